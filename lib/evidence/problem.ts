@@ -1,0 +1,7 @@
+/** Something that verify or the outputs check found. The message can quote content; the code cannot. */
+export interface Problem {
+  code: string;
+  /** Counted from 0. */
+  line?: number;
+  message: string;
+}

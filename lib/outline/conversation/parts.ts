@@ -1,0 +1,86 @@
+import { tryParseJson } from "../../json/parse";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
+import { documentOf } from "./documents";
+import { mediaOf } from "./media";
+import type { Part, ToolCallPart, ToolResultPart } from "./message";
+
+type Fields = Readonly<JsonObject>;
+
+/** Text that holds a JSON object or array gives that value. Anything else is left as it is. */
+export function unwrapJson(value: Json): Json {
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? (tryParseJson(value) ?? value) : value;
+}
+
+function callIdOf(part: Fields): string | null {
+  return asString(part.tool_call_id ?? part.toolCallId ?? part.tool_use_id ?? part.call_id ?? part.id);
+}
+
+function toolNameOf(part: Fields): string | null {
+  return asString(part.tool_name ?? part.toolName ?? part.name);
+}
+
+export function toolCallOf(part: Fields): ToolCallPart {
+  const call = { ...part, ...asObject(part.function) };
+  const args = unwrapJson(call.args ?? call.arguments ?? call.input ?? null);
+  return { type: "tool_call", id: callIdOf(call), name: toolNameOf(call), args };
+}
+
+export function toolResultOf(part: Fields): ToolResultPart {
+  // The AI SDK wraps a result as {type: "json" | "text" | "error-text" | …, value}.
+  const wrapper = asObject(part.output);
+  const wrappedAs = "value" in wrapper ? asString(wrapper.type) : null;
+  const result = wrappedAs === null ? (part.result ?? part.response ?? part.output ?? part.content) : wrapper.value;
+  const isError = part.is_error === true || part.status === "error" || wrappedAs?.startsWith("error") === true;
+  return { type: "tool_result", id: callIdOf(part), name: toolNameOf(part), result: result ?? null, isError };
+}
+
+function wordsOf(part: Fields, type: "text" | "reasoning"): Part | null {
+  const summary = asArray(part.summary).flatMap((item) => asString(asObject(item).text) ?? []);
+  const text = asString(part.text ?? part.thinking ?? part.reasoning ?? part.refusal ?? part.content);
+  return text === null && summary.length === 0 ? null : { type, text: text ?? summary.join("\n\n") };
+}
+
+/** Anthropic's `document` is plain text or an attached file. */
+function attachedOf(part: Fields): Part | null {
+  const source = asObject(part.source);
+  if (source.type === "text") return documentOf({ ...part, text: source.data ?? null });
+  return documentOf(part) ?? mediaOf(part, "document");
+}
+
+type Reader = (part: Fields, kind: string) => Part | null;
+
+const KINDS: [kinds: string, Reader][] = [
+  ["text input_text output_text refusal", (part) => wordsOf(part, "text")],
+  ["thinking reasoning", (part) => wordsOf(part, "reasoning")],
+  ["tool_call tool-call tool_use function function_call server_tool_use builtin-tool-call", toolCallOf],
+  ["tool_result tool-result tool-return tool_call_response function_call_output builtin-tool-return", toolResultOf],
+  ["retry-prompt", (part) => ({ ...toolResultOf(part), isError: true })],
+  ["image image_url input_image audio input_audio video file input_file blob uri binary media", mediaOf],
+  ["image-url audio-url video-url document-url", mediaOf],
+  ["document", attachedOf],
+];
+const READERS = new Map(KINDS.flatMap(([kinds, read]) => kinds.split(" ").map((kind) => [kind, read] as const)));
+
+/** Gemini names a part's kind by the key that holds it. */
+function untypedPartOf(part: Fields): Part | null {
+  const call = part.functionCall ?? part.function_call;
+  const result = part.functionResponse ?? part.function_response;
+  if (isObject(call)) return toolCallOf(call);
+  if (isObject(result)) return toolResultOf(result);
+  if (isObject(part.inlineData ?? part.inline_data ?? part.fileData)) return mediaOf(part, "file");
+  return typeof part.text === "string" ? wordsOf(part, part.thought === true ? "reasoning" : "text") : null;
+}
+
+export function partOf(value: Json): Part {
+  if (typeof value === "string") return { type: "text", text: value };
+
+  const part = asObject(value);
+  const kind = asString(part.part_kind ?? part.type ?? part.kind);
+  return (kind === null ? untypedPartOf(part) : READERS.get(kind)?.(part, kind)) ?? { type: "other", value };
+}
+
+/** A message's content, whether it is text or a list of blocks. */
+export function partsOf(content: Json | undefined): Part[] {
+  if (content === undefined || content === null) return [];
+  return (Array.isArray(content) ? content : [content]).map(partOf).filter((part) => !("text" in part) || part.text);
+}

@@ -1,0 +1,48 @@
+import { asArray, asObject, type Json } from "../../json/value";
+import { documentOf } from "./documents";
+import type { Conversation, DocumentPart, Message } from "./message";
+import { instructionsOf, messagesOf } from "./messages";
+
+/** Messages, or the whole body of a call to a provider. */
+export function requestOf(request: Json | undefined): Message[] {
+  const body = asObject(request);
+  const turns = body.messages ?? body.input ?? body.contents ?? body.prompt;
+  if (turns === undefined) return messagesOf(request, "user");
+  return [...instructionsOf(body.system ?? body.instructions), ...messagesOf(turns, "user")];
+}
+
+/** Messages, or the whole reply of a provider or of a LangChain model. */
+export function responseOf(response: Json | undefined): Message[] {
+  const body = asObject(response);
+  const choices = body.choices ?? body.candidates ?? body.generations;
+  if (choices === undefined) return messagesOf(body.output ?? body.messages ?? response, "assistant");
+
+  return asArray(choices)
+    .flat()
+    .flatMap((choice) => {
+      const { message, content, text } = asObject(choice);
+      return messagesOf(message ?? content ?? text, "assistant");
+    });
+}
+
+/**
+ * The messages in an event's payload, whichever source wrote it. Both lists are empty for a payload that is no
+ * conversation, such as a tool's.
+ */
+export function conversationOf(payload: Json | undefined): Conversation {
+  if (Array.isArray(payload)) return { request: messagesOf(payload, null), response: [] };
+
+  const { request, response, partial_response: partial, instructions, prompt } = asObject(payload);
+  return {
+    request: [...instructionsOf(instructions), ...requestOf(request ?? prompt)],
+    response: responseOf(typeof partial === "string" ? partial : response),
+  };
+}
+
+/** The documents that a retriever's step found. */
+export function documentsOf(payload: Json | undefined): DocumentPart[] {
+  const { documents, output } = asObject(payload);
+  // A bare list is taken only where its items say what they are, since any step may give a list.
+  const bare = asArray(output).filter((item) => "page_content" in asObject(item) || "pageContent" in asObject(item));
+  return asArray(documents ?? asObject(output).documents ?? bare).flatMap((item) => documentOf(item) ?? []);
+}

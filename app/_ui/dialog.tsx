@@ -1,0 +1,62 @@
+"use client";
+
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Primitive } from "radix-ui";
+import type { ReactElement, ReactNode } from "react";
+import { buttonClass } from "./button";
+
+interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  /** The button that opens it. Leave it out to drive the dialog with `open`. */
+  trigger?: ReactElement;
+  open?: boolean;
+  onOpenChange?: (open: boolean) => void;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactElement {
+  return (
+    <Primitive.Root {...state}>
+      {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Primitive.Content
+          {...(description ? {} : { "aria-describedby": undefined })}
+          className={clsx(
+            "floating fixed inset-x-3 top-[10dvh] mx-auto max-h-[80dvh] overflow-y-auto p-5 outline-none",
+            wide ? "max-w-2xl" : "max-w-md",
+          )}
+        >
+          <Primitive.Title className="pr-8 text-lg font-semibold">{title}</Primitive.Title>
+          {description && <Primitive.Description className="mt-1 text-muted">{description}</Primitive.Description>}
+          <div className="mt-4">{children}</div>
+          <Primitive.Close
+            aria-label="Close"
+            className={buttonClass({ variant: "ghost", size: "square", className: "absolute top-4 right-4" })}
+          >
+            <X />
+          </Primitive.Close>
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+/** The last row of a dialog: Cancel, then the given buttons. */
+export function DialogActions({
+  cancel = "Cancel",
+  children,
+}: {
+  cancel?: string;
+  children?: ReactNode;
+}): ReactElement {
+  return (
+    <div className="mt-5 flex justify-end gap-2">
+      <Primitive.Close className={buttonClass()}>{cancel}</Primitive.Close>
+      {children}
+    </div>
+  );
+}

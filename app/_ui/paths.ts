@@ -1,0 +1,25 @@
+type Query = Record<string, string | number | null | undefined>;
+
+/** Leaves out the values that are null or undefined. */
+export function withQuery(path: string, query: Query): string {
+  const pairs = Object.entries(query).flatMap(([key, value]) =>
+    value === null || value === undefined ? [] : [[key, String(value)]],
+  );
+  return pairs.length === 0 ? path : `${path}?${new URLSearchParams(pairs)}`;
+}
+
+export function projectPath(project: string): string {
+  return `/p/${encodeURIComponent(project)}`;
+}
+
+export function runPath(run: { project: string; id: string }, query: Query = {}): string {
+  return withQuery(`${projectPath(run.project)}/runs/${encodeURIComponent(run.id)}`, query);
+}
+
+export function projectApiPath(project: string): string {
+  return `/api/projects/${encodeURIComponent(project)}`;
+}
+
+export function runApiPath(run: { project: string; id: string }): string {
+  return `${projectApiPath(run.project)}/runs/${encodeURIComponent(run.id)}`;
+}

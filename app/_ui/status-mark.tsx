@@ -1,0 +1,35 @@
+import clsx from "clsx";
+import {
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CircleSlash,
+  CircleX,
+  LoaderCircle,
+  type LucideIcon,
+} from "lucide-react";
+import type { ReactElement } from "react";
+import type { Status } from "@/lib/runs/run-view";
+
+export const STATUS_LOOKS: Record<Status, { label: string; icon: LucideIcon; className: string }> = {
+  running: { label: "Running", icon: LoaderCircle, className: "animate-spin text-accent" },
+  waiting: { label: "Waiting", icon: CirclePause, className: "text-warn" },
+  stalled: { label: "Stalled", icon: CircleDashed, className: "text-warn" },
+  completed: { label: "Completed", icon: CircleCheck, className: "text-good" },
+  failed: { label: "Failed", icon: CircleX, className: "text-bad" },
+  cancelled: { label: "Cancelled", icon: CircleSlash, className: "text-faint" },
+};
+
+/** Each status has a shape of its own, so colour is never its only sign. */
+export function StatusMark({ status, iconOnly }: { status: Status; iconOnly?: boolean }): ReactElement {
+  const { label, icon: Icon, className } = STATUS_LOOKS[status];
+  return (
+    <span
+      title={iconOnly ? label : undefined}
+      className="relative inline-flex shrink-0 items-center gap-1.5 align-middle"
+    >
+      <Icon className={clsx("size-4", className)} />
+      <span className={iconOnly ? "sr-only" : undefined}>{label}</span>
+    </span>
+  );
+}

@@ -1,0 +1,158 @@
+import type { EventItem } from "../../feed/items";
+import { asArray, asFinite, asObject, asString } from "../../json/value";
+import type { StepPhase } from "../step-event";
+import type { TalliedStep } from "../tally";
+
+const DECLARED_KINDS = ["agent", "chain", "model", "tool", "retriever", "embedding", "span", "plumbing"] as const;
+
+/** `input` is provrun's handling of an input, `event` an instant, and `missing` a parent that has not arrived. */
+export type StepKind = (typeof DECLARED_KINDS)[number] | "input" | "event" | "missing";
+
+export interface StepRecord {
+  item: EventItem;
+  part: number;
+  phase: StepPhase;
+}
+
+/** All that is known so far of one step or instant. Times are milliseconds since 1970. */
+export interface Step {
+  id: string;
+  /** Null for an instant, which does not count as a step. */
+  tallied: TalliedStep | null;
+  /** Where its first event stands in the run. It orders steps that begin at the same moment. */
+  position: number;
+  records: StepRecord[];
+  kind: StepKind;
+  name: string | null;
+  /** A few words on what the step acted on. */
+  subject: string | null;
+  start: number | null;
+  end: number | null;
+  failed: boolean;
+  waiting: boolean;
+  error: string | null;
+  /** Recorded by a library that provrun wraps, around a step that provrun records too. */
+  wrapper: boolean;
+  /** The answer, as far as it has been typed. */
+  text: string;
+  streamed: boolean;
+  firstTokenMs: number | null;
+}
+
+const PROVRUN_KINDS = new Map<string, StepKind>([
+  ["run_created", "agent"],
+  ["model_called", "model"],
+  ["tool_called", "tool"],
+  ["context_resolved", "input"],
+  ["snapshot_materialized", "input"],
+  ["input_staged", "input"],
+  ["input_verified", "input"],
+  ["access_requested", "plumbing"],
+  ["sandbox_started", "plumbing"],
+  ["sandbox_completed", "plumbing"],
+  ["prompt_rendered", "plumbing"],
+  ["trace_imported", "plumbing"],
+]);
+const GENERIC_EVENTS = new Set(["step_started", "step_amended", "step_failed", "span_recorded", "run_created"]);
+
+export function newStep(id: string, tallied: TalliedStep | null, position: number, kind: StepKind): Step {
+  return {
+    id,
+    tallied,
+    position,
+    records: [],
+    kind,
+    name: null,
+    subject: null,
+    start: null,
+    end: null,
+    failed: false,
+    waiting: false,
+    error: null,
+    wrapper: false,
+    text: "",
+    streamed: false,
+    firstTokenMs: null,
+  };
+}
+
+/** Keeps the microseconds, which `Date.parse` drops. Null for text that is no time. */
+export function momentOf(time: string | null): number | null {
+  const ms = Date.parse(time ?? "");
+  return Number.isNaN(ms) ? null : ms + Number(`0.${/\.\d{3}(\d+)/.exec(time ?? "")?.[1] ?? 0}`);
+}
+
+function fromNanos(nanos: number | null): number | null {
+  return nanos === null ? null : nanos / 1e6;
+}
+
+function kindOf({ event, data }: EventItem): StepKind | null {
+  const declared = DECLARED_KINDS.find((kind) => kind === asObject(data.runglass).kind);
+  const known = declared ?? PROVRUN_KINDS.get(event);
+  if (known !== undefined) return known;
+  if (typeof data.tool === "string") return "tool";
+  if (typeof data.model === "string") return "model";
+  return "gen_ai.agent.name" in asObject(data.attributes) || typeof data.agent === "string" ? "agent" : null;
+}
+
+function nameOf({ event, data }: EventItem, kind: StepKind): string | null {
+  const called = kind === "model" || kind === "embedding" ? data.model : kind === "tool" ? data.tool : null;
+  const given = asString(called) ?? asString(asObject(data.runglass).name);
+  if (given !== null) return given;
+  if (GENERIC_EVENTS.has(event)) return asString(data.name) ?? asString(data.agent);
+  if (kind === "model" || kind === "tool") return null;
+  return event.charAt(0).toUpperCase() + event.slice(1).replaceAll("_", " ");
+}
+
+function subjectOf({ event, data, refs }: EventItem, kind: StepKind): string | null {
+  if (kind !== "input" && kind !== "event") return null;
+  const path = asString(data.name) ?? asString(data.path) ?? asString(asArray(refs)[0]);
+  return event === "note_added" ? asString(data.text) : (path?.split("/").at(-1) ?? null);
+}
+
+function hasFailed({ event, data }: EventItem): boolean {
+  return event === "step_failed" || event === "access_denied" || data.status === "ERROR";
+}
+
+/** Adds what an event says. The end's word outranks the others', so the order of arrival does not matter. */
+export function learn(step: Step, record: StepRecord): void {
+  const { item, phase } = record;
+  const { data } = item;
+  const settle = <Value>(known: Value | null, said: Value | null): Value | null =>
+    phase === "end" ? (said ?? known) : (known ?? said);
+
+  step.records.push(record);
+  step.kind =
+    settle(
+      step.kind === "span" ? null : step.kind,
+      step.kind === "event" ? (PROVRUN_KINDS.get(item.event) ?? null) : kindOf(item),
+    ) ?? "span";
+  step.name = settle(step.name, nameOf(item, step.kind));
+  step.subject = settle(step.subject, subjectOf(item, step.kind));
+  step.error = settle(step.error, asString(data.error));
+  step.firstTokenMs = settle(step.firstTokenMs, asFinite(data.first_token_ms));
+  step.waiting ||= asObject(data.runglass).waiting === true || data.deferred === true;
+  step.failed ||= hasFailed(item);
+  step.streamed ||= data.streamed === true;
+  step.wrapper ||= item.event === "span_recorded" && "library" in data;
+
+  step.start = settle(step.start, momentOf(asString(data.started_at)) ?? fromNanos(asFinite(data.start_time)));
+  if (phase === "start") step.start ??= momentOf(item.time);
+  if (phase === "end") step.end = fromNanos(asFinite(data.end_time)) ?? momentOf(item.time);
+}
+
+export function hasEnded(step: Step): boolean {
+  return step.records.some(({ phase }) => phase === "end");
+}
+
+const UNNAMED: Partial<Record<StepKind, string>> = {
+  model: "Model call",
+  tool: "Tool call",
+  agent: "Agent",
+  missing: "Missing parent",
+};
+
+/** Below `bodies` a name that is not plain is hidden, and the kind has to do. */
+export function labelOf(step: Step): string {
+  return step.name || (UNNAMED[step.kind] ?? "Step");
+}

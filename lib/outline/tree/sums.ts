@@ -1,0 +1,52 @@
+import type { Step } from "./step";
+
+/** What a step and all below it add up to. Null is unknown, which is not zero. */
+export interface Sums {
+  input: number | null;
+  output: number | null;
+  cacheRead: number | null;
+  cost: number | null;
+  /** Some counted call has no price, so the cost is a lower bound. */
+  unpriced: boolean;
+  failures: number;
+}
+
+/** Dollars by step id. */
+export type Costs = ReadonlyMap<string, number>;
+
+export const NO_SUMS: Sums = { input: null, output: null, cacheRead: null, cost: null, unpriced: false, failures: 0 };
+
+function plus(left: number | null, right: number | null): number | null {
+  return left === null ? right : left + (right ?? 0);
+}
+
+export function addSums(left: Sums, right: Sums): Sums {
+  if (right === NO_SUMS) return left;
+  if (left === NO_SUMS) return right;
+  return {
+    input: plus(left.input, right.input),
+    output: plus(left.output, right.output),
+    cacheRead: plus(left.cacheRead, right.cacheRead),
+    cost: plus(left.cost, right.cost),
+    unpriced: left.unpriced || right.unpriced,
+    failures: left.failures + right.failures,
+  };
+}
+
+export function ownSums({ id, tallied, failed }: Step, costs: Costs): Sums {
+  const usage = tallied?.usageBelow === false ? tallied.usage : null;
+  if (usage === null) return failed ? { ...NO_SUMS, failures: 1 } : NO_SUMS;
+  const cost = costs.get(id) ?? null;
+  return {
+    input: usage.input,
+    output: usage.output,
+    cacheRead: usage.cacheRead,
+    cost,
+    unpriced: cost === null,
+    failures: failed ? 1 : 0,
+  };
+}
+
+export function tokensOf({ input, output }: Pick<Sums, "input" | "output">): number | null {
+  return plus(input, output);
+}

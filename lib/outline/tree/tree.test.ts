@@ -1,0 +1,217 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parseJson } from "../../json/parse";
+import { failureOrigin } from "./failure";
+import { holdsWords, wordsOf } from "./find";
+import { Outline } from "./outline";
+import { pastIdle, scoreOf, textAt, treeAt } from "./playback";
+import { rowsOf } from "./rows";
+import { labelOf } from "./step";
+import { Transcriber } from "./transcript";
+import { treeOf } from "./tree";
+
+const at = (seconds) => new Date(seconds * 1000).toISOString();
+const event = (type, seconds, data) => ({ type: "event", event: type, time: at(seconds), data });
+const ended = (type, id, parent, from, to, data = {}) =>
+  event(type, to, { span_id: id, parent_span_id: parent, started_at: at(from), ...data });
+const span = (id, parent, from, to, data) => ended("span_recorded", id, parent, from, to, { name: id, ...data });
+const call = (id, parent, from, to, tokens) =>
+  ended("model_called", id, parent, from, to, { model: id, input_tokens: tokens });
+const failure = (id, parent, from, to, error) => span(id, parent, from, to, { status: "ERROR", error });
+
+function outlineOf(items) {
+  const outline = new Outline();
+  items.forEach((item, index) => outline.add({ n: index + 1, ...item }));
+  return outline;
+}
+const grown = (...items) => treeOf(outlineOf(items));
+
+function recorded(run, level) {
+  const lines = readFileSync(`fixtures/evidence/feeds/${run}.${level}.jsonl`, "utf8").trim().split("\n");
+  return treeOf(outlineOf(lines.map((line) => parseJson(line))));
+}
+
+function drawn(tree, options = {}) {
+  const rows = rowsOf(tree, { plumbing: false, collapsed: new Set(), matches: null, chosen: null, ...options });
+  return rows.map(({ node, depth }) => " ".repeat(depth) + labelOf(node.step));
+}
+
+describe("the tree", () => {
+  test("is the same in any order of arrival, with every step once, whatever the parents", () => {
+    const steps = fc.array(fc.record({ parent: fc.option(fc.nat(14)), tokens: fc.option(fc.nat(99)) }), {
+      minLength: 1,
+      maxLength: 12,
+    });
+    const runs = steps.chain((list) => {
+      const items = list.flatMap(({ parent, tokens }, id) => {
+        const end = call(`s${id}`, parent === null ? null : `s${parent}`, id, id + 5, tokens);
+        return [event("step_started", id, { span_id: `s${id}` }), end];
+      });
+      return fc.tuple(fc.constant(items), fc.shuffledSubarray(items, { minLength: items.length }));
+    });
+    const shape = ({ nodes }) =>
+      Object.fromEntries(
+        nodes.map(({ step, parent, start, end, sums }) => [step.id, [step.name, parent?.step.id, start, end, sums]]),
+      );
+    fc.assert(
+      fc.property(runs, ([items, shuffled]) => {
+        const tree = grown(...items);
+        expect(shape(grown(...shuffled))).toEqual(shape(tree));
+        expect(tree.nodes.filter(({ step }) => step.kind !== "missing")).toHaveLength(items.length / 2);
+      }),
+      { seed: 7, numRuns: 300 },
+    );
+  });
+
+  test("keeps orphans under a stand-in until their parent arrives", () => {
+    expect(drawn(grown(span("child", "late", 1, 2)))).toEqual(["Missing parent", " child"]);
+    expect(drawn(grown(span("child", "late", 1, 2), span("late", null, 0, 3)))).toEqual(["late", " child"]);
+  });
+
+  test("counts only the innermost of nested calls, and leaves unknown tokens unknown", () => {
+    const outline = outlineOf([
+      call("outer", null, 0, 9, 100),
+      call("a", "outer", 1, 2, 30),
+      call("b", "outer", 3, 4, 5),
+    ]);
+    expect(treeOf(outline, new Map([["a", 0.5]])).sums).toMatchObject({
+      input: 35,
+      output: null,
+      cost: 0.5,
+      unpriced: true,
+    });
+  });
+
+  test("survives nesting deeper than the call stack", () => {
+    const chain = Array.from({ length: 30_000 }, (_, id) => span(`s${id}`, id ? `s${id - 1}` : null, id, id + 1));
+    const rows = rowsOf(treeOf(outlineOf(chain)), {
+      plumbing: false,
+      collapsed: new Set(),
+      matches: null,
+      chosen: null,
+    });
+    expect(rows.at(-1).depth).toBe(29_999);
+  });
+
+  test("shows a provrun run with the same calls at every level, and tokens only from usage up", () => {
+    const [names, bodies] = ["names", "bodies"].map((level) => recorded("run-20261112T153618Z-1a0db3b6", level));
+    expect(drawn(names)).toEqual(drawn(bodies));
+    expect(
+      drawn(names)
+        .filter((row) => row.startsWith("  "))
+        .map((row) => row.trim()),
+    ).toEqual(["claude-demo-1", "grep_file", "write_file", "claude-demo-1", "add_note", "claude-demo-1", "web_lookup"]);
+    expect([names.sums.input, bodies.sums.input, bodies.sums.output]).toEqual([null, 2976, 855]);
+  });
+
+  test("gives each stream its own text, also before its step is known", () => {
+    const text = (id, piece, more) => ({ type: "text", span_id: id, text: piece, ...more });
+    const { steps } = outlineOf([
+      event("step_started", 0, { span_id: "a" }),
+      text("a", "He"),
+      text("b", "Wro"),
+      text("a", "llo"),
+      call("b", null, 0, 1),
+      text("b", "Right", { replace: true }),
+    ]);
+    expect([steps.get("a").text, steps.get("b").text]).toEqual(["Hello", "Right"]);
+  });
+});
+
+describe("the rows", () => {
+  const tree = grown(
+    span("root", null, 0, 9),
+    span("noise", "root", 1, 5, { runglass: { kind: "plumbing" } }),
+    call("m", "noise", 2, 3),
+    span("last", "root", 6, 7),
+  );
+
+  test("fold plumbing away and lift its children", () => {
+    expect(drawn(tree)).toEqual(["root", " m", " last"]);
+    expect(drawn(tree, { plumbing: true })).toEqual(["root", " noise", "  m", " last"]);
+  });
+
+  test("hide what is under a collapsed step, and keep the ancestors of a match", () => {
+    expect(drawn(tree, { plumbing: true, collapsed: new Set(["noise"]) })).toEqual(["root", " noise", " last"]);
+    expect(drawn(tree, { collapsed: new Set(["root"]) })).toEqual(["root"]);
+    expect(drawn(tree, { matches: ({ step }) => step.kind === "model" })).toEqual(["root", " m"]);
+  });
+});
+
+describe("the origin of a failure", () => {
+  test("is the innermost step of the failure that the run did not get over", () => {
+    const tree = grown(
+      failure("root", null, 0, 9, "Boom"),
+      failure("retried", "root", 1, 2, "Busy"),
+      call("m", "root", 3, 4),
+      failure("outer", "root", 5, 8, "Boom"),
+      failure("inner", "outer", 6, 8, "Boom"),
+    );
+    expect(failureOrigin(tree).step.id).toBe("inner");
+  });
+
+  test("is the first of parallel steps to fail", () => {
+    const tree = grown(
+      failure("root", null, 0, 9, "Boom"),
+      failure("cancelled", "root", 1, 8, "Cancelled"),
+      failure("first", "root", 2, 7, "Boom"),
+    );
+    expect(failureOrigin(tree).step.id).toBe("first");
+  });
+
+  test("is found in a run with no span ids, and at names", () => {
+    expect(failureOrigin(recorded("run-20261112T193438Z-644246ca", "names")).step.name).toBe("openai/gpt-demo-mini");
+  });
+});
+
+describe("playback", () => {
+  const outline = outlineOf([
+    span("root", null, 0, 100),
+    ended("model_called", "m", "root", 1, 5, { input_tokens: 7, streamed: true }),
+    { type: "text", span_id: "m", text: "a🙂b" },
+    call("late", "root", 90, 95, 3),
+  ]);
+  const tree = treeOf(outline);
+
+  test("shows steps and totals as they stood", () => {
+    const stood = (seconds) => treeAt(tree, seconds * 1000);
+    expect(stood(3).nodes.map(({ end }) => end)).toEqual([null, null]);
+    expect([3, 5, 100].map((seconds) => stood(seconds).sums.input)).toEqual([null, 7, 10]);
+  });
+
+  test("types an answer without cutting a character", () => {
+    expect([1, 3, 4, 5].map((seconds) => textAt(outline.steps.get("m"), seconds * 1000))).toEqual([
+      "",
+      "a",
+      "a🙂",
+      "a🙂b",
+    ]);
+  });
+
+  test("skips a wait but not typing", () => {
+    expect([2000, 6000].map((moment) => pastIdle(scoreOf(tree), moment))).toEqual([2000, 89_000]);
+  });
+});
+
+test("a transcript leaves out resent history, but not words that were said twice", () => {
+  const say = (role, text) => ({ role, parts: [{ type: "text", text }] });
+  const transcriber = new Transcriber(false);
+  const first = { request: [say("system", "Be brief"), say("user", "yes")], response: [say("assistant", "Sure?")] };
+  expect(transcriber.next(first)).toEqual(first);
+  const second = {
+    request: [...first.request, ...first.response, say("user", "yes")],
+    response: [say("assistant", "Sure?")],
+  };
+  expect(transcriber.next(second)).toEqual({ request: [say("user", "yes")], response: second.response });
+});
+
+test("finding ignores case, accents, keys and encoded files", () => {
+  const body = { city: "Zürich と東京", image: "QUJD".repeat(100) };
+  expect(["ZURICH 東京", "city", "qujd", "zurich paris"].map((query) => holdsWords(body, wordsOf(query)))).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
+});

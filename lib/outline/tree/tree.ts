@@ -1,0 +1,125 @@
+import type { Outline } from "./outline";
+import { hasEnded, momentOf, newStep, type Step } from "./step";
+import { addSums, NO_SUMS, ownSums, type Costs, type Sums } from "./sums";
+
+export interface TreeNode {
+  step: Step;
+  parent: TreeNode | null;
+  children: TreeNode[];
+  /** The step's own start, or that of its first child where it has none. */
+  start: number;
+  /** Null while it runs. */
+  end: number | null;
+  own: Sums;
+  sums: Sums;
+}
+
+export interface Tree {
+  /** Parents before their children, and siblings in the order they began. */
+  nodes: TreeNode[];
+  start: number;
+  /** The last moment at which something is known to have happened. */
+  end: number;
+  sums: Sums;
+}
+
+const NO_COSTS: Costs = new Map();
+
+function nodeOf(step: Step, own: Sums): TreeNode {
+  return { step, parent: null, children: [], start: Infinity, end: null, own, sums: own };
+}
+
+// With a stack of its own, since steps can nest deeper than the call stack.
+function preorder(tops: readonly TreeNode[]): TreeNode[] {
+  const nodes: TreeNode[] = [];
+  const stack = tops.toReversed();
+  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
+    nodes.push(node);
+    for (let index = node.children.length - 1; index >= 0; index--) stack.push(node.children[index] as TreeNode);
+  }
+  return nodes;
+}
+
+/** Links each node to its parent, and makes a stand-in for each parent that has not arrived. */
+function linked(outline: Outline, costs: Costs): Map<string, TreeNode> {
+  const nodes = new Map<string, TreeNode>();
+  for (const step of outline.steps.values()) nodes.set(step.id, nodeOf(step, ownSums(step, costs)));
+  for (const node of nodes.values()) {
+    const parentId = node.step.tallied?.parentId ?? null;
+    if (parentId === null || node.step === outline.root) continue;
+    node.parent = nodes.get(parentId) ?? null;
+    if (node.parent === null) {
+      node.parent = nodeOf(newStep(parentId, null, node.step.position, "missing"), NO_SUMS);
+      nodes.set(parentId, node.parent);
+    }
+    node.parent.children.push(node);
+  }
+  return nodes;
+}
+
+/** Cuts each cycle of parents at its lowest id, which does not depend on the order of arrival. */
+function breakCycles(nodes: Iterable<TreeNode>): void {
+  const walkOf = new Map<TreeNode, TreeNode>();
+  for (const from of nodes) {
+    let node: TreeNode | null = from;
+    for (; node !== null && !walkOf.has(node); node = node.parent) walkOf.set(node, from);
+    if (node === null || walkOf.get(node) !== from) continue;
+
+    let lowest = node;
+    for (let next = node.parent; next !== null && next !== node; next = next.parent) {
+      if (next.step.id < lowest.step.id) lowest = next;
+    }
+    lowest.parent?.children.splice(lowest.parent.children.indexOf(lowest), 1);
+    lowest.parent = null;
+  }
+}
+
+function inOrder(left: TreeNode, right: TreeNode): number {
+  return left.start - right.start || left.step.position - right.step.position;
+}
+
+function place(node: TreeNode, fallback: number): void {
+  const { step, children } = node;
+  if (children.length > 1) children.sort(inOrder);
+  node.start = step.start ?? Math.min(children[0]?.start ?? Infinity, step.end ?? Infinity);
+  if (node.start === Infinity) node.start = fallback;
+  if (step.kind === "missing")
+    node.end = children.reduce((last, child) => Math.max(last, child.end ?? child.start), node.start);
+  else if (step.end !== null || hasEnded(step)) node.end = Math.max(node.start, step.end ?? node.start);
+}
+
+/** Adds each node's sums to its parent's, and gives those of the whole. */
+export function addUp(nodes: readonly TreeNode[]): Sums {
+  let whole = NO_SUMS;
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const { parent, sums } = nodes[index] as TreeNode;
+    if (parent === null) whole = addSums(whole, sums);
+    else parent.sums = addSums(parent.sums, sums);
+  }
+  return whole;
+}
+
+/** The outline as a tree, in time linear in its steps. Every step is in it once, whatever its parent. */
+export function treeOf(outline: Outline, costs: Costs = NO_COSTS): Tree {
+  const byId = linked(outline, costs);
+  const all = [...byId.values()];
+  breakCycles(all.filter(({ children }) => children.length > 0));
+
+  let tops = all.filter(({ parent }) => parent === null);
+  const root = outline.root && byId.get(outline.root.id);
+  if (root) {
+    for (const top of tops.filter((node) => node !== root)) {
+      top.parent = root;
+      root.children.push(top);
+    }
+    tops = [root];
+  }
+
+  const runTimes = outline.runRecords.flatMap(({ item }) => momentOf(item.time) ?? []);
+  for (const node of preorder(tops).reverse()) place(node, runTimes[0] ?? 0);
+  const nodes = preorder(tops.sort(inOrder));
+
+  const start = nodes.reduce((first, node) => Math.min(first, node.start), nodes[0]?.start ?? runTimes[0] ?? 0);
+  const end = nodes.reduce((last, node) => Math.max(last, node.end ?? node.start), start);
+  return { nodes, start, end, sums: addUp(nodes) };
+}

@@ -1,0 +1,129 @@
+import { connect } from "./connection";
+import type { FeedItem, Level } from "./items";
+
+export type FeedState = "connecting" | "live" | "reconnecting" | "ended";
+
+export interface FeedOptions<Item = FeedItem> {
+  /** The site's address. Leave it out in a page that the site itself serves. */
+  url?: string;
+  project: string;
+  run: string;
+  level: Level;
+  /** A personal token. */
+  token?: string;
+  /** A share link's token. */
+  share?: string;
+  /** Start after the item with this `n`. */
+  after?: number;
+  /** Wait for a later part of the run, and do not end at its last `done`. */
+  stay?: boolean;
+  payloads?: "omit";
+  /** Read a run whose evidence does not verify. */
+  unverified?: boolean;
+  /** Ends the loop, with no error. */
+  signal?: AbortSignal;
+  onState?: (state: FeedState) => void;
+  /** Replaces `JSON.parse`, which rounds integers above 2^53. */
+  parse?: (text: string) => Item;
+  /** How long a silent connection is trusted. */
+  silenceMs?: number;
+  fetch?: typeof fetch;
+}
+
+export interface Feed<Item = FeedItem> extends AsyncIterable<Item> {
+  /** The same items, as many at a time as have arrived. */
+  batches(): AsyncGenerator<Item[], void>;
+}
+
+interface Envelope {
+  type: string;
+  n?: number;
+  reason?: string;
+}
+
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 4000;
+
+function addressOf(options: FeedOptions<unknown>, after: number): string {
+  const query = new URLSearchParams({ level: options.level });
+  if (after > 0) query.set("after", String(after));
+  if (options.stay) query.set("stay", "1");
+  if (options.unverified) query.set("unverified", "1");
+  if (options.payloads) query.set("payloads", options.payloads);
+  if (options.share) query.set("share", options.share);
+  const run = `api/projects/${encodeURIComponent(options.project)}/runs/${encodeURIComponent(options.run)}`;
+  const address = `${options.url?.replace(/\/+$/, "") ?? ""}/${run}/feed?${query}`;
+
+  // Checked here, since `fetch` would report a mistyped address like a lost connection, to be retried for ever.
+  const base = (globalThis as { location?: { href: string } }).location?.href;
+  if (!URL.canParse(address, base) || !new URL(address, base).protocol.startsWith("http")) {
+    throw new TypeError('The feed needs the site\'s address as "url", such as "https://runglass.example.com".');
+  }
+  return address;
+}
+
+function backOff(failures: number, signal: AbortSignal | undefined): Promise<void> {
+  // Spread out, so that the viewers of a restarted server do not all return at once.
+  const ms = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures) * (0.5 + Math.random() / 2);
+  return new Promise((resolve) => {
+    const timer = setTimeout(wake, ms);
+    signal?.addEventListener("abort", wake);
+    function wake(): void {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    }
+  });
+}
+
+async function* readBatches<Item extends Envelope>(options: FeedOptions<Item>): AsyncGenerator<Item[], void> {
+  const { signal, onState, parse = JSON.parse as (text: string) => Item } = options;
+  let after = options.after ?? 0;
+  onState?.("connecting");
+
+  for (let failures = 0; !signal?.aborted; failures++) {
+    let last: Item | undefined;
+    const connection = connect({
+      url: addressOf(options, after),
+      headers: options.token ? { authorization: `Bearer ${options.token}` } : {},
+      fetch: options.fetch ?? fetch,
+      silenceMs: options.silenceMs ?? 45_000,
+      signal,
+      onOpen: () => onState?.("live"),
+    });
+    try {
+      let next = await connection.next();
+      for (; !next.done; next = await connection.next()) {
+        const items = next.value.map((text) => parse(text));
+        last = items.at(-1) ?? last;
+        // After any other drop the next request either resumes, or is refused with the reason.
+        const batch = items.filter((item) => item.type !== "dropped" || item.reason === "rewritten");
+        if (batch.length === 0) continue;
+        after = batch.at(-1)?.n ?? 0;
+        failures = 0;
+        yield batch;
+      }
+      if (next.value === "finished" || (next.value === "closed" && last?.type === "done" && !options.stay)) {
+        return onState?.("ended");
+      }
+    } finally {
+      await connection.return("lost");
+    }
+    if (signal?.aborted) return;
+    onState?.("reconnecting");
+    await backOff(failures, signal);
+  }
+}
+
+/**
+ * A run's items, from its beginning and then live, with no gap and no repeat. A lost connection is resumed; a
+ * refusal, such as lost access, is thrown as a `FeedError`.
+ */
+export function openFeed<Item extends Envelope = FeedItem>(options: FeedOptions<Item>): Feed<Item> {
+  return {
+    batches: () => readBatches(options),
+    async *[Symbol.asyncIterator]() {
+      for await (const batch of readBatches(options)) yield* batch;
+    },
+  };
+}

@@ -1,3 +1,5 @@
+import { Refusal } from "../errors/refusal";
+
 export const LEVELS = ["names", "usage", "bodies"] as const;
 
 export type Level = (typeof LEVELS)[number];
@@ -18,4 +20,10 @@ export function lowerOf(left: Level | null, right: Level | null): Level | null {
 
 export function higherOf(left: Level | null, right: Level | null): Level | null {
   return right === null || reaches(left, right) ? left : right;
+}
+
+/** For callers without types: anything that is not a level is refused. */
+export function checkedLevel(value: unknown): Level {
+  if (isLevel(value)) return value;
+  throw new Refusal(400, "bad_level", `"${String(value)}" is not a level. Use one of ${LEVELS.join(", ")}.`);
 }

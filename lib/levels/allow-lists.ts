@@ -1,0 +1,81 @@
+import { tryParseJson } from "../json/parse";
+import { asFinite, isNumber, isObject, type Json } from "../json/value";
+import { isPlainExperiment, isPlainName, isPlainSpanName } from "./plain-name";
+
+// All that shows below `bodies` is listed in this file. A key with no rule here is hidden.
+
+export type Rule = (value: Json, key: string) => boolean;
+export type AllowList = (key: string) => Rule | undefined;
+
+export interface AllowLists {
+  data: AllowList;
+  attributes: AllowList;
+  runglass: AllowList;
+}
+
+const isName: Rule = (value, key) => !isNumber(value) && isPlainName(value, key);
+const isNameString: Rule = (value) => typeof value === "string" && isPlainName(value);
+const isFiniteNumber: Rule = (value) => asFinite(value) !== null;
+const isNameAttribute: Rule = (value, key) => value === null || isPlainName(value, key);
+
+const isUsageAttribute: Rule = (value) => {
+  if (isObject(value)) return Object.entries(value).every(([key, count]) => isPlainName(key) && isNumber(count));
+  if (typeof value === "string") return isPlainName(value) && isNumber(tryParseJson(value));
+  return value === null || isNumber(value);
+};
+
+type Rules = (readonly [key: string, rule: Rule])[];
+
+function each(rule: Rule, keys: string): Rules {
+  return keys.split(/\s+/).map((key) => [key, rule]);
+}
+
+const DATA_NAMES = [
+  ...each(
+    isName,
+    `agent answered_by backend decision domain env finish_reason grant_id kind library mode model org parent_run
+     parent_span_id policy sha256 span_id started_at status streamed tool trace_id unchanged`,
+  ),
+  ...each(isPlainExperiment, "experiment experiment_pin"),
+];
+const DATA_USAGE = each(
+  isFiniteNumber,
+  "duration end_time first_token_ms input_tokens messages output_tokens pieces size start_time",
+);
+
+const ATTRIBUTE_NAMES = each(
+  isNameAttribute,
+  `error.type gen_ai.agent.name gen_ai.operation.name gen_ai.provider.name gen_ai.request.model
+   gen_ai.response.finish_reasons gen_ai.response.id gen_ai.response.model gen_ai.system gen_ai.tool.call.id
+   gen_ai.tool.name mlflow.llm.model mlflow.llm.provider mlflow.spanType provrun.component provrun.run_id
+   provrun.step server.address server.port`,
+);
+const ATTRIBUTE_USAGE = each(
+  isUsageAttribute,
+  "gen_ai.request.max_tokens gen_ai.request.temperature gen_ai.request.top_p mlflow.chat.tokenUsage mlflow.llm.cost",
+);
+
+const RUNGLASS_NAMES = [
+  ...each(isNameString, "source surface platform provider kind"),
+  ...each((value) => typeof value === "boolean", "waiting"),
+  ...each(isPlainSpanName, "name"),
+  ...each((value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value), "thread"),
+];
+const RUNGLASS_USAGE = each(isFiniteNumber, "cache_read_tokens cache_write_tokens reasoning_tokens");
+
+function listOf(...groups: Rules[]): AllowList {
+  const rules = new Map(groups.flat());
+  return (key) => rules.get(key);
+}
+
+const listedAttribute = listOf(ATTRIBUTE_NAMES, ATTRIBUTE_USAGE);
+
+export const ALLOW_LISTS: Readonly<Record<"names" | "usage", AllowLists>> = {
+  names: { data: listOf(DATA_NAMES), attributes: listOf(ATTRIBUTE_NAMES), runglass: listOf(RUNGLASS_NAMES) },
+  usage: {
+    data: listOf(DATA_NAMES, DATA_USAGE),
+    attributes: (key) =>
+      key.startsWith("gen_ai.usage.") && isPlainName(key) ? isUsageAttribute : listedAttribute(key),
+    runglass: listOf(RUNGLASS_NAMES, RUNGLASS_USAGE),
+  },
+};

@@ -1,0 +1,54 @@
+import { asArray, isNumber, type Json, type JsonObject } from "../json/value";
+import { textOf } from "../outline/conversation/message";
+import { requestOf } from "../outline/conversation/read";
+import { withoutCredentials } from "./credentials";
+import type { Context } from "./fact";
+import { clip, isEmpty, labelOf, wordOf } from "./fields";
+
+const MAX_TITLE_LENGTH = 200;
+const MAX_ENTRIES = 64;
+const FRAMEWORK_KEY = /^(ls_|langgraph_|LANGSMITH_|LANGCHAIN_|checkpoint_|__|(usage_metadata|versions)$)/;
+const FRAMEWORK_TAG = /^(graph:step:|seq:step:|map:key:|langsmith:)/;
+
+/** The application's own plain entries, for the run's header. The whole of the metadata stays in the payload. */
+function ownEntriesOf(metadata: Readonly<JsonObject>): JsonObject {
+  const entries = Object.entries(metadata).flatMap(([key, value]): [string, Json][] => {
+    const plain = typeof value === "boolean" || isNumber(value) ? value : wordOf(value);
+    return plain === undefined || FRAMEWORK_KEY.test(key) ? [] : [[clip(key, MAX_TITLE_LENGTH), plain]];
+  });
+  return withoutCredentials(Object.fromEntries(entries.slice(0, MAX_ENTRIES)));
+}
+
+export function tagsOf(tags: Json | undefined): string[] | undefined {
+  const own = asArray(tags)
+    .flatMap((tag) => wordOf(tag) ?? [])
+    .filter((tag) => !FRAMEWORK_TAG.test(tag));
+  return own.length === 0 ? undefined : own.slice(0, MAX_ENTRIES);
+}
+
+/** Reads the keys that applications commonly choose for free-form metadata. */
+export function contextOf(metadata: Readonly<JsonObject>): Context {
+  const first = (...keys: string[]): string | undefined => labelOf(keys.map((key) => metadata[key]).find(labelOf));
+  const own = ownEntriesOf(metadata);
+  return {
+    thread_id: first("thread_id", "threadId", "session_id", "sessionId", "conversation_id", "conversationId"),
+    user: first("user_id", "userId", "user"),
+    environment: first("environment", "env"),
+    release: first("release", "revision_id", "version"),
+    tags: tagsOf(metadata.tags),
+    metadata: isEmpty(own) ? undefined : own,
+  };
+}
+
+/** `parent_run` shows at `names`, so only what is shaped like a run's id is taken for one. */
+export function parentRunOf(value: Json | undefined): string | undefined {
+  return typeof value === "string" && /^(?!\.)[\w.-]{1,128}$/.test(value) ? value : undefined;
+}
+
+/** What the user last said in a step's input. */
+export function titleOf(input: Json | undefined): string | undefined {
+  const { question, query } = Object(input) as JsonObject;
+  const said = requestOf(question ?? query ?? input).findLast((message) => message.role === "user");
+  const words = textOf(said === undefined ? [] : [said]).slice(0, 4 * MAX_TITLE_LENGTH);
+  return clip(words.replace(/\s+/g, " ").trim(), MAX_TITLE_LENGTH) || undefined;
+}

@@ -1,0 +1,97 @@
+import type { Json, JsonObject } from "../json/value";
+
+/** Microseconds since 1970, which a double holds exactly until the year 2255. */
+export type Micros = number;
+
+export type StepKind = "agent" | "chain" | "model" | "tool" | "retriever" | "embedding" | "span" | "plumbing";
+
+export interface Usage {
+  /** Cached tokens included. */
+  input?: number;
+  output?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  reasoning?: number;
+}
+
+/** What a client says about the whole run, under the names it has in `data.runglass`. */
+export interface Context {
+  title?: string;
+  thread_id?: string;
+  user?: string;
+  tags?: string[];
+  environment?: string;
+  release?: string;
+  metadata?: JsonObject;
+  surface?: string;
+  platform?: string;
+}
+
+/** What a step did, in no protocol's terms. `agent`, `model`, `tool` and `provider` show at `names`. */
+export interface Details {
+  kind: StepKind;
+  name?: string;
+  agent?: string;
+  model?: string;
+  provider?: string;
+  tool?: string;
+  usage?: Usage;
+  finishReason?: string;
+  firstTokenMs?: number;
+  input?: Json;
+  output?: Json;
+  context?: Context;
+  parentRun?: string;
+}
+
+export interface Step extends Details {
+  id: string;
+  parentId?: string;
+  /** "unknown" where the client does not say whether the parent is remote. */
+  isRoot: boolean | "unknown";
+  startedAt?: Micros;
+  endedAt?: Micros;
+  error?: string;
+  /** The client cut the input or the output short. */
+  truncated?: boolean;
+  /** The agent's name if no step gives a better one. */
+  service?: string;
+  /** What has no field of its own. It is stored beside the input and output. */
+  rest?: JsonObject;
+}
+
+export interface StepFact {
+  phase: "start" | "end";
+  runId: string;
+  step: Step;
+}
+
+/** More that is known about a step. A list in `payload` continues the list of an earlier amendment. */
+export interface Amendment {
+  phase: "amendment";
+  runId: string;
+  stepId: string;
+  time?: Micros;
+  payload: JsonObject;
+}
+
+/** The run's own beginning, where a protocol has one apart from its root step. */
+export interface Opening {
+  phase: "open";
+  runId: string;
+  time?: Micros;
+  agent?: string;
+  context: Context;
+  rest: JsonObject;
+}
+
+export interface Closing {
+  phase: "close";
+  runId: string;
+  time?: Micros;
+  failed: boolean;
+  error?: string;
+  rest: JsonObject;
+}
+
+export type Fact = StepFact | Amendment | Opening | Closing;

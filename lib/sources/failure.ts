@@ -1,0 +1,24 @@
+import { clip } from "./fields";
+
+const MAX_MESSAGE_LENGTH = 2000;
+const STACK = /Traceback \(most recent call last\)|\n\s+at /;
+// Python's text begins with the class. JavaScript's is the message, a blank line, and then the stack.
+const SIGNAL = /(?:^|\n\n)(?:[\w.]+\.)?(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
+
+/** LangGraph pauses, and hands over to a parent graph, by throwing. Clients report both as errors. */
+export function meaningOf(error: string): "failure" | "interrupt" | "handover" {
+  const signal = SIGNAL.exec(error.split(STACK, 1)[0] ?? "")?.[1];
+  if (signal === undefined) return "failure";
+  return signal === "ParentCommand" ? "handover" : "interrupt";
+}
+
+/** An error without its stack trace. */
+export function messageOfError(error: string): string {
+  const head = (error.split(STACK, 1)[0] ?? "").trim();
+  // JavaScript's stack begins by saying the message again, after the name of the class.
+  const stackBegins = head.lastIndexOf("\n\n");
+  const isRepeated = stackBegins > 0 && head.endsWith(`: ${head.slice(0, stackBegins)}`);
+  const message = isRepeated ? head.slice(stackBegins + 2) : head;
+  // A bare Python traceback ends with its message.
+  return clip(message || error.trim().slice(error.trim().lastIndexOf("\n") + 1), MAX_MESSAGE_LENGTH);
+}

@@ -1,0 +1,66 @@
+import { Refusal } from "../errors/refusal";
+import { parseJson } from "../json/parse";
+import { asFinite, isNumber, type Json, type JsonObject } from "../json/value";
+
+const ID = /^(?!\.)[\w.-]{1,128}$/;
+const MAX_NAME_LENGTH = 256;
+
+/** Admins read these messages whatever their level, so a message never quotes the request. */
+export function malformed(message: string): Refusal {
+  return new Refusal(400, "malformed", message);
+}
+
+export function jsonOf(text: string, what: string): Json {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof RangeError) throw malformed(`${what} is too deep. ${error.message}.`);
+    throw malformed(`${what} is not valid JSON. Check the client's content type and compression.`);
+  }
+}
+
+export function optionalId(value: Json | undefined, field: string): string | undefined {
+  return value === undefined || value === null || value === "" ? undefined : idOf(value, field);
+}
+
+export function idOf(value: Json | undefined, field: string): string {
+  if (typeof value === "string" && ID.test(value)) return value;
+  throw malformed(`${field} must be 1 to 128 letters, digits, dots, hyphens or underscores, with no dot first.`);
+}
+
+/** Cuts between code points. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function wordOf(value: Json | undefined): string | undefined {
+  return typeof value === "string" && value !== "" ? clip(value, MAX_NAME_LENGTH) : undefined;
+}
+
+/** Threads and users are numbered in some applications. */
+export function labelOf(value: Json | undefined): string | undefined {
+  if (isNumber(value)) return typeof value === "number" ? String(value) : value.text;
+  return wordOf(value);
+}
+
+export function countOf(value: Json | undefined): number | undefined {
+  const count = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : asFinite(value);
+  return count !== null && Number.isSafeInteger(count) && count >= 0 ? count : undefined;
+}
+
+export function isEmpty(value: Json | undefined): boolean {
+  if (value === undefined || value === null) return true;
+  return typeof value === "object" && Object.keys(value).length === 0;
+}
+
+/** The members that have a value. */
+export function defined(members: object): JsonObject {
+  const kept: JsonObject = {};
+  for (const [key, value] of Object.entries(members)) if (value !== undefined) kept[key] = value as Json;
+  return kept;
+}
+
+/** The members that are worth storing: not null, `[]` or `{}`. */
+export function filled(members: Readonly<Record<string, Json | undefined>>): JsonObject {
+  return Object.fromEntries(Object.entries(members).filter(([, value]) => !isEmpty(value))) as JsonObject;
+}

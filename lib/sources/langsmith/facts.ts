@@ -1,0 +1,107 @@
+import { stringifyJson } from "../../json/stringify";
+import { asArray, asObject, asString, type Json, type JsonObject } from "../../json/value";
+import { batchOf, type Batch } from "../batch";
+import { contextOf, parentRunOf, tagsOf } from "../context";
+import { withoutCredentials } from "../credentials";
+import type { Fact, Micros, Step, StepKind } from "../fact";
+import { filled, idOf, optionalId, wordOf } from "../fields";
+import { bodiesOf, isPlumbing, kindOf } from "../langchain/run";
+import { eventOf } from "../step-event";
+import { timeOf } from "../time";
+import { usageOf } from "../usage";
+import type { RunRecord, Upload } from "./upload";
+
+type Fields = Readonly<JsonObject>;
+
+/** `dotted_order` lists each ancestor, from the root down, as its start time, a Z and its id. */
+export function traceIdOf(fields: Fields): Json | undefined {
+  return fields.trace_id ?? /^\d{8}T\d+Z([^.]+)/.exec(asString(fields.dotted_order) ?? "")?.[1];
+}
+
+function stepKindOf(fields: Fields, isRoot: boolean): StepKind {
+  const kind = kindOf(fields.run_type);
+  const isNoise = asArray(fields.tags).includes("langsmith:hidden") || isPlumbing(wordOf(fields.name));
+  return kind === "chain" && !isRoot && isNoise ? "plumbing" : kind;
+}
+
+function isToken(event: Json): boolean {
+  return asObject(event).name === "new_token";
+}
+
+function firstTokenMsOf(events: readonly Json[], startedAt: Micros | undefined): number | undefined {
+  const first = timeOf(asObject(events.find(isToken)).time, "An event's time");
+  return first === undefined || startedAt === undefined || first < startedAt ? undefined : (first - startedAt) / 1000;
+}
+
+/** A stream that broke has no outputs, but its tokens may be among the events. */
+function streamedTextOf(events: readonly Json[]): string | undefined {
+  const tokens = events.filter(isToken).map((event) => asString(asObject(asObject(event).kwargs).token) ?? "");
+  return tokens.join("") || undefined;
+}
+
+/** The client's project names the agent where the graph has only its default name. */
+function agentOf({ name, session_name: project }: Fields): string | undefined {
+  const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
+  return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
+}
+
+/** The fields that no other place takes. Steps below the root repeat its project and runtime. */
+function restOf(fields: Fields, isRoot: boolean): JsonObject {
+  const { metadata, runtime, ...extra } = asObject(fields.extra);
+  const events = asArray(fields.events).filter(
+    (event) => !["start", "end", "error", "new_token"].includes(asString(asObject(event).name) ?? ""),
+  );
+  const { tags, serialized, session_name, reference_example_id } = fields;
+  const ofRoot = isRoot ? { runtime, session_name } : {};
+  return withoutCredentials(filled({ metadata, extra, events, tags, serialized, reference_example_id, ...ofRoot }));
+}
+
+function stepOf(fields: Fields, id: string, runId: string): Step {
+  const parentId = optionalId(fields.parent_run_id, "parent_run_id");
+  const isRoot = id === runId;
+  const kind = stepKindOf(fields, isRoot);
+  const name = wordOf(fields.name);
+  const metadata = asObject(asObject(fields.extra).metadata);
+  const settings = asObject(asObject(fields.extra).invocation_params);
+  const events = asArray(fields.events);
+  const bodies = bodiesOf(kind, fields.inputs, fields.outputs);
+  const startedAt = timeOf(fields.start_time, "start_time");
+  const { error } = fields;
+
+  return {
+    ...bodies,
+    id,
+    parentId,
+    isRoot,
+    kind,
+    name,
+    startedAt,
+    endedAt: timeOf(fields.end_time, "end_time"),
+    error: error === undefined || error === "" ? undefined : (asString(error) ?? stringifyJson(error)),
+    output:
+      bodies.output ?? (kind === "model" && fields.outputs === undefined ? streamedTextOf(events) : bodies.output),
+    agent: isRoot ? agentOf(fields) : undefined,
+    model: wordOf(metadata.ls_model_name ?? settings.model ?? settings.model_name) ?? bodies.model,
+    provider: wordOf(metadata.ls_provider) ?? bodies.provider,
+    tool: name ?? bodies.tool,
+    usage: bodies.usage ?? usageOf(metadata.usage_metadata),
+    firstTokenMs: firstTokenMsOf(events, startedAt),
+    context: isRoot ? { ...contextOf(metadata), tags: tagsOf(fields.tags) } : undefined,
+    parentRun: isRoot ? parentRunOf(metadata.parent_run) : undefined,
+    rest: { ...restOf(fields, isRoot), ...bodies.rest },
+  };
+}
+
+function factOf({ posted, fields }: RunRecord): Fact {
+  const id = idOf(fields.id, "A run's id");
+  const runId = idOf(traceIdOf(fields) ?? fields.parent_run_id ?? id, "trace_id");
+  const step = stepOf(fields, id, runId);
+  if (step.endedAt !== undefined || step.error !== undefined) return { phase: "end", runId, step };
+  if (posted) return { phase: "start", runId, step };
+  return { phase: "amendment", runId, stepId: id, payload: eventOf({ phase: "end", runId, step }).payload ?? {} };
+}
+
+export function* factsOfUpload({ records, rejections }: Upload): Batch {
+  yield* rejections;
+  yield* batchOf(records, factOf);
+}

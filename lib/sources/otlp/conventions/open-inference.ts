@@ -1,0 +1,81 @@
+import { asArray, asObject, type Json } from "../../../json/value";
+import { unwrapJson } from "../../../outline/conversation/parts";
+import type { Details, StepKind } from "../../fact";
+import { defined, wordOf } from "../../fields";
+import { bodiesOf, isPlumbing, toolBodiesOf } from "../../langchain/run";
+import { withCacheIncluded } from "../../usage";
+import type { Attributes } from "../attributes";
+
+const KINDS = new Map<string, StepKind>([
+  ["LLM", "model"],
+  ["EMBEDDING", "embedding"],
+  ["TOOL", "tool"],
+  ["RETRIEVER", "retriever"],
+  ["AGENT", "agent"],
+]);
+
+/** Each item of a list sits under a key that says what it is. */
+function itemsOf(list: Json | undefined, key: string): Json[] | undefined {
+  return Array.isArray(list) ? list.map((item) => asObject(item)[key] ?? item) : undefined;
+}
+
+function messagesAt(attributes: Attributes, prefix: string): Json[] | undefined {
+  return itemsOf(attributes.tree(prefix), "message")?.map((item) => {
+    const { contents, tool_calls: calls, ...message } = asObject(item);
+    const blocks = itemsOf(contents, "message_content")?.map((block) => {
+      const { image } = asObject(asObject(block).image);
+      return image === undefined ? block : { type: "image", image };
+    });
+    return defined({ ...message, content: blocks ?? message.content, tool_calls: itemsOf(calls, "tool_call") });
+  });
+}
+
+function valueAt(attributes: Attributes, side: "input" | "output"): Json | undefined {
+  const isText = attributes.take(`${side}.mime_type`) === "text/plain";
+  return isText ? attributes.take(`${side}.value`) : attributes.json(`${side}.value`);
+}
+
+/** `input.value` and `output.value` say again what the message attributes say, in the framework's own form. */
+function callOf(attributes: Attributes, kind: StepKind, input: Json | undefined, output: Json | undefined): Details {
+  const raw = bodiesOf(kind, input, output);
+  const usage = withCacheIncluded({
+    input: attributes.count("llm.token_count.prompt"),
+    output: attributes.count("llm.token_count.completion"),
+    cacheRead: attributes.count("llm.token_count.prompt_details.cache_read"),
+    cacheWrite: attributes.count("llm.token_count.prompt_details.cache_write"),
+    reasoning: attributes.count("llm.token_count.completion_details.reasoning"),
+  });
+  const settings = attributes.json("llm.invocation_parameters");
+  // Parsed, so that a credential among the settings is seen and removed.
+  if (settings !== undefined) attributes.set("llm.invocation_parameters", settings);
+  return {
+    kind,
+    model: attributes.word("llm.model_name", "embedding.model_name") ?? raw.model,
+    provider: attributes.word("llm.provider", "llm.system") ?? raw.provider,
+    usage: usage.input === undefined && usage.output === undefined ? raw.usage : usage,
+    finishReason: attributes.word("llm.finish_reason") ?? raw.finishReason,
+    input: messagesAt(attributes, "llm.input_messages.") ?? raw.input,
+    output: messagesAt(attributes, "llm.output_messages.") ?? raw.output,
+  };
+}
+
+function documentsAt(attributes: Attributes): Json | undefined {
+  const documents = asArray(itemsOf(attributes.tree("retrieval.documents."), "document")).map(asObject);
+  if (documents.length === 0) return undefined;
+  return { documents: documents.map((document) => ({ ...document, metadata: unwrapJson(document.metadata ?? {}) })) };
+}
+
+export function readOpenInference(attributes: Attributes, spanName: string): Details | undefined {
+  const declared = attributes.word("openinference.span.kind");
+  if (declared === undefined) return undefined;
+
+  const kind = KINDS.get(declared.toUpperCase()) ?? (isPlumbing(spanName) ? "plumbing" : "chain");
+  const [input, output] = [valueAt(attributes, "input"), valueAt(attributes, "output")];
+  if (kind === "model" || kind === "embedding") return callOf(attributes, kind, input, output);
+  if (kind === "tool") {
+    const bodies = toolBodiesOf(input, output);
+    return { kind, tool: attributes.word("tool.name") ?? wordOf(spanName), input: bodies.input, output: bodies.output };
+  }
+  const agent = kind === "agent" ? attributes.word("agent.name") : undefined;
+  return { kind, agent, input, output: documentsAt(attributes) ?? output };
+}

@@ -1,0 +1,59 @@
+import { asArray, asObject, type Json } from "../../../json/value";
+import { unwrapJson } from "../../../outline/conversation/parts";
+import type { Details, StepKind } from "../../fact";
+import { isEmpty, wordOf } from "../../fields";
+import type { Attributes } from "../attributes";
+import { genAiCallOf } from "./gen-ai";
+
+const KINDS = new Map<string, StepKind>([
+  ["workflow", "agent"],
+  ["agent", "agent"],
+  ["tool", "tool"],
+]);
+
+function messagesAt(attributes: Attributes, prefix: string, role: string): Json[] | undefined {
+  const messages = attributes.tree(prefix);
+  if (!Array.isArray(messages)) return undefined;
+  return messages.map(asObject).map(({ content = null, ...message }) => {
+    // Content is JSON text unless it was a string: "null" for a turn with none, a list for blocks.
+    const blocks = unwrapJson(content);
+    const isBlocks = Array.isArray(blocks) && blocks.length > 0 && blocks.every((block) => "type" in asObject(block));
+    const isNone = content === "null" && message.role === "assistant" && role === "user";
+    return { role, ...message, content: isBlocks ? blocks : isNone ? null : content };
+  });
+}
+
+/** The decorators report a function's arguments as `{args, kwargs}`. */
+function argumentsOf(input: Json | undefined): Json | undefined {
+  const { args, kwargs } = asObject(input);
+  return Array.isArray(args) && isEmpty(args) && kwargs !== undefined ? kwargs : input;
+}
+
+function callOf(attributes: Attributes, requestType: string | undefined): Details {
+  const call = genAiCallOf(attributes, requestType === "embedding" ? "embedding" : "model");
+  const output = messagesAt(attributes, "gen_ai.completion.", "assistant");
+  return {
+    ...call,
+    input: messagesAt(attributes, "gen_ai.prompt.", "user") ?? call.input,
+    output: output ?? call.output,
+    finishReason: call.finishReason ?? wordOf(asObject(asArray(output)[0]).finish_reason),
+  };
+}
+
+/** Traceloop's workflow spans, and the numbered prompts of its older model spans. */
+export function readOpenLlmetry(attributes: Attributes): Details | undefined {
+  const requestType = attributes.word("llm.request.type");
+  if (requestType !== undefined || attributes.has("gen_ai.prompt.0.content")) return callOf(attributes, requestType);
+
+  const declared = attributes.word("traceloop.span.kind");
+  if (declared === undefined) return undefined;
+  const kind = KINDS.get(declared) ?? "chain";
+  const name = attributes.word("traceloop.entity.name");
+  return {
+    kind,
+    agent: kind === "agent" ? name : undefined,
+    tool: name,
+    input: argumentsOf(attributes.json("traceloop.entity.input")),
+    output: attributes.json("traceloop.entity.output"),
+  };
+}

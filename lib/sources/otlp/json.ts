@@ -1,0 +1,103 @@
+import { asArray, asFinite, asObject, asString, isNumber, isObject, type Json } from "../../json/value";
+import { checkStepCount } from "../batch";
+import type { Micros } from "../fact";
+import { jsonOf, labelOf, malformed } from "../fields";
+import { Attributes } from "./attributes";
+import { checkDepth, checkedTime, doubleOf, integerOf } from "./wire";
+import type { Decoder, Framed, Linked, LogRecord, Span, SpanEvent } from "./wire";
+
+/** 64-bit integers come as strings or as numbers. */
+function digitsOf(value: Json | undefined): string | undefined {
+  const text = labelOf(value);
+  return text !== undefined && /^-?\d{1,20}$/.test(text) ? text : undefined;
+}
+
+function time(nanos: Json | undefined): Micros {
+  if (nanos === undefined || nanos === null) return 0;
+  const digits = digitsOf(nanos);
+  return checkedTime(
+    digits === undefined ? Math.floor((asFinite(nanos) ?? NaN) / 1000) : Number(BigInt(digits) / 1000n),
+  );
+}
+
+function anyValue(wrapped: Json | undefined, depth: number): Json {
+  checkDepth(depth);
+  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue, bytesValue } = asObject(wrapped);
+  if (isObject(arrayValue)) return asArray(arrayValue.values).map((value) => anyValue(value, depth + 1));
+  if (isObject(kvlistValue)) return keyValues(kvlistValue.values, depth + 1).toObject();
+  if (typeof doubleValue === "string") return doubleOf(Number(doubleValue));
+
+  const digits = digitsOf(intValue);
+  if (digits !== undefined) return integerOf(digits);
+  const scalar = stringValue ?? boolValue ?? intValue ?? doubleValue ?? bytesValue ?? null;
+  return typeof scalar !== "object" || isNumber(scalar) ? scalar : null;
+}
+
+function keyValues(list: Json | undefined, depth = 0): Attributes {
+  const pairs = asArray(list).map(asObject);
+  return new Attributes(pairs.map(({ key, value }) => [asString(key) ?? "", anyValue(value, depth)]));
+}
+
+function id(value: Json | undefined): string {
+  return asString(value)?.toLowerCase() ?? "";
+}
+
+function link(value: Json): Linked {
+  const { traceId, spanId, attributes } = asObject(value);
+  return { traceId: id(traceId), spanId: id(spanId), attributes: keyValues(attributes) };
+}
+
+function event(value: Json): SpanEvent {
+  const { name, timeUnixNano, attributes } = asObject(value);
+  return { name: asString(name) ?? "", time: time(timeUnixNano), attributes: keyValues(attributes) };
+}
+
+function span(value: Json): Span {
+  const fields = asObject(value);
+  const { code, message } = asObject(fields.status);
+  return {
+    ...link(value),
+    parentSpanId: id(fields.parentSpanId),
+    flags: asFinite(fields.flags) ?? 0,
+    name: asString(fields.name) ?? "",
+    start: time(fields.startTimeUnixNano),
+    end: time(fields.endTimeUnixNano),
+    events: asArray(fields.events).map(event),
+    links: asArray(fields.links).map(link),
+    failed: code === 2 || code === "STATUS_CODE_ERROR",
+    statusMessage: asString(message) ?? "",
+  };
+}
+
+function logRecord(value: Json): LogRecord {
+  const { eventName, timeUnixNano, observedTimeUnixNano, body } = asObject(value);
+  return {
+    ...link(value),
+    name: asString(eventName) ?? "",
+    time: time(timeUnixNano) || time(observedTimeUnixNano),
+    body: anyValue(body, 0),
+  };
+}
+
+function listAt(holder: Json, key: string): readonly Json[] {
+  const list = isObject(holder) ? (holder[key] ?? []) : null;
+  if (!Array.isArray(list)) throw malformed(`The body is not OTLP JSON: an object with the list ${key} was expected.`);
+  return list;
+}
+
+function frame<Item>(body: Buffer, keys: [string, string, string], read: (value: Json) => Item): Framed<Item>[] {
+  const items: Framed<Item>[] = [];
+  for (const group of listAt(body.length === 0 ? {} : jsonOf(body.toString(), "The body"), keys[0])) {
+    const resource = keyValues(asObject(asObject(group).resource).attributes);
+    for (const scoped of listAt(group, keys[1])) {
+      const origin = { resource, library: asString(asObject(asObject(scoped).scope).name) ?? "" };
+      for (const item of listAt(scoped, keys[2])) checkStepCount(items.push({ origin, read: () => read(item) }));
+    }
+  }
+  return items;
+}
+
+export const jsonDecoder: Decoder = {
+  spans: (body) => frame(body, ["resourceSpans", "scopeSpans", "spans"], span),
+  logs: (body) => frame(body, ["resourceLogs", "scopeLogs", "logRecords"], logRecord),
+};

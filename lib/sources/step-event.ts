@@ -1,0 +1,90 @@
+import type { Json, JsonObject } from "../json/value";
+import { textOf } from "../outline/conversation/message";
+import { responseOf } from "../outline/conversation/read";
+import { titleOf } from "./context";
+import type { Step, StepFact } from "./fact";
+import { meaningOf, messageOfError } from "./failure";
+import { defined } from "./fields";
+import { storedResponseOf } from "./response";
+import { isoOf } from "./time";
+
+/** An event before it has a place in a log. Without a `time`, it happened now. */
+export interface SourceEvent {
+  type: string;
+  time?: string;
+  data: JsonObject;
+  payload?: JsonObject;
+}
+
+export function isModelCall({ kind }: Pick<Step, "kind">): boolean {
+  return kind === "model" || kind === "embedding";
+}
+
+function typeOf({ phase, step }: StepFact, failed: boolean): string {
+  if (phase === "start") return "step_started";
+  if (!isModelCall(step) && step.kind !== "tool") return "span_recorded";
+  if (failed) return "step_failed";
+  return step.kind === "tool" ? "tool_called" : "model_called";
+}
+
+function replyOf(output: Json | undefined, failed: boolean): JsonObject {
+  const messages = responseOf(output);
+  if (messages.length === 0) return defined({ output });
+  const response = storedResponseOf(messages);
+  if (!failed) return { response };
+  return defined({ partial_response: textOf(messages), response: typeof response === "string" ? undefined : response });
+}
+
+function bodiesOf({ kind, input, output }: Step, failed: boolean): JsonObject {
+  if (kind === "model") return defined({ request: input, ...replyOf(output, failed) });
+  return defined(kind === "tool" ? { args: input, result: output } : { input, output });
+}
+
+export function eventOf(fact: StepFact): SourceEvent {
+  const { step } = fact;
+  const meaning = step.error === undefined ? undefined : meaningOf(step.error);
+  const error = step.error !== undefined && meaning === "failure" ? messageOfError(step.error) : undefined;
+  const type = typeOf(fact, error !== undefined);
+  // Agents repeat the model and the tokens of the calls below them.
+  const call: Partial<Step> = isModelCall(step) ? step : {};
+  const time = fact.phase === "start" ? step.startedAt : step.endedAt;
+
+  const data = defined({
+    span_id: step.id,
+    parent_span_id: step.parentId,
+    started_at: step.startedAt === undefined ? undefined : isoOf(step.startedAt),
+    agent: step.agent,
+    model: call.model,
+    tool: step.kind === "tool" ? step.tool : undefined,
+    input_tokens: call.usage?.input,
+    output_tokens: call.usage?.output,
+    finish_reason: call.finishReason,
+    first_token_ms: call.firstTokenMs,
+    parent_run: step.parentRun,
+    status: type === "span_recorded" && error !== undefined ? "ERROR" : undefined,
+    error,
+    runglass: defined({
+      ...step.context,
+      title: step.isRoot === true ? titleOf(step.input) : undefined,
+      kind: step.kind,
+      name: step.name,
+      provider: call.provider,
+      cache_read_tokens: call.usage?.cacheRead,
+      cache_write_tokens: call.usage?.cacheWrite,
+      reasoning_tokens: call.usage?.reasoning,
+      root: step.isRoot === true || undefined,
+      parent_may_be_remote: step.isRoot === "unknown" || undefined,
+      waiting: meaning === "interrupt" || undefined,
+      truncated: step.truncated || undefined,
+    }),
+  });
+
+  const payload = { ...step.rest, ...bodiesOf(step, error !== undefined) };
+  if (step.error !== undefined && step.error !== error) payload[error === undefined ? "signal" : "stack"] = step.error;
+  return {
+    type,
+    time: time === undefined ? undefined : isoOf(time),
+    data,
+    payload: Object.keys(payload).length === 0 ? undefined : payload,
+  };
+}

@@ -2,10 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { messageOf } from "../errors/refusal";
 import { canonicalJson } from "../json/canonical";
 import { bufferOf } from "./bytes";
+import { isCanonicalLine } from "./canonical-line";
 import { manifestProblems, printed, type Closing } from "./check-manifest";
 import { isEnding, type EvidenceEvent } from "./event";
 import { isHash, sha256 } from "./hash";
-import { lineOf, parseLine } from "./line";
+import { parseLine } from "./line";
 import type { Problem } from "./problem";
 
 /** A payload's bytes, or their hash where that is known already, or why there are none. */
@@ -60,7 +61,7 @@ export class Verifier {
     const text = bufferOf(line).toString();
     try {
       const event = parseLine(text);
-      if (lineOf(event) !== text) this.report("not-canonical", "not in canonical form");
+      if (!isCanonicalLine(text, event)) this.report("not-canonical", "not in canonical form");
       return event;
     } catch (error) {
       this.report("not-event", `not an event: ${messageOf(error)}`);

@@ -12,7 +12,7 @@ export function withCacheIncluded(usage: Usage, cacheIsApart = false): Usage {
   return { ...usage, input: usage.input + cached };
 }
 
-/** Reads a usage object as LangChain, OpenAI or Anthropic spell it. */
+/** Reads a usage object as LangChain, OpenAI, Anthropic or Proviras spell it. */
 export function usageOf(value: Json | undefined): Usage | undefined {
   const counts = asObject(value);
   const inputs = asObject(counts.input_token_details ?? counts.prompt_tokens_details ?? counts.input_tokens_details);
@@ -31,5 +31,7 @@ export function usageOf(value: Json | undefined): Usage | undefined {
   if (usage.input === undefined && usage.output === undefined) return undefined;
 
   // Anthropic's own reply counts the cache apart, and unlike the libraries that copy its keys it has no total.
-  return withCacheIncluded(usage, "cache_read_input_tokens" in counts && !("total_tokens" in counts));
+  // Proviras passes those counts on unchanged, under names of its own.
+  const isAnthropic = "cache_read_input_tokens" in counts && !("total_tokens" in counts);
+  return withCacheIncluded(usage, isAnthropic || "cacheReadTokens" in counts || "cacheWriteTokens" in counts);
 }

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { eventOf } from "../step-event";
+import { readCutJson } from "./cut-json";
+import { stepFactOf } from "./step";
+
+const eventFor = (fields) => eventOf(stepFactOf("s1", { stepId: "a", latencyMs: 5, ...fields }));
+
+test("JSON that is cut anywhere is still read, and what is read was really sent", () => {
+  const text = String.raw`{"a": [1234, true, {"b": "x\\ \"y\" \ud83d\ude00 😀 z"}], "c": null, "d": "end"}`;
+  const words = JSON.parse(text).a[2].b;
+  for (let length = 1; length < text.length; length++) {
+    const { value, isCut } = readCutJson(`${text.slice(0, length)}...[truncated]`);
+    expect([isCut, typeof value], text.slice(0, length)).toEqual([true, "object"]);
+    expect([undefined, 1234]).toContain(value.a?.[0]);
+    const read = value.a?.[2]?.b?.replace(/…$/, "") ?? "";
+    expect(words.startsWith(read) && read.isWellFormed(), text.slice(0, length)).toBe(true);
+  }
+});
+
+test("a cut prompt is marked, and reads as a conversation", () => {
+  const { data, payload } = eventFor({
+    runType: "llm",
+    input: '{"prompts": ["System: Be brief\\nHuman: Wher...[truncated]',
+  });
+  expect(data.runglass.truncated).toBe(true);
+  expect(payload.request).toEqual([
+    { role: "system", content: "Be brief" },
+    { role: "user", content: "Wher…" },
+  ]);
+});
+
+test("a tool's name comes from its message, and never from the words inside it", () => {
+  const output = JSON.stringify({
+    output: String.raw`content="it's name='payroll' \xe9" name='lookup' tool_call_id='c1'`,
+  });
+  const { data, payload } = eventFor({ runType: "tool", input: `{"input": "{'deep': True, 'q': 'a'}"}`, output });
+  expect(data.tool).toBe("lookup");
+  expect(payload).toMatchObject({ args: { deep: true, q: "a" }, result: "it's name='payroll' é" });
+  expect(eventFor({ runType: "tool", output: '{"output": {"name": "payroll"}}' }).data.tool).toBeUndefined();
+});
+
+test("cached tokens that the provider counts apart are added to the input", () => {
+  const llmCall = {
+    model: "claude-sonnet-4-5",
+    inputTokens: 900,
+    outputTokens: 7,
+    cacheReadTokens: 100,
+    cacheWriteTokens: 20,
+  };
+  expect(eventFor({ runType: "llm", llmCall }).data).toMatchObject({
+    input_tokens: 1020,
+    runglass: { cache_read_tokens: 100 },
+  });
+});
+
+test.each([
+  ["GraphInterrupt((Interrupt(value='ok?'),))Traceback (most recent call last):", true, undefined],
+  ['[{"value":"ok?"}]\n\nGraphInterrupt: [{"value":"ok?"}]\n    at interrupt (a.js:1:1)', true, undefined],
+  ["ParentCommand(Command(goto='billing'))Traceback (most recent call last):", undefined, undefined],
+  [
+    "ValueError('no GraphInterrupt here')Traceback (most recent call last):",
+    undefined,
+    "ValueError('no GraphInterrupt here')",
+  ],
+  ["boom\n\nTypeError: boom\n    at run (a.js:1:1)", undefined, "TypeError: boom"],
+])("pauses and handovers are told from failures: %j", (thrown, waiting, error) => {
+  const { data, payload } = eventFor({ runType: "chain", error: thrown });
+  expect([data.runglass.waiting, data.error]).toEqual([waiting, error]);
+  expect(payload.stack ?? payload.signal).toBe(thrown);
+});

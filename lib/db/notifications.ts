@@ -1,0 +1,66 @@
+// A notification only says "look again", so losing one costs time and never data.
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import { repeat } from "../site/repeat";
+import { settings } from "../site/settings";
+import { singleton } from "../site/singleton";
+import { database, dialect, type Tx } from "./client";
+
+const CHANNEL = "runglass";
+const EVERYTHING = "*";
+const TOPICS_PER_NOTIFY = 50;
+
+const bus = singleton("notifications", () => ({ id: randomUUID(), emitter: new EventEmitter().setMaxListeners(0) }));
+
+/** Calls `listener` when a topic may have changed, until the function that is returned is called. */
+export function subscribe(topics: readonly string[], listener: () => void): () => void {
+  const { emitter } = bus();
+  for (const topic of [...topics, EVERYTHING]) emitter.on(topic, listener);
+  return () => {
+    for (const topic of [...topics, EVERYTHING]) emitter.off(topic, listener);
+  };
+}
+
+/** Tells this process. Call it after the commit. */
+export function notifyHere(topics: Iterable<string>): void {
+  for (const topic of topics) bus().emitter.emit(topic);
+}
+
+/** Tells the other instances when `tx` commits. */
+export async function notifyOthers(tx: Tx, topics: readonly string[]): Promise<void> {
+  if (dialect() !== "postgresql") return;
+  for (let from = 0; from < topics.length; from += TOPICS_PER_NOTIFY) {
+    const message = [bus().id, ...topics.slice(from, from + TOPICS_PER_NOTIFY)].join(" ");
+    await tx.$executeRaw`SELECT pg_notify(${CHANNEL}, ${message})`;
+  }
+}
+
+async function listenToPostgresql(url: string): Promise<void> {
+  const connection = await (await import("./postgresql")).connect(url);
+  try {
+    connection.on("notification", ({ payload = "" }) => {
+      const [sender, ...topics] = payload.split(" ");
+      if (sender !== bus().id) notifyHere(topics);
+    });
+    await connection.query(`LISTEN ${CHANNEL}`);
+    notifyHere([EVERYTHING]);
+    await once(connection, "end");
+  } finally {
+    await connection.end();
+  }
+}
+
+function pollSqlite(): () => Promise<void> {
+  let seen: unknown;
+  return async () => {
+    // It changes when another connection, such as a command's, commits.
+    const [row] = await (await database()).$queryRaw<{ data_version: unknown }[]>`PRAGMA data_version`;
+    if (row?.data_version !== seen) notifyHere([EVERYTHING]);
+    seen = row?.data_version;
+  };
+}
+
+export function listenToOtherProcesses(): void {
+  const { postgresUrl } = settings();
+  repeat("Listening for changes", 250, postgresUrl === null ? pollSqlite() : () => listenToPostgresql(postgresUrl));
+}

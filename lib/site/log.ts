@@ -1,0 +1,16 @@
+import { codeOf } from "../errors/refusal";
+
+type Fields = Record<string, string | number | undefined>;
+
+/** One JSON line on standard error. Callers pass ids and counts, never run content or secrets. */
+export function log(level: "info" | "warn" | "error", message: string, fields: Fields = {}): void {
+  process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`);
+}
+
+export function logError(message: string, error: unknown, fields: Fields = {}): void {
+  log("error", message, {
+    ...fields,
+    code: codeOf(error),
+    error: error instanceof Error ? error.stack : String(error),
+  });
+}

@@ -1,0 +1,72 @@
+import { isIPv6 } from "node:net";
+import path from "node:path";
+import { z } from "zod";
+import { Refusal } from "../errors/refusal";
+import { singleton } from "./singleton";
+
+export interface Settings {
+  dataDir: string;
+  /** Null means SQLite in the data folder. */
+  postgresUrl: string | null;
+  host: string;
+  port: number;
+  /** The public origin, with no slash at its end. */
+  url: string;
+  settleMs: number;
+  stallMs: number;
+}
+
+const seconds = z.coerce.number("must be a number of seconds").positive("must be above 0");
+const PORT_RULE = "must be a whole number from 1 to 65535";
+
+const environment = z.object({
+  RUNGLASS_DATA: z.string().default(".runglass"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must begin with postgresql://, or be unset for SQLite")
+    .optional(),
+  PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(1, PORT_RULE).max(65535, PORT_RULE).default(3000),
+  RUNGLASS_HOST: z.string().default("127.0.0.1"),
+  RUNGLASS_URL: z
+    .url({ protocol: /^https?$/, abort: true, error: "must be an address such as https://runglass.example.com" })
+    .refine((url) => new URL(url).pathname === "/", "cannot have a path: give Runglass a host name of its own")
+    .optional(),
+  RUNGLASS_SETTLE_SECONDS: seconds.default(30),
+  RUNGLASS_STALL_SECONDS: seconds.default(600),
+});
+
+/** Reads settings by a schema whose keys are their names. An empty variable counts as unset, as in a compose file. */
+export function readEnvironment<Schema extends z.ZodType>(
+  schema: Schema,
+  env: NodeJS.ProcessEnv = process.env,
+): z.output<Schema> {
+  const given = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const parsed = schema.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`);
+  throw new Refusal(500, "bad_setting", [...new Set(faults)].join(" "));
+}
+
+function hostInUrl(host: string): string {
+  if (host === "0.0.0.0" || host === "::") return "127.0.0.1";
+  return isIPv6(host) ? `[${host}]` : host;
+}
+
+export function readSettings(env: NodeJS.ProcessEnv): Settings {
+  const given = readEnvironment(environment, env);
+  return {
+    dataDir: path.resolve(/* turbopackIgnore: true */ given.RUNGLASS_DATA),
+    postgresUrl: given.DATABASE_URL ?? null,
+    host: given.RUNGLASS_HOST,
+    port: given.PORT,
+    url: new URL(given.RUNGLASS_URL ?? `http://${hostInUrl(given.RUNGLASS_HOST)}:${given.PORT}`).origin,
+    settleMs: given.RUNGLASS_SETTLE_SECONDS * 1000,
+    stallMs: given.RUNGLASS_STALL_SECONDS * 1000,
+  };
+}
+
+export const settings = singleton("settings", () => readSettings(process.env));
+
+export function runUrl(project: string, id: string): string {
+  return `${settings().url}/p/${project}/runs/${id}`;
+}

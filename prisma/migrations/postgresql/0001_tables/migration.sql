@@ -1,0 +1,306 @@
+-- CreateEnum
+CREATE TYPE "Level" AS ENUM ('names', 'usage', 'bodies');
+
+-- CreateEnum
+CREATE TYPE "TokenKind" AS ENUM ('personal', 'ingest', 'setup');
+
+-- CreateTable
+CREATE TABLE "Site" (
+    "id" INTEGER NOT NULL,
+    "signingKeyId" TEXT,
+    "secretId" TEXT,
+    "accessRevision" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "Site_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "passwordHash" TEXT,
+    "admin" BOOLEAN NOT NULL DEFAULT false,
+    "disabledAt" TIMESTAMP(3),
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Team" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+
+    CONSTRAINT "Team_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TeamMember" (
+    "teamId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+
+    CONSTRAINT "TeamMember_pkey" PRIMARY KEY ("teamId","userId")
+);
+
+-- CreateTable
+CREATE TABLE "Project" (
+    "name" TEXT NOT NULL,
+    "ceiling" "Level" DEFAULT 'bodies',
+    "linkCeiling" "Level" DEFAULT 'bodies',
+    "retainDays" INTEGER,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Project_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "Grant" (
+    "id" TEXT NOT NULL,
+    "projectName" TEXT NOT NULL,
+    "userId" TEXT,
+    "teamId" TEXT,
+    "level" "Level" NOT NULL,
+    "expiresAt" TIMESTAMP(3),
+
+    CONSTRAINT "Grant_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Token" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "kind" "TokenKind" NOT NULL,
+    "name" TEXT NOT NULL,
+    "userId" TEXT,
+    "projectName" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" TIMESTAMP(3),
+    "lastUsedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Token_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" SERIAL NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "project" TEXT,
+    "subject" TEXT,
+    "detail" TEXT,
+
+    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "key" SERIAL NOT NULL,
+    "project" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "sample" BOOLEAN NOT NULL,
+    "hidden" BOOLEAN NOT NULL,
+    "head" TEXT NOT NULL,
+    "heardAt" DOUBLE PRECISION NOT NULL,
+    "dueAt" DOUBLE PRECISION,
+    "summary" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "evidence" TEXT NOT NULL,
+    "listedAt" TEXT NOT NULL,
+    "startedAt" TEXT,
+    "endedAt" TEXT,
+    "parts" INTEGER NOT NULL,
+    "steps" INTEGER NOT NULL,
+    "agent" TEXT,
+    "surface" TEXT,
+    "thread" TEXT,
+    "parentRun" TEXT,
+    "inputTokens" DOUBLE PRECISION,
+    "outputTokens" DOUBLE PRECISION,
+    "cacheReadTokens" DOUBLE PRECISION,
+    "costUsd" DOUBLE PRECISION,
+    "costIsPartial" BOOLEAN NOT NULL,
+    "title" TEXT,
+    "error" TEXT,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "Part" (
+    "runKey" INTEGER NOT NULL,
+    "number" INTEGER NOT NULL,
+    "evidence" TEXT NOT NULL,
+    "eventsBefore" INTEGER NOT NULL,
+    "feedBefore" INTEGER NOT NULL,
+    "replayBefore" INTEGER NOT NULL,
+    "events" INTEGER NOT NULL,
+    "feedItems" INTEGER NOT NULL,
+    "replayItems" INTEGER NOT NULL,
+    "outcome" TEXT,
+    "sealedAt" TEXT,
+    "keyId" TEXT,
+    "signature" BYTEA,
+    "problems" TEXT,
+    "outputProblems" TEXT,
+    "manifest" BYTEA,
+
+    CONSTRAINT "Part_pkey" PRIMARY KEY ("runKey","number")
+);
+
+-- CreateTable
+CREATE TABLE "Chunk" (
+    "runKey" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "part" INTEGER NOT NULL,
+    "bytesBefore" DOUBLE PRECISION NOT NULL,
+    "size" DOUBLE PRECISION NOT NULL,
+    "eventsBefore" INTEGER NOT NULL,
+    "feedBefore" INTEGER NOT NULL,
+    "replayBefore" INTEGER NOT NULL,
+    "text" BYTEA,
+    "lines" BYTEA NOT NULL,
+    "payloads" BYTEA NOT NULL,
+
+    CONSTRAINT "Chunk_pkey" PRIMARY KEY ("runKey","position")
+);
+
+-- CreateTable
+CREATE TABLE "FileBlock" (
+    "runKey" INTEGER NOT NULL,
+    "part" INTEGER NOT NULL,
+    "path" TEXT NOT NULL,
+    "offset" INTEGER NOT NULL,
+    "size" INTEGER NOT NULL,
+    "bytes" BYTEA NOT NULL,
+
+    CONSTRAINT "FileBlock_pkey" PRIMARY KEY ("runKey","part","path","offset")
+);
+
+-- CreateTable
+CREATE TABLE "Step" (
+    "runKey" INTEGER NOT NULL,
+    "id" TEXT NOT NULL,
+    "parentId" TEXT,
+    "startAt" INTEGER,
+    "endAt" INTEGER,
+    "usageBelow" BOOLEAN NOT NULL,
+    "usage" TEXT,
+
+    CONSTRAINT "Step_pkey" PRIMARY KEY ("runKey","id")
+);
+
+-- CreateTable
+CREATE TABLE "Label" (
+    "runKey" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "Label_pkey" PRIMARY KEY ("runKey","kind","value")
+);
+
+-- CreateTable
+CREATE TABLE "Tombstone" (
+    "project" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+
+    CONSTRAINT "Tombstone_pkey" PRIMARY KEY ("project","id")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
+
+-- CreateIndex
+CREATE INDEX "TeamMember_userId_idx" ON "TeamMember"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Grant_userId_projectName_key" ON "Grant"("userId", "projectName");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Grant_teamId_projectName_key" ON "Grant"("teamId", "projectName");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
+
+-- CreateIndex
+CREATE INDEX "Run_project_listedAt_idx" ON "Run"("project", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_listedAt_idx" ON "Run"("listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "Run_thread_idx" ON "Run"("thread");
+
+-- CreateIndex
+CREATE INDEX "Run_parentRun_idx" ON "Run"("parentRun");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
+
+-- CreateIndex
+CREATE INDEX "Label_kind_value_idx" ON "Label"("kind", "value");
+
+-- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TeamMember" ADD CONSTRAINT "TeamMember_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TeamMember" ADD CONSTRAINT "TeamMember_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Grant" ADD CONSTRAINT "Grant_projectName_fkey" FOREIGN KEY ("projectName") REFERENCES "Project"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Grant" ADD CONSTRAINT "Grant_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Grant" ADD CONSTRAINT "Grant_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Token" ADD CONSTRAINT "Token_projectName_fkey" FOREIGN KEY ("projectName") REFERENCES "Project"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_project_fkey" FOREIGN KEY ("project") REFERENCES "Project"("name") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Part" ADD CONSTRAINT "Part_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Chunk" ADD CONSTRAINT "Chunk_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "FileBlock" ADD CONSTRAINT "FileBlock_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Step" ADD CONSTRAINT "Step_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Label" ADD CONSTRAINT "Label_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;

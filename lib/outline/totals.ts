@@ -1,0 +1,48 @@
+import type { CallUsage } from "./step-event";
+
+export interface PricedUsage extends CallUsage {
+  /** In billionths of a dollar: whole numbers add up the same in any order. Null if the model has no price. */
+  cost: number | null;
+}
+
+const FIGURES = ["input", "output", "cacheRead", "cacheWrite", "cost"] as const;
+
+export type Figure = (typeof FIGURES)[number];
+
+/** The counted calls of one model. Each figure is a sum and how many calls reported it, since unknown is not zero. */
+export type ModelTotals = { model: string | null; calls: number } & Record<Figure, [sum: number, reports: number]>;
+
+export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | -1): void {
+  let entry = totals.find(({ model }) => model === usage.model);
+  if (entry === undefined) {
+    entry = {
+      model: usage.model,
+      calls: 0,
+      input: [0, 0],
+      output: [0, 0],
+      cacheRead: [0, 0],
+      cacheWrite: [0, 0],
+      cost: [0, 0],
+    };
+    totals.push(entry);
+  }
+  entry.calls += sign;
+  for (const figure of FIGURES) {
+    const value = usage[figure];
+    if (value !== null) entry[figure] = [entry[figure][0] + sign * value, entry[figure][1] + sign];
+  }
+}
+
+export function totalOf(totals: readonly ModelTotals[], figure: Figure): number | null {
+  const reported = totals.filter((entry) => entry[figure][1] > 0);
+  const total = reported.reduce((sum, entry) => sum + entry[figure][0], 0);
+  return reported.length > 0 && Number.isFinite(total) ? total : null;
+}
+
+export function costOf(totals: readonly ModelTotals[]): { usd: number | null; isPartial: boolean } {
+  const cost = totalOf(totals, "cost");
+  return {
+    usd: cost === null ? null : cost / 1e9,
+    isPartial: cost !== null && totals.some((entry) => entry.cost[1] < entry.calls),
+  };
+}

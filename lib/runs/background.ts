@@ -1,0 +1,9 @@
+import { listenToOtherProcesses } from "../db/notifications";
+import { repeat } from "../site/repeat";
+import { sweepRuns } from "./write/sweep";
+
+/** The work that a server does with no request. Any number of instances may do it at once. */
+export function startBackgroundWork(): void {
+  listenToOtherProcesses();
+  repeat("Sealing and stalling runs", 250, sweepRuns);
+}

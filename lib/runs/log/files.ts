@@ -1,0 +1,61 @@
+import type { Tx } from "../../db/client";
+import { sql } from "../../db/sql";
+import { pack, unpack, type Bytes } from "./pack";
+
+export const PAYLOADS = "payloads/";
+export const OUTPUT = "output/";
+
+const BLOCK_BYTES = 1024 * 1024;
+
+export interface PartKey {
+  runKey: number;
+  part: number;
+}
+
+export interface NewBlock {
+  path: string;
+  offset: number;
+  size: number;
+  bytes: Bytes;
+}
+
+/** An empty file is one empty block. */
+export function blocksOf(path: string, bytes: Uint8Array, offset = 0): NewBlock[] {
+  return Array.from({ length: Math.max(1, Math.ceil(bytes.length / BLOCK_BYTES)) }, (_, index) => {
+    const block = bytes.subarray(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES);
+    return { path, offset: offset + index * BLOCK_BYTES, size: block.length, bytes: pack(block) };
+  });
+}
+
+/** A part's files under a folder such as `PAYLOADS`, by their names inside it. */
+export async function listFiles(
+  db: Tx,
+  { runKey, part }: PartKey,
+  folder: string,
+): Promise<{ name: string; size: number }[]> {
+  const files = await db.$queryRaw<{ path: string; size: number | bigint }[]>(
+    sql`SELECT "path", sum("size") AS "size" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} GROUP BY "path" ORDER BY "path"`,
+  );
+  return files
+    .filter(({ path }) => path.startsWith(folder))
+    .map(({ path, size }) => ({ name: path.slice(folder.length), size: Number(size) }));
+}
+
+/** Gives nothing for a file that does not exist. */
+export async function* readFileBlocks(db: Tx, { runKey, part }: PartKey, path: string): AsyncGenerator<Buffer> {
+  for (let after = -1; ;) {
+    const [block] = await db.$queryRaw<{ offset: number; bytes: Bytes }[]>(
+      sql`SELECT "offset", "bytes" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} AND "path" = ${path} AND "offset" > ${after}
+          ORDER BY "offset" LIMIT 1`,
+    );
+    if (block === undefined) return;
+    yield unpack(block.bytes);
+    after = block.offset;
+  }
+}
+
+export async function readFile(db: Tx, key: PartKey, path: string): Promise<Buffer | null> {
+  const blocks: Buffer[] = [];
+  for await (const block of readFileBlocks(db, key, path)) blocks.push(block);
+  return blocks.length === 0 ? null : Buffer.concat(blocks);
+}

@@ -1,0 +1,51 @@
+import type { Outcome } from "../../evidence/event";
+import type { Typing } from "./typing";
+
+/** How many events, and how many items of the feed and of the replay at bodies, come before some point. */
+export interface Counts {
+  eventsBefore: number;
+  feedBefore: number;
+  replayBefore: number;
+}
+
+export interface OpenPart extends Counts {
+  lines: number;
+  /** The hash of the last line. */
+  last: string | null;
+  outcome: Outcome | null;
+}
+
+/** Where a run's log ends: all that the next append needs. Stored as JSON. */
+export interface LogHead extends Counts {
+  parts: number;
+  open: OpenPart | null;
+  isBroken: boolean;
+  chunks: number;
+  bytes: number;
+  typing: Typing[];
+  searchDocuments: number;
+  /** Who writes the run, if it said, and how far it has got in units of its own, such as entries or bytes. */
+  writer: string | null;
+  held: number;
+}
+
+export function emptyHead(writer: string | null): LogHead {
+  return {
+    eventsBefore: 0,
+    feedBefore: 0,
+    replayBefore: 0,
+    parts: 0,
+    open: null,
+    isBroken: false,
+    chunks: 0,
+    bytes: 0,
+    typing: [],
+    searchDocuments: 0,
+    writer,
+    held: 0,
+  };
+}
+
+export function countsOf({ eventsBefore, feedBefore, replayBefore }: Counts): Counts {
+  return { eventsBefore, feedBefore, replayBefore };
+}

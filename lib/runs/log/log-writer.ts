@@ -1,0 +1,165 @@
+import type { Rows } from "../../db/client";
+import { MAX_EVENTS_PER_RUN } from "../../errors/limits";
+import { Refusal } from "../../errors/refusal";
+import { isEnding, outcomeOf, type EvidenceEvent } from "../../evidence/event";
+import { sha256 } from "../../evidence/hash";
+import { asString } from "../../json/value";
+import { CHUNK_BYTES, emptyChunk, INLINE_PAYLOAD_BYTES, packChunk, type ChunkContent } from "./chunk";
+import { blocksOf, PAYLOADS, type NewBlock } from "./files";
+import { countsOf, type Counts, type LogHead, type OpenPart } from "./head";
+import { canAnswer, restOfAnswer, typedPartOf, typeOn } from "./typing";
+
+const MAX_STREAMING_STEPS = 10_000;
+
+export type Closing = Pick<
+  Rows.Part,
+  "evidence" | "manifest" | "sealedAt" | "keyId" | "signature" | "problems" | "outputProblems"
+>;
+
+export interface LogLine {
+  /** As in the file, with the line feed if it had one. */
+  bytes: Uint8Array;
+  /** Null for a line that is not an event. */
+  event: EvidenceEvent | null;
+  payload: Uint8Array | null;
+  answer: string | null;
+}
+
+const NOT_CLOSED: Closing = {
+  evidence: "open",
+  manifest: null,
+  sealedAt: null,
+  keyId: null,
+  signature: null,
+  problems: null,
+  outputProblems: null,
+};
+
+/** Lays lines, payloads and text pieces out as rows, and numbers them. It touches no database. */
+export class LogWriter {
+  readonly chunks: Omit<Rows.Chunk, "runKey">[] = [];
+  readonly blocks = new Map<string, NewBlock & { part: number }>();
+  readonly parts = new Map<number, Omit<Rows.Part, "runKey">>();
+  /** The payloads that were added to the open part through this writer. */
+  readonly payloadNames = new Set<string>();
+  private chunk: (Counts & { content: ChunkContent; size: number }) | null = null;
+
+  constructor(readonly head: LogHead) {}
+
+  get open(): OpenPart {
+    if (this.head.open === null) throw new Error("No part of the run is open.");
+    return this.head.open;
+  }
+
+  openPart(): void {
+    this.head.parts++;
+    this.head.open = { ...countsOf(this.head), lines: 0, last: null, outcome: null };
+    this.notePart(NOT_CLOSED);
+  }
+
+  addLine({ bytes, event, payload, answer }: LogLine): void {
+    if (this.head.eventsBefore >= MAX_EVENTS_PER_RUN && !(event && isEnding(event.type))) {
+      throw new Refusal(413, "too_many_events", "A run can hold 1,000,000 events. End this one, and go on in another.");
+    }
+    const chunk = this.currentChunk();
+    chunk.content.lines.push(bytes);
+    chunk.size += bytes.length + (payload?.length ?? 0);
+    this.open.lines++;
+    this.open.last = sha256(bytes.at(-1) === 0x0a ? bytes.subarray(0, -1) : bytes);
+    if (event === null) return;
+
+    if (payload !== null && event.payload !== null) {
+      this.payloadNames.add(event.payload);
+      if (payload.length <= INLINE_PAYLOAD_BYTES) chunk.content.payloads.set(event.payload, payload);
+      else this.addFile(PAYLOADS + event.payload, payload);
+    }
+    if (isEnding(event.type)) this.open.outcome = outcomeOf(event);
+    this.numberEvent(event, canAnswer(event.type) ? answer : null);
+  }
+
+  addPiece(spanId: string, text: string): void {
+    let typing = this.head.typing.find(([id]) => id === spanId);
+    if (typing === undefined) {
+      if (this.head.typing.length >= MAX_STREAMING_STEPS) {
+        throw new Refusal(
+          413,
+          "too_many_streams",
+          "10,000 steps of this run are streaming text. End each step with an event that has its span_id.",
+        );
+      }
+      this.head.typing.push((typing = [spanId, 0, 0]));
+    }
+    typeOn(typing, text);
+
+    const chunk = this.currentChunk();
+    chunk.content.text.pieces.push([this.head.eventsBefore - chunk.eventsBefore, spanId, text]);
+    chunk.size += spanId.length + text.length;
+    this.head.feedBefore++;
+  }
+
+  /** Adds a file of the latest part, or a stretch of one. `path` is as under the run's folder, less `evidence/`. */
+  addFile(path: string, bytes: Uint8Array, offset = 0): void {
+    const part = this.head.parts;
+    for (const block of blocksOf(path, bytes, offset))
+      this.blocks.set(`${part}:${block.offset}:${path}`, { ...block, part });
+  }
+
+  closePart(closing: Closing): void {
+    this.closeChunk();
+    this.notePart(closing);
+    this.payloadNames.clear();
+    this.head.open = null;
+    this.head.typing = [];
+    this.head.isBroken ||= closing.evidence === "broken";
+    // The part's `done` item.
+    this.head.feedBefore++;
+    this.head.replayBefore++;
+  }
+
+  closeChunk(): void {
+    if (this.chunk === null) return;
+    const { content, size } = this.chunk;
+    this.chunks.push({
+      position: this.head.chunks++,
+      part: this.head.parts,
+      bytesBefore: this.head.bytes,
+      size,
+      ...countsOf(this.chunk),
+      ...packChunk(content),
+    });
+    this.head.bytes += size;
+    this.chunk = null;
+  }
+
+  private currentChunk(): NonNullable<typeof this.chunk> {
+    if (this.chunk !== null && this.chunk.size >= CHUNK_BYTES) this.closeChunk();
+    return (this.chunk ??= { ...countsOf(this.head), content: emptyChunk(), size: 0 });
+  }
+
+  private numberEvent(event: EvidenceEvent, answer: string | null): void {
+    const { head } = this;
+    const endsStep = canAnswer(event.type) || event.type === "tool_called" || event.type === "span_recorded";
+    const at = endsStep ? head.typing.findIndex(([id]) => id === asString(event.data.span_id)) : -1;
+    const [typing] = at === -1 ? [] : head.typing.splice(at, 1);
+    const typed = typing === undefined || answer === null ? undefined : typedPartOf(answer, typing);
+    if (typed !== undefined && this.chunk !== null)
+      this.chunk.content.text.typed[head.eventsBefore - this.chunk.eventsBefore] = typed;
+
+    head.eventsBefore++;
+    head.feedBefore += restOfAnswer(answer, typed) === null ? 1 : 2;
+    head.replayBefore += answer ? 2 : 1;
+  }
+
+  private notePart(closing: Closing): void {
+    const { head, open } = this;
+    this.parts.set(head.parts, {
+      number: head.parts,
+      ...countsOf(open),
+      events: head.eventsBefore - open.eventsBefore,
+      feedItems: head.feedBefore - open.feedBefore,
+      replayItems: head.replayBefore - open.replayBefore,
+      outcome: open.outcome,
+      ...closing,
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { isExactNumber, type Json } from "../../json/value";
+
+const MAX_WORD = 40;
+const ASCII_WORD = /[a-z0-9]+/g;
+const NOT_ASCII = /[^\0-\x7f]/;
+// Scripts that are written without spaces are indexed by pairs of characters.
+const UNSPACED =
+  "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
+const ANY_WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
+// Latin, Greek and Cyrillic accents, and the vowel marks of Hebrew and Arabic. Other scripts' marks are letters.
+const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/g;
+const UNDECOMPOSED: Readonly<Record<string, string>> = {
+  ß: "ss",
+  ł: "l",
+  ø: "o",
+  đ: "d",
+  ð: "d",
+  þ: "th",
+  æ: "ae",
+  œ: "oe",
+  ı: "i",
+  ς: "σ",
+};
+const ESCAPE = /\\(?:u([0-9a-fA-F]{4})|[nrt])/g;
+const BASE64 = /(?<![\w+/])[\w+/]{256,}/g;
+
+/** Lower case without accents, as both the index and a query are. */
+export function fold(text: string): string {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase();
+  const bare = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC");
+  return bare.replace(/[ßłøđðþæœıς]/g, (letter) => UNDECOMPOSED[letter] ?? letter);
+}
+
+/** Text as a reader takes it: JSON inside a string is unescaped, and encoded media is left out. */
+export function readable(text: string): string {
+  const prose = text.length < 256 ? text : text.replace(BASE64, " ");
+  if (!prose.includes("\\")) return prose;
+  return prose.replace(ESCAPE, (_, hex?: string) => (hex === undefined ? " " : String.fromCharCode(parseInt(hex, 16))));
+}
+
+function addWords(folded: string, words: Set<string>): void {
+  if (!NOT_ASCII.test(folded)) {
+    for (const word of folded.match(ASCII_WORD) ?? [])
+      words.add(word.length > MAX_WORD ? word.slice(0, MAX_WORD) : word);
+    return;
+  }
+  for (const [word, unspaced] of folded.matchAll(ANY_WORD)) {
+    const letters = Array.from(word);
+    if (unspaced === undefined) words.add(letters.slice(0, MAX_WORD).join(""));
+    else letters.forEach((letter, at) => words.add(letter + (letters[at + 1] ?? "")));
+  }
+}
+
+export function wordsOf(text: string): string[] {
+  const words = new Set<string>();
+  addWords(fold(text), words);
+  return [...words];
+}
+
+/** Adds the words of every string in a value. Keys are structure, and are left out. */
+export function collectWords(value: Json | undefined, words: Set<string>): void {
+  if (typeof value === "string") addWords(fold(readable(value)), words);
+  else if (typeof value === "object" && value !== null && !isExactNumber(value)) {
+    for (const member of Object.values(value)) collectWords(member, words);
+  }
+}

@@ -1,0 +1,79 @@
+// Writes the evidence lines of every source but provrun, whose lines are its own.
+import { createHmac } from "node:crypto";
+import { siteSecrets } from "../../db/site-secrets";
+import { MAX_PAYLOAD_BYTES } from "../../errors/limits";
+import { Refusal } from "../../errors/refusal";
+import { isEnding, type EvidenceEvent } from "../../evidence/event";
+import { sha256 } from "../../evidence/hash";
+import { lineOf } from "../../evidence/line";
+import { stringifyJson } from "../../json/stringify";
+import { asObject, asString, type Json, type JsonObject } from "../../json/value";
+import { logTime } from "../../outline/log-time";
+import type { RunDraft } from "./draft";
+import { sealWrittenPart } from "./seal";
+
+export interface NewEvent {
+  type: string;
+  /** In the log's form. Defaults to now. */
+  time?: string;
+  data?: JsonObject;
+  payload?: Json;
+}
+
+/** Below bodies a thread is known by a keyed hash, which links its runs without confirming a guess at its id. */
+export async function threadHash(project: string, threadId: string): Promise<string> {
+  const { secret } = await siteSecrets();
+  return createHmac("sha256", secret).update(`thread ${project} ${threadId}`).digest("hex").slice(0, 32);
+}
+
+async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<JsonObject> {
+  const own = asObject(data.runglass);
+  const threadId = asString(own.thread_id);
+  if (threadId === null && type !== "run_created") return data;
+  const runglass: JsonObject = { ...own };
+  if (type === "run_created") runglass.source = draft.source;
+  if (threadId !== null) runglass.thread = await threadHash(draft.target.project, threadId);
+  return { ...data, runglass };
+}
+
+function withinLimit(bytes: Buffer, what: string): Buffer {
+  if (bytes.length <= MAX_PAYLOAD_BYTES) return bytes;
+  throw new Refusal(
+    413,
+    "payload_too_large",
+    `An event's ${what} has ${bytes.length} bytes, and the limit is 32 MiB. Send less of it.`,
+  );
+}
+
+async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
+  if (draft.head.open === null) draft.log.openPart();
+  const payload =
+    given.payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(given.payload)), "payload");
+  const event: EvidenceEvent = {
+    run_id: draft.partId,
+    seq: draft.log.open.lines,
+    time: given.time ?? logTime(draft.now),
+    type: given.type,
+    component: draft.source,
+    actor: "runglass",
+    refs: [],
+    data: await dataOf(draft, given),
+    payload: payload && sha256(payload),
+    confidence: "observed",
+    prev: draft.log.open.last,
+  };
+  await draft.append(withinLimit(Buffer.from(`${lineOf(event)}\n`, "latin1"), "data"), event, payload, given.payload);
+}
+
+/** Opens a part with a `run_created` of the server's own, unless one is open. A log verifies only if it begins so. */
+export async function ensureOpen(draft: RunDraft, time?: string): Promise<void> {
+  if (draft.head.open !== null) return;
+  await writeLine(draft, { type: "run_created", time, data: draft.exists ? { runglass: { continues: true } } : {} });
+}
+
+/** Appends one event. It opens the next part if none is open, and an ending seals the part. */
+export async function addEvent(draft: RunDraft, event: NewEvent): Promise<void> {
+  if (event.type !== "run_created") await ensureOpen(draft, event.time);
+  await writeLine(draft, event);
+  if (isEnding(event.type)) await sealWrittenPart(draft);
+}

@@ -1,0 +1,102 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { transaction } from "../../db/client";
+import { notifyHere, notifyOthers } from "../../db/notifications";
+import { siteSecrets } from "../../db/site-secrets";
+import { isDatabaseUnavailable } from "../../db/unavailable";
+import { Refusal } from "../../errors/refusal";
+import { singleton } from "../../site/singleton";
+import { runTopic } from "../run-id";
+import type { RunDraft, RunTarget } from "./draft";
+import { loadDrafts, storeDrafts } from "./store";
+
+/** About how many events a commit takes, so that it holds the event loop for a few milliseconds only. */
+export const COMMIT_EVENTS = 128;
+
+// Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.
+const DELAY_PER_EVENT_MS = 20;
+
+interface Write {
+  target: RunTarget;
+  size: number;
+  turnAt: number;
+  apply(draft: RunDraft): Promise<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+const queue = singleton("write-queue", () => ({ waiting: [] as Write[], isDraining: false }));
+
+function takeBatch(waiting: Write[]): Write[] {
+  waiting.sort((left, right) => left.turnAt - right.turnAt);
+  let count = 0;
+  for (let size = 0; count < waiting.length && size < COMMIT_EVENTS; count++) size += waiting[count]?.size ?? 0;
+  return waiting.splice(0, count);
+}
+
+function ownDraft(drafts: Map<string, RunDraft>, { target }: Write): RunDraft {
+  const draft = drafts.get(runTopic(target)) as RunDraft;
+  if (draft.source === target.source) return draft;
+  throw new Refusal(
+    409,
+    "run_conflict",
+    `The run ${target.id} was begun by another source (${draft.source}). Give this run another id.`,
+  );
+}
+
+/** Writes share a commit, but not a failure: one that throws is taken out, and the rest go again. */
+async function commit(batch: readonly Write[]): Promise<void> {
+  let applying: Write | undefined;
+  try {
+    // On SQLite this cannot be loaded from inside the transaction.
+    await siteSecrets();
+    const { results, topics } = await transaction(async (tx) => {
+      const drafts = await loadDrafts(
+        tx,
+        batch.map(({ target }) => target),
+      );
+      const results: unknown[] = [];
+      for (applying of batch) results.push(await applying.apply(ownDraft(drafts, applying)));
+      applying = undefined;
+      const topics = await storeDrafts(tx, drafts.values());
+      await notifyOthers(tx, topics);
+      return { results, topics };
+    });
+    notifyHere(topics);
+    batch.forEach((write, index) => write.resolve(results[index]));
+  } catch (error) {
+    if (applying !== undefined && batch.length > 1) {
+      applying.reject(error);
+      await commit(batch.filter((write) => write !== applying));
+    } else if (batch.length === 1 || isDatabaseUnavailable(error)) {
+      for (const write of batch) write.reject(error);
+    } else {
+      for (const write of batch) await commit([write]);
+    }
+  }
+}
+
+async function drain(state: ReturnType<typeof queue>): Promise<void> {
+  state.isDraining = true;
+  while (state.waiting.length > 0) {
+    await nextTurn();
+    await commit(takeBatch(state.waiting));
+  }
+  state.isDraining = false;
+}
+
+/**
+ * Changes one run, and resolves once that is committed. `size` is about how many events it adds.
+ * `apply` may be called again with a fresh draft, so it must change nothing else, and query only through `draft.tx`.
+ */
+export function writeRun<Result>(
+  target: RunTarget,
+  size: number,
+  apply: (draft: RunDraft) => Promise<Result>,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const state = queue();
+    const turnAt = performance.now() + Math.min(size, COMMIT_EVENTS) * DELAY_PER_EVENT_MS;
+    state.waiting.push({ target, size: Math.max(1, size), turnAt, apply, resolve, reject });
+    if (!state.isDraining) void drain(state);
+  });
+}

@@ -1,0 +1,133 @@
+// Loads the drafts of a commit, and stores them with one statement a table.
+import { dialect, type Tx } from "../../db/client";
+import { assignments, insertRows, inserts, join, sql, upsertRows } from "../../db/sql";
+import { settings } from "../../site/settings";
+import { columnsOf } from "../index/columns";
+import { listTopic, runTopic, type RunName } from "../run-id";
+import { insertDocuments, type SearchDocument } from "../search/documents";
+import { RunDraft, type RunTarget, type StoredRun } from "./draft";
+
+export async function lockRuns(tx: Tx, topics: readonly string[]): Promise<void> {
+  // SQLite has one writer at a time. An advisory lock, unlike a row's, also covers a run that does not exist yet.
+  if (dialect() === "sqlite") return;
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock("lock")
+    FROM (SELECT DISTINCT hashtextextended("name", 0) AS "lock" FROM unnest(${topics}::text[]) AS "name" ORDER BY 1) AS "locks"`;
+}
+
+/** Locks the runs and reads their heads. The drafts are keyed by `runTopic`. */
+export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise<Map<string, RunDraft>> {
+  const byTopic = new Map(targets.toReversed().map((target) => [runTopic(target), target]));
+  await lockRuns(tx, [...byTopic.keys()]);
+  const projects = join([...new Set(targets.map(({ project }) => project))]);
+  const rows = await tx.$queryRaw<StoredRun[]>(
+    sql`SELECT "key", "project", "id", "source", "sample", "hidden", "head", "summary", "heardAt", "listedAt", "status" FROM "Run"
+        WHERE "project" IN (${projects}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
+  );
+  const stored = new Map(rows.map((row) => [runTopic(row), row]));
+  const now = Date.now();
+  return new Map(
+    Array.from(byTopic, ([topic, target]) => [topic, new RunDraft(tx, target, stored.get(topic) ?? null, now)]),
+  );
+}
+
+interface Finished {
+  draft: RunDraft;
+  documents: Omit<SearchDocument, "runKey">[];
+  row: ReturnType<typeof columnsOf> & { hidden: boolean; sample: boolean };
+}
+
+function finish(draft: RunDraft): Finished {
+  draft.log.closeChunk();
+  const documents = draft.indexer.searchTexts().map((words) => ({ number: draft.head.searchDocuments++, words }));
+  return {
+    draft,
+    documents,
+    row: { ...columnsOf(draft, draft.now, settings()), hidden: draft.hidden, sample: draft.sample },
+  };
+}
+
+async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finished & { runKey: number })[]> {
+  const keys = new Map<string, number>();
+  const fresh = runs
+    .filter(({ draft }) => draft.stored === null)
+    .map(({ draft: { target, source }, row }) => ({ project: target.project, id: target.id, source, ...row }));
+  for (const statement of inserts("Run", fresh, sql`RETURNING "key", "project", "id"`)) {
+    for (const row of await tx.$queryRaw<(RunName & { key: number })[]>(statement))
+      keys.set(runTopic(row), Number(row.key));
+  }
+  for (const { draft, row } of runs) {
+    if (draft.stored === null) continue;
+    // Text pieces and heartbeats move only these, and leaving the others out spares their indexes.
+    const isQuiet = !draft.isListChanged && row.status === draft.stored.status;
+    const columns = isQuiet ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt } : row;
+    await tx.$executeRaw(sql`UPDATE "Run" SET ${assignments(columns)} WHERE "key" = ${draft.stored.key}`);
+  }
+  return runs.map((run) => ({
+    ...run,
+    runKey: run.draft.stored?.key ?? (keys.get(runTopic(run.draft.target)) as number),
+  }));
+}
+
+/** A waiting run has been resumed once a later run of its thread exists, whichever of the two was stored first. */
+async function endWaits(tx: Tx, runs: readonly Finished[]): Promise<void> {
+  const threads = runs.flatMap(({ draft, row }) =>
+    row.thread !== null && (draft.isListChanged || row.status === "waiting") ? [row.thread] : [],
+  );
+  if (threads.length === 0) return;
+  const resumed = await tx.$queryRaw<{ key: number }[]>(
+    sql`SELECT "key" FROM "Run" WHERE "thread" IN (${join(threads)}) AND "status" = 'waiting' AND EXISTS (
+          SELECT 1 FROM "Run" AS "later" WHERE "later"."thread" = "Run"."thread" AND "later"."project" = "Run"."project" AND "later"."listedAt" > "Run"."listedAt")`,
+  );
+  if (resumed.length === 0) return;
+  await tx.$executeRaw(
+    sql`UPDATE "Run" SET "status" = 'completed' WHERE "status" = 'waiting' AND "key" IN (${join(resumed.map(({ key }) => key))})`,
+  );
+}
+
+/** Stores what the drafts changed, and gives the topics to notify. */
+export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<string[]> {
+  const runs = await storeRunRows(tx, [...drafts].filter((draft) => draft.isChanged && draft.exists).map(finish));
+  const rowsOf = (pick: (draft: RunDraft, runKey: number) => Iterable<object>): object[] =>
+    runs.flatMap(({ draft, runKey }) => Array.from(pick(draft, runKey), (row) => ({ runKey, ...row })));
+
+  await upsertRows(
+    tx,
+    "Part",
+    ["runKey", "number"],
+    rowsOf((draft) => draft.log.parts.values()),
+  );
+  await insertRows(
+    tx,
+    "Chunk",
+    rowsOf((draft) => draft.log.chunks),
+  );
+  await upsertRows(
+    tx,
+    "FileBlock",
+    ["runKey", "part", "path", "offset"],
+    rowsOf((draft) => draft.log.blocks.values()),
+  );
+  await upsertRows(
+    tx,
+    "Step",
+    ["runKey", "id"],
+    rowsOf((draft, runKey) => draft.steps.rows(runKey)),
+  );
+  await upsertRows(
+    tx,
+    "Label",
+    ["runKey", "kind", "value"],
+    rowsOf((draft, runKey) => draft.indexer.labelRows(runKey)),
+  );
+  await insertDocuments(
+    tx,
+    runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
+  );
+  await endWaits(tx, runs);
+
+  const topics = runs.flatMap(({ draft, row }) => {
+    const isListChanged = !draft.hidden && (draft.isListChanged || row.status !== draft.stored?.status);
+    return isListChanged ? [runTopic(draft.target), listTopic(draft.target.project)] : [runTopic(draft.target)];
+  });
+  return [...new Set(topics)];
+}

@@ -1,0 +1,61 @@
+// Acts on silence: it seals a run that has settled, marks one as stalled, and gives up on one after a day.
+import { database } from "../../db/client";
+import type { JsonObject } from "../../json/value";
+import { settings } from "../../site/settings";
+import { ABANDON_MS, endedAtOf, pendingResultOf } from "../index/columns";
+import type { Source } from "../run-view";
+import { DISCARDED, purgeRun } from "./discard";
+import type { RunDraft } from "./draft";
+import { addEvent } from "./events";
+import { writeRun } from "./queue";
+
+const RUNS_AT_ONCE = 32;
+
+// Sealing a run costs about as much as appending this many events.
+const SEAL_SIZE = 8;
+
+/** Judged again under the run's lock, so it is right whichever instances sweep, and however often. */
+async function actOnSilence(draft: RunDraft): Promise<void> {
+  if (!draft.exists) return;
+  draft.isChanged = true;
+  if (draft.head.open === null || draft.source === "provrun") return;
+
+  const { settleMs, stallMs } = settings();
+  const silence = draft.now - draft.heardAt;
+  const result = pendingResultOf(draft);
+  if (result !== null && silence >= settleMs) {
+    const data: JsonObject = result.error === null ? {} : { error: result.error };
+    await addEvent(draft, {
+      type: result.outcome === "completed" ? "run_completed" : "run_failed",
+      time: endedAtOf(draft, result) ?? undefined,
+      data,
+    });
+  } else if (result === null && silence >= Math.max(ABANDON_MS, stallMs)) {
+    const time = draft.summary.lastEndAt ?? draft.summary.createdAt ?? undefined;
+    await addEvent(draft, {
+      type: "run_failed",
+      time,
+      data: { error: "Abandoned: nothing arrived for a day, and the run never said that it had ended." },
+    });
+  }
+}
+
+export async function sweepRuns(): Promise<void> {
+  const db = await database();
+  for (;;) {
+    const due = await db.run.findMany({
+      where: { dueAt: { lte: Date.now() } },
+      select: { key: true, project: true, id: true, source: true },
+      orderBy: { dueAt: "asc" },
+      take: RUNS_AT_ONCE,
+    });
+    await Promise.all(
+      due.map(({ key, project, id, source }) =>
+        id.startsWith(DISCARDED)
+          ? purgeRun(key)
+          : writeRun({ project, id, source: source as Source }, SEAL_SIZE, actOnSilence),
+      ),
+    );
+    if (due.length < RUNS_AT_ONCE) return;
+  }
+}

@@ -1,0 +1,8 @@
+import { route } from "@/lib/http/route";
+import { count, flag, levelQuery, runParams } from "@/lib/http/run-params";
+import { getEvent } from "@/lib/runs/read/get-event";
+
+export const GET = route(
+  { params: runParams.extend({ seq: count }), query: levelQuery.extend({ part: count.default(1), unverified: flag }) },
+  ({ viewer, params, query }) => getEvent(viewer, params, { seq: params.seq, ...query }),
+);

@@ -1,0 +1,8 @@
+import { route } from "@/lib/http/route";
+import { levelQuery, runParams } from "@/lib/http/run-params";
+import { getRun } from "@/lib/runs/read/get-run";
+import { runDetail } from "@/lib/runs/run-view";
+
+export const GET = route({ params: runParams, query: levelQuery, response: runDetail }, ({ viewer, params, query }) =>
+  getRun(viewer, params, query.level),
+);

@@ -1,0 +1,5 @@
+import { route } from "@/lib/http/route";
+import { streamResponse } from "@/lib/http/stream-response";
+import { followListChanges } from "@/lib/runs/feed/list-changes";
+
+export const GET = route({}, async ({ viewer, request }) => streamResponse(await followListChanges(viewer), request));

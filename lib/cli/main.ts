@@ -1,0 +1,37 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { isDatabaseUnavailable } from "../db/unavailable";
+import { codeOf, isRefusal, messageOf } from "../errors/refusal";
+import { addGrant } from "./grant";
+import { tell } from "./output";
+import { addProjectCommands } from "./project";
+import { addServe } from "./serve";
+import { addTail } from "./tail";
+import { addToken } from "./token";
+import { addUserCommands } from "./user";
+
+const COMMANDS = [addServe, addTail, addUserCommands, addProjectCommands, addGrant, addToken];
+
+const WRONG_CALL = 2;
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
+  // A stack trace helps only with a fault of ours.
+  const isExpected = isRefusal(error) || codeOf(error) !== undefined || isDatabaseUnavailable(error);
+  tell(`runglass: ${isExpected || !(error instanceof Error) ? messageOf(error) : error.stack}`);
+  return 1;
+}
+
+const program = new Command("runglass")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("Add --help to see how to call it.")
+  .exitOverride();
+for (const add of COMMANDS) add(program);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : exitCodeFor(error)));
+
+await program.parseAsync().catch((error: unknown) => (process.exitCode = exitCodeFor(error)));
+// The database's connections would keep the process alive.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { OPERATOR } from "../access/viewer";
+import { messageOf, Refusal } from "../errors/refusal";
+import { LEVELS, type Level } from "../levels/level";
+import { tell } from "./output";
+
+interface SetOptions {
+  ceiling?: Level | "none";
+  policy?: string;
+  retainDays?: number;
+}
+
+function parseDays(text: string): number {
+  if (/^\d{1,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number of days, or 0 to keep runs for ever.");
+}
+
+async function ceilingOf({ ceiling, policy }: SetOptions): Promise<Level | null | undefined> {
+  if (policy === undefined) return ceiling === "none" ? null : ceiling;
+  const { liveLevel, parsePolicy } = await import("../levels/policy");
+  const bytes = await readFile(policy).catch((error: unknown) => {
+    throw new Refusal(400, "policy_unreadable", `Cannot read the policy file: ${messageOf(error)}. Check its path.`);
+  });
+  return liveLevel(parsePolicy(new TextDecoder().decode(bytes)));
+}
+
+export function addProjectCommands(program: Command): void {
+  const project = program.command("project").description("manage projects");
+  project
+    .command("add")
+    .description("add a project")
+    .argument("<project>")
+    .action(async (name: string) => {
+      await (await import("../access/projects")).addProject(OPERATOR, name);
+      tell(`Added the project ${name}.`);
+    });
+  project
+    .command("set")
+    .description("change a project's settings")
+    .argument("<project>")
+    .addOption(
+      new Option("--ceiling <level>", "the highest level anyone has in it")
+        .choices([...LEVELS, "none"])
+        .conflicts("policy"),
+    )
+    .option("--policy <file>", "take the ceiling from a provrun telemetry policy")
+    .option("--retain-days <days>", "delete runs after this many days; 0 keeps them", parseDays)
+    .action(async (name: string, options: SetOptions, command: Command) => {
+      if (Object.keys(options).length === 0) command.error("error: give --ceiling, --policy or --retain-days");
+      const ceiling = await ceilingOf(options);
+      const retainDays = options.retainDays === 0 ? null : options.retainDays;
+      await (await import("../access/projects")).setProject(OPERATOR, name, { ceiling, retainDays });
+      if (ceiling !== undefined)
+        tell(ceiling === null ? `Nobody can read the runs of ${name} now.` : `The ceiling of ${name} is ${ceiling}.`);
+      if (retainDays !== undefined)
+        tell(`The runs of ${name} are kept ${retainDays === null ? "for ever" : `for ${retainDays} days`}.`);
+    });
+}

@@ -1,0 +1,31 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import { settings } from "../site/settings";
+import { shutdown } from "../site/shutdown";
+import { checkAddress, startNext } from "./next-server";
+import { print, tell } from "./output";
+
+// Long enough for streams to say why they end and for commits to be acknowledged. Anything later is sent again.
+const SHUTDOWN_GRACE_MS = 400;
+
+async function serve(): Promise<void> {
+  await checkAddress(settings());
+  await (await import("../db/site-secrets")).siteSecrets();
+  (await import("../runs/background")).startBackgroundWork();
+  const setupLink = await (await import("../access/setup")).createSetupLink();
+
+  // Next changes the working folder, so every relative path is resolved before this.
+  await startNext(settings());
+  tell(`Runglass is at ${settings().url}`);
+  if (setupLink !== null)
+    await print(`This site has no admin yet. Open this link, which works once, to become the first:\n  ${setupLink}\n`);
+
+  await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  shutdown().abort();
+  await sleep(SHUTDOWN_GRACE_MS);
+}
+
+export function addServe(program: Command): void {
+  program.command("serve").description("serve the site").action(serve);
+}

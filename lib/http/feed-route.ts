@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { validate } from "../errors/validate";
+import { followRun } from "../runs/feed/follow";
+import type { FeedView } from "../runs/feed/numbering";
+import { route, type Handler } from "./route";
+import { count, flag, levelQuery, runParams } from "./run-params";
+import { streamResponse } from "./stream-response";
+
+const feedQuery = levelQuery.extend({
+  after: count.optional().describe("Resume after this n."),
+  payloads: z.literal("omit").optional(),
+  stay: flag.describe("Keep a feed open for a later part."),
+  unverified: flag.describe("Open the feed of a run that does not verify."),
+});
+
+export function feedRoute(kind: FeedView["route"]): Handler {
+  return route({ params: runParams, query: feedQuery }, async ({ viewer, params, query, request }) => {
+    // The header wins: an EventSource that reconnects sends it to the address that it first opened.
+    const lastEventId = request.headers.get("last-event-id");
+    const stream = await followRun(viewer, params, {
+      route: kind,
+      level: query.level,
+      after: lastEventId ? validate(count, lastEventId, "the Last-Event-ID header") : (query.after ?? 0),
+      omitPayloads: query.payloads === "omit",
+      format: request.headers.get("accept")?.includes("text/event-stream") ? "sse" : "ndjson",
+      stay: kind === "feed" && query.stay,
+      unverified: kind === "feed" && query.unverified,
+    });
+    return stream === null ? undefined : streamResponse(stream, request);
+  });
+}

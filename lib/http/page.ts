@@ -1,0 +1,30 @@
+// What every page starts with. A page checks access itself, because a layout is not run again for each of its pages.
+import { notFound, redirect } from "next/navigation";
+import { connection } from "next/server";
+import type { UserViewer } from "../access/viewer";
+import { isRefusal } from "../errors/refusal";
+import { signedInViewer } from "./caller";
+
+export type SearchParams = Record<string, string | string[] | undefined>;
+
+/** The signed-in viewer, or else a redirect to the sign-in, which comes back to `path` with the same query. */
+export async function pageViewer(path: string, query: SearchParams = {}): Promise<UserViewer> {
+  await connection();
+  const viewer = await signedInViewer();
+  if (viewer !== null) return viewer;
+  const search = new URLSearchParams(
+    Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one])),
+  );
+  const back = search.size === 0 ? path : `${path}?${search}`;
+  redirect(back === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ callbackUrl: back })}`);
+}
+
+/** Shows the not-found page for what does not exist for this viewer. */
+export async function orNotFound<Result>(reading: Promise<Result>): Promise<Result> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (isRefusal(error) && (error.status === 404 || error.status === 403)) notFound();
+    throw error;
+  }
+}

@@ -1,0 +1,37 @@
+import { STATUS_CODES } from "node:http";
+import { isDatabaseUnavailable } from "../db/unavailable";
+import { isRefusal, Refusal } from "../errors/refusal";
+import { logError } from "../site/log";
+
+export const NO_STORE = { "Cache-Control": "no-store" };
+
+/** What to tell a caller. A fault's own message can quote anything, so it goes only to the log. */
+export function refusalOf(error: unknown): Refusal {
+  if (isRefusal(error)) return error;
+  logError("A request failed", error);
+  if (isDatabaseUnavailable(error))
+    return new Refusal(
+      503,
+      "unavailable",
+      "The database is busy, full or out of reach. Send the request again shortly.",
+    );
+  return new Refusal(500, "internal_error", "Something went wrong in Runglass. The server's log has the cause.");
+}
+
+/** The headers that belong with a refusal, in whatever form its body is sent. */
+export function refusalHeaders({ status }: Refusal): Record<string, string> {
+  return {
+    ...NO_STORE,
+    ...(status === 503 && { "Retry-After": "1" }),
+    ...(status === 401 && { "WWW-Authenticate": "Bearer" }),
+  };
+}
+
+export function problemResponse(error: unknown): Response {
+  const refusal = refusalOf(error);
+  const { status, code, message, extra } = refusal;
+  return Response.json(
+    { type: "about:blank", title: STATUS_CODES[status], status, code, detail: message, ...extra },
+    { status, headers: { ...refusalHeaders(refusal), "Content-Type": "application/problem+json" } },
+  );
+}

@@ -1,0 +1,60 @@
+// Builds dist/: the command, the evidence library and the site. With --cli, the command alone.
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { build, type BuildOptions } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+
+const BUNDLE: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  external: Object.keys(manifest.dependencies),
+  // Bundled CommonJS packages call `require`, which a module does not have.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+  logLevel: "warning",
+};
+
+function runTool(file: string, ...args: string[]): void {
+  execFileSync(process.execPath, [`node_modules/${file}`, ...args], {
+    stdio: "inherit",
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
+  });
+}
+
+async function buildCommand(): Promise<void> {
+  rmSync("dist/cli", { recursive: true, force: true });
+  await build({ ...BUNDLE, entryPoints: ["lib/cli/main.ts"], outdir: "dist/cli", splitting: true });
+  rmSync("dist/samples", { recursive: true, force: true });
+  if (existsSync("samples")) cpSync("samples", "dist/samples", { recursive: true });
+}
+
+async function buildLibrary(): Promise<void> {
+  await build({ ...BUNDLE, entryPoints: ["lib/library.ts"], outfile: "dist/evidence.js" });
+  runTool(
+    "dts-bundle-generator/dist/bin/dts-bundle-generator.js",
+    "--silent",
+    "--no-check",
+    "--no-banner",
+    "-o",
+    "dist/evidence.d.ts",
+    "lib/library.ts",
+  );
+}
+
+function buildSite(): void {
+  runTool("next/dist/bin/next", "build");
+  rmSync("dist/site", { recursive: true, force: true });
+  // Packages are left to npm, which installs the right native builds for each machine.
+  cpSync(".next/standalone", "dist/site", { recursive: true, filter: (source) => !source.endsWith("node_modules") });
+  cpSync(".next/static", "dist/site/.next/static", { recursive: true });
+  cpSync("public", "dist/site/public", { recursive: true });
+  writeFileSync("dist/site/built", new Date().toISOString());
+}
+
+const isCommandOnly = process.argv.includes("--cli");
+if (!isCommandOnly) await import("./generate");
+await buildCommand();
+if (!isCommandOnly) await Promise.all([buildLibrary(), buildSite()]);

@@ -1,0 +1,205 @@
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { runPath } from "../support/client";
+import { Site, type Member } from "../support/site";
+import { event, piece, smallRun } from "../support/writer";
+
+let site: Site;
+let engineer: Member;
+
+beforeAll(async () => {
+  site = await Site.start();
+  engineer = await site.member("bodies");
+});
+afterAll(() => site.close());
+
+const feedOf = (id: string) => engineer.items(`${runPath(id)}/feed?level=bodies`);
+const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
+
+test("a run is sealed by its ending, and gives its figures, answer and feed", async () => {
+  const { id } = await (await site.writer()).append(...smallRun());
+
+  expect(await engineer.run(id)).toMatchObject({
+    status: "completed",
+    evidence: "sealed",
+    source: "runglass",
+    agent: "support",
+    models: ["small-1"],
+    steps: 1,
+    parts: 1,
+    input_tokens: 9,
+    output_tokens: 2,
+    cache_read_tokens: null,
+    cost_usd: null,
+    answer: "Hello",
+  });
+  expect((await feedOf(id)).map(({ n, event, text, status }) => [n, event ?? text ?? status])).toEqual([
+    [1, "run_created"],
+    [2, "step_started"],
+    [3, "Hel"],
+    [4, "model_called"],
+    [5, "lo"],
+    [6, "run_completed"],
+    [7, "completed"],
+  ]);
+});
+
+test("a retry changes nothing, and a batch that overlaps adds only what is new", async () => {
+  const writer = await site.writer();
+  const entries = smallRun();
+  for (const [from, to, next] of [
+    [0, 2, 2],
+    [0, 2, 2],
+    [1, 4, 4],
+    [0, 1, 4],
+    [3, 5, 5],
+    [0, 5, 5],
+  ]) {
+    expect(await (await writer.post({ from, entries: entries.slice(from, to) })).json()).toEqual({ next });
+  }
+  expect(await feedOf(writer.id)).toHaveLength(7);
+  expect((await engineer.run(writer.id)).parts).toBe(1);
+});
+
+test("a gap is refused with the place to go on from", async () => {
+  const writer = await (await site.writer()).append(event("run_created"));
+  const response = await writer.post({ from: 3, entries: [event("run_completed")] });
+  expect([response.status, await response.json()]).toMatchObject([409, { code: "gap", next: 1 }]);
+});
+
+test("a second writer of one id is refused", async () => {
+  const writer = await site.writer();
+  await writer.post({ from: 0, writer: "first", entries: [event("run_created")] });
+  const response = await writer.post({ from: 0, writer: "second", entries: smallRun() });
+  expect([response.status, (await response.json()).code]).toEqual([409, "run_conflict"]);
+});
+
+test("requests that share a commit do not share a failure", async () => {
+  const writers = await Promise.all(Array.from({ length: 20 }, () => site.writer()));
+  const replies = await Promise.all(
+    writers.map((writer, index) => writer.post({ from: index % 2, entries: smallRun() })),
+  );
+  expect(replies.map(({ status }) => status)).toEqual(writers.map((_, index) => (index % 2 ? 409 : 200)));
+  for (const { id } of writers.filter((_, index) => index % 2 === 0)) expect(await feedOf(id)).toHaveLength(7);
+});
+
+describe("a malformed batch is refused whole, and the run goes on", () => {
+  test.each([
+    [{ type: "event" }, "entries[1].event"],
+    [{ type: "texts" }, "entries[1].type"],
+    [{ type: "text", span_id: "a1", text: 7 }, "entries[1].text"],
+    [event("note_added", []), "entries[1].data"],
+    [event("note_added", {}, undefined, "yesterday"), "entries[1].time"],
+    [event("note_added", { deep: JSON.parse(nested(200)) }), "entries[1].data"],
+  ])("%#: at %s", async (bad, path) => {
+    const writer = await (await site.writer()).append(event("run_created"));
+    const response = await writer.post({ from: 1, entries: [event("note_added"), bad] });
+    expect(response.headers.get("content-type")).toBe("application/problem+json");
+    expect([response.status, (await response.json()).detail]).toEqual([400, expect.stringContaining(path)]);
+
+    await writer.append(event("run_completed"));
+    expect((await feedOf(writer.id)).map((item) => item.event)).toEqual(["run_created", "run_completed", undefined]);
+  });
+});
+
+test("numbers, odd keys, NUL and half a surrogate pair come back as they were sent", async () => {
+  const writer = await site.writer();
+  const odd = String.raw`{"__proto__":{"a":1.0},"big":1794000000123456789,"nul":"a\u0000b","half":"\ud83d"}`;
+  await writer.post(
+    `{"from":0,"entries":[{"type":"event","event":"run_created","data":{"odd":${odd},"runglass":{"title":"a\\u0000b"}},"payload":${odd}},{"type":"event","event":"run_completed"}]}`,
+  );
+
+  const replay = await engineer.text(`${runPath(writer.id)}/replay`);
+  expect(replay).toContain(`"payload":${odd}`);
+  expect(replay).toContain(
+    String.raw`"odd":{"__proto__":{"a":1.0},"big":1794000000123456789,"half":"\ud83d","nul":"a\u0000b"}`,
+  );
+  expect((await engineer.run(writer.id)).title).toBe("a\uFFFDb");
+});
+
+test("data just inside the nesting limit verifies, and a payload far past it is kept as text", async () => {
+  const writer = await site.writer();
+  await writer.post(
+    `{"from":0,"entries":[{"type":"event","event":"run_completed","data":{"deep":${nested(199)}},"payload":${nested(50_000)}}]}`,
+  );
+  expect((await engineer.items(`${runPath(writer.id)}/replay`)).at(-2)?.payload).toBe(nested(50_000));
+});
+
+test("a large payload that two events name is served with both", async () => {
+  const large = { response: "long answer ".repeat(200_000) };
+  const writer = await (await site.writer()).append(event("run_created"), event("note_added", {}, large));
+  await writer.append(event("note_added", {}, large), event("run_completed"));
+  expect((await engineer.items(`${runPath(writer.id)}/replay`)).map((item) => item.payload)).toEqual([
+    undefined,
+    large,
+    large,
+    undefined,
+    undefined,
+  ]);
+});
+
+test("pieces that were not the answer's beginning are replaced by the whole answer", async () => {
+  const writer = await site.writer();
+  await writer.append(
+    piece("a1", "Goodb"),
+    event("model_called", { span_id: "a1" }, { response: "Hello" }),
+    piece("a1", "late"),
+    event("run_completed"),
+  );
+  expect((await feedOf(writer.id)).filter(({ type }) => type === "text")).toEqual([
+    { type: "text", n: 2, span_id: "a1", text: "Goodb" },
+    { type: "text", n: 4, span_id: "a1", text: "Hello", replace: true },
+  ]);
+});
+
+test("of nested model calls only the innermost counts, whichever arrives first", async () => {
+  const calls = [
+    event("model_called", {
+      span_id: "outer",
+      model: "gpt-4o-mini",
+      input_tokens: 3000,
+      output_tokens: 300,
+      runglass: { cache_read_tokens: 5 },
+    }),
+    event("span_recorded", { span_id: "between", parent_span_id: "outer" }),
+    event("model_called", {
+      span_id: "inner",
+      parent_span_id: "between",
+      model: "gpt-4o-mini",
+      input_tokens: 1000,
+      output_tokens: 100,
+    }),
+  ];
+  for (const order of ["012", "021", "102", "120", "201", "210"]) {
+    const writer = await site.writer();
+    for (const index of order) await writer.append(calls[Number(index)]);
+    expect(await engineer.run(writer.id)).toMatchObject({
+      steps: 3,
+      input_tokens: 1000,
+      output_tokens: 100,
+      cache_read_tokens: null,
+      cost_usd: 0.00021,
+    });
+  }
+});
+
+test("a gzip body is taken, and one that inflates past the limit is refused", async () => {
+  const { client, id } = await site.writer();
+  const post = (body: Buffer) =>
+    client.fetch(`/api/ingest/runs/${id}`, {
+      method: "POST",
+      headers: { "content-encoding": "gzip" },
+      body: gzipSync(body),
+    });
+  expect((await post(Buffer.alloc(65 * 1024 * 1024, " "))).status).toBe(413);
+  expect((await post(Buffer.from(JSON.stringify({ from: 0, entries: smallRun() })))).status).toBe(200);
+});
+
+test("only an ingest key writes, it reads nothing, and an id must suit a folder", async () => {
+  const writer = await (await site.writer()).append(...smallRun());
+  const batch = { from: 0, entries: smallRun() };
+  expect((await engineer.send("POST", "/api/ingest/runs/other", batch)).status).toBe(401);
+  expect((await writer.client.fetch(runPath(writer.id))).status).toBe(401);
+  for (const id of [".hidden", "a~2", "a%2Fb", "x".repeat(129)])
+    expect((await writer.client.send("POST", `/api/ingest/runs/${id}`, batch)).status).toBe(400);
+});

@@ -1,0 +1,122 @@
+import { randomBytes } from "node:crypto";
+import { rmSync } from "node:fs";
+import path from "node:path";
+import getPort from "get-port";
+import Database from "libsql";
+import type { Level } from "@/lib/levels/level";
+import { Client } from "./client";
+import { Command, runglass, scratchDir, type CommandOptions, type Env } from "./command";
+import { createDatabase, POSTGRES_URL, queryPostgres } from "./postgres";
+import { until } from "./wait";
+import { RunWriter } from "./writer";
+
+export const PASSWORD = "correct horse battery";
+
+export interface Member extends Client {
+  email: string;
+}
+
+/** The production build on a data folder and a port of its own. */
+export class Site {
+  server: Command | undefined;
+  readonly anonymous: Client;
+  private readonly keys = new Map<string, Promise<Client>>();
+
+  private constructor(
+    readonly url: string,
+    readonly dataDir: string,
+    readonly env: Env,
+    private readonly dropDatabase?: () => Promise<unknown>,
+  ) {
+    this.anonymous = new Client(url);
+  }
+
+  /** A site that is not serving yet. */
+  static async create(env: Env = {}) {
+    const port = await getPort({ host: "127.0.0.1" });
+    const dataDir = scratchDir();
+    const database =
+      POSTGRES_URL === undefined || "DATABASE_URL" in env ? undefined : await createDatabase(POSTGRES_URL);
+    const settings = { PORT: String(port), RUNGLASS_DATA: dataDir, DATABASE_URL: database?.url, ...env };
+    return new Site(`http://127.0.0.1:${port}`, dataDir, settings, database?.drop);
+  }
+
+  static async start(env: Env = {}, serveArgs: string[] = []) {
+    const site = await Site.create(env);
+    await site.serve(serveArgs);
+    return site;
+  }
+
+  async serve(args: string[] = []) {
+    const server = (this.server = this.spawn(["serve", ...args]));
+    await until(async () => {
+      if (server.child.exitCode !== null) throw new Error(`The server exited: ${server.stderr}`);
+      return (await fetch(`${this.url}/api/health`).catch(() => null))?.ok;
+    }, "the server to be ready");
+  }
+
+  async stop(signal?: NodeJS.Signals) {
+    return this.server?.stop(signal);
+  }
+
+  /** Stops the site and deletes its data. */
+  async close() {
+    await this.stop("SIGKILL");
+    await this.dropDatabase?.();
+    rmSync(this.dataDir, { recursive: true, force: true });
+  }
+
+  spawn(args: string[], options: CommandOptions = {}) {
+    return new Command(args, { ...options, env: { ...this.env, ...options.env } });
+  }
+
+  run(args: string[], options: CommandOptions = {}) {
+    return runglass(args, { ...options, env: { ...this.env, ...options.env } });
+  }
+
+  /** The output of a command that must succeed. */
+  async ok(args: string[], options?: CommandOptions) {
+    const { code, stdout, stderr } = await this.run(args, options);
+    if (code !== 0) throw new Error(`runglass ${args.join(" ")} exited with ${code}: ${stderr}`);
+    return stdout.trim();
+  }
+
+  /** A new user with a personal token, who signs in with `PASSWORD`. */
+  async member(level: Level | null, { project = "default", admin = false } = {}): Promise<Member> {
+    const email = `${level ?? "nobody"}-${randomBytes(3).toString("hex")}@example.com`;
+    await this.ok(["user", "add", email, "--password-stdin", ...(admin ? ["--admin"] : [])], { stdin: PASSWORD });
+    const [token] = await Promise.all([
+      this.ok(["token", "create", "--user", email]),
+      level && this.ok(["grant", email, project, level]),
+    ]);
+    return Object.assign(new Client(this.url, token), { email });
+  }
+
+  /** A client with the project's ingest key, which is its `token`. */
+  ingest(project = "default") {
+    const key =
+      this.keys.get(project) ??
+      this.ok(["token", "create", "--ingest", project]).then((secret) => new Client(this.url, secret));
+    this.keys.set(project, key);
+    return key;
+  }
+
+  async writer(id?: string, project?: string) {
+    return new RunWriter(await this.ingest(project), id);
+  }
+
+  /** Goes behind the site's back, as someone who holds the database could. Parameters are `$1`, `$2` and so on, in order. */
+  async sql(text: string, ...values: unknown[]) {
+    if (this.env.DATABASE_URL) return queryPostgres(this.env.DATABASE_URL, text, values);
+    const database = new Database(path.join(this.dataDir, "runglass.db"));
+    try {
+      database.exec("PRAGMA busy_timeout = 10000");
+      const statement = database.prepare(text.replace(/\$\d+/g, "?"));
+      if (/^\s*select/i.test(text)) return statement.all(values) as Awaited<ReturnType<typeof queryPostgres>>;
+      statement.run(values);
+      return [];
+    } finally {
+      database.close();
+    }
+  }
+}

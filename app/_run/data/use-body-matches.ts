@@ -1,0 +1,59 @@
+import { useEffect, useState } from "react";
+import { holdsWords, wordsOf } from "@/lib/outline/tree/find";
+import { useIsVisible } from "@/app/_ui/use-media";
+import { feedOf, type RunSource } from "./source";
+
+const TYPING_PAUSE_MS = 300;
+const NONE: ReadonlySet<number> = new Set();
+
+export interface BodyMatches {
+  /** The `n` of each event that holds the words. */
+  found: ReadonlySet<number>;
+  /** The last `n` that was looked at. */
+  through: number;
+}
+
+/** The page holds no payloads, so finding words in them reads the feed again, with payloads, and keeps none. */
+export function useBodyMatches(source: RunSource, query: string): BodyMatches {
+  const [matches, setMatches] = useState({ query: "", found: NONE, through: 0 });
+  const visible = useIsVisible();
+  const wanted = source.level === "bodies" && query.trim() !== "";
+
+  useEffect(() => {
+    if (!wanted || !visible) return;
+    const reading = new AbortController();
+    let report: ReturnType<typeof setTimeout> | undefined;
+
+    async function scan(): Promise<void> {
+      const words = wordsOf(query);
+      const found = new Set<number>();
+      let through = 0;
+      for await (const batch of feedOf(source, { signal: reading.signal }).batches()) {
+        if (reading.signal.aborted) return;
+        for (const item of batch) {
+          if (item.type !== "dropped") through = item.n;
+          if (item.type !== "event") continue;
+          // Ids and times would match any few digits.
+          const { span_id, parent_span_id, trace_id, started_at, ...told } = item.data;
+          if (holdsWords([told, item.refs ?? null, item.payload ?? null], words)) found.add(item.n);
+        }
+        report ??= setTimeout(() => {
+          report = undefined;
+          setMatches({ query, found: new Set(found), through });
+        }, 100);
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+    }
+
+    // A refusal ends the page's own feed too, which says why.
+    const pause = setTimeout(() => scan().catch(() => {}), TYPING_PAUSE_MS);
+    return () => {
+      reading.abort();
+      clearTimeout(pause);
+      clearTimeout(report);
+    };
+  }, [source, query, wanted, visible]);
+
+  if (!wanted) return { found: NONE, through: Infinity };
+  return matches.query === query ? matches : { found: NONE, through: 0 };
+}

@@ -1,0 +1,20 @@
+import { api } from "@/app/_ui/api";
+import { useLoaded } from "@/app/_ui/use-loaded";
+import type { RunView } from "@/lib/runs/run-view";
+import { sourceUrl, type RunSource } from "./source";
+
+export interface Related {
+  thread: RunView[];
+  parent: RunView | null;
+  children: RunView[];
+}
+
+const UNRELATED: Related = { thread: [], parent: null, children: [] };
+
+/** A share link reaches no other run. */
+export function useRelated(source: RunSource, run: RunView): Related {
+  const key = source.share === undefined ? `${run.status} ${run.evidence}` : null;
+  return (
+    useLoaded(key, (signal) => api<Related>("GET", sourceUrl(source, "/related"), undefined, signal)).value ?? UNRELATED
+  );
+}

@@ -1,0 +1,186 @@
+import { Download, FileInput, ShieldCheck, ShieldX, type LucideIcon } from "lucide-react";
+import Link from "next/link";
+import { useMemo, useState, type ReactElement, type ReactNode } from "react";
+import { formatBytes, formatCompact, plural } from "@/app/_ui/format";
+import { runPath } from "@/app/_ui/paths";
+import { costWords, titleOf } from "@/app/_ui/run-words";
+import { StatusMark } from "@/app/_ui/status-mark";
+import { Time } from "@/app/_ui/time";
+import { asString } from "@/lib/json/value";
+import { labelOf, type Step } from "@/lib/outline/tree/step";
+import { addSums, NO_SUMS, tokensOf, type Sums } from "@/lib/outline/tree/sums";
+import type { RunView } from "@/lib/runs/run-view";
+import { Block } from "../content/block";
+import { MoreButton } from "../content/long-text";
+import { sourceUrl } from "../data/source";
+import { StepIcon } from "../kinds";
+import { useScene } from "../scene";
+
+const LINE =
+  "flex h-8 w-full items-center gap-2 px-3 text-left -outline-offset-2 hover:bg-hover [&>svg]:size-3.5 [&>svg]:shrink-0";
+const NAME = "min-w-0 flex-1 truncate";
+const NOTE = "shrink-0 text-right text-xs text-faint tabular-nums";
+const PAGE = 8;
+
+function Lines<Item>({
+  title,
+  items,
+  line,
+}: {
+  title: string;
+  items: readonly Item[];
+  line: (item: Item) => ReactNode;
+}): ReactElement | null {
+  const [limit, setLimit] = useState(PAGE);
+  if (items.length === 0) return null;
+  return (
+    <Block title={title}>
+      <ul className="divide-y overflow-hidden rounded-lg border">
+        {items.slice(0, limit).map((item, index) => (
+          <li key={index}>{line(item)}</li>
+        ))}
+      </ul>
+      {items.length > limit && (
+        <MoreButton onClick={() => setLimit(limit + 100)}>{`Show more (${items.length - limit} left)`}</MoreButton>
+      )}
+    </Block>
+  );
+}
+
+interface Callee {
+  first: Step;
+  calls: number;
+  sums: Sums;
+}
+
+/** Each model and tool, with what it was used for in all. Choosing one finds its calls. */
+export function Callees(): ReactElement {
+  const { tree, setAddress } = useScene();
+  const callees = useMemo(() => {
+    const byName = new Map<string, Callee>();
+    for (const { step, own } of tree.nodes) {
+      if (!["model", "embedding", "tool"].includes(step.kind) || (step.kind === "model" && step.tallied?.usageBelow))
+        continue;
+      const key = `${step.kind} ${step.name}`;
+      const { first, calls, sums } = byName.get(key) ?? { first: step, calls: 0, sums: NO_SUMS };
+      byName.set(key, { first, calls: calls + 1, sums: addSums(sums, own) });
+    }
+    return [...byName.values()].sort(
+      (left, right) => left.first.kind.localeCompare(right.first.kind) || right.calls - left.calls,
+    );
+  }, [tree]);
+
+  const line = ({ first, calls, sums }: Callee): ReactElement => (
+    <button
+      type="button"
+      className={LINE}
+      onClick={() =>
+        setAddress({ view: "timeline", find: first.name, show: first.kind === "tool" ? "tools" : "models" })
+      }
+    >
+      <StepIcon kind={first.kind} state="ended" />
+      <span className={NAME}>{labelOf(first)}</span>
+      {sums.failures > 0 && <span className="text-xs text-bad">{sums.failures} failed</span>}
+      <span className={NOTE}>
+        {[
+          tokensOf(sums) !== null && `${formatCompact(tokensOf(sums))} tokens`,
+          sums.cost !== null && costWords(sums.cost, sums.unpriced),
+          plural(calls, "call"),
+        ]
+          .filter(Boolean)
+          .join(" · ")}
+      </span>
+    </button>
+  );
+  return <Lines title="Models and tools" items={callees} line={line} />;
+}
+
+const HANDLED = new Map<string, { list: "inputs" | "access"; icon: LucideIcon; color: string; note: string }>([
+  ["input_staged", { list: "inputs", icon: FileInput, color: "text-faint", note: "Staged" }],
+  ["access_granted", { list: "access", icon: ShieldCheck, color: "text-good", note: "Granted" }],
+  ["access_denied", { list: "access", icon: ShieldX, color: "text-bad", note: "Denied" }],
+]);
+
+/** What provrun gave the agent to read, and what it refused. */
+export function InputsAndAccess(): ReactElement {
+  const { tree, choose } = useScene();
+  const handled = useMemo(
+    () =>
+      tree.nodes.flatMap(({ step }) => {
+        const item = step.records[0]?.item;
+        const look = item && HANDLED.get(item.event);
+        return look
+          ? [
+              {
+                ...look,
+                id: step.id,
+                name:
+                  asString(item.data.name) ??
+                  item.refs?.[0] ??
+                  asString(item.data.mode) ??
+                  asString(item.data.kind) ??
+                  labelOf(step),
+              },
+            ]
+          : [];
+      }),
+    [tree],
+  );
+  const line = ({ id, name, icon: Icon, color, note }: (typeof handled)[number]): ReactElement => (
+    <button type="button" title={name} className={LINE} onClick={() => choose(id)}>
+      <Icon className={color} />
+      <span className={NAME}>{name}</span>
+      <span className={NOTE}>{note}</span>
+    </button>
+  );
+  return (
+    <>
+      <Lines title="Inputs" items={handled.filter(({ list }) => list === "inputs")} line={line} />
+      <Lines title="Access" items={handled.filter(({ list }) => list === "access")} line={line} />
+    </>
+  );
+}
+
+export function Outputs(): ReactElement {
+  const { run, source } = useScene();
+  return (
+    <Lines
+      title="Outputs"
+      items={run.outputs ?? []}
+      line={({ name, part, size }) => (
+        <a
+          download
+          href={sourceUrl(source, `/outputs/${name.toWellFormed().split("/").map(encodeURIComponent).join("/")}`, {
+            part,
+          })}
+          className={LINE}
+        >
+          <Download className="text-faint" />
+          <span className={NAME}>{name}</span>
+          <span className={NOTE}>{formatBytes(size)}</span>
+        </a>
+      )}
+    />
+  );
+}
+
+export function RelatedRuns(): ReactElement {
+  const { related, run } = useScene();
+  const line = (other: RunView): ReactElement => {
+    const isThis = other.id === run.id;
+    return (
+      <Link href={runPath(other)} prefetch={false} aria-current={isThis ? "page" : undefined} className={LINE}>
+        <StatusMark status={other.status} iconOnly />
+        <span className={NAME}>{titleOf(other)}</span>
+        <span className={NOTE}>{isThis ? "This run" : <Time at={other.started_at} format="short" />}</span>
+      </Link>
+    );
+  };
+  return (
+    <>
+      <Lines title="Thread" items={related.thread.some(({ id }) => id !== run.id) ? related.thread : []} line={line} />
+      <Lines title="Started by" items={related.parent ? [related.parent] : []} line={line} />
+      <Lines title="Runs it started" items={related.children} line={line} />
+    </>
+  );
+}

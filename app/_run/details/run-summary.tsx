@@ -1,0 +1,100 @@
+import type { ReactElement } from "react";
+import { CopyButton } from "@/app/_ui/copy-button";
+import { Notice } from "@/app/_ui/notice";
+import { SOURCE_NAMES } from "@/app/_ui/run-words";
+import { Time } from "@/app/_ui/time";
+import { asObject, asString } from "@/lib/json/value";
+import { Block } from "../content/block";
+import { Markdown } from "../content/markdown";
+import { Withheld } from "../content/notes";
+import { useScene } from "../scene";
+import { Evidence } from "./evidence";
+import { Facts, factsOf } from "./facts";
+import { Callees, InputsAndAccess, Outputs, RelatedRuns } from "./run-lists";
+import { Answer, ErrorBlock } from "./step-body";
+import { dataOf } from "./step-facts";
+
+const SHOWN_ELSEWHERE = new Set(
+  "runglass span_id started_at source title error thread kind root spec telemetry experiment_sha256".split(" "),
+);
+
+function Outcome(): ReactElement | null {
+  const { run, outline } = useScene();
+  if (run.level !== "bodies") return <Withheld level={run.level} what="The prompts, the answer and any error" />;
+  if (run.error) return <ErrorBlock error={run.error} />;
+
+  if (run.status === "completed") {
+    return run.answer ? (
+      <Answer title="Answer" text={run.answer} />
+    ) : (
+      <p className="py-1 text-faint">This run recorded no answer.</p>
+    );
+  }
+  const latest = outline.unclaimedText || outline.speaker?.text;
+  if (!latest) return run.status === "running" ? <p className="py-1 text-faint">No answer yet.</p> : null;
+  const isRunning = run.status === "running";
+  return (
+    <Answer
+      title={isRunning ? "Answer so far" : "Last words"}
+      text={latest}
+      typing={isRunning && (outline.unclaimedText !== "" || outline.speaker?.end === null)}
+    />
+  );
+}
+
+/** What the pane shows while no step is chosen. */
+export function RunSummary(): ReactElement {
+  const { run, outline } = useScene();
+  const data = dataOf(outline.runRecords);
+  const prompt = asString(asObject(data.spec).prompt);
+  return (
+    <section aria-label="Run summary" className="flex h-full flex-col">
+      <h2 className="flex h-10 shrink-0 items-center border-b px-4 font-medium max-md:sr-only">Summary</h2>
+      <div
+        tabIndex={0}
+        className="relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto px-4 pt-3 pb-8 -outline-offset-2"
+      >
+        {run.status === "stalled" && (
+          <Notice tone="warn" title="This run has gone quiet">
+            Its process may have been killed. It carries on here if more arrives.
+          </Notice>
+        )}
+        {run.status === "waiting" && (
+          <Notice tone="warn" title="This run is waiting">
+            It was interrupted, and goes on when someone resumes it.
+          </Notice>
+        )}
+        <Outcome />
+        {prompt !== null && (
+          <Block title="Prompt" copy={prompt}>
+            <div className="rounded-lg bg-accent-soft px-3 py-2">
+              <Markdown text={prompt} />
+            </div>
+          </Block>
+        )}
+        <Callees />
+        <Outputs />
+        <InputsAndAccess />
+        <RelatedRuns />
+        <Block title="About this run">
+          <Facts
+            facts={[
+              [
+                "Id",
+                <span key="id" className="flex items-start gap-1 font-mono">
+                  {run.id}
+                  <CopyButton text={run.id} label="Copy the run's id" className="-my-1" />
+                </span>,
+              ],
+              ["Source", SOURCE_NAMES[run.source]],
+              ["Began", <Time key="time" at={run.started_at} format="exact" />],
+              ["Recorded for", asString(asObject(asObject(data.telemetry).live).receives)],
+              ...factsOf(data, SHOWN_ELSEWHERE),
+            ]}
+          />
+        </Block>
+        <Evidence run={run} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import { memo, useMemo, type ReactElement } from "react";
+import { asObject, isObject, type Json } from "@/lib/json/value";
+import { textOf } from "@/lib/outline/conversation/message";
+import { conversationOf, documentsOf, requestOf } from "@/lib/outline/conversation/read";
+import { Block, ValueBlock, Well } from "../content/block";
+import { LongText } from "../content/long-text";
+import { Markdown } from "../content/markdown";
+import { Messages, Parts } from "../content/messages";
+import { sentenceCase } from "./facts";
+
+const SPOKEN_KEYS = ["request", "response", "partial_response", "instructions", "prompt"];
+const ANSWER_KEYS = ["response", "partial_response", "result", "output", "documents"];
+const LEADING_KEYS = ["args", "input", "query", "result", "output"];
+const TITLES = new Map([["args", "Arguments"]]);
+
+export function ErrorBlock({ error, stack }: { error: string; stack?: string | null }): ReactElement {
+  // Some clients send the stack as the rest of the message.
+  const [message = "", ...rest] = error.split("\n");
+  const trace = stack ?? rest.join("\n").trim();
+  return (
+    <Block title="Error" copy={stack ? `${error}\n${stack}` : error}>
+      <Well bad>
+        <LongText text={stack ? error : message} className="font-medium text-bad" />
+        {trace !== "" && <LongText text={trace} className="mt-2 text-muted" />}
+      </Well>
+    </Block>
+  );
+}
+
+export function Answer({
+  text,
+  typing,
+  title = "Assistant",
+}: {
+  text: string;
+  typing?: boolean;
+  title?: string;
+}): ReactElement {
+  return (
+    <Block title={title} copy={text}>
+      <Markdown text={text} typing={typing} />
+    </Block>
+  );
+}
+
+/** A graph's state is often a list of messages and nothing else. */
+function Member({ name, value }: { name: string; value: Json }): ReactElement {
+  const title = TITLES.get(name) ?? sentenceCase(name);
+  const messages = useMemo(
+    () => (isObject(value) && Array.isArray(value.messages) && Object.keys(value).length === 1 ? requestOf(value) : []),
+    [value],
+  );
+  if (messages.length === 0) return <ValueBlock title={title} value={value} />;
+  return (
+    <Block title={title} copy={value}>
+      <div className="flex flex-col gap-2 border-l-2 pl-3">
+        <Messages messages={messages} last={3} />
+      </div>
+    </Block>
+  );
+}
+
+function isEmpty(value: Json): boolean {
+  return (Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0;
+}
+
+interface StepBodyProps {
+  body: Json | undefined;
+  /** What the step has typed. */
+  text: string;
+  /** The step had not ended at the moment shown, so its result is held back. */
+  running: boolean;
+}
+
+/** A payload laid out for reading: messages as a conversation, documents as cards, and the rest by its keys. */
+export const StepBody = memo(function StepBody({ body, text, running }: StepBodyProps): ReactElement {
+  const { request, response, documents } = useMemo(
+    () => ({ ...conversationOf(body), documents: documentsOf(body) }),
+    [body],
+  );
+  const isSpoken = request.length + response.length > 0;
+  const shownAbove = [
+    "stack",
+    ...(isSpoken ? SPOKEN_KEYS : []),
+    ...(running ? ANSWER_KEYS : []),
+    ...(documents.length > 0 ? ["documents", "output"] : []),
+  ];
+  const rank = (key: string): number => (LEADING_KEYS.includes(key) ? LEADING_KEYS.indexOf(key) : LEADING_KEYS.length);
+  const members = Object.entries(asObject(body))
+    .filter(([key, value]) => !shownAbove.includes(key) && (LEADING_KEYS.includes(key) || !isEmpty(value)))
+    .sort(([left], [right]) => rank(left) - rank(right));
+  const hasOwnAnswer = !running && (textOf(response) !== "" || members.some(([key]) => key.endsWith("response")));
+
+  return (
+    <>
+      <Messages messages={request} />
+      {!running && <Messages messages={response} />}
+      {text !== "" && !hasOwnAnswer && <Answer text={text} typing={running} />}
+      {members.length > 12 ? (
+        <ValueBlock title="Body" value={Object.fromEntries(members)} />
+      ) : (
+        members.map(([key, value]) => <Member key={key} name={key} value={value} />)
+      )}
+      {documents.length > 0 && !running && (
+        <Block title={`Documents (${documents.length})`}>
+          <Parts parts={documents} />
+        </Block>
+      )}
+      {body !== undefined && !isObject(body) && !isSpoken && <ValueBlock title="Body" value={body} />}
+    </>
+  );
+});

@@ -1,0 +1,92 @@
+import { ChevronDown, Download, Ellipsis, FileArchive } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactElement, ReactNode } from "react";
+import { Button } from "@/app/_ui/button";
+import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
+import { LEVEL_WORDS, LevelBadge, LevelIcon } from "@/app/_ui/level-badge";
+import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/app/_ui/menu";
+import { ThemeChoices } from "@/app/_ui/theme-choices";
+import { LEVELS, reaches, type Level } from "@/lib/levels/level";
+import { sourceUrl, type RunSource } from "../data/source";
+
+const KEYS: KeyList = [
+  ["Next or previous step", "J", "K"],
+  ["In the tree: move, close, open", "↑", "↓", "←", "→"],
+  ["Next failed step", "E"],
+  ["Back to the run's summary", "Esc"],
+  ["Find in the run", "/"],
+  ["Show or fold plumbing", "P"],
+  ["Zoom to the step, or out", "Z"],
+  ["Timeline or transcript", "1", "2"],
+  ["Play or pause", "Space"],
+  ["One moment back or on", ",", "."],
+];
+
+function LevelSwitch({ level, ownLevel }: { level: Level; ownLevel: Level }): ReactElement {
+  const router = useRouter();
+  function view(next: Level): void {
+    const query = new URLSearchParams(location.search);
+    if (next === ownLevel) query.delete("level");
+    else query.set("level", next);
+    router.push(`${location.pathname}?${query}`);
+  }
+
+  const choices = LEVELS.map((value) => ({
+    value,
+    label: LEVEL_WORDS[value].label,
+    hint: reaches(ownLevel, value) ? LEVEL_WORDS[value].shows : "Above your level. An admin can raise it.",
+    disabled: !reaches(ownLevel, value),
+  }));
+  const isLowered = level !== ownLevel;
+  const trigger = (
+    <Button size="sm" className={isLowered ? "border-accent! bg-accent-soft! text-accent!" : undefined}>
+      <LevelIcon level={level} />
+      <span className={isLowered ? "max-md:sr-only" : "font-normal text-faint max-md:sr-only"}>
+        {isLowered ? "Viewing as " : "Level "}
+      </span>
+      {LEVEL_WORDS[level].label}
+      <ChevronDown className="-mr-1 opacity-60" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} align="end">
+      <MenuLabel>See this run as a level sees it</MenuLabel>
+      <MenuChoices value={level} choices={choices} onChange={view} />
+    </Menu>
+  );
+}
+
+export function RunActions({
+  source,
+  ownLevel,
+  children,
+}: {
+  source: RunSource;
+  ownLevel?: Level;
+  children: ReactNode;
+}): ReactElement {
+  const { level, id } = source;
+  return (
+    <>
+      {ownLevel ? <LevelSwitch level={level} ownLevel={ownLevel} /> : <LevelBadge level={level} />}
+      {children}
+      <KeysDialog keys={KEYS} />
+      <Menu align="end" trigger={<Button variant="ghost" size="square" icon={Ellipsis} aria-label="More" />}>
+        {level === "bodies" && (
+          <MenuItem icon={FileArchive} href={sourceUrl(source, "/export")} download="">
+            Download the evidence
+          </MenuItem>
+        )}
+        <MenuItem icon={Download} href={sourceUrl(source, "/feed")} download={`${id}.${level}.jsonl`}>
+          Download the feed at {level}
+        </MenuItem>
+        {source.share !== undefined && (
+          <>
+            <MenuSeparator />
+            <ThemeChoices />
+          </>
+        )}
+      </Menu>
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+import { ChevronRight, ShieldCheck, ShieldEllipsis, ShieldX } from "lucide-react";
+import Link from "next/link";
+import type { ReactElement, ReactNode } from "react";
+import { Badge } from "@/app/_ui/badge";
+import { formatCompact, formatCount, formatDuration, plural } from "@/app/_ui/format";
+import { withQuery } from "@/app/_ui/paths";
+import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
+import { StatusMark } from "@/app/_ui/status-mark";
+import { Time } from "@/app/_ui/time";
+import { useNow } from "@/app/_ui/use-now";
+import { tokensOf } from "@/lib/outline/tree/sums";
+import type { Tree } from "@/lib/outline/tree/tree";
+import type { RunDetail } from "@/lib/runs/run-view";
+
+const EVIDENCE = {
+  sealed: {
+    tone: "good",
+    icon: ShieldCheck,
+    label: "Verified",
+    hint: "The evidence is sealed, and passes every check.",
+  },
+  open: {
+    tone: "neutral",
+    icon: ShieldEllipsis,
+    label: "Not sealed yet",
+    hint: "The evidence is checked once the run has ended.",
+  },
+  broken: { tone: "bad", icon: ShieldX, label: "Does not verify", hint: "The evidence is incomplete or was changed." },
+} as const;
+
+interface RunHeaderProps {
+  run: RunDetail;
+  shared: boolean;
+  actions: ReactNode;
+  marker?: ReactNode;
+  /** While the player is in the past, the figures are those of that moment. */
+  stood?: { tree: Tree; elapsed: number };
+}
+
+function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactElement {
+  const now = useNow(run.status === "running" && run.evidence === "open");
+  const duration = stood?.elapsed ?? durationOf(run, now);
+  const steps = stood?.tree.nodes.reduce((count, { step }) => count + (step.tallied ? 1 : 0), 0) ?? run.steps;
+  const sums = stood?.tree.sums ?? {
+    input: run.input_tokens ?? null,
+    output: run.output_tokens ?? null,
+    cost: run.cost_usd ?? null,
+    unpriced: run.cost_is_partial,
+  };
+  const tokens = tokensOf(sums);
+  return (
+    <>
+      {duration !== null && <li title="Duration">{formatDuration(duration)}</li>}
+      <li>{plural(steps, "step")}</li>
+      {tokens !== null && (
+        <li title={`${formatCount(sums.input)} in, ${formatCount(sums.output)} out`}>{formatCompact(tokens)} tokens</li>
+      )}
+      {sums.cost !== null && (
+        <li title={sums.unpriced ? "Some models have no price" : "Cost"}>{costWords(sums.cost, sums.unpriced)}</li>
+      )}
+    </>
+  );
+}
+
+export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProps): ReactElement {
+  const evidence = EVIDENCE[run.evidence];
+  return (
+    <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 border-b px-4 py-3">
+      <div className="flex min-w-0 items-center gap-1.5 max-md:col-span-2">
+        {!shared && (
+          <>
+            <Link
+              href={withQuery("/", { project: run.project })}
+              prefetch={false}
+              className="max-w-40 shrink-0 truncate text-base text-faint hover:text-ink max-md:hidden"
+            >
+              Runs
+            </Link>
+            <ChevronRight className="size-3.5 shrink-0 text-faint max-md:hidden" />
+          </>
+        )}
+        <h1 title={titleOf(run)} className="truncate text-lg font-semibold tracking-tight">
+          {titleOf(run)}
+        </h1>
+        {run.sample && <Badge className="ml-1">Sample</Badge>}
+      </div>
+      <div className="flex items-center justify-end gap-1.5 max-md:order-last">{actions}</div>
+      <ul
+        aria-label="About the run"
+        className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:col-span-2 max-md:gap-x-3 max-md:text-xs"
+      >
+        <li className="flex font-medium text-ink">
+          <StatusMark status={run.status} />
+        </li>
+        {run.agent !== null && run.agent !== titleOf(run) && (
+          <li className="max-w-60 truncate max-md:hidden">{run.agent}</li>
+        )}
+        <li className="max-md:hidden">
+          <Time at={run.started_at} />
+        </li>
+        <Figures run={run} stood={stood} />
+      </ul>
+      <div className="flex flex-wrap items-center gap-1.5 md:justify-end">
+        {marker}
+        <Badge tone={evidence.tone} title={evidence.hint}>
+          <evidence.icon />
+          {evidence.label}
+        </Badge>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { Lock, ShieldX } from "lucide-react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import { Button } from "@/app/_ui/button";
+import { EmptyState } from "@/app/_ui/empty-state";
+import { Notice } from "@/app/_ui/notice";
+import { failureOrigin } from "@/lib/outline/tree/failure";
+import { treeOf } from "@/lib/outline/tree/tree";
+import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunSource } from "./data/source";
+import { useAddress } from "./data/use-address";
+import { useFeed } from "./data/use-feed";
+import { useRelated } from "./data/use-related";
+import { useCosts, useRun } from "./data/use-run";
+import { FeedMarker } from "./header/feed-marker";
+import { RunHeader } from "./header/run-header";
+import { Panes } from "./panes";
+import { PlayerBar } from "./player/player-bar";
+import { usePlayer } from "./player/use-player";
+import { SceneContext, type Scene } from "./scene";
+
+interface OpenRunProps {
+  source: RunSource;
+  initial: RunDetail;
+  startStep: string | null;
+  actions: ReactNode;
+}
+
+function Refused({ reason }: { reason: string }): ReactElement {
+  const reload = <Button onClick={() => location.reload()}>Reload</Button>;
+  return (
+    <div role="alert" className="grid h-full place-items-center">
+      <EmptyState icon={Lock} title="This run can no longer be shown" heading="h1" actions={reload}>
+        {reason}
+      </EmptyState>
+    </div>
+  );
+}
+
+export function OpenRun({ source, initial, startStep, actions }: OpenRunProps): ReactElement {
+  // A provrun run has one part, so there is nothing to stay for.
+  const { grown, state, refusal } = useFeed(source, initial.source !== "provrun" && !source.unverified);
+  const { outline } = grown;
+  const run = useRun(source, initial, outline);
+  const costs = useCosts(source, run);
+  const related = useRelated(source, run);
+  const [address, setAddress] = useAddress();
+
+  const whole = useMemo(() => treeOf(grown.outline, costs), [grown, costs]);
+  const player = usePlayer(whole, address.t, (t) => setAddress({ t }));
+  const { tree, moment } = player;
+
+  const isFailureKnown =
+    run.status === "failed" && moment === null && (outline.outcome !== null || run.evidence !== "sealed");
+  const origin = useMemo(() => (isFailureKnown ? failureOrigin(whole) : null), [isFailureKnown, whole]);
+  const chosenId = address.step ?? startStep ?? origin?.step.id;
+  const chosen = useMemo(
+    () => (chosenId ? (tree.nodes.find(({ step }) => step.id === chosenId) ?? null) : null),
+    [tree, chosenId],
+  );
+
+  if (refusal !== null) return <Refused reason={refusal} />;
+
+  const scene: Scene = {
+    source,
+    run,
+    related,
+    outline,
+    whole,
+    tree,
+    moment,
+    ticking: run.status === "running" && outline.outcome === null && !source.unverified,
+    chosen,
+    // An empty step says "none", where the page would otherwise open on one.
+    choose: (id) => setAddress({ step: id ?? (startStep !== null || run.status === "failed" ? "" : null) }),
+    address,
+    setAddress,
+  };
+  const marker = <FeedMarker state={state} run={run} done={outline.outcome !== null} />;
+  const stood = moment === null ? undefined : { tree, elapsed: moment - whole.start };
+  return (
+    <SceneContext value={scene}>
+      <div className="flex h-full min-h-96 flex-col">
+        <RunHeader run={run} shared={source.share !== undefined} actions={actions} marker={marker} stood={stood} />
+        {source.unverified && (
+          <Notice tone="warn" icon={ShieldX} className="rounded-none border-b px-4!">
+            <strong className="font-medium">Unverified.</strong> These events may not be what happened.
+          </Notice>
+        )}
+        <Panes opensOnStep={Boolean(address.step ?? startStep)} />
+        <PlayerBar player={player} />
+      </div>
+    </SceneContext>
+  );
+}

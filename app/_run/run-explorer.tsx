@@ -1,0 +1,43 @@
+"use client";
+
+import { useMemo, useState, type ReactElement, type ReactNode } from "react";
+import type { Level } from "@/lib/levels/level";
+import type { RunDetail } from "@/lib/runs/run-view";
+import { BrokenRun } from "./broken-run";
+import { RunActions } from "./header/run-actions";
+import { OpenRun } from "./open-run";
+
+export interface RunExplorerProps {
+  /** Already cut to the level in force. */
+  run: RunDetail;
+  /** The viewer's own level. With it, the page offers the levels below through `?level=`. */
+  ownLevel?: Level;
+  /** A share link's token. With it, nothing links to the rest of the site. */
+  share?: string;
+  /** The step to open on, unless the address names one. */
+  startStep?: string | null;
+  /** Buttons for the header. */
+  actions?: ReactNode;
+}
+
+function Explorer({ run, ownLevel, share, startStep, actions }: RunExplorerProps): ReactElement {
+  const [unverified, setUnverified] = useState(false);
+  const { project, id, level } = run;
+  const source = useMemo(() => ({ project, id, level, share, unverified }), [project, id, level, share, unverified]);
+  const buttons = (
+    <RunActions source={source} ownLevel={ownLevel}>
+      {actions}
+    </RunActions>
+  );
+
+  if (run.evidence === "broken" && !unverified)
+    return <BrokenRun run={run} source={source} actions={buttons} onOpen={() => setUnverified(true)} />;
+  return <OpenRun source={source} initial={run} startStep={startStep ?? null} actions={buttons} />;
+}
+
+/** The whole run page. It fills its parent, which must have a height. */
+export function RunExplorer(props: RunExplorerProps): ReactElement {
+  // Keyed, so that nothing read at one level is still held at another.
+  const { project, id, level } = props.run;
+  return <Explorer key={`${project}/${id}/${level}`} {...props} />;
+}

@@ -1,0 +1,25 @@
+import type { RunView, Source } from "@/lib/runs/run-view";
+import { formatCost } from "./format";
+
+export const SOURCE_NAMES: Record<Source, string> = {
+  provrun: "provrun",
+  runglass: "Runglass SDK",
+  proviras: "Proviras",
+  otlp: "OpenTelemetry",
+  langsmith: "LangSmith",
+};
+
+/** The best name that the level gives. */
+export function titleOf(run: RunView): string {
+  return run.title || run.agent || run.id;
+}
+
+/** In milliseconds. A run that has not ended has one only while `now` ticks. */
+export function durationOf(run: RunView, now: number | null): number | null {
+  const end = run.status === "running" ? now : run.ended_at === null ? null : Date.parse(run.ended_at);
+  return run.started_at === null || end === null ? null : Math.max(0, end - Date.parse(run.started_at));
+}
+
+export function costWords(cost: number | null | undefined, partial: boolean | undefined): string {
+  return partial && typeof cost === "number" && cost >= 0.0001 ? `≥${formatCost(cost)}` : formatCost(cost);
+}

@@ -1,0 +1,22 @@
+import { useEffect, useEffectEvent } from "react";
+
+const TAKES_TYPING = "input:not([type=range]), textarea, select, [role=dialog], [role=menu]";
+const TAKES_SPACE = "button, a, summary";
+
+/** Single-key shortcuts for a page, by `event.key`. They leave typing, menus and the browser's own keys alone. */
+export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
+    const target = event.target instanceof Element ? event.target : null;
+    if (target?.closest(TAKES_TYPING) || (event.key === " " && target?.closest(TAKES_SPACE))) return;
+    const action = actions[event.key];
+    if (action === undefined) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener("keydown", listener);
+    return () => window.removeEventListener("keydown", listener);
+  }, []);
+}

@@ -22,7 +22,7 @@ interface OpenRunProps {
   source: RunSource;
   initial: RunDetail;
   startStep: string | null;
-  actions: ReactNode;
+  actions: (run: RunDetail) => ReactNode;
 }
 
 function Refused({ reason }: { reason: string }): ReactElement {
@@ -80,7 +80,7 @@ export function OpenRun({ source, initial, startStep, actions }: OpenRunProps): 
   return (
     <SceneContext value={scene}>
       <div className="flex h-full min-h-96 flex-col">
-        <RunHeader run={run} shared={source.share !== undefined} actions={actions} marker={marker} stood={stood} />
+        <RunHeader run={run} shared={source.share !== undefined} actions={actions(run)} marker={marker} stood={stood} />
         {source.unverified && (
           <Notice tone="warn" icon={ShieldX} className="rounded-none border-b px-4!">
             <strong className="font-medium">Unverified.</strong> These events may not be what happened.

@@ -24,14 +24,14 @@ function Explorer({ run, ownLevel, share, startStep, actions }: RunExplorerProps
   const [unverified, setUnverified] = useState(false);
   const { project, id, level } = run;
   const source = useMemo(() => ({ project, id, level, share, unverified }), [project, id, level, share, unverified]);
-  const buttons = (
-    <RunActions source={source} ownLevel={ownLevel}>
+  const buttons = (current: RunDetail): ReactElement => (
+    <RunActions source={source} ownLevel={ownLevel} isOpen={current.evidence === "open"}>
       {actions}
     </RunActions>
   );
 
   if (run.evidence === "broken" && !unverified)
-    return <BrokenRun run={run} source={source} actions={buttons} onOpen={() => setUnverified(true)} />;
+    return <BrokenRun run={run} source={source} actions={buttons(run)} onOpen={() => setUnverified(true)} />;
   return <OpenRun source={source} initial={run} startStep={startStep ?? null} actions={buttons} />;
 }
 

@@ -51,7 +51,7 @@ export function useRun(source: RunSource, initial: RunDetail, outline: Outline):
 export function useCosts(source: RunSource, run: RunDetail): Costs | undefined {
   const key = typeof run.cost_usd === "number" ? String(run.cost_usd) : null;
   return useLoaded(key, async (signal) => {
-    const { costs } = await api<{ costs: [string, number][] }>("GET", sourceUrl(source, "/costs"), undefined, signal);
+    const { costs } = await api<{ costs: [number, number][] }>("GET", sourceUrl(source, "/costs"), undefined, signal);
     return new Map(costs);
   }).value;
 }

@@ -56,15 +56,15 @@ function LevelSwitch({ level, ownLevel }: { level: Level; ownLevel: Level }): Re
   );
 }
 
-export function RunActions({
-  source,
-  ownLevel,
-  children,
-}: {
+interface RunActionsProps {
   source: RunSource;
   ownLevel?: Level;
+  /** The feed of an open run has no end, so it cannot be saved yet. */
+  isOpen: boolean;
   children: ReactNode;
-}): ReactElement {
+}
+
+export function RunActions({ source, ownLevel, isOpen, children }: RunActionsProps): ReactElement {
   const { level, id } = source;
   return (
     <>
@@ -77,8 +77,14 @@ export function RunActions({
             Download the evidence
           </MenuItem>
         )}
-        <MenuItem icon={Download} href={sourceUrl(source, "/feed")} download={`${id}.${level}.jsonl`}>
+        <MenuItem
+          icon={Download}
+          disabled={isOpen}
+          href={isOpen ? undefined : sourceUrl(source, "/feed")}
+          download={`${id}.${level}.jsonl`}
+        >
           Download the feed at {level}
+          {isOpen && ", once sealed"}
         </MenuItem>
         {source.share !== undefined && (
           <>

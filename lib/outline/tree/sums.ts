@@ -11,8 +11,8 @@ export interface Sums {
   failures: number;
 }
 
-/** Dollars by step id. */
-export type Costs = ReadonlyMap<string, number>;
+/** Dollars, by where a call's end stands among the run's events. */
+export type Costs = ReadonlyMap<number, number>;
 
 export const NO_SUMS: Sums = { input: null, output: null, cacheRead: null, cost: null, unpriced: false, failures: 0 };
 
@@ -33,10 +33,10 @@ export function addSums(left: Sums, right: Sums): Sums {
   };
 }
 
-export function ownSums({ id, tallied, failed }: Step, costs: Costs): Sums {
+export function ownSums({ tallied, failed }: Step, costs: Costs): Sums {
   const usage = tallied?.usageBelow === false ? tallied.usage : null;
   if (usage === null) return failed ? { ...NO_SUMS, failures: 1 } : NO_SUMS;
-  const cost = costs.get(id) ?? null;
+  const cost = costs.get(tallied?.endAt ?? -1) ?? null;
   return {
     input: usage.input,
     output: usage.output,

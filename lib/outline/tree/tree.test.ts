@@ -75,7 +75,7 @@ describe("the tree", () => {
       call("a", "outer", 1, 2, 30),
       call("b", "outer", 3, 4, 5),
     ]);
-    expect(treeOf(outline, new Map([["a", 0.5]])).sums).toMatchObject({
+    expect(treeOf(outline, new Map([[1, 0.5]])).sums).toMatchObject({
       input: 35,
       output: null,
       cost: 0.5,

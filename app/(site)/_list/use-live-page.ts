@@ -1,0 +1,65 @@
+import { useEffect, useState } from "react";
+import { api, ApiError } from "@/app/_ui/api";
+import { useIsVisible } from "@/app/_ui/use-media";
+import type { RunPage } from "@/lib/runs/run-view";
+
+const RETRY_MS = 2000;
+
+export interface LivePage {
+  page: RunPage;
+  connected: boolean;
+}
+
+/** A page of the list, read again whenever the server says that it may have changed. */
+export function useLivePage(url: string, first: RunPage): LivePage {
+  const [page, setPage] = useState(first);
+  const [connected, setConnected] = useState(true);
+  const visible = useIsVisible();
+
+  useEffect(() => {
+    if (!visible) return;
+    const stopped = new AbortController();
+    let changes: EventSource;
+    let retry: ReturnType<typeof setTimeout> | undefined;
+    let waiting = 0;
+
+    // One read at a time, so that an older reply cannot land on a newer one.
+    async function look(): Promise<void> {
+      if (waiting++ > 0) return;
+      try {
+        for (let seen = 0; seen !== waiting;) {
+          seen = waiting;
+          setPage(await api<RunPage>("GET", url, undefined, stopped.signal));
+        }
+      } catch (error) {
+        if (error instanceof ApiError && [401, 403, 404].includes(error.status)) location.reload();
+      }
+      waiting = 0;
+    }
+
+    function listen(): void {
+      changes = new EventSource("/api/runs/changes");
+      changes.onopen = () => setConnected(true);
+      changes.onmessage = ({ data }: MessageEvent<string>) => {
+        // A change of access alters the columns and the projects too.
+        if ((JSON.parse(data) as { reason?: string }).reason === "access") location.reload();
+        else void look();
+      };
+      // Left to itself, an EventSource gives up for good when a proxy answers for a restarting server.
+      changes.onerror = () => {
+        changes.close();
+        setConnected(false);
+        retry = setTimeout(listen, RETRY_MS);
+      };
+    }
+
+    listen();
+    return () => {
+      stopped.abort();
+      changes.close();
+      clearTimeout(retry);
+    };
+  }, [url, visible]);
+
+  return { page, connected };
+}

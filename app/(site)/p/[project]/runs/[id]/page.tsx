@@ -1,0 +1,29 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactElement } from "react";
+import { RunExplorer } from "@/app/_run/run-explorer";
+import { runPath } from "@/app/_ui/paths";
+import { levelOnRun } from "@/lib/access/levels";
+import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
+import { isLevel, reaches } from "@/lib/levels/level";
+import { getRun } from "@/lib/runs/read/get-run";
+
+interface RunPageProps {
+  params: Promise<{ project: string; id: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+// The id and not the title, which is content and would stay in the browser's history.
+export async function generateMetadata({ params }: RunPageProps): Promise<Metadata> {
+  return { title: `Run ${(await params).id}` };
+}
+
+export default async function RunPage({ params, searchParams }: RunPageProps): Promise<ReactElement> {
+  const [name, query] = await Promise.all([params, searchParams]);
+  const viewer = await pageViewer(runPath(name), query);
+  const ownLevel = (await levelOnRun(viewer, name)) ?? notFound();
+  // An address from a colleague may name a level above this viewer's, and should still open.
+  const level = isLevel(query.level) && reaches(ownLevel, query.level) ? query.level : ownLevel;
+  const run = await orNotFound(getRun(viewer, name, level));
+  return <RunExplorer run={run} ownLevel={ownLevel} />;
+}

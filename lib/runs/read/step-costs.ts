@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { levelToShow } from "../../access/levels";
+import type { Viewer } from "../../access/viewer";
+import { database } from "../../db/client";
+import { sql } from "../../db/sql";
+import type { Level } from "../../levels/level";
+import type { PricedUsage } from "../../outline/totals";
+import type { RunName } from "../run-id";
+import { openRun } from "./find";
+
+export const stepCosts = z.object({
+  costs: z
+    .array(z.tuple([z.number(), z.number()]))
+    .describe("For each priced model call, where its end stands among the run's events, and its cost in dollars."),
+});
+
+/** The costs that the run's total is made of. Steps are named by position, since a span id can be above the level. */
+export async function getStepCosts(viewer: Viewer, name: RunName, asked?: Level): Promise<z.infer<typeof stepCosts>> {
+  const { row, level } = await openRun(viewer, name, asked);
+  levelToShow(level, "usage");
+  const steps = await (
+    await database()
+  ).$queryRaw<{ endAt: number; usage: string }[]>(
+    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${row.key} AND "usage" IS NOT NULL AND NOT "usageBelow" ORDER BY "endAt"`,
+  );
+  return {
+    costs: steps.flatMap(({ endAt, usage }): [number, number][] => {
+      const { cost } = JSON.parse(usage) as PricedUsage;
+      return cost === null ? [] : [[endAt, cost / 1e9]];
+    }),
+  };
+}

@@ -1,0 +1,92 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { runPath } from "../support/client";
+import { Site, type Member } from "../support/site";
+import { until } from "../support/wait";
+import { event, smallRun } from "../support/writer";
+
+let site: Site;
+let engineer: Member;
+
+beforeAll(async () => {
+  site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "0.5", RUNGLASS_STALL_SECONDS: "2" });
+  engineer = await site.member("bodies");
+});
+afterAll(() => site.close());
+
+const becomes = (id: string, key: "status" | "evidence", value: string) =>
+  until(async () => (await engineer.run(id))[key] === value, `${key} ${value}`);
+
+test("a step that comes after the ending opens a second part, which settles and corrects the totals", async () => {
+  const writer = await (await site.writer()).append(...smallRun());
+  const staying = await engineer.stream(`${runPath(writer.id)}/feed?level=usage&stay=1`);
+  await until(() => staying.items.at(-1)?.type === "done");
+
+  await writer.append(event("model_called", { span_id: "late", model: "small-2", input_tokens: 1, output_tokens: 1 }));
+  expect(await engineer.run(writer.id)).toMatchObject({ status: "completed", parts: 2, steps: 2, input_tokens: 10 });
+  await becomes(writer.id, "evidence", "sealed");
+
+  const replay = await engineer.items(`${runPath(writer.id)}/replay?level=usage`);
+  expect(replay.filter(({ type }) => type === "done")).toEqual([
+    { type: "done", n: 5, status: "completed", run_id: writer.id },
+    { type: "done", n: 9, status: "completed", run_id: `${writer.id}~2` },
+  ]);
+  await until(() => staying.items.length === 9, "the second part");
+  await staying.close();
+  expect(staying.items).toEqual(replay);
+  expect(await engineer.items(`${runPath(writer.id)}/replay?level=usage&after=5`)).toEqual(replay.slice(5));
+  expect(await engineer.json(`${runPath(writer.id)}/events/1?part=2`)).toMatchObject({
+    seq: 1,
+    data: { span_id: "late" },
+  });
+  expect((await engineer.fetch(`${runPath(writer.id)}/events/4`)).status).toBe(404);
+});
+
+test("a silent run stalls, and new data revives it", async () => {
+  const writer = await (await site.writer()).append(event("run_created"));
+  await becomes(writer.id, "status", "stalled");
+  expect(await engineer.run(writer.id)).toMatchObject({ evidence: "open", ended_at: null });
+
+  await writer.append();
+  expect((await engineer.run(writer.id)).status).toBe("running");
+  await becomes(writer.id, "status", "stalled");
+  await writer.append(event("run_completed"));
+  expect(await engineer.run(writer.id)).toMatchObject({ status: "completed", parts: 1 });
+});
+
+test("after a day of silence a run is sealed as failed", async () => {
+  const { id } = await (await site.writer()).append(event("run_created"));
+  await until(async () => {
+    await site.sql(
+      `UPDATE "Run" SET "heardAt" = $1, "dueAt" = 0 WHERE "id" = $2 AND "evidence" = 'open'`,
+      Date.now() - 25 * 3600_000,
+      id,
+    );
+    return (await engineer.run(id)).evidence === "sealed";
+  });
+  expect(await engineer.run(id)).toMatchObject({
+    status: "failed",
+    answer: null,
+    error: expect.stringContaining("Abandoned"),
+  });
+  expect((await engineer.items(`${runPath(id)}/replay`)).at(-1)).toMatchObject({ type: "done", status: "failed" });
+});
+
+test("a run waits until a later run of its thread begins", async () => {
+  const begin = (thread_id: string) => event("run_created", { runglass: { thread_id } });
+  const paused = await (
+    await site.writer()
+  ).append(begin("approval"), event("run_completed", { runglass: { waiting: true } }));
+  await (await site.writer()).append(begin("another thread"));
+  expect((await engineer.run(paused.id)).status).toBe("waiting");
+
+  await (await site.writer()).append(begin("approval"));
+  expect((await engineer.run(paused.id)).status).toBe("completed");
+});
+
+test("a cancelled run says so at every level, and its error only at bodies", async () => {
+  const { id } = await (await site.writer()).append(event("run_failed", { error: "CancelledError: by CANARY" }));
+  expect(await engineer.run(id)).toMatchObject({ status: "cancelled", error: "CancelledError: by CANARY" });
+  const atNames = await engineer.json(`${runPath(id)}?level=names`);
+  expect(atNames.status).toBe("cancelled");
+  expect(JSON.stringify(atNames)).not.toContain("CANARY");
+});

@@ -35,12 +35,12 @@ export async function createIngestKey(actor: Viewer, project: string, name: stri
 
 type UsedToken = Pick<Rows.Token, "id" | "kind" | "userId" | "projectName" | "expiresAt" | "lastUsedAt">;
 
-async function presentToken(secret: string, kind: Rows.TokenKind): Promise<UsedToken | null> {
+async function presentToken(hash: string, kind: Rows.TokenKind): Promise<UsedToken | null> {
   const db = await database();
   // Raw, since every ingest request comes through here.
   const [token] = await db.$queryRaw<
     UsedToken[]
-  >`SELECT "id", "kind", "userId", "projectName", "expiresAt", "lastUsedAt" FROM "Token" WHERE "hash" = ${sha256(secret)}`;
+  >`SELECT "id", "kind", "userId", "projectName", "expiresAt", "lastUsedAt" FROM "Token" WHERE "hash" = ${hash}`;
   const now = new Date();
   if (token?.kind !== kind || (token.expiresAt !== null && token.expiresAt <= now)) return null;
   if (token.lastUsedAt === null || now.getTime() - token.lastUsedAt.getTime() > LAST_USE_PRECISION_MS) {
@@ -51,7 +51,7 @@ async function presentToken(secret: string, kind: Rows.TokenKind): Promise<UsedT
 }
 
 export async function viewerOfToken(secret: string): Promise<UserViewer | null> {
-  const token = await presentToken(secret, "personal");
+  const token = await presentToken(sha256(secret), "personal");
   const user = token?.userId
     ? await (await database()).user.findUnique({ where: { id: token.userId, disabledAt: null } })
     : null;
@@ -67,9 +67,15 @@ export async function viewerOfToken(secret: string): Promise<UserViewer | null> 
   );
 }
 
+/** By its hash, for a credential that stands in for a key, as a Proviras agent id does. */
+export async function liveIngestKey(hash: string): Promise<IngestKey | null> {
+  const token = await presentToken(hash, "ingest");
+  return token?.projectName ? { id: token.id, project: token.projectName } : null;
+}
+
 export async function requireIngestKey(secret: string | null): Promise<IngestKey> {
-  const token = secret === null ? null : await presentToken(secret, "ingest");
-  if (token?.projectName) return { id: token.id, project: token.projectName };
+  const key = secret === null ? null : await liveIngestKey(sha256(secret));
+  if (key !== null) return key;
   const cause = secret === null ? "No ingest key was sent" : "This is not a valid ingest key";
   throw new Refusal(
     401,

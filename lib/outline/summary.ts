@@ -36,7 +36,7 @@ export interface Summary {
   root: Result | null;
   rootBeganAt: string | null;
   waitingAt: string | null;
-  answer: { position: number; at: string; isFinal: boolean } | null;
+  answer: { position: number; stepId?: string; at: string; isFinal: boolean } | null;
 }
 
 export function emptySummary(): Summary {
@@ -71,7 +71,9 @@ function startOf(event: ShownEvent): string | null {
 
 function noteFact(summary: Summary, name: keyof Summary["facts"], value: string | null, event: ShownEvent): void {
   if (!value) return;
-  const at = event.event === "run_created" ? "" : (startOf(event) ?? "~");
+  // For OTLP the server opens the run from whichever span came first, so there any step knows better.
+  const isGuess = asObject(event.data.runglass).source === "otlp";
+  const at = event.event === "run_created" ? (isGuess ? "~" : "") : (startOf(event) ?? "~");
   const known = summary.facts[name];
   if (known === undefined || at < known[1]) summary.facts[name] = [value, at];
 }
@@ -144,7 +146,7 @@ export function noteBodies(
 
   const isModelAnswer = event.event === "model_called" && own.kind !== "embedding";
   const isLatest = summary.answer === null || (!summary.answer.isFinal && at >= summary.answer.at);
-  if (isModelAnswer && isLatest) summary.answer = { position, at, isFinal: false };
+  if (isModelAnswer && isLatest) summary.answer = { position, stepId: step?.spanId ?? undefined, at, isFinal: false };
 }
 
 /** How the run stands by its last root alone. Null while a later root is in progress. */

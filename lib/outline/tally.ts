@@ -7,6 +7,8 @@ export interface TalliedStep<Usage extends CallUsage = CallUsage> {
   /** Where the step's first start and first end stand among the run's events, counted from 0. */
   startAt: number | null;
   endAt: number | null;
+  /** Its latest amendment, which holds all that the earlier ones did. */
+  amendedAt: number | null;
   usage: Usage | null;
   /** A model call below this step reported tokens, so any of its own are a repeat. */
   usageBelow: boolean;
@@ -39,6 +41,7 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     const hadArrived = hasArrived(step);
     if (event.phase === "start") step.startAt ??= position;
     if (event.phase === "end") step.endAt = position;
+    if (event.phase === "amendment") step.amendedAt = position;
     step.parentId ??= event.parentId;
     if (usage !== null) {
       step.usage = usage;
@@ -58,7 +61,7 @@ export class Tally<Usage extends CallUsage = CallUsage> {
   private stepFor(id: string): TalliedStep<Usage> {
     let step = this.steps.get(id);
     if (step === undefined) {
-      step = { id, parentId: null, startAt: null, endAt: null, usage: null, usageBelow: false };
+      step = { id, parentId: null, startAt: null, endAt: null, amendedAt: null, usage: null, usageBelow: false };
       this.steps.set(id, step);
     }
     return step;

@@ -10,7 +10,12 @@ const FIGURES = ["input", "output", "cacheRead", "cacheWrite", "cost"] as const;
 export type Figure = (typeof FIGURES)[number];
 
 /** The counted calls of one model. Each figure is a sum and how many calls reported it, since unknown is not zero. */
-export type ModelTotals = { model: string | null; calls: number } & Record<Figure, [sum: number, reports: number]>;
+export interface ModelTotals extends Record<Figure, [sum: number, reports: number]> {
+  model: string | null;
+  calls: number;
+  /** The cost of all the calls at an admin's own price, which then stands in for `cost`. Read both through `costOf`. */
+  ownCost?: number;
+}
 
 export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | -1): void {
   let entry = totals.find(({ model }) => model === usage.model);
@@ -40,9 +45,12 @@ export function totalOf(totals: readonly ModelTotals[], figure: Figure): number 
 }
 
 export function costOf(totals: readonly ModelTotals[]): { usd: number | null; isPartial: boolean } {
-  const cost = totalOf(totals, "cost");
+  const priced = totals.map((entry): ModelTotals =>
+    entry.ownCost === undefined ? entry : { ...entry, cost: [entry.ownCost, entry.calls] },
+  );
+  const cost = totalOf(priced, "cost");
   return {
     usd: cost === null ? null : cost / 1e9,
-    isPartial: cost !== null && totals.some((entry) => entry.cost[1] < entry.calls),
+    isPartial: cost !== null && priced.some((entry) => entry.cost[1] < entry.calls),
   };
 }

@@ -54,7 +54,7 @@ export interface Step extends Details {
   error?: string;
   /** The client cut the input or the output short. */
   truncated?: boolean;
-  /** The agent's name if no step gives a better one. */
+  /** Names the run's agent if no step does. */
   service?: string;
   /** What has no field of its own. It is stored beside the input and output. */
   rest?: JsonObject;
@@ -66,7 +66,7 @@ export interface StepFact {
   step: Step;
 }
 
-/** More that is known about a step. A list in `payload` continues the list of an earlier amendment. */
+/** More that is known about a step. A `request` in it continues that of an earlier amendment. */
 export interface Amendment {
   phase: "amendment";
   runId: string;

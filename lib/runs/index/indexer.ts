@@ -21,6 +21,8 @@ function collectDataWords(data: JsonObject, words: Set<string>): void {
 
 /** Derives the index from a run's events. Each part of it is computed from the event as its own level sees it. */
 export class RunIndexer {
+  /** The totals have changed, or an admin's price has. */
+  needsPricing = false;
   private readonly tally: Tally<PricedUsage>;
   private readonly labels = new Map<string, Label>();
   private readonly words = { names: new Set<string>(), bodies: new Set<string>() };
@@ -30,7 +32,10 @@ export class RunIndexer {
     readonly steps: StepCache,
   ) {
     this.tally = new Tally(steps.known, {
-      counted: (usage, sign) => countUsage(summary.totals, usage, sign),
+      counted: (usage, sign) => {
+        countUsage(summary.totals, usage, sign);
+        this.needsPricing = true;
+      },
       changed: (step) => steps.changed.add(step),
     });
   }

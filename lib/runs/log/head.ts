@@ -27,6 +27,8 @@ export interface LogHead extends Counts {
   /** Who writes the run, if it said, and how far it has got in units of its own, such as entries or bytes. */
   writer: string | null;
   held: number;
+  /** A Proviras session's closing request has been stored, so another is a repeat. */
+  hasClosing?: true;
 }
 
 export function emptyHead(writer: string | null): LogHead {

@@ -11,12 +11,22 @@ import type { RunDetail } from "../run-view";
 import { openRun, type OpenedRun } from "./find";
 import { problemsIn, shownProblems, viewOf } from "./view";
 
+async function answerAt(runKey: number, position: number): Promise<string | null> {
+  const stored = await readEventAt(await database(), runKey, position);
+  return answerOf(payloadOf((await stored?.readPayload()) ?? null)) || null;
+}
+
 async function finalAnswer({ row }: OpenedRun): Promise<string | null> {
   const { answer } = JSON.parse(row.summary) as Summary;
   const hasAnswered = row.status === "completed" || row.status === "waiting";
   if (answer === null || !hasAnswered || row.evidence === "broken") return null;
-  const stored = await readEventAt(await database(), row.key, answer.position);
-  return answerOf(payloadOf((await stored?.readPayload()) ?? null)) || null;
+  const said = await answerAt(row.key, answer.position);
+  if (said !== null || answer.stepId === undefined) return said;
+  // Some instrumentation sends the messages apart from the call.
+  const step = await (
+    await database()
+  ).step.findUnique({ where: { runKey_id: { runKey: row.key, id: answer.stepId } } });
+  return step?.amendedAt ? answerAt(row.key, step.amendedAt) : null;
 }
 
 async function outputsOf({ parts }: OpenedRun): Promise<NonNullable<RunDetail["outputs"]>> {

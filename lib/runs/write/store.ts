@@ -3,6 +3,7 @@ import { dialect, type Tx } from "../../db/client";
 import { assignments, insertRows, inserts, join, sql, upsertRows } from "../../db/sql";
 import { settings } from "../../site/settings";
 import { columnsOf } from "../index/columns";
+import { applyOwnPrices } from "../prices/apply";
 import { listTopic, runTopic, type RunName } from "../run-id";
 import { insertDocuments, type SearchDocument } from "../search/documents";
 import { RunDraft, type RunTarget, type StoredRun } from "./draft";
@@ -86,7 +87,12 @@ async function endWaits(tx: Tx, runs: readonly Finished[]): Promise<void> {
 
 /** Stores what the drafts changed, and gives the topics to notify. */
 export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<string[]> {
-  const runs = await storeRunRows(tx, [...drafts].filter((draft) => draft.isChanged && draft.exists).map(finish));
+  const changed = [...drafts].filter((draft) => draft.isChanged && draft.exists);
+  await applyOwnPrices(
+    tx,
+    changed.flatMap(({ indexer, summary }) => (indexer.needsPricing ? summary.totals : [])),
+  );
+  const runs = await storeRunRows(tx, changed.map(finish));
   const rowsOf = (pick: (draft: RunDraft, runKey: number) => Iterable<object>): object[] =>
     runs.flatMap(({ draft, runKey }) => Array.from(pick(draft, runKey), (row) => ({ runKey, ...row })));
 

@@ -2,6 +2,7 @@
 import { database } from "../../db/client";
 import type { JsonObject } from "../../json/value";
 import { settings } from "../../site/settings";
+import { promoteOrphans } from "../facts/orphans";
 import { ABANDON_MS, endedAtOf, pendingResultOf } from "../index/columns";
 import type { Source } from "../run-view";
 import { DISCARDED, purgeRun } from "./discard";
@@ -22,6 +23,7 @@ async function actOnSilence(draft: RunDraft): Promise<void> {
 
   const { settleMs, stallMs } = settings();
   const silence = draft.now - draft.heardAt;
+  if (draft.source === "otlp" && silence >= stallMs && pendingResultOf(draft) === null) await promoteOrphans(draft);
   const result = pendingResultOf(draft);
   if (result !== null && silence >= settleMs) {
     const data: JsonObject = result.error === null ? {} : { error: result.error };

@@ -195,6 +195,7 @@ CREATE TABLE "Step" (
     "parentId" TEXT,
     "startAt" INTEGER,
     "endAt" INTEGER,
+    "amendedAt" INTEGER,
     "usageBelow" BOOLEAN NOT NULL,
     "usage" TEXT,
 
@@ -216,6 +217,43 @@ CREATE TABLE "Tombstone" (
     "id" TEXT NOT NULL,
 
     CONSTRAINT "Tombstone_pkey" PRIMARY KEY ("project","id")
+);
+
+-- CreateTable
+CREATE TABLE "Agent" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "issued" BOOLEAN NOT NULL,
+    "tokenId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "platform" TEXT,
+    "parentId" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Agent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RefusedRequest" (
+    "project" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "code" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+    "count" DOUBLE PRECISION NOT NULL,
+    "lastAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "RefusedRequest_pkey" PRIMARY KEY ("project","source","code")
+);
+
+-- CreateTable
+CREATE TABLE "OwnPrice" (
+    "model" TEXT NOT NULL,
+    "input" DOUBLE PRECISION NOT NULL,
+    "output" DOUBLE PRECISION NOT NULL,
+    "cacheRead" DOUBLE PRECISION,
+    "cacheWrite" DOUBLE PRECISION,
+
+    CONSTRAINT "OwnPrice_pkey" PRIMARY KEY ("model")
 );
 
 -- CreateIndex
@@ -263,6 +301,12 @@ CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
 -- CreateIndex
 CREATE INDEX "Label_kind_value_idx" ON "Label"("kind", "value");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "Agent_hash_key" ON "Agent"("hash");
+
+-- CreateIndex
+CREATE INDEX "Agent_tokenId_idx" ON "Agent"("tokenId");
+
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -304,3 +348,6 @@ ALTER TABLE "Step" ADD CONSTRAINT "Step_runKey_fkey" FOREIGN KEY ("runKey") REFE
 
 -- AddForeignKey
 ALTER TABLE "Label" ADD CONSTRAINT "Label_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Agent" ADD CONSTRAINT "Agent_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "Token"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -183,6 +183,7 @@ CREATE TABLE "Step" (
     "parentId" TEXT,
     "startAt" INTEGER,
     "endAt" INTEGER,
+    "amendedAt" INTEGER,
     "usageBelow" BOOLEAN NOT NULL,
     "usage" TEXT,
 
@@ -206,6 +207,40 @@ CREATE TABLE "Tombstone" (
     "id" TEXT NOT NULL,
 
     PRIMARY KEY ("project", "id")
+);
+
+-- CreateTable
+CREATE TABLE "Agent" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "hash" TEXT NOT NULL,
+    "issued" BOOLEAN NOT NULL,
+    "tokenId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "platform" TEXT,
+    "parentId" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Agent_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "Token" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "RefusedRequest" (
+    "project" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "code" TEXT NOT NULL,
+    "message" TEXT NOT NULL,
+    "count" REAL NOT NULL,
+    "lastAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("project", "source", "code")
+);
+
+-- CreateTable
+CREATE TABLE "OwnPrice" (
+    "model" TEXT NOT NULL PRIMARY KEY,
+    "input" REAL NOT NULL,
+    "output" REAL NOT NULL,
+    "cacheRead" REAL,
+    "cacheWrite" REAL
 );
 
 -- CreateIndex
@@ -252,3 +287,9 @@ CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
 
 -- CreateIndex
 CREATE INDEX "Label_kind_value_idx" ON "Label"("kind", "value");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Agent_hash_key" ON "Agent"("hash");
+
+-- CreateIndex
+CREATE INDEX "Agent_tokenId_idx" ON "Agent"("tokenId");

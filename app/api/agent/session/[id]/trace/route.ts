@@ -1,0 +1,1 @@
+export { postStep as POST } from "@/lib/http/sources/proviras";

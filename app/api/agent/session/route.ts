@@ -1,0 +1,1 @@
+export { closeSession as PATCH, openSession as POST } from "@/lib/http/sources/proviras";

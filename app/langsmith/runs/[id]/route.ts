@@ -1,0 +1,1 @@
+export { sendOne as PATCH } from "@/lib/http/sources/langsmith";

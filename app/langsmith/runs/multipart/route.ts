@@ -1,0 +1,1 @@
+export { postMultipart as POST } from "@/lib/http/sources/langsmith";

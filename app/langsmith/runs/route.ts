@@ -1,0 +1,1 @@
+export { sendOne as POST } from "@/lib/http/sources/langsmith";

@@ -1,0 +1,1 @@
+export { exportLogs as POST } from "@/lib/http/sources/otlp";

@@ -1,0 +1,1 @@
+export { exportTraces as POST } from "@/lib/http/sources/otlp";

@@ -1,0 +1,51 @@
+import { requireIngestKey } from "../../access/tokens";
+import { Refusal } from "../../errors/refusal";
+import type { Batch } from "../../sources/batch";
+import { jsonDecoder } from "../../sources/otlp/json";
+import { factsOfLogs } from "../../sources/otlp/logs";
+import { protobufDecoder } from "../../sources/otlp/protobuf";
+import { failureBody, MEDIA_TYPES, successBody, type Encoding } from "../../sources/otlp/reply";
+import { factsOfSpans } from "../../sources/otlp/traces";
+import type { Decoder } from "../../sources/otlp/wire";
+import { bearerOf } from "../caller";
+import { refusalHeaders } from "../problem";
+import { sourceRoute, type Protocol, type SourceHandler } from "./source-route";
+
+function encodingOf(request: Request): Encoding | undefined {
+  const type = request.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
+  if (type === MEDIA_TYPES.json) return "json";
+  return type === MEDIA_TYPES.protobuf || type === "application/protobuf" ? "protobuf" : undefined;
+}
+
+function reply(encoding: Encoding, body: Uint8Array, status = 200, headers: Record<string, string> = {}): Response {
+  return new Response(body as BodyInit, { status, headers: { ...headers, "Content-Type": MEDIA_TYPES[encoding] } });
+}
+
+const OTLP: Protocol = {
+  source: "otlp",
+  identify: async (request) => ({ key: await requireIngestKey(bearerOf(request)), secrets: [bearerOf(request)] }),
+  refuse(refusal, request) {
+    const encoding = encodingOf(request) ?? "json";
+    return reply(
+      encoding,
+      failureBody(encoding, refusal.status, refusal.message),
+      refusal.status,
+      refusalHeaders(refusal),
+    );
+  },
+};
+
+function exportRoute(items: "Spans" | "LogRecords", read: (decoder: Decoder, body: Buffer) => Batch): SourceHandler {
+  return sourceRoute(OTLP, async ({ request, body, append }) => {
+    const encoding = encodingOf(request);
+    if (encoding === undefined) {
+      const message = `Send OTLP over HTTP as ${MEDIA_TYPES.protobuf} or ${MEDIA_TYPES.json}. There is no gRPC endpoint.`;
+      throw new Refusal(415, "unsupported_media_type", message);
+    }
+    const rejections = await append(read(encoding === "json" ? jsonDecoder : protobufDecoder, await body()));
+    return reply(encoding, successBody(encoding, items, rejections.length, rejections[0]?.message ?? ""));
+  });
+}
+
+export const exportTraces = exportRoute("Spans", (decoder, body) => factsOfSpans(decoder.spans(body)));
+export const exportLogs = exportRoute("LogRecords", (decoder, body) => factsOfLogs(decoder.logs(body)));

@@ -1,0 +1,52 @@
+// Each route is served under /api, where an agent id is the credential, and under /k/{key}/api.
+import { requireIngestKey } from "../../access/tokens";
+import { MIB } from "../../errors/limits";
+import { asString, type JsonObject } from "../../json/value";
+import { keyOfAgent, registerAgent, senderOf } from "../../runs/connect/agents";
+import { closingOf, openingOf, readFields } from "../../sources/proviras/session";
+import { stepFactOf } from "../../sources/proviras/step";
+import { readBody } from "../body";
+import { replyToOne, sourceRoute, type Protocol } from "./source-route";
+
+function agentIdOf(request: Request): string | null {
+  return request.headers.get("x-agent-id");
+}
+
+const PROVIRAS: Protocol = {
+  source: "proviras",
+  identify: async (request, params) => ({
+    key: await (params.key === undefined ? keyOfAgent(agentIdOf(request)) : requireIngestKey(params.key)),
+    secrets: [params.key, agentIdOf(request)],
+  }),
+};
+
+// A registration has its key in its body, which is therefore read before the caller is known.
+const registrations = new WeakMap<Request, JsonObject>();
+
+const REGISTRATION: Protocol = {
+  source: "proviras",
+  async identify(request, params) {
+    const fields = readFields(await readBody(request, MIB));
+    registrations.set(request, fields);
+    return { key: await requireIngestKey(params.key ?? asString(fields.userId)?.trim() ?? null), secrets: [] };
+  },
+};
+
+export const register = sourceRoute(REGISTRATION, async ({ request, key }) =>
+  Response.json({ agentId: await registerAgent(key, registrations.get(request) ?? {}) }),
+);
+
+export const openSession = sourceRoute(PROVIRAS, async ({ request, key, body, append }) => {
+  const opening = openingOf(readFields(await body()), await senderOf(key, agentIdOf(request)));
+  return replyToOne(await append([opening]), { sessionId: opening.runId });
+});
+
+export const closeSession = sourceRoute(PROVIRAS, async ({ body, append }) => {
+  const closing = closingOf(readFields(await body()));
+  return replyToOne(await append([closing]), { sessionId: closing.runId });
+});
+
+export const postStep = sourceRoute(PROVIRAS, async ({ params, body, append }) => {
+  const fact = stepFactOf(params.id ?? "", readFields(await body()));
+  return replyToOne(await append([fact]), { traceId: fact.step.id });
+});

@@ -1,0 +1,48 @@
+import { database } from "../../db/client";
+import { Refusal } from "../../errors/refusal";
+import { asObject, type Json } from "../../json/value";
+import { idOf, optionalId } from "../../sources/fields";
+import { traceIdOf } from "../../sources/langsmith/facts";
+import type { RunRecord } from "../../sources/langsmith/upload";
+import { readEventAt } from "../log/read-chunks";
+
+interface FoundStep {
+  runKey: number;
+  runId: string;
+  startAt: number | null;
+}
+
+/** Only the open runs are looked in, which spares every stored step an index by its own id. */
+async function findStep(project: string, id: string): Promise<FoundStep | undefined> {
+  const [found] = await (
+    await database()
+  ).$queryRaw<FoundStep[]>`
+    SELECT "Run"."key" AS "runKey", "Run"."id" AS "runId", "Step"."startAt" FROM "Run" CROSS JOIN "Step"
+    WHERE "Run"."key" IN (SELECT "key" FROM "Run" WHERE "dueAt" > 0) AND "Run"."project" = ${project}
+      AND "Run"."source" = 'langsmith' AND "Step"."runKey" = "Run"."key" AND "Step"."id" = ${id} LIMIT 1`;
+  return found;
+}
+
+async function runTypeOf({ runKey, startAt }: FoundStep): Promise<Json> {
+  const start = startAt === null ? undefined : await readEventAt(await database(), runKey, startAt);
+  const { kind = null } = asObject(start?.event.data.runglass);
+  return kind === "model" ? "llm" : kind === "plumbing" ? "chain" : kind;
+}
+
+/** On LangSmith's single-run routes a client may leave out a step's trace and type. This fills them in. */
+export async function placeRecord(project: string, { posted, fields }: RunRecord): Promise<void> {
+  if (traceIdOf(fields) !== undefined && (posted || fields.run_type !== undefined)) return;
+  const knownId = posted ? optionalId(fields.parent_run_id, "parent_run_id") : idOf(fields.id, "A run's id");
+  const found = knownId === undefined ? undefined : await findStep(project, knownId);
+
+  if (found !== undefined) {
+    fields.trace_id = traceIdOf(fields) ?? found.runId;
+    if (!posted) fields.run_type ??= await runTypeOf(found);
+  } else if (!posted && traceIdOf(fields) === undefined) {
+    throw new Refusal(
+      404,
+      "no_such_step",
+      "No open trace has a run with this id. Post the run first, or send its trace_id.",
+    );
+  }
+}

@@ -39,7 +39,7 @@ const layerRules = LAYERS.map((layer, index) => ({
 }));
 
 export default defineConfig(
-  globalIgnores([".next", "**/dist", "lib/db/generated", "next-env.d.ts", "test-results", "playwright-report"]),
+  globalIgnores(["**/.next", "**/dist", "lib/db/generated", "next-env.d.ts", "test-results", "playwright-report"]),
   next,
   typescript.configs.strict,
   {

@@ -1,0 +1,3 @@
+const config = { serverExternalPackages: ["libsql"] };
+
+export default config;

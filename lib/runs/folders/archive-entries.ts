@@ -1,0 +1,48 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { extract } from "tar-stream";
+import yauzl from "yauzl";
+
+const FILE_TYPE_BITS = 0o170000;
+const SYMBOLIC_LINK = 0o120000;
+
+export interface ArchiveEntry {
+  name: string;
+  /** Links and devices are `other`. */
+  kind: "file" | "folder" | "other";
+  size: number;
+  open(): Promise<AsyncIterable<Uint8Array>>;
+}
+
+async function* tarEntries(path: string, isGzipped: boolean): AsyncGenerator<ArchiveEntry> {
+  const tar = extract();
+  // A failure anywhere in the pipeline destroys `tar`, and so surfaces in the loop below.
+  pipeline([createReadStream(path), ...(isGzipped ? [createGunzip()] : []), tar], () => {});
+  for await (const entry of tar) {
+    const { name, type, size = 0 } = entry.header;
+    const kind = type === "file" ? "file" : type === "directory" ? "folder" : "other";
+    yield { name, kind, size, open: async () => entry };
+    entry.resume();
+  }
+}
+
+async function* zipEntries(path: string): AsyncGenerator<ArchiveEntry> {
+  const zip = await yauzl.openPromise(path, { decodeStrings: false });
+  for await (const entry of zip.eachEntry()) {
+    // macOS writes UTF-8 names without saying so, and Windows PowerShell writes backslashes.
+    const name = entry.fileNameRaw.toString().replaceAll("\\", "/");
+    const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE_BITS) === SYMBOLIC_LINK;
+    const kind = isLink ? "other" : name.endsWith("/") ? "folder" : "file";
+    yield { name, kind, size: entry.uncompressedSize, open: () => zip.openReadStreamPromise(entry) };
+  }
+}
+
+export function isArchiveName(name: string): boolean {
+  return /\.(?:zip|tar|tar\.gz|tgz)$/i.test(name);
+}
+
+/** The entries of the archive at `path`, whose kind its `name` tells. */
+export function archiveEntries(path: string, name: string): AsyncGenerator<ArchiveEntry> {
+  return /\.zip$/i.test(name) ? zipEntries(path) : tarEntries(path, /gz$/i.test(name));
+}

@@ -2,15 +2,34 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { isDatabaseUnavailable } from "../db/unavailable";
 import { codeOf, isRefusal, messageOf } from "../errors/refusal";
+import { addExport } from "./export";
 import { addGrant } from "./grant";
+import { addImport } from "./import";
 import { tell } from "./output";
 import { addProjectCommands } from "./project";
+import { addPublicKey } from "./public-key";
+import { addPush } from "./push";
+import { addReplay } from "./replay";
 import { addServe } from "./serve";
 import { addTail } from "./tail";
 import { addToken } from "./token";
 import { addUserCommands } from "./user";
+import { addVerify } from "./verify";
 
-const COMMANDS = [addServe, addTail, addUserCommands, addProjectCommands, addGrant, addToken];
+const COMMANDS = [
+  addServe,
+  addImport,
+  addPush,
+  addTail,
+  addReplay,
+  addVerify,
+  addExport,
+  addPublicKey,
+  addUserCommands,
+  addProjectCommands,
+  addGrant,
+  addToken,
+];
 
 const WRONG_CALL = 2;
 

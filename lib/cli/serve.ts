@@ -9,10 +9,11 @@ import { print, tell } from "./output";
 // Long enough for streams to say why they end and for commits to be acknowledged. Anything later is sent again.
 const SHUTDOWN_GRACE_MS = 400;
 
-async function serve(): Promise<void> {
+async function serve({ runs, project }: { runs?: string; project: string }): Promise<void> {
   await checkAddress(settings());
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("../runs/background")).startBackgroundWork();
+  if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
   const setupLink = await (await import("../access/setup")).createSetupLink();
 
   // Next changes the working folder, so every relative path is resolved before this.
@@ -27,5 +28,10 @@ async function serve(): Promise<void> {
 }
 
 export function addServe(program: Command): void {
-  program.command("serve").description("serve the site").action(serve);
+  program
+    .command("serve")
+    .description("serve the site")
+    .option("--runs <dir>", "follow a provrun runs root on this machine")
+    .option("--project <project>", "the project for those runs", "default")
+    .action(serve);
 }

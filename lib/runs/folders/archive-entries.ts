@@ -22,7 +22,7 @@ async function* tarEntries(path: string, isGzipped: boolean): AsyncGenerator<Arc
   for await (const entry of tar) {
     const { name, type, size = 0 } = entry.header;
     const kind = type === "file" ? "file" : type === "directory" ? "folder" : "other";
-    yield { name, kind, size, open: async () => entry };
+    yield { name, kind, size, open: async () => entry as AsyncIterable<Uint8Array> };
     entry.resume();
   }
 }

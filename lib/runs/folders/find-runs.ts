@@ -17,7 +17,7 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-function isRunFolder(path: string): boolean {
+export function isRunFolder(path: string): boolean {
   try {
     return statSync(join(path, "evidence")).isDirectory();
   } catch {

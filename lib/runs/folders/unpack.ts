@@ -64,10 +64,10 @@ async function named(unnamedRun: string): Promise<string> {
   return unnamedRun;
 }
 
-/** Unpacks all of an archive before `use` sees any run of it, and removes the copy afterwards. */
+/** Unpacks all of an archive before `withRuns` sees any run of it, and removes the copy afterwards. */
 export async function withUnpackedRuns<Result>(
   archive: Archive,
-  use: (runDirs: string[]) => Promise<Result>,
+  withRuns: (runDirs: string[]) => Promise<Result>,
 ): Promise<Result> {
   if (!isArchiveName(archive.name)) {
     throw new Refusal(
@@ -87,7 +87,7 @@ export async function withUnpackedRuns<Result>(
     });
     const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
     if (runs.length === 0) throw noRunIn(archive.name);
-    return await use(runs[0] === top ? [await named(top)] : runs);
+    return await withRuns(runs[0] === top ? [await named(top)] : runs);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { database, type Rows } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
 import { codeOf, messageOf, Refusal } from "../../errors/refusal";
+import type { EvidenceEvent } from "../../evidence/event";
 import { sha256 } from "../../evidence/hash";
 import type { Problem } from "../../evidence/problem";
 import { Verifier } from "../../evidence/verify";
@@ -22,12 +23,12 @@ export type RunIdentity = Pick<Rows.Run, "key" | "project" | "id" | "source">;
 
 const checksInFlight = singleton("part-checks", () => new Map<string, Promise<Problem[]>>());
 
-async function hashPayloadFiles(key: PartKey): Promise<Map<string, { sha256: string }>> {
+export async function hashFiles(key: PartKey, folder: string): Promise<Map<string, { sha256: string }>> {
   const db = await database();
   const hashes = new Map<string, { sha256: string }>();
-  for (const { name } of await listFiles(db, key, PAYLOADS)) {
+  for (const { name } of await listFiles(db, key, folder)) {
     const hash = createHash("sha256");
-    for await (const block of readFileBlocks(db, key, PAYLOADS + name)) hash.update(block);
+    for await (const block of readFileBlocks(db, key, folder + name)) hash.update(block);
     hashes.set(name, { sha256: hash.digest("hex") });
   }
   return hashes;
@@ -51,19 +52,30 @@ async function sealProblems(run: RunIdentity, part: Rows.Part, manifest: Uint8Ar
   ];
 }
 
-async function checkStoredBytes(run: RunIdentity, part: Rows.Part): Promise<Problem[]> {
-  const key = { runKey: run.key, part: part.number };
-  const verifier = new Verifier(partId(run.id, part.number));
-  const files = await hashPayloadFiles(key);
-  const present = new Set([...files.keys()].filter((name) => !name.startsWith(".")));
+/** Verifies a part's stored lines and payloads against a manifest. `onEvent` sees each event on the way. */
+export async function verifyStoredLog(
+  key: PartKey,
+  id: string,
+  manifest: Uint8Array | null,
+  onEvent?: (event: EvidenceEvent) => void,
+): Promise<Problem[]> {
+  const verifier = new Verifier(id);
+  const files = await hashFiles(key, PAYLOADS);
+  const present = new Set(files.keys());
   for await (const chunk of readChunks(await database(), key)) {
     const inline = payloadsOf(chunk);
     for (const name of inline.keys()) present.add(name);
-    for (const line of linesOf(chunk))
-      verifier.addLine(line, (name) => inline.get(name) ?? files.get(name) ?? "missing");
+    for (const line of linesOf(chunk)) {
+      const event = verifier.addLine(line, (name) => inline.get(name) ?? files.get(name) ?? "missing");
+      if (event !== null) onEvent?.(event);
+    }
   }
+  return verifier.finish({ manifest: manifest ?? "missing", present });
+}
+
+async function checkStoredBytes(run: RunIdentity, part: Rows.Part): Promise<Problem[]> {
   const manifest = part.manifest && unpack(part.manifest);
-  const problems = verifier.finish({ manifest: manifest ?? "missing", present });
+  const problems = await verifyStoredLog({ runKey: run.key, part: part.number }, partId(run.id, part.number), manifest);
   return problems.length > 0 || manifest === null ? problems : sealProblems(run, part, manifest);
 }
 

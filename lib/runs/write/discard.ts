@@ -31,13 +31,16 @@ export async function purgeRun(runKey: number): Promise<void> {
 /** The ids of discarded runs begin with this, which no run's own id can. */
 export const DISCARDED = ".";
 
-/** Takes a run out of the store and frees its id at once, so that it can be written again from its start. */
-export async function discardRun(name: RunName): Promise<void> {
+/**
+ * Takes a run out of the store and frees its id at once, so that it can be written again from its start.
+ * With `unchanged`, a run that has been written to since that was read is left alone.
+ */
+export async function discardRun(name: RunName, unchanged?: { key: number; head: string }): Promise<void> {
   const topics = [runTopic(name), listTopic(name.project)];
   const runKey = await transaction(async (tx) => {
     await lockRuns(tx, [runTopic(name)]);
     const run = await tx.run.findUnique({
-      where: { project_id: { project: name.project, id: name.id } },
+      where: { project_id: { project: name.project, id: name.id }, AND: unchanged },
       select: { key: true },
     });
     if (run === null) return null;

@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { readText } from "@/lib/http/body";
+import { ingestRoute } from "@/lib/http/route";
+import { tryParseJson } from "@/lib/json/parse";
+import { answerCall } from "@/lib/runs/folders/answer-call";
+import { CALLS, type CallName } from "@/lib/runs/folders/protocol";
+
+export const POST = ingestRoute(
+  { params: z.object({ id: z.string(), call: z.enum(Object.keys(CALLS) as CallName[]) }) },
+  async ({ key, params, request }) =>
+    answerCall(key.project, params.id, params.call, tryParseJson(await readText(request))),
+);

@@ -1,0 +1,7 @@
+import { ingestRoute } from "@/lib/http/route";
+import { closedCall } from "@/lib/runs/folders/protocol";
+import { Receiver } from "@/lib/runs/folders/receiver";
+
+export const POST = ingestRoute({ body: closedCall.request, response: closedCall.reply }, async ({ key, body }) => ({
+  closed: await new Receiver(key.project).closed(body.folders),
+}));

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { readBody } from "@/lib/http/body";
+import { route } from "@/lib/http/route";
+import { addArchive, addedRuns } from "@/lib/runs/folders/add-runs";
+
+export const POST = route(
+  {
+    params: z.object({ project: z.string() }),
+    query: z.object({ name: z.string().max(300).describe("The file's name, which ends in .zip, .tar or .tar.gz.") }),
+    response: addedRuns,
+  },
+  ({ viewer, params, query, request }) => addArchive(viewer, params.project, query.name, () => readBody(request)),
+);

@@ -1,0 +1,53 @@
+import { isSound, type Report } from "../runs/folders/send-runs";
+import { tell } from "./output";
+
+const PROBLEMS_TOLD = 3;
+const PROGRESS_EVERY_MS = 1000;
+
+function stateOf(report: Report): string {
+  if (report.result === "refused") return `not stored. ${report.reason}`;
+  const stored = report.result === "stored" ? "stored" : "already stored";
+  if (isSound(report)) return `${stored}, and verifies`;
+
+  const all = [...report.problems, ...report.output_problems];
+  const causes = all
+    .slice(0, PROBLEMS_TOLD)
+    .map(({ code, line, message }) => message ?? (line === undefined ? code : `${code} at line ${line}`));
+  if (all.length > PROBLEMS_TOLD) causes.push(`and ${all.length - PROBLEMS_TOLD} more`);
+  const told = [...causes, ...report.leftOut].join("; ") || "the stored copy has problems that this folder has not";
+  if (report.evidence === "open") {
+    return `${stored} as an open run, and does not verify yet: ${told}. If it is still being written or copied, send it again afterwards.`;
+  }
+  const remedy = report.evidence === "broken" ? " If this copy was cut short, a whole one will take its place." : "";
+  return `${stored}, but does not verify: ${told}.${remedy}`;
+}
+
+export function describeReport(report: Report): string {
+  return `${report.folder}: ${stateOf(report)}`;
+}
+
+/** Tells how the sending of `total` folders goes: a line for each, and now and then one for a long run. */
+export function progressOf(total: number): {
+  onReport(report: Report): void;
+  onProgress(folder: string, share: number): void;
+} {
+  let done = 0;
+  let toldAt = Date.now();
+  return {
+    onReport(report) {
+      toldAt = Date.now();
+      tell(`[${++done}/${total}] ${describeReport(report)}`);
+    },
+    onProgress(folder, share) {
+      if (Date.now() - toldAt < PROGRESS_EVERY_MS) return;
+      toldAt = Date.now();
+      tell(`${folder}: ${Math.floor(share * 100)}% of its events`);
+    },
+  };
+}
+
+export function summaryOf(reports: readonly Report[]): string {
+  const count = (result: Report["result"]): number => reports.filter((report) => report.result === result).length;
+  const unsound = reports.filter((report) => report.result !== "refused" && !isSound(report)).length;
+  return `${count("stored")} stored, ${count("unchanged")} unchanged, ${count("refused")} refused; ${unsound} not verified.`;
+}

@@ -1,31 +1,31 @@
 import { transaction, type Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
-import type { Viewer } from "./viewer";
+import { actorOf, record, type Act } from "./audit/record";
+import { isAdmin, type Viewer } from "./viewer";
 
-export interface AccessChange {
-  action: string;
-  project?: string;
-  subject?: string;
-  /** Never run content, and never a secret. */
-  detail?: string;
+/** Tells the open streams of every process to check their access again. */
+export async function raiseRevision(tx: Tx): Promise<void> {
+  await tx.site.updateMany({ data: { accessRevision: { increment: 1 } } });
 }
 
-/** The one way to change access: it goes on the record, and open streams check themselves again. */
+/**
+ * The one way to change access: it goes on the record, and open streams check themselves again. Where the entries
+ * depend on what was found, `change` makes them from the result.
+ */
 export function changeAccess<Result>(
   actor: Viewer,
-  change: AccessChange,
+  change: Act | ((result: Result) => Act | Act[]),
   apply: (tx: Tx) => Promise<Result>,
 ): Promise<Result> {
   return transaction(async (tx) => {
     // First, so that on PostgreSQL changes wait for one another as they do on SQLite.
-    await tx.site.updateMany({ data: { accessRevision: { increment: 1 } } });
+    await raiseRevision(tx);
     const result = await apply(tx);
-    await tx.auditEntry.create({ data: { actor: actor.kind === "user" ? actor.email : "command line", ...change } });
+    await record(tx, actorOf(actor), [typeof change === "function" ? change(result) : change].flat());
     return result;
   });
 }
 
 export function requireAdmin(viewer: Viewer): void {
-  if (viewer.kind === "operator" || viewer.admin) return;
-  throw new Refusal(403, "admin_only", "Only an admin can do this.");
+  if (!isAdmin(viewer)) throw new Refusal(403, "admin_only", "Only an admin can do this.");
 }

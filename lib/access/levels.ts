@@ -1,31 +1,47 @@
 import { database } from "../db/client";
 import { Refusal } from "../errors/refusal";
-import { higherOf, lowerOf, reaches, type Level } from "../levels/level";
-import { unexpired } from "./secret";
+import { reaches, type Level } from "../levels/level";
+import { linkStandingOf, standingOf, type HeldGrant } from "./standing";
 import type { Viewer } from "./viewer";
 
-/** The viewer's level in each project that exists for them: their highest grant, lowered to the ceiling. */
-export async function levelsOf(viewer: Viewer): Promise<Map<string, Level>> {
-  const db = await database();
-  if (viewer.kind === "operator") return new Map((await db.project.findMany()).map(({ name }) => [name, "bodies"]));
-
-  const { userId } = viewer;
-  const grants = await db.grant.findMany({
-    where: { AND: [unexpired(), { OR: [{ userId }, { team: { members: { some: { userId } } } }] }] },
-    select: { level: true, project: { select: { name: true, ceiling: true } } },
-    orderBy: { projectName: "asc" },
-  });
+/** Empty for a user who is disabled. */
+export async function levelsOfUser(userId: string): Promise<Map<string, Level>> {
+  // Raw, since every read comes through here.
+  const rows = await (
+    await database()
+  ).$queryRaw<{ name: string; ceiling: Level | null; level: Level; expiresAt: Date | null }[]>`
+    SELECT "name", "ceiling", "level", "expiresAt" FROM "Grant" JOIN "Project" ON "name" = "projectName"
+    WHERE ("userId" = ${userId} OR "teamId" IN (SELECT "teamId" FROM "TeamMember" WHERE "userId" = ${userId}))
+      AND EXISTS (SELECT 1 FROM "User" WHERE "id" = ${userId} AND "disabledAt" IS NULL)
+    ORDER BY "name"`;
+  const now = new Date();
+  const held = new Map<string, HeldGrant[]>();
   const levels = new Map<string, Level>();
-  for (const { level, project } of grants) {
-    const highest = higherOf(levels.get(project.name) ?? null, lowerOf(level, project.ceiling));
-    if (highest !== null) levels.set(project.name, highest);
+  for (const { name, ceiling, level, expiresAt } of rows) {
+    const grants = [...(held.get(name) ?? []), { team: null, level, expires_at: expiresAt?.toISOString() ?? null }];
+    held.set(name, grants);
+    const standing = standingOf(grants, ceiling, false, now);
+    if (standing.level !== null) levels.set(name, standing.level);
   }
   return levels;
 }
 
+/** The viewer's level in each project that exists for them: their highest grant, lowered to the ceiling. */
+export async function levelsOf(viewer: Viewer): Promise<Map<string, Level>> {
+  if (viewer.kind === "user") return levelsOfUser(viewer.userId);
+  if (viewer.kind === "link") return new Map();
+  return new Map((await (await database()).project.findMany()).map(({ name }) => [name, "bodies"]));
+}
+
 /** Null if the run does not exist for this viewer. It says nothing of whether the run exists at all. */
 export async function levelOnRun(viewer: Viewer, run: { project: string; id: string }): Promise<Level | null> {
-  return (await levelsOf(viewer)).get(run.project) ?? null;
+  if (viewer.kind !== "link") return (await levelsOf(viewer)).get(run.project) ?? null;
+  if (run.project !== viewer.project || run.id !== viewer.runId) return null;
+  const link = await (
+    await database()
+  ).shareLink.findUnique({ where: { id: viewer.linkId }, include: { project: true } });
+  if (link === null) return null;
+  return linkStandingOf(link, (await levelsOfUser(link.creatorId)).get(run.project) ?? null, new Date()).level;
 }
 
 /** The level to show: the one asked for, which may not be above the viewer's own, or else their own. */

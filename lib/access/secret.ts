@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { z } from "zod";
 import { sha256 } from "../evidence/hash";
 
 /** A secret to show once, and the hash to store. The prefix lets people and secret scanners tell the kinds apart. */
@@ -10,4 +11,20 @@ export function newSecret(prefix: string): { secret: string; hash: string } {
 /** A filter for rows whose end date has not come. */
 export function unexpired(): { OR: [{ expiresAt: null }, { expiresAt: { gt: Date } }] } {
   return { OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+}
+
+export const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** A date alone means its first moment in UTC. */
+export const endDate = z
+  .union(
+    [z.iso.datetime({ offset: true }), z.iso.date()],
+    "must be an ISO 8601 date, or a time with a zone such as 2030-01-31T17:00:00Z",
+  )
+  .transform((text) => new Date(text))
+  .refine((date) => date.getTime() > Date.now(), "must be in the future");
+
+/** Whether a last use is old enough to be worth a write. */
+export function isStale(lastUsedAt: Date | null): boolean {
+  return lastUsedAt === null || Date.now() - lastUsedAt.getTime() > 60_000;
 }

@@ -1,3 +1,5 @@
+import { Refusal } from "../errors/refusal";
+
 export interface UserViewer {
   kind: "user";
   userId: string;
@@ -6,17 +8,48 @@ export interface UserViewer {
   credential: { kind: "session" | "token"; id: string };
 }
 
+/** Someone who holds a share link. They have a level on that one run, and in no project. */
+export interface LinkViewer {
+  kind: "link";
+  linkId: string;
+  project: string;
+  runId: string;
+  signedInOnly: boolean;
+  /** Who they are, if they are signed in too. It adds nothing to what they see. */
+  visitor: UserViewer | null;
+}
+
 /** Someone at the command line. They hold the database, so nothing is hidden from them. */
 export interface Operator {
   kind: "operator";
 }
 
 /** Who is asking. It carries no level: that is read from the database each time. */
-export type Viewer = UserViewer | Operator;
+export type Viewer = UserViewer | LinkViewer | Operator;
 
 export const OPERATOR: Operator = { kind: "operator" };
 
 /** The same for two requests only if they have the same access. */
 export function viewerKey(viewer: Viewer): string {
-  return viewer.kind === "user" ? `${viewer.credential.kind}:${viewer.credential.id}` : viewer.kind;
+  if (viewer.kind === "operator") return viewer.kind;
+  if (viewer.kind === "user") return `${viewer.credential.kind}:${viewer.credential.id}`;
+  return `link:${viewer.linkId}:${viewer.signedInOnly && viewer.visitor ? viewerKey(viewer.visitor) : ""}`;
+}
+
+export function isAdmin(viewer: Viewer): boolean {
+  return viewer.kind === "operator" || (viewer.kind === "user" && viewer.admin);
+}
+
+export function beyondLink(): Refusal {
+  return new Refusal(
+    404,
+    "not_found",
+    "A share link reads its own run and nothing else. Sign in, and leave out ?share=.",
+  );
+}
+
+/** For what only a person with an account can do. */
+export function requireUser(viewer: Viewer): UserViewer {
+  if (viewer.kind === "user") return viewer;
+  throw beyondLink();
 }

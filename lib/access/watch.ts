@@ -23,6 +23,9 @@ const state = singleton("access-watch", () => {
 
 async function isCredentialValid(viewer: Viewer): Promise<boolean> {
   if (viewer.kind === "operator") return true;
+  // The link itself is checked with its level, by the stream's `isAllowed`.
+  if (viewer.kind === "link")
+    return !viewer.signedInOnly || (viewer.visitor !== null && isCredentialValid(viewer.visitor));
   const { kind, id } = viewer.credential;
   if (kind === "session") return (await viewerOfSession(id)) !== null;
   return (await (await database()).token.count({ where: { id, user: { disabledAt: null }, ...unexpired() } })) > 0;
@@ -36,6 +39,7 @@ async function nextExpiry(): Promise<number> {
     db.grant.aggregate(query),
     db.token.aggregate(query),
     db.session.aggregate(query),
+    db.shareLink.aggregate(query),
   ]);
   return Math.min(Date.now() + LONGEST_TRUST_MS, ...soonest.map(({ _min }) => _min.expiresAt?.getTime() ?? Infinity));
 }

@@ -1,28 +1,56 @@
-import { getServerSession } from "next-auth";
+import { decode } from "next-auth/jwt";
+import { cookies } from "next/headers";
+import { viewerOfLink } from "../access/links/open";
 import { viewerOfSession } from "../access/sessions";
 import { viewerOfToken } from "../access/tokens";
-import type { UserViewer, Viewer } from "../access/viewer";
+import { beyondLink, type LinkViewer, type UserViewer, type Viewer } from "../access/viewer";
+import { siteSecrets } from "../db/site-secrets";
 import { Refusal } from "../errors/refusal";
-import { authOptions } from "./auth-options";
+import { runNotFound } from "../runs/read/find";
+import { settings } from "../site/settings";
+import { requireSameOrigin } from "./same-origin";
 
 export function bearerOf(request: Request): string | null {
   return /^Bearer\s+(\S+)\s*$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? null;
 }
 
-/** Who the current request's cookie signs in, if anyone. */
+/** Who the current request's cookie signs in, if anyone. The cookie only names a session, which the database may have ended. */
 export async function signedInViewer(): Promise<UserViewer | null> {
-  const session = await getServerSession(await authOptions());
-  return session !== null && "id" in session && typeof session.id === "string" ? viewerOfSession(session.id) : null;
+  const prefix = settings().url.startsWith("https:") ? "__Secure-" : "";
+  const token = (await cookies()).get(`${prefix}next-auth.session-token`)?.value;
+  if (!token) return null;
+  const claims = await decode({ token, secret: (await siteSecrets()).secret }).catch(() => null);
+  return claims?.sub ? viewerOfSession(claims.sub) : null;
+}
+
+function isRead({ method }: Request): boolean {
+  return method === "GET" || method === "HEAD";
+}
+
+/** A link is stopped here from reaching any handler but the reads of its own run, so a new route is closed to it. */
+function confine(viewer: LinkViewer, request: Request, path: string): LinkViewer {
+  const [, project, id] = /^\/api\/projects\/([^/]+)\/runs\/([^/]+)/.exec(path) ?? [];
+  if (project === undefined || !isRead(request)) throw beyondLink();
+  if (project !== viewer.project || id !== viewer.runId) throw runNotFound();
+  return viewer;
 }
 
 export async function viewerOfRequest(request: Request): Promise<Viewer> {
   const token = bearerOf(request);
-  const viewer = token === null ? await signedInViewer() : await viewerOfToken(token);
-  if (viewer !== null) return viewer;
-  const cause = token === null ? "You are not signed in" : "This is not a valid personal token";
-  throw new Refusal(
-    401,
-    "unauthenticated",
-    `${cause}. Sign in, or send a personal token as "Authorization: Bearer …".`,
-  );
+  const user = token === null ? await signedInViewer() : await viewerOfToken(token);
+  const { pathname, searchParams } = new URL(request.url);
+  // The link wins, so that a member who opens one sees just what it gives.
+  const share = searchParams.get("share");
+  if (share) return confine(await viewerOfLink(share, user), request, pathname);
+
+  if (user === null) {
+    const cause = token === null ? "You are not signed in" : "This is not a valid personal token";
+    throw new Refusal(
+      401,
+      "unauthenticated",
+      `${cause}. Sign in, or send a personal token as "Authorization: Bearer …".`,
+    );
+  }
+  if (token === null && !isRead(request)) requireSameOrigin(request);
+  return user;
 }

@@ -1,3 +1,4 @@
+import { noteRead } from "../../access/audit/record";
 import { levelOnRun, levelToShow } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database, type Rows } from "../../db/client";
@@ -21,8 +22,13 @@ export function runNotFound(): Refusal {
   );
 }
 
-/** The way in for every read of one run. */
-export async function openRun(viewer: Viewer, { project, id }: RunName, asked?: Level): Promise<OpenedRun> {
+/** The way in for every read of one run. One at bodies goes on the record, as a read or as an export. */
+export async function openRun(
+  viewer: Viewer,
+  { project, id }: RunName,
+  asked?: Level,
+  purpose: "read" | "export" = "read",
+): Promise<OpenedRun> {
   const own = await levelOnRun(viewer, { project, id });
   if (own === null || !runId.safeParse(id).success) throw runNotFound();
   const run = await (
@@ -33,5 +39,7 @@ export async function openRun(viewer: Viewer, { project, id }: RunName, asked?: 
   });
   if (run === null) throw runNotFound();
   const { partRows, ...row } = run;
-  return { row, parts: partRows, level: levelToShow(own, asked) };
+  const level = levelToShow(own, asked);
+  if (level === "bodies") noteRead(viewer, `run.${purpose}`, project, id);
+  return { row, parts: partRows, level };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { noteListing } from "../../access/audit/record";
 import { levelsOf, levelToShow } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database, type Rows } from "../../db/client";
@@ -84,6 +85,7 @@ function conditionsOf(scope: Map<string, Level>, { q, status, model, tool, since
 export async function listRuns(viewer: Viewer, query: RunQuery): Promise<RunPage> {
   const scope = await scopeOf(viewer, query);
   if (scope.size === 0) return { runs: [], next_cursor: null };
+  noteListing(viewer, scope, query.q);
 
   const rows = await (
     await database()

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { levelsOf } from "../../access/levels";
-import type { Viewer } from "../../access/viewer";
+import { beyondLink, type Viewer } from "../../access/viewer";
 import { database, type Prisma } from "../../db/client";
 import { lowerOf, type Level } from "../../levels/level";
 import type { RunName } from "../run-id";
@@ -17,8 +17,9 @@ export const relatedRuns = z.object({
   children: z.array(runView),
 });
 
-/** Only runs of the projects that the viewer may list, and so none through a share link. */
+/** Only runs of the projects that the viewer may list. */
 export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): Promise<z.infer<typeof relatedRuns>> {
+  if (viewer.kind === "link") throw beyondLink();
   const { row, level } = await openRun(viewer, name, asked);
   const levels = await levelsOf(viewer);
   const db = await database();

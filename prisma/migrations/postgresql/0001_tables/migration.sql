@@ -2,7 +2,7 @@
 CREATE TYPE "Level" AS ENUM ('names', 'usage', 'bodies');
 
 -- CreateEnum
-CREATE TYPE "TokenKind" AS ENUM ('personal', 'ingest', 'setup');
+CREATE TYPE "TokenKind" AS ENUM ('personal', 'ingest', 'setup', 'password');
 
 -- CreateTable
 CREATE TABLE "Site" (
@@ -21,6 +21,7 @@ CREATE TABLE "User" (
     "passwordHash" TEXT,
     "admin" BOOLEAN NOT NULL DEFAULT false,
     "disabledAt" TIMESTAMP(3),
+    "signedInAt" TIMESTAMP(3),
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "User_pkey" PRIMARY KEY ("id")
@@ -48,6 +49,7 @@ CREATE TABLE "Team" (
 CREATE TABLE "TeamMember" (
     "teamId" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
+    "synced" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "TeamMember_pkey" PRIMARY KEY ("teamId","userId")
 );
@@ -91,6 +93,24 @@ CREATE TABLE "Token" (
 );
 
 -- CreateTable
+CREATE TABLE "ShareLink" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "projectName" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "level" "Level" NOT NULL,
+    "step" TEXT,
+    "signedInOnly" BOOLEAN NOT NULL,
+    "creatorId" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+    "revokedAt" TIMESTAMP(3),
+    "lastUsedAt" TIMESTAMP(3),
+
+    CONSTRAINT "ShareLink_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "AuditEntry" (
     "id" SERIAL NOT NULL,
     "at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -99,6 +119,10 @@ CREATE TABLE "AuditEntry" (
     "project" TEXT,
     "subject" TEXT,
     "detail" TEXT,
+    "via" TEXT NOT NULL,
+    "fold" TEXT,
+    "count" INTEGER NOT NULL DEFAULT 1,
+    "lastAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
 );
@@ -278,7 +302,25 @@ CREATE UNIQUE INDEX "Grant_teamId_projectName_key" ON "Grant"("teamId", "project
 CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "ShareLink_hash_key" ON "ShareLink"("hash");
+
+-- CreateIndex
+CREATE INDEX "ShareLink_projectName_runId_idx" ON "ShareLink"("projectName", "runId");
+
+-- CreateIndex
+CREATE INDEX "ShareLink_creatorId_idx" ON "ShareLink"("creatorId");
+
+-- CreateIndex
+CREATE INDEX "ShareLink_expiresAt_idx" ON "ShareLink"("expiresAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AuditEntry_fold_key" ON "AuditEntry"("fold");
+
+-- CreateIndex
 CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_project_subject_idx" ON "AuditEntry"("project", "subject");
 
 -- CreateIndex
 CREATE INDEX "Run_project_listedAt_idx" ON "Run"("project", "listedAt");
@@ -330,6 +372,12 @@ ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") RE
 
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_projectName_fkey" FOREIGN KEY ("projectName") REFERENCES "Project"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ShareLink" ADD CONSTRAINT "ShareLink_projectName_fkey" FOREIGN KEY ("projectName") REFERENCES "Project"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ShareLink" ADD CONSTRAINT "ShareLink_creatorId_fkey" FOREIGN KEY ("creatorId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_project_fkey" FOREIGN KEY ("project") REFERENCES "Project"("name") ON DELETE RESTRICT ON UPDATE CASCADE;

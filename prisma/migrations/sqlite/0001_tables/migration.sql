@@ -13,6 +13,7 @@ CREATE TABLE "User" (
     "passwordHash" TEXT,
     "admin" BOOLEAN NOT NULL DEFAULT false,
     "disabledAt" DATETIME,
+    "signedInAt" DATETIME,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
@@ -35,6 +36,7 @@ CREATE TABLE "Team" (
 CREATE TABLE "TeamMember" (
     "teamId" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
+    "synced" BOOLEAN NOT NULL DEFAULT false,
 
     PRIMARY KEY ("teamId", "userId"),
     CONSTRAINT "TeamMember_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
@@ -79,6 +81,24 @@ CREATE TABLE "Token" (
 );
 
 -- CreateTable
+CREATE TABLE "ShareLink" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "hash" TEXT NOT NULL,
+    "projectName" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "level" TEXT NOT NULL,
+    "step" TEXT,
+    "signedInOnly" BOOLEAN NOT NULL,
+    "creatorId" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" DATETIME NOT NULL,
+    "revokedAt" DATETIME,
+    "lastUsedAt" DATETIME,
+    CONSTRAINT "ShareLink_projectName_fkey" FOREIGN KEY ("projectName") REFERENCES "Project" ("name") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "ShareLink_creatorId_fkey" FOREIGN KEY ("creatorId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
 CREATE TABLE "AuditEntry" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "at" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -86,7 +106,11 @@ CREATE TABLE "AuditEntry" (
     "action" TEXT NOT NULL,
     "project" TEXT,
     "subject" TEXT,
-    "detail" TEXT
+    "detail" TEXT,
+    "via" TEXT NOT NULL,
+    "fold" TEXT,
+    "count" INTEGER NOT NULL DEFAULT 1,
+    "lastAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
 -- CreateTable
@@ -265,7 +289,25 @@ CREATE UNIQUE INDEX "Grant_teamId_projectName_key" ON "Grant"("teamId", "project
 CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "ShareLink_hash_key" ON "ShareLink"("hash");
+
+-- CreateIndex
+CREATE INDEX "ShareLink_projectName_runId_idx" ON "ShareLink"("projectName", "runId");
+
+-- CreateIndex
+CREATE INDEX "ShareLink_creatorId_idx" ON "ShareLink"("creatorId");
+
+-- CreateIndex
+CREATE INDEX "ShareLink_expiresAt_idx" ON "ShareLink"("expiresAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AuditEntry_fold_key" ON "AuditEntry"("fold");
+
+-- CreateIndex
 CREATE INDEX "AuditEntry_at_idx" ON "AuditEntry"("at");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_project_subject_idx" ON "AuditEntry"("project", "subject");
 
 -- CreateIndex
 CREATE INDEX "Run_project_listedAt_idx" ON "Run"("project", "listedAt");

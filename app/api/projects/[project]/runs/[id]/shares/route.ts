@@ -1,0 +1,13 @@
+import { createdLink, linkList, newLink } from "@/lib/access/links/manage";
+import { route } from "@/lib/http/route";
+import { runParams } from "@/lib/http/run-params";
+import { linksOfRun, shareRun } from "@/lib/runs/share";
+
+export const GET = route({ params: runParams, response: linkList }, async ({ viewer, params }) => ({
+  links: await linksOfRun(viewer, params),
+}));
+
+export const POST = route(
+  { params: runParams, body: newLink, response: createdLink, status: 201 },
+  ({ viewer, params, body }) => shareRun(viewer, params, body),
+);

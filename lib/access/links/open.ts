@@ -1,0 +1,48 @@
+import { database, type Rows } from "../../db/client";
+import { Refusal } from "../../errors/refusal";
+import { sha256 } from "../../evidence/hash";
+import { levelsOfUser } from "../levels";
+import { isStale } from "../secret";
+import { linkStandingOf, type LinkState } from "../standing";
+import type { LinkViewer, UserViewer } from "../viewer";
+
+export type DeadState = Exclude<LinkState, "live"> | "unknown";
+
+export type FoundLink = { state: "live"; link: Rows.ShareLink & { creator: { email: string } } } | { state: DeadState };
+
+export const DEAD_LINKS: Record<DeadState, string> = {
+  unknown: "This link is not valid. Check that all of it was copied.",
+  expired: "This link has expired. Ask whoever shared it for a new one.",
+  revoked: "This link was revoked. Ask whoever shared it for a new one.",
+  suspended: "This link no longer works, since whoever shared it has lost access or links were turned off.",
+};
+
+export async function findLink(token: string): Promise<FoundLink> {
+  const link = await (
+    await database()
+  ).shareLink.findUnique({
+    where: { hash: sha256(token) },
+    include: { project: true, creator: { select: { email: true } } },
+  });
+  if (link === null) return { state: "unknown" };
+  const creatorLevel = (await levelsOfUser(link.creatorId)).get(link.projectName) ?? null;
+  const { state } = linkStandingOf(link, creatorLevel, new Date());
+  return state === "live" ? { state, link } : { state };
+}
+
+export async function viewerOfLink(token: string, visitor: UserViewer | null): Promise<LinkViewer> {
+  const found = await findLink(token);
+  if (found.state !== "live") throw new Refusal(401, `link_${found.state}`, DEAD_LINKS[found.state]);
+  const { id, projectName, runId, signedInOnly, lastUsedAt } = found.link;
+  if (signedInOnly && visitor === null)
+    throw new Refusal(
+      401,
+      "link_needs_sign_in",
+      "This link is for people who are signed in. Sign in, and open it again.",
+    );
+  if (isStale(lastUsedAt)) {
+    // Reading must go on when the disk is full.
+    await (await database()).shareLink.updateMany({ where: { id }, data: { lastUsedAt: new Date() } }).catch(() => {});
+  }
+  return { kind: "link", linkId: id, project: projectName, runId, signedInOnly, visitor };
+}

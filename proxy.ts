@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { NextResponse, type NextRequest } from "next/server";
+import { findLink } from "./lib/access/links/open";
+import { settings } from "./lib/site/settings";
+
+function policyWith(nonce: string): string {
+  return [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    // Rows and menus are placed by inline styles, which can load nothing that the other rules do not allow.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' blob:",
+    "font-src 'self' data:",
+    "connect-src 'self'",
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
+
+/** A page cannot choose its own status, and that of a dead share link says why in words and is 401. */
+async function statusOf(path: string): Promise<number> {
+  const token = /^\/s\/([^/]+)$/.exec(path)?.[1];
+  return token === undefined || (await findLink(token)).state === "live" ? 200 : 401;
+}
+
+/** It sets headers and guards nothing: each page checks access itself. */
+export async function proxy(request: NextRequest): Promise<NextResponse> {
+  const policy = policyWith(randomBytes(16).toString("base64"));
+  // Next finds the nonce for its scripts in the request's header.
+  const headers = new Headers(request.headers);
+  headers.set("Content-Security-Policy", policy);
+  return NextResponse.next({
+    request: { headers },
+    status: await statusOf(request.nextUrl.pathname),
+    headers: {
+      "Content-Security-Policy": policy,
+      "Referrer-Policy": "no-referrer",
+      "X-Content-Type-Options": "nosniff",
+      "X-Robots-Tag": "noindex, nofollow",
+      ...(settings().url.startsWith("https:") && { "Strict-Transport-Security": "max-age=31536000" }),
+    },
+  });
+}
+
+// Pages only: on a path that matches, Next cuts a request's body at 10 MB without a word.
+export const config = { matcher: "/((?!api/|v1/|langsmith/|k/|mcp$|metrics$|_next/|icon\\.svg$).*)" };

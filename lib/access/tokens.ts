@@ -1,4 +1,5 @@
 import { database, type Rows } from "../db/client";
+import { query, sql } from "../db/sql";
 import { sha256 } from "../evidence/hash";
 import { Refusal } from "../errors/refusal";
 import { changeAccess, requireAdmin } from "./change";
@@ -38,9 +39,10 @@ type UsedToken = Pick<Rows.Token, "id" | "kind" | "userId" | "projectName" | "ex
 async function presentToken(hash: string, kind: Rows.TokenKind): Promise<UsedToken | null> {
   const db = await database();
   // Raw, since every ingest request comes through here.
-  const [token] = await db.$queryRaw<
-    UsedToken[]
-  >`SELECT "id", "kind", "userId", "projectName", "expiresAt", "lastUsedAt" FROM "Token" WHERE "hash" = ${hash}`;
+  const [token] = await query<UsedToken>(
+    db,
+    sql`SELECT "id", "kind", "userId", "projectName", "expiresAt", "lastUsedAt" FROM "Token" WHERE "hash" = ${hash}`,
+  );
   const now = new Date();
   if (token?.kind !== kind || (token.expiresAt !== null && token.expiresAt <= now)) return null;
   if (token.lastUsedAt === null || now.getTime() - token.lastUsedAt.getTime() > LAST_USE_PRECISION_MS) {

@@ -1,8 +1,9 @@
 import { dataFile } from "../site/data-dir";
 import { settings } from "../site/settings";
-import { asyncSingleton } from "../site/singleton";
+import { asyncSingleton, singleton } from "../site/singleton";
 import type { Dialect } from "./dialect";
 import type { Prisma, PrismaClient } from "./generated/sqlite/client";
+import type { SqliteConnection } from "./sqlite-connection";
 
 /** The SQLite client types both, since its API is the narrower. */
 export type Db = PrismaClient;
@@ -19,13 +20,32 @@ export function dialect(): Dialect {
   return settings().postgresUrl === null ? "sqlite" : "postgresql";
 }
 
+const sqliteConnections = singleton(
+  "sqlite-connections",
+  () => new WeakMap<Tx, { connection: SqliteConnection; isTransaction: boolean }>(),
+);
+
+/** The SQLite connection under a client, if a statement may run on it right now without joining another's transaction. */
+export function freeConnection(db: Tx): SqliteConnection | undefined {
+  const under = sqliteConnections().get(db);
+  return under !== undefined && under.isTransaction === under.connection.inTransaction ? under.connection : undefined;
+}
+
 /** The database, created and migrated on first use. */
 export const database = asyncSingleton("database", async (): Promise<Db> => {
   const { postgresUrl } = settings();
-  if (postgresUrl === null) return (await import("./sqlite")).openSqlite(dataFile(SQLITE_FILE));
-  return (await (await import("./postgresql")).openPostgresql(postgresUrl)) as unknown as Db;
+  if (postgresUrl !== null) return (await (await import("./postgresql")).openPostgresql(postgresUrl)) as unknown as Db;
+  const { client, connection } = await (await import("./sqlite")).openSqlite(dataFile(SQLITE_FILE));
+  sqliteConnections().set(client, { connection, isTransaction: false });
+  return client;
 });
 
 export async function transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-  return (await database()).$transaction(work, { maxWait: 30_000, timeout: 120_000 });
+  const db = await database();
+  const connection = sqliteConnections().get(db)?.connection;
+  const within = (tx: Tx): Promise<Result> => {
+    if (connection !== undefined) sqliteConnections().set(tx, { connection, isTransaction: true });
+    return work(tx).finally(() => sqliteConnections().delete(tx));
+  };
+  return db.$transaction(within, { maxWait: 30_000, timeout: 120_000 });
 }

@@ -1,5 +1,5 @@
 import { empty, join, raw, sqltag as sql, type Sql } from "@prisma/client/runtime/client";
-import type { Tx } from "./client";
+import { freeConnection, type Tx } from "./client";
 
 export { empty, join, sql, type Sql };
 
@@ -17,19 +17,55 @@ export function inBatches<Item>(items: readonly Item[], size: number): Item[][] 
   );
 }
 
-/** The statements that insert rows of one shape. Several times faster than `createMany`. */
-export function inserts(table: string, rows: readonly object[], suffix: Sql = empty): Sql[] {
-  const columns = Object.keys(rows[0] ?? {});
-  return inBatches(rows, Math.floor(MAX_PARAMETERS / Math.max(1, columns.length))).map((batch) => {
-    const values = batch.map(
-      (row) => sql`(${join(columns.map((column) => (row as Record<string, unknown>)[column]))})`,
-    );
-    return sql`INSERT INTO ${identifier(table)} (${join(columns.map(identifier))}) VALUES ${join(values)} ${suffix}`;
+function fromSqlite(value: unknown, declaredType: string | undefined): unknown {
+  if (value === null) return null;
+  return declaredType === "BOOLEAN" ? value === 1 : declaredType === "DATETIME" ? new Date(value as string) : value;
+}
+
+/**
+ * Raw SQL for hot paths, with no dates among its values. On SQLite it goes straight to the connection where it can,
+ * since Prisma's own work on a statement costs several times SQLite's.
+ */
+export async function query<Row>(db: Tx, statement: Sql): Promise<Row[]> {
+  const connection = freeConnection(db);
+  if (connection === undefined) return db.$queryRaw<Row[]>(statement);
+  const { columns, columnTypes, rows } = connection.run(statement.sql, statement.values);
+  return rows.map((values) => {
+    const row: Record<string, unknown> = {};
+    columns.forEach((column, index) => (row[column] = fromSqlite(values[index], columnTypes[index])));
+    return row as Row;
   });
 }
 
-export async function insertRows(tx: Tx, table: string, rows: readonly object[], suffix: Sql = empty): Promise<void> {
-  for (const statement of inserts(table, rows, suffix)) await tx.$executeRaw(statement);
+function insertOf(table: string, columns: readonly string[], rows: readonly object[], suffix: Sql): Sql {
+  const values = rows.map((row) => sql`(${join(columns.map((column) => (row as Record<string, unknown>)[column]))})`);
+  return sql`INSERT INTO ${identifier(table)} (${join(columns.map(identifier))}) VALUES ${join(values)} ${suffix}`;
+}
+
+/** Inserts rows of one shape, many times faster than `createMany`. Gives what a `RETURNING` in the suffix asks for. */
+export async function insertRows<Returned = never>(
+  tx: Tx,
+  table: string,
+  rows: readonly object[],
+  suffix: Sql = empty,
+): Promise<Returned[]> {
+  if (rows[0] === undefined) return [];
+  const columns = Object.keys(rows[0]);
+  const connection = freeConnection(tx);
+  if (connection !== undefined && !suffix.sql.includes("RETURNING")) {
+    // In process, one prepared statement for every row beats a long one that is prepared each time.
+    const text = insertOf(table, columns, [rows[0]], suffix).sql;
+    for (const row of rows)
+      connection.run(
+        text,
+        columns.map((column) => (row as Record<string, unknown>)[column]),
+      );
+    return [];
+  }
+  const returned: Returned[] = [];
+  for (const batch of inBatches(rows, Math.floor(MAX_PARAMETERS / columns.length)))
+    returned.push(...(await query<Returned>(tx, insertOf(table, columns, batch, suffix))));
+  return returned;
 }
 
 /** Inserts rows, or updates their other columns where a row with the same `keys` exists. */

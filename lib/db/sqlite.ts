@@ -1,34 +1,44 @@
-import { pathToFileURL } from "node:url";
-import type { Client, Config, Transaction } from "@libsql/client";
+import type { Client } from "@libsql/client";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import Database from "libsql";
 import { PrismaClient } from "./generated/sqlite/client";
 import { migrate } from "./migrate";
+import { BUSY_TIMEOUT_MS, SqliteConnection, type SqliteResult } from "./sqlite-connection";
 
-const BUSY_TIMEOUT_MS = 10_000;
+/** The part of libsql's client that Prisma's adapter calls, on one connection. */
+function clientOn(connection: SqliteConnection): Client {
+  async function execute({ sql, args }: { sql: string; args: unknown[] }): Promise<SqliteResult> {
+    const result = connection.run(sql, args);
+    return {
+      ...result,
+      rows: result.rows.map((row) => row.map((value) => (value instanceof Uint8Array ? value.buffer : value))),
+    };
+  }
+  async function rollback(): Promise<void> {
+    if (connection.inTransaction) connection.run("ROLLBACK");
+  }
+  async function commit(): Promise<void> {
+    try {
+      connection.run("COMMIT");
+    } finally {
+      await rollback();
+    }
+  }
+  async function transaction(): Promise<object> {
+    connection.run("BEGIN IMMEDIATE");
+    return { execute, commit, rollback };
+  }
+  return { execute, transaction, close: () => connection.close() } as unknown as Client;
+}
 
 /** The stock adapter abandons a connection for each transaction, and with it a file descriptor and the PRAGMAs. */
 class OneConnectionAdapter extends PrismaLibSql {
-  override createClient(config: Config): Client {
-    const client = super.createClient(config);
-    const rollback = async (): Promise<void> => void (await client.execute("ROLLBACK").catch(() => {}));
-    const transaction: Pick<Transaction, "execute" | "commit" | "rollback"> = {
-      execute: (statement) => client.execute(statement),
-      async commit() {
-        try {
-          await client.execute("COMMIT");
-        } catch (error) {
-          await rollback();
-          throw error;
-        }
-      },
-      rollback,
-    };
-    client.transaction = async () => {
-      await client.execute("BEGIN IMMEDIATE");
-      return transaction as Transaction;
-    };
-    return client;
+  constructor(private readonly connection: SqliteConnection) {
+    super({ url: "" });
+  }
+
+  override createClient(): Client {
+    return clientOn(this.connection);
   }
 }
 
@@ -47,12 +57,8 @@ async function migrateFile(file: string): Promise<void> {
   }
 }
 
-export async function openSqlite(file: string): Promise<PrismaClient> {
+export async function openSqlite(file: string): Promise<{ client: PrismaClient; connection: SqliteConnection }> {
   await migrateFile(file);
-  const client = new PrismaClient({
-    adapter: new OneConnectionAdapter({ url: pathToFileURL(file).href, timeout: BUSY_TIMEOUT_MS }),
-  });
-  await client.$queryRaw`PRAGMA synchronous = FULL`;
-  await client.$queryRaw`PRAGMA foreign_keys = ON`;
-  return client;
+  const connection = new SqliteConnection(file);
+  return { client: new PrismaClient({ adapter: new OneConnectionAdapter(connection) }), connection };
 }

@@ -6,6 +6,14 @@ function numberText(value: JsonNumber): string {
   return Number.isFinite(double) || /^-?\d+$/.test(text) ? text : `"${double}"`;
 }
 
+/** Whether `JSON.stringify`, which is several times faster, would write the same. */
+function isOrdinary(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
+  if (isExactNumber(value)) return false;
+  for (const key in value) if (!isOrdinary((value as Record<string, unknown>)[key])) return false;
+  return true;
+}
+
 function write(value: unknown, indent: string, margin: string): string {
   if (typeof value === "number" || isExactNumber(value)) return numberText(value);
   if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value ?? null);
@@ -24,5 +32,6 @@ function write(value: unknown, indent: string, margin: string): string {
 
 /** Standard JSON in which numbers keep their digits, and `NaN` and the infinities become strings. */
 export function stringifyJson(value: unknown, indent = 0): string {
+  if (isOrdinary(value)) return JSON.stringify(value ?? null, null, indent);
   return write(value, " ".repeat(indent), indent > 0 ? "\n" : "");
 }

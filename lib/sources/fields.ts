@@ -54,9 +54,11 @@ export function isEmpty(value: Json | undefined): boolean {
 }
 
 /** The members that have a value. */
-export function defined(members: object): JsonObject {
+export function defined(members: object, more: object = {}): JsonObject {
   const kept: JsonObject = {};
-  for (const [key, value] of Object.entries(members)) if (value !== undefined) kept[key] = value as Json;
+  for (const source of [members, more] as Record<string, Json | undefined>[]) {
+    for (const key in source) if (source[key] !== undefined) kept[key] = source[key];
+  }
   return kept;
 }
 

@@ -63,8 +63,7 @@ export function eventOf(fact: StepFact): SourceEvent {
     parent_run: step.parentRun,
     status: type === "span_recorded" && error !== undefined ? "ERROR" : undefined,
     error,
-    runglass: defined({
-      ...step.context,
+    runglass: defined(step.context ?? {}, {
       title: step.isRoot === true ? titleOf(step.input) : undefined,
       kind: step.kind,
       name: step.name,

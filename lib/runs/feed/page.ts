@@ -1,6 +1,6 @@
 // A page of a stream: the items after a cursor, encoded. It depends on the log, the view and the cursor alone.
 import { database, type Rows, type Tx } from "../../db/client";
-import { sql } from "../../db/sql";
+import { query, sql } from "../../db/sql";
 import type { Outcome } from "../../evidence/event";
 import { payloadOf } from "../../evidence/payload";
 import { answerOf } from "../../feed/answer";
@@ -74,7 +74,8 @@ async function itemsOfChunk(db: Tx, view: FeedView, chunk: Rows.Chunk): Promise<
 }
 
 async function partState(db: Tx, run: RunIdentity, number: number): Promise<PartState | "gone" | "ended"> {
-  const [row] = await db.$queryRaw<(PartState | { number: null })[]>(
+  const [row] = await query<PartState | { number: null }>(
+    db,
     sql`SELECT "number", "Part"."evidence", "outcome", "eventsBefore", "feedBefore", "replayBefore", "events", "feedItems", "replayItems"
         FROM "Run" LEFT JOIN "Part" ON "runKey" = "key" AND "number" = ${number} WHERE "key" = ${run.key} AND "id" = ${run.id}`,
   );

@@ -8,15 +8,15 @@ import { noteBodies, noteNames, type Summary } from "../../outline/summary";
 import { Tally } from "../../outline/tally";
 import { countUsage, type PricedUsage } from "../../outline/totals";
 import { documentTexts } from "../search/documents";
-import { collectWords } from "../search/words";
+import { WordCollector } from "../search/words";
 import { labelsIn, type Label } from "./labels";
 import type { StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
 const NOT_WORDS = new Set(["span_id", "parent_span_id", "trace_id", "started_at", "sha256", "telemetry"]);
 
-function collectDataWords(data: JsonObject, words: Set<string>): void {
-  for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) collectWords(data[key], words);
+function collectDataWords(data: JsonObject, words: WordCollector): void {
+  for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key]);
 }
 
 /** Derives the index from a run's events. Each part of it is computed from the event as its own level sees it. */
@@ -25,7 +25,7 @@ export class RunIndexer {
   needsPricing = false;
   private readonly tally: Tally<PricedUsage>;
   private readonly labels = new Map<string, Label>();
-  private readonly words = { names: new Set<string>(), bodies: new Set<string>() };
+  private readonly words = { names: new WordCollector(), bodies: new WordCollector() };
 
   constructor(
     readonly summary: Summary,
@@ -50,19 +50,19 @@ export class RunIndexer {
     const whole = shownAt(event, "bodies");
     noteBodies(this.summary, whole, step, position, hasAnswer);
     collectDataWords(whole.data, this.words.bodies);
-    collectWords(payload, this.words.bodies);
+    this.words.bodies.add(payload);
     // Frameworks copy a run's tags to every step and add their own, so only the run's count.
     const own = asObject(whole.data.runglass);
     const isOfRun = step === null || event.type === "run_created" || own.root === true;
     for (const label of labelsIn(isOfRun ? own : { user: own.user ?? null })) this.addLabel(label);
   }
 
-  labelRows(runKey: number): Rows.Label[] {
-    return Array.from(this.labels.values(), ([kind, value]) => ({ runKey, kind, value }));
+  labelRows(): Omit<Rows.Label, "runKey">[] {
+    return Array.from(this.labels.values(), ([kind, value]) => ({ kind, value }));
   }
 
   searchTexts(): string[] {
-    return documentTexts(this.words.names, this.words.bodies);
+    return documentTexts(this.words.names.words(), this.words.bodies.words());
   }
 
   private addLabel(label: Label): void {

@@ -1,5 +1,5 @@
 import type { Rows, Tx } from "../../db/client";
-import { inBatches, join, sql, storable } from "../../db/sql";
+import { inBatches, join, query, sql, storable } from "../../db/sql";
 import type { TalliedStep } from "../../outline/tally";
 import type { PricedUsage } from "../../outline/totals";
 
@@ -25,7 +25,8 @@ export class StepCache {
     );
     for (const batch of inBatches(missing, 5000)) {
       for (const id of batch) this.asked.add(id);
-      const rows = await this.tx.$queryRaw<Rows.Step[]>(
+      const rows = await query<Rows.Step>(
+        this.tx,
         sql`SELECT * FROM "Step" WHERE "runKey" = ${this.runKey} AND "id" IN (${join(batch.map(storable))})`,
       );
       for (const { runKey: _, usage, ...step } of rows) {
@@ -49,7 +50,9 @@ export class StepCache {
     }
   }
 
-  rows(runKey: number): Rows.Step[] {
-    return Array.from(this.changed, (step) => ({ runKey, ...step, usage: step.usage && JSON.stringify(step.usage) }));
+  rows(): Omit<Rows.Step, "runKey">[] {
+    return Array.from(this.changed, (step) =>
+      Object.assign({}, step, { usage: step.usage && JSON.stringify(step.usage) }),
+    );
   }
 }

@@ -13,6 +13,9 @@ export interface OpenPart extends Counts {
   /** The hash of the last line. */
   last: string | null;
   outcome: Outcome | null;
+  /** These spare the seal two queries. */
+  start: { position: number; bytesBefore: number };
+  hasFiles: boolean;
 }
 
 /** Where a run's log ends: all that the next append needs. Stored as JSON. */

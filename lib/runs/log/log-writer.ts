@@ -53,7 +53,8 @@ export class LogWriter {
 
   openPart(): void {
     this.head.parts++;
-    this.head.open = { ...countsOf(this.head), lines: 0, last: null, outcome: null };
+    const start = { position: this.head.chunks, bytesBefore: this.head.bytes };
+    this.head.open = { lines: 0, last: null, outcome: null, start, hasFiles: false, ...countsOf(this.head) };
     this.notePart(NOT_CLOSED);
   }
 
@@ -100,6 +101,7 @@ export class LogWriter {
   /** Adds a file of the latest part, or a stretch of one. `path` is as under the run's folder, less `evidence/`. */
   addFile(path: string, bytes: Uint8Array, offset = 0): void {
     const part = this.head.parts;
+    if (this.head.open !== null) this.head.open.hasFiles = true;
     for (const block of blocksOf(path, bytes, offset))
       this.blocks.set(`${part}:${block.offset}:${path}`, { ...block, part });
   }

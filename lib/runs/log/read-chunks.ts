@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Rows, Tx } from "../../db/client";
-import { sql, type Sql } from "../../db/sql";
+import { query, sql, type Sql } from "../../db/sql";
 import type { EvidenceEvent } from "../../evidence/event";
 import { isHash } from "../../evidence/hash";
 import { parseLine } from "../../evidence/line";
@@ -27,7 +27,8 @@ export interface StoredEvent {
 }
 
 export async function readChunkPage(db: Tx, { runKey, part }: PartKey, from: ChunkPlace): Promise<ChunkPage> {
-  const chunks = await db.$queryRaw<Rows.Chunk[]>(
+  const chunks = await query<Rows.Chunk>(
+    db,
     sql`SELECT * FROM "Chunk" WHERE "runKey" = ${runKey} AND "position" >= ${from.position} AND "position" < ${from.position + PAGE_CHUNKS}
         AND "part" = ${part} AND "bytesBefore" < ${from.bytesBefore + PAGE_BYTES} ORDER BY "position"`,
   );
@@ -37,10 +38,13 @@ export async function readChunkPage(db: Tx, { runKey, part }: PartKey, from: Chu
 }
 
 /** A part's chunks in order, a page in memory at a time. */
-export async function* readChunks(db: Tx, key: PartKey): AsyncGenerator<Rows.Chunk> {
-  let [place] = await db.$queryRaw<ChunkPlace[]>(
-    sql`SELECT "position", "bytesBefore" FROM "Chunk" WHERE "runKey" = ${key.runKey} AND "part" = ${key.part} ORDER BY "position" LIMIT 1`,
-  );
+export async function* readChunks(db: Tx, key: PartKey, start?: ChunkPlace): AsyncGenerator<Rows.Chunk> {
+  let [place] = start
+    ? [start]
+    : await query<ChunkPlace>(
+        db,
+        sql`SELECT "position", "bytesBefore" FROM "Chunk" WHERE "runKey" = ${key.runKey} AND "part" = ${key.part} ORDER BY "position" LIMIT 1`,
+      );
   while (place !== undefined) {
     const page = await readChunkPage(db, key, place);
     yield* page.chunks;
@@ -57,7 +61,8 @@ export async function lastChunkWhere(
   runKey: number,
   condition: Sql,
 ): Promise<(ChunkPlace & { part: number }) | undefined> {
-  const [place] = await db.$queryRaw<(ChunkPlace & { part: number })[]>(
+  const [place] = await query<ChunkPlace & { part: number }>(
+    db,
     sql`SELECT "position", "bytesBefore", "part" FROM "Chunk" WHERE "runKey" = ${runKey} AND ${condition} ORDER BY "position" DESC LIMIT 1`,
   );
   return place;
@@ -86,7 +91,8 @@ export function eventsOf(db: Tx, chunk: Rows.Chunk): StoredEvent[] {
 
 /** The event at a position among all of a run's events, counted from 0 across its parts. */
 export async function readEventAt(db: Tx, runKey: number, position: number): Promise<StoredEvent | undefined> {
-  const [chunk] = await db.$queryRaw<Rows.Chunk[]>(
+  const [chunk] = await query<Rows.Chunk>(
+    db,
     sql`SELECT * FROM "Chunk" WHERE "runKey" = ${runKey} AND "eventsBefore" <= ${position} ORDER BY "position" DESC LIMIT 1`,
   );
   return chunk && eventsOf(db, chunk)[position - chunk.eventsBefore];

@@ -1,4 +1,5 @@
 import type { Rows, Tx } from "../../db/client";
+import { query, sql } from "../../db/sql";
 import type { ModelTotals } from "../../outline/totals";
 
 // A price is dollars for a million tokens, and a cost is billionths of a dollar.
@@ -15,7 +16,7 @@ function costAt(price: Rows.OwnPrice, { input, output, cacheRead, cacheWrite }: 
 export async function applyOwnPrices(tx: Tx, totals: readonly ModelTotals[]): Promise<void> {
   if (totals.length === 0) return;
   const prices = new Map(
-    (await tx.$queryRaw<Rows.OwnPrice[]>`SELECT * FROM "OwnPrice"`).map((row) => [row.model, row]),
+    (await query<Rows.OwnPrice>(tx, sql`SELECT * FROM "OwnPrice"`)).map((row) => [row.model, row]),
   );
   for (const entry of totals) {
     const price = entry.model === null ? undefined : prices.get(entry.model);

@@ -1,7 +1,8 @@
 import { isExactNumber, type Json } from "../../json/value";
 
 const MAX_WORD = 40;
-const ASCII_WORD = /[a-z0-9]+/g;
+// Cheap to find, and a word already unless it has a character outside ASCII.
+const ROUGH_WORD = /[a-z0-9\x80-\uffff]+/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 // Scripts that are written without spaces are indexed by pairs of characters.
 const UNSPACED =
@@ -39,11 +40,6 @@ export function readable(text: string): string {
 }
 
 function addWords(folded: string, words: Set<string>): void {
-  if (!NOT_ASCII.test(folded)) {
-    for (const word of folded.match(ASCII_WORD) ?? [])
-      words.add(word.length > MAX_WORD ? word.slice(0, MAX_WORD) : word);
-    return;
-  }
   for (const [word, unspaced] of folded.matchAll(ANY_WORD)) {
     const letters = Array.from(word);
     if (unspaced === undefined) words.add(letters.slice(0, MAX_WORD).join(""));
@@ -57,10 +53,27 @@ export function wordsOf(text: string): string[] {
   return [...words];
 }
 
-/** Adds the words of every string in a value. Keys are structure, and are left out. */
-export function collectWords(value: Json | undefined, words: Set<string>): void {
-  if (typeof value === "string") addWords(fold(readable(value)), words);
-  else if (typeof value === "object" && value !== null && !isExactNumber(value)) {
-    for (const member of Object.values(value)) collectWords(member, words);
+/** The distinct words of many values. Keys are structure, and are left out. */
+export class WordCollector {
+  private readonly texts = new Set<string>();
+
+  add(value: Json | undefined): void {
+    if (typeof value === "string") this.texts.add(value);
+    else if (typeof value === "object" && value !== null && !isExactNumber(value)) {
+      for (const member of Object.values(value)) this.add(member);
+    }
+  }
+
+  /** Texts and rough words repeat far more than they differ, so each is split and folded once. */
+  words(): Set<string> {
+    const rough = new Set<string>();
+    for (const text of this.texts)
+      for (const word of readable(text).toLowerCase().match(ROUGH_WORD) ?? []) rough.add(word);
+    const words = new Set<string>();
+    for (const word of rough) {
+      if (NOT_ASCII.test(word)) addWords(fold(word), words);
+      else words.add(word.slice(0, MAX_WORD));
+    }
+    return words;
   }
 }

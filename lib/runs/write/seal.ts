@@ -50,8 +50,10 @@ async function payloadNames(draft: RunDraft): Promise<Set<string>> {
   const names = new Set(draft.log.payloadNames);
   if (draft.stored === null) return names;
   const key = { runKey: draft.stored.key, part: draft.head.parts };
-  for await (const chunk of readChunks(draft.tx, key)) for (const name of payloadsOf(chunk).keys()) names.add(name);
-  for (const { name } of await listFiles(draft.tx, key, PAYLOADS)) names.add(name);
+  const { start, hasFiles } = draft.log.open;
+  for await (const chunk of readChunks(draft.tx, key, start))
+    for (const name of payloadsOf(chunk).keys()) names.add(name);
+  for (const { name } of hasFiles ? await listFiles(draft.tx, key, PAYLOADS) : []) names.add(name);
   return names;
 }
 

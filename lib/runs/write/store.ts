@@ -1,12 +1,21 @@
 // Loads the drafts of a commit, and stores them with one statement a table.
 import { dialect, type Tx } from "../../db/client";
-import { assignments, insertRows, inserts, join, sql, upsertRows } from "../../db/sql";
+import { assignments, insertRows, join, query, sql, upsertRows } from "../../db/sql";
 import { settings } from "../../site/settings";
 import { columnsOf } from "../index/columns";
 import { applyOwnPrices } from "../prices/apply";
 import { listTopic, runTopic, type RunName } from "../run-id";
 import { insertDocuments, type SearchDocument } from "../search/documents";
 import { RunDraft, type RunTarget, type StoredRun } from "./draft";
+
+/** What a draft adds to each table. Rows with `keys` may replace stored ones. */
+const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) => Iterable<object> }[] = [
+  { table: "Part", keys: ["number"], rowsOf: (draft) => draft.log.parts.values() },
+  { table: "Chunk", keys: null, rowsOf: (draft) => draft.log.chunks },
+  { table: "FileBlock", keys: ["part", "path", "offset"], rowsOf: (draft) => draft.log.blocks.values() },
+  { table: "Step", keys: ["id"], rowsOf: (draft) => draft.steps.rows() },
+  { table: "Label", keys: ["kind", "value"], rowsOf: (draft) => draft.indexer.labelRows() },
+];
 
 export async function lockRuns(tx: Tx, topics: readonly string[]): Promise<void> {
   // SQLite has one writer at a time. An advisory lock, unlike a row's, also covers a run that does not exist yet.
@@ -20,7 +29,8 @@ export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise
   const byTopic = new Map(targets.toReversed().map((target) => [runTopic(target), target]));
   await lockRuns(tx, [...byTopic.keys()]);
   const projects = join([...new Set(targets.map(({ project }) => project))]);
-  const rows = await tx.$queryRaw<StoredRun[]>(
+  const rows = await query<StoredRun>(
+    tx,
     sql`SELECT "key", "project", "id", "source", "sample", "hidden", "head", "summary", "heardAt", "listedAt", "status" FROM "Run"
         WHERE "project" IN (${projects}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
   );
@@ -48,20 +58,17 @@ function finish(draft: RunDraft): Finished {
 }
 
 async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finished & { runKey: number })[]> {
-  const keys = new Map<string, number>();
   const fresh = runs
     .filter(({ draft }) => draft.stored === null)
     .map(({ draft: { target, source }, row }) => ({ project: target.project, id: target.id, source, ...row }));
-  for (const statement of inserts("Run", fresh, sql`RETURNING "key", "project", "id"`)) {
-    for (const row of await tx.$queryRaw<(RunName & { key: number })[]>(statement))
-      keys.set(runTopic(row), Number(row.key));
-  }
+  const inserted = await insertRows<RunName & { key: number }>(tx, "Run", fresh, sql`RETURNING "key", "project", "id"`);
+  const keys = new Map(inserted.map((row) => [runTopic(row), Number(row.key)]));
   for (const { draft, row } of runs) {
     if (draft.stored === null) continue;
     // Text pieces and heartbeats move only these, and leaving the others out spares their indexes.
     const isQuiet = !draft.isListChanged && row.status === draft.stored.status;
     const columns = isQuiet ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt } : row;
-    await tx.$executeRaw(sql`UPDATE "Run" SET ${assignments(columns)} WHERE "key" = ${draft.stored.key}`);
+    await query(tx, sql`UPDATE "Run" SET ${assignments(columns)} WHERE "key" = ${draft.stored.key}`);
   }
   return runs.map((run) => ({
     ...run,
@@ -75,7 +82,8 @@ async function endWaits(tx: Tx, runs: readonly Finished[]): Promise<void> {
     row.thread !== null && (draft.isListChanged || row.status === "waiting") ? [row.thread] : [],
   );
   if (threads.length === 0) return;
-  const resumed = await tx.$queryRaw<{ key: number }[]>(
+  const resumed = await query<{ key: number }>(
+    tx,
     sql`SELECT "key" FROM "Run" WHERE "thread" IN (${join(threads)}) AND "status" = 'waiting' AND EXISTS (
           SELECT 1 FROM "Run" AS "later" WHERE "later"."thread" = "Run"."thread" AND "later"."project" = "Run"."project" AND "later"."listedAt" > "Run"."listedAt")`,
   );
@@ -93,38 +101,12 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     changed.flatMap(({ indexer, summary }) => (indexer.needsPricing ? summary.totals : [])),
   );
   const runs = await storeRunRows(tx, changed.map(finish));
-  const rowsOf = (pick: (draft: RunDraft, runKey: number) => Iterable<object>): object[] =>
-    runs.flatMap(({ draft, runKey }) => Array.from(pick(draft, runKey), (row) => ({ runKey, ...row })));
-
-  await upsertRows(
-    tx,
-    "Part",
-    ["runKey", "number"],
-    rowsOf((draft) => draft.log.parts.values()),
-  );
-  await insertRows(
-    tx,
-    "Chunk",
-    rowsOf((draft) => draft.log.chunks),
-  );
-  await upsertRows(
-    tx,
-    "FileBlock",
-    ["runKey", "part", "path", "offset"],
-    rowsOf((draft) => draft.log.blocks.values()),
-  );
-  await upsertRows(
-    tx,
-    "Step",
-    ["runKey", "id"],
-    rowsOf((draft, runKey) => draft.steps.rows(runKey)),
-  );
-  await upsertRows(
-    tx,
-    "Label",
-    ["runKey", "kind", "value"],
-    rowsOf((draft, runKey) => draft.indexer.labelRows(runKey)),
-  );
+  for (const { table, keys, rowsOf } of TABLES) {
+    const rows = runs.flatMap(({ draft, runKey }) =>
+      Array.from(rowsOf(draft), (row) => Object.assign({ runKey }, row)),
+    );
+    await (keys === null ? insertRows(tx, table, rows) : upsertRows(tx, table, ["runKey", ...keys], rows));
+  }
   await insertDocuments(
     tx,
     runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),

@@ -74,8 +74,8 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
   const parentRun = parentRunOf(attributes.take("parent_run") ?? metadata.parent_run);
   const ofProcess = isRoot === true ? { resource: origin.resource.toObject(), library: origin.library || null } : {};
 
-  const step: Step = {
-    ...details,
+  // Not a spread, which V8 makes ten times slower here, since `details` comes in so many shapes.
+  const step: Step = Object.assign({}, details, {
     id: span.spanId,
     parentId,
     isRoot,
@@ -89,7 +89,7 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
     parentRun,
     service: serviceOf(origin),
     rest: withoutCredentials(filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess })),
-  };
+  });
   return { phase: "end", runId: span.traceId, step };
 }
 

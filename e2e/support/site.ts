@@ -1,8 +1,10 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import getPort from "get-port";
 import Database from "libsql";
+import { hashPassword } from "@/lib/access/passwords";
+import { newSecret } from "@/lib/access/secret";
 import type { Level } from "@/lib/levels/level";
 import { Client } from "./client";
 import { Command, runglass, scratchDir, type CommandOptions, type Env } from "./command";
@@ -12,6 +14,8 @@ import { RunWriter } from "./writer";
 
 export const PASSWORD = "correct horse battery";
 
+let passwordHash: Promise<string> | undefined;
+
 export interface Member extends Client {
   email: string;
 }
@@ -20,6 +24,7 @@ export interface Member extends Client {
 export class Site {
   server: Command | undefined;
   readonly anonymous: Client;
+  private migrated: Promise<unknown> | undefined;
   private readonly keys = new Map<string, Promise<Client>>();
 
   private constructor(
@@ -53,6 +58,7 @@ export class Site {
       if (server.child.exitCode !== null) throw new Error(`The server exited: ${server.stderr}`);
       return (await fetch(`${this.url}/api/health`).catch(() => null))?.ok;
     }, "the server to be ready");
+    this.migrated ??= Promise.resolve();
   }
 
   async stop(signal?: NodeJS.Signals) {
@@ -81,24 +87,40 @@ export class Site {
     return stdout.trim();
   }
 
-  /** A new user with a personal token, who signs in with `PASSWORD`. */
+  /** A new user with a personal token, who signs in with `PASSWORD`. Rows are far quicker than the three commands. */
   async member(level: Level | null, { project = "default", admin = false } = {}): Promise<Member> {
     const email = `${level ?? "nobody"}-${randomBytes(3).toString("hex")}@example.com`;
-    await this.ok(["user", "add", email, "--password-stdin", ...(admin ? ["--admin"] : [])], { stdin: PASSWORD });
-    const [token] = await Promise.all([
-      this.ok(["token", "create", "--user", email]),
-      level && this.ok(["grant", email, project, level]),
-    ]);
-    return Object.assign(new Client(this.url, token), { email });
+    const userId = await this.insert("User", {
+      email,
+      passwordHash: await (passwordHash ??= hashPassword(PASSWORD)),
+      admin: Number(admin),
+    });
+    if (level !== null) await this.insert("Grant", { userId, projectName: project, level });
+    return Object.assign(await this.withToken("rgp", { kind: "personal", userId }), { email });
   }
 
   /** A client with the project's ingest key, which is its `token`. */
   ingest(project = "default") {
-    const key =
-      this.keys.get(project) ??
-      this.ok(["token", "create", "--ingest", project]).then((secret) => new Client(this.url, secret));
+    const key = this.keys.get(project) ?? this.withToken("rgi", { kind: "ingest", projectName: project });
     this.keys.set(project, key);
     return key;
+  }
+
+  private async withToken(prefix: string, columns: object) {
+    const { secret, hash } = newSecret(prefix);
+    await this.insert("Token", { hash, name: "Command line", ...columns });
+    return new Client(this.url, secret);
+  }
+
+  private async insert(table: string, columns: object) {
+    await (this.migrated ??= this.ok(["project", "set", "default", "--retain-days", "0"]));
+    const row = { id: randomUUID(), ...columns };
+    const names = Object.keys(row);
+    await this.sql(
+      `INSERT INTO "${table}" (${names.map((name) => `"${name}"`)}) VALUES (${names.map((_, index) => `$${index + 1}`)})`,
+      ...Object.values(row),
+    );
+    return row.id;
   }
 
   async writer(id?: string, project?: string) {

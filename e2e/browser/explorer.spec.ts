@@ -1,0 +1,259 @@
+import { test as base, expect, signIn } from "../support/browser";
+import {
+  consoleErrors,
+  expectAccessible,
+  feedMarker,
+  pageOf,
+  secondsIn,
+  step,
+  stepRow,
+  supportRun,
+} from "../support/explorer";
+import type { Member } from "../support/site";
+import { event } from "../support/writer";
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+/** `open` records a run and opens its page at bodies. A test that uses it fails on any error in the console. */
+const test = base.extend<{ open: (entries: object[], query?: string) => Promise<void> }, { engineer: Member }>({
+  engineer: [async ({ site }, use) => use(await site.member("bodies")), { scope: "worker" }],
+  open: async ({ page, site, engineer }, use) => {
+    const errors = consoleErrors(page);
+    await use(async (entries, query) => {
+      const run = await site.writer();
+      for (let from = 0; from < entries.length; from += 5000) await run.append(...entries.slice(from, from + 5000));
+      await signIn(page, engineer, pageOf(run.id, query));
+      await expect(feedMarker(page)).toHaveText("Ended");
+    });
+    expect(errors).toEqual([]);
+  },
+});
+
+const around = (...steps: object[]) => [
+  event("run_created", {}, undefined, secondsIn(0)),
+  ...steps,
+  event("run_completed", {}, undefined, secondsIn(9)),
+];
+const CALLS = [/support/, /gpt-4o-mini/, /ask_carrier/, /find_order/, /gpt-4o-mini/];
+
+test("the timeline folds plumbing, totals each subtree, and is driven from the keyboard", async ({ page, open }) => {
+  await open(supportRun());
+  const rows = page.getByRole("treeitem");
+  await expect(rows).toHaveText(CALLS);
+  await expect(rows.first()).toContainText(/1m 2s.*4,600.*\$0\.0010/);
+  await expect(page.getByRole("list", { name: "About the run" })).toContainText("$0.0010");
+  await expectAccessible(page);
+
+  const chosen = page.getByRole("treeitem", { selected: true });
+  await page.keyboard.press("p");
+  await expect(rows.nth(1)).toContainText("RunnableSequence");
+  await page.keyboard.press("e");
+  await expect(chosen).toContainText("ask_carrier");
+  await page.getByRole("tree").press("ArrowDown");
+  await expect(page).toHaveURL(/step=find&plumbing=1|plumbing=1&step=find/);
+
+  await page.reload();
+  await expect(chosen).toContainText("find_order");
+  await page.getByRole("tree").press("ArrowLeft");
+  await page.getByRole("tree").press("ArrowLeft");
+  await expect(rows).toHaveText([/support.*1 failed/]);
+
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog")).toContainText("Next failed step");
+  await expectAccessible(page);
+});
+
+test("finding looks in bodies and ignores accents, and a filter keeps the ancestors", async ({ page, open }) => {
+  await open(supportRun());
+  await page.keyboard.press("/");
+  await page.keyboard.type("GENEVE");
+  await expect(page.getByRole("treeitem")).toHaveText([/support/, /find_order/]);
+  await expect(page.getByText("1 match", { exact: true })).toBeVisible();
+
+  await page.getByLabel("Show", { exact: true }).selectOption("Errors");
+  await expect(page.getByRole("heading", { name: "No step matches" })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("searchbox").clear();
+  await expect(page.getByRole("treeitem")).toHaveText([/support/, /ask_carrier/]);
+});
+
+test("a failed run opens on the step where the failure began", async ({ page, open }) => {
+  const error = "KeyError: 'depot'";
+  await open([
+    event("run_created", {}, undefined, secondsIn(0)),
+    step("step_failed", "retried", "root", [0, 1], { model: "small-1", error: "Overloaded" }),
+    step("model_called", "plan", "root", [1, 2], { model: "small-1" }),
+    step(
+      "step_failed",
+      "cause",
+      "root",
+      [2, 3],
+      { tool: "find_order", error },
+      { args: {}, stack: 'File "orders.py", line 7' },
+    ),
+    step("span_recorded", "root", null, [0, 3], { status: "ERROR", error }),
+    event("run_failed", { error }, undefined, secondsIn(3)),
+  ]);
+  await expect(page.getByRole("treeitem", { selected: true })).toContainText("find_order");
+  await expect(page.getByRole("region", { name: "Step details" })).toContainText(/KeyError.*orders\.py/);
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("region", { name: "Run summary" })).toContainText(error);
+});
+
+test("a step reads as a conversation, and its content is only ever text", async ({ page, site, context, open }) => {
+  const elsewhere = `${site.url}/not-to-be-loaded.png`;
+  const requested: string[] = [];
+  page.on("request", (request) => requested.push(request.url()));
+  const images = [`data:image/png;base64,${PIXEL}`, elsewhere].map((url) => ({
+    type: "image_url",
+    image_url: { url },
+  }));
+  const response = `It is **green**. <img src="${elsewhere}"> ![chart](${elsewhere}) [run](javascript:void(0))`;
+  await open(
+    around(
+      step(
+        "model_called",
+        "see",
+        null,
+        [0, 1],
+        { model: "small-1" },
+        { request: [{ role: "user", content: images }], response },
+      ),
+      step(
+        "span_recorded",
+        "look",
+        null,
+        [1, 2],
+        { runglass: { kind: "retriever", name: "search" } },
+        { input: "refunds", output: [{ page_content: "Refunds take five days.", metadata: { source: "faq.md" } }] },
+      ),
+    ),
+    "?step=see",
+  );
+
+  const details = page.getByRole("region", { name: "Step details" });
+  await expect(details.locator("strong")).toHaveText("green");
+  await expect(details.locator("img")).toHaveJSProperty("naturalWidth", 1);
+  await expect(details).toContainText("<img src=");
+  await expect(details.getByRole("link")).toHaveCount(0);
+  expect(await page.content()).not.toContain(PIXEL);
+  expect(requested).not.toContain(elsewhere);
+  await expectAccessible(page);
+
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await details.getByRole("button", { name: "Copy assistant" }).click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(response);
+
+  await stepRow(page, "search").click();
+  await expect(details).toContainText(/Documents \(1\).*Refunds take five days/);
+});
+
+test("numbers keep their digits from the wire to the screen", async ({ page, site, engineer }) => {
+  const run = await site.writer();
+  const body = JSON.stringify({
+    from: 0,
+    entries: around(step("tool_called", "t", null, [0, 1], { tool: "sum" }, { args: "ARGS" })),
+  });
+  await run.post(body.replace('"ARGS"', '{"ratio":1.0,"nanos":1794497778962334221,"__proto__":"kept"}'));
+  await signIn(page, engineer, pageOf(run.id, "?step=t"));
+  for (const tab of ["Details", "JSON", "Raw event"]) {
+    await page.getByRole("tab", { name: tab }).click();
+    for (const text of [/ratio"?: 1\.0/, "1794497778962334221", /__proto__"?: "kept"/]) {
+      await expect(page.getByRole("tabpanel", { name: tab })).toContainText(text);
+    }
+  }
+  await expectAccessible(page);
+});
+
+test("the transcript says each thing once", async ({ page, open }) => {
+  await open(supportRun(), "?view=transcript");
+  const transcript = page.getByRole("region", { name: "Transcript" });
+  await expect(transcript).toContainText(
+    /Be brief.*Where is my order.*Let me look.*ask_carrier.*find_order.*It left Zürich/,
+  );
+  for (const words of ["Be brief", "Where is my order", "Let me look", "It left"])
+    await expect(transcript.getByText(words)).toHaveCount(1);
+  await transcript.getByRole("button", { name: /find_order/ }).click();
+  await expect(transcript).toContainText("Genève");
+  await expectAccessible(page);
+});
+
+test("the player shows the tree, totals and text as they stood", async ({ page, open }) => {
+  await open(supportRun(), "?t=2500");
+  const about = page.getByRole("list", { name: "About the run" });
+  await expect(page.getByRole("treeitem")).toHaveText(CALLS.slice(0, 3));
+  await expect(stepRow(page, "ask_carrier").getByRole("img", { name: "Running" })).toBeVisible();
+  await expect(about).toContainText("1,200 tokens");
+  await expect(page.getByRole("region", { name: "Transcript" })).toContainText("Let me look");
+  await expect(page.getByRole("main")).not.toContainText("Zürich");
+  await expectAccessible(page);
+
+  await page.keyboard.press(".");
+  await expect(page).toHaveURL(/t=3000/);
+  await expect(page.getByRole("treeitem")).toHaveText(CALLS.slice(0, 4));
+
+  // The run waits for most of a minute, which is longer than the test does.
+  await page.getByRole("button", { name: "Play" }).click();
+  await expect(about).toContainText("4,600 tokens");
+  await expect(page.getByRole("region", { name: "Run summary" })).toContainText("It left Zürich today.");
+
+  await page.getByRole("slider", { name: "Moment" }).press("Home");
+  await expect(page.getByRole("treeitem")).toHaveText(CALLS.slice(0, 2));
+});
+
+test("a long run keeps few rows in the page, and its last step can be reached", async ({ page, open }) => {
+  const steps = Array.from({ length: 10_000 }, (_, index) =>
+    step("tool_called", `s${index}`, null, [index, index + 1], { tool: `tool_${index % 7}` }),
+  );
+  await open([event("run_created"), ...steps, event("run_completed")]);
+  await expect(page.getByRole("treeitem").first()).toHaveAttribute("aria-setsize", "10000");
+  await page.getByRole("tree").press("End");
+  await expect(page.locator('[aria-posinset="10000"]')).toBeInViewport();
+  expect(await page.getByRole("treeitem").count()).toBeLessThan(100);
+});
+
+test("a 20 MB payload is shown a little at a time, in every tab", async ({ page, open }) => {
+  const result = {
+    log: "line of text\n".repeat(800_000),
+    rows: Array.from({ length: 400_000 }, (_, id) => ({ id, ok: true })),
+  };
+  await open(around(step("tool_called", "big", null, [0, 1], { tool: "dump" }, { args: {}, result })), "?step=big");
+  for (const tab of ["Details", "JSON", "Raw event"]) {
+    await page.getByRole("tab", { name: tab }).click();
+    const panel = page.getByRole("tabpanel", { name: tab });
+    await expect(panel.getByRole("button", { name: /Show more/ }).first()).toBeVisible();
+    expect((await panel.innerHTML()).length).toBeLessThan(100_000);
+  }
+});
+
+test("on a phone nothing overflows, and a step opens over the tree", async ({ page, open }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await open(supportRun());
+  const overflow = () =>
+    page
+      .getByRole("main")
+      .evaluate((main) => Math.max(main.scrollWidth, document.documentElement.scrollWidth) - innerWidth);
+  expect(await overflow()).toBe(0);
+  await stepRow(page, "find_order").click();
+  await expect(page.getByText("Genève")).toBeInViewport();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Back to the run" }).click();
+  await page.getByRole("tab", { name: "Summary" }).click();
+  await expect(page.getByText("It left Zürich today.")).toBeInViewport();
+  expect(await overflow()).toBe(0);
+});
+
+test("the chosen theme outlasts a reload, and times are in the reader's zone", async ({ browser, site, engineer }) => {
+  const page = await browser.newPage({ timezoneId: "Asia/Tokyo", colorScheme: "light" });
+  const errors = consoleErrors(page);
+  const { id } = await (await site.writer()).append(...supportRun());
+  await signIn(page, engineer, pageOf(id));
+  await page.getByRole("button", { name: "Account menu" }).click();
+  await page.getByRole("menuitemradio", { name: "Dark" }).click();
+  await page.reload();
+  await expect(page.getByRole("main")).toHaveCSS("background-color", "rgb(19, 20, 23)");
+  await expect(page.getByRole("list", { name: "About the run" })).toContainText("19:00 GMT+9");
+  expect(errors).toEqual([]);
+  await page.close();
+});

@@ -1,0 +1,87 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, signIn, test } from "../support/browser";
+import { consoleErrors, expectAccessible, feedMarker, pageOf, stepRow } from "../support/explorer";
+
+const FIXTURES = "fixtures/evidence";
+const AUDIT = "run-20261112T153618Z-1a0db3b6";
+const runsIn = (file: string) => JSON.parse(readFileSync(`${FIXTURES}/${file}`, "utf8"));
+
+test("an empty site takes an archive and offers samples, labelled as such", async ({ page, freshSite: site }) => {
+  await signIn(page, await site.member("bodies"));
+  await expect(page.getByRole("heading", { name: "No runs yet" })).toBeVisible();
+  await expectAccessible(page);
+
+  const chooser = page.getByLabel("Drop an archive");
+  await chooser.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("not an archive") });
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("zip");
+
+  await page.getByRole("button", { name: "Add sample runs" }).click();
+  await expect(page.getByRole("row").filter({ hasText: "Sample" }).first()).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Import" }).click();
+  const buffer = execFileSync("tar", ["-czf", "-", "-C", `${FIXTURES}/runs`, AUDIT]);
+  await chooser.setInputFiles({ name: "run.tar.gz", mimeType: "application/gzip", buffer });
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.mouse.move(0, 0);
+  await expect(page.getByRole("row").filter({ hasText: "audit-agent" })).not.toContainText("Sample");
+});
+
+test("a provrun run shows its inputs, access and parent, and its outputs download", async ({ page, site }) => {
+  await site.ok(["import", `${FIXTURES}/runs`]);
+  await signIn(page, await site.member("bodies"), pageOf(AUDIT));
+  const summary = page.getByRole("region", { name: "Run summary" });
+  await expect(summary).toContainText("The total is CANARY-answer-33.");
+  await expect(summary.getByRole("button", { name: /CANARY-input-12\.csv/ })).toHaveText([/Staged/, /Granted/]);
+  await expect(summary.locator('a[href$="run-20261112T102955Z-0ba190d9"]')).toBeVisible();
+  await expectAccessible(page);
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    summary.getByRole("link", { name: /tables/ }).click(),
+  ]);
+  expect(readFileSync(await download.path())).toEqual(
+    readFileSync(`${FIXTURES}/runs/${AUDIT}/output/tables/CANARY-file-38.csv`),
+  );
+});
+
+test("every step of every recorded run opens, however odd its content", async ({ page, site }) => {
+  test.slow();
+  await site.ok(["import", `${FIXTURES}/runs`]);
+  const errors = consoleErrors(page);
+  await signIn(page, await site.member("bodies"));
+  const details = page.getByRole("region", { name: "Step details" });
+
+  for (const id of Object.keys(runsIn("runs.json"))) {
+    await page.goto(site.url + pageOf(id, "?plumbing=1"));
+    await expect(feedMarker(page)).toHaveText("Ended");
+    await expect(page.getByRole("treeitem").first()).toBeVisible();
+    for (const row of await page.getByRole("treeitem").all()) {
+      await row.dispatchEvent("click");
+      await expect(details.getByText("About this step")).toBeVisible();
+      await expect(details.getByRole("status", { name: "Loading" })).toHaveCount(0);
+    }
+    await page.getByRole("tab", { name: "Transcript" }).click();
+    await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  }
+  expect(errors).toEqual([]);
+});
+
+test("a broken run shows its problems, and opens its events only on request", async ({ page, site }) => {
+  const id = "run-20261113T165312Z-d10085fa";
+  await site.run(["import", `${FIXTURES}/broken/${id}`]);
+  const member = await site.member("names");
+  const { problems } = await member.run(id);
+  await signIn(page, member, pageOf(id));
+
+  await expect(page.getByRole("list", { name: "Problems" }).locator("code")).toHaveText(
+    problems.map(({ code }) => code),
+  );
+  await expect(page.getByRole("treeitem")).toHaveCount(0);
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Open the events anyway" }).click();
+  await expect(stepRow(page, /./).first()).toBeVisible();
+  await expect(page.getByText("Unverified.")).toBeVisible();
+});

@@ -18,7 +18,7 @@ function Views({ view, phone }: { view: string; phone: boolean }): ReactElement 
   return (
     <Tabs value={view} onValueChange={(next) => setAddress({ view: next })} className="@container flex h-full flex-col">
       <div className="flex flex-wrap items-center gap-x-4 px-4 shadow-[inset_0_-1px_var(--color-line)]">
-        <TabList aria-label="View" className="*:h-10 [&_svg]:size-3.5">
+        <TabList aria-label="View" className="*:h-10 max-md:-mx-4 max-md:grow max-md:px-4 [&_svg]:size-3.5">
           <Tab value="timeline">
             <ChartNoAxesGantt /> Timeline
           </Tab>

@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import type { Outline } from "@/lib/outline/tree/outline";
+import { labelOf, type Step } from "@/lib/outline/tree/step";
 import type { Tree, TreeNode } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/runs/run-view";
 import type { RunSource } from "./data/source";
@@ -38,6 +39,11 @@ export function useScene(): Scene {
 /** Where the steps that have not ended reach to. A stalled run's clock stops at its last event. */
 export function presentOf({ moment, whole }: Scene, now: number | null): number {
   return moment ?? Math.max(whole.end, now ?? -Infinity);
+}
+
+/** Many sources send a step only when it ends, so until the feed is done a parent is late and not missing. */
+export function nameOf(step: Step, { outline }: Scene): string {
+  return step.kind === "missing" && outline.outcome === null ? "Parent still to come" : labelOf(step);
 }
 
 export type StepState = "running" | "unfinished" | "waiting" | "failed" | "ended";

@@ -1,3 +1,4 @@
+import { momentOf } from "@/lib/outline/tree/step";
 import type { RunView, Source } from "@/lib/runs/run-view";
 import { formatCost } from "./format";
 
@@ -16,8 +17,9 @@ export function titleOf(run: RunView): string {
 
 /** In milliseconds. A run that has not ended has one only while `now` ticks. */
 export function durationOf(run: RunView, now: number | null): number | null {
-  const end = run.status === "running" ? now : run.ended_at === null ? null : Date.parse(run.ended_at);
-  return run.started_at === null || end === null ? null : Math.max(0, end - Date.parse(run.started_at));
+  const start = momentOf(run.started_at);
+  const end = run.status === "running" ? now : momentOf(run.ended_at);
+  return start === null || end === null ? null : Math.max(0, end - start);
 }
 
 export function costWords(cost: number | null | undefined, partial: boolean | undefined): string {

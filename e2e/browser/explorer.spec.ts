@@ -54,6 +54,10 @@ test("the timeline folds plumbing, totals each subtree, and is driven from the k
 
   await page.reload();
   await expect(chosen).toContainText("find_order");
+  const toggleRoot = () => rows.first().locator("svg").first().click();
+  await toggleRoot();
+  await expect(rows).toHaveCount(1);
+  await toggleRoot();
   await page.getByRole("tree").press("ArrowLeft");
   await page.getByRole("tree").press("ArrowLeft");
   await expect(rows).toHaveText([/support.*1 failed/]);
@@ -177,6 +181,29 @@ test("the transcript says each thing once", async ({ page, open }) => {
   await transcript.getByRole("button", { name: /find_order/ }).click();
   await expect(transcript).toContainText("Genève");
   await expectAccessible(page);
+});
+
+test("a thread reads as one conversation", async ({ page, site, open }) => {
+  const exchange = (second: number, history: object[], response: string) => [
+    event("run_created", { runglass: { thread_id: "chat-7" } }, undefined, secondsIn(second)),
+    step("model_called", "m", null, [second, second + 1], { model: "small-1" }, { request: history, response }),
+    event("run_completed", {}, undefined, secondsIn(second + 1)),
+  ];
+  const first = [{ role: "user", content: "Is it in stock?" }];
+  await (await site.writer()).append(...exchange(0, first, "Two are left."));
+  await open(
+    exchange(
+      5,
+      [...first, { role: "assistant", content: "Two are left." }, { role: "user", content: "Hold one." }],
+      "Held.",
+    ),
+    "?view=transcript",
+  );
+
+  const transcript = page.getByRole("region", { name: "Transcript" });
+  await transcript.getByLabel("Show the whole thread (2 runs)").check();
+  await expect(transcript).toContainText(/Open this run.*Is it in stock.*Two are left.*This run.*Hold one.*Held/);
+  await expect(transcript.getByText("Two are left.")).toHaveCount(1);
 });
 
 test("the player shows the tree, totals and text as they stood", async ({ page, open }) => {

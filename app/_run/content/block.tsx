@@ -38,6 +38,14 @@ export function Block({ title, aside, copy, children }: BlockProps): ReactElemen
   );
 }
 
+export function Divider({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <div className="flex items-center gap-3 text-xs text-faint before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
+      {children}
+    </div>
+  );
+}
+
 export function Well({ bad, children }: { bad?: boolean; children: ReactNode }): ReactElement {
   return (
     <div className={clsx("min-w-0 rounded-lg border px-3 py-2", bad ? "border-bad/25 bg-bad-soft" : "bg-sunken")}>

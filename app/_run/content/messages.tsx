@@ -6,7 +6,7 @@ import { CopyButton } from "@/app/_ui/copy-button";
 import { plural } from "@/app/_ui/format";
 import type { Json } from "@/lib/json/value";
 import { textOf, type DocumentPart, type Message, type Part, type Role } from "@/lib/outline/conversation/message";
-import { Block, copyOf, Value, Well } from "./block";
+import { Block, copyOf, Divider, Value, Well } from "./block";
 import { MoreButton } from "./long-text";
 import { Markdown } from "./markdown";
 import { Media } from "./media";
@@ -23,7 +23,7 @@ interface FoldProps {
   children: ReactNode;
 }
 
-function Fold({ icon: Icon, title, aside, copy, closed, children }: FoldProps): ReactElement {
+export function Fold({ icon: Icon, title, aside, copy, closed, children }: FoldProps): ReactElement {
   const [open, setOpen] = useState(!closed);
   return (
     <div className="min-w-0 rounded-lg border bg-sunken">
@@ -142,9 +142,9 @@ export const Messages = memo(function Messages({
   return (
     <>
       {hidden > 0 && (
-        <div className="flex items-center gap-3 before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
+        <Divider>
           <MoreButton onClick={() => setLimit(limit + PAGE)}>{plural(hidden, "earlier message")}</MoreButton>
-        </div>
+        </Divider>
       )}
       {messages.slice(hidden).map((message, index) => (
         <MessageView key={hidden + index} message={message} />

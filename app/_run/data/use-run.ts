@@ -49,9 +49,17 @@ export function useRun(source: RunSource, initial: RunDetail, outline: Outline):
 
 /** What each model call cost. Prices live on the server, so this follows the run's total. */
 export function useCosts(source: RunSource, run: RunDetail): Costs | undefined {
+  const known = useRef<[position: number, cost: number][]>([]);
   const key = typeof run.cost_usd === "number" ? String(run.cost_usd) : null;
   return useLoaded(key, async (signal) => {
-    const { costs } = await api<{ costs: [number, number][] }>("GET", sourceUrl(source, "/costs"), undefined, signal);
-    return new Map(costs);
+    const from = (known.current.at(-1)?.[0] ?? -1) + 1;
+    const { costs } = await api<{ costs: [number, number][] }>(
+      "GET",
+      sourceUrl(source, "/costs", { from }),
+      undefined,
+      signal,
+    );
+    known.current = known.current.concat(costs);
+    return new Map(known.current);
   }).value;
 }

@@ -65,7 +65,7 @@ export function RunSummary(): ReactElement {
           </Notice>
         )}
         <Outcome />
-        {prompt !== null && (
+        {prompt !== null && (prompt !== run.title || prompt.length > 90) && (
           <Block title="Prompt" copy={prompt}>
             <div className="rounded-lg bg-accent-soft px-3 py-2">
               <Markdown text={prompt} />

@@ -1,16 +1,29 @@
+import { Braces } from "lucide-react";
 import { memo, useMemo, type ReactElement } from "react";
 import { asObject, isObject, type Json } from "@/lib/json/value";
 import { textOf } from "@/lib/outline/conversation/message";
 import { conversationOf, documentsOf, requestOf } from "@/lib/outline/conversation/read";
-import { Block, ValueBlock, Well } from "../content/block";
+import { Block, Divider, Value, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
 import { Markdown } from "../content/markdown";
-import { Messages, Parts } from "../content/messages";
+import { Fold, Messages, Parts } from "../content/messages";
 import { sentenceCase } from "./facts";
 
 const SPOKEN_KEYS = ["request", "response", "partial_response", "instructions", "prompt"];
 const ANSWER_KEYS = ["response", "partial_response", "result", "output", "documents"];
 const LEADING_KEYS = ["args", "input", "query", "result", "output"];
+const BACKGROUND_KEYS = [
+  "metadata",
+  "attributes",
+  "resource",
+  "scope",
+  "events",
+  "links",
+  "extra",
+  "serialized",
+  "tools",
+];
+const MOST_MEMBERS = 12;
 const TITLES = new Map([["args", "Arguments"]]);
 
 export function ErrorBlock({ error, stack }: { error: string; stack?: string | null }): ReactElement {
@@ -44,12 +57,19 @@ export function Answer({
 }
 
 /** A graph's state is often a list of messages and nothing else. */
-function Member({ name, value }: { name: string; value: Json }): ReactElement {
+function Member({ name, value, hasMain }: { name: string; value: Json; hasMain: boolean }): ReactElement {
   const title = TITLES.get(name) ?? sentenceCase(name);
   const messages = useMemo(
     () => (isObject(value) && Array.isArray(value.messages) && Object.keys(value).length === 1 ? requestOf(value) : []),
     [value],
   );
+  if (BACKGROUND_KEYS.includes(name)) {
+    return (
+      <Fold icon={Braces} title={title} copy={value} closed={hasMain}>
+        <Value value={value} />
+      </Fold>
+    );
+  }
   if (messages.length === 0) return <ValueBlock title={title} value={value} />;
   return (
     <Block title={title} copy={value}>
@@ -85,26 +105,37 @@ export const StepBody = memo(function StepBody({ body, text, running }: StepBody
     ...(running ? ANSWER_KEYS : []),
     ...(documents.length > 0 ? ["documents", "output"] : []),
   ];
-  const rank = (key: string): number => (LEADING_KEYS.includes(key) ? LEADING_KEYS.indexOf(key) : LEADING_KEYS.length);
+  const rank = (key: string): number =>
+    LEADING_KEYS.includes(key)
+      ? LEADING_KEYS.indexOf(key)
+      : LEADING_KEYS.length + Number(BACKGROUND_KEYS.includes(key));
   const members = Object.entries(asObject(body))
     .filter(([key, value]) => !shownAbove.includes(key) && (LEADING_KEYS.includes(key) || !isEmpty(value)))
     .sort(([left], [right]) => rank(left) - rank(right));
+  const hasMain = isSpoken || documents.length > 0 || members.some(([key]) => !BACKGROUND_KEYS.includes(key));
+  const leading = members.filter(([key]) => LEADING_KEYS.includes(key));
+  const others = members.slice(leading.length);
+  const shown = ([key, value]: [string, Json]): ReactElement => (
+    <Member key={key} name={key} value={value} hasMain={hasMain} />
+  );
   const hasOwnAnswer = !running && (textOf(response) !== "" || members.some(([key]) => key.endsWith("response")));
 
   return (
     <>
       <Messages messages={request} />
+      {request.length > 0 && (text !== "" || (!running && response.length > 0)) && <Divider>Response</Divider>}
       {!running && <Messages messages={response} />}
       {text !== "" && !hasOwnAnswer && <Answer text={text} typing={running} />}
-      {members.length > 12 ? (
-        <ValueBlock title="Body" value={Object.fromEntries(members)} />
-      ) : (
-        members.map(([key, value]) => <Member key={key} name={key} value={value} />)
-      )}
+      {leading.map(shown)}
       {documents.length > 0 && !running && (
         <Block title={`Documents (${documents.length})`}>
           <Parts parts={documents} />
         </Block>
+      )}
+      {others.length > MOST_MEMBERS ? (
+        <ValueBlock title="Body" value={Object.fromEntries(others)} />
+      ) : (
+        others.map(shown)
       )}
       {body !== undefined && !isObject(body) && !isSpoken && <ValueBlock title="Body" value={body} />}
     </>

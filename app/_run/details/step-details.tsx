@@ -8,7 +8,6 @@ import { useLoaded } from "@/app/_ui/use-loaded";
 import { stringifyJson } from "@/lib/json/stringify";
 import { toDouble } from "@/lib/json/value";
 import { textAt } from "@/lib/outline/tree/playback";
-import { labelOf } from "@/lib/outline/tree/step";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { EventItem } from "@/lib/feed/items";
 import { Block, ValueBlock, Well } from "../content/block";
@@ -16,7 +15,7 @@ import { LongText } from "../content/long-text";
 import { LoadFailed, LoadingLines, Withheld } from "../content/notes";
 import { eventUrl, loadEvent } from "../data/source";
 import { KINDS, STATES, StepIcon } from "../kinds";
-import { stateOf, useScene } from "../scene";
+import { nameOf, stateOf, useScene } from "../scene";
 import { bodyOf, bodyRecords, stackOf } from "./body";
 import { ErrorBlock, StepBody } from "./step-body";
 import { StepFacts, StepFigures } from "./step-facts";
@@ -108,7 +107,7 @@ export function StepDetails({ node }: { node: TreeNode }): ReactElement {
       <section aria-label="Step details" className="flex h-full flex-col">
         <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-4">
           <StepIcon kind={step.kind} state="ended" />
-          <h2 className="truncate text-base font-semibold">{labelOf(step)}</h2>
+          <h2 className="truncate text-base font-semibold">{nameOf(step, scene)}</h2>
           <span className="shrink-0 text-xs text-faint">{KINDS[step.kind].label}</span>
           {state !== "ended" && (
             <Badge tone={state === "failed" ? "bad" : state === "running" ? "accent" : "warn"}>

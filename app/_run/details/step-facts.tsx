@@ -29,7 +29,10 @@ export function usageFacts({ input, output, cacheRead, cost, unpriced }: Sums): 
     ["Tokens in", input !== null && formatCount(input)],
     ["Of which cached", cacheRead ? formatCount(cacheRead) : null],
     ["Tokens out", output !== null && formatCount(output)],
-    ["Cost", cost !== null && costWords(cost, unpriced)],
+    [
+      "Cost",
+      cost !== null && (cost > 0 && cost < 0.001 && !unpriced ? `$${cost.toFixed(6)}` : costWords(cost, unpriced)),
+    ],
   ];
 }
 

@@ -79,7 +79,10 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
             <ChevronRight className="size-3.5 shrink-0 text-faint max-md:hidden" />
           </>
         )}
-        <h1 title={titleOf(run)} className="truncate text-lg font-semibold tracking-tight">
+        <h1
+          title={titleOf(run)}
+          className="text-lg font-semibold tracking-tight wrap-anywhere max-md:line-clamp-2 md:truncate"
+        >
           {titleOf(run)}
         </h1>
         {run.sample && <Badge className="ml-1">Sample</Badge>}
@@ -93,7 +96,7 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
           <StatusMark status={run.status} />
         </li>
         {run.agent !== null && run.agent !== titleOf(run) && (
-          <li className="max-w-60 truncate max-md:hidden">{run.agent}</li>
+          <li className="max-w-60 truncate normal-nums max-md:hidden">{run.agent}</li>
         )}
         <li className="max-md:hidden">
           <Time at={run.started_at} />

@@ -1,10 +1,10 @@
 import { Hourglass, ListX, SearchX } from "lucide-react";
-import { useMemo, type ReactElement } from "react";
-import { Button } from "@/app/_ui/button";
+import { useMemo, type ReactElement, type ReactNode } from "react";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { plural } from "@/app/_ui/format";
 import { Skeleton } from "@/app/_ui/page-header";
-import type { Row } from "@/lib/outline/tree/rows";
+import { isPlumbing, type Row } from "@/lib/outline/tree/rows";
+import { MoreButton } from "../content/long-text";
 import { useScene } from "../scene";
 
 export function NoRows({ filtered, searching }: { filtered: boolean; searching: boolean }): ReactElement {
@@ -27,13 +27,7 @@ export function NoRows({ filtered, searching }: { filtered: boolean; searching: 
       </EmptyState>
     );
   }
-  if (whole.nodes.length > 0) {
-    return (
-      <EmptyState icon={ListX} title="Only plumbing so far">
-        Press P, or choose Show plumbing, to see it.
-      </EmptyState>
-    );
-  }
+  if (whole.nodes.length > 0) return <EmptyState icon={ListX} title="Only plumbing so far" />;
   return run.status === "running" ? (
     <EmptyState icon={Hourglass} title="Waiting for the first step">
       Steps appear here as they arrive.
@@ -43,18 +37,44 @@ export function NoRows({ filtered, searching }: { filtered: boolean; searching: 
   );
 }
 
+function StatusLine({
+  action,
+  onClick,
+  children,
+}: {
+  action: string;
+  onClick: () => void;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <div className="flex h-8 shrink-0 items-center gap-2 border-t px-4 text-xs text-faint">
+      {children}
+      <MoreButton onClick={onClick}>{action}</MoreButton>
+    </div>
+  );
+}
+
 export function FilterStatus({ rows, searching }: { rows: readonly Row[]; searching: boolean }): ReactElement {
   const { setAddress } = useScene();
   const count = useMemo(() => rows.filter(({ context }) => !context).length, [rows]);
   return (
-    <div className="flex h-9 shrink-0 items-center justify-between border-t pr-2 pl-4 text-xs text-muted">
+    <StatusLine action="Clear" onClick={() => setAddress({ find: null, show: null })}>
       <span role="status">
         {plural(count, "match", "matches")}
         {searching && " so far, still looking in bodies"}
       </span>
-      <Button variant="ghost" size="sm" onClick={() => setAddress({ find: null, show: null })}>
-        Clear
-      </Button>
-    </div>
+    </StatusLine>
+  );
+}
+
+/** Says why there are fewer rows than steps. */
+export function PlumbingStatus(): ReactElement | null {
+  const { whole, address, setAddress } = useScene();
+  const count = useMemo(() => whole.nodes.filter(isPlumbing).length, [whole]);
+  if (count === 0 || address.plumbing) return null;
+  return (
+    <StatusLine action="Show" onClick={() => setAddress({ plumbing: "1" })}>
+      {plural(count, "row")} of plumbing folded away
+    </StatusLine>
   );
 }

@@ -5,10 +5,9 @@ import { formatCompact, formatDuration } from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
 import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
 import type { Row } from "@/lib/outline/tree/rows";
-import { labelOf, type Step } from "@/lib/outline/tree/step";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import { KINDS, STATES, StepIcon } from "../kinds";
-import { lengthOf, stateOf, useScene, type StepState } from "../scene";
+import { lengthOf, nameOf, stateOf, useScene, type StepState } from "../scene";
 import { percentAt, type Axis } from "./axis";
 
 export const ROW_HEIGHT = 28;
@@ -35,10 +34,13 @@ export function rowId(index: number): string {
   return `step-row-${index}`;
 }
 
-function glimpseOf(step: Step, state: StepState, moment: number | null): string {
+function glimpseOf({ node, open }: Row, state: StepState, moment: number | null): string {
+  const { step, children } = node;
   if (state === "running") return wholeCharacters(textAt(step, moment).slice(-GLIMPSE)).toWellFormed();
-  const words = state === "failed" && step.error !== null ? step.error : (step.subject ?? step.text);
-  return wholeCharacters(words.slice(0, GLIMPSE)).replace(/[*#`]+/g, "");
+  if (state !== "failed") return wholeCharacters((step.subject ?? step.text).slice(0, GLIMPSE)).replace(/[*#`]+/g, "");
+  // An error that was passed up is spelled out only where it began.
+  const isPassedUp = open && children.some((child) => child.step.failed && child.step.error === step.error);
+  return isPassedUp ? "" : wholeCharacters((step.error ?? step.subject ?? "").slice(0, GLIMPSE));
 }
 
 function Bar({ row: { node }, state, layout }: { row: Row; state: StepState; layout: Layout }): ReactElement | null {
@@ -134,19 +136,21 @@ export function StepRow({ row, index, siblings, layout, onToggle }: StepRowProps
             step.kind === "missing" && "italic",
           )}
         >
-          {labelOf(step)}
+          {nameOf(step, scene)}
         </span>
         {!open && sums.failures > node.own.failures && (
           <span className="text-xs text-bad">{sums.failures - node.own.failures} failed</span>
         )}
         <span
           className={clsx(
-            "flex min-w-0 flex-1 basis-0 overflow-hidden pl-0.5 text-xs",
+            "@container flex min-w-0 flex-1 basis-0 overflow-hidden pl-0.5 text-xs",
             state === "failed" ? "text-bad" : "text-faint",
             state === "running" && "justify-end",
           )}
         >
-          <span className={state === "running" ? "grow" : "truncate"}>{glimpseOf(step, state, scene.moment)}</span>
+          <span className={state === "running" ? "grow" : "truncate @max-[2.5rem]:hidden"}>
+            {glimpseOf(row, state, scene.moment)}
+          </span>
         </span>
       </span>
       <span className={clsx(COLUMNS.time, figure)}>{length === null ? "" : formatDuration(length)}</span>

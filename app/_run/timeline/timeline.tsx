@@ -8,7 +8,7 @@ import { FollowButton } from "../follow-button";
 import { presentOf, useScene } from "../scene";
 import { useTail } from "../use-tail";
 import { axisOf, percentAt, ticksOf } from "./axis";
-import { FilterStatus, NoRows } from "./row-notes";
+import { FilterStatus, NoRows, PlumbingStatus } from "./row-notes";
 import { COLUMNS, ROW_HEIGHT, rowId, StepRow, type Layout } from "./step-row";
 import { useRows } from "./use-rows";
 
@@ -63,7 +63,7 @@ function useLayout(): Layout {
 
 /** The tree of steps, each with its bar in the waterfall. Only the rows in view are drawn. */
 export function Timeline(): ReactElement {
-  const { tree, chosen, choose, ticking, moment } = useScene();
+  const { tree, chosen, choose, ticking, moment, outline } = useScene();
   const { rows, filtered, searching, setOpen, reveal } = useRows();
   const layout = useLayout();
   const box = useRef<HTMLDivElement>(null);
@@ -81,12 +81,18 @@ export function Timeline(): ReactElement {
   const tops = useMemo(() => rows.findLast(({ parent }) => parent === null)?.place ?? 0, [rows]);
   const drawn = list.getVirtualItems();
 
-  const showChosen = useEffectEvent(() => {
-    if (at !== -1) list.scrollToIndex(at, { align: drawn.some(({ index }) => index === at) ? "auto" : "center" });
-    else if (chosen !== null) reveal(chosen);
-  });
   const hasRow = at !== -1;
-  useEffect(() => showChosen(), [step, hasRow]);
+  const openAbove = useEffectEvent(() => chosen && reveal(chosen));
+  const scrollToChosen = useEffectEvent(() =>
+    list.scrollToIndex(at, { align: drawn.some(({ index }) => index === at) ? "auto" : "center" }),
+  );
+  useEffect(() => {
+    openAbove();
+  }, [step]);
+  // Again when the feed is done, since the steps that came later may have pushed the row out of view.
+  useEffect(() => {
+    if (hasRow) scrollToChosen();
+  }, [step, hasRow, outline.outcome]);
 
   function go(row: Row | null | undefined): void {
     if (row) choose(row.node.step.id);
@@ -155,7 +161,7 @@ export function Timeline(): ReactElement {
         </div>
         {tail.left && <FollowButton onClick={tail.rejoin} />}
       </div>
-      {filtered && <FilterStatus rows={rows} searching={searching} />}
+      {filtered ? <FilterStatus rows={rows} searching={searching} /> : <PlumbingStatus />}
     </div>
   );
 }

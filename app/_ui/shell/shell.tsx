@@ -8,7 +8,7 @@ import { SiteNav, type ShellProject } from "./site-nav";
 export function Frame({ bar, children }: { bar: ReactNode; children: ReactNode }): ReactElement {
   return (
     <div className="flex h-dvh flex-col">
-      <a href="#content" className="floating fixed -top-12 left-2 px-3 py-1.5 focus:top-2">
+      <a href="#content" className="floating fixed -top-12 left-2 px-3 py-1.5 opacity-0 focus:top-2 focus:opacity-100">
         Skip to content
       </a>
       <header className="flex h-12 shrink-0 items-center gap-1.5 px-3 sm:gap-3 sm:px-4">{bar}</header>

@@ -53,6 +53,10 @@ const PROVRUN_KINDS = new Map<string, StepKind>([
   ["prompt_rendered", "plumbing"],
   ["trace_imported", "plumbing"],
 ]);
+const SHORT_NAMES = new Map([
+  ["output_artifact_created", "Output"],
+  ["note_added", "Note"],
+]);
 const GENERIC_EVENTS = new Set(["step_started", "step_amended", "step_failed", "span_recorded", "run_created"]);
 
 export function newStep(id: string, tallied: TalliedStep | null, position: number, kind: StepKind): Step {
@@ -101,7 +105,7 @@ function nameOf({ event, data }: EventItem, kind: StepKind): string | null {
   if (given !== null) return given;
   if (GENERIC_EVENTS.has(event)) return asString(data.name) ?? asString(data.agent);
   if (kind === "model" || kind === "tool") return null;
-  return event.charAt(0).toUpperCase() + event.slice(1).replaceAll("_", " ");
+  return SHORT_NAMES.get(event) ?? event.charAt(0).toUpperCase() + event.slice(1).replaceAll("_", " ");
 }
 
 function subjectOf({ event, data, refs }: EventItem, kind: StepKind): string | null {

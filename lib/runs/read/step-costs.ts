@@ -15,13 +15,17 @@ export const stepCosts = z.object({
 });
 
 /** The costs that the run's total is made of. Steps are named by position, since a span id can be above the level. */
-export async function getStepCosts(viewer: Viewer, name: RunName, asked?: Level): Promise<z.infer<typeof stepCosts>> {
+export async function getStepCosts(
+  viewer: Viewer,
+  name: RunName,
+  { level: asked, from }: { level?: Level; from: number },
+): Promise<z.infer<typeof stepCosts>> {
   const { row, level } = await openRun(viewer, name, asked);
   levelToShow(level, "usage");
   const steps = await (
     await database()
   ).$queryRaw<{ endAt: number; usage: string }[]>(
-    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${row.key} AND "usage" IS NOT NULL AND NOT "usageBelow" ORDER BY "endAt"`,
+    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${row.key} AND "usage" IS NOT NULL AND NOT "usageBelow" AND "endAt" >= ${from} ORDER BY "endAt"`,
   );
   return {
     costs: steps.flatMap(({ endAt, usage }): [number, number][] => {

@@ -57,7 +57,9 @@ export function MenuItem({ icon: Icon, href, download, danger, children, ...rest
       {href === undefined ? (
         <div>{content}</div>
       ) : download === undefined ? (
-        <Link href={href}>{content}</Link>
+        <Link href={href} prefetch={false}>
+          {content}
+        </Link>
       ) : (
         <a href={href} download={download}>
           {content}

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import path from "node:path";
 import { expect, signIn, test } from "../support/browser";
 import { consoleErrors, expectAccessible, feedMarker, pageOf, stepRow } from "../support/explorer";
 
-const FIXTURES = "fixtures/evidence";
+const FIXTURES = path.resolve("fixtures/evidence");
 const AUDIT = "run-20261112T153618Z-1a0db3b6";
 const runsIn = (file: string) => JSON.parse(readFileSync(`${FIXTURES}/${file}`, "utf8"));
 

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { isDatabaseUnavailable } from "../db/unavailable";
@@ -40,6 +41,10 @@ function exitCodeFor(error: unknown): number {
   tell(`runglass: ${isExpected || !(error instanceof Error) ? messageOf(error) : error.stack}`);
   return 1;
 }
+
+// Prisma's query compiler is WebAssembly, and optimising it costs more time and memory than it ever saves.
+setFlagsFromString("--no-wasm-dynamic-tiering");
+setFlagsFromString("--no-wasm-tier-up");
 
 const program = new Command("runglass")
   .description(manifest.description)

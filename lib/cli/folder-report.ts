@@ -2,6 +2,7 @@ import { isSound, type Report } from "../runs/folders/send-runs";
 import { tell } from "./output";
 
 const PROBLEMS_TOLD = 3;
+const SIGNS_OF_A_SHORT_COPY = new Set(["payload-missing", "output-missing", "manifest-not-json", "last"]);
 const PROGRESS_EVERY_MS = 1000;
 
 function stateOf(report: Report): string {
@@ -9,16 +10,21 @@ function stateOf(report: Report): string {
   const stored = report.result === "stored" ? "stored" : "already stored";
   if (isSound(report)) return `${stored}, and verifies`;
 
-  const all = [...report.problems, ...report.output_problems];
-  const causes = all
-    .slice(0, PROBLEMS_TOLD)
-    .map(({ code, line, message }) => message ?? (line === undefined ? code : `${code} at line ${line}`));
+  const problems = [...report.problems, ...report.output_problems];
+  const all = [
+    ...new Set(
+      problems.map(({ code, line, message }) => message ?? (line === undefined ? code : `${code} at line ${line}`)),
+    ),
+  ];
+  const causes = all.slice(0, PROBLEMS_TOLD);
   if (all.length > PROBLEMS_TOLD) causes.push(`and ${all.length - PROBLEMS_TOLD} more`);
   const told = [...causes, ...report.leftOut].join("; ") || "the stored copy has problems that this folder has not";
   if (report.evidence === "open") {
     return `${stored} as an open run, and does not verify yet: ${told}. If it is still being written or copied, send it again afterwards.`;
   }
-  const remedy = report.evidence === "broken" ? " If this copy was cut short, a whole one will take its place." : "";
+  const remedy = problems.some(({ code }) => SIGNS_OF_A_SHORT_COPY.has(code))
+    ? " If the folder was only partly copied, send the whole of it to complete the run."
+    : "";
   return `${stored}, but does not verify: ${told}.${remedy}`;
 }
 

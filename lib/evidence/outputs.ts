@@ -21,6 +21,12 @@ function outputNameOf(event: EvidenceEvent): string | null {
   return name === "" || name.startsWith("/") || name.split("/").includes("..") ? null : name;
 }
 
+/** The name of the output that a problem reports as missing or changed, if it is of that kind. */
+export function alteredOutputOf({ code, message }: Problem): string | null {
+  if (code !== "output-missing" && code !== "output-changed") return null;
+  return /^output ([^]*) (?:is missing|was changed)$/.exec(message)?.[1] ?? null;
+}
+
 /** Compares a run's output files with what its events record. Its problems stop no replay. */
 export class OutputChecker {
   private readonly problems: Problem[] = [];

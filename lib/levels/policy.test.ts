@@ -12,6 +12,7 @@ const sendingTo = (kind, endpoint) =>
 
 test("Windows line ends and a byte order mark change nothing", () => {
   expect(liveLevel(parsePolicy(VIEWER))).toBe("usage");
+  expect(parsePolicy(VIEWER.replaceAll("\n", "\r"))).toEqual(parsePolicy(VIEWER));
   expect(parsePolicy(`\ufeff${VIEWER.replaceAll("\n", "\r\n")}`)).toEqual(parsePolicy(VIEWER));
 });
 

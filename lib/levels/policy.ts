@@ -29,7 +29,8 @@ export interface Policy {
 }
 
 function readYaml(text: string): unknown {
-  const document = parseDocument(text, { version: "1.1", intAsBigInt: true });
+  // In YAML a lone CR ends a line too, but the parser does not know it.
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), { version: "1.1", intAsBigInt: true });
   try {
     const [fault] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
     if (fault !== undefined) throw fault;

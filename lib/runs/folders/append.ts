@@ -4,7 +4,7 @@ import { asString } from "../../json/value";
 import { PAYLOADS } from "../log/files";
 import { partId } from "../run-id";
 import type { RunDraft } from "../write/draft";
-import { checkPayloadSize, MAX_BATCH_LINES, outOfStep, type Ask } from "./protocol";
+import { checkPayloadSize, MAX_BATCH_LINES, outOfStep, type Ask, type Stretch } from "./protocol";
 
 type Batch = Ask<"append">;
 
@@ -43,7 +43,7 @@ async function openPart(draft: RunDraft, part: number, { writer, whole }: Batch)
   draft.log.openPart();
 }
 
-async function addFile(draft: RunDraft, { path, offset, bytes }: Batch["files"][number]): Promise<void> {
+export async function addFile(draft: RunDraft, { path, offset, bytes }: Stretch): Promise<void> {
   if (path.startsWith(PAYLOADS)) checkPayloadSize(path, offset + bytes.length);
   if (offset + bytes.length > MAX_OUTPUT_BYTES) {
     throw new Refusal(413, "output_too_large", `${path} has more than 256 MiB, which is the limit. Leave it out.`);

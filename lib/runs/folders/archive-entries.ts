@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
+import { Duplex, pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { extract } from "tar-stream";
 import yauzl from "yauzl";
@@ -15,10 +15,24 @@ export interface ArchiveEntry {
   open(): Promise<AsyncIterable<Uint8Array>>;
 }
 
-async function* tarEntries(path: string, isGzipped: boolean): AsyncGenerator<ArchiveEntry> {
+/** Throws once an archive has unpacked to too many bytes. */
+export type SizeCheck = (bytes: number) => void;
+
+/** A gzip stream can go on inflating after the tar's last entry. */
+function meter(checkSize: SizeCheck): Duplex {
+  return Duplex.from(async function* (chunks: AsyncIterable<Buffer>) {
+    let bytes = 0;
+    for await (const chunk of chunks) {
+      checkSize((bytes += chunk.length));
+      yield chunk;
+    }
+  });
+}
+
+async function* tarEntries(path: string, isGzipped: boolean, checkSize: SizeCheck): AsyncGenerator<ArchiveEntry> {
   const tar = extract();
   // A failure anywhere in the pipeline destroys `tar`, and so surfaces in the loop below.
-  pipeline([createReadStream(path), ...(isGzipped ? [createGunzip()] : []), tar], () => {});
+  pipeline([createReadStream(path), ...(isGzipped ? [createGunzip(), meter(checkSize)] : []), tar], () => {});
   for await (const entry of tar) {
     const { name, type, size = 0 } = entry.header;
     const kind = type === "file" ? "file" : type === "directory" ? "folder" : "other";
@@ -43,6 +57,6 @@ export function isArchiveName(name: string): boolean {
 }
 
 /** The entries of the archive at `path`, whose kind its `name` tells. */
-export function archiveEntries(path: string, name: string): AsyncGenerator<ArchiveEntry> {
-  return /\.zip$/i.test(name) ? zipEntries(path) : tarEntries(path, /gz$/i.test(name));
+export function archiveEntries(path: string, name: string, checkSize: SizeCheck): AsyncGenerator<ArchiveEntry> {
+  return /\.zip$/i.test(name) ? zipEntries(path) : tarEntries(path, /gz$/i.test(name), checkSize);
 }

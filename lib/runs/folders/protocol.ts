@@ -27,6 +27,7 @@ export function isStorablePath(path: string): boolean {
 }
 
 const filePath = z.string().refine(isStorablePath, 'must be a plain path under "output/" or "payloads/"');
+const stretch = z.object({ path: filePath, offset: size, bytes });
 const logStart = z.object({ bytes: size, sha256: hash }).describe("The first bytes of events.jsonl, and their hash.");
 const problems = z.array(z.object({ code: z.string(), line: z.number().optional(), message: z.string().optional() }));
 
@@ -47,7 +48,7 @@ export const CALLS = {
       prev: hash.nullable().describe("The hash of the line before them."),
       lines: bytes,
       payloads: z.array(z.tuple([hash, bytes])).max(MAX_BATCH_LINES),
-      files: z.array(z.object({ path: filePath, offset: size, bytes })).max(MAX_BATCH_LINES),
+      files: z.array(stretch).max(MAX_BATCH_LINES),
       whole: z.boolean().describe("The folder is complete, so the run stays out of sight until it is sealed."),
     }),
     reply: z.object({}),
@@ -63,8 +64,10 @@ export const CALLS = {
   /** Compares a folder with a closed part. A sound copy of a broken part that was only cut short takes its place. */
   compare: {
     request: z.object({ log: logStart, size, manifest: bytes, verifies: z.boolean() }),
-    reply: z.object({ discarded: z.boolean() }),
+    reply: z.object({ discarded: z.boolean(), wanted: z.array(z.string()).describe("Outputs to mend.") }),
   },
+  /** Sends a stretch of an output that a sealed part lacks or holds wrongly. With none, checks its outputs again. */
+  mend: { request: z.object({ file: stretch.nullable() }), reply: z.object({}) },
 };
 
 export const closedCall = {
@@ -72,6 +75,7 @@ export const closedCall = {
   reply: z.object({ closed: z.array(z.string()) }),
 };
 
+export type Stretch = z.output<typeof stretch>;
 export type CallName = keyof typeof CALLS;
 export type Ask<Name extends CallName> = z.output<(typeof CALLS)[Name]["request"]>;
 export type Reply<Name extends CallName> = z.output<(typeof CALLS)[Name]["reply"]>;

@@ -6,11 +6,11 @@ import type { LogHead } from "../log/head";
 import type { RunDraft } from "../write/draft";
 import { discardRun } from "../write/discard";
 import { writeRun } from "../write/queue";
-import { sealPart } from "../write/seal";
-import { appendBatch, linesIn } from "./append";
+import { problemsText, sealPart } from "../write/seal";
+import { addFile, appendBatch, linesIn } from "./append";
 import { checkedPartName, partNameOf } from "./part-name";
 import { outOfStep, type Ask, type Destination, type Reply } from "./protocol";
-import { checkBeforeSeal, findPart, measureLog, type StoredPart } from "./stored-part";
+import { checkStoredPart, findPart, measureLog, type StoredPart } from "./stored-part";
 
 /** A stretch of a file weighs on a commit about as much as this many events. */
 const FILE_WEIGHT = 8;
@@ -91,7 +91,7 @@ export class Receiver implements Destination {
     const held = await measureLog(stored);
     if (held.sha256 !== request.log.sha256) throw outOfStep();
 
-    const { problems, outputProblems } = await checkBeforeSeal(stored, folder, request);
+    const { problems, outputProblems } = await checkStoredPart(stored, folder, request.manifest, request.links);
     await this.write(folder, 1, async (draft, part) => {
       const { parts, open, held: bytes } = draft.head;
       if (draft.stored?.key !== stored.runKey || parts !== part || open === null || bytes !== held.bytes)
@@ -113,10 +113,29 @@ export class Receiver implements Destination {
     const isReplaceable = stored.evidence === "broken" && stored.run.source === "provrun" && stored.run.parts === 1;
     if (continuesStored && isReplaceable && verifies) {
       await this.discard(folder, stored);
-      return { discarded: true };
+      return { discarded: true, wanted: [] };
     }
-    if (continuesStored && size === held.bytes && manifest.length === heldManifest.length) return { discarded: false };
+    if (continuesStored && size === held.bytes && manifest.length === heldManifest.length)
+      return { discarded: false, wanted: stored.wanted };
     throw conflict(folder, "is sealed here already, with other content");
+  }
+
+  async mend(folder: string, { file }: Ask<"mend">): Promise<Reply<"mend">> {
+    const stored = await this.find(folder);
+    if (stored === null || (file === null ? stored.wanted.length === 0 : !stored.wanted.includes(file.path)))
+      throw outOfStep();
+    const checked = file === null ? await checkStoredPart(stored, folder, stored.manifest) : null;
+    await this.write(folder, FILE_WEIGHT, async (draft, part) => {
+      if (draft.stored?.key !== stored.runKey) throw outOfStep();
+      if (draft.head.parts !== part) throw conflict(folder, "lacks an output, but a later part has been stored since");
+      if (file !== null) await addFile(draft, file);
+      if (checked !== null) {
+        const data = { outputProblems: problemsText(checked.outputProblems) };
+        await draft.tx.part.updateMany({ where: { runKey: stored.runKey, number: part }, data });
+      }
+      draft.touch();
+    });
+    return {};
   }
 
   private find(folder: string): Promise<StoredPart | null> {

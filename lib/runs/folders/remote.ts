@@ -77,5 +77,6 @@ export function remoteDestination(site: Site, retryPausesMs: readonly number[] =
     append: (folder, request) => post(about(folder, "append"), CALLS.append, request),
     seal: (folder, request) => post(about(folder, "seal"), CALLS.seal, request),
     compare: (folder, request) => post(about(folder, "compare"), CALLS.compare, request),
+    mend: (folder, request) => post(about(folder, "mend"), CALLS.mend, request),
   };
 }

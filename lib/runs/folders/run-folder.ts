@@ -8,7 +8,7 @@ import { fileBytes, listFiles, openRegularFile } from "../../evidence/files";
 import { isHash, sha256 } from "../../evidence/hash";
 import { runIdOf } from "../../evidence/verify";
 import { statOf } from "./find-runs";
-import { BATCH_BYTES, checkPayloadSize, isStorablePath } from "./protocol";
+import { BATCH_BYTES, checkPayloadSize, isStorablePath, type Stretch } from "./protocol";
 
 const LINE_FEED = 0x0a;
 
@@ -26,10 +26,18 @@ export interface FolderFiles {
   leftOut: string[];
 }
 
-export function readStretch(location: string, start: number, end: number): AsyncIterable<Buffer> | Buffer[] {
+function readStretch(location: string, start: number, end: number): AsyncIterable<Buffer> | Buffer[] {
   if (end <= start) return [];
   const highWaterMark = Math.min(BATCH_BYTES, end - start);
   return createReadStream(location, { fd: openRegularFile(location), start, end: end - 1, highWaterMark });
+}
+
+/** A file from `offset` on, in pieces that fit a request. An empty file is one empty piece. */
+export async function* stretchesOf({ path, location, size }: FolderFile, offset = 0): AsyncGenerator<Stretch> {
+  for await (const bytes of size === 0 ? [Buffer.alloc(0)] : readStretch(location, offset, size)) {
+    yield { path, offset, bytes };
+    offset += bytes.length;
+  }
 }
 
 /** Reads a run folder that provrun may still be writing. */
@@ -74,6 +82,13 @@ export class RunFolder {
     if (!stat?.isFile()) return null;
     checkPayloadSize(`The payload ${name}`, stat.size);
     return this.read(location);
+  }
+
+  /** Refuses a folder with a payload past the limit, before any of it is sent. */
+  checkPayloadSizes(): void {
+    for (const { path } of listFiles(this.payloadsDir).entries) {
+      checkPayloadSize(`The payload ${path}`, this.sizeOf(join(this.payloadsDir, path)));
+    }
   }
 
   /** The lines between two offsets, each with its line feed. The last may lack one. */

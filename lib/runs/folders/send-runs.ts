@@ -11,7 +11,9 @@ export type Report = { folder: string } & (Sent | { result: "refused"; reason: s
 
 export function isSound(report: Report): boolean {
   if (report.result === "refused") return false;
-  return report.evidence === "sealed" && report.problems.length + report.output_problems.length === 0;
+  return (
+    report.evidence === "sealed" && report.problems.length + report.output_problems.length + report.leftOut.length === 0
+  );
 }
 
 /** Whether a failure is this folder's alone, so that other runs can still be sent. */

@@ -3,7 +3,7 @@ import { codeOf, Refusal } from "../../errors/refusal";
 import { jsonOfBytes } from "../../evidence/payload";
 import { verifyWithOutputs } from "../../evidence/verify";
 import { OUT_OF_STEP, type Destination, type Reply } from "./protocol";
-import { RunFolder } from "./run-folder";
+import { RunFolder, stretchesOf } from "./run-folder";
 import { Upload } from "./upload";
 
 const MAX_RESTARTS = 20;
@@ -112,7 +112,7 @@ export class FolderSender {
 
   private async compare(evidence: Sent["evidence"], bytes: number): Promise<Sent | "again"> {
     const { problems, output_problems } = await verifyWithOutputs(this.folder.dir);
-    const { discarded } = await this.destination.compare(this.folder.name, {
+    const { discarded, wanted } = await this.destination.compare(this.folder.name, {
       log: { bytes, sha256: await this.folder.hashOfLog(0, bytes) },
       size: this.size,
       manifest: this.folder.manifest()?.bytes ?? Buffer.alloc(0),
@@ -120,7 +120,19 @@ export class FolderSender {
     });
     if (discarded) return "again";
     this.announce();
-    return { evidence, result: this.result, problems, output_problems, leftOut: [] };
+    const sent = { evidence, result: this.result, problems, output_problems, leftOut: [] };
+    return wanted.length > 0 && output_problems.length === 0 ? { ...sent, ...(await this.mend(wanted)) } : sent;
+  }
+
+  /** A copy that was cut short before its outputs was sealed without them. The events say what they must be. */
+  private async mend(wanted: readonly string[]): Promise<Pick<Sent, "result" | "leftOut">> {
+    const { files, leftOut } = this.folder.files(new Set());
+    const mended = files.filter(({ path }) => wanted.includes(path));
+    for (const output of mended) {
+      for await (const file of stretchesOf(output)) await this.destination.mend(this.folder.name, { file });
+    }
+    if (mended.length > 0) await this.destination.mend(this.folder.name, { file: null });
+    return { result: mended.length > 0 ? "stored" : "unchanged", leftOut };
   }
 
   private noteProgress(bytes: number, bytesAtStart: number): void {

@@ -1,28 +1,36 @@
 import { createHash } from "node:crypto";
 import { database, type Rows } from "../../db/client";
-import { OutputChecker } from "../../evidence/outputs";
+import { alteredOutputOf, OutputChecker } from "../../evidence/outputs";
 import type { Problem } from "../../evidence/problem";
 import { OUTPUT, type PartKey } from "../log/files";
 import { unpack } from "../log/pack";
 import { readChunks } from "../log/read-chunks";
 import { hashFiles, verifyStoredLog } from "../read/verify-part";
-import type { Ask } from "./protocol";
+import { problemsIn } from "../read/view";
 
 export interface StoredPart extends PartKey {
   run: Pick<Rows.Run, "source" | "hidden" | "head" | "parts">;
   evidence: "open" | "sealed" | "broken";
   manifest: Buffer | null;
+  /** The paths of the outputs that its events record, and that are missing or differ. */
+  wanted: string[];
 }
 
 export async function findPart(project: string, id: string, part: number): Promise<StoredPart | null> {
   const db = await database();
-  const [row] = await db.$queryRaw<(StoredPart["run"] & Pick<Rows.Part, "runKey" | "evidence" | "manifest">)[]>`
-    SELECT "Run"."source", "Run"."hidden", "Run"."head", "Run"."parts", "Part"."runKey", "Part"."evidence", "Part"."manifest"
+  const [row] = await db.$queryRaw<
+    (StoredPart["run"] & Pick<Rows.Part, "runKey" | "evidence" | "manifest" | "outputProblems">)[]
+  >`
+    SELECT "Run"."source", "Run"."hidden", "Run"."head", "Run"."parts", "Part"."runKey", "Part"."evidence", "Part"."manifest",
+      "Part"."outputProblems"
     FROM "Run" JOIN "Part" ON "Part"."runKey" = "Run"."key"
     WHERE "Run"."project" = ${project} AND "Run"."id" = ${id} AND "Part"."number" = ${part}`;
   if (row === undefined) return null;
   const evidence = row.evidence as StoredPart["evidence"];
-  return { runKey: row.runKey, part, run: row, evidence, manifest: row.manifest && unpack(row.manifest) };
+  const wanted = problemsIn(row.outputProblems)
+    .flatMap((problem) => alteredOutputOf(problem) ?? [])
+    .map((name) => OUTPUT + name);
+  return { runKey: row.runKey, part, run: row, evidence, wanted, manifest: row.manifest && unpack(row.manifest) };
 }
 
 /** The size and hash of a part's `events.jsonl`. */
@@ -38,10 +46,11 @@ export async function measureLog(key: PartKey): Promise<{ bytes: number; sha256:
 }
 
 /** Verify and the outputs check, on what is stored: a sender's word is not taken for it. */
-export async function checkBeforeSeal(
+export async function checkStoredPart(
   key: PartKey,
   folder: string,
-  { manifest, links }: Ask<"seal">,
+  manifest: Uint8Array | null,
+  links: readonly string[] = [],
 ): Promise<{ problems: Problem[]; outputProblems: Problem[] }> {
   const outputs = new OutputChecker();
   const problems = await verifyStoredLog(key, folder, manifest, (event) => outputs.addEvent(event));

@@ -36,13 +36,14 @@ function segmentsOf(entry: ArchiveEntry, archive: Archive): string[] {
 }
 
 async function unpack(archive: Archive, folder: string): Promise<void> {
+  const checkSize = (bytes: number): void => {
+    if (bytes <= archive.maxUnpackedBytes) return;
+    const message = `${archive.name} unpacks to more than ${archive.maxUnpackedBytes / MIB} MiB. Send it with "runglass push".`;
+    throw new Refusal(413, "too_large", message);
+  };
   let unpacked = 0;
-  for await (const entry of archiveEntries(archive.path, archive.name)) {
-    unpacked += ENTRY_BYTES + entry.size;
-    if (unpacked > archive.maxUnpackedBytes) {
-      const message = `${archive.name} unpacks to more than ${archive.maxUnpackedBytes / MIB} MiB. Unpack it yourself, and send the folder with "runglass push".`;
-      throw new Refusal(413, "too_large", message);
-    }
+  for await (const entry of archiveEntries(archive.path, archive.name, checkSize)) {
+    checkSize((unpacked += ENTRY_BYTES + entry.size));
     const segments = segmentsOf(entry, archive);
     // Links are never made, so nothing can be written or read through one.
     if (entry.kind !== "file" || segments.some(isMacExtra)) continue;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { sha256 } from "../../evidence/hash";
 import { parseLine } from "../../evidence/line";
-import { BATCH_BYTES, MAX_BATCH_LINES, type Ask, type Destination } from "./protocol";
-import { readStretch, type FolderFile, type FolderFiles, type RunFolder } from "./run-folder";
+import { BATCH_BYTES, MAX_BATCH_LINES, type Destination, type Stretch } from "./protocol";
+import { stretchesOf, type FolderFile, type FolderFiles, type RunFolder } from "./run-folder";
 
 const isWhole = (line: Buffer): boolean => line.at(-1) === 0x0a;
 const withoutLineFeed = (line: Buffer): Buffer => (isWhole(line) ? line.subarray(0, -1) : line);
@@ -27,7 +27,7 @@ export class Upload {
 
   private lines: Buffer[] = [];
   private payloads = new Map<string, Buffer>();
-  private files: Ask<"append">["files"] = [];
+  private files: Stretch[] = [];
   private batchBytes = 0;
 
   constructor(
@@ -72,6 +72,7 @@ export class Upload {
 
   /** Sends all that is left of a closed folder, exactly as it is. */
   async sendRest(size: number): Promise<FolderFiles> {
+    if (!this.isOpen) this.folder.checkPayloadSizes();
     await this.addLines(size, true);
     const found = this.folder.files(this.payloadsSent);
     for (const file of found.files) await this.addFile(file);
@@ -98,16 +99,14 @@ export class Upload {
     return true;
   }
 
-  private async addFile({ path, location, size }: FolderFile): Promise<void> {
-    const sent = this.filesSent.get(path);
-    if (sent === size) return;
-    let offset = sent !== undefined && sent < size ? sent : 0;
-    for await (const bytes of size === 0 ? [Buffer.alloc(0)] : readStretch(location, offset, size)) {
+  private async addFile(file: FolderFile): Promise<void> {
+    const sent = this.filesSent.get(file.path);
+    if (sent === file.size) return;
+    for await (const stretch of stretchesOf(file, sent !== undefined && sent < file.size ? sent : 0)) {
       // The store checks a stretch against what it has committed, so a file's stretches go in separate batches.
-      if (this.files.at(-1)?.path === path) await this.flush(true);
-      await this.makeRoom(bytes.length, true);
-      this.files.push({ path, offset, bytes });
-      offset += bytes.length;
+      if (this.files.at(-1)?.path === file.path) await this.flush(true);
+      await this.makeRoom(stretch.bytes.length, true);
+      this.files.push(stretch);
     }
   }
 

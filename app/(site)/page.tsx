@@ -6,7 +6,8 @@ import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { levelsOf } from "@/lib/access/levels";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
-import { listRuns, runQuery } from "@/lib/runs/read/list";
+import { listRuns } from "@/lib/runs/read/list";
+import { runQuery } from "@/lib/runs/search/query";
 import { RunList } from "./_list/run-list";
 
 export const metadata: Metadata = { title: "Runs" };

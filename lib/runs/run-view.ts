@@ -51,8 +51,19 @@ export const runDetail = runView.extend({
   outputs: z.array(z.object({ part: z.number(), name: z.string(), size: z.number() })).optional(),
 });
 
-export const runPage = z.object({ runs: z.array(runView), next_cursor: z.string().nullable() });
+const runMatch = z.object({
+  step: z.string().nullable().describe("The step that holds the text, or null if the run itself does."),
+  text: z.string(),
+  marks: z.array(z.tuple([z.number(), z.number()])).describe("Where the words begin and end in text, in UTF-16 units."),
+});
+
+export const runPage = z.object({
+  runs: z.array(runView.extend({ match: runMatch.optional().describe("Where q was found, if early in the run.") })),
+  next_cursor: z.string().nullable(),
+});
 
 export type RunView = z.infer<typeof runView>;
 export type RunDetail = z.infer<typeof runDetail>;
 export type RunPage = z.infer<typeof runPage>;
+export type RunMatch = z.infer<typeof runMatch>;
+export type ListedRun = RunPage["runs"][number];

@@ -1,5 +1,6 @@
 import { route } from "@/lib/http/route";
-import { listRuns, runQuery } from "@/lib/runs/read/list";
+import { listRuns } from "@/lib/runs/read/list";
 import { runPage } from "@/lib/runs/run-view";
+import { runQuery } from "@/lib/runs/search/query";
 
 export const GET = route({ query: runQuery, response: runPage }, ({ viewer, query }) => listRuns(viewer, query));

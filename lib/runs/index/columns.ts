@@ -1,8 +1,10 @@
 import type { Rows } from "../../db/client";
 import { storable } from "../../db/sql";
+import { asFinite } from "../../json/value";
 import { laterOf, logTime } from "../../outline/log-time";
 import { isWaiting, rootResultOf, type Result, type Summary } from "../../outline/summary";
 import { costOf, totalOf } from "../../outline/totals";
+import { tokensOf } from "../../outline/tree/sums";
 import type { Settings } from "../../site/settings";
 import type { LogHead } from "../log/head";
 import type { Source, Status } from "../run-view";
@@ -18,7 +20,7 @@ export interface RunState {
   listedAt: string | null;
 }
 
-export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "sample" | "hidden">;
+export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted">;
 
 /** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
 export function sendsSteps(source: Source): boolean {
@@ -60,6 +62,9 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
   const startedAt = sendsSteps(run.source)
     ? (summary.firstStartAt ?? summary.createdAt)
     : (summary.createdAt ?? summary.firstStartAt);
+  const endedAt = result && endedAtOf(run, result);
+  const durationMs = Date.parse(endedAt ?? "") - Date.parse(startedAt ?? "");
+  const [input, output] = [totalOf(totals, "input"), totalOf(totals, "output")];
   const cost = costOf(totals);
   return {
     head: JSON.stringify(head),
@@ -70,19 +75,22 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     evidence: head.isBroken ? "broken" : head.open === null ? "sealed" : "open",
     listedAt: startedAt ?? run.listedAt ?? logTime(now),
     startedAt,
-    endedAt: result && endedAtOf(run, result),
+    endedAt,
+    durationMs: Number.isNaN(durationMs) ? null : Math.max(0, durationMs),
     parts: head.parts,
     steps: summary.steps,
     agent: facts.agent?.[0] ?? null,
     surface: facts.surface?.[0] ?? null,
     thread: facts.thread?.[0] ?? null,
     parentRun: facts.parentRun?.[0] ?? null,
-    inputTokens: totalOf(totals, "input"),
-    outputTokens: totalOf(totals, "output"),
+    inputTokens: input,
+    outputTokens: output,
+    tokens: asFinite(tokensOf({ input, output })),
     cacheReadTokens: totalOf(totals, "cacheRead"),
     costUsd: cost.usd,
     costIsPartial: cost.isPartial,
     title: facts.title ? storable(facts.title[0]) : null,
     error: result?.error ? storable(result.error) : null,
+    isCounted: false,
   };
 }

@@ -13,7 +13,7 @@ import { labelsIn, type Label } from "./labels";
 import type { StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
-const NOT_WORDS = new Set(["span_id", "parent_span_id", "trace_id", "started_at", "sha256", "telemetry"]);
+export const NOT_WORDS = new Set(["span_id", "parent_span_id", "trace_id", "started_at", "sha256", "telemetry"]);
 
 function collectDataWords(data: JsonObject, words: WordCollector): void {
   for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key]);
@@ -26,6 +26,7 @@ export class RunIndexer {
   private readonly tally: Tally<PricedUsage>;
   private readonly labels = new Map<string, Label>();
   private readonly words = { names: new WordCollector(), bodies: new WordCollector() };
+  private readonly newStepIds: string[] = [];
 
   constructor(
     readonly summary: Summary,
@@ -62,7 +63,7 @@ export class RunIndexer {
   }
 
   searchTexts(): string[] {
-    return documentTexts(this.words.names.words(), this.words.bodies.words());
+    return documentTexts(this.words.names.words(), this.words.bodies.words(), this.newStepIds);
   }
 
   private addLabel(label: Label): void {
@@ -80,6 +81,8 @@ export class RunIndexer {
       await this.steps.prefetchAncestors(step.parentId);
       await this.steps.prefetchAncestors(known?.parentId ?? null);
     }
-    if (this.tally.add(step, usage && priced(usage, event.time), position).isNew) this.summary.steps++;
+    if (!this.tally.add(step, usage && priced(usage, event.time), position).isNew) return;
+    this.summary.steps++;
+    if (step.spanId !== null) this.newStepIds.push(step.spanId);
   }
 }

@@ -79,8 +79,13 @@ async function checkStoredBytes(run: RunIdentity, part: Rows.Part): Promise<Prob
   return problems.length > 0 || manifest === null ? problems : sealProblems(run, part, manifest);
 }
 
+/** Whether reading failed because stored bytes do not unpack. */
+export function isDamage(error: unknown): boolean {
+  return /^(Z_|ERR_OUT_OF_RANGE|ERR_BUFFER_OUT_OF_BOUNDS)/.test(codeOf(error) ?? "");
+}
+
 function damageIn(error: unknown): Problem[] {
-  if (!/^(Z_|ERR_OUT_OF_RANGE|ERR_BUFFER_OUT_OF_BOUNDS)/.test(codeOf(error) ?? "")) throw error;
+  if (!isDamage(error)) throw error;
   return [{ code: "events-unreadable", message: `the stored bytes are damaged: ${messageOf(error)}` }];
 }
 

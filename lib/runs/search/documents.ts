@@ -1,12 +1,18 @@
 // The search index holds each run's distinct words, a document for each commit, with no positions and no text.
 // A word's first letter says which level may find it, so a query below bodies never touches the others.
-import { dialect, type Tx } from "../../db/client";
-import { insertRows, join, sql, type Sql } from "../../db/sql";
+import { database, dialect, type Tx } from "../../db/client";
+import { empty, insertRows, join, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
-import { wordsOf } from "./words";
+import type { KeyRange, Term } from "./terms";
 
 const NAMES = "n";
 const BODIES = "b";
+const STEP_ID = "i";
+
+// An id's end costs a third of what an index on the Step table would, and that table then confirms the whole.
+const STEP_ID_END = 9;
+
+const MAX_COMPLETIONS = 24;
 
 // A document's id is its run's key followed by this many bits of its number.
 const NUMBER_BITS = 21n;
@@ -21,8 +27,12 @@ export interface SearchDocument {
   words: string;
 }
 
-export function documentTexts(names: ReadonlySet<string>, bodies: ReadonlySet<string>): string[] {
-  const words = [...names].map((word) => NAMES + word);
+function stepIdWord(id: string): string {
+  return STEP_ID + id.toLowerCase().replace(/[^a-z0-9]/g, "").slice(-STEP_ID_END);
+}
+
+export function documentTexts(names: ReadonlySet<string>, bodies: ReadonlySet<string>, stepIds: readonly string[]): string[] {
+  const words = [...names].map((word) => NAMES + word).concat(stepIds.map(stepIdWord));
   for (const word of bodies) if (!names.has(word)) words.push(BODIES + word);
   const texts: string[] = [];
   for (let from = 0; from < words.length; from += DOCUMENT_WORDS)
@@ -50,22 +60,51 @@ export async function deleteDocuments(tx: Tx, runKey: number): Promise<void> {
   await tx.$executeRaw`DELETE FROM "Search" WHERE "rowid" BETWEEN ${documentId(runKey, 0)} AND ${documentId(runKey, LAST_NUMBER)}`;
 }
 
-function runsWithWord(word: string, level: Level): Sql {
-  const terms = reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word];
-  // Words are letters and digits alone, so they need no escaping in either query language.
-  const condition =
-    dialect() === "sqlite"
-      ? sql`"Search" MATCH ${terms.map((term) => `"${term}"*`).join(" OR ")}`
-      : sql`"words" @@ ${terms.map((term) => `'${term}':*`).join(" | ")}::tsquery`;
-  return sql`SELECT "rowid" >> ${Number(NUMBER_BITS)} FROM "Search" WHERE ${condition}`;
+/** Words are letters and digits alone, so they need no escaping in either query language. */
+function anyOf(words: readonly string[], asPrefixes: boolean): Sql {
+  return dialect() === "sqlite"
+    ? sql`"Search" MATCH ${words.map((word) => `"${word}"${asPrefixes ? "*" : ""}`).join(" OR ")}`
+    : sql`"words" @@ ${words.map((word) => `'${word}'${asPrefixes ? ":*" : ""}`).join(" | ")}::tsquery`;
 }
 
-/** A condition on the "Run" table: every word of the query begins a word that the level shows. */
-export function matchesQuery(query: string, level: Level): Sql {
-  const words = wordsOf(query);
-  if (words.length === 0) return sql`1 = 0`;
-  return sql`"Run"."key" IN (${join(
-    words.map((word) => runsWithWord(word, level)),
-    " INTERSECT ",
-  )})`;
+function termOf(condition: Sql, checksUpTo: number): Term {
+  const within = ([low, high]: KeyRange): Sql =>
+    sql`AND "rowid" BETWEEN ${documentId(low, 0)} AND ${documentId(high, LAST_NUMBER)}`;
+  const first = sql`CAST("Run"."key" AS BIGINT) * ${documentId(1, 0)}`;
+  return {
+    keys: (range) =>
+      sql`SELECT "rowid" >> ${Number(NUMBER_BITS)} AS "runKey" FROM "Search" WHERE ${condition} ${range ? within(range) : empty}`,
+    holds: sql`EXISTS (SELECT 1 FROM "Search" WHERE ${condition} AND "rowid" BETWEEN ${first} AND ${first} + ${BigInt(LAST_NUMBER)})`,
+    checksUpTo,
+  };
+}
+
+/** The indexed words that begin with any of the prefixes, or null if they are many. */
+async function completionsOf(prefixes: readonly string[]): Promise<string[] | null> {
+  const next = sql`(SELECT "term" FROM "SearchWord" WHERE "term" >= "word" || '!' LIMIT 1)`;
+  const starts = join(prefixes.map((prefix) => sql`(${prefix})`));
+  const rows = await (
+    await database()
+  ).$queryRaw<{ word: string }[]>(
+    sql`WITH RECURSIVE "found" ("prefix", "word") AS (
+          SELECT "column1", (SELECT "term" FROM "SearchWord" WHERE "term" >= "column1" LIMIT 1) FROM (VALUES ${starts})
+          UNION ALL SELECT "prefix", ${next} FROM "found" WHERE instr("word", "prefix") = 1)
+        SELECT "word" FROM "found" WHERE instr("word", "prefix") = 1 LIMIT ${MAX_COMPLETIONS + 1}`,
+  );
+  return rows.length > MAX_COMPLETIONS ? null : rows.map(({ word }) => word);
+}
+
+/** The runs in which the level shows a word that begins with `word`. */
+export async function wordTerm(word: string, level: Level): Promise<Term> {
+  const prefixes = reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word];
+  if (dialect() !== "sqlite") return termOf(anyOf(prefixes, true), Infinity);
+  // FTS5 reads every match of a prefix before it gives the first, while for whole words it can skip to a run.
+  const words = await completionsOf(prefixes);
+  if (words === null) return termOf(anyOf(prefixes, true), 0);
+  return termOf(anyOf(words.length === 0 ? prefixes : words, false), 2000 / Math.max(1, words.length));
+}
+
+/** The runs that may have a step with this id. */
+export function stepIdCandidates(id: string): Term {
+  return termOf(anyOf([stepIdWord(id)], false), 2000);
 }

@@ -5,7 +5,7 @@ const MAX_WORD = 40;
 const ROUGH_WORD = /[a-z0-9\x80-\uffff]+/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 // Scripts that are written without spaces are indexed by pairs of characters.
-const UNSPACED =
+export const UNSPACED =
   "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
 const ANY_WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 // Latin, Greek and Cyrillic accents, and the vowel marks of Hebrew and Arabic. Other scripts' marks are letters.

@@ -1,6 +1,7 @@
 import { transaction, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { sql } from "../../db/sql";
+import { uncountRun } from "../overview/counting";
 import { listTopic, runTopic, type RunName } from "../run-id";
 import { deleteDocuments } from "../search/documents";
 import { lockRuns } from "./store";
@@ -23,6 +24,7 @@ async function deleteSome(tx: Tx, runKey: number): Promise<number> {
 export async function purgeRun(runKey: number): Promise<void> {
   while ((await transaction((tx) => deleteSome(tx, runKey))) > 0) await new Promise(setImmediate);
   await transaction(async (tx) => {
+    await uncountRun(tx, runKey);
     await deleteDocuments(tx, runKey);
     await tx.run.deleteMany({ where: { key: runKey } });
   });

@@ -1,0 +1,9 @@
+import { attachment } from "@/lib/http/attachment";
+import { route } from "@/lib/http/route";
+import { downloadQuery, downloadRuns } from "@/lib/runs/search/download";
+
+const TYPES = { csv: "text/csv; charset=utf-8", jsonl: "application/x-ndjson" };
+
+export const GET = route({ query: downloadQuery }, async ({ viewer, query }) =>
+  attachment(`runs.${query.format}`, await downloadRuns(viewer, query), TYPES[query.format]),
+);

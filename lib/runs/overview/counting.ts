@@ -1,0 +1,109 @@
+// Keeps the Total table. An append only marks its run; the marked runs are counted later, many at a time.
+import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
+import { empty, inBatches, join, query, sql, upsertRows, type Sql } from "../../db/sql";
+import { Figures, type Spend } from "./figures";
+import { DAY_HOURS, shareOf, type CountedRun, type Group, type Share } from "./share";
+
+const RUNS_AT_ONCE = 250;
+const TOTALS_AT_ONCE = 1000;
+const TOTAL_KEY = ["project", "hours", "kind", "start", "value"];
+
+type TotalKey = Omit<Rows.Total, "figures">;
+
+function nameOf({ project, hours, kind, start, value }: TotalKey): string {
+  return `${project} ${hours} ${kind} ${start} ${value}`;
+}
+
+function valuesOf(totals: readonly TotalKey[]): Sql {
+  const rows = totals.map(({ project, hours, kind, start, value }) => sql`(${project}, CAST(${hours} AS INTEGER), ${kind}, CAST(${start} AS INTEGER), ${value})`);
+  return sql`(VALUES ${join(rows)}) AS "wanted" CROSS JOIN "Total" WHERE "project" = "column1" AND "hours" = "column2"
+    AND "kind" = "column3" AND "start" = "column4" AND "value" = "column5"`;
+}
+
+/** Changes to the totals, gathered so that each row is written once. */
+export class TotalChanges {
+  private readonly changes = new Map<string, { key: TotalKey; figures: Figures }>();
+
+  add(project: string, share: Share | null, sign: 1 | -1): void {
+    if (share === null) return;
+    const [hour, failed, durationMs, spend, agent, tools, models] = share;
+    const count = (kind: Group | "all", value: string, spent: Spend): void => {
+      for (const hours of [1, DAY_HOURS]) {
+        const key = { project, hours, kind, start: Math.floor(hour / hours) * hours, value };
+        const change = this.changes.get(nameOf(key)) ?? { key, figures: new Figures() };
+        this.changes.set(nameOf(key), change);
+        change.figures.count(sign, failed, durationMs, spent);
+      }
+    };
+    count("all", "", spend);
+    if (agent !== null) count("agent", agent, spend);
+    for (const tool of tools) count("tool", tool, spend);
+    for (const [model, spent] of models) count("model", model, spent);
+  }
+
+  async store(tx: Tx): Promise<void> {
+    for (const batch of inBatches([...this.changes.values()], TOTALS_AT_ONCE)) {
+      const stored = await query<Rows.Total>(tx, sql`SELECT "Total".* FROM ${valuesOf(batch.map(({ key }) => key))}`);
+      for (const row of stored) this.changes.get(nameOf(row))?.figures.addStored(row.figures);
+      const kept = batch.filter(({ figures }) => figures.sums.runs > 0);
+      await upsertRows(tx, "Total", TOTAL_KEY, kept.map(({ key, figures }) => ({ ...key, figures: figures.toStored() })));
+      // A deleted run leaves no name behind.
+      for (const { key, figures } of batch) if (figures.sums.runs <= 0) await tx.total.deleteMany({ where: key });
+    }
+  }
+}
+
+async function lockTotals(tx: Tx): Promise<void> {
+  if (dialect() !== "sqlite") await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('runglass totals'))`;
+}
+
+function countedShare({ counted }: Pick<Rows.Run, "counted">): Share | null {
+  return JSON.parse(counted ?? "null") as Share | null;
+}
+
+async function countSome(tx: Tx, marked: Sql): Promise<number> {
+  await lockTotals(tx);
+  // A run that is being written is left for the next time, so counting never waits for an append.
+  const runs = await query<CountedRun & Pick<Rows.Run, "key" | "project" | "counted">>(tx,
+    sql`SELECT "key", "project", "counted", "hidden", "listedAt", "status", "durationMs", "agent", "summary" FROM ${marked}
+        LIMIT ${RUNS_AT_ONCE} ${dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`}`,
+  );
+  if (runs.length === 0) return 0;
+
+  const changes = new TotalChanges();
+  const shares = runs.map((run) => {
+    const share = shareOf(run);
+    const counted = JSON.stringify(share);
+    if (counted !== run.counted) {
+      changes.add(run.project, countedShare(run), -1);
+      changes.add(run.project, share, 1);
+    }
+    return sql`(CAST(${run.key} AS INTEGER), ${counted})`;
+  });
+  await changes.store(tx);
+  await tx.$executeRaw(
+    sql`UPDATE "Run" SET "isCounted" = TRUE, "counted" = "column2" FROM (VALUES ${join(shares)}) AS "shares" WHERE "key" = "column1"`,
+  );
+  return runs.length;
+}
+
+/** Brings the totals up to date, of one project or of all. */
+export async function countRuns(project?: string): Promise<void> {
+  const marked = sql`"Run" WHERE "isCounted" = FALSE ${project === undefined ? empty : sql`AND "project" = ${project}`}`;
+  const [backlog] = await (await database()).$queryRaw<{ runs: number | bigint }[]>(sql`SELECT count(*) AS "runs" FROM ${marked}`);
+  // No more than were waiting, so that steady ingest cannot keep a reader here.
+  for (let left = Number(backlog?.runs); left > 0; left -= RUNS_AT_ONCE) {
+    if ((await transaction((tx) => countSome(tx, marked))) < RUNS_AT_ONCE) return;
+    await new Promise(setImmediate);
+  }
+}
+
+/** Takes a run out of the totals, in the transaction that deletes its row. */
+export async function uncountRun(tx: Tx, key: number): Promise<void> {
+  await lockTotals(tx);
+  const run = await tx.run.findUnique({ where: { key }, select: { project: true, counted: true } });
+  if (run === null) return;
+  const changes = new TotalChanges();
+  changes.add(run.project, countedShare(run), -1);
+  await changes.store(tx);
+}

@@ -7,6 +7,7 @@ import { measureLongRun } from "./measures/long-run";
 import { measurePostgresql } from "./measures/postgresql";
 import { measureProviras } from "./measures/proviras";
 import { measureStart } from "./measures/start";
+import { scaleRows } from "./scale";
 import { MLFLOW } from "./support/mlflow";
 import { TABLE_HEAD, tableLine, type Row } from "./support/row";
 
@@ -17,6 +18,7 @@ const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   live: measureLive,
   browser: measureBrowser,
   proviras: measureProviras,
+  scale: scaleRows,
   postgresql: measurePostgresql,
 };
 

@@ -5,7 +5,7 @@ import { Figures, type Spend } from "./figures";
 import { DAY_HOURS, shareOf, type CountedRun, type Group, type Share } from "./share";
 
 const RUNS_AT_ONCE = 250;
-const TOTALS_AT_ONCE = 1000;
+const TOTALS_AT_ONCE = 100;
 const TOTAL_KEY = ["project", "hours", "kind", "start", "value"];
 
 type TotalKey = Omit<Rows.Total, "figures">;
@@ -15,7 +15,10 @@ function nameOf({ project, hours, kind, start, value }: TotalKey): string {
 }
 
 function valuesOf(totals: readonly TotalKey[]): Sql {
-  const rows = totals.map(({ project, hours, kind, start, value }) => sql`(${project}, CAST(${hours} AS INTEGER), ${kind}, CAST(${start} AS INTEGER), ${value})`);
+  const rows = totals.map(
+    ({ project, hours, kind, start, value }) =>
+      sql`(${project}, CAST(${hours} AS INTEGER), ${kind}, CAST(${start} AS INTEGER), ${value})`,
+  );
   return sql`(VALUES ${join(rows)}) AS "wanted" CROSS JOIN "Total" WHERE "project" = "column1" AND "hours" = "column2"
     AND "kind" = "column3" AND "start" = "column4" AND "value" = "column5"`;
 }
@@ -46,7 +49,12 @@ export class TotalChanges {
       const stored = await query<Rows.Total>(tx, sql`SELECT "Total".* FROM ${valuesOf(batch.map(({ key }) => key))}`);
       for (const row of stored) this.changes.get(nameOf(row))?.figures.addStored(row.figures);
       const kept = batch.filter(({ figures }) => figures.sums.runs > 0);
-      await upsertRows(tx, "Total", TOTAL_KEY, kept.map(({ key, figures }) => ({ ...key, figures: figures.toStored() })));
+      await upsertRows(
+        tx,
+        "Total",
+        TOTAL_KEY,
+        kept.map(({ key, figures }) => ({ ...key, figures: figures.toStored() })),
+      );
       // A deleted run leaves no name behind.
       for (const { key, figures } of batch) if (figures.sums.runs <= 0) await tx.total.deleteMany({ where: key });
     }
@@ -64,7 +72,8 @@ function countedShare({ counted }: Pick<Rows.Run, "counted">): Share | null {
 async function countSome(tx: Tx, marked: Sql): Promise<number> {
   await lockTotals(tx);
   // A run that is being written is left for the next time, so counting never waits for an append.
-  const runs = await query<CountedRun & Pick<Rows.Run, "key" | "project" | "counted">>(tx,
+  const runs = await query<CountedRun & Pick<Rows.Run, "key" | "project" | "counted">>(
+    tx,
     sql`SELECT "key", "project", "counted", "hidden", "listedAt", "status", "durationMs", "agent", "summary" FROM ${marked}
         LIMIT ${RUNS_AT_ONCE} ${dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`}`,
   );
@@ -90,7 +99,9 @@ async function countSome(tx: Tx, marked: Sql): Promise<number> {
 /** Brings the totals up to date, of one project or of all. */
 export async function countRuns(project?: string): Promise<void> {
   const marked = sql`"Run" WHERE "isCounted" = FALSE ${project === undefined ? empty : sql`AND "project" = ${project}`}`;
-  const [backlog] = await (await database()).$queryRaw<{ runs: number | bigint }[]>(sql`SELECT count(*) AS "runs" FROM ${marked}`);
+  const [backlog] = await (
+    await database()
+  ).$queryRaw<{ runs: number | bigint }[]>(sql`SELECT count(*) AS "runs" FROM ${marked}`);
   // No more than were waiting, so that steady ingest cannot keep a reader here.
   for (let left = Number(backlog?.runs); left > 0; left -= RUNS_AT_ONCE) {
     if ((await transaction((tx) => countSome(tx, marked))) < RUNS_AT_ONCE) return;

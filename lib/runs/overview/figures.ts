@@ -25,14 +25,16 @@ export class Figures {
     sums.cost += sign * (cost ?? 0);
     sums.withCost += known(cost);
     if (isPartial) sums.unpriced += sign;
-    if (durationMs !== null) this.addToBin(Math.floor(Math.log(1 + durationMs) / Math.log(BIN_GROWTH)), sign, sign * durationMs);
+    if (durationMs !== null)
+      this.addToBin(Math.floor(Math.log(1 + durationMs) / Math.log(BIN_GROWTH)), sign, sign * durationMs);
   }
 
   /** Adds figures that `toStored` wrote. */
   addStored(stored: string): void {
     const numbers = JSON.parse(stored) as number[];
     SUMS.forEach((name, at) => (this.sums[name] += numbers[at] ?? 0));
-    for (let at = SUMS.length; at < numbers.length; at += 3) this.addToBin(numbers[at] ?? 0, numbers[at + 1] ?? 0, numbers[at + 2] ?? 0);
+    for (let at = SUMS.length; at < numbers.length; at += 3)
+      this.addToBin(numbers[at] ?? 0, numbers[at + 1] ?? 0, numbers[at + 2] ?? 0);
   }
 
   toStored(): string {
@@ -46,7 +48,8 @@ export class Figures {
 
   add(other: Figures): void {
     for (const name of SUMS) this.sums[name] += other.sums[name];
-    for (let at = 0; at < other.bins.length; at += 2) this.addToBin(at / 2, other.bins[at] ?? 0, other.bins[at + 1] ?? 0);
+    for (let at = 0; at < other.bins.length; at += 2)
+      this.addToBin(at / 2, other.bins[at] ?? 0, other.bins[at + 1] ?? 0);
   }
 
   /** By nearest rank: the mean of the bin that holds that run, and so exact where no other run is close to it. */

@@ -25,7 +25,11 @@ function periodOf({ since, until, step: unit }: OverviewQuery): Period {
   const from = since === undefined ? end - 7 * DAY_HOURS : Math.ceil(Date.parse(since) / HOUR_MS);
   const steps = Math.ceil((end - from) / step);
   if (steps >= 1 && steps <= MAX_STEPS) return { from, to: from + steps * step, step };
-  throw new Refusal(400, "bad_period", `An overview covers 1 to ${MAX_STEPS} ${unit}s. Give a since that is before until, and no further back than that.`);
+  throw new Refusal(
+    400,
+    "bad_period",
+    `An overview covers 1 to ${MAX_STEPS} ${unit}s. Give a since that is before until, and no further back than that.`,
+  );
 }
 
 function timeOf(hour: number): string {
@@ -49,15 +53,23 @@ function shown(figures: Figures, level: Level): ShownFigures {
   };
 }
 
-async function readTotals(project: string, hours: number, from: number, to: number, which: Sql): Promise<Pick<Rows.Total, "kind" | "start" | "value" | "figures">[]> {
+async function readTotals(
+  project: string,
+  hours: number,
+  from: number,
+  to: number,
+  which: Sql,
+): Promise<Pick<Rows.Total, "kind" | "start" | "value" | "figures">[]> {
   if (from >= to) return [];
-  return query(await database(),
+  return query(
+    await database(),
     sql`SELECT "kind", "start", "value", "figures" FROM "Total" WHERE "project" = ${project} AND "hours" = ${hours} AND "start" >= ${from} AND "start" < ${to} AND ${which}`,
   );
 }
 
 async function seriesOf(project: string, { from, to, step }: Period, { by, name }: OverviewQuery): Promise<Figures[]> {
-  if ((by === undefined) !== (name === undefined)) throw new Refusal(400, "invalid_request", "by and name go together. Give both or neither.");
+  if ((by === undefined) !== (name === undefined))
+    throw new Refusal(400, "invalid_request", "by and name go together. Give both or neither.");
   const series = Array.from({ length: (to - from) / step }, () => new Figures());
   const which = sql`"kind" = ${by ?? "all"} ${name === undefined ? empty : sql`AND "value" = ${storable(name)}`}`;
   for (const { start, figures } of await readTotals(project, from % step === 0 ? step : 1, from, to, which))
@@ -107,7 +119,11 @@ export async function getOverview(viewer: Viewer, project: string, asked: Overvi
     since: timeOf(from),
     until: timeOf(to),
     total: shown(total, level),
-    series: series.map((figures, at) => ({ since: timeOf(from + at * step), until: timeOf(from + (at + 1) * step), ...shown(figures, level) })),
+    series: series.map((figures, at) => ({
+      since: timeOf(from + at * step),
+      until: timeOf(from + (at + 1) * step),
+      ...shown(figures, level),
+    })),
     model: commonest(groups.model, level),
     agent: commonest(groups.agent, level),
     tool: commonest(groups.tool, level),

@@ -26,10 +26,11 @@ export async function listRuns(viewer: Viewer, query: RunQuery, { matches = true
   const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null };
   let after: Place | null = query.cursor === undefined ? null : placeAt(query.cursor);
   const runs: ListedRun[] = [];
-  for (let turnedDown = 0; ; ) {
+  for (let turnedDown = 0; ;) {
     const candidates = await candidatesOf(search, after, query.limit + 1);
     for (const candidate of candidates) {
-      if (after !== null && (runs.length === query.limit || turnedDown === MAX_TURNED_DOWN)) return { runs, next_cursor: cursorOf(after) };
+      if (after !== null && (runs.length === query.limit || turnedDown === MAX_TURNED_DOWN))
+        return { runs, next_cursor: cursorOf(after) };
       const run = await listed(candidate, search.phrase, matches);
       if (run === null) turnedDown++;
       else runs.push(run);

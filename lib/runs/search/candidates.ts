@@ -50,20 +50,39 @@ async function knownThenUnknown(selection: Selection): Promise<Rows.Run[]> {
   if (column === null) return selectRuns(unknown);
 
   const figure = identifier(column);
-  const known = isPastKnown ? [] : await selectRuns({ ...selection, conditions: [...conditions, sql`${figure} IS NOT NULL`] });
+  const known = isPastKnown
+    ? []
+    : await selectRuns({ ...selection, conditions: [...conditions, sql`${figure} IS NOT NULL`] });
   if (known.length === limit) return known;
   return [...known, ...(await selectRuns({ ...unknown, conditions: [...conditions, sql`${figure} IS NULL`] }))];
 }
 
-async function candidatesAt(level: Level, { scope, filter, phrase }: Search, after: Place | null, limit: number): Promise<Candidate[]> {
+async function candidatesAt(
+  level: Level,
+  { scope, filter, phrase }: Search,
+  after: Place | null,
+  limit: number,
+): Promise<Candidate[]> {
   const projects = projectsAt(scope, level);
   const labels = labelTermsOf(filter, level);
   if (projects.length === 0 || labels === null) return [];
 
   const column = sortColumn(filter.sort, level);
-  const selection = { projects, conditions: conditionsOf(filter), column, isAscending: filter.order === "asc", after, limit };
+  const selection = {
+    projects,
+    conditions: conditionsOf(filter),
+    column,
+    isAscending: filter.order === "asc",
+    after,
+    limit,
+  };
   const find = async (terms: Term[], byId: boolean): Promise<Candidate[]> =>
-    (await knownThenUnknown({ ...selection, terms: [...terms, ...labels] })).map((row) => ({ row, level, place: placeOf(row, column), byId }));
+    (await knownThenUnknown({ ...selection, terms: [...terms, ...labels] })).map((row) => ({
+      row,
+      level,
+      place: placeOf(row, column),
+      byId,
+    }));
   if (phrase === null) return find([], false);
 
   const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level)));
@@ -77,5 +96,7 @@ async function candidatesAt(level: Level, { scope, filter, phrase }: Search, aft
 export async function candidatesOf(search: Search, after: Place | null, limit: number): Promise<Candidate[]> {
   const found = await Promise.all(LEVELS.map((level) => candidatesAt(level, search, after, limit)));
   const distinct = new Map(found.flat().map((candidate) => [candidate.row.key, candidate]));
-  return [...distinct.values()].sort((left, right) => comparePlaces(left.place, right.place, search.filter.order)).slice(0, limit);
+  return [...distinct.values()]
+    .sort((left, right) => comparePlaces(left.place, right.place, search.filter.order))
+    .slice(0, limit);
 }

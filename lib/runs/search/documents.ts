@@ -28,10 +28,20 @@ export interface SearchDocument {
 }
 
 function stepIdWord(id: string): string {
-  return STEP_ID + id.toLowerCase().replace(/[^a-z0-9]/g, "").slice(-STEP_ID_END);
+  return (
+    STEP_ID +
+    id
+      .toLowerCase()
+      .replace(/[^a-z0-9]/g, "")
+      .slice(-STEP_ID_END)
+  );
 }
 
-export function documentTexts(names: ReadonlySet<string>, bodies: ReadonlySet<string>, stepIds: readonly string[]): string[] {
+export function documentTexts(
+  names: ReadonlySet<string>,
+  bodies: ReadonlySet<string>,
+  stepIds: readonly string[],
+): string[] {
   const words = [...names].map((word) => NAMES + word).concat(stepIds.map(stepIdWord));
   for (const word of bodies) if (!names.has(word)) words.push(BODIES + word);
   const texts: string[] = [];

@@ -13,7 +13,21 @@ const PAGE_RUNS = 500;
 export const downloadQuery = runFilter.extend({ format: z.enum(["csv", "jsonl"]).default("csv") });
 
 const COLUMNS: Record<Level, (keyof RunView)[]> = {
-  names: ["project", "id", "level", "status", "evidence", "source", "surface", "agent", "models", "tools", "steps", "started_at", "ended_at"],
+  names: [
+    "project",
+    "id",
+    "level",
+    "status",
+    "evidence",
+    "source",
+    "surface",
+    "agent",
+    "models",
+    "tools",
+    "steps",
+    "started_at",
+    "ended_at",
+  ],
   usage: ["input_tokens", "output_tokens", "cache_read_tokens", "cost_usd", "cost_is_partial"],
   bodies: ["title", "error"],
 };
@@ -33,15 +47,23 @@ function csvOf(runs: readonly RunView[], level: Level, isFirst: boolean): string
 }
 
 /** Every run of a list, as text. A refusal comes before the first piece, and access is read again for each. */
-export async function downloadRuns(viewer: Viewer, query: z.infer<typeof downloadQuery>): Promise<AsyncGenerator<Uint8Array>> {
+export async function downloadRuns(
+  viewer: Viewer,
+  query: z.infer<typeof downloadQuery>,
+): Promise<AsyncGenerator<Uint8Array>> {
   const scope = await scopeOf(viewer, query);
   const level = highestIn(scope.values()) ?? "names";
-  const read = (cursor?: string): Promise<RunPage> => listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { matches: false });
+  const read = (cursor?: string): Promise<RunPage> =>
+    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { matches: false });
   const first = await read();
   for (const project of projectsAt(scope, "bodies")) noteRead(viewer, "run.export", project);
   return (async function* () {
     for (let page = first; ; page = await read(page.next_cursor)) {
-      yield Buffer.from(query.format === "csv" ? csvOf(page.runs, level, page === first) : page.runs.map((run) => `${JSON.stringify(run)}\n`).join(""));
+      yield Buffer.from(
+        query.format === "csv"
+          ? csvOf(page.runs, level, page === first)
+          : page.runs.map((run) => `${JSON.stringify(run)}\n`).join(""),
+      );
       if (page.next_cursor === null) return;
       await new Promise(setImmediate);
     }

@@ -45,7 +45,10 @@ async function* textsOf(row: Rows.Run, level: Level): AsyncGenerator<ShownTexts 
     const isOfRun = event.type.startsWith("run_");
     // Past its limit a payload is not parsed, and the next turn ends the search.
     const body = payload === null || payload.length > 4 * MAX_BYTES ? null : payloadOf(payload);
-    yield { step: stepEventOf(shown)?.spanId ?? (isOfRun ? null : `#${position}`), texts: [...stringsIn([body, data])] };
+    yield {
+      step: stepEventOf(shown)?.spanId ?? (isOfRun ? null : `#${position}`),
+      texts: [...stringsIn([body, data])],
+    };
   }
   if (bytes > MAX_BYTES) yield null;
 }
@@ -71,7 +74,9 @@ async function findWords({ row, level }: Candidate, phrase: Phrase): Promise<Fin
 }
 
 async function findId({ row }: Candidate, { ids }: Phrase): Promise<RunMatch> {
-  const step = ids.includes(row.id) ? null : await (await database()).step.findFirst({ where: { runKey: row.key, id: { in: ids } } });
+  const step = ids.includes(row.id)
+    ? null
+    : await (await database()).step.findFirst({ where: { runKey: row.key, id: { in: ids } } });
   const text = step?.id ?? row.id;
   return { step: step?.id ?? null, text, marks: [[0, text.length]] };
 }

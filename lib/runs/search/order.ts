@@ -27,7 +27,7 @@ export function comparePlaces(left: Place, right: Place, order: RunFilter["order
   const unknownLast = Number(left[0] === null) - Number(right[0] === null);
   const at = left.findIndex((value, index) => value !== right[index]);
   if (unknownLast !== 0 || at === -1) return unknownLast;
-  return ((left[at] ?? 0) < (right[at] ?? 0)) === (order === "asc") ? -1 : 1;
+  return (left[at] ?? 0) < (right[at] ?? 0) === (order === "asc") ? -1 : 1;
 }
 
 export function cursorOf(place: Place): string {

@@ -41,7 +41,9 @@ export class Phrase {
     if (spaced.length + unspaced.length > MAX_WORDS)
       throw new Refusal(400, "too_many_words", `A search can have at most ${MAX_WORDS} words. Use fewer.`);
 
-    const pairs = unspaced.flatMap((run) => wordsOf(run).filter((word) => word === run || Array.from(word).length === 2));
+    const pairs = unspaced.flatMap((run) =>
+      wordsOf(run).filter((word) => word === run || Array.from(word).length === 2),
+    );
     this.indexWords = [...new Set([...spaced, ...pairs])].slice(0, MAX_WORDS);
     this.unproven = unspaced.filter((run) => Array.from(run).length > 2);
     // Words are letters and digits alone, so they need no escaping.
@@ -61,10 +63,16 @@ export class Phrase {
   excerpt(text: string): Omit<RunMatch, "step"> {
     const folded = fold(text);
     const isWhole = this.patterns.length > 1 && folded.includes(this.whole);
-    const first = isWhole ? folded.indexOf(this.whole) : Math.min(...this.patterns.map((pattern) => folded.search(pattern)).filter((at) => at >= 0));
+    const first = isWhole
+      ? folded.indexOf(this.whole)
+      : Math.min(...this.patterns.map((pattern) => folded.search(pattern)).filter((at) => at >= 0));
     const at = unfolded(text, first);
     const from = at <= BEFORE ? 0 : at - BEFORE + text.slice(at - BEFORE, at).search(/\s|(?<=^\S*)(?=\S*$)/);
-    const stretch = text.slice(from, from + EXCERPT).replace(/\p{Surrogate}/gu, "").replace(/\s+/g, " ").trim();
+    const stretch = text
+      .slice(from, from + EXCERPT)
+      .replace(/\p{Surrogate}/gu, "")
+      .replace(/\s+/g, " ")
+      .trim();
     const shown = `${from > 0 ? "…" : ""}${stretch}${from + EXCERPT < text.length ? "…" : ""}`;
     return { text: shown, marks: this.marksIn(shown) };
   }

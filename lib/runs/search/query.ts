@@ -33,7 +33,12 @@ export const runFilter = z.object({
   tag: name.describe("Matches only at bodies."),
   environment: name.describe("Matches only at bodies."),
   release: name.describe("Matches only at bodies."),
-  metadata: z.string().max(1000).includes("=", "must be key=value").optional().describe("key=value. Matches only at bodies."),
+  metadata: z
+    .string()
+    .max(1000)
+    .includes("=", "must be key=value")
+    .optional()
+    .describe("key=value. Matches only at bodies."),
   since: moment.optional().describe("Began at or after this ISO 8601 date or time."),
   until: moment.optional().describe("Began before this ISO 8601 date or time."),
   sort: z.enum(SORTS).default("time").describe("Runs whose figure is unknown or hidden come last."),

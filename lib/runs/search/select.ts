@@ -34,7 +34,10 @@ function allOf(conditions: readonly Sql[]): Sql {
 
 function unionOf(selects: readonly Sql[]): Sql {
   if (selects.length > MAX_UNION) return unionOf(inBatches(selects, MAX_UNION).map(unionOf));
-  return join(selects.map((select) => sql`SELECT * FROM (${select}) AS "one"`), " UNION ALL ");
+  return join(
+    selects.map((select) => sql`SELECT * FROM (${select}) AS "one"`),
+    " UNION ALL ",
+  );
 }
 
 class Selector {
@@ -65,7 +68,8 @@ class Selector {
     const { limit } = this.selection;
     return this.firstOf(
       this.inEachProject(
-        (where) => sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([where, ...this.exact])} ${this.orderBy(this.ordered)} LIMIT ${limit}`,
+        (where) =>
+          sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([where, ...this.exact])} ${this.orderBy(this.ordered)} LIMIT ${limit}`,
       ),
     );
   }
@@ -94,8 +98,12 @@ class Selector {
       const range: KeyRange = [Number(bounds?.low), Number(bounds?.high)];
       // Keys follow time closely, and a figure not at all.
       const isScattered = range[1] - range[0] > 50 * runs;
-      const checks = terms.map((term) => (isScattered && runs <= term.checksUpTo ? term.holds : sql`+"key" IN (${term.keys(range)})`));
-      const rows = await this.firstOf(sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...checks, ...this.exact])}`);
+      const checks = terms.map((term) =>
+        isScattered && runs <= term.checksUpTo ? term.holds : sql`+"key" IN (${term.keys(range)})`,
+      );
+      const rows = await this.firstOf(
+        sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...checks, ...this.exact])}`,
+      );
       if (rows.length === limit || horizon === null) return rows;
       await nextTurn();
     }
@@ -110,7 +118,9 @@ class Selector {
   }
 
   private inEachProject(select: (where: Sql) => Sql): Sql {
-    return unionOf(this.selection.projects.map((project) => select(allOf([sql`"project" = ${project}`, ...this.narrowing]))));
+    return unionOf(
+      this.selection.projects.map((project) => select(allOf([sql`"project" = ${project}`, ...this.narrowing]))),
+    );
   }
 
   private orderBy(columns: readonly Sql[]): Sql {
@@ -120,7 +130,9 @@ class Selector {
   /** Holds until some project has had `size` runs. Null if none has that many. */
   private async horizon(size: number): Promise<Sql | null> {
     const order = this.orderBy(this.indexed);
-    const each = this.inEachProject((where) => sql`SELECT ${join(this.indexed)} FROM "Run" WHERE ${where} ${order} LIMIT 1 OFFSET ${size}`);
+    const each = this.inEachProject(
+      (where) => sql`SELECT ${join(this.indexed)} FROM "Run" WHERE ${where} ${order} LIMIT 1 OFFSET ${size}`,
+    );
     const [row] = await read<Record<string, unknown>>(sql`SELECT * FROM (${each}) AS "each" ${order} LIMIT 1`);
     if (row === undefined) return null;
     return sql`(${join(this.indexed)}) ${this.selection.isAscending ? sql`<=` : sql`>=`} (${join(this.names.map((name) => row[name]))})`;
@@ -141,7 +153,9 @@ export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
 
   const counts = new Map<Term, number>();
   for (const term of selection.terms) {
-    const [row] = await read<{ runs: number | bigint }>(sql`SELECT count(*) AS "runs" FROM (${term.keys()} LIMIT ${FEW}) AS "some"`);
+    const [row] = await read<{ runs: number | bigint }>(
+      sql`SELECT count(*) AS "runs" FROM (${term.keys()} LIMIT ${FEW}) AS "some"`,
+    );
     if (Number(row?.runs) === 0) return [];
     if (Number(row?.runs) < FEW) counts.set(term, Number(row?.runs));
   }

@@ -18,7 +18,8 @@ export interface Term {
 export function labelTerm(kind: LabelKind, value: string): Term {
   const labels = sql`"Label" WHERE "kind" = ${kind} AND "value" = ${labelValue(value)}`;
   return {
-    keys: (range) => sql`SELECT "runKey" FROM ${labels} ${range ? sql`AND "runKey" BETWEEN ${range[0]} AND ${range[1]}` : empty}`,
+    keys: (range) =>
+      sql`SELECT "runKey" FROM ${labels} ${range ? sql`AND "runKey" BETWEEN ${range[0]} AND ${range[1]}` : empty}`,
     holds: sql`EXISTS (SELECT 1 FROM ${labels} AND "runKey" = "Run"."key")`,
     checksUpTo: Infinity,
   };

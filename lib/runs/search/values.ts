@@ -33,17 +33,24 @@ function valuesIn(project: string, field: Field): Sql {
 }
 
 /** Values to offer for a filter, from the projects whose level shows them. */
-export async function listValues(viewer: Viewer, query: z.infer<typeof valuesQuery>): Promise<z.infer<typeof fieldValues>> {
+export async function listValues(
+  viewer: Viewer,
+  query: z.infer<typeof valuesQuery>,
+): Promise<z.infer<typeof fieldValues>> {
   const db = await database();
   const wanted = fold(query.containing.trim());
   const counts = new Map<string, number>();
   for (const [project, level] of await scopeOf(viewer, query)) {
     if (!reaches(level, FIELD_LEVELS[query.field])) continue;
     if (FIELD_LEVELS[query.field] === "bodies") noteRead(viewer, "run.list", project);
-    for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(valuesIn(project, query.field))) {
+    for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
+      valuesIn(project, query.field),
+    )) {
       if (value !== "" && fold(value).includes(wanted)) counts.set(value, (counts.get(value) ?? 0) + Number(runs));
     }
   }
-  const commonest = [...counts].sort(([left, leftRuns], [right, rightRuns]) => rightRuns - leftRuns || (left < right ? -1 : 1));
+  const commonest = [...counts].sort(
+    ([left, leftRuns], [right, rightRuns]) => rightRuns - leftRuns || (left < right ? -1 : 1),
+  );
   return { values: commonest.slice(0, MAX_VALUES).map(([value]) => value) };
 }

@@ -144,6 +144,7 @@ CREATE TABLE "Run" (
     "listedAt" TEXT NOT NULL,
     "startedAt" TEXT,
     "endedAt" TEXT,
+    "durationMs" DOUBLE PRECISION,
     "parts" INTEGER NOT NULL,
     "steps" INTEGER NOT NULL,
     "agent" TEXT,
@@ -152,11 +153,14 @@ CREATE TABLE "Run" (
     "parentRun" TEXT,
     "inputTokens" DOUBLE PRECISION,
     "outputTokens" DOUBLE PRECISION,
+    "tokens" DOUBLE PRECISION,
     "cacheReadTokens" DOUBLE PRECISION,
     "costUsd" DOUBLE PRECISION,
     "costIsPartial" BOOLEAN NOT NULL,
     "title" TEXT,
     "error" TEXT,
+    "counted" TEXT,
+    "isCounted" BOOLEAN NOT NULL,
 
     CONSTRAINT "Run_pkey" PRIMARY KEY ("key")
 );
@@ -233,6 +237,18 @@ CREATE TABLE "Label" (
     "value" TEXT NOT NULL,
 
     CONSTRAINT "Label_pkey" PRIMARY KEY ("runKey","kind","value")
+);
+
+-- CreateTable
+CREATE TABLE "Total" (
+    "project" TEXT NOT NULL,
+    "hours" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "start" INTEGER NOT NULL,
+    "value" TEXT NOT NULL,
+    "figures" TEXT NOT NULL,
+
+    CONSTRAINT "Total_pkey" PRIMARY KEY ("project","hours","kind","start","value")
 );
 
 -- CreateTable
@@ -326,6 +342,30 @@ CREATE INDEX "AuditEntry_project_subject_idx" ON "AuditEntry"("project", "subjec
 CREATE INDEX "Run_project_listedAt_idx" ON "Run"("project", "listedAt");
 
 -- CreateIndex
+CREATE INDEX "Run_project_status_listedAt_idx" ON "Run"("project", "status", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_agent_listedAt_idx" ON "Run"("project", "agent", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_source_listedAt_idx" ON "Run"("project", "source", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_surface_listedAt_idx" ON "Run"("project", "surface", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_durationMs_listedAt_idx" ON "Run"("project", "durationMs", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_tokens_listedAt_idx" ON "Run"("project", "tokens", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_costUsd_listedAt_idx" ON "Run"("project", "costUsd", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_isCounted_project_idx" ON "Run"("isCounted", "project");
+
+-- CreateIndex
 CREATE INDEX "Run_listedAt_idx" ON "Run"("listedAt");
 
 -- CreateIndex
@@ -341,7 +381,7 @@ CREATE INDEX "Run_parentRun_idx" ON "Run"("parentRun");
 CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
 
 -- CreateIndex
-CREATE INDEX "Label_kind_value_idx" ON "Label"("kind", "value");
+CREATE INDEX "Label_kind_value_runKey_idx" ON "Label"("kind", "value", "runKey");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Agent_hash_key" ON "Agent"("hash");
@@ -396,6 +436,9 @@ ALTER TABLE "Step" ADD CONSTRAINT "Step_runKey_fkey" FOREIGN KEY ("runKey") REFE
 
 -- AddForeignKey
 ALTER TABLE "Label" ADD CONSTRAINT "Label_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run"("key") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Total" ADD CONSTRAINT "Total_project_fkey" FOREIGN KEY ("project") REFERENCES "Project"("name") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Agent" ADD CONSTRAINT "Agent_tokenId_fkey" FOREIGN KEY ("tokenId") REFERENCES "Token"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -130,6 +130,7 @@ CREATE TABLE "Run" (
     "listedAt" TEXT NOT NULL,
     "startedAt" TEXT,
     "endedAt" TEXT,
+    "durationMs" REAL,
     "parts" INTEGER NOT NULL,
     "steps" INTEGER NOT NULL,
     "agent" TEXT,
@@ -138,11 +139,14 @@ CREATE TABLE "Run" (
     "parentRun" TEXT,
     "inputTokens" REAL,
     "outputTokens" REAL,
+    "tokens" REAL,
     "cacheReadTokens" REAL,
     "costUsd" REAL,
     "costIsPartial" BOOLEAN NOT NULL,
     "title" TEXT,
     "error" TEXT,
+    "counted" TEXT,
+    "isCounted" BOOLEAN NOT NULL,
     CONSTRAINT "Run_project_fkey" FOREIGN KEY ("project") REFERENCES "Project" ("name") ON DELETE RESTRICT ON UPDATE CASCADE
 );
 
@@ -223,6 +227,19 @@ CREATE TABLE "Label" (
 
     PRIMARY KEY ("runKey", "kind", "value"),
     CONSTRAINT "Label_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run" ("key") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Total" (
+    "project" TEXT NOT NULL,
+    "hours" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "start" INTEGER NOT NULL,
+    "value" TEXT NOT NULL,
+    "figures" TEXT NOT NULL,
+
+    PRIMARY KEY ("project", "hours", "kind", "start", "value"),
+    CONSTRAINT "Total_project_fkey" FOREIGN KEY ("project") REFERENCES "Project" ("name") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -313,6 +330,30 @@ CREATE INDEX "AuditEntry_project_subject_idx" ON "AuditEntry"("project", "subjec
 CREATE INDEX "Run_project_listedAt_idx" ON "Run"("project", "listedAt");
 
 -- CreateIndex
+CREATE INDEX "Run_project_status_listedAt_idx" ON "Run"("project", "status", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_agent_listedAt_idx" ON "Run"("project", "agent", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_source_listedAt_idx" ON "Run"("project", "source", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_surface_listedAt_idx" ON "Run"("project", "surface", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_durationMs_listedAt_idx" ON "Run"("project", "durationMs", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_tokens_listedAt_idx" ON "Run"("project", "tokens", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_costUsd_listedAt_idx" ON "Run"("project", "costUsd", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_isCounted_project_idx" ON "Run"("isCounted", "project");
+
+-- CreateIndex
 CREATE INDEX "Run_listedAt_idx" ON "Run"("listedAt");
 
 -- CreateIndex
@@ -328,7 +369,7 @@ CREATE INDEX "Run_parentRun_idx" ON "Run"("parentRun");
 CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
 
 -- CreateIndex
-CREATE INDEX "Label_kind_value_idx" ON "Label"("kind", "value");
+CREATE INDEX "Label_kind_value_runKey_idx" ON "Label"("kind", "value", "runKey");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Agent_hash_key" ON "Agent"("hash");

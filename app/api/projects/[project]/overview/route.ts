@@ -3,6 +3,7 @@ import { runParams } from "@/lib/http/run-params";
 import { getOverview } from "@/lib/runs/overview/overview";
 import { overviewQuery, overviewView } from "@/lib/runs/overview/view";
 
-export const GET = route({ params: runParams.pick({ project: true }), query: overviewQuery, response: overviewView }, ({ viewer, params, query }) =>
-  getOverview(viewer, params.project, query),
+export const GET = route(
+  { params: runParams.pick({ project: true }), query: overviewQuery, response: overviewView },
+  ({ viewer, params, query }) => getOverview(viewer, params.project, query),
 );

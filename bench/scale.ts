@@ -1,0 +1,159 @@
+// Times the list, filters, search and overview over HTTP on SQLite, at two sizes, for a viewer of three projects in eight.
+// The runs have index rows and no logs, so neither time includes reading snippets, which depends on the page alone.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import type { Client } from "../e2e/support/client";
+import { Site } from "../e2e/support/site";
+import type { Level } from "../lib/levels/level";
+import type { Overview } from "../lib/runs/overview/view";
+import type { RunPage } from "../lib/runs/run-view";
+import { MONTH_MS, MONTH_START, runAt, type MadeUpRun } from "./support/many-runs";
+import { atMost, TABLE_HEAD, tableLine, type Row } from "./support/row";
+
+const [SMALL, LARGE] = [10_000, 1_000_000];
+const ROUNDS = 15;
+const HOUR_MS = 3_600_000;
+const LEVELS: Record<string, Level> = { "team-0": "bodies", "team-1": "usage", "team-2": "names" };
+
+interface Case {
+  name: string;
+  path: string;
+  check(reply: unknown): void;
+}
+
+type Figure = (run: MadeUpRun) => number | null;
+
+const isAtBodies = (run: MadeUpRun): boolean => LEVELS[run.project] === "bodies";
+const says = (start: string) => (run: MadeUpRun) =>
+  isAtBodies(run) && run.bodyWords.some((word) => word.startsWith(start));
+const shownCost: Figure = (run) => (LEVELS[run.project] === "names" ? null : run.cost);
+const duration: Figure = (run) => (run.status === "running" ? null : run.durationMs);
+const iso = (ms: number): string => new Date(ms).toISOString();
+
+function casesFor(runs: readonly MadeUpRun[]): Case[] {
+  const newestFirst = runs.toReversed();
+  const list = (
+    name: string,
+    query: string,
+    matches: (run: MadeUpRun) => boolean,
+    figure: Figure = () => null,
+  ): Case => ({
+    name,
+    path: `/api/runs?${query}`,
+    check(reply) {
+      const expected = newestFirst.filter(matches).sort((left, right) => (figure(right) ?? -1) - (figure(left) ?? -1));
+      assert.ok(expected.length > 0, name);
+      assert.deepEqual(
+        (reply as RunPage).runs.map(({ id }) => id),
+        expected.slice(0, 50).map(({ id }) => id),
+        name,
+      );
+    },
+  });
+  const overview = (name: string, since: number, hours: number, step: string): Case => ({
+    name,
+    path: `/api/projects/team-1/overview?since=${iso(since)}&until=${iso(since + hours * HOUR_MS)}&step=${step}`,
+    check(reply) {
+      const { total, agent } = reply as Overview;
+      const within = runs.filter(
+        ({ project, startedAt }) => project === "team-1" && startedAt >= since && startedAt < since + hours * HOUR_MS,
+      );
+      const durations = within.flatMap((run) => duration(run) ?? []).sort((left, right) => left - right);
+      assert.equal(total.runs, within.length);
+      assert.equal(
+        agent.reduce((sum, each) => sum + each.runs, 0),
+        within.length,
+      );
+      assert.equal(total.cost_usd, within.reduce((sum, { cost }) => sum + cost, 0) / 1e9);
+      assert.ok(Math.abs(Number(total.p95_ms) / Number(durations[Math.ceil(durations.length * 0.95) - 1]) - 1) <= 0.05);
+    },
+  });
+  const old = runs.find(isAtBodies) as MadeUpRun;
+  const middle = MONTH_START + MONTH_MS / 2;
+  return [
+    list("List", "", () => true),
+    list("List, from two weeks back", `until=${iso(middle)}`, (run) => run.startedAt < middle),
+    list("Filter: failed", "status=failed", (run) => run.status === "failed"),
+    list("Filter: the few that are running", "status=running", (run) => run.status === "running"),
+    list(
+      "Filter: agent and model",
+      "agent=agent1&model=model2",
+      (run) => run.agent === "agent1" && run.model === "model2",
+    ),
+    list("Filter: tag", "tag=tag3", (run) => isAtBodies(run) && run.tag === "tag3"),
+    list("Filter: a tool of 1 run in 1,000", "tool=escalate", (run) => run.tools.includes("escalate")),
+    list("Sort by cost", "sort=cost", () => true, shownCost),
+    list("Sort by duration, for one model", "sort=duration&model=model1", (run) => run.model === "model1", duration),
+    list("Search: a word of every run", "q=order", says("order")),
+    list("Search: two words, of 1 run in 20", "q=order+refund", says("refund")),
+    list("Search: a word of one run", `q=${old.bodyWords[4]}`, (run) => run === old),
+    list("Search: a run's id", `q=${old.id}`, (run) => run === old),
+    list("Search: a step's id", `q=${old.stepId}`, (run) => run === old),
+    list("Search, sorted by cost", "q=refund&sort=cost", says("refund"), shownCost),
+    list("Search: the start of 111 common words", "q=word1", says("word1")),
+    overview("Overview: 24 hours", middle + 5 * HOUR_MS, 24, "hour"),
+    overview("Overview: 30 days, five hours from UTC", MONTH_START + 5 * HOUR_MS, 30 * 24, "day"),
+  ];
+}
+
+async function medianMs(viewer: Client, { path, check }: Case): Promise<number> {
+  check(await viewer.json(path));
+  const times: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const began = performance.now();
+    await viewer.text(path);
+    times.push(performance.now() - began);
+  }
+  return times.sort((left, right) => left - right)[ROUNDS >> 1] ?? NaN;
+}
+
+async function prepare(site: Site, count: number): Promise<{ viewer: Client; cases: Case[] }> {
+  const filler = fileURLToPath(new URL("support/fill-runs.ts", import.meta.url));
+  execFileSync(process.execPath, ["--import", "tsx", filler, String(count)], {
+    env: { ...process.env, ...site.env },
+    stdio: "inherit",
+  });
+  const viewer = await site.member(null);
+  for (const [project, level] of Object.entries(LEVELS)) await site.ok(["grant", viewer.email, project, level]);
+  const visible: MadeUpRun[] = [];
+  for (let index = 0; index < count; index++) {
+    const run = runAt(index, count);
+    if (run.project in LEVELS) visible.push(run);
+  }
+  await site.serve();
+  return { viewer, cases: casesFor(visible) };
+}
+
+export async function measureScale(): Promise<{ name: string; smallMs: number; largeMs: number }[]> {
+  const sites = [
+    await Site.create({ DATABASE_URL: undefined }),
+    await Site.create({ DATABASE_URL: undefined }),
+  ] as const;
+  try {
+    const large = await prepare(sites[1], LARGE);
+    const small = await prepare(sites[0], SMALL);
+    for (const { viewer } of [small, large]) for (let warm = 0; warm < 100; warm++) await viewer.text("/api/runs");
+    const results = [];
+    for (const [at, each] of small.cases.entries()) {
+      results.push({
+        name: each.name,
+        smallMs: await medianMs(small.viewer, each),
+        largeMs: await medianMs(large.viewer, large.cases[at] as Case),
+      });
+    }
+    return results;
+  } finally {
+    await Promise.all(sites.map((site) => site.close()));
+  }
+}
+
+export async function* scaleRows(): AsyncGenerator<Row> {
+  for (const { name, smallMs, largeMs } of await measureScale())
+    yield atMost(3, { work: `${name}, at 1,000,000 runs`, unit: "ms", ours: largeMs, other: ["10,000 runs", smallMs] });
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  console.log(TABLE_HEAD);
+  for await (const row of scaleRows()) console.log(tableLine(row));
+}

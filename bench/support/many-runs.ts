@@ -1,0 +1,51 @@
+// A month of made-up runs in eight projects. The month is the same at any count, so more runs means denser ones.
+import { createHash } from "node:crypto";
+
+export const PROJECTS = Array.from({ length: 8 }, (_, index) => `team-${index}`);
+export const MONTH_START = Date.UTC(2026, 9, 1);
+export const MONTH_MS = 30 * 24 * 3_600_000;
+
+export interface MadeUpRun {
+  project: string;
+  id: string;
+  startedAt: number;
+  durationMs: number;
+  status: "running" | "failed" | "completed";
+  agent: string;
+  model: string;
+  tools: string[];
+  tag: string;
+  input: number;
+  output: number;
+  /** Billionths of a dollar. */
+  cost: number;
+  stepId: string;
+  bodyWords: string[];
+}
+
+export function runAt(index: number, count: number): MadeUpRun {
+  const bytes = createHash("sha512").update(String(index)).digest();
+  const pick = (slot: number, choices: number): number => bytes.readUInt32BE(slot * 4) % choices;
+  const rarely = (slot: number, oneIn: number, word: string): string[] => (pick(slot, oneIn) === 0 ? [word] : []);
+  const [input, output] = [100 + pick(0, 20_000), 10 + pick(1, 2000)];
+  return {
+    project: `team-${pick(2, PROJECTS.length)}`,
+    id: bytes.toString("hex", 0, 16),
+    startedAt: MONTH_START + Math.floor((index / count) * MONTH_MS),
+    durationMs: Math.round(300 * 200 ** (pick(3, 10_000) / 10_000)),
+    status: index >= count - 40 ? "running" : pick(4, 20) === 0 ? "failed" : "completed",
+    agent: `agent${pick(5, 6)}`,
+    model: `model${pick(6, 4)}`,
+    tools: [`tool${pick(7, 10)}`, ...rarely(8, 1000, "escalate")],
+    tag: `tag${pick(9, 20)}`,
+    input,
+    output,
+    cost: input * 150 + output * 600,
+    stepId: bytes.toString("hex", 56, 64),
+    bodyWords: [
+      ...["where", "is", "my", pick(10, 2) === 0 ? "order" : "orders", `a${index}z`],
+      ...Array.from(bytes.subarray(48, 56), (byte) => `word${byte}x`),
+      ...rarely(11, 20, "refund"),
+    ],
+  };
+}

@@ -3,6 +3,10 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { isDatabaseUnavailable } from "../db/unavailable";
 import { codeOf, isRefusal, messageOf } from "../errors/refusal";
+import { addBackupCommands } from "./backup";
+import { addCopy } from "./copy";
+import { addDeleteCommands } from "./delete";
+import { addDoctor } from "./doctor";
 import { addExport } from "./export";
 import { addGrant } from "./grant";
 import { addImport } from "./import";
@@ -10,6 +14,7 @@ import { tell } from "./output";
 import { addProjectCommands } from "./project";
 import { addPublicKey } from "./public-key";
 import { addPush } from "./push";
+import { addReindex } from "./reindex";
 import { addReplay } from "./replay";
 import { addServe } from "./serve";
 import { addTail } from "./tail";
@@ -30,6 +35,11 @@ const COMMANDS = [
   addProjectCommands,
   addGrant,
   addToken,
+  addDeleteCommands,
+  addBackupCommands,
+  addCopy,
+  addReindex,
+  addDoctor,
 ];
 
 const WRONG_CALL = 2;

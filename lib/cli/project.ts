@@ -11,7 +11,7 @@ interface SetOptions {
   retainDays?: number;
 }
 
-function parseDays(text: string): number {
+export function parseDays(text: string): number {
   if (/^\d{1,5}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give a whole number of days, or 0 to keep runs for ever.");
 }

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { Refusal } from "../errors/refusal";
+import { messageOf, Refusal } from "../errors/refusal";
 import type { Dialect } from "./dialect";
 import { MIGRATIONS } from "./generated/migrations";
 
@@ -34,7 +34,10 @@ export async function migrate(dialect: Dialect, driver: MigrationDriver): Promis
     );
   }
   for (const { name, sql } of known.filter((migration) => !applied.includes(migration.name))) {
-    await driver.execute(sql);
+    await driver.execute(sql).catch((error: unknown) => {
+      const message = `The migration ${name} failed, and the database is as it was: ${messageOf(error)}.`;
+      throw new Refusal(500, "migration_failed", message);
+    });
     await driver.execute(
       `INSERT INTO "_prisma_migrations" ("id", "checksum", "migration_name", "finished_at", "applied_steps_count")
        VALUES ('${randomUUID()}', '${createHash("sha256").update(sql).digest("hex")}', '${name}', CURRENT_TIMESTAMP, 1)`,

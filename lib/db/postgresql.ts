@@ -2,11 +2,29 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { messageOf, Refusal } from "../errors/refusal";
 import { PrismaClient } from "./generated/postgresql/client";
-import { migrate } from "./migrate";
+import { migrate, type MigrationDriver } from "./migrate";
+
+const SESSION = [
+  // The adapter drops a time's offset.
+  "-c TimeZone=UTC",
+  // An acknowledgement means that the commit is on disk.
+  "-c synchronous_commit=on",
+  // An instance whose machine is gone would hold its runs' locks until TCP gave up.
+  "-c idle_in_transaction_session_timeout=120s",
+].join(" ");
 
 function configFor(url: string): pg.ClientConfig {
-  // The adapter drops a time's offset, so every connection must be in UTC.
-  return { connectionString: url, options: "-c TimeZone=UTC", connectionTimeoutMillis: 10_000, keepAlive: true };
+  const [address, query] = url.split(/\?(.*)/);
+  // Options in the address would take the place of ours.
+  const parameters = new URLSearchParams(query);
+  parameters.set("options", `${parameters.get("options") ?? ""} ${SESSION}`.trim());
+  return {
+    connectionString: `${address}?${parameters}`,
+    fallback_application_name: "runglass",
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  };
 }
 
 export async function connect(url: string): Promise<pg.Client> {
@@ -25,13 +43,17 @@ export async function connect(url: string): Promise<pg.Client> {
   return connection;
 }
 
+export function migrationDriver(connection: pg.Client): MigrationDriver {
+  return {
+    execute: (sql) => connection.query(sql),
+    names: async (text) => (await connection.query<[string]>({ text, rowMode: "array" })).rows.flat(),
+  };
+}
+
 export async function openPostgresql(url: string): Promise<PrismaClient> {
   const connection = await connect(url);
   try {
-    await migrate("postgresql", {
-      execute: (sql) => connection.query(sql),
-      names: async (text) => (await connection.query<[string]>({ text, rowMode: "array" })).rows.flat(),
-    });
+    await migrate("postgresql", migrationDriver(connection));
   } finally {
     await connection.end();
   }

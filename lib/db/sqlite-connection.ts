@@ -38,6 +38,8 @@ export class SqliteConnection {
   constructor(file: string) {
     this.database = new Database(file);
     this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON`);
+    // Always on, since an update leaves an old copy of a row behind just as a deletion does.
+    this.database.exec("PRAGMA secure_delete = ON");
   }
 
   get inTransaction(): boolean {

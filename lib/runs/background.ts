@@ -1,6 +1,7 @@
 import { listenToOtherProcesses } from "../db/notifications";
 import { repeat } from "../site/repeat";
 import { countRuns } from "./overview/counting";
+import { startUpkeep } from "./storage/upkeep";
 import { sweepRuns } from "./write/sweep";
 
 /** The work that a server does with no request. Any number of instances may do it at once. */
@@ -8,4 +9,5 @@ export function startBackgroundWork(): void {
   listenToOtherProcesses();
   repeat("Sealing and stalling runs", 250, sweepRuns);
   repeat("Adding runs to the overview's totals", 10_000, countRuns);
+  startUpkeep();
 }

@@ -1,9 +1,11 @@
 import { codeOf } from "../errors/refusal";
+import { LOG_LEVELS, settings, type Settings } from "./settings";
 
 type Fields = Record<string, string | number | undefined>;
 
 /** One JSON line on standard error. Callers pass ids and counts, never run content or secrets. */
-export function log(level: "info" | "warn" | "error", message: string, fields: Fields = {}): void {
+export function log(level: Settings["logLevel"], message: string, fields: Fields = {}): void {
+  if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(settings().logLevel)) return;
   process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`);
 }
 

@@ -4,6 +4,16 @@ import { z } from "zod";
 import { Refusal } from "../errors/refusal";
 import { singleton } from "./singleton";
 
+export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
+
+export interface BucketSettings {
+  /** The bucket's address, and perhaps a folder in it, with no slash at its end. */
+  url: string;
+  region: string;
+  accessKeyId: string;
+  secretAccessKey: string;
+}
+
 export interface Settings {
   dataDir: string;
   /** Null means SQLite in the data folder. */
@@ -14,6 +24,9 @@ export interface Settings {
   url: string;
   settleMs: number;
   stallMs: number;
+  bucket: BucketSettings | null;
+  metricsToken: string | null;
+  logLevel: (typeof LOG_LEVELS)[number];
 }
 
 const seconds = z.coerce.number("must be a number of seconds").positive("must be above 0");
@@ -23,7 +36,11 @@ const environment = z.object({
   RUNGLASS_DATA: z.string().default(".runglass"),
   DATABASE_URL: z
     .string()
-    .regex(/^postgres(ql)?:\/\//, "must begin with postgresql://, or be unset for SQLite")
+    .regex(/^postgres(ql)?:\/\//, { abort: true, error: "must begin with postgresql://, or be unset for SQLite" })
+    .refine(
+      (url) => URL.canParse(url.replace("@/", "@localhost/")),
+      "must be a valid address: write a password's #, / and ? as %23, %2F and %3F",
+    )
     .optional(),
   PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(1, PORT_RULE).max(65535, PORT_RULE).default(3000),
   RUNGLASS_HOST: z.string().default("127.0.0.1"),
@@ -33,6 +50,23 @@ const environment = z.object({
     .optional(),
   RUNGLASS_SETTLE_SECONDS: seconds.default(30),
   RUNGLASS_STALL_SECONDS: seconds.default(600),
+  RUNGLASS_METRICS_TOKEN: z
+    .string()
+    .regex(/^\S{16,}$/, "must have at least 16 characters, and no spaces")
+    .optional(),
+  RUNGLASS_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
+});
+
+const BUCKET_RULE = "must be the bucket's address, such as https://s3.example.com/runglass, with no query or password";
+const bucketCredential = z.string("must be set to use a bucket");
+
+const bucketEnvironment = z.object({
+  RUNGLASS_S3_URL: z
+    .url({ protocol: /^https?$/, abort: true, error: BUCKET_RULE })
+    .refine((url) => !/[?#@]/.test(url), BUCKET_RULE),
+  RUNGLASS_S3_REGION: z.string().default("us-east-1"),
+  RUNGLASS_S3_ACCESS_KEY_ID: bucketCredential,
+  RUNGLASS_S3_SECRET_ACCESS_KEY: bucketCredential,
 });
 
 /** Reads settings by a schema whose keys are their names. An empty variable counts as unset, as in a compose file. */
@@ -52,6 +86,17 @@ function hostInUrl(host: string): string {
   return isIPv6(host) ? `[${host}]` : host;
 }
 
+function readBucket(env: NodeJS.ProcessEnv): BucketSettings | null {
+  if (!Object.keys(bucketEnvironment.shape).some((name) => env[name]?.trim())) return null;
+  const given = readEnvironment(bucketEnvironment, env);
+  return {
+    url: given.RUNGLASS_S3_URL.replace(/\/+$/, ""),
+    region: given.RUNGLASS_S3_REGION,
+    accessKeyId: given.RUNGLASS_S3_ACCESS_KEY_ID,
+    secretAccessKey: given.RUNGLASS_S3_SECRET_ACCESS_KEY,
+  };
+}
+
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const given = readEnvironment(environment, env);
   return {
@@ -62,6 +107,9 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     url: new URL(given.RUNGLASS_URL ?? `http://${hostInUrl(given.RUNGLASS_HOST)}:${given.PORT}`).origin,
     settleMs: given.RUNGLASS_SETTLE_SECONDS * 1000,
     stallMs: given.RUNGLASS_STALL_SECONDS * 1000,
+    bucket: readBucket(env),
+    metricsToken: given.RUNGLASS_METRICS_TOKEN ?? null,
+    logLevel: given.RUNGLASS_LOG_LEVEL,
   };
 }
 

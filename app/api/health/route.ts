@@ -3,7 +3,8 @@ import { publicRoute } from "@/lib/http/route";
 
 export const dynamic = "force-dynamic";
 
+/** `site` is the fingerprint of the public key, by which `runglass doctor` tells this site from another. */
 export const GET = publicRoute({}, async () => {
-  await (await database()).site.count();
-  return { status: "ready" };
+  const { signingKeyId } = await (await database()).site.findFirstOrThrow();
+  return { status: "ready", site: signingKeyId };
 });

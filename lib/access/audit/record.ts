@@ -17,7 +17,7 @@ export interface Act {
 
 export interface Actor {
   actor: string;
-  via: "page" | "api" | "link" | "command";
+  via: "page" | "api" | "link" | "command" | "server";
 }
 
 type Folded = Act & Actor & { at: Date; lastAt: Date; count: number };

@@ -2,6 +2,7 @@ import { isRefusal } from "../../errors/refusal";
 import { rejectionOf, type Batch, type Rejection } from "../../sources/batch";
 import type { Fact } from "../../sources/fact";
 import type { Source } from "../run-view";
+import { RUN_DELETED } from "../write/deleted";
 import type { RunDraft, RunTarget } from "../write/draft";
 import { COMMIT_EVENTS, writeRun } from "../write/queue";
 import { applyFact } from "./apply";
@@ -37,6 +38,8 @@ async function appendToRun(target: RunTarget, facts: readonly Fact[]): Promise<R
     return await writeRun(target, facts.length, (draft) => applyAll(draft, facts));
   } catch (error) {
     if (isRefusal(error) && error.code === CONFLICT.code) return facts.map(() => CONFLICT);
+    // Dropped in silence: a refusal would make some clients throw, and others forget their registration.
+    if (isRefusal(error) && error.code === RUN_DELETED) return [];
     throw error;
   }
 }

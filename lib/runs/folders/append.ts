@@ -31,13 +31,6 @@ async function openPart(draft: RunDraft, part: number, { writer, whole }: Batch)
     const message = `${partId(target.id, part)} continues ${partId(target.id, part - 1)}, which is not sealed here. Send that folder first.`;
     throw new Refusal(409, "earlier_part_missing", message);
   }
-  if (await draft.tx.tombstone.findUnique({ where: { project_id: { project: target.project, id: target.id } } })) {
-    throw new Refusal(
-      410,
-      "run_deleted",
-      `${target.id} was deleted from this project on purpose. It can go into another.`,
-    );
-  }
   draft.hidden = whole && part === 1;
   Object.assign(head, { writer, held: 0 });
   draft.log.openPart();

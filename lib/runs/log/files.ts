@@ -1,5 +1,7 @@
+import { getObject } from "../../db/bucket";
 import type { Tx } from "../../db/client";
 import { sql } from "../../db/sql";
+import { singleton } from "../../site/singleton";
 import { pack, unpack, type Bytes } from "./pack";
 
 export const PAYLOADS = "payloads/";
@@ -17,13 +19,18 @@ export interface NewBlock {
   offset: number;
   size: number;
   bytes: Bytes;
+  /** Set once the bytes are in the bucket. */
+  object: string | null;
 }
+
+/** How a transaction that must not wait for the bucket gets an object instead. */
+export const objectReaders = singleton("object-readers", () => new WeakMap<Tx, (name: string) => Bytes>());
 
 /** An empty file is one empty block. */
 export function blocksOf(path: string, bytes: Uint8Array, offset = 0): NewBlock[] {
   return Array.from({ length: Math.max(1, Math.ceil(bytes.length / BLOCK_BYTES)) }, (_, index) => {
     const block = bytes.subarray(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES);
-    return { path, offset: offset + index * BLOCK_BYTES, size: block.length, bytes: pack(block) };
+    return { path, offset: offset + index * BLOCK_BYTES, size: block.length, bytes: pack(block), object: null };
   });
 }
 
@@ -44,12 +51,12 @@ export async function listFiles(
 /** Gives nothing for a file that does not exist. */
 export async function* readFileBlocks(db: Tx, { runKey, part }: PartKey, path: string): AsyncGenerator<Buffer> {
   for (let after = -1; ;) {
-    const [block] = await db.$queryRaw<{ offset: number; bytes: Bytes }[]>(
-      sql`SELECT "offset", "bytes" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} AND "path" = ${path} AND "offset" > ${after}
+    const [block] = await db.$queryRaw<Pick<NewBlock, "offset" | "bytes" | "object">[]>(
+      sql`SELECT "offset", "bytes", "object" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} AND "path" = ${path} AND "offset" > ${after}
           ORDER BY "offset" LIMIT 1`,
     );
     if (block === undefined) return;
-    yield unpack(block.bytes);
+    yield unpack(block.object === null ? block.bytes : await (objectReaders().get(db) ?? getObject)(block.object));
     after = block.offset;
   }
 }

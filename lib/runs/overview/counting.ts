@@ -109,12 +109,11 @@ export async function countRuns(project?: string): Promise<void> {
   }
 }
 
-/** Takes a run out of the totals, in the transaction that deletes its row. */
-export async function uncountRun(tx: Tx, key: number): Promise<void> {
+/** Takes runs out of the totals, in the transaction that deletes their rows. */
+export async function uncountRuns(tx: Tx, keys: number[]): Promise<void> {
   await lockTotals(tx);
-  const run = await tx.run.findUnique({ where: { key }, select: { project: true, counted: true } });
-  if (run === null) return;
   const changes = new TotalChanges();
-  changes.add(run.project, countedShare(run), -1);
+  for (const run of await tx.run.findMany({ where: { key: { in: keys } }, select: { project: true, counted: true } }))
+    changes.add(run.project, countedShare(run), -1);
   await changes.store(tx);
 }

@@ -42,6 +42,8 @@ export class RunDraft implements RunState {
   /** Whether the commit writes the run's row, and whether the list may then look different. */
   isChanged = false;
   isListChanged = false;
+  /** The run was deleted on purpose, so nothing may be written to it. */
+  isDeleted = false;
   private readonly added = new Map<number, EventWithPayload>();
 
   constructor(

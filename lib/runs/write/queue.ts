@@ -4,10 +4,13 @@ import { notifyHere, notifyOthers } from "../../db/notifications";
 import { siteSecrets } from "../../db/site-secrets";
 import { isDatabaseUnavailable } from "../../db/unavailable";
 import { Refusal } from "../../errors/refusal";
+import { settings } from "../../site/settings";
 import { singleton } from "../../site/singleton";
 import { runTopic } from "../run-id";
+import { runDeleted } from "./deleted";
 import type { RunDraft, RunTarget } from "./draft";
 import { loadDrafts, storeDrafts } from "./store";
+import { writeWithBucket } from "./with-bucket";
 
 /** About how many events a commit takes, so that it holds the event loop for a few milliseconds only. */
 export const COMMIT_EVENTS = 128;
@@ -35,6 +38,7 @@ function takeBatch(waiting: Write[]): Write[] {
 
 function ownDraft(drafts: Map<string, RunDraft>, { target }: Write): RunDraft {
   const draft = drafts.get(runTopic(target)) as RunDraft;
+  if (draft.isDeleted) throw runDeleted(target);
   if (draft.source === target.source) return draft;
   throw new Refusal(
     409,
@@ -89,6 +93,15 @@ async function drain(state: ReturnType<typeof queue>): Promise<void> {
  * `apply` may be called again with a fresh draft, so it must change nothing else, and query only through `draft.tx`.
  */
 export function writeRun<Result>(
+  target: RunTarget,
+  size: number,
+  apply: (draft: RunDraft) => Promise<Result>,
+): Promise<Result> {
+  if (settings().bucket === null) return enqueue(target, size, apply);
+  return writeWithBucket(target, apply, (applyAgain) => enqueue(target, size, applyAgain));
+}
+
+function enqueue<Result>(
   target: RunTarget,
   size: number,
   apply: (draft: RunDraft) => Promise<Result>,

@@ -6,6 +6,7 @@ import { columnsOf } from "../index/columns";
 import { applyOwnPrices } from "../prices/apply";
 import { listTopic, runTopic, type RunName } from "../run-id";
 import { insertDocuments, type SearchDocument } from "../search/documents";
+import { markDeleted } from "./deleted";
 import { RunDraft, type RunTarget, type StoredRun } from "./draft";
 
 /** What a draft adds to each table. Rows with `keys` may replace stored ones. */
@@ -36,9 +37,11 @@ export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise
   );
   const stored = new Map(rows.map((row) => [runTopic(row), row]));
   const now = Date.now();
-  return new Map(
+  const drafts = new Map(
     Array.from(byTopic, ([topic, target]) => [topic, new RunDraft(tx, target, stored.get(topic) ?? null, now)]),
   );
+  await markDeleted(tx, drafts);
+  return drafts;
 }
 
 interface Finished {

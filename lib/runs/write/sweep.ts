@@ -5,7 +5,6 @@ import { settings } from "../../site/settings";
 import { promoteOrphans } from "../facts/orphans";
 import { ABANDON_MS, endedAtOf, pendingResultOf } from "../index/columns";
 import type { Source } from "../run-view";
-import { DISCARDED, purgeRun } from "./discard";
 import type { RunDraft } from "./draft";
 import { addEvent } from "./events";
 import { writeRun } from "./queue";
@@ -47,15 +46,13 @@ export async function sweepRuns(): Promise<void> {
   for (;;) {
     const due = await db.run.findMany({
       where: { dueAt: { lte: Date.now() } },
-      select: { key: true, project: true, id: true, source: true },
+      select: { project: true, id: true, source: true },
       orderBy: { dueAt: "asc" },
       take: RUNS_AT_ONCE,
     });
     await Promise.all(
-      due.map(({ key, project, id, source }) =>
-        id.startsWith(DISCARDED)
-          ? purgeRun(key)
-          : writeRun({ project, id, source: source as Source }, SEAL_SIZE, actOnSilence),
+      due.map(({ project, id, source }) =>
+        writeRun({ project, id, source: source as Source }, SEAL_SIZE, actOnSilence),
       ),
     );
     if (due.length < RUNS_AT_ONCE) return;

@@ -212,8 +212,26 @@ CREATE TABLE "FileBlock" (
     "offset" INTEGER NOT NULL,
     "size" INTEGER NOT NULL,
     "bytes" BYTEA NOT NULL,
+    "object" TEXT,
 
     CONSTRAINT "FileBlock_pkey" PRIMARY KEY ("runKey","part","path","offset")
+);
+
+-- CreateTable
+CREATE TABLE "BucketObject" (
+    "name" TEXT NOT NULL,
+    "owner" TEXT NOT NULL,
+    "keepUntil" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "BucketObject_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "Purge" (
+    "runKey" INTEGER NOT NULL,
+    "dueAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Purge_pkey" PRIMARY KEY ("runKey")
 );
 
 -- CreateTable
@@ -379,6 +397,15 @@ CREATE INDEX "Run_parentRun_idx" ON "Run"("parentRun");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
+
+-- CreateIndex
+CREATE INDEX "FileBlock_object_idx" ON "FileBlock"("object");
+
+-- CreateIndex
+CREATE INDEX "BucketObject_owner_idx" ON "BucketObject"("owner");
+
+-- CreateIndex
+CREATE INDEX "BucketObject_keepUntil_idx" ON "BucketObject"("keepUntil");
 
 -- CreateIndex
 CREATE INDEX "Label_kind_value_runKey_idx" ON "Label"("kind", "value", "runKey");

@@ -199,9 +199,23 @@ CREATE TABLE "FileBlock" (
     "offset" INTEGER NOT NULL,
     "size" INTEGER NOT NULL,
     "bytes" BLOB NOT NULL,
+    "object" TEXT,
 
     PRIMARY KEY ("runKey", "part", "path", "offset"),
     CONSTRAINT "FileBlock_runKey_fkey" FOREIGN KEY ("runKey") REFERENCES "Run" ("key") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "BucketObject" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "owner" TEXT NOT NULL,
+    "keepUntil" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Purge" (
+    "runKey" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "dueAt" REAL NOT NULL
 );
 
 -- CreateTable
@@ -367,6 +381,15 @@ CREATE INDEX "Run_parentRun_idx" ON "Run"("parentRun");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Run_project_id_key" ON "Run"("project", "id");
+
+-- CreateIndex
+CREATE INDEX "FileBlock_object_idx" ON "FileBlock"("object");
+
+-- CreateIndex
+CREATE INDEX "BucketObject_owner_idx" ON "BucketObject"("owner");
+
+-- CreateIndex
+CREATE INDEX "BucketObject_keepUntil_idx" ON "BucketObject"("keepUntil");
 
 -- CreateIndex
 CREATE INDEX "Label_kind_value_runKey_idx" ON "Label"("kind", "value", "runKey");

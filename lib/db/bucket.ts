@@ -1,0 +1,60 @@
+// Three requests to an S3-compatible bucket, at the address and with the keys that the settings give and no others.
+import { AwsV4Signer } from "aws4fetch";
+import { messageOf, Refusal } from "../errors/refusal";
+import { sha256 } from "../evidence/hash";
+import { log } from "../site/log";
+import { settings } from "../site/settings";
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+// An object has at most 1 MiB.
+const TIMEOUT_MS = 15_000;
+
+function unavailable(method: string, cause: string): Refusal {
+  log("warn", "A request to the bucket failed", { method, cause });
+  const message = `The bucket that RUNGLASS_S3_URL names did not take a ${method} (${cause}). Try again shortly.`;
+  return new Refusal(503, "bucket_unavailable", message);
+}
+
+async function send(method: "GET" | "PUT" | "DELETE", name: string, body?: Bytes): Promise<Bytes> {
+  const { bucket } = settings();
+  if (bucket === null) {
+    const message = "This site keeps large payloads in a bucket, but RUNGLASS_S3_URL is not set. Set it again.";
+    throw new Refusal(503, "bucket_not_set", message);
+  }
+  const { url, headers } = await new AwsV4Signer({
+    ...bucket,
+    service: "s3",
+    method,
+    url: `${bucket.url}/${name}`,
+    // The bucket refuses a body that does not have this hash.
+    headers: { "X-Amz-Content-Sha256": sha256(body ?? "") },
+  }).sign();
+
+  let response: Response;
+  let bytes: Bytes;
+  try {
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    response = await fetch(url, { method, headers, body, signal, redirect: "manual", cache: "no-store" });
+    bytes = new Uint8Array(await response.arrayBuffer());
+  } catch (error) {
+    throw unavailable(method, messageOf((error as Error).cause ?? error));
+  }
+  if (response.ok) return bytes;
+  const code = /<Code>(\w+)<\/Code>/.exec(new TextDecoder().decode(bytes))?.[1];
+  if (method === "DELETE" && code === "NoSuchKey") return bytes;
+  throw unavailable(method, `${response.status} ${code ?? response.statusText}`);
+}
+
+/** A missing object is a refusal too, not damage: a wrong address must not mark runs as broken for good. */
+export function getObject(name: string): Promise<Bytes> {
+  return send("GET", name);
+}
+
+export async function putObject(name: string, bytes: Bytes): Promise<void> {
+  await send("PUT", name, bytes);
+}
+
+export async function deleteObject(name: string): Promise<void> {
+  await send("DELETE", name);
+}

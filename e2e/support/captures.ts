@@ -66,7 +66,7 @@ export function send(
   request: CapturedRequest,
   ids = new Map<string, string>(),
 ) {
-  const swaps = [...ids, ["user-example-1", key], ["example-ingest-key", key]];
+  const swaps: [string, string][] = [...ids, ["user-example-1", key], ["example-ingest-key", key]];
   const swapped = (text: string) => swaps.reduce((result, [from, to]) => result.replaceAll(from, to), text);
   const headers = Object.fromEntries(Object.entries(request.headers).map(([name, value]) => [name, swapped(value)]));
   if (protocol === "otlp") headers.authorization = `Bearer ${key}`;

@@ -31,10 +31,14 @@ export class Command {
     const inherited = Object.entries(process.env).filter(
       ([name]) => !/^(RUNGLASS_|DATABASE_URL$|PORT$|NODE_ENV$)/.test(name),
     );
-    this.child = spawn(process.execPath, [path.join(ROOT, "bin/runglass.js"), ...args], {
-      cwd,
-      env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
-    });
+    this.child = spawn(
+      process.execPath,
+      [process.env.RUNGLASS_TEST_BIN ?? path.join(ROOT, "bin/runglass.js"), ...args],
+      {
+        cwd,
+        env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
+      },
+    );
     this.child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
     this.child.stdin.on("error", () => {}).end(stdin);

@@ -1,0 +1,23 @@
+// A program that begins to migrate the site that its environment names, and is killed once some tables exist.
+import { SQLITE_FILE } from "@/lib/db/client";
+import { migrate } from "@/lib/db/migrate";
+import * as postgresql from "@/lib/db/postgresql";
+import * as sqlite from "@/lib/db/sqlite";
+import { dataFile } from "@/lib/site/data-dir";
+import { settings } from "@/lib/site/settings";
+
+const { postgresUrl } = settings();
+const driver =
+  postgresUrl === null
+    ? sqlite.migrationDriver(sqlite.connectToFile(dataFile(SQLITE_FILE)))
+    : postgresql.migrationDriver(await postgresql.connect(postgresUrl));
+
+// A cache this small makes SQLite write pages of the unfinished migration to its files.
+if (postgresUrl === null) await driver.execute("PRAGMA journal_mode = WAL; PRAGMA cache_size = 1");
+await migrate(postgresUrl === null ? "sqlite" : "postgresql", {
+  ...driver,
+  async execute(sql) {
+    await driver.execute(sql);
+    if (sql.includes('CREATE TABLE "Run"')) process.kill(process.pid, "SIGKILL");
+  },
+});

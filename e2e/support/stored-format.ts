@@ -1,0 +1,45 @@
+import path from "node:path";
+import { sha256 } from "@/lib/evidence/hash";
+import { canonicalJson } from "@/lib/json/canonical";
+import type { Json } from "@/lib/json/value";
+import { runPath, type Client } from "./client";
+import { ROOT } from "./command";
+import { listed, searchResults } from "./filled-site";
+
+/** A folder for each stored format. In each, a database of each dialect with a `StoredSite` beside it. */
+export const STORED_FORMATS = path.join(ROOT, "fixtures/stored");
+
+export const DATABASE_FILES = { sqlite: "sqlite.db.gz", postgresql: "postgresql.sql.gz" };
+
+export interface StoredSite {
+  /** Made for the fixture, and in use nowhere. */
+  secrets: { RUNGLASS_SECRET: string; RUNGLASS_SIGNING_KEY: string; token: string; ingestKey: string };
+  content: Awaited<ReturnType<typeof lastingContentOf>>;
+}
+
+/** What every later release must still say of the runs. It leaves out what a release may add to or improve. */
+export async function lastingContentOf(reader: Client) {
+  const runs = (await listed(reader)).map(async ({ id }) => {
+    const { source, status, evidence, parts, steps, input_tokens, output_tokens, title, answer } = await reader.run(id);
+    const items = evidence === "open" ? [] : await reader.items(`${runPath(id)}/feed?level=bodies`);
+    const said = items.map(({ n, event, time, data, payload, text }) =>
+      [n, event, time, data, payload, text].map((value) => value ?? null),
+    );
+    const digest = sha256(canonicalJson(said as Json));
+    return {
+      id,
+      source,
+      status,
+      evidence,
+      parts,
+      steps,
+      input_tokens,
+      output_tokens,
+      title,
+      answer,
+      items: items.length,
+      digest,
+    };
+  });
+  return { runs: await Promise.all(runs), found: await searchResults(reader) };
+}

@@ -1,6 +1,6 @@
 // Builds dist/: the command, the evidence library and the site. With --cli, the command alone.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
@@ -16,6 +16,8 @@ const BUNDLE: BuildOptions = {
   },
   logLevel: "warning",
 };
+
+const UNSHIPPED = /(node_modules|\.map|\.nft\.json)$/;
 
 function runTool(file: string, ...args: string[]): void {
   execFileSync(process.execPath, [`node_modules/${file}`, ...args], {
@@ -47,8 +49,16 @@ async function buildLibrary(): Promise<void> {
 function buildSite(): void {
   runTool("next/dist/bin/next", "build");
   rmSync("dist/site", { recursive: true, force: true });
-  // Packages are left to npm, which installs the right native builds for each machine.
-  cpSync(".next/standalone", "dist/site", { recursive: true, filter: (source) => !source.endsWith("node_modules") });
+  // Next also copies whatever it thinks the server might read, which can be a .env file or a data folder. Packages
+  // are left to npm, which installs the right native builds for each machine.
+  for (const name of ["server.js", "package.json", ".next"])
+    cpSync(`.next/standalone/${name}`, `dist/site/${name}`, {
+      recursive: true,
+      filter: (file) => !UNSHIPPED.test(file),
+    });
+  // These name the folder of the build, which the server does not use.
+  for (const file of ["dist/site/server.js", "dist/site/.next/required-server-files.json"])
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll(JSON.stringify(process.cwd()), '"."'));
   cpSync(".next/static", "dist/site/.next/static", { recursive: true });
   cpSync("public", "dist/site/public", { recursive: true });
   writeFileSync("dist/site/built", new Date().toISOString());

@@ -24,11 +24,16 @@ function changedAt(name) {
   return Math.max(stats.mtimeMs, ...inside);
 }
 
-function npm(command, why) {
+function npm(args, why) {
   console.error(why);
-  const { status } = spawnSync(`npm ${command}`, { shell: true, stdio: ["ignore", 2, 2] });
+  const { status } = spawnSync(`npm ${args}`, { shell: true, stdio: ["ignore", 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
+
+// npm runs `prepare` before it packs, when it installs from a git URL, and after an install in the clone itself.
+// Only the first two need a build.
+const { npm_lifecycle_event: script, npm_command: command, npm_config_local_prefix: project } = process.env;
+if (script === "prepare" && !["pack", "publish"].includes(command) && project === process.cwd()) process.exit();
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json"))
   npm("ci --include=dev", "Installing what Runglass needs…");

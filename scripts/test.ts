@@ -2,6 +2,12 @@
 import { spawnSync } from "node:child_process";
 import { findBrowser, NO_BROWSER } from "../e2e/support/chromium";
 
+const OPTIONAL = [
+  ["RUNGLASS_TEST_POSTGRES", "everything on PostgreSQL", "a server's address, and the tests run on it instead"],
+  ["RUNGLASS_TEST_WEED", "the bucket", "the path of SeaweedFS's weed"],
+  ["RUNGLASS_TEST_POSTGRES_BIN", "several instances under faults, which need the bucket too", "the folder of initdb"],
+] as const;
+
 function passes(tool: string, ...args: string[]): boolean {
   return spawnSync(process.execPath, [`node_modules/${tool}`, ...args], { stdio: "inherit" }).status === 0;
 }
@@ -13,6 +19,6 @@ function browserTestsPass(): boolean {
 }
 
 const results = [passes("vitest/vitest.mjs", "run"), browserTestsPass()];
-if (!process.env.RUNGLASS_TEST_POSTGRES)
-  console.log("Not tested: PostgreSQL. Set RUNGLASS_TEST_POSTGRES to a server's address to run the same tests on it.");
+for (const [name, subject, value] of OPTIONAL)
+  if (!process.env[name]) console.log(`Skipped: ${subject}. Set ${name} to ${value}.`);
 process.exitCode = results.every(Boolean) ? 0 : 1;

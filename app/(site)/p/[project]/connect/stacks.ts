@@ -15,6 +15,8 @@ export interface Stack {
   snippets(url: string, key: string): Snippet[];
 }
 
+export const KEY_PLACEHOLDER = "YOUR_INGEST_KEY";
+
 const ENVIRONMENT = "Environment";
 const WHEN_STARTED = "Steps appear when they start, and each answer when its call ends.";
 const WHEN_ENDED = "Each step appears once it has ended and the exporter has sent its batch.";
@@ -54,7 +56,7 @@ provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
 trace.set_tracer_provider(provider)
 Agent.instrument_all()`;
 
-export const STACKS: readonly Stack[] = [
+export const STACKS: readonly [Stack, ...Stack[]] = [
   {
     id: "langgraph-python",
     label: "LangGraph, Python",
@@ -95,7 +97,7 @@ export const STACKS: readonly Stack[] = [
   },
   {
     id: "opentelemetry",
-    label: "OpenAI, or any OpenTelemetry",
+    label: "OpenAI and others",
     protocol: "OpenTelemetry",
     live: WHEN_ENDED,
     advice:

@@ -1,0 +1,98 @@
+"use client";
+
+import { Coins, Pencil, Plus, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState, type ReactElement } from "react";
+import { api } from "@/app/_ui/api";
+import { Button, IconButton } from "@/app/_ui/button";
+import { EmptyState } from "@/app/_ui/empty-state";
+import { Notice } from "@/app/_ui/notice";
+import { Section } from "@/app/_ui/page-header";
+import { withQuery } from "@/app/_ui/paths";
+import { Table, Td, Th } from "@/app/_ui/table";
+import { useAction } from "@/app/_ui/use-action";
+import type { OwnPrice, PriceList } from "@/lib/runs/prices/own-prices";
+import { PriceDialog, RATES } from "./price-dialog";
+
+const rate = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
+
+function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: OwnPrice) => void }): ReactElement {
+  const router = useRouter();
+  const remove = useAction(async (model: string) => {
+    await api("DELETE", withQuery("/api/prices", { model }));
+    router.refresh();
+  });
+  return (
+    <>
+      {remove.error && <Notice tone="bad">{remove.error}</Notice>}
+      <Table label="Own prices, in US dollars for a million tokens">
+        <thead>
+          <tr>
+            <Th>Model</Th>
+            {RATES.map(({ key, label }) => (
+              <Th key={key} numeric>
+                {label}
+              </Th>
+            ))}
+            <Th>
+              <span className="sr-only">Actions</span>
+            </Th>
+          </tr>
+        </thead>
+        <tbody>
+          {prices.map((price) => (
+            <tr key={price.model}>
+              <Td className="font-medium">{price.model}</Td>
+              {RATES.map(({ key }) => (
+                <Td key={key} numeric className={price[key] === null ? "text-faint" : undefined}>
+                  {rate.format(price[key] ?? price.input)}
+                </Td>
+              ))}
+              <Td className="text-right whitespace-nowrap">
+                <IconButton icon={Pencil} label={`Edit ${price.model}`} onClick={() => onEdit(price)} />
+                <IconButton icon={Trash2} label={`Remove ${price.model}`} disabled={remove.busy} onClick={() => remove.run(price.model)} />
+              </Td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </>
+  );
+}
+
+export function Prices({ prices, unpriced }: PriceList): ReactElement {
+  const [editing, setEditing] = useState<Partial<OwnPrice> | null>(null);
+  return (
+    <>
+      <Section
+        title="Prices"
+        description="Well-known models are priced from a bundled table. A price set here, for a million tokens, takes its place in earlier runs and later ones."
+        actions={
+          <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
+            Add a price
+          </Button>
+        }
+      >
+        {prices.length > 0 ? (
+          <PriceTable prices={prices} onEdit={setEditing} />
+        ) : (
+          <EmptyState icon={Coins} title="No prices of your own">
+            Add one for a self-hosted or fine-tuned model, or for a rate that you have negotiated.
+          </EmptyState>
+        )}
+      </Section>
+      {unpriced.length > 0 && (
+        <Section title="Models with no price" description="Recent runs used these, so their cost is unknown or a lower bound.">
+          <div className="flex flex-wrap gap-2">
+            {unpriced.map((model) => (
+              <Button key={model} icon={Plus} onClick={() => setEditing({ model })}>
+                {model}
+              </Button>
+            ))}
+          </div>
+        </Section>
+      )}
+      {editing && <PriceDialog price={editing} onClose={() => setEditing(null)} />}
+    </>
+  );
+}

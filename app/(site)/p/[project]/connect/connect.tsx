@@ -1,0 +1,28 @@
+"use client";
+
+import type { ReactElement } from "react";
+import type { Connection } from "@/lib/runs/connect/connection";
+import { Agents } from "./agents";
+import { Arrival } from "./arrival";
+import { Refusals } from "./refusals";
+import { Setup } from "./setup";
+import { useConnection } from "./use-connection";
+
+interface ConnectProps {
+  project: string;
+  url: string;
+  isAdmin: boolean;
+  initial: Connection;
+}
+
+export function Connect({ project, url, isAdmin, initial }: ConnectProps): ReactElement {
+  const { connection, error, refresh } = useConnection(project, initial);
+  return (
+    <>
+      <Setup project={project} url={url} isAdmin={isAdmin} />
+      <Arrival connection={connection} before={initial.latest} error={error} />
+      <Refusals refusals={connection.refusals} />
+      {connection.agents.length > 0 && <Agents project={project} agents={connection.agents} onRenamed={refresh} />}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { useCallback, useEffect, useState } from "react";
+import { api, messageOf } from "@/app/_ui/api";
+import { projectApiPath } from "@/app/_ui/paths";
+import type { Connection } from "@/lib/runs/connect/connection";
+
+const POLL_MS = 2000;
+
+export interface LiveConnection {
+  connection: Connection;
+  /** Why the last look failed. */
+  error: string | null;
+  refresh(): Promise<void>;
+}
+
+/** Polled, since refusals and new agents change no run and so reach no feed. */
+export function useConnection(project: string, initial: Connection): LiveConnection {
+  const [connection, setConnection] = useState(initial);
+  const [error, setError] = useState<string | null>(null);
+
+  const refresh = useCallback(async () => {
+    try {
+      setConnection(await api<Connection>("GET", `${projectApiPath(project)}/connection`));
+      setError(null);
+    } catch (failure) {
+      setError(messageOf(failure));
+    }
+  }, [project]);
+
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || void refresh(), POLL_MS);
+    return () => clearInterval(timer);
+  }, [refresh]);
+
+  return { connection, error, refresh };
+}

@@ -1,0 +1,90 @@
+import { randomUUID } from "node:crypto";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { capture, replay, send } from "../support/captures";
+import { runPath } from "../support/client";
+import { Site } from "../support/site";
+import { until } from "../support/wait";
+
+let site: Site, key, reader;
+beforeAll(async () => {
+  site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "0.5" });
+  [{ token: key }, reader] = await Promise.all([site.ingest(), site.member("bodies")]);
+});
+afterAll(() => site.close());
+
+const call = (method, path, body) =>
+  fetch(`${site.url}/langsmith${path}`, { method, headers: { "x-api-key": key }, body: JSON.stringify(body) });
+
+async function eventsOnceSealed(id) {
+  await until(async () => (await reader.run(id)).evidence === "sealed", "the seal");
+  return (await reader.items(`${runPath(id)}/replay`)).filter(({ type }) => type === "event");
+}
+
+test("a step shows when it starts, and its end is joined to the inputs that only its start had", async () => {
+  const { requests, expected } = capture("langsmith/js-batch-create-then-patch");
+  const [{ id }] = expected.per_run;
+  const firstPatch = requests.findIndex(({ body }) => body && JSON.parse(String(body)).patch?.length > 0);
+  await replay(site.url, key, { protocol: "langsmith", requests: requests.slice(0, firstPatch) });
+  expect(await reader.run(id)).toMatchObject({ status: "running", tools: ["lookup_order"], agent: "support-bot" });
+
+  await replay(site.url, key, { protocol: "langsmith", requests: requests.slice(firstPatch) });
+  const ofTool = (await eventsOnceSealed(id)).filter(({ data }) => data.tool === "lookup_order");
+  expect(ofTool.map(({ event }) => event)).toEqual(["step_started", "tool_called"]);
+  expect(ofTool[1].payload).toMatchObject({ args: { query: expect.stringContaining("A-1042") }, result: expect.stringContaining("shipped") });
+});
+
+test("the single-run routes need no trace id, and a patch no type", async () => {
+  const [root, chain, model] = [randomUUID(), randomUUID(), randomUUID()];
+  const [start_time, end_time] = ["2026-09-01T10:00:00.000001", "2026-09-01 12:00:02+02:00"];
+  const inputs = { model: "gpt-4o", messages: [{ role: "user", content: "Hi" }] };
+  const outputs = {
+    model: "gpt-4o",
+    choices: [{ message: { role: "assistant", content: "Hello" }, finish_reason: "stop" }],
+    usage: { prompt_tokens: 9, completion_tokens: 2 },
+  };
+  const replies = [
+    await call("POST", "/runs", { id: root, name: "chat", run_type: "chain", start_time }),
+    await call("POST", "/runs", { id: chain, parent_run_id: root, name: "turn", run_type: "chain", start_time }),
+    await call("POST", "/runs", { id: model, parent_run_id: chain, name: "openai", run_type: "llm", start_time, inputs }),
+    await call("PATCH", `/runs/${model}`, { end_time, outputs }),
+    await call("PATCH", `/runs/${root}`, { end_time }),
+    await call("PATCH", `/runs/${randomUUID()}`, { end_time }),
+    await call("POST", "/runs", { id: "../up", start_time }),
+  ];
+  expect(replies.map(({ status }) => status)).toEqual([202, 202, 202, 202, 202, 404, 400]);
+  expect(await reader.run(root)).toMatchObject({
+    status: "completed",
+    steps: 3,
+    models: ["gpt-4o"],
+    input_tokens: 9,
+    answer: "Hello",
+    title: "Hi",
+    started_at: "2026-09-01T10:00:00.000001Z",
+    ended_at: "2026-09-01T10:00:02.000000Z",
+  });
+});
+
+test("a post that comes after its patch adds its inputs, and does not reopen the step", async () => {
+  const id = randomUUID();
+  const step = { id, trace_id: id, name: "lookup", run_type: "tool", start_time: 1_790_000_000_000 };
+  await call("POST", "/runs/batch", { patch: [{ ...step, end_time: 1_790_000_001_000, outputs: { output: "shipped" } }] });
+  for (const _ of [1, 2]) await call("POST", "/runs/batch", { post: [{ ...step, inputs: { order: 7 } }] });
+
+  const amendments = (await eventsOnceSealed(id)).filter(({ event }) => event === "step_amended");
+  expect(amendments.map(({ payload }) => payload)).toEqual([{ args: { order: 7 } }]);
+  expect(await reader.run(id)).toMatchObject({ status: "completed", steps: 1 });
+});
+
+test("one bad run does not cost its batch", async () => {
+  const id = randomUUID();
+  const response = await call("POST", "/runs/batch", { post: [null, { id: randomUUID(), start_time: "yesterday" }, { id, trace_id: id }] });
+  expect([response.status, (await response.json()).rejected]).toEqual([202, 2]);
+  expect((await reader.run(id)).steps).toBe(1);
+});
+
+test("an encoding that /info does not invite is refused by name", async () => {
+  const upload = capture("langsmith/py-zstd-streamed").requests.find(({ body }) => body);
+  const response = await send(site.url, key, "langsmith", upload);
+  expect([response.status, (await response.json()).detail]).toEqual([415, expect.stringContaining("zstd")]);
+  expect(await site.anonymous.text("/langsmith/info")).not.toContain("zstd");
+});

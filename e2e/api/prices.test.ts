@@ -1,0 +1,56 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { Site } from "../support/site";
+import { chat, exportSpans, newTraceId, span } from "../support/spans";
+
+let site: Site, admin;
+beforeAll(async () => {
+  site = await Site.start();
+  admin = await site.member("usage", { admin: true });
+});
+afterAll(() => site.close());
+
+async function record(...calls) {
+  const id = newTraceId();
+  await exportSpans(await site.ingest(), ...calls.map((attributes, at) => span(id, at + 1, { attributes })));
+  return id;
+}
+
+const cached = (tokens) => ({ "gen_ai.usage.cache_read.input_tokens": tokens });
+
+test("the bundled table prices each token once", async () => {
+  // gpt-4o-mini costs $0.15 in, $0.075 cached and $0.60 out, for a million tokens.
+  const id = await record(chat("gpt-4o-mini", 1_000_000, 100_000, cached(400_000)));
+  expect(await admin.run(id)).toMatchObject({ cost_usd: 0.18, cost_is_partial: false });
+});
+
+test("an unpriced model makes a cost unknown or a lower bound, until an admin prices it", async () => {
+  const own = chat("acme/house-7b", 1_000_000, 500_000, cached(250_000));
+  const [alone, mixed] = [await record(own), await record(own, chat("gpt-4o-mini", 1_000_000, 0))];
+  const costs = async (...ids) => Promise.all(ids.map((id) => admin.run(id).then((run) => [run.cost_usd, run.cost_is_partial])));
+  const unpriced = [
+    [null, false],
+    [0.15, true],
+  ];
+  expect(await costs(alone, mixed)).toEqual(unpriced);
+  expect((await admin.json("/api/prices")).unpriced).toEqual(["acme/house-7b"]);
+
+  expect((await admin.send("PUT", "/api/prices", { model: "acme/house-7b", input: 2, output: 4, cache_read: 1 })).status).toBe(204);
+  expect(await costs(alone, mixed, await record(own))).toEqual([
+    [3.75, false],
+    [3.9, false],
+    [3.75, false],
+  ]);
+
+  await admin.send("DELETE", "/api/prices?model=acme/house-7b");
+  expect(await costs(alone, mixed)).toEqual(unpriced);
+});
+
+test("only an admin sets prices, and being one reveals no model", async () => {
+  await record(chat("unannounced-1", 5, 5));
+  const [member, outsider] = await Promise.all([site.member("bodies"), site.member(null, { admin: true })]);
+  expect((await member.send("PUT", "/api/prices", { model: "a", input: 1, output: 1 })).status).toBe(403);
+  expect((await member.fetch("/api/prices")).status).toBe(403);
+  expect((await admin.send("PUT", "/api/prices", { model: "a", input: -1, output: 1 })).status).toBe(400);
+  expect(await admin.text("/api/prices")).toContain("unannounced-1");
+  expect(await outsider.text("/api/prices")).not.toContain("unannounced-1");
+});

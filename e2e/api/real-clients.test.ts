@@ -1,0 +1,104 @@
+// Each agent is set up by the very snippet that the Connect page and the docs show.
+import { execFile } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { STACKS } from "@/app/(site)/p/[project]/connect/stacks";
+import { runPath } from "../support/client";
+import { ROOT } from "../support/command";
+import { callToolThenAnswer, SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel } from "../support/scripted-model";
+import { Site } from "../support/site";
+import { until } from "../support/wait";
+
+const PYTHON = process.env.RUNGLASS_TEST_PYTHON;
+const NO_PYTHON = "set RUNGLASS_TEST_PYTHON to an interpreter that has langgraph and langchain-openai";
+const MODEL_KEY = "scripted-model-key";
+const ANSWERED = {
+  ...SCRIPTED_TOTALS,
+  status: "completed",
+  models: ["gpt-4o-mini"],
+  tools: ["get_weather"],
+  answer: SCRIPTED_ANSWER,
+  title: "What is the weather in Lisbon?",
+};
+
+let site: Site, model, beforeReply;
+beforeAll(async () => {
+  site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "1" });
+  model = await startScriptedModel(async (request) => (await beforeReply?.()) ?? callToolThenAnswer(request));
+});
+afterAll(() => Promise.all([site.close(), model.stop()]));
+
+async function connect(stackId: string, project: string) {
+  await site.ok(["project", "add", project]);
+  const [{ token }, reader] = await Promise.all([site.ingest(project), site.member("bodies", { project })]);
+  const snippets = STACKS.find(({ id }) => id === stackId).snippets(site.url, token);
+  const runs = async () => (await reader.json(`/api/runs?project=${project}`)).runs;
+  return {
+    snippets,
+    reader,
+    runs,
+    /** Nothing is inherited, so that no setting of this machine can send a trace elsewhere. */
+    start: (...command: string[]) =>
+      promisify(execFile)("/bin/sh", ["-ec", `${snippets[0].code}\nexec "$@"`, "sh", ...command], {
+        cwd: path.join(ROOT, "e2e/clients"),
+        env: { MODEL_URL: model.url, OPENAI_API_KEY: MODEL_KEY },
+      }),
+    async ended() {
+      const [{ id }] = await until(async () => {
+        const listed = await runs();
+        return listed[0]?.evidence === "sealed" && listed;
+      }, "the run to be sealed");
+      const replay = await reader.text(`${runPath(id, project)}/replay`);
+      expect(replay).not.toMatch(new RegExp(`${token}|${MODEL_KEY}`));
+      return { ...(await reader.run(id, project)), replay };
+    },
+  };
+}
+
+test("LangGraph.js shows a model call while it runs, and ends with the right figures", async () => {
+  const { start, runs, ended } = await connect("langgraph-js", "graph");
+  // The model does not answer until its own call can be seen.
+  beforeReply = async () => void (await until(async () => (await runs())[0]?.models.length > 0, "the running call"));
+  await start(process.execPath, "langgraph.mjs").finally(() => (beforeReply = undefined));
+
+  const run = await ended();
+  expect(run).toMatchObject({ ...ANSWERED, source: "langsmith", agent: "forecaster" });
+  expect(run.replay).toContain('"user":"user-7"');
+  expect(run.replay).toContain('"tags":["beta"]');
+}, 120_000);
+
+test("a LangGraph.js pause is waiting until the run that resumes it", async () => {
+  const { start, runs, ended, reader } = await connect("langgraph-js", "pause");
+  const agent = start(process.execPath, "langgraph.mjs", "pause");
+  const paused = await ended().finally(() => agent.child.stdin.end());
+  expect(paused).toMatchObject({ status: "waiting", error: null });
+
+  await agent;
+  await until(async () => (await runs()).length === 2, "the resumed run");
+  expect(await ended()).toMatchObject(ANSWERED);
+  const { thread } = await reader.json(`${runPath(paused.id, "pause")}/related`);
+  expect(thread).toMatchObject([{ id: paused.id, status: "completed" }, { status: "completed" }]);
+}, 120_000);
+
+test("the AI SDK arrives through the OpenTelemetry exporter", async () => {
+  const { start, ended, snippets } = await connect("ai-sdk", "sdk");
+  expect(readFileSync(path.join(ROOT, "e2e/clients/ai-sdk.mjs"), "utf8")).toContain(snippets[2].code);
+  // Inside the checkout, where its imports resolve.
+  const tracing = path.join(ROOT, "node_modules/.cache/runglass/tracing.mjs");
+  mkdirSync(path.dirname(tracing), { recursive: true });
+  writeFileSync(tracing, snippets[1].code);
+
+  await start(process.execPath, "--import", tracing, "ai-sdk.mjs");
+  expect(await ended()).toMatchObject({ ...ANSWERED, source: "otlp", agent: "my-agent", steps: 4 });
+}, 120_000);
+
+test("Python LangGraph arrives through the LangSmith variables", async ({ skip }) => {
+  if (!PYTHON) process.stderr.write(`Python LangGraph is skipped: ${NO_PYTHON}.\n`);
+  skip(!PYTHON, NO_PYTHON);
+  const { start, ended } = await connect("langgraph-python", "python");
+  const { stderr } = await start(PYTHON, "langgraph_agent.py");
+  expect(stderr).not.toMatch(/langsmith/i);
+  expect(await ended()).toMatchObject({ ...ANSWERED, source: "langsmith", agent: "forecaster" });
+}, 120_000);

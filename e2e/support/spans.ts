@@ -1,0 +1,52 @@
+import { randomBytes } from "node:crypto";
+import type { Client } from "./client";
+
+export const newTraceId = () => randomBytes(16).toString("hex");
+
+const spanIdOf = (number: number) => number.toString(16).padStart(16, "0");
+
+interface SpanOptions {
+  parent?: number;
+  /** Seconds into the trace. */
+  start?: number;
+  end?: number;
+  attributes?: Record<string, string | number>;
+  [field: string]: unknown;
+}
+
+export function keyValues(attributes: Record<string, string | number>) {
+  return Object.entries(attributes).map(([key, value]) => ({
+    key,
+    value: typeof value === "string" ? { stringValue: value } : { intValue: value },
+  }));
+}
+
+/** A span in OTLP's JSON form, known within its trace by a small number. */
+export function span(traceId: string, number: number, { parent, start = 0, end = 1, attributes = {}, ...fields }: SpanOptions = {}) {
+  const nanos = (seconds: number) => `${1_790_000_000 + seconds}000000000`;
+  return {
+    traceId,
+    spanId: spanIdOf(number),
+    parentSpanId: parent && spanIdOf(parent),
+    name: "step",
+    startTimeUnixNano: nanos(start),
+    endTimeUnixNano: nanos(end),
+    attributes: keyValues(attributes),
+    ...fields,
+  };
+}
+
+export function chat(model: string, input: number, output: number, more: Record<string, string | number> = {}) {
+  const usage = { "gen_ai.usage.input_tokens": input, "gen_ai.usage.output_tokens": output };
+  return { "gen_ai.operation.name": "chat", "gen_ai.request.model": model, ...usage, ...more };
+}
+
+export function exportOf(...spans: unknown[]) {
+  return { resourceSpans: [{ scopeSpans: [{ spans }] }] };
+}
+
+/** Sends spans, which must be answered with a 200, and gives the reply. */
+export async function exportSpans(client: Client, ...spans: unknown[]) {
+  const init = { method: "POST", headers: { "content-type": "application/json; charset=utf-8" } };
+  return JSON.parse(await client.text("/v1/traces", { ...init, body: JSON.stringify(exportOf(...spans)) }));
+}

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { runPath } from "../support/client";
+import { share } from "../support/links";
 import { Site } from "../support/site";
 import { exportSpans, newTraceId, span } from "../support/spans";
 
@@ -42,4 +43,16 @@ test("parents and children link to each other only where the viewer may see both
   await site.ok(["grant", member.email, "other", "names"]);
   expect((await member.json(`${runPath(child)}/related`)).parent).toMatchObject({ id: parent, level: "names" });
   expect((await member.json(`${runPath(parent, "other")}/related`)).children).toMatchObject([{ id: child }]);
+});
+
+test("a share link gives no related run, though its creator can see them", async () => {
+  const parent = await record("default", 0, { "session.id": "shared" });
+  const id = await record("default", 1, { "session.id": "shared", parent_run: parent });
+  const child = await record("default", 2, { parent_run: id });
+  const member = await site.member("bodies");
+  expect(await member.json(`${runPath(id)}/related`)).toMatchObject({ parent: { id: parent }, children: [{ id: child }] });
+
+  const link = await share(member, id, "bodies");
+  expect(await link.json(`${runPath(id)}/related`)).toEqual({ thread: [], parent: null, children: [] });
+  expect((await link.fetch("/api/projects/default/connection")).status).toBe(404);
 });

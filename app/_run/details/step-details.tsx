@@ -6,7 +6,7 @@ import { Notice } from "@/app/_ui/notice";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { stringifyJson } from "@/lib/json/stringify";
-import { toDouble } from "@/lib/json/value";
+import { asObject, toDouble } from "@/lib/json/value";
 import { textAt } from "@/lib/outline/tree/playback";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { EventItem } from "@/lib/feed/items";
@@ -76,6 +76,9 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
         ) : (
           <>
             {step.error !== null && !running && <ErrorBlock error={step.error} stack={stackOf(body)} />}
+            {records.some(({ item }) => asObject(item.data.runglass).truncated === true) && (
+              <Notice>The client cut this step’s input or output short. This is all that it sent.</Notice>
+            )}
             {withheld || pending}
             <StepBody body={body} text={text} running={running} />
             {text === "" && ["model", "tool", "retriever"].includes(step.kind) && noBody}

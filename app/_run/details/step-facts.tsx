@@ -12,7 +12,7 @@ import { lengthOf, presentOf, useScene } from "../scene";
 import { Facts, factsOf, Figures, type Fact } from "./facts";
 
 const SHOWN_ELSEWHERE = new Set(
-  "runglass span_id parent_span_id trace_id started_at start_time end_time input_tokens output_tokens cache_read_tokens reasoning_tokens first_token_ms error kind root step thread waiting".split(
+  "runglass span_id parent_span_id trace_id started_at start_time end_time input_tokens output_tokens cache_read_tokens reasoning_tokens first_token_ms error kind root step thread waiting truncated digests parent_may_be_remote".split(
     " ",
   ),
 );

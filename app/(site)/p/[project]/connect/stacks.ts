@@ -5,7 +5,7 @@ export interface Snippet {
 }
 
 export interface Stack {
-  /** Also the name of its page under docs/connect. */
+  /** For an outside client, also the name of its page under docs/connect. */
   id: string;
   label: string;
   protocol: string;
@@ -33,6 +33,16 @@ function otlpVariables(url: string, key: string): Snippet {
 export OTEL_EXPORTER_OTLP_HEADERS=authorization=Bearer%20${key}`;
   return { title: ENVIRONMENT, code };
 }
+
+function runglassVariables(url: string, key: string): Snippet {
+  return { title: ENVIRONMENT, code: `export RUNGLASS_URL=${url}\nexport RUNGLASS_KEY=${key}` };
+}
+
+const TRACER = `import { Runglass } from "runglass-sdk";
+
+const runglass = new Runglass();
+await graph.invoke(input, { callbacks: [runglass.trace("Answer the question")] });
+await runglass.flush();`;
 
 const NODE_TRACING = `import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
@@ -114,5 +124,21 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
       { title: "Python, before the first trace()", code: `ProvirasSdk.BASE_URL = "${url}/k/${key}/api"` },
       { title: "TypeScript", code: `Object.assign(ProvirasSdk, { BASE_URL: "${url}/k/${key}/api" });` },
     ],
+  },
+  {
+    id: "tracer",
+    label: "Runglass tracer",
+    protocol: "Runglass",
+    live: "Steps appear when they start, and answers as they are typed.",
+    advice: "For LangGraph.js, LangChain.js or plain Node. Install it from the sdk folder of Runglass's repository.",
+    snippets: (url, key) => [runglassVariables(url, key), { title: "Around each run", code: TRACER }],
+  },
+  {
+    id: "provrun",
+    label: "provrun",
+    protocol: "Runglass",
+    live: "Each step appears once provrun has written it, which is when it ends.",
+    advice: "Run this on the agent's machine. It sends the evidence byte for byte.",
+    snippets: (url, key) => [runglassVariables(url, key), { title: "With your runs root", code: "runglass push ./runs --follow" }],
   },
 ];

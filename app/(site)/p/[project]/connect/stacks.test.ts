@@ -1,0 +1,10 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { KEY_PLACEHOLDER, STACKS } from "./stacks";
+
+const outside = STACKS.filter(({ protocol }) => protocol !== "Runglass");
+
+test.each(outside)("the docs for $label show the Connect page's snippets", ({ id, snippets }) => {
+  const page = readFileSync(`docs/connect/${id}.md`, "utf8");
+  for (const { code } of snippets("https://runglass.example.com", KEY_PLACEHOLDER)) expect(page).toContain(code);
+});

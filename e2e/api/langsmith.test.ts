@@ -30,7 +30,10 @@ test("a step shows when it starts, and its end is joined to the inputs that only
   await replay(site.url, key, { protocol: "langsmith", requests: requests.slice(firstPatch) });
   const ofTool = (await eventsOnceSealed(id)).filter(({ data }) => data.tool === "lookup_order");
   expect(ofTool.map(({ event }) => event)).toEqual(["step_started", "tool_called"]);
-  expect(ofTool[1].payload).toMatchObject({ args: { query: expect.stringContaining("A-1042") }, result: expect.stringContaining("shipped") });
+  expect(ofTool[1].payload).toMatchObject({
+    args: { query: expect.stringContaining("A-1042") },
+    result: expect.stringContaining("shipped"),
+  });
 });
 
 test("the single-run routes need no trace id, and a patch no type", async () => {
@@ -45,7 +48,14 @@ test("the single-run routes need no trace id, and a patch no type", async () => 
   const replies = [
     await call("POST", "/runs", { id: root, name: "chat", run_type: "chain", start_time }),
     await call("POST", "/runs", { id: chain, parent_run_id: root, name: "turn", run_type: "chain", start_time }),
-    await call("POST", "/runs", { id: model, parent_run_id: chain, name: "openai", run_type: "llm", start_time, inputs }),
+    await call("POST", "/runs", {
+      id: model,
+      parent_run_id: chain,
+      name: "openai",
+      run_type: "llm",
+      start_time,
+      inputs,
+    }),
     await call("PATCH", `/runs/${model}`, { end_time, outputs }),
     await call("PATCH", `/runs/${root}`, { end_time }),
     await call("PATCH", `/runs/${randomUUID()}`, { end_time }),
@@ -67,7 +77,9 @@ test("the single-run routes need no trace id, and a patch no type", async () => 
 test("a post that comes after its patch adds its inputs, and does not reopen the step", async () => {
   const id = randomUUID();
   const step = { id, trace_id: id, name: "lookup", run_type: "tool", start_time: 1_790_000_000_000 };
-  await call("POST", "/runs/batch", { patch: [{ ...step, end_time: 1_790_000_001_000, outputs: { output: "shipped" } }] });
+  await call("POST", "/runs/batch", {
+    patch: [{ ...step, end_time: 1_790_000_001_000, outputs: { output: "shipped" } }],
+  });
   for (const _ of [1, 2]) await call("POST", "/runs/batch", { post: [{ ...step, inputs: { order: 7 } }] });
 
   const amendments = (await eventsOnceSealed(id)).filter(({ event }) => event === "step_amended");
@@ -77,7 +89,9 @@ test("a post that comes after its patch adds its inputs, and does not reopen the
 
 test("one bad run does not cost its batch", async () => {
   const id = randomUUID();
-  const response = await call("POST", "/runs/batch", { post: [null, { id: randomUUID(), start_time: "yesterday" }, { id, trace_id: id }] });
+  const response = await call("POST", "/runs/batch", {
+    post: [null, { id: randomUUID(), start_time: "yesterday" }, { id, trace_id: id }],
+  });
   expect([response.status, (await response.json()).rejected]).toEqual([202, 2]);
   expect((await reader.run(id)).steps).toBe(1);
 });

@@ -30,13 +30,22 @@ test("bad spans are rejected one by one, and the rest of their batch is stored",
   const [id, taken] = [newTraceId(), newTraceId()];
   await (await site.writer(taken)).append({ type: "event", event: "run_created" });
   const huge = span(id, 3, { parent: 1, attributes: { text: "x".repeat(33 * MIB) } });
-  const reply = await exportSpans(key, { name: "no ids" }, span(id, 2, { parent: 1 }), huge, span(taken, 1), span(id, 1));
+  const reply = await exportSpans(
+    key,
+    { name: "no ids" },
+    span(id, 2, { parent: 1 }),
+    huge,
+    span(taken, 1),
+    span(id, 1),
+  );
 
   expect(reply.partialSuccess).toEqual({ rejectedSpans: "3", errorMessage: expect.stringContaining("traceId") });
   expect(await sealed(id)).toMatchObject({ steps: 2, status: "completed" });
   await reader.items(`${runPath(id)}/replay`);
   await expect
-    .poll(async () => (await reader.json("/api/projects/default/connection")).refusals.map(({ code }) => code), { timeout: 30_000 })
+    .poll(async () => (await reader.json("/api/projects/default/connection")).refusals.map(({ code }) => code), {
+      timeout: 30_000,
+    })
     .toEqual(expect.arrayContaining(["malformed", "payload_too_large", "run_conflict"]));
 });
 
@@ -57,17 +66,27 @@ test("a late span opens a second part and corrects the totals, and a repeat open
 test("a parent that never comes is taken as remote at the stall time, unless the client said it was local", async () => {
   const [silent, local] = [newTraceId(), newTraceId()];
   const failure = { parent: 9, status: { code: 2, message: "gave up" } };
-  await exportSpans(key, span(silent, 1, failure), span(silent, 2, { parent: 1, end: 5 }), span(local, 1, { ...failure, flags: 0x101 }));
+  await exportSpans(
+    key,
+    span(silent, 1, failure),
+    span(silent, 2, { parent: 1, end: 5 }),
+    span(local, 1, { ...failure, flags: 0x101 }),
+  );
 
   expect(await sealed(silent)).toMatchObject({ status: "failed", error: "gave up", steps: 2 });
-  expect(await runOnce(local, ({ status }) => status !== "running")).toMatchObject({ status: "stalled", evidence: "open" });
+  expect(await runOnce(local, ({ status }) => status !== "running")).toMatchObject({
+    status: "stalled",
+    evidence: "open",
+  });
 });
 
 test("log records that come one a request, each twice, still make one conversation", async () => {
   const { requests, expected } = capture("otlp/otel-openai-with-logs");
   const bodyAt = (path) => JSON.parse(String(requests.find((sent) => sent.path === path).body));
   for (const record of bodyAt("/v1/logs").resourceLogs[0].scopeLogs[0].logRecords.flatMap((each) => [each, each])) {
-    expect((await key.send("POST", "/v1/logs", { resourceLogs: [{ scopeLogs: [{ logRecords: [record] }] }] })).status).toBe(200);
+    expect(
+      (await key.send("POST", "/v1/logs", { resourceLogs: [{ scopeLogs: [{ logRecords: [record] }] }] })).status,
+    ).toBe(200);
   }
   await key.send("POST", "/v1/traces", bodyAt("/v1/traces"));
 
@@ -80,7 +99,8 @@ test("log records that come one a request, each twice, still make one conversati
 test("the agent's own name wins over the service's, whichever span comes first", async () => {
   const id = newTraceId();
   const resource = { attributes: [{ key: "service.name", value: { stringValue: "web" } }] };
-  const send = (one) => key.send("POST", "/v1/traces", { resourceSpans: [{ resource, scopeSpans: [{ spans: [one] }] }] });
+  const send = (one) =>
+    key.send("POST", "/v1/traces", { resourceSpans: [{ resource, scopeSpans: [{ spans: [one] }] }] });
   await send(span(id, 2, { parent: 1 }));
   expect((await reader.run(id)).agent).toBe("web");
   await send(span(id, 1, { attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "triage" } }));

@@ -26,7 +26,8 @@ test("the bundled table prices each token once", async () => {
 test("an unpriced model makes a cost unknown or a lower bound, until an admin prices it", async () => {
   const own = chat("acme/house-7b", 1_000_000, 500_000, cached(250_000));
   const [alone, mixed] = [await record(own), await record(own, chat("gpt-4o-mini", 1_000_000, 0))];
-  const costs = async (...ids) => Promise.all(ids.map((id) => admin.run(id).then((run) => [run.cost_usd, run.cost_is_partial])));
+  const costs = async (...ids) =>
+    Promise.all(ids.map((id) => admin.run(id).then((run) => [run.cost_usd, run.cost_is_partial])));
   const unpriced = [
     [null, false],
     [0.15, true],
@@ -34,7 +35,9 @@ test("an unpriced model makes a cost unknown or a lower bound, until an admin pr
   expect(await costs(alone, mixed)).toEqual(unpriced);
   expect((await admin.json("/api/prices")).unpriced).toEqual(["acme/house-7b"]);
 
-  expect((await admin.send("PUT", "/api/prices", { model: "acme/house-7b", input: 2, output: 4, cache_read: 1 })).status).toBe(204);
+  expect(
+    (await admin.send("PUT", "/api/prices", { model: "acme/house-7b", input: 2, output: 4, cache_read: 1 })).status,
+  ).toBe(204);
   expect(await costs(alone, mixed, await record(own))).toEqual([
     [3.75, false],
     [3.9, false],

@@ -10,7 +10,11 @@ const CONNECTION = "/api/projects/default/connection";
 let site: Site, key, admin, member;
 beforeAll(async () => {
   site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "3600" });
-  [{ token: key }, admin, member] = await Promise.all([site.ingest(), site.member("bodies", { admin: true }), site.member("names")]);
+  [{ token: key }, admin, member] = await Promise.all([
+    site.ingest(),
+    site.member("bodies", { admin: true }),
+    site.member("names"),
+  ]);
 });
 afterAll(() => site.close());
 
@@ -24,7 +28,12 @@ async function register(fields = {}) {
 
 async function openSession(agentId, prefix = "") {
   const sessionId = randomUUID();
-  const { status } = await call("POST", `${prefix}/api/agent/session`, { sessionId, agentId, surface: "code" }, agentId);
+  const { status } = await call(
+    "POST",
+    `${prefix}/api/agent/session`,
+    { sessionId, agentId, surface: "code" },
+    agentId,
+  );
   return { sessionId, status };
 }
 
@@ -47,14 +56,21 @@ test("an id from another server is a 404 that admins can see, and works only beh
   expect((await openSession(foreign)).status).toBe(404);
   expect((await openSession(foreign, "/k/wrong")).status).toBe(401);
 
-  const refusal = await until(async () => (await admin.json(CONNECTION)).refusals.find(({ code }) => code === "unknown_agent"));
+  const refusal = await until(async () =>
+    (await admin.json(CONNECTION)).refusals.find(({ code }) => code === "unknown_agent"),
+  );
   expect(refusal).toMatchObject({ keyless: true, message: expect.stringContaining("config.json") });
   expect(await member.json(CONNECTION)).toMatchObject({ refusals: [], agents: [] });
 });
 
 test("a step of an unknown session is kept, since a 404 would erase the client's id", async () => {
   const sessionId = randomUUID();
-  const response = await call("POST", `/api/agent/session/${sessionId}/trace`, { stepId: "a", runType: "chain" }, await register());
+  const response = await call(
+    "POST",
+    `/api/agent/session/${sessionId}/trace`,
+    { stepId: "a", runType: "chain" },
+    await register(),
+  );
   expect(await response.json()).toEqual({ traceId: "a" });
   expect((await admin.run(sessionId)).steps).toBe(1);
 });

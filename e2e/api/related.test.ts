@@ -50,7 +50,10 @@ test("a share link gives no related run, though its creator can see them", async
   const id = await record("default", 1, { "session.id": "shared", parent_run: parent });
   const child = await record("default", 2, { parent_run: id });
   const member = await site.member("bodies");
-  expect(await member.json(`${runPath(id)}/related`)).toMatchObject({ parent: { id: parent }, children: [{ id: child }] });
+  expect(await member.json(`${runPath(id)}/related`)).toMatchObject({
+    parent: { id: parent },
+    children: [{ id: child }],
+  });
 
   const link = await share(member, id, "bodies");
   expect(await link.json(`${runPath(id)}/related`)).toEqual({ thread: [], parent: null, children: [] });

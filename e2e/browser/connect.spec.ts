@@ -6,7 +6,10 @@ import { chat, exportSpans, newTraceId, span } from "../support/spans";
 
 const CONNECT = "/p/default/connect";
 
-test("an admin copies a key, sees a refusal and the first run arrive, and renames the agent", async ({ page, freshSite: site }) => {
+test("an admin copies a key, sees a refusal and the first run arrive, and renames the agent", async ({
+  page,
+  freshSite: site,
+}) => {
   await signIn(page, await site.member("bodies", { admin: true }), CONNECT);
   await expect(page.getByText("Waiting for the first run")).toBeVisible();
   await page.getByRole("radio", { name: /Proviras SDK/ }).check();
@@ -37,7 +40,8 @@ test("a member gets the snippet without a key, and an outsider no page", async (
   await expect(page.getByRole("button", { name: "Create a key" })).toHaveCount(0);
 
   await site.ok(["project", "add", "not-theirs"]);
-  for (const path of ["/p/not-theirs/connect", "/admin/prices"]) expect((await page.goto(site.url + path)).status()).toBe(404);
+  for (const path of ["/p/not-theirs/connect", "/admin/prices"])
+    expect((await page.goto(site.url + path)).status()).toBe(404);
 });
 
 test("an admin prices a model that a run used", async ({ page, site }) => {

@@ -22,7 +22,11 @@ export function keyValues(attributes: Record<string, string | number>) {
 }
 
 /** A span in OTLP's JSON form, known within its trace by a small number. */
-export function span(traceId: string, number: number, { parent, start = 0, end = 1, attributes = {}, ...fields }: SpanOptions = {}) {
+export function span(
+  traceId: string,
+  number: number,
+  { parent, start = 0, end = 1, attributes = {}, ...fields }: SpanOptions = {},
+) {
   const nanos = (seconds: number) => `${1_790_000_000 + seconds}000000000`;
   return {
     traceId,

@@ -50,7 +50,12 @@ function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: Ow
               ))}
               <Td className="text-right whitespace-nowrap">
                 <IconButton icon={Pencil} label={`Edit ${price.model}`} onClick={() => onEdit(price)} />
-                <IconButton icon={Trash2} label={`Remove ${price.model}`} disabled={remove.busy} onClick={() => remove.run(price.model)} />
+                <IconButton
+                  icon={Trash2}
+                  label={`Remove ${price.model}`}
+                  disabled={remove.busy}
+                  onClick={() => remove.run(price.model)}
+                />
               </Td>
             </tr>
           ))}
@@ -82,7 +87,10 @@ export function Prices({ prices, unpriced }: PriceList): ReactElement {
         )}
       </Section>
       {unpriced.length > 0 && (
-        <Section title="Models with no price" description="Recent runs used these, so their cost is unknown or a lower bound.">
+        <Section
+          title="Models with no price"
+          description="Recent runs used these, so their cost is unknown or a lower bound."
+        >
           <div className="flex flex-wrap gap-2">
             {unpriced.map((model) => (
               <Button key={model} icon={Plus} onClick={() => setEditing({ model })}>

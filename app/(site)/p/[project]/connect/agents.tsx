@@ -48,7 +48,10 @@ function Rename({ project, agent, onRenamed }: Renaming & { agent: Connection["a
 
 export function Agents({ agents, ...renaming }: Renaming & Pick<Connection, "agents">): ReactElement {
   return (
-    <Section title="Proviras agents" description="The SDK registers one agent for each home folder, mostly with no name.">
+    <Section
+      title="Proviras agents"
+      description="The SDK registers one agent for each home folder, mostly with no name."
+    >
       <Table label="Proviras agents">
         <thead>
           <tr>

@@ -20,7 +20,10 @@ export default async function ConnectPage({ params, searchParams }: ConnectPageP
   const initial = connection.parse(await orNotFound(connectionOf(viewer, project)));
   return (
     <PageBody>
-      <PageHeader title="Connect an agent" description={`Send runs to ${project} from the code that you already have.`} />
+      <PageHeader
+        title="Connect an agent"
+        description={`Send runs to ${project} from the code that you already have.`}
+      />
       <Connect key={project} project={project} url={settings().url} isAdmin={viewer.admin} initial={initial} />
     </PageBody>
   );

@@ -6,7 +6,11 @@ import { Table, Td, Th } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
 import type { Connection } from "@/lib/runs/connect/connection";
 
-const PROTOCOLS: Readonly<Record<string, string>> = { otlp: "OpenTelemetry", langsmith: "LangSmith", proviras: "Proviras" };
+const PROTOCOLS: Readonly<Record<string, string>> = {
+  otlp: "OpenTelemetry",
+  langsmith: "LangSmith",
+  proviras: "Proviras",
+};
 
 export function Refusals({ refusals }: Pick<Connection, "refusals">): ReactElement {
   const description =

@@ -139,6 +139,9 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     protocol: "Runglass",
     live: "Each step appears once provrun has written it, which is when it ends.",
     advice: "Run this on the agent's machine. It sends the evidence byte for byte.",
-    snippets: (url, key) => [runglassVariables(url, key), { title: "With your runs root", code: "runglass push ./runs --follow" }],
+    snippets: (url, key) => [
+      runglassVariables(url, key),
+      { title: "With your runs root", code: "runglass push ./runs --follow" },
+    ],
   },
 ];

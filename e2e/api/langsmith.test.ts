@@ -80,7 +80,7 @@ test("a post that comes after its patch adds its inputs, and does not reopen the
   await call("POST", "/runs/batch", {
     patch: [{ ...step, end_time: 1_790_000_001_000, outputs: { output: "shipped" } }],
   });
-  for (const _ of [1, 2]) await call("POST", "/runs/batch", { post: [{ ...step, inputs: { order: 7 } }] });
+  for (let sent = 0; sent < 2; sent++) await call("POST", "/runs/batch", { post: [{ ...step, inputs: { order: 7 } }] });
 
   const amendments = (await eventsOnceSealed(id)).filter(({ event }) => event === "step_amended");
   expect(amendments.map(({ payload }) => payload)).toEqual([{ args: { order: 7 } }]);

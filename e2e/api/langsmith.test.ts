@@ -102,3 +102,12 @@ test("an encoding that /info does not invite is refused by name", async () => {
   expect([response.status, (await response.json()).detail]).toEqual([415, expect.stringContaining("zstd")]);
   expect(await site.anonymous.text("/langsmith/info")).not.toContain("zstd");
 });
+
+test("a root that is named after a person does not make them the agent", async () => {
+  const id = randomUUID();
+  await call("POST", "/runs", { id, name: "customer@example.com", run_type: "chain", end_time: Date.now() });
+  await eventsOnceSealed(id);
+  expect(await reader.text(`${runPath(id)}/replay`)).toContain("customer@");
+  for (const path of [runPath(id), `${runPath(id)}/replay`])
+    expect(await reader.text(`${path}?level=usage`)).not.toContain("customer@");
+});

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { runPath } from "../support/client";
 import { Site } from "../support/site";
 import { chat, exportSpans, newTraceId, span } from "../support/spans";
 
@@ -43,6 +44,8 @@ test("an unpriced model makes a cost unknown or a lower bound, until an admin pr
     [3.9, false],
     [3.75, false],
   ]);
+
+  expect((await admin.json(`${runPath(mixed)}/costs`)).costs.map(([, cost]) => cost)).toEqual([3.75, 0.15]);
 
   await admin.send("DELETE", "/api/prices?model=acme/house-7b");
   expect(await costs(alone, mixed)).toEqual(unpriced);

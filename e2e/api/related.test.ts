@@ -56,6 +56,7 @@ test("a share link gives no related run, though its creator can see them", async
   });
 
   const link = await share(member, id, "bodies");
-  expect(await link.json(`${runPath(id)}/related`)).toEqual({ thread: [], parent: null, children: [] });
+  expect((await link.run(id)).id).toBe(id);
+  expect((await link.fetch(`${runPath(id)}/related`)).status).toBe(404);
   expect((await link.fetch("/api/projects/default/connection")).status).toBe(404);
 });

@@ -1,7 +1,7 @@
 import { clip } from "./fields";
 
 const MAX_MESSAGE_LENGTH = 2000;
-const STACK = /Traceback \(most recent call last\)|\n\s+at /;
+const STACK = /Traceback \(most recent call last\)|\n[ \t]+at /;
 // Python's text begins with the class. JavaScript's is the message, a blank line, and then the stack.
 const SIGNAL = /(?:^|\n\n)(?:[\w.]+\.)?(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
 

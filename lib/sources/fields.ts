@@ -1,6 +1,7 @@
 import { Refusal } from "../errors/refusal";
 import { parseJson } from "../json/parse";
 import { asFinite, isNumber, type Json, type JsonObject } from "../json/value";
+import { isPlainSpanName } from "../levels/plain-name";
 
 const ID = /^(?!\.)[\w.-]{1,128}$/;
 const MAX_NAME_LENGTH = 256;
@@ -35,6 +36,11 @@ export function clip(text: string, length: number): string {
 
 export function wordOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? clip(value, MAX_NAME_LENGTH) : undefined;
+}
+
+/** A step's name may be anything that the application wrote, and `agent` lets more through at `names` than it does. */
+export function agentNamed(stepName: Json | undefined): string | undefined {
+  return typeof stepName === "string" && isPlainSpanName(stepName) ? wordOf(stepName) : undefined;
 }
 
 /** Threads and users are numbered in some applications. */

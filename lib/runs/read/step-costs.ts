@@ -5,6 +5,7 @@ import { database } from "../../db/client";
 import { sql } from "../../db/sql";
 import type { Level } from "../../levels/level";
 import type { PricedUsage } from "../../outline/totals";
+import { ownPricing } from "../prices/apply";
 import type { RunName } from "../run-id";
 import { openRun } from "./find";
 
@@ -27,9 +28,11 @@ export async function getStepCosts(
   ).$queryRaw<{ endAt: number; usage: string }[]>(
     sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${row.key} AND "usage" IS NOT NULL AND NOT "usageBelow" AND "endAt" >= ${from} ORDER BY "endAt"`,
   );
+  const ownCostOf = await ownPricing(await database());
   return {
     costs: steps.flatMap(({ endAt, usage }): [number, number][] => {
-      const { cost } = JSON.parse(usage) as PricedUsage;
+      const counted = JSON.parse(usage) as PricedUsage;
+      const cost = ownCostOf(counted) ?? counted.cost;
       return cost === null ? [] : [[endAt, cost / 1e9]];
     }),
   };

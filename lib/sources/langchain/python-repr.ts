@@ -1,7 +1,8 @@
 import { tryParseJson } from "../../json/parse";
 import { isObject, type Json, type JsonObject } from "../../json/value";
 
-const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None)\b|(^| )([a-z_]+)=/gs;
+// A string that never closes takes the rest of the text, so that nothing is scanned twice.
+const TOKEN = /'(?:[^'\\]|\\.?)*'?|"(?:[^"\\]|\\.?)*"?|\b(?:True|False|None)\b|(^| )([a-z_]+)=/gs;
 const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U(000[\da-f]{5}|0010[\da-f]{4})|(.))/gs;
 const CONSTANTS: Readonly<Record<string, string>> = { True: "true", False: "false", None: "null" };
 const CONTROLS: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
@@ -9,7 +10,8 @@ const CONTROLS: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" }
 const MAX_LENGTH = 256 * 1024;
 
 function stringOf(literal: string): string {
-  return literal.slice(1, -1).replace(ESCAPE, (_escape, byte?: string, unit?: string, point?: string, char = "") => {
+  const inner = literal.slice(1, literal.endsWith(literal.charAt(0)) ? -1 : undefined);
+  return inner.replace(ESCAPE, (_escape, byte?: string, unit?: string, point?: string, char = "") => {
     const hex = byte ?? unit ?? point;
     return hex === undefined ? (CONTROLS[char] ?? char) : String.fromCodePoint(parseInt(hex, 16));
   });

@@ -4,7 +4,7 @@ import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
 import { withoutCredentials } from "../credentials";
 import type { Fact, Micros, Step, StepKind } from "../fact";
-import { filled, idOf, optionalId, wordOf } from "../fields";
+import { agentNamed, filled, idOf, optionalId, wordOf } from "../fields";
 import { bodiesOf, isPlumbing, kindOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
@@ -42,7 +42,7 @@ function streamedTextOf(events: readonly Json[]): string | undefined {
 /** The client's project names the agent where the graph has only its default name. */
 function agentOf({ name, session_name: project }: Fields): string | undefined {
   const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
-  return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
+  return agentNamed(isDefault && project !== undefined && project !== "default" ? project : name);
 }
 
 /** The fields that no other place takes. Steps below the root repeat its project and runtime. */

@@ -3,6 +3,8 @@ import { endOfString } from "../../json/scan";
 import type { Json } from "../../json/value";
 
 const CUT_MARK = "...[truncated]";
+// Python counts code points, each of which may be two units here.
+const MAX_CUT_LENGTH = 2 * 8000 + CUT_MARK.length;
 // An escape that the cut split, or the first half of a surrogate pair.
 const BROKEN_END = /(?<!\\)((?:\\\\)*)(?:\\u[dD][89abAB][\da-fA-F]{2}|[\ud800-\udbff])?(?:\\(?:u[\da-fA-F]{0,3})?)?$/;
 
@@ -26,6 +28,7 @@ function closed(text: string): Json | undefined {
 /** Proviras 2.1.1 sends JSON inside a string, and cuts it after 8,000 characters. */
 export function readCutJson(sent: Json | undefined): { value: Json | undefined; isCut: boolean } {
   if (typeof sent !== "string") return { value: sent, isCut: false };
-  if (!sent.endsWith(CUT_MARK)) return { value: tryParseJson(sent) ?? sent, isCut: false };
+  if (!sent.endsWith(CUT_MARK) || sent.length > MAX_CUT_LENGTH)
+    return { value: tryParseJson(sent) ?? sent, isCut: false };
   return { value: closed(sent.slice(0, -CUT_MARK.length)) ?? sent, isCut: true };
 }

@@ -7,7 +7,7 @@ import { api } from "@/app/_ui/api";
 import { Button, IconButton } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { Notice } from "@/app/_ui/notice";
-import { Section } from "@/app/_ui/page-header";
+import { PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
 import { Table, Td, Th } from "@/app/_ui/table";
 import { useAction } from "@/app/_ui/use-action";
@@ -68,8 +68,8 @@ function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: Ow
 export function Prices({ prices, unpriced }: PriceList): ReactElement {
   const [editing, setEditing] = useState<Partial<OwnPrice> | null>(null);
   return (
-    <>
-      <Section
+    <PageBody wide>
+      <PageHeader
         title="Prices"
         description="Well-known models are priced from a bundled table. A price set here, for a million tokens, takes its place in earlier runs and later ones."
         actions={
@@ -77,15 +77,14 @@ export function Prices({ prices, unpriced }: PriceList): ReactElement {
             Add a price
           </Button>
         }
-      >
-        {prices.length > 0 ? (
-          <PriceTable prices={prices} onEdit={setEditing} />
-        ) : (
-          <EmptyState icon={Coins} title="No prices of your own">
-            Add one for a self-hosted or fine-tuned model, or for a rate that you have negotiated.
-          </EmptyState>
-        )}
-      </Section>
+      />
+      {prices.length > 0 ? (
+        <PriceTable prices={prices} onEdit={setEditing} />
+      ) : (
+        <EmptyState icon={Coins} title="No prices of your own">
+          Add one for a self-hosted or fine-tuned model, or for a rate that you have negotiated.
+        </EmptyState>
+      )}
       {unpriced.length > 0 && (
         <Section
           title="Models with no price"
@@ -101,6 +100,6 @@ export function Prices({ prices, unpriced }: PriceList): ReactElement {
         </Section>
       )}
       {editing && <PriceDialog price={editing} onClose={() => setEditing(null)} />}
-    </>
+    </PageBody>
   );
 }

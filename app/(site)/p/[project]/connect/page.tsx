@@ -22,7 +22,7 @@ export default async function ConnectPage({ params, searchParams }: ConnectPageP
     <PageBody>
       <PageHeader
         title="Connect an agent"
-        description={`Send runs to ${project} from the code that you already have.`}
+        description={`Send runs to the project “${project}” from the code that you already have.`}
       />
       <Connect key={project} project={project} url={settings().url} isAdmin={viewer.admin} initial={initial} />
     </PageBody>

@@ -61,8 +61,7 @@ export function Setup({ project, url, isAdmin }: { project: string; url: string;
         {create.error && <Notice tone="bad">{create.error}</Notice>}
         {key !== null && (
           <Notice tone="good">
-            The snippet now holds a new key, which writes to this project and reads nothing. Copy it before you leave:
-            it is not shown again.
+            The snippet holds a new key, which can only write to this project. Copy it now: it is not shown again.
           </Notice>
         )}
         {!isAdmin && (

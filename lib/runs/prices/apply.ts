@@ -1,4 +1,5 @@
 import type { Rows, Tx } from "../../db/client";
+import { query, sql } from "../../db/sql";
 import type { CallUsage } from "../../outline/step-event";
 import type { ModelTotals } from "../../outline/totals";
 
@@ -17,7 +18,7 @@ function costAt(price: Rows.OwnPrice, counted: Counted): number {
 
 /** Gives the cost of some tokens at an admin's price, or undefined for a model that has none. */
 export async function ownPricing(tx: Tx): Promise<(counted: Counted) => number | undefined> {
-  const rows = await tx.$queryRaw<Rows.OwnPrice[]>`SELECT * FROM "OwnPrice"`;
+  const rows = await query<Rows.OwnPrice>(tx, sql`SELECT * FROM "OwnPrice"`);
   const prices = new Map<string | null, Rows.OwnPrice>(rows.map((row) => [row.model, row]));
   return (counted) => {
     const price = prices.get(counted.model);

@@ -5,16 +5,12 @@ services:
   runglass:
     build: .
     restart: unless-stopped
+    env_file: .env
     environment:
       RUNGLASS_URL: https://${RUNGLASS_DOMAIN:?set it to the site's host name}
       DATABASE_URL: postgresql://runglass@postgres/runglass
       # Apart from the address, so that it may hold any character.
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it to a long random password}
-      RUNGLASS_METRICS_TOKEN:
-      RUNGLASS_S3_URL:
-      RUNGLASS_S3_REGION:
-      RUNGLASS_S3_ACCESS_KEY_ID:
-      RUNGLASS_S3_SECRET_ACCESS_KEY:
     volumes:
       - secrets:/data
     depends_on:

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { Bucket, largeText, WEED } from "../support/bucket";
 import { runPath } from "../support/client";
+import { listed } from "../support/filled-site";
 import { Site, type Member } from "../support/site";
 import { until } from "../support/wait";
 import { event, smallRun } from "../support/writer";
@@ -74,12 +75,13 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
 
   test("an object that was changed breaks its run, and one that is missing does not", async () => {
     const { id } = await largeRun();
+    const evidence = async () => (await listed(admin)).find((run) => run.id === id)?.evidence;
     const key = `/${(await newKeys())[0]}`;
     await bucket.fetch(key, { method: "DELETE" });
-    expect([(await replayOf(id)).status, (await admin.run(id)).evidence]).toEqual([503, "sealed"]);
+    expect([(await replayOf(id)).status, await evidence()]).toEqual([503, "sealed"]);
 
     await bucket.fetch(key, { method: "PUT", body: '\0{"response":"Goodbye"}' });
-    expect([(await replayOf(id)).status, (await admin.run(id)).evidence]).toEqual([409, "broken"]);
+    expect([(await replayOf(id)).status, await evidence()]).toEqual([409, "broken"]);
   });
 
   test("deleting a run removes its objects, those that a repeated payload replaced included", async () => {

@@ -2,6 +2,8 @@ import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import { zipSync } from "fflate";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { EVIDENCE, readIndex, readObjects } from "@/fixtures/conformance";
@@ -250,9 +252,8 @@ describe("an archive", () => {
     expect((await upload(await site.member("usage"), "run.zip", zip)).status).toBe(403);
     expect((await upload(await site.member(null), "run.zip", zip)).status).toBe(404);
     expect((await upload(engineer, "run.rar", zip)).status).toBe(400);
-    expect(
-      (await upload(engineer, "bomb.zip", zipSync({ zeros: new Uint8Array(65 * MIB) }, { level: 1 }))).status,
-    ).toBe(413);
+    const bomb = await promisify(gzip)(Buffer.alloc(65 * MIB));
+    expect((await upload(engineer, "bomb.tar.gz", bomb)).status).toBe(413);
     expect(await (await upload(engineer, "run.zip", zip)).json()).toEqual({
       runs: [{ id: run.id, evidence: "sealed", result: "stored" }],
     });

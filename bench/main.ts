@@ -2,6 +2,7 @@
 import { cpus, loadavg } from "node:os";
 import { measureBrowser } from "./measures/browser";
 import { measureIngest } from "./measures/ingest";
+import { measureLargePages } from "./measures/large-pages";
 import { measureLive } from "./measures/live";
 import { measureLongRun } from "./measures/long-run";
 import { measurePostgresql } from "./measures/postgresql";
@@ -17,6 +18,7 @@ const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   "long-run": measureLongRun,
   live: measureLive,
   browser: measureBrowser,
+  "large-pages": measureLargePages,
   proviras: measureProviras,
   scale: scaleRows,
   postgresql: measurePostgresql,

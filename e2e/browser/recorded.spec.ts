@@ -64,7 +64,10 @@ test("every step of every recorded run opens, however odd its content", async ({
       await expect(details.getByRole("status", { name: "Loading" })).toHaveCount(0);
     }
     await page.getByRole("tab", { name: "Transcript" }).click();
-    await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+    await expect(page.getByRole("region", { name: "Transcript" }).locator("[aria-busy]")).toHaveAttribute(
+      "aria-busy",
+      "false",
+    );
   }
   expect(errors).toEqual([]);
 });

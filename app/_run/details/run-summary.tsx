@@ -14,6 +14,7 @@ import { Callees, InputsAndAccess, Outputs, RelatedRuns } from "./run-lists";
 import { Answer, ErrorBlock } from "./step-body";
 import { dataOf } from "./step-facts";
 
+const RUN_KEYS = new Set("surface platform user thread_id tags metadata environment release".split(" "));
 const SHOWN_ELSEWHERE = new Set(
   "runglass span_id started_at source title error thread kind root spec telemetry experiment_sha256".split(" "),
 );
@@ -44,8 +45,10 @@ function Outcome(): ReactElement | null {
 
 /** What the pane shows while no step is chosen. */
 export function RunSummary(): ReactElement {
-  const { run, outline } = useScene();
-  const data = dataOf(outline.runRecords);
+  const { run, outline, whole } = useScene();
+  // An outside source says these of its root step, and not of the run.
+  const ofRoot = Object.entries(dataOf(whole.nodes[0]?.step.records ?? [])).filter(([key]) => RUN_KEYS.has(key));
+  const data = { ...Object.fromEntries(ofRoot), ...dataOf(outline.runRecords) };
   const prompt = asString(asObject(data.spec).prompt);
   return (
     <section aria-label="Run summary" className="flex h-full flex-col">

@@ -81,7 +81,7 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
             )}
             {withheld || pending}
             <StepBody body={body} text={text} running={running} />
-            {text === "" && ["model", "tool", "retriever"].includes(step.kind) && noBody}
+            {text === "" && step.tallied !== null && step.kind !== "input" && noBody}
           </>
         )}
         <StepFacts node={node} />

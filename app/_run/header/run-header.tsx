@@ -1,4 +1,4 @@
-import { ChevronRight, ShieldCheck, ShieldEllipsis, ShieldX } from "lucide-react";
+import { ChevronRight, CirclePlay, ShieldCheck, ShieldEllipsis, ShieldX } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
@@ -93,7 +93,14 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
         className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:col-span-2 max-md:gap-x-3 max-md:text-xs"
       >
         <li className="flex font-medium text-ink">
-          <StatusMark status={run.status} />
+          {stood ? (
+            <span className="flex items-center gap-1.5 text-accent">
+              <CirclePlay className="size-4" />
+              Replay
+            </span>
+          ) : (
+            <StatusMark status={run.status} />
+          )}
         </li>
         {run.agent !== null && run.agent !== titleOf(run) && (
           <li className="max-w-60 truncate normal-nums max-md:hidden">{run.agent}</li>

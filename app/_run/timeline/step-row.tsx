@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import type { ReactElement } from "react";
+import { memo, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
 import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
@@ -84,10 +84,10 @@ interface StepRowProps {
   index: number;
   siblings: number;
   layout: Layout;
-  onToggle: () => void;
+  setOpen: (id: string, open: boolean) => void;
 }
 
-export function StepRow({ row, index, siblings, layout, onToggle }: StepRowProps): ReactElement {
+export const StepRow = memo(function StepRow({ row, index, siblings, layout, setOpen }: StepRowProps): ReactElement {
   const scene = useScene();
   const { node, depth, open } = row;
   const { step, sums } = node;
@@ -111,7 +111,7 @@ export function StepRow({ row, index, siblings, layout, onToggle }: StepRowProps
       onDoubleClick={() => scene.setAddress({ zoom: scene.address.zoom === step.id ? null : step.id })}
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
       className={clsx(
-        "absolute inset-x-0 flex cursor-default items-center select-none",
+        "absolute inset-x-0 flex contain-strict cursor-default items-center select-none",
         isChosen ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent-solid)]" : "hover:bg-ink/4",
       )}
     >
@@ -121,7 +121,7 @@ export function StepRow({ row, index, siblings, layout, onToggle }: StepRowProps
           onClick={(event) => {
             if (row.children === 0) return;
             event.stopPropagation();
-            onToggle();
+            setOpen(step.id, !open);
           }}
           onDoubleClick={(event) => event.stopPropagation()}
           className="-mr-1 grid h-full w-5 shrink-0 place-items-center text-faint hover:text-ink"
@@ -167,4 +167,4 @@ export function StepRow({ row, index, siblings, layout, onToggle }: StepRowProps
       </span>
     </div>
   );
-}
+});

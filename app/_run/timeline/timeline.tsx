@@ -10,7 +10,7 @@ import { useTail } from "../use-tail";
 import { axisOf, percentAt, ticksOf } from "./axis";
 import { FilterStatus, NoRows, PlumbingStatus } from "./row-notes";
 import { COLUMNS, ROW_HEIGHT, rowId, StepRow, type Layout } from "./step-row";
-import { useRows } from "./use-rows";
+import { useRows, type Rows } from "./use-rows";
 
 const PAGE_ROWS = 20;
 
@@ -61,11 +61,10 @@ function useLayout(): Layout {
   };
 }
 
-/** The tree of steps, each with its bar in the waterfall. Only the rows in view are drawn. */
-export function Timeline(): ReactElement {
+// Apart from Timeline, so that scrolling redraws it with the same props and leaves the rows that stay in view alone.
+function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElement {
   const { tree, chosen, choose, ticking, moment, outline } = useScene();
-  const { rows, filtered, searching, setOpen, reveal } = useRows();
-  const layout = useLayout();
+  const { rows, filtered, searching, setOpen, reveal } = found;
   const box = useRef<HTMLDivElement>(null);
   const tail = useTail(box, (ticking || moment !== null) && chosen === null);
   // eslint-disable-next-line react-hooks/incompatible-library -- this project does not use the React compiler
@@ -124,44 +123,52 @@ export function Timeline(): ReactElement {
   }
 
   return (
-    <div className="flex h-full flex-col">
-      <div className="relative flex min-h-0 flex-1 flex-col">
-        {rows.length > 0 ? <Ruler layout={layout} /> : <NoRows filtered={filtered} searching={searching} />}
-        <div
-          ref={box}
-          role={rows.length > 0 ? "tree" : undefined}
-          aria-label={rows.length > 0 ? "Steps" : undefined}
-          aria-activedescendant={drawn.some(({ index }) => index === at) ? rowId(at) : undefined}
-          tabIndex={rows.length > 0 ? 0 : undefined}
-          onKeyDown={onKeyDown}
-          className={clsx(
-            "relative mt-7 min-h-0 flex-1 overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable]",
-            rows.length > 0 && "border-t",
-            hasRow &&
-              "outline-none focus-visible:[&_[aria-selected=true]]:outline-1 [&_[aria-selected=true]]:-outline-offset-1 [&_[aria-selected=true]]:outline-accent",
-          )}
-        >
-          <div style={{ height: list.getTotalSize() }} className="relative">
-            {drawn.map(({ index }) => {
-              const row = rows[index];
-              return (
-                row && (
-                  <StepRow
-                    key={row.node.step.id}
-                    row={row}
-                    index={index}
-                    siblings={row.parent?.children ?? tops}
-                    layout={layout}
-                    onToggle={() => setOpen(row.node.step.id, !row.open)}
-                  />
-                )
-              );
-            })}
-          </div>
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      {rows.length > 0 ? <Ruler layout={layout} /> : <NoRows filtered={filtered} searching={searching} />}
+      <div
+        ref={box}
+        role={rows.length > 0 ? "tree" : undefined}
+        aria-label={rows.length > 0 ? "Steps" : undefined}
+        aria-activedescendant={drawn.some(({ index }) => index === at) ? rowId(at) : undefined}
+        tabIndex={rows.length > 0 ? 0 : undefined}
+        onKeyDown={onKeyDown}
+        className={clsx(
+          "relative mt-7 min-h-0 flex-1 overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable]",
+          rows.length > 0 && "border-t",
+          hasRow &&
+            "outline-none focus-visible:[&_[aria-selected=true]]:outline-1 [&_[aria-selected=true]]:-outline-offset-1 [&_[aria-selected=true]]:outline-accent",
+        )}
+      >
+        <div style={{ height: list.getTotalSize() }} className="relative">
+          {drawn.map(({ index }) => {
+            const row = rows[index];
+            return (
+              row && (
+                <StepRow
+                  key={row.node.step.id}
+                  row={row}
+                  index={index}
+                  siblings={row.parent?.children ?? tops}
+                  layout={layout}
+                  setOpen={setOpen}
+                />
+              )
+            );
+          })}
         </div>
-        {tail.left && <FollowButton onClick={tail.rejoin} />}
       </div>
-      {filtered ? <FilterStatus rows={rows} searching={searching} /> : <PlumbingStatus />}
+      {tail.left && <FollowButton onClick={tail.rejoin} />}
+    </div>
+  );
+}
+
+/** The tree of steps, each with its bar in the waterfall. Only the rows in view are drawn. */
+export function Timeline(): ReactElement {
+  const found = useRows();
+  return (
+    <div className="flex h-full flex-col">
+      <StepTree found={found} layout={useLayout()} />
+      {found.filtered ? <FilterStatus rows={found.rows} searching={found.searching} /> : <PlumbingStatus />}
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { MessagesSquare } from "lucide-react";
 import Link from "next/link";
 import { Fragment, useMemo, useRef, useState, type ReactElement } from "react";
@@ -63,15 +64,19 @@ export function Transcript(): ReactElement {
 
   const box = useRef<HTMLDivElement>(null);
   const tail = useTail(box, ticking || moment !== null);
-  const isLoading =
-    (outline.events === 0 && run.steps > 0) || (bodies.loading && bodies.value === undefined && !ticking);
+  const isLoading = (outline.events === 0 && run.steps > 0) || others.loading;
+  // The calls are known before their bodies. A quick load is waited for, so that the page does not jump.
+  const isFilling = bodies.loading && bodies.value === undefined && !ticking;
   const failed = [bodies, others].find(({ error }) => error !== null);
   const lastModel = turns.findLast((turn) => turn.run.id === run.id && turn.node.step.kind === "model");
 
   return (
     <section aria-label="Transcript" className="relative h-full">
       <div ref={box} tabIndex={0} className="relative h-full overflow-y-auto -outline-offset-2">
-        <div className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 md:px-6">
+        <div
+          aria-busy={bodies.loading}
+          className={clsx("mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 md:px-6", isFilling && "appear-late")}
+        >
           {hasThread && (
             <Checkbox
               label={`Show the whole thread (${plural(related.thread.length, "run")})`}
@@ -85,7 +90,7 @@ export function Transcript(): ReactElement {
           {from > 0 && (
             <Button onClick={() => setExtra({ ...extra, before: extra.before + PAGE })}>Show earlier calls</Button>
           )}
-          {isLoading || others.loading ? (
+          {isLoading ? (
             <LoadingLines />
           ) : (
             <>

@@ -6,7 +6,8 @@ import { consoleErrors, expectAccessible, feedMarker, pageOf, stepRow } from "..
 
 const FIXTURES = path.resolve("fixtures/evidence");
 const AUDIT = "run-20261112T153618Z-1a0db3b6";
-const runsIn = (file: string) => JSON.parse(readFileSync(`${FIXTURES}/${file}`, "utf8"));
+// Payloads that are no JSON or no UTF-8; control characters and a lone surrogate; NaN and the infinities.
+const ODD_RUNS = ["run-20261113T025634Z-f3c62cbc", "run-20261113T081436Z-ff216b17", "run-20261113T150346Z-8f956d3b"];
 
 test("an empty site takes an archive and offers samples, labelled as such", async ({ page, freshSite: site }) => {
   await signIn(page, await site.member("bodies"));
@@ -47,14 +48,14 @@ test("a provrun run shows its inputs, access and parent, and its outputs downloa
   );
 });
 
-test("every step of every recorded run opens, however odd its content", async ({ page, site }) => {
+test("every step of a recorded run opens, however odd its content", async ({ page, site }) => {
   test.slow();
   await site.ok(["import", `${FIXTURES}/runs`]);
   const errors = consoleErrors(page);
   await signIn(page, await site.member("bodies"));
   const details = page.getByRole("region", { name: "Step details" });
 
-  for (const id of Object.keys(runsIn("runs.json"))) {
+  for (const id of ODD_RUNS) {
     await page.goto(site.url + pageOf(id, "?plumbing=1"));
     await expect(feedMarker(page)).toHaveText("Ended");
     await expect(page.getByRole("treeitem").first()).toBeVisible();

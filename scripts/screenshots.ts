@@ -4,13 +4,13 @@ import { signIn } from "../e2e/support/browser";
 import { LAUNCH_OPTIONS } from "../e2e/support/chromium";
 import { Site } from "../e2e/support/site";
 
-const WIDTH = 1360;
+const WIDTH = 1440;
 
 const site = await Site.start();
 const browser = await chromium.launch(LAUNCH_OPTIONS);
 try {
   const page = await browser.newPage({
-    viewport: { width: WIDTH, height: 360 },
+    viewport: { width: WIDTH, height: 330 },
     deviceScaleFactor: 2,
     timezoneId: "UTC",
   });

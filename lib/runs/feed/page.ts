@@ -3,7 +3,7 @@ import { database, type Rows, type Tx } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import type { Outcome } from "../../evidence/event";
 import { payloadOf } from "../../evidence/payload";
-import { answerOf } from "../../feed/answer";
+import { answerOf, carriesAnswer } from "../../feed/answer";
 import type { DoneItem, TextItem } from "../../feed/items";
 import { stringifyJson } from "../../json/stringify";
 import { asString } from "../../json/value";
@@ -11,7 +11,7 @@ import { shownAt } from "../../levels/shown-at";
 import type { ShownEvent } from "../../levels/shown-event";
 import { emptyChunk, textOf, type Typed } from "../log/chunk";
 import { eventsOf, lastChunkWhere, readChunkPage, type ChunkPlace, type StoredEvent } from "../log/read-chunks";
-import { canAnswer, restOfAnswer } from "../log/typing";
+import { restOfAnswer } from "../log/typing";
 import type { RunIdentity } from "../read/verify-part";
 import { partId } from "../run-id";
 import { frame } from "./encode";
@@ -47,12 +47,12 @@ async function itemsOfEvent(
   typed: Typed | undefined,
 ): Promise<Item[]> {
   const needsPayload =
-    view.level === "bodies" && event.payload !== null && (!view.omitPayloads || canAnswer(event.type));
+    view.level === "bodies" && event.payload !== null && (!view.omitPayloads || carriesAnswer(event.type));
   if (!needsPayload) return [shownAt(event, view.level)];
 
   const payload = payloadOf(await readPayload());
   const shown = shownAt(event, view.level, view.omitPayloads ? undefined : payload);
-  const rest = canAnswer(event.type) ? restOfAnswer(answerOf(payload), typed) : null;
+  const rest = carriesAnswer(event.type) ? restOfAnswer(answerOf(payload), typed) : null;
   if (rest === null) return [shown];
   return [
     shown,

@@ -3,11 +3,12 @@ import { MAX_EVENTS_PER_RUN } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { isEnding, outcomeOf, type EvidenceEvent } from "../../evidence/event";
 import { sha256 } from "../../evidence/hash";
+import { carriesAnswer } from "../../feed/answer";
 import { asString } from "../../json/value";
 import { CHUNK_BYTES, emptyChunk, INLINE_PAYLOAD_BYTES, packChunk, type ChunkContent } from "./chunk";
 import { blocksOf, PAYLOADS, type NewBlock } from "./files";
 import { countsOf, type Counts, type LogHead, type OpenPart } from "./head";
-import { canAnswer, restOfAnswer, typedPartOf, typeOn } from "./typing";
+import { restOfAnswer, typedPartOf, typeOn } from "./typing";
 
 const MAX_STREAMING_STEPS = 10_000;
 
@@ -75,7 +76,7 @@ export class LogWriter {
       else this.addFile(PAYLOADS + event.payload, payload);
     }
     if (isEnding(event.type)) this.open.outcome = outcomeOf(event);
-    this.numberEvent(event, canAnswer(event.type) ? answer : null);
+    this.numberEvent(event, carriesAnswer(event.type) ? answer : null);
   }
 
   addPiece(spanId: string, text: string): void {
@@ -140,7 +141,7 @@ export class LogWriter {
 
   private numberEvent(event: EvidenceEvent, answer: string | null): void {
     const { head } = this;
-    const endsStep = canAnswer(event.type) || event.type === "tool_called" || event.type === "span_recorded";
+    const endsStep = carriesAnswer(event.type) || event.type === "tool_called" || event.type === "span_recorded";
     const at = endsStep ? head.typing.findIndex(([id]) => id === asString(event.data.span_id)) : -1;
     const [typing] = at === -1 ? [] : head.typing.splice(at, 1);
     const typed = typing === undefined || answer === null ? undefined : typedPartOf(answer, typing);

@@ -25,7 +25,3 @@ export function restOfAnswer(answer: string | null, typed: Typed = 0): { text: s
   if (typed === "replace") return { text: answer, replace: true };
   return answer.length > typed ? { text: answer.slice(typed) } : null;
 }
-
-export function canAnswer(type: string): boolean {
-  return type === "model_called" || type === "step_failed";
-}

@@ -117,6 +117,24 @@ test("numbers, odd keys, NUL and half a surrogate pair come back as they were se
   expect((await engineer.run(writer.id)).title).toBe("a\uFFFDb");
 });
 
+test("an answer that becomes text only once it is stored costs the feed no item", async () => {
+  const writer = await site.writer();
+  await writer.post(`{"from":0,"entries":[{"type":"event","event":"model_called","payload":{"response":NaN}}]}`);
+  await writer.post({ from: 1, entries: [event("note_added"), event("run_completed")] });
+
+  for (const route of ["feed", "replay"]) {
+    const items = await engineer.items(`${runPath(writer.id)}/${route}?level=bodies`);
+    expect(items.map((item) => `${item.n} ${item.event ?? item.text ?? item.type}`)).toEqual([
+      "1 run_created",
+      "2 model_called",
+      "3 NaN",
+      "4 note_added",
+      "5 run_completed",
+      "6 done",
+    ]);
+  }
+});
+
 test("data just inside the nesting limit verifies, and a payload far past it is kept as text", async () => {
   const writer = await site.writer();
   await writer.post(

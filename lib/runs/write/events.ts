@@ -6,6 +6,8 @@ import { Refusal } from "../../errors/refusal";
 import { isEnding, type EvidenceEvent } from "../../evidence/event";
 import { sha256 } from "../../evidence/hash";
 import { lineOf } from "../../evidence/line";
+import { payloadOf } from "../../evidence/payload";
+import { carriesAnswer } from "../../feed/answer";
 import { stringifyJson } from "../../json/stringify";
 import { asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { logTime } from "../../outline/log-time";
@@ -62,7 +64,9 @@ async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
     confidence: "observed",
     prev: draft.log.open.last,
   };
-  await draft.append(withinLimit(Buffer.from(`${lineOf(event)}\n`, "latin1"), "data"), event, payload, given.payload);
+  // Items are numbered by the answer that a read will find, and storing turns NaN, or a payload too deep, into text.
+  const value = payload !== null && carriesAnswer(event.type) ? payloadOf(payload) : given.payload;
+  await draft.append(withinLimit(Buffer.from(`${lineOf(event)}\n`, "latin1"), "data"), event, payload, value);
 }
 
 /** Opens a part with a `run_created` of the server's own, unless one is open. A log verifies only if it begins so. */

@@ -8,6 +8,15 @@ const FIRST_HEARTBEAT_MS = 100;
 
 /** Sends a stream as fast as the client takes it, with heartbeats while it has nothing to send. */
 export function streamResponse({ format, read }: ByteStream, request: Request): Response {
+  // The last two keep compression and nginx from holding items back.
+  const headers = {
+    "Content-Type": CONTENT_TYPES[format],
+    "Cache-Control": "no-store, no-cache, no-transform",
+    "X-Accel-Buffering": "no",
+  };
+  // Next neither reads nor cancels the body of these, so a stream that was begun would never end.
+  if (request.signal.aborted || request.method === "HEAD") return new Response(null, { headers });
+
   const readerLeft = new AbortController();
   const source = read(readerLeft.signal);
   const heartbeat = Buffer.from(HEARTBEATS[format]);
@@ -40,12 +49,5 @@ export function streamResponse({ format, read }: ByteStream, request: Request): 
     },
     cancel: close,
   });
-  return new Response(body, {
-    // The last two keep compression and nginx from holding items back.
-    headers: {
-      "Content-Type": CONTENT_TYPES[format],
-      "Cache-Control": "no-store, no-cache, no-transform",
-      "X-Accel-Buffering": "no",
-    },
-  });
+  return new Response(body, { headers });
 }

@@ -1,6 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
@@ -14,6 +24,7 @@ import { itemsIn, runPath } from "../support/client";
 import { runglass, scratchDir } from "../support/command";
 import { filesIn, Provrun } from "../support/provrun";
 import { Site, type Member } from "../support/site";
+import { until } from "../support/wait";
 
 let site: Site;
 let engineer: Member;
@@ -206,6 +217,33 @@ describe("a stored run", () => {
     const over = withPayload(MAX_PAYLOAD_BYTES + 1);
     await expectRefused(["import", over.dir], "32 MiB");
     expect(await rowsOf(over.id)).toEqual([]);
+  });
+});
+
+describe("an import that does not finish", () => {
+  const hiddenRuns = () => site.sql(`SELECT "key", "heardAt", "dueAt" FROM "Run" WHERE "hidden"`);
+
+  test.each(["import", "push"])("because %s meets a line over 32 MiB leaves nothing behind", async (command) => {
+    const run = new Provrun(newFolder()).answer("x".repeat(3 * MIB)).answer("Hi");
+    run.add("note_added", { text: "x".repeat(MAX_PAYLOAD_BYTES + 3 * MIB) }).end();
+    const env = { RUNGLASS_URL: site.url, RUNGLASS_KEY: (await site.ingest()).token };
+    const { code, stderr } = await site.run([command, run.dir], { env });
+    expect([code, stderr]).toEqual([1, expect.stringContaining("32 MiB")]);
+    expect(await hiddenRuns()).toEqual([]);
+  });
+
+  test("because it was cut short is swept away after an hour, and can be repeated", async () => {
+    const run = finishedRun();
+    const lines = Buffer.from(`${readFileSync(run.events, "utf8").split("\n")[0]}\n`).toString("base64");
+    const batch = { writer: "a".repeat(64), from: 0, prev: null, lines, payloads: [], files: [], whole: true };
+    await (await site.ingest()).send("POST", `/api/ingest/evidence/${run.id}/append`, batch);
+    const [{ heardAt, dueAt }] = await hiddenRuns();
+    expect(Number(dueAt) - Number(heardAt)).toBe(3600_000);
+
+    await site.sql(`UPDATE "Run" SET "dueAt" = 0 WHERE "id" = $1`, run.id);
+    await until(async () => (await hiddenRuns()).length === 0, "the sweep");
+    await site.ok(["import", run.dir]);
+    expect((await engineer.run(run.id)).evidence).toBe("sealed");
   });
 });
 

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, isRefusal, messageOf } from "../../errors/refusal";
 import { folderNamesIn, isRunFolder, statOf } from "./find-runs";
 import { MAX_FOLDERS_ASKED, type Destination } from "./protocol";
-import { isFaultOfFolder, RUNS_AT_ONCE, type Report } from "./send-runs";
-import { FolderSender, type Mode, type SenderEvents } from "./sender";
+import { RUNS_AT_ONCE, type Report } from "./send-runs";
+import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents } from "./sender";
 
 // Polling, since change notifications are lost on network disks and in containers, and run out on a large root.
 const TICK_MS = 50;

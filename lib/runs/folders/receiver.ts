@@ -1,5 +1,5 @@
 import { database } from "../../db/client";
-import { isRefusal, Refusal } from "../../errors/refusal";
+import { Refusal } from "../../errors/refusal";
 import { runUrl } from "../../site/settings";
 import { listFiles } from "../log/files";
 import type { LogHead } from "../log/head";
@@ -72,17 +72,16 @@ export class Receiver implements Destination {
 
   async append(folder: string, batch: Ask<"append">): Promise<Reply<"append">> {
     const lines = linesIn(batch);
-    try {
-      await this.write(folder, lines.length + batch.files.length * FILE_WEIGHT, async (draft, part) => {
-        if (!draft.exists) draft.sample = this.isSample;
-        await appendBatch(draft, part, batch, lines);
-      });
-    } catch (error) {
-      // A complete folder that is past a limit will never be sealed, so none of it is kept.
-      const stored = isRefusal(error) && error.status === 413 ? await this.find(folder) : null;
-      if (stored?.run.hidden) await this.discard(folder, stored);
-      throw error;
-    }
+    await this.write(folder, lines.length + batch.files.length * FILE_WEIGHT, async (draft, part) => {
+      if (!draft.exists) draft.sample = this.isSample;
+      await appendBatch(draft, part, batch, lines);
+    });
+    return {};
+  }
+
+  async abandon(folder: string, { writer }: Ask<"abandon">): Promise<Reply<"abandon">> {
+    const stored = await this.find(folder);
+    if (stored?.run.hidden && headOf(stored).writer === writer) await this.discard(folder, stored);
     return {};
   }
 

@@ -76,6 +76,7 @@ export function remoteDestination(site: Site, retryPausesMs: readonly number[] =
     resume: (folder, request) => post(about(folder, "resume"), CALLS.resume, request),
     append: (folder, request) => post(about(folder, "append"), CALLS.append, request),
     seal: (folder, request) => post(about(folder, "seal"), CALLS.seal, request),
+    abandon: (folder, request) => post(about(folder, "abandon"), CALLS.abandon, request),
     compare: (folder, request) => post(about(folder, "compare"), CALLS.compare, request),
     mend: (folder, request) => post(about(folder, "mend"), CALLS.mend, request),
   };

@@ -1,8 +1,8 @@
-import { codeOf, isRefusal, messageOf } from "../../errors/refusal";
+import { messageOf } from "../../errors/refusal";
 import { runIdOf, verifyWithOutputs } from "../../evidence/verify";
 import { partNameOf } from "./part-name";
 import type { Destination } from "./protocol";
-import { FolderSender, type Mode, type SenderEvents, type Sent } from "./sender";
+import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents, type Sent } from "./sender";
 
 /** Runs that are sent side by side share commits and round trips. */
 export const RUNS_AT_ONCE = 8;
@@ -14,12 +14,6 @@ export function isSound(report: Report): boolean {
   return (
     report.evidence === "sealed" && report.problems.length + report.output_problems.length + report.leftOut.length === 0
   );
-}
-
-/** Whether a failure is this folder's alone, so that other runs can still be sent. */
-export function isFaultOfFolder(error: unknown): boolean {
-  if (isRefusal(error)) return [400, 409, 410, 413].includes(error.status);
-  return ["EACCES", "EPERM", "ENOENT", "EISDIR", "ELOOP"].includes(codeOf(error) ?? "");
 }
 
 async function sendOne(dir: string, destination: Destination, mode: Mode, events: SenderEvents): Promise<Report> {

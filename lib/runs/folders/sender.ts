@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { codeOf, Refusal } from "../../errors/refusal";
+import { codeOf, isRefusal, Refusal } from "../../errors/refusal";
 import { jsonOfBytes } from "../../evidence/payload";
 import { verifyWithOutputs } from "../../evidence/verify";
 import { OUT_OF_STEP, type Destination, type Reply } from "./protocol";
@@ -29,6 +29,12 @@ export interface SenderEvents {
 
 const NO_PROBLEMS = { problems: [], output_problems: [], leftOut: [] };
 
+/** Whether a failure is this folder's alone, so that other runs can still be sent. */
+export function isFaultOfFolder(error: unknown): boolean {
+  if (isRefusal(error)) return [400, 409, 410, 413].includes(error.status);
+  return ["EACCES", "EPERM", "ENOENT", "EISDIR", "ELOOP"].includes(codeOf(error) ?? "");
+}
+
 /** Brings a destination up to date with one run folder, as often as it is asked to. */
 export class FolderSender {
   readonly folder: RunFolder;
@@ -55,8 +61,13 @@ export class FolderSender {
         const sent = await this.attempt(mode);
         if (sent !== "again") return sent;
       } catch (error) {
+        const writer = this.upload?.writer;
         this.upload = this.seen = null;
-        if (codeOf(error) !== OUT_OF_STEP) throw error;
+        if (codeOf(error) === OUT_OF_STEP) continue;
+        // The folder's own fault is the one to tell. If this call fails too, the site sweeps the run away later.
+        if (writer && isFaultOfFolder(error))
+          await this.destination.abandon(this.folder.name, { writer }).catch(() => {});
+        throw error;
       }
     }
     throw new Refusal(

@@ -23,7 +23,7 @@ export class Upload {
   private filesSent = new Map<string, number>();
   private lastLine: { length: number; hash: string } | null = null;
   private isOpen = false;
-  private readonly writer: string;
+  readonly writer: string;
 
   private lines: Buffer[] = [];
   private payloads = new Map<string, Buffer>();

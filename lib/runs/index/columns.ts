@@ -11,11 +11,16 @@ import type { Source, Status } from "../run-view";
 
 export const ABANDON_MS = 24 * 60 * 60 * 1000;
 
+/** How long an import that was cut short can be resumed, before what it stored is discarded. */
+const UNFINISHED_IMPORT_MS = 60 * 60 * 1000;
+
 export interface RunState {
   source: Source;
   head: LogHead;
   summary: Summary;
   heardAt: number;
+  /** A finished folder is out of sight until all of it is stored. */
+  hidden?: boolean;
   /** Where the run stands in the list if its events give no time. */
   listedAt: string | null;
 }
@@ -45,6 +50,7 @@ function statusOf(run: RunState, isSilent: boolean): Status {
 
 function dueAtOf(run: RunState, isSilent: boolean, { settleMs, stallMs }: Settings): number | null {
   if (run.head.open === null) return null;
+  if (run.hidden) return run.heardAt + UNFINISHED_IMPORT_MS;
   if (run.source === "provrun") return isSilent ? null : run.heardAt + stallMs;
   if (pendingResultOf(run) !== null) return run.heardAt + settleMs;
   return run.heardAt + (isSilent ? Math.max(ABANDON_MS, stallMs) : stallMs);

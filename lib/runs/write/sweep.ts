@@ -1,10 +1,12 @@
 // Acts on silence: it seals a run that has settled, marks one as stalled, and gives up on one after a day.
+// It also discards what is left of an import that was cut short.
 import { database } from "../../db/client";
 import type { JsonObject } from "../../json/value";
 import { settings } from "../../site/settings";
 import { promoteOrphans } from "../facts/orphans";
 import { ABANDON_MS, endedAtOf, pendingResultOf } from "../index/columns";
 import type { Source } from "../run-view";
+import { discardRun } from "./discard";
 import type { RunDraft } from "./draft";
 import { addEvent } from "./events";
 import { writeRun } from "./queue";
@@ -46,13 +48,15 @@ export async function sweepRuns(): Promise<void> {
   for (;;) {
     const due = await db.run.findMany({
       where: { dueAt: { lte: Date.now() } },
-      select: { project: true, id: true, source: true },
+      select: { key: true, project: true, id: true, source: true, hidden: true, head: true },
       orderBy: { dueAt: "asc" },
       take: RUNS_AT_ONCE,
     });
     await Promise.all(
-      due.map(({ project, id, source }) =>
-        writeRun({ project, id, source: source as Source }, SEAL_SIZE, actOnSilence),
+      due.map(({ key, project, id, source, hidden, head }) =>
+        hidden
+          ? discardRun({ project, id }, { key, head })
+          : writeRun({ project, id, source: source as Source }, SEAL_SIZE, actOnSilence),
       ),
     );
     if (due.length < RUNS_AT_ONCE) return;

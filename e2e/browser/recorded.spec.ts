@@ -90,3 +90,13 @@ test("a broken run shows its problems, and opens its events only on request", as
   await expect(stepRow(page, /./).first()).toBeVisible();
   await expect(page.getByText("Unverified.")).toBeVisible();
 });
+
+test("a run with no manifest says why it is not verified", async ({ page, site }) => {
+  const broken: Record<string, { codes: string[] }> = runsIn("broken.json");
+  const [id] = Object.keys(broken).filter((name) => broken[name].codes.join() === "manifest-missing");
+  await site.run(["import", `${FIXTURES}/broken/${id}`]);
+  await signIn(page, await site.member("names"), pageOf(id));
+
+  await expect(page.getByText("Not verified: its folder has no manifest.json")).toBeVisible();
+  await expect(page.getByText("Verified", { exact: true })).toHaveCount(0);
+});

@@ -27,12 +27,18 @@ export function ProblemList({ problems, run }: { problems: RunDetail["problems"]
   );
 }
 
+export function whyOpen({ source }: RunDetail): string {
+  return source === "provrun"
+    ? "Not verified: its folder has no manifest.json yet. provrun writes that last, so the run is still going, was killed, or was only partly copied. If a whole copy exists, import it to complete the run."
+    : "The log is still open. It is sealed and checked once the run has ended.";
+}
+
 export function Evidence({ run }: { run: RunDetail }): ReactElement {
   const seal = run.seals.at(-1);
   return (
     <Block title="Evidence">
       <div className="flex flex-col gap-2 text-xs leading-5 text-muted">
-        {run.evidence === "open" && <p>The log is still open. It is sealed and checked once the run has ended.</p>}
+        {run.evidence === "open" && <p>{whyOpen(run)}</p>}
         {run.evidence === "broken" && <ProblemList problems={run.problems} run={run} />}
         {run.evidence === "sealed" && (
           <p>

@@ -11,6 +11,7 @@ import { useNow } from "@/app/_ui/use-now";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import type { Tree } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/runs/run-view";
+import { whyOpen } from "../details/evidence";
 
 const EVIDENCE = {
   sealed: {
@@ -23,7 +24,7 @@ const EVIDENCE = {
     tone: "neutral",
     icon: ShieldEllipsis,
     label: "Not sealed yet",
-    hint: "The evidence is checked once the run has ended.",
+    hint: null,
   },
   broken: { tone: "bad", icon: ShieldX, label: "Does not verify", hint: "The evidence is incomplete or was changed." },
 } as const;
@@ -112,7 +113,7 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
       </ul>
       <div className="flex flex-wrap items-center gap-1.5 md:justify-end">
         {marker}
-        <Badge tone={evidence.tone} title={evidence.hint}>
+        <Badge tone={evidence.tone} title={evidence.hint ?? whyOpen(run)}>
           <evidence.icon />
           {evidence.label}
         </Badge>

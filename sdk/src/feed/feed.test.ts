@@ -72,6 +72,14 @@ test("says so and starts again when the log was rewritten", async () => {
   expect(afters()).toEqual([null, null]);
 });
 
+test("waits for a rewritten run to be stored again, and for no other missing run", async () => {
+  const rewritten = { type: "dropped", reason: "rewritten" };
+  const missing = (response) => response.writeHead(404).end(JSON.stringify({ code: "not_found" }));
+  const { where } = await serve(sends(text(1), rewritten), missing, sends(done(1)), missing);
+  expect(await all(openFeed(where))).toEqual([text(1), rewritten, done(1)]);
+  await expect(all(openFeed(where))).rejects.toMatchObject({ code: "not_found" });
+});
+
 test("throws the server's reason once access is lost", async () => {
   const { where, requests } = await serve(sends({ type: "dropped", reason: "access" }), (response) =>
     response.writeHead(403).end(JSON.stringify({ code: "level_too_high", detail: "Ask for names." })),

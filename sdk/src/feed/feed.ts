@@ -1,4 +1,4 @@
-import { connect } from "./connection";
+import { connect, FeedError } from "./connection";
 import type { FeedItem, Level } from "./items";
 
 export type FeedState = "connecting" | "live" | "reconnecting" | "ended";
@@ -43,6 +43,7 @@ interface Envelope {
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 4000;
+const TRIES_AFTER_REWRITE = 8;
 
 function addressOf(options: FeedOptions<unknown>, after: number): string {
   const query = new URLSearchParams({ level: options.level });
@@ -79,6 +80,7 @@ function backOff(failures: number, signal: AbortSignal | undefined): Promise<voi
 async function* readBatches<Item extends Envelope>(options: FeedOptions<Item>): AsyncGenerator<Item[], void> {
   const { signal, onState, parse = JSON.parse as (text: string) => Item } = options;
   let after = options.after ?? 0;
+  let isRewritten = false;
   onState?.("connecting");
 
   for (let failures = 0; !signal?.aborted; failures++) {
@@ -100,12 +102,17 @@ async function* readBatches<Item extends Envelope>(options: FeedOptions<Item>): 
         const batch = items.filter((item) => item.type !== "dropped" || item.reason === "rewritten");
         if (batch.length === 0) continue;
         after = batch.at(-1)?.n ?? 0;
+        isRewritten = batch.at(-1)?.type === "dropped";
         failures = 0;
         yield batch;
       }
       if (next.value === "finished" || (next.value === "closed" && last?.type === "done" && !options.stay)) {
         return onState?.("ended");
       }
+    } catch (error) {
+      // A run that is being read again is missing until its first lines are stored.
+      const isMissing = error instanceof FeedError && error.status === 404;
+      if (!isMissing || !isRewritten || failures > TRIES_AFTER_REWRITE) throw error;
     } finally {
       await connection.return("lost");
     }

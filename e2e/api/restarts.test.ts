@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { runPath } from "../support/client";
+import { ROOT } from "../support/command";
 import { Site, type Member } from "../support/site";
 import { until } from "../support/wait";
 import { event, piece, type RunWriter } from "../support/writer";
@@ -75,4 +77,23 @@ test("SIGTERM tells open streams why they end, and the feed resumes after a rest
   await site.serve();
   await writer.append(event("run_completed"));
   expect((await engineer.items(`${feed}&after=1`)).map(({ n }) => n)).toEqual([2, 3]);
+});
+
+test("under npm start, the server stops with the shell that npm signals", async () => {
+  const own = await Site.create({ npm_lifecycle_event: "start", npm_package_name: "runglass" });
+  onTestFinished(() => own.close());
+  // The second command keeps any shell from handing its process over to the first.
+  const shell = spawn("sh", ["-c", '"$0" bin/runglass.js serve; :', process.execPath], {
+    cwd: ROOT,
+    env: { PATH: process.env.PATH, ...own.env } as NodeJS.ProcessEnv,
+    stdio: "ignore",
+  });
+  const isUp = () =>
+    own.anonymous.fetch("/api/health").then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  await until(isUp, "the server to be ready");
+  shell.kill("SIGTERM");
+  await until(async () => !(await isUp()), "the server to stop");
 });

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
@@ -9,7 +10,17 @@ import { print, tell } from "./output";
 // Long enough for streams to say why they end and for commits to be acknowledged. Anything later is sent again.
 const SHUTDOWN_GRACE_MS = 400;
 
+const PARENT_POLL_MS = 200;
+
+/** `npm start` passes a signal on to its shell, and some shells then end without passing it further. */
+async function npmStartEnded(): Promise<void> {
+  const { npm_lifecycle_event: script, npm_package_name: name } = process.env;
+  if (script !== "start" || name !== manifest.name) return new Promise(() => {});
+  for (const shell = process.ppid; process.ppid === shell;) await sleep(PARENT_POLL_MS);
+}
+
 async function serve({ runs, project }: { runs?: string; project: string }): Promise<void> {
+  const orphaned = npmStartEnded();
   await checkAddress(settings());
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("../runs/background")).startBackgroundWork();
@@ -23,7 +34,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   if (setupLink !== null)
     await print(`This site has no admin yet. Open this link, which works once, to become the first:\n  ${setupLink}\n`);
 
-  await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT"), orphaned]);
   shutdown().abort();
   await sleep(SHUTDOWN_GRACE_MS);
 }

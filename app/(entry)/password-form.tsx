@@ -2,40 +2,67 @@
 
 import { signIn } from "next-auth/react";
 import type { FormEvent, ReactElement } from "react";
+import { valuesOf } from "../_access/form-dialog";
 import { api } from "../_ui/api";
 import { Button } from "../_ui/button";
 import { Field, Input } from "../_ui/field";
 import { Notice } from "../_ui/notice";
 import { useAction } from "../_ui/use-action";
+import { signInError } from "./errors";
 
 interface PasswordFormProps {
   /** A path on this site. */
   next: string;
-  /** With a set-up token, the form makes the account before it signs in. */
-  setupToken?: string;
+  submit: string;
+  /** A one-time link, with which the form first sets the account up. */
+  link?: { path: string; token: string };
+  /** An address that cannot be changed. */
+  email?: string;
+  /** Where passwords are off, the set-up asks for the address alone, and goes on to the provider. */
+  passwordless?: boolean;
 }
 
-export function PasswordForm({ next, setupToken }: PasswordFormProps): ReactElement {
-  const submit = useAction(async (event: FormEvent<HTMLFormElement>) => {
-    event.preventDefault();
-    const account = Object.fromEntries(new FormData(event.currentTarget));
-    if (setupToken !== undefined) await api("POST", "/api/setup", { ...account, token: setupToken });
+export function PasswordForm({ next, submit, link, email, passwordless }: PasswordFormProps): ReactElement {
+  const action = useAction(async (event: FormEvent<HTMLFormElement>) => {
+    const account = valuesOf(event);
+    if (link) await api("POST", link.path, { ...account, token: link.token });
+    if (passwordless) return signIn("oidc", { callbackUrl: next });
     const result = await signIn("credentials", { ...account, redirect: false, callbackUrl: "/" });
-    if (!result?.ok) throw new Error("That email address and password do not match an account.");
+    if (!result?.ok) throw new Error(signInError(result?.error));
     window.location.assign(next);
   });
-  const isNew = setupToken !== undefined;
   return (
-    <form method="post" onSubmit={submit.run} className="flex flex-col gap-4">
-      <Field label="Email">
-        <Input name="email" type="email" autoComplete="username" required autoFocus />
+    <form method="post" onSubmit={action.run} className="flex flex-col gap-4">
+      <Field label="Email" hint={passwordless && "The one that you have at your identity provider."}>
+        {/* Not type="email", which refuses an address with an accent. */}
+        <Input
+          name="email"
+          inputMode="email"
+          autoCapitalize="none"
+          spellCheck={false}
+          autoComplete="username"
+          required
+          defaultValue={email}
+          readOnly={email !== undefined}
+          autoFocus={email === undefined}
+          className="read-only:bg-sunken read-only:text-muted"
+        />
       </Field>
-      <Field label="Password" hint={isNew && "At least 8 characters."}>
-        <Input name="password" type="password" autoComplete={isNew ? "new-password" : "current-password"} required />
-      </Field>
-      {submit.error && <Notice tone="bad">{submit.error}</Notice>}
-      <Button type="submit" variant="primary" busy={submit.busy}>
-        {isNew ? "Create account" : "Sign in"}
+      {!passwordless && (
+        <Field label="Password" hint={link && "At least 8 characters."}>
+          <Input
+            name="password"
+            type="password"
+            autoComplete={link ? "new-password" : "current-password"}
+            minLength={link && 8}
+            autoFocus={email !== undefined}
+            required
+          />
+        </Field>
+      )}
+      {action.error && <Notice tone="bad">{action.error}</Notice>}
+      <Button type="submit" variant="primary" busy={action.busy}>
+        {submit}
       </Button>
     </form>
   );

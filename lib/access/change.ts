@@ -1,6 +1,6 @@
 import { transaction, type Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
-import { actorOf, record, type Act } from "./audit/record";
+import { actorOf, record, type Act, type Actor } from "./audit/record";
 import { isAdmin, type Viewer } from "./viewer";
 
 /** Tells the open streams of every process to check their access again. */
@@ -13,7 +13,7 @@ export async function raiseRevision(tx: Tx): Promise<void> {
  * depend on what was found, `change` makes them from the result.
  */
 export function changeAccess<Result>(
-  actor: Viewer,
+  actor: Viewer | Actor,
   change: Act | ((result: Result) => Act | Act[]),
   apply: (tx: Tx) => Promise<Result>,
 ): Promise<Result> {
@@ -21,7 +21,11 @@ export function changeAccess<Result>(
     // First, so that on PostgreSQL changes wait for one another as they do on SQLite.
     await raiseRevision(tx);
     const result = await apply(tx);
-    await record(tx, actorOf(actor), [typeof change === "function" ? change(result) : change].flat());
+    await record(
+      tx,
+      "kind" in actor ? actorOf(actor) : actor,
+      [typeof change === "function" ? change(result) : change].flat(),
+    );
     return result;
   });
 }

@@ -1,5 +1,9 @@
-import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { randomBytes, scrypt, timingSafeEqual, type ScryptOptions } from "node:crypto";
+import { promisify } from "node:util";
+import pLimit from "p-limit";
 import { z } from "zod";
+import { Refusal } from "../errors/refusal";
+import { singleton } from "../site/singleton";
 
 // One of OWASP's equivalent settings for scrypt, the one that needs 32 MiB.
 const COST = { N: 2 ** 15, r: 8, p: 3 };
@@ -9,12 +13,17 @@ export const password = z
   .min(8, "must have at least 8 characters")
   .max(1024, "must have at most 1,024 characters");
 
-function derive(text: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    scrypt(text.normalize("NFKC"), salt, 32, { ...cost, maxmem: 256 * cost.N * cost.r }, (error, key) =>
-      error ? reject(error) : resolve(key),
-    );
-  });
+const MAX_WAITING = 50;
+
+// Hashes run on the four threads that also inflate ingest requests, so they get two of them.
+const hashing = singleton("password-hashing", () => pLimit(2));
+
+const deriveKey = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt);
+
+async function derive(text: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
+  if (hashing().pendingCount >= MAX_WAITING)
+    throw new Refusal(503, "overloaded", "Too many passwords are being checked at once. Try again shortly.");
+  return hashing()(() => deriveKey(text.normalize("NFKC"), salt, 32, { ...cost, maxmem: 256 * cost.N * cost.r }));
 }
 
 export async function hashPassword(text: string): Promise<string> {

@@ -29,7 +29,8 @@ export async function findProject(tx: Tx, name: string): Promise<Rows.Project> {
 export async function addProject(actor: Viewer, given: string): Promise<void> {
   requireAdmin(actor);
   const name = validate(projectName, given, "the project's name");
-  await changeAccess(actor, { action: "project.add", project: name }, async (tx) => {
+  const detail = actor.kind === "user" ? "with bodies for its creator" : undefined;
+  await changeAccess(actor, { action: "project.add", project: name, detail }, async (tx) => {
     if (await tx.project.findUnique({ where: { name } }))
       throw new Refusal(409, "project_exists", `The project ${name} exists already.`);
     await tx.project.create({ data: { name } });
@@ -41,7 +42,7 @@ export async function addProject(actor: Viewer, given: string): Promise<void> {
 export async function setProject(actor: Viewer, name: string, data: ProjectSettings): Promise<void> {
   requireAdmin(actor);
   const changes = Object.entries(data).flatMap(([setting, value]) =>
-    value === undefined ? [] : [`${setting}: ${value ?? "none"}`],
+    value === undefined ? [] : [`${setting.replace(/[A-Z]/g, " $&").toLowerCase()}: ${value ?? "none"}`],
   );
   await changeAccess(actor, { action: "project.set", project: name, detail: changes.join(", ") }, async (tx) => {
     await findProject(tx, name);

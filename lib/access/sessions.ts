@@ -1,19 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { database } from "../db/client";
-import { isPasswordRight } from "./passwords";
-import { email } from "./users";
+import { database, transaction, type Rows, type Tx } from "../db/client";
+import { record } from "./audit/record";
+import { raiseRevision } from "./change";
 import type { UserViewer } from "./viewer";
 
 export const SESSION_SECONDS = 30 * 24 * 60 * 60;
 
-/** Gives the new session's id, or null for a wrong address or password. */
-export async function signInWithPassword(address: string, password: string): Promise<string | null> {
-  const db = await database();
-  const user = await db.user.findUnique({ where: { email: email.safeParse(address).data ?? "", disabledAt: null } });
-  if (!(await isPasswordRight(password, user?.passwordHash ?? null)) || user === null) return null;
-  const session = await db.session.create({
-    data: { id: randomUUID(), userId: user.id, expiresAt: new Date(Date.now() + SESSION_SECONDS * 1000) },
-  });
+/** Gives the new session's id. */
+export async function startSession(tx: Tx, user: Rows.User, how: "password" | "single sign-on"): Promise<string> {
+  const now = new Date();
+  const session = { id: randomUUID(), expiresAt: new Date(now.getTime() + SESSION_SECONDS * 1000) };
+  await tx.session.deleteMany({ where: { userId: user.id, expiresAt: { lte: now } } });
+  await tx.user.update({ where: { id: user.id }, data: { signedInAt: now, sessions: { create: session } } });
+  await record(tx, { actor: user.email, via: "page" }, [{ action: "session.start", detail: how }]);
   return session.id;
 }
 
@@ -27,9 +26,8 @@ export async function viewerOfSession(id: string): Promise<UserViewer | null> {
 }
 
 export async function endSession(id: string): Promise<void> {
-  const db = await database();
-  await db.$transaction([
-    db.session.deleteMany({ where: { id } }),
-    db.site.updateMany({ data: { accessRevision: { increment: 1 } } }),
-  ]);
+  await transaction(async (tx) => {
+    await raiseRevision(tx);
+    await tx.session.deleteMany({ where: { id } });
+  });
 }

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { database } from "../db/client";
 import { Refusal } from "../errors/refusal";
+import { validate } from "../errors/validate";
 import { sha256 } from "../evidence/hash";
 import { settings } from "../site/settings";
 import { changeAccess } from "./change";
 import { hashPassword, password } from "./passwords";
 import { DEFAULT_PROJECT } from "./projects";
 import { newSecret } from "./secret";
+import { signInSettings } from "./sign-in/settings";
 import { email } from "./users";
-import { OPERATOR } from "./viewer";
 
-export const firstAdmin = z.object({ token: z.string(), email, password });
+export const firstAdmin = z.object({ token: z.string(), email, password: password.optional() });
 
 export async function needsSetup(): Promise<boolean> {
   return (await (await database()).user.count({ where: { admin: true } })) === 0;
@@ -31,23 +32,25 @@ export async function isSetupLinkValid(token: string): Promise<boolean> {
   );
 }
 
-export async function completeSetup({ token, email, password }: z.infer<typeof firstAdmin>): Promise<void> {
+export async function completeSetup({ token, email, password: given }: z.infer<typeof firstAdmin>): Promise<void> {
   const spent = new Refusal(
     401,
     "setup_link_invalid",
     "This set-up link is wrong or has been used. A site with no admin prints a new one each time it starts.",
   );
   if (!(await isSetupLinkValid(token))) throw spent;
-  const passwordHash = await hashPassword(password);
+  const passwordHash = signInSettings().passwords
+    ? await hashPassword(validate(password, given, "the password"))
+    : null;
   await changeAccess(
-    OPERATOR,
+    { actor: email, via: "link" },
     { action: "site.setup", project: DEFAULT_PROJECT, subject: email, detail: "admin, bodies" },
     async (tx) => {
       if ((await tx.token.deleteMany({ where: { kind: "setup" } })).count === 0) throw spent;
       const { id: userId } = await tx.user.upsert({
         where: { email },
         create: { email, passwordHash, admin: true },
-        update: { passwordHash, admin: true },
+        update: { passwordHash, admin: true, disabledAt: null, sessions: { deleteMany: {} } },
       });
       await tx.grant.deleteMany({ where: { userId, projectName: DEFAULT_PROJECT } });
       await tx.grant.create({ data: { userId, projectName: DEFAULT_PROJECT, level: "bodies" } });

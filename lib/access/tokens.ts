@@ -1,14 +1,15 @@
+import { z } from "zod";
 import { database, type Rows } from "../db/client";
 import { query, sql } from "../db/sql";
 import { sha256 } from "../evidence/hash";
 import { Refusal } from "../errors/refusal";
+import { validate } from "../errors/validate";
 import { changeAccess, requireAdmin } from "./change";
+import { label } from "./names";
 import { findProject } from "./projects";
-import { newSecret } from "./secret";
+import { endDate, isStale, newSecret } from "./secret";
 import { findUser } from "./users";
 import type { UserViewer, Viewer } from "./viewer";
-
-const LAST_USE_PRECISION_MS = 60_000;
 
 /** Writes to one project, and reads nothing. */
 export interface IngestKey {
@@ -16,20 +17,50 @@ export interface IngestKey {
   project: string;
 }
 
-export async function createPersonalToken(actor: Viewer, address: string, name: string): Promise<string> {
-  if (actor.kind !== "user" || actor.email !== address) requireAdmin(actor);
+export const newToken = z.strictObject({ name: label, expires_at: endDate.nullish() });
+
+export const createdToken = z.object({ secret: z.string().describe("It is not shown again.") });
+
+function described(name: string, expiresAt: Date | null): string {
+  return expiresAt === null ? name : `${name}, until ${expiresAt.toISOString()}`;
+}
+
+export async function createPersonalToken(
+  actor: Viewer,
+  address: string,
+  given: string,
+  expiresAt: Date | null = null,
+): Promise<string> {
+  // A token that could make another would outlive its own end date and its revocation.
+  const isOwner = actor.kind === "user" && actor.email === address && actor.credential.kind === "session";
+  if (!isOwner && actor.kind !== "operator")
+    throw new Refusal(403, "sign_in_needed", "A token cannot make a token. Sign in, and make it on the account page.");
+  const name = validate(label, given, "the token's name");
   const { secret, hash } = newSecret("rgp");
-  await changeAccess(actor, { action: "token.create", subject: address, detail: name }, async (tx) => {
-    await tx.token.create({ data: { kind: "personal", hash, name, userId: (await findUser(tx, address)).id } });
-  });
+  await changeAccess<string>(
+    actor,
+    (subject) => ({ action: "token.create", subject, detail: described(name, expiresAt) }),
+    async (tx) => {
+      const user = await findUser(tx, address);
+      await tx.token.create({ data: { kind: "personal", hash, name, expiresAt, userId: user.id } });
+      return user.email;
+    },
+  );
   return secret;
 }
 
-export async function createIngestKey(actor: Viewer, project: string, name: string): Promise<string> {
+export async function createIngestKey(
+  actor: Viewer,
+  project: string,
+  given: string,
+  expiresAt: Date | null = null,
+): Promise<string> {
   requireAdmin(actor);
+  const name = validate(label, given, "the key's name");
   const { secret, hash } = newSecret("rgi");
-  await changeAccess(actor, { action: "key.create", project, detail: name }, async (tx) => {
-    await tx.token.create({ data: { kind: "ingest", hash, name, projectName: (await findProject(tx, project)).name } });
+  await changeAccess(actor, { action: "key.create", project, detail: described(name, expiresAt) }, async (tx) => {
+    const { name: projectName } = await findProject(tx, project);
+    await tx.token.create({ data: { kind: "ingest", hash, name, expiresAt, projectName } });
   });
   return secret;
 }
@@ -45,7 +76,7 @@ async function presentToken(hash: string, kind: Rows.TokenKind): Promise<UsedTok
   );
   const now = new Date();
   if (token?.kind !== kind || (token.expiresAt !== null && token.expiresAt <= now)) return null;
-  if (token.lastUsedAt === null || now.getTime() - token.lastUsedAt.getTime() > LAST_USE_PRECISION_MS) {
+  if (isStale(token.lastUsedAt)) {
     // Reading must go on when the disk is full.
     await db.token.updateMany({ where: { id: token.id }, data: { lastUsedAt: now } }).catch(() => {});
   }

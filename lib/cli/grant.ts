@@ -1,7 +1,18 @@
-import { Argument, type Command } from "commander";
+import type { Command } from "commander";
 import { OPERATOR } from "../access/viewer";
-import { LEVELS, type Level } from "../levels/level";
+import { levelArgument, levelOfWord, untilOption, type LevelWord } from "./access-options";
 import { tell } from "./output";
+
+/** A team or a ceiling can make the level in force another than the one just granted. */
+async function tellStanding(address: string, projectName: string): Promise<void> {
+  const { explain, standingIn } = await import("../access/explain");
+  const { users, teams, projects } = await (await import("../access/directory")).readDirectory(OPERATOR);
+  const person = users.find(({ email }) => email === address.trim().toLowerCase());
+  const project = projects.find(({ name }) => name === projectName);
+  if (person === undefined || project === undefined) return;
+  const standing = standingIn(person, teams, project, new Date());
+  tell(`${person.email} has ${standing.level ?? "no level"} in ${project.name}. ${explain(standing)}`);
+}
 
 export function addGrant(program: Command): void {
   program
@@ -9,14 +20,11 @@ export function addGrant(program: Command): void {
     .description("set a user's level in a project")
     .argument("<email>")
     .argument("<project>")
-    .addArgument(new Argument("<level>").choices([...LEVELS, "none"]))
-    .action(async (email: string, project: string, level: Level | "none") => {
-      const { grantUser } = await import("../access/grants");
-      await grantUser(OPERATOR, email, project, level === "none" ? null : level);
-      tell(
-        level === "none"
-          ? `${email} has no grant of their own in ${project}.`
-          : `${email} is granted ${level} in ${project}.`,
-      );
+    .addArgument(levelArgument())
+    .addOption(untilOption())
+    .action(async (user: string, project: string, level: LevelWord, { until }: { until?: Date }) => {
+      const { setGrant } = await import("../access/grants");
+      await setGrant(OPERATOR, { user, project, level: levelOfWord(level), expires_at: until });
+      await tellStanding(user, project);
     });
 }

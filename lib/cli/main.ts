@@ -17,7 +17,9 @@ import { addPush } from "./push";
 import { addReindex } from "./reindex";
 import { addReplay } from "./replay";
 import { addServe } from "./serve";
+import { addShareCommands } from "./share";
 import { addTail } from "./tail";
+import { addTeamCommands } from "./team";
 import { addToken } from "./token";
 import { addUserCommands } from "./user";
 import { addVerify } from "./verify";
@@ -33,7 +35,9 @@ const COMMANDS = [
   addPublicKey,
   addUserCommands,
   addProjectCommands,
+  addTeamCommands,
   addGrant,
+  addShareCommands,
   addToken,
   addDeleteCommands,
   addBackupCommands,

@@ -2,11 +2,13 @@ import { readFile } from "node:fs/promises";
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { messageOf, Refusal } from "../errors/refusal";
-import { LEVELS, type Level } from "../levels/level";
+import type { Level } from "../levels/level";
+import { LEVEL_CHOICES, levelOfWord, printRows, type LevelWord } from "./access-options";
 import { tell } from "./output";
 
 interface SetOptions {
-  ceiling?: Level | "none";
+  ceiling?: LevelWord;
+  linkCeiling?: LevelWord;
   policy?: string;
   retainDays?: number;
 }
@@ -17,7 +19,7 @@ export function parseDays(text: string): number {
 }
 
 async function ceilingOf({ ceiling, policy }: SetOptions): Promise<Level | null | undefined> {
-  if (policy === undefined) return ceiling === "none" ? null : ceiling;
+  if (policy === undefined) return ceiling && levelOfWord(ceiling);
   const { liveLevel, parsePolicy } = await import("../levels/policy");
   const bytes = await readFile(policy).catch((error: unknown) => {
     throw new Refusal(400, "policy_unreadable", `Cannot read the policy file: ${messageOf(error)}. Check its path.`);
@@ -27,6 +29,14 @@ async function ceilingOf({ ceiling, policy }: SetOptions): Promise<Level | null 
 
 export function addProjectCommands(program: Command): void {
   const project = program.command("project").description("manage projects");
+  project
+    .command("list")
+    .description("list the projects")
+    .action(async () => {
+      const { projects } = await (await import("../access/directory")).readDirectory(OPERATOR);
+      const rows = projects.map(({ name, ceiling, link_ceiling }) => [name, ceiling ?? "none", link_ceiling ?? "none"]);
+      await printRows(["project", "ceiling", "link_ceiling"], rows);
+    });
   project
     .command("add")
     .description("add a project")
@@ -40,19 +50,26 @@ export function addProjectCommands(program: Command): void {
     .description("change a project's settings")
     .argument("<project>")
     .addOption(
-      new Option("--ceiling <level>", "the highest level anyone has in it")
-        .choices([...LEVELS, "none"])
-        .conflicts("policy"),
+      new Option("--ceiling <level>", "the highest level anyone has in it").choices(LEVEL_CHOICES).conflicts("policy"),
     )
     .option("--policy <file>", "take the ceiling from a provrun telemetry policy")
+    .addOption(
+      new Option("--link-ceiling <level>", "the highest level of a share link; none allows no links").choices(
+        LEVEL_CHOICES,
+      ),
+    )
     .option("--retain-days <days>", "delete runs after this many days; 0 keeps them", parseDays)
     .action(async (name: string, options: SetOptions, command: Command) => {
-      if (Object.keys(options).length === 0) command.error("error: give --ceiling, --policy or --retain-days");
+      if (Object.keys(options).length === 0)
+        command.error("error: give --ceiling, --policy, --link-ceiling or --retain-days");
       const ceiling = await ceilingOf(options);
+      const linkCeiling = options.linkCeiling && levelOfWord(options.linkCeiling);
       const retainDays = options.retainDays === 0 ? null : options.retainDays;
-      await (await import("../access/projects")).setProject(OPERATOR, name, { ceiling, retainDays });
+      await (await import("../access/projects")).setProject(OPERATOR, name, { ceiling, linkCeiling, retainDays });
       if (ceiling !== undefined)
         tell(ceiling === null ? `Nobody can read the runs of ${name} now.` : `The ceiling of ${name} is ${ceiling}.`);
+      if (linkCeiling !== undefined)
+        tell(linkCeiling === null ? `${name} allows no links.` : `Links in ${name} reach ${linkCeiling} at most.`);
       if (retainDays !== undefined)
         tell(`The runs of ${name} are kept ${retainDays === null ? "for ever" : `for ${retainDays} days`}.`);
     });

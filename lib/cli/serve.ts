@@ -22,6 +22,8 @@ async function npmStartEnded(): Promise<void> {
 async function serve({ runs, project }: { runs?: string; project: string }): Promise<void> {
   const orphaned = npmStartEnded();
   await checkAddress(settings());
+  // So that a wrong setting stops the start, and not the first sign-in.
+  (await import("../access/sign-in/settings")).signInSettings();
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("../runs/background")).startBackgroundWork();
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);

@@ -1,24 +1,102 @@
 import type { NextAuthOptions } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
-import { endSession, SESSION_SECONDS, signInWithPassword } from "../access/sessions";
+import type { OAuthConfig, Provider } from "next-auth/providers/index";
+import { endSession, SESSION_SECONDS, viewerOfSession } from "../access/sessions";
+import { signInWithPassword } from "../access/sign-in/password";
+import { signInWithProvider, type Claims } from "../access/sign-in/provider";
+import { signInSettings, type ProviderSettings } from "../access/sign-in/settings";
 import { siteSecrets } from "../db/site-secrets";
+import { log } from "../site/log";
+import { refusalOf } from "./problem";
+
+/** The last hop, which our own proxy or else Next wrote. The ones before it are the caller's word. */
+function clientOf(headers: Record<string, unknown> = {}): string {
+  return (
+    String(headers["x-forwarded-for"] ?? "")
+      .split(",")
+      .at(-1)
+      ?.trim()
+      .slice(0, 64) ?? ""
+  );
+}
+
+function passwordProvider(): Provider {
+  return Credentials({
+    credentials: { email: { type: "email" }, password: { type: "password" } },
+    async authorize(given, { headers }) {
+      try {
+        const id = await signInWithPassword(
+          String(given?.email ?? ""),
+          String(given?.password ?? ""),
+          clientOf(headers),
+        );
+        return id === null ? null : { id };
+      } catch (error) {
+        // next-auth puts the message into an address.
+        throw new Error(refusalOf(error).code);
+      }
+    },
+  });
+}
+
+function openIdProvider({ name, wellKnown, clientId, clientSecret, scopes }: ProviderSettings): OAuthConfig<Claims> {
+  return {
+    id: "oidc",
+    type: "oauth",
+    name,
+    wellKnown,
+    clientId,
+    clientSecret,
+    authorization: { params: { scope: scopes } },
+    idToken: true,
+    checks: ["pkce", "state", "nonce"],
+    httpOptions: { timeout: 10_000 },
+    userinfo: {
+      // Providers differ on which of the two holds the email and the groups.
+      async request({ client, tokens }) {
+        const set = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+        const signed = set.claims();
+        const asked = client.issuer.metadata.userinfo_endpoint ? await client.userinfo(set) : signed;
+        // Whether an address is verified counts only from where that address came.
+        const isSameAddress = signed.email === undefined || signed.email === asked.email;
+        return { ...asked, ...(!isSameAddress && { email_verified: undefined }), ...signed };
+      },
+    },
+    profile: ({ sub }) => ({ id: String(sub) }),
+  };
+}
 
 /** The cookie holds only a session's id, as the token's subject. Who that is, and what they may see, is in the database. */
 export async function authOptions(): Promise<NextAuthOptions> {
+  const { passwords, provider } = signInSettings();
   return {
     secret: (await siteSecrets()).secret,
     session: { strategy: "jwt", maxAge: SESSION_SECONDS },
-    pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [
-      Credentials({
-        credentials: { email: { type: "email" }, password: { type: "password" } },
-        async authorize(given) {
-          const sessionId = await signInWithPassword(String(given?.email ?? ""), String(given?.password ?? ""));
-          return sessionId === null ? null : { id: sessionId };
-        },
-      }),
-    ],
-    callbacks: { session: ({ session, token }) => ({ expires: session.expires, id: token.sub }) },
+    pages: { signIn: "/sign-in", error: "/sign-in", signOut: "/account" },
+    providers: [...(passwords ? [passwordProvider()] : []), ...(provider ? [openIdProvider(provider)] : [])],
+    callbacks: {
+      async signIn({ user, account, profile }) {
+        if (account?.type === "credentials") return true;
+        if (provider === null) return false;
+        try {
+          user.id = await signInWithProvider({ ...profile }, provider);
+          return true;
+        } catch (error) {
+          throw new Error(refusalOf(error).code);
+        }
+      },
+      async session({ session, token }) {
+        const viewer = await viewerOfSession(token.sub ?? "");
+        return viewer === null ? ({} as typeof session) : { expires: session.expires, user: { email: viewer.email } };
+      },
+    },
     events: { signOut: async ({ token }) => void (token?.sub && (await endSession(token.sub))) },
+    // Its own logger prints whole objects, which can hold tokens and claims.
+    logger: {
+      error: (code, cause) =>
+        log("warn", "A sign-in failed", { code, error: ("error" in cause ? cause.error : cause).message }),
+      warn: () => {},
+      debug: () => {},
+    },
   };
 }

@@ -7,16 +7,23 @@ import { signedInViewer } from "./caller";
 
 export type SearchParams = Record<string, string | string[] | undefined>;
 
-/** The signed-in viewer, or else a redirect to the sign-in, which comes back to `path` with the same query. */
-export async function pageViewer(path: string, query: SearchParams = {}): Promise<UserViewer> {
-  await connection();
-  const viewer = await signedInViewer();
-  if (viewer !== null) return viewer;
+export interface QueryProps {
+  searchParams: Promise<SearchParams>;
+}
+
+/** The sign-in page, which comes back to `path` with the same query. */
+export function signInPath(path: string, query: SearchParams): string {
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one])),
   );
   const back = search.size === 0 ? path : `${path}?${search}`;
-  redirect(back === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ callbackUrl: back })}`);
+  return back === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ callbackUrl: back })}`;
+}
+
+/** The signed-in viewer, or else a redirect to the sign-in. */
+export async function pageViewer(path: string, query: SearchParams = {}): Promise<UserViewer> {
+  await connection();
+  return (await signedInViewer()) ?? redirect(signInPath(path, query));
 }
 
 /** Shows the not-found page for what does not exist for this viewer. */
@@ -27,4 +34,10 @@ export async function orNotFound<Result>(reading: Promise<Result>): Promise<Resu
     if (isRefusal(error) && (error.status === 404 || error.status === 403)) notFound();
     throw error;
   }
+}
+
+/** For anyone else, an admin's page does not exist. */
+export async function pageAdmin(path: string, query: SearchParams = {}): Promise<UserViewer> {
+  const viewer = await pageViewer(path, query);
+  return viewer.admin ? viewer : notFound();
 }

@@ -1,10 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { needsSetup } from "@/lib/access/setup";
-import type { SearchParams } from "@/lib/http/page";
+import { signInSettings } from "@/lib/access/sign-in/settings";
+import type { QueryProps } from "@/lib/http/page";
 import { settings } from "@/lib/site/settings";
 import { Notice } from "../../_ui/notice";
+import { signInError } from "../errors";
 import { PasswordForm } from "../password-form";
+import { ProviderButton } from "./provider-button";
 
 export const metadata: Metadata = { title: "Sign in" };
 
@@ -14,12 +17,10 @@ function pathOnSite(address: unknown): string {
   return url?.origin === settings().url ? url.pathname.replace(/^\/+/, "/") + url.search : "/";
 }
 
-export default async function SignInPage({
-  searchParams,
-}: {
-  searchParams: Promise<SearchParams>;
-}): Promise<ReactElement> {
-  const { callbackUrl } = await searchParams;
+export default async function SignInPage({ searchParams }: QueryProps): Promise<ReactElement> {
+  const { callbackUrl, error } = await searchParams;
+  const { passwords, provider } = signInSettings();
+  const next = pathOnSite(callbackUrl);
   return (
     <>
       <h1 className="text-lg font-semibold">Sign in</h1>
@@ -28,7 +29,14 @@ export default async function SignInPage({
           Open the set-up link that the server printed in its terminal.
         </Notice>
       )}
-      <PasswordForm next={pathOnSite(callbackUrl)} />
+      {error && <Notice tone="bad">{signInError(error)}</Notice>}
+      {provider && <ProviderButton name={provider.name} next={next} alone={!passwords} />}
+      {provider && passwords && (
+        <p className="flex items-center gap-3 text-xs text-faint before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
+          or
+        </p>
+      )}
+      {passwords && <PasswordForm next={next} submit="Sign in" />}
     </>
   );
 }

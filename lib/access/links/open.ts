@@ -10,11 +10,16 @@ export type DeadState = Exclude<LinkState, "live"> | "unknown";
 
 export type FoundLink = { state: "live"; link: Rows.ShareLink & { creator: { email: string } } } | { state: DeadState };
 
-export const DEAD_LINKS: Record<DeadState, string> = {
-  unknown: "This link is not valid. Check that all of it was copied.",
-  expired: "This link has expired. Ask whoever shared it for a new one.",
-  revoked: "This link was revoked. Ask whoever shared it for a new one.",
-  suspended: "This link no longer works, since whoever shared it has lost access or links were turned off.",
+const ASK_AGAIN = "Ask whoever shared it for a new one.";
+
+export const DEAD_LINKS: Record<DeadState, { cause: string; remedy: string }> = {
+  unknown: { cause: "This link is not valid", remedy: "Check that all of it was copied." },
+  expired: { cause: "This link has expired", remedy: ASK_AGAIN },
+  revoked: { cause: "This link was revoked", remedy: ASK_AGAIN },
+  suspended: {
+    cause: "This link no longer works",
+    remedy: "Whoever shared it has lost access, or links were turned off. Ask them about it.",
+  },
 };
 
 export async function findLink(token: string): Promise<FoundLink> {
@@ -32,7 +37,10 @@ export async function findLink(token: string): Promise<FoundLink> {
 
 export async function viewerOfLink(token: string, visitor: UserViewer | null): Promise<LinkViewer> {
   const found = await findLink(token);
-  if (found.state !== "live") throw new Refusal(401, `link_${found.state}`, DEAD_LINKS[found.state]);
+  if (found.state !== "live") {
+    const { cause, remedy } = DEAD_LINKS[found.state];
+    throw new Refusal(401, `link_${found.state}`, `${cause}. ${remedy}`);
+  }
   const { id, projectName, runId, signedInOnly, lastUsedAt } = found.link;
   if (signedInOnly && visitor === null)
     throw new Refusal(

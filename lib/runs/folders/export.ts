@@ -71,7 +71,7 @@ export async function exportRun(
   viewer: Viewer,
   name: RunName,
 ): Promise<{ folders: string[]; files: AsyncIterable<ExportedFile> }> {
-  const run = await openRun(viewer, name, "bodies");
+  const run = await openRun(viewer, name, "bodies", "export");
   return { folders: run.parts.map(({ number }) => partId(name.id, number)), files: runFiles(run) };
 }
 
@@ -81,7 +81,7 @@ export async function readOutput(
   part: number,
   name: string,
 ): Promise<AsyncIterable<Uint8Array>> {
-  const { row } = await openRun(viewer, run, "bodies");
+  const { row } = await openRun(viewer, run, "bodies", "export");
   const db = await database();
   const key = { runKey: row.key, part };
   if ((await listFiles(db, key, OUTPUT)).some((file) => file.name === name))

@@ -1,13 +1,10 @@
 import { z } from "zod";
-import { createIngestKey } from "@/lib/access/tokens";
-import { route } from "@/lib/http/route";
+import { createdToken, createIngestKey, newToken } from "@/lib/access/tokens";
+import { adminRoute } from "@/lib/http/admin-route";
 
-export const POST = route(
-  {
-    params: z.object({ project: z.string() }),
-    body: z.object({ name: z.string().min(1).max(100) }),
-    response: z.object({ secret: z.string() }),
-    status: 201,
-  },
-  async ({ viewer, params, body }) => ({ secret: await createIngestKey(viewer, params.project, body.name) }),
+export const POST = adminRoute(
+  { params: z.object({ project: z.string() }), body: newToken, response: createdToken, status: 201 },
+  async ({ viewer, params, body }) => ({
+    secret: await createIngestKey(viewer, params.project, body.name, body.expires_at),
+  }),
 );

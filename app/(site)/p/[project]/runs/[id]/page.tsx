@@ -1,11 +1,14 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
+import { ReadersButton } from "@/app/_access/readers";
+import { ShareButton } from "@/app/_access/share-button";
 import { RunExplorer } from "@/app/_run/run-explorer";
 import { runPath } from "@/app/_ui/paths";
 import { levelOnRun } from "@/lib/access/levels";
+import { linkCeilingOf } from "@/lib/access/links/manage";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
-import { isLevel, reaches } from "@/lib/levels/level";
+import { isLevel, lowerOf, reaches } from "@/lib/levels/level";
 import { getRun } from "@/lib/runs/read/get-run";
 
 interface RunPageProps {
@@ -25,5 +28,11 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
   // An address from a colleague may name a level above this viewer's, and should still open.
   const level = isLevel(query.level) && reaches(ownLevel, query.level) ? query.level : ownLevel;
   const run = await orNotFound(getRun(viewer, name, level));
-  return <RunExplorer run={run} ownLevel={ownLevel} />;
+  const actions = (
+    <>
+      <ShareButton run={name} shown={level} highest={lowerOf(ownLevel, await linkCeilingOf(name.project))} />
+      {viewer.admin && <ReadersButton run={name} />}
+    </>
+  );
+  return <RunExplorer run={run} ownLevel={ownLevel} actions={actions} />;
 }

@@ -1,0 +1,35 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { ownerOfPasswordLink } from "@/lib/access/invitations";
+import type { QueryProps } from "@/lib/http/page";
+import { DeadLink } from "../dead-link";
+import { PasswordForm } from "../password-form";
+
+export const metadata: Metadata = { title: "Choose a password" };
+
+export default async function JoinPage({ searchParams }: QueryProps): Promise<ReactElement> {
+  const token = String((await searchParams).token);
+  const owner = await ownerOfPasswordLink(token);
+  if (owner === null)
+    return (
+      <DeadLink title="This link does not work">
+        It is wrong, has been used or has expired. Ask an admin for a new one.
+      </DeadLink>
+    );
+  return (
+    <>
+      <div>
+        <h1 className="text-lg font-semibold">{owner.isNew ? "You are invited" : "Choose a new password"}</h1>
+        <p className="text-muted">
+          {owner.isNew ? "Choose a password to finish your account." : "This signs you out everywhere else."}
+        </p>
+      </div>
+      <PasswordForm
+        next="/"
+        submit={owner.isNew ? "Create account" : "Set password"}
+        link={{ path: "/api/join", token }}
+        email={owner.email}
+      />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import { useState, type ComponentProps, type ReactElement } from "react";
+import { Field, Input, Select } from "../_ui/field";
+import { plural } from "../_ui/format";
+import { Time } from "../_ui/time";
+import type { Values } from "./form-dialog";
+
+const DAYS = [1, 7, 30, 90];
+
+/** The moment that a form's EndField names. A chosen day counts whole, in the reader's zone. */
+export function endOf({ ends, endDay }: Values): string | null {
+  if (ends === "never") return null;
+  if (ends === "day") return new Date(`${endDay}T23:59:59`).toISOString();
+  return DAYS.includes(Number(ends)) ? new Date(Date.now() + Number(ends) * 86_400_000).toISOString() : (ends ?? null);
+}
+
+interface EndFieldProps {
+  days?: number;
+  /** The end that is in force, which stays unless another is chosen. */
+  current?: string | null;
+  /** Leaves out the choice of no end. */
+  required?: boolean;
+}
+
+export function EndField({ days, current, required }: EndFieldProps): ReactElement {
+  const [ends, setEnds] = useState(String(current ?? days ?? "never"));
+  return (
+    <div className="flex gap-3">
+      <Field label="Expires" className="flex-1">
+        <Select name="ends" value={ends} onChange={(event) => setEnds(event.target.value)}>
+          {current && (
+            <option value={current}>
+              {new Date(current).toLocaleDateString("en-US", { dateStyle: "medium" })}, as now
+            </option>
+          )}
+          {!required && <option value="never">Never</option>}
+          {DAYS.map((count) => (
+            <option key={count} value={count}>
+              In {plural(count, "day")}
+            </option>
+          ))}
+          <option value="day">On a day…</option>
+        </Select>
+      </Field>
+      {ends === "day" && (
+        <Field label="Last day" className="flex-1">
+          <Input name="endDay" type="date" max="9998-12-31" required />
+        </Field>
+      )}
+    </div>
+  );
+}
+
+export function TimeOrNever({ at, format }: ComponentProps<typeof Time>): ReactElement {
+  return at === null ? <span className="text-faint">Never</span> : <Time at={at} format={format} />;
+}

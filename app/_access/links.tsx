@@ -1,0 +1,95 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactElement } from "react";
+import type { ListedLink } from "@/lib/access/links/manage";
+import { Badge } from "../_ui/badge";
+import { Button } from "../_ui/button";
+import { LevelBadge } from "../_ui/level-badge";
+import { Notice } from "../_ui/notice";
+import { runPath } from "../_ui/paths";
+import { Td } from "../_ui/table";
+import { Time } from "../_ui/time";
+import { useAction } from "../_ui/use-action";
+import { TimeOrNever } from "./end-field";
+import { ListTable } from "./list-table";
+import { useChange } from "./use-change";
+
+const STATES = {
+  live: { tone: "good", label: "Live", hint: undefined },
+  suspended: {
+    tone: "warn",
+    label: "Suspended",
+    hint: "Its creator has no level here, or the project allows no links.",
+  },
+  expired: { tone: "neutral", label: "Expired", hint: undefined },
+  revoked: { tone: "neutral", label: "Revoked", hint: undefined },
+} as const;
+
+interface LinkTableProps {
+  links: readonly ListedLink[];
+  show: readonly ("run" | "creator")[];
+  onRevoked?: () => void;
+}
+
+export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElement {
+  const change = useChange();
+  const revoke = useAction((id: string) => change("DELETE", `/api/shares/${id}`).then(onRevoked));
+  const [withRun, withCreator] = [show.includes("run"), show.includes("creator")];
+  const columns = [withRun && "Run", "Link", withCreator && "Shared by", "Expires", "Last used", ""] as const;
+  return (
+    <>
+      {revoke.error && <Notice tone="bad">{revoke.error}</Notice>}
+      <ListTable label="Share links" columns={columns} empty="No share links yet.">
+        {links.map((link) => {
+          const { tone, label, hint } = STATES[link.state];
+          const isLowered = link.level_now !== null && link.level_now !== link.level;
+          return (
+            <tr key={link.id}>
+              {withRun && (
+                <Td className="max-w-56 truncate">
+                  <Link
+                    href={runPath({ project: link.project, id: link.run })}
+                    prefetch={false}
+                    className="hover:underline"
+                  >
+                    <span className="text-faint">{link.project} / </span>
+                    {link.run}
+                  </Link>
+                </Td>
+              )}
+              <Td className="py-2">
+                <span className="flex items-center gap-1.5" title={`Link ${link.id}`}>
+                  <Badge tone={tone} title={hint}>
+                    {label}
+                  </Badge>
+                  <LevelBadge level={link.level_now ?? link.level} />
+                </span>
+                {isLowered && <span className="block text-xs text-faint">Lowered from {link.level}</span>}
+                {link.signed_in_only && <span className="block text-xs text-faint">Signed-in people only</span>}
+              </Td>
+              {withCreator && (
+                <Td className="max-w-48 truncate" title={link.creator}>
+                  {link.creator}
+                </Td>
+              )}
+              <Td className="text-muted">
+                <Time at={link.expires_at} format="date" />
+              </Td>
+              <Td className="text-muted">
+                <TimeOrNever at={link.last_used_at} format={withRun ? "full" : "short"} />
+              </Td>
+              <Td className="text-right">
+                {(link.state === "live" || link.state === "suspended") && (
+                  <Button size="sm" variant="ghost" disabled={revoke.busy} onClick={() => revoke.run(link.id)}>
+                    Revoke
+                  </Button>
+                )}
+              </Td>
+            </tr>
+          );
+        })}
+      </ListTable>
+    </>
+  );
+}

@@ -1,0 +1,8 @@
+import { z } from "zod";
+import { createResetLink } from "@/lib/access/invitations";
+import { adminRoute } from "@/lib/http/admin-route";
+
+export const POST = adminRoute(
+  { params: z.object({ email: z.string() }), response: z.object({ url: z.string() }), status: 201 },
+  async ({ viewer, params }) => ({ url: await createResetLink(viewer, params.email) }),
+);

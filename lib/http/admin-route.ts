@@ -1,0 +1,11 @@
+import { requireAdmin } from "../access/change";
+import type { Viewer } from "../access/viewer";
+import { viewerOfRequest } from "./caller";
+import { routeFor } from "./route";
+
+/** Refuses all but admins before it looks at their input. The operations check again, since commands call them too. */
+export const adminRoute = routeFor<{ viewer: Viewer }>(async (request) => {
+  const viewer = await viewerOfRequest(request);
+  requireAdmin(viewer);
+  return { viewer };
+});

@@ -1,0 +1,197 @@
+import { devices, type Page } from "@playwright/test";
+import getPort from "get-port";
+import { expect, signIn, test } from "../support/browser";
+import { consoleErrors, expectAccessible, pageOf, stepRow, supportRun } from "../support/explorer";
+import { share } from "../support/links";
+import { NGINX, startNginx } from "../support/nginx";
+import { Office, setupLinkOf } from "../support/office";
+import { PASSWORD, Site } from "../support/site";
+import { event } from "../support/writer";
+
+const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+const details = (page: Page) => page.getByRole("region", { name: "Step details" });
+
+async function openSection(page: Page, name: string) {
+  await page.getByRole("navigation", { name: "Admin" }).getByRole("link", { name }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(new RegExp(name, "i"));
+}
+
+async function createLink(page: Page) {
+  await button(page, "Create link").click();
+  return page.getByRole("textbox", { name: "Share link" }).inputValue();
+}
+
+test("set up, invite, grant, view, share, open signed out on a phone, revoke", async ({ page: admin, browser, freshSite: site }) => {
+  test.slow();
+  const live = supportRun("CANARY").slice(0, -1);
+  const writer = await (await site.writer()).append(...live);
+  const errors = consoleErrors(admin);
+
+  await admin.goto(await setupLinkOf(site), { waitUntil: "networkidle" });
+  await admin.getByLabel("Email").fill("admin@example.com");
+  await admin.getByLabel("Password").fill(PASSWORD);
+  await button(admin, "Create account").click();
+  await admin.getByRole("link", { name: "Admin", exact: true }).click();
+
+  await openSection(admin, "Teams");
+  await button(admin, "New team").click();
+  await admin.getByLabel("Name").fill("Finance");
+  await button(admin, "Create team").click();
+  await expect(admin.getByRole("region", { name: "Finance" })).toBeVisible();
+
+  await openSection(admin, "People");
+  await button(admin, "Invite").click();
+  await admin.getByLabel("Email addresses").fill("Accounts <accounts@example.com>; controller@example.com");
+  await admin.getByRole("dialog").getByLabel("Team").selectOption("Finance");
+  await button(admin, "Create invitations").click();
+  const invitation = await admin.getByText(/\/join\?token=/).first().innerText();
+  await button(admin, "Done").click();
+
+  const member = await browser.newPage();
+  await member.goto(invitation, { waitUntil: "networkidle" });
+  await member.getByLabel("Password").fill(PASSWORD);
+  await button(member, "Create account").click();
+  await expect(member.getByRole("heading", { name: "You have no access yet" })).toBeVisible();
+
+  await openSection(admin, "Access");
+  await button(admin, /^Team Finance in default/).click();
+  await admin.getByRole("radio", { name: /^Usage/ }).check();
+  await admin.getByLabel("Expires").selectOption("In 30 days");
+  await button(admin, "Save").click();
+  await button(admin, /^accounts@example.com in default: Usage via Finance until/).click();
+  await expect(admin.getByText("The team Finance gives usage.")).toBeVisible();
+
+  await member.goto(site.url + pageOf(writer.id));
+  await stepRow(member, "find_order").click();
+  await expect(details(member)).toContainText("hidden at the usage level");
+  await expect(member).toHaveURL(/step=find/);
+  await button(member, "Share").click();
+  const [level, preview] = [member.getByRole("dialog").getByLabel("Level"), member.getByRole("region", { name: "Preview" })];
+  await expect(level.getByRole("option", { name: "Bodies" })).toBeDisabled();
+  await expect(preview).toContainText("4,000 in");
+  await level.selectOption("Names");
+  await expect(preview).toContainText("find_order");
+  await expect(preview).not.toContainText("4,000");
+  const link = await createLink(member);
+
+  const visitor = await browser.newPage(devices["Pixel 7"]);
+  const visitorErrors = consoleErrors(visitor);
+  await visitor.goto(link);
+  await expect(visitor.getByText("Shared by accounts@example.com until")).toBeVisible();
+  await expect(details(visitor)).toContainText("find_order");
+  await expect(details(visitor)).toContainText("hidden at the names level");
+  await expect(visitor.locator('a[href]:not([href^="#"])')).toHaveCount(0);
+  await writer.append(event("run_completed"));
+  await expect(visitor.getByRole("list", { name: "About the run" })).toContainText("Completed");
+  expect(await visitor.content()).not.toContain("CANARY");
+  expect([...errors, ...visitorErrors]).toEqual([]);
+
+  await button(member, "Revoke").click();
+  await expect(visitor.getByText("This link was revoked")).toBeVisible();
+  await expect(visitor.getByText("find_order")).toHaveCount(0);
+  await visitor.reload();
+  await expect(visitor.getByRole("heading", { name: "This link was revoked" })).toBeVisible();
+
+  await admin.goto(`${site.url}/admin/audit?person=accounts`);
+  await expect(admin.getByRole("row").nth(1)).toContainText("Revoked a link");
+  await Promise.all([member.close(), visitor.close()]);
+});
+
+test("the admin, account and share pages are accessible, and keep to the content security policy", async ({ page, freshSite: site }) => {
+  test.slow();
+  const office = await Office.open(site);
+  const { id } = await office.record(supportRun());
+  await office.person("usage", { team: await office.add("team") });
+  const { url } = (await share(office, id, "bodies")).link;
+  const errors = consoleErrors(page);
+  await signIn(page, office);
+
+  for (const [path, opener, shown] of [
+    ["/admin/people", "Invite", "Email addresses"],
+    ["/admin/teams", null, "1 member"],
+    ["/admin/access", /^admin@example.com in default/, "Direct grant"],
+    ["/admin/projects", "Settings of default", "Highest level for links"],
+    ["/admin/keys", null, "Last used"],
+    ["/admin/links", null, "Shared by"],
+    ["/admin/audit", null, "Shared a run"],
+    ["/account", null, "Personal tokens"],
+    [pageOf(id), "Share", "Full preview"],
+    [pageOf(id), "Who can read this run", "A direct grant gives usage."],
+    [new URL(url).pathname, null, "find_order"],
+  ] as const) {
+    await page.goto(site.url + path);
+    await expect(async () => {
+      if (opener !== null && !(await page.getByRole("dialog").isVisible())) await button(page, opener).click();
+      await expect(page.getByText(shown, { exact: opener !== null }).first()).toBeVisible({ timeout: 3000 });
+    }).toPass();
+    await expectAccessible(page);
+  }
+  expect(errors).toEqual([]);
+});
+
+test("the policy stops markup that reached a page from running or loading anything", async ({ page, site }) => {
+  await page.goto(`${site.url}/sign-in`);
+  const blocked = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const directives: string[] = [];
+        document.addEventListener("securitypolicyviolation", ({ effectiveDirective }) => directives.push(effectiveDirective) === 2 && resolve(directives.sort()));
+        document.body.insertAdjacentHTML("beforeend", `<img src="http://localhost:${location.port}/icon.svg" onerror="document.title = 'ran'">`);
+      }),
+  );
+  expect(blocked).toEqual(["img-src", "script-src-attr"]);
+  await expect(page).toHaveTitle(/Sign in/);
+});
+
+test("a person makes and revokes a token, and signs out everywhere", async ({ page, site }) => {
+  await signIn(page, await site.member("names"), "/account");
+  await page.waitForLoadState("networkidle");
+  await button(page, "New token").click();
+  await page.getByLabel("Name").fill("Notebook");
+  await button(page, "Create token").click();
+  const headers = { authorization: `Bearer ${await page.getByText(/^rgp_/).innerText()}` };
+  await button(page, "Done").click();
+  expect((await site.anonymous.fetch("/api/runs", { headers })).status).toBe(200);
+
+  await button(page, "Revoke Notebook").click();
+  await button(page, "Revoke").click();
+  await expect(page.getByText("Notebook")).toHaveCount(0);
+  expect((await site.anonymous.fetch("/api/runs", { headers })).status).toBe(401);
+
+  await button(page, "Sign out everywhere").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Sign out everywhere" }).click();
+  await expect(page).toHaveURL(`${site.url}/sign-in`);
+});
+
+test("behind a proxy, a run's address survives the sign-in, and links and the sign-out keep the public address", async ({ page }) => {
+  test.skip(NGINX === null, "nginx is not installed");
+  const port = await getPort({ host: "127.0.0.1" });
+  const site = await Site.start({ RUNGLASS_URL: `http://127.0.0.1:${port}` });
+  const proxy = await startNginx(port, site.url);
+  try {
+    const { id } = await (await site.writer()).append(...supportRun());
+    const { email } = await site.member("bodies");
+    const origins = new Set<string>();
+    page.on("request", (request) => origins.add(new URL(request.url()).origin));
+
+    await page.goto(proxy.url + pageOf(id, "?step=find"), { waitUntil: "networkidle" });
+    await page.getByLabel("Email").fill(email);
+    await page.getByLabel("Password").fill(PASSWORD);
+    await button(page, "Sign in").click();
+    await expect(details(page)).toContainText("Genève");
+
+    await button(page, "Share").click();
+    const link = await createLink(page);
+    await page.keyboard.press("Escape");
+    await button(page, "Account menu").click();
+    await page.getByRole("menuitem", { name: "Sign out" }).click();
+    await expect(page).toHaveURL(`${proxy.url}/sign-in`);
+
+    await page.goto(link);
+    await expect(details(page)).toContainText("Genève");
+    expect([...origins]).toEqual([proxy.url]);
+  } finally {
+    await proxy.close();
+    await site.close();
+  }
+});

@@ -1,0 +1,86 @@
+import { expect, test, type Page } from "@playwright/test";
+import type { Env } from "../support/command";
+import { expectAccessible, pageOf, supportRun } from "../support/explorer";
+import { startIdentityProvider, type Claims } from "../support/identity-provider";
+import { Office, Session, setupLinkOf } from "../support/office";
+import { PASSWORD, Site } from "../support/site";
+
+let site: Site;
+let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
+
+async function start(env: Env) {
+  site = await Site.create();
+  provider = await startIdentityProvider(site.url);
+  Object.assign(site.env, provider.env, { RUNGLASS_OIDC_NAME: "Example ID" }, env);
+  await site.serve();
+}
+
+test.afterEach(async () => {
+  provider.close();
+  await site.close();
+});
+
+async function arrive(page: Page, claims: Claims, path = "/") {
+  provider.person.claims = { email_verified: true, ...claims };
+  await page.context().clearCookies();
+  await page.goto(site.url + path, { waitUntil: "networkidle" });
+  await page.getByRole("button", { name: "Continue with Example ID" }).click();
+}
+
+test("the provider's groups set teams at each sign-in, and someone new has no access", async ({ page }) => {
+  await start({ RUNGLASS_OIDC_GROUPS_CLAIM: "groups" });
+  const office = await Office.open(site);
+  const { id } = await office.record(supportRun());
+  await office.grant({ team: await office.add("team", "Engineering") }, "bodies");
+  const email = "platform@example.com";
+
+  await arrive(page, { email, groups: ["Canteen"] });
+  await expect(page.getByRole("heading", { name: "You have no access yet" })).toBeVisible();
+  await office.admin("PUT", `teams/${await office.add("team", "Night-shift")}/members/${email}`);
+
+  await arrive(page, { email, groups: ["Canteen", "engineering"] }, pageOf(id, "?step=find"));
+  await expect(page.getByRole("region", { name: "Step details" })).toContainText("Genève");
+
+  await arrive(page, { email }, "/account");
+  await expect(page.getByText(`${email} · Night-shift`)).toBeVisible();
+  await expect(page.getByText("You sign in through your identity provider.")).toBeVisible();
+  expect((await page.request.get(`${site.url}/api/runs?project=default`)).status()).toBe(404);
+});
+
+test("an unverified address, another domain and a disabled user are turned away, and told why", async ({ page }) => {
+  await start({ RUNGLASS_OIDC_DOMAINS: "@Example.com, example.org" });
+  const office = await Office.open(site);
+  const { email: disabled } = await office.person("bodies");
+  await office.admin("PATCH", `users/${disabled}`, { disabled: true });
+
+  for (const [claims, words] of [
+    [{ email: office.email, email_verified: false }, "no verified email address"],
+    [{ email: office.email, email_verified: undefined }, "no verified email address"],
+    [{ email: "desk@not-example.com" }, "your domain cannot sign in"],
+    [{ email: disabled }, "account is disabled"],
+  ] as const) {
+    await arrive(page, claims);
+    await expect(page.getByRole("alert").filter({ hasText: words })).toBeVisible();
+    expect((await page.request.get(`${site.url}/api/runs`)).status()).toBe(401);
+  }
+  await expectAccessible(page);
+  expect((await office.json("/api/admin/directory")).users).toHaveLength(2);
+});
+
+test("with passwords off, the first admin is set up through the provider, and no password works", async ({ page }) => {
+  await start({ RUNGLASS_PASSWORDS: "off" });
+  provider.person.claims = { email: "admin@example.com", email_verified: true };
+  await page.goto(await setupLinkOf(site), { waitUntil: "networkidle" });
+  await expect(page.getByLabel("Password")).toHaveCount(0);
+  await page.getByLabel("Email").fill("admin@example.com");
+  await page.getByRole("button", { name: "Create account" }).click();
+  await expect(page.getByRole("link", { name: "Admin", exact: true })).toBeVisible();
+
+  await site.ok(["user", "add", "legal@example.com", "--password-stdin"], { stdin: PASSWORD });
+  const session = new Session(site.url, "legal@example.com");
+  const { csrfToken } = await session.json("/api/auth/csrf");
+  const body = new URLSearchParams({ csrfToken, email: session.email, password: PASSWORD });
+  await session.fetch("/api/auth/callback/credentials", { method: "POST", body });
+  expect((await session.fetch("/api/runs")).status).toBe(401);
+  expect(await session.text("/sign-in")).not.toContain('type="password"');
+});

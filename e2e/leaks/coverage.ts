@@ -1,0 +1,157 @@
+// Every route and page, with who may use it. The leak test fails for one that is in app/ and not here.
+import { reaches, type Level } from "@/lib/levels/level";
+import type { Client } from "../support/client";
+import { share } from "../support/links";
+import { must, unique } from "../support/office";
+import { PASSWORD } from "../support/site";
+import type { Caller, World } from "./world";
+
+export interface Call {
+  /** For the segments in brackets. `project` and a run's `id` are filled in already. */
+  params?: Record<string, string>;
+  query?: string;
+  body?: unknown;
+  headers?: Record<string, string>;
+  /** Who shows that a change is well formed by making it, if not the first caller who may. */
+  control?: Client;
+}
+
+export interface Coverage {
+  allows: (caller: Caller, run: string) => boolean;
+  /** The highest marker that a member at bodies must find in the reply, which proves that the test can see one. */
+  shows?: Level;
+  /** For a POST that only reads, which everyone who may then calls too. */
+  reads?: boolean;
+  /** The request. A function can make the things that it is about. */
+  call?: Call | ((world: World, run: string) => Call | Promise<Call>);
+  /** What those who may get, where that is not a success. */
+  status?: number;
+}
+
+type Rule = Coverage["allows"];
+
+const anyone: Rule = () => true;
+const nobody: Rule = () => false;
+const users: Rule = ({ kind }) => kind === "user";
+const admins: Rule = ({ admin }) => admin === true;
+const keys: Rule = ({ kind }) => kind === "key";
+const members = (needed: Level): Rule => ({ kind, level }) => kind === "user" && reaches(level, needed);
+const readers = (needed: Level): Rule => (caller, run) => reaches(caller.level, needed) && (caller.run ?? run) === run;
+const either = (...rules: Rule[]): Rule => (...given) => rules.some((rule) => rule(...given));
+
+const R = "/api/projects/[project]/runs/[id]";
+const ofSomeone = async ({ office }: World) => ({ email: (await office.person(null)).email });
+const ofMembership = async (world: World) => ({ params: { ...(await ofSomeone(world)), team: await world.office.add("team") } });
+
+const READS: Record<string, Coverage> = {
+  [`GET ${R}`]: { allows: readers("names"), shows: "bodies" },
+  [`GET ${R}/feed`]: { allows: readers("names"), shows: "bodies", call: { query: "level=$own" } },
+  [`GET ${R}/replay`]: { allows: readers("names"), shows: "bodies" },
+  [`GET ${R}/events/[seq]`]: { allows: readers("names"), shows: "bodies", call: { params: { seq: "2" } } },
+  [`GET ${R}/costs`]: { allows: readers("usage") },
+  [`GET ${R}/export`]: { allows: readers("bodies"), shows: "bodies" },
+  [`GET ${R}/outputs/[...name]`]: { allows: readers("bodies"), shows: "bodies", call: ({ runs }) => ({ params: { id: runs[1] as string, name: "response.txt" } }) },
+  [`GET ${R}/related`]: { allows: members("names") },
+  [`GET ${R}/shares`]: { allows: members("names") },
+  [`GET ${R}/readers`]: { allows: admins },
+  "GET /api/runs": { allows: users, shows: "bodies" },
+  "GET /api/runs/changes": { allows: users },
+  "GET /api/projects/[project]/connection": { allows: either(members("names"), admins), shows: "bodies" },
+  "GET /api/shares": { allows: users },
+  "GET /api/tokens": { allows: users },
+  "GET /api/prices": { allows: admins },
+  "GET /api/admin/directory": { allows: admins },
+  "GET /api/admin/tokens": { allows: admins },
+  "GET /api/admin/audit": { allows: admins },
+  "GET /api/admin/audit/csv": { allows: admins },
+  "GET /api/health": { allows: anyone },
+  "GET /api/auth/[...nextauth]": { allows: anyone, call: { params: { nextauth: "session" } } },
+  "GET /langsmith/info": { allows: anyone },
+};
+
+const CHANGES: Record<string, Coverage> = {
+  [`POST ${R}/shares`]: { allows: members("bodies"), call: { body: { level: "bodies" } } },
+  "DELETE /api/shares/[id]": { allows: admins, call: async ({ office }, run) => ({ params: { id: (await share(office, run, "names")).link.id } }) },
+  "POST /api/tokens": { allows: users, call: { body: { name: "Script" } } },
+  "DELETE /api/tokens/[id]": {
+    allows: admins,
+    async call({ office }) {
+      await office.newToken();
+      return { params: { id: (await office.json("/api/tokens")).tokens[0].id } };
+    },
+  },
+  "PUT /api/account/password": { allows: users, call: { body: { current: PASSWORD, password: PASSWORD } } },
+  "DELETE /api/account/sessions": { allows: users, call: async ({ office }) => ({ control: await office.person(null) }) },
+  "POST /api/admin/users": { allows: admins, call: { body: { addresses: "legal@example.com" } } },
+  "PATCH /api/admin/users/[email]": { allows: admins, call: async (world) => ({ params: await ofSomeone(world), body: { admin: true } }) },
+  "DELETE /api/admin/users/[email]": { allows: admins, call: async (world) => ({ params: await ofSomeone(world) }) },
+  "POST /api/admin/users/[email]/reset": { allows: admins, call: async (world) => ({ params: await ofSomeone(world) }) },
+  "POST /api/admin/teams": { allows: admins, call: { body: { name: unique("team") } } },
+  "DELETE /api/admin/teams/[team]": { allows: admins, call: async ({ office }) => ({ params: { team: await office.add("team") } }) },
+  "PUT /api/admin/teams/[team]/members/[email]": { allows: admins, call: ofMembership },
+  "DELETE /api/admin/teams/[team]/members/[email]": { allows: admins, call: ofMembership },
+  "POST /api/admin/projects": { allows: admins, call: { body: { name: unique("project") } } },
+  "PATCH /api/admin/projects/[project]": { allows: admins, call: { body: { ceiling: "bodies" } } },
+  "PUT /api/admin/grants": { allows: admins, call: { body: { project: "default", user: "admin@example.com", level: "bodies" } } },
+  "POST /api/projects/[project]/keys": { allows: admins, call: { body: { name: "Agent" } } },
+  "PATCH /api/projects/[project]/agents/[id]": {
+    allows: admins,
+    async call({ office }) {
+      await must(office.send("POST", "/api/agent/register", { userId: (await office.key()).token }));
+      const { agents } = await office.json("/api/projects/default/connection");
+      return { params: { id: agents[0].id }, body: { name: "renamed" } };
+    },
+  },
+  "POST /api/projects/[project]/samples": { allows: either(members("bodies"), admins) },
+  "POST /api/projects/[project]/archives": { allows: either(members("bodies"), admins), status: 400, call: { query: "name=runs.zip", body: "no archive" } },
+  "PUT /api/prices": { allows: admins, call: { body: { model: "small-1", input: 1, output: 2 } } },
+  "DELETE /api/prices": { allows: admins, call: { query: "model=small-1" } },
+  "POST /api/auth/[...nextauth]": { allows: anyone, reads: true, call: { params: { nextauth: "callback/credentials" }, body: {} } },
+  // The credential of these two is the token in the body.
+  "POST /api/setup": { allows: nobody, call: { body: { token: "guess", email: "x@example.com", password: PASSWORD } } },
+  "POST /api/join": { allows: nobody, call: { body: { token: "guess", password: PASSWORD } } },
+};
+
+const WRITES: Record<string, Coverage> = {
+  // A key that writes to a run which exists is told so, and no more.
+  "POST /api/ingest/runs/[id]": { allows: keys, status: 409, call: { body: { from: 0, writer: "another" } } },
+  "POST /api/ingest/evidence": { allows: keys, call: { body: { folders: [] } } },
+  "POST /api/ingest/evidence/[id]/[call]": { allows: keys, status: 400, call: { params: { call: "resume" }, body: "none" } },
+  "POST /v1/traces": { allows: keys, call: { body: {} } },
+  "POST /v1/logs": { allows: keys, call: { body: {} } },
+  "POST /langsmith/runs": { allows: keys, status: 400, call: { body: {} } },
+  "PATCH /langsmith/runs/[id]": { allows: keys, status: 400, call: { body: "none" } },
+  "POST /langsmith/runs/batch": { allows: keys, call: { body: {} } },
+  "POST /langsmith/runs/multipart": { allows: keys, status: 400, call: { body: {} } },
+  "POST /api/agent/register": { allows: keys, call: { body: { userId: "$secret" } } },
+  "POST /k/[key]/api/agent/register": { allows: keys, call: { params: { key: "$secret" }, body: {} } },
+  "POST /k/[key]/api/agent/session": { allows: keys, status: 400, call: { params: { key: "$secret" }, body: {} } },
+  "PATCH /k/[key]/api/agent/session": { allows: keys, status: 400, call: { params: { key: "$secret" }, body: {} } },
+  "POST /k/[key]/api/agent/session/[id]/trace": { allows: keys, status: 400, call: { params: { key: "$secret" }, body: "none" } },
+  // These take an agent id, and none of the callers' secrets is one.
+  "POST /api/agent/session": { allows: nobody, call: { body: {} } },
+  "PATCH /api/agent/session": { allows: nobody, call: { body: {} } },
+  "POST /api/agent/session/[id]/trace": { allows: nobody, call: { body: {} } },
+};
+
+const PAGES: Record<string, Coverage> = {
+  "PAGE /": { allows: users, shows: "bodies" },
+  "PAGE /p/[project]/runs/[id]": { allows: members("names"), shows: "bodies" },
+  "PAGE /s/[token]": { allows: anyone, call: async ({ office }, run) => ({ params: { token: (await share(office, run, "bodies")).link.token } }) },
+  "PAGE /account": { allows: users },
+  "PAGE /admin": { allows: admins, status: 307 },
+  "PAGE /admin/people": { allows: admins },
+  "PAGE /admin/teams": { allows: admins },
+  "PAGE /admin/access": { allows: admins },
+  "PAGE /admin/projects": { allows: admins },
+  "PAGE /admin/keys": { allows: admins },
+  "PAGE /admin/links": { allows: admins },
+  "PAGE /admin/audit": { allows: admins },
+  "PAGE /admin/audit/run": { allows: admins, call: (_, run) => ({ query: `project=default&run=${run}` }) },
+  "PAGE /sign-in": { allows: anyone },
+  "PAGE /setup": { allows: anyone },
+  "PAGE /join": { allows: anyone },
+};
+
+/** In a call, `$own` stands for the caller's level and `$secret` for their token. Reads go first, before anything changes. */
+export const COVERAGE = { ...READS, ...PAGES, ...WRITES, ...CHANGES };

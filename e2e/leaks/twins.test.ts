@@ -1,0 +1,128 @@
+// Two sites get runs that differ only in what a level hides, and must then tell that level the same, byte for byte.
+import fc from "fast-check";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { runPath, type Client } from "../support/client";
+import { secondsIn } from "../support/explorer";
+import { share } from "../support/links";
+import { Office } from "../support/office";
+import { Site } from "../support/site";
+import { event, piece, RunWriter } from "../support/writer";
+import { COVERAGE } from "./coverage";
+
+// Hidden text also uses the names that show, which would move a ranking.
+const WORDS = ["refund", "zürich", "東京", "lookup", "support", "gpt", "failed"];
+const SEARCHES = [...WORDS, "ref", "refund lookup", "support refund"];
+
+const text = fc.array(fc.oneof(fc.constantFrom(...WORDS), fc.string({ unit: "grapheme" })), { maxLength: 6 }).map((words) => words.join(" "));
+const count = fc.option(fc.nat(200_000), { nil: undefined });
+const hiddenOfStep = fc.record({ input: fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), output: text, note: text, pieces: fc.array(text, { maxLength: 3 }) });
+const usageOfStep = fc.record({ input_tokens: count, output_tokens: count, first_token_ms: count });
+const twice = <Value>(value: fc.Arbitrary<Value>) => fc.tuple(value, value);
+
+const pair = fc.record({
+  ending: fc.constantFrom("run_completed", "run_failed"),
+  about: twice(fc.record({ title: text, user: text, tags: fc.array(text, { maxLength: 2 }), environment: text, metadata: fc.record({ note: text }) })),
+  steps: fc.array(
+    fc.record({
+      type: fc.constantFrom("model_called", "tool_called", "step_failed", "span_recorded"),
+      name: fc.constantFrom("lookup", "gpt-4o-mini", "gpt-5"),
+      parent: fc.option(fc.nat(4)),
+      hidden: twice(hiddenOfStep),
+      usage: twice(usageOfStep),
+    }),
+    { minLength: 1, maxLength: 5 },
+  ),
+});
+
+type Pair = typeof pair extends fc.Arbitrary<infer Value> ? Value : never;
+type Lower = "names" | "usage";
+
+function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, start: number) {
+  const middle = steps.flatMap(({ type, name, parent, hidden, usage }, index) => {
+    const { input, output, note, pieces } = hidden[side];
+    const time = secondsIn(start + index);
+    const named = type === "tool_called" ? { tool: name } : type === "span_recorded" ? { name } : { model: name };
+    const data = { span_id: `s${index}`, parent_span_id: parent === null ? null : `s${parent}`, ...named, note };
+    const ended = { ...data, ...usage[level === "names" ? side : 0], ...(type === "step_failed" && { error: output }) };
+    return [
+      event("step_started", data, { request: input }, time),
+      ...pieces.map((part) => piece(data.span_id, part)),
+      event(type, ended, output === "" ? undefined : { request: input, args: input, response: output, result: output }, time),
+    ];
+  });
+  return [
+    event("run_created", { agent: "support", runglass: about[side] }, undefined, secondsIn(start)),
+    ...middle,
+    event(ending, { error: about[side].title }, undefined, secondsIn(start + 9)),
+  ];
+}
+
+/** Every route that reads a run, from the leak test's table, so that a new one is compared too. */
+function readsOfRun(path: string, level: string, events: number) {
+  const prefix = "GET /api/projects/[project]/runs/[id]";
+  const plain = Object.keys(COVERAGE).filter((route) => route.startsWith(prefix) && !/\[|shares/.test(route.slice(prefix.length)));
+  return [
+    ...plain.map((route) => `${path}${route.slice(prefix.length)}?level=${level}`),
+    ...["after=2", "payloads=omit", "after=999"].map((query) => `${path}/feed?level=${level}&${query}`),
+    ...Array.from({ length: events + 1 }, (_, seq) => `${path}/events/${seq}`),
+    `${path}/outputs/response.txt`,
+  ];
+}
+
+function readsOfProject(project: string) {
+  const filters = ["", "limit=2", "status=failed", "model=gpt-5", "tool=lookup", ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`)];
+  return [...filters.map((filter) => `/api/runs?project=${project}&${filter}`), `/api/projects/${project}/connection`];
+}
+
+async function heardBy(client: Client, paths: string[]) {
+  const replies: string[] = [];
+  for (const path of paths) {
+    const response = await client.fetch(path);
+    // When the site signed, and with which key, are the site's own facts.
+    const body = (await response.text()).replace(/"sealed_at":"[^"]+","key_id":"[^"]+"/g, "");
+    replies.push(`${path} ${response.status} ${body}`);
+  }
+  return replies;
+}
+
+let sites: Site[];
+let offices: Office[];
+beforeAll(async () => {
+  sites = await Promise.all([Site.start(), Site.start()]);
+  offices = await Promise.all(sites.map((site) => Office.open(site)));
+}, 180_000);
+afterAll(() => Promise.all(sites.map((site) => site.close())));
+
+test.each(["names", "usage"] as const)("runs that differ only in what %s hides read alike there", { timeout: 300_000 }, async (level) => {
+  const project = `at-${level}`;
+  const sides = await Promise.all(
+    offices.map(async (office) => {
+      await office.add("project", project);
+      return { office, member: await office.person(level, { project }), key: await office.key(project) };
+    }),
+  );
+  let made = 0;
+  let differedAtBodies = 0;
+
+  const property = fc.asyncProperty(pair, async (runs) => {
+    const id = `run-${made++}`;
+    const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
+    const [left, right] = await Promise.all(
+      sides.map(async ({ office, member, key }, side) => {
+        // Some start together, so that the order of ties is compared too.
+        await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60));
+        const link = await share(office, id, level, {}, project);
+        const heard = [...(await heardBy(member, [...ofRun, ...readsOfProject(project)])), ...(await heardBy(link, ofRun))];
+        return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
+      }),
+    );
+    expect(left?.heard).toEqual(right?.heard);
+    expect(left?.heard.find((reply) => reply.includes("/replay?"))).toMatch(/ 200 .*run_created/);
+    if (left?.atBodies !== right?.atBodies) differedAtBodies++;
+  });
+  await fc.assert(property, { seed: 4, numRuns: 12, endOnFailure: true });
+
+  expect(differedAtBodies).toBe(made);
+  const found = await Promise.all(offices.map((office) => Promise.all(WORDS.map(async (q) => (await office.json(`/api/runs?project=${project}&q=${q}`)).runs.map(({ id }: { id: string }) => id)))));
+  expect(found[0], "searches at bodies tell the sites apart").not.toEqual(found[1]);
+});

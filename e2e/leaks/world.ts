@@ -1,0 +1,100 @@
+// Two runs full of markers, and everyone who might ask for them.
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { LEVELS, type Level } from "@/lib/levels/level";
+import { Recorder } from "@/scripts/samples/recorder";
+import { Client } from "../support/client";
+import { share } from "../support/links";
+import { Office } from "../support/office";
+import type { Site } from "../support/site";
+import { event, piece } from "../support/writer";
+
+export interface Caller {
+  name: string;
+  kind: "nobody" | "user" | "link" | "key";
+  /** In the project of the marked runs, or for a link on its run. */
+  level: Level | null;
+  admin?: boolean;
+  run?: string;
+  /** Each credential that the caller has. */
+  clients: Client[];
+}
+
+export const MARKERS = { bodies: "CANARYBODY", usage: "7654321" };
+
+/** Both runs have a tool whose name says which run it is. */
+export function nameMarker(run: string) {
+  return `canary_${run.slice(-4)}`;
+}
+
+const TRACED = "traced-0001";
+
+function tracedRun() {
+  const secret = `needle ${MARKERS.bodies}`;
+  const runglass = { title: secret, thread_id: secret, user: `${MARKERS.bodies}@example.com`, tags: [MARKERS.bodies], metadata: { secret } };
+  const model = { span_id: "m", model: "gpt-4o-mini" };
+  return [
+    event("run_created", { agent: "support", runglass, note: MARKERS.bodies }),
+    event("step_started", model, { request: secret }),
+    piece("m", secret),
+    event("model_called", { ...model, input_tokens: Number(MARKERS.usage), output_tokens: 0 }, { request: secret, response: secret }),
+    event("step_failed", { span_id: "t", tool: nameMarker(TRACED), error: secret }, { args: { secret } }),
+    event("span_recorded", { span_id: secret, name: `ask about the ${secret}`, attributes: { secret } }),
+    event("run_completed"),
+  ];
+}
+
+async function importFolder(site: Site) {
+  const secret = `needle ${MARKERS.bodies}`;
+  const root = path.join(site.dataDir, "folders");
+  const record = (tool: string) => {
+    const run = new Recorder({ startedAt: "2026-10-05T09:12:40Z", agent: "support", model: "gpt-5", instructions: secret, prompt: secret });
+    run.turn(10, secret, [{ tool, args: { secret }, ms: 5, error: secret }]);
+    run.finish(10, secret);
+    run.save(root);
+  };
+  // The id, which the tool is named after, is known only once the run is written.
+  record("placeholder");
+  const [id = ""] = readdirSync(root);
+  record(nameMarker(id));
+  await site.ok(["import", root]);
+  return id;
+}
+
+export async function buildWorld(site: Site) {
+  const office = await Office.open(site);
+  const key = await office.key();
+  await office.record(tracedRun(), "default", TRACED);
+  const runs = [TRACED, await importFolder(site)];
+
+  async function user(name: string, level: Level | null, project?: string): Promise<Caller & { email: string }> {
+    const session = await office.person(level, { project });
+    return { name, kind: "user", level: project ? null : level, email: session.email, clients: [session, await session.newToken()] };
+  }
+  const members = await Promise.all(LEVELS.map((level) => user(`a member at ${level}`, level)));
+  const outsider = await user("a member of another project", "bodies", await office.add("project"));
+  const admin = await user("an admin with no grant", null);
+  await office.admin("PATCH", `users/${admin.email}`, { admin: true });
+
+  const disabled = await user("a disabled user", "bodies");
+  const orphan = await share(disabled.clients[0] as Client, TRACED, "bodies");
+  await office.admin("PATCH", `users/${disabled.email}`, { disabled: true });
+  const links = runs.flatMap((run) =>
+    LEVELS.map(async (level): Promise<Caller> => ({ name: `a link to ${run} at ${level}`, kind: "link", level, run, clients: [await share(office, run, level)] })),
+  );
+
+  const callers: Caller[] = [
+    { name: "an admin at bodies", kind: "user", level: "bodies", admin: true, clients: [office] },
+    ...members,
+    ...(await Promise.all(links)),
+    outsider,
+    { ...admin, admin: true },
+    { name: "an ingest key", kind: "key", level: null, clients: [key] },
+    { name: "someone signed out", kind: "nobody", level: null, clients: [new Client(site.url)] },
+    { ...disabled, kind: "nobody", level: null },
+    { name: "a disabled user's link", kind: "nobody", level: null, clients: [orphan] },
+  ];
+  return { office, runs, callers };
+}
+
+export type World = Awaited<ReturnType<typeof buildWorld>>;

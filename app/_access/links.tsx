@@ -12,7 +12,7 @@ import { Td } from "../_ui/table";
 import { Time } from "../_ui/time";
 import { useAction } from "../_ui/use-action";
 import { TimeOrNever } from "./end-field";
-import { ListTable } from "./list-table";
+import { ActionCell, ListTable } from "./list-table";
 import { useChange } from "./use-change";
 
 const STATES = {
@@ -47,7 +47,7 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
           return (
             <tr key={link.id}>
               {withRun && (
-                <Td className="max-w-56 truncate">
+                <Td className="max-w-32 truncate sm:max-w-56">
                   <Link
                     href={runPath({ project: link.project, id: link.run })}
                     prefetch={false}
@@ -69,7 +69,7 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
                 {link.signed_in_only && <span className="block text-xs text-faint">Signed-in people only</span>}
               </Td>
               {withCreator && (
-                <Td className="max-w-48 truncate" title={link.creator}>
+                <Td className={withRun ? "max-w-64 truncate" : "max-w-36 truncate"} title={link.creator}>
                   {link.creator}
                 </Td>
               )}
@@ -79,13 +79,13 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
               <Td className="text-muted">
                 <TimeOrNever at={link.last_used_at} format={withRun ? "full" : "short"} />
               </Td>
-              <Td className="text-right">
+              <ActionCell>
                 {(link.state === "live" || link.state === "suspended") && (
                   <Button size="sm" variant="ghost" disabled={revoke.busy} onClick={() => revoke.run(link.id)}>
                     Revoke
                   </Button>
                 )}
-              </Td>
+              </ActionCell>
             </tr>
           );
         })}

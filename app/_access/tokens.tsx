@@ -10,7 +10,7 @@ import { projectApiPath } from "../_ui/paths";
 import { Td } from "../_ui/table";
 import { EndField, endOf, TimeOrNever } from "./end-field";
 import { FormDialog, ShownOnce } from "./form-dialog";
-import { ListTable } from "./list-table";
+import { ActionCell, ListTable } from "./list-table";
 import { useChange } from "./use-change";
 
 interface TokenTableProps {
@@ -38,7 +38,7 @@ export function TokenTable({ label, tokens, owner }: TokenTableProps): ReactElem
           <Td className="text-muted">
             {token.expired ? <Badge>Expired</Badge> : <TimeOrNever at={token.expires_at} />}
           </Td>
-          <Td className="text-right">
+          <ActionCell>
             <FormDialog
               title={`Revoke ${token.name}?`}
               description="Whatever uses it is refused from now on. This cannot be undone."
@@ -51,7 +51,7 @@ export function TokenTable({ label, tokens, owner }: TokenTableProps): ReactElem
               danger
               onSubmit={() => change("DELETE", `/api/tokens/${token.id}`)}
             />
-          </Td>
+          </ActionCell>
         </tr>
       ))}
     </ListTable>

@@ -42,7 +42,13 @@ export function LinkTabs({ label, links, className }: LinkTabsProps): ReactEleme
   return (
     <nav aria-label={label} className={clsx(BAR, className)}>
       {links.map((link) => (
-        <Link key={link.href} href={link.href} aria-current={link === current ? "page" : undefined} className={TAB}>
+        <Link
+          key={link.href}
+          href={link.href}
+          prefetch={false}
+          aria-current={link === current ? "page" : undefined}
+          className={TAB}
+        >
           {link.label}
         </Link>
       ))}

@@ -39,7 +39,9 @@ test.each([
 });
 
 test("a short password is refused without being repeated", async () => {
-  const { code, stderr } = await site.run(["user", "add", "legal@example.com", "--password-stdin"], { stdin: "tiny\n" });
+  const { code, stderr } = await site.run(["user", "add", "legal@example.com", "--password-stdin"], {
+    stdin: "tiny\n",
+  });
   expect([code, stderr]).toEqual([1, expect.stringContaining("at least 8 characters")]);
   expect(stderr).not.toContain("tiny");
 });
@@ -54,7 +56,9 @@ test("taking a grant away says when a team still gives a level", async () => {
   expect((await site.run(["grant", USER, "default", "none"])).stderr).toBe(
     `${USER} has usage in default. The team Back office gives bodies, but the project's ceiling lowers it to usage.\n`,
   );
-  expect(await site.ok(["team", "list"])).toBe(`team\tgrants\tmembers\nBack office\tdefault:bodies\t${USER},support@example.com`);
+  expect(await site.ok(["team", "list"])).toBe(
+    `team\tgrants\tmembers\nBack office\tdefault:bodies\t${USER},support@example.com`,
+  );
 });
 
 test.each([

@@ -7,14 +7,16 @@ let office: Office;
 beforeAll(async () => void (office = await Office.open((site = await Site.start()))), 120_000);
 afterAll(() => site.close());
 
-const join = (link: string, password = PASSWORD) => problemOf(site.anonymous.send("POST", "/api/join", { token: tokenIn(link), password }));
+const join = (link: string, password = PASSWORD) =>
+  problemOf(site.anonymous.send("POST", "/api/join", { token: tokenIn(link), password }));
 const statusOf = async (session: Pick<Session, "fetch">) => (await session.fetch("/api/runs")).status;
 
 test("the first visitor does not become admin, and the set-up link works once", async ({ onTestFinished }) => {
   const fresh = await Site.start();
   onTestFinished(() => fresh.close());
   const token = tokenIn(await setupLinkOf(fresh));
-  const setUp = (given: string, email: string) => problemOf(fresh.anonymous.send("POST", "/api/setup", { token: given, email, password: PASSWORD }));
+  const setUp = (given: string, email: string) =>
+    problemOf(fresh.anonymous.send("POST", "/api/setup", { token: given, email, password: PASSWORD }));
 
   expect(await fresh.anonymous.text("/setup")).toContain("does not work");
   expect(await fresh.anonymous.text("/sign-in")).not.toContain(token);
@@ -45,7 +47,9 @@ test("a pasted list joins a team, and only new people get a link, which works on
 
 test("a list with one bad address invites nobody", async () => {
   const good = `${unique("desk")}@example.com`;
-  expect(await problemOf(office.send("POST", "/api/admin/users", { addresses: `${good}\nlegal@example,com` }))).toBe("400 bad_address");
+  expect(await problemOf(office.send("POST", "/api/admin/users", { addresses: `${good}\nlegal@example,com` }))).toBe(
+    "400 bad_address",
+  );
   expect(await office.text("/api/admin/directory")).not.toContain(good);
 });
 
@@ -65,7 +69,8 @@ test("changing a password needs the old one, and signs out the other browsers", 
   const here = await office.person(null);
   const there = new Session(site.url, here.email);
   await there.signIn();
-  const change = (current: string) => problemOf(here.send("PUT", "/api/account/password", { current, password: "a new password" }));
+  const change = (current: string) =>
+    problemOf(here.send("PUT", "/api/account/password", { current, password: "a new password" }));
   expect(await change("not it")).toBe("403 wrong_password");
   expect(await change(PASSWORD)).toBe("204");
   expect([await statusOf(here), await statusOf(there)]).toEqual([200, 401]);
@@ -86,14 +91,20 @@ test("the last admin who can sign in cannot be demoted, disabled or removed", as
   await office.admin("POST", "users", { addresses: invited });
   await office.admin("PATCH", `users/${invited}`, { admin: true });
   const path = `/api/admin/users/${office.email}`;
-  for (const [method, body] of [["PATCH", { admin: false }], ["PATCH", { disabled: true }], ["DELETE", undefined]] as const)
+  for (const [method, body] of [
+    ["PATCH", { admin: false }],
+    ["PATCH", { disabled: true }],
+    ["DELETE", undefined],
+  ] as const)
     expect(await problemOf(office.send(method, path, body))).toBe("409 last_admin");
   await office.admin("DELETE", `users/${invited}`);
 });
 
 test("ten wrong passwords lock an address, also in a burst, until a reset", async () => {
   const [person, other] = [await office.person(null), await office.person(null)];
-  const errors = await Promise.all(Array.from({ length: 14 }, () => new Session(site.url, person.email).signIn("wrong")));
+  const errors = await Promise.all(
+    Array.from({ length: 14 }, () => new Session(site.url, person.email).signIn("wrong")),
+  );
   expect(errors.filter((error) => error === "CredentialsSignin")).toHaveLength(10);
   expect(await person.signIn()).toBe("too_many_attempts");
   expect(await other.signIn()).toBeNull();
@@ -103,15 +114,20 @@ test("ten wrong passwords lock an address, also in a burst, until a reset", asyn
 
 test("a change with the cookie must come from the site's own pages", async () => {
   const addTeam = (client: Pick<Session, "fetch">, headers: Record<string, string>) =>
-    problemOf(client.fetch("/api/admin/teams", { method: "POST", headers, body: JSON.stringify({ name: unique("team") }) }));
-  for (const origin of ["https://other.example.com", "http://127.0.0.1:1", "null"]) expect(await addTeam(office, { origin })).toBe("403 cross_origin");
+    problemOf(
+      client.fetch("/api/admin/teams", { method: "POST", headers, body: JSON.stringify({ name: unique("team") }) }),
+    );
+  for (const origin of ["https://other.example.com", "http://127.0.0.1:1", "null"])
+    expect(await addTeam(office, { origin })).toBe("403 cross_origin");
   expect(await addTeam(office, { "sec-fetch-site": "same-site" })).toBe("403 cross_origin");
   expect(await addTeam(office, { "sec-fetch-site": "same-origin" })).toBe("204");
   expect(await addTeam(await office.newToken(), { origin: "https://other.example.com" })).toBe("204");
 });
 
 test("a token cannot make a token, and a revoked key writes no more", async () => {
-  expect(await problemOf((await office.newToken()).send("POST", "/api/tokens", { name: "Heir" }))).toBe("403 sign_in_needed");
+  expect(await problemOf((await office.newToken()).send("POST", "/api/tokens", { name: "Heir" }))).toBe(
+    "403 sign_in_needed",
+  );
   const key = await office.key("default", { name: "Nightly" });
   const write = () => problemOf(key.send("POST", "/api/ingest/runs/nightly", { from: 0 }));
   expect(await write()).toBe("200");
@@ -124,7 +140,8 @@ test("a token cannot make a token, and a revoked key writes no more", async () =
 test("a policy sets the ceiling, and one with a fault changes nothing", async () => {
   const project = await office.add("project");
   const use = (policy: string) => problemOf(office.send("PATCH", `/api/admin/projects/${project}`, { policy }));
-  const ceiling = async () => (await office.json("/api/admin/directory")).projects.find(({ name }: { name: string }) => name === project).ceiling;
+  const ceiling = async () =>
+    (await office.json("/api/admin/directory")).projects.find(({ name }: { name: string }) => name === project).ceiling;
   expect(await use("version: 1\ndestinations:\n  browser: { kind: live, receives: usage }")).toBe("204");
   expect(await use("version: 1\ndestinations:\n  browser: { kind: live, recieves: bodies }")).toMatch(/^4/);
   expect(await ceiling()).toBe("usage");

@@ -2,9 +2,9 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { AuditEntry } from "@/lib/access/audit/read";
 import { runPath } from "../support/client";
 import { share } from "../support/links";
-import { Office, problemOf, Session } from "../support/office";
+import { must, Office, problemOf, Session, tokenIn } from "../support/office";
 import { POSTGRES_URL } from "../support/postgres";
-import { Site } from "../support/site";
+import { PASSWORD, Site } from "../support/site";
 import { until } from "../support/wait";
 import { smallRun } from "../support/writer";
 
@@ -39,32 +39,49 @@ test("reads at bodies are recorded by how they came, folded, and without content
   await Promise.all([lower.text(path), lower.text("/api/runs?q=vault"), token.text(`${path}?level=usage`)]);
 
   const found = await entries(`kind=reads&project=${project}`);
-  expect(counted(found)).toEqual({ "run.read api": 5, "run.read page": 1, "run.read link": 1, "run.export api": 1, "run.search api": 1 });
+  expect(counted(found)).toEqual({
+    "run.read api": 5,
+    "run.read page": 1,
+    "run.read link": 1,
+    "run.export api": 1,
+    "run.search api": 1,
+  });
   expect(found.length).toBeLessThanOrEqual(6);
   expect(await office.text("/api/admin/audit/csv")).not.toMatch(/vault|rg[a-z]_/);
 
   const { people, links, reads } = await office.json(`${path}/readers`);
-  expect(people).toContainEqual({ email: lower.email, level: "usage", why: "A direct grant gives usage.", until: null });
+  expect(people).toContainEqual({
+    email: lower.email,
+    level: "usage",
+    why: "A direct grant gives usage.",
+    until: null,
+  });
   expect(links).toMatchObject([{ id: link.link.id, creator: reader.email }]);
   expect(reads).toContainEqual(expect.objectContaining({ actor: "anonymous", link: link.link.id, count: 1 }));
 });
 
 test("changes and sign-ins are recorded, but not a password typed as an address", async () => {
   const team = await office.add("team");
-  const person = await office.person("names", { team });
+  const person = new Session(site.url, "finance@example.com");
+  const { people } = await office.admin("POST", "users", { addresses: person.email, team });
+  await must(person.send("POST", "/api/join", { token: tokenIn(people[0].url), password: PASSWORD }));
+  await office.grant({ user: person.email }, "names");
+  await person.signIn();
   await site.ok(["grant", person.email.toUpperCase(), "default", "none"]);
   await person.signIn("wrong");
   await new Session(site.url, "hunter2@secret").signIn("wrong");
 
-  expect((await entries(`person=${person.email}`)).map(({ action, actor, detail }) => [action, actor, detail])).toEqual([
-    ["user.invite", office.email, null],
-    ["team.join", office.email, team],
-    ["password.set", person.email, null],
-    ["grant.set", office.email, "names"],
-    ["session.start", person.email, "password"],
-    ["grant.set", "command line", "none"],
-    ["session.refuse", person.email, "password"],
-  ]);
+  expect((await entries(`person=${person.email}`)).map(({ action, actor, detail }) => [action, actor, detail])).toEqual(
+    [
+      ["user.invite", office.email, null],
+      ["team.join", office.email, team],
+      ["password.set", person.email, null],
+      ["grant.set", office.email, "names"],
+      ["session.start", person.email, "password"],
+      ["grant.set", "command line", "none"],
+      ["session.refuse", person.email, "password"],
+    ],
+  );
   expect(await office.text("/api/admin/audit/csv")).not.toContain("hunter2");
   expect(await entries("until=2020-01-01")).toEqual([]);
   expect(await entries(`person=${person.email}&kind=changes&since=2020-01-01`)).toHaveLength(5);
@@ -73,7 +90,11 @@ test("changes and sign-ins are recorded, but not a password typed as an address"
 
 test("the CSV has every entry once, and no formula", async () => {
   const team = await office.add("team", "=SUM(1,2)");
-  for (const batch of ["a", "b"]) await office.admin("POST", "users", { addresses: Array.from({ length: 300 }, (_, n) => `desk-${batch}${n}@example.org`).join(), team });
+  for (const batch of ["a", "b"])
+    await office.admin("POST", "users", {
+      addresses: Array.from({ length: 300 }, (_, n) => `desk-${batch}${n}@example.org`).join(),
+      team,
+    });
   const response = await office.fetch("/api/admin/audit/csv?person=example.org");
   expect(response.headers.get("content-disposition")).toMatch(/^attachment/);
   const [header, ...rows] = (await response.text()).trimEnd().split("\r\n");

@@ -39,10 +39,14 @@ test("a link follows its creator's level and the project's limit, down and up", 
   expect(await level()).toBe("usage");
   await office.admin("PATCH", `projects/${project}`, { link_ceiling: "names" });
   expect(await level()).toBe("names");
-  expect(await problemOf(member.send("POST", `${runPath(id, project)}/shares`, { level: "usage" }))).toBe("403 link_level_too_high");
+  expect(await problemOf(member.send("POST", `${runPath(id, project)}/shares`, { level: "usage" }))).toBe(
+    "403 link_level_too_high",
+  );
   await office.admin("PATCH", `projects/${project}`, { link_ceiling: null });
   expect(await problemOf(visitor.fetch(runPath(id, project)))).toBe("401 link_suspended");
-  expect(await problemOf(member.send("POST", `${runPath(id, project)}/shares`, { level: "names" }))).toBe("403 links_off");
+  expect(await problemOf(member.send("POST", `${runPath(id, project)}/shares`, { level: "names" }))).toBe(
+    "403 links_off",
+  );
   await office.admin("PATCH", `projects/${project}`, { link_ceiling: "bodies" });
   expect(await level()).toBe("usage");
 });
@@ -52,7 +56,9 @@ test("a link does not open a run of the same id in another project", async () =>
   const project = await office.add("project");
   await office.record(smallRun(), project, id);
   const visitor = await share(office, id, "bodies");
-  expect(await (await visitor.fetch(runPath(id, project))).json()).toEqual(await (await office.fetch(runPath("missing"))).json());
+  expect(await (await visitor.fetch(runPath(id, project))).json()).toEqual(
+    await (await office.fetch(runPath("missing"))).json(),
+  );
 });
 
 test("a member who opens a link sees only what it gives", async () => {
@@ -67,7 +73,9 @@ test("a link for signed-in people opens for any account, and names it in the aud
   expect(await problemOf(visitor.fetch(runPath(id)))).toBe("401 link_needs_sign_in");
   const colleague = await office.person(null);
   expect((await colleague.json(`${runPath(id)}?share=${visitor.link.token}`)).answer).toBe("the vault opens");
-  expect((await office.json(`${runPath(id)}/readers`)).reads).toMatchObject([{ actor: colleague.email, via: "link", link: visitor.link.id }]);
+  expect((await office.json(`${runPath(id)}/readers`)).reads).toMatchObject([
+    { actor: colleague.email, via: "link", link: visitor.link.id },
+  ]);
 });
 
 test("a dead link is 401 and says why, on its page too", async () => {
@@ -76,7 +84,11 @@ test("a dead link is 401 and says why, on its page too", async () => {
   await must(office.send("DELETE", `/api/shares/${revoked.link.id}`));
   await site.sql('UPDATE "ShareLink" SET "expiresAt" = "createdAt" WHERE "id" = $1', expired.link.id);
 
-  for (const [token, state, words] of [[revoked.link.token, "revoked", "was revoked"], [expired.link.token, "expired", "has expired"], ["guess", "unknown", "is not valid"]]) {
+  for (const [token, state, words] of [
+    [revoked.link.token, "revoked", "was revoked"],
+    [expired.link.token, "expired", "has expired"],
+    ["guess", "unknown", "is not valid"],
+  ]) {
     expect(await problemOf(office.fetch(`${runPath(id)}?share=${token}`))).toBe(`401 link_${state}`);
     const page = await site.anonymous.fetch(`/s/${token}`);
     expect(page.status).toBe(401);
@@ -87,7 +99,10 @@ test("a dead link is 401 and says why, on its page too", async () => {
 test("a link's page is not indexed, sends no referrer and holds nothing of the run", async () => {
   const { token } = (await share(office, await record(), "bodies")).link;
   const page = await site.anonymous.fetch(`/s/${token}`);
-  expect(Object.fromEntries(page.headers)).toMatchObject({ "referrer-policy": "no-referrer", "x-robots-tag": "noindex, nofollow" });
+  expect(Object.fromEntries(page.headers)).toMatchObject({
+    "referrer-policy": "no-referrer",
+    "x-robots-tag": "noindex, nofollow",
+  });
   const html = await page.text();
   expect(html).toContain(office.email);
   expect(html).toContain('<meta property="og:title" content="Shared run');

@@ -25,7 +25,10 @@ async function scene() {
 type Scene = Awaited<ReturnType<typeof scene>>;
 type Reader = { client: Client; cut: () => Promise<unknown> };
 
-const asMember = (cut: (given: Scene) => Promise<unknown>) => (given: Scene) => ({ client: given.member, cut: () => cut(given) });
+const asMember = (cut: (given: Scene) => Promise<unknown>) => (given: Scene) => ({
+  client: given.member,
+  cut: () => cut(given),
+});
 const asLink = (cut: (given: Scene, id: string) => Promise<unknown>) => async (given: Scene) => {
   const client = await given.link();
   return { client, cut: () => cut(given, client.link.id) };
@@ -43,13 +46,19 @@ async function expiring(open: (terms: { expires_at: string }) => Promise<Client>
 }
 
 const CUTS: Record<string, (given: Scene) => Reader | Promise<Reader>> = {
-  "demoting a user": (given) => ownGrantOnly(given).then(() => asMember(({ email, project }) => office.grant({ user: email }, "usage", { project }))(given)),
-  "demoting a user by command": (given) => ownGrantOnly(given).then(() => asMember(({ email, project }) => command("grant", email, project, "usage"))(given)),
+  "demoting a user": (given) =>
+    ownGrantOnly(given).then(() =>
+      asMember(({ email, project }) => office.grant({ user: email }, "usage", { project }))(given),
+    ),
+  "demoting a user by command": (given) =>
+    ownGrantOnly(given).then(() => asMember(({ email, project }) => command("grant", email, project, "usage"))(given)),
   "demoting a team by command": asMember(({ team, project }) => command("team", "grant", team, project, "names")),
   "leaving a team": asMember(({ team, email }) => office.admin("DELETE", `teams/${team}/members/${email}`)),
   "leaving a team by command": asMember(({ team, email }) => command("team", "leave", team, email)),
   "lowering the ceiling": asMember(({ project }) => office.admin("PATCH", `projects/${project}`, { ceiling: "usage" })),
-  "lowering the ceiling by command": asMember(({ project }) => command("project", "set", project, "--ceiling", "usage")),
+  "lowering the ceiling by command": asMember(({ project }) =>
+    command("project", "set", project, "--ceiling", "usage"),
+  ),
   "disabling a user": asMember(({ email }) => office.admin("PATCH", `users/${email}`, { disabled: true })),
   "signing out everywhere": asMember(({ member }) => must(member.send("DELETE", "/api/account/sessions"))),
   "disabling a link's creator": asLink(({ email }) => office.admin("PATCH", `users/${email}`, { disabled: true })),
@@ -68,21 +77,27 @@ const CUTS: Record<string, (given: Scene) => Reader | Promise<Reader>> = {
   "a grant's expiry": (given) => expiring((terms) => ownGrantOnly(given, terms).then(() => given.member)),
 };
 
-test.each(Object.entries(CUTS))("%s ends an open feed, which gets nothing written a second later", async (_, prepare) => {
-  const given = await scene();
-  const { client, cut } = await prepare(given);
-  const feed = `${runPath(given.writer.id, given.project)}/feed?level=bodies`;
-  const [stream, bystander] = await Promise.all([client.stream(feed), office.stream(feed.replace("bodies", "usage"))]);
-  await until(() => JSON.stringify(stream.items).includes("before"), "the first item");
+test.each(Object.entries(CUTS))(
+  "%s ends an open feed, which gets nothing written a second later",
+  async (_, prepare) => {
+    const given = await scene();
+    const { client, cut } = await prepare(given);
+    const feed = `${runPath(given.writer.id, given.project)}/feed?level=bodies`;
+    const [stream, bystander] = await Promise.all([
+      client.stream(feed),
+      office.stream(feed.replace("bodies", "usage")),
+    ]);
+    await until(() => JSON.stringify(stream.items).includes("before"), "the first item");
 
-  await cut();
-  await sleep(1000);
-  await given.writer.append(event("note_added", { note: "after" }));
-  await until(() => JSON.stringify(bystander.items).includes("note_added"), "the bystander's feed to go on");
-  await stream.ended;
+    await cut();
+    await sleep(1000);
+    await given.writer.append(event("note_added", { note: "after" }));
+    await until(() => JSON.stringify(bystander.items).includes("note_added"), "the bystander's feed to go on");
+    await stream.ended;
 
-  expect(stream.items.map(({ type }) => type)).toEqual(["event", "dropped"]);
-  expect(stream.items.at(-1)).toMatchObject({ reason: "access" });
-  expect([401, 403, 404]).toContain((await client.fetch(feed)).status);
-  await bystander.close();
-});
+    expect(stream.items.map(({ type }) => type)).toEqual(["event", "dropped"]);
+    expect(stream.items.at(-1)).toMatchObject({ reason: "access" });
+    expect([401, 403, 404]).toContain((await client.fetch(feed)).status);
+    await bystander.close();
+  },
+);

@@ -21,7 +21,11 @@ async function createLink(page: Page) {
   return page.getByRole("textbox", { name: "Share link" }).inputValue();
 }
 
-test("set up, invite, grant, view, share, open signed out on a phone, revoke", async ({ page: admin, browser, freshSite: site }) => {
+test("set up, invite, grant, view, share, open signed out on a phone, revoke", async ({
+  page: admin,
+  browser,
+  freshSite: site,
+}) => {
   test.slow();
   const live = supportRun("CANARY").slice(0, -1);
   const writer = await (await site.writer()).append(...live);
@@ -44,7 +48,10 @@ test("set up, invite, grant, view, share, open signed out on a phone, revoke", a
   await admin.getByLabel("Email addresses").fill("Accounts <accounts@example.com>; controller@example.com");
   await admin.getByRole("dialog").getByLabel("Team").selectOption("Finance");
   await button(admin, "Create invitations").click();
-  const invitation = await admin.getByText(/\/join\?token=/).first().innerText();
+  const invitation = await admin
+    .getByText(/\/join\?token=/)
+    .first()
+    .innerText();
   await button(admin, "Done").click();
 
   const member = await browser.newPage();
@@ -66,7 +73,10 @@ test("set up, invite, grant, view, share, open signed out on a phone, revoke", a
   await expect(details(member)).toContainText("hidden at the usage level");
   await expect(member).toHaveURL(/step=find/);
   await button(member, "Share").click();
-  const [level, preview] = [member.getByRole("dialog").getByLabel("Level"), member.getByRole("region", { name: "Preview" })];
+  const [level, preview] = [
+    member.getByRole("dialog").getByLabel("Level"),
+    member.getByRole("region", { name: "Preview" }),
+  ];
   await expect(level.getByRole("option", { name: "Bodies" })).toBeDisabled();
   await expect(preview).toContainText("4,000 in");
   await level.selectOption("Names");
@@ -97,7 +107,10 @@ test("set up, invite, grant, view, share, open signed out on a phone, revoke", a
   await Promise.all([member.close(), visitor.close()]);
 });
 
-test("the admin, account and share pages are accessible, and keep to the content security policy", async ({ page, freshSite: site }) => {
+test("the admin, account and share pages are accessible, and keep to the content security policy", async ({
+  page,
+  freshSite: site,
+}) => {
   test.slow();
   const office = await Office.open(site);
   const { id } = await office.record(supportRun());
@@ -109,7 +122,7 @@ test("the admin, account and share pages are accessible, and keep to the content
   for (const [path, opener, shown] of [
     ["/admin/people", "Invite", "Email addresses"],
     ["/admin/teams", null, "1 member"],
-    ["/admin/access", /^admin@example.com in default/, "Direct grant"],
+    ["/admin/access", /^Team \S+ in default/, "Direct grant"],
     ["/admin/projects", "Settings of default", "Highest level for links"],
     ["/admin/keys", null, "Last used"],
     ["/admin/links", null, "Shared by"],
@@ -135,8 +148,14 @@ test("the policy stops markup that reached a page from running or loading anythi
     () =>
       new Promise((resolve) => {
         const directives: string[] = [];
-        document.addEventListener("securitypolicyviolation", ({ effectiveDirective }) => directives.push(effectiveDirective) === 2 && resolve(directives.sort()));
-        document.body.insertAdjacentHTML("beforeend", `<img src="http://localhost:${location.port}/icon.svg" onerror="document.title = 'ran'">`);
+        document.addEventListener(
+          "securitypolicyviolation",
+          ({ effectiveDirective }) => directives.push(effectiveDirective) === 2 && resolve(directives.sort()),
+        );
+        document.body.insertAdjacentHTML(
+          "beforeend",
+          `<img src="http://localhost:${location.port}/icon.svg" onerror="document.title = 'ran'">`,
+        );
       }),
   );
   expect(blocked).toEqual(["img-src", "script-src-attr"]);
@@ -163,7 +182,9 @@ test("a person makes and revokes a token, and signs out everywhere", async ({ pa
   await expect(page).toHaveURL(`${site.url}/sign-in`);
 });
 
-test("behind a proxy, a run's address survives the sign-in, and links and the sign-out keep the public address", async ({ page }) => {
+test("behind a proxy, a run's address survives the sign-in, and links and the sign-out keep the public address", async ({
+  page,
+}) => {
   test.skip(NGINX === null, "nginx is not installed");
   const port = await getPort({ host: "127.0.0.1" });
   const site = await Site.start({ RUNGLASS_URL: `http://127.0.0.1:${port}` });

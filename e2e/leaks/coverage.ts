@@ -35,13 +35,24 @@ const nobody: Rule = () => false;
 const users: Rule = ({ kind }) => kind === "user";
 const admins: Rule = ({ admin }) => admin === true;
 const keys: Rule = ({ kind }) => kind === "key";
-const members = (needed: Level): Rule => ({ kind, level }) => kind === "user" && reaches(level, needed);
-const readers = (needed: Level): Rule => (caller, run) => reaches(caller.level, needed) && (caller.run ?? run) === run;
-const either = (...rules: Rule[]): Rule => (...given) => rules.some((rule) => rule(...given));
+const members =
+  (needed: Level): Rule =>
+  ({ kind, level }) =>
+    kind === "user" && reaches(level, needed);
+const readers =
+  (needed: Level): Rule =>
+  (caller, run) =>
+    reaches(caller.level, needed) && (caller.run ?? run) === run;
+const either =
+  (...rules: Rule[]): Rule =>
+  (...given) =>
+    rules.some((rule) => rule(...given));
 
 const R = "/api/projects/[project]/runs/[id]";
 const ofSomeone = async ({ office }: World) => ({ email: (await office.person(null)).email });
-const ofMembership = async (world: World) => ({ params: { ...(await ofSomeone(world)), team: await world.office.add("team") } });
+const ofMembership = async (world: World) => ({
+  params: { ...(await ofSomeone(world)), team: await world.office.add("team") },
+});
 
 const READS: Record<string, Coverage> = {
   [`GET ${R}`]: { allows: readers("names"), shows: "bodies" },
@@ -50,7 +61,11 @@ const READS: Record<string, Coverage> = {
   [`GET ${R}/events/[seq]`]: { allows: readers("names"), shows: "bodies", call: { params: { seq: "2" } } },
   [`GET ${R}/costs`]: { allows: readers("usage") },
   [`GET ${R}/export`]: { allows: readers("bodies"), shows: "bodies" },
-  [`GET ${R}/outputs/[...name]`]: { allows: readers("bodies"), shows: "bodies", call: ({ runs }) => ({ params: { id: runs[1] as string, name: "response.txt" } }) },
+  [`GET ${R}/outputs/[...name]`]: {
+    allows: readers("bodies"),
+    shows: "bodies",
+    call: ({ runs }) => ({ params: { id: runs[1] as string, name: "response.txt" } }),
+  },
   [`GET ${R}/related`]: { allows: members("names") },
   [`GET ${R}/shares`]: { allows: members("names") },
   [`GET ${R}/readers`]: { allows: admins },
@@ -71,7 +86,10 @@ const READS: Record<string, Coverage> = {
 
 const CHANGES: Record<string, Coverage> = {
   [`POST ${R}/shares`]: { allows: members("bodies"), call: { body: { level: "bodies" } } },
-  "DELETE /api/shares/[id]": { allows: admins, call: async ({ office }, run) => ({ params: { id: (await share(office, run, "names")).link.id } }) },
+  "DELETE /api/shares/[id]": {
+    allows: admins,
+    call: async ({ office }, run) => ({ params: { id: (await share(office, run, "names")).link.id } }),
+  },
   "POST /api/tokens": { allows: users, call: { body: { name: "Script" } } },
   "DELETE /api/tokens/[id]": {
     allows: admins,
@@ -81,18 +99,33 @@ const CHANGES: Record<string, Coverage> = {
     },
   },
   "PUT /api/account/password": { allows: users, call: { body: { current: PASSWORD, password: PASSWORD } } },
-  "DELETE /api/account/sessions": { allows: users, call: async ({ office }) => ({ control: await office.person(null) }) },
+  "DELETE /api/account/sessions": {
+    allows: users,
+    call: async ({ office }) => ({ control: await office.person(null) }),
+  },
   "POST /api/admin/users": { allows: admins, call: { body: { addresses: "legal@example.com" } } },
-  "PATCH /api/admin/users/[email]": { allows: admins, call: async (world) => ({ params: await ofSomeone(world), body: { admin: true } }) },
+  "PATCH /api/admin/users/[email]": {
+    allows: admins,
+    call: async (world) => ({ params: await ofSomeone(world), body: { admin: true } }),
+  },
   "DELETE /api/admin/users/[email]": { allows: admins, call: async (world) => ({ params: await ofSomeone(world) }) },
-  "POST /api/admin/users/[email]/reset": { allows: admins, call: async (world) => ({ params: await ofSomeone(world) }) },
+  "POST /api/admin/users/[email]/reset": {
+    allows: admins,
+    call: async (world) => ({ params: await ofSomeone(world) }),
+  },
   "POST /api/admin/teams": { allows: admins, call: { body: { name: unique("team") } } },
-  "DELETE /api/admin/teams/[team]": { allows: admins, call: async ({ office }) => ({ params: { team: await office.add("team") } }) },
+  "DELETE /api/admin/teams/[team]": {
+    allows: admins,
+    call: async ({ office }) => ({ params: { team: await office.add("team") } }),
+  },
   "PUT /api/admin/teams/[team]/members/[email]": { allows: admins, call: ofMembership },
   "DELETE /api/admin/teams/[team]/members/[email]": { allows: admins, call: ofMembership },
   "POST /api/admin/projects": { allows: admins, call: { body: { name: unique("project") } } },
   "PATCH /api/admin/projects/[project]": { allows: admins, call: { body: { ceiling: "bodies" } } },
-  "PUT /api/admin/grants": { allows: admins, call: { body: { project: "default", user: "admin@example.com", level: "bodies" } } },
+  "PUT /api/admin/grants": {
+    allows: admins,
+    call: ({ office }) => ({ body: { project: "default", user: office.email, level: "bodies" } }),
+  },
   "POST /api/projects/[project]/keys": { allows: admins, call: { body: { name: "Agent" } } },
   "PATCH /api/projects/[project]/agents/[id]": {
     allows: admins,
@@ -103,10 +136,18 @@ const CHANGES: Record<string, Coverage> = {
     },
   },
   "POST /api/projects/[project]/samples": { allows: either(members("bodies"), admins) },
-  "POST /api/projects/[project]/archives": { allows: either(members("bodies"), admins), status: 400, call: { query: "name=runs.zip", body: "no archive" } },
+  "POST /api/projects/[project]/archives": {
+    allows: either(members("bodies"), admins),
+    status: 400,
+    call: { query: "name=runs.zip", body: "no archive" },
+  },
   "PUT /api/prices": { allows: admins, call: { body: { model: "small-1", input: 1, output: 2 } } },
   "DELETE /api/prices": { allows: admins, call: { query: "model=small-1" } },
-  "POST /api/auth/[...nextauth]": { allows: anyone, reads: true, call: { params: { nextauth: "callback/credentials" }, body: {} } },
+  "POST /api/auth/[...nextauth]": {
+    allows: anyone,
+    reads: true,
+    call: { params: { nextauth: "callback/credentials" }, body: {} },
+  },
   // The credential of these two is the token in the body.
   "POST /api/setup": { allows: nobody, call: { body: { token: "guess", email: "x@example.com", password: PASSWORD } } },
   "POST /api/join": { allows: nobody, call: { body: { token: "guess", password: PASSWORD } } },
@@ -116,7 +157,11 @@ const WRITES: Record<string, Coverage> = {
   // A key that writes to a run which exists is told so, and no more.
   "POST /api/ingest/runs/[id]": { allows: keys, status: 409, call: { body: { from: 0, writer: "another" } } },
   "POST /api/ingest/evidence": { allows: keys, call: { body: { folders: [] } } },
-  "POST /api/ingest/evidence/[id]/[call]": { allows: keys, status: 400, call: { params: { call: "resume" }, body: "none" } },
+  "POST /api/ingest/evidence/[id]/[call]": {
+    allows: keys,
+    status: 400,
+    call: { params: { call: "resume" }, body: "none" },
+  },
   "POST /v1/traces": { allows: keys, call: { body: {} } },
   "POST /v1/logs": { allows: keys, call: { body: {} } },
   "POST /langsmith/runs": { allows: keys, status: 400, call: { body: {} } },
@@ -127,7 +172,11 @@ const WRITES: Record<string, Coverage> = {
   "POST /k/[key]/api/agent/register": { allows: keys, call: { params: { key: "$secret" }, body: {} } },
   "POST /k/[key]/api/agent/session": { allows: keys, status: 400, call: { params: { key: "$secret" }, body: {} } },
   "PATCH /k/[key]/api/agent/session": { allows: keys, status: 400, call: { params: { key: "$secret" }, body: {} } },
-  "POST /k/[key]/api/agent/session/[id]/trace": { allows: keys, status: 400, call: { params: { key: "$secret" }, body: "none" } },
+  "POST /k/[key]/api/agent/session/[id]/trace": {
+    allows: keys,
+    status: 400,
+    call: { params: { key: "$secret" }, body: "none" },
+  },
   // These take an agent id, and none of the callers' secrets is one.
   "POST /api/agent/session": { allows: nobody, call: { body: {} } },
   "PATCH /api/agent/session": { allows: nobody, call: { body: {} } },
@@ -137,7 +186,10 @@ const WRITES: Record<string, Coverage> = {
 const PAGES: Record<string, Coverage> = {
   "PAGE /": { allows: users, shows: "bodies" },
   "PAGE /p/[project]/runs/[id]": { allows: members("names"), shows: "bodies" },
-  "PAGE /s/[token]": { allows: anyone, call: async ({ office }, run) => ({ params: { token: (await share(office, run, "bodies")).link.token } }) },
+  "PAGE /s/[token]": {
+    allows: anyone,
+    call: async ({ office }, run) => ({ params: { token: (await share(office, run, "bodies")).link.token } }),
+  },
   "PAGE /account": { allows: users },
   "PAGE /admin": { allows: admins, status: 307 },
   "PAGE /admin/people": { allows: admins },

@@ -32,23 +32,39 @@ async function send(route: string, call: Call, client: Client, level: Level | nu
   const [method = "", pattern = ""] = route.split(" ");
   const secret = client instanceof LinkClient ? client.link.token : (client.token ?? "none");
   const fill = (text: string) => text.replace("$own", level ?? "names").replace("$secret", secret);
-  const address = pattern.replace(/\[\.*(\w+)\]/g, (_, name) => call.params?.[name] ?? expect.fail(`Give ${route} a ${name}.`));
+  const address = pattern.replace(
+    /\[\.*(\w+)\]/g,
+    (_, name) => call.params?.[name] ?? expect.fail(`Give ${route} a ${name}.`),
+  );
   const path = fill(call.query ? `${address}?${call.query}` : address);
   const response = await client.fetch(path, {
     method: method === "PAGE" ? "GET" : method,
-    headers: { "content-type": "application/json", "x-api-key": secret, "x-agent-id": secret, ...call.headers, ...more },
+    headers: {
+      "content-type": "application/json",
+      "x-api-key": secret,
+      "x-agent-id": secret,
+      ...call.headers,
+      ...more,
+    },
     body: call.body === undefined ? undefined : fill(JSON.stringify(call.body)),
     redirect: "rsc" in more ? "follow" : "manual",
   });
   const text = `${JSON.stringify([...response.headers])}\n${await textOf(response)}`;
   // A page repeats its own address.
-  return { response, text: (path.match(SECRET) ?? []).reduce((rest, own) => rest.replaceAll(own, ""), text.replaceAll(secret, "")) };
+  return {
+    response,
+    text: (path.match(SECRET) ?? []).reduce((rest, own) => rest.replaceAll(own, ""), text.replaceAll(secret, "")),
+  };
 }
 
 function markersIn(text: string) {
   // A page writes a count with commas.
   const usage = text.replaceAll(",", "").includes(MARKERS.usage);
-  return { names: world.runs.filter((run) => text.includes(nameMarker(run))), usage, bodies: text.toUpperCase().includes(MARKERS.bodies) };
+  return {
+    names: world.runs.filter((run) => text.includes(nameMarker(run))),
+    usage,
+    bodies: text.toUpperCase().includes(MARKERS.bodies),
+  };
 }
 
 function leaksIn(text: string, { level, run }: Caller, isAllowed: boolean) {
@@ -62,7 +78,9 @@ function leaksIn(text: string, { level, run }: Caller, isAllowed: boolean) {
 }
 
 function isRefused({ status, headers }: Response) {
-  return [401, 403, 404].includes(status) || (status === 307 && headers.get("location")?.startsWith("/sign-in") === true);
+  return (
+    [401, 403, 404].includes(status) || (status === 307 && headers.get("location")?.startsWith("/sign-in") === true)
+  );
 }
 
 async function faultsOf(route: string, { allows, status, shows, ...coverage }: Coverage, call: Call) {
@@ -72,23 +90,32 @@ async function faultsOf(route: string, { allows, status, shows, ...coverage }: C
   const tries = world.callers.flatMap((caller) =>
     caller.clients.map((client) => {
       // A page takes the cookie alone, so to it every other credential is someone signed out.
-      const seen: Caller = isPage && !(client instanceof Session) ? { ...caller, kind: "nobody", level: null, admin: false } : caller;
+      const seen: Caller =
+        isPage && !(client instanceof Session) ? { ...caller, kind: "nobody", level: null, admin: false } : caller;
       return { caller: seen, client, isAllowed: allows(seen, run) };
     }),
   );
   const allowed = tries.filter(({ isAllowed }) => isAllowed);
-  const controls = isRead ? allowed : allowed.slice(0, 1).map((first) => ({ ...first, client: call.control ?? first.client }));
+  const controls = isRead
+    ? allowed
+    : allowed.slice(0, 1).map((first) => ({ ...first, client: call.control ?? first.client }));
 
   const faults: string[] = [];
   for (const { caller, client, isAllowed } of [...tries.filter((one) => !one.isAllowed), ...controls]) {
     const fault = (what: string) => faults.push(`${caller.name} (${client.constructor.name}): ${what}`);
     const { response, text } = await send(route, call, client, caller.level);
-    const isAsExpected = isAllowed ? (status ? response.status === status : response.status < 400 && !isRefused(response)) : isRefused(response);
-    if (!isAsExpected) fault(`${isAllowed ? "may" : "may not"}, and got ${response.status} ${isPage ? "" : text.slice(-300)}`);
+    const isAsExpected = isAllowed
+      ? status
+        ? response.status === status
+        : response.status < 400 && !isRefused(response)
+      : isRefused(response);
+    if (!isAsExpected)
+      fault(`${isAllowed ? "may" : "may not"}, and got ${response.status} ${isPage ? "" : text.slice(-300)}`);
 
     const heard = [text];
     // As the router fetches a page, and with a level that is too high.
-    if (isPage && client instanceof Session) heard.push((await send(route, call, client, caller.level, { rsc: "1" })).text);
+    if (isPage && client instanceof Session)
+      heard.push((await send(route, call, client, caller.level, { rsc: "1" })).text);
     if (isRead && isAllowed && caller.level !== "bodies") {
       const query = `${call.query?.replace("level=$own", "") ?? ""}&level=bodies`;
       heard.push((await send(route, { ...call, query }, client, "bodies")).text);
@@ -102,7 +129,8 @@ async function faultsOf(route: string, { allows, status, shows, ...coverage }: C
     }
     if (isAllowed && shows && !response.headers.get("cache-control")?.includes("no-store")) fault("may cache it");
     // proxy.ts must match every page, and no route: it would cut a large body short.
-    if (/'nonce-/.test(response.headers.get("content-security-policy") ?? "") !== isPage) fault("proxy.ts matches wrongly");
+    if (/'nonce-/.test(response.headers.get("content-security-policy") ?? "") !== isPage)
+      fault("proxy.ts matches wrongly");
   }
   return faults;
 }
@@ -122,13 +150,19 @@ test("every marker is visible at bodies, and the names at names", async () => {
   expect(markersIn(atNames)).toEqual({ names: [traced], usage: false, bodies: false });
 });
 
-test.each(Object.entries(COVERAGE))("%s gives each caller no more than is theirs", { timeout: 180_000 }, async (route, coverage) => {
-  const isOfRun = route.includes("runs/[id]") && /^(GET|PAGE)/.test(route);
-  for (const run of isOfRun ? world.runs : world.runs.slice(0, 1)) {
-    const call = (typeof coverage.call === "function" ? await coverage.call(world, run) : coverage.call) ?? {};
-    expect(await faultsOf(route, coverage, { ...call, params: { project: "default", id: run, ...call.params } })).toEqual([]);
-  }
-});
+test.each(Object.entries(COVERAGE))(
+  "%s gives each caller no more than is theirs",
+  { timeout: 180_000 },
+  async (route, coverage) => {
+    const isOfRun = route.includes("runs/[id]") && /^(GET|PAGE)/.test(route);
+    for (const run of isOfRun ? world.runs : world.runs.slice(0, 1)) {
+      const call = (typeof coverage.call === "function" ? await coverage.call(world, run) : coverage.call) ?? {};
+      expect(
+        await faultsOf(route, coverage, { ...call, params: { project: "default", id: run, ...call.params } }),
+      ).toEqual([]);
+    }
+  },
+);
 
 test("the server's log holds no secret and no content", () => {
   const log = site.server?.stderr ?? "";

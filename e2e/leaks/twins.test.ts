@@ -13,15 +13,30 @@ import { COVERAGE } from "./coverage";
 const WORDS = ["refund", "zürich", "東京", "lookup", "support", "gpt", "failed"];
 const SEARCHES = [...WORDS, "ref", "refund lookup", "support refund"];
 
-const text = fc.array(fc.oneof(fc.constantFrom(...WORDS), fc.string({ unit: "grapheme" })), { maxLength: 6 }).map((words) => words.join(" "));
+const text = fc
+  .array(fc.oneof(fc.constantFrom(...WORDS), fc.string({ unit: "grapheme" })), { maxLength: 6 })
+  .map((words) => words.join(" "));
 const count = fc.option(fc.nat(200_000), { nil: undefined });
-const hiddenOfStep = fc.record({ input: fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), output: text, note: text, pieces: fc.array(text, { maxLength: 3 }) });
+const hiddenOfStep = fc.record({
+  input: fc.oneof(text, fc.jsonValue({ maxDepth: 2 })),
+  output: text,
+  note: text,
+  pieces: fc.array(text, { maxLength: 3 }),
+});
 const usageOfStep = fc.record({ input_tokens: count, output_tokens: count, first_token_ms: count });
 const twice = <Value>(value: fc.Arbitrary<Value>) => fc.tuple(value, value);
 
 const pair = fc.record({
   ending: fc.constantFrom("run_completed", "run_failed"),
-  about: twice(fc.record({ title: text, user: text, tags: fc.array(text, { maxLength: 2 }), environment: text, metadata: fc.record({ note: text }) })),
+  about: twice(
+    fc.record({
+      title: text,
+      user: text,
+      tags: fc.array(text, { maxLength: 2 }),
+      environment: text,
+      metadata: fc.record({ note: text }),
+    }),
+  ),
   steps: fc.array(
     fc.record({
       type: fc.constantFrom("model_called", "tool_called", "step_failed", "span_recorded"),
@@ -47,7 +62,12 @@ function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, st
     return [
       event("step_started", data, { request: input }, time),
       ...pieces.map((part) => piece(data.span_id, part)),
-      event(type, ended, output === "" ? undefined : { request: input, args: input, response: output, result: output }, time),
+      event(
+        type,
+        ended,
+        output === "" ? undefined : { request: input, args: input, response: output, result: output },
+        time,
+      ),
     ];
   });
   return [
@@ -60,7 +80,9 @@ function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, st
 /** Every route that reads a run, from the leak test's table, so that a new one is compared too. */
 function readsOfRun(path: string, level: string, events: number) {
   const prefix = "GET /api/projects/[project]/runs/[id]";
-  const plain = Object.keys(COVERAGE).filter((route) => route.startsWith(prefix) && !/\[|shares/.test(route.slice(prefix.length)));
+  const plain = Object.keys(COVERAGE).filter(
+    (route) => route.startsWith(prefix) && !/\[|shares/.test(route.slice(prefix.length)),
+  );
   return [
     ...plain.map((route) => `${path}${route.slice(prefix.length)}?level=${level}`),
     ...["after=2", "payloads=omit", "after=999"].map((query) => `${path}/feed?level=${level}&${query}`),
@@ -70,7 +92,14 @@ function readsOfRun(path: string, level: string, events: number) {
 }
 
 function readsOfProject(project: string) {
-  const filters = ["", "limit=2", "status=failed", "model=gpt-5", "tool=lookup", ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`)];
+  const filters = [
+    "",
+    "limit=2",
+    "status=failed",
+    "model=gpt-5",
+    "tool=lookup",
+    ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`),
+  ];
   return [...filters.map((filter) => `/api/runs?project=${project}&${filter}`), `/api/projects/${project}/connection`];
 }
 
@@ -93,36 +122,51 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(() => Promise.all(sites.map((site) => site.close())));
 
-test.each(["names", "usage"] as const)("runs that differ only in what %s hides read alike there", { timeout: 300_000 }, async (level) => {
-  const project = `at-${level}`;
-  const sides = await Promise.all(
-    offices.map(async (office) => {
-      await office.add("project", project);
-      return { office, member: await office.person(level, { project }), key: await office.key(project) };
-    }),
-  );
-  let made = 0;
-  let differedAtBodies = 0;
-
-  const property = fc.asyncProperty(pair, async (runs) => {
-    const id = `run-${made++}`;
-    const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
-    const [left, right] = await Promise.all(
-      sides.map(async ({ office, member, key }, side) => {
-        // Some start together, so that the order of ties is compared too.
-        await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60));
-        const link = await share(office, id, level, {}, project);
-        const heard = [...(await heardBy(member, [...ofRun, ...readsOfProject(project)])), ...(await heardBy(link, ofRun))];
-        return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
+test.each(["names", "usage"] as const)(
+  "runs that differ only in what %s hides read alike there",
+  { timeout: 300_000 },
+  async (level) => {
+    const project = `at-${level}`;
+    const sides = await Promise.all(
+      offices.map(async (office) => {
+        await office.add("project", project);
+        return { office, member: await office.person(level, { project }), key: await office.key(project) };
       }),
     );
-    expect(left?.heard).toEqual(right?.heard);
-    expect(left?.heard.find((reply) => reply.includes("/replay?"))).toMatch(/ 200 .*run_created/);
-    if (left?.atBodies !== right?.atBodies) differedAtBodies++;
-  });
-  await fc.assert(property, { seed: 4, numRuns: 12, endOnFailure: true });
+    let made = 0;
+    let differedAtBodies = 0;
 
-  expect(differedAtBodies).toBe(made);
-  const found = await Promise.all(offices.map((office) => Promise.all(WORDS.map(async (q) => (await office.json(`/api/runs?project=${project}&q=${q}`)).runs.map(({ id }: { id: string }) => id)))));
-  expect(found[0], "searches at bodies tell the sites apart").not.toEqual(found[1]);
-});
+    const property = fc.asyncProperty(pair, async (runs) => {
+      const id = `run-${made++}`;
+      const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
+      const [left, right] = await Promise.all(
+        sides.map(async ({ office, member, key }, side) => {
+          // Some start together, so that the order of ties is compared too.
+          await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60));
+          const link = await share(office, id, level, {}, project);
+          const heard = [
+            ...(await heardBy(member, [...ofRun, ...readsOfProject(project)])),
+            ...(await heardBy(link, ofRun)),
+          ];
+          return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
+        }),
+      );
+      expect(left?.heard).toEqual(right?.heard);
+      expect(left?.heard.find((reply) => reply.includes("/replay?"))).toMatch(/ 200 .*run_created/);
+      if (left?.atBodies !== right?.atBodies) differedAtBodies++;
+    });
+    await fc.assert(property, { seed: 4, numRuns: 12, endOnFailure: true });
+
+    expect(differedAtBodies).toBe(made);
+    const found = await Promise.all(
+      offices.map((office) =>
+        Promise.all(
+          WORDS.map(async (q) =>
+            (await office.json(`/api/runs?project=${project}&q=${q}`)).runs.map(({ id }: { id: string }) => id),
+          ),
+        ),
+      ),
+    );
+    expect(found[0], "searches at bodies tell the sites apart").not.toEqual(found[1]);
+  },
+);

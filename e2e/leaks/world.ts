@@ -31,13 +31,23 @@ const TRACED = "traced-0001";
 
 function tracedRun() {
   const secret = `needle ${MARKERS.bodies}`;
-  const runglass = { title: secret, thread_id: secret, user: `${MARKERS.bodies}@example.com`, tags: [MARKERS.bodies], metadata: { secret } };
+  const runglass = {
+    title: secret,
+    thread_id: secret,
+    user: `${MARKERS.bodies}@example.com`,
+    tags: [MARKERS.bodies],
+    metadata: { secret },
+  };
   const model = { span_id: "m", model: "gpt-4o-mini" };
   return [
     event("run_created", { agent: "support", runglass, note: MARKERS.bodies }),
     event("step_started", model, { request: secret }),
     piece("m", secret),
-    event("model_called", { ...model, input_tokens: Number(MARKERS.usage), output_tokens: 0 }, { request: secret, response: secret }),
+    event(
+      "model_called",
+      { ...model, input_tokens: Number(MARKERS.usage), output_tokens: 0 },
+      { request: secret, response: secret },
+    ),
     event("step_failed", { span_id: "t", tool: nameMarker(TRACED), error: secret }, { args: { secret } }),
     event("span_recorded", { span_id: secret, name: `ask about the ${secret}`, attributes: { secret } }),
     event("run_completed"),
@@ -48,7 +58,13 @@ async function importFolder(site: Site) {
   const secret = `needle ${MARKERS.bodies}`;
   const root = path.join(site.dataDir, "folders");
   const record = (tool: string) => {
-    const run = new Recorder({ startedAt: "2026-10-05T09:12:40Z", agent: "support", model: "gpt-5", instructions: secret, prompt: secret });
+    const run = new Recorder({
+      startedAt: "2026-10-05T09:12:40Z",
+      agent: "support",
+      model: "gpt-5",
+      instructions: secret,
+      prompt: secret,
+    });
     run.turn(10, secret, [{ tool, args: { secret }, ms: 5, error: secret }]);
     run.finish(10, secret);
     run.save(root);
@@ -69,7 +85,13 @@ export async function buildWorld(site: Site) {
 
   async function user(name: string, level: Level | null, project?: string): Promise<Caller & { email: string }> {
     const session = await office.person(level, { project });
-    return { name, kind: "user", level: project ? null : level, email: session.email, clients: [session, await session.newToken()] };
+    return {
+      name,
+      kind: "user",
+      level: project ? null : level,
+      email: session.email,
+      clients: [session, await session.newToken()],
+    };
   }
   const members = await Promise.all(LEVELS.map((level) => user(`a member at ${level}`, level)));
   const outsider = await user("a member of another project", "bodies", await office.add("project"));
@@ -80,7 +102,13 @@ export async function buildWorld(site: Site) {
   const orphan = await share(disabled.clients[0] as Client, TRACED, "bodies");
   await office.admin("PATCH", `users/${disabled.email}`, { disabled: true });
   const links = runs.flatMap((run) =>
-    LEVELS.map(async (level): Promise<Caller> => ({ name: `a link to ${run} at ${level}`, kind: "link", level, run, clients: [await share(office, run, level)] })),
+    LEVELS.map(async (level): Promise<Caller> => ({
+      name: `a link to ${run} at ${level}`,
+      kind: "link",
+      level,
+      run,
+      clients: [await share(office, run, level)],
+    })),
   );
 
   const callers: Caller[] = [

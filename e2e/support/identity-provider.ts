@@ -29,12 +29,19 @@ export async function startIdentityProvider(siteUrl: string) {
     const accountId = String(person.claims.email);
     const grant = new provider.Grant({ accountId, clientId: client.client_id });
     grant.addOIDCScope("openid email profile");
-    await provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+    await provider.interactionFinished(request, response, {
+      login: { accountId },
+      consent: { grantId: await grant.save() },
+    });
   });
 
   return {
     person,
-    env: { RUNGLASS_OIDC_ISSUER: issuer, RUNGLASS_OIDC_CLIENT_ID: client.client_id, RUNGLASS_OIDC_CLIENT_SECRET: client.client_secret },
+    env: {
+      RUNGLASS_OIDC_ISSUER: issuer,
+      RUNGLASS_OIDC_CLIENT_ID: client.client_id,
+      RUNGLASS_OIDC_CLIENT_SECRET: client.client_secret,
+    },
     close: () => server.close().closeAllConnections(),
   };
 }

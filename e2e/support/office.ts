@@ -1,4 +1,7 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { encode } from "next-auth/jwt";
 import type { Level } from "@/lib/levels/level";
 import { Client } from "./client";
 import { PASSWORD, type Site } from "./site";
@@ -14,6 +17,21 @@ export class Session extends Client {
     readonly email: string,
   ) {
     super(url);
+  }
+
+  /** Signed in behind the site's back, which spares a test two slow password hashes. */
+  static async of(site: Site, email: string) {
+    const id = randomUUID();
+    await site.sql(
+      'INSERT INTO "Session" ("id", "expiresAt", "userId") VALUES ($1, $2, (SELECT "id" FROM "User" WHERE "email" = $3))',
+      id,
+      inSeconds(3600),
+      email,
+    );
+    const secret = readFileSync(join(site.dataDir, "secret"), "utf8").trim();
+    const session = new Session(site.url, email);
+    session.cookies.set("next-auth.session-token", await encode({ token: { sub: id }, secret }));
+    return session;
   }
 
   override async fetch(path: string, init: RequestInit = {}) {
@@ -70,14 +88,18 @@ export function inSeconds(seconds: number) {
   return new Date(Date.now() + seconds * 1000).toISOString();
 }
 
-/** A new site's first admin, who has bodies in the default project and sets things up over HTTP. */
+/** An admin who has bodies in the default project, and sets things up over HTTP. */
 export class Office extends Session {
+  private constructor(
+    private readonly site: Site,
+    { email, cookies }: Session,
+  ) {
+    super(site.url, email);
+    for (const [name, value] of cookies) this.cookies.set(name, value);
+  }
+
   static async open(site: Site) {
-    const office = new Office(site.url, "admin@example.com");
-    const token = tokenIn(await setupLinkOf(site));
-    await must(office.send("POST", "/api/setup", { token, email: office.email, password: PASSWORD }));
-    await office.signIn();
-    return office;
+    return new Office(site, await Session.of(site, (await site.member("bodies", { admin: true })).email));
   }
 
   admin(method: string, path: string, body?: unknown) {
@@ -88,14 +110,11 @@ export class Office extends Session {
     return this.admin("PUT", "grants", { project: "default", ...holder, level, ...terms });
   }
 
-  /** Someone new, invited and signed in. */
-  async person(level: Level | null, { project = "default", team = undefined as string | undefined, email = `${unique(level ?? "nobody")}@example.com` } = {}) {
-    const { people } = await this.admin("POST", "users", { addresses: email, team });
-    await must(this.send("POST", "/api/join", { token: tokenIn(people[0].url), password: PASSWORD }));
-    if (level !== null) await this.grant({ user: email }, level, { project });
-    const session = new Session(this.url, email);
-    await session.signIn();
-    return session;
+  /** Someone new, who is signed in. */
+  async person(level: Level | null, { project, team }: { project?: string; team?: string } = {}) {
+    const { email } = await this.site.member(level, { project });
+    if (team !== undefined) await this.admin("PUT", `teams/${team}/members/${email}`);
+    return Session.of(this.site, email);
   }
 
   async add(kind: "team" | "project", name = unique(kind)) {

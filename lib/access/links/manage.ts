@@ -75,7 +75,7 @@ export async function addLink(
       action: "link.create",
       project: run.project,
       subject: run.id,
-      detail: `${link.id}: ${level} until ${until}${signedInOnly ? ", signed-in people only" : ""}`,
+      detail: `${level} until ${until}${signedInOnly ? ", signed-in people only" : ""} (${link.id})`,
     }),
     (tx) =>
       tx.shareLink.create({

@@ -40,6 +40,7 @@ const ACTIONS: Record<string, string> = {
   "run.export": "Exported a run",
   "run.search": "Searched runs",
   "run.list": "Listed runs",
+  "run.delete": "Deleted runs",
   "price.set": "Set a price",
   "price.remove": "Removed a price",
   "agent.rename": "Renamed an agent",

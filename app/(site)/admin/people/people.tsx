@@ -2,7 +2,7 @@
 
 import type { ReactElement } from "react";
 import { TimeOrNever } from "@/app/_access/end-field";
-import { ListTable } from "@/app/_access/list-table";
+import { ActionCell, ListTable } from "@/app/_access/list-table";
 import { Badge } from "@/app/_ui/badge";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
@@ -25,7 +25,12 @@ export function People({ users, teams, passwords }: Directory & { passwords: boo
           </>
         }
       />
-      <ListTable label="People" columns={["Person", "Teams", "Last sign-in", ""]} empty="Nobody matches.">
+      <ListTable
+        className="max-sm:[&_tr>:nth-child(3)]:hidden"
+        label="People"
+        columns={["Person", "Teams", "Last sign-in", ""]}
+        empty="Nobody matches."
+      >
         {people.map((person) => (
           <tr key={person.email}>
             <Td className="py-2">
@@ -42,9 +47,9 @@ export function People({ users, teams, passwords }: Directory & { passwords: boo
             <Td className="text-muted">
               <TimeOrNever at={person.signed_in_at} />
             </Td>
-            <Td className="sticky right-0 w-0 bg-surface">
+            <ActionCell>
               <PersonMenu person={person} passwords={passwords} />
-            </Td>
+            </ActionCell>
           </tr>
         ))}
       </ListTable>

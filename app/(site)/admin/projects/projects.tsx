@@ -3,7 +3,7 @@
 import { FileUp } from "lucide-react";
 import type { ReactElement } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
-import { ListTable } from "@/app/_access/list-table";
+import { ActionCell, ListTable } from "@/app/_access/list-table";
 import { adminApi, useChange } from "@/app/_access/use-change";
 import { Button } from "@/app/_ui/button";
 import { Field, Select } from "@/app/_ui/field";
@@ -40,7 +40,7 @@ function Settings({ name, ceiling, link_ceiling }: Project): ReactElement {
         description="It becomes what the policy's live viewer receives. With no live viewer, nobody reads the project's runs."
         trigger={
           <Button size="sm" variant="ghost" icon={FileUp} aria-label={`Use a policy for ${name}`}>
-            Use a policy
+            <span className="max-sm:sr-only">Use a policy</span>
           </Button>
         }
         submit="Set the ceiling"
@@ -98,9 +98,9 @@ export function Projects({ users, teams, projects }: Directory): ReactElement {
             <Td className="text-muted">
               {plural(users.filter((user) => standingIn(user, teams, project, now).level).length, "person", "people")}
             </Td>
-            <Td>
+            <ActionCell>
               <Settings {...project} />
-            </Td>
+            </ActionCell>
           </tr>
         ))}
       </ListTable>

@@ -32,7 +32,7 @@ function TeamCard({ team: { name, grants }, users }: { team: Team; users: readon
       <div className="flex items-center gap-1 bg-sunken py-2.5 pr-2 pl-4">
         <div className="min-w-0 flex-1">
           <h2 className="truncate text-base font-semibold">{name}</h2>
-          <p className="text-xs text-faint">
+          <p className="truncate text-xs text-faint" title={levels.join(", ")}>
             {plural(members.length, "member")} · {levels.join(", ") || "no grants"}
           </p>
         </div>

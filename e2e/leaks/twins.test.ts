@@ -98,9 +98,20 @@ function readsOfProject(project: string) {
     "status=failed",
     "model=gpt-5",
     "tool=lookup",
+    "sort=duration",
+    "sort=tokens",
+    "sort=cost&limit=2",
+    "tag=refund",
+    "user=refund",
     ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`),
   ];
-  return [...filters.map((filter) => `/api/runs?project=${project}&${filter}`), `/api/projects/${project}/connection`];
+  return [
+    ...filters.map((filter) => `/api/runs?project=${project}&${filter}`),
+    ...["tool", "user", "tag", "metadata"].map((field) => `/api/runs/values?project=${project}&field=${field}`),
+    `/api/runs/download?project=${project}`,
+    `/api/projects/${project}/overview?since=2026-11-11&until=2026-11-14`,
+    `/api/projects/${project}/connection`,
+  ];
 }
 
 async function heardBy(client: Client, paths: string[]) {

@@ -24,7 +24,7 @@ export const MARKERS = { bodies: "CANARYBODY", usage: "7654321" };
 
 /** Both runs have a tool whose name says which run it is. */
 export function nameMarker(run: string) {
-  return `canary_${run.slice(-4)}`;
+  return run === TRACED ? "canary_traced" : "canary_imported";
 }
 
 const TRACED = "traced-0001";
@@ -57,24 +57,18 @@ function tracedRun() {
 async function importFolder(site: Site) {
   const secret = `needle ${MARKERS.bodies}`;
   const root = path.join(site.dataDir, "folders");
-  const record = (tool: string) => {
-    const run = new Recorder({
-      startedAt: "2026-10-05T09:12:40Z",
-      agent: "support",
-      model: "gpt-5",
-      instructions: secret,
-      prompt: secret,
-    });
-    run.turn(10, secret, [{ tool, args: { secret }, ms: 5, error: secret }]);
-    run.finish(10, secret);
-    run.save(root);
-  };
-  // The id, which the tool is named after, is known only once the run is written.
-  record("placeholder");
-  const [id = ""] = readdirSync(root);
-  record(nameMarker(id));
+  const run = new Recorder({
+    startedAt: "2026-10-05T09:12:40Z",
+    agent: "support",
+    model: "gpt-5",
+    instructions: secret,
+    prompt: secret,
+  });
+  run.turn(10, secret, [{ tool: nameMarker("imported"), args: { secret }, ms: 5, error: secret }]);
+  run.finish(10, secret);
+  run.save(root);
   await site.ok(["import", root]);
-  return id;
+  return readdirSync(root).join();
 }
 
 export async function buildWorld(site: Site) {

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { statfs } from "node:fs/promises";
+import { signInSettings } from "../access/sign-in/settings";
 import { damageIn } from "../db/backup";
 import { deleteObject, getObject, putObject } from "../db/bucket";
 import { database, dialect, SQLITE_FILE } from "../db/client";
@@ -27,6 +28,7 @@ const inMib = (bytes: number): string => `${Math.ceil(bytes / MIB).toLocaleStrin
 
 async function checkSettings(): Promise<Finding> {
   const { host, port, url } = settings();
+  signInSettings();
   const { protocol, hostname } = new URL(url);
   if (!LOOPBACK.test(host) && LOOPBACK.test(hostname))
     return warn(`The site listens on ${host}, but its links go to ${url}. Set RUNGLASS_URL to its public address.`);

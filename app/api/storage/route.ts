@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
+import { adminRoute } from "@/lib/http/admin-route";
 import { diskUse, measureDiskUse } from "@/lib/runs/storage/disk-use";
 
-export const GET = route({ response: diskUse }, ({ viewer }) => measureDiskUse(viewer));
+export const GET = adminRoute({ response: diskUse }, ({ viewer }) => measureDiskUse(viewer));

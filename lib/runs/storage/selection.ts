@@ -12,6 +12,8 @@ import { DISCARDED } from "./purge";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
+export const ageInDays = z.int().min(1).max(99_999);
+
 const project = z.string().min(1);
 const label = { value: z.string().min(1), project: project.optional().describe("Every project, if left out.") };
 
@@ -20,7 +22,7 @@ export const selection = z.discriminatedUnion("by", [
   z.strictObject({ by: z.literal("run"), project, value: runId }),
   z.strictObject({ by: z.literal("user"), ...label }),
   z.strictObject({ by: z.literal("tag"), ...label }),
-  z.strictObject({ by: z.literal("age"), project, days: z.int().min(1).max(99_999) }),
+  z.strictObject({ by: z.literal("age"), project, days: ageInDays }),
   z.strictObject({ by: z.literal("project"), project }),
 ]);
 

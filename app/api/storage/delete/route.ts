@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
+import { adminRoute } from "@/lib/http/admin-route";
 import { deleteRuns, deletion } from "@/lib/runs/storage/delete-runs";
 import { selection } from "@/lib/runs/storage/selection";
 
-export const POST = route({ body: selection, response: deletion }, ({ viewer, body }) => deleteRuns(viewer, body));
+export const POST = adminRoute({ body: selection, response: deletion }, ({ viewer, body }) => deleteRuns(viewer, body));

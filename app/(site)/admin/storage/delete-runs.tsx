@@ -1,0 +1,80 @@
+"use client";
+
+import { useState, type FormEvent, type ReactElement } from "react";
+import { valuesOf } from "@/app/_access/form-dialog";
+import { api } from "@/app/_ui/api";
+import { Button } from "@/app/_ui/button";
+import { Field, Input, Select } from "@/app/_ui/field";
+import { Notice } from "@/app/_ui/notice";
+import { useAction } from "@/app/_ui/use-action";
+import type { DeletionCount } from "@/lib/runs/storage/delete-runs";
+import type { Selection } from "@/lib/runs/storage/selection";
+import { ConfirmDeletion } from "./confirm-deletion";
+
+type By = Selection["by"];
+
+const CHOICES: Record<By, { label: string; field?: string; spansProjects?: true }> = {
+  user: { label: "Runs of an end user", field: "End user", spansProjects: true },
+  tag: { label: "Runs with a tag", field: "Tag", spansProjects: true },
+  run: { label: "One run", field: "Run id" },
+  age: { label: "Old runs", field: "Older than, in days" },
+  project: { label: "A whole project" },
+};
+
+function selectionOf(by: By, project: string, value: string): Selection {
+  if (by === "project") return { by, project };
+  if (by === "age") return { by, project, days: Number(value) };
+  return by === "run" ? { by, project, value } : { by, project: project || undefined, value };
+}
+
+export function DeleteRuns({ projects }: { projects: readonly string[] }): ReactElement {
+  const [by, setBy] = useState<By>("user");
+  const [counted, setCounted] = useState<{ chosen: Selection; count: DeletionCount }>();
+  const { field, spansProjects } = CHOICES[by];
+  const count = useAction(async (event: FormEvent<HTMLFormElement>) => {
+    const { project = "", value = "" } = valuesOf(event);
+    const chosen = selectionOf(by, project, value.trim());
+    setCounted(undefined);
+    setCounted({ chosen, count: await api("POST", "/api/storage/count", chosen) });
+  });
+  return (
+    <div className="flex flex-col gap-4">
+      <form
+        method="post"
+        onSubmit={count.run}
+        onChange={() => setCounted(undefined)}
+        className="flex flex-col gap-3 sm:flex-row sm:items-end"
+      >
+        <Field label="What" className="sm:w-48">
+          <Select value={by} onChange={({ target }) => setBy(target.value as By)}>
+            {Object.entries(CHOICES).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Project" className="sm:w-48">
+          <Select name="project">
+            {spansProjects && <option value="">Every project</option>}
+            {projects.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+        {field && (
+          <Field key={by} label={field} className="flex-1">
+            <Input name="value" required autoComplete="off" {...(by === "age" && { type: "number", min: 1 })} />
+          </Field>
+        )}
+        <Button type="submit" busy={count.busy}>
+          Count
+        </Button>
+      </form>
+      {count.error && <Notice tone="bad">{count.error}</Notice>}
+      <div role="status" className="empty:hidden">
+        {counted && <ConfirmDeletion {...counted} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, signIn, test } from "../support/browser";
+import { runPath } from "../support/client";
+import { event, smallRun } from "../support/writer";
+
+test("an admin sees disk use, is warned before retention deletes, and deletes after a count", async ({ page, freshSite: site }) => {
+  const admin = await site.member("bodies", { admin: true });
+  await site.ok(["project", "add", "billing"]);
+  for (const [id, user, project] of [["a", "customer-17"], ["b", "customer-17"], ["c", "customer-18"], ["d", "customer-17", "billing"]])
+    await (await site.writer(id, project)).append(event("run_created", { runglass: { user } }), ...smallRun().slice(1));
+  await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "id" = 'd'`);
+  await signIn(page, admin, "/admin/storage");
+  const rowOf = (project: string) => page.getByRole("row", { name: new RegExp(`^${project} `) });
+  await expect(rowOf("default")).toHaveText(/^default3[\d.]+ kBFor ever/);
+
+  await page.getByRole("button", { name: "Retention of billing" }).click();
+  await page.getByLabel("Days to keep a run").fill("30");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("dialog")).toContainText("1 run will be deleted");
+  await page.getByRole("button", { name: "Save and delete" }).click();
+  await expect(rowOf("billing")).toContainText("30 days");
+
+  await page.getByRole("textbox", { name: "End user" }).fill("customer-17");
+  await page.getByRole("button", { name: "Count" }).click();
+  await expect(page.getByRole("note")).toContainText(/Found 2 runs of the end user.*Not searched.*billing/);
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  expect((await admin.fetch(runPath("a"))).status).toBe(200);
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await expect(page.getByRole("note")).toContainText("Deleted 2 runs");
+  await expect(rowOf("default").getByRole("cell").nth(1)).toHaveText("1");
+
+  await page.getByRole("combobox", { name: "What" }).selectOption("A whole project");
+  await page.getByRole("combobox", { name: "Project" }).selectOption("billing");
+  await page.getByRole("button", { name: "Count" }).click();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await page.getByLabel("Type the project's name").fill("default");
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await expect(page.getByRole("dialog")).toContainText("not the project's name");
+  await page.getByLabel("Type the project's name").fill("billing");
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await expect(rowOf("billing")).toHaveCount(0);
+
+  await page.goto(`${site.url}/admin/audit`);
+  await expect(page.getByRole("row", { name: /Deleted runs.*2 runs of one end user/ })).toBeVisible();
+});

@@ -1,13 +1,14 @@
-import { Lock } from "lucide-react";
+import { Lock, SearchX } from "lucide-react";
 import type { Metadata } from "next";
-import { redirect } from "next/navigation";
 import type { ReactElement } from "react";
 import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { levelsOf } from "@/lib/access/levels";
-import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
+import { validate } from "@/lib/errors/validate";
+import { givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
 import { listRuns } from "@/lib/runs/read/list";
 import { runQuery } from "@/lib/runs/search/query";
+import { scopeOf } from "@/lib/runs/search/scope";
 import { RunList } from "./_list/run-list";
 
 export const metadata: Metadata = { title: "Runs" };
@@ -19,8 +20,7 @@ export default async function RunsPage({
 }): Promise<ReactElement> {
   const given = await searchParams;
   const viewer = await pageViewer("/", given);
-  const levels = await levelsOf(viewer);
-  if (levels.size === 0) {
+  if ((await levelsOf(viewer)).size === 0) {
     return (
       <EmptyState
         icon={Lock}
@@ -35,16 +35,29 @@ export default async function RunsPage({
     );
   }
 
-  const [project, cursor] = [given.project, given.cursor].map((value) => [value].flat()[0] || undefined);
-  const query = runQuery.safeParse({ project, cursor }).data ?? redirect("/");
-  const first = await orNotFound(listRuns(viewer, query));
-  const shown = [...levels].filter(([name]) => project === undefined || name === project);
+  const address = givenValues(given, Object.keys(runQuery.shape));
+  const list = await orRefusal(async () => {
+    const query = validate(runQuery, address, "the address");
+    return { first: await listRuns(viewer, query), scope: await scopeOf(viewer, query) };
+  });
+  if (typeof list === "string") {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="This list cannot be shown"
+        heading="h1"
+        actions={<ButtonLink href="/">Show all runs</ButtonLink>}
+      >
+        {list}
+      </EmptyState>
+    );
+  }
   return (
     <RunList
-      key={`${project} ${cursor}`}
-      first={first}
-      query={{ project, cursor }}
-      projects={shown.map(([name, level]) => ({ name, level }))}
+      first={list.first}
+      address={address}
+      projects={Array.from(list.scope, ([name, level]) => ({ name, level }))}
+      compared={givenValues(given, ["compare"]).compare}
     />
   );
 }

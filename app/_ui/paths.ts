@@ -23,3 +23,8 @@ export function projectApiPath(project: string): string {
 export function runApiPath(run: { project: string; id: string }): string {
   return `${projectApiPath(run.project)}/runs/${encodeURIComponent(run.id)}`;
 }
+
+/** A run's name across projects, as a comparison's address has it. */
+export function runKey({ project, id }: { project: string; id: string }): string {
+  return `${project}/${id}`;
+}

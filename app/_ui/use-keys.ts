@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 
-const TAKES_TYPING = "input:not([type=range]), textarea, select, [role=dialog], [role=menu]";
-const TAKES_SPACE = "button, a, summary";
+const TAKES_TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [role=dialog], [role=menu]";
+const TAKES_SPACE = "button, a, summary, [type=checkbox]";
 
 /** Single-key shortcuts for a page, by `event.key`. They leave typing, menus and the browser's own keys alone. */
 export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { validate } from "../errors/validate";
+import { CONTENT_TYPES } from "../runs/feed/encode";
 import { followRun } from "../runs/feed/follow";
 import type { FeedView } from "../runs/feed/numbering";
 import { route, type Handler } from "./route";
@@ -13,19 +14,24 @@ const feedQuery = levelQuery.extend({
   unverified: flag.describe("Open the feed of a run that does not verify."),
 });
 
+const SUMMARIES = { feed: "Follow a run, live or ended", replay: "Replay a sealed run, verified" };
+
 export function feedRoute(kind: FeedView["route"]): Handler {
-  return route({ params: runParams, query: feedQuery }, async ({ viewer, params, query, request }) => {
-    // The header wins: an EventSource that reconnects sends it to the address that it first opened.
-    const lastEventId = request.headers.get("last-event-id");
-    const stream = await followRun(viewer, params, {
-      route: kind,
-      level: query.level,
-      after: lastEventId ? validate(count, lastEventId, "the Last-Event-ID header") : (query.after ?? 0),
-      omitPayloads: query.payloads === "omit",
-      format: request.headers.get("accept")?.includes("text/event-stream") ? "sse" : "ndjson",
-      stay: kind === "feed" && query.stay,
-      unverified: kind === "feed" && query.unverified,
-    });
-    return stream === null ? undefined : streamResponse(stream, request);
-  });
+  return route(
+    { summary: SUMMARIES[kind], produces: Object.values(CONTENT_TYPES), params: runParams, query: feedQuery },
+    async ({ viewer, params, query, request }) => {
+      // The header wins: an EventSource that reconnects sends it to the address that it first opened.
+      const lastEventId = request.headers.get("last-event-id");
+      const stream = await followRun(viewer, params, {
+        route: kind,
+        level: query.level,
+        after: lastEventId ? validate(count, lastEventId, "the Last-Event-ID header") : (query.after ?? 0),
+        omitPayloads: query.payloads === "omit",
+        format: request.headers.get("accept")?.includes("text/event-stream") ? "sse" : "ndjson",
+        stay: kind === "feed" && query.stay,
+        unverified: kind === "feed" && query.unverified,
+      });
+      return stream === null ? undefined : streamResponse(stream, request);
+    },
+  );
 }

@@ -41,3 +41,18 @@ export async function pageAdmin(path: string, query: SearchParams = {}): Promise
   const viewer = await pageViewer(path, query);
   return viewer.admin ? viewer : notFound();
 }
+
+/** The first value of each of these names, where it is not empty. */
+export function givenValues(query: SearchParams, names: readonly string[]): Record<string, string | undefined> {
+  return Object.fromEntries(names.map((name) => [name, [query[name]].flat()[0]]).filter(([, value]) => value));
+}
+
+/** The result, or the words of a refusal for the page to show. What does not exist for this viewer is not found. */
+export async function orRefusal<Result extends object>(read: () => Promise<Result>): Promise<Result | string> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return error.status === 404 ? notFound() : error.message;
+  }
+}

@@ -14,14 +14,21 @@ type Schema = z.ZodType | undefined;
 type Parsed<Given extends Schema> = Given extends z.ZodType ? z.output<Given> : undefined;
 
 export interface Contract<Params extends Schema = Schema, Query extends Schema = Schema, Body extends Schema = Schema> {
+  /** One line for the OpenAPI document. */
+  summary?: string;
   params?: Params;
   query?: Query;
   /** A small JSON body. A route that takes anything else reads it with `readBody`. */
   body?: Body;
   /** Checked in production too, and it strips every key that it does not name. */
   response?: z.ZodType;
+  /** The media types of a reply that is a stream or a file. */
+  produces?: readonly string[];
   status?: number;
 }
+
+/** What a caller must send, as the OpenAPI document names it. */
+export type Credential = "token" | "ingest" | "none";
 
 interface Input<Params extends Schema, Query extends Schema, Body extends Schema> {
   request: Request;
@@ -32,6 +39,7 @@ interface Input<Params extends Schema, Query extends Schema, Body extends Schema
 
 export type Handler = ((request: Request, context: { params: Promise<unknown> }) => Promise<Response>) & {
   contract: Contract;
+  credential: Credential;
 };
 
 export function jsonResponse(value: unknown, status = 200): Response {
@@ -57,7 +65,10 @@ function responseOf(result: unknown, { response, status }: Contract): Response {
 }
 
 /** Makes a route wrapper for one kind of caller: it identifies them, validates both ways, and turns errors into problems. */
-export function routeFor<Caller extends object>(identify: (request: Request) => Promise<Caller>) {
+export function routeFor<Caller extends object>(
+  credential: Credential,
+  identify: (request: Request) => Promise<Caller>,
+) {
   return <Params extends Schema = undefined, Query extends Schema = undefined, Body extends Schema = undefined>(
     contract: Contract<Params, Query, Body>,
     handle: (input: Caller & Input<Params, Query, Body>) => Promise<unknown>,
@@ -78,17 +89,19 @@ export function routeFor<Caller extends object>(identify: (request: Request) => 
         releaseBody(request);
       }
     };
-    return Object.assign(handler, { contract });
+    return Object.assign(handler, { contract, credential });
   };
 }
 
 /** For a signed-in person or a personal token. */
-export const route = routeFor<{ viewer: Viewer }>(async (request) => ({ viewer: await viewerOfRequest(request) }));
+export const route = routeFor<{ viewer: Viewer }>("token", async (request) => ({
+  viewer: await viewerOfRequest(request),
+}));
 
 /** For an ingest key sent as a bearer token. */
-export const ingestRoute = routeFor<{ key: IngestKey }>(async (request) => ({
+export const ingestRoute = routeFor<{ key: IngestKey }>("ingest", async (request) => ({
   key: await requireIngestKey(bearerOf(request)),
 }));
 
 /** For anyone. */
-export const publicRoute = routeFor(async () => ({}));
+export const publicRoute = routeFor("none", async () => ({}));

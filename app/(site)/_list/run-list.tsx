@@ -1,84 +1,165 @@
 "use client";
 
-import { ArrowUp, ChevronRight } from "lucide-react";
+import clsx from "clsx";
+import { ArrowUp, ChevronRight, SearchX } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { Button, ButtonLink } from "@/app/_ui/button";
+import { EmptyState } from "@/app/_ui/empty-state";
 import { plural } from "@/app/_ui/format";
-import { KeysDialog } from "@/app/_ui/keys-dialog";
+import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { LevelBadge } from "@/app/_ui/level-badge";
-import { withQuery } from "@/app/_ui/paths";
+import { runKey, withQuery } from "@/app/_ui/paths";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
-import type { RunPage, RunView } from "@/lib/runs/run-view";
+import { reaches } from "@/lib/levels/level";
+import type { RunPage } from "@/lib/runs/run-view";
+import { useListAddress, type ListAddress } from "./address";
+import { CompareBar } from "./compare-bar";
+import { FIELDS, fieldsIn, without } from "./fields";
+import { Filters } from "./filters";
 import { FirstRun } from "./first-run";
 import { ImportDialog } from "./import-archive";
+import { LevelNote } from "./level-note";
+import { DownloadMenu, SortMenu } from "./list-menus";
 import { RunTable } from "./run-table";
+import { SearchBox } from "./search-box";
 import { useLivePage } from "./use-live-page";
+
+const KEYS: KeyList = [
+  ["Search", "/"],
+  ["Add a filter", "F"],
+  ["Next or previous run", "J", "K"],
+  ["Open the run", "Enter"],
+  ["Choose the run for comparing", "X"],
+  ["Compare the two chosen", "C"],
+];
 
 interface RunListProps {
   first: RunPage;
-  query: { project?: string; cursor?: string };
+  address: ListAddress;
   /** The projects that the list covers. */
   projects: readonly ShellProject[];
+  /** A run that is chosen from the start, as project/id. */
+  compared?: string;
 }
 
-function keyOf({ project, id }: RunView): string {
-  return `${project}/${id}`;
+function Pages({ address, next }: { address: ListAddress; next: string | null }): ReactElement | null {
+  if (next === null && address.cursor === undefined) return null;
+  const isNewestFirst = (address.sort ?? "time") === "time" && address.order !== "asc";
+  return (
+    <nav aria-label="Pages" className="flex justify-center gap-2 p-4">
+      {address.cursor !== undefined && (
+        <ButtonLink prefetch={false} href={withQuery("/", { ...address, cursor: null })}>
+          {isNewestFirst ? "Newest runs" : "First page"}
+        </ButtonLink>
+      )}
+      {next !== null && (
+        <ButtonLink prefetch={false} href={withQuery("/", { ...address, cursor: next })}>
+          {isNewestFirst ? "Older runs" : "Next page"} <ChevronRight />
+        </ButtonLink>
+      )}
+    </nav>
+  );
 }
 
-export function RunList({ first, query, projects }: RunListProps): ReactElement {
-  const { page, connected } = useLivePage(withQuery("/api/runs", query), first);
+export function RunList({ first, address: shown, projects, compared }: RunListProps): ReactElement {
+  const [address, change, isLoading] = useListAddress(shown);
+  const url = withQuery("/api/runs", shown);
+  const { page, connected } = useLivePage(url, first);
+  const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
+
   // While the pointer is on the rows they change in place, and new ones wait.
-  const [held, setHeld] = useState<RunPage | null>(null);
-  const latest = new Map(page.runs.map((run) => [keyOf(run), run]));
-  const runs = held?.runs.map((run) => latest.get(keyOf(run)) ?? run) ?? page.runs;
-  const shown = new Set(runs.map(keyOf));
-  const waiting = page.runs.filter((run) => !shown.has(keyOf(run))).length;
+  const [hold, setHold] = useState<{ url: string; page: RunPage } | null>(null);
+  const held = hold?.url === url ? hold : null;
+  const latest = new Map(page.runs.map((run) => [runKey(run), run]));
+  const runs = held?.page.runs.map((run) => latest.get(runKey(run)) ?? run) ?? page.runs;
+  const listed = new Set(runs.map(runKey));
+  const waiting = page.runs.filter((run) => !listed.has(runKey(run))).length;
 
   const [only] = projects.length === 1 ? projects : [];
   const writable = projects.filter(({ level }) => level === "bodies").map(({ name }) => name);
-  const isEmpty = runs.length === 0 && query.cursor === undefined;
+  const hasUsage = projects.some(({ level }) => reaches(level, "usage"));
+  const isNarrowed = shown.q !== undefined || shown.cursor !== undefined || fieldsIn(shown).length > 0;
+  const hasNoRuns = runs.length === 0 && !isNarrowed;
   return (
-    <div className="flex h-full flex-col">
-      <div className="flex h-12 shrink-0 items-center gap-2 border-b px-4">
-        <h1 className="text-lg font-semibold tracking-tight">Runs</h1>
-        {only && <LevelBadge level={only.level} />}
-        <span role="status" className="flex">
-          {!connected && <Badge tone="warn">Reconnecting</Badge>}
-        </span>
+    <div className="relative flex h-full flex-col">
+      <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
+        <div className="mr-2 flex h-8 items-center gap-2">
+          <h1 className="text-lg font-semibold tracking-tight">Runs</h1>
+          {only && <LevelBadge level={only.level} />}
+        </div>
+        {!hasNoRuns && (
+          <div className="flex min-w-0 flex-1 flex-wrap items-center gap-2 max-lg:order-last max-lg:basis-full">
+            <SearchBox
+              q={address.q ?? ""}
+              placeholder={writable.length > 0 ? "Search prompts, answers, errors or an id" : "Search names or an id"}
+              busy={isLoading}
+              onSearch={(q) => change({ q: q || undefined })}
+            />
+            <Filters address={address} hasBodies={writable.length > 0} onChange={change} />
+          </div>
+        )}
+        <div className="ml-auto flex items-center gap-2">
+          <span role="status" className="flex">
+            {!connected && <Badge tone="warn">Reconnecting</Badge>}
+          </span>
+          {!hasNoRuns && <SortMenu address={address} hasUsage={hasUsage} onChange={change} />}
+          {!hasNoRuns && <DownloadMenu address={shown} />}
+          {!hasNoRuns && writable.length > 0 && <ImportDialog projects={writable} />}
+          <KeysDialog keys={KEYS} />
+        </div>
+      </div>
+      <LevelNote address={shown} projects={projects} />
+      <div className="relative min-h-0 flex-1">
+        <div
+          key={url}
+          aria-busy={isLoading}
+          className={clsx("relative h-full overflow-y-auto", chosen.length > 0 && "pb-16")}
+        >
+          {hasNoRuns && <FirstRun projects={projects} writable={writable} />}
+          {runs.length === 0 && isNarrowed && (
+            <EmptyState
+              icon={SearchX}
+              title="No run matches"
+              actions={
+                <Button onClick={() => change({ ...without(FIELDS), q: undefined })}>
+                  Clear the search and filters
+                </Button>
+              }
+            >
+              {shown.q === undefined
+                ? "Take a filter away, or widen the time."
+                : "A run must have every word. The start of a word is enough, and case and accents do not matter."}
+            </EmptyState>
+          )}
+          {runs.length > 0 && (
+            <RunTable
+              runs={runs}
+              projects={projects}
+              address={shown}
+              chosen={chosen}
+              onChange={change}
+              onChoose={(key) =>
+                setChosen(chosen.includes(key) ? chosen.filter((each) => each !== key) : [...chosen.slice(0, 1), key])
+              }
+              onPointer={(isOver) => setHold(isOver ? (held ?? { url, page }) : null)}
+            />
+          )}
+          <Pages address={shown} next={page.next_cursor} />
+        </div>
         {waiting > 0 && (
-          <Button size="sm" variant="primary" icon={ArrowUp} onClick={() => setHeld(null)}>
+          <Button
+            size="sm"
+            variant="primary"
+            icon={ArrowUp}
+            className="absolute top-0.5 left-1/2 z-20 -translate-x-1/2"
+            onClick={() => setHold(null)}
+          >
             {plural(waiting, "new run")}
           </Button>
         )}
-        <span className="flex-1" />
-        {!isEmpty && writable.length > 0 && <ImportDialog projects={writable} />}
-        <KeysDialog
-          keys={[
-            ["Next or previous run", "J", "K"],
-            ["Open the run", "Enter"],
-          ]}
-        />
       </div>
-      <div className="relative min-h-0 flex-1 overflow-y-auto">
-        {isEmpty ? (
-          <FirstRun projects={projects} writable={writable} />
-        ) : (
-          <RunTable runs={runs} projects={projects} onPointer={(isOver) => setHeld(isOver ? (held ?? page) : null)} />
-        )}
-        {(page.next_cursor !== null || query.cursor !== undefined) && (
-          <nav aria-label="Pages" className="flex justify-center gap-2 p-4">
-            {query.cursor !== undefined && (
-              <ButtonLink href={withQuery("/", { ...query, cursor: null })}>Newest runs</ButtonLink>
-            )}
-            {page.next_cursor !== null && (
-              <ButtonLink prefetch={false} href={withQuery("/", { ...query, cursor: page.next_cursor })}>
-                Older runs <ChevronRight />
-              </ButtonLink>
-            )}
-          </nav>
-        )}
-      </div>
+      {chosen.length > 0 && <CompareBar chosen={chosen} onClear={() => setChosen([])} />}
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
 import Link from "next/link";
-import { useRef, type ReactElement } from "react";
+import { useRef, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatCompact, formatCount, formatDuration, UNKNOWN } from "@/app/_ui/format";
-import { runPath } from "@/app/_ui/paths";
+import { runKey, runPath } from "@/app/_ui/paths";
 import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -12,17 +13,20 @@ import { useKeys } from "@/app/_ui/use-keys";
 import { useNow } from "@/app/_ui/use-now";
 import { reaches } from "@/lib/levels/level";
 import { tokensOf } from "@/lib/outline/tree/sums";
-import type { RunView } from "@/lib/runs/run-view";
+import type { ListedRun, RunMatch } from "@/lib/runs/run-view";
+import type { Sort } from "@/lib/runs/search/query";
+import type { ChangeList, ListAddress } from "./address";
 
 const FIGURE = "text-right tabular-nums";
 const COLUMNS = {
-  status: "w-32 pl-4! max-md:w-10",
+  choice: "w-9 p-0!",
+  status: "w-28 pl-0! max-md:w-6",
   project: "w-28 max-xl:hidden",
   agent: "w-38 max-lg:hidden",
   models: "w-44 max-lg:hidden",
   steps: `w-16 max-md:hidden ${FIGURE}`,
-  duration: `w-20 max-sm:hidden ${FIGURE}`,
-  tokens: `w-18 max-md:hidden ${FIGURE}`,
+  duration: `w-22 max-sm:hidden ${FIGURE}`,
+  tokens: `w-20 max-md:hidden ${FIGURE}`,
   cost: `w-22 max-md:hidden ${FIGURE}`,
   began: `w-34 pr-4! max-sm:w-30 ${FIGURE}`,
 };
@@ -40,20 +44,54 @@ function Hidden(): ReactElement {
   );
 }
 
-function RunRow({ run, shown }: { run: RunView; shown: Shown }): ReactElement {
+function Snippet({ match: { text, marks } }: { match: RunMatch }): ReactElement {
+  return (
+    <p className="pb-1.5 text-xs whitespace-normal wrap-anywhere max-sm:line-clamp-2 sm:truncate">
+      {marks.map(([from, to], at) => (
+        <span key={from}>
+          {text.slice(marks[at - 1]?.[1] ?? 0, from)}
+          <mark>{text.slice(from, to)}</mark>
+        </span>
+      ))}
+      {text.slice(marks.at(-1)?.[1] ?? 0)}
+    </p>
+  );
+}
+
+interface RunRowProps {
+  run: ListedRun;
+  shown: Shown;
+  q: string | undefined;
+  isChosen: boolean;
+  onChoose: () => void;
+}
+
+function RunRow({ run, shown, q, isChosen, onChoose }: RunRowProps): ReactElement {
   const now = useNow(run.status === "running" && run.evidence === "open", 500);
   const hasUsage = reaches(run.level, "usage");
   const [model, ...otherModels] = run.models;
   const title = titleOf(run);
   return (
-    <tr className="relative h-10 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-focus-visible:bg-accent-soft">
+    <tr className="relative h-10 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-checked:bg-accent-soft has-focus-visible:bg-accent-soft">
+      <td className={COLUMNS.choice}>
+        <label className="relative z-1 grid h-9 cursor-pointer place-items-center pl-1">
+          <input
+            type="checkbox"
+            aria-label={`Compare ${title}`}
+            checked={isChosen}
+            onChange={onChoose}
+            className="size-3.5 cursor-pointer accent-accent-solid opacity-40 in-[tr:hover]:opacity-100 checked:opacity-100 focus-visible:opacity-100"
+          />
+        </label>
+      </td>
       <td className={clsx(COLUMNS.status, "max-md:text-clip! max-md:[&_span_span]:sr-only")}>
         <StatusMark status={run.status} />
       </td>
       <td>
-        <div className="flex items-center gap-2">
+        <div className={clsx("flex items-center gap-2", run.match && "pt-1.5")}>
           <Link
-            href={runPath(run)}
+            // A match too deep in a run for a snippet is left to the run page's own search.
+            href={runPath(run, run.match ? { step: run.match.step } : { find: q })}
             prefetch={false}
             className="truncate font-medium text-ink outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
           >
@@ -70,6 +108,7 @@ function RunRow({ run, shown }: { run: RunView; shown: Shown }): ReactElement {
             {run.error ?? (title !== run.id && run.id)}
           </span>
         </div>
+        {run.match && <Snippet match={run.match} />}
       </td>
       {shown.project && <td className={COLUMNS.project}>{run.project}</td>}
       <td className={COLUMNS.agent}>{run.agent ?? UNKNOWN}</td>
@@ -104,25 +143,68 @@ function RunRow({ run, shown }: { run: RunView; shown: Shown }): ReactElement {
   );
 }
 
-interface RunTableProps {
-  runs: readonly RunView[];
+interface Sorting {
+  address: ListAddress;
+  onChange: ChangeList;
+}
+
+function SortHead({
+  sort,
+  className,
+  address,
+  onChange,
+  children,
+}: Sorting & { sort: Sort; className: string; children: ReactNode }): ReactElement {
+  const isCurrent = (address.sort ?? "time") === sort;
+  const isAscending = isCurrent && address.order === "asc";
+  const Arrow = isAscending ? ArrowUp : ArrowDown;
+  const next = { sort: sort === "time" ? undefined : sort, order: isCurrent && !isAscending ? "asc" : undefined };
+  return (
+    <th className={className} aria-sort={!isCurrent ? undefined : isAscending ? "ascending" : "descending"}>
+      <button
+        type="button"
+        onClick={() => onChange(next)}
+        className={clsx(
+          "group inline-flex h-7 items-center gap-1 -outline-offset-1 hover:text-ink",
+          isCurrent && "text-ink",
+        )}
+      >
+        <Arrow className={clsx("size-3 shrink-0", !isCurrent && "opacity-0 group-hover:opacity-50")} />
+        <span>{children}</span>
+      </button>
+    </th>
+  );
+}
+
+interface RunTableProps extends Sorting {
+  runs: readonly ListedRun[];
+  /** The runs to compare, each as project/id. */
+  chosen: readonly string[];
+  onChoose: (key: string) => void;
   projects: readonly ShellProject[];
   onPointer: (isOver: boolean) => void;
 }
 
-export function RunTable({ runs, projects, onPointer }: RunTableProps): ReactElement {
+export function RunTable({ runs, projects, chosen, onChoose, onPointer, ...sorting }: RunTableProps): ReactElement {
   const shown = { project: projects.length > 1, usage: projects.some(({ level }) => reaches(level, "usage")) };
   const body = useRef<HTMLTableSectionElement>(null);
   function focusBy(rows: number): void {
     const links = [...(body.current?.querySelectorAll("a") ?? [])];
     links[Math.max(0, links.findIndex((link) => link === document.activeElement) + rows)]?.focus();
   }
-  useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
+  useKeys({
+    j: () => focusBy(1),
+    k: () => focusBy(-1),
+    x: () => document.activeElement?.closest("tr")?.querySelector("input")?.click(),
+  });
 
   return (
     <table aria-label="Runs" className="w-full table-fixed text-left">
       <thead className="sticky top-0 z-10 bg-surface shadow-[inset_0_-1px_var(--color-line)]">
         <tr className="h-8 text-xs text-faint *:truncate *:px-2 *:font-medium">
+          <th className={COLUMNS.choice}>
+            <span className="sr-only">Compare</span>
+          </th>
           <th className={COLUMNS.status}>
             <span className="max-md:sr-only">Status</span>
           </th>
@@ -131,12 +213,22 @@ export function RunTable({ runs, projects, onPointer }: RunTableProps): ReactEle
           <th className={COLUMNS.agent}>Agent</th>
           <th className={COLUMNS.models}>Models</th>
           <th className={COLUMNS.steps}>Steps</th>
-          <th className={COLUMNS.duration}>Duration</th>
-          {shown.usage && <th className={COLUMNS.tokens}>Tokens</th>}
-          {shown.usage && <th className={COLUMNS.cost}>Cost</th>}
-          <th className={COLUMNS.began}>
+          <SortHead sort="duration" className={COLUMNS.duration} {...sorting}>
+            Duration
+          </SortHead>
+          {shown.usage && (
+            <SortHead sort="tokens" className={COLUMNS.tokens} {...sorting}>
+              Tokens
+            </SortHead>
+          )}
+          {shown.usage && (
+            <SortHead sort="cost" className={COLUMNS.cost} {...sorting}>
+              Cost
+            </SortHead>
+          )}
+          <SortHead sort="time" className={COLUMNS.began} {...sorting}>
             Began (<TimeZone />)
-          </th>
+          </SortHead>
         </tr>
       </thead>
       <tbody
@@ -145,7 +237,14 @@ export function RunTable({ runs, projects, onPointer }: RunTableProps): ReactEle
         onPointerLeave={() => onPointer(false)}
       >
         {runs.map((run) => (
-          <RunRow key={`${run.project}/${run.id}`} run={run} shown={shown} />
+          <RunRow
+            key={runKey(run)}
+            run={run}
+            shown={shown}
+            q={sorting.address.q}
+            isChosen={chosen.includes(runKey(run))}
+            onChoose={() => onChoose(runKey(run))}
+          />
         ))}
       </tbody>
     </table>

@@ -5,6 +5,9 @@ import type { RunPage } from "@/lib/runs/run-view";
 
 const RETRY_MS = 2000;
 
+// A list rests this many times as long as it took to read, so that a costly search cannot keep the server busy.
+const REST_FACTOR = 3;
+
 export interface LivePage {
   page: RunPage;
   connected: boolean;
@@ -12,7 +15,7 @@ export interface LivePage {
 
 /** A page of the list, read again whenever the server says that it may have changed. */
 export function useLivePage(url: string, first: RunPage): LivePage {
-  const [page, setPage] = useState(first);
+  const [read, setRead] = useState({ since: first, page: first });
   const [connected, setConnected] = useState(true);
   const visible = useIsVisible();
 
@@ -29,7 +32,9 @@ export function useLivePage(url: string, first: RunPage): LivePage {
       try {
         for (let seen = 0; seen !== waiting;) {
           seen = waiting;
-          setPage(await api<RunPage>("GET", url, undefined, stopped.signal));
+          const began = performance.now();
+          setRead({ since: first, page: await api<RunPage>("GET", url, undefined, stopped.signal) });
+          await new Promise((resolve) => setTimeout(resolve, REST_FACTOR * (performance.now() - began)));
         }
       } catch (error) {
         if (error instanceof ApiError && [401, 403, 404].includes(error.status)) location.reload();
@@ -59,7 +64,7 @@ export function useLivePage(url: string, first: RunPage): LivePage {
       changes.close();
       clearTimeout(retry);
     };
-  }, [url, visible]);
+  }, [url, first, visible]);
 
-  return { page, connected };
+  return { page: read.since === first ? read.page : first, connected };
 }

@@ -1,10 +1,11 @@
-import { ChevronDown, Download, Ellipsis, FileArchive } from "lucide-react";
+import { ChevronDown, Download, Ellipsis, FileArchive, GitCompareArrows } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactElement, ReactNode } from "react";
 import { Button } from "@/app/_ui/button";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { LEVEL_WORDS, LevelBadge, LevelIcon } from "@/app/_ui/level-badge";
 import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/app/_ui/menu";
+import { runKey, withQuery } from "@/app/_ui/paths";
 import { ThemeChoices } from "@/app/_ui/theme-choices";
 import { LEVELS, reaches, type Level } from "@/lib/levels/level";
 import { sourceUrl, type RunSource } from "../data/source";
@@ -72,6 +73,11 @@ export function RunActions({ source, ownLevel, isOpen, children }: RunActionsPro
       {children}
       <KeysDialog keys={KEYS} />
       <Menu align="end" trigger={<Button variant="ghost" size="square" icon={Ellipsis} aria-label="More" />}>
+        {ownLevel && (
+          <MenuItem icon={GitCompareArrows} href={withQuery("/", { project: source.project, compare: runKey(source) })}>
+            Compare with another run
+          </MenuItem>
+        )}
         {level === "bodies" && (
           <MenuItem icon={FileArchive} href={sourceUrl(source, "/export")} download="">
             Download the evidence

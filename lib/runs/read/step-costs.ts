@@ -23,17 +23,19 @@ export async function getStepCosts(
 ): Promise<z.infer<typeof stepCosts>> {
   const { row, level } = await openRun(viewer, name, asked);
   levelToShow(level, "usage");
+  return { costs: await costsFrom(row.key, from) };
+}
+
+export async function costsFrom(runKey: number, from: number): Promise<[position: number, dollars: number][]> {
   const steps = await (
     await database()
   ).$queryRaw<{ endAt: number; usage: string }[]>(
-    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${row.key} AND "usage" IS NOT NULL AND NOT "usageBelow" AND "endAt" >= ${from} ORDER BY "endAt"`,
+    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${runKey} AND "usage" IS NOT NULL AND NOT "usageBelow" AND "endAt" >= ${from} ORDER BY "endAt"`,
   );
   const ownCostOf = await ownPricing(await database());
-  return {
-    costs: steps.flatMap(({ endAt, usage }): [number, number][] => {
-      const counted = JSON.parse(usage) as PricedUsage;
-      const cost = ownCostOf(counted) ?? counted.cost;
-      return cost === null ? [] : [[endAt, cost / 1e9]];
-    }),
-  };
+  return steps.flatMap(({ endAt, usage }): [number, number][] => {
+    const counted = JSON.parse(usage) as PricedUsage;
+    const cost = ownCostOf(counted) ?? counted.cost;
+    return cost === null ? [] : [[endAt, cost / 1e9]];
+  });
 }

@@ -4,6 +4,8 @@ import { downloadQuery, downloadRuns } from "@/lib/runs/search/download";
 
 const TYPES = { csv: "text/csv; charset=utf-8", jsonl: "application/x-ndjson" };
 
-export const GET = route({ query: downloadQuery }, async ({ viewer, query }) =>
-  attachment(`runs.${query.format}`, await downloadRuns(viewer, query), TYPES[query.format]),
+export const GET = route(
+  { summary: "Download every run that matches", produces: Object.values(TYPES), query: downloadQuery },
+  async ({ viewer, query }) =>
+    attachment(`runs.${query.format}`, await downloadRuns(viewer, query), TYPES[query.format]),
 );

@@ -1,6 +1,7 @@
 import { route } from "@/lib/http/route";
 import { fieldValues, listValues, valuesQuery } from "@/lib/runs/search/values";
 
-export const GET = route({ query: valuesQuery, response: fieldValues }, ({ viewer, query }) =>
-  listValues(viewer, query),
+export const GET = route(
+  { summary: "Values to filter by", query: valuesQuery, response: fieldValues },
+  ({ viewer, query }) => listValues(viewer, query),
 );

@@ -4,6 +4,11 @@ import { getOverview } from "@/lib/runs/overview/overview";
 import { overviewQuery, overviewView } from "@/lib/runs/overview/view";
 
 export const GET = route(
-  { params: runParams.pick({ project: true }), query: overviewQuery, response: overviewView },
+  {
+    summary: "A project's figures over time",
+    params: runParams.pick({ project: true }),
+    query: overviewQuery,
+    response: overviewView,
+  },
   ({ viewer, params, query }) => getOverview(viewer, params.project, query),
 );

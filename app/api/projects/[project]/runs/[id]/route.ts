@@ -3,6 +3,7 @@ import { levelQuery, runParams } from "@/lib/http/run-params";
 import { getRun } from "@/lib/runs/read/get-run";
 import { runDetail } from "@/lib/runs/run-view";
 
-export const GET = route({ params: runParams, query: levelQuery, response: runDetail }, ({ viewer, params, query }) =>
-  getRun(viewer, params, query.level),
+export const GET = route(
+  { summary: "Read a run", params: runParams, query: levelQuery, response: runDetail },
+  ({ viewer, params, query }) => getRun(viewer, params, query.level),
 );

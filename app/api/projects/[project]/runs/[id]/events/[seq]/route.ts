@@ -3,6 +3,11 @@ import { count, flag, levelQuery, runParams } from "@/lib/http/run-params";
 import { getEvent } from "@/lib/runs/read/get-event";
 
 export const GET = route(
-  { params: runParams.extend({ seq: count }), query: levelQuery.extend({ part: count.default(1), unverified: flag }) },
+  {
+    summary: "One event, with its payload at bodies",
+    produces: ["application/json"],
+    params: runParams.extend({ seq: count }),
+    query: levelQuery.extend({ part: count.default(1), unverified: flag }),
+  },
   ({ viewer, params, query }) => getEvent(viewer, params, { seq: params.seq, ...query }),
 );

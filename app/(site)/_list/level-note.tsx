@@ -1,0 +1,42 @@
+import { EyeOff } from "lucide-react";
+import type { ReactElement } from "react";
+import type { ShellProject } from "@/app/_ui/shell/site-nav";
+import { reaches, type Level } from "@/lib/levels/level";
+import type { ListAddress } from "./address";
+import { fieldsIn } from "./fields";
+
+const list = new Intl.ListFormat("en-US");
+
+/** Says what the search, the filters and the order cannot reach, so that a short list is not taken for the whole truth. */
+export function LevelNote({
+  address,
+  projects,
+}: {
+  address: ListAddress;
+  projects: readonly ShellProject[];
+}): ReactElement | null {
+  function below(needed: Level, words: string): string | false {
+    const names = projects.flatMap(({ name, level }) => (reaches(level, needed) ? [] : [name]));
+    const where =
+      names.length === projects.length
+        ? ""
+        : ` in ${names.length > 3 ? `${names.length} projects` : list.format(names)}`;
+    return names.length > 0 && `Your level${where} hides ${words}.`;
+  }
+  const hidden = fieldsIn(address).flatMap(({ needsBodies, label }) =>
+    needsBodies ? [`the ${label.toLowerCase()}`] : [],
+  );
+  const notes = [
+    address.q && below("bodies", "titles, prompts and answers, so only names and ids are searched"),
+    hidden.length > 0 && below("bodies", `${list.format(hidden)}, so those runs do not match`),
+    (address.sort === "tokens" || address.sort === "cost") &&
+      below("usage", `${address.sort}, so those runs come last, by time`),
+  ].filter(Boolean);
+  if (notes.length === 0) return null;
+  return (
+    <p role="note" className="flex shrink-0 gap-2 border-b bg-sunken px-4 py-1.5 text-xs text-faint">
+      <EyeOff className="mt-px size-3.5 shrink-0" />
+      {notes.join(" ")}
+    </p>
+  );
+}

@@ -1,0 +1,56 @@
+import { ArrowDownUp, Download, FileJson, Sheet } from "lucide-react";
+import type { ReactElement } from "react";
+import { Button } from "@/app/_ui/button";
+import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/app/_ui/menu";
+import { withQuery } from "@/app/_ui/paths";
+import type { ChangeList, ListAddress } from "./address";
+
+export function DownloadMenu({ address }: { address: ListAddress }): ReactElement {
+  const href = (format: string): string =>
+    withQuery("/api/runs/download", { ...address, cursor: null, limit: null, format });
+  const trigger = (
+    <Button size="sm" icon={Download}>
+      <span className="max-sm:sr-only">Download</span>
+    </Button>
+  );
+  return (
+    <Menu align="end" trigger={trigger}>
+      <MenuLabel>Every run that matches</MenuLabel>
+      <MenuItem icon={Sheet} href={href("csv")} download="">
+        CSV
+      </MenuItem>
+      <MenuItem icon={FileJson} href={href("jsonl")} download="">
+        JSON Lines
+      </MenuItem>
+    </Menu>
+  );
+}
+
+/** For a screen too narrow for the columns that sort. */
+export function SortMenu({
+  address,
+  hasUsage,
+  onChange,
+}: {
+  address: ListAddress;
+  hasUsage: boolean;
+  onChange: ChangeList;
+}): ReactElement {
+  const sorts = [
+    { value: "time", label: "Time" },
+    { value: "duration", label: "Duration" },
+    { value: "tokens", label: "Tokens", disabled: !hasUsage },
+    { value: "cost", label: "Cost", disabled: !hasUsage },
+  ];
+  const orders = [
+    { value: "desc", label: "Latest or most first" },
+    { value: "asc", label: "Earliest or least first" },
+  ];
+  return (
+    <Menu align="end" trigger={<Button size="sm" icon={ArrowDownUp} aria-label="Sort" className="md:hidden" />}>
+      <MenuChoices value={address.sort ?? "time"} choices={sorts} onChange={(sort) => onChange({ sort })} />
+      <MenuSeparator />
+      <MenuChoices value={address.order ?? "desc"} choices={orders} onChange={(order) => onChange({ order })} />
+    </Menu>
+  );
+}

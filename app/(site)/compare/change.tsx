@@ -1,0 +1,47 @@
+import type { ReactElement } from "react";
+import { formatCompact, formatCost, formatDuration } from "@/app/_ui/format";
+import { reaches, type Level } from "@/lib/levels/level";
+import { tokensOf } from "@/lib/outline/tree/sums";
+import type { StepView } from "@/lib/runs/read/step-view";
+
+export type Measured = Pick<StepView, "duration_ms" | "input_tokens" | "output_tokens" | "cost_usd">;
+
+export interface Figure {
+  label: string;
+  of(measured: Measured): number | null;
+  format(value: number | null): string;
+}
+
+const DURATION: Figure = { label: "Duration", of: (measured) => measured.duration_ms, format: formatDuration };
+const USAGE: Figure[] = [
+  {
+    label: "Tokens",
+    of: ({ input_tokens: input = null, output_tokens: output = null }) => tokensOf({ input, output }),
+    format: formatCompact,
+  },
+  { label: "Cost", of: (measured) => measured.cost_usd ?? null, format: formatCost },
+];
+
+export function figuresAt(level: Level): Figure[] {
+  return reaches(level, "usage") ? [DURATION, ...USAGE] : [DURATION];
+}
+
+/** From A to B. Nothing where either is unknown. */
+export function Change({
+  from,
+  to,
+  format,
+}: {
+  from: number | null;
+  to: number | null;
+  format: Figure["format"];
+}): ReactElement | null {
+  if (from === null || to === null) return null;
+  if (from === to) return <span className="text-faint">same</span>;
+  return (
+    <span className={to > from ? "text-warn" : "text-good"}>
+      {to > from ? "+" : "−"}
+      {format(Math.abs(to - from))}
+    </span>
+  );
+}

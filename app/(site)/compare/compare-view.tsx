@@ -1,0 +1,104 @@
+"use client";
+
+import { ArrowLeftRight, ChevronDown, ChevronUp, ListTree } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { useEffect, useState, type ReactElement } from "react";
+import { ButtonLink, IconButton } from "@/app/_ui/button";
+import { EmptyState } from "@/app/_ui/empty-state";
+import { formatCount, plural } from "@/app/_ui/format";
+import { KeysDialog } from "@/app/_ui/keys-dialog";
+import { LevelBadge } from "@/app/_ui/level-badge";
+import { Notice } from "@/app/_ui/notice";
+import { runKey, withQuery } from "@/app/_ui/paths";
+import { changeQuery } from "@/app/_ui/query";
+import { useKeys } from "@/app/_ui/use-keys";
+import type { Comparison } from "@/lib/runs/read/step-view";
+import { PairDetails } from "./pair-details";
+import { PairList } from "./pair-list";
+import { RunTotals } from "./run-totals";
+
+// Safari limits how often the address may change, and a held key would pass that.
+const ADDRESS_PAUSE_MS = 300;
+
+export function CompareView({ comparison }: { comparison: Comparison }): ReactElement {
+  const { pairs, left, right, level } = comparison;
+  const query = useSearchParams();
+  const [picked, setPicked] = useState(() => Number(query.get("row") ?? NaN));
+  const isPicked = pairs[picked] !== undefined;
+  const chosen = isPicked ? picked : (comparison.first_divergence ?? 0);
+  useEffect(() => {
+    const timer = setTimeout(() => isPicked && changeQuery({ row: String(picked) }), ADDRESS_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [picked, isPicked]);
+
+  const differing = pairs.flatMap(({ differences }, at) => (differences.length > 0 ? [at] : []));
+  const [before, after] = [differing.findLast((at) => at < chosen), differing.find((at) => at > chosen)];
+  function choose(at: number | undefined): void {
+    if (at !== undefined && pairs[at] !== undefined) setPicked(at);
+  }
+  useKeys({
+    j: () => choose(chosen + 1),
+    k: () => choose(chosen - 1),
+    n: () => choose(after),
+    p: () => choose(before),
+  });
+
+  const pair = pairs[chosen];
+  const isOpen = left.evidence === "open" || right.evidence === "open";
+  return (
+    <div className="flex h-full min-h-160 flex-col">
+      <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 border-b px-4 py-2">
+        <h1 className="text-lg font-semibold tracking-tight">Compare</h1>
+        <LevelBadge level={level} />
+        <p className="text-muted max-sm:order-last max-sm:basis-full sm:ml-2">
+          {differing.length === 0
+            ? "No step differs, as far as this level shows."
+            : `Differences in ${formatCount(differing.length)} of ${plural(pairs.length, "step")}.`}
+          {isOpen && " A run is still open: reload for its later steps."}
+        </p>
+        <span className="ml-auto flex items-center gap-1">
+          <IconButton
+            icon={ChevronUp}
+            label="Previous difference"
+            disabled={before === undefined}
+            onClick={() => choose(before)}
+          />
+          <IconButton
+            icon={ChevronDown}
+            label="Next difference"
+            disabled={after === undefined}
+            onClick={() => choose(after)}
+          />
+          <ButtonLink
+            size="sm"
+            prefetch={false}
+            href={withQuery("/compare", { left: runKey(right), right: runKey(left), level: query.get("level") })}
+          >
+            <ArrowLeftRight /> Swap
+          </ButtonLink>
+          <KeysDialog
+            keys={[
+              ["Next or previous step", "J", "K"],
+              ["Next or previous difference", "N", "P"],
+            ]}
+          />
+        </span>
+      </div>
+      <RunTotals comparison={comparison} />
+      {comparison.truncated && (
+        <Notice tone="warn" className="rounded-none">
+          A run is too long to compare whole, so differences near its end may be wrong or missing. The totals are of the
+          whole runs.
+        </Notice>
+      )}
+      {pair === undefined ? (
+        <EmptyState icon={ListTree} title="Neither run has a step" />
+      ) : (
+        <div className="grid min-h-0 flex-1 max-lg:grid-rows-[2fr_3fr] lg:grid-cols-2">
+          <PairList comparison={comparison} chosen={chosen} onChoose={choose} />
+          <PairDetails comparison={comparison} pair={pair} />
+        </div>
+      )}
+    </div>
+  );
+}

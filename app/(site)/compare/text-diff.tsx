@@ -1,0 +1,84 @@
+import { diffLines, diffWordsWithSpace, type Change } from "diff";
+import { useMemo, useState, type ReactElement } from "react";
+import { plural } from "@/app/_ui/format";
+
+const TIME_LIMIT_MS = 150;
+const CONTEXT_LINES = 3;
+
+/** By words where that is quick, else by lines, else as two wholes. */
+function changesOf(left: string, right: string): Pick<Change, "value" | "added" | "removed">[] {
+  return (
+    diffWordsWithSpace(left, right, { timeout: TIME_LIMIT_MS }) ??
+    diffLines(left, right, { timeout: TIME_LIMIT_MS }) ?? [
+      { value: left, added: false, removed: true },
+      { value: right, added: true, removed: false },
+    ]
+  );
+}
+
+/** Text that both runs have, with its middle folded away if it is long. */
+function Common({ text, open, onOpen }: { text: string; open: boolean; onOpen: () => void }): ReactElement {
+  const lines = text.split("\n");
+  const folded = lines.length - 2 * CONTEXT_LINES;
+  if (open || folded < 4) return <>{text}</>;
+  return (
+    <>
+      {lines.slice(0, CONTEXT_LINES).join("\n")}
+      <button
+        type="button"
+        onClick={onOpen}
+        className="my-1 block w-full rounded bg-hover py-0.5 font-sans text-faint hover:text-ink"
+      >
+        Show {plural(folded, "line")} in common
+      </button>
+      {lines.slice(-CONTEXT_LINES).join("\n")}
+    </>
+  );
+}
+
+const SIDE = "min-w-0 p-3 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap";
+
+export function TextDiff({
+  title,
+  left,
+  right,
+}: {
+  title: string;
+  left: string | null;
+  right: string | null;
+}): ReactElement | null {
+  const changes = useMemo(() => changesOf(left ?? "", right ?? ""), [left, right]);
+  const [open, setOpen] = useState(false);
+  if (left === null && right === null) return null;
+
+  const side = (text: string | null, own: "added" | "removed"): ReactElement => (
+    <div className={SIDE}>
+      {text === null && <span className="font-sans text-faint">None</span>}
+      {changes.map((change, at) => {
+        if (!change.added && !change.removed)
+          return <Common key={at} text={change.value} open={open} onOpen={() => setOpen(true)} />;
+        const Mark = own === "added" ? "ins" : "del";
+        return (
+          change[own] && (
+            <Mark key={at} className={`rounded-xs no-underline ${own === "added" ? "bg-good/22" : "bg-bad/20"}`}>
+              {change.value}
+            </Mark>
+          )
+        );
+      })}
+    </div>
+  );
+  const isSame = left === right;
+  return (
+    <section aria-label={title}>
+      <h3 className="mb-1.5 flex text-xs font-medium text-faint">
+        <span className="flex-1">{isSame ? `${title}, the same in both` : `${title} of A`}</span>
+        {!isSame && <span className="flex-1 pl-px">{title} of B</span>}
+      </h3>
+      <div className="grid auto-cols-fr grid-flow-col divide-x rounded-lg border bg-sunken">
+        {side(left, "removed")}
+        {!isSame && side(right, "added")}
+      </div>
+    </section>
+  );
+}

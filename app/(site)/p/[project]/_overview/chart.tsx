@@ -1,0 +1,122 @@
+import { useRouter } from "next/navigation";
+import { useId, type ReactElement } from "react";
+import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
+import { Card } from "@/app/_ui/page-header";
+import type { Overview } from "@/lib/runs/overview/view";
+import type { Measure, Series } from "./measures";
+import { nameOfPeriod } from "./ranges";
+
+type Point = Overview["series"][number];
+
+/** The address of the list, with more filters than the overview's own. */
+export type ListLink = (filters: Record<string, string | undefined>) => string;
+
+const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-faint)", fontSize: 11 } };
+
+function Key({ series }: { series: Series }): ReactElement {
+  return (
+    <span className="flex items-center gap-1.5 whitespace-nowrap">
+      <span className="size-2 rounded-xs" style={{ background: series.color }} />
+      {series.name}
+    </span>
+  );
+}
+
+function Readout({ point, measure }: { point: Point; measure: Measure }): ReactElement {
+  return (
+    <div className="floating flex min-w-36 flex-col gap-1 px-2.5 py-2 text-xs">
+      <p className="font-medium">{nameOfPeriod(point)}</p>
+      {measure.series.toReversed().map((series) => (
+        <p key={series.name} className="flex justify-between gap-4 text-muted tabular-nums">
+          <Key series={series} />
+          {measure.format(series.of(point))}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+export function Chart({
+  measure,
+  overview,
+  listLink,
+}: {
+  measure: Measure;
+  overview: Overview;
+  listLink: ListLink;
+}): ReactElement {
+  const router = useRouter();
+  const titleId = useId();
+  const [figure, beside] = measure.headline(overview.total);
+  function open(point: Point | undefined, status?: string): void {
+    if (point !== undefined)
+      router.push(listLink({ since: point.since, until: point.until, sort: measure.sort, status }));
+  }
+  return (
+    <Card className="min-w-0">
+      <section aria-labelledby={titleId}>
+        <div className="flex items-center gap-3 text-xs text-faint">
+          <h2 id={titleId} className="flex-1 text-sm font-medium text-muted">
+            {measure.title}
+          </h2>
+          {measure.series.length > 1 && measure.series.map((series) => <Key key={series.name} series={series} />)}
+        </div>
+        <p className="mt-1 mb-3 text-faint">
+          <span className="mr-1 text-2xl font-semibold tracking-tight text-ink tabular-nums">{figure}</span> {beside}
+        </p>
+        <ComposedChart
+          responsive
+          data={overview.series}
+          title={`${measure.title} over time`}
+          margin={{ top: 6, right: 4, bottom: 0, left: 0 }}
+          barCategoryGap="16%"
+          className="h-40 w-full **:cursor-pointer [&_:focus:not(:focus-visible)]:outline-none"
+          onClick={({ activeTooltipIndex: at }) => open(overview.series[Number(at ?? NaN)])}
+        >
+          <CartesianGrid vertical={false} stroke="var(--color-line)" />
+          <XAxis {...AXIS} dataKey={nameOfPeriod} scale="band" minTickGap={24} height={22} />
+          <YAxis
+            {...AXIS}
+            width="auto"
+            tickCount={4}
+            allowDecimals={measure.sort === "cost"}
+            tickFormatter={measure.tick}
+          />
+          <Tooltip
+            isAnimationActive={false}
+            filterNull={false}
+            cursor={{ stroke: "var(--color-line-strong)" }}
+            content={({ payload: [first] }) => first && <Readout point={first.payload as Point} measure={measure} />}
+          />
+          {measure.series.map(({ name, of, color, status }) =>
+            measure.shape === "lines" ? (
+              <Line
+                key={name}
+                name={name}
+                dataKey={of}
+                stroke={color}
+                strokeWidth={2}
+                dot={{ r: overview.series.length > 31 ? 0.5 : 2, fill: color }}
+                isAnimationActive={false}
+              />
+            ) : (
+              <Bar
+                key={name}
+                name={name}
+                dataKey={of}
+                stackId="all"
+                fill={color}
+                maxBarSize={44}
+                isAnimationActive={false}
+                onClick={({ payload }, _, event) => {
+                  event.stopPropagation();
+                  open(payload as Point, status);
+                }}
+              />
+            ),
+          )}
+        </ComposedChart>
+      </section>
+    </Card>
+  );
+}

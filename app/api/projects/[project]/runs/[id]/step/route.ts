@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { levelQuery, runParams } from "@/lib/http/run-params";
+import { getStep, MAX_STEP_TEXT } from "@/lib/runs/read/outline";
+import { stepDetail } from "@/lib/runs/read/step-view";
+
+// In the query, since a step's id can hold any character.
+const stepQuery = levelQuery.extend({ step: z.string().describe("A step's id, as the outline gives it.") });
+
+export const GET = route(
+  { summary: "One step, with its input and output as text", params: runParams, query: stepQuery, response: stepDetail },
+  ({ viewer, params, query }) => getStep(viewer, params, { ...query, length: MAX_STEP_TEXT }),
+);

@@ -1,0 +1,3 @@
+import { mcpRoute } from "@/lib/http/mcp";
+
+export const POST = mcpRoute;

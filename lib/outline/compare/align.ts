@@ -1,0 +1,90 @@
+import { diffArrays } from "diff";
+import type { Row } from "../tree/rows";
+import { NO_SIDES, type Sides } from "./sides";
+
+export const DIFFERENCES = ["missing", "name", "status", "input", "output"] as const;
+
+export type Difference = (typeof DIFFERENCES)[number];
+
+export interface Pair {
+  left: Row | null;
+  right: Row | null;
+  differences: Difference[];
+}
+
+/** A run's rows, and by step id something that is equal where two inputs or outputs are. */
+export interface Compared {
+  rows: readonly Row[];
+  sides: ReadonlyMap<string, Sides>;
+}
+
+// Aligning takes time in the square of this.
+const MAX_EDITS = 2000;
+
+/** Steps match if their parents do and they have one kind and name. Roots and models may be renamed: that is what people compare. */
+function identitiesOf(rows: readonly Row[], known: Map<string, number>): number[] {
+  const ofRow = new Map<Row | null, number>();
+  return rows.map((row) => {
+    if (row.depth === 0 && row.children > 0) return 0;
+    const { kind, name } = row.node.step;
+    const identity = `${ofRow.get(row.parent) ?? 0} ${kind} ${kind === "model" ? "" : name}`;
+    const number = known.get(identity) ?? known.size + 1;
+    known.set(identity, number);
+    ofRow.set(row, number);
+    return number;
+  });
+}
+
+type Stretch = { count: number; added?: boolean; removed?: boolean };
+
+/** For runs that are too unlike to align: what they begin with in common, and then the rest of each. */
+function commonStart(left: readonly number[], right: readonly number[]): Stretch[] {
+  const count = [...left, NaN].findIndex((identity, at) => identity !== right[at]);
+  return [{ count }, { count: left.length - count, removed: true }, { count: right.length - count, added: true }];
+}
+
+function differencesOf(left: Row, right: Row, leftSides: Sides, rightSides: Sides): Difference[] {
+  const [one, other] = [left.node.step, right.node.step];
+  // A parent's input and output repeat its children's, with ids and times that always differ.
+  const isLeaf = left.children === 0 && right.children === 0;
+  const differs: Record<Difference, boolean> = {
+    missing: false,
+    name: one.kind === "model" && one.name !== other.name,
+    status: one.failed !== other.failed || one.waiting !== other.waiting || (isLeaf && one.error !== other.error),
+    input: (isLeaf || one.kind === "model" || one.kind === "tool") && leftSides.input !== rightSides.input,
+    output: (isLeaf || one.kind === "model" || one.kind === "tool") && leftSides.output !== rightSides.output,
+  };
+  return DIFFERENCES.filter((difference) => differs[difference]);
+}
+
+/** Every row of both runs once, in each run's own order. */
+export function align(left: Compared, right: Compared): Pair[] {
+  const known = new Map<string, number>();
+  const identities = [identitiesOf(left.rows, known), identitiesOf(right.rows, known)] as const;
+  const stretches: Stretch[] = diffArrays(...identities, { maxEditLength: MAX_EDITS }) ?? commonStart(...identities);
+  const sidesIn = ({ sides }: Compared, row: Row): Sides => sides.get(row.node.step.id) ?? NO_SIDES;
+
+  let [leftAt, rightAt] = [0, 0];
+  return stretches.flatMap(({ count, added, removed }) =>
+    Array.from({ length: count }, (): Pair => {
+      const one = added ? null : (left.rows[leftAt++] ?? null);
+      const other = removed ? null : (right.rows[rightAt++] ?? null);
+      const differences: Difference[] =
+        one && other ? differencesOf(one, other, sidesIn(left, one), sidesIn(right, other)) : ["missing"];
+      return { left: one, right: other, differences };
+    }),
+  );
+}
+
+/** Where the runs first part. A step that only ended differently gives way to a difference inside it, which came sooner. */
+export function firstDivergence(pairs: readonly Pair[]): number | null {
+  const depthOf = (pair: Pair): number => (pair.left ?? pair.right)?.depth ?? 0;
+  let found: { at: number; depth: number } | null = null;
+  for (const [at, pair] of pairs.entries()) {
+    if (found !== null && depthOf(pair) <= found.depth) break;
+    if (pair.differences.length === 0) continue;
+    if (pair.differences.some((difference) => difference !== "status" && difference !== "output")) return at;
+    found = { at, depth: depthOf(pair) };
+  }
+  return found?.at ?? null;
+}

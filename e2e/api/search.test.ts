@@ -1,0 +1,181 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { ListedRun } from "@/lib/runs/run-view";
+import { capture, replay } from "../support/captures";
+import { itemsIn } from "../support/client";
+import { idsFor, tell, toldRun, type Told } from "../support/finding";
+import { Site, type Member } from "../support/site";
+import { event } from "../support/writer";
+
+const TRACE = "4bf92f3577b34da6a3ce929d0e0e4736";
+
+let site: Site;
+/** `mixed` has bodies in default and names in other. */
+let support: Member, finance: Member, mixed: Member;
+
+async function memberOf(levels: Record<string, string>) {
+  const member = await site.member(null);
+  for (const [project, level] of Object.entries(levels)) await site.ok(["grant", member.email, project, level]);
+  return member;
+}
+
+beforeAll(async () => {
+  site = await Site.start();
+  for (const project of ["other", "closed"]) await site.ok(["project", "add", project]);
+  [support, finance, mixed] = await Promise.all([site.member("names"), site.member("usage"), memberOf({ default: "bodies", other: "names" })]);
+  const about = { user: "buyer@example.com", tags: ["vip"], metadata: { plan: "pro" }, environment: "staging", release: "1.2", thread_id: "conv_9f8e7d", surface: "slack" };
+  await tell(site, "zurich", { at: 10, seconds: 5, tokens: 300, prompt: "Die Straße nach Zürich", about });
+  await tell(site, "kyoto", { at: 20, seconds: 9, tokens: 100, answer: "東京都に行きます", agent: "travel" });
+  await tell(site, "apart", { at: 30, seconds: 1, tokens: null, answer: "東京と京都" });
+  await tell(site, "escaped", { at: 40, seconds: 3, tokens: 200, result: '{"city":"\\u0627\\u0644\\u0642\\u0627\\u0647\\u0631\\u0629"}' });
+  await tell(site, TRACE, { at: 50, seconds: 4, tool: "ask_carrier", error: "Timeout: the carrier is down" });
+  await tell(site, "costly", { at: 5, seconds: 7, tokens: 9000, prompt: "Zürich again", about }, "other");
+  await tell(site, "cheap", { at: 6, seconds: 6, tokens: 1 }, "other");
+  await tell(site, "unseen", { at: 7, prompt: "Zürich", agent: "spy", about }, "closed");
+}, 180_000);
+afterAll(() => site.close());
+
+async function firstFor(viewer: Member, q: string): Promise<ListedRun> {
+  return (await viewer.json(`/api/runs?${new URLSearchParams({ q })}`)).runs[0];
+}
+
+describe("search", () => {
+  test.each([
+    ["ZURICH strasse", "zurich", "say", ["Straße", "Zürich"]],
+    ["zür", "zurich", "say", ["Zür"]],
+    ["東京都", "kyoto", "say", ["東京都"]],
+    ["القاهرة", "escaped", "look", ["القاهرة"]],
+    ["carrier down", TRACE, "look", ["carrier", "down"]],
+  ])("for %s finds its run, and marks the words in the step that has them", async (q, id, step, words) => {
+    expect(await idsFor(mixed, { q, limit: "1" })).toEqual([id]);
+    const { match } = await firstFor(mixed, q);
+    expect([match?.step, match?.marks.map(([from, to]) => match.text.slice(from, to))]).toEqual([step, words]);
+  });
+
+  test("finds one or two letters of an unspaced script wherever they stand", async () => {
+    expect(await idsFor(mixed, { q: "京都" })).toEqual(["apart", "kyoto"]);
+    expect(await idsFor(mixed, { q: "行" })).toEqual(["kyoto"]);
+  });
+
+  test("below bodies finds names alone, and quotes nothing else", async () => {
+    expect(await idsFor(finance, { q: "timeout" })).toEqual([]);
+    expect((await firstFor(support, "carrier")).match).toEqual({ step: "look", text: "ask_carrier", marks: [[4, 11]] });
+  });
+
+  test.each([TRACE, ` "${TRACE}", `, `0x${TRACE.toUpperCase()}`, `${TRACE}~2`])("finds a run by its id pasted as %s", async (q) => {
+    expect(await idsFor(support, { q })).toEqual([TRACE]);
+  });
+
+  test("finds a step's id, but not another that ends alike, nor a run of someone else's", async () => {
+    const writer = await site.writer("stepped", "other");
+    await writer.append(event("run_created"), event("tool_called", { span_id: "00f067aa0ba902b7", tool: "lookup" }));
+    expect(await firstFor(mixed, "00f067aa0ba902b7")).toMatchObject({ id: "stepped", match: { step: "00f067aa0ba902b7" } });
+    expect(await idsFor(mixed, { q: "99f067aa0ba902b7" })).toEqual([]);
+    expect(await idsFor(support, { q: "00f067aa0ba902b7" })).toEqual([]);
+    expect(await idsFor(mixed, { q: "unseen" })).toEqual([]);
+  });
+
+  test("finds a thread's id only at bodies, since a hit would confirm a guess", async () => {
+    expect(await idsFor(mixed, { q: "conv_9f8e7d" })).toEqual(["zurich"]);
+    expect(await idsFor(finance, { q: "conv_9f8e7d" })).toEqual([]);
+  });
+
+  test.each(['"', "*", "a' OR 1=1 --", "NEAR(a b)", "\0", "x:* | y", "%", "\\"])("takes %j as text", async (q) => {
+    expect(await idsFor(mixed, { q })).toEqual([]);
+  });
+
+  test("a match too deep for a snippet still lists its run", async () => {
+    const steps = Array.from({ length: 1100 }, (_, at) => event("span_recorded", { span_id: `s${at}` }, { output: at === 1099 ? "needle 北海道" : "hay" }));
+    await (await site.writer("long", "closed")).append(event("run_created"), ...steps);
+    const reader = await site.member("bodies", { project: "closed" });
+    expect(await idsFor(reader, { q: "needle 北海道" })).toEqual(["long"]);
+    expect(await firstFor(reader, "needle")).not.toHaveProperty("match");
+  });
+
+  test("finds a real client's run by the provider's response id", async () => {
+    const sent = capture("otlp/vercel-ai7-stream-tool");
+    const [responseId = ""] = /chatcmpl-[\w-]+/.exec(sent.requests.map(({ body }) => body).join()) ?? [];
+    await replay(site.url, (await site.ingest("closed")).token ?? "", sent);
+    const reader = await site.member("bodies", { project: "closed" });
+    expect(await idsFor(reader, { q: responseId })).toEqual([sent.expected.per_run[0]?.id]);
+  });
+});
+
+describe("filters and order", () => {
+  const before = "until=2026-11-13";
+  test.each([
+    ["agent=travel", ["kyoto"]],
+    ["surface=slack", ["zurich", "costly"]],
+    ["source=otlp", []],
+    ["status=failed&tool=ask_carrier&source=runglass", [TRACE]],
+    ...["user=buyer@example.com", "tag=vip", "metadata=plan%3Dpro", "environment=staging", "release=1.2"].map((query): [string, string[]] => [query, ["zurich"]]),
+    ["sort=duration", ["kyoto", "costly", "cheap", "zurich", TRACE, "escaped", "apart"]],
+    ["order=asc", ["costly", "cheap", "zurich", "kyoto", "apart", "escaped", TRACE]],
+    ["sort=tokens", ["zurich", "escaped", "kyoto", TRACE, "apart", "cheap", "costly"]],
+    ["sort=cost&order=asc", ["kyoto", "escaped", "zurich", "costly", "cheap", "apart", TRACE]],
+  ])("%s uses only what each project's level shows", async (query, ids) => {
+    for (const limit of [1, 50]) expect(await idsFor(mixed, `${query}&${before}&limit=${limit}`)).toEqual(ids);
+  });
+
+  test("offers only the values that a level shows", async () => {
+    const valuesFor = async (viewer: Member, query: string) => (await viewer.json(`/api/runs/values?${query}`)).values;
+    expect(await valuesFor(support, "field=agent")).toEqual(["support", "travel"]);
+    expect(await valuesFor(support, "field=tool&containing=CARR")).toEqual(["ask_carrier"]);
+    expect(await valuesFor(mixed, "field=tag")).toEqual(["vip"]);
+    expect(await valuesFor(mixed, "field=tag&project=other")).toEqual([]);
+    expect(await valuesFor(finance, "field=user")).toEqual([]);
+  });
+});
+
+describe("downloads", () => {
+  test("have the runs of the list, each at its own level", async () => {
+    const lines = itemsIn(await mixed.text("/api/runs/download?format=jsonl&surface=slack"));
+    expect(lines).toEqual((await mixed.json("/api/runs?surface=slack")).runs);
+    expect(lines.map((run) => run.input_tokens)).toEqual([300, undefined]);
+    expect((await mixed.text("/api/runs/download?surface=slack")).split("\r\n")[2]).toMatch(/^other,costly,names,.*Z,,,,,,,$/);
+    expect(await support.text("/api/runs/download")).not.toContain("tokens");
+  });
+
+  test.each(["=1+1", "+1", "-1+1", "@SUM(A1)", "a;=1+1"])("hold no formula for the title %s", async (title) => {
+    const reader = await site.member("bodies", { project: "closed" });
+    const { id } = await (await site.writer(undefined, "closed")).append(...toldRun({ about: { title } }));
+    const csv = await reader.text(`/api/runs/download?q=${id}`);
+    expect(csv).toContain(title.startsWith("a") ? `,"${title}",` : `,'${title},`);
+  });
+});
+
+describe("among more runs than a term is read whole for", () => {
+  const runs = Array.from({ length: 1300 }, (_, at): Told & { id: string; project: string } => ({
+    id: `r${String(at).padStart(4, "0")}`,
+    project: at % 13 === 0 ? "many-b" : "many-a",
+    // Stored out of time's order, and with equal times and figures.
+    at: (at * 37) % 650,
+    tokens: at % 10 === 0 ? null : at % 7,
+    tool: at % 200 === 0 ? "seldom" : "often",
+    prompt: at % 9 === 0 ? "plain" : `parcel${at % 2 === 0 ? "s" : ""} item${at}`,
+  }));
+  let reader: Member;
+  beforeAll(async () => {
+    for (const project of ["many-a", "many-b"]) await site.ok(["project", "add", project]);
+    reader = await memberOf({ "many-a": "bodies", "many-b": "bodies" });
+    for (let from = 0; from < runs.length; from += 50) await Promise.all(runs.slice(from, from + 50).map((run) => tell(site, run.id, run, run.project)));
+  }, 300_000);
+
+  const hasParcel = (run: Told) => run.prompt !== "plain";
+  test.each<[string, (run: Told) => boolean]>([
+    ["q=parcel", hasParcel],
+    ["q=item&tool=often", (run) => hasParcel(run) && run.tool === "often"],
+    ["q=parcel&tool=seldom", (run) => hasParcel(run) && run.tool === "seldom"],
+    ["q=parcel&order=asc", hasParcel],
+    ["q=parcel&sort=tokens", hasParcel],
+    ["tool=often&sort=tokens&order=asc", (run) => run.tool === "often"],
+  ])("%s gives each run once, in order", async (query, matches) => {
+    const sign = query.includes("asc") ? 1 : -1;
+    const figure = (run: Told) => (query.includes("tokens") ? (run.tokens ?? sign * 99) : 0);
+    const expected = runs
+      .filter(matches)
+      .sort((left, right) => sign * (figure(left) - figure(right) || Number(left.at) - Number(right.at) || left.id.localeCompare(right.id)))
+      .map(({ id }) => id);
+    expect(await idsFor(reader, `${query}&limit=70`)).toEqual(expected);
+    expect(itemsIn(await reader.text(`/api/runs/download?format=jsonl&${query}`)).map(({ id }) => id)).toEqual(expected);
+  });
+});

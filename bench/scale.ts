@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import type { Client } from "../e2e/support/client";
-import { Site } from "../e2e/support/site";
+import { Client } from "../e2e/support/client";
+import { PASSWORD, Site } from "../e2e/support/site";
 import type { Level } from "../lib/levels/level";
 import type { Overview } from "../lib/runs/overview/view";
 import type { RunPage } from "../lib/runs/run-view";
@@ -12,7 +12,7 @@ import { MONTH_MS, MONTH_START, runAt, type MadeUpRun } from "./support/many-run
 import { atMost, TABLE_HEAD, tableLine, type Row } from "./support/row";
 
 const [SMALL, LARGE] = [10_000, 1_000_000];
-const ROUNDS = 15;
+const ROUNDS = 9;
 const HOUR_MS = 3_600_000;
 const LEVELS: Record<string, Level> = { "team-0": "bodies", "team-1": "usage", "team-2": "names" };
 
@@ -92,6 +92,7 @@ function casesFor(runs: readonly MadeUpRun[]): Case[] {
     list("Search: a step's id", `q=${old.stepId}`, (run) => run === old),
     list("Search, sorted by cost", "q=refund&sort=cost", says("refund"), shownCost),
     list("Search: the start of 111 common words", "q=word1", says("word1")),
+    list("Search: the start of 256 common words", "q=wor", says("wor")),
     overview("Overview: 24 hours", middle + 5 * HOUR_MS, 24, "hour"),
     overview("Overview: 30 days, five hours from UTC", MONTH_START + 5 * HOUR_MS, 30 * 24, "day"),
   ];
@@ -108,14 +109,22 @@ async function medianMs(viewer: Client, { path, check }: Case): Promise<number> 
   return times.sort((left, right) => left - right)[ROUNDS >> 1] ?? NaN;
 }
 
+/** Filling takes minutes, so RUNGLASS_BENCH_SCALE_DATA can name a folder that keeps the runs for the next time. */
+function siteFor(count: number): Promise<Site> {
+  const kept = process.env.RUNGLASS_BENCH_SCALE_DATA;
+  return Site.create({ DATABASE_URL: undefined, ...(kept && { RUNGLASS_DATA: `${kept}/${count}` }) });
+}
+
 async function prepare(site: Site, count: number): Promise<{ viewer: Client; cases: Case[] }> {
   const filler = fileURLToPath(new URL("support/fill-runs.ts", import.meta.url));
   execFileSync(process.execPath, ["--import", "tsx", filler, String(count)], {
     env: { ...process.env, ...site.env },
     stdio: "inherit",
   });
-  const viewer = await site.member(null);
-  for (const [project, level] of Object.entries(LEVELS)) await site.ok(["grant", viewer.email, project, level]);
+  const email = `viewer-${Date.now()}@example.com`;
+  await site.ok(["user", "add", email, "--password-stdin"], { stdin: PASSWORD });
+  for (const [project, level] of Object.entries(LEVELS)) await site.ok(["grant", email, project, level]);
+  const viewer = new Client(site.url, await site.ok(["token", "create", "--user", email]));
   const visible: MadeUpRun[] = [];
   for (let index = 0; index < count; index++) {
     const run = runAt(index, count);
@@ -126,10 +135,7 @@ async function prepare(site: Site, count: number): Promise<{ viewer: Client; cas
 }
 
 export async function measureScale(): Promise<{ name: string; smallMs: number; largeMs: number }[]> {
-  const sites = [
-    await Site.create({ DATABASE_URL: undefined }),
-    await Site.create({ DATABASE_URL: undefined }),
-  ] as const;
+  const sites = [await siteFor(SMALL), await siteFor(LARGE)] as const;
   try {
     const large = await prepare(sites[1], LARGE);
     const small = await prepare(sites[0], SMALL);

@@ -1,99 +1,54 @@
-// `fill-runs.ts COUNT` writes made-up runs straight into the index of the database that the environment names.
+// `fill-runs.ts COUNT` writes made-up runs straight into the index of the SQLite site that the environment names.
+// It goes on from where an earlier call stopped.
 import { database, transaction, type Tx } from "../../lib/db/client";
-import { insertRows } from "../../lib/db/sql";
+import { query, sql } from "../../lib/db/sql";
 import { logTime } from "../../lib/outline/log-time";
-import { emptySummary, type Summary } from "../../lib/outline/summary";
-import { countUsage } from "../../lib/outline/totals";
-import { columnsOf } from "../../lib/runs/index/columns";
+import { emptySummary } from "../../lib/outline/summary";
 import { emptyHead } from "../../lib/runs/log/head";
 import { TotalChanges } from "../../lib/runs/overview/counting";
-import { shareOf } from "../../lib/runs/overview/share";
-import { documentTexts, insertDocuments } from "../../lib/runs/search/documents";
-import { settings } from "../../lib/site/settings";
-import { PROJECTS, runAt, type MadeUpRun } from "./many-runs";
+import type { Spend } from "../../lib/runs/overview/figures";
+import { HOUR_MS } from "../../lib/runs/overview/share";
+import { documentId, documentTexts } from "../../lib/runs/search/documents";
+import { PROJECTS, runAt } from "./many-runs";
 
-const RUNS_A_COMMIT = 50_000;
+const RUNS_A_COMMIT = 25_000;
 
-function summaryOf({ model, tools, agent, status, input, output, cost, ...run }: MadeUpRun): Summary {
-  const summary: Summary = {
-    ...emptySummary(),
-    steps: 1,
-    models: [model],
-    tools,
-    createdAt: logTime(run.startedAt),
-    facts: { agent: [agent, ""], title: [run.bodyWords.join(" "), ""] },
-    ending: status === "running" ? null : { outcome: status, at: logTime(run.startedAt + run.durationMs), error: null },
-  };
-  countUsage(
-    summary.totals,
-    { model, provider: null, input, output, cost, cacheRead: null, cacheWrite: null, reasoning: null },
-    1,
-  );
-  return summary;
-}
+// Padded to the size that a real run's row has.
+const SUMMARY = JSON.stringify({ ...emptySummary(), models: ["%s"], tools: ["%s"] }).padEnd(700);
 
-async function store(tx: Tx, runs: readonly (MadeUpRun & { key: number })[]): Promise<void> {
+/** One statement a table, since binding each value by itself would take most of the time. */
+async function store(tx: Tx, from: number, to: number, count: number): Promise<void> {
   const totals = new TotalChanges();
-  const rows = runs.map((run) => {
-    const { key, project, id, status } = run;
-    const state = {
-      source: "runglass",
-      head: { ...emptyHead(null), parts: 1 },
-      summary: summaryOf(run),
-      heardAt: 0,
-      listedAt: null,
-    } as const;
-    const row = {
-      ...columnsOf(state, 0, settings()),
-      key,
-      project,
-      id,
-      status,
-      source: state.source,
-      sample: false,
-      hidden: false,
-    };
-    const share = shareOf(row);
-    totals.add(project, share, 1);
-    return { ...row, counted: JSON.stringify(share), isCounted: true };
+  const made = Array.from({ length: to - from }, (_, at) => {
+    const { project, id, startedAt, status, agent, model, tools, tag, input, output, cost, ...run } = runAt(from + at, count);
+    const ms = status === "running" ? null : run.durationMs;
+    const spend: Spend = [input, output, cost, false];
+    totals.add(project, [Math.floor(startedAt / HOUR_MS), status === "failed", ms, spend, agent, tools, [[model, spend]]], 1);
+    const [words] = documentTexts(new Set([agent, model, ...tools]), new Set(run.bodyWords), [run.stepId]);
+    return [from + at + 1, project, id, status, logTime(startedAt), ms, agent, model, tools[0], tools[1], tag, input, output, cost, run.stepId, words];
   });
-  await insertRows(tx, "Run", rows);
   await totals.store(tx);
-  await insertRows(
-    tx,
-    "Step",
-    runs.map(({ key, stepId }) => ({ runKey: key, id: stepId, usageBelow: false })),
-  );
-  await insertRows(
-    tx,
-    "Label",
-    runs.flatMap(({ key: runKey, model, tag, tools }) => [
-      { runKey, kind: "model", value: model },
-      { runKey, kind: "tag", value: tag },
-      ...tools.map((value) => ({ runKey, kind: "tool", value })),
-    ]),
-  );
-  await insertDocuments(
-    tx,
-    runs.flatMap(({ key: runKey, agent, model, tools, bodyWords, stepId }) =>
-      documentTexts(new Set([agent, model, ...tools]), new Set(bodyWords), [stepId]).map((words, number) => ({
-        runKey,
-        number,
-        words,
-      })),
-    ),
-  );
+  for (const statement of [
+    sql`CREATE TEMP TABLE made AS SELECT value->>0 AS key, value->>1 AS project, value->>2 AS id, value->>3 AS status, value->>4 AS at,
+      value->>5 AS ms, value->>6 AS agent, value->>7 AS model, value->>8 AS tool, value->>9 AS rareTool, value->>10 AS tag, value->>11 AS input,
+      value->>12 AS output, value->>13 AS cost, value->>14 AS step, value->>15 AS words FROM json_each(${JSON.stringify(made)})`,
+    sql`INSERT INTO Run (key, project, id, source, sample, hidden, head, heardAt, summary, status, evidence, listedAt, startedAt, durationMs,
+        parts, steps, agent, inputTokens, outputTokens, tokens, costUsd, costIsPartial, title, isCounted)
+      SELECT key, project, id, 'runglass', 0, 0, ${JSON.stringify(emptyHead(null))}, 0, format(${SUMMARY}, model, tool), status, 'sealed', at, at, ms,
+        1, 1, agent, input, output, input + output, cost / 1e9, 0, words, 1 FROM made`,
+    sql`INSERT INTO Step (runKey, id, usageBelow) SELECT key, step, 0 FROM made`,
+    sql`INSERT INTO Label (runKey, kind, value) SELECT key, 'model', model FROM made UNION ALL SELECT key, 'tag', tag FROM made
+      UNION ALL SELECT key, 'tool', tool FROM made UNION ALL SELECT key, 'tool', rareTool FROM made WHERE rareTool IS NOT NULL`,
+    sql`INSERT INTO Search (rowid, words) SELECT key * ${documentId(1, 0)}, words FROM made`,
+    sql`DROP TABLE made`,
+  ])
+    await query(tx, statement);
 }
 
 const count = Number(process.argv[2]);
 const db = await database();
-await db.$queryRaw`PRAGMA cache_size = -1000000`;
-await db.project.createMany({ data: PROJECTS.map((name) => ({ name })) });
-for (let from = 0; from < count; from += RUNS_A_COMMIT) {
-  const runs = Array.from({ length: Math.min(RUNS_A_COMMIT, count - from) }, (_, at) => ({
-    ...runAt(from + at, count),
-    key: from + at + 1,
-  }));
-  await transaction((tx) => store(tx, runs));
-}
+for (const pragma of [sql`cache_size = -1000000`, sql`synchronous = OFF`, sql`temp_store = MEMORY`]) await query(db, sql`PRAGMA ${pragma}`);
+for (const name of PROJECTS) await db.project.upsert({ where: { name }, create: { name }, update: {} });
+for (let from = await db.run.count(); from < count; from += RUNS_A_COMMIT)
+  await transaction((tx) => store(tx, from, Math.min(count, from + RUNS_A_COMMIT), count));
 await db.$disconnect();

@@ -93,7 +93,7 @@ describe("search", () => {
 
   test("finds a real client's run by the provider's response id", async () => {
     const sent = capture("otlp/vercel-ai7-stream-tool");
-    const [responseId = ""] = /chatcmpl-[\w-]+/.exec(sent.requests.map(({ body }) => body).join()) ?? [];
+    const [responseId = ""] = /chatcmpl-[\d-]+/.exec(sent.requests.map(({ body }) => body).join()) ?? [];
     await replay(site.url, (await site.ingest("closed")).token ?? "", sent);
     const reader = await site.member("bodies", { project: "closed" });
     expect(await idsFor(reader, { q: responseId })).toEqual([sent.expected.per_run[0]?.id]);

@@ -123,6 +123,8 @@ test.describe("in another zone", () => {
       await page.getByRole("tab", { name: "By agent" }).click();
       await page.getByRole("button", { name: "Chart only support" }).click();
       await expect(runs).toContainText("2 0 failed");
+      await runs.locator(".recharts-rectangle").last().hover();
+      await expect(runs.locator(".recharts-tooltip-wrapper")).toContainText("Nov 12");
       await runs.locator(".recharts-rectangle").last().click();
       await expect(page).toHaveURL(/since=2026-11-12T05.*until=2026-11-13T05.*agent=support/);
       await expect(titles(page)).toHaveCount(2);

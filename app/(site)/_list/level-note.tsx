@@ -28,9 +28,9 @@ export function LevelNote({
   );
   const notes = [
     address.q && below("bodies", "titles, prompts and answers, so only names and ids are searched"),
-    hidden.length > 0 && below("bodies", `${list.format(hidden)}, so those runs do not match`),
+    hidden.length > 0 && below("bodies", `${list.format(hidden)}, so that filter matches nothing there`),
     (address.sort === "tokens" || address.sort === "cost") &&
-      below("usage", `${address.sort}, so those runs come last, by time`),
+      below("usage", `${address.sort}, so runs without it come last, by time`),
   ].filter(Boolean);
   if (notes.length === 0) return null;
   return (

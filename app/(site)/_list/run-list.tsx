@@ -92,7 +92,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
           <div className="flex min-w-0 flex-1 flex-wrap items-center gap-2 max-lg:order-last max-lg:basis-full">
             <SearchBox
               q={address.q ?? ""}
-              placeholder={writable.length > 0 ? "Search prompts, answers, errors or an id" : "Search names or an id"}
+              placeholder={writable.length > 0 ? "Search any words or an id" : "Search names or an id"}
               busy={isLoading}
               onSearch={(q) => change({ q: q || undefined })}
             />

@@ -46,7 +46,7 @@ function Hidden(): ReactElement {
 
 function Snippet({ match: { text, marks } }: { match: RunMatch }): ReactElement {
   return (
-    <p className="pb-1.5 text-xs whitespace-normal wrap-anywhere max-sm:line-clamp-2 sm:truncate">
+    <p className="mb-1.5 line-clamp-2 text-xs wrap-anywhere whitespace-normal">
       {marks.map(([from, to], at) => (
         <span key={from}>
           {text.slice(marks[at - 1]?.[1] ?? 0, from)}

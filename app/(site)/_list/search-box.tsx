@@ -35,7 +35,7 @@ export function SearchBox({ q, placeholder, busy, onSearch }: SearchBoxProps): R
   return (
     <form
       role="search"
-      className="relative flex min-w-0 grow items-center max-sm:basis-full sm:max-w-md sm:basis-64"
+      className="relative flex min-w-0 grow basis-60 items-center sm:max-w-md"
       onSubmit={(event) => {
         event.preventDefault();
         search();

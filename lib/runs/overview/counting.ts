@@ -30,21 +30,24 @@ export class TotalChanges {
   add(project: string, share: Share | null, sign: 1 | -1): void {
     if (share === null) return;
     const [hour, failed, durationMs, spend, agent, tools, models] = share;
-    const count = (kind: Group | "all", value: string, spent: Spend): void => {
-      for (const hours of [1, DAY_HOURS]) {
-        const key = { project, hours, kind, start: Math.floor(hour / hours) * hours, value };
-        const change = this.changes.get(nameOf(key)) ?? { key, figures: new Figures() };
-        this.changes.set(nameOf(key), change);
-        change.figures.count(sign, failed, durationMs, spent);
-      }
-    };
+    const count = (kind: Group | "all", value: string, spent: Spend): void =>
+      this.changeOf({ project, hours: 1, kind, start: hour, value }).count(sign, failed, durationMs, spent);
     count("all", "", spend);
     if (agent !== null) count("agent", agent, spend);
     for (const tool of tools) count("tool", tool, spend);
     for (const [model, spent] of models) count("model", model, spent);
   }
 
+  private changeOf(key: TotalKey): Figures {
+    const name = nameOf(key);
+    const change = this.changes.get(name) ?? { key, figures: new Figures() };
+    this.changes.set(name, change);
+    return change.figures;
+  }
+
   async store(tx: Tx): Promise<void> {
+    for (const { key, figures } of [...this.changes.values()])
+      this.changeOf({ ...key, hours: DAY_HOURS, start: Math.floor(key.start / DAY_HOURS) * DAY_HOURS }).add(figures);
     for (const batch of inBatches([...this.changes.values()], TOTALS_AT_ONCE)) {
       const stored = await query<Rows.Total>(tx, sql`SELECT "Total".* FROM ${valuesOf(batch.map(({ key }) => key))}`);
       for (const row of stored) this.changes.get(nameOf(row))?.figures.addStored(row.figures);

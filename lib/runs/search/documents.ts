@@ -12,7 +12,10 @@ const STEP_ID = "i";
 // An id's end costs a third of what an index on the Step table would, and that table then confirms the whole.
 const STEP_ID_END = 9;
 
-const MAX_COMPLETIONS = 24;
+const MAX_COMPLETIONS = 128;
+
+// Asking FTS5 about one word of one run costs about as much as listing some hundreds of matches.
+const MAX_CHECKS = 400;
 
 // A document's id is its run's key followed by this many bits of its number.
 const NUMBER_BITS = 21n;
@@ -50,7 +53,7 @@ export function documentTexts(
   return texts;
 }
 
-function documentId(runKey: number, number: number): bigint {
+export function documentId(runKey: number, number: number): bigint {
   return (BigInt(runKey) << NUMBER_BITS) + BigInt(number);
 }
 
@@ -111,10 +114,10 @@ export async function wordTerm(word: string, level: Level): Promise<Term> {
   // FTS5 reads every match of a prefix before it gives the first, while for whole words it can skip to a run.
   const words = await completionsOf(prefixes);
   if (words === null) return termOf(anyOf(prefixes, true), 0);
-  return termOf(anyOf(words.length === 0 ? prefixes : words, false), 2000 / Math.max(1, words.length));
+  return termOf(anyOf(words.length === 0 ? prefixes : words, false), MAX_CHECKS / Math.max(1, words.length));
 }
 
 /** The runs that may have a step with this id. */
 export function stepIdCandidates(id: string): Term {
-  return termOf(anyOf([stepIdWord(id)], false), 2000);
+  return termOf(anyOf([stepIdWord(id)], false), MAX_CHECKS);
 }

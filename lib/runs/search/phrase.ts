@@ -4,7 +4,7 @@ import { idsIn } from "./terms";
 import { fold, UNSPACED, wordsOf } from "./words";
 
 const MAX_WORDS = 64;
-const BEFORE = 40;
+const BEFORE = 30;
 const EXCERPT = 180;
 
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "gu");

@@ -9,7 +9,7 @@ import { nameOfPeriod } from "./ranges";
 const TABS = {
   model: {
     heading: "Model",
-    note: "Tokens and cost are those of the model's own calls. The other figures are of the runs that called it.",
+    note: "The figures are of the runs that called the model, but any tokens and cost are of its own calls.",
   },
   agent: { heading: "Agent", note: "A run counts under the agent that began it." },
   tool: {

@@ -41,7 +41,7 @@ export function tokenWords({ input_tokens: input = null, output_tokens: output =
 }
 
 const ACCENT = "var(--color-accent-solid)";
-const SECOND = "var(--color-tool)";
+const SECOND = "var(--color-retriever)";
 
 export const MEASURES: Measure[] = [
   {

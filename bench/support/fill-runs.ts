@@ -20,12 +20,36 @@ const SUMMARY = JSON.stringify({ ...emptySummary(), models: ["%s"], tools: ["%s"
 async function store(tx: Tx, from: number, to: number, count: number): Promise<void> {
   const totals = new TotalChanges();
   const made = Array.from({ length: to - from }, (_, at) => {
-    const { project, id, startedAt, status, agent, model, tools, tag, input, output, cost, ...run } = runAt(from + at, count);
+    const { project, id, startedAt, status, agent, model, tools, tag, input, output, cost, ...run } = runAt(
+      from + at,
+      count,
+    );
     const ms = status === "running" ? null : run.durationMs;
     const spend: Spend = [input, output, cost, false];
-    totals.add(project, [Math.floor(startedAt / HOUR_MS), status === "failed", ms, spend, agent, tools, [[model, spend]]], 1);
+    totals.add(
+      project,
+      [Math.floor(startedAt / HOUR_MS), status === "failed", ms, spend, agent, tools, [[model, spend]]],
+      1,
+    );
     const [words] = documentTexts(new Set([agent, model, ...tools]), new Set(run.bodyWords), [run.stepId]);
-    return [from + at + 1, project, id, status, logTime(startedAt), ms, agent, model, tools[0], tools[1], tag, input, output, cost, run.stepId, words];
+    return [
+      from + at + 1,
+      project,
+      id,
+      status,
+      logTime(startedAt),
+      ms,
+      agent,
+      model,
+      tools[0],
+      tools[1],
+      tag,
+      input,
+      output,
+      cost,
+      run.stepId,
+      words,
+    ];
   });
   await totals.store(tx);
   for (const statement of [
@@ -47,7 +71,8 @@ async function store(tx: Tx, from: number, to: number, count: number): Promise<v
 
 const count = Number(process.argv[2]);
 const db = await database();
-for (const pragma of [sql`cache_size = -1000000`, sql`synchronous = OFF`, sql`temp_store = MEMORY`]) await query(db, sql`PRAGMA ${pragma}`);
+for (const pragma of [sql`cache_size = -1000000`, sql`synchronous = OFF`, sql`temp_store = MEMORY`])
+  await query(db, sql`PRAGMA ${pragma}`);
 for (const name of PROJECTS) await db.project.upsert({ where: { name }, create: { name }, update: {} });
 for (let from = await db.run.count(); from < count; from += RUNS_A_COMMIT)
   await transaction((tx) => store(tx, from, Math.min(count, from + RUNS_A_COMMIT), count));

@@ -21,28 +21,44 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-const compare = (left: string, right: string): Promise<Comparison> => engineer.json(`/api/compare?left=${left}&right=${right}`);
-const rowsOf = ({ pairs }: Comparison) => pairs.map(({ left, right, differences }) => [left?.name, right?.name, ...differences]);
+const compare = (left: string, right: string): Promise<Comparison> =>
+  engineer.json(`/api/compare?left=${left}&right=${right}`);
+const rowsOf = ({ pairs }: Comparison) =>
+  pairs.map(({ left, right, differences }) => [left?.name, right?.name, ...differences]);
 
 test("runs that differ only in time and tokens do not diverge, and show both figures", async () => {
   const comparison = await compare("default/base", "default/again");
   expect(comparison.first_divergence).toBeNull();
-  expect(comparison.pairs[1]).toMatchObject({ left: { duration_ms: 2000, input_tokens: 100 }, right: { duration_ms: 9000, input_tokens: 5 } });
+  expect(comparison.pairs[1]).toMatchObject({
+    left: { duration_ms: 2000, input_tokens: 100 },
+    right: { duration_ms: 9000, input_tokens: 5 },
+  });
 });
 
 test("a call to another model is the same step, and says what differs", async () => {
   const comparison = await compare("default/base", "default/answered");
-  expect(rowsOf(comparison)).toEqual([["lookup", "lookup"], ["gpt-4o-mini", "gpt-5", "name", "output"]]);
+  expect(rowsOf(comparison)).toEqual([
+    ["lookup", "lookup"],
+    ["gpt-4o-mini", "gpt-5", "name", "output"],
+  ]);
   expect(comparison.first_divergence).toBe(1);
 });
 
 test("an extra step leaves the later ones aligned, and is the divergence rather than the root that it failed", async () => {
   const tool = (id: string, at: number) => step("tool_called", id, "root", [at, at + 1], { tool: id });
-  const root = (data: object) => step("span_recorded", "root", null, [0, 9], { ...data, runglass: { kind: "agent", name: "support" } });
+  const root = (data: object) =>
+    step("span_recorded", "root", null, [0, 9], { ...data, runglass: { kind: "agent", name: "support" } });
   await (await site.writer("short")).append(event("run_created"), tool("one", 1), tool("three", 3), root({}));
-  await (await site.writer("detour")).append(event("run_created"), root({ status: "ERROR" }), tool("three", 3), tool("two", 2), tool("one", 1));
+  await (
+    await site.writer("detour")
+  ).append(event("run_created"), root({ status: "ERROR" }), tool("three", 3), tool("two", 2), tool("one", 1));
   const comparison = await compare("default/short", "default/detour");
-  expect(rowsOf(comparison)).toEqual([["support", "support", "status"], ["one", "one"], [undefined, "two", "missing"], ["three", "three"]]);
+  expect(rowsOf(comparison)).toEqual([
+    ["support", "support", "status"],
+    ["one", "one"],
+    [undefined, "two", "missing"],
+    ["three", "three"],
+  ]);
   expect(comparison.first_divergence).toBe(2);
 });
 
@@ -60,13 +76,22 @@ test("a step reads as text, and an outline pages with plumbing folded away", asy
     output: "assistant: Let me look. ",
   });
   const outline = await engineer.json(`${runPath("support")}/outline?limit=3`);
-  expect(outline).toMatchObject({ steps: [{ id: "root", depth: 0, input_tokens: 4000 }, { id: "plan", depth: 1 }, { id: "busy", status: "failed" }], next_offset: 3 });
+  expect(outline).toMatchObject({
+    steps: [
+      { id: "root", depth: 0, input_tokens: 4000 },
+      { id: "plan", depth: 1 },
+      { id: "busy", status: "failed" },
+    ],
+    next_offset: 3,
+  });
   expect(outline.steps[0].cost_usd).toBeCloseTo(outline.run.cost_usd, 9);
 });
 
 test("a run whose stored bytes were changed is not compared, and does not break a search", async () => {
   await tell(site, "changed", { answer: "tampered" });
-  await site.sql(`UPDATE "Chunk" SET "lines" = "payloads" WHERE "runKey" = (SELECT "key" FROM "Run" WHERE "id" = 'changed')`);
+  await site.sql(
+    `UPDATE "Chunk" SET "lines" = "payloads" WHERE "runKey" = (SELECT "key" FROM "Run" WHERE "id" = 'changed')`,
+  );
   expect((await engineer.fetch("/api/compare?left=default/base&right=default/changed")).status).toBe(409);
   expect((await engineer.json("/api/runs?q=tampered")).runs).toMatchObject([{ id: "changed", evidence: "broken" }]);
 });

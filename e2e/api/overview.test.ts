@@ -21,21 +21,40 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-const overview = (viewer: Member, query = DAYS, project = "default"): Promise<Overview> => viewer.json(`/api/projects/${project}/overview?${query}`);
+const overview = (viewer: Member, query = DAYS, project = "default"): Promise<Overview> =>
+  viewer.json(`/api/projects/${project}/overview?${query}`);
 
 test("adds up runs, failures, durations, tokens and cost, and leaves unknown what is unknown", async () => {
   const { total, series, model, agent, tool } = await overview(finance);
   const cost = Number((await finance.run("quick")).cost_usd) + Number((await finance.run("slow")).cost_usd);
   expect(cost).toBeGreaterThan(0);
-  expect(total).toEqual({ runs: 4, failed: 1, p50_ms: 4000, p95_ms: 30_000, input_tokens: 4050, output_tokens: 30, cost_usd: expect.closeTo(cost, 9), cost_is_partial: true });
+  expect(total).toEqual({
+    runs: 4,
+    failed: 1,
+    p50_ms: 4000,
+    p95_ms: 30_000,
+    input_tokens: 4050,
+    output_tokens: 30,
+    cost_usd: expect.closeTo(cost, 9),
+    cost_is_partial: true,
+  });
   expect(series).toMatchObject([
     { since: "2026-11-12T00:00:00.000Z", runs: 3, failed: 1, cost_is_partial: false },
     { runs: 0, p50_ms: null, input_tokens: null, cost_usd: null },
     { runs: 1, input_tokens: 50, cost_usd: null },
   ]);
-  expect(model).toMatchObject([{ name: "gpt-4o-mini", runs: 2, input_tokens: 4000 }, { name: "homemade-1", cost_usd: null }]);
-  expect(agent).toMatchObject([{ name: "support", runs: 3 }, { name: "travel", p50_ms: 30_000 }]);
-  expect(tool).toMatchObject([{ name: "lookup", failed: 0 }, { name: "ask_carrier", failed: 1, input_tokens: null }]);
+  expect(model).toMatchObject([
+    { name: "gpt-4o-mini", runs: 2, input_tokens: 4000 },
+    { name: "homemade-1", cost_usd: null },
+  ]);
+  expect(agent).toMatchObject([
+    { name: "support", runs: 3 },
+    { name: "travel", p50_ms: 30_000 },
+  ]);
+  expect(tool).toMatchObject([
+    { name: "lookup", failed: 0 },
+    { name: "ask_carrier", failed: 1, input_tokens: null },
+  ]);
 });
 
 test.each([
@@ -63,17 +82,28 @@ test("counts a run once as it grows, moves to an earlier day and fails, and forg
   await site.ok(["project", "add", "moving"]);
   const reader = await site.member("usage", { project: "moving" });
   const writer = await site.writer("growing", "moving");
-  const call = (id: string, at: number, tokens: number) => step("model_called", id, null, [at, at + 1], { model: id, input_tokens: tokens });
-  const points = async () => (await overview(reader, DAYS, "moving")).series.map(({ runs, failed, input_tokens }) => [runs, failed, input_tokens]);
+  const call = (id: string, at: number, tokens: number) =>
+    step("model_called", id, null, [at, at + 1], { model: id, input_tokens: tokens });
+  const points = async () =>
+    (await overview(reader, DAYS, "moving")).series.map(({ runs, failed, input_tokens }) => [
+      runs,
+      failed,
+      input_tokens,
+    ]);
   const none = [0, 0, null];
 
   await writer.append(event("run_created", {}, undefined, secondsIn(24 * HOUR)), call("first", 24 * HOUR, 5));
   expect(await points()).toEqual([none, [1, 0, 5], none]);
   await writer.append(call("second", 24 * HOUR, 7), event("run_failed"));
   expect(await points()).toEqual([none, [1, 1, 12], none]);
-  expect((await overview(reader, DAYS, "moving")).model).toMatchObject([{ name: "first", input_tokens: 5 }, { name: "second", input_tokens: 7 }]);
+  expect((await overview(reader, DAYS, "moving")).model).toMatchObject([
+    { name: "first", input_tokens: 5 },
+    { name: "second", input_tokens: 7 },
+  ]);
 
-  await site.sql(`UPDATE "Run" SET "listedAt" = '2026-11-12T10:00:00.000000Z', "isCounted" = false WHERE "id" = 'growing'`);
+  await site.sql(
+    `UPDATE "Run" SET "listedAt" = '2026-11-12T10:00:00.000000Z', "isCounted" = false WHERE "id" = 'growing'`,
+  );
   expect(await points()).toEqual([[1, 1, 12], none, none]);
   await site.ok(["delete", "--project", "moving", "--run", "growing", "--yes"]);
   expect(await points()).toEqual([none, none, none]);
@@ -83,9 +113,15 @@ test("counts a run once as it grows, moves to an earlier day and fails, and forg
 test("one absurd count of tokens does not spoil its neighbours' sum", async () => {
   await tell(site, "sane", { at: 100 * HOUR, tokens: 7 });
   await tell(site, "absurd", { at: 100 * HOUR, tokens: 1e300 });
-  expect((await overview(finance, "since=2026-11-16&until=2026-11-17")).total).toMatchObject({ runs: 2, input_tokens: 7 });
+  expect((await overview(finance, "since=2026-11-16&until=2026-11-17")).total).toMatchObject({
+    runs: 2,
+    input_tokens: 7,
+  });
 });
 
-test.each(["since=2026-11-13&until=2026-11-12", "since=2020-01-01&step=hour", "by=model"])("refuses %s", async (query) => {
-  expect((await finance.fetch(`/api/projects/default/overview?${query}`)).status).toBe(400);
-});
+test.each(["since=2026-11-13&until=2026-11-12", "since=2020-01-01&step=hour", "by=model"])(
+  "refuses %s",
+  async (query) => {
+    expect((await finance.fetch(`/api/projects/default/overview?${query}`)).status).toBe(400);
+  },
+);

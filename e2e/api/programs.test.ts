@@ -23,7 +23,9 @@ describe("the OpenAPI document", () => {
     const document = await site.anonymous.json("/api/openapi.json");
     expect(await validate(structuredClone(document))).toMatchObject({ valid: true });
     const { paths } = document;
-    expect(paths["/api/runs"].get.parameters).toContainEqual(expect.objectContaining({ name: "limit", required: false, schema: expect.objectContaining({ maximum: 200 }) }));
+    expect(paths["/api/runs"].get.parameters).toContainEqual(
+      expect.objectContaining({ name: "limit", required: false, schema: expect.objectContaining({ maximum: 200 }) }),
+    );
     expect(paths["/api/projects/{project}/runs/{id}/feed"].get).toMatchObject({
       security: [{ token: [] }, { share: [] }],
       responses: { 200: { content: { "text/event-stream": {} } } },
@@ -55,7 +57,11 @@ describe("MCP", () => {
 
   test("leads from a search to the step that failed, with what the routes give", async () => {
     const { tools, call } = await connect(engineer.token);
-    expect(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint])).toEqual([["search_runs", true], ["read_outline", true], ["read_step", true]]);
+    expect(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint])).toEqual([
+      ["search_runs", true],
+      ["read_outline", true],
+      ["read_step", true],
+    ]);
     const found = await call("search_runs", { q: "timeout", since: "2026-11-01" });
     expect(found.structuredContent).toEqual(await engineer.json("/api/runs?q=timeout"));
     expect(found.structuredContent).toMatchObject({ runs: [failing] });
@@ -63,22 +69,32 @@ describe("MCP", () => {
     const { structuredContent: step } = await call("read_step", { ...failing, step: "look" });
     expect(step).toMatchObject({ error: "Timeout: CANARY", input: '{\n  "order": 17\n}' });
     expect(step).toEqual(await engineer.json(`${runPath("failing")}/step?step=look`));
-    expect((await call("read_step", { ...failing, step: "look", length: 3 })).structuredContent).toMatchObject({ clipped: true });
+    expect((await call("read_step", { ...failing, step: "look", length: 3 })).structuredContent).toMatchObject({
+      clipped: true,
+    });
   });
 
   test("keeps to the token's level, and follows a change of it at once", async () => {
     const reader = await site.member("names");
     const { call } = await connect(reader.token);
-    const results = [await call("search_runs", {}), await call("read_outline", failing), await call("read_step", { ...failing, step: "look" })];
+    const results = [
+      await call("search_runs", {}),
+      await call("read_outline", failing),
+      await call("read_step", { ...failing, step: "look" }),
+    ];
     for (const result of results) expect(JSON.stringify(result)).toContain("lookup");
     expect(JSON.stringify(results)).not.toMatch(/CANARY|order|tokens/);
-    expect(await call("read_outline", { ...failing, level: "bodies" })).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("level_too_high") }] });
+    expect(await call("read_outline", { ...failing, level: "bodies" })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining("level_too_high") }],
+    });
 
     await site.ok(["grant", reader.email, "default", "none"]);
     expect(await call("read_outline", failing)).toEqual(await call("read_outline", { ...failing, id: "missing" }));
   });
 
   test("takes nothing but a personal token", async () => {
-    for (const token of [undefined, "nonsense", (await site.ingest()).token]) await expect(connect(token)).rejects.toThrow("personal token");
+    for (const token of [undefined, "nonsense", (await site.ingest()).token])
+      await expect(connect(token)).rejects.toThrow("personal token");
   });
 });

@@ -21,12 +21,29 @@ async function memberOf(levels: Record<string, string>) {
 beforeAll(async () => {
   site = await Site.start();
   for (const project of ["other", "closed"]) await site.ok(["project", "add", project]);
-  [support, finance, mixed] = await Promise.all([site.member("names"), site.member("usage"), memberOf({ default: "bodies", other: "names" })]);
-  const about = { user: "buyer@example.com", tags: ["vip"], metadata: { plan: "pro" }, environment: "staging", release: "1.2", thread_id: "conv_9f8e7d", surface: "slack" };
+  [support, finance, mixed] = await Promise.all([
+    site.member("names"),
+    site.member("usage"),
+    memberOf({ default: "bodies", other: "names" }),
+  ]);
+  const about = {
+    user: "buyer@example.com",
+    tags: ["vip"],
+    metadata: { plan: "pro" },
+    environment: "staging",
+    release: "1.2",
+    thread_id: "conv_9f8e7d",
+    surface: "slack",
+  };
   await tell(site, "zurich", { at: 10, seconds: 5, tokens: 300, prompt: "Die Straße nach Zürich", about });
   await tell(site, "kyoto", { at: 20, seconds: 9, tokens: 100, answer: "東京都に行きます", agent: "travel" });
   await tell(site, "apart", { at: 30, seconds: 1, tokens: null, answer: "東京と京都" });
-  await tell(site, "escaped", { at: 40, seconds: 3, tokens: 200, result: '{"city":"\\u0627\\u0644\\u0642\\u0627\\u0647\\u0631\\u0629"}' });
+  await tell(site, "escaped", {
+    at: 40,
+    seconds: 3,
+    tokens: 200,
+    result: '{"city":"\\u0627\\u0644\\u0642\\u0627\\u0647\\u0631\\u0629"}',
+  });
   await tell(site, TRACE, { at: 50, seconds: 4, tool: "ask_carrier", error: "Timeout: the carrier is down" });
   await tell(site, "costly", { at: 5, seconds: 7, tokens: 9000, prompt: "Zürich again", about }, "other");
   await tell(site, "cheap", { at: 6, seconds: 6, tokens: 1 }, "other");
@@ -61,14 +78,20 @@ describe("search", () => {
     expect((await firstFor(support, "carrier")).match).toEqual({ step: "look", text: "ask_carrier", marks: [[4, 11]] });
   });
 
-  test.each([TRACE, ` "${TRACE}", `, `0x${TRACE.toUpperCase()}`, `${TRACE}~2`])("finds a run by its id pasted as %s", async (q) => {
-    expect(await idsFor(support, { q })).toEqual([TRACE]);
-  });
+  test.each([TRACE, ` "${TRACE}", `, `0x${TRACE.toUpperCase()}`, `${TRACE}~2`])(
+    "finds a run by its id pasted as %s",
+    async (q) => {
+      expect(await idsFor(support, { q })).toEqual([TRACE]);
+    },
+  );
 
   test("finds a step's id, but not another that ends alike, nor a run of someone else's", async () => {
     const writer = await site.writer("stepped", "other");
     await writer.append(event("run_created"), event("tool_called", { span_id: "00f067aa0ba902b7", tool: "lookup" }));
-    expect(await firstFor(mixed, "00f067aa0ba902b7")).toMatchObject({ id: "stepped", match: { step: "00f067aa0ba902b7" } });
+    expect(await firstFor(mixed, "00f067aa0ba902b7")).toMatchObject({
+      id: "stepped",
+      match: { step: "00f067aa0ba902b7" },
+    });
     expect(await idsFor(mixed, { q: "99f067aa0ba902b7" })).toEqual([]);
     expect(await idsFor(support, { q: "00f067aa0ba902b7" })).toEqual([]);
     expect(await idsFor(mixed, { q: "unseen" })).toEqual([]);
@@ -84,7 +107,9 @@ describe("search", () => {
   });
 
   test("a match too deep for a snippet still lists its run", async () => {
-    const steps = Array.from({ length: 1100 }, (_, at) => event("span_recorded", { span_id: `s${at}` }, { output: at === 1099 ? "needle 北海道" : "hay" }));
+    const steps = Array.from({ length: 1100 }, (_, at) =>
+      event("span_recorded", { span_id: `s${at}` }, { output: at === 1099 ? "needle 北海道" : "hay" }),
+    );
     await (await site.writer("long", "closed")).append(event("run_created"), ...steps);
     const reader = await site.member("bodies", { project: "closed" });
     expect(await idsFor(reader, { q: "needle 北海道" })).toEqual(["long"]);
@@ -107,7 +132,9 @@ describe("filters and order", () => {
     ["surface=slack", ["zurich", "costly"]],
     ["source=otlp", []],
     ["status=failed&tool=ask_carrier&source=runglass", [TRACE]],
-    ...["user=buyer@example.com", "tag=vip", "metadata=plan%3Dpro", "environment=staging", "release=1.2"].map((query): [string, string[]] => [query, ["zurich"]]),
+    ...["user=buyer@example.com", "tag=vip", "metadata=plan%3Dpro", "environment=staging", "release=1.2"].map(
+      (query): [string, string[]] => [query, ["zurich"]],
+    ),
     ["sort=duration", ["kyoto", "costly", "cheap", "zurich", TRACE, "escaped", "apart"]],
     ["order=asc", ["costly", "cheap", "zurich", "kyoto", "apart", "escaped", TRACE]],
     ["sort=tokens", ["zurich", "escaped", "kyoto", TRACE, "apart", "cheap", "costly"]],
@@ -131,7 +158,9 @@ describe("downloads", () => {
     const lines = itemsIn(await mixed.text("/api/runs/download?format=jsonl&surface=slack"));
     expect(lines).toEqual((await mixed.json("/api/runs?surface=slack")).runs);
     expect(lines.map((run) => run.input_tokens)).toEqual([300, undefined]);
-    expect((await mixed.text("/api/runs/download?surface=slack")).split("\r\n")[2]).toMatch(/^other,costly,names,.*Z,,,,,,,$/);
+    expect((await mixed.text("/api/runs/download?surface=slack")).split("\r\n")[2]).toMatch(
+      /^other,costly,names,.*Z,,,,,,,$/,
+    );
     expect(await support.text("/api/runs/download")).not.toContain("tokens");
   });
 
@@ -157,7 +186,8 @@ describe("among more runs than a term is read whole for", () => {
   beforeAll(async () => {
     for (const project of ["many-a", "many-b"]) await site.ok(["project", "add", project]);
     reader = await memberOf({ "many-a": "bodies", "many-b": "bodies" });
-    for (let from = 0; from < runs.length; from += 50) await Promise.all(runs.slice(from, from + 50).map((run) => tell(site, run.id, run, run.project)));
+    for (let from = 0; from < runs.length; from += 50)
+      await Promise.all(runs.slice(from, from + 50).map((run) => tell(site, run.id, run, run.project)));
   }, 300_000);
 
   const hasParcel = (run: Told) => run.prompt !== "plain";
@@ -173,9 +203,15 @@ describe("among more runs than a term is read whole for", () => {
     const figure = (run: Told) => (query.includes("tokens") ? (run.tokens ?? sign * 99) : 0);
     const expected = runs
       .filter(matches)
-      .sort((left, right) => sign * (figure(left) - figure(right) || Number(left.at) - Number(right.at) || left.id.localeCompare(right.id)))
+      .sort(
+        (left, right) =>
+          sign *
+          (figure(left) - figure(right) || Number(left.at) - Number(right.at) || left.id.localeCompare(right.id)),
+      )
       .map(({ id }) => id);
     expect(await idsFor(reader, `${query}&limit=70`)).toEqual(expected);
-    expect(itemsIn(await reader.text(`/api/runs/download?format=jsonl&${query}`)).map(({ id }) => id)).toEqual(expected);
+    expect(itemsIn(await reader.text(`/api/runs/download?format=jsonl&${query}`)).map(({ id }) => id)).toEqual(
+      expected,
+    );
   });
 });

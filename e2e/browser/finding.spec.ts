@@ -11,8 +11,18 @@ const DAY = 24 * 3600;
 async function office(site: Site, level: "names" | "usage" | "bodies") {
   const project = `shop-${Math.random().toString(36).slice(2)}`;
   await site.ok(["project", "add", project]);
-  await tell(site, "first", { answer: "It left Zürich today", tokens: 900, about: { title: "Parcel", tags: ["vip"] } }, project);
-  await tell(site, "second", { at: 60, answer: "It left 東京 today", model: "gpt-5", about: { title: "Letter" } }, project);
+  await tell(
+    site,
+    "first",
+    { answer: "It left Zürich today", tokens: 900, about: { title: "Parcel", tags: ["vip"] } },
+    project,
+  );
+  await tell(
+    site,
+    "second",
+    { at: 60, answer: "It left 東京 today", model: "gpt-5", about: { title: "Letter" } },
+    project,
+  );
   await tell(site, "third", { at: DAY, agent: "travel", error: "Timeout", about: { title: "Trip" } }, project);
   return { project, member: await site.member(level, { project }) };
 }
@@ -51,7 +61,10 @@ test("the search waits while an input method composes", async ({ page, site }) =
   expect(new Set(asked.filter(Boolean))).toEqual(new Set(["東京"]));
 });
 
-test("filters and order work from the keyboard, stay in the address, and apply to the download", async ({ page, site }) => {
+test("filters and order work from the keyboard, stay in the address, and apply to the download", async ({
+  page,
+  site,
+}) => {
   const errors = consoleErrors(page);
   await signIn(page, (await office(site, "bodies")).member);
   await page.getByRole("button", { name: "Tokens" }).click();
@@ -68,8 +81,14 @@ test("filters and order work from the keyboard, stay in the address, and apply t
   await expect(titles(page)).toHaveText(["Parcel"]);
 
   await page.getByRole("button", { name: "Download" }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("menuitem", { name: "CSV" }).click()]);
-  expect((await readFile(await download.path(), "utf8")).trim().split("\n")).toEqual([expect.stringContaining("title"), expect.stringContaining("Parcel")]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("menuitem", { name: "CSV" }).click(),
+  ]);
+  expect((await readFile(await download.path(), "utf8")).trim().split("\n")).toEqual([
+    expect.stringContaining("title"),
+    expect.stringContaining("Parcel"),
+  ]);
   await page.getByRole("button", { name: "Remove the filter on tag" }).click();
   await expect(titles(page)).toHaveCount(3);
   expect(errors).toEqual([]);
@@ -110,7 +129,10 @@ test.describe("in another zone", () => {
   test.use({ timezoneId: "America/New_York" });
 
   for (const level of ["names", "usage"] as const) {
-    test(`at ${level}, the overview shows its figures, and a click on a chart lists the runs behind it`, async ({ page, site }) => {
+    test(`at ${level}, the overview shows its figures, and a click on a chart lists the runs behind it`, async ({
+      page,
+      site,
+    }) => {
       const errors = consoleErrors(page);
       const { project, member } = await office(site, level);
       await page.clock.setFixedTime(secondsIn(2 * DAY));

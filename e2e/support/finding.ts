@@ -30,7 +30,14 @@ export function toldRun(told: Told = {}) {
     error === undefined
       ? [
           step("tool_called", "look", null, [at, at], { tool }, { args: { order: 17 }, result }),
-          step("model_called", "say", null, span, { model, ...usage }, { request: [{ role: "user", content: prompt }], response: answer }),
+          step(
+            "model_called",
+            "say",
+            null,
+            span,
+            { model, ...usage },
+            { request: [{ role: "user", content: prompt }], response: answer },
+          ),
         ]
       : [step("step_failed", "look", null, span, { tool, error }, { args: { order: 17 } })];
   return [
@@ -47,7 +54,7 @@ export async function tell(site: Site, id: string, told?: Told, project?: string
 /** The ids of a whole list, page after page. */
 export async function idsFor(viewer: Client, query: string | Record<string, string>) {
   const ids: string[] = [];
-  for (let cursor: string | null = ""; cursor !== null; ) {
+  for (let cursor: string | null = ""; cursor !== null;) {
     const page: RunPage = await viewer.json(`/api/runs?${new URLSearchParams(query)}&cursor=${cursor}`);
     ids.push(...page.runs.map(({ id }) => id));
     cursor = page.next_cursor;

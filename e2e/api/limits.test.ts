@@ -62,23 +62,26 @@ test("a payload of 32 MiB is taken and replayed, and one byte more is refused", 
   expect((await engineer.items(`${runPath(writer.id)}/replay`))[1].payload === payload).toBe(true);
 }, 120_000);
 
-test("an output of 256 MiB is taken, and one byte more is refused", async () => {
+test.each(["é", "東"])("a payload that is one word of three million %s is taken", async (letter) => {
+  const { id } = await (await site.writer()).append(...smallRun({ prompt: letter.repeat(3_000_000) }));
+  expect((await engineer.run(id)).answer).toBe("Hello");
+});
+
+test("an output of 256 MiB is taken, and a larger one is left out by name", async () => {
   const scratch = scratchDir();
   onTestFinished(() => rmSync(scratch, { recursive: true }));
   const [id] = readdirSync(path.join(ROOT, "samples"));
-  const output = path.join(scratch, id, "output/large.bin");
   cpSync(path.join(ROOT, "samples", id), path.join(scratch, id), { recursive: true });
-  mkdirSync(path.dirname(output), { recursive: true });
-  writeFileSync(output, "");
-  const env = { RUNGLASS_URL: site.url, RUNGLASS_KEY: (await site.ingest()).token };
-  const push = (bytes: number) => (truncateSync(output, bytes), site.run(["push", scratch], { env }));
+  mkdirSync(path.join(scratch, id, "output"), { recursive: true });
+  for (const [name, bytes] of Object.entries({ "largest.bin": 256 * MIB, "too-large.bin": 256 * MIB + 1 })) {
+    writeFileSync(path.join(scratch, id, "output", name), "");
+    truncateSync(path.join(scratch, id, "output", name), bytes);
+  }
 
-  const refused = await push(256 * MIB + 1);
-  expect([refused.code, refused.stdout + refused.stderr]).toEqual([1, expect.stringContaining("256 MiB")]);
-  await push(256 * MIB);
-  expect((await engineer.run(id)).outputs).toContainEqual(
-    expect.objectContaining({ name: "large.bin", size: 256 * MIB }),
-  );
+  const env = { RUNGLASS_URL: site.url, RUNGLASS_KEY: (await site.ingest()).token };
+  expect((await site.run(["push", scratch], { env })).stderr).toMatch(/too-large\.bin .*256 MiB/);
+  const stored = (await engineer.run(id)).outputs?.filter(({ name }) => name.endsWith(".bin"));
+  expect(stored).toMatchObject([{ name: "largest.bin", size: 256 * MIB }]);
 }, 240_000);
 
 test("a run takes its millionth event, refuses the next, and can still be ended", async () => {

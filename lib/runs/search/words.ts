@@ -7,7 +7,8 @@ const NOT_ASCII = /[^\0-\x7f]/;
 // Scripts that are written without spaces are indexed by pairs of characters.
 export const UNSPACED =
   "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
-const ANY_WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
+// Bounded, because a match of millions of characters overflows the stack.
+const ANY_WORD = new RegExp(`([${UNSPACED}]{1,9999})|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,9999}`, "gu");
 // Latin, Greek and Cyrillic accents, and the vowel marks of Hebrew and Arabic. Other scripts' marks are letters.
 const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/g;
 const UNDECOMPOSED: Readonly<Record<string, string>> = {
@@ -23,7 +24,8 @@ const UNDECOMPOSED: Readonly<Record<string, string>> = {
   ς: "σ",
 };
 const ESCAPE = /\\(?:u([0-9a-fA-F]{4})|[nrt])/g;
-const BASE64 = /(?<![\w+/])[\w+/]{256,}/g;
+// Not {256,}, which overflows the stack on an image of a few megabytes.
+const BASE64 = /(?<![\w+/])[\w+/]{256}[\w+/]*/g;
 
 /** Lower case without accents, as both the index and a query are. */
 export function fold(text: string): string {

@@ -8,4 +8,5 @@ export const ADMIN_SECTIONS = [
   { href: "/admin/links", label: "Links" },
   { href: "/admin/audit", label: "Audit" },
   { href: "/admin/prices", label: "Prices" },
+  { href: "/admin/storage", label: "Storage" },
 ];

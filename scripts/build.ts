@@ -67,4 +67,5 @@ function buildSite(): void {
 const isCommandOnly = process.argv.includes("--cli");
 if (!isCommandOnly) await import("./generate");
 await buildCommand();
+if (!isCommandOnly) await import("./build-sdk");
 if (!isCommandOnly) await Promise.all([buildLibrary(), buildSite()]);

@@ -1,0 +1,68 @@
+import { Worker } from "node:worker_threads";
+import { guarded } from "../warn";
+import type { Courier } from "./courier";
+import { headersFor, ingestUrl } from "./post";
+
+const EXIT_WAIT_MS = 2000;
+
+interface LastRequests {
+  url: string;
+  headers: Record<string, string>;
+  bodies: string[];
+}
+
+// Text and not a file, so that it survives the program's bundler.
+const LAST_SENDER = `
+const { runs, done } = require("node:worker_threads").workerData;
+const send = async ({ url, headers, bodies }) => {
+  for (const body of bodies) {
+    if (!(await fetch(url, { method: "POST", headers, body, redirect: "error" })).ok) return;
+  }
+};
+Promise.allSettled(runs.map(send)).then(() => {
+  Atomics.store(done, 0, 1);
+  Atomics.notify(done, 0);
+});`;
+
+function lastRequestsOf(courier: Courier): LastRequests[] {
+  return courier.unsent().map((outbox) => {
+    const bodies: string[] = [];
+    for (let skip = 0; skip < outbox.length;) {
+      const { body, count } = outbox.batch(skip);
+      bodies.push(body);
+      skip += count;
+    }
+    return { url: ingestUrl(courier.destination, outbox.runId), headers: headersFor(courier.destination), bodies };
+  });
+}
+
+/** After `process.exit` or an uncaught error this thread does no more I/O, so another sends while it waits. */
+function sendLast(couriers: Courier[], code: number): void {
+  for (const courier of couriers) for (const outbox of courier.open) outbox.onExit?.(code);
+  const runs = couriers.flatMap(lastRequestsOf);
+  if (runs.length === 0) return;
+  const done = new Int32Array(new SharedArrayBuffer(4));
+  new Worker(LAST_SENDER, { eval: true, execArgv: [], env: {}, workerData: { runs, done } }).unref();
+  Atomics.wait(done, 0, 0, EXIT_WAIT_MS);
+}
+
+/** A process that has no more to do waits for as long as the site keeps taking entries. */
+async function drain(courier: Courier): Promise<boolean> {
+  for (let before = Infinity; courier.bytes < before;) {
+    before = courier.bytes;
+    if (await courier.flush(EXIT_WAIT_MS)) return true;
+  }
+  return false;
+}
+
+export function watchExit(all: () => Courier[]): void {
+  const givenUp = new Set<Courier>();
+  const hopeful = (): Courier[] => all().filter((courier) => !givenUp.has(courier));
+
+  process.on("beforeExit", () => {
+    for (const courier of hopeful()) {
+      if (courier.bytes > 0) void drain(courier).then((isDelivered) => isDelivered || givenUp.add(courier));
+    }
+  });
+  process.on("exit", (code) => guarded(() => sendLast(hopeful(), code)));
+}

@@ -1,0 +1,55 @@
+// What a run says of itself when it begins.
+import { createHmac } from "node:crypto";
+import type { TraceOptions } from "../api";
+import { clip, unlessEmpty, wordOf, type Fields } from "../fields";
+import { warn } from "../warn";
+import { encode } from "./encode";
+
+const SURFACES = ["api", "chat", "code", "cowork"];
+const RUN_ID = /^(?!\.)[\w.-]{1,128}$/;
+const MAX_WORD_LENGTH = 1000;
+const MAX_CONTEXT_LENGTH = 64 * 1024;
+
+function word(value: unknown): string | undefined {
+  const text = wordOf(value);
+  return text && clip(text, MAX_WORD_LENGTH);
+}
+
+function surfaceOf(surface = "api"): string {
+  if (SURFACES.includes(surface)) return surface;
+  warn("surface", `The surface "${surface}" is not one of ${SURFACES.join(", ")}. It is recorded as api.`);
+  return "api";
+}
+
+function parentRunOf(id: string | undefined): string | undefined {
+  if (!id || RUN_ID.test(id)) return id || undefined;
+  warn("parent", "The parent run is left out, since it is not a run's id. Give the parent's `runId`.");
+  return undefined;
+}
+
+/** `options` are the program's own, which outrank those `found` in the invocation. */
+export function contextOf(title: string | undefined, options: TraceOptions, found: TraceOptions, key: string): Fields {
+  const { agent, platform, surface, thread, user, environment, release, parentRun } = { ...found, ...options };
+  const threadId = word(thread);
+  const limits = { limit: MAX_CONTEXT_LENGTH, scrub: true };
+  const tags = unlessEmpty([...new Set([...(options.tags ?? []), ...(found.tags ?? [])])]);
+  const metadata = unlessEmpty({ ...found.metadata, ...options.metadata });
+  const told =
+    options.bodies === false
+      ? // A hash still links the runs of a thread.
+        { thread_id: threadId && createHmac("sha256", key).update(threadId).digest("hex") }
+      : {
+          title: word(title),
+          thread_id: threadId,
+          user: word(user),
+          environment: word(environment),
+          release: word(release),
+          tags: tags && encode(tags, limits),
+          metadata: metadata && encode(metadata, limits),
+        };
+  return {
+    agent: word(agent),
+    parent_run: parentRunOf(parentRun ?? process.env.RUNGLASS_PARENT_RUN?.trim()),
+    runglass: { surface: surfaceOf(surface), platform: word(platform), ...told },
+  };
+}

@@ -1,0 +1,42 @@
+import { clip, fieldsOf, wordOf } from "../fields";
+import { encode } from "./encode";
+
+export interface Failure {
+  outcome: "failed" | "cancelled";
+  /** The error's class, which is all that is sent of it without bodies. */
+  name: string;
+  message: string;
+  stack?: string;
+}
+
+export type Ending = { outcome: "completed"; answer?: unknown } | { outcome: "waiting"; question?: unknown } | Failure;
+
+const MAX_MESSAGE_LENGTH = 2000;
+const ABORT_NAME = /^(Abort|ModelAbort|APIUserAbort|Cancell?ed)Error$/;
+// LangGraph, LangChain and the providers' clients also abort with plain errors.
+const ABORT_MESSAGE = /^(Abort|Aborted|AbortError|Request was aborted\.)$/;
+
+export function cancelled(message: string): Failure {
+  return { outcome: "cancelled", name: "CancelledError", message };
+}
+
+export function isFailure(ending: Ending): ending is Failure {
+  return ending.outcome === "failed" || ending.outcome === "cancelled";
+}
+
+/** LangGraph also pauses, and hands over to a parent graph, by throwing. */
+export function endingOf(error: unknown): Ending {
+  const fields = fieldsOf(error);
+  const name = wordOf(fields.name) ?? "Error";
+  if (name === "GraphInterrupt" || name === "NodeInterrupt") return { outcome: "waiting", question: fields.interrupts };
+  if (name === "ParentCommand") return { outcome: "completed", answer: fields.command };
+
+  const message = typeof fields.message === "string" ? fields.message : (wordOf(error) ?? encode(error).text);
+  if (name === "GraphDrained" || ABORT_NAME.test(name) || ABORT_MESSAGE.test(message)) return cancelled(message);
+  return { outcome: "failed", name, message, stack: wordOf(fields.stack) };
+}
+
+/** The site reads an error that begins with `CancelledError` as a cancellation. */
+export function errorOf({ name, message }: Failure, hasBodies: boolean): string {
+  return clip(hasBodies && message !== "" ? `${name}: ${message}` : name, MAX_MESSAGE_LENGTH);
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from "node:crypto";
+import type { TraceOptions } from "../api";
+import type { Courier } from "../delivery/courier";
+import { Outbox } from "../delivery/outbox";
+import { fieldsOf, type Fields } from "../fields";
+import { isoOf, now } from "./clock";
+import { contextOf } from "./context";
+import { encode, type Encoded } from "./encode";
+import { cancelled, errorOf, isFailure, type Ending } from "./ending";
+import { payloadOf } from "./payload";
+import type { Span } from "./span";
+
+const GRAVITY = { completed: 0, waiting: 1, cancelled: 2, failed: 3 };
+
+function entryOf(event: string, at: number, data: Fields, payload?: Encoded): string {
+  const marked = payload?.isCut ? { ...data, runglass: { ...fieldsOf(data.runglass), truncated: true } } : data;
+  const head = `{"type":"event","event":"${event}","time":"${isoOf(at)}","data":${encode(marked).text}`;
+  return payload === undefined ? `${head}}` : `${head},"payload":${payload.text}}`;
+}
+
+/**
+ * One run. It is open while any invocation is in it, and ends as the gravest of them did. An invocation after that
+ * begins the run's next part.
+ */
+export class Recording {
+  readonly id = randomUUID();
+  readonly openSpans = new Set<Span>();
+  readonly hasBodies: boolean;
+  parentRun: string | undefined;
+  private readonly outbox: Outbox | undefined;
+  private invocations = 0;
+  private isHeld = false;
+  private hasBegun = false;
+  private ending: Ending = { outcome: "completed" };
+
+  /** With no courier, nothing is recorded. */
+  constructor(
+    readonly courier: Courier | undefined,
+    private readonly title: string | undefined,
+    readonly options: TraceOptions,
+  ) {
+    this.outbox = courier && new Outbox(this.id, courier);
+    this.hasBodies = courier !== undefined && options.bodies !== false;
+    this.parentRun = options.parentRun;
+  }
+
+  enter(found: TraceOptions): void {
+    if (this.invocations++ > 0 || this.outbox === undefined) return;
+    this.hasBegun = true;
+    const { key } = this.outbox.courier.destination;
+    const context = contextOf(
+      this.title,
+      this.options,
+      { ...found, parentRun: found.parentRun ?? this.parentRun },
+      key,
+    );
+    this.outbox.begin(entryOf("run_created", now(), context), (code) => this.exit(code));
+  }
+
+  leave(ending: Ending): void {
+    if (this.invocations === 0) return;
+    if (GRAVITY[ending.outcome] >= GRAVITY[this.ending.outcome]) this.ending = ending;
+    if (--this.invocations === 0) this.finish();
+  }
+
+  /** Keeps the run open between the program's own steps, until `release`. */
+  hold(parentRun?: string): void {
+    if (this.isHeld) return;
+    this.isHeld = true;
+    this.enter({ parentRun });
+  }
+
+  release(ending: Ending): void {
+    if (!this.hasBegun) this.hold();
+    if (!this.isHeld) return;
+    this.isHeld = false;
+    // The program has the last word, since it may have got over an invocation that failed.
+    this.ending = ending;
+    this.leave(ending);
+  }
+
+  write(event: string, at: number, data: Fields, payload?: Encoded): void {
+    const bare = payload && ((): string => entryOf(event, at, data));
+    this.outbox?.addEvent(entryOf(event, at, data, payload), bare);
+  }
+
+  /** False if the piece had to be dropped. */
+  type(spanId: string, piece: string): boolean {
+    return this.outbox?.addText(spanId, piece) ?? false;
+  }
+
+  private exit(code: number): void {
+    const isIdle = this.isHeld && this.openSpans.size === 0;
+    const message = `The process exited with code ${code} before the run ended.`;
+    if (code !== 0) this.ending = { outcome: "failed", name: "Error", message };
+    else if (!isIdle) this.ending = cancelled(message);
+    this.invocations = 0;
+    this.finish();
+  }
+
+  private finish(): void {
+    const { ending, hasBodies } = this;
+    this.ending = { outcome: "completed" };
+    if (isFailure(ending)) {
+      for (const span of [...this.openSpans].reverse()) span.end(cancelled("The run ended before this step did."));
+    }
+
+    const event = isFailure(ending) ? "run_failed" : "run_completed";
+    const data = {
+      error: isFailure(ending) ? errorOf(ending, hasBodies) : undefined,
+      runglass: ending.outcome === "waiting" ? { waiting: true } : undefined,
+    };
+    const answer = hasBodies && ending.outcome === "completed" ? ending.answer : undefined;
+    const payload = payloadOf(typeof answer === "string" ? { response: answer } : { output: answer });
+    const at = now();
+    this.outbox?.end(entryOf(event, at, data, payload), () => entryOf(event, at, data));
+  }
+}

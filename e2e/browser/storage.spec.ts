@@ -3,10 +3,18 @@ import { expect, signIn, test } from "../support/browser";
 import { runPath } from "../support/client";
 import { event, smallRun } from "../support/writer";
 
-test("an admin sees disk use, is warned before retention deletes, and deletes after a count", async ({ page, freshSite: site }) => {
+test("an admin sees disk use, is warned before retention deletes, and deletes after a count", async ({
+  page,
+  freshSite: site,
+}) => {
   const admin = await site.member("bodies", { admin: true });
   await site.ok(["project", "add", "billing"]);
-  for (const [id, user, project] of [["a", "customer-17"], ["b", "customer-17"], ["c", "customer-18"], ["d", "customer-17", "billing"]])
+  for (const [id, user, project] of [
+    ["a", "customer-17"],
+    ["b", "customer-17"],
+    ["c", "customer-18"],
+    ["d", "customer-17", "billing"],
+  ])
     await (await site.writer(id, project)).append(event("run_created", { runglass: { user } }), ...smallRun().slice(1));
   await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "id" = 'd'`);
   await signIn(page, admin, "/admin/storage");

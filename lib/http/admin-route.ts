@@ -4,7 +4,7 @@ import { viewerOfRequest } from "./caller";
 import { routeFor } from "./route";
 
 /** Refuses all but admins before it looks at their input. The operations check again, since commands call them too. */
-export const adminRoute = routeFor<{ viewer: Viewer }>(async (request) => {
+export const adminRoute = routeFor<{ viewer: Viewer }>("token", async (request) => {
   const viewer = await viewerOfRequest(request);
   requireAdmin(viewer);
   return { viewer };

@@ -32,7 +32,10 @@ function RetentionForm({ project, days, onDone }: RetentionProps & { onDone: () 
   return (
     <form method="post" onSubmit={save.run} onChange={() => setWarned(undefined)}>
       <div className="flex flex-col gap-4">
-        <Field label="Days to keep a run" hint="Counted from when its last data arrived. Leave it empty to keep runs for ever.">
+        <Field
+          label="Days to keep a run"
+          hint="Counted from when its last data arrived. Leave it empty to keep runs for ever."
+        >
           <Input name="days" type="number" min={1} max={99_999} defaultValue={days ?? ""} placeholder="For ever" />
         </Field>
         <div role="status" className="empty:hidden">

@@ -3,4 +3,6 @@ import { countRuns, deletionCount } from "@/lib/runs/storage/delete-runs";
 import { selection } from "@/lib/runs/storage/selection";
 
 // A POST, so that an end user's name stays out of addresses and of a proxy's log.
-export const POST = adminRoute({ body: selection, response: deletionCount }, ({ viewer, body }) => countRuns(viewer, body));
+export const POST = adminRoute({ body: selection, response: deletionCount }, ({ viewer, body }) =>
+  countRuns(viewer, body),
+);

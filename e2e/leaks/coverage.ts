@@ -2,6 +2,7 @@
 import { reaches, type Level } from "@/lib/levels/level";
 import type { Client } from "../support/client";
 import { share } from "../support/links";
+import { MCP_HEADERS, toolCall } from "../support/mcp";
 import { must, unique } from "../support/office";
 import { PASSWORD } from "../support/site";
 import type { Caller, World } from "./world";
@@ -22,8 +23,12 @@ export interface Coverage {
   shows?: Level;
   /** For a POST that only reads, which everyone who may then calls too. */
   reads?: boolean;
-  /** The request. A function can make the things that it is about. */
-  call?: Call | ((world: World, run: string) => Call | Promise<Call>);
+  /** For a route that takes a personal token and no other credential. */
+  tokenOnly?: boolean;
+  /** For a read that names a run, but not as `runs/[id]`. It is tried on each run. */
+  namesRun?: boolean;
+  /** The request, or several. A function can make the things that it is about. */
+  call?: Call | ((world: World, run: string) => Call | Call[] | Promise<Call | Call[]>);
   /** What those who may get, where that is not a success. */
   status?: number;
 }
@@ -54,11 +59,21 @@ const ofMembership = async (world: World) => ({
   params: { ...(await ofSomeone(world)), team: await world.office.add("team") },
 });
 
+const comparedWithOther = ({ runs }: World, run: string) => ({
+  query: `left=default/${run}&right=default/${runs.find((other) => other !== run)}`,
+});
+
 const READS: Record<string, Coverage> = {
   [`GET ${R}`]: { allows: readers("names"), shows: "bodies" },
   [`GET ${R}/feed`]: { allows: readers("names"), shows: "bodies", call: { query: "level=$own" } },
   [`GET ${R}/replay`]: { allows: readers("names"), shows: "bodies" },
   [`GET ${R}/events/[seq]`]: { allows: readers("names"), shows: "bodies", call: { params: { seq: "2" } } },
+  [`GET ${R}/outline`]: { allows: readers("names"), shows: "bodies" },
+  [`GET ${R}/step`]: {
+    allows: readers("names"),
+    shows: "bodies",
+    call: ({ stepIn }, run) => ({ query: `step=${stepIn(run)}` }),
+  },
   [`GET ${R}/costs`]: { allows: readers("usage") },
   [`GET ${R}/export`]: { allows: readers("bodies"), shows: "bodies" },
   [`GET ${R}/outputs/[...name]`]: {
@@ -69,10 +84,28 @@ const READS: Record<string, Coverage> = {
   [`GET ${R}/related`]: { allows: members("names") },
   [`GET ${R}/shares`]: { allows: members("names") },
   [`GET ${R}/readers`]: { allows: admins },
-  "GET /api/runs": { allows: users, shows: "bodies" },
+  "GET /api/runs": { allows: users, shows: "bodies", call: () => [{}, { query: "q=needle" }] },
+  "GET /api/compare": { allows: members("names"), shows: "bodies", namesRun: true, call: comparedWithOther },
+  // A tool's refusal is a result, so every user is answered with 200.
+  "POST /mcp": {
+    allows: users,
+    shows: "bodies",
+    reads: true,
+    tokenOnly: true,
+    namesRun: true,
+    call({ stepIn }, id) {
+      const run = { project: "default", id, level: "$own" };
+      return [
+        toolCall("search_runs", {}),
+        toolCall("search_runs", { q: "needle", level: "$own" }),
+        toolCall("read_outline", run),
+        toolCall("read_step", { ...run, step: stepIn(id) }),
+      ].map((body) => ({ body, headers: MCP_HEADERS }));
+    },
+  },
   "GET /api/runs/changes": { allows: users },
   "GET /api/projects/[project]/connection": { allows: either(members("names"), admins), shows: "bodies" },
-  "GET /api/runs/download": { allows: users, shows: "bodies" },
+  "GET /api/runs/download": { allows: users, shows: "bodies", call: () => [{}, { query: "format=jsonl" }] },
   "GET /api/runs/values": { allows: users, shows: "bodies", call: { query: "field=user" } },
   "GET /api/projects/[project]/overview": { allows: members("names"), shows: "usage" },
   "GET /api/metrics": { allows: admins },
@@ -85,6 +118,7 @@ const READS: Record<string, Coverage> = {
   "GET /api/admin/tokens": { allows: admins },
   "GET /api/admin/audit": { allows: admins },
   "GET /api/admin/audit/csv": { allows: admins },
+  "GET /api/openapi.json": { allows: anyone },
   "GET /api/health": { allows: anyone },
   "GET /api/auth/[...nextauth]": { allows: anyone, call: { params: { nextauth: "session" } } },
   "GET /langsmith/info": { allows: anyone },
@@ -128,6 +162,7 @@ const CHANGES: Record<string, Coverage> = {
   "DELETE /api/admin/teams/[team]/members/[email]": { allows: admins, call: ofMembership },
   "POST /api/admin/projects": { allows: admins, call: { body: { name: unique("project") } } },
   "PATCH /api/admin/projects/[project]": { allows: admins, call: { body: { ceiling: "bodies" } } },
+  "PUT /api/admin/projects/[project]/retention": { allows: admins, call: { body: { days: null } } },
   "PUT /api/admin/grants": {
     allows: admins,
     call: ({ office }) => ({ body: { project: "default", user: office.email, level: "bodies" } }),
@@ -193,12 +228,16 @@ const WRITES: Record<string, Coverage> = {
 const PAGES: Record<string, Coverage> = {
   "PAGE /": { allows: users, shows: "bodies" },
   "PAGE /p/[project]/runs/[id]": { allows: members("names"), shows: "bodies" },
+  "PAGE /p/[project]": { allows: members("names") },
+  "PAGE /compare": { allows: members("names"), shows: "bodies", namesRun: true, call: comparedWithOther },
+  "PAGE /r/[id]": { allows: users, namesRun: true },
   "PAGE /s/[token]": {
     allows: anyone,
     call: async ({ office }, run) => ({ params: { token: (await share(office, run, "bodies")).link.token } }),
   },
   "PAGE /p/[project]/connect": { allows: either(members("names"), admins), shows: "bodies" },
   "PAGE /admin/prices": { allows: admins },
+  "PAGE /admin/storage": { allows: admins },
   "PAGE /account": { allows: users },
   "PAGE /admin": { allows: admins, status: 307 },
   "PAGE /admin/people": { allows: admins },

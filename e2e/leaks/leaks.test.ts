@@ -89,9 +89,9 @@ async function faultsOf(route: string, { allows, status, shows, ...coverage }: C
   const run = call.params?.id ?? "";
   const tries = world.callers.flatMap((caller) =>
     caller.clients.map((client) => {
-      // A page takes the cookie alone, so to it every other credential is someone signed out.
-      const seen: Caller =
-        isPage && !(client instanceof Session) ? { ...caller, kind: "nobody", level: null, admin: false } : caller;
+      // A page takes the cookie alone. With a credential that is not taken, a caller is someone signed out.
+      const isTaken = client instanceof Session ? !coverage.tokenOnly : !isPage;
+      const seen: Caller = isTaken ? caller : { ...caller, kind: "nobody", level: null, admin: false };
       return { caller: seen, client, isAllowed: allows(seen, run) };
     }),
   );
@@ -135,6 +135,15 @@ async function faultsOf(route: string, { allows, status, shows, ...coverage }: C
   return faults;
 }
 
+function readsRun(route: string, { namesRun = false }: Coverage) {
+  return namesRun || (route.includes("runs/[id]") && /^(GET|PAGE)/.test(route));
+}
+
+async function callsOf({ call }: Coverage, run: string): Promise<Call[]> {
+  const calls = [(typeof call === "function" ? await call(world, run) : call) ?? {}].flat();
+  return calls.map((one) => ({ ...one, params: { project: "default", id: run, ...one.params } }));
+}
+
 test("every route and page in app/ has a line in e2e/leaks/coverage.ts", () => {
   expect(Object.keys(COVERAGE).sort()).toEqual(routesInTree().sort());
 });
@@ -154,12 +163,32 @@ test.each(Object.entries(COVERAGE))(
   "%s gives each caller no more than is theirs",
   { timeout: 180_000 },
   async (route, coverage) => {
-    const isOfRun = route.includes("runs/[id]") && /^(GET|PAGE)/.test(route);
-    for (const run of isOfRun ? world.runs : world.runs.slice(0, 1)) {
-      const call = (typeof coverage.call === "function" ? await coverage.call(world, run) : coverage.call) ?? {};
-      expect(
-        await faultsOf(route, coverage, { ...call, params: { project: "default", id: run, ...call.params } }),
-      ).toEqual([]);
+    for (const run of readsRun(route, coverage) ? world.runs : world.runs.slice(0, 1)) {
+      for (const call of await callsOf(coverage, run)) expect(await faultsOf(route, coverage, call)).toEqual([]);
+    }
+  },
+);
+
+test.each(Object.entries(COVERAGE).filter((line) => readsRun(...line)))(
+  "%s answers a member of another project as if the run were missing",
+  async (route, coverage) => {
+    const [run = ""] = world.runs.slice(-1);
+    const missing = run.replace(/.$/, "_");
+    const isPage = route.startsWith("PAGE");
+    const client = world.outsider.clients[isPage ? 0 : 1] as Client;
+    for (const call of await callsOf(coverage, run)) {
+      const replyFor = async (id: string) => {
+        const { response, text } = await send(
+          route,
+          JSON.parse(JSON.stringify(call).replaceAll(run, id)),
+          client,
+          null,
+        );
+        // A page's scripts have a nonce, and may be sent in any order.
+        const body = text.slice(text.indexOf("\n")).replace(/<script.*?<\/script>|nonce="[^"]*"/gs, "");
+        return [response.status, response.headers.get("location"), body.replaceAll(id, "ID")];
+      };
+      expect(await replyFor(run)).toEqual(await replyFor(missing));
     }
   },
 );

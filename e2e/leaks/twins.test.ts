@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { runPath, type Client } from "../support/client";
 import { secondsIn } from "../support/explorer";
 import { share } from "../support/links";
+import { callTool } from "../support/mcp";
 import { Office } from "../support/office";
 import { Site } from "../support/site";
 import { event, piece, RunWriter } from "../support/writer";
@@ -11,7 +12,9 @@ import { COVERAGE } from "./coverage";
 
 // Hidden text also uses the names that show, which would move a ranking.
 const WORDS = ["refund", "zürich", "東京", "lookup", "support", "gpt", "failed"];
-const SEARCHES = [...WORDS, "ref", "refund lookup", "support refund"];
+const SEARCHES = [...WORDS, "ref", "refund lookup", "support refund", "s1"];
+
+const STEP_IDS = ["s0", "s1", "s2", "s3", "s4"];
 
 const text = fc
   .array(fc.oneof(fc.constantFrom(...WORDS), fc.string({ unit: "grapheme" })), { maxLength: 6 })
@@ -52,7 +55,7 @@ const pair = fc.record({
 type Pair = typeof pair extends fc.Arbitrary<infer Value> ? Value : never;
 type Lower = "names" | "usage";
 
-function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, start: number) {
+function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, start: number, parent: string) {
   const middle = steps.flatMap(({ type, name, parent, hidden, usage }, index) => {
     const { input, output, note, pieces } = hidden[side];
     const time = secondsIn(start + index);
@@ -71,7 +74,7 @@ function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, st
     ];
   });
   return [
-    event("run_created", { agent: "support", runglass: about[side] }, undefined, secondsIn(start)),
+    event("run_created", { agent: "support", parent_run: parent, runglass: about[side] }, undefined, secondsIn(start)),
     ...middle,
     event(ending, { error: about[side].title }, undefined, secondsIn(start + 9)),
   ];
@@ -87,6 +90,8 @@ function readsOfRun(path: string, level: string, events: number) {
     ...plain.map((route) => `${path}${route.slice(prefix.length)}?level=${level}`),
     ...["after=2", "payloads=omit", "after=999"].map((query) => `${path}/feed?level=${level}&${query}`),
     ...Array.from({ length: events + 1 }, (_, seq) => `${path}/events/${seq}`),
+    ...STEP_IDS.map((step) => `${path}/step?step=${step}`),
+    `${path}/outline?plumbing=1&offset=1&limit=2`,
     `${path}/outputs/response.txt`,
   ];
 }
@@ -108,22 +113,61 @@ function readsOfProject(project: string) {
   return [
     ...filters.map((filter) => `/api/runs?project=${project}&${filter}`),
     ...["tool", "user", "tag", "metadata"].map((field) => `/api/runs/values?project=${project}&field=${field}`),
-    `/api/runs/download?project=${project}`,
-    `/api/projects/${project}/overview?since=2026-11-11&until=2026-11-14`,
+    ...["", "format=jsonl", "sort=cost", "q=refund", "tag=refund"].map(
+      (filter) => `/api/runs/download?project=${project}&${filter}`,
+    ),
+    ...["", "step=hour", "by=model&name=gpt-5", "by=tool&name=lookup"].map(
+      (view) => `/api/projects/${project}/overview?since=2026-11-11&until=2026-11-14&${view}`,
+    ),
     `/api/projects/${project}/connection`,
   ];
+}
+
+/** With itself, and with the first run. */
+function comparisons(project: string, id: string) {
+  return [id, "run-0"].map((other) => `/api/compare?left=${project}/${id}&right=${project}/${other}`);
+}
+
+async function heardOverMcp(client: Client, project: string, id: string) {
+  const calls: [tool: string, args: object][] = [
+    ...SEARCHES.map((q): [string, object] => ["search_runs", { project, q }]),
+    ["search_runs", { project, sort: "tokens", limit: 2 }],
+    ["read_outline", { project, id }],
+    ...STEP_IDS.map((step): [string, object] => ["read_step", { project, id, step, length: 3 }]),
+  ];
+  const replies: string[] = [];
+  for (const [tool, args] of calls) replies.push(`${tool} ${withoutSeal(await callTool(client, tool, args))}`);
+  return replies;
+}
+
+/** When the site signed, and with which key, are the site's own facts. */
+function withoutSeal(reply: string) {
+  return reply.replace(/(sealed_at|key_id)\\?":\\?"[^"]+"/g, "");
 }
 
 async function heardBy(client: Client, paths: string[]) {
   const replies: string[] = [];
   for (const path of paths) {
     const response = await client.fetch(path);
-    // When the site signed, and with which key, are the site's own facts.
-    const body = (await response.text()).replace(/"sealed_at":"[^"]+","key_id":"[^"]+"/g, "");
-    replies.push(`${path} ${response.status} ${body}`);
+    replies.push(`${path} ${response.status} ${withoutSeal(await response.text())}`);
   }
   return replies;
 }
+
+/** Two refusals, or two empty replies, would be alike too. */
+const TELLING_REPLIES = [
+  /\/replay\?\S* 200 .*run_created/,
+  /\/outline\?\S* 200 .*"id":"s0"/,
+  /\/step\?step=s0 200/,
+  /\/related\?\S* 200 /,
+  /\/runs\?\S*q=support 200 .*"match"/,
+  /\/download\?\S* 200 .*run-0/s,
+  /\/overview\?\S* 200 .*"total":\{"runs":[1-9]/,
+  /\/compare\?\S* 200 .*"pairs":\[\{/,
+  /^search_runs .*"match"/,
+  /^read_outline .*"id":"s0"/,
+  /^read_step .*"id":"s0"/,
+];
 
 let sites: Site[];
 let offices: Office[];
@@ -141,7 +185,8 @@ test.each(["names", "usage"] as const)(
     const sides = await Promise.all(
       offices.map(async (office) => {
         await office.add("project", project);
-        return { office, member: await office.person(level, { project }), key: await office.key(project) };
+        const member = await office.person(level, { project });
+        return { office, member, token: await member.newToken(), key: await office.key(project) };
       }),
     );
     let made = 0;
@@ -151,19 +196,20 @@ test.each(["names", "usage"] as const)(
       const id = `run-${made++}`;
       const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
       const [left, right] = await Promise.all(
-        sides.map(async ({ office, member, key }, side) => {
+        sides.map(async ({ office, member, token, key }, side) => {
           // Some start together, so that the order of ties is compared too.
-          await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60));
+          await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60, "run-0"));
           const link = await share(office, id, level, {}, project);
           const heard = [
-            ...(await heardBy(member, [...ofRun, ...readsOfProject(project)])),
+            ...(await heardBy(member, [...ofRun, ...readsOfProject(project), ...comparisons(project, id)])),
+            ...(await heardOverMcp(token, project, id)),
             ...(await heardBy(link, ofRun)),
           ];
           return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
         }),
       );
       expect(left?.heard).toEqual(right?.heard);
-      expect(left?.heard.find((reply) => reply.includes("/replay?"))).toMatch(/ 200 .*run_created/);
+      for (const reply of TELLING_REPLIES) expect(left?.heard).toContainEqual(expect.stringMatching(reply));
       if (left?.atBodies !== right?.atBodies) differedAtBodies++;
     });
     await fc.assert(property, { seed: 4, numRuns: 12, endOnFailure: true });

@@ -2,8 +2,9 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { LEVELS, type Level } from "@/lib/levels/level";
+import type { RunOutline } from "@/lib/runs/read/step-view";
 import { Recorder } from "@/scripts/samples/recorder";
-import { Client } from "../support/client";
+import { Client, runPath } from "../support/client";
 import { share } from "../support/links";
 import { Office } from "../support/office";
 import type { Site } from "../support/site";
@@ -116,7 +117,12 @@ export async function buildWorld(site: Site) {
     { ...disabled, kind: "nobody", level: null },
     { name: "a disabled user's link", kind: "nobody", level: null, clients: [orphan] },
   ];
-  return { office, runs, callers };
+  const markedSteps = new Map<string, string>();
+  for (const run of runs) {
+    const { steps }: RunOutline = await office.json(`${runPath(run)}/outline?level=names`);
+    markedSteps.set(run, steps.find(({ name }) => name === nameMarker(run))?.id ?? "none");
+  }
+  return { office, runs, callers, outsider, stepIn: (run: string) => markedSteps.get(run) };
 }
 
 export type World = Awaited<ReturnType<typeof buildWorld>>;

@@ -1,12 +1,13 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { AuditEntry } from "@/lib/access/audit/read";
-import { runPath } from "../support/client";
+import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
+import { callTool } from "../support/mcp";
 import { must, Office, problemOf, Session, tokenIn } from "../support/office";
 import { POSTGRES_URL } from "../support/postgres";
 import { PASSWORD, Site } from "../support/site";
 import { until } from "../support/wait";
-import { smallRun } from "../support/writer";
+import { event, smallRun } from "../support/writer";
 
 let site: Site;
 let office: Office;
@@ -58,6 +59,50 @@ test("reads at bodies are recorded by how they came, folded, and without content
   });
   expect(links).toMatchObject([{ id: link.link.id, creator: reader.email }]);
   expect(reads).toContainEqual(expect.objectContaining({ actor: "anonymous", link: link.link.id, count: 1 }));
+});
+
+type Read = (client: Client, project: string) => Promise<unknown>;
+
+test.each<[string, Read, string[]]>([
+  ["a search over MCP", (client, project) => callTool(client, "search_runs", { project, q: "hi" }), ["run.search"]],
+  ["an outline over MCP", (client, project) => callTool(client, "read_outline", { project, id: "a" }), ["run.read a"]],
+  [
+    "a step over MCP",
+    (client, project) => callTool(client, "read_step", { project, id: "a", step: "a1" }),
+    ["run.read a"],
+  ],
+  [
+    "a comparison",
+    (client, project) => client.text(`/api/compare?left=${project}/a&right=${project}/b`),
+    ["run.read a", "run.read b"],
+  ],
+  ["a download", (client, project) => client.text(`/api/runs/download?project=${project}`), ["run.export", "run.list"]],
+  ["a list of tags", (client, project) => client.text(`/api/runs/values?project=${project}&field=tag`), ["run.list"]],
+])("%s is recorded at bodies, and not below", async (_, read, recorded) => {
+  const project = await office.add("project");
+  for (const id of ["a", "b"]) await office.record(smallRun(), project, id);
+  const [reader, lower] = [await site.member("bodies", { project }), await site.member("usage", { project })];
+  await Promise.all([read(reader, project), read(lower, project)]);
+
+  const found = await entries(`kind=reads&project=${project}`);
+  expect(new Set(found.map(({ actor, action, subject }) => `${actor} ${action} ${subject ?? ""}`.trim()))).toEqual(
+    new Set(recorded.map((entry) => `${reader.email} ${entry}`)),
+  );
+});
+
+test("related runs have titles at bodies, so showing them is recorded in their own project", async () => {
+  const [home, other, lower] = [await office.add("project"), await office.add("project"), await office.add("project")];
+  const { id } = await office.record(smallRun(), home);
+  for (const project of [other, lower]) await office.record([event("run_created", { parent_run: id })], project);
+  const reader = await site.member("bodies", { project: home });
+  await office.grant({ user: reader.email }, "bodies", { project: other });
+  await office.grant({ user: reader.email }, "usage", { project: lower });
+
+  expect((await reader.json(`${runPath(id, home)}/related`)).children).toHaveLength(2);
+  expect((await entries(`kind=reads&person=${reader.email}`)).map(({ action, project }) => [action, project])).toEqual([
+    ["run.read", home],
+    ["run.list", other],
+  ]);
 });
 
 test("changes and sign-ins are recorded, but not a password typed as an address", async () => {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { noteRead } from "../../access/audit/record";
 import { levelsOf } from "../../access/levels";
 import { beyondLink, type Viewer } from "../../access/viewer";
 import { database, type Prisma } from "../../db/client";
@@ -37,9 +38,15 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
   const before = thread === null ? [] : await find({ project, thread, listedAt: { lt: listedAt } }, "desc");
   const after = thread === null ? [] : await find({ project, thread, listedAt: { gte: listedAt } });
   const parents = parentRun === null ? [] : await find({ id: parentRun, key: { not: row.key } });
-  return {
+  const related = {
     thread: [...before.reverse(), ...after],
     parent: parents.find((parent) => parent.project === project) ?? parents[0] ?? null,
     children: await find({ parentRun: row.id, key: { not: row.key } }),
   };
+  // Their titles and errors show at bodies, as in a list.
+  const titled = [...related.thread, related.parent, ...related.children].flatMap((run) =>
+    run?.level === "bodies" && (run.project !== project || run.id !== row.id) ? [run.project] : [],
+  );
+  for (const listed of new Set(titled)) noteRead(viewer, "run.list", listed);
+  return related;
 }

@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { fillSite, QUICK_SETTLING } from "../e2e/support/filled-site";
+import { share } from "../e2e/support/links";
 import { POSTGRES_URL } from "../e2e/support/postgres";
 import { Site } from "../e2e/support/site";
 import { DATABASE_FILES, lastingContentOf, STORED_FORMATS, type StoredSite } from "../e2e/support/stored-format";
@@ -31,6 +32,11 @@ for (const dialect of DIALECTS) {
   const site = await Site.start({ ...QUICK_SETTLING, ...(dialect === "sqlite" && { DATABASE_URL: undefined }) });
   try {
     const { admin, ingest } = await fillSite(site);
+    const member = (await site.member(null)).email;
+    await site.ok(["team", "add", "Finance"]);
+    await site.ok(["team", "grant", "Finance", "default", "usage"]);
+    await site.ok(["team", "join", "Finance", member]);
+    const { link } = await share(admin, "labelled", "names", { expires_at: "2200-01-01T00:00:00Z" });
     const secretIn = (name: string): string => readFileSync(path.join(site.dataDir, name), "utf8");
     const stored: StoredSite = {
       secrets: {
@@ -38,7 +44,9 @@ for (const dialect of DIALECTS) {
         RUNGLASS_SIGNING_KEY: secretIn("signing-key.pem"),
         token: admin.token as string,
         ingestKey: ingest.token as string,
+        link: link.token,
       },
+      people: { member },
       content: await lastingContentOf(admin),
     };
     await site.stop();

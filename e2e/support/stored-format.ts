@@ -13,7 +13,9 @@ export const DATABASE_FILES = { sqlite: "sqlite.db.gz", postgresql: "postgresql.
 
 export interface StoredSite {
   /** Made for the fixture, and in use nowhere. */
-  secrets: { RUNGLASS_SECRET: string; RUNGLASS_SIGNING_KEY: string; token: string; ingestKey: string };
+  secrets: { RUNGLASS_SECRET: string; RUNGLASS_SIGNING_KEY: string; token: string; ingestKey: string; link: string };
+  /** The member has usage through a team, and signs in with `PASSWORD`. */
+  people: { member: string };
   content: Awaited<ReturnType<typeof lastingContentOf>>;
 }
 

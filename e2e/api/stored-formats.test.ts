@@ -1,0 +1,77 @@
+// Databases that earlier builds wrote. Every release must open them whole, and go on from them.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { gunzipSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Client, runPath } from "../support/client";
+import { listed } from "../support/filled-site";
+import { Session } from "../support/office";
+import { POSTGRES_URL } from "../support/postgres";
+import { Site } from "../support/site";
+import { DATABASE_FILES, lastingContentOf, STORED_FORMATS, type StoredSite } from "../support/stored-format";
+import { event, RunWriter, smallRun } from "../support/writer";
+
+const DIALECT = POSTGRES_URL === undefined ? "sqlite" : "postgresql";
+
+// So that the fixture's open run is still running, however old the fixture is.
+const CENTURY_SECONDS = String(100 * 365 * 24 * 60 * 60);
+
+describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (format) => {
+  const fileOf = (name: string) => readFileSync(path.join(STORED_FORMATS, format, name));
+  const { secrets, people, content }: StoredSite = JSON.parse(fileOf(`${DIALECT}.json`).toString());
+  let site: Site;
+  let admin: Client;
+
+  beforeAll(async () => {
+    const { RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY } = secrets;
+    site = await Site.create({ RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY, RUNGLASS_STALL_SECONDS: CENTURY_SECONDS });
+    const database = gunzipSync(fileOf(DATABASE_FILES[DIALECT]));
+    if (DIALECT === "sqlite") writeFileSync(path.join(site.dataDir, "runglass.db"), database);
+    else await site.sql(database.toString());
+    await site.serve();
+    admin = new Client(site.url, secrets.token);
+  });
+  afterAll(() => site.close());
+
+  test("every run reads and is found as it was", async () => {
+    expect(new Set(content.runs.map(({ source }) => source)).size).toBe(5);
+    expect(await lastingContentOf(admin)).toEqual(content);
+  });
+
+  test("every sealed part exports, and verifies with the site's public key", async () => {
+    const [out, key] = [path.join(site.dataDir, "exports"), path.join(site.dataDir, "site.pem")];
+    writeFileSync(key, await site.ok(["public-key"]));
+    const sealed = content.runs.filter(({ evidence }) => evidence === "sealed");
+    for (const { id } of sealed) await site.ok(["export", "default", id, "--out", out]);
+
+    expect(readdirSync(out)).toHaveLength(sealed.reduce((sum, { parts }) => sum + parts, 0));
+    for (const part of readdirSync(out)) await site.ok(["verify", path.join(out, part), "--public-key", key]);
+  }, 120_000);
+
+  test("a password, a team's grant and a share link still work", async () => {
+    const member = new Session(site.url, people.member);
+    expect(await member.signIn()).toBeNull();
+    expect((await member.run("labelled")).level).toBe("usage");
+    expect(await site.anonymous.json(`${runPath("labelled")}?share=${secrets.link}`)).toMatchObject({ level: "names" });
+    expect((await admin.json("/api/admin/audit?kind=changes")).entries).toContainEqual(
+      expect.objectContaining({ action: "team.join", subject: people.member }),
+    );
+  });
+
+  test("the index can be rebuilt from the logs", async () => {
+    await site.ok(["reindex"]);
+    expect(await lastingContentOf(admin)).toEqual(content);
+  });
+
+  test("the open run can be ended, a new one is taken, and the deleted one stays deleted", async () => {
+    const sender = new Client(site.url, secrets.ingestKey);
+    const open = Object.assign(new RunWriter(sender, "open"), { sent: 2 });
+    await open.append(event("model_called", { span_id: "a1" }, { response: "Hello" }), event("run_completed"));
+    const feed = await admin.items(`${runPath("open")}/feed?level=bodies`);
+    expect(feed.flatMap(({ text }) => text ?? [])).toEqual(["Hel", "lo"]);
+
+    await new RunWriter(sender, "new").append(...smallRun());
+    expect((await new RunWriter(sender, "deleted").post({ from: 0, entries: smallRun() })).status).toBe(410);
+    expect(await listed(admin)).toHaveLength(content.runs.length + 1);
+  });
+});

@@ -46,6 +46,20 @@ test("a short password is refused without being repeated", async () => {
   expect(stderr).not.toContain("tiny");
 });
 
+test.each([
+  ["a second line", `${PASSWORD}\n   \n`],
+  ["colour codes", `\x1b[32m${PASSWORD}\x1b[0m\n`],
+  ["the zeros of UTF-16", Buffer.from(PASSWORD, "utf16le").toString()],
+])("a password with %s is refused, since nobody could type it", async (_, stdin) => {
+  const { code, stderr } = await site.run(["user", "add", "legal@example.com", "--password-stdin"], { stdin });
+  expect([code, stderr]).toEqual([1, expect.stringContaining("one line of UTF-8 text")]);
+});
+
+test("a space after a password, as cmd's echo leaves, is pointed out", async () => {
+  const added = await site.run(["user", "add", "desk@example.com", "--password-stdin"], { stdin: `${PASSWORD} \r\n` });
+  expect(added).toMatchObject({ code: 0, stderr: expect.stringContaining("ends with a space") });
+});
+
 test("taking a grant away says when a team still gives a level", async () => {
   await site.ok(["team", "add", "Back office"]);
   await site.ok(["team", "grant", "back office", "default", "bodies"]);

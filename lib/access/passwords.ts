@@ -11,7 +11,9 @@ const COST = { N: 2 ** 15, r: 8, p: 3 };
 export const password = z
   .string()
   .min(8, "must have at least 8 characters")
-  .max(1024, "must have at most 1,024 characters");
+  .max(1024, "must have at most 1,024 characters")
+  // Nobody could type such a password into the sign-in form.
+  .regex(/^[^\p{Cc}\uFFFD]*$/u, "must be one line of UTF-8 text, with no tab or other control character");
 
 const MAX_WAITING = 50;
 

@@ -15,6 +15,7 @@ async function add(email: string, { admin = false }: { admin?: boolean }): Promi
   const { addUser } = await import("../access/users");
   const password = (await text(process.stdin)).replace(/[\r\n]+$/, "");
   const user = await addUser(OPERATOR, { email, password, admin });
+  if (password !== password.trim()) tell("The password begins or ends with a space, which must be typed to sign in.");
   tell(`Added ${user.email}. Give them a level with: runglass grant ${user.email} default bodies`);
 }
 

@@ -87,6 +87,7 @@ test.skipIf(POSTGRES_URL)("backup and restore overwrite nothing, and refuse what
   expect(await refusal(empty, "backup", backup)).toContain("Set RUNGLASS_DATA");
   await site.ok(["backup", backup]);
   expect(await refusal(site, "backup", backup)).toContain("is not empty");
+  expect(await refusal(site, "backup", path.join(backup, "runglass.db"))).toContain("a backup is a folder");
   expect(await refusal(site, "restore", backup)).toContain("holds a site already");
 
   const file = path.join(backup, "runglass.db");

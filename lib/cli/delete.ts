@@ -38,6 +38,7 @@ async function deleteChosen(options: DeleteOptions, command: Command): Promise<v
   if (!options.yes) {
     const { runs } = await countRuns(OPERATOR, chosen);
     await print(`${runs}\n`);
+    if (runs === 0 && chosen.by !== "project") return tell("No run matches, so there is nothing to delete.");
     return tell(`This would delete ${counted(runs, "run")} for good. Nothing was deleted: add --yes to go ahead.`);
   }
 

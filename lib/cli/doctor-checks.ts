@@ -98,7 +98,10 @@ async function checkPublicUrl(): Promise<Finding> {
     return fail(`${url}/api/health answers ${health.status}. Check RUNGLASS_URL, the proxy and the server's log.`);
 
   const { site } = (await health.json().catch(() => ({}))) as { site?: string };
-  if (site !== (await siteSecrets()).keyId) return fail(`${url} is another site than this one. Correct RUNGLASS_URL.`);
+  if (site !== (await siteSecrets()).keyId)
+    return fail(
+      `${url} is another site than this one. Give this command the server's RUNGLASS_DATA or DATABASE_URL, or correct RUNGLASS_URL.`,
+    );
   const providers = await (await get("/api/auth/providers")).text();
   if (!providers.includes(`"${url}/api/auth/`))
     return fail(`The server at ${url} sends sign-in to another address. Start it with this RUNGLASS_URL.`);

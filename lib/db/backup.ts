@@ -9,6 +9,7 @@ import {
   readdirSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
@@ -58,6 +59,8 @@ export async function backUp(folder: string): Promise<void> {
   requireSqlite();
   const file = existingSqliteFile();
   const { secret, signingKey } = await siteSecrets();
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new Refusal(409, "not_a_folder", `${folder} is a file, and a backup is a folder. Name a new or empty one.`);
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new Refusal(409, "folder_not_empty", `${folder} is not empty. Give each backup a folder of its own.`);
   }

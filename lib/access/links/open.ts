@@ -13,7 +13,10 @@ export type FoundLink = { state: "live"; link: Rows.ShareLink & { creator: { ema
 const ASK_AGAIN = "Ask whoever shared it for a new one.";
 
 export const DEAD_LINKS: Record<DeadState, { cause: string; remedy: string }> = {
-  unknown: { cause: "This link is not valid", remedy: "Check that all of it was copied." },
+  unknown: {
+    cause: "This link is not valid",
+    remedy: "Check that all of it was copied. If it was, its run or its creator's account has been deleted.",
+  },
   expired: { cause: "This link has expired", remedy: ASK_AGAIN },
   revoked: { cause: "This link was revoked", remedy: ASK_AGAIN },
   suspended: {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { holdsWords, wordsOf } from "@/lib/outline/tree/find";
+import { holdsWords, typedWords } from "@/lib/runs/search/in-run";
 import { useIsVisible } from "@/app/_ui/use-media";
 import { feedOf, type RunSource } from "./source";
 
@@ -25,7 +25,7 @@ export function useBodyMatches(source: RunSource, query: string): BodyMatches {
     let report: ReturnType<typeof setTimeout> | undefined;
 
     async function scan(): Promise<void> {
-      const words = wordsOf(query);
+      const words = typedWords(query);
       const found = new Set<number>();
       let through = 0;
       for await (const batch of feedOf(source, { signal: reading.signal }).batches()) {

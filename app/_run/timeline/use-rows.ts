@@ -1,5 +1,5 @@
 import { useDeferredValue, useMemo, useState } from "react";
-import { stepHoldsWords, wordsOf } from "@/lib/outline/tree/find";
+import { stepHoldsWords, typedWords } from "@/lib/runs/search/in-run";
 import { isPlumbing, rowsOf, type Row } from "@/lib/outline/tree/rows";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import { useBodyMatches } from "../data/use-body-matches";
@@ -25,7 +25,7 @@ export function useRows(): Rows {
   const filter = FILTERS.get(address.show ?? "");
 
   const matches = useMemo(() => {
-    const words = wordsOf(query);
+    const words = typedWords(query);
     if (words.length === 0) return filter?.test ?? null;
     return (node: TreeNode): boolean =>
       (filter?.test(node) ?? true) &&

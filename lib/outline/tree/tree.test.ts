@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../../json/parse";
 import { failureOrigin } from "./failure";
-import { holdsWords, wordsOf } from "./find";
 import { Outline } from "./outline";
 import { pastIdle, scoreOf, textAt, treeAt } from "./playback";
 import { rowsOf } from "./rows";
@@ -204,14 +203,4 @@ test("a transcript leaves out resent history, but not words that were said twice
     response: [say("assistant", "Sure?")],
   };
   expect(transcriber.next(second)).toEqual({ request: [say("user", "yes")], response: second.response });
-});
-
-test("finding ignores case, accents, keys and encoded files", () => {
-  const body = { city: "Zürich と東京", image: "QUJD".repeat(100) };
-  expect(["ZURICH 東京", "city", "qujd", "zurich paris"].map((query) => holdsWords(body, wordsOf(query)))).toEqual([
-    true,
-    false,
-    false,
-    false,
-  ]);
 });

@@ -62,6 +62,19 @@ test("an extra step leaves the later ones aligned, and is the divergence rather 
   expect(comparison.first_divergence).toBe(2);
 });
 
+test("a step that only one run has stands under its own parent", async () => {
+  const tool = (id: string, parent: string, at: number) => step("tool_called", id, parent, [at, at + 1], { tool: id });
+  const around = [tool("root", "none", 0), tool("tools", "root", 0)];
+  await (await site.writer("went-on")).append(...around, tool("weather", "tools", 1), tool("reply", "root", 2));
+  await (await site.writer("stopped")).append(...around, tool("order", "tools", 1));
+  expect(rowsOf(await compare("default/went-on", "default/stopped")).slice(-4)).toEqual([
+    ["tools", "tools"],
+    ["weather", undefined, "missing"],
+    [undefined, "order", "missing"],
+    ["reply", undefined, "missing"],
+  ]);
+});
+
 test("runs in two projects are compared at the lower level, so sameness tells nothing hidden", async () => {
   const comparison = await compare("default/base", "other/answered");
   expect([comparison.level, comparison.first_divergence]).toEqual(["names", null]);

@@ -1,20 +1,8 @@
-import { diffLines, diffWordsWithSpace, type Change } from "diff";
 import { useMemo, useState, type ReactElement } from "react";
 import { plural } from "@/app/_ui/format";
+import { stretchesOf } from "./changes";
 
-const TIME_LIMIT_MS = 150;
 const CONTEXT_LINES = 3;
-
-/** By words where that is quick, else by lines, else as two wholes. */
-function changesOf(left: string, right: string): Pick<Change, "value" | "added" | "removed">[] {
-  return (
-    diffWordsWithSpace(left, right, { timeout: TIME_LIMIT_MS }) ??
-    diffLines(left, right, { timeout: TIME_LIMIT_MS }) ?? [
-      { value: left, added: false, removed: true },
-      { value: right, added: true, removed: false },
-    ]
-  );
-}
 
 /** Text that both runs have, with its middle folded away if it is long. */
 function Common({ text, open, onOpen }: { text: string; open: boolean; onOpen: () => void }): ReactElement {
@@ -47,21 +35,20 @@ export function TextDiff({
   left: string | null;
   right: string | null;
 }): ReactElement | null {
-  const changes = useMemo(() => changesOf(left ?? "", right ?? ""), [left, right]);
+  const stretches = useMemo(() => stretchesOf(left ?? "", right ?? ""), [left, right]);
   const [open, setOpen] = useState(false);
   if (left === null && right === null) return null;
 
-  const side = (text: string | null, own: "added" | "removed"): ReactElement => (
+  const side = (text: string | null, own: "left" | "right"): ReactElement => (
     <div className={SIDE}>
       {text === null && <span className="font-sans text-faint">None</span>}
-      {changes.map((change, at) => {
-        if (!change.added && !change.removed)
-          return <Common key={at} text={change.value} open={open} onOpen={() => setOpen(true)} />;
-        const Mark = own === "added" ? "ins" : "del";
+      {stretches.map(({ [own]: words, isChanged }, at) => {
+        if (!isChanged) return <Common key={at} text={words} open={open} onOpen={() => setOpen(true)} />;
+        const Mark = own === "right" ? "ins" : "del";
         return (
-          change[own] && (
-            <Mark key={at} className={`rounded-xs no-underline ${own === "added" ? "bg-good/22" : "bg-bad/20"}`}>
-              {change.value}
+          words !== "" && (
+            <Mark key={at} className={`rounded-xs no-underline ${own === "right" ? "bg-good/22" : "bg-bad/20"}`}>
+              {words}
             </Mark>
           )
         );
@@ -76,8 +63,8 @@ export function TextDiff({
         {!isSame && <span className="flex-1 pl-px">{title} of B</span>}
       </h3>
       <div className="grid auto-cols-fr grid-flow-col divide-x rounded-lg border bg-sunken">
-        {side(left, "removed")}
-        {!isSame && side(right, "added")}
+        {side(left, "left")}
+        {!isSame && side(right, "right")}
       </div>
     </section>
   );

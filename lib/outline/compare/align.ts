@@ -57,6 +57,18 @@ function differencesOf(left: Row, right: Row, leftSides: Sides, rightSides: Side
   return DIFFERENCES.filter((difference) => differs[difference]);
 }
 
+/** Rows that only one run has. The deeper comes first, so that each stays under its parent and not under the other run's. */
+function* interleave(left: readonly Row[], right: readonly Row[]): Generator<Pair> {
+  for (let leftAt = 0, rightAt = 0; leftAt < left.length || rightAt < right.length;) {
+    const isLeft = (left[leftAt]?.depth ?? -1) >= (right[rightAt]?.depth ?? -1);
+    yield {
+      left: isLeft ? (left[leftAt++] ?? null) : null,
+      right: isLeft ? null : (right[rightAt++] ?? null),
+      differences: ["missing"],
+    };
+  }
+}
+
 /** Every row of both runs once, in each run's own order. */
 export function align(left: Compared, right: Compared): Pair[] {
   const known = new Map<string, number>();
@@ -64,16 +76,26 @@ export function align(left: Compared, right: Compared): Pair[] {
   const stretches: Stretch[] = diffArrays(...identities, { maxEditLength: MAX_EDITS }) ?? commonStart(...identities);
   const sidesIn = ({ sides }: Compared, row: Row): Sides => sides.get(row.node.step.id) ?? NO_SIDES;
 
-  let [leftAt, rightAt] = [0, 0];
-  return stretches.flatMap(({ count, added, removed }) =>
-    Array.from({ length: count }, (): Pair => {
-      const one = added ? null : (left.rows[leftAt++] ?? null);
-      const other = removed ? null : (right.rows[rightAt++] ?? null);
-      const differences: Difference[] =
-        one && other ? differencesOf(one, other, sidesIn(left, one), sidesIn(right, other)) : ["missing"];
-      return { left: one, right: other, differences };
-    }),
-  );
+  const pairs: Pair[] = [];
+  const [lefts, rights] = [left.rows.values(), right.rows.values()];
+  let [leftOnly, rightOnly]: [Row[], Row[]] = [[], []];
+  const take = (rows: Iterator<Row>, count: number): Row[] =>
+    Array.from({ length: count }, () => rows.next().value as Row);
+  // The empty stretch at the end closes the last gap.
+  for (const { count, added, removed } of [...stretches, { count: 0 }]) {
+    if (removed) leftOnly = leftOnly.concat(take(lefts, count));
+    else if (added) rightOnly = rightOnly.concat(take(rights, count));
+    else {
+      for (const pair of interleave(leftOnly, rightOnly)) pairs.push(pair);
+      [leftOnly, rightOnly] = [[], []];
+      for (const one of take(lefts, count)) {
+        const other = rights.next().value as Row;
+        const differences = differencesOf(one, other, sidesIn(left, one), sidesIn(right, other));
+        pairs.push({ left: one, right: other, differences });
+      }
+    }
+  }
+  return pairs;
 }
 
 /** Where the runs first part. A step that only ended differently gives way to a difference inside it, which came sooner. */

@@ -1,30 +1,13 @@
 import clsx from "clsx";
-import { Component, memo, type ReactElement, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+import { Component, lazy, memo, Suspense, type ReactElement, type ReactNode } from "react";
+import { useInBrowser } from "@/app/_ui/time";
 import { useClipped } from "./long-text";
 
 /** Past this the parser would hold the page up, and the text is shown as it is. */
 const LONGEST_MARKDOWN = 12_000;
-const PLUGINS = [remarkGfm];
 
-// Run content is only ever text: an image is named and not loaded, and a heading does not join the page's outline.
-const Heading = ({ children }: { children?: ReactNode }): ReactElement => <p className="heading">{children}</p>;
-const COMPONENTS: Components = {
-  img: ({ alt, src }) => (
-    <span className="text-faint">[Image not loaded: {[alt, src].filter(Boolean).join(", ")}]</span>
-  ),
-  a: ({ href, children }) =>
-    /^(https?:\/\/|mailto:)/i.test(href ?? "") ? (
-      <a href={href} title={href} target="_blank" rel="noreferrer nofollow" className="link">
-        {children}
-      </a>
-    ) : (
-      <span>{children}</span>
-    ),
-  input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
-  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
-};
+// The parser is the run page's largest library, and the first rows should not wait for it.
+const RenderedMarkdown = lazy(() => import("./rendered-markdown"));
 
 /** Quotes nested thousands deep overflow the parser's stack. */
 class OrPlain extends Component<{ plain: ReactNode; children: ReactNode }, { failed: boolean }> {
@@ -41,7 +24,9 @@ class OrPlain extends Component<{ plain: ReactNode; children: ReactNode }, { fai
 
 export const Markdown = memo(function Markdown({ text, typing }: { text: string; typing?: boolean }): ReactElement {
   const { shown, more } = useClipped(text, LONGEST_MARKDOWN);
+  const inBrowser = useInBrowser();
   const plain = <p>{shown}</p>;
+  const waiting = <p className="appear-late [animation-delay:600ms]!">{shown}</p>;
   return (
     <div>
       <div dir="auto" className={clsx("markdown", typing && "typing")}>
@@ -49,9 +34,7 @@ export const Markdown = memo(function Markdown({ text, typing }: { text: string;
           plain
         ) : (
           <OrPlain plain={plain}>
-            <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-              {shown}
-            </ReactMarkdown>
+            <Suspense fallback={waiting}>{inBrowser ? <RenderedMarkdown text={shown} /> : waiting}</Suspense>
           </OrPlain>
         )}
       </div>

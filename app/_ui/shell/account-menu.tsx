@@ -1,7 +1,6 @@
 "use client";
 
 import { LogOut, Settings, UserRound } from "lucide-react";
-import { signOut } from "next-auth/react";
 import type { ReactElement } from "react";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../menu";
 import { ThemeChoices } from "../theme-choices";
@@ -9,6 +8,11 @@ import { ThemeChoices } from "../theme-choices";
 export interface ShellUser {
   email: string;
   admin: boolean;
+}
+
+// Loaded only now, since this menu is on every page.
+async function signOut(): Promise<void> {
+  await (await import("next-auth/react")).signOut({ callbackUrl: "/" });
 }
 
 export function AccountMenu({ user }: { user: ShellUser }): ReactElement {
@@ -35,7 +39,7 @@ export function AccountMenu({ user }: { user: ShellUser }): ReactElement {
       <MenuSeparator />
       <ThemeChoices />
       <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={() => void signOut({ callbackUrl: "/" })}>
+      <MenuItem icon={LogOut} onSelect={() => void signOut()}>
         Sign out
       </MenuItem>
     </Menu>

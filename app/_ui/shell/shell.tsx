@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Logo } from "../logo";
+import { projectPath } from "../paths";
 import { AccountMenu, type ShellUser } from "./account-menu";
 import { SiteNav, type ShellProject } from "./site-nav";
 
@@ -30,10 +31,16 @@ interface ShellProps {
   children: ReactNode;
 }
 
+/** Someone who sees usage and no bodies is here for the figures. */
+function homeOf(projects: readonly ShellProject[]): string {
+  const measured = projects.find(({ level }) => level === "usage");
+  return measured && projects.every(({ level }) => level !== "bodies") ? projectPath(measured.name) : "/";
+}
+
 export function Shell({ user, projects, children }: ShellProps): ReactElement {
   const bar = (
     <>
-      <Link href="/" className="flex shrink-0 rounded-md">
+      <Link href={homeOf(projects)} prefetch={false} className="flex shrink-0 rounded-md">
         <Logo compact />
       </Link>
       <SiteNav projects={projects} admin={user.admin} />

@@ -16,7 +16,7 @@ import { dataOf } from "./step-facts";
 
 const RUN_KEYS = new Set("surface platform user thread_id tags metadata environment release".split(" "));
 const SHOWN_ELSEWHERE = new Set(
-  "runglass span_id started_at source title error thread kind root spec telemetry experiment_sha256".split(" "),
+  "runglass agent span_id started_at source title error thread kind root spec telemetry experiment_sha256".split(" "),
 );
 
 function Outcome(): ReactElement | null {
@@ -89,6 +89,7 @@ export function RunSummary(): ReactElement {
                   <CopyButton text={run.id} label="Copy the run's id" className="-my-1" />
                 </span>,
               ],
+              ["Agent", run.agent],
               ["Source", SOURCE_NAMES[run.source]],
               ["Began", <Time key="time" at={run.started_at} format="exact" />],
               ["Recorded for", asString(asObject(asObject(data.telemetry).live).receives)],

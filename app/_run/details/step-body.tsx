@@ -29,7 +29,12 @@ const TITLES = new Map([["args", "Arguments"]]);
 export function ErrorBlock({ error, stack }: { error: string; stack?: string | null }): ReactElement {
   // Some clients send the stack as the rest of the message.
   const [message = "", ...rest] = error.split("\n");
-  const trace = stack ?? rest.join("\n").trim();
+  const told = stack?.startsWith(error) ? stack.slice(error.length) : (stack ?? rest.join("\n"));
+  // LangChain puts two blank lines between the frames of a Python traceback.
+  const trace = told
+    .replace(/\n{3,}/g, "\n")
+    .replace(/^\n+/, "")
+    .trimEnd();
   return (
     <Block title="Error" copy={stack ? `${error}\n${stack}` : error}>
       <Well bad>

@@ -11,7 +11,7 @@ import { LEVELS, reaches, type Level } from "@/lib/levels/level";
 import { sourceUrl, type RunSource } from "../data/source";
 
 const KEYS: KeyList = [
-  ["Next or previous step", "J", "K"],
+  ["In the timeline: next or previous step", "J", "K"],
   ["In the tree: move, close, open", "↑", "↓", "←", "→"],
   ["Next failed step", "E"],
   ["Back to the run's summary", "Esc"],

@@ -1,8 +1,10 @@
+import clsx from "clsx";
 import { Lock, ShieldX } from "lucide-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { Button } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { Notice } from "@/app/_ui/notice";
+import { useInBrowser } from "@/app/_ui/time";
 import { failureOrigin } from "@/lib/outline/tree/failure";
 import { treeOf } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/runs/run-view";
@@ -21,6 +23,7 @@ import { SceneContext, type Scene } from "./scene";
 interface OpenRunProps {
   source: RunSource;
   initial: RunDetail;
+  opening: string;
   startStep: string | null;
   actions: (run: RunDetail) => ReactNode;
 }
@@ -36,14 +39,16 @@ function Refused({ reason }: { reason: string }): ReactElement {
   );
 }
 
-export function OpenRun({ source, initial, startStep, actions }: OpenRunProps): ReactElement {
+export function OpenRun({ source, initial, opening, startStep, actions }: OpenRunProps): ReactElement {
   // A provrun run has one part, so there is nothing to stay for.
-  const { grown, state, refusal } = useFeed(source, initial.source !== "provrun" && !source.unverified);
+  const { grown, state, refusal } = useFeed(source, opening, initial.source !== "provrun" && !source.unverified);
   const { outline } = grown;
   const run = useRun(source, initial, outline);
   const costs = useCosts(source, run);
   const related = useRelated(source, run);
   const [address, setAddress] = useAddress();
+  // The first rows come with the HTML, and take no click until the scripts have come too.
+  const isReady = useInBrowser();
 
   const whole = useMemo(() => treeOf(grown.outline, costs), [grown, costs]);
   const player = usePlayer(whole, address.t, (t) => setAddress({ t }));
@@ -75,11 +80,11 @@ export function OpenRun({ source, initial, startStep, actions }: OpenRunProps): 
     address,
     setAddress,
   };
-  const marker = <FeedMarker state={state} run={run} done={outline.outcome !== null} />;
+  const marker = <FeedMarker state={state} run={run} done={isReady && outline.outcome !== null} />;
   const stood = moment === null ? undefined : { tree, elapsed: moment - whole.start };
   return (
     <SceneContext value={scene}>
-      <div className="flex h-full min-h-96 flex-col">
+      <div className={clsx("flex h-full min-h-96 flex-col", !isReady && "pointer-events-none")}>
         <RunHeader run={run} shared={source.share !== undefined} actions={actions(run)} marker={marker} stood={stood} />
         {source.unverified && (
           <Notice tone="warn" icon={ShieldX} className="rounded-none border-b px-4!">

@@ -79,7 +79,8 @@ export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
 
   const isPlayingBeside = moment !== null && view === "timeline";
   return (
-    <Group className="min-h-0 flex-1">
+    // The server draws this for a phone too, since it does not know the width.
+    <Group className="min-h-0 flex-1 max-md:[&>#details]:hidden! max-md:[&>#view]:basis-full!">
       <Panel id="view" defaultSize="60%" minSize="25%">
         <Views view={view} phone={false} />
       </Panel>
@@ -88,9 +89,7 @@ export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
         className="w-px bg-line outline-none hover:bg-accent focus-visible:bg-accent focus-visible:ring-1 focus-visible:ring-accent max-md:hidden"
       />
       <Panel id="details" defaultSize="40%" minSize="22%">
-        <div className="h-full max-md:invisible">
-          {chosen ? <StepDetails node={chosen} /> : isPlayingBeside ? <Transcript /> : <RunSummary />}
-        </div>
+        {chosen ? <StepDetails node={chosen} /> : isPlayingBeside ? <Transcript /> : <RunSummary />}
       </Panel>
     </Group>
   );

@@ -10,6 +10,8 @@ import { OpenRun } from "./open-run";
 export interface RunExplorerProps {
   /** Already cut to the level in force. */
   run: RunDetail;
+  /** The first items of its feed, as NDJSON. */
+  opening?: string;
   /** The viewer's own level. With it, the page offers the levels below through `?level=`. */
   ownLevel?: Level;
   /** A share link's token. With it, nothing links to the rest of the site. */
@@ -20,7 +22,7 @@ export interface RunExplorerProps {
   actions?: ReactNode;
 }
 
-function Explorer({ run, ownLevel, share, startStep, actions }: RunExplorerProps): ReactElement {
+function Explorer({ run, opening = "", ownLevel, share, startStep, actions }: RunExplorerProps): ReactElement {
   const [unverified, setUnverified] = useState(false);
   const { project, id, level } = run;
   const source = useMemo(() => ({ project, id, level, share, unverified }), [project, id, level, share, unverified]);
@@ -32,7 +34,7 @@ function Explorer({ run, ownLevel, share, startStep, actions }: RunExplorerProps
 
   if (run.evidence === "broken" && !unverified)
     return <BrokenRun run={run} source={source} actions={buttons(run)} onOpen={() => setUnverified(true)} />;
-  return <OpenRun source={source} initial={run} startStep={startStep ?? null} actions={buttons} />;
+  return <OpenRun source={source} initial={run} opening={opening} startStep={startStep ?? null} actions={buttons} />;
 }
 
 /** The whole run page. It fills its parent, which must have a height. */

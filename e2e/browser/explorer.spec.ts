@@ -229,6 +229,16 @@ test("the player shows the tree, totals and text as they stood", async ({ page, 
   await expect(page.getByRole("treeitem")).toHaveText(CALLS.slice(0, 2));
 });
 
+test("a sealed run's first rows come with its HTML, and wait for no script", async ({ page, browser, open }) => {
+  await open(supportRun());
+  const plain = await browser.newPage({ javaScriptEnabled: false, storageState: await page.context().storageState() });
+  await plain.goto(page.url());
+  await expect(plain.getByRole("treeitem")).toHaveText(CALLS);
+  await plain.setViewportSize({ width: 375, height: 740 });
+  expect((await plain.getByRole("tree").boundingBox())?.width).toBe(375);
+  await plain.close();
+});
+
 test("a long run keeps few rows in the page, and its last step can be reached", async ({ page, open }) => {
   const steps = Array.from({ length: 10_000 }, (_, index) =>
     step("tool_called", `s${index}`, null, [index, index + 1], { tool: `tool_${index % 7}` }),

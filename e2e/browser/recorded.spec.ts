@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, signIn, test } from "../support/browser";
-import { consoleErrors, expectAccessible, feedMarker, pageOf, stepRow } from "../support/explorer";
+import { consoleErrors, expectAccessible, feedMarker, pageOf, stepRow, supportRun } from "../support/explorer";
 
 const FIXTURES = path.resolve("fixtures/evidence");
 const AUDIT = "run-20261112T153618Z-1a0db3b6";
@@ -89,6 +89,24 @@ test("a broken run shows its problems, and opens its events only on request", as
   await page.getByRole("button", { name: "Open the events anyway" }).click();
   await expect(stepRow(page, /./).first()).toBeVisible();
   await expect(page.getByText("Unverified.")).toBeVisible();
+});
+
+test("a run that was changed since it was sealed opens on its problems, with none of its steps", async ({
+  page,
+  site,
+}) => {
+  const { id } = await (await site.writer()).append(...supportRun());
+  await signIn(page, await site.member("usage"), pageOf(id));
+  await expect(stepRow(page, "find_order")).toBeVisible();
+  await expect(feedMarker(page)).toHaveText("Ended");
+
+  await site.sql(
+    `UPDATE "Part" SET "sealedAt" = 'never' WHERE "runKey" = (SELECT "key" FROM "Run" WHERE "id" = $1)`,
+    id,
+  );
+  const html = await (await page.reload())?.text();
+  await expect(page.getByRole("list", { name: "Problems" })).toContainText("seal-signature");
+  expect(html).not.toContain("tool_called");
 });
 
 test("a run with no manifest says why it is not verified", async ({ page, site }) => {

@@ -23,7 +23,7 @@ export function sourceUrl(source: RunSource, path = "", query: Record<string, st
 }
 
 // An item wraps data that may itself be nested to the limit.
-function parseItem(text: string): FeedItem {
+export function parseItem(text: string): FeedItem {
   return parseJson(text, MAX_JSON_DEPTH + 2) as unknown as FeedItem;
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from "@/app/_ui/api";
 import { useIsVisible } from "@/app/_ui/use-media";
 import { Outline } from "@/lib/outline/tree/outline";
 import type { FeedState } from "@/sdk/src/feed";
-import { feedOf, type RunSource } from "./source";
+import { feedOf, parseItem, type RunSource } from "./source";
 
 export interface FollowedRun {
   /** A new object whenever events were added, and the same one when only text was. */
@@ -20,10 +20,16 @@ function redrawMs(outline: Outline): number {
   return 30 + outline.steps.size / 100;
 }
 
-/** Follows a run's feed into an outline, for as long as the tab is visible. */
-export function useFeed(source: RunSource, stay: boolean): FollowedRun {
+function grownFrom(opening: string): FollowedRun["grown"] {
+  const outline = new Outline();
+  for (const item of opening.split("\n").filter(Boolean).map(parseItem)) if (item.type !== "dropped") outline.add(item);
+  return { outline, events: outline.events };
+}
+
+/** Follows a run's feed into an outline, on from its opening, for as long as the tab is visible. */
+export function useFeed(source: RunSource, opening: string, stay: boolean): FollowedRun {
   const [followed, setFollowed] = useState<FollowedRun>(() => ({
-    grown: { outline: new Outline(), events: 0 },
+    grown: grownFrom(opening),
     state: "connecting",
     refusal: null,
   }));

@@ -46,7 +46,7 @@ function Ruler({ layout }: { layout: Layout }): ReactElement {
 
 function useLayout(): Layout {
   const scene = useScene();
-  const { whole, ticking, moment, address } = scene;
+  const { run, whole, ticking, moment, address } = scene;
   const present = presentOf(scene, useNow(ticking && moment === null));
   const zoomed = useMemo(
     () => (address.zoom ? whole.nodes.find(({ step }) => step.id === address.zoom) : undefined),
@@ -56,8 +56,9 @@ function useLayout(): Layout {
   return {
     axis: zoomed ? axisOf(zoomed.start, zoomed.end ?? latest) : axisOf(whole.start, latest),
     present,
-    tokens: whole.sums.input !== null || whole.sums.output !== null,
-    cost: whole.sums.cost !== null,
+    // The run's totals come before its steps' figures, so the columns do not shift when those arrive.
+    tokens: (run.input_tokens ?? run.output_tokens ?? whole.sums.input ?? whole.sums.output) !== null,
+    cost: (run.cost_usd ?? whole.sums.cost) !== null,
   };
 }
 
@@ -73,6 +74,8 @@ function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElem
     getScrollElement: () => box.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 12,
+    // For the server, which has no window to measure.
+    initialRect: { width: 0, height: PAGE_ROWS * ROW_HEIGHT },
   });
 
   const step = chosen?.step;

@@ -7,9 +7,11 @@ import { RunExplorer } from "@/app/_run/run-explorer";
 import { runPath } from "@/app/_ui/paths";
 import { levelOnRun } from "@/lib/access/levels";
 import { linkCeilingOf } from "@/lib/access/links/manage";
+import { isRefusal } from "@/lib/errors/refusal";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
 import { isLevel, lowerOf, reaches } from "@/lib/levels/level";
 import { getRun } from "@/lib/runs/read/get-run";
+import { readOpening } from "@/lib/runs/read/opening";
 
 interface RunPageProps {
   params: Promise<{ project: string; id: string }>;
@@ -21,18 +23,26 @@ export async function generateMetadata({ params }: RunPageProps): Promise<Metada
   return { title: `Run ${(await params).id}` };
 }
 
+function nullIfRefused(error: unknown): null {
+  if (isRefusal(error)) return null;
+  throw error;
+}
+
 export default async function RunPage({ params, searchParams }: RunPageProps): Promise<ReactElement> {
   const [name, query] = await Promise.all([params, searchParams]);
   const viewer = await pageViewer(runPath(name), query);
   const ownLevel = (await levelOnRun(viewer, name)) ?? notFound();
   // An address from a colleague may name a level above this viewer's, and should still open.
   const level = isLevel(query.level) && reaches(ownLevel, query.level) ? query.level : ownLevel;
-  const run = await orNotFound(getRun(viewer, name, level));
+  const stored = await orNotFound(getRun(viewer, name, level));
+  const opening = stored.evidence === "sealed" ? await readOpening(viewer, name, level).catch(nullIfRefused) : "";
+  // The check may just have found that the run no longer verifies.
+  const run = opening === null ? await orNotFound(getRun(viewer, name, level)) : stored;
   const actions = (
     <>
       <ShareButton run={name} shown={level} highest={lowerOf(ownLevel, await linkCeilingOf(name.project))} />
       {viewer.admin && <ReadersButton run={name} />}
     </>
   );
-  return <RunExplorer run={run} ownLevel={ownLevel} actions={actions} />;
+  return <RunExplorer run={run} opening={opening ?? ""} ownLevel={ownLevel} actions={actions} />;
 }

@@ -76,6 +76,7 @@ describe("search", () => {
   test("below bodies finds names alone, and quotes nothing else", async () => {
     expect(await idsFor(finance, { q: "timeout" })).toEqual([]);
     expect((await firstFor(support, "carrier")).match).toEqual({ step: "look", text: "ask_carrier", marks: [[4, 11]] });
+    expect((await firstFor(support, "ask_carrier")).match?.marks).toEqual([[0, 11]]);
   });
 
   test.each([TRACE, ` "${TRACE}", `, `0x${TRACE.toUpperCase()}`, `${TRACE}~2`])(

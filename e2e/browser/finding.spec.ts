@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { expect, signIn, test } from "../support/browser";
 import { consoleErrors, expectAccessible, secondsIn } from "../support/explorer";
 import { tell } from "../support/finding";
-import type { Site } from "../support/site";
+import type { Member, Site } from "../support/site";
 
 const DAY = 24 * 3600;
 
@@ -27,12 +27,16 @@ async function office(site: Site, level: "names" | "usage" | "bodies") {
   return { project, member: await site.member(level, { project }) };
 }
 
+/** The list takes keys and clicks once its scripts run, which is when it asks for changes. */
+function openList(page: Page, member: Member) {
+  return Promise.all([page.waitForRequest("**/changes"), signIn(page, member)]);
+}
+
 const titles = (page: Page) => page.getByRole("table", { name: "Runs" }).getByRole("link");
 
 test("a search shows where the words are, and opens that step", async ({ page, site }) => {
   const errors = consoleErrors(page);
-  await signIn(page, (await office(site, "bodies")).member);
-  await page.waitForLoadState("load");
+  await openList(page, (await office(site, "bodies")).member);
   await page.getByRole("searchbox").pressSequentially("zurich left", { delay: 120 });
   await expect(page).toHaveURL(/q=zurich\+left$/);
   await expect(page.locator("mark")).toHaveText(["left", "Zürich"]);
@@ -49,7 +53,7 @@ test("a search shows where the words are, and opens that step", async ({ page, s
 });
 
 test("the search waits while an input method composes", async ({ page, site }) => {
-  await signIn(page, (await office(site, "bodies")).member);
+  await openList(page, (await office(site, "bodies")).member);
   const asked: (string | null)[] = [];
   page.on("request", (request) => asked.push(new URL(request.url()).searchParams.get("q")));
   await page.getByRole("searchbox").click();
@@ -66,7 +70,7 @@ test("filters and order work from the keyboard, stay in the address, and apply t
   site,
 }) => {
   const errors = consoleErrors(page);
-  await signIn(page, (await office(site, "bodies")).member);
+  await openList(page, (await office(site, "bodies")).member);
   await page.getByRole("button", { name: "Tokens" }).click();
   await expect(titles(page)).toHaveText(["Parcel", "Letter", "Trip"]);
 
@@ -94,8 +98,25 @@ test("filters and order work from the keyboard, stay in the address, and apply t
   expect(errors).toEqual([]);
 });
 
-test("the list says what the level keeps from a search, and why an address is wrong", async ({ page, site }) => {
-  await signIn(page, (await office(site, "names")).member, "/?q=zurich");
+test("the arrows lead from the search through the rows, and going back returns to the row", async ({ page, site }) => {
+  await openList(page, (await office(site, "bodies")).member);
+  await page.getByRole("button", { name: "Duration" }).click();
+  await expect(page).toHaveURL(/sort=duration/);
+  await page.keyboard.press("/");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowDown");
+  const second = titles(page).filter({ hasText: "Letter" });
+  await expect(second).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "Letter" })).toBeVisible();
+  await page.goBack();
+  await expect(second).toBeFocused();
+});
+
+test("the list says what the level hides, and why an address is wrong", async ({ page, site }) => {
+  await signIn(page, (await office(site, "names")).member);
+  await expect(page.getByRole("note")).toHaveText("Your level hides titles, errors, tokens and cost.");
+  await page.goto(`${site.url}/?q=zurich`);
   await expect(page.getByRole("note")).toContainText("only names and ids are searched");
   await expect(page.getByText("No run matches")).toBeVisible();
   await page.goto(`${site.url}/?since=yesterday`);
@@ -105,7 +126,7 @@ test("the list says what the level keeps from a search, and why an address is wr
 for (const level of ["usage", "bodies"] as const) {
   test(`at ${level}, two runs chosen in the list open on their first divergence`, async ({ page, site }) => {
     const errors = consoleErrors(page);
-    await signIn(page, (await office(site, level)).member);
+    await openList(page, (await office(site, level)).member);
     await page.getByRole("checkbox").nth(2).check();
     await page.getByRole("checkbox").nth(1).check();
     await page.keyboard.press("c");
@@ -140,6 +161,10 @@ test.describe("in another zone", () => {
       const runs = page.getByRole("region", { name: "Runs", exact: true });
       await expect(runs).toContainText("3 1 failed (33%)");
       await expect(page.getByText(level === "usage" ? "1,000 in, 20 out" : "Tokens and cost are hidden")).toBeVisible();
+      await expect(page.getByRole("link", { name: "Runglass" })).toHaveAttribute(
+        "href",
+        level === "usage" ? `/p/${project}` : "/",
+      );
       await expectAccessible(page);
 
       await page.getByRole("tab", { name: "By agent" }).click();

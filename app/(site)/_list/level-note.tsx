@@ -7,7 +7,7 @@ import { fieldsIn } from "./fields";
 
 const list = new Intl.ListFormat("en-US");
 
-/** Says what the search, the filters and the order cannot reach, so that a short list is not taken for the whole truth. */
+/** Says what the level hides, and above all from the search, the filters and the order, so that a short list is not taken for the whole truth. */
 export function LevelNote({
   address,
   projects,
@@ -32,11 +32,15 @@ export function LevelNote({
     (address.sort === "tokens" || address.sort === "cost") &&
       below("usage", `${address.sort}, so runs without it come last, by time`),
   ].filter(Boolean);
-  if (notes.length === 0) return null;
+  const columns = projects.some(({ level }) => level === "usage")
+    ? [below("bodies", "titles and errors"), below("usage", "tokens and cost")]
+    : [below("usage", "titles, errors, tokens and cost")];
+  const words = (notes.length > 0 ? notes : columns.filter(Boolean)).join(" ");
+  if (words === "") return null;
   return (
     <p role="note" className="flex shrink-0 gap-2 border-b bg-sunken px-4 py-1.5 text-xs text-faint">
       <EyeOff className="mt-px size-3.5 shrink-0" />
-      {notes.join(" ")}
+      {words}
     </p>
   );
 }

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ArrowUp, ChevronRight, SearchX } from "lucide-react";
-import { useState, type ReactElement } from "react";
+import { useRef, useState, type ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { Button, ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
@@ -28,7 +28,7 @@ import { useLivePage } from "./use-live-page";
 const KEYS: KeyList = [
   ["Search", "/"],
   ["Add a filter", "F"],
-  ["Next or previous run", "J", "K"],
+  ["Next or previous run", "J", "K", "↓", "↑"],
   ["Open the run", "Enter"],
   ["Choose the run for comparing", "X"],
   ["Compare the two chosen", "C"],
@@ -76,7 +76,8 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
   const listed = new Set(runs.map(runKey));
   const waiting = page.runs.filter((run) => !listed.has(runKey(run))).length;
 
-  const [only] = projects.length === 1 ? projects : [];
+  const scroller = useRef<HTMLDivElement>(null);
+  const [level, ...otherLevels] = new Set(projects.map((project) => project.level));
   const writable = projects.filter(({ level }) => level === "bodies").map(({ name }) => name);
   const hasUsage = projects.some(({ level }) => reaches(level, "usage"));
   const isNarrowed = shown.q !== undefined || shown.cursor !== undefined || fieldsIn(shown).length > 0;
@@ -86,7 +87,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
       <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
         <div className="mr-2 flex h-8 items-center gap-2">
           <h1 className="text-lg font-semibold tracking-tight">Runs</h1>
-          {only && <LevelBadge level={only.level} />}
+          {level && otherLevels.length === 0 && <LevelBadge level={level} />}
         </div>
         {!hasNoRuns && (
           <div className="flex min-w-0 flex-1 flex-wrap items-center gap-2 max-lg:order-last max-lg:basis-full">
@@ -95,6 +96,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
               placeholder={writable.length > 0 ? "Search any words or an id" : "Search names or an id"}
               busy={isLoading}
               onSearch={(q) => change({ q: q || undefined })}
+              onLeave={() => scroller.current?.querySelector<HTMLElement>("tbody a")?.focus()}
             />
             <Filters address={address} hasBodies={writable.length > 0} onChange={change} />
           </div>
@@ -109,10 +111,11 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
           <KeysDialog keys={KEYS} />
         </div>
       </div>
-      <LevelNote address={shown} projects={projects} />
+      {!hasNoRuns && <LevelNote address={shown} projects={projects} />}
       <div className="relative min-h-0 flex-1">
         <div
           key={url}
+          ref={scroller}
           aria-busy={isLoading}
           className={clsx("relative h-full overflow-y-auto", chosen.length > 0 && "pb-16")}
         >

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import Link from "next/link";
-import { useRef, type ReactElement, type ReactNode } from "react";
+import { useEffect, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatCompact, formatCount, formatDuration, UNKNOWN } from "@/app/_ui/format";
 import { runKey, runPath } from "@/app/_ui/paths";
@@ -21,19 +21,34 @@ const FIGURE = "text-right tabular-nums";
 const COLUMNS = {
   choice: "w-9 p-0!",
   status: "w-28 pl-0! max-md:w-6",
-  project: "w-28 max-xl:hidden",
-  agent: "w-38 max-lg:hidden",
-  models: "w-44 max-lg:hidden",
+  project: "w-24 max-xl:hidden",
+  agent: "w-34 max-lg:hidden",
+  models: "w-40 max-lg:hidden",
   steps: `w-16 max-md:hidden ${FIGURE}`,
   duration: `w-22 max-sm:hidden ${FIGURE}`,
   tokens: `w-20 max-md:hidden ${FIGURE}`,
   cost: `w-22 max-md:hidden ${FIGURE}`,
-  began: `w-34 pr-4! max-sm:w-30 ${FIGURE}`,
+  began: `w-38 pr-4! max-sm:w-28 ${FIGURE}`,
 };
 
 interface Shown {
   project: boolean;
+  /** Where no title is shown, the agent names the run and needs no column. */
+  agent: boolean;
   usage: boolean;
+}
+
+/** The run that was opened from the list, so that going back returns to its row. */
+let lastOpened: string | null = null;
+
+function remember(run: ListedRun): void {
+  lastOpened = runKey(run);
+}
+
+function recall(): string | null {
+  const key = lastOpened;
+  lastOpened = null;
+  return key;
 }
 
 function Hidden(): ReactElement {
@@ -46,7 +61,7 @@ function Hidden(): ReactElement {
 
 function Snippet({ match: { text, marks } }: { match: RunMatch }): ReactElement {
   return (
-    <p className="mb-1.5 line-clamp-2 text-xs wrap-anywhere whitespace-normal">
+    <p className="line-clamp-2 text-xs wrap-anywhere whitespace-normal">
       {marks.map(([from, to], at) => (
         <span key={from}>
           {text.slice(marks[at - 1]?.[1] ?? 0, from)}
@@ -71,10 +86,15 @@ function RunRow({ run, shown, q, isChosen, onChoose }: RunRowProps): ReactElemen
   const hasUsage = reaches(run.level, "usage");
   const [model, ...otherModels] = run.models;
   const title = titleOf(run);
+  const duration = formatDuration(durationOf(run, now));
+  const tokens = tokensOf({ input: run.input_tokens ?? null, output: run.output_tokens ?? null });
   return (
-    <tr className="relative h-10 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-checked:bg-accent-soft has-focus-visible:bg-accent-soft">
+    <tr
+      data-run={runKey(run)}
+      className="relative h-9 max-sm:h-13 scroll-mt-8 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-checked:bg-accent-soft has-focus-visible:bg-accent-soft"
+    >
       <td className={COLUMNS.choice}>
-        <label className="relative z-1 grid h-9 cursor-pointer place-items-center pl-1">
+        <label className="relative z-1 grid h-8 cursor-pointer place-items-center pl-1">
           <input
             type="checkbox"
             aria-label={`Compare ${title}`}
@@ -87,31 +107,29 @@ function RunRow({ run, shown, q, isChosen, onChoose }: RunRowProps): ReactElemen
       <td className={clsx(COLUMNS.status, "max-md:text-clip! max-md:[&_span_span]:sr-only")}>
         <StatusMark status={run.status} />
       </td>
-      <td>
-        <div className={clsx("flex items-center gap-2", run.match && "pt-1.5")}>
+      <td className="py-1.5">
+        <div className="flex items-center gap-2">
           <Link
             // A match too deep in a run for a snippet is left to the run page's own search.
             href={runPath(run, run.match ? { step: run.match.step } : { find: q })}
             prefetch={false}
-            className="truncate font-medium text-ink outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+            title={run.error ?? title}
+            onClick={() => remember(run)}
+            className="truncate font-medium text-ink outline-none max-sm:line-clamp-2 max-sm:whitespace-normal max-sm:wrap-anywhere after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
           >
             {title}
           </Link>
           {run.sample && <Badge>Sample</Badge>}
           {run.evidence === "broken" && <Badge tone="bad">Does not verify</Badge>}
-          <span
-            className={clsx(
-              "min-w-0 flex-1 basis-0 truncate text-xs max-sm:hidden",
-              run.error ? "text-bad" : "font-mono text-faint",
-            )}
-          >
-            {run.error ?? (title !== run.id && run.id)}
-          </span>
+          {title === run.agent && (
+            <span className="min-w-0 flex-1 basis-0 truncate font-mono text-xs text-faint">{run.id}</span>
+          )}
         </div>
+        {run.error && !run.match && <p className="truncate text-xs text-bad">{run.error}</p>}
         {run.match && <Snippet match={run.match} />}
       </td>
       {shown.project && <td className={COLUMNS.project}>{run.project}</td>}
-      <td className={COLUMNS.agent}>{run.agent ?? UNKNOWN}</td>
+      {shown.agent && <td className={COLUMNS.agent}>{run.agent ?? UNKNOWN}</td>}
       <td className={COLUMNS.models}>
         <span className="flex gap-1.5">
           <span className="truncate">{model ?? UNKNOWN}</span>
@@ -123,21 +141,16 @@ function RunRow({ run, shown, q, isChosen, onChoose }: RunRowProps): ReactElemen
         </span>
       </td>
       <td className={COLUMNS.steps}>{formatCount(run.steps)}</td>
-      <td className={COLUMNS.duration}>{formatDuration(durationOf(run, now))}</td>
+      <td className={COLUMNS.duration}>{duration}</td>
       {shown.usage && (
         <>
-          <td className={COLUMNS.tokens}>
-            {hasUsage ? (
-              formatCompact(tokensOf({ input: run.input_tokens ?? null, output: run.output_tokens ?? null }))
-            ) : (
-              <Hidden />
-            )}
-          </td>
+          <td className={COLUMNS.tokens}>{hasUsage ? formatCompact(tokens) : <Hidden />}</td>
           <td className={COLUMNS.cost}>{hasUsage ? costWords(run.cost_usd, run.cost_is_partial) : <Hidden />}</td>
         </>
       )}
       <td className={clsx(COLUMNS.began, "max-sm:text-xs")}>
         <Time at={run.started_at} format="short" />
+        <p className="text-faint sm:hidden">{duration}</p>
       </td>
     </tr>
   );
@@ -186,12 +199,31 @@ interface RunTableProps extends Sorting {
 }
 
 export function RunTable({ runs, projects, chosen, onChoose, onPointer, ...sorting }: RunTableProps): ReactElement {
-  const shown = { project: projects.length > 1, usage: projects.some(({ level }) => reaches(level, "usage")) };
+  const shown = {
+    project: projects.length > 1,
+    agent: projects.some(({ level }) => level === "bodies"),
+    usage: projects.some(({ level }) => reaches(level, "usage")),
+  };
   const body = useRef<HTMLTableSectionElement>(null);
   function focusBy(rows: number): void {
-    const links = [...(body.current?.querySelectorAll("a") ?? [])];
-    links[Math.max(0, links.findIndex((link) => link === document.activeElement) + rows)]?.focus();
+    const all = [...(body.current?.rows ?? [])];
+    const row = all[Math.max(0, all.findIndex((each) => each.contains(document.activeElement)) + rows)];
+    row?.querySelector("a")?.focus({ preventScroll: true });
+    row?.scrollIntoView({ block: "nearest" });
   }
+  function onKeyDown(event: KeyboardEvent): void {
+    const rows = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (rows === undefined) return;
+    event.preventDefault();
+    focusBy(rows);
+  }
+  useEffect(() => {
+    const key = recall();
+    [...(body.current?.rows ?? [])]
+      .find(({ dataset }) => dataset.run === key)
+      ?.querySelector("a")
+      ?.focus();
+  }, []);
   useKeys({
     j: () => focusBy(1),
     k: () => focusBy(-1),
@@ -210,7 +242,7 @@ export function RunTable({ runs, projects, chosen, onChoose, onPointer, ...sorti
           </th>
           <th>Run</th>
           {shown.project && <th className={COLUMNS.project}>Project</th>}
-          <th className={COLUMNS.agent}>Agent</th>
+          {shown.agent && <th className={COLUMNS.agent}>Agent</th>}
           <th className={COLUMNS.models}>Models</th>
           <th className={COLUMNS.steps}>Steps</th>
           <SortHead sort="duration" className={COLUMNS.duration} {...sorting}>
@@ -227,12 +259,16 @@ export function RunTable({ runs, projects, chosen, onChoose, onPointer, ...sorti
             </SortHead>
           )}
           <SortHead sort="time" className={COLUMNS.began} {...sorting}>
-            Began (<TimeZone />)
+            <span className="max-sm:sr-only">Began </span>
+            <span className="sm:before:content-['('] sm:after:content-[')']">
+              <TimeZone />
+            </span>
           </SortHead>
         </tr>
       </thead>
       <tbody
         ref={body}
+        onKeyDown={onKeyDown}
         onPointerMove={({ pointerType }) => pointerType === "mouse" && onPointer(true)}
         onPointerLeave={() => onPointer(false)}
       >

@@ -11,9 +11,11 @@ interface SearchBoxProps {
   placeholder: string;
   busy: boolean;
   onSearch: (q: string) => void;
+  /** The down arrow leads from the box to the results. */
+  onLeave: () => void;
 }
 
-export function SearchBox({ q, placeholder, busy, onSearch }: SearchBoxProps): ReactElement {
+export function SearchBox({ q, placeholder, busy, onSearch, onLeave }: SearchBoxProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   /** Null while the box shows what the address holds. */
   const [typed, setTyped] = useState<string | null>(null);
@@ -53,6 +55,11 @@ export function SearchBox({ q, placeholder, busy, onSearch }: SearchBoxProps): R
         className="peer w-full pl-8 max-sm:text-lg"
         value={typed ?? q}
         onChange={({ target }) => setTyped(target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "ArrowDown" || isComposing) return;
+          event.preventDefault();
+          onLeave();
+        }}
         onCompositionStart={() => setComposing(true)}
         onCompositionEnd={() => setComposing(false)}
       />

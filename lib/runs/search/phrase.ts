@@ -86,7 +86,8 @@ export class Phrase {
     const marks: Span[] = [];
     for (const span of spans) {
       const last = marks.at(-1);
-      if (last !== undefined && span[0] <= last[1]) last[1] = Math.max(last[1], span[1]);
+      // The words of gpt-4o-mini are marked as one.
+      if (last !== undefined && /^\p{P}?$/u.test(text.slice(last[1], span[0]))) last[1] = Math.max(last[1], span[1]);
       else marks.push(span);
     }
     return marks;

@@ -66,7 +66,11 @@ export const MEASURES: Measure[] = [
     ],
     format: formatDuration,
     tick: (ms) =>
-      ms === 0 ? "0" : formatDuration(ms).replace(/\.0+s| 0[smh]$/, (zero) => (zero.startsWith(".") ? "s" : "")),
+      ms === 0
+        ? "0"
+        : formatDuration(ms)
+            .replace(/\.\d+(?=s)/, (decimals) => decimals.replace(/\.?0+$/, ""))
+            .replace(/ 0[smh]$/, ""),
     headline: (total) => [formatDuration(total.p50_ms), `p50, and ${formatDuration(total.p95_ms)} p95`],
     sort: "duration",
   },
@@ -92,7 +96,7 @@ export const MEASURES: Measure[] = [
     needsUsage: true,
     series: [{ name: "Cost", color: ACCENT, of: (figures) => figures.cost_usd ?? null }],
     format: formatCost,
-    tick: shortCost.format,
+    tick: (usd) => shortCost.format(usd).replace(/\.\d$/, "$&0"),
     headline: ({ cost_usd: cost = null, cost_is_partial: isPartial, runs }) => [
       costWords(cost, isPartial),
       cost === null

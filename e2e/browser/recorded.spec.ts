@@ -110,7 +110,7 @@ test("a run that was changed since it was sealed opens on its problems, with non
 });
 
 test("a run with no manifest says why it is not verified", async ({ page, site }) => {
-  const broken: Record<string, { codes: string[] }> = runsIn("broken.json");
+  const broken: Record<string, { codes: string[] }> = JSON.parse(readFileSync(`${FIXTURES}/broken.json`, "utf8"));
   const [id] = Object.keys(broken).filter((name) => broken[name].codes.join() === "manifest-missing");
   await site.run(["import", `${FIXTURES}/broken/${id}`]);
   await signIn(page, await site.member("names"), pageOf(id));

@@ -35,5 +35,9 @@ export function ListTable({ label, columns, empty, className, children }: ListTa
 
 /** A row's buttons, which stay in view while a narrow table scrolls. */
 export function ActionCell({ children }: { children: ReactNode }): ReactElement {
-  return <Td className="sticky right-0 w-0 bg-surface px-1.5! in-[[role=dialog]]:bg-raised">{children}</Td>;
+  return (
+    <Td className="sticky right-0 w-0 bg-surface px-1.5! max-sm:shadow-[inset_1px_0_var(--color-line)] in-[[role=dialog]]:bg-raised">
+      {children}
+    </Td>
+  );
 }

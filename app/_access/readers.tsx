@@ -35,11 +35,11 @@ export function Readers({ run }: { run: { project: string; id: string } }): Reac
         >
           {people.map(({ email, level, why, until }) => (
             <tr key={email}>
-              <Td className="font-medium">{email}</Td>
+              <Td className="min-w-32 py-2 font-medium wrap-anywhere">{email}</Td>
               <Td>
                 <LevelBadge level={level} />
               </Td>
-              <Td className="min-w-56 py-2 text-muted">
+              <Td className="min-w-36 py-2 text-muted sm:min-w-56">
                 {why}{" "}
                 {until && (
                   <>

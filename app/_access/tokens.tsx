@@ -31,7 +31,7 @@ export function TokenTable({ label, tokens, owner }: TokenTableProps): ReactElem
       {tokens.map((token) => (
         <tr key={token.id}>
           <Td className="min-w-36 font-medium">{token.name}</Td>
-          {owner && <Td>{token.owner}</Td>}
+          {owner && <Td className="whitespace-nowrap">{token.owner}</Td>}
           <Td className="text-muted">
             <TimeOrNever at={token.last_used_at} />
           </Td>

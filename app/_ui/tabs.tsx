@@ -33,6 +33,10 @@ interface LinkTabsProps {
   className?: string;
 }
 
+function reveal(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 /** Tabs that are pages. The current one is the longest address that the path begins with. */
 export function LinkTabs({ label, links, className }: LinkTabsProps): ReactElement {
   const path = `${usePathname()}/`;
@@ -47,6 +51,7 @@ export function LinkTabs({ label, links, className }: LinkTabsProps): ReactEleme
           href={link.href}
           prefetch={false}
           aria-current={link === current ? "page" : undefined}
+          ref={link === current ? reveal : undefined}
           className={TAB}
         >
           {link.label}

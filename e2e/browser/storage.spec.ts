@@ -41,6 +41,7 @@ test("an admin sees disk use, is warned before retention deletes, and deletes af
   await page.getByRole("combobox", { name: "What" }).selectOption("A whole project");
   await page.getByRole("combobox", { name: "Project" }).selectOption("billing");
   await page.getByRole("button", { name: "Count" }).click();
+  await expect(page.getByRole("note")).toContainText("The project goes too");
   await page.getByRole("button", { name: "Delete", exact: true }).click();
   await page.getByLabel("Type the project's name").fill("default");
   await page.getByRole("button", { name: "Delete for good" }).click();

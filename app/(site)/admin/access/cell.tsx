@@ -67,11 +67,17 @@ function GrantForm({ holder, project, grants, onDone }: CellProps & { onDone: ()
   );
 }
 
-function Explanation({ grants, standing }: CellProps): ReactElement {
+function placeOf({ holder, project }: CellProps): string {
+  return `${"user" in holder ? holder.user : `Team ${holder.team}`} in ${project}`;
+}
+
+function Explanation(props: CellProps): ReactElement {
+  const { grants, standing } = props;
   const notable = grants.length > 1 || grants.some(({ expires_at }) => expires_at !== null);
   return (
     <div className="rounded-t-lg border-b bg-sunken p-3">
-      <p>{explain(standing)}</p>
+      <p className="font-medium wrap-anywhere">{placeOf(props)}</p>
+      <p className="text-muted">{explain(standing)}</p>
       {notable && (
         <ul className="mt-1.5 text-xs text-faint">
           {grants.map((grant) => (
@@ -114,24 +120,26 @@ function Reason({ standing: { grant, lowered_by } }: Pick<CellProps, "standing">
 
 export function Cell(props: CellProps): ReactElement {
   const [open, setOpen] = useState(false);
-  const { holder, project, standing } = props;
+  const { standing } = props;
   const { level } = standing;
-  const place = `${"user" in holder ? holder.user : `Team ${holder.team}`} in ${project}`;
+  const place = placeOf(props);
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
-      <Popover.Trigger className="group flex h-10 w-full items-center gap-2 px-3 text-left -outline-offset-2 hover:bg-hover aria-expanded:bg-hover">
+      <Popover.Trigger className="group flex h-12 w-full items-center gap-2 px-3 text-left -outline-offset-2 hover:bg-hover aria-expanded:bg-hover">
         <span className="sr-only">{place}: </span>
-        <span
-          className={clsx(
-            "flex shrink-0 items-center gap-1.5",
-            level === null ? "text-faint" : "font-medium",
-            level === "bodies" && "text-accent",
-          )}
-        >
-          {level && <LevelIcon level={level} />}
-          {level === null ? "None" : LEVEL_WORDS[level].label}
+        <span className="flex min-w-0 flex-col">
+          <span
+            className={clsx(
+              "flex shrink-0 items-center gap-1.5",
+              level === null ? "text-faint" : "font-medium",
+              level === "bodies" && "text-accent",
+            )}
+          >
+            {level && <LevelIcon level={level} />}
+            {level === null ? "None" : LEVEL_WORDS[level].label}
+          </span>
+          <Reason standing={standing} />
         </span>
-        <Reason standing={standing} />
         <ChevronDown className="ml-auto size-3.5 shrink-0 text-faint opacity-40 group-hover:opacity-100" />
       </Popover.Trigger>
       <Popover.Portal>

@@ -56,34 +56,52 @@ function Subject({ action, project, subject }: AuditEntry): ReactElement {
   );
 }
 
+const ISO_TIME = /(\d{4}-\d\d-\d\dT[\d:.]+Z)/;
+const LINK_ID = /\b([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{12}\b/;
+
+/** With its times as the page writes them, and a link's id cut short. The title and the CSV have it as it was recorded. */
+function Detail({ detail }: { detail: string }): ReactElement {
+  const pieces = detail.replace(LINK_ID, "$1…").split(ISO_TIME);
+  return (
+    <span className="block text-xs text-muted" title={detail}>
+      {pieces.map((piece, at) => (at % 2 === 1 && Date.parse(piece) ? <Time key={at} at={piece} /> : piece))}
+    </span>
+  );
+}
+
+// On a phone an entry is a few lines, since five columns would show only when and who.
+const STACKED =
+  "max-sm:[&_thead]:sr-only max-sm:[&_tbody_tr]:flex max-sm:[&_tbody_tr]:flex-wrap max-sm:[&_tbody_tr]:gap-x-2 max-sm:[&_tbody_tr]:p-3 " +
+  "max-sm:[&_tbody_tr:first-child]:border-t-0! max-sm:[&_td]:h-auto max-sm:[&_td]:p-0 max-sm:[&_td:empty]:hidden";
+
 export function Entries({ entries }: { entries: readonly AuditEntry[] }): ReactElement {
   return (
     <ListTable
       label="Audit log"
-      columns={["When", "Who", "By", "What", "Project", "Subject", "Detail"]}
+      className={`[&_td]:py-2 [&_td]:align-baseline ${STACKED}`}
+      columns={["When", "Who", "What", "Project", "Subject"]}
       empty="No entry matches."
     >
       {entries.map((entry) => (
-        <tr key={entry.id} className="whitespace-nowrap">
-          <Td className="text-muted">
+        <tr key={entry.id} className="wrap-anywhere">
+          <Td className="w-0 whitespace-nowrap text-muted max-sm:w-full max-sm:text-xs">
             <Time at={entry.at} />
           </Td>
-          <Td>{entry.actor}</Td>
-          <Td className="text-muted">{VIA_WORDS[entry.via]}</Td>
-          <Td className="font-medium">
-            {ACTIONS[entry.action] ?? entry.action}
+          <Td className="max-sm:w-full sm:w-1/4">
+            {entry.actor} <span className="text-xs whitespace-nowrap text-faint">· {VIA_WORDS[entry.via]}</span>
+          </Td>
+          <Td className="max-sm:w-full">
+            <span className="font-medium">{ACTIONS[entry.action] ?? entry.action}</span>
             {entry.count > 1 && (
               <Badge className="ml-2" title="Requests within one hour">
                 ×{formatCount(entry.count)}
               </Badge>
             )}
+            {entry.detail && <Detail detail={entry.detail} />}
           </Td>
-          <Td className="text-muted">{entry.project}</Td>
-          <Td className="max-w-48 truncate" title={entry.subject ?? undefined}>
+          <Td className="text-muted sm:w-1/8">{entry.project}</Td>
+          <Td className="sm:w-1/5 sm:max-w-0 sm:truncate" title={entry.subject ?? undefined}>
             <Subject {...entry} />
-          </Td>
-          <Td className="w-full max-w-0 min-w-40 truncate text-muted" title={entry.detail ?? undefined}>
-            {entry.detail}
           </Td>
         </tr>
       ))}

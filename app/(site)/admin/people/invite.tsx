@@ -45,7 +45,10 @@ export function InvitationLinks({ people }: Pick<Invited, "people">): ReactEleme
   return (
     <>
       {lines.length > 0 && (
-        <p className="text-muted">Runglass sends no mail, so pass each link on yourself. They are not shown again.</p>
+        <p className="text-muted">
+          Runglass sends no mail, so pass each link on yourself. They are not shown again, and each replaces any earlier
+          invitation.
+        </p>
       )}
       <ul className="divide-y rounded-lg border">
         {people.map(({ email, url, disabled }) => (

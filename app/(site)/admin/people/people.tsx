@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import type { ReactElement } from "react";
 import { TimeOrNever } from "@/app/_access/end-field";
 import { ActionCell, ListTable } from "@/app/_access/list-table";
@@ -35,7 +36,9 @@ export function People({ users, teams, passwords }: Directory & { passwords: boo
           <tr key={person.email}>
             <Td className="py-2">
               <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-                <span className={person.state === "disabled" ? "text-faint" : "font-medium"}>{person.email}</span>
+                <span className={clsx("wrap-anywhere", person.state === "disabled" ? "text-faint" : "font-medium")}>
+                  {person.email}
+                </span>
                 {person.admin && <Badge tone="accent">Admin</Badge>}
                 {person.state === "invited" && <Badge>Invited</Badge>}
                 {person.state === "disabled" && <Badge tone="bad">Disabled</Badge>}

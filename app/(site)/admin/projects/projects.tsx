@@ -13,7 +13,7 @@ import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import type { Directory, Project } from "@/lib/access/directory";
 import { standingIn } from "@/lib/access/explain";
-import { LEVELS, type Level } from "@/lib/levels/level";
+import { LEVELS, lowerOf, type Level } from "@/lib/levels/level";
 import { NameDialog } from "../name-dialog";
 import { PolicyField } from "./policy-field";
 
@@ -28,6 +28,10 @@ function LimitSelect({ name, value, none }: { name: string; value: Level | null;
       ))}
     </Select>
   );
+}
+
+function Limit({ level, none }: { level: Level | null; none: string }): ReactElement {
+  return level === null ? <>{none}</> : <LevelBadge level={level} />;
 }
 
 function Settings({ name, ceiling, link_ceiling }: Project): ReactElement {
@@ -90,10 +94,14 @@ export function Projects({ users, teams, projects }: Directory): ReactElement {
       >
         {projects.map((project) => (
           <tr key={project.name} className="whitespace-nowrap">
-            <Td className="font-medium">{project.name}</Td>
-            <Td className="text-muted">{project.ceiling ? <LevelBadge level={project.ceiling} /> : "Closed"}</Td>
+            <Td className="font-medium max-sm:max-w-28 max-sm:truncate" title={project.name}>
+              {project.name}
+            </Td>
             <Td className="text-muted">
-              {project.link_ceiling ? <LevelBadge level={project.link_ceiling} /> : "No links"}
+              <Limit level={project.ceiling} none="Closed" />
+            </Td>
+            <Td className="text-muted">
+              <Limit level={lowerOf(project.link_ceiling, project.ceiling)} none="No links" />
             </Td>
             <Td className="text-muted">
               {plural(users.filter((user) => standingIn(user, teams, project, now).level).length, "person", "people")}

@@ -50,7 +50,7 @@ export function ConfirmDeletion({ chosen, count }: { chosen: Selection; count: D
   }
   const confirmation = (
     <FormDialog
-      title={`Delete ${plural(count.runs, "run")}?`}
+      title={`Delete ${removed === null ? plural(count.runs, "run") : `the project ${removed}`}?`}
       description={`This deletes ${found}${andProject}. Their logs, files and links go for good.`}
       trigger={
         <Button size="sm" variant="danger" icon={Trash2}>
@@ -70,7 +70,7 @@ export function ConfirmDeletion({ chosen, count }: { chosen: Selection; count: D
   );
   return (
     <Notice tone="warn" title={`Found ${found}.`} action={confirmation}>
-      {skipped}
+      {removed === null ? skipped : "The project goes too, with its keys and grants."}
     </Notice>
   );
 }

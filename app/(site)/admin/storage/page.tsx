@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
+import { ActionCell } from "@/app/_access/list-table";
 import { formatBytes, formatCount, plural } from "@/app/_ui/format";
 import { Card, PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { Table, Td, Th } from "@/app/_ui/table";
@@ -16,7 +17,7 @@ export default async function StoragePage(): Promise<ReactElement> {
     <PageBody wide>
       <PageHeader
         title="Storage"
-        description={`The ${database === "sqlite" ? "SQLite" : "PostgreSQL"} database takes ${formatBytes(database_bytes)}, with its indexes and free space. A project's figures are its logs and files alone.`}
+        description={`The ${database === "sqlite" ? "SQLite" : "PostgreSQL"} database takes ${formatBytes(database_bytes)} in all. A project's figures count its logs and files.`}
       />
       <Table label="Disk use">
         <thead>
@@ -26,7 +27,7 @@ export default async function StoragePage(): Promise<ReactElement> {
             <Th numeric>In the database</Th>
             {has_bucket && <Th numeric>In the bucket</Th>}
             <Th className="pl-8">Runs are kept</Th>
-            <Th>
+            <Th className="sticky right-0">
               <span className="sr-only">Actions</span>
             </Th>
           </tr>
@@ -34,14 +35,16 @@ export default async function StoragePage(): Promise<ReactElement> {
         <tbody>
           {projects.map(({ name, runs, database_bytes, bucket_bytes, retain_days }) => (
             <tr key={name} className="whitespace-nowrap">
-              <Td className="font-medium">{name}</Td>
+              <Td className="font-medium max-sm:max-w-28 max-sm:truncate" title={name}>
+                {name}
+              </Td>
               <Td numeric>{formatCount(runs)}</Td>
               <Td numeric>{formatBytes(database_bytes)}</Td>
               {has_bucket && <Td numeric>{formatBytes(bucket_bytes)}</Td>}
               <Td className="pl-8 text-muted">{retain_days === null ? "For ever" : plural(retain_days, "day")}</Td>
-              <Td className="text-right">
+              <ActionCell>
                 <Retention project={name} days={retain_days} />
-              </Td>
+              </ActionCell>
             </tr>
           ))}
         </tbody>

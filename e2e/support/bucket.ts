@@ -62,7 +62,12 @@ export class Bucket {
     const takesWrites = async () => {
       if (weed.exitCode !== null) throw new Error(`SeaweedFS exited with ${weed.exitCode}.`);
       await this.fetch("", { method: "PUT" }).catch(() => null);
-      return (await this.fetch("/ready", { method: "PUT", body: "ready" }).catch(() => null))?.ok;
+      // Large and at once, as a site sends them: SeaweedFS takes a first small object before its volumes are ready.
+      const put = (name: string) => this.fetch(`/ready-${name}`, { method: "PUT", body: largeText(200_000) });
+      return Promise.all(["a", "b", "c", "d"].map(put)).then(
+        (replies) => replies.every(({ ok }) => ok),
+        () => false,
+      );
     };
     await until(takesWrites, "the bucket to be ready", 120_000);
   }

@@ -1,4 +1,5 @@
 // Three requests to an S3-compatible bucket, at the address and with the keys that the settings give and no others.
+import { setTimeout as sleep } from "node:timers/promises";
 import { AwsV4Signer } from "aws4fetch";
 import { messageOf, Refusal } from "../errors/refusal";
 import { sha256 } from "../evidence/hash";
@@ -10,13 +11,16 @@ type Bytes = Uint8Array<ArrayBuffer>;
 // An object has at most 1 MiB.
 const TIMEOUT_MS = 15_000;
 
+// A sound bucket answers 500 or 503 now and then, and expects the request again. All three are safe to repeat.
+const RETRY_PAUSES_MS = [100, 400, 1500];
+
 function unavailable(method: string, cause: string): Refusal {
   log("warn", "A request to the bucket failed", { method, cause });
   const message = `The bucket that RUNGLASS_S3_URL names did not take a ${method} (${cause}). Try again shortly.`;
   return new Refusal(503, "bucket_unavailable", message);
 }
 
-async function send(method: "GET" | "PUT" | "DELETE", name: string, body?: Bytes): Promise<Bytes> {
+async function send(method: "GET" | "PUT" | "DELETE", name: string, body?: Bytes, retries = 0): Promise<Bytes> {
   const { bucket } = settings();
   if (bucket === null) {
     const message = "This site keeps large payloads in a bucket, but RUNGLASS_S3_URL is not set. Set it again.";
@@ -41,6 +45,10 @@ async function send(method: "GET" | "PUT" | "DELETE", name: string, body?: Bytes
     throw unavailable(method, messageOf((error as Error).cause ?? error));
   }
   if (response.ok) return bytes;
+  if (response.status >= 500 && retries < RETRY_PAUSES_MS.length) {
+    await sleep(RETRY_PAUSES_MS[retries]);
+    return send(method, name, body, retries + 1);
+  }
   const code = /<Code>(\w+)<\/Code>/.exec(new TextDecoder().decode(bytes))?.[1];
   if (method === "DELETE" && code === "NoSuchKey") return bytes;
   throw unavailable(method, `${response.status} ${code ?? response.statusText}`);

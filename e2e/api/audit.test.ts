@@ -99,9 +99,10 @@ test("related runs have titles at bodies, so showing them is recorded in their o
   await office.grant({ user: reader.email }, "usage", { project: lower });
 
   expect((await reader.json(`${runPath(id, home)}/related`)).children).toHaveLength(2);
-  expect((await entries(`kind=reads&person=${reader.email}`)).map(({ action, project }) => [action, project])).toEqual([
-    ["run.read", home],
-    ["run.list", other],
+  const found = await entries(`kind=reads&person=${reader.email}`);
+  expect(found.map(({ action, project }) => `${action} ${project}`).sort()).toEqual([
+    `run.list ${other}`,
+    `run.read ${home}`,
   ]);
 });
 

@@ -29,7 +29,7 @@ test("an admin sees disk use, is warned before retention deletes, and deletes af
   await expect(rowOf("billing")).toContainText("30 days");
 
   await page.getByRole("textbox", { name: "End user" }).fill("customer-17");
-  await page.getByRole("button", { name: "Count" }).click();
+  await page.getByRole("button", { name: "Count", exact: true }).click();
   await expect(page.getByRole("note")).toContainText(/Found 2 runs of the end user.*Not searched.*billing/);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   await page.getByRole("button", { name: "Delete", exact: true }).click();
@@ -40,7 +40,7 @@ test("an admin sees disk use, is warned before retention deletes, and deletes af
 
   await page.getByRole("combobox", { name: "What" }).selectOption("A whole project");
   await page.getByRole("combobox", { name: "Project" }).selectOption("billing");
-  await page.getByRole("button", { name: "Count" }).click();
+  await page.getByRole("button", { name: "Count", exact: true }).click();
   await expect(page.getByRole("note")).toContainText("The project goes too");
   await page.getByRole("button", { name: "Delete", exact: true }).click();
   await page.getByLabel("Type the project's name").fill("default");

@@ -111,3 +111,17 @@ test("a root that is named after a person does not make them the agent", async (
   for (const path of [runPath(id), `${runPath(id)}/replay`])
     expect(await reader.text(`${path}?level=usage`)).not.toContain("customer@");
 });
+
+test("a JavaScript run that ends in the millisecond it began in is over", async () => {
+  const id = randomUUID();
+  const times = { start_time: "2026-09-01T10:00:00.250001Z", end_time: Date.parse("2026-09-01T10:00:00.250Z") };
+  await call("POST", "/runs/batch", { post: [{ id, trace_id: id, name: "cached", run_type: "chain", ...times }] });
+  expect(await reader.run(id)).toMatchObject({ status: "completed" });
+});
+
+test("a run that its program aborted is cancelled", async () => {
+  const id = randomUUID();
+  const error = "Abort\n\nError: Abort\n    at EventTarget.listener (runner.js:133:44)";
+  await call("POST", "/runs/batch", { post: [{ id, run_type: "chain", end_time: Date.now(), error }] });
+  expect(await reader.run(id)).toMatchObject({ status: "cancelled" });
+});

@@ -4,6 +4,8 @@ const MAX_MESSAGE_LENGTH = 2000;
 const STACK = /Traceback \(most recent call last\)|\n[ \t]+at /;
 // Python's text begins with the class. JavaScript's is the message, a blank line, and then the stack.
 const SIGNAL = /(?:^|\n\n)(?:[\w.]+\.)?(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
+// A stream that the program stopped reading, Ctrl+C, or an abort signal, for which LangGraph.js says only "Abort".
+const STOPPED = /^(?:[\w.]+\.CancelledError|GeneratorExit|KeyboardInterrupt|AbortError)\b|^Error: Abort(?:ed)?$/;
 
 /** LangGraph pauses, and hands over to a parent graph, by throwing. Clients report both as errors. */
 export function meaningOf(error: string): "failure" | "interrupt" | "handover" {
@@ -12,7 +14,7 @@ export function meaningOf(error: string): "failure" | "interrupt" | "handover" {
   return signal === "ParentCommand" ? "handover" : "interrupt";
 }
 
-/** An error without its stack trace. */
+/** An error without its stack trace. In evidence, one that begins with `CancelledError` is no failure. */
 export function messageOfError(error: string): string {
   const head = (error.split(STACK, 1)[0] ?? "").trim();
   // JavaScript's stack begins by saying the message again, after the name of the class.
@@ -20,5 +22,6 @@ export function messageOfError(error: string): string {
   const isRepeated = stackBegins > 0 && head.endsWith(`: ${head.slice(0, stackBegins)}`);
   const message = isRepeated ? head.slice(stackBegins + 2) : head;
   // A bare Python traceback ends with its message.
-  return clip(message || error.trim().slice(error.trim().lastIndexOf("\n") + 1), MAX_MESSAGE_LENGTH);
+  const said = message || error.trim().slice(error.trim().lastIndexOf("\n") + 1);
+  return clip(STOPPED.test(said) ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
 }

@@ -153,6 +153,8 @@ const UNNAMED: Partial<Record<StepKind, string>> = {
   model: "Model call",
   tool: "Tool call",
   agent: "Agent",
+  chain: "Chain",
+  retriever: "Retrieval",
   missing: "Missing parent",
 };
 

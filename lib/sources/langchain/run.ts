@@ -46,7 +46,7 @@ function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined): Bod
   return {
     input: modelInputOf(inputs),
     output: unwrapped(outputs, "output"),
-    model: wordOf(about.model_name ?? about.model ?? summary.model_name ?? reply.model),
+    model: wordOf(about.model_name ?? about.model ?? summary.model_name ?? reply.model ?? asObject(inputs).model),
     provider: wordOf(about.model_provider),
     finishReason: wordOf(
       info.finish_reason ?? about.finish_reason ?? about.stop_reason ?? first.finish_reason ?? reply.stop_reason,

@@ -66,6 +66,7 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
   const events = asArray(fields.events);
   const bodies = bodiesOf(kind, fields.inputs, fields.outputs);
   const startedAt = timeOf(fields.start_time, "start_time");
+  const endedAt = timeOf(fields.end_time, "end_time");
   const { error } = fields;
 
   return {
@@ -76,7 +77,9 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
     kind,
     name,
     startedAt,
-    endedAt: timeOf(fields.end_time, "end_time"),
+    // JavaScript numbers its steps in the start's microseconds and ends them in whole milliseconds, so a quick one
+    // would end before it began.
+    endedAt: endedAt && Math.max(endedAt, startedAt ?? 0),
     error: error === undefined || error === "" ? undefined : (asString(error) ?? stringifyJson(error)),
     output:
       bodies.output ?? (kind === "model" && fields.outputs === undefined ? streamedTextOf(events) : bodies.output),

@@ -110,6 +110,25 @@ describe("conventions that no capture covers", () => {
     });
   });
 
+  test("PydanticAI's earlier model spans hold their messages in one list", () => {
+    const asked = { role: "user", content: "Hi", "event.name": "gen_ai.user.message" };
+    const choice = { index: 0, message: { role: "assistant", content: "Hello" }, "event.name": "gen_ai.choice" };
+    const { data, payload } = eventFor({
+      "gen_ai.request.model": "small-1",
+      model_request_parameters: "{}",
+      events: JSON.stringify([asked, choice]),
+    });
+    expect([data.model, payload.request, answerOf(payload)]).toEqual(["small-1", [asked], "Hello"]);
+  });
+
+  test("a failed MLflow call has no reply, and its request names the model", () => {
+    const attributes = { "mlflow.spanType": '"CHAT_MODEL"', "mlflow.spanInputs": '{"model":"small-1","messages":[]}' };
+    expect(eventFor(attributes, { status: { code: 2 } })).toMatchObject({
+      type: "step_failed",
+      data: { model: "small-1" },
+    });
+  });
+
   test("messages may be span events", () => {
     const event = (name, attributes) => ({ name, attributes, time: [1_800_000_000, 0] });
     const events = [

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { capture } from "@/e2e/support/captures";
+import { answerOf } from "../../feed/answer";
 import { eventOf } from "../step-event";
 import { readCutJson } from "./cut-json";
 import { stepFactOf } from "./step";
@@ -27,6 +29,21 @@ test("a cut prompt is marked, and reads as a conversation", () => {
     { role: "system", content: "Be brief" },
     { role: "user", content: "Wher…" },
   ]);
+});
+
+test.each(["py-2.1.1-agent", "js-2.1.1-agent"])("in %s, a cut that comes after the answer leaves it whole", (name) => {
+  const { requests, expected } = capture(`proviras/${name}`);
+  const call = requests.map(({ body }) => JSON.parse(String(body))).findLast(({ runType }) => runType === "llm");
+  const answerEnds = call.output.indexOf('"', call.output.indexOf("CANARY-answer")) + 1;
+  for (let length = answerEnds; length < call.output.length; length++) {
+    const { data, payload } = eventFor({ ...call, output: `${call.output.slice(0, length)}...[truncated]` });
+    expect([answerOf(payload), data.output_tokens, data.model], call.output.slice(0, length)).toEqual([
+      expected.final_answer,
+      call.tokens.completionTokens,
+      call.model,
+    ]);
+    expect(data.finish_reason ?? "stop").toBe("stop");
+  }
 });
 
 test("a tool's name comes from its message, and never from the words inside it", () => {
@@ -63,7 +80,10 @@ test.each([
     "ValueError('no GraphInterrupt here')",
   ],
   ["boom\n\nTypeError: boom\n    at run (a.js:1:1)", undefined, "TypeError: boom"],
-])("pauses and handovers are told from failures: %j", (thrown, waiting, error) => {
+  ["GeneratorExit()Traceback (most recent call last):", undefined, "CancelledError: GeneratorExit()"],
+  ["Abort\n\nError: Abort\n    at listener (a.js:1:1)", undefined, "CancelledError: Error: Abort"],
+  ["Aborted by the bank\n\nError: Aborted by the bank\n    at pay (a.js:1:1)", undefined, "Error: Aborted by the bank"],
+])("pauses, handovers and aborts are told from failures: %j", (thrown, waiting, error) => {
   const { data, payload } = eventFor({ runType: "chain", error: thrown });
   expect([data.runglass.waiting, data.error]).toEqual([waiting, error]);
   expect(payload.stack ?? payload.signal).toBe(thrown);

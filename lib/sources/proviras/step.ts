@@ -10,13 +10,28 @@ import { readCutJson } from "./cut-json";
 
 type Fields = Readonly<JsonObject>;
 
+/** A reply gives its text first, and then again inside its message, which a cut therefore harms sooner. */
+function cutReplyOf(output: Json | undefined): Json | undefined {
+  const { text, message } = asObject(asArray(asObject(output).generations).flat()[0]);
+  if (typeof text !== "string") return output;
+  return { role: "assistant", content: text, tool_calls: asObject(asObject(message).kwargs).tool_calls ?? [] };
+}
+
+function unlessCut(name: string | undefined): string | undefined {
+  return name?.endsWith("…") ? undefined : name;
+}
+
 /** 2.1.1 sends LangChain's own inputs and outputs. */
 function bodiesOfStrings(kind: StepKind, fields: Fields): Bodies & { truncated: boolean } {
   const [input, output] = [readCutJson(fields.input), readCutJson(fields.output)];
   const bodies = bodiesOf(kind, input.value, isEmpty(output.value) ? undefined : output.value);
   return {
     ...bodies,
-    model: wordOf(fields.model) ?? bodies.model,
+    output: kind === "model" && output.isCut ? cutReplyOf(bodies.output) : bodies.output,
+    model: wordOf(fields.model) ?? unlessCut(bodies.model),
+    provider: unlessCut(bodies.provider),
+    tool: unlessCut(bodies.tool),
+    finishReason: unlessCut(bodies.finishReason),
     // The output's counts are the fuller ones, unless the cut took some of them.
     usage: (output.isCut ? usageOf(fields.tokens) : undefined) ?? bodies.usage ?? usageOf(fields.tokens),
     truncated: input.isCut || output.isCut,

@@ -1,9 +1,21 @@
+import { asArray, asObject } from "../../../json/value";
 import type { Details } from "../../fact";
 import type { Attributes } from "../attributes";
-import { genAiToolOf } from "./gen-ai";
+import { genAiCallOf, genAiToolOf } from "./gen-ai";
 
-/** PydanticAI's agent spans, and its earlier tool spans. Its model calls follow the GenAI conventions. */
+/** Before 1.0, a call's messages and its reply were one list. */
+function earlyCallOf(attributes: Attributes): Details {
+  const events = asArray(attributes.json("events")).map(asObject);
+  return {
+    ...genAiCallOf(attributes, "model"),
+    input: events.filter((event) => "role" in event),
+    output: events.flatMap(({ message }) => message ?? []),
+  };
+}
+
+/** PydanticAI's agent spans, and its earlier tool and model spans. The later ones follow the GenAI conventions. */
 export function readPydanticAi(attributes: Attributes, spanName: string): Details | undefined {
+  if (attributes.has("events") && attributes.has("model_request_parameters")) return earlyCallOf(attributes);
   if (attributes.has("tool_arguments") || attributes.has("tool_response")) {
     const tool = genAiToolOf(attributes, spanName);
     return { ...tool, input: attributes.json("tool_arguments"), output: attributes.json("tool_response") };

@@ -1,4 +1,5 @@
 import { execFileSync, spawn, type ChildProcess } from "node:child_process";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -30,9 +31,11 @@ export class DemoSite {
   async serve(): Promise<ChildProcess> {
     const server = spawn(process.execPath, [COMMAND, "serve"], {
       env: this.env,
-      stdio: ["ignore", "ignore", "inherit"],
+      stdio: ["ignore", "ignore", "pipe"],
     });
     this.server = server;
+    // The site's own address would be the first link that a newcomer sees, and it leads to the sign-in form.
+    createInterface(server.stderr).on("line", (line) => line.endsWith(this.url) || console.error(line));
     while (!(await fetch(`${this.url}/api/health`).catch(() => null))?.ok) {
       if (server.exitCode !== null) throw new Error("The demo's site did not start. Its own message is above.");
       await sleep(100);

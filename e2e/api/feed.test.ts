@@ -122,5 +122,9 @@ test("tail prints a run as it goes, readably or as items", async () => {
   expect(itemsIn(await site.ok(["tail", "default", writer.id, "--json"]))).toEqual(
     await engineer.items(feed(writer.id)),
   );
-  expect(await site.run(["tail", "default", "missing"])).toMatchObject({ code: 1, stdout: "" });
+  expect(await site.run(["tail", "default", "missing"])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("The project default has no run missing"),
+  });
 });

@@ -126,6 +126,25 @@ describe("replay and verify, with no database", () => {
     expect((await runglass(["replay", broken, "--level", "all"])).code).toBe(2);
     await expectRefused(["verify", path.join(EVIDENCE, "runs")], "holds 10 runs. Name one");
   });
+
+  test("verify reads an archive, and replay says to unpack it", async () => {
+    const run = finishedRun();
+    const [good, bad] = [{}, { "output/notes/a.txt": Buffer.from("edit") }].map((extras) =>
+      saved("run.zip", zipOf(run, "", extras)),
+    );
+    expect(await runglass(["verify", good])).toMatchObject({ code: 0, stdout: `${run.id} verifies.\n` });
+    expect(await runglass(["verify", bad])).toMatchObject({ code: 1, stdout: expect.stringContaining("notes/a.txt") });
+    await expectRefused(["replay", good, "--level", "names"], "unpack it first");
+  });
+
+  test("verify names the accident that would explain a problem", async () => {
+    const { dir } = finishedRun();
+    const events = path.join(dir, "evidence/events.jsonl");
+    cpSync(dir, `${dir}-old`, { recursive: true });
+    writeFileSync(events, readFileSync(events, "utf8").replaceAll("\n", "\r\n"));
+    expect((await runglass(["verify", dir])).stdout).toContain("changed the line ends");
+    expect((await runglass(["verify", `${dir}-old`])).stdout).toContain("If the folder was renamed");
+  });
 });
 
 describe("a path", () => {
@@ -133,6 +152,14 @@ describe("a path", () => {
     const run = finishedRun();
     await site.ok(["import", path.join(run.dir, "evidence")]);
     expect(await engineer.run(run.id)).toMatchObject({ evidence: "sealed", answer: "Hello" });
+  });
+
+  test("that links to a run folder means that run", async () => {
+    const run = finishedRun();
+    const latest = newFolder();
+    symlinkSync(run.dir, latest);
+    expect(await site.ok(["import", `${latest}/`, path.join(latest, "evidence")])).toContain("1 stored, 1 unchanged");
+    expect((await engineer.run(run.id)).evidence).toBe("sealed");
   });
 
   test("that is too high, empty or missing is refused with what to use instead", async () => {

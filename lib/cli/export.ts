@@ -5,8 +5,10 @@ import type { Command } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { Refusal } from "../errors/refusal";
 import { print } from "./output";
+import { requireRun } from "./require-run";
 
 async function exportTo(project: string, id: string, { out }: { out: string }): Promise<void> {
+  await requireRun(project, id);
   const { folders, files } = await (await import("../runs/folders/export")).exportRun(OPERATOR, { project, id });
   const taken = folders.map((folder) => join(out, folder)).find(existsSync);
   if (taken !== undefined)

@@ -1,8 +1,8 @@
 import { isSound, type Report } from "../runs/folders/send-runs";
 import { tell } from "./output";
+import { remediesFor } from "./remedies";
 
 const PROBLEMS_TOLD = 3;
-const SIGNS_OF_A_SHORT_COPY = new Set(["payload-missing", "output-missing", "manifest-not-json", "last"]);
 const PROGRESS_EVERY_MS = 1000;
 
 function stateOf(report: Report): string {
@@ -22,10 +22,9 @@ function stateOf(report: Report): string {
   if (report.evidence === "open") {
     return `${stored} as an open run, and does not verify yet: ${told}. If it is still being written or copied, send it again afterwards.`;
   }
-  const remedy = problems.some(({ code }) => SIGNS_OF_A_SHORT_COPY.has(code))
-    ? " If the folder was only partly copied, send the whole of it to complete the run."
-    : "";
-  return `${stored}, but does not verify: ${told}.${remedy}`;
+  // An ingest key reads nothing, so a site answers a push with codes alone.
+  const hint = problems.some(({ message }) => message === undefined) ? ['"runglass verify" puts these in words.'] : [];
+  return [`${stored}, but does not verify: ${told}.`, ...hint, ...remediesFor(problems)].join(" ");
 }
 
 export function describeReport(report: Report): string {

@@ -5,6 +5,7 @@ import { MAX_JSON_DEPTH } from "../errors/limits";
 import { parseJson } from "../json/parse";
 import { LEVELS, type Level } from "../levels/level";
 import { print } from "./output";
+import { requireRun } from "./require-run";
 import { TerminalFeed } from "./terminal-feed";
 
 interface TailOptions {
@@ -18,6 +19,7 @@ async function tail(
   id: string,
   { level, json = false, unverified = false }: TailOptions,
 ): Promise<void> {
+  await requireRun(project, id);
   const { followRun } = await import("../runs/feed/follow");
   const stream = await followRun(
     OPERATOR,

@@ -1,4 +1,4 @@
-import { readdirSync, statSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, realpathSync, statSync, type Stats } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { messageOf, Refusal } from "../../errors/refusal";
 import { isMissing } from "../../evidence/files";
@@ -53,6 +53,11 @@ export function runsBelow(path: string, depth: number, foldersPerLevel = Infinit
   return runs;
 }
 
+/** A run is known by its folder's name, which a link such as `latest` does not have. */
+function unlinked(runDir: string): string {
+  return lstatSync(resolve(runDir)).isSymbolicLink() ? realpathSync(runDir) : runDir;
+}
+
 function runAbove(path: string): string | undefined {
   let folder = resolve(path);
   for (let level = 0; level < LEVELS_SEARCHED; level++) if (hasEvents((folder = dirname(folder)))) return folder;
@@ -62,13 +67,13 @@ function runAbove(path: string): string | undefined {
 /** The runs that a path names: a run folder, something inside one, or a runs root. It may name none yet. */
 export function runsAt(path: string): { runs: string[]; isRoot: boolean } {
   if (statOf(path) === undefined) throw new Refusal(400, "no_such_path", `${path} does not exist. Check its spelling.`);
-  if (hasEvents(path)) return { runs: [path], isRoot: false };
+  if (hasEvents(path)) return { runs: [unlinked(path)], isRoot: false };
 
   const listed = foldersIn(path).filter(isRunFolder);
   if (listed.some(hasEvents)) return { runs: listed, isRoot: true };
 
   const above = runAbove(path);
-  if (above !== undefined) return { runs: [above], isRoot: false };
+  if (above !== undefined) return { runs: [unlinked(above)], isRoot: false };
 
   const roots = [...new Set(runsBelow(path, LEVELS_SEARCHED, FOLDERS_SEARCHED).map(dirname))];
   if (roots.length > 0) {
@@ -88,16 +93,22 @@ export function noRunIn(what: string): Refusal {
   return new Refusal(400, "not_a_run", `${what} holds no run. ${remedy}`);
 }
 
+function noRunAt(path: string): Refusal {
+  if (!statOf(path)?.isFile()) return noRunIn(path);
+  const remedy = "If it is an archive, unpack it first; import, push and verify also read .zip, .tar and .tar.gz.";
+  return new Refusal(400, "not_a_run", `${path} is a file, not a run folder. ${remedy}`);
+}
+
 export function findRuns(path: string): string[] {
   const { runs } = runsAt(path);
-  if (runs.length === 0) throw noRunIn(path);
+  if (runs.length === 0) throw noRunAt(path);
   return runs;
 }
 
 export function findOneRun(path: string): string {
   const { runs, isRoot } = runsAt(path);
   const [run] = runs;
-  if (run === undefined) throw noRunIn(path);
+  if (run === undefined) throw noRunAt(path);
   if (isRoot && runs.length > 1) {
     throw new Refusal(400, "not_a_run", `${path} holds ${runs.length} runs. Name one of them, such as ${run}.`);
   }

@@ -1,0 +1,14 @@
+import { statOf } from "../runs/folders/find-runs";
+
+export async function isArchive(path: string): Promise<boolean> {
+  return statOf(path)?.isFile() === true && (await import("../runs/folders/archive-entries")).isArchiveName(path);
+}
+
+/** An archive on this machine is its owner's, so it may be of any size. */
+export async function withRunsOf<Result>(
+  archive: string,
+  withRuns: (runDirs: string[]) => Promise<Result>,
+): Promise<Result> {
+  const { withUnpackedRuns } = await import("../runs/folders/unpack");
+  return withUnpackedRuns({ path: archive, name: archive, maxUnpackedBytes: Infinity }, withRuns);
+}

@@ -1,18 +1,19 @@
 // Each agent is set up by the very snippet that the Connect page and the docs show.
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { STACKS } from "@/app/(site)/p/[project]/connect/stacks";
 import { runPath } from "../support/client";
-import { ROOT } from "../support/command";
+import { ROOT, scratchDir } from "../support/command";
 import { callToolThenAnswer, SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel } from "../support/scripted-model";
 import { Site } from "../support/site";
 import { until } from "../support/wait";
 
 const PYTHON = process.env.RUNGLASS_TEST_PYTHON;
 const NO_PYTHON = "set RUNGLASS_TEST_PYTHON to an interpreter that has langgraph and langchain-openai";
+const CLIENTS = path.join(ROOT, "e2e/clients");
 const MODEL_KEY = "scripted-model-key";
 const ANSWERED = {
   ...SCRIPTED_TOTALS,
@@ -35,16 +36,18 @@ async function connect(stackId: string, project: string) {
   const [{ token }, reader] = await Promise.all([site.ingest(project), site.member("bodies", { project })]);
   const snippets = STACKS.find(({ id }) => id === stackId).snippets(site.url, token);
   const runs = async () => (await reader.json(`/api/runs?project=${project}`)).runs;
+  /** Nothing is inherited, so that no setting of this machine can send a trace elsewhere. */
+  const shell = (line: string, args: string[], env = {}) =>
+    promisify(execFile)("/bin/sh", ["-ec", `${snippets[0].code}\nexec ${line}`, "sh", ...args], {
+      cwd: CLIENTS,
+      env: { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: MODEL_KEY, ...env },
+    });
   return {
     snippets,
     reader,
     runs,
-    /** Nothing is inherited, so that no setting of this machine can send a trace elsewhere. */
-    start: (...command: string[]) =>
-      promisify(execFile)("/bin/sh", ["-ec", `${snippets[0].code}\nexec "$@"`, "sh", ...command], {
-        cwd: path.join(ROOT, "e2e/clients"),
-        env: { MODEL_URL: model.url, OPENAI_API_KEY: MODEL_KEY },
-      }),
+    shell,
+    start: (...command: string[]) => shell('"$@"', command),
     async ended() {
       const [{ id }] = await until(async () => {
         const listed = await runs();
@@ -84,7 +87,7 @@ test("a LangGraph.js pause is waiting until the run that resumes it", async () =
 
 test("the AI SDK arrives through the OpenTelemetry exporter", async () => {
   const { start, ended, snippets } = await connect("ai-sdk", "sdk");
-  expect(readFileSync(path.join(ROOT, "e2e/clients/ai-sdk.mjs"), "utf8")).toContain(snippets[2].code);
+  expect(readFileSync(path.join(CLIENTS, "ai-sdk.mjs"), "utf8")).toContain(snippets[2].code);
   // Inside the checkout, where its imports resolve.
   const tracing = path.join(ROOT, "node_modules/.cache/runglass/tracing.mjs");
   mkdirSync(path.dirname(tracing), { recursive: true });
@@ -101,4 +104,50 @@ test("Python LangGraph arrives through the LangSmith variables", async ({ skip }
   const { stderr } = await start(PYTHON, "langgraph_agent.py");
   expect(stderr).not.toMatch(/langsmith/i);
   expect(await ended()).toMatchObject({ ...ANSWERED, source: "langsmith", agent: "forecaster" });
+}, 120_000);
+
+const ASK_OPENAI = '{"model": "gpt-4o-mini", "messages": [{"role": "user", "content": "Rain?"}]}';
+const ONE_CALL = { status: "completed", steps: 1, input_tokens: 180, title: "Rain?", answer: SCRIPTED_ANSWER };
+
+test("OpenAI's JavaScript client arrives once it is wrapped", async () => {
+  const { start, ended, snippets } = await connect("openai", "openai-js");
+  const program = `${snippets[2].code}\nawait client.chat.completions.create(${ASK_OPENAI});`;
+  await start(process.execPath, "--input-type=module", "--eval", program);
+  expect(await ended()).toMatchObject(ONE_CALL);
+}, 120_000);
+
+test("OpenAI's Python client arrives once it is wrapped", async ({ skip }) => {
+  skip(!PYTHON, NO_PYTHON);
+  const { start, ended, snippets } = await connect("openai", "openai-python");
+  await start(PYTHON, "-c", `${snippets[1].code}\nclient.chat.completions.create(**${ASK_OPENAI})`);
+  expect(await ended()).toMatchObject(ONE_CALL);
+}, 120_000);
+
+test("the tracer's snippet records a graph", async () => {
+  const { start, ended, snippets } = await connect("tracer", "tracer");
+  const program = `import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
+    import { ChatOpenAI } from "@langchain/openai";
+    const input = { messages: ["Rain?"] };
+    const graph = new StateGraph(MessagesAnnotation)
+      .addNode("ask", async ({ messages }) => ({ messages: await new ChatOpenAI("gpt-4o-mini").invoke(messages) }))
+      .addEdge("__start__", "ask")
+      .compile();
+    ${snippets[2].code.replace("runglass-sdk", "../../sdk/dist/index.js")}`;
+  await start(process.execPath, "--input-type=module", "--eval", program);
+  expect(await ended()).toMatchObject({ ...ONE_CALL, steps: 4, title: "Answer the question" });
+}, 120_000);
+
+test("provrun's snippet follows the folder where provrun keeps its runs", async () => {
+  const { shell, ended, snippets } = await connect("provrun", "provrun");
+  const [home, runs] = [scratchDir(), path.join(ROOT, "fixtures/evidence/runs")];
+  const [id] = readdirSync(runs);
+  symlinkSync(path.join(ROOT, "bin/runglass.js"), path.join(home, "runglass"));
+  symlinkSync(process.execPath, path.join(home, "node"));
+  cpSync(path.join(runs, id), path.join(home, ".local/share/provrun/runs", id), { recursive: true });
+
+  const push = shell(snippets[1].code, [], { HOME: home, PATH: home });
+  const run = await ended().finally(() => push.child.kill());
+  expect(run).toMatchObject({ id, source: "provrun" });
+  expect((await push).stdout).toBe(`${site.url}/p/provrun/runs/${id}\n`);
+  rmSync(home, { recursive: true });
 }, 120_000);

@@ -4,7 +4,7 @@ import { stepCountIs, streamText, tool } from "ai";
 import { z } from "zod";
 
 const result = streamText({
-  model: createOpenAI({ baseURL: process.env.MODEL_URL }).chat("gpt-4o-mini"),
+  model: createOpenAI({ baseURL: process.env.OPENAI_BASE_URL }).chat("gpt-4o-mini"),
   prompt: "What is the weather in Lisbon?",
   tools: {
     get_weather: tool({

@@ -14,7 +14,7 @@ const weather = tool(({ city }) => `19 C and light rain in ${city}`, {
 const model = new ChatOpenAI({
   model: "gpt-4o-mini",
   maxRetries: 0,
-  configuration: { baseURL: process.env.MODEL_URL },
+  configuration: { baseURL: process.env.OPENAI_BASE_URL },
 }).bindTools([weather]);
 
 const graph = new StateGraph(MessagesAnnotation)

@@ -15,7 +15,7 @@ def get_weather(city: str) -> str:
     return f"19 C and light rain in {city}"
 
 
-model = ChatOpenAI(model="gpt-4o-mini", base_url=os.environ["MODEL_URL"], max_retries=0).bind_tools([get_weather])
+model = ChatOpenAI(model="gpt-4o-mini", base_url=os.environ["OPENAI_BASE_URL"], max_retries=0).bind_tools([get_weather])
 
 graph = StateGraph(MessagesState)
 graph.add_node("agent", lambda state: {"messages": [model.invoke(state["messages"])]})

@@ -12,7 +12,7 @@ import { KEY_PLACEHOLDER, STACKS, type Stack } from "./stacks";
 
 function StackChoice({ chosen, onChoose }: { chosen: Stack; onChoose: (stack: Stack) => void }): ReactElement {
   return (
-    <div role="radiogroup" aria-label="Stack" className="grid grid-cols-2 gap-2 sm:grid-cols-4">
+    <div role="radiogroup" aria-label="Stack" className="grid grid-cols-2 gap-2 sm:grid-cols-3">
       {STACKS.map((stack) => (
         <label
           key={stack.id}

@@ -38,6 +38,19 @@ function runglassVariables(url: string, key: string): Snippet {
   return { title: ENVIRONMENT, code: `export RUNGLASS_URL=${url}\nexport RUNGLASS_KEY=${key}` };
 }
 
+const TRACER_INSTALL = `npm pack ./runglass/sdk
+npm install ./runglass-sdk-*.tgz`;
+
+const OPENAI_PYTHON = `from langsmith.wrappers import wrap_openai
+from openai import OpenAI
+
+client = wrap_openai(OpenAI())`;
+
+const OPENAI_JS = `import { wrapOpenAI } from "langsmith/wrappers";
+import OpenAI from "openai";
+
+const client = wrapOpenAI(new OpenAI());`;
+
 const TRACER = `import { Runglass } from "runglass-sdk";
 
 const runglass = new Runglass();
@@ -106,8 +119,20 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     snippets: (url, key) => [otlpVariables(url, key), { title: "Before the first agent runs", code: PYDANTIC_AI }],
   },
   {
+    id: "openai",
+    label: "OpenAI SDK",
+    protocol: "LangSmith",
+    live: WHEN_STARTED,
+    advice: "Install the langsmith package, and wrap your client. Calls inside a traceable function make one run.",
+    snippets: (url, key) => [
+      langSmithVariables(url, key),
+      { title: "Python", code: OPENAI_PYTHON },
+      { title: "JavaScript", code: OPENAI_JS },
+    ],
+  },
+  {
     id: "opentelemetry",
-    label: "OpenAI and others",
+    label: "Other instrumentation",
     protocol: "OpenTelemetry",
     live: WHEN_ENDED,
     advice:
@@ -130,18 +155,22 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     label: "Runglass tracer",
     protocol: "Runglass",
     live: "Steps appear when they start, and answers as they are typed.",
-    advice: "For LangGraph.js, LangChain.js or plain Node. Install it from the sdk folder of Runglass's repository.",
-    snippets: (url, key) => [runglassVariables(url, key), { title: "Around each run", code: TRACER }],
+    advice: "For LangGraph.js, LangChain.js or plain Node.",
+    snippets: (url, key) => [
+      runglassVariables(url, key),
+      { title: "Install it from a clone of Runglass in which npm ci has run", code: TRACER_INSTALL },
+      { title: "Around each run", code: TRACER },
+    ],
   },
   {
     id: "provrun",
     label: "provrun",
     protocol: "Runglass",
     live: "Each step appears once provrun has written it, which is when it ends.",
-    advice: "Run this on the agent's machine. It sends the evidence byte for byte.",
+    advice: "Run this on the agent's machine, with Runglass installed there too. It sends the evidence byte for byte.",
     snippets: (url, key) => [
       runglassVariables(url, key),
-      { title: "With your runs root", code: "runglass push ./runs --follow" },
+      { title: "Beside provrun", code: 'runglass push "${PROVRUN_RUNS:-$HOME/.local/share/provrun/runs}" --follow' },
     ],
   },
 ];

@@ -42,7 +42,8 @@ test("reads at bodies are recorded by how they came, folded, and without content
   const found = await entries(`kind=reads&project=${project}`);
   expect(counted(found)).toEqual({
     "run.read api": 5,
-    "run.read page": 1,
+    // The page holds the run and the first rows of its feed.
+    "run.read page": 2,
     "run.read link": 1,
     "run.export api": 1,
     "run.search api": 1,

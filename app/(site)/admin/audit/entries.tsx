@@ -93,7 +93,7 @@ export function Entries({ entries }: { entries: readonly AuditEntry[] }): ReactE
           <Td className="max-sm:w-full">
             <span className="font-medium">{ACTIONS[entry.action] ?? entry.action}</span>
             {entry.count > 1 && (
-              <Badge className="ml-2" title="Requests within one hour">
+              <Badge className="ml-2" title="Repeats within one hour">
                 ×{formatCount(entry.count)}
               </Badge>
             )}

@@ -25,13 +25,14 @@ export function SearchBox({ q, placeholder, busy, onSearch, onLeave }: SearchBox
   function search(): void {
     if (typed === null || isComposing) return;
     if (typed !== q) onSearch(typed);
-    else setTyped(null);
+    // At once, or a change of the address in the next moment would be undone by searching for this again.
+    setTyped(null);
   }
   const searchAfterPause = useEffectEvent(search);
   useEffect(() => {
     const timer = setTimeout(searchAfterPause, PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [typed, isComposing, q]);
+  }, [typed, isComposing]);
 
   const Icon = busy ? LoaderCircle : Search;
   return (

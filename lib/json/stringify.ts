@@ -6,11 +6,11 @@ function numberText(value: JsonNumber): string {
   return Number.isFinite(double) || /^-?\d+$/.test(text) ? text : `"${double}"`;
 }
 
-/** Whether `JSON.stringify`, which is several times faster, would write the same. */
-function isOrdinary(value: unknown): boolean {
+/** Whether `JSON.stringify`, which is several times faster, would write the same, within `depth` levels. */
+export function isOrdinary(value: unknown, depth: number = Infinity): boolean {
   if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
-  if (isExactNumber(value)) return false;
-  for (const key in value) if (!isOrdinary((value as Record<string, unknown>)[key])) return false;
+  if (depth === 0 || isExactNumber(value)) return false;
+  for (const key in value) if (!isOrdinary((value as Record<string, unknown>)[key], depth - 1)) return false;
   return true;
 }
 

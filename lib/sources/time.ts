@@ -21,7 +21,15 @@ export function timeOf(value: Json | undefined, field: string): Micros | undefin
   return micros;
 }
 
+const MINUTE = 60_000_000;
+
+// Formatting a date is slow, and times that arrive together mostly share their minute.
+let lastMinute = { start: NaN, text: "" };
+
 export function isoOf(micros: Micros): string {
-  const rest = micros % 1000;
-  return `${new Date((micros - rest) / 1000).toISOString().slice(0, -1)}${String(rest).padStart(3, "0")}Z`;
+  const rest = micros % MINUTE;
+  const start = micros - rest;
+  if (start !== lastMinute.start) lastMinute = { start, text: new Date(start / 1000).toISOString().slice(0, -7) };
+  const digits = String(rest).padStart(8, "0");
+  return `${lastMinute.text}${digits.slice(0, 2)}.${digits.slice(2)}Z`;
 }

@@ -33,7 +33,7 @@ function withTitle(draft: RunDraft, data: JsonObject, prompt: Json | undefined):
 
 async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
   const { phase, step } = fact;
-  const { startAt = null, endAt = null } = (await draft.steps.get(step.id)) ?? {};
+  const { startAt = null, endAt = null } = draft.steps.known.get(step.id) ?? {};
   if (phase === "start" ? startAt !== null : endAt !== null) return;
 
   let event = eventOf(fact);
@@ -79,6 +79,7 @@ async function applyClosing(draft: RunDraft, { time, failed, error, rest }: Clos
   draft.head.hasClosing = true;
 }
 
+/** The fact's step must have been prefetched. */
 export function applyFact(draft: RunDraft, fact: Fact): Promise<void> {
   switch (fact.phase) {
     case "open":

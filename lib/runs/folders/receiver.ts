@@ -96,7 +96,7 @@ export class Receiver implements Destination {
       if (draft.stored?.key !== stored.runKey || parts !== part || open === null || bytes !== held.bytes)
         throw outOfStep();
       draft.hidden = false;
-      await sealPart(draft, { manifest: request.manifest, problems, outputProblems });
+      sealPart(draft, { manifest: request.manifest, problems, outputProblems });
     });
     return { problems, output_problems: outputProblems };
   }

@@ -46,7 +46,12 @@ export class RunIndexer {
     const step = stepEventOf(atNames);
     noteNames(this.summary, atNames, step);
     collectDataWords(atNames.data, this.words.names);
-    if (step !== null) await this.addStep(step, event, position);
+    if (step !== null) {
+      const mayCount = event.type === "model_called" || event.type === "step_failed";
+      const usage = mayCount ? (stepEventOf(shownAt(event, "usage"))?.usage ?? null) : null;
+      if (!this.steps.isWhole) await this.steps.prefetchFor(step, usage !== null);
+      this.addStep(step, usage && priced(usage, event.time), position);
+    }
 
     const whole = shownAt(event, "bodies");
     noteBodies(this.summary, whole, step, position, hasAnswer);
@@ -70,18 +75,10 @@ export class RunIndexer {
     this.labels.set(label.join(":"), label);
   }
 
-  private async addStep(step: StepEvent, event: EvidenceEvent, position: number): Promise<void> {
+  private addStep(step: StepEvent, usage: PricedUsage | null, position: number): void {
     if (step.model !== null) this.addLabel(["model", step.model]);
     if (step.tool !== null) this.addLabel(["tool", step.tool]);
-
-    const mayCount = event.type === "model_called" || event.type === "step_failed";
-    const usage = mayCount ? (stepEventOf(shownAt(event, "usage"))?.usage ?? null) : null;
-    const known = step.spanId === null ? undefined : await this.steps.get(step.spanId);
-    if (usage !== null || known?.usage || known?.usageBelow) {
-      await this.steps.prefetchAncestors(step.parentId);
-      await this.steps.prefetchAncestors(known?.parentId ?? null);
-    }
-    if (!this.tally.add(step, usage && priced(usage, event.time), position).isNew) return;
+    if (!this.tally.add(step, usage, position).isNew) return;
     this.summary.steps++;
     if (step.spanId !== null) this.newStepIds.push(step.spanId);
   }

@@ -1,5 +1,6 @@
 import type { Rows, Tx } from "../../db/client";
 import { inBatches, join, query, sql, storable } from "../../db/sql";
+import type { StepEvent } from "../../outline/step-event";
 import type { TalliedStep } from "../../outline/tally";
 import type { PricedUsage } from "../../outline/totals";
 
@@ -16,6 +17,11 @@ export class StepCache {
     /** Null for a run that has no stored steps. */
     private readonly runKey: number | null,
   ) {}
+
+  /** Every step of the run is in `known`, so there is nothing to wait for. */
+  get isWhole(): boolean {
+    return this.runKey === null;
+  }
 
   /** Reads many steps in one query. Optional: `get` reads what is still missing. */
   async prefetch(ids: Iterable<string | null>): Promise<void> {
@@ -40,8 +46,16 @@ export class StepCache {
     return this.known.get(id);
   }
 
+  /** Reads all that counting an event's step can touch. */
+  async prefetchFor({ spanId, parentId }: StepEvent, hasUsage: boolean): Promise<void> {
+    const known = spanId === null ? undefined : (this.known.get(spanId) ?? (await this.get(spanId)));
+    if (!hasUsage && !known?.usage && !known?.usageBelow) return;
+    await this.prefetchAncestors(parentId);
+    await this.prefetchAncestors(known?.parentId ?? null);
+  }
+
   /** Reads a step and those above it, as far up as a model call below them could change anything. */
-  async prefetchAncestors(from: string | null): Promise<void> {
+  private async prefetchAncestors(from: string | null): Promise<void> {
     const passed = new Set<string>();
     for (let id = from; id !== null && !passed.has(id);) {
       passed.add(id);

@@ -1,9 +1,12 @@
-// A chunk has three packed columns:
-//   lines     a stretch of events.jsonl, byte for byte
-//   payloads  the small payloads that those lines name, each as its 32-byte name, a 32-bit length and its bytes
-//   text      JSON, a `ChunkText`, or null if nothing streamed
+// A chunk has three columns:
+//   lines     packed: a stretch of events.jsonl, byte for byte
+//   payloads  the small payloads that those lines name: a 32-bit count, a 32-byte name and a 32-bit length for each,
+//             and then all their bytes, packed
+//   text      packed JSON, a `ChunkText`, or null if nothing streamed
+import { bufferOf } from "../../evidence/bytes";
 import { pack, unpack, type Bytes } from "./pack";
 
+const COUNT_BYTES = 4;
 const NAME_BYTES = 32;
 const HEADER_BYTES = NAME_BYTES + 4;
 const LF = 0x0a;
@@ -39,18 +42,19 @@ export function emptyChunk(): ChunkContent {
   return { lines: [], payloads: new Map(), text: { pieces: [], typed: {} } };
 }
 
+function packPayloads(payloads: ChunkContent["payloads"]): Bytes {
+  const headers = Buffer.allocUnsafe(COUNT_BYTES + payloads.size * HEADER_BYTES);
+  let at = headers.writeUInt32BE(payloads.size);
+  for (const [name, bytes] of payloads) at = headers.writeUInt32BE(bytes.length, at + headers.write(name, at, "hex"));
+  return Buffer.concat([headers, pack(Buffer.concat([...payloads.values()]))]);
+}
+
 export function packChunk({ lines, payloads, text }: ChunkContent): PackedChunk {
-  const entries = [...payloads].flatMap(([name, bytes]) => {
-    const header = Buffer.allocUnsafe(HEADER_BYTES);
-    header.write(name, "hex");
-    header.writeUInt32BE(bytes.length, NAME_BYTES);
-    return [header, bytes];
-  });
   const hasText = text.pieces.length > 0 || Object.keys(text.typed).length > 0;
   return {
     text: hasText ? pack(Buffer.from(JSON.stringify(text))) : null,
     lines: pack(Buffer.concat(lines)),
-    payloads: pack(Buffer.concat(entries)),
+    payloads: packPayloads(payloads),
   };
 }
 
@@ -67,13 +71,26 @@ export function linesOf(chunk: Pick<PackedChunk, "lines">): Buffer[] {
   return lines;
 }
 
+export function payloadNamesOf(chunk: Pick<PackedChunk, "payloads">): string[] {
+  const column = bufferOf(chunk.payloads);
+  const names: string[] = [];
+  for (let at = COUNT_BYTES, left = column.readUInt32BE(); left > 0; at += HEADER_BYTES, left--) {
+    // Reading the length first makes a damaged count throw.
+    column.readUInt32BE(at + NAME_BYTES);
+    names.push(column.toString("hex", at, at + NAME_BYTES));
+  }
+  return names;
+}
+
 export function payloadsOf(chunk: Pick<PackedChunk, "payloads">): Map<string, Buffer> {
-  const bytes = unpack(chunk.payloads);
+  const column = bufferOf(chunk.payloads);
+  const names = payloadNamesOf(chunk);
+  const bytes = unpack(column.subarray(COUNT_BYTES + names.length * HEADER_BYTES));
   const payloads = new Map<string, Buffer>();
-  for (let at = 0; at < bytes.length;) {
-    const end = at + HEADER_BYTES + bytes.readUInt32BE(at + NAME_BYTES);
-    payloads.set(bytes.toString("hex", at, at + NAME_BYTES), bytes.subarray(at + HEADER_BYTES, end));
-    at = end;
+  let start = 0;
+  for (const [index, name] of names.entries()) {
+    const length = column.readUInt32BE(COUNT_BYTES + index * HEADER_BYTES + NAME_BYTES);
+    payloads.set(name, bytes.subarray(start, (start += length)));
   }
   return payloads;
 }

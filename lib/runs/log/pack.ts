@@ -1,19 +1,23 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { bufferOf } from "../../evidence/bytes";
 
 // The first byte of packed bytes says how the rest is stored.
 const PLAIN = 0;
-const DEFLATED = 1;
+const BROTLI = 1;
 
-const WORTH_DEFLATING = 256;
+const WORTH_COMPRESSING = 256;
+
+// As small as the fastest deflate, in about two thirds of its time.
+const FAST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export function pack(bytes: Uint8Array): Bytes {
-  if (bytes.length < WORTH_DEFLATING) return Buffer.concat([Uint8Array.of(PLAIN), bytes]);
-  return Buffer.concat([Uint8Array.of(DEFLATED), deflateRawSync(bytes, { level: 1 })]);
+  if (bytes.length < WORTH_COMPRESSING) return Buffer.concat([Uint8Array.of(PLAIN), bytes]);
+  return Buffer.concat([Uint8Array.of(BROTLI), brotliCompressSync(bytes, FAST)]);
 }
 
 export function unpack(packed: Uint8Array): Buffer {
-  const rest = Buffer.from(packed.buffer, packed.byteOffset + 1, packed.length - 1);
-  return packed[0] === DEFLATED ? inflateRawSync(rest, { chunkSize: 64 * 1024 }) : rest;
+  const rest = bufferOf(packed).subarray(1);
+  return packed[0] === BROTLI ? brotliDecompressSync(rest, { chunkSize: 64 * 1024 }) : rest;
 }

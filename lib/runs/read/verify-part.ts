@@ -81,7 +81,7 @@ async function checkStoredBytes(run: RunIdentity, part: Rows.Part): Promise<Prob
 
 /** Whether reading failed because stored bytes do not unpack. */
 export function isDamage(error: unknown): boolean {
-  return /^(Z_|ERR_OUT_OF_RANGE|ERR_BUFFER_OUT_OF_BOUNDS)/.test(codeOf(error) ?? "");
+  return /^(Z_|ERR__ERROR_|ERR_OUT_OF_RANGE|ERR_BUFFER_OUT_OF_BOUNDS)/.test(codeOf(error) ?? "");
 }
 
 function damageIn(error: unknown): Problem[] {

@@ -1,8 +1,7 @@
 import { isExactNumber, type Json } from "../../json/value";
+import { roughWordsOf } from "./rough-words";
 
 const MAX_WORD = 40;
-// Cheap to find, and a word already unless it has a character outside ASCII.
-const ROUGH_WORD = /[a-z0-9\x80-\uffff]+/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 // Scripts that are written without spaces are indexed by pairs of characters.
 export const UNSPACED =
@@ -26,6 +25,7 @@ const UNDECOMPOSED: Readonly<Record<string, string>> = {
 const ESCAPE = /\\(?:u([0-9a-fA-F]{4})|[nrt])/g;
 // Not {256,}, which overflows the stack on an image of a few megabytes.
 const BASE64 = /(?<![\w+/])[\w+/]{256}[\w+/]*/g;
+const BASE64_LENGTH = 256;
 
 /** Lower case without accents, as both the index and a query are. */
 export function fold(text: string): string {
@@ -34,9 +34,19 @@ export function fold(text: string): string {
   return bare.replace(/[ßłøđðþæœıς]/g, (letter) => UNDECOMPOSED[letter] ?? letter);
 }
 
+/** Steps from space to space, which clears prose many times sooner than the pattern does. */
+function mayHoldBase64(text: string): boolean {
+  for (let at = 0; at + BASE64_LENGTH <= text.length;) {
+    const space = text.lastIndexOf(" ", at + BASE64_LENGTH - 1);
+    if (space < at) return true;
+    at = space + 1;
+  }
+  return false;
+}
+
 /** Text as a reader takes it: JSON inside a string is unescaped, and encoded media is left out. */
 export function readable(text: string): string {
-  const prose = text.length < 256 ? text : text.replace(BASE64, " ");
+  const prose = mayHoldBase64(text) ? text.replace(BASE64, " ") : text;
   if (!prose.includes("\\")) return prose;
   return prose.replace(ESCAPE, (_, hex?: string) => (hex === undefined ? " " : String.fromCharCode(parseInt(hex, 16))));
 }
@@ -68,13 +78,10 @@ export class WordCollector {
 
   /** Texts and rough words repeat far more than they differ, so each is split and folded once. */
   words(): Set<string> {
-    const rough = new Set<string>();
-    for (const text of this.texts)
-      for (const word of readable(text).toLowerCase().match(ROUGH_WORD) ?? []) rough.add(word);
     const words = new Set<string>();
-    for (const word of rough) {
+    for (const word of roughWordsOf(Array.from(this.texts, readable))) {
       if (NOT_ASCII.test(word)) addWords(fold(word), words);
-      else words.add(word.slice(0, MAX_WORD));
+      else words.add(word.slice(0, MAX_WORD).toLowerCase());
     }
     return words;
   }

@@ -4,6 +4,7 @@ import { answerOf } from "../../feed/answer";
 import { payloadOf } from "../../evidence/payload";
 import type { Json } from "../../json/value";
 import { emptySummary, type Summary } from "../../outline/summary";
+import type { Secrets } from "../../site/secrets";
 import type { RunState } from "../index/columns";
 import { RunIndexer } from "../index/indexer";
 import { StepCache } from "../index/steps";
@@ -16,11 +17,6 @@ import type { Source } from "../run-view";
 export interface RunTarget extends RunName {
   source: Source;
 }
-
-export type StoredRun = Pick<
-  Rows.Run,
-  "key" | "project" | "id" | "source" | "sample" | "hidden" | "head" | "summary" | "heardAt" | "listedAt" | "status"
->;
 
 export interface EventWithPayload {
   event: EvidenceEvent;
@@ -50,8 +46,9 @@ export class RunDraft implements RunState {
     readonly tx: Tx,
     readonly target: RunTarget,
     /** Null for a run that this transaction would begin. */
-    readonly stored: StoredRun | null,
+    readonly stored: Rows.Run | null,
     readonly now: number,
+    readonly secrets: Secrets,
   ) {
     this.source = (stored?.source as Source | undefined) ?? target.source;
     this.head = stored === null ? emptyHead(null) : (JSON.parse(stored.head) as LogHead);
@@ -92,7 +89,7 @@ export class RunDraft implements RunState {
     await this.append(bytes, event, payload, payload === null ? undefined : payloadOf(payload));
   }
 
-  async append(
+  append(
     bytes: Uint8Array,
     event: EvidenceEvent | null,
     payloadBytes: Uint8Array | null,
@@ -104,9 +101,9 @@ export class RunDraft implements RunState {
     this.log.addLine({ bytes, event, payload: payloadBytes, answer });
     this.heard();
     this.touch();
-    if (event === null) return;
+    if (event === null) return Promise.resolve();
     this.added.set(position, { event, payload });
-    await this.indexer.add(event, payload, position, answer !== null);
+    return this.indexer.add(event, payload, position, answer !== null);
   }
 
   /** The event at a step's `startAt` or `endAt`, stored or added in this transaction. */

@@ -1,14 +1,13 @@
 // Writes the evidence lines of every source but provrun, whose lines are its own.
 import { createHmac } from "node:crypto";
-import { siteSecrets } from "../../db/site-secrets";
-import { MAX_PAYLOAD_BYTES } from "../../errors/limits";
+import { MAX_JSON_DEPTH, MAX_PAYLOAD_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { isEnding, type EvidenceEvent } from "../../evidence/event";
 import { sha256 } from "../../evidence/hash";
 import { lineOf } from "../../evidence/line";
 import { payloadOf } from "../../evidence/payload";
 import { carriesAnswer } from "../../feed/answer";
-import { stringifyJson } from "../../json/stringify";
+import { isOrdinary, stringifyJson } from "../../json/stringify";
 import { asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { logTime } from "../../outline/log-time";
 import type { RunDraft } from "./draft";
@@ -23,18 +22,17 @@ export interface NewEvent {
 }
 
 /** Below bodies a thread is known by a keyed hash, which links its runs without confirming a guess at its id. */
-export async function threadHash(project: string, threadId: string): Promise<string> {
-  const { secret } = await siteSecrets();
-  return createHmac("sha256", secret).update(`thread ${project} ${threadId}`).digest("hex").slice(0, 32);
+function threadHash({ secrets, target }: RunDraft, threadId: string): string {
+  return createHmac("sha256", secrets.secret).update(`thread ${target.project} ${threadId}`).digest("hex").slice(0, 32);
 }
 
-async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<JsonObject> {
+function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): JsonObject {
   const own = asObject(data.runglass);
   const threadId = asString(own.thread_id);
   if (threadId === null && type !== "run_created") return data;
   const runglass: JsonObject = { ...own };
   if (type === "run_created") runglass.source = draft.source;
-  if (threadId !== null) runglass.thread = await threadHash(draft.target.project, threadId);
+  if (threadId !== null) runglass.thread = threadHash(draft, threadId);
   return { ...data, runglass };
 }
 
@@ -47,7 +45,7 @@ function withinLimit(bytes: Buffer, what: string): Buffer {
   );
 }
 
-async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
+function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
   if (draft.head.open === null) draft.log.openPart();
   const payload =
     given.payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(given.payload)), "payload");
@@ -59,14 +57,15 @@ async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
     component: draft.source,
     actor: "runglass",
     refs: [],
-    data: await dataOf(draft, given),
+    data: dataOf(draft, given),
     payload: payload && sha256(payload),
     confidence: "observed",
     prev: draft.log.open.last,
   };
   // Items are numbered by the answer that a read will find, and storing turns NaN, or a payload too deep, into text.
-  const value = payload !== null && carriesAnswer(event.type) ? payloadOf(payload) : given.payload;
-  await draft.append(withinLimit(Buffer.from(`${lineOf(event)}\n`, "latin1"), "data"), event, payload, value);
+  const isStoredAsGiven = payload === null || !carriesAnswer(event.type) || isOrdinary(given.payload, MAX_JSON_DEPTH);
+  const value = isStoredAsGiven ? given.payload : payloadOf(payload);
+  return draft.append(withinLimit(Buffer.from(`${lineOf(event)}\n`, "latin1"), "data"), event, payload, value);
 }
 
 /** Opens a part with a `run_created` of the server's own, unless one is open. A log verifies only if it begins so. */
@@ -77,7 +76,7 @@ export async function ensureOpen(draft: RunDraft, time?: string): Promise<void> 
 
 /** Appends one event. It opens the next part if none is open, and an ending seals the part. */
 export async function addEvent(draft: RunDraft, event: NewEvent): Promise<void> {
-  if (event.type !== "run_created") await ensureOpen(draft, event.time);
+  if (event.type !== "run_created" && draft.head.open === null) await ensureOpen(draft, event.time);
   await writeLine(draft, event);
   if (isEnding(event.type)) await sealWrittenPart(draft);
 }

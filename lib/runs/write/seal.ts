@@ -1,10 +1,9 @@
-import { siteSecrets } from "../../db/site-secrets";
 import { sha256 } from "../../evidence/hash";
 import { manifestOf } from "../../evidence/manifest";
 import type { Problem } from "../../evidence/problem";
 import { logTime } from "../../outline/log-time";
 import { signSeal } from "../../site/seal";
-import { payloadsOf } from "../log/chunk";
+import { payloadNamesOf } from "../log/chunk";
 import { listFiles, PAYLOADS } from "../log/files";
 import { pack } from "../log/pack";
 import { readChunks } from "../log/read-chunks";
@@ -26,12 +25,9 @@ export function problemsText(problems: readonly Problem[]): string | null {
 }
 
 /** Closes the open part for good, and signs its manifest. */
-export async function sealPart(
-  draft: RunDraft,
-  { manifest, problems = [], outputProblems = [] }: PartEnd,
-): Promise<void> {
+export function sealPart(draft: RunDraft, { manifest, problems = [], outputProblems = [] }: PartEnd): void {
   if (draft.head.open === null) draft.log.openPart();
-  const { signingKey, keyId } = await siteSecrets();
+  const { signingKey, keyId } = draft.secrets;
   const sealedAt = logTime(draft.now);
   const statement = { project: draft.target.project, run_id: draft.partId, sealed_at: sealedAt, key_id: keyId };
   draft.log.closePart({
@@ -51,8 +47,7 @@ async function payloadNames(draft: RunDraft): Promise<Set<string>> {
   if (draft.stored === null) return names;
   const key = { runKey: draft.stored.key, part: draft.head.parts };
   const { start, hasFiles } = draft.log.open;
-  for await (const chunk of readChunks(draft.tx, key, start))
-    for (const name of payloadsOf(chunk).keys()) names.add(name);
+  for await (const chunk of readChunks(draft.tx, key, start)) for (const name of payloadNamesOf(chunk)) names.add(name);
   for (const { name } of hasFiles ? await listFiles(draft.tx, key, PAYLOADS) : []) names.add(name);
   return names;
 }
@@ -60,7 +55,7 @@ async function payloadNames(draft: RunDraft): Promise<Set<string>> {
 /** Seals a part whose lines the server wrote, with a manifest of its own making. */
 export async function sealWrittenPart(draft: RunDraft): Promise<void> {
   const { lines, last } = draft.log.open;
-  await sealPart(draft, {
+  sealPart(draft, {
     manifest: manifestOf({ runId: draft.partId, events: lines, last, payloads: await payloadNames(draft) }),
   });
 }

@@ -1,5 +1,6 @@
 // Loads the drafts of a commit, and stores them with one statement a table.
-import { dialect, type Tx } from "../../db/client";
+import { dialect, type Rows, type Tx } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
 import { assignments, insertRows, join, query, sql, upsertRows } from "../../db/sql";
 import { settings } from "../../site/settings";
 import { columnsOf } from "../index/columns";
@@ -7,7 +8,7 @@ import { applyOwnPrices } from "../prices/apply";
 import { listTopic, runTopic, type RunName } from "../run-id";
 import { insertDocuments, type SearchDocument } from "../search/documents";
 import { markDeleted } from "./deleted";
-import { RunDraft, type RunTarget, type StoredRun } from "./draft";
+import { RunDraft, type RunTarget } from "./draft";
 
 /** What a draft adds to each table. Rows with `keys` may replace stored ones. */
 const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) => Iterable<object> }[] = [
@@ -30,15 +31,17 @@ export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise
   const byTopic = new Map(targets.toReversed().map((target) => [runTopic(target), target]));
   await lockRuns(tx, [...byTopic.keys()]);
   const projects = join([...new Set(targets.map(({ project }) => project))]);
-  const rows = await query<StoredRun>(
+  const rows = await query<Rows.Run>(
     tx,
-    sql`SELECT "key", "project", "id", "source", "sample", "hidden", "head", "summary", "heardAt", "listedAt", "status" FROM "Run"
-        WHERE "project" IN (${projects}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
+    sql`SELECT * FROM "Run" WHERE "project" IN (${projects}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
   );
   const stored = new Map(rows.map((row) => [runTopic(row), row]));
-  const now = Date.now();
+  const [now, secrets] = [Date.now(), await siteSecrets()];
   const drafts = new Map(
-    Array.from(byTopic, ([topic, target]) => [topic, new RunDraft(tx, target, stored.get(topic) ?? null, now)]),
+    Array.from(byTopic, ([topic, target]) => [
+      topic,
+      new RunDraft(tx, target, stored.get(topic) ?? null, now, secrets),
+    ]),
   );
   await markDeleted(tx, drafts);
   return drafts;
@@ -60,6 +63,15 @@ function finish(draft: RunDraft): Finished {
   };
 }
 
+/** Leaving a column out spares its indexes. `isCounted` is always written, since counting sets it without the lock. */
+function changesTo(stored: Rows.Run, row: Finished["row"]): object {
+  return Object.fromEntries(
+    Object.entries(row).filter(
+      ([column, value]) => column === "isCounted" || value !== stored[column as keyof Rows.Run],
+    ),
+  );
+}
+
 async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finished & { runKey: number })[]> {
   const fresh = runs
     .filter(({ draft }) => draft.stored === null)
@@ -68,9 +80,9 @@ async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finishe
   const keys = new Map(inserted.map((row) => [runTopic(row), Number(row.key)]));
   for (const { draft, row } of runs) {
     if (draft.stored === null) continue;
-    // Text pieces and heartbeats move only these, and leaving the others out spares their indexes.
+    // Text pieces and heartbeats move only these.
     const isQuiet = !draft.isListChanged && row.status === draft.stored.status;
-    const columns = isQuiet ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt } : row;
+    const columns = isQuiet ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt } : changesTo(draft.stored, row);
     await query(tx, sql`UPDATE "Run" SET ${assignments(columns)} WHERE "key" = ${draft.stored.key}`);
   }
   return runs.map((run) => ({

@@ -16,7 +16,11 @@ const config = {
   ],
   // `npm run typecheck` does this; repeating it would only slow the first start.
   typescript: { ignoreBuildErrors: true },
-  experimental: { turbopackFileSystemCacheForBuild: true },
+  experimental: {
+    turbopackFileSystemCacheForBuild: true,
+    // Loading every route ahead would hold up the first page, and keep in memory routes that a site never uses.
+    preloadEntriesOnStart: false,
+  },
 };
 
 export default config;

@@ -1,6 +1,6 @@
 // Builds dist/: the command, the evidence library and the site. With --cli, the command alone.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
@@ -46,6 +46,15 @@ async function buildLibrary(): Promise<void> {
   );
 }
 
+/** Turbopack names an external package with a hash after it, and relies on symbolic links, which npm does not pack. */
+function unhashPackageNames(folder: string): void {
+  const hashed = new RegExp(`"(${Object.keys(manifest.dependencies).join("|")})-[0-9a-f]{16}`, "g");
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
+    const file = `${folder}/${name}`;
+    if (name.endsWith(".js")) writeFileSync(file, readFileSync(file, "utf8").replace(hashed, '"$1'));
+  }
+}
+
 function buildSite(): void {
   runTool("next/dist/bin/next", "build");
   rmSync("dist/site", { recursive: true, force: true });
@@ -59,6 +68,7 @@ function buildSite(): void {
   // These name the folder of the build, which the server does not use.
   for (const file of ["dist/site/server.js", "dist/site/.next/required-server-files.json"])
     writeFileSync(file, readFileSync(file, "utf8").replaceAll(JSON.stringify(process.cwd()), '"."'));
+  unhashPackageNames("dist/site/.next/server");
   cpSync(".next/static", "dist/site/.next/static", { recursive: true });
   cpSync("public", "dist/site/public", { recursive: true });
   writeFileSync("dist/site/built", new Date().toISOString());

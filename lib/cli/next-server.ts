@@ -1,22 +1,9 @@
 import { once } from "node:events";
-import Module, { register } from "node:module";
 import { createServer } from "node:net";
 import { pathToFileURL } from "node:url";
 import { codeOf, messageOf, Refusal } from "../errors/refusal";
 import { bundledPath } from "../site/bundled";
 import type { Settings } from "../site/settings";
-
-// Turbopack names an external package with a hash after it, and relies on symbolic links, which npm does not pack.
-const HASH_SUFFIX = /^((?:@[^/]+\/)?[^/.][^/]*)-[0-9a-f]{16}(?=\/|$)/;
-
-function resolveHashedPackages(): void {
-  const loader = Module as unknown as { _resolveFilename(request: string, ...rest: unknown[]): string };
-  const resolveFilename = loader._resolveFilename;
-  loader._resolveFilename = (request, ...rest) =>
-    resolveFilename.call(Module, request.replace(HASH_SUFFIX, "$1"), ...rest);
-  const hook = `export const resolve = (specifier, context, next) => next(specifier.replace(${HASH_SUFFIX}, "$1"), context);`;
-  register(`data:text/javascript,${encodeURIComponent(hook)}`);
-}
 
 /** Next would report a port that it cannot have with a stack trace. */
 export async function checkAddress({ host, port }: Settings): Promise<void> {
@@ -46,6 +33,5 @@ export async function startNext({ host, port, url }: Settings): Promise<void> {
     NEXT_MANUAL_SIG_HANDLE: "true",
     NEXT_TELEMETRY_DISABLED: "1",
   });
-  resolveHashedPackages();
   await import(pathToFileURL(bundledPath("site/server.js")).href);
 }

@@ -7,8 +7,9 @@ import { measureLive } from "./measures/live";
 import { measureLongRun } from "./measures/long-run";
 import { measurePostgresql } from "./measures/postgresql";
 import { measureProviras } from "./measures/proviras";
+import { measureScale } from "./measures/scale";
 import { measureStart } from "./measures/start";
-import { scaleRows } from "./scale";
+import { measureTracer } from "./measures/tracer";
 import { MLFLOW } from "./support/mlflow";
 import { TABLE_HEAD, tableLine, type Row } from "./support/row";
 
@@ -20,7 +21,8 @@ const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   browser: measureBrowser,
   "large-pages": measureLargePages,
   proviras: measureProviras,
-  scale: scaleRows,
+  scale: measureScale,
+  tracer: measureTracer,
   postgresql: measurePostgresql,
 };
 

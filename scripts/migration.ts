@@ -4,14 +4,13 @@ import { DIALECTS, MIGRATED_SCHEMA_FILE, SCHEMA_FILE } from "./schema";
 import { sqlSince } from "./schema-diff";
 
 const name = process.argv[2] ?? "";
-const redo = name === "--redo";
-if (!redo && !/^[a-z_]+$/.test(name)) throw new Error("Name the migration, as in: npm run migration -- add_comments");
+if (!/^[a-z_]+$/.test(name)) throw new Error("Name the migration, as in: npm run migration -- add_comments");
 
 for (const dialect of DIALECTS) {
   const root = `prisma/migrations/${dialect}`;
-  const folder = `${root}/${redo ? "0001_tables" : `${String(readdirSync(root).length + 1).padStart(4, "0")}_${name}`}`;
+  const folder = `${root}/${String(readdirSync(root).length + 1).padStart(4, "0")}_${name}`;
   mkdirSync(folder, { recursive: true });
-  writeFileSync(`${folder}/migration.sql`, await sqlSince(dialect, redo ? null : MIGRATED_SCHEMA_FILE));
+  writeFileSync(`${folder}/migration.sql`, await sqlSince(dialect, MIGRATED_SCHEMA_FILE));
   console.log(`${folder}/migration.sql`);
 }
 copyFileSync(SCHEMA_FILE, MIGRATED_SCHEMA_FILE);

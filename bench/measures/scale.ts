@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { Client } from "../e2e/support/client";
-import { PASSWORD, Site } from "../e2e/support/site";
-import type { Level } from "../lib/levels/level";
-import type { Overview } from "../lib/runs/overview/view";
-import type { RunPage } from "../lib/runs/run-view";
-import { MONTH_MS, MONTH_START, runAt, type MadeUpRun } from "./support/many-runs";
-import { atMost, TABLE_HEAD, tableLine, type Row } from "./support/row";
+import { Client } from "../../e2e/support/client";
+import { PASSWORD, Site } from "../../e2e/support/site";
+import type { Level } from "../../lib/levels/level";
+import type { Overview } from "../../lib/runs/overview/view";
+import type { RunPage } from "../../lib/runs/run-view";
+import { MONTH_MS, MONTH_START, runAt, type MadeUpRun } from "../support/many-runs";
+import { atMost, type Row } from "../support/row";
 
 const [SMALL, LARGE] = [10_000, 1_000_000];
 const ROUNDS = 9;
@@ -116,7 +116,7 @@ function siteFor(count: number): Promise<Site> {
 }
 
 async function prepare(site: Site, count: number): Promise<{ viewer: Client; cases: Case[] }> {
-  const filler = fileURLToPath(new URL("support/fill-runs.ts", import.meta.url));
+  const filler = fileURLToPath(new URL("../support/fill-runs.ts", import.meta.url));
   execFileSync(process.execPath, ["--import", "tsx", filler, String(count)], {
     env: { ...process.env, ...site.env },
     stdio: "inherit",
@@ -134,7 +134,7 @@ async function prepare(site: Site, count: number): Promise<{ viewer: Client; cas
   return { viewer, cases: casesFor(visible) };
 }
 
-export async function measureScale(): Promise<{ name: string; smallMs: number; largeMs: number }[]> {
+async function timeCases(): Promise<{ name: string; smallMs: number; largeMs: number }[]> {
   const sites = [await siteFor(SMALL), await siteFor(LARGE)] as const;
   try {
     const large = await prepare(sites[1], LARGE);
@@ -154,12 +154,7 @@ export async function measureScale(): Promise<{ name: string; smallMs: number; l
   }
 }
 
-export async function* scaleRows(): AsyncGenerator<Row> {
-  for (const { name, smallMs, largeMs } of await measureScale())
+export async function* measureScale(): AsyncGenerator<Row> {
+  for (const { name, smallMs, largeMs } of await timeCases())
     yield atMost(3, { work: `${name}, at 1,000,000 runs`, unit: "ms", ours: largeMs, other: ["10,000 runs", smallMs] });
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  console.log(TABLE_HEAD);
-  for await (const row of scaleRows()) console.log(tableLine(row));
 }

@@ -1,4 +1,4 @@
-// `npm run bench:tracer`: the time that each tracer adds to a graph of 200 steps, both sending to one local site.
+// The time that each tracer adds to a graph of 200 steps, both sending to one local site.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { awaitAllCallbacks } from "@langchain/core/callbacks/promises";
@@ -8,9 +8,9 @@ import { LangChainTracer } from "@langchain/core/tracers/tracer_langchain";
 import { END, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { Client } from "langsmith";
 import { Runglass } from "runglass-sdk";
-import { startRunglass, using } from "./support/explorer";
-import { percentile, timed } from "./support/measure";
-import { atMost, TABLE_HEAD, tableLine } from "./support/row";
+import { startRunglass, using, type Runglass as Server } from "../support/explorer";
+import { percentile, timed } from "../support/measure";
+import { atMost, type Row } from "../support/row";
 
 const STEPS = 200;
 const WARM_UP_ROUNDS = 2;
@@ -44,7 +44,7 @@ async function runGraph(isGrowing: boolean, config: RunnableConfig): Promise<voi
     .invoke({ messages: ["Go"] }, { ...config, recursionLimit: STEPS + 1 });
 }
 
-await using(startRunglass(), async ({ site, engineer }) => {
+async function compareTracers({ site, engineer }: Server): Promise<Row[]> {
   const key = (await site.ingest()).token;
   const runglass = new Runglass({ url: site.url, key });
   const client = new Client({ apiUrl: `${site.url}/langsmith`, apiKey: key });
@@ -77,7 +77,7 @@ await using(startRunglass(), async ({ site, engineer }) => {
     return { graphMs, cpuMs: (user + system) / 1000 };
   }
 
-  console.log(TABLE_HEAD);
+  const rows: Row[] = [];
   for (const isGrowing of [false, true]) {
     const rounds: Sample[][] = [];
     for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
@@ -100,10 +100,13 @@ await using(startRunglass(), async ({ site, engineer }) => {
           0.5,
         ),
       );
-      const work = `${isGrowing ? "Growing" : "Small"} state, ${words} (untraced: ${Math.round(bare)} ms)`;
-      const row = atMost(1, { work, unit: "ms", ours: ours - bare, other: ["LangSmith", theirs - bare] });
-      console.log(tableLine(row));
-      if (!row.holds) process.exitCode = 1;
+      const work = `Tracer, ${isGrowing ? "growing" : "small"} state: ${words} (untraced: ${Math.round(bare)} ms)`;
+      rows.push(atMost(1, { work, unit: "ms", ours: ours - bare, other: ["LangSmith", theirs - bare] }));
     }
   }
-});
+  return rows;
+}
+
+export async function* measureTracer(): AsyncGenerator<Row> {
+  yield* await using(startRunglass(), compareTracers);
+}

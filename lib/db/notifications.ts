@@ -21,6 +21,11 @@ export function subscribe(topics: readonly string[], listener: () => void): () =
   };
 }
 
+/** Whether any stream of this process is waiting for news. */
+export function hasSubscribers(): boolean {
+  return bus().emitter.listenerCount(EVERYTHING) > 0;
+}
+
 /** Tells this process. Call it after the commit. */
 export function notifyHere(topics: Iterable<string>): void {
   for (const topic of topics) bus().emitter.emit(topic);

@@ -4,11 +4,11 @@ import type { Fact } from "../../sources/fact";
 import type { Source } from "../run-view";
 import { RUN_DELETED } from "../write/deleted";
 import type { RunDraft, RunTarget } from "../write/draft";
-import { COMMIT_EVENTS, writeRun } from "../write/queue";
+import { commitEvents, writeRun } from "../write/queue";
 import { applyFact } from "./apply";
 
 // A slice ends early between two runs rather than inside one, which would split that run's chunk.
-const EARLY_END = COMMIT_EVENTS - 24;
+const EARLY_END = 24;
 
 const CONFLICT: Rejection = {
   phase: "rejected",
@@ -65,7 +65,7 @@ export async function appendFacts(project: string, source: Source, batch: Batch)
       rejections.push(fact);
       continue;
     }
-    if (size >= (slice.has(fact.runId) ? COMMIT_EVENTS : EARLY_END)) await commitSlice();
+    if (size >= commitEvents() - (slice.has(fact.runId) ? 0 : EARLY_END)) await commitSlice();
     const facts = slice.get(fact.runId) ?? [];
     slice.set(fact.runId, facts);
     facts.push(fact);

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { transaction } from "../../db/client";
-import { notifyHere, notifyOthers } from "../../db/notifications";
+import { hasSubscribers, notifyHere, notifyOthers } from "../../db/notifications";
 import { siteSecrets } from "../../db/site-secrets";
 import { isDatabaseUnavailable } from "../../db/unavailable";
 import { Refusal } from "../../errors/refusal";
@@ -12,8 +12,15 @@ import type { RunDraft, RunTarget } from "./draft";
 import { loadDrafts, storeDrafts } from "./store";
 import { writeWithBucket } from "./with-bucket";
 
-/** About how many events a commit takes, so that it holds the event loop for a few milliseconds only. */
-export const COMMIT_EVENTS = 128;
+const COMMIT_EVENTS = 128;
+const WATCHED_COMMIT_EVENTS = 32;
+
+// A write of up to this many events is taken to be a live run's.
+const SMALL_WRITE = 4;
+
+// A turn of the event loop that is shorter than this had nothing to do.
+const IDLE_TURN_MS = 0.1;
+const LONGEST_GIVING_WAY_MS = 20;
 
 // Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.
 const DELAY_PER_EVENT_MS = 20;
@@ -29,11 +36,39 @@ interface Write {
 
 const queue = singleton("write-queue", () => ({ waiting: [] as Write[], isDraining: false }));
 
-function takeBatch(waiting: Write[]): Write[] {
+/** How many events a commit takes. It holds the event loop, so while people watch, speed is traded for their delay. */
+export function commitEvents(): number {
+  return hasSubscribers() ? WATCHED_COMMIT_EVENTS : COMMIT_EVENTS;
+}
+
+/** Small writes pass large ones and commit by themselves, but not twice running, which could starve an upload. */
+function takeBatch(waiting: Write[], followsLarge: boolean): Write[] {
   waiting.sort((left, right) => left.turnAt - right.turnAt);
-  let count = 0;
-  for (let size = 0; count < waiting.length && size < COMMIT_EVENTS; count++) size += waiting[count]?.size ?? 0;
+  const takesLarge = !followsLarge || !isSmall(waiting[0] as Write);
+  let [events, largeEvents, count] = [0, 0, 0];
+  for (const write of waiting) {
+    const isFirstLarge = largeEvents === 0 && !isSmall(write);
+    events += write.size;
+    largeEvents += isSmall(write) ? 0 : write.size;
+    if (isFirstLarge ? !takesLarge : events > COMMIT_EVENTS || largeEvents > commitEvents()) break;
+    count++;
+  }
   return waiting.splice(0, count);
+}
+
+function isSmall({ size }: Write): boolean {
+  return size <= SMALL_WRITE;
+}
+
+/** A request or a feed's item takes several turns of the event loop, and would otherwise wait for a commit at each. */
+async function giveWay(waiting: readonly Write[]): Promise<void> {
+  const deadline = performance.now() + LONGEST_GIVING_WAY_MS;
+  for (let idleTurns = 0; idleTurns < 2;) {
+    const began = performance.now();
+    await nextTurn();
+    if (began > deadline || waiting.some(isSmall)) return;
+    idleTurns = performance.now() - began < IDLE_TURN_MS ? idleTurns + 1 : 0;
+  }
 }
 
 function ownDraft(drafts: Map<string, RunDraft>, { target }: Write): RunDraft {
@@ -81,9 +116,10 @@ async function commit(batch: readonly Write[]): Promise<void> {
 
 async function drain(state: ReturnType<typeof queue>): Promise<void> {
   state.isDraining = true;
-  while (state.waiting.length > 0) {
-    await nextTurn();
-    await commit(takeBatch(state.waiting));
+  for (let batch: Write[] = []; state.waiting.length > 0;) {
+    await giveWay(state.waiting);
+    batch = takeBatch(state.waiting, !batch.every(isSmall));
+    await commit(batch);
   }
   state.isDraining = false;
 }

@@ -49,6 +49,8 @@ test("a search shows where the words are, and opens that step", async ({ page, s
   await page.getByRole("button", { name: "Clear the search and filters" }).click();
   await expect(titles(page)).toHaveCount(3);
   await expect(page.getByRole("searchbox")).toHaveValue("");
+  // Between two pages the document names no icon, and the browser may then ask for this one.
+  expect((await site.anonymous.fetch("/favicon.ico")).status).toBe(200);
   expect(errors).toEqual([]);
 });
 

@@ -29,6 +29,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
   const setupLink = await (await import("../access/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();
+  (await import("../http/node-response")).trackNodeResponses();
 
   // Next changes the working folder, so every relative path is resolved before this.
   await startNext(settings());

@@ -1,53 +1,57 @@
+import { once } from "node:events";
+import type { ServerResponse } from "node:http";
 import { CONTENT_TYPES, HEARTBEATS } from "../runs/feed/encode";
 import type { ByteStream } from "../runs/feed/stream";
+import { nodeResponseOf } from "./node-response";
 
 const HEARTBEAT_MS = 15_000;
 
-// Headers leave only with the first bytes, so a stream with nothing to say yet sends a heartbeat almost at once.
+// Some clients and proxies wait for the first bytes, so a stream with nothing to say yet sends a heartbeat early.
 const FIRST_HEARTBEAT_MS = 100;
 
+async function send({ format, read }: ByteStream, response: ServerResponse): Promise<void> {
+  const readerLeft = new AbortController();
+  response.once("close", () => readerLeft.abort());
+  let hasSent = false;
+  const beat = (): void => {
+    if (!hasSent && !response.writableNeedDrain) response.write(HEARTBEATS[format]);
+    hasSent = false;
+    timer = setTimeout(beat, HEARTBEAT_MS / 2);
+  };
+  let timer = setTimeout(beat, FIRST_HEARTBEAT_MS);
+  try {
+    for await (const bytes of read(readerLeft.signal)) {
+      hasSent = true;
+      if (!response.write(bytes)) await once(response, "drain", { signal: readerLeft.signal });
+    }
+  } catch (error) {
+    if (!readerLeft.signal.aborted) throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 /** Sends a stream as fast as the client takes it, with heartbeats while it has nothing to send. */
-export function streamResponse({ format, read }: ByteStream, request: Request): Response {
+export function streamResponse(stream: ByteStream, request: Request): Response {
   // The last two keep compression and nginx from holding items back.
   const headers = {
-    "Content-Type": CONTENT_TYPES[format],
+    "Content-Type": CONTENT_TYPES[stream.format],
     "Cache-Control": "no-store, no-cache, no-transform",
     "X-Accel-Buffering": "no",
   };
-  // Next neither reads nor cancels the body of these, so a stream that was begun would never end.
-  if (request.signal.aborted || request.method === "HEAD") return new Response(null, { headers });
+  if (request.method === "HEAD") return new Response(null, { headers });
 
-  const readerLeft = new AbortController();
-  const source = read(readerLeft.signal);
-  const heartbeat = Buffer.from(HEARTBEATS[format]);
-  let timer: NodeJS.Timeout | undefined;
-  let lastSentAt = 0;
-
-  const close = (): void => {
-    clearTimeout(timer);
-    readerLeft.abort();
-    void source.return(undefined);
-  };
-  request.signal.addEventListener("abort", close);
-
-  const body = new ReadableStream<Uint8Array>({
-    start(controller) {
-      const beat = (): void => {
-        const isIdle = Date.now() - lastSentAt >= HEARTBEAT_MS / 2;
-        if (isIdle && (controller.desiredSize ?? 0) > 0) controller.enqueue(heartbeat);
-        timer = setTimeout(beat, HEARTBEAT_MS);
-      };
-      timer = setTimeout(beat, FIRST_HEARTBEAT_MS);
+  // The body only has Next send the headers, with its first chunk, and end the response, when it closes.
+  const body = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const response = nodeResponseOf(request);
+        if (response?.headersSent === false) return controller.enqueue(new Uint8Array());
+        if (response !== undefined) await send(stream, response);
+        controller.close();
+      },
     },
-    async pull(controller) {
-      const { done, value } = await source.next();
-      if (readerLeft.signal.aborted) return controller.error();
-      lastSentAt = Date.now();
-      if (!done) return controller.enqueue(value);
-      clearTimeout(timer);
-      controller.close();
-    },
-    cancel: close,
-  });
+    { highWaterMark: 0 },
+  );
   return new Response(body, { headers });
 }

@@ -7,7 +7,8 @@ const LOOK_AGAIN_MS = 5000;
 export class Signal {
   /** Goes up each time the waiters are woken. */
   version = 0;
-  private readonly waiters = new Set<() => void>();
+  private readonly waiters = new Map<AbortSignal, () => void>();
+  private readonly listenedTo = new WeakSet<AbortSignal>();
   private readonly unsubscribe: () => void;
   private readonly fallback = setInterval(() => this.notify(), LOOK_AGAIN_MS);
   private cooling: NodeJS.Timeout | undefined;
@@ -20,18 +21,15 @@ export class Signal {
     this.unsubscribe = subscribe(topics, () => this.notify());
   }
 
-  /** Resolves once the version is past `seen`, or the stream is stopped. */
-  async after(seen: number, stop: AbortSignal): Promise<void> {
-    if (this.version > seen || stop.aborted) return;
-    await new Promise<void>((resolve) => {
-      const wake = (): void => {
-        this.waiters.delete(wake);
-        stop.removeEventListener("abort", wake);
-        resolve();
-      };
-      this.waiters.add(wake);
-      stop.addEventListener("abort", wake);
-    });
+  /** Resolves once the version is past `seen`, or the stream is stopped. Each stream has a `stop` of its own. */
+  after(seen: number, stop: AbortSignal): Promise<void> | undefined {
+    if (this.version > seen || stop.aborted) return undefined;
+    // One listener for a stream's whole life, since adding and removing one costs more than the rest of a wait.
+    if (!this.listenedTo.has(stop)) {
+      this.listenedTo.add(stop);
+      stop.addEventListener("abort", () => this.wake(stop));
+    }
+    return new Promise((resolve) => this.waiters.set(stop, resolve));
   }
 
   close(): void {
@@ -40,11 +38,16 @@ export class Signal {
     clearTimeout(this.cooling);
   }
 
+  private wake(stop: AbortSignal): void {
+    this.waiters.get(stop)?.();
+    this.waiters.delete(stop);
+  }
+
   private notify(): void {
     this.isPending = this.cooling !== undefined;
     if (this.isPending) return;
     this.version++;
-    for (const wake of this.waiters) wake();
+    for (const stop of this.waiters.keys()) this.wake(stop);
     this.cooling = setTimeout(() => {
       this.cooling = undefined;
       if (this.isPending) this.notify();

@@ -5,7 +5,8 @@ import pg from "pg";
 export const POSTGRES_URL = process.env.RUNGLASS_TEST_POSTGRES;
 
 export async function queryPostgres(url: string, text: string, values?: unknown[]) {
-  const client = new pg.Client(url);
+  // Rows that a test inserts get their default times in UTC, as the site's own do.
+  const client = new pg.Client({ connectionString: url, options: "-c TimeZone=UTC" });
   await client.connect();
   try {
     return (await client.query(text, values)).rows;

@@ -13,8 +13,8 @@ import { percentile, timed } from "../support/measure";
 import { atMost, type Row } from "../support/row";
 
 const STEPS = 200;
-const WARM_UP_ROUNDS = 2;
-const ROUNDS = 11;
+const WARM_UP_ROUNDS = 1;
+const ROUNDS = 5;
 const TEXT = "The agent thinks about the next thing to do. ".repeat(5);
 
 // LangChain would add a tracer of its own to every round, and send to its hosted service.

@@ -38,7 +38,7 @@ async function startServer() {
 }
 
 async function firstChunk(response: Response) {
-  return Buffer.from((await response.body!.getReader().read()).value!).toString();
+  return Buffer.from((await response.body?.getReader().read())?.value ?? []).toString();
 }
 
 test("a stream ends when its reader leaves", async () => {
@@ -70,6 +70,6 @@ test("a HEAD request leaves no stream open", async () => {
 test("a caller who names another's response gets the stream on their own", async () => {
   const { streams, url } = await startServer();
   await fetch(`${url}/first`);
-  const second = await fetch(`${url}/second`, { headers: { "x-runglass-response": streams.tickets[0]! } });
+  const second = await fetch(`${url}/second`, { headers: { "x-runglass-response": streams.tickets[0] } });
   expect(await firstChunk(second)).toBe("/second\n");
 });

@@ -9,10 +9,11 @@ import type { Level } from "../../lib/levels/level";
 import type { Overview } from "../../lib/runs/overview/view";
 import type { RunPage } from "../../lib/runs/run-view";
 import { MONTH_MS, MONTH_START, runAt, type MadeUpRun } from "../support/many-runs";
+import { medians, timed } from "../support/measure";
 import { atMost, type Row } from "../support/row";
 
 const [SMALL, LARGE] = [10_000, 1_000_000];
-const ROUNDS = 9;
+const ROUNDS = 15;
 const HOUR_MS = 3_600_000;
 const LEVELS: Record<string, Level> = { "team-0": "bodies", "team-1": "usage", "team-2": "names" };
 
@@ -98,15 +99,9 @@ function casesFor(runs: readonly MadeUpRun[]): Case[] {
   ];
 }
 
-async function medianMs(viewer: Client, { path, check }: Case): Promise<number> {
+async function checkedTimer(viewer: Client, { path, check }: Case): Promise<() => Promise<number>> {
   check(await viewer.json(path));
-  const times: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const began = performance.now();
-    await viewer.text(path);
-    times.push(performance.now() - began);
-  }
-  return times.sort((left, right) => left - right)[ROUNDS >> 1] ?? NaN;
+  return () => timed(() => viewer.text(path));
 }
 
 /** Filling takes minutes, so RUNGLASS_BENCH_SCALE_DATA can name a folder that keeps the runs for the next time. */
@@ -142,11 +137,12 @@ async function timeCases(): Promise<{ name: string; smallMs: number; largeMs: nu
     for (const { viewer } of [small, large]) for (let warm = 0; warm < 100; warm++) await viewer.text("/api/runs");
     const results = [];
     for (const [at, each] of small.cases.entries()) {
-      results.push({
-        name: each.name,
-        smallMs: await medianMs(small.viewer, each),
-        largeMs: await medianMs(large.viewer, large.cases[at] as Case),
-      });
+      const [smallMs = NaN, largeMs = NaN] = await medians(
+        ROUNDS,
+        await checkedTimer(small.viewer, each),
+        await checkedTimer(large.viewer, large.cases[at] as Case),
+      );
+      results.push({ name: each.name, smallMs, largeMs });
     }
     return results;
   } finally {

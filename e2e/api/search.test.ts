@@ -195,6 +195,10 @@ describe("among more runs than a term is read whole for", () => {
   test.each<[string, (run: Told) => boolean]>([
     ["q=parcel", hasParcel],
     ["q=item&tool=often", (run) => hasParcel(run) && run.tool === "often"],
+    ["q=item&sort=tokens", hasParcel],
+    ["q=item1", (run) => /item1/.test(run.prompt ?? "")],
+    ["q=item12+parcels&order=asc", (run) => /parcels item12/.test(run.prompt ?? "")],
+    ["q=item&tool=seldom", (run) => hasParcel(run) && run.tool === "seldom"],
     ["q=parcel&tool=seldom", (run) => hasParcel(run) && run.tool === "seldom"],
     ["q=parcel&order=asc", hasParcel],
     ["q=parcel&sort=tokens", hasParcel],
@@ -214,5 +218,11 @@ describe("among more runs than a term is read whole for", () => {
     expect(itemsIn(await reader.text(`/api/runs/download?format=jsonl&${query}`)).map(({ id }) => id)).toEqual(
       expected,
     );
+  });
+
+  test("the start of many words finds a run as soon as it is acknowledged", async () => {
+    expect(await idsFor(reader, "q=item&agent=latecomer")).toEqual([]);
+    await tell(site, "late", { at: 1, agent: "latecomer", prompt: "itemised" }, "many-a");
+    expect(await idsFor(reader, "q=item&agent=latecomer")).toEqual(["late"]);
   });
 });

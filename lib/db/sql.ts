@@ -1,5 +1,6 @@
 import { empty, join, raw, sqltag as sql, type Sql } from "@prisma/client/runtime/client";
 import { freeConnection, type Tx } from "./client";
+import type { SqliteResult } from "./sqlite-connection";
 
 export { empty, join, sql, type Sql };
 
@@ -22,6 +23,14 @@ function fromSqlite(value: unknown, declaredType: string | undefined): unknown {
   return declaredType === "BOOLEAN" ? value === 1 : declaredType === "DATETIME" ? new Date(value as string) : value;
 }
 
+export function rowsOf<Row>({ columns, columnTypes, rows }: SqliteResult): Row[] {
+  return rows.map((values) => {
+    const row: Record<string, unknown> = {};
+    columns.forEach((column, index) => (row[column] = fromSqlite(values[index], columnTypes[index])));
+    return row as Row;
+  });
+}
+
 /**
  * Raw SQL for hot paths, with no dates among its values. On SQLite it goes straight to the connection where it can,
  * since Prisma's own work on a statement costs several times SQLite's.
@@ -29,12 +38,7 @@ function fromSqlite(value: unknown, declaredType: string | undefined): unknown {
 export async function query<Row>(db: Tx, statement: Sql): Promise<Row[]> {
   const connection = freeConnection(db);
   if (connection === undefined) return db.$queryRaw<Row[]>(statement);
-  const { columns, columnTypes, rows } = connection.run(statement.sql, statement.values);
-  return rows.map((values) => {
-    const row: Record<string, unknown> = {};
-    columns.forEach((column, index) => (row[column] = fromSqlite(values[index], columnTypes[index])));
-    return row as Row;
-  });
+  return rowsOf(connection.run(statement.sql, statement.values));
 }
 
 function insertOf(table: string, columns: readonly string[], rows: readonly object[], suffix: Sql): Sql {

@@ -3,6 +3,12 @@ import { LRUCache } from "lru-cache";
 
 export const BUSY_TIMEOUT_MS = 10_000;
 
+// Enough for the rows of a thousand scattered runs, which a filter may read once for each level.
+const CACHE_KIB = 12 * 1024;
+
+// Commits rewrite the same pages of each index, and a checkpoint copies only the last of each.
+const CHECKPOINT_PAGES = 4000;
+
 export interface SqliteResult {
   columns: string[];
   columnTypes: string[];
@@ -24,7 +30,7 @@ function toSqlite(value: unknown): unknown {
 }
 
 /**
- * The process's one connection to SQLite. It keeps its prepared statements: the driver frees one only when it is
+ * A thread's one connection to SQLite. It keeps its prepared statements: the driver frees one only when it is
  * garbage collected, so preparing each anew costs memory as well as time.
  */
 export class SqliteConnection {
@@ -40,6 +46,7 @@ export class SqliteConnection {
     this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON`);
     // Always on, since an update leaves an old copy of a row behind just as a deletion does.
     this.database.exec("PRAGMA secure_delete = ON");
+    this.database.exec(`PRAGMA cache_size = -${CACHE_KIB}; PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
   }
 
   get inTransaction(): boolean {

@@ -1,7 +1,8 @@
 // The search index holds each run's distinct words, a document for each commit, with no positions and no text.
 // A word's first letter says which level may find it, so a query below bodies never touches the others.
 import { database, dialect, type Tx } from "../../db/client";
-import { empty, insertRows, join, sql, type Sql } from "../../db/sql";
+import { queryAside } from "../../db/query-aside";
+import { empty, insertRows, join, query, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import type { KeyRange, Term } from "./terms";
 
@@ -12,7 +13,9 @@ const STEP_ID = "i";
 // An id's end costs a third of what an index on the Step table would, and that table then confirms the whole.
 const STEP_ID_END = 9;
 
-const MAX_COMPLETIONS = 128;
+// FTS5 takes up to a millisecond to find its place among each word's runs.
+const QUICK_COMPLETIONS = 16;
+const MAX_COMPLETIONS = 400;
 
 // Asking FTS5 about one word of one run costs about as much as listing some hundreds of matches.
 const MAX_CHECKS = 400;
@@ -81,8 +84,10 @@ function anyOf(words: readonly string[], asPrefixes: boolean): Sql {
 }
 
 function termOf(condition: Sql, checksUpTo: number): Term {
+  // Most ranges are of the latest runs, which FTS5 reaches sooner from the end. Only a limit makes SQLite keep the order.
+  const backwards = dialect() === "sqlite" ? sql`ORDER BY "rowid" DESC LIMIT -1` : empty;
   const within = ([low, high]: KeyRange): Sql =>
-    sql`AND "rowid" BETWEEN ${documentId(low, 0)} AND ${documentId(high, LAST_NUMBER)}`;
+    sql`AND "rowid" BETWEEN ${documentId(low, 0)} AND ${documentId(high, LAST_NUMBER)} ${backwards}`;
   const first = sql`CAST("Run"."key" AS BIGINT) * ${documentId(1, 0)}`;
   return {
     keys: (range) =>
@@ -92,29 +97,28 @@ function termOf(condition: Sql, checksUpTo: number): Term {
   };
 }
 
-/** The indexed words that begin with any of the prefixes, or null if they are many. */
-async function completionsOf(prefixes: readonly string[]): Promise<string[] | null> {
+/** Selects up to `limit` of the indexed words that begin with any of the prefixes. */
+function completing(prefixes: readonly string[], limit: number): Sql {
   const next = sql`(SELECT "term" FROM "SearchWord" WHERE "term" >= "word" || '!' LIMIT 1)`;
   const starts = join(prefixes.map((prefix) => sql`(${prefix})`));
-  const rows = await (
-    await database()
-  ).$queryRaw<{ word: string }[]>(
-    sql`WITH RECURSIVE "found" ("prefix", "word") AS (
-          SELECT "column1", (SELECT "term" FROM "SearchWord" WHERE "term" >= "column1" LIMIT 1) FROM (VALUES ${starts})
-          UNION ALL SELECT "prefix", ${next} FROM "found" WHERE instr("word", "prefix") = 1)
-        SELECT "word" FROM "found" WHERE instr("word", "prefix") = 1 LIMIT ${MAX_COMPLETIONS + 1}`,
-  );
-  return rows.length > MAX_COMPLETIONS ? null : rows.map(({ word }) => word);
+  return sql`WITH RECURSIVE "found" ("prefix", "word") AS (
+      SELECT "column1", (SELECT "term" FROM "SearchWord" WHERE "term" >= "column1" LIMIT 1) FROM (VALUES ${starts})
+      UNION ALL SELECT "prefix", ${next} FROM "found" WHERE instr("word", "prefix") = 1)
+    SELECT "word" FROM "found" WHERE instr("word", "prefix") = 1 LIMIT ${limit}`;
 }
 
 /** The runs in which the level shows a word that begins with `word`. */
 export async function wordTerm(word: string, level: Level): Promise<Term> {
   const prefixes = reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word];
   if (dialect() !== "sqlite") return termOf(anyOf(prefixes, true), Infinity);
+
   // FTS5 reads every match of a prefix before it gives the first, while for whole words it can skip to a run.
-  const words = await completionsOf(prefixes);
-  if (words === null) return termOf(anyOf(prefixes, true), 0);
-  return termOf(anyOf(words.length === 0 ? prefixes : words, false), MAX_CHECKS / Math.max(1, words.length));
+  let found = await query<{ word: string }>(await database(), completing(prefixes, QUICK_COMPLETIONS + 1));
+  const isSlow = found.length > QUICK_COMPLETIONS;
+  if (isSlow) found = await queryAside(completing(prefixes, MAX_COMPLETIONS + 1));
+  if (found.length > MAX_COMPLETIONS) return { ...termOf(anyOf(prefixes, true), 0), isSlow, isReadWhole: true };
+  const words = found.length === 0 ? prefixes : found.map((row) => row.word);
+  return { ...termOf(anyOf(words, false), MAX_CHECKS / words.length), isSlow };
 }
 
 /** The runs that may have a step with this id. */

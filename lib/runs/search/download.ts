@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { z } from "zod";
+import * as z from "zod";
 import { noteRead } from "../../access/audit/record";
 import type { Viewer } from "../../access/viewer";
 import { LEVELS, reaches, type Level } from "../../levels/level";

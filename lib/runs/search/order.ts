@@ -1,6 +1,6 @@
 // The list's order: by the figure, where it is known and shown, then by time, id and project. Never by a rank, which
 // hidden text could move.
-import { z } from "zod";
+import * as z from "zod";
 import type { Rows } from "../../db/client";
 import { storable } from "../../db/sql";
 import { validate } from "../../errors/validate";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LEVELS, type Level } from "../../levels/level";
 import { toLogTime } from "../../outline/log-time";
 import { SOURCES, STATUSES } from "../run-view";

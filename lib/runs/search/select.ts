@@ -1,13 +1,15 @@
 // Reads the first rows of an ordered set of runs, at a cost that follows the page and not the number of runs stored.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, dialect, type Rows } from "../../db/client";
+import { queryAside } from "../../db/query-aside";
 import { empty, identifier, inBatches, join, query, sql, type Sql } from "../../db/sql";
 import type { Place, SortColumn } from "./order";
 import type { KeyRange, Term } from "./terms";
 
 /** A term with fewer runs than this is read whole. */
 const FEW = 1000;
-const FIRST_WINDOW_PAGES = 3;
+const FIRST_WINDOW_PAGES = 2;
+const MAX_RARITY = 50;
 const WINDOW_GROWTH = 6;
 // SQLite allows 500.
 const MAX_UNION = 400;
@@ -24,8 +26,9 @@ export interface Selection {
   limit: number;
 }
 
-async function read<Row>(statement: Sql): Promise<Row[]> {
-  return query(await database(), statement);
+/** `terms` are those that the statement asks about. */
+async function read<Row>(statement: Sql, terms: readonly Term[] = []): Promise<Row[]> {
+  return terms.some(({ isSlow }) => isSlow) ? queryAside(statement) : query(await database(), statement);
 }
 
 function allOf(conditions: readonly Sql[]): Sql {
@@ -85,10 +88,13 @@ class Selector {
     );
   }
 
-  /** Where every term has many runs, the page is near the top: looks in ever longer windows of the order. */
-  async byWindows(): Promise<Rows.Run[]> {
+  /**
+   * Where every term has many runs, the page is near the top: looks in ever longer windows of the order. About one
+   * run in `rarity` is expected to match.
+   */
+  async byWindows(rarity: number): Promise<Rows.Run[]> {
     const { limit, terms } = this.selection;
-    for (let size = limit * FIRST_WINDOW_PAGES; ; size *= WINDOW_GROWTH) {
+    for (let size = Math.ceil(limit * FIRST_WINDOW_PAGES * rarity); ; size *= WINDOW_GROWTH) {
       const horizon = await this.horizon(size);
       const window = allOf(horizon === null ? [this.inProjects] : [this.inProjects, horizon]);
       const [bounds] = await read<Record<"low" | "high" | "runs", number | bigint | null>>(
@@ -98,8 +104,12 @@ class Selector {
       const range: KeyRange = [Number(bounds?.low), Number(bounds?.high)];
       // Keys follow time closely, and a figure not at all.
       const isScattered = range[1] - range[0] > 50 * runs;
+      // SQLite makes a table of an IN's rows, and the window has far fewer than a term does over a scattered range.
+      const inWindow = isScattered ? sql`WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${window})` : empty;
       const checks = terms.map((term) =>
-        isScattered && runs <= term.checksUpTo ? term.holds : sql`+"key" IN (${term.keys(range)})`,
+        isScattered && runs <= term.checksUpTo
+          ? term.holds
+          : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
       );
       const rows = await this.firstOf(
         sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...checks, ...this.exact])}`,
@@ -142,6 +152,7 @@ class Selector {
     return read(
       sql`WITH "found" AS MATERIALIZED (${candidates})
           SELECT * FROM "Run" WHERE "key" IN (SELECT "key" FROM "found" ${this.orderBy(this.ordered)} LIMIT ${this.selection.limit})`,
+      this.selection.terms,
     );
   }
 }
@@ -152,13 +163,17 @@ export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
   if (selection.terms.length === 0) return selector.byIndex();
 
   const counts = new Map<Term, number>();
-  for (const term of selection.terms) {
-    const [row] = await read<{ runs: number | bigint }>(
-      sql`SELECT count(*) AS "runs" FROM (${term.keys()} LIMIT ${FEW}) AS "some"`,
+  let rarity = 1;
+  for (const term of selection.terms.filter(({ isReadWhole }) => !isReadWhole)) {
+    const [row] = await read<Record<"runs" | "spread", number | bigint>>(
+      sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${term.keys()} LIMIT ${FEW}) AS "some"`,
+      [term],
     );
-    if (Number(row?.runs) === 0) return [];
-    if (Number(row?.runs) < FEW) counts.set(term, Number(row?.runs));
+    const runs = Number(row?.runs);
+    if (runs === 0) return [];
+    if (runs < FEW) counts.set(term, runs);
+    rarity = Math.min(MAX_RARITY, Math.max(rarity, Number(row?.spread) / runs));
   }
   const [fewest] = [...counts].sort(([, left], [, right]) => left - right);
-  return fewest === undefined ? selector.byWindows() : selector.fromTerm(...fewest, (term) => counts.has(term));
+  return fewest === undefined ? selector.byWindows(rarity) : selector.fromTerm(...fewest, (term) => counts.has(term));
 }

@@ -7,12 +7,16 @@ export type KeyRange = [low: number, high: number];
 
 /** A set of runs, which a query can either list or ask about run by run. */
 export interface Term {
-  /** Selects the runs' keys, perhaps with repeats. It may leave out those outside the range. */
+  /** Selects the runs' keys as `runKey`, perhaps with repeats. It may leave out those outside the range. */
   keys(range?: KeyRange): Sql;
   /** A condition on a row of "Run". */
   holds: Sql;
   /** For more runs than this, listing a large set is quicker than asking about each. */
   checksUpTo: number;
+  /** Any query about it can take long. */
+  isSlow?: boolean;
+  /** Every query about it reads all of its runs, so it is asked about as seldom as possible. */
+  isReadWhole?: boolean;
 }
 
 export function labelTerm(kind: LabelKind, value: string): Term {
@@ -39,7 +43,7 @@ export function idTerm(ids: readonly string[], projects: readonly string[]): Ter
     sql`EXISTS (SELECT 1 FROM "Step" WHERE "Step"."runKey" = ${runKey} AND "Step"."id" IN (${join(ids)}))`;
   const withStep = (id: string, range?: KeyRange): Sql =>
     sql`SELECT "runKey" FROM (${stepIdCandidates(id).keys(range)}) AS "candidate" WHERE ${hasStep(sql`"candidate"."runKey"`)}`;
-  const withId = sql`SELECT "key" FROM "Run" WHERE "project" IN (${join(projects)}) AND "id" IN (${join(ids)})`;
+  const withId = sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(projects)}) AND "id" IN (${join(ids)})`;
   return {
     keys: (range) => join([withId, ...ids.map((id) => withStep(id, range))], " UNION ALL "),
     holds: sql`("Run"."id" IN (${join(ids)}) OR ${hasStep(sql`"Run"."key"`)})`,

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { noteRead } from "../../access/audit/record";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";

@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
+import { bundledPath } from "../site/bundled";
+import { dataFile } from "../site/data-dir";
+import { singleton } from "../site/singleton";
+import { database, dialect, SQLITE_FILE } from "./client";
+import type { Answer, Question } from "./reader-thread";
+import { query, rowsOf, type Sql } from "./sql";
+
+const reader = singleton("reader-thread", () => ({ inTurn: pLimit(1), thread: null as Worker | null }));
+
+function startThread(): Worker {
+  // Next's bundler would take `new Worker` for a module of its own to build.
+  const thread = Reflect.construct(Worker, [
+    bundledPath("cli/reader-thread.js"),
+    { workerData: dataFile(SQLITE_FILE) },
+  ]);
+  return thread.once("error", () => (reader().thread = null));
+}
+
+async function ask(question: Question): Promise<Answer> {
+  const thread = (reader().thread ??= startThread());
+  thread.postMessage(question);
+  const [answer] = (await once(thread, "message")) as [Answer];
+  return answer;
+}
+
+/** For a read that can take long. SQLite works in this process, where it would stop every other request meanwhile. */
+export async function queryAside<Row>(statement: Sql): Promise<Row[]> {
+  const db = await database();
+  if (dialect() !== "sqlite") return query(db, statement);
+  const answer = await reader().inTurn(ask, [statement.sql, statement.values]);
+  if ("failure" in answer) throw new Error(answer.failure);
+  return rowsOf(answer);
+}

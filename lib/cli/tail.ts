@@ -29,12 +29,13 @@ async function tail(
   (await import("../db/notifications")).listenToOtherProcesses();
 
   const terminal = new TerminalFeed();
-  for await (const bytes of stream?.read(new AbortController().signal) ?? []) {
+  const show = async (bytes: Uint8Array): Promise<void> => {
     const lines = new TextDecoder().decode(bytes).split("\n").slice(0, -1);
     const items = lines.map((line) => parseJson(line, 2 * MAX_JSON_DEPTH) as unknown as FeedItem);
     await print(json ? bytes : items.map((item) => terminal.textOf(item)).join(""));
     if (items.at(-1)?.type === "dropped") process.exitCode = 1;
-  }
+  };
+  await stream?.pipe(show, new AbortController().signal);
 }
 
 export function addTail(program: Command): void {

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Writable } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
+import type { Write } from "../runs/feed/stream";
 import { trackNodeResponses } from "./node-response";
 import { streamResponse } from "./stream-response";
 
@@ -12,11 +13,11 @@ trackNodeResponses();
 async function startServer() {
   const streams = { begun: 0, open: 0, asked: 0, answered: 0, tickets: [] as string[] };
   const server = createServer(async (request, response) => {
-    async function* read(stop: AbortSignal) {
+    async function pipe(write: Write, stop: AbortSignal) {
       streams.begun++;
       streams.open++;
       try {
-        yield Buffer.from(`${request.url}\n`);
+        await write(Buffer.from(`${request.url}\n`));
         await once(stop, "abort");
       } finally {
         streams.open--;
@@ -26,7 +27,7 @@ async function startServer() {
     streams.tickets.push(String(request.headers["x-runglass-response"]));
     if (request.url === "/late") await once(response, "close");
     const init = { method: request.method, headers: request.headers as Record<string, string> };
-    const { body, headers } = streamResponse({ format: "ndjson", read }, new Request("http://site/", init));
+    const { body, headers } = streamResponse({ format: "ndjson", pipe }, new Request("http://site/", init));
     response.setHeaders(headers);
     await body?.pipeTo(Writable.toWeb(response)).catch(() => {});
     response.end();

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { CONTENT_TYPES, HEARTBEATS } from "../runs/feed/encode";
-import type { ByteStream } from "../runs/feed/stream";
+import type { ByteStream, Write } from "../runs/feed/stream";
 import { nodeResponseOf } from "./node-response";
 
 const HEARTBEAT_MS = 15_000;
@@ -9,7 +9,7 @@ const HEARTBEAT_MS = 15_000;
 // Some clients and proxies wait for the first bytes, so a stream with nothing to say yet sends a heartbeat early.
 const FIRST_HEARTBEAT_MS = 100;
 
-async function send({ format, read }: ByteStream, response: ServerResponse): Promise<void> {
+async function send({ format, pipe }: ByteStream, response: ServerResponse): Promise<void> {
   const readerLeft = new AbortController();
   response.once("close", () => readerLeft.abort());
   let hasSent = false;
@@ -19,11 +19,12 @@ async function send({ format, read }: ByteStream, response: ServerResponse): Pro
     timer = setTimeout(beat, HEARTBEAT_MS / 2);
   };
   let timer = setTimeout(beat, FIRST_HEARTBEAT_MS);
+  const write: Write = (bytes) => {
+    hasSent = true;
+    return response.write(bytes) ? undefined : once(response, "drain", { signal: readerLeft.signal });
+  };
   try {
-    for await (const bytes of read(readerLeft.signal)) {
-      hasSent = true;
-      if (!response.write(bytes)) await once(response, "drain", { signal: readerLeft.signal });
-    }
+    await pipe(write, readerLeft.signal);
   } catch (error) {
     if (!readerLeft.signal.aborted) throw error;
   } finally {

@@ -13,7 +13,7 @@ import { runTopic, type RunName } from "../run-id";
 import { Audience } from "./audience";
 import { doneNumber, type FeedView } from "./numbering";
 import { cursorAfter } from "./page";
-import { droppableStream, type ByteStream, type Drop } from "./stream";
+import { droppableStream, type ByteStream, type Drop, type Write } from "./stream";
 
 export interface FeedRequest extends Omit<FeedView, "level"> {
   level?: Level;
@@ -37,11 +37,12 @@ async function whyGone({ project, id }: RunIdentity): Promise<"rewritten" | "del
   return isBuried ? "deleted" : "rewritten";
 }
 
-async function* readItems(
+async function writeItems(
   { run, view, request, verifiedParts, lastPart }: Reading,
+  write: Write,
   stop: AbortSignal,
   drop: Drop,
-): AsyncGenerator<Uint8Array> {
+): Promise<void> {
   const audience = Audience.join(run);
   try {
     let cursor = await cursorAfter(run, view, request.after);
@@ -54,7 +55,8 @@ async function* readItems(
         if ((await verifyPart(run, cursor.part)).length > 0) return drop("broken");
         verifiedParts.add(cursor.part);
       }
-      if (page.bytes.length > 0) yield page.bytes;
+      const taken = page.bytes.length > 0 ? write(page.bytes) : undefined;
+      if (taken !== undefined) await taken;
       cursor = page.next;
 
       if (page.state === "ended" && !request.stay) return;
@@ -110,9 +112,10 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
   return droppableStream(
     view.format,
     (drop) => watchAccess(viewer, `${runTopic(name)} ${level}`, isAllowed, () => drop("access")),
-    (stop, drop) =>
-      readItems(
+    (write, stop, drop) =>
+      writeItems(
         { run, view, request, verifiedParts, lastPart: view.route === "replay" ? parts.length : Infinity },
+        write,
         stop,
         drop,
       ),

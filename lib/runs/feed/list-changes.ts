@@ -16,7 +16,7 @@ export async function followListChanges(viewer: Viewer): Promise<ByteStream> {
   return droppableStream(
     "sse",
     (drop) => watchAccess(viewer, `list ${String(levels)}`, isUnchanged, () => drop("access")),
-    async function* (stop) {
+    async (write, stop) => {
       const signal = new Signal(
         levels.map(([project]) => listTopic(project)),
         () => INTERVAL_MS,
@@ -24,7 +24,7 @@ export async function followListChanges(viewer: Viewer): Promise<ByteStream> {
       try {
         while (!stop.aborted) {
           const seen = signal.version;
-          yield CHANGED;
+          await write(CHANGED);
           await signal.after(seen, stop);
         }
       } finally {

@@ -4,10 +4,13 @@ import { shutdown } from "../../site/shutdown";
 import { droppedFrame } from "./encode";
 import type { Format } from "./numbering";
 
+/** Gives a promise only if the reader is behind. A crowd of viewers would multiply the cost of one for each write. */
+export type Write = (bytes: Uint8Array) => Promise<unknown> | undefined;
+
 /** Bytes to send, made only as fast as they are taken. Aborting `stop` ends it, whether or not it is waiting. */
 export interface ByteStream {
   format: Format;
-  read(stop: AbortSignal): AsyncGenerator<Uint8Array>;
+  pipe(write: Write, stop: AbortSignal): Promise<void>;
 }
 
 export type Drop = (reason: DropReason) => void;
@@ -19,9 +22,9 @@ export type Drop = (reason: DropReason) => void;
 export function droppableStream(
   format: Format,
   guard: (drop: Drop) => () => void,
-  produce: (stop: AbortSignal, drop: Drop) => AsyncGenerator<Uint8Array>,
+  produce: (write: Write, stop: AbortSignal, drop: Drop) => Promise<void>,
 ): ByteStream {
-  async function* read(readerLeft: AbortSignal): AsyncGenerator<Uint8Array> {
+  async function pipe(write: Write, readerLeft: AbortSignal): Promise<void> {
     const stopper = new AbortController();
     const drop: Drop = (reason) => stopper.abort(reason);
     const finished = new AbortController();
@@ -29,19 +32,16 @@ export function droppableStream(
     shutdown().signal.addEventListener("abort", () => drop("shutdown"), finished);
     const unguard = guard(drop);
     try {
-      for await (const bytes of produce(stopper.signal, drop)) {
-        if (stopper.signal.aborted) break;
-        yield bytes;
-      }
+      await produce((bytes) => (stopper.signal.aborted ? undefined : write(bytes)), stopper.signal, drop);
     } catch (error) {
-      logError("A stream failed", error);
+      if (!readerLeft.aborted) logError("A stream failed", error);
       drop("error");
     } finally {
       unguard();
       finished.abort();
     }
     if (stopper.signal.aborted && !readerLeft.aborted)
-      yield Buffer.from(droppedFrame(format, stopper.signal.reason as DropReason));
+      await write(Buffer.from(droppedFrame(format, stopper.signal.reason as DropReason)));
   }
-  return { format, read };
+  return { format, pipe };
 }

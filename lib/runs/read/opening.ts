@@ -25,9 +25,13 @@ export async function readOpening(viewer: Viewer, name: RunName, level: Level): 
   ]);
 
   let bytes = Buffer.alloc(0);
-  for await (const page of stream?.read(AbortSignal.timeout(PATIENCE_MS)) ?? []) {
+  const enough = new AbortController();
+  const timer = setTimeout(() => enough.abort(), PATIENCE_MS);
+  await stream?.pipe((page) => {
     bytes = Buffer.concat([bytes, page], Math.min(MAX_BYTES, bytes.length + page.length));
-    if (bytes.length === MAX_BYTES) break;
-  }
+    if (bytes.length === MAX_BYTES) enough.abort();
+    return undefined;
+  }, enough.signal);
+  clearTimeout(timer);
   return bytes.subarray(0, bytes.lastIndexOf("\n") + 1).toString();
 }

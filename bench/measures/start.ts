@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Site } from "../../e2e/support/site";
+import { until } from "../../e2e/support/wait";
 import { using } from "../support/explorer";
 import { medians, timed } from "../support/measure";
 import { withMlflow } from "../support/mlflow";
@@ -8,8 +9,9 @@ import { atMost, type Row } from "../support/row";
 function runglassStart(): Promise<number> {
   return using(Site.create({ DATABASE_URL: undefined }), (site) =>
     timed(async () => {
-      await site.serve();
-      assert.match(await site.anonymous.text("/sign-in"), /Sign in/);
+      site.server = site.spawn(["serve"]);
+      const page = await until(() => fetch(`${site.url}/sign-in`).catch(() => null), "the first page");
+      assert.match(await page.text(), /Sign in/);
     }),
   );
 }

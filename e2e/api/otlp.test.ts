@@ -155,9 +155,18 @@ test("overload is a 503 with Retry-After, and the retry is stored", async () => 
 
 test("a request of many commits, sent twice at once, is stored once", async () => {
   const ids = [newTraceId(), newTraceId(), newTraceId()];
-  const spans = Array.from({ length: 900 }, (_, at) =>
+  const spans = Array.from({ length: 2700 }, (_, at) =>
     span(ids[at % 3], at + 2, { parent: 1, flags: 0x101, attributes: chat("gpt-4o", 2, 1) }),
   );
   await Promise.all([exportSpans(key, ...spans), exportSpans(key, ...spans)]);
-  for (const id of ids) expect(await reader.run(id)).toMatchObject({ steps: 300, input_tokens: 600 });
+  for (const id of ids) expect(await reader.run(id)).toMatchObject({ steps: 900, input_tokens: 1800 });
+});
+
+test("a connection is kept for longer than an exporter waits between batches", async () => {
+  const response = await fetch(`${site.url}/v1/traces`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key.token}`, "content-type": "application/json" },
+    body: "{}",
+  });
+  expect([response.status, response.headers.get("keep-alive")]).toEqual([200, "timeout=75"]);
 });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { database } from "../db/client";
 import { LEVELS } from "../levels/level";
 import { requireAdmin } from "./change";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LEVELS } from "../levels/level";
 import { changeAccess, requireAdmin } from "./change";
 import { findProject } from "./projects";

@@ -1,5 +1,5 @@
 // Invitations and resets are the same thing: a link with which one person chooses a password, once.
-import { z } from "zod";
+import * as z from "zod";
 import { database, type Prisma, type Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import { sha256 } from "../evidence/hash";

@@ -1,7 +1,7 @@
 import { randomBytes, scrypt, timingSafeEqual, type ScryptOptions } from "node:crypto";
 import { promisify } from "node:util";
 import pLimit from "p-limit";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../errors/refusal";
 import { singleton } from "../site/singleton";
 

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { sha256 } from "../evidence/hash";
 
 /** A secret to show once, and the hash to store. The prefix lets people and secret scanners tell the kinds apart. */

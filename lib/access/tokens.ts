@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { database, type Rows } from "../db/client";
 import { query, sql } from "../db/sql";
 import { sha256 } from "../evidence/hash";

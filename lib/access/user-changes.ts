@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Rows, Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import type { Act } from "./audit/record";

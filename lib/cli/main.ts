@@ -59,6 +59,8 @@ function exitCodeFor(error: unknown): number {
 // Prisma's query compiler is WebAssembly, and optimising it costs more time and memory than it ever saves.
 setFlagsFromString("--no-wasm-dynamic-tiering");
 setFlagsFromString("--no-wasm-tier-up");
+// On a machine with much memory, V8 would let garbage grow to three times the live heap before collecting it.
+setFlagsFromString("--heap-growing-percent=60");
 
 const program = new Command("runglass")
   .description(manifest.description)

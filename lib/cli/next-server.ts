@@ -5,6 +5,10 @@ import { codeOf, messageOf, Refusal } from "../errors/refusal";
 import { bundledPath } from "../site/bundled";
 import type { Settings } from "../site/settings";
 
+// Node's own 5 seconds are also the pause between an OpenTelemetry exporter's batches, so a batch would now and then
+// meet a connection as it closes. This is longer than the minute for which most proxies keep theirs.
+const KEEP_ALIVE_MS = 75_000;
+
 /** Next would report a port that it cannot have with a stack trace. */
 export async function checkAddress({ host, port }: Settings): Promise<void> {
   const probe = createServer().listen(port, host);
@@ -29,6 +33,7 @@ export async function startNext({ host, port, url }: Settings): Promise<void> {
   Object.assign(process.env, {
     HOSTNAME: host,
     PORT: String(port),
+    KEEP_ALIVE_TIMEOUT: process.env.KEEP_ALIVE_TIMEOUT ?? String(KEEP_ALIVE_MS),
     NEXTAUTH_URL: url,
     NEXT_MANUAL_SIG_HANDLE: "true",
     NEXT_TELEMETRY_DISABLED: "1",

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Command } from "commander";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf, messageOf } from "../errors/refusal";
 import type { Follower } from "../runs/folders/follower";
 import { remoteDestination, type Site } from "../runs/folders/remote";

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { hostSources } from "../http/sources/hosted";
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
@@ -30,6 +31,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   const setupLink = await (await import("../access/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();
   (await import("../http/node-response")).trackNodeResponses();
+  hostSources(() => import("../http/sources/handlers"));
 
   // Next changes the working folder, so every relative path is resolved before this.
   await startNext(settings());

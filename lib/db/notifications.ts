@@ -5,6 +5,7 @@ import { repeat } from "../site/repeat";
 import { settings } from "../site/settings";
 import { singleton } from "../site/singleton";
 import { database, dialect, type Tx } from "./client";
+import { query, sql } from "./sql";
 
 const CHANNEL = "runglass";
 const EVERYTHING = "*";
@@ -59,7 +60,7 @@ function pollSqlite(): () => Promise<void> {
   let seen: unknown;
   return async () => {
     // It changes when another connection, such as a command's, commits.
-    const [row] = await (await database()).$queryRaw<{ data_version: unknown }[]>`PRAGMA data_version`;
+    const [row] = await query<{ data_version: unknown }>(await database(), sql`PRAGMA data_version`);
     if (row?.data_version !== seen) notifyHere([EVERYTHING]);
     seen = row?.data_version;
   };

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "./refusal";
 
 /** Parses input by a schema, or refuses it with the path of the first bad field. */

@@ -4,7 +4,7 @@ import { asArray, asObject, asString, type Json } from "../json/value";
 export function answerOf(payload: Json | undefined): string | null {
   const { partial_response: partial, response } = asObject(payload);
   const whole = asString(partial) ?? asString(response);
-  if (whole !== null) return whole;
+  if (whole !== null || response === undefined) return whole;
 
   const texts = asArray(response)
     .flatMap((message) => asArray(asObject(message).parts))

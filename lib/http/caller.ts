@@ -8,11 +8,8 @@ import { siteSecrets } from "../db/site-secrets";
 import { Refusal } from "../errors/refusal";
 import { runNotFound } from "../runs/read/find";
 import { settings } from "../site/settings";
+import { bearerOf } from "./bearer";
 import { requireSameOrigin } from "./same-origin";
-
-export function bearerOf(request: Request): string | null {
-  return /^Bearer\s+(\S+)\s*$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? null;
-}
 
 /** Who the current request's cookie signs in, if anyone. The cookie only names a session, which the database may have ended. */
 export async function signedInViewer(): Promise<UserViewer | null> {

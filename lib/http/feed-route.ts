@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { validate } from "../errors/validate";
 import { CONTENT_TYPES } from "../runs/feed/encode";
 import { followRun } from "../runs/feed/follow";

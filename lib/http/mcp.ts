@@ -2,7 +2,7 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { viewerOfToken } from "../access/tokens";
 import type { Viewer } from "../access/viewer";
@@ -12,7 +12,7 @@ import { getOutline, getStep, MAX_STEP_TEXT } from "../runs/read/outline";
 import { runOutline, stepDetail } from "../runs/read/step-view";
 import { runPage } from "../runs/run-view";
 import { runQuery } from "../runs/search/query";
-import { bearerOf } from "./caller";
+import { bearerOf } from "./bearer";
 import { NO_STORE, refusalOf } from "./problem";
 import { routeFor } from "./route";
 import { levelQuery, runParams } from "./run-params";

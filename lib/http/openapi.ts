@@ -1,6 +1,6 @@
 // The OpenAPI document, from the contracts that the routes themselves enforce.
 import { STATUS_CODES } from "node:http";
-import { z } from "zod";
+import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import type { Contract, Credential, Handler } from "./route";
 

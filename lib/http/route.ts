@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { requireIngestKey, type IngestKey } from "../access/tokens";
 import type { Viewer } from "../access/viewer";
 import { MIB } from "../errors/limits";
@@ -7,7 +7,8 @@ import { validate } from "../errors/validate";
 import { tryParseJson } from "../json/parse";
 import { stringifyJson } from "../json/stringify";
 import { readText, releaseBody } from "./body";
-import { bearerOf, viewerOfRequest } from "./caller";
+import { bearerOf } from "./bearer";
+import { viewerOfRequest } from "./caller";
 import { NO_STORE, problemResponse } from "./problem";
 
 type Schema = z.ZodType | undefined;

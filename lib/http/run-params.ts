@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LEVELS } from "../levels/level";
 
 /** Any text passes, so that a malformed id gets the same 404 as a missing run. */

@@ -30,6 +30,34 @@ function canonicalNumber(value: JsonNumber): string {
   return double.toExponential().replace(/(?<=e[+-])\d$/, "0$&");
 }
 
+// Lines repeat a few keys, and a short list of them sorts sooner by hand than through a comparator.
+const FEW_KEYS = 24;
+const MAX_LABELS = 1000;
+const MAX_LABEL_LENGTH = 64;
+const labels = new Map<string, string>();
+
+function labelOf(key: string): string {
+  let label = labels.get(key);
+  if (label === undefined) {
+    label = `${canonicalString(key)}:`;
+    if (labels.size >= MAX_LABELS) labels.clear();
+    if (key.length <= MAX_LABEL_LENGTH) labels.set(key, label);
+  }
+  return label;
+}
+
+function sortedKeysOf(object: object): string[] {
+  const keys = Object.keys(object);
+  if (keys.length > FEW_KEYS) return keys.sort(byCodePoint);
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string;
+    let at = next;
+    for (; at > 0 && byCodePoint(keys[at - 1] as string, key) > 0; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
+
 /** The one spelling that an event line may have: ASCII, sorted keys, no white space and Python's floats. */
 export function canonicalJson(value: Json): string {
   if (typeof value === "string") return canonicalString(value);
@@ -38,8 +66,7 @@ export function canonicalJson(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
 
   let members = "";
-  for (const key of Object.keys(value).sort(byCodePoint)) {
-    members += `${members && ","}${canonicalString(key)}:${canonicalJson(value[key] as Json)}`;
-  }
+  for (const key of sortedKeysOf(value))
+    members += `${members && ","}${labelOf(key)}${canonicalJson(value[key] as Json)}`;
   return `{${members}}`;
 }

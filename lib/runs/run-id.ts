@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const RUN_ID_RULE = "must be 1 to 128 of A-Z, a-z, 0-9, dot, underscore and hyphen, with no dot in front";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LEVELS } from "../levels/level";
 
 export const SOURCES = ["provrun", "runglass", "proviras", "otlp", "langsmith"] as const;

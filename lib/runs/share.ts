@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { levelOnRun, levelToShow } from "../access/levels";
 import { addLink, listLinks, type CreatedLink, type ListedLink, type newLink } from "../access/links/manage";
 import { isAdmin, type Viewer } from "../access/viewer";

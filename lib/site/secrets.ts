@@ -7,7 +7,7 @@ import {
   type KeyObject,
 } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf, Refusal } from "../errors/refusal";
 import { dataFile } from "./data-dir";
 import { readEnvironment } from "./settings";

@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../errors/refusal";
 import { singleton } from "./singleton";
 

@@ -1,6 +1,7 @@
 import { requireAdmin } from "@/lib/access/change";
 import { sha256 } from "@/lib/evidence/hash";
-import { bearerOf, viewerOfRequest } from "@/lib/http/caller";
+import { bearerOf } from "@/lib/http/bearer";
+import { viewerOfRequest } from "@/lib/http/caller";
 import { metricsResponse } from "@/lib/http/metrics";
 import { publicRoute } from "@/lib/http/route";
 import { settings } from "@/lib/site/settings";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { route } from "@/lib/http/route";
 import { listPrices, modelName, ownPrice, priceList, removePrice, setPrice } from "@/lib/runs/prices/own-prices";
 

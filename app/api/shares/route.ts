@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { linkList, listLinks } from "@/lib/access/links/manage";
 import { route } from "@/lib/http/route";
 import { flag } from "@/lib/http/run-params";

@@ -1,1 +1,3 @@
-export { exportLogs as POST } from "@/lib/http/sources/otlp";
+import { hosted } from "@/lib/http/sources/hosted";
+
+export const POST = hosted("exportLogs");

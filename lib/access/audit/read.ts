@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { z } from "zod";
+import * as z from "zod";
 import { database, type Prisma } from "../../db/client";
 import { storable } from "../../db/sql";
 import { requireAdmin } from "../change";

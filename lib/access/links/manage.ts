@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { database } from "../../db/client";
 import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../errors/refusal";
 import { readEnvironment } from "../../site/settings";
 import { singleton } from "../../site/singleton";

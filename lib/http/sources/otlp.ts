@@ -7,7 +7,7 @@ import { protobufDecoder } from "../../sources/otlp/protobuf";
 import { failureBody, MEDIA_TYPES, successBody, type Encoding } from "../../sources/otlp/reply";
 import { factsOfSpans } from "../../sources/otlp/traces";
 import type { Decoder } from "../../sources/otlp/wire";
-import { bearerOf } from "../caller";
+import { bearerOf } from "../bearer";
 import { refusalHeaders } from "../problem";
 import { sourceRoute, type Protocol, type SourceHandler } from "./source-route";
 

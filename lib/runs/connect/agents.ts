@@ -1,5 +1,5 @@
 // The agents of the Proviras protocol.
-import { z } from "zod";
+import * as z from "zod";
 import { changeAccess, requireAdmin } from "../../access/change";
 import { newSecret } from "../../access/secret";
 import { liveIngestKey, type IngestKey } from "../../access/tokens";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { levelsOf } from "../../access/levels";
 import { projectName } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";

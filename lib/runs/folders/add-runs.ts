@@ -2,7 +2,7 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { levelsOf, levelToShow } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";

@@ -1,5 +1,5 @@
 // How a run folder reaches a store. `import` and `serve --runs` make these calls in one process, and `push` over HTTP.
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_PAYLOAD_BYTES, MIB } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 

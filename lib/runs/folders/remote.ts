@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import type { z } from "zod";
+import type * as z from "zod";
 import { messageOf, Refusal } from "../../errors/refusal";
 import { tryParseJson } from "../../json/parse";
 import { asObject, asString } from "../../json/value";

@@ -2,7 +2,7 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, Refusal } from "../../errors/refusal";
 import { fileBytes } from "../../evidence/files";
 import { sha256 } from "../../evidence/hash";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeAccess, requireAdmin } from "../../access/change";
 import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { levelOnRun, levelToShow } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { noteRead } from "../../access/audit/record";
 import { levelsOf } from "../../access/levels";
 import { beyondLink, type Viewer } from "../../access/viewer";

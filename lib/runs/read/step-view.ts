@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LEVELS } from "../../levels/level";
 import { DIFFERENCES } from "../../outline/compare/align";
 import { runDetail, runView } from "../run-view";

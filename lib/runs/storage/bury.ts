@@ -6,7 +6,7 @@ import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
 import { upsertRows } from "../../db/sql";
 import { listTopic, runTopic, type RunName } from "../run-id";
-import { lockRuns } from "../write/store";
+import { lockRuns } from "../write/lock";
 import { hideForPurge, RUNS_AT_ONCE } from "./purge";
 import { runsChosen, type Selection } from "./selection";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { actorOf } from "../../access/audit/record";
 import { changeAccess } from "../../access/change";
 import { DEFAULT_PROJECT } from "../../access/projects";

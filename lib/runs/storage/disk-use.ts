@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { requireAdmin } from "../../access/change";
 import type { Viewer } from "../../access/viewer";
 import { database, dialect } from "../../db/client";

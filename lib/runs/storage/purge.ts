@@ -4,7 +4,7 @@ import { database, transaction, type Tx } from "../../db/client";
 import { identifier, join, sql } from "../../db/sql";
 import { uncountRuns } from "../overview/counting";
 import { deleteDocuments } from "../search/documents";
-import { lockRuns } from "../write/store";
+import { lockRuns } from "../write/lock";
 
 /** The ids of runs that are being purged begin with this, which no run's own id can. */
 export const DISCARDED = ".";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireAdmin } from "../../access/change";
 import { levelsOf } from "../../access/levels";
 import { findProject } from "../../access/projects";

@@ -2,7 +2,7 @@ import { transaction } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { listTopic, runTopic, type RunName } from "../run-id";
 import { hideForPurge, purgeRuns } from "../storage/purge";
-import { lockRuns } from "./store";
+import { lockRuns } from "./lock";
 
 /**
  * Takes a run out of the store and frees its id at once, so that it can be written again from its start.

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_JSON_DEPTH } from "../../errors/limits";
 import { messageOf, Refusal } from "../../errors/refusal";
 import { validate } from "../../errors/validate";

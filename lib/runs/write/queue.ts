@@ -10,63 +10,34 @@ import { runTopic } from "../run-id";
 import { runDeleted } from "./deleted";
 import type { RunDraft, RunTarget } from "./draft";
 import { loadDrafts, storeDrafts } from "./store";
+import { Turns, type Sized } from "./turns";
 import { writeWithBucket } from "./with-bucket";
-
-const COMMIT_EVENTS = 128;
-const WATCHED_COMMIT_EVENTS = 32;
-
-// A write of up to this many events is taken to be a live run's.
-const SMALL_WRITE = 4;
 
 // A turn of the event loop that is shorter than this had nothing to do.
 const IDLE_TURN_MS = 0.1;
 const LONGEST_GIVING_WAY_MS = 20;
 
-// Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.
-const DELAY_PER_EVENT_MS = 20;
-
-interface Write {
+interface Write extends Sized {
   target: RunTarget;
-  size: number;
-  turnAt: number;
   apply(draft: RunDraft): Promise<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
-const queue = singleton("write-queue", () => ({ waiting: [] as Write[], isDraining: false }));
+const queue = singleton("write-queue", () => ({ turns: new Turns<Write>(hasSubscribers), isDraining: false }));
 
-/** How many events a commit takes. It holds the event loop, so while people watch, speed is traded for their delay. */
+/** How many events a commit takes at present. */
 export function commitEvents(): number {
-  return hasSubscribers() ? WATCHED_COMMIT_EVENTS : COMMIT_EVENTS;
-}
-
-/** Small writes pass large ones and commit by themselves, but not twice running, which could starve an upload. */
-function takeBatch(waiting: Write[], followsLarge: boolean): Write[] {
-  waiting.sort((left, right) => left.turnAt - right.turnAt);
-  const takesLarge = !followsLarge || !isSmall(waiting[0] as Write);
-  let [events, largeEvents, count] = [0, 0, 0];
-  for (const write of waiting) {
-    const isFirstLarge = largeEvents === 0 && !isSmall(write);
-    events += write.size;
-    largeEvents += isSmall(write) ? 0 : write.size;
-    if (isFirstLarge ? !takesLarge : events > COMMIT_EVENTS || largeEvents > commitEvents()) break;
-    count++;
-  }
-  return waiting.splice(0, count);
-}
-
-function isSmall({ size }: Write): boolean {
-  return size <= SMALL_WRITE;
+  return queue().turns.commitEvents;
 }
 
 /** A request or a feed's item takes several turns of the event loop, and would otherwise wait for a commit at each. */
-async function giveWay(waiting: readonly Write[]): Promise<void> {
+async function giveWay(turns: Turns<Write>): Promise<void> {
   const deadline = performance.now() + LONGEST_GIVING_WAY_MS;
   for (let idleTurns = 0; idleTurns < 2;) {
     const began = performance.now();
     await nextTurn();
-    if (began > deadline || waiting.some(isSmall)) return;
+    if (began > deadline || turns.hasSmall) return;
     idleTurns = performance.now() - began < IDLE_TURN_MS ? idleTurns + 1 : 0;
   }
 }
@@ -116,10 +87,9 @@ async function commit(batch: readonly Write[]): Promise<void> {
 
 async function drain(state: ReturnType<typeof queue>): Promise<void> {
   state.isDraining = true;
-  for (let batch: Write[] = []; state.waiting.length > 0;) {
-    await giveWay(state.waiting);
-    batch = takeBatch(state.waiting, !batch.every(isSmall));
-    await commit(batch);
+  while (!state.turns.isEmpty) {
+    await giveWay(state.turns);
+    await commit(state.turns.take());
   }
   state.isDraining = false;
 }
@@ -144,8 +114,7 @@ function enqueue<Result>(
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
     const state = queue();
-    const turnAt = performance.now() + Math.min(size, COMMIT_EVENTS) * DELAY_PER_EVENT_MS;
-    state.waiting.push({ target, size: Math.max(1, size), turnAt, apply, resolve, reject });
+    state.turns.add({ target, size: Math.max(1, size), apply, resolve, reject });
     if (!state.isDraining) void drain(state);
   });
 }

@@ -1,5 +1,5 @@
 // Loads the drafts of a commit, and stores them with one statement a table.
-import { dialect, type Rows, type Tx } from "../../db/client";
+import type { Rows, Tx } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
 import { assignments, insertRows, join, query, sql, upsertRows } from "../../db/sql";
 import { settings } from "../../site/settings";
@@ -9,6 +9,7 @@ import { listTopic, runTopic, type RunName } from "../run-id";
 import { insertDocuments, type SearchDocument } from "../search/documents";
 import { markDeleted } from "./deleted";
 import { RunDraft, type RunTarget } from "./draft";
+import { lockRuns } from "./lock";
 
 /** What a draft adds to each table. Rows with `keys` may replace stored ones. */
 const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) => Iterable<object> }[] = [
@@ -18,13 +19,6 @@ const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) 
   { table: "Step", keys: ["id"], rowsOf: (draft) => draft.steps.rows() },
   { table: "Label", keys: ["kind", "value"], rowsOf: (draft) => draft.indexer.labelRows() },
 ];
-
-export async function lockRuns(tx: Tx, topics: readonly string[]): Promise<void> {
-  // SQLite has one writer at a time. An advisory lock, unlike a row's, also covers a run that does not exist yet.
-  if (dialect() === "sqlite") return;
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock("lock")
-    FROM (SELECT DISTINCT hashtextextended("name", 0) AS "lock" FROM unnest(${topics}::text[]) AS "name" ORDER BY 1) AS "locks"`;
-}
 
 /** Locks the runs and reads their heads. The drafts are keyed by `runTopic`. */
 export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise<Map<string, RunDraft>> {

@@ -1,62 +1,25 @@
-// Acts on silence: it seals a run that has settled, marks one as stalled, and gives up on one after a day.
-// It also discards what is left of an import that was cut short.
-import { database } from "../../db/client";
-import type { JsonObject } from "../../json/value";
-import { settings } from "../../site/settings";
-import { promoteOrphans } from "../facts/orphans";
-import { ABANDON_MS, endedAtOf, pendingResultOf } from "../index/columns";
+// Finds the runs whose silence has lasted long enough to act on, and discards what is left of an import that was cut short.
+import { database, type Rows } from "../../db/client";
+import { query, sql } from "../../db/sql";
 import type { Source } from "../run-view";
 import { discardRun } from "./discard";
-import type { RunDraft } from "./draft";
-import { addEvent } from "./events";
-import { writeRun } from "./queue";
 
-const RUNS_AT_ONCE = 32;
-
-// Sealing a run costs about as much as appending this many events.
-const SEAL_SIZE = 8;
-
-/** Judged again under the run's lock, so it is right whichever instances sweep, and however often. */
-async function actOnSilence(draft: RunDraft): Promise<void> {
-  if (!draft.exists) return;
-  draft.isChanged = true;
-  if (draft.head.open === null || draft.source === "provrun") return;
-
-  const { settleMs, stallMs } = settings();
-  const silence = draft.now - draft.heardAt;
-  if (draft.source === "otlp" && silence >= stallMs && pendingResultOf(draft) === null) await promoteOrphans(draft);
-  const result = pendingResultOf(draft);
-  if (result !== null && silence >= settleMs) {
-    const data: JsonObject = result.error === null ? {} : { error: result.error };
-    await addEvent(draft, {
-      type: result.outcome === "completed" ? "run_completed" : "run_failed",
-      time: endedAtOf(draft, result) ?? undefined,
-      data,
-    });
-  } else if (result === null && silence >= Math.max(ABANDON_MS, stallMs)) {
-    const time = draft.summary.lastEndAt ?? draft.summary.createdAt ?? undefined;
-    await addEvent(draft, {
-      type: "run_failed",
-      time,
-      data: { error: "Abandoned: nothing arrived for a day, and the run never said that it had ended." },
-    });
-  }
-}
+const RUNS_AT_ONCE = 64;
 
 export async function sweepRuns(): Promise<void> {
   const db = await database();
   for (;;) {
-    const due = await db.run.findMany({
-      where: { dueAt: { lte: Date.now() } },
-      select: { key: true, project: true, id: true, source: true, hidden: true, head: true },
-      orderBy: { dueAt: "asc" },
-      take: RUNS_AT_ONCE,
-    });
+    const due = await query<Pick<Rows.Run, "key" | "project" | "id" | "source" | "hidden" | "head">>(
+      db,
+      sql`SELECT "key", "project", "id", "source", "hidden", "head" FROM "Run" WHERE "dueAt" <= ${Date.now()}
+          ORDER BY "dueAt" LIMIT ${RUNS_AT_ONCE}`,
+    );
+    if (due.length === 0) return;
+    // The write path takes long to load, and a site's first page should not wait for it.
+    const { actOnSilence } = await import("./silence");
     await Promise.all(
       due.map(({ key, project, id, source, hidden, head }) =>
-        hidden
-          ? discardRun({ project, id }, { key, head })
-          : writeRun({ project, id, source: source as Source }, SEAL_SIZE, actOnSilence),
+        hidden ? discardRun({ project, id }, { key, head }) : actOnSilence({ project, id, source: source as Source }),
       ),
     );
     if (due.length < RUNS_AT_ONCE) return;

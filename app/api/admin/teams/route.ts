@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addTeam } from "@/lib/access/teams";
 import { adminRoute } from "@/lib/http/admin-route";
 

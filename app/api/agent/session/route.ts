@@ -1,1 +1,4 @@
-export { closeSession as PATCH, openSession as POST } from "@/lib/http/sources/proviras";
+import { hosted } from "@/lib/http/sources/hosted";
+
+export const PATCH = hosted("closeSession");
+export const POST = hosted("openSession");

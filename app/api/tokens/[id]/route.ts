@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { revokeToken } from "@/lib/access/token-list";
 import { route } from "@/lib/http/route";
 

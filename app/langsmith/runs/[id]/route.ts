@@ -1,1 +1,3 @@
-export { sendOne as PATCH } from "@/lib/http/sources/langsmith";
+import { hosted } from "@/lib/http/sources/hosted";
+
+export const PATCH = hosted("sendOne");

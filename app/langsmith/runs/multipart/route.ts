@@ -1,1 +1,3 @@
-export { postMultipart as POST } from "@/lib/http/sources/langsmith";
+import { hosted } from "@/lib/http/sources/hosted";
+
+export const POST = hosted("postMultipart");

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limitsChange, setLimits } from "@/lib/access/project-limits";
 import { adminRoute } from "@/lib/http/admin-route";
 

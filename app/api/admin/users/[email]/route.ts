@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeUser, removeUser, userChange } from "@/lib/access/user-changes";
 import { adminRoute } from "@/lib/http/admin-route";
 

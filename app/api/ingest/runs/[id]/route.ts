@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readText } from "@/lib/http/body";
 import { ingestRoute } from "@/lib/http/route";
 import { runId } from "@/lib/runs/run-id";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readBody } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
 import { addArchive, addedRuns } from "@/lib/runs/folders/add-runs";

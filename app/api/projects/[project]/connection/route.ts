@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { route } from "@/lib/http/route";
 import { connection, connectionOf } from "@/lib/runs/connect/connection";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { createdToken, createIngestKey, newToken } from "@/lib/access/tokens";
 import { adminRoute } from "@/lib/http/admin-route";
 

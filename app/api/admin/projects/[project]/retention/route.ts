@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { setProject } from "@/lib/access/projects";
 import { adminRoute } from "@/lib/http/admin-route";
 import { ageInDays } from "@/lib/runs/storage/selection";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { createResetLink } from "@/lib/access/invitations";
 import { adminRoute } from "@/lib/http/admin-route";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { route } from "@/lib/http/route";
 import { levelQuery, runParams } from "@/lib/http/run-params";
 import { getStep, MAX_STEP_TEXT } from "@/lib/runs/read/outline";

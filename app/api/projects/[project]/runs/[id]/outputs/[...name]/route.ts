@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { attachment } from "@/lib/http/attachment";
 import { route } from "@/lib/http/route";
 import { count, runParams } from "@/lib/http/run-params";

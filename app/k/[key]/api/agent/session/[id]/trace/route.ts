@@ -1,1 +1,3 @@
-export { postStep as POST } from "@/lib/http/sources/proviras";
+import { hosted } from "@/lib/http/sources/hosted";
+
+export const POST = hosted("postStep");

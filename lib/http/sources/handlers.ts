@@ -1,0 +1,3 @@
+export * from "./langsmith";
+export * from "./otlp";
+export * from "./proviras";

@@ -1,0 +1,74 @@
+// Decides which of the waiting writes go in the next commit. A commit holds the event loop, so speed is traded for
+// the delay of those who watch a run or write one live.
+
+const BULK_COMMIT_EVENTS = 512;
+const COMMIT_EVENTS = 128;
+const WATCHED_COMMIT_EVENTS = 32;
+
+// A write of up to this many events is taken to be a live run's, which goes on for a while.
+const SMALL_WRITE = 4;
+const LIVE_FOR_MS = 5000;
+
+// Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.
+const DELAY_PER_EVENT_MS = 20;
+
+export interface Sized {
+  /** About how many events the write adds. */
+  size: number;
+}
+
+function isSmall({ size }: Sized): boolean {
+  return size <= SMALL_WRITE;
+}
+
+export class Turns<Write extends Sized> {
+  private readonly waiting: { write: Write; turnAt: number }[] = [];
+  private followsLarge = false;
+  private liveUntil = 0;
+
+  constructor(
+    private readonly isWatched: () => boolean,
+    private readonly now: () => number = () => performance.now(),
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.waiting.length === 0;
+  }
+
+  get hasSmall(): boolean {
+    return this.waiting.some(({ write }) => isSmall(write));
+  }
+
+  /** How many events of large writes a commit takes. */
+  get commitEvents(): number {
+    if (this.isWatched()) return WATCHED_COMMIT_EVENTS;
+    return this.now() < this.liveUntil ? COMMIT_EVENTS : BULK_COMMIT_EVENTS;
+  }
+
+  add(write: Write): void {
+    this.waiting.push({ write, turnAt: this.now() + Math.min(write.size, COMMIT_EVENTS) * DELAY_PER_EVENT_MS });
+  }
+
+  /** Small writes pass large ones and commit by themselves, but not twice running, which could starve an upload. */
+  take(): Write[] {
+    const inTurn = this.waiting.sort((left, right) => left.turnAt - right.turnAt).map(({ write }) => write);
+    const isSmallOnly = this.followsLarge && inTurn.slice(0, 1).every(isSmall);
+    const batch = this.fitting(inTurn, isSmallOnly ? 0 : this.commitEvents);
+    this.waiting.splice(0, batch.length);
+    this.followsLarge = !batch.every(isSmall);
+    if (batch.every(isSmall)) this.liveUntil = this.now() + LIVE_FOR_MS;
+    return batch;
+  }
+
+  /** The first writes that there is room for. Any room at all takes one large write, which cannot be divided. */
+  private fitting(inTurn: readonly Write[], room: number): Write[] {
+    const events = { small: 0, large: 0 };
+    const end = inTurn.findIndex((write) => {
+      if (isSmall(write)) return (events.small += write.size) > COMMIT_EVENTS;
+      const isFirst = events.large === 0;
+      events.large += write.size;
+      return isFirst ? room === 0 : events.large > room;
+    });
+    return inTurn.slice(0, end === -1 ? undefined : end);
+  }
+}

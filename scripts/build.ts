@@ -1,8 +1,14 @@
 // Builds dist/: the command, the evidence library and the site. With --cli, the command alone.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+
+// Half of zod is its messages in other languages, which every start would parse. It imports English by itself.
+const WITHOUT_ZOD_LOCALES: Plugin = {
+  name: "without-zod-locales",
+  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
+};
 
 const BUNDLE: BuildOptions = {
   bundle: true,
@@ -14,6 +20,7 @@ const BUNDLE: BuildOptions = {
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+  plugins: [WITHOUT_ZOD_LOCALES],
   logLevel: "warning",
 };
 

@@ -46,8 +46,10 @@ export function isPlainName(value: unknown, key = ""): boolean {
 /** One plain word, or two with a space between, such as `chat small-1`. */
 export function isPlainSpanName(value: unknown): boolean {
   if (typeof value !== "string" || /[/@+]/.test(value)) return false;
-  const words = value.split(" ", 3);
-  return words.length <= 2 && words.every((word) => isPlainString(word, false));
+  const space = value.indexOf(" ");
+  if (space === -1) return isPlainString(value, false);
+  // A second space is no part of a plain word.
+  return isPlainString(value.slice(0, space), false) && isPlainString(value.slice(space + 1), false);
 }
 
 export function isPlainExperiment(value: unknown): boolean {

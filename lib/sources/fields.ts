@@ -56,7 +56,7 @@ export function countOf(value: Json | undefined): number | undefined {
 
 export function isEmpty(value: Json | undefined): boolean {
   if (value === undefined || value === null) return true;
-  return typeof value === "object" && Object.keys(value).length === 0;
+  return typeof value === "object" && (Array.isArray(value) ? value : Object.keys(value)).length === 0;
 }
 
 /** The members that have a value. */
@@ -70,5 +70,7 @@ export function defined(members: object, more: object = {}): JsonObject {
 
 /** The members that are worth storing: not null, `[]` or `{}`. */
 export function filled(members: Readonly<Record<string, Json | undefined>>): JsonObject {
-  return Object.fromEntries(Object.entries(members).filter(([, value]) => !isEmpty(value))) as JsonObject;
+  const kept: JsonObject = {};
+  for (const key in members) if (!isEmpty(members[key])) kept[key] = members[key] as Json;
+  return kept;
 }

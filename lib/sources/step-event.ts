@@ -36,7 +36,7 @@ function replyOf(output: Json | undefined, failed: boolean): JsonObject {
 }
 
 function bodiesOf({ kind, input, output }: Step, failed: boolean): JsonObject {
-  if (kind === "model") return defined({ request: input, ...replyOf(output, failed) });
+  if (kind === "model") return defined({ request: input }, replyOf(output, failed));
   return defined(kind === "tool" ? { args: input, result: output } : { input, output });
 }
 
@@ -78,7 +78,7 @@ export function eventOf(fact: StepFact): SourceEvent {
     }),
   });
 
-  const payload = { ...step.rest, ...bodiesOf(step, error !== undefined) };
+  const payload = defined(step.rest ?? {}, bodiesOf(step, error !== undefined));
   if (step.error !== undefined && step.error !== error) payload[error === undefined ? "signal" : "stack"] = step.error;
   return {
     type,

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { WordCollector, wordsOf } from "./words";
 
@@ -30,4 +31,23 @@ test("JSON inside a string is indexed decoded, and keys and encoded media are le
     "png",
     "base64",
   ]);
+});
+
+test("the index has a query's words for any texts, whatever it has scanned before", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(" ", ", ", "-", "Aa", "BB", "é", "東京", "x".repeat(23)),
+    fc.string({ unit: "binary", maxLength: 3 }).filter((text) => !text.includes("\\")),
+  );
+  const texts = fc.array(fc.array(piece).map((pieces) => pieces.join("")));
+  fc.assert(
+    fc.property(texts, (given) => {
+      expect(new Set(indexed(given))).toEqual(new Set(given.flatMap(wordsOf)));
+    }),
+    { seed: 7, numRuns: 500 },
+  );
+});
+
+test("more words than the scanner remembers are all indexed, and none across two texts", () => {
+  const texts = Array.from({ length: 40_000 }, (_, at) => `word${at}`);
+  expect([indexed(texts), indexed(texts)]).toEqual([texts, texts]);
 });

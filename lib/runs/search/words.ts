@@ -1,7 +1,8 @@
 import { isExactNumber, type Json } from "../../json/value";
-import { roughWordsOf } from "./rough-words";
+import { WordScanner } from "./word-scanner";
 
 const MAX_WORD = 40;
+const JOINED_LENGTH = 64 * 1024;
 const NOT_ASCII = /[^\0-\x7f]/;
 // Scripts that are written without spaces are indexed by pairs of characters.
 export const UNSPACED =
@@ -65,6 +66,25 @@ export function wordsOf(text: string): string[] {
   return [...words];
 }
 
+function wordsOfStretch(stretch: string): string[] {
+  return NOT_ASCII.test(stretch) ? wordsOf(stretch) : [stretch.slice(0, MAX_WORD).toLowerCase()];
+}
+
+/** Most texts are short, and a scan costs less for many at once. */
+function* joined(texts: Iterable<string>): Generator<string> {
+  let group = "";
+  for (const text of texts) {
+    if (group.length + text.length > JOINED_LENGTH) {
+      yield group;
+      group = "";
+    }
+    group += ` ${text}`;
+  }
+  yield group;
+}
+
+let scanner: WordScanner | undefined;
+
 /** The distinct words of many values. Keys are structure, and are left out. */
 export class WordCollector {
   private readonly texts = new Set<string>();
@@ -76,13 +96,10 @@ export class WordCollector {
     }
   }
 
-  /** Texts and rough words repeat far more than they differ, so each is split and folded once. */
   words(): Set<string> {
+    scanner ??= new WordScanner(wordsOfStretch);
     const words = new Set<string>();
-    for (const word of roughWordsOf(Array.from(this.texts, readable))) {
-      if (NOT_ASCII.test(word)) addWords(fold(word), words);
-      else words.add(word.slice(0, MAX_WORD).toLowerCase());
-    }
+    for (const text of joined(this.texts)) scanner.addWords(readable(text), words);
     return words;
   }
 }

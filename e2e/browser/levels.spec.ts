@@ -1,6 +1,7 @@
 import { LEVELS } from "@/lib/levels/level";
 import { expect, signIn, test } from "../support/browser";
 import { feedMarker, pageOf, stepRow, supportRun } from "../support/explorer";
+import { PASSWORD } from "../support/site";
 import { wiretap } from "../support/wiretap";
 
 for (const level of LEVELS) {
@@ -79,3 +80,21 @@ test("a run in someone else's project looks like no run at all", async ({ page, 
   expect((await page.goto(site.url + pageOf(id)))?.status()).toBe(404);
   await expect(page.getByRole("heading", { name: "Nothing here" })).toBeVisible();
 });
+
+for (const [level, home] of [
+  ["names", "/"],
+  ["usage", "/p/default"],
+  ["bodies", "/"],
+] as const) {
+  test(`at ${level}, signing in with no page asked for lands on ${home}`, async ({ page, site }) => {
+    const { email } = await site.member(level);
+    await page.goto(site.url, { waitUntil: "networkidle" });
+    await page.getByLabel("Email").fill(email);
+    await page.getByLabel("Password").fill(PASSWORD);
+    await page.getByRole("button", { name: "Sign in", exact: true }).click();
+    await expect(page).toHaveURL(site.url + home);
+
+    await page.goto(site.url);
+    await expect(page.getByRole("heading", { name: "Runs" })).toBeVisible();
+  });
+}

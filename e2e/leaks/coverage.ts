@@ -238,6 +238,7 @@ const PAGES: Record<string, Coverage> = {
   "PAGE /p/[project]/connect": { allows: either(members("names"), admins), shows: "bodies" },
   "PAGE /admin/prices": { allows: admins },
   "PAGE /admin/storage": { allows: admins },
+  "PAGE /home": { allows: users, status: 307 },
   "PAGE /account": { allows: users },
   "PAGE /admin": { allows: admins, status: 307 },
   "PAGE /admin/people": { allows: admins },

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { ownerOfPasswordLink } from "@/lib/access/invitations";
 import type { QueryProps } from "@/lib/http/page";
+import { HOME_PATH } from "../../_ui/shell/home";
 import { DeadLink } from "../dead-link";
 import { PasswordForm } from "../password-form";
 
@@ -25,7 +26,7 @@ export default async function JoinPage({ searchParams }: QueryProps): Promise<Re
         </p>
       </div>
       <PasswordForm
-        next="/"
+        next={HOME_PATH}
         submit={owner.isNew ? "Create account" : "Set password"}
         link={{ path: "/api/join", token }}
         email={owner.email}

@@ -5,6 +5,7 @@ import { signInSettings } from "@/lib/access/sign-in/settings";
 import type { QueryProps } from "@/lib/http/page";
 import { settings } from "@/lib/site/settings";
 import { Notice } from "../../_ui/notice";
+import { HOME_PATH } from "../../_ui/shell/home";
 import { signInError } from "../errors";
 import { PasswordForm } from "../password-form";
 import { ProviderButton } from "./provider-button";
@@ -14,7 +15,7 @@ export const metadata: Metadata = { title: "Sign in" };
 /** Only an address on this site, so that a crafted link cannot send someone elsewhere after signing in. */
 function pathOnSite(address: unknown): string {
   const url = typeof address === "string" ? URL.parse(address, settings().url) : null;
-  return url?.origin === settings().url ? url.pathname.replace(/^\/+/, "/") + url.search : "/";
+  return url?.origin === settings().url ? url.pathname.replace(/^\/+/, "/") + url.search : HOME_PATH;
 }
 
 export default async function SignInPage({ searchParams }: QueryProps): Promise<ReactElement> {

@@ -1,8 +1,8 @@
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Logo } from "../logo";
-import { projectPath } from "../paths";
 import { AccountMenu, type ShellUser } from "./account-menu";
+import { homeOf } from "./home";
 import { SiteNav, type ShellProject } from "./site-nav";
 
 /** A bar above the page. The page scrolls inside `main`, and can fill it with `h-full`. */
@@ -29,12 +29,6 @@ interface ShellProps {
   /** The projects in which the user has a level. */
   projects: readonly ShellProject[];
   children: ReactNode;
-}
-
-/** Someone who sees usage and no bodies is here for the figures. */
-function homeOf(projects: readonly ShellProject[]): string {
-  const measured = projects.find(({ level }) => level === "usage");
-  return measured && projects.every(({ level }) => level !== "bodies") ? projectPath(measured.name) : "/";
 }
 
 export function Shell({ user, projects, children }: ShellProps): ReactElement {

@@ -13,8 +13,8 @@ const NOTCHES = 500;
 
 export function PlayerBar({ player }: { player: Player }): ReactElement {
   const { whole, source, ticking, choose } = useScene();
-  const length = whole.end - whole.start;
-  const elapsed = (player.moment ?? whole.end) - whole.start;
+  const length = whole.finish - whole.start;
+  const elapsed = (player.moment ?? whole.finish) - whole.start;
   const disabled = length <= 0;
 
   function toggle(): void {

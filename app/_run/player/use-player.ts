@@ -32,7 +32,7 @@ export function usePlayer(whole: Tree, paused: string | null, onPause: (offset: 
   const [skipsIdle, setSkipsIdle] = useState(true);
 
   const offset = Number.parseFloat(paused ?? "");
-  const moment = playhead ?? (offset >= 0 && whole.start + offset < whole.end ? whole.start + offset : null);
+  const moment = playhead ?? (offset >= 0 && whole.start + offset < whole.finish ? whole.start + offset : null);
   const playing = playhead !== null;
   const inPast = moment !== null;
 
@@ -44,13 +44,13 @@ export function usePlayer(whole: Tree, paused: string | null, onPause: (offset: 
 
   function seek(to: number | null): void {
     setPlayhead(null);
-    onPause(to === null || to >= whole.end ? null : String(Math.max(0, to - whole.start)));
+    onPause(to === null || to >= whole.finish ? null : String(Math.max(0, to - whole.start)));
   }
 
   const advance = useEffectEvent((elapsed: number) => {
     if (playhead === null) return;
     const next = (skipsIdle ? pastIdle(scored(), playhead) : playhead) + elapsed * speed;
-    if (next >= whole.end) seek(null);
+    if (next >= whole.finish) seek(null);
     else setPlayhead(next);
   });
   const frameMs = 33 + Math.floor(whole.nodes.length / 5000) * 20;
@@ -66,7 +66,7 @@ export function usePlayer(whole: Tree, paused: string | null, onPause: (offset: 
   }, [playing, frameMs]);
 
   function step(direction: 1 | -1): void {
-    const from = moment ?? whole.end;
+    const from = moment ?? whole.finish;
     seek(direction === 1 ? (beatAfter(scored(), from) ?? null) : (beatBefore(scored(), from) ?? whole.start));
   }
 

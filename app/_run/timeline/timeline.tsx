@@ -52,7 +52,8 @@ function useLayout(): Layout {
     () => (address.zoom ? whole.nodes.find(({ step }) => step.id === address.zoom) : undefined),
     [whole, address.zoom],
   );
-  const latest = Math.max(whole.end, present);
+  // The player can stand past the last step, and the waterfall should not stretch with it.
+  const latest = moment === null ? Math.max(whole.end, present) : whole.end;
   return {
     axis: zoomed ? axisOf(zoomed.start, zoomed.end ?? latest) : axisOf(whole.start, latest),
     present,

@@ -6,7 +6,7 @@ import { addUp, type Tree, type TreeNode } from "./tree";
 const IDLE_MS = 1000;
 
 export interface Score {
-  /** Every moment at which a step begins or ends, in order. */
+  /** Every moment at which a step begins or ends, or the run does, in order. */
   beats: Float64Array;
   /** When answers were being typed. */
   typing: [from: number, to: number][];
@@ -17,8 +17,8 @@ function typingOf({ step, start, end }: TreeNode): [number, number] | null {
   return [Math.min(end, start + (step.firstTokenMs ?? 0)), end];
 }
 
-export function scoreOf({ nodes }: Tree): Score {
-  const beats = new Set<number>();
+export function scoreOf({ nodes, finish }: Tree): Score {
+  const beats = new Set([finish]);
   for (const { start, end } of nodes) beats.add(start).add(end ?? start);
   return { beats: Float64Array.from(beats).sort(), typing: nodes.map(typingOf).filter((span) => span !== null) };
 }

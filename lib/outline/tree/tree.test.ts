@@ -131,6 +131,13 @@ describe("the rows", () => {
     expect(drawn(tree, { plumbing: true })).toEqual(["root", " noise", "  m", " last"]);
   });
 
+  test("fold LangGraph's router, but not a tool of the same name", () => {
+    const named = (id, kind) => span(id, "root", 1, 2, { runglass: { kind, name: "tools_condition" } });
+    const graph = grown(span("root", null, 0, 3), named("a", "chain"), named("b", "tool"));
+    expect(drawn(graph)).toEqual(["root", " tools_condition"]);
+    expect(drawn(graph, { plumbing: true })).toHaveLength(3);
+  });
+
   test("hide what is under a collapsed step, and keep the ancestors of a match", () => {
     expect(drawn(tree, { plumbing: true, collapsed: new Set(["noise"]) })).toEqual(["root", " noise", " last"]);
     expect(drawn(tree, { collapsed: new Set(["root"]) })).toEqual(["root"]);
@@ -186,6 +193,12 @@ describe("playback", () => {
       "a🙂",
       "a🙂b",
     ]);
+  });
+
+  test("plays on to an ending that is reported after the last step, and skips the wait for it", () => {
+    const late = grown(span("only", null, 1, 2), event("run_completed", 60, {}));
+    expect([late.start, late.end, late.finish]).toEqual([1000, 2000, 60_000]);
+    expect(pastIdle(scoreOf(late), 2000)).toBe(59_000);
   });
 
   test("skips a wait but not typing", () => {

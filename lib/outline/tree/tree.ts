@@ -1,3 +1,4 @@
+import { isEnding } from "../../evidence/event";
 import type { Outline } from "./outline";
 import { hasEnded, momentOf, newStep, type Step } from "./step";
 import { addSums, NO_SUMS, ownSums, type Costs, type Sums } from "./sums";
@@ -18,8 +19,10 @@ export interface Tree {
   /** Parents before their children, and siblings in the order they began. */
   nodes: TreeNode[];
   start: number;
-  /** The last moment at which something is known to have happened. */
+  /** The last moment at which a step is known to have done something. */
   end: number;
+  /** The same, or the run's own ending where a client reports that later. A run's duration counts up to here. */
+  finish: number;
   sums: Sums;
 }
 
@@ -121,5 +124,7 @@ export function treeOf(outline: Outline, costs: Costs = NO_COSTS): Tree {
 
   const start = nodes.reduce((first, node) => Math.min(first, node.start), nodes[0]?.start ?? runTimes[0] ?? 0);
   const end = nodes.reduce((last, node) => Math.max(last, node.end ?? node.start), start);
-  return { nodes, start, end, sums: addUp(nodes) };
+  const last = outline.runRecords.at(-1)?.item;
+  const endedAt = last !== undefined && isEnding(last.event) ? momentOf(last.time) : null;
+  return { nodes, start, end, finish: Math.max(end, endedAt ?? end), sums: addUp(nodes) };
 }

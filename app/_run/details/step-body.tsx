@@ -1,6 +1,7 @@
 import { Braces } from "lucide-react";
 import { memo, useMemo, type ReactElement } from "react";
 import { asObject, isObject, type Json } from "@/lib/json/value";
+import { BACKGROUND_KEYS } from "@/lib/outline/conversation/background";
 import { textOf } from "@/lib/outline/conversation/message";
 import { conversationOf, documentsOf, requestOf } from "@/lib/outline/conversation/read";
 import { Block, Divider, Value, ValueBlock, Well } from "../content/block";
@@ -12,17 +13,6 @@ import { sentenceCase } from "./facts";
 const SPOKEN_KEYS = ["request", "response", "partial_response", "instructions", "prompt"];
 const ANSWER_KEYS = ["response", "partial_response", "result", "output", "documents"];
 const LEADING_KEYS = ["args", "input", "query", "result", "output"];
-const BACKGROUND_KEYS = [
-  "metadata",
-  "attributes",
-  "resource",
-  "scope",
-  "events",
-  "links",
-  "extra",
-  "serialized",
-  "tools",
-];
 const MOST_MEMBERS = 12;
 const TITLES = new Map([["args", "Arguments"]]);
 

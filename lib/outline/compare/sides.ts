@@ -1,6 +1,7 @@
 // What went into a step and what came out, as plain text. Ids of calls are left out, since no two runs share them.
 import { stringifyJson } from "../../json/stringify";
 import { isObject, type Json } from "../../json/value";
+import { BACKGROUND_KEYS } from "../conversation/background";
 import type { Message, Part } from "../conversation/message";
 import { conversationOf } from "../conversation/read";
 import type { StepPhase } from "../step-event";
@@ -11,20 +12,6 @@ export interface Sides {
 }
 
 export const NO_SIDES: Sides = { input: null, output: null };
-
-/** What instrumentation says about a step, as against what the step was given or gave. */
-const ABOUT_THE_STEP = new Set([
-  "metadata",
-  "attributes",
-  "resource",
-  "scope",
-  "events",
-  "links",
-  "extra",
-  "serialized",
-  "tools",
-  "stack",
-]);
 
 function valueText(value: Json | undefined): string | null {
   return value === undefined ? null : typeof value === "string" ? value : stringifyJson(value, 2);
@@ -62,7 +49,7 @@ export function sidesOf(payload: Json | undefined, phase: StepPhase): Sides {
   const output =
     messagesText(response) ?? valueText(payload.result ?? payload.output ?? payload.documents ?? payload.response);
   if (input !== null || output !== null) return { input, output };
-  const rest = Object.entries(payload).filter(([key]) => !ABOUT_THE_STEP.has(key));
+  const rest = Object.entries(payload).filter(([key]) => !BACKGROUND_KEYS.includes(key));
   return whole(rest.length === 0 ? null : valueText(Object.fromEntries(rest)));
 }
 

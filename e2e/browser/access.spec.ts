@@ -216,3 +216,17 @@ test("behind a proxy, a run's address survives the sign-in, and links and the si
     await site.close();
   }
 });
+
+test("on a phone the admin's tables need no sideways scrolling", async ({ page, site }) => {
+  await site.ingest();
+  await page.setViewportSize({ width: 375, height: 740 });
+  await signIn(page, await site.member("bodies", { admin: true }));
+  for (const section of ["people", "projects", "keys", "audit", "storage"]) {
+    await page.goto(`${site.url}/admin/${section}`);
+    const table = page.getByRole("table").first();
+    await expect(table.getByRole("cell").first()).toBeVisible();
+    expect(await table.evaluate((element) => element.getBoundingClientRect().right), section).toBeLessThan(375);
+    expect(await table.evaluate((element) => element.scrollWidth - element.clientWidth), section).toBe(0);
+  }
+  await expectAccessible(page);
+});

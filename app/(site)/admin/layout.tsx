@@ -10,7 +10,7 @@ export default async function AdminLayout({ children }: { children: ReactNode })
     <>
       <div className="border-b">
         <div className="mx-auto -mb-px max-w-7xl px-4 pt-1.5 sm:px-8">
-          <LinkTabs label="Admin" links={ADMIN_SECTIONS} className="sm:gap-6" />
+          <LinkTabs label="Admin" links={ADMIN_SECTIONS} className="-mx-1.5 px-1.5 sm:gap-6" />
         </div>
       </div>
       {children}

@@ -69,28 +69,23 @@ function Detail({ detail }: { detail: string }): ReactElement {
   );
 }
 
-// On a phone an entry is a few lines, since five columns would show only when and who.
-const STACKED =
-  "max-sm:[&_thead]:sr-only max-sm:[&_tbody_tr]:flex max-sm:[&_tbody_tr]:flex-wrap max-sm:[&_tbody_tr]:gap-x-2 max-sm:[&_tbody_tr]:p-3 " +
-  "max-sm:[&_tbody_tr:first-child]:border-t-0! max-sm:[&_td]:h-auto max-sm:[&_td]:p-0 max-sm:[&_td:empty]:hidden";
-
 export function Entries({ entries }: { entries: readonly AuditEntry[] }): ReactElement {
   return (
     <ListTable
       label="Audit log"
-      className={`[&_td]:py-2 [&_td]:align-baseline ${STACKED}`}
+      className="[&_td]:py-2 [&_td]:align-baseline"
       columns={["When", "Who", "What", "Project", "Subject"]}
       empty="No entry matches."
     >
       {entries.map((entry) => (
         <tr key={entry.id} className="wrap-anywhere">
-          <Td className="w-0 whitespace-nowrap text-muted max-sm:w-full max-sm:text-xs">
+          <Td className="w-0 whitespace-nowrap text-muted">
             <Time at={entry.at} />
           </Td>
-          <Td className="max-sm:w-full sm:w-1/4">
+          <Td className="sm:w-1/4">
             {entry.actor} <span className="text-xs whitespace-nowrap text-faint">· {VIA_WORDS[entry.via]}</span>
           </Td>
-          <Td className="max-sm:w-full">
+          <Td>
             <span className="font-medium">{ACTIONS[entry.action] ?? entry.action}</span>
             {entry.count > 1 && (
               <Badge className="ml-2" title="Repeats within one hour">

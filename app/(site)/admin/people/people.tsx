@@ -26,12 +26,7 @@ export function People({ users, teams, passwords }: Directory & { passwords: boo
           </>
         }
       />
-      <ListTable
-        className="max-sm:[&_tr>:nth-child(3)]:hidden"
-        label="People"
-        columns={["Person", "Teams", "Last sign-in", ""]}
-        empty="Nobody matches."
-      >
+      <ListTable label="People" columns={["Person", "Teams", "Last sign-in", ""]} empty="Nobody matches.">
         {people.map((person) => (
           <tr key={person.email}>
             <Td className="py-2">

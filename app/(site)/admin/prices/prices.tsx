@@ -3,13 +3,14 @@
 import { Coins, Pencil, Plus, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
+import { ActionCell, ListTable } from "@/app/_access/list-table";
 import { api } from "@/app/_ui/api";
 import { Button, IconButton } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { Notice } from "@/app/_ui/notice";
 import { PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
-import { Table, Td, Th } from "@/app/_ui/table";
+import { Td } from "@/app/_ui/table";
 import { useAction } from "@/app/_ui/use-action";
 import type { OwnPrice, PriceList } from "@/lib/runs/prices/own-prices";
 import { PriceDialog, RATES } from "./price-dialog";
@@ -25,30 +26,21 @@ function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: Ow
   return (
     <>
       {remove.error && <Notice tone="bad">{remove.error}</Notice>}
-      <Table label="Own prices, in US dollars for a million tokens">
-        <thead>
-          <tr>
-            <Th>Model</Th>
-            {RATES.map(({ key, label }) => (
-              <Th key={key} numeric>
-                {label}
-              </Th>
+      <ListTable
+        label="Own prices, in US dollars for a million tokens"
+        columns={["Model", ...RATES.map(({ label }) => ({ figure: label })), ""]}
+        empty="No prices of your own."
+      >
+        {prices.map((price) => (
+          <tr key={price.model}>
+            <Td className="font-medium">{price.model}</Td>
+            {RATES.map(({ key }) => (
+              <Td key={key} numeric className={price[key] === null ? "text-faint" : undefined}>
+                {rate.format(price[key] ?? price.input)}
+              </Td>
             ))}
-            <Th>
-              <span className="sr-only">Actions</span>
-            </Th>
-          </tr>
-        </thead>
-        <tbody>
-          {prices.map((price) => (
-            <tr key={price.model}>
-              <Td className="font-medium">{price.model}</Td>
-              {RATES.map(({ key }) => (
-                <Td key={key} numeric className={price[key] === null ? "text-faint" : undefined}>
-                  {rate.format(price[key] ?? price.input)}
-                </Td>
-              ))}
-              <Td className="text-right whitespace-nowrap">
+            <ActionCell>
+              <div className="flex">
                 <IconButton icon={Pencil} label={`Edit ${price.model}`} onClick={() => onEdit(price)} />
                 <IconButton
                   icon={Trash2}
@@ -56,11 +48,11 @@ function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: Ow
                   disabled={remove.busy}
                   onClick={() => remove.run(price.model)}
                 />
-              </Td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
+              </div>
+            </ActionCell>
+          </tr>
+        ))}
+      </ListTable>
     </>
   );
 }

@@ -94,9 +94,7 @@ export function Projects({ users, teams, projects }: Directory): ReactElement {
       >
         {projects.map((project) => (
           <tr key={project.name} className="whitespace-nowrap">
-            <Td className="font-medium max-sm:max-w-28 max-sm:truncate" title={project.name}>
-              {project.name}
-            </Td>
+            <Td className="font-medium">{project.name}</Td>
             <Td className="text-muted">
               <Limit level={project.ceiling} none="Closed" />
             </Td>

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
-import { ActionCell } from "@/app/_access/list-table";
+import { ActionCell, ListTable } from "@/app/_access/list-table";
 import { formatBytes, formatCount, plural } from "@/app/_ui/format";
 import { Card, PageBody, PageHeader, Section } from "@/app/_ui/page-header";
-import { Table, Td, Th } from "@/app/_ui/table";
+import { Td } from "@/app/_ui/table";
 import { pageAdmin } from "@/lib/http/page";
 import { measureDiskUse } from "@/lib/runs/storage/disk-use";
 import { DeleteRuns } from "./delete-runs";
@@ -19,36 +19,31 @@ export default async function StoragePage(): Promise<ReactElement> {
         title="Storage"
         description={`The ${database === "sqlite" ? "SQLite" : "PostgreSQL"} database takes ${formatBytes(database_bytes)} in all. A project's figures count its logs and files.`}
       />
-      <Table label="Disk use">
-        <thead>
-          <tr>
-            <Th>Project</Th>
-            <Th numeric>Runs</Th>
-            <Th numeric>In the database</Th>
-            {has_bucket && <Th numeric>In the bucket</Th>}
-            <Th className="pl-8">Runs are kept</Th>
-            <Th className="sticky right-0">
-              <span className="sr-only">Actions</span>
-            </Th>
+      <ListTable
+        label="Disk use"
+        columns={[
+          "Project",
+          "Runs are kept",
+          { figure: "Runs" },
+          { figure: "In the database" },
+          has_bucket && { figure: "In the bucket" },
+          "",
+        ]}
+        empty="No projects yet."
+      >
+        {projects.map(({ name, runs, database_bytes, bucket_bytes, retain_days }) => (
+          <tr key={name} className="whitespace-nowrap">
+            <Td className="font-medium">{name}</Td>
+            <Td className="text-muted">{retain_days === null ? "For ever" : plural(retain_days, "day")}</Td>
+            <Td numeric>{formatCount(runs)}</Td>
+            <Td numeric>{formatBytes(database_bytes)}</Td>
+            {has_bucket && <Td numeric>{formatBytes(bucket_bytes)}</Td>}
+            <ActionCell>
+              <Retention project={name} days={retain_days} />
+            </ActionCell>
           </tr>
-        </thead>
-        <tbody>
-          {projects.map(({ name, runs, database_bytes, bucket_bytes, retain_days }) => (
-            <tr key={name} className="whitespace-nowrap">
-              <Td className="font-medium max-sm:max-w-28 max-sm:truncate" title={name}>
-                {name}
-              </Td>
-              <Td numeric>{formatCount(runs)}</Td>
-              <Td numeric>{formatBytes(database_bytes)}</Td>
-              {has_bucket && <Td numeric>{formatBytes(bucket_bytes)}</Td>}
-              <Td className="pl-8 text-muted">{retain_days === null ? "For ever" : plural(retain_days, "day")}</Td>
-              <ActionCell>
-                <Retention project={name} days={retain_days} />
-              </ActionCell>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
+        ))}
+      </ListTable>
       <Section
         title="Delete runs"
         description="You see a count first. A deletion cannot be undone, and late data does not bring a run back."

@@ -1,8 +1,9 @@
 import type { ReactElement } from "react";
+import { ListTable } from "@/app/_access/list-table";
 import { Badge } from "@/app/_ui/badge";
 import { formatCount } from "@/app/_ui/format";
 import { Section } from "@/app/_ui/page-header";
-import { Table, Td, Th } from "@/app/_ui/table";
+import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
 import type { Connection } from "@/lib/runs/connect/connection";
 
@@ -20,30 +21,24 @@ export function Refusals({ refusals }: Pick<Connection, "refusals">): ReactEleme
   return (
     <Section title="Refused requests" description={description}>
       {refusals.length > 0 && (
-        <Table label="Refused requests">
-          <thead>
-            <tr>
-              <Th>Cause</Th>
-              <Th>Protocol</Th>
-              <Th numeric>Times</Th>
-              <Th>Last seen</Th>
+        <ListTable
+          label="Refused requests"
+          columns={["Cause", "Protocol", { figure: "Times" }, "Last seen"]}
+          empty="None."
+        >
+          {refusals.map(({ source, code, message, count, last_at: lastAt, keyless }) => (
+            <tr key={`${source} ${code} ${keyless}`}>
+              <Td className="min-w-72 py-2 wrap-anywhere">
+                {message} {keyless && <Badge tone="warn">Project unknown</Badge>}
+              </Td>
+              <Td>{PROTOCOLS[source] ?? source}</Td>
+              <Td numeric>{formatCount(count)}</Td>
+              <Td className="whitespace-nowrap text-muted">
+                <Time at={lastAt} />
+              </Td>
             </tr>
-          </thead>
-          <tbody>
-            {refusals.map(({ source, code, message, count, last_at: lastAt, keyless }) => (
-              <tr key={`${source} ${code} ${keyless}`}>
-                <Td className="min-w-72 py-2 wrap-anywhere">
-                  {message} {keyless && <Badge tone="warn">Project unknown</Badge>}
-                </Td>
-                <Td>{PROTOCOLS[source] ?? source}</Td>
-                <Td numeric>{formatCount(count)}</Td>
-                <Td className="whitespace-nowrap text-muted">
-                  <Time at={lastAt} />
-                </Td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+          ))}
+        </ListTable>
       )}
     </Section>
   );

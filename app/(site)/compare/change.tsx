@@ -13,14 +13,12 @@ export interface Figure {
 }
 
 const DURATION: Figure = { label: "Duration", of: (measured) => measured.duration_ms, format: formatDuration };
-const USAGE: Figure[] = [
-  {
-    label: "Tokens",
-    of: ({ input_tokens: input = null, output_tokens: output = null }) => tokensOf({ input, output }),
-    format: formatCompact,
-  },
-  { label: "Cost", of: (measured) => measured.cost_usd ?? null, format: formatCost },
-];
+export const TOKENS: Figure = {
+  label: "Tokens",
+  of: ({ input_tokens: input = null, output_tokens: output = null }) => tokensOf({ input, output }),
+  format: formatCompact,
+};
+const USAGE: Figure[] = [TOKENS, { label: "Cost", of: (measured) => measured.cost_usd ?? null, format: formatCost }];
 
 export function figuresAt(level: Level): Figure[] {
   return reaches(level, "usage") ? [DURATION, ...USAGE] : [DURATION];
@@ -38,10 +36,13 @@ export function Change({
 }): ReactElement | null {
   if (from === null || to === null) return null;
   if (from === to) return <span className="text-faint">same</span>;
+  const amount = format(Math.abs(to - from));
+  // Too small to write, and "+<1ms" is no figure.
+  if (amount.startsWith("<")) return <span className="text-faint">≈ same</span>;
   return (
     <span className={to > from ? "text-warn" : "text-good"}>
       {to > from ? "+" : "−"}
-      {format(Math.abs(to - from))}
+      {amount}
     </span>
   );
 }

@@ -112,8 +112,8 @@ export function PairDetails({ comparison, pair }: PairProps): ReactElement {
         <Bodies comparison={comparison} pair={pair} />
       ) : (
         <Notice icon={EyeOff}>
-          Inputs and outputs are hidden at the {comparison.level} level, so they are not compared. It takes bodies in
-          both runs.
+          {comparison.level === "names" ? "Inputs, outputs, tokens and cost" : "Inputs and outputs"} are hidden at the{" "}
+          {comparison.level} level, so they are not compared. The lower of your levels in the two runs applies.
         </Notice>
       )}
     </section>

@@ -6,6 +6,7 @@ import { Badge } from "@/app/_ui/badge";
 import { formatDuration } from "@/app/_ui/format";
 import type { StepKind } from "@/lib/outline/tree/step";
 import type { Comparison, StepView } from "@/lib/runs/read/step-view";
+import { Change, TOKENS } from "./change";
 
 export type Pair = Comparison["pairs"][number];
 
@@ -35,6 +36,17 @@ function StepCell({ step }: { step: StepView | null }): ReactElement {
       <StepIcon kind={step.kind as StepKind} state={step.status === "completed" ? "ended" : step.status} />
       <span className="flex-1 truncate">{step.name}</span>
       <span className="text-xs text-faint tabular-nums max-sm:hidden">{formatDuration(step.duration_ms)}</span>
+    </span>
+  );
+}
+
+/** For steps that are alike in all else, which at the usage level is most of them. */
+function TokenChange({ pair: { left, right } }: { pair: Pair }): ReactElement | null {
+  const [from, to] = [left && TOKENS.of(left), right && TOKENS.of(right)];
+  if (from === null || to === null || from === to) return null;
+  return (
+    <span className="truncate tabular-nums max-sm:hidden">
+      <Change from={from} to={to} format={TOKENS.format} /> tokens
     </span>
   );
 }
@@ -115,7 +127,11 @@ export function PairList({
                       First divergence
                     </Badge>
                   )}
-                  <span className={index === first ? "sr-only" : "truncate max-sm:sr-only"}>{words}</span>
+                  {words === "" ? (
+                    <TokenChange pair={pair} />
+                  ) : (
+                    <span className={index === first ? "sr-only" : "truncate max-sm:sr-only"}>{words}</span>
+                  )}
                 </span>
               </div>
             );

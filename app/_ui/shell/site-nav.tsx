@@ -20,7 +20,11 @@ const ENTRY =
   "flex h-7 items-center gap-1.5 rounded-md px-2 font-medium whitespace-nowrap -outline-offset-2 hover:text-ink sm:px-2.5";
 
 const SECTIONS = [
-  { label: "Runs", pattern: /^\/($|p\/[^/]+\/runs\/)/, href: (project: string) => withQuery("/", { project }) },
+  {
+    label: "Runs",
+    pattern: /^\/($|compare$|p\/[^/]+\/runs\/)/,
+    href: (project: string) => withQuery("/", { project }),
+  },
   { label: "Overview", pattern: /^\/p\/[^/]+$/, href: projectPath },
   { label: "Connect", pattern: /^\/p\/[^/]+\/connect$/, href: (project: string) => `${projectPath(project)}/connect` },
 ] as const;

@@ -1,4 +1,3 @@
-import { strToU8 } from "fflate";
 import { Paperclip } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement } from "react";
 import { formatBytes } from "@/app/_ui/format";
@@ -6,6 +5,11 @@ import type { MediaPart } from "@/lib/outline/conversation/message";
 
 // Not SVG, which can hold scripts and load remote content.
 const PICTURES = /^image(\/(png|jpe?g|gif|webp|avif))?$/;
+
+function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(base64);
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+}
 
 function Attachment({ part }: { part: MediaPart }): ReactElement {
   const size = part.base64 === null ? null : formatBytes(Math.floor(part.base64.length * 0.75));
@@ -28,7 +32,7 @@ function Picture({ part, base64 }: { part: MediaPart; base64: string }): ReactEl
     const element = image.current;
     if (element === null) return;
     try {
-      const url = URL.createObjectURL(new Blob([strToU8(atob(base64), true) as BlobPart], { type: "image/png" }));
+      const url = URL.createObjectURL(new Blob([bytesOf(base64)], { type: "image/png" }));
       element.src = url;
       return () => URL.revokeObjectURL(url);
     } catch {

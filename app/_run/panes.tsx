@@ -1,12 +1,13 @@
 import { ChartNoAxesGantt, Info, MessagesSquare } from "lucide-react";
 import type { ReactElement } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { useKeys } from "@/app/_ui/use-keys";
 import { useIsPhone } from "@/app/_ui/use-media";
 import { RunSummary } from "./details/run-summary";
 import { StepDetails } from "./details/step-details";
+import { FailureStrip } from "./failure-strip";
 import { useScene } from "./scene";
+import { Split } from "./split";
 import { Timeline } from "./timeline/timeline";
 import { TimelineTools } from "./timeline/timeline-tools";
 import { Transcript } from "./transcript/transcript";
@@ -18,7 +19,10 @@ function Views({ view, phone }: { view: string; phone: boolean }): ReactElement 
   return (
     <Tabs value={view} onValueChange={(next) => setAddress({ view: next })} className="@container flex h-full flex-col">
       <div className="flex flex-wrap items-center gap-x-4 px-4 shadow-[inset_0_-1px_var(--color-line)]">
-        <TabList aria-label="View" className="*:h-10 max-md:-mx-4 max-md:grow max-md:px-4 [&_svg]:size-3.5">
+        <TabList
+          aria-label="View"
+          className="*:h-10 md:-mx-1.5 md:px-1.5 max-md:-mx-4 max-md:grow max-md:px-4 [&_svg]:size-3.5"
+        >
           <Tab value="timeline">
             <ChartNoAxesGantt /> Timeline
           </Tab>
@@ -48,6 +52,17 @@ function Views({ view, phone }: { view: string; phone: boolean }): ReactElement 
   );
 }
 
+function TranscriptBeside(): ReactElement {
+  return (
+    <div className="flex h-full flex-col">
+      <h2 className="flex h-10 shrink-0 items-center border-b px-4 font-medium">Transcript so far</h2>
+      <div className={PANEL}>
+        <Transcript />
+      </div>
+    </div>
+  );
+}
+
 /** The view on the left and the chosen step on the right. A phone has room for one of them. */
 export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
   const { source, address, setAddress, chosen, choose, moment } = useScene();
@@ -65,8 +80,11 @@ export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
     const covered = chosen !== null && opensOnStep;
     return (
       <div className="relative min-h-0 flex-1">
-        <div inert={covered} className="h-full">
-          <Views view={view} phone />
+        <div inert={covered} className="flex h-full flex-col">
+          <div className={PANEL}>
+            <Views view={view} phone />
+          </div>
+          {chosen !== null && !covered && view === "timeline" && <FailureStrip node={chosen} />}
         </div>
         {covered && (
           <div className="absolute inset-0 z-10 bg-surface">
@@ -78,19 +96,6 @@ export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
   }
 
   const isPlayingBeside = moment !== null && view === "timeline";
-  return (
-    // The server draws this for a phone too, since it does not know the width.
-    <Group className="min-h-0 flex-1 max-md:[&>#details]:hidden! max-md:[&>#view]:basis-full!">
-      <Panel id="view" defaultSize="60%" minSize="25%">
-        <Views view={view} phone={false} />
-      </Panel>
-      <Separator
-        aria-label="Resize the details"
-        className="w-px bg-line outline-none hover:bg-accent focus-visible:bg-accent focus-visible:ring-1 focus-visible:ring-accent max-md:hidden"
-      />
-      <Panel id="details" defaultSize="40%" minSize="22%">
-        {chosen ? <StepDetails node={chosen} /> : isPlayingBeside ? <Transcript /> : <RunSummary />}
-      </Panel>
-    </Group>
-  );
+  const details = chosen ? <StepDetails node={chosen} /> : isPlayingBeside ? <TranscriptBeside /> : <RunSummary />;
+  return <Split left={<Views view={view} phone={false} />} right={details} />;
 }

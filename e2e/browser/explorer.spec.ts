@@ -281,6 +281,66 @@ test("on a phone nothing overflows, and a step opens over the tree", async ({ pa
   expect(await overflow()).toBe(0);
 });
 
+test("on a phone a failed run says where the failure began, and leads there", async ({ page, open }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  const error = "KeyError: no such order";
+  await open([
+    event("run_created", {}, undefined, secondsIn(0)),
+    step("step_failed", "cause", null, [0, 1], { tool: "find_order", error }, { args: { order: "A-17" } }),
+    event("run_failed", { error }, undefined, secondsIn(1)),
+  ]);
+  const strip = page.getByRole("button", { name: /The failure began in find_order/ });
+  await expect(strip).toContainText(error);
+  await expectAccessible(page);
+  await strip.click();
+  await expect(page.getByRole("region", { name: "Step details" })).toContainText("A-17");
+  await page.getByRole("button", { name: "Back to the run" }).click();
+  await expect(strip).toHaveCount(0);
+});
+
+test("the details are resized by dragging and from the keyboard, within limits", async ({ page, open }) => {
+  await open(supportRun());
+  const handle = page.getByRole("separator", { name: "Resize the details" });
+  const summaryBegins = async () => (await page.getByRole("region", { name: "Run summary" }).boundingBox())?.x;
+  await handle.hover();
+  await page.mouse.down();
+  await page.mouse.move(500, 400, { steps: 4 });
+  await page.mouse.up();
+  await page.mouse.move(700, 400);
+  await expect.poll(summaryBegins).toBeCloseTo(500, -1);
+
+  await handle.press("Home");
+  await handle.press("ArrowLeft");
+  await expect(handle).toHaveAttribute("aria-valuenow", "25");
+  await handle.press("ArrowRight");
+  await expect(handle).toHaveAttribute("aria-valuenow", "30");
+  await handle.dblclick();
+  await expect(handle).toHaveAttribute("aria-valuenow", "60");
+});
+
+test("the player is as long as the header says, when a run ends well after its last step", async ({ page, open }) => {
+  await open(around(step("tool_called", "t", null, [0, 1], { tool: "sum" })));
+  await expect(page.getByRole("list", { name: "About the run" })).toContainText("9.00s");
+  await expect(page.getByRole("group", { name: "Player" })).toContainText("9.00s / 9.00s");
+});
+
+test("scripts are sent as the build compressed them, and the font is fetched ahead, once", async ({ page, site }) => {
+  const fetched: string[] = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  await page.goto(`${site.url}/sign-in`, { waitUntil: "networkidle" });
+  expect(fetched.filter((url) => url.includes("inter-latin-wght"))).toHaveLength(1);
+  const faces = await page.evaluate(() => [...document.fonts].filter(({ status }) => status === "loaded").length);
+  expect(faces).toBeGreaterThan(0);
+
+  const script = fetched.find((url) => url.endsWith(".js")) ?? "";
+  const packed = await fetch(script, { headers: { "accept-encoding": "gzip" } });
+  const plain = await fetch(script, { headers: { "accept-encoding": "identity" } });
+  expect([packed, plain].map(({ headers }) => headers.get("content-encoding"))).toEqual(["gzip", null]);
+  // What is compressed on the way has no length.
+  expect(packed.headers.has("content-length")).toBe(true);
+  expect(await packed.text()).toBe(await plain.text());
+});
+
 test("the chosen theme outlasts a reload, and times are in the reader's zone", async ({ browser, site, engineer }) => {
   const page = await browser.newPage({ timezoneId: "Asia/Tokyo", colorScheme: "light" });
   const errors = consoleErrors(page);

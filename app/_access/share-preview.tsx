@@ -5,6 +5,7 @@ import { reaches, type Level } from "@/lib/levels/level";
 import type { RunDetail } from "@/lib/runs/run-view";
 import { api } from "../_ui/api";
 import { formatCompact, formatCost, plural } from "../_ui/format";
+import { withoutMarks } from "../_ui/markdown-text";
 import { runApiPath, runPath, withQuery } from "../_ui/paths";
 import { titleOf } from "../_ui/run-words";
 import { useLoaded } from "../_ui/use-loaded";
@@ -30,7 +31,7 @@ const ROWS: { from: Level; what: string; sample: (run: RunDetail) => string }[] 
   {
     from: "bodies",
     what: "Prompts, answers, errors and files",
-    sample: (run) => (run.answer ?? run.error ?? "").slice(0, 200),
+    sample: (run) => (run.answer ? withoutMarks(run.answer.slice(0, 200)) : (run.error ?? "").slice(0, 200)),
   },
 ];
 

@@ -9,6 +9,8 @@ import type { ComponentProps, ReactElement } from "react";
 const BAR = "flex shrink-0 gap-4 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]";
 const TAB =
   "flex h-9 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-faint -outline-offset-2 " +
+  // Room for the ring, which would otherwise be drawn through the first and last letters.
+  "focus-visible:-mx-1.5 focus-visible:rounded-md focus-visible:px-1.5 " +
   "hover:text-ink aria-selected:border-ink aria-selected:text-ink aria-[current=page]:border-ink aria-[current=page]:text-ink";
 
 export function Tabs(props: ComponentProps<typeof Primitive.Root>): ReactElement {

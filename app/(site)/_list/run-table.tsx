@@ -22,9 +22,9 @@ const COLUMNS = {
   choice: "w-9 p-0!",
   status: "w-28 pl-0! max-md:w-6",
   project: "w-24 max-xl:hidden",
-  agent: "w-34 max-lg:hidden",
-  models: "w-40 max-lg:hidden",
-  steps: `w-16 max-md:hidden ${FIGURE}`,
+  agent: "w-34 max-lg:hidden max-2xl:in-data-crowded:w-28",
+  models: "w-40 max-lg:hidden max-2xl:in-data-crowded:w-36",
+  steps: `w-16 max-md:hidden max-2xl:in-data-crowded:hidden ${FIGURE}`,
   duration: `w-22 max-sm:hidden ${FIGURE}`,
   tokens: `w-20 max-md:hidden ${FIGURE}`,
   cost: `w-22 max-md:hidden ${FIGURE}`,
@@ -231,7 +231,12 @@ export function RunTable({ runs, projects, chosen, onChoose, onPointer, ...sorti
   });
 
   return (
-    <table aria-label="Runs" className="w-full table-fixed text-left">
+    // With every column a laptop has no room left for the titles, which are what a reader looks for.
+    <table
+      aria-label="Runs"
+      data-crowded={(shown.project && shown.agent) || undefined}
+      className="w-full table-fixed text-left"
+    >
       <thead className="sticky top-0 z-10 bg-surface shadow-[inset_0_-1px_var(--color-line)]">
         <tr className="h-8 text-xs text-faint *:truncate *:px-2 *:font-medium">
           <th className={COLUMNS.choice}>

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { Component, lazy, memo, Suspense, type ReactElement, type ReactNode } from "react";
+import { withBoldClosed } from "@/app/_ui/markdown-text";
 import { useInBrowser } from "@/app/_ui/time";
 import { useClipped } from "./long-text";
 
@@ -34,7 +35,9 @@ export const Markdown = memo(function Markdown({ text, typing }: { text: string;
           plain
         ) : (
           <OrPlain plain={plain}>
-            <Suspense fallback={waiting}>{inBrowser ? <RenderedMarkdown text={shown} /> : waiting}</Suspense>
+            <Suspense fallback={waiting}>
+              {inBrowser ? <RenderedMarkdown text={typing ? withBoldClosed(shown) : shown} /> : waiting}
+            </Suspense>
           </OrPlain>
         )}
       </div>

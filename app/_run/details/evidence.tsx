@@ -21,7 +21,9 @@ export function ProblemList({ problems, run }: { problems: RunDetail["problems"]
         <p className="mt-2 text-faint">And {problems.length - MOST_PROBLEMS} more.</p>
       )}
       {run.level !== "bodies" && (
-        <p className="mt-2 text-faint">The messages can quote content, so {run.level} shows only their codes.</p>
+        <p className="mt-2 text-faint">
+          The messages can quote content, so the {run.level} level shows only their codes.
+        </p>
       )}
     </div>
   );
@@ -42,7 +44,8 @@ export function Evidence({ run }: { run: RunDetail }): ReactElement {
         {run.evidence === "broken" && <ProblemList problems={run.problems} run={run} />}
         {run.evidence === "sealed" && (
           <p>
-            The chain of events and every payload match their hashes{run.parts > 1 && `, in all ${run.parts} parts`}.{" "}
+            The chain of events and every payload match their hashes
+            {run.parts > 1 && `, in each of its ${run.parts} parts`}.{" "}
             {seal && (
               <>
                 This site signed them on <Time at={seal.sealed_at} />.

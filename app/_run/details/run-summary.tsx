@@ -16,12 +16,14 @@ import { dataOf } from "./step-facts";
 
 const RUN_KEYS = new Set("surface platform user thread_id tags metadata environment release".split(" "));
 const SHOWN_ELSEWHERE = new Set(
-  "runglass agent span_id started_at source title error thread kind root spec telemetry experiment_sha256".split(" "),
+  "runglass agent span_id started_at source title error thread kind root continues spec telemetry experiment_sha256".split(
+    " ",
+  ),
 );
 
 function Outcome(): ReactElement | null {
   const { run, outline } = useScene();
-  if (run.level !== "bodies") return <Withheld level={run.level} what="The prompts, the answer and any error" />;
+  if (run.level !== "bodies") return <Withheld level={run.level} what="Prompts, answers and errors" />;
   if (run.error) return <ErrorBlock error={run.error} />;
 
   if (run.status === "completed") {

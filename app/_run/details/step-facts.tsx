@@ -56,6 +56,9 @@ export function StepFigures({ node }: { node: TreeNode }): ReactElement {
 export function StepFacts({ node }: { node: TreeNode }): ReactElement {
   const { whole } = useScene();
   const { id, records } = node.step;
+  const { name, ...data } = dataOf(records);
+  // The heading has the name already, unless the step is called after its model or tool.
+  const named = name === undefined || name === node.step.name ? data : { name, ...data };
   const refs = [...new Set(records.flatMap(({ item }) => item.refs ?? []))];
   return (
     <Block title="About this step">
@@ -63,7 +66,7 @@ export function StepFacts({ node }: { node: TreeNode }): ReactElement {
         facts={[
           ["Began", <Time key="time" at={node.start} format="exact" />],
           ["Into the run", formatDuration(node.start - whole.start)],
-          ...factsOf({ ...dataOf(records), refers_to: refs }, SHOWN_ELSEWHERE),
+          ...factsOf({ ...named, refers_to: refs }, SHOWN_ELSEWHERE),
           [
             "Span id",
             !id.startsWith("#") && (

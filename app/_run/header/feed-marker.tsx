@@ -22,7 +22,7 @@ function markOf({ state, run, done }: FeedMarkerProps): [string, Tone] {
 export function FeedMarker(props: FeedMarkerProps): ReactElement {
   const [label, tone] = markOf(props);
   return (
-    <Badge role="status" aria-label="Feed" tone={tone}>
+    <Badge role="status" aria-label="Feed" tone={tone} className={label === "Ended" ? "max-md:sr-only" : undefined}>
       <span className={clsx("size-1.5 rounded-full bg-current", label === "Live" && "animate-pulse")} />
       {label}
     </Badge>

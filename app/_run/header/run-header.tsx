@@ -115,7 +115,7 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
         {marker}
         <Badge tone={evidence.tone} title={evidence.hint ?? whyOpen(run)}>
           <evidence.icon />
-          {evidence.label}
+          <span className={run.evidence === "open" ? "max-sm:sr-only" : undefined}>{evidence.label}</span>
         </Badge>
       </div>
     </div>

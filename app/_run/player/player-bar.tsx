@@ -70,8 +70,15 @@ export function PlayerBar({ player }: { player: Player }): ReactElement {
         />
       </Slider.Root>
       <span className="mr-1 text-right text-xs whitespace-nowrap text-muted tabular-nums sm:min-w-26">
-        <span className="inline-block min-w-10">{formatDuration(elapsed)}</span>
-        <span className="text-faint max-sm:hidden"> / {formatDuration(length)}</span>
+        {/* A live run's length is that of what has arrived, which trails the clock in the header. */}
+        {ticking && player.moment === null ? (
+          "Now"
+        ) : (
+          <>
+            <span className="inline-block min-w-10">{formatDuration(elapsed)}</span>
+            <span className="text-faint max-sm:hidden"> / {formatDuration(length)}</span>
+          </>
+        )}
       </span>
       <Select
         compact

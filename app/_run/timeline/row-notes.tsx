@@ -23,7 +23,7 @@ export function NoRows({ filtered, searching }: { filtered: boolean; searching: 
       <EmptyState icon={SearchX} title="No step matches">
         {run.level === "bodies"
           ? "Try fewer words, or show all steps."
-          : `At ${run.level}, only the names of steps can be found.`}
+          : `At the ${run.level} level, only the names of steps can be found.`}
       </EmptyState>
     );
   }

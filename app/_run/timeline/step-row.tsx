@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
+import { withoutMarks } from "@/app/_ui/markdown-text";
 import { costWords } from "@/app/_ui/run-words";
 import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
 import type { Row } from "@/lib/outline/tree/rows";
@@ -36,8 +37,8 @@ export function rowId(index: number): string {
 
 function glimpseOf({ node, open }: Row, state: StepState, moment: number | null): string {
   const { step, children } = node;
-  if (state === "running") return wholeCharacters(textAt(step, moment).slice(-GLIMPSE)).toWellFormed();
-  if (state !== "failed") return wholeCharacters((step.subject ?? step.text).slice(0, GLIMPSE)).replace(/[*#`]+/g, "");
+  if (state === "running") return withoutMarks(wholeCharacters(textAt(step, moment).slice(-GLIMPSE)).toWellFormed());
+  if (state !== "failed") return withoutMarks(wholeCharacters((step.subject ?? step.text).slice(0, GLIMPSE)));
   // An error that was passed up is spelled out only where it began.
   const isPassedUp = open && children.some((child) => child.step.failed && child.step.error === step.error);
   return isPassedUp ? "" : wholeCharacters((step.error ?? step.subject ?? "").slice(0, GLIMPSE));

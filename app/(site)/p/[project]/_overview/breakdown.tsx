@@ -44,7 +44,7 @@ export function Breakdown({ overview, query, listLink, onChange }: BreakdownProp
   const rows = rowsOf(overview, tab);
   return (
     <Tabs value={tab} onValueChange={(name) => onChange({ tab: name })}>
-      <TabList aria-label="Breakdown">
+      <TabList aria-label="Breakdown" className="px-1.5">
         {tabs.map((name) => (
           <Tab key={name} value={name}>
             By {name}

@@ -21,12 +21,13 @@ export default async function StoragePage(): Promise<ReactElement> {
       />
       <ListTable
         label="Disk use"
+        className="sm:[&_tr>:nth-last-child(2)]:pl-8"
         columns={[
           "Project",
-          "Runs are kept",
           { figure: "Runs" },
           { figure: "In the database" },
           has_bucket && { figure: "In the bucket" },
+          "Runs are kept",
           "",
         ]}
         empty="No projects yet."
@@ -34,10 +35,10 @@ export default async function StoragePage(): Promise<ReactElement> {
         {projects.map(({ name, runs, database_bytes, bucket_bytes, retain_days }) => (
           <tr key={name} className="whitespace-nowrap">
             <Td className="font-medium">{name}</Td>
-            <Td className="text-muted">{retain_days === null ? "For ever" : plural(retain_days, "day")}</Td>
             <Td numeric>{formatCount(runs)}</Td>
             <Td numeric>{formatBytes(database_bytes)}</Td>
             {has_bucket && <Td numeric>{formatBytes(bucket_bytes)}</Td>}
+            <Td className="text-muted">{retain_days === null ? "For ever" : plural(retain_days, "day")}</Td>
             <ActionCell>
               <Retention project={name} days={retain_days} />
             </ActionCell>

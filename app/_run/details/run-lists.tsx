@@ -22,6 +22,15 @@ const NAME = "min-w-0 flex-1 truncate";
 const NOTE = "shrink-0 text-right text-xs text-faint tabular-nums";
 const PAGE = 8;
 
+/** Cut at its start, since paths in one list mostly differ at their end. */
+function Path({ path }: { path: string }): ReactElement {
+  return (
+    <span dir="rtl" className={`${NAME} text-left`}>
+      <bdi dir="ltr">{path}</bdi>
+    </span>
+  );
+}
+
 function Lines<Item>({
   title,
   items,
@@ -129,7 +138,7 @@ export function InputsAndAccess(): ReactElement {
   const line = ({ id, name, icon: Icon, color, note }: (typeof handled)[number]): ReactElement => (
     <button type="button" title={name} className={LINE} onClick={() => choose(id)}>
       <Icon className={color} />
-      <span className={NAME}>{name}</span>
+      <Path path={name} />
       <span className={NOTE}>{note}</span>
     </button>
   );
@@ -156,7 +165,7 @@ export function Outputs(): ReactElement {
           className={LINE}
         >
           <Download className="text-faint" />
-          <span className={NAME}>{name}</span>
+          <Path path={name} />
           <span className={NOTE}>{formatBytes(size)}</span>
         </a>
       )}

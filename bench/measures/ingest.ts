@@ -40,8 +40,11 @@ function onRunglass(load: Load, concurrency?: number): Promise<IngestFigures> {
 export async function* measureIngest(): AsyncGenerator<Row> {
   const load = makeLoad({ seed: "standard" });
   const sent = load.requests.reduce((sum, { length }) => sum + length, 0) / load.spans;
-  const ours = await onRunglass(load);
+  // MLflow takes over a minute, so ours is measured on both sides of it.
+  const passes = [await onRunglass(load)];
   const mlflow = await withMlflow((explorer) => measureLoad(explorer, load));
+  passes.push(await onRunglass(load), await onRunglass(load));
+  const ours = passes.sort((left, right) => left.rate - right.rate)[1] as IngestFigures;
   yield atLeast(15, {
     work: "Standard load, until listed and searchable",
     unit: "spans/s",

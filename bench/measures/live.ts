@@ -89,13 +89,20 @@ async function peakWithStalledViewers(count: number): Promise<number> {
   });
 }
 
-export async function* measureLive(): AsyncGenerator<Row> {
-  const ours = await using(startRunglass(), async (runglass) => fanOut(await begunRun(runglass), [runglass.engineer]));
+function fanOutOfRunglass(): Promise<number> {
+  return using(startRunglass(), async (runglass) => fanOut(await begunRun(runglass), [runglass.engineer]));
+}
+
+function fanOutOfBroadcaster(): Promise<number> {
   const broadcaster = startHelper((port) => ({
     command: process.execPath,
     args: ["bench/baselines/broadcaster.js", String(port)],
   }));
-  const bare = await using(broadcaster, ({ url }) => fanOut(new RunWriter(new Client(url)), [new Client(url)]));
+  return using(broadcaster, ({ url }) => fanOut(new RunWriter(new Client(url)), [new Client(url)]));
+}
+
+export async function* measureLive(): AsyncGenerator<Row> {
+  const [ours = NaN, bare] = await medians(3, fanOutOfRunglass, fanOutOfBroadcaster);
   yield atMost(2, {
     work: "1,000 viewers at 50 entries a second, p99",
     unit: "ms",

@@ -61,6 +61,8 @@ setFlagsFromString("--no-wasm-dynamic-tiering");
 setFlagsFromString("--no-wasm-tier-up");
 // On a machine with much memory, V8 would let garbage grow to three times the live heap before collecting it.
 setFlagsFromString("--heap-growing-percent=60");
+// Little survives a minor collection here, so helper threads cost more than they save.
+setFlagsFromString("--no-parallel-scavenge");
 
 const program = new Command("runglass")
   .description(manifest.description)

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { hostSources } from "../http/sources/hosted";
+import { takeShortcuts } from "../http/sources/shortcuts";
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
@@ -32,6 +33,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   (await import("../http/metrics")).measureRequests();
   (await import("../http/node-response")).trackNodeResponses();
   hostSources(() => import("../http/sources/handlers"));
+  takeShortcuts();
 
   // Next changes the working folder, so every relative path is resolved before this.
   await startNext(settings());

@@ -3,7 +3,8 @@ import { validate } from "../errors/validate";
 import { CONTENT_TYPES } from "../runs/feed/encode";
 import { followRun } from "../runs/feed/follow";
 import type { FeedView } from "../runs/feed/numbering";
-import { route, type Handler } from "./route";
+import { route } from "./route";
+import type { Handler } from "./route-for";
 import { count, flag, levelQuery, runParams } from "./run-params";
 import { streamResponse } from "./stream-response";
 

@@ -14,7 +14,7 @@ import { runPage } from "../runs/run-view";
 import { runQuery } from "../runs/search/query";
 import { bearerOf } from "./bearer";
 import { NO_STORE, refusalOf } from "./problem";
-import { routeFor } from "./route";
+import { routeFor } from "./route-for";
 import { levelQuery, runParams } from "./run-params";
 
 const INSTRUCTIONS = `Runglass records the runs of AI agents. Find a run with search_runs, see its steps with read_outline, and read one with read_step.

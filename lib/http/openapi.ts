@@ -2,7 +2,7 @@
 import { STATUS_CODES } from "node:http";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
-import type { Contract, Credential, Handler } from "./route";
+import type { Contract, Credential, Handler } from "./route-for";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 

@@ -1,107 +1,10 @@
-import type * as z from "zod";
-import { requireIngestKey, type IngestKey } from "../access/tokens";
 import type { Viewer } from "../access/viewer";
-import { MIB } from "../errors/limits";
-import { Refusal } from "../errors/refusal";
-import { validate } from "../errors/validate";
-import { tryParseJson } from "../json/parse";
-import { stringifyJson } from "../json/stringify";
-import { readText, releaseBody } from "./body";
-import { bearerOf } from "./bearer";
 import { viewerOfRequest } from "./caller";
-import { NO_STORE, problemResponse } from "./problem";
-
-type Schema = z.ZodType | undefined;
-type Parsed<Given extends Schema> = Given extends z.ZodType ? z.output<Given> : undefined;
-
-export interface Contract<Params extends Schema = Schema, Query extends Schema = Schema, Body extends Schema = Schema> {
-  /** One line for the OpenAPI document. */
-  summary?: string;
-  params?: Params;
-  query?: Query;
-  /** A small JSON body. A route that takes anything else reads it with `readBody`. */
-  body?: Body;
-  /** Checked in production too, and it strips every key that it does not name. */
-  response?: z.ZodType;
-  /** The media types of a reply that is a stream or a file. */
-  produces?: readonly string[];
-  status?: number;
-}
-
-/** What a caller must send, as the OpenAPI document names it. */
-export type Credential = "token" | "ingest" | "none";
-
-interface Input<Params extends Schema, Query extends Schema, Body extends Schema> {
-  request: Request;
-  params: Parsed<Params>;
-  query: Parsed<Query>;
-  body: Parsed<Body>;
-}
-
-export type Handler = ((request: Request, context: { params: Promise<unknown> }) => Promise<Response>) & {
-  contract: Contract;
-  credential: Credential;
-};
-
-export function jsonResponse(value: unknown, status = 200): Response {
-  return new Response(stringifyJson(value), { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
-}
-
-/** An empty value counts as absent, as a form with an unfilled field sends one. */
-function queryOf(request: Request): Record<string, string> {
-  return Object.fromEntries([...new URL(request.url).searchParams].filter(([, value]) => value !== ""));
-}
-
-async function jsonBodyOf(request: Request): Promise<unknown> {
-  const text = await readText(request, MIB);
-  const body = text.trim() === "" ? {} : tryParseJson(text);
-  if (body !== undefined) return body;
-  throw new Refusal(400, "invalid_json", "The request's body is not JSON.");
-}
-
-function responseOf(result: unknown, { response, status }: Contract): Response {
-  if (result instanceof Response) return result;
-  if (result === undefined) return new Response(null, { status: 204, headers: NO_STORE });
-  return jsonResponse(response === undefined ? result : response.parse(result), status);
-}
-
-/** Makes a route wrapper for one kind of caller: it identifies them, validates both ways, and turns errors into problems. */
-export function routeFor<Caller extends object>(
-  credential: Credential,
-  identify: (request: Request) => Promise<Caller>,
-) {
-  return <Params extends Schema = undefined, Query extends Schema = undefined, Body extends Schema = undefined>(
-    contract: Contract<Params, Query, Body>,
-    handle: (input: Caller & Input<Params, Query, Body>) => Promise<unknown>,
-  ): Handler => {
-    const handler = async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
-      try {
-        const caller = await identify(request);
-        const input = {
-          request,
-          params: contract.params && validate(contract.params, await context.params, "the address"),
-          query: contract.query && validate(contract.query, queryOf(request), "the query"),
-          body: contract.body && validate(contract.body, await jsonBodyOf(request), "the request's body"),
-        } as Input<Params, Query, Body>;
-        return responseOf(await handle({ ...caller, ...input }), contract);
-      } catch (error) {
-        return problemResponse(error);
-      } finally {
-        releaseBody(request);
-      }
-    };
-    return Object.assign(handler, { contract, credential });
-  };
-}
+import { routeFor } from "./route-for";
 
 /** For a signed-in person or a personal token. */
 export const route = routeFor<{ viewer: Viewer }>("token", async (request) => ({
   viewer: await viewerOfRequest(request),
-}));
-
-/** For an ingest key sent as a bearer token. */
-export const ingestRoute = routeFor<{ key: IngestKey }>("ingest", async (request) => ({
-  key: await requireIngestKey(bearerOf(request)),
 }));
 
 /** For anyone. */

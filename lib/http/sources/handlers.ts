@@ -1,3 +1,4 @@
 export * from "./langsmith";
 export * from "./otlp";
+export * from "./own";
 export * from "./proviras";

@@ -14,7 +14,9 @@ export function hostSources(load: Load): void {
   host().load = () => (loaded ??= load());
 }
 
-export function hosted(name: keyof typeof handlers): SourceHandler {
+export type HandlerName = keyof typeof handlers;
+
+export function hosted(name: HandlerName): SourceHandler {
   return async (request, context) => {
     const { load } = host();
     if (load === undefined) throw new Error("The site was started without its command. Use `runglass serve`.");

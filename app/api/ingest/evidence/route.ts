@@ -1,4 +1,4 @@
-import { ingestRoute } from "@/lib/http/route";
+import { ingestRoute } from "@/lib/http/ingest-route";
 import { closedCall } from "@/lib/runs/folders/protocol";
 import { Receiver } from "@/lib/runs/folders/receiver";
 

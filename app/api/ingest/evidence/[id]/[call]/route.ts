@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readText } from "@/lib/http/body";
-import { ingestRoute } from "@/lib/http/route";
+import { ingestRoute } from "@/lib/http/ingest-route";
 import { tryParseJson } from "@/lib/json/parse";
 import { answerCall } from "@/lib/runs/folders/answer-call";
 import { CALLS, type CallName } from "@/lib/runs/folders/protocol";

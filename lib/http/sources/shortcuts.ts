@@ -1,0 +1,61 @@
+// Next's routing costs several times what storing a step does. The few routes that an agent calls at every step are
+// therefore answered before it, by the handlers that their route files name. Any other spelling goes to Next.
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
+import { logError } from "../../site/log";
+import { settings } from "../../site/settings";
+import { hosted, type HandlerName } from "./hosted";
+import type { Params } from "./source-route";
+
+const POSTS: readonly [path: RegExp, handler: HandlerName][] = [
+  [/^\/api\/ingest\/runs\/(?<id>\w[\w.-]*)$/, "postEntries"],
+  [/^\/v1\/traces$/, "exportTraces"],
+  [/^(?:\/k\/(?<key>\w[\w-]*))?\/api\/agent\/session\/(?<id>\w[\w.-]*)\/trace$/, "postStep"],
+  [/^\/langsmith\/runs\/multipart$/, "postMultipart"],
+];
+
+// As next.config.js sets them for the API.
+const DATA_HEADERS = {
+  "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+  "X-Content-Type-Options": "nosniff",
+};
+
+async function answer(
+  name: HandlerName,
+  params: Params,
+  incoming: IncomingMessage,
+  outgoing: ServerResponse,
+): Promise<void> {
+  const init = { method: "POST", headers: incoming.headers, body: incoming, duplex: "half" };
+  const request = new Request(settings().url + incoming.url, init as unknown as RequestInit);
+  const response = await hosted(name)(request, { params: Promise.resolve(params) });
+  const body = Buffer.from(await response.arrayBuffer());
+  const headers = { ...DATA_HEADERS, ...Object.fromEntries(response.headers), "Content-Length": body.length };
+  outgoing.writeHead(response.status, headers).end(body);
+}
+
+function before(next: RequestListener): RequestListener {
+  return (incoming, outgoing) => {
+    for (const [path, name] of incoming.method === "POST" ? POSTS : []) {
+      const match = path.exec(incoming.url ?? "");
+      if (match === null) continue;
+      return void answer(name, { ...match.groups }, incoming, outgoing).catch((error: unknown) => {
+        logError("A request failed", error);
+        outgoing.destroy();
+      });
+    }
+    next(incoming, outgoing);
+  };
+}
+
+/** Call it before the server listens. Next keeps its server to itself, until the first request reveals it. */
+export function takeShortcuts(): void {
+  let isTaken = false;
+  subscribe("http.server.request.start", (message) => {
+    if (isTaken) return;
+    isTaken = true;
+    const { server } = message as { server: Server };
+    const [next] = server.listeners("request") as [RequestListener];
+    server.off("request", next).on("request", before(next));
+  });
+}

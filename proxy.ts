@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { NextResponse, type NextRequest } from "next/server";
-import { findLink } from "./lib/access/links/open";
 import { settings } from "./lib/site/settings";
 
 function policyWith(nonce: string): string {
@@ -21,7 +20,9 @@ function policyWith(nonce: string): string {
 /** A page cannot choose its own status, and that of a dead share link says why in words and is 401. */
 async function statusOf(path: string): Promise<number> {
   const token = /^\/s\/([^/]+)$/.exec(path)?.[1];
-  return token === undefined || (await findLink(token)).state === "live" ? 200 : 401;
+  if (token === undefined) return 200;
+  const { findLink } = await import("./lib/access/links/open");
+  return (await findLink(token)).state === "live" ? 200 : 401;
 }
 
 /** It sets headers and guards nothing: each page checks access itself. */

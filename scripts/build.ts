@@ -4,10 +4,16 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
-// Half of zod is its messages in other languages, which every start would parse. It imports English by itself.
-const WITHOUT_ZOD_LOCALES: Plugin = {
-  name: "without-zod-locales",
-  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
+/** Leaves out what every start would load and nothing uses. */
+const WITHOUT_UNUSED: Plugin = {
+  name: "without-unused",
+  setup(bundler) {
+    // Half of zod is its messages in other languages. It imports English by itself.
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" }));
+    // Prisma's adapter imports libsql's network clients, and lib/db/sqlite.ts gives it a connection instead.
+    bundler.onResolve({ filter: /^@libsql\/client$/ }, ({ path }) => ({ path, namespace: "unused" }));
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "export const createClient = null" }));
+  },
 };
 
 const BUNDLE: BuildOptions = {
@@ -20,7 +26,7 @@ const BUNDLE: BuildOptions = {
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
-  plugins: [WITHOUT_ZOD_LOCALES],
+  plugins: [WITHOUT_UNUSED],
   logLevel: "warning",
 };
 

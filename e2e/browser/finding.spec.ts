@@ -181,3 +181,12 @@ test.describe("in another zone", () => {
     });
   }
 });
+
+test("titles keep their room at every width from a tablet's up", async ({ page, site }) => {
+  await openList(page, (await office(site, "bodies")).member);
+  for (const width of [640, 768, 1024, 1100, 1280, 1536]) {
+    await page.setViewportSize({ width, height: 800 });
+    const column = await page.getByRole("columnheader", { name: "Run", exact: true }).boundingBox();
+    expect(column?.width, `at ${width} px`).toBeGreaterThan(250);
+  }
+});

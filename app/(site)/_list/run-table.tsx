@@ -20,11 +20,11 @@ import type { ChangeList, ListAddress } from "./address";
 const FIGURE = "text-right tabular-nums";
 const COLUMNS = {
   choice: "w-9 p-0!",
-  status: "w-28 pl-0! max-md:w-6",
+  status: "w-28 pl-0! max-lg:w-6",
   project: "w-24 max-xl:hidden",
   agent: "w-34 max-lg:hidden max-2xl:in-data-crowded:w-28",
-  models: "w-40 max-lg:hidden max-2xl:in-data-crowded:w-36",
-  steps: `w-16 max-md:hidden max-2xl:in-data-crowded:hidden ${FIGURE}`,
+  models: "w-40 max-xl:hidden max-2xl:in-data-crowded:w-36",
+  steps: `w-16 max-xl:hidden max-2xl:in-data-crowded:hidden ${FIGURE}`,
   duration: `w-22 max-sm:hidden ${FIGURE}`,
   tokens: `w-20 max-md:hidden ${FIGURE}`,
   cost: `w-22 max-md:hidden ${FIGURE}`,
@@ -104,7 +104,7 @@ function RunRow({ run, shown, q, isChosen, onChoose }: RunRowProps): ReactElemen
           />
         </label>
       </td>
-      <td className={clsx(COLUMNS.status, "max-md:text-clip! max-md:[&_span_span]:sr-only")}>
+      <td className={clsx(COLUMNS.status, "max-lg:text-clip! max-lg:[&_span_span]:sr-only")}>
         <StatusMark status={run.status} />
       </td>
       <td className="py-1.5">
@@ -243,7 +243,7 @@ export function RunTable({ runs, projects, chosen, onChoose, onPointer, ...sorti
             <span className="sr-only">Compare</span>
           </th>
           <th className={COLUMNS.status}>
-            <span className="max-md:sr-only">Status</span>
+            <span className="max-lg:sr-only">Status</span>
           </th>
           <th>Run</th>
           {shown.project && <th className={COLUMNS.project}>Project</th>}

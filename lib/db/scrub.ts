@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { MIB } from "../errors/limits";
 import { dataFile } from "../site/data-dir";
 import { database, dialect, SQLITE_FILE, transaction } from "./client";
+import { betweenReadsAside } from "./query-aside";
 
 const MERGED_PAGES = 200;
 
@@ -43,6 +44,6 @@ export async function scrubDatabase(isThorough = false): Promise<boolean> {
   const isRewritten = isThorough || statSync(dataFile(SQLITE_FILE)).size <= REWRITTEN_AT_ONCE;
   if (isThorough) await db.$queryRaw`PRAGMA temp_store = FILE`;
   if (isRewritten) await db.$executeRaw`VACUUM`;
-  const [checkpoint] = await db.$queryRaw<{ busy: number }[]>`PRAGMA wal_checkpoint(TRUNCATE)`;
+  const [checkpoint] = await betweenReadsAside(() => db.$queryRaw<{ busy: number }[]>`PRAGMA wal_checkpoint(TRUNCATE)`);
   return isRewritten && Number(checkpoint?.busy) === 0;
 }

@@ -174,6 +174,7 @@ describe("downloads", () => {
 });
 
 describe("among more runs than a term is read whole for", () => {
+  const heirlooms = (at: number) => Array.from({ length: 100 }, (_, each) => `heirloom${at}x${each}`).join(" ");
   const runs = Array.from({ length: 1300 }, (_, at): Told & { id: string; project: string } => ({
     id: `r${String(at).padStart(4, "0")}`,
     project: at % 13 === 0 ? "many-b" : "many-a",
@@ -181,7 +182,8 @@ describe("among more runs than a term is read whole for", () => {
     at: (at * 37) % 650,
     tokens: at % 10 === 0 ? null : at % 7,
     tool: at % 200 === 0 ? "seldom" : "often",
-    prompt: at % 9 === 0 ? "plain" : `parcel${at % 2 === 0 ? "s" : ""} item${at}`,
+    prompt:
+      at % 9 === 0 ? "plain" : `parcel${at % 2 === 0 ? "s" : ""} item${at} ${at % 300 === 1 ? heirlooms(at) : ""}`,
   }));
   let reader: Member;
   beforeAll(async () => {
@@ -219,6 +221,13 @@ describe("among more runs than a term is read whole for", () => {
       expected,
     );
   });
+
+  test.each(["q=heirloom", "q=heirloom+parcel&tool=often", "q=heirloom+item"])(
+    "%s, the start of many words of few runs, finds those far down the list",
+    async (query) => {
+      expect(await idsFor(reader, `${query}&limit=2`)).toEqual(["r1201", "r0901", "r0601", "r0301", "r0001"]);
+    },
+  );
 
   test("the start of many words finds a run as soon as it is acknowledged", async () => {
     expect(await idsFor(reader, "q=item&agent=latecomer")).toEqual([]);

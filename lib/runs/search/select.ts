@@ -115,6 +115,9 @@ class Selector {
         sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...checks, ...this.exact])}`,
       );
       if (rows.length === limit || horizon === null) return rows;
+      // Each further window would read all of such a term again.
+      const readWhole = terms.find(({ isReadWhole }) => isReadWhole);
+      if (readWhole !== undefined) return this.fromTerm(readWhole, Infinity, () => false);
       await nextTurn();
     }
   }
@@ -163,7 +166,7 @@ export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
   if (selection.terms.length === 0) return selector.byIndex();
 
   const counts = new Map<Term, number>();
-  let rarity = 1;
+  let rarity = selection.terms.some(({ isReadWhole }) => isReadWhole) ? MAX_RARITY : 1;
   for (const term of selection.terms.filter(({ isReadWhole }) => !isReadWhole)) {
     const [row] = await read<Record<"runs" | "spread", number | bigint>>(
       sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${term.keys()} LIMIT ${FEW}) AS "some"`,

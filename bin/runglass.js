@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from "node:fs";
+import module from "node:module";
 import { fileURLToPath } from "node:url";
 
 const dist = new URL("../dist/", import.meta.url);
@@ -9,5 +10,7 @@ if (!existsSync(command)) {
   process.exit(1);
 }
 
+// Most of a start is compiling code, which Node.js 22 and later can keep for the next one.
+module.enableCompileCache?.();
 process.env.RUNGLASS_DIST = fileURLToPath(dist);
 await import(command.href);

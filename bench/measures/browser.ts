@@ -1,26 +1,45 @@
-import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "@playwright/test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium, type Browser, type BrowserContextOptions } from "@playwright/test";
 import { signIn } from "../../e2e/support/browser";
 import { LAUNCH_OPTIONS } from "../../e2e/support/chromium";
 import { ingest, startRunglass, using, type Explorer } from "../support/explorer";
-import { medians, timed } from "../support/measure";
+import { medians } from "../support/measure";
 import { withMlflow } from "../support/mlflow";
 import { atMost, type Row } from "../support/row";
 import { makeLoad, type Load } from "../support/workload";
 
 interface Visit {
   urlOf(traceId: string): string;
-  firstRow(page: Page): Locator;
+  /** An XPath. */
+  rows: string;
   storageState?: BrowserContextOptions["storageState"];
 }
 
+// A new window keeps both cores busy for a while, which is no part of following a link.
+const NEW_WINDOW_MS = 1500;
+
+const SHOWN = "The first row was drawn at";
+
+/** Runs in the page. Playwright's own waiting looks only each half second, after the first few times. */
+async function reportFirstRow({ rows, label }: { rows: string; label: string }): Promise<void> {
+  do await new Promise(requestAnimationFrame);
+  while (!document.evaluate(rows, document, null, XPathResult.BOOLEAN_TYPE).booleanValue);
+  // A task that a frame's callback queues runs once that frame has been laid out and painted.
+  setTimeout(() => console.debug(label, performance.now()));
+}
+
 /** From following a link, with an empty cache, to the first step's row. */
-function openOnce(browser: Browser, { urlOf, firstRow, storageState }: Visit, load: Load): Promise<number> {
+function openOnce(browser: Browser, { urlOf, rows, storageState }: Visit, load: Load): Promise<number> {
   return using(browser.newContext({ storageState, viewport: { width: 1360, height: 860 } }), async (context) => {
     const page = await context.newPage();
-    return timed(async () => {
-      await page.goto(urlOf(load.lastTraceId), { waitUntil: "commit" });
-      await firstRow(page).first().waitFor({ timeout: 300_000 });
-    });
+    await page.addInitScript(reportFirstRow, { rows, label: SHOWN });
+    await sleep(NEW_WINDOW_MS);
+    const [report] = await Promise.all([
+      page.waitForEvent("console", { predicate: (message) => message.text().startsWith(SHOWN), timeout: 300_000 }),
+      page.goto(urlOf(load.lastTraceId), { waitUntil: "commit" }),
+    ]);
+    await page.locator(rows).first().waitFor({ timeout: 300_000 });
+    return Number(report.text().slice(SHOWN.length));
   });
 }
 
@@ -52,7 +71,7 @@ export async function* measureBrowser(): AsyncGenerator<Row> {
       await page.close();
       const visit: Visit = {
         urlOf: (id) => `${runglass.site.url}/p/default/runs/${id}`,
-        firstRow: (page) => page.getByRole("treeitem"),
+        rows: '//*[@role="treeitem"]',
         storageState,
       };
       return openEach(
@@ -69,7 +88,7 @@ export async function* measureBrowser(): AsyncGenerator<Row> {
     await withMlflow((explorer) => {
       const visit: Visit = {
         urlOf: (id) => `${explorer.urls[0]}/#/experiments/0/traces?selectedEvaluationId=tr-${id}`,
-        firstRow: (page) => page.getByRole("dialog").getByText(/^chat (gpt|claude)/),
+        rows: '//*[@role="dialog"]//*[starts-with(text(), "chat gpt") or starts-with(text(), "chat claude")]',
       };
       return openEach(browser, explorer, visit, [
         [small, 3],

@@ -7,10 +7,20 @@ import { makeLoad, type Load } from "../support/workload";
 
 export interface IngestFigures {
   rate: number;
+  /** The rate in each tenth of the load. The first also pays for loading and compiling the code. */
+  ratesByTenth: number[];
   /** Seconds for each 1,000 spans. */
   cpu: number;
   peakMib: number;
   bytesPerSpan: number;
+}
+
+function ratesByTenth(load: Load, times: readonly number[]): number[] {
+  const ends = Array.from({ length: 11 }, (_, tenths) => Math.round((times.length - 1) * (tenths / 10)));
+  return ends.slice(1).map((end, at) => {
+    const start = ends[at] as number;
+    return ((load.spans / times.length) * (end - start) * 1000) / (Number(times[end]) - Number(times[start]));
+  });
 }
 
 async function measureLoad(
@@ -21,12 +31,14 @@ async function measureLoad(
 ): Promise<IngestFigures> {
   const emptyBytes = await explorer.diskBytes();
   let ms = 0;
+  let times: number[] = [];
   const { cpuSeconds, peakMib } = await usageDuring(explorer.pid, async () => {
-    ms = await timed(() => ingest(explorer, load, concurrency));
+    ms = await timed(async () => (times = await ingest(explorer, load, concurrency)));
     await settled?.();
   });
   return {
     rate: (load.spans / ms) * 1000,
+    ratesByTenth: ratesByTenth(load, times),
     cpu: (cpuSeconds / load.spans) * 1000,
     peakMib,
     bytesPerSpan: ((await explorer.diskBytes()) - emptyBytes) / load.spans,
@@ -67,6 +79,13 @@ export async function* measureIngest(): AsyncGenerator<Row> {
 
   const tenfold = await onRunglass(makeLoad({ seed: "tenfold", traces: 10_000 }));
   yield atLeast(1, { work: "Ten times the load", unit: "spans/s", ours: tenfold.rate, other: ["standard", ours.rate] });
+  const [second = NaN, last = NaN] = [tenfold.ratesByTenth[1], tenfold.ratesByTenth.at(-1)];
+  yield {
+    work: "The last tenth of that load",
+    ours: figure(last, "spans/s"),
+    against: `its second tenth: ${figure(second, "spans/s")}`,
+    ratio: last / second,
+  };
   yield atMost(1, {
     work: "Peak memory at ten times the load",
     unit: "MiB",

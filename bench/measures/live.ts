@@ -16,16 +16,14 @@ const VIEWERS = 1000;
 const ENTRIES = 500;
 const ENTRY_GAP_MS = 20;
 
-/** Writes a piece every 20 ms. Those that fall due during a request go in the next one, and count as late. */
-async function writeOnTime(writer: RunWriter): Promise<void> {
+/** Writes a piece every `gapMs`. Those that fall due during a request go in the next one, and count as late. */
+async function writeOnTime(writer: RunWriter, gapMs: number, total: () => number): Promise<void> {
   const start = performance.now();
-  for (let written = 0; written < ENTRIES;) {
-    await sleep(Math.max(0, start + written * ENTRY_GAP_MS - performance.now()));
-    const due = Math.min(ENTRIES, Math.max(written + 1, Math.floor((performance.now() - start) / ENTRY_GAP_MS) + 1));
+  for (let written = 0; written < total();) {
+    await sleep(Math.max(0, start + written * gapMs - performance.now()));
+    const due = Math.max(written + 1, Math.min(total(), Math.floor((performance.now() - start) / gapMs) + 1));
     await writer.append(
-      ...Array.from({ length: due - written }, (_, offset) =>
-        piece("a1", String(start + (written + offset) * ENTRY_GAP_MS)),
-      ),
+      ...Array.from({ length: due - written }, (_, offset) => piece("a1", String(start + (written + offset) * gapMs))),
     );
     written = due;
   }
@@ -38,7 +36,7 @@ export async function fanOut(writer: RunWriter, readers: readonly Client[]): Pro
     watchDelays(readers[index % readers.length] as Client, writer.id, delays),
   );
   await sleep(500);
-  await writeOnTime(writer);
+  await writeOnTime(writer, ENTRY_GAP_MS, () => ENTRIES);
   await until(() => viewers.every(({ lastN }) => lastN === ENTRIES + 1), "every viewer to have the last item");
   for (const viewer of viewers) viewer.close();
   assert.ok(
@@ -57,13 +55,11 @@ async function oneViewer(runglass: Runglass, meanwhile: () => Promise<unknown>):
   const writer = await begunRun(runglass);
   const delays: number[] = [];
   const viewer = await watchDelays(runglass.engineer, writer.id, delays);
-  let isOver = false;
-  const write = async (): Promise<void> => {
-    for (; !isOver; await sleep(50)) await writer.append(piece("a1", String(performance.now())));
-  };
-  await Promise.all([write(), meanwhile().finally(() => (isOver = true))]);
+  let total = Infinity;
+  await Promise.all([writeOnTime(writer, 50, () => total), meanwhile().finally(() => (total = 0))]);
   await until(() => viewer.lastN === writer.sent, "the last piece");
   viewer.close();
+  await writer.append(event("run_completed"));
   return percentile(delays, 0.95);
 }
 
@@ -111,11 +107,14 @@ export async function* measureLive(): AsyncGenerator<Row> {
   });
 
   const load = makeLoad({ seed: "beside a viewer" });
-  const [idle, loaded] = await using(
-    startRunglass(),
-    async (runglass) =>
-      [await oneViewer(runglass, () => sleep(4000)), await oneViewer(runglass, () => ingest(runglass, load))] as const,
-  );
+  const [idle, loaded] = await using(startRunglass(), async (runglass) => {
+    const delays = [
+      await oneViewer(runglass, () => sleep(4000)),
+      await oneViewer(runglass, () => ingest(runglass, load)),
+    ] as const;
+    await runglass.settled([load]);
+    return delays;
+  });
   yield atMost(1, {
     work: "Append to item during the standard load, p95",
     unit: "ms",

@@ -11,11 +11,13 @@ async function databaseBytes(url: string): Promise<number> {
   return Number((await queryPostgres(url, "SELECT pg_database_size(current_database()) AS bytes"))[0].bytes);
 }
 
-async function measureInstances(runglass: Runglass, databaseUrl: string, urls: string[]): Promise<Row> {
+async function measureInstances(runglass: Runglass, databaseUrl: string, sites: Site[]): Promise<Row> {
+  const urls = sites.map(({ url }) => url);
+  const pids = sites.map(({ server }) => server?.child.pid as number);
   const load = makeLoad({ seed: "postgresql" });
   const emptyBytes = await databaseBytes(databaseUrl);
   let ms = 0;
-  const { cpuSeconds } = await usageDuring(runglass.pid, async () => {
+  const { cpuSeconds } = await usageDuring(pids, async () => {
     ms = await timed(() => ingest({ ...runglass, urls }, load));
     await runglass.settled([load]);
   });
@@ -31,7 +33,7 @@ async function measureInstances(runglass: Runglass, databaseUrl: string, urls: s
     figure(p99, "ms"),
   ];
   return {
-    work: `PostgreSQL, ${urls.length === 1 ? "one instance" : "two instances"}: speed, the first's CPU for 1,000 spans, disk for a span, p99 to 1,000 viewers`,
+    work: `PostgreSQL, ${urls.length === 1 ? "one instance" : "two instances"}: speed, Runglass's CPU for 1,000 spans, disk for a span, p99 to 1,000 viewers`,
     ours: figures.join(", "),
   };
 }
@@ -45,9 +47,9 @@ export async function* measurePostgresql(): AsyncGenerator<Row> {
     yield await using(startRunglass(env), (first) =>
       isPair
         ? using(Site.start({ ...env, RUNGLASS_DATA: first.site.dataDir }), (second) =>
-            measureInstances(first, database.url, [first.site.url, second.url]),
+            measureInstances(first, database.url, [first.site, second]),
           )
-        : measureInstances(first, database.url, [first.site.url]),
+        : measureInstances(first, database.url, [first.site]),
     ).finally(database.drop);
   }
 }

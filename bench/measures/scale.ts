@@ -94,6 +94,8 @@ function casesFor(runs: readonly MadeUpRun[]): Case[] {
     list("Search, sorted by cost", "q=refund&sort=cost", says("refund"), shownCost),
     list("Search: the start of 111 common words", "q=word1", says("word1")),
     list("Search: the start of 256 common words", "q=wor", says("wor")),
+    list("Search: the start of a word for each ninth run", "q=a1", says("a1")),
+    list("Search: the start of 500 words, each of one old run", "q=legacy", says("legacy")),
     overview("Overview: 24 hours", middle + 5 * HOUR_MS, 24, "hour"),
     overview("Overview: 30 days, five hours from UTC", MONTH_START + 5 * HOUR_MS, 30 * 24, "day"),
   ];

@@ -22,10 +22,14 @@ export interface Explorer {
   close(): Promise<void>;
 }
 
-/** Posts a load, and resolves once all of it can be queried. */
-export async function ingest(explorer: Explorer, load: Load, concurrency: number = CONCURRENT_REQUESTS): Promise<void> {
+/** Posts a load, and resolves once all of it can be queried, with the time of each request's acknowledgement. */
+export async function ingest(
+  explorer: Explorer,
+  load: Load,
+  concurrency: number = CONCURRENT_REQUESTS,
+): Promise<number[]> {
   const headers = { ...explorer.headers, "content-type": "application/x-protobuf" };
-  await pLimit(concurrency).map(load.requests, async (body, index) => {
+  const times = await pLimit(concurrency).map(load.requests, async (body, index) => {
     const response = await fetch(`${explorer.urls[index % explorer.urls.length]}/v1/traces`, {
       method: "POST",
       headers,
@@ -33,8 +37,10 @@ export async function ingest(explorer: Explorer, load: Load, concurrency: number
     });
     const reply = await response.text();
     assert.equal(response.status, 200, reply);
+    return performance.now();
   });
   await explorer.check(load);
+  return times;
 }
 
 export interface Runglass extends Explorer {

@@ -24,7 +24,7 @@ export async function startHelper(launchOn: (port: number) => Launch): Promise<H
   const child = spawn(command, args, { cwd, env: { ...process.env, ...env }, stdio: "ignore" });
   const exited = once(child, "exit");
   const url = `http://127.0.0.1:${port}`;
-  await until(async () => (await fetch(url).catch(() => null))?.status, `${command} to start`, 180_000);
+  await until(async () => (await fetch(url).catch(() => null))?.ok, `${command} to start`, 180_000);
   return {
     url,
     pid: child.pid as number,

@@ -46,6 +46,7 @@ export function runAt(index: number, count: number): MadeUpRun {
       ...["where", "is", "my", pick(10, 2) === 0 ? "order" : "orders", `a${index}z`],
       ...Array.from(bytes.subarray(48, 56), (byte) => `word${byte}x`),
       ...rarely(11, 20, "refund"),
+      ...(index < 500 ? [`legacy${index}z`] : []),
     ],
   };
 }

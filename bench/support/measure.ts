@@ -36,9 +36,9 @@ export interface Usage {
   peakMib: number;
 }
 
-/** What a server and its child processes use during some work. Memory is resident size, sampled every 25 ms. */
-export async function usageDuring(pid: number, work: () => Promise<unknown>): Promise<Usage> {
-  const pids = await pidtree(pid, { root: true });
+/** What servers and their child processes use during some work. Memory is resident size, sampled every 25 ms. */
+export async function usageDuring(servers: number | number[], work: () => Promise<unknown>): Promise<Usage> {
+  const pids = (await Promise.all([servers].flat().map((pid) => pidtree(pid, { root: true })))).flat();
   const start = await usageOf(pids);
   let peakMib = start.mib;
   let isDone = false;

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { runPath, type Client } from "../../e2e/support/client";
@@ -17,6 +18,7 @@ export async function openFeed({ url, token }: Client, id: string): Promise<Inco
     headers: { authorization: `Bearer ${token}` },
   });
   const [response] = (await once(request, "response")) as [IncomingMessage];
+  assert.equal(response.statusCode, 200);
   return response.on("error", () => {});
 }
 

@@ -1,4 +1,4 @@
-// The standard load: traces of an agent that calls a model and a tool in turn, about 1,257 bytes a span as OTLP protobuf.
+// The standard load: traces of an agent that calls a model and a tool in turn, about 1,280 bytes a span as OTLP protobuf.
 import {
   SpanKind,
   SpanStatusCode,

@@ -1,0 +1,4 @@
+// Tells the benchmark that the server is up.
+export function GET() {
+  return new Response();
+}

@@ -31,7 +31,7 @@ async function store(tx: Tx, from: number, to: number, count: number): Promise<v
       [Math.floor(startedAt / HOUR_MS), status === "failed", ms, spend, agent, tools, [[model, spend]]],
       1,
     );
-    const [words] = documentTexts(new Set([agent, model, ...tools]), new Set(run.bodyWords), [run.stepId]);
+    const [words] = documentTexts(project, new Set([agent, model, ...tools]), new Set(run.bodyWords), [run.stepId]);
     return [
       from + at + 1,
       project,
@@ -61,8 +61,9 @@ async function store(tx: Tx, from: number, to: number, count: number): Promise<v
       SELECT key, project, id, 'runglass', 0, 0, ${JSON.stringify(emptyHead(null))}, 0, format(${SUMMARY}, model, tool), status, 'sealed', at, at, ms,
         1, 1, agent, input, output, input + output, cost / 1e9, 0, words, 1 FROM made`,
     sql`INSERT INTO Step (runKey, id, usageBelow) SELECT key, step, 0 FROM made`,
-    sql`INSERT INTO Label (runKey, kind, value) SELECT key, 'model', model FROM made UNION ALL SELECT key, 'tag', tag FROM made
-      UNION ALL SELECT key, 'tool', tool FROM made UNION ALL SELECT key, 'tool', rareTool FROM made WHERE rareTool IS NOT NULL`,
+    sql`INSERT INTO Label (runKey, project, kind, value) SELECT key, project, 'model', model FROM made
+      UNION ALL SELECT key, project, 'tag', tag FROM made UNION ALL SELECT key, project, 'tool', tool FROM made
+      UNION ALL SELECT key, project, 'tool', rareTool FROM made WHERE rareTool IS NOT NULL`,
     sql`INSERT INTO Search (rowid, words) SELECT key * ${documentId(1, 0)}, words FROM made`,
     sql`DROP TABLE made`,
   ])

@@ -126,6 +126,19 @@ describe("search", () => {
   });
 });
 
+test("a viewer of many projects finds words, ids and labels in each", async () => {
+  const projects = ["Sales", "sales", "a.b_c-d", "x".repeat(64), ..."12345678"];
+  for (const project of projects) {
+    await site.ok(["project", "add", project]);
+    await tell(site, `in-${projects.indexOf(project)}`, { prompt: "marmalade", about: { tags: ["jar"] } }, project);
+  }
+  const reader = await memberOf(Object.fromEntries(projects.slice(1).map((project) => [project, "bodies"])));
+  const expected = projects.map((_, at) => `in-${at}`).slice(1);
+  for (const query of ["q=marmal", "q=say", "tag=jar", "q=marmalade&tag=jar"])
+    expect((await idsFor(reader, query)).sort()).toEqual(expected.toSorted());
+  expect(await idsFor(reader, "q=marmot")).toEqual([]);
+}, 180_000);
+
 describe("filters and order", () => {
   const before = "until=2026-11-13";
   test.each([

@@ -78,9 +78,10 @@ export async function upsertRows(
   table: string,
   keys: readonly string[],
   rows: readonly object[],
+  unchanging: readonly string[] = [],
 ): Promise<void> {
   if (rows[0] === undefined) return;
-  const others = Object.keys(rows[0]).filter((column) => !keys.includes(column));
+  const others = Object.keys(rows[0]).filter((column) => !keys.includes(column) && !unchanging.includes(column));
   const updates = others.map((column) => sql`${identifier(column)} = excluded.${identifier(column)}`);
   const action = updates.length === 0 ? sql`NOTHING` : sql`UPDATE SET ${join(updates)}`;
   await insertRows(tx, table, rows, sql`ON CONFLICT (${join(keys.map(identifier))}) DO ${action}`);

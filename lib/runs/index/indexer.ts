@@ -63,12 +63,12 @@ export class RunIndexer {
     for (const label of labelsIn(isOfRun ? own : { user: own.user ?? null })) this.addLabel(label);
   }
 
-  labelRows(): Omit<Rows.Label, "runKey">[] {
-    return Array.from(this.labels.values(), ([kind, value]) => ({ kind, value }));
+  labelRows(project: string): Omit<Rows.Label, "runKey">[] {
+    return Array.from(this.labels.values(), ([kind, value]) => ({ project, kind, value }));
   }
 
-  searchTexts(): string[] {
-    return documentTexts(this.words.names.words(), this.words.bodies.words(), this.newStepIds);
+  searchTexts(project: string): string[] {
+    return documentTexts(project, this.words.names.words(), this.words.bodies.words(), this.newStepIds);
   }
 
   private addLabel(label: Label): void {

@@ -36,10 +36,10 @@ function conditionsOf(filter: RunFilter): Sql[] {
 }
 
 /** Null if the filter asks for a label that the level hides, which matches nothing. */
-function labelTermsOf(filter: RunFilter, level: Level): Term[] | null {
+function labelTermsOf(filter: RunFilter, level: Level, projects: readonly string[]): Term[] | null {
   const kinds = (Object.keys(LABEL_LEVELS) as LabelKind[]).filter((kind) => filter[kind] !== undefined);
   if (kinds.some((kind) => !reaches(level, LABEL_LEVELS[kind]))) return null;
-  return kinds.map((kind) => labelTerm(kind, filter[kind] ?? ""));
+  return kinds.map((kind) => labelTerm(kind, filter[kind] ?? "", projects));
 }
 
 /** The runs that have the figure, and after them those that lack it. */
@@ -64,7 +64,7 @@ async function candidatesAt(
   limit: number,
 ): Promise<Candidate[]> {
   const projects = projectsAt(scope, level);
-  const labels = labelTermsOf(filter, level);
+  const labels = labelTermsOf(filter, level, projects);
   if (projects.length === 0 || labels === null) return [];
 
   const column = sortColumn(filter.sort, level);
@@ -85,7 +85,7 @@ async function candidatesAt(
     }));
   if (phrase === null) return find([], false);
 
-  const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level)));
+  const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level, projects)));
   return [
     ...(words.length === 0 ? [] : await find(words, false)),
     ...(phrase.ids.length === 0 ? [] : await find([idTerm(phrase.ids, projects)], true)),

@@ -1,5 +1,6 @@
 // The search index holds each run's distinct words, a document for each commit, with no positions and no text.
-// A word's first letter says which level may find it, so a query below bodies never touches the others.
+// A word begins with its project's mark and a letter for the level that may find it. A query thus never touches the
+// words that are hidden from its viewer, which would show in how long it takes.
 import { database, dialect, type Tx } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, insertRows, join, query, sql, type Sql } from "../../db/sql";
@@ -15,7 +16,8 @@ const STEP_ID_END = 9;
 
 // FTS5 takes up to a millisecond to find its place among each word's runs.
 const QUICK_COMPLETIONS = 16;
-const MAX_COMPLETIONS = 400;
+const COMPLETIONS_A_PROJECT = 400;
+const MAX_COMPLETIONS = 4000;
 
 // Asking FTS5 about one word of one run costs about as much as listing some hundreds of matches.
 const MAX_CHECKS = 400;
@@ -33,6 +35,16 @@ export interface SearchDocument {
   words: string;
 }
 
+/** Eight characters for a name of any length. The hash is plain enough for a migration to compute in SQL. */
+function markOf(project: string): string {
+  const hash = [...project].reduce((sum, letter) => (sum * 1_000_003 + letter.charCodeAt(0)) % 4_294_967_291, 0);
+  return hash.toString(16).padStart(8, "0");
+}
+
+function inEach(projects: readonly string[], words: readonly string[]): string[] {
+  return projects.map(markOf).flatMap((mark) => words.map((word) => mark + word));
+}
+
 function stepIdWord(id: string): string {
   return (
     STEP_ID +
@@ -44,15 +56,17 @@ function stepIdWord(id: string): string {
 }
 
 export function documentTexts(
+  project: string,
   names: ReadonlySet<string>,
   bodies: ReadonlySet<string>,
   stepIds: readonly string[],
 ): string[] {
   const words = [...names].map((word) => NAMES + word).concat(stepIds.map(stepIdWord));
   for (const word of bodies) if (!names.has(word)) words.push(BODIES + word);
+  const mark = markOf(project);
   const texts: string[] = [];
   for (let from = 0; from < words.length; from += DOCUMENT_WORDS)
-    texts.push(words.slice(from, from + DOCUMENT_WORDS).join(" "));
+    texts.push(mark + words.slice(from, from + DOCUMENT_WORDS).join(` ${mark}`));
   return texts;
 }
 
@@ -107,21 +121,25 @@ function completing(prefixes: readonly string[], limit: number): Sql {
     SELECT "word" FROM "found" WHERE instr("word", "prefix") = 1 LIMIT ${limit}`;
 }
 
-/** The runs in which the level shows a word that begins with `word`. */
-export async function wordTerm(word: string, level: Level): Promise<Term> {
-  const prefixes = reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word];
+/** The projects' runs in which the level shows a word that begins with `word`. */
+export async function wordTerm(word: string, level: Level, projects: readonly string[]): Promise<Term> {
+  const prefixes = inEach(projects, reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word]);
   if (dialect() !== "sqlite") return termOf(anyOf(prefixes, true), Infinity);
 
   // FTS5 reads every match of a prefix before it gives the first, while for whole words it can skip to a run.
-  let found = await query<{ word: string }>(await database(), completing(prefixes, QUICK_COMPLETIONS + 1));
-  const isSlow = found.length > QUICK_COMPLETIONS;
-  if (isSlow) found = await queryAside(completing(prefixes, MAX_COMPLETIONS + 1));
-  if (found.length > MAX_COMPLETIONS) return { ...termOf(anyOf(prefixes, true), 0), isSlow, isReadWhole: true };
-  const words = found.length === 0 ? prefixes : found.map((row) => row.word);
+  const hasManyPrefixes = prefixes.length > QUICK_COMPLETIONS;
+  let found = hasManyPrefixes
+    ? []
+    : await query<{ word: string }>(await database(), completing(prefixes, QUICK_COMPLETIONS + 1));
+  const isSlow = hasManyPrefixes || found.length > QUICK_COMPLETIONS;
+  const most = Math.min(MAX_COMPLETIONS, COMPLETIONS_A_PROJECT * projects.length);
+  if (isSlow) found = await queryAside(completing(prefixes, most + 1));
+  if (found.length > most) return { ...termOf(anyOf(prefixes, true), 0), isSlow, isReadWhole: true };
+  const words = found.length === 0 ? prefixes.slice(0, 1) : found.map((row) => row.word);
   return { ...termOf(anyOf(words, false), MAX_CHECKS / words.length), isSlow };
 }
 
-/** The runs that may have a step with this id. */
-export function stepIdCandidates(id: string): Term {
-  return termOf(anyOf([stepIdWord(id)], false), MAX_CHECKS);
+/** The projects' runs that may have a step with this id. */
+export function stepIdCandidates(id: string, projects: readonly string[]): Term {
+  return termOf(anyOf(inEach(projects, [stepIdWord(id)]), false), MAX_CHECKS / projects.length);
 }

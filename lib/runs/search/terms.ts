@@ -19,11 +19,11 @@ export interface Term {
   isReadWhole?: boolean;
 }
 
-export function labelTerm(kind: LabelKind, value: string): Term {
+export function labelTerm(kind: LabelKind, value: string, projects: readonly string[]): Term {
   const labels = sql`"Label" WHERE "kind" = ${kind} AND "value" = ${labelValue(value)}`;
   return {
     keys: (range) =>
-      sql`SELECT "runKey" FROM ${labels} ${range ? sql`AND "runKey" BETWEEN ${range[0]} AND ${range[1]}` : empty}`,
+      sql`SELECT "runKey" FROM ${labels} AND "project" IN (${join(projects)}) ${range ? sql`AND "runKey" BETWEEN ${range[0]} AND ${range[1]}` : empty}`,
     holds: sql`EXISTS (SELECT 1 FROM ${labels} AND "runKey" = "Run"."key")`,
     checksUpTo: Infinity,
   };
@@ -42,7 +42,7 @@ export function idTerm(ids: readonly string[], projects: readonly string[]): Ter
   const hasStep = (runKey: Sql): Sql =>
     sql`EXISTS (SELECT 1 FROM "Step" WHERE "Step"."runKey" = ${runKey} AND "Step"."id" IN (${join(ids)}))`;
   const withStep = (id: string, range?: KeyRange): Sql =>
-    sql`SELECT "runKey" FROM (${stepIdCandidates(id).keys(range)}) AS "candidate" WHERE ${hasStep(sql`"candidate"."runKey"`)}`;
+    sql`SELECT "runKey" FROM (${stepIdCandidates(id, projects).keys(range)}) AS "candidate" WHERE ${hasStep(sql`"candidate"."runKey"`)}`;
   const withId = sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(projects)}) AND "id" IN (${join(ids)})`;
   return {
     keys: (range) => join([withId, ...ids.map((id) => withStep(id, range))], " UNION ALL "),

@@ -48,15 +48,15 @@ async function catchUp(db: Tx, runKey: number, rebuilt: Rebuilt, parts: number):
 }
 
 async function replaceIndex(draft: RunDraft, runKey: number, { indexer }: Rebuilt): Promise<void> {
-  const { tx } = draft;
+  const { tx, target } = draft;
   await tx.step.deleteMany({ where: { runKey } });
   await tx.label.deleteMany({ where: { runKey } });
   await deleteDocuments(tx, runKey);
 
   const withKey = (rows: Iterable<object>): object[] => Array.from(rows, (row) => ({ runKey, ...row }));
-  const documents = indexer.searchTexts().map((words, number) => ({ runKey, number, words }));
+  const documents = indexer.searchTexts(target.project).map((words, number) => ({ runKey, number, words }));
   await upsertRows(tx, "Step", ["runKey", "id"], withKey(indexer.steps.rows()));
-  await upsertRows(tx, "Label", ["runKey", "kind", "value"], withKey(indexer.labelRows()));
+  await upsertRows(tx, "Label", ["runKey", "kind", "value"], withKey(indexer.labelRows(target.project)));
   await insertDocuments(tx, documents);
   Object.assign(draft.summary, structuredClone(indexer.summary));
   draft.head.searchDocuments = documents.length;

@@ -17,7 +17,7 @@ const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) 
   { table: "Chunk", keys: null, rowsOf: (draft) => draft.log.chunks },
   { table: "FileBlock", keys: ["part", "path", "offset"], rowsOf: (draft) => draft.log.blocks.values() },
   { table: "Step", keys: ["id"], rowsOf: (draft) => draft.steps.rows() },
-  { table: "Label", keys: ["kind", "value"], rowsOf: (draft) => draft.indexer.labelRows() },
+  { table: "Label", keys: ["kind", "value"], rowsOf: (draft) => draft.indexer.labelRows(draft.target.project) },
 ];
 
 /** Locks the runs and reads their heads. The drafts are keyed by `runTopic`. */
@@ -49,7 +49,9 @@ interface Finished {
 
 function finish(draft: RunDraft): Finished {
   draft.log.closeChunk();
-  const documents = draft.indexer.searchTexts().map((words) => ({ number: draft.head.searchDocuments++, words }));
+  const documents = draft.indexer
+    .searchTexts(draft.target.project)
+    .map((words) => ({ number: draft.head.searchDocuments++, words }));
   return {
     draft,
     documents,
@@ -114,7 +116,7 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     const rows = runs.flatMap(({ draft, runKey }) =>
       Array.from(rowsOf(draft), (row) => Object.assign({ runKey }, row)),
     );
-    await (keys === null ? insertRows(tx, table, rows) : upsertRows(tx, table, ["runKey", ...keys], rows));
+    await (keys === null ? insertRows(tx, table, rows) : upsertRows(tx, table, ["runKey", ...keys], rows, ["project"]));
   }
   await insertDocuments(
     tx,

@@ -160,23 +160,35 @@ class Selector {
   }
 }
 
+/** Of the first few `runKey`s: how many there are, and how far apart they lie on average. */
+async function sample(keys: Sql, terms?: readonly Term[]): Promise<{ runs: number; spacing: number }> {
+  const [row] = await read<Record<"runs" | "spread", number | bigint>>(
+    sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${keys} LIMIT ${FEW}) AS "some"`,
+    terms,
+  );
+  const runs = Number(row?.runs);
+  return { runs, spacing: Math.max(1, Number(row?.spread) / Math.max(1, runs)) };
+}
+
 /** The first `limit` runs, in no order. */
 export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
   const selector = new Selector(selection);
   if (selection.terms.length === 0) return selector.byIndex();
 
   const counts = new Map<Term, number>();
-  let rarity = selection.terms.some(({ isReadWhole }) => isReadWhole) ? MAX_RARITY : 1;
+  let widest = selection.terms.some(({ isReadWhole }) => isReadWhole) ? Infinity : 1;
   for (const term of selection.terms.filter(({ isReadWhole }) => !isReadWhole)) {
-    const [row] = await read<Record<"runs" | "spread", number | bigint>>(
-      sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${term.keys()} LIMIT ${FEW}) AS "some"`,
-      [term],
-    );
-    const runs = Number(row?.runs);
+    const { runs, spacing } = await sample(term.keys(), [term]);
     if (runs === 0) return [];
     if (runs < FEW) counts.set(term, runs);
-    rarity = Math.min(MAX_RARITY, Math.max(rarity, Number(row?.spread) / runs));
+    widest = Math.max(widest, spacing);
   }
   const [fewest] = [...counts].sort(([, left], [, right]) => left - right);
-  return fewest === undefined ? selector.byWindows(rarity) : selector.fromTerm(...fewest, (term) => counts.has(term));
+  if (fewest !== undefined) return selector.fromTerm(...fewest, (term) => counts.has(term));
+
+  // Other projects' runs lie between the keys, and make no term rarer.
+  const { spacing } = await sample(
+    sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(selection.projects)}) ORDER BY "project", "listedAt"`,
+  );
+  return selector.byWindows(Math.min(MAX_RARITY, Math.max(1, widest / spacing)));
 }

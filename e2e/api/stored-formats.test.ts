@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Client, runPath } from "../support/client";
 import { listed } from "../support/filled-site";
 import { Session } from "../support/office";
@@ -22,12 +22,17 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
   let site: Site;
   let admin: Client;
 
-  beforeAll(async () => {
+  async function storedSite() {
     const { RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY } = secrets;
-    site = await Site.create({ RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY, RUNGLASS_STALL_SECONDS: CENTURY_SECONDS });
+    const made = await Site.create({ RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY, RUNGLASS_STALL_SECONDS: CENTURY_SECONDS });
     const database = gunzipSync(fileOf(DATABASE_FILES[DIALECT]));
-    if (DIALECT === "sqlite") writeFileSync(path.join(site.dataDir, "runglass.db"), database);
-    else await site.sql(database.toString());
+    if (DIALECT === "sqlite") writeFileSync(path.join(made.dataDir, "runglass.db"), database);
+    else await made.sql(database.toString());
+    return made;
+  }
+
+  beforeAll(async () => {
+    site = await storedSite();
     await site.serve();
     admin = new Client(site.url, secrets.token);
   });
@@ -47,6 +52,18 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
     expect(readdirSync(out)).toHaveLength(sealed.reduce((sum, { parts }) => sum + parts, 0));
     for (const part of readdirSync(out)) await site.ok(["verify", path.join(out, part), "--public-key", key]);
   }, 120_000);
+
+  test.skipIf(POSTGRES_URL)("a backup upgrades neither the site nor its copy, and checks the secrets", async () => {
+    const [old, copy] = [await storedSite(), await Site.create()];
+    onTestFinished(async () => void (await Promise.all([old.close(), copy.close()])));
+    const history = (where: Site) => where.sql(`SELECT "migration_name" FROM "_prisma_migrations"`);
+    const before = await history(old);
+
+    const refused = await old.run(["backup", copy.dataDir], { env: { RUNGLASS_SECRET: "another".repeat(5) } });
+    expect(refused.stderr).toContain("another sign-in secret");
+    await old.ok(["backup", copy.dataDir]);
+    expect([await history(old), await history(copy)]).toEqual([before, before]);
+  });
 
   test("a password, a team's grant and a share link still work", async () => {
     const member = new Session(site.url, people.member);

@@ -16,10 +16,10 @@ import { copyFile } from "node:fs/promises";
 import path from "node:path";
 import { messageOf, Refusal } from "../errors/refusal";
 import { dataFile } from "../site/data-dir";
-import { SECRET_FILE, SIGNING_KEY_FILE } from "../site/secrets";
+import { loadSecrets, SECRET_FILE, SIGNING_KEY_FILE, type Secrets } from "../site/secrets";
 import { settings } from "../site/settings";
 import { dialect, SQLITE_FILE } from "./client";
-import { siteSecrets } from "./site-secrets";
+import { requireOwnSecrets, type Fingerprints } from "./site-secrets";
 import { connectToFile, migrateFile } from "./sqlite";
 
 function requireSqlite(): void {
@@ -55,10 +55,25 @@ async function placeDatabase(folder: string, write: (draft: string) => Promise<v
   }
 }
 
+/** Opening the database in the usual way would upgrade it, and a backup is the way back from an upgrade. */
+function secretsOf(file: string): Secrets {
+  const secrets = loadSecrets();
+  const connection = connectToFile(file);
+  try {
+    requireOwnSecrets(
+      secrets,
+      connection.prepare(`SELECT "signingKeyId", "secretId" FROM "Site"`).get() as Fingerprints,
+    );
+    return secrets;
+  } finally {
+    connection.close();
+  }
+}
+
 export async function backUp(folder: string): Promise<void> {
   requireSqlite();
   const file = existingSqliteFile();
-  const { secret, signingKey } = await siteSecrets();
+  const { secret, signingKey } = secretsOf(file);
   if (existsSync(folder) && !statSync(folder).isDirectory())
     throw new Refusal(409, "not_a_folder", `${folder} is a file, and a backup is a folder. Name a new or empty one.`);
   if (existsSync(folder) && readdirSync(folder).length > 0) {

@@ -1,6 +1,6 @@
 // Reads the first rows of an ordered set of runs, at a cost that follows the page and not the number of runs stored.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { database, dialect, type Rows } from "../../db/client";
+import { database, dialect, transaction, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, identifier, inBatches, join, query, sql, type Sql } from "../../db/sql";
 import type { Place, SortColumn } from "./order";
@@ -26,8 +26,18 @@ export interface Selection {
   limit: number;
 }
 
+/** Where it expects many matches, PostgreSQL would scan a whole table, and with it the rows of hidden projects. */
+function readByIndexes<Row>(statement: Sql): Promise<Row[]> {
+  return transaction(async (tx) => {
+    // A scan that it cannot avoid now looks so costly that it would compile the statement.
+    await query(tx, sql`SELECT set_config('enable_seqscan', 'off', TRUE), set_config('jit', 'off', TRUE)`);
+    return query<Row>(tx, statement);
+  });
+}
+
 /** `terms` are those that the statement asks about. */
 async function read<Row>(statement: Sql, terms: readonly Term[] = []): Promise<Row[]> {
+  if (terms.length > 0 && dialect() === "postgresql") return readByIndexes(statement);
   return terms.some(({ isSlow }) => isSlow) ? queryAside(statement) : query(await database(), statement);
 }
 

@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import path from "node:path";
+import type Database from "libsql";
 import { messageOf, Refusal } from "../errors/refusal";
 import { dataFile } from "../site/data-dir";
 import { loadSecrets, SECRET_FILE, SIGNING_KEY_FILE, type Secrets } from "../site/secrets";
@@ -55,19 +56,23 @@ async function placeDatabase(folder: string, write: (draft: string) => Promise<v
   }
 }
 
-/** Opening the database in the usual way would upgrade it, and a backup is the way back from an upgrade. */
-function secretsOf(file: string): Secrets {
-  const secrets = loadSecrets();
+function withConnection<Result>(file: string, work: (connection: Database.Database) => Result): Result {
   const connection = connectToFile(file);
   try {
-    requireOwnSecrets(
-      secrets,
-      connection.prepare(`SELECT "signingKeyId", "secretId" FROM "Site"`).get() as Fingerprints,
-    );
-    return secrets;
+    return work(connection);
   } finally {
     connection.close();
   }
+}
+
+/** Opening the database in the usual way would upgrade it, and a backup is the way back from an upgrade. */
+function secretsOf(file: string): Secrets {
+  const secrets = loadSecrets();
+  const known = withConnection(file, (connection) =>
+    connection.prepare(`SELECT "signingKeyId", "secretId" FROM "Site"`).get(),
+  );
+  requireOwnSecrets(secrets, known as Fingerprints);
+  return secrets;
 }
 
 export async function backUp(folder: string): Promise<void> {
@@ -82,13 +87,8 @@ export async function backUp(folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const secrets = { [SECRET_FILE]: secret, [SIGNING_KEY_FILE]: signingKey.export({ type: "pkcs8", format: "pem" }) };
   await placeDatabase(folder, async (draft) => {
-    const connection = connectToFile(file);
-    try {
-      // One read transaction, which writers do not wait for.
-      connection.prepare("VACUUM INTO ?").run([draft]);
-    } finally {
-      connection.close();
-    }
+    // One read transaction, which writers do not wait for.
+    withConnection(file, (connection) => connection.prepare("VACUUM INTO ?").run([draft]));
     for (const [name, text] of Object.entries(secrets))
       writeFileSync(path.join(folder, name), text, { mode: 0o600, flush: true });
   });
@@ -97,11 +97,11 @@ export async function backUp(folder: string): Promise<void> {
 /** What SQLite finds wrong with a file, if anything. */
 export function damageIn(file: string): string | null {
   try {
-    const connection = connectToFile(file);
-    const [verdict] = connection.prepare("PRAGMA quick_check(1)").raw().all().flat();
-    connection.prepare(`SELECT 1 FROM "Site"`).all();
-    connection.close();
-    return verdict === "ok" ? null : String(verdict);
+    return withConnection(file, (connection) => {
+      const [verdict] = connection.prepare("PRAGMA quick_check(1)").raw().all().flat();
+      connection.prepare(`SELECT 1 FROM "Site"`).all();
+      return verdict === "ok" ? null : String(verdict);
+    });
   } catch (error) {
     return messageOf(error);
   }

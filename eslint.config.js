@@ -14,7 +14,10 @@ const LAYERS = [
   "site",
   "db",
   "access",
-  "runs",
+  "index",
+  "store",
+  "reader",
+  "features",
   "http",
   "cli",
 ];

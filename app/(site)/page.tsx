@@ -6,9 +6,9 @@ import { EmptyState } from "@/app/_ui/empty-state";
 import { levelsOf } from "@/lib/access/levels";
 import { validate } from "@/lib/errors/validate";
 import { givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
-import { listRuns } from "@/lib/runs/read/list";
-import { runQuery } from "@/lib/runs/search/query";
-import { scopeOf } from "@/lib/runs/search/scope";
+import { listRuns } from "@/lib/features/search/list";
+import { runQuery } from "@/lib/features/search/query";
+import { scopeOf } from "@/lib/reader/scope";
 import { RunList } from "./_list/run-list";
 
 export const metadata: Metadata = { title: "Runs" };

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Check, ExternalLink, EyeOff } from "lucide-react";
 import type { ReactElement } from "react";
 import { reaches, type Level } from "@/lib/levels/level";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import { api } from "../_ui/api";
 import { formatCompact, formatCost, plural } from "../_ui/format";
 import { withoutMarks } from "../_ui/markdown-text";

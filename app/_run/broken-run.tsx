@@ -2,7 +2,7 @@ import { ShieldX } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { Button } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import type { RunSource } from "./data/source";
 import { ProblemList } from "./details/evidence";
 import { RunHeader } from "./header/run-header";

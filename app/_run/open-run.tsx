@@ -7,7 +7,7 @@ import { Notice } from "@/app/_ui/notice";
 import { useInBrowser } from "@/app/_ui/time";
 import { failureOrigin } from "@/lib/outline/tree/failure";
 import { treeOf } from "@/lib/outline/tree/tree";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import type { RunSource } from "./data/source";
 import { useAddress } from "./data/use-address";
 import { useFeed } from "./data/use-feed";

@@ -2,7 +2,7 @@
 
 import { useMemo, useState, type ReactElement, type ReactNode } from "react";
 import type { Level } from "@/lib/levels/level";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import { BrokenRun } from "./broken-run";
 import { RunActions } from "./header/run-actions";
 import { OpenRun } from "./open-run";

@@ -2,7 +2,7 @@ import { createContext, use } from "react";
 import type { Outline } from "@/lib/outline/tree/outline";
 import { labelOf, type Step } from "@/lib/outline/tree/step";
 import type { Tree, TreeNode } from "@/lib/outline/tree/tree";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import type { RunSource } from "./data/source";
 import type { Address, SetAddress } from "./data/use-address";
 import type { Related } from "./data/use-related";

@@ -1,5 +1,6 @@
 import { momentOf } from "@/lib/outline/tree/step";
-import type { RunView, Source } from "@/lib/runs/run-view";
+import type { RunView } from "@/lib/reader/run-view";
+import type { Source } from "@/lib/sources/source";
 import { formatCost } from "./format";
 
 export const SOURCE_NAMES: Record<Source, string> = {

@@ -9,7 +9,7 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Status } from "@/lib/runs/run-view";
+import type { Status } from "@/lib/outline/status";
 
 export const STATUS_LOOKS: Record<Status, { label: string; icon: LucideIcon; className: string }> = {
   running: { label: "Running", icon: LoaderCircle, className: "animate-spin text-accent" },

@@ -6,7 +6,7 @@ import pLimit from "p-limit";
 import type { Env } from "../../e2e/support/command";
 import { Site, type Member } from "../../e2e/support/site";
 import { until } from "../../e2e/support/wait";
-import type { RunPage } from "../../lib/runs/run-view";
+import type { RunPage } from "../../lib/reader/run-view";
 import type { Load } from "./workload";
 
 const CONCURRENT_REQUESTS = 4;

@@ -4,11 +4,11 @@ import { database, transaction, type Tx } from "../../lib/db/client";
 import { query, sql } from "../../lib/db/sql";
 import { logTime } from "../../lib/outline/log-time";
 import { emptySummary } from "../../lib/outline/summary";
-import { emptyHead } from "../../lib/runs/log/head";
-import { TotalChanges } from "../../lib/runs/overview/counting";
-import type { Spend } from "../../lib/runs/overview/figures";
-import { HOUR_MS } from "../../lib/runs/overview/share";
-import { documentId, documentTexts } from "../../lib/runs/search/documents";
+import { emptyHead } from "../../lib/store/log/head";
+import { TotalChanges } from "../../lib/index/totals/counting";
+import type { Spend } from "../../lib/index/totals/figures";
+import { HOUR_MS } from "../../lib/index/totals/contribution";
+import { documentId, documentTexts } from "../../lib/index/words/documents";
 import { PROJECTS, runAt } from "./many-runs";
 
 const RUNS_A_COMMIT = 25_000;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import type { Comparison } from "@/lib/runs/read/step-view";
+import type { Comparison } from "@/lib/reader/step-view";
 import { runPath } from "../support/client";
 import { step, supportRun } from "../support/explorer";
 import { tell } from "../support/finding";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import type { Overview } from "@/lib/runs/overview/view";
+import type { Overview } from "@/lib/features/overview/view";
 import { secondsIn, step } from "../support/explorer";
 import { idsFor, tell } from "../support/finding";
 import { Site, type Member } from "../support/site";

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { runPath } from "../support/client";
-import { Site, type Member } from "../support/site";
+import { LocalSite } from "../support/local-site";
+import type { Member } from "../support/site";
 import { event } from "../support/writer";
 
-let site: Site;
+let site: LocalSite;
 let support: Member, finance: Member, engineer: Member;
 
 function runAt(day: number, { model = "small-1", tool = "lookup", prompt = "Hi", ending = "run_completed" }) {
@@ -22,7 +23,7 @@ function runAt(day: number, { model = "small-1", tool = "lookup", prompt = "Hi",
 }
 
 beforeAll(async () => {
-  site = await Site.start();
+  site = await LocalSite.start();
   await site.ok(["project", "add", "other"]);
   [support, finance, engineer] = await Promise.all([site.member("names"), site.member("usage"), site.member("bodies")]);
   await (await site.writer("first")).append(...runAt(1, { prompt: "the vault in Zürich" }));

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { ListedRun } from "@/lib/runs/run-view";
+import type { ListedRun } from "@/lib/reader/run-view";
 import { capture, replay } from "../support/captures";
 import { itemsIn } from "../support/client";
 import { idsFor, tell, toldRun, type Told } from "../support/finding";

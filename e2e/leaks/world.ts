@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { LEVELS, type Level } from "@/lib/levels/level";
-import type { RunOutline } from "@/lib/runs/read/step-view";
+import type { RunOutline } from "@/lib/reader/step-view";
 import { Recorder } from "@/scripts/samples/recorder";
 import { Client, runPath } from "../support/client";
 import { share } from "../support/links";

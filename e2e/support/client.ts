@@ -1,4 +1,4 @@
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 
 export type Item = Record<string, unknown> & { type: string; n?: number };
 

@@ -1,4 +1,4 @@
-import type { RunPage } from "@/lib/runs/run-view";
+import type { RunPage } from "@/lib/reader/run-view";
 import type { Client } from "./client";
 import { secondsIn, step } from "./explorer";
 import type { Site } from "./site";

@@ -24,10 +24,10 @@ export interface Member extends Client {
 export class Site {
   server: Command | undefined;
   readonly anonymous: Client;
-  private migrated: Promise<unknown> | undefined;
+  protected migrated: Promise<unknown> | undefined;
   private readonly keys = new Map<string, Promise<Client>>();
 
-  private constructor(
+  constructor(
     readonly url: string,
     readonly dataDir: string,
     readonly env: Env,
@@ -37,17 +37,17 @@ export class Site {
   }
 
   /** A site that is not serving yet. */
-  static async create(env: Env = {}) {
+  static async create<Kind extends typeof Site>(this: Kind, env: Env = {}) {
     const port = await getPort({ host: "127.0.0.1" });
     const dataDir = scratchDir();
     const database =
       POSTGRES_URL === undefined || "DATABASE_URL" in env ? undefined : await createDatabase(POSTGRES_URL);
     const settings = { PORT: String(port), RUNGLASS_DATA: dataDir, DATABASE_URL: database?.url, ...env };
-    return new Site(`http://127.0.0.1:${port}`, dataDir, settings, database?.drop);
+    return new this(`http://127.0.0.1:${port}`, dataDir, settings, database?.drop) as InstanceType<Kind>;
   }
 
-  static async start(env: Env = {}, serveArgs: string[] = []) {
-    const site = await Site.create(env);
+  static async start<Kind extends typeof Site>(this: Kind, env: Env = {}, serveArgs: string[] = []) {
+    const site = await this.create(env);
     await site.serve(serveArgs);
     return site;
   }

@@ -1,7 +1,10 @@
-import { statOf } from "../runs/folders/find-runs";
+import { statOf } from "../features/transfer/sender/find-runs";
 
 export async function isArchive(path: string): Promise<boolean> {
-  return statOf(path)?.isFile() === true && (await import("../runs/folders/archive-entries")).isArchiveName(path);
+  return (
+    statOf(path)?.isFile() === true &&
+    (await import("../features/transfer/archive/archive-entries")).isArchiveName(path)
+  );
 }
 
 /** An archive on this machine is its owner's, so it may be of any size. */
@@ -9,6 +12,6 @@ export async function withRunsOf<Result>(
   archive: string,
   withRuns: (runDirs: string[]) => Promise<Result>,
 ): Promise<Result> {
-  const { withUnpackedRuns } = await import("../runs/folders/unpack");
+  const { withUnpackedRuns } = await import("../features/transfer/archive/unpack");
   return withUnpackedRuns({ path: archive, name: archive, maxUnpackedBytes: Infinity }, withRuns);
 }

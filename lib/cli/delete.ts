@@ -33,8 +33,8 @@ function selectionIn({ project, run, user, tag, olderThan, wholeProject }: Delet
 async function deleteChosen(options: DeleteOptions, command: Command): Promise<void> {
   const given =
     selectionIn(options) ?? command.error(`error: give one of ${CHOICES.map(({ long }) => long).join(", ")}`);
-  const chosen = validate((await import("../runs/storage/selection")).selection, given, "the call");
-  const { countRuns, deleteRuns } = await import("../runs/storage/delete-runs");
+  const chosen = validate((await import("../features/retention/selection")).selection, given, "the call");
+  const { countRuns, deleteRuns } = await import("../features/retention/delete-runs");
   if (!options.yes) {
     const { runs } = await countRuns(OPERATOR, chosen);
     await print(`${runs}\n`);

@@ -9,7 +9,9 @@ import { requireRun } from "./require-run";
 
 async function exportTo(project: string, id: string, { out }: { out: string }): Promise<void> {
   await requireRun(project, id);
-  const { folders, files } = await (await import("../runs/folders/export")).exportRun(OPERATOR, { project, id });
+  const { folders, files } = await (
+    await import("../features/transfer/archive/export")
+  ).exportRun(OPERATOR, { project, id });
   const taken = folders.map((folder) => join(out, folder)).find(existsSync);
   if (taken !== undefined)
     throw new Refusal(409, "export_exists", `${taken} exists already. Move it, or choose another --out.`);

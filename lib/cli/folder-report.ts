@@ -1,4 +1,4 @@
-import { isSound, type Report } from "../runs/folders/send-runs";
+import { isSound, type Report } from "../features/transfer/sender/send-runs";
 import { tell } from "./output";
 import { remediesFor } from "./remedies";
 

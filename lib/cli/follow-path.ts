@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { messageOf, Refusal } from "../errors/refusal";
-import { runsAt, statOf } from "../runs/folders/find-runs";
-import { Follower, type FollowerEvents } from "../runs/folders/follower";
-import type { Destination } from "../runs/folders/protocol";
+import { runsAt, statOf } from "../features/transfer/sender/find-runs";
+import { Follower, type FollowerEvents } from "../features/transfer/sender/follower";
+import type { Destination } from "../features/transfer/protocol/protocol";
 import { tell } from "./output";
 
 function followedPath(path: string): string {

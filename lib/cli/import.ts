@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { isRefusal } from "../errors/refusal";
-import { isSound, type Report } from "../runs/folders/send-runs";
+import { isSound, type Report } from "../features/transfer/sender/send-runs";
 import { summaryOf } from "./folder-report";
 import { print, tell } from "./output";
 import { sendPath } from "./send-path";
@@ -8,7 +8,7 @@ import { sendPath } from "./send-path";
 async function importPaths(paths: string[], { project }: { project: string }): Promise<void> {
   const { database } = await import("../db/client");
   await (await import("../access/projects")).findProject(await database(), project);
-  const receiver = new (await import("../runs/folders/receiver")).Receiver(project);
+  const receiver = new (await import("../features/transfer/receiver/receiver")).Receiver(project);
 
   const reports: Report[][] = [];
   for (const path of paths) {

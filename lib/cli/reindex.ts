@@ -7,7 +7,7 @@ async function reindex({ project }: { project?: string }): Promise<void> {
   const db = await (await import("../db/client")).database();
   if (project !== undefined) await (await import("../access/projects")).findProject(db, project);
   let done = 0;
-  for await (const { run, failure } of (await import("../runs/storage/reindex")).reindexRuns(project)) {
+  for await (const { run, failure } of (await import("../store/reindex/reindex")).reindexRuns(project)) {
     if (failure !== undefined) {
       tell(`${run.project}/${run.id} keeps its old index: ${failure}`);
       process.exitCode = 1;

@@ -1,7 +1,7 @@
-import { findRuns } from "../runs/folders/find-runs";
-import type { Destination } from "../runs/folders/protocol";
-import { sendRuns, type Report } from "../runs/folders/send-runs";
-import type { Mode, SenderEvents } from "../runs/folders/sender";
+import { findRuns } from "../features/transfer/sender/find-runs";
+import type { Destination } from "../features/transfer/protocol/protocol";
+import { sendRuns, type Report } from "../features/transfer/sender/send-runs";
+import type { Mode, SenderEvents } from "../features/transfer/sender/sender";
 import { isArchive, withRunsOf } from "./archive";
 import { progressOf } from "./folder-report";
 

@@ -1,7 +1,7 @@
 import { findProject } from "../access/projects";
 import { database } from "../db/client";
-import { Receiver } from "../runs/folders/receiver";
-import type { Report } from "../runs/folders/send-runs";
+import { Receiver } from "../features/transfer/receiver/receiver";
+import type { Report } from "../features/transfer/sender/send-runs";
 import { log, logError } from "../site/log";
 import { shutdown } from "../site/shutdown";
 import { followerOf } from "./follow-path";

@@ -27,7 +27,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   // So that a wrong setting stops the start, and not the first sign-in.
   (await import("../access/sign-in/settings")).signInSettings();
   await (await import("../db/site-secrets")).siteSecrets();
-  (await import("../runs/background")).startBackgroundWork();
+  (await import("./background")).startBackgroundWork();
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
   const setupLink = await (await import("../access/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();

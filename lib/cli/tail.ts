@@ -20,7 +20,7 @@ async function tail(
   { level, json = false, unverified = false }: TailOptions,
 ): Promise<void> {
   await requireRun(project, id);
-  const { followRun } = await import("../runs/feed/follow");
+  const { followRun } = await import("../features/feed/follow");
   const stream = await followRun(
     OPERATOR,
     { project, id },

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { runIdOf, verifyWithOutputs, type Verdict } from "../evidence/verify";
-import { findOneRun } from "../runs/folders/find-runs";
-import { readPublicKey, sealProblems } from "../runs/folders/seal-file";
+import { findOneRun } from "../features/transfer/sender/find-runs";
+import { readPublicKey, sealProblems } from "../features/transfer/archive/seal-file";
 import { isArchive, withRunsOf } from "./archive";
 import { print, printable } from "./output";
 import { remediesFor } from "./remedies";

@@ -5,3 +5,7 @@ export interface Problem {
   line?: number;
   message: string;
 }
+
+export function problemsIn(stored: string | null): Problem[] {
+  return JSON.parse(stored ?? "[]") as Problem[];
+}

@@ -6,13 +6,14 @@ import { viewerOfToken } from "../access/tokens";
 import { beyondLink, type LinkViewer, type UserViewer, type Viewer } from "../access/viewer";
 import { siteSecrets } from "../db/site-secrets";
 import { Refusal } from "../errors/refusal";
-import { runNotFound } from "../runs/read/find";
+import { runNotFound } from "../reader/open-run";
 import { settings } from "../site/settings";
 import { bearerOf } from "./bearer";
 import { requireSameOrigin } from "./same-origin";
 
 /** Who the current request's cookie signs in, if anyone. The cookie only names a session, which the database may have ended. */
-export async function signedInViewer(): Promise<UserViewer | null> {
+export async function signedInViewer(request?: Request): Promise<UserViewer | null> {
+  if (request?.headers.has("cookie") === false) return null;
   const prefix = settings().url.startsWith("https:") ? "__Secure-" : "";
   const token = (await cookies()).get(`${prefix}next-auth.session-token`)?.value;
   if (!token) return null;
@@ -34,7 +35,7 @@ function confine(viewer: LinkViewer, request: Request, path: string): LinkViewer
 
 export async function viewerOfRequest(request: Request): Promise<Viewer> {
   const token = bearerOf(request);
-  const user = token === null ? await signedInViewer() : await viewerOfToken(token);
+  const user = token === null ? await signedInViewer(request) : await viewerOfToken(token);
   const { pathname, searchParams } = new URL(request.url);
   // The link wins, so that a member who opens one sees just what it gives.
   const share = searchParams.get("share");

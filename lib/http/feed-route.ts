@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { validate } from "../errors/validate";
-import { CONTENT_TYPES } from "../runs/feed/encode";
-import { followRun } from "../runs/feed/follow";
-import type { FeedView } from "../runs/feed/numbering";
+import { CONTENT_TYPES } from "../features/feed/encode";
+import { followRun } from "../features/feed/follow";
+import type { FeedView } from "../features/feed/numbering";
 import { route } from "./route";
 import type { Handler } from "./route-for";
 import { count, flag, levelQuery, runParams } from "./run-params";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Writable } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import type { Write } from "../runs/feed/stream";
+import type { Write } from "../features/feed/stream";
 import { trackNodeResponses } from "./node-response";
 import { streamResponse } from "./stream-response";
 

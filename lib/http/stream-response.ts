@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import { CONTENT_TYPES, HEARTBEATS } from "../runs/feed/encode";
-import type { ByteStream, Write } from "../runs/feed/stream";
+import { CONTENT_TYPES, HEARTBEATS } from "../features/feed/encode";
+import type { ByteStream, Write } from "../features/feed/stream";
 import { nodeResponseOf } from "./node-response";
 
 const HEARTBEAT_MS = 15_000;

@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useOptimistic, useTransition } from "react";
 import { withQuery } from "@/app/_ui/paths";
-import type { RunQuery } from "@/lib/runs/search/query";
+import type { RunQuery } from "@/lib/features/search/query";
 
 /** The list's query as it stands in the address. */
 export type ListAddress = Partial<Record<keyof RunQuery, string>>;

@@ -12,7 +12,7 @@ import { LevelBadge } from "@/app/_ui/level-badge";
 import { runKey, withQuery } from "@/app/_ui/paths";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { reaches } from "@/lib/levels/level";
-import type { RunPage } from "@/lib/runs/run-view";
+import type { RunPage } from "@/lib/reader/run-view";
 import { useListAddress, type ListAddress } from "./address";
 import { CompareBar } from "./compare-bar";
 import { FIELDS, fieldsIn, without } from "./fields";

@@ -13,8 +13,8 @@ import { useKeys } from "@/app/_ui/use-keys";
 import { useNow } from "@/app/_ui/use-now";
 import { reaches } from "@/lib/levels/level";
 import { tokensOf } from "@/lib/outline/tree/sums";
-import type { ListedRun, RunMatch } from "@/lib/runs/run-view";
-import type { Sort } from "@/lib/runs/search/query";
+import type { ListedRun, RunMatch } from "@/lib/reader/run-view";
+import type { Sort } from "@/lib/features/search/query";
 import type { ChangeList, ListAddress } from "./address";
 
 const FIGURE = "text-right tabular-nums";

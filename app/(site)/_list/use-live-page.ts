@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { api, ApiError } from "@/app/_ui/api";
 import { useIsVisible } from "@/app/_ui/use-media";
-import type { RunPage } from "@/lib/runs/run-view";
+import type { RunPage } from "@/lib/reader/run-view";
 
 const RETRY_MS = 2000;
 

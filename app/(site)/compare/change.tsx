@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { formatCompact, formatCost, formatDuration } from "@/app/_ui/format";
 import { reaches, type Level } from "@/lib/levels/level";
 import { tokensOf } from "@/lib/outline/tree/sums";
-import type { StepView } from "@/lib/runs/read/step-view";
+import type { StepView } from "@/lib/reader/step-view";
 
 export type Measured = Pick<StepView, "duration_ms" | "input_tokens" | "output_tokens" | "cost_usd">;
 

@@ -12,7 +12,7 @@ import { Notice } from "@/app/_ui/notice";
 import { runKey, withQuery } from "@/app/_ui/paths";
 import { changeQuery } from "@/app/_ui/query";
 import { useKeys } from "@/app/_ui/use-keys";
-import type { Comparison } from "@/lib/runs/read/step-view";
+import type { Comparison } from "@/lib/reader/step-view";
 import { PairDetails } from "./pair-details";
 import { PairList } from "./pair-list";
 import { RunTotals } from "./run-totals";

@@ -5,7 +5,7 @@ import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { validate } from "@/lib/errors/validate";
 import { givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
-import { compareQuery, compareRuns } from "@/lib/runs/read/compare";
+import { compareQuery, compareRuns } from "@/lib/features/compare/compare";
 import { CompareView } from "./compare-view";
 
 export const metadata: Metadata = { title: "Compare" };

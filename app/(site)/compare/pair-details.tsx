@@ -7,7 +7,7 @@ import { Notice } from "@/app/_ui/notice";
 import { Skeleton } from "@/app/_ui/page-header";
 import { runApiPath, runPath, withQuery } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
-import type { Comparison, StepDetail } from "@/lib/runs/read/step-view";
+import type { Comparison, StepDetail } from "@/lib/reader/step-view";
 import { Change, figuresAt } from "./change";
 import { differenceWords, type Pair } from "./pair-list";
 import { TextDiff } from "./text-diff";

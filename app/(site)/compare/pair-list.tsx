@@ -5,7 +5,7 @@ import { StepIcon } from "@/app/_run/kinds";
 import { Badge } from "@/app/_ui/badge";
 import { formatDuration } from "@/app/_ui/format";
 import type { StepKind } from "@/lib/outline/tree/step";
-import type { Comparison, StepView } from "@/lib/runs/read/step-view";
+import type { Comparison, StepView } from "@/lib/reader/step-view";
 import { Change, TOKENS } from "./change";
 
 export type Pair = Comparison["pairs"][number];

@@ -6,8 +6,8 @@ import { runPath } from "@/app/_ui/paths";
 import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
-import type { Comparison } from "@/lib/runs/read/step-view";
-import type { RunView } from "@/lib/runs/run-view";
+import type { Comparison } from "@/lib/reader/step-view";
+import type { RunView } from "@/lib/reader/run-view";
 import { Change, figuresAt, type Measured } from "./change";
 
 const FIGURE = "w-24 text-right tabular-nums max-sm:w-17";

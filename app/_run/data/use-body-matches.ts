@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { holdsWords, typedWords } from "@/lib/runs/search/in-run";
+import { holdsWords, typedWords } from "@/lib/features/search/in-run";
 import { useIsVisible } from "@/app/_ui/use-media";
 import { feedOf, type RunSource } from "./source";
 

@@ -1,6 +1,6 @@
 import { api } from "@/app/_ui/api";
 import { useLoaded } from "@/app/_ui/use-loaded";
-import type { RunView } from "@/lib/runs/run-view";
+import type { RunView } from "@/lib/reader/run-view";
 import { sourceUrl, type RunSource } from "./source";
 
 export interface Related {

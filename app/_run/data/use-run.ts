@@ -4,7 +4,7 @@ import { useIsVisible } from "@/app/_ui/use-media";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import type { Outline } from "@/lib/outline/tree/outline";
 import type { Costs } from "@/lib/outline/tree/sums";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import { sourceUrl, type RunSource } from "./source";
 
 const TICK_MS = 500;

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { Time } from "@/app/_ui/time";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import { Block } from "../content/block";
 
 const MOST_PROBLEMS = 50;

@@ -9,7 +9,7 @@ import { Time } from "@/app/_ui/time";
 import { asString } from "@/lib/json/value";
 import { labelOf, type Step } from "@/lib/outline/tree/step";
 import { addSums, NO_SUMS, tokensOf, type Sums } from "@/lib/outline/tree/sums";
-import type { RunView } from "@/lib/runs/run-view";
+import type { RunView } from "@/lib/reader/run-view";
 import { Block } from "../content/block";
 import { MoreButton } from "../content/long-text";
 import { sourceUrl } from "../data/source";

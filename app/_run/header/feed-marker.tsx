@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactElement } from "react";
 import { Badge, type Tone } from "@/app/_ui/badge";
-import type { RunView } from "@/lib/runs/run-view";
+import type { RunView } from "@/lib/reader/run-view";
 import type { FeedState } from "@/sdk/src/feed";
 
 interface FeedMarkerProps {

@@ -10,7 +10,7 @@ import { Time } from "@/app/_ui/time";
 import { useNow } from "@/app/_ui/use-now";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import type { Tree } from "@/lib/outline/tree/tree";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 import { whyOpen } from "../details/evidence";
 
 const EVIDENCE = {

@@ -1,5 +1,5 @@
 import { useDeferredValue, useMemo, useState } from "react";
-import { stepHoldsWords, typedWords } from "@/lib/runs/search/in-run";
+import { stepHoldsWords, typedWords } from "@/lib/features/search/in-run";
 import { isPlumbing, rowsOf, type Row } from "@/lib/outline/tree/rows";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import { useBodyMatches } from "../data/use-body-matches";

@@ -9,7 +9,7 @@ import { plural } from "@/app/_ui/format";
 import { runPath } from "@/app/_ui/paths";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
-import type { RunView } from "@/lib/runs/run-view";
+import type { RunView } from "@/lib/reader/run-view";
 import { LoadFailed, LoadingLines, Withheld } from "../content/notes";
 import { Answer, ErrorBlock } from "../details/step-body";
 import { FollowButton } from "../follow-button";

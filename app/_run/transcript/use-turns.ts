@@ -8,7 +8,7 @@ import { conversationOf } from "@/lib/outline/conversation/read";
 import { Outline } from "@/lib/outline/tree/outline";
 import { Transcriber, turnsOf } from "@/lib/outline/tree/transcript";
 import { treeOf, type TreeNode } from "@/lib/outline/tree/tree";
-import type { RunView } from "@/lib/runs/run-view";
+import type { RunView } from "@/lib/reader/run-view";
 import { eventUrl, feedOf, loadEvent, type RunSource } from "../data/source";
 import { bodyOf, bodyRecords } from "../details/body";
 import { useScene } from "../scene";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { route } from "@/lib/http/route";
-import { listPrices, modelName, ownPrice, priceList, removePrice, setPrice } from "@/lib/runs/prices/own-prices";
+import { listPrices, modelName, ownPrice, priceList, removePrice, setPrice } from "@/lib/features/prices/own-prices";
 
 export const GET = route({ response: priceList }, ({ viewer }) => listPrices(viewer));
 

@@ -1,7 +1,7 @@
 import { route } from "@/lib/http/route";
-import { listRuns } from "@/lib/runs/read/list";
-import { runPage } from "@/lib/runs/run-view";
-import { runQuery } from "@/lib/runs/search/query";
+import { listRuns } from "@/lib/features/search/list";
+import { runPage } from "@/lib/reader/run-view";
+import { runQuery } from "@/lib/features/search/query";
 
 export const GET = route({ summary: "Search and list runs", query: runQuery, response: runPage }, ({ viewer, query }) =>
   listRuns(viewer, query),

@@ -9,7 +9,7 @@ import { EmptyState } from "@/app/_ui/empty-state";
 import { Skeleton } from "@/app/_ui/page-header";
 import { runApiPath, withQuery } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
-import type { RunDetail } from "@/lib/runs/run-view";
+import type { RunDetail } from "@/lib/reader/run-view";
 
 interface SharedRunProps {
   project: string;

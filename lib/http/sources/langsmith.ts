@@ -1,5 +1,5 @@
 import { requireIngestKey } from "../../access/tokens";
-import { placeRecord } from "../../runs/facts/loose-steps";
+import { placeRecord } from "../../store/ingest/loose-steps";
 import { factsOfUpload } from "../../sources/langsmith/facts";
 import { readMultipart } from "../../sources/langsmith/multipart";
 import { readBatch, readSingle, type Upload } from "../../sources/langsmith/upload";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { runId } from "../../runs/run-id";
-import { appendEntries, parseEntryBatch } from "../../runs/write/own-protocol";
+import { runId } from "../../evidence/run-id";
+import { appendEntries, parseEntryBatch } from "../../store/ingest/own-protocol";
 import { readText } from "../body";
 import { ingestRoute } from "../ingest-route";
 

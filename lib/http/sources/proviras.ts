@@ -2,7 +2,7 @@
 import { requireIngestKey } from "../../access/tokens";
 import { MIB } from "../../errors/limits";
 import { asString, type JsonObject } from "../../json/value";
-import { keyOfAgent, registerAgent, senderOf } from "../../runs/connect/agents";
+import { keyOfAgent, registerAgent, senderOf } from "../../features/connect/agents";
 import { closingOf, openingOf, readFields } from "../../sources/proviras/session";
 import { stepFactOf } from "../../sources/proviras/step";
 import { readBody } from "../body";

@@ -1,8 +1,8 @@
 import type { IngestKey } from "../../access/tokens";
 import { Refusal } from "../../errors/refusal";
-import { NO_PROJECT, noteRefusal } from "../../runs/connect/refusals";
-import { appendFacts } from "../../runs/facts/append";
-import type { Source } from "../../runs/run-view";
+import { NO_PROJECT, noteRefusal } from "../../features/connect/refusals";
+import { appendFacts } from "../../store/ingest/append";
+import type { Source } from "../../sources/source";
 import type { Batch, Rejection } from "../../sources/batch";
 import { blankOut } from "../../sources/credentials";
 import { readBody, releaseBody } from "../body";

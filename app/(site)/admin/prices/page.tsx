@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { orNotFound, pageViewer } from "@/lib/http/page";
-import { listPrices } from "@/lib/runs/prices/own-prices";
+import { listPrices } from "@/lib/features/prices/own-prices";
 import { Prices } from "./prices";
 
 export const metadata: Metadata = { title: "Prices" };

@@ -6,7 +6,7 @@ import { Dialog, DialogActions } from "@/app/_ui/dialog";
 import { Field, Input } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
-import type { OwnPrice } from "@/lib/runs/prices/own-prices";
+import type { OwnPrice } from "@/lib/features/prices/own-prices";
 
 export const RATES = [
   { key: "input", label: "Input", required: true },

@@ -12,7 +12,7 @@ import { PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
 import { Td } from "@/app/_ui/table";
 import { useAction } from "@/app/_ui/use-action";
-import type { OwnPrice, PriceList } from "@/lib/runs/prices/own-prices";
+import type { OwnPrice, PriceList } from "@/lib/features/prices/own-prices";
 import { PriceDialog, RATES } from "./price-dialog";
 
 const rate = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });

@@ -6,8 +6,8 @@ import { Button } from "@/app/_ui/button";
 import { Field, Input } from "@/app/_ui/field";
 import { plural } from "@/app/_ui/format";
 import { Notice } from "@/app/_ui/notice";
-import type { Deletion, DeletionCount } from "@/lib/runs/storage/delete-runs";
-import type { Selection } from "@/lib/runs/storage/selection";
+import type { Deletion, DeletionCount } from "@/lib/features/retention/delete-runs";
+import type { Selection } from "@/lib/features/retention/selection";
 
 function descriptionOf(chosen: Selection): string {
   const where = `in ${chosen.project ?? "any project"}`;

@@ -7,8 +7,8 @@ import { Button } from "@/app/_ui/button";
 import { Field, Input, Select } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
-import type { DeletionCount } from "@/lib/runs/storage/delete-runs";
-import type { Selection } from "@/lib/runs/storage/selection";
+import type { DeletionCount } from "@/lib/features/retention/delete-runs";
+import type { Selection } from "@/lib/features/retention/selection";
 import { ConfirmDeletion } from "./confirm-deletion";
 
 type By = Selection["by"];

@@ -5,7 +5,7 @@ import { formatBytes, formatCount, plural } from "@/app/_ui/format";
 import { Card, PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import { pageAdmin } from "@/lib/http/page";
-import { measureDiskUse } from "@/lib/runs/storage/disk-use";
+import { measureDiskUse } from "@/lib/features/retention/disk-use";
 import { DeleteRuns } from "./delete-runs";
 import { Retention } from "./retention";
 

@@ -3,9 +3,9 @@ import type { ReactElement } from "react";
 import { projectPath } from "@/app/_ui/paths";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
 import type { Level } from "@/lib/levels/level";
-import { listRuns } from "@/lib/runs/read/list";
-import { runQuery } from "@/lib/runs/search/query";
-import { scopeOf } from "@/lib/runs/search/scope";
+import { listRuns } from "@/lib/features/search/list";
+import { runQuery } from "@/lib/features/search/query";
+import { scopeOf } from "@/lib/reader/scope";
 import { OverviewPage } from "./_overview/overview-page";
 
 interface ProjectPageProps {

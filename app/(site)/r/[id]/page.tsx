@@ -6,8 +6,8 @@ import type { ReactElement } from "react";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { runPath } from "@/app/_ui/paths";
 import { pageViewer } from "@/lib/http/page";
-import { locateRun } from "@/lib/runs/read/locate";
-import { runId } from "@/lib/runs/run-id";
+import { locateRun } from "@/lib/reader/locate";
+import { runId } from "@/lib/evidence/run-id";
 import { LookAgain } from "./look-again";
 
 export const metadata: Metadata = { title: "Finding the run" };

@@ -1,6 +1,6 @@
 import { ingestRoute } from "@/lib/http/ingest-route";
-import { closedCall } from "@/lib/runs/folders/protocol";
-import { Receiver } from "@/lib/runs/folders/receiver";
+import { closedCall } from "@/lib/features/transfer/protocol/protocol";
+import { Receiver } from "@/lib/features/transfer/receiver/receiver";
 
 export const POST = ingestRoute({ body: closedCall.request, response: closedCall.reply }, async ({ key, body }) => ({
   closed: await new Receiver(key.project).closed(body.folders),

@@ -1,6 +1,6 @@
 import { attachment } from "@/lib/http/attachment";
 import { route } from "@/lib/http/route";
-import { downloadQuery, downloadRuns } from "@/lib/runs/search/download";
+import { downloadQuery, downloadRuns } from "@/lib/features/search/download";
 
 const TYPES = { csv: "text/csv; charset=utf-8", jsonl: "application/x-ndjson" };
 

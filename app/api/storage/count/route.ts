@@ -1,6 +1,6 @@
 import { adminRoute } from "@/lib/http/admin-route";
-import { countRuns, deletionCount } from "@/lib/runs/storage/delete-runs";
-import { selection } from "@/lib/runs/storage/selection";
+import { countRuns, deletionCount } from "@/lib/features/retention/delete-runs";
+import { selection } from "@/lib/features/retention/selection";
 
 // A POST, so that an end user's name stays out of addresses and of a proxy's log.
 export const POST = adminRoute({ body: selection, response: deletionCount }, ({ viewer, body }) =>

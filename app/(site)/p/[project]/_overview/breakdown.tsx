@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { reaches } from "@/lib/levels/level";
-import type { Overview } from "@/lib/runs/overview/view";
+import type { Overview } from "@/lib/features/overview/view";
 import type { ListLink } from "./chart";
 import { FigureTable, type FigureRow } from "./figure-table";
 import { nameOfPeriod } from "./ranges";

@@ -2,7 +2,7 @@ import { useRouter } from "next/navigation";
 import { useId, type ReactElement } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { Card } from "@/app/_ui/page-header";
-import type { Overview } from "@/lib/runs/overview/view";
+import type { Overview } from "@/lib/features/overview/view";
 import type { Measure, Series } from "./measures";
 import { nameOfPeriod } from "./ranges";
 

@@ -5,7 +5,7 @@ import { IconButton } from "@/app/_ui/button";
 import { formatCount, formatDuration } from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
 import { Table, Td, Th } from "@/app/_ui/table";
-import type { ShownFigures } from "@/lib/runs/overview/view";
+import type { ShownFigures } from "@/lib/features/overview/view";
 import type { ListLink } from "./chart";
 import { failureRate, tokenWords } from "./measures";
 

@@ -1,7 +1,7 @@
 import { formatCompact, formatCost, formatCount, formatDuration } from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
 import { tokensOf } from "@/lib/outline/tree/sums";
-import type { ShownFigures } from "@/lib/runs/overview/view";
+import type { ShownFigures } from "@/lib/features/overview/view";
 
 export interface Series {
   name: string;

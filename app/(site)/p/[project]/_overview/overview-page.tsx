@@ -17,7 +17,7 @@ import { useKeys } from "@/app/_ui/use-keys";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { useIsVisible } from "@/app/_ui/use-media";
 import { reaches, type Level } from "@/lib/levels/level";
-import type { Overview } from "@/lib/runs/overview/view";
+import type { Overview } from "@/lib/features/overview/view";
 import { Breakdown } from "./breakdown";
 import { Chart, type ListLink } from "./chart";
 import { MEASURES } from "./measures";

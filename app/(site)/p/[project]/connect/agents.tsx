@@ -9,7 +9,7 @@ import { Section } from "@/app/_ui/page-header";
 import { projectApiPath } from "@/app/_ui/paths";
 import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
-import type { Connection } from "@/lib/runs/connect/connection";
+import type { Connection } from "@/lib/features/connect/connection";
 
 interface Renaming {
   project: string;

@@ -5,8 +5,8 @@ import { Notice } from "@/app/_ui/notice";
 import { Card, Section } from "@/app/_ui/page-header";
 import { runPath } from "@/app/_ui/paths";
 import { StatusMark } from "@/app/_ui/status-mark";
-import type { Connection } from "@/lib/runs/connect/connection";
-import type { RunView } from "@/lib/runs/run-view";
+import type { Connection } from "@/lib/features/connect/connection";
+import type { RunView } from "@/lib/reader/run-view";
 
 interface ArrivalProps {
   connection: Connection;

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactElement } from "react";
-import type { Connection } from "@/lib/runs/connect/connection";
+import type { Connection } from "@/lib/features/connect/connection";
 import { Agents } from "./agents";
 import { Arrival } from "./arrival";
 import { Refusals } from "./refusals";

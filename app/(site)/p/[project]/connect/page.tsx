@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { projectPath } from "@/app/_ui/paths";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
-import { connection, connectionOf } from "@/lib/runs/connect/connection";
+import { connection, connectionOf } from "@/lib/features/connect/connection";
 import { settings } from "@/lib/site/settings";
 import { Connect } from "./connect";
 

@@ -5,7 +5,7 @@ import { formatCount } from "@/app/_ui/format";
 import { Section } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
-import type { Connection } from "@/lib/runs/connect/connection";
+import type { Connection } from "@/lib/features/connect/connection";
 
 const PROTOCOLS: Readonly<Record<string, string>> = {
   otlp: "OpenTelemetry",

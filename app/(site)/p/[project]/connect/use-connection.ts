@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { api, messageOf } from "@/app/_ui/api";
 import { projectApiPath } from "@/app/_ui/paths";
-import type { Connection } from "@/lib/runs/connect/connection";
+import type { Connection } from "@/lib/features/connect/connection";
 
 const POLL_MS = 2000;
 

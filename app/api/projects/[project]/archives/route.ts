@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { readBody } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
-import { addArchive, addedRuns } from "@/lib/runs/folders/add-runs";
+import { addArchive, addedRuns } from "@/lib/features/transfer/add-runs";
 
 export const POST = route(
   {

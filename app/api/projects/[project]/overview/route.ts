@@ -1,7 +1,7 @@
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
-import { getOverview } from "@/lib/runs/overview/overview";
-import { overviewQuery, overviewView } from "@/lib/runs/overview/view";
+import { getOverview } from "@/lib/features/overview/overview";
+import { overviewQuery, overviewView } from "@/lib/features/overview/view";
 
 export const GET = route(
   {

@@ -10,8 +10,8 @@ import { linkCeilingOf } from "@/lib/access/links/manage";
 import { isRefusal } from "@/lib/errors/refusal";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
 import { isLevel, lowerOf, reaches } from "@/lib/levels/level";
-import { getRun } from "@/lib/runs/read/get-run";
-import { readOpening } from "@/lib/runs/read/opening";
+import { getRun } from "@/lib/reader/get-run";
+import { readOpening } from "@/lib/features/feed/opening";
 
 interface RunPageProps {
   params: Promise<{ project: string; id: string }>;

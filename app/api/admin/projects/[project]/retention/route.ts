@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { setProject } from "@/lib/access/projects";
 import { adminRoute } from "@/lib/http/admin-route";
-import { ageInDays } from "@/lib/runs/storage/selection";
+import { ageInDays } from "@/lib/features/retention/selection";
 
 export const PUT = adminRoute(
   {

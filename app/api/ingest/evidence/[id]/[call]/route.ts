@@ -2,8 +2,8 @@ import * as z from "zod";
 import { readText } from "@/lib/http/body";
 import { ingestRoute } from "@/lib/http/ingest-route";
 import { tryParseJson } from "@/lib/json/parse";
-import { answerCall } from "@/lib/runs/folders/answer-call";
-import { CALLS, type CallName } from "@/lib/runs/folders/protocol";
+import { answerCall } from "@/lib/features/transfer/receiver/answer-call";
+import { CALLS, type CallName } from "@/lib/features/transfer/protocol/protocol";
 
 export const POST = ingestRoute(
   { params: z.object({ id: z.string(), call: z.enum(Object.keys(CALLS) as CallName[]) }) },

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { route } from "@/lib/http/route";
-import { agentName, renameAgent } from "@/lib/runs/connect/agents";
+import { agentName, renameAgent } from "@/lib/features/connect/agents";
 
 export const PATCH = route(
   { params: z.object({ project: z.string(), id: z.string() }), body: z.object({ name: agentName }) },

@@ -1,7 +1,7 @@
 import { route } from "@/lib/http/route";
 import { levelQuery, runParams } from "@/lib/http/run-params";
-import { getRun } from "@/lib/runs/read/get-run";
-import { runDetail } from "@/lib/runs/run-view";
+import { getRun } from "@/lib/reader/get-run";
+import { runDetail } from "@/lib/reader/run-view";
 
 export const GET = route(
   { summary: "Read a run", params: runParams, query: levelQuery, response: runDetail },

@@ -1,6 +1,6 @@
 import { route } from "@/lib/http/route";
 import { count, levelQuery, runParams } from "@/lib/http/run-params";
-import { getStepCosts, stepCosts } from "@/lib/runs/read/step-costs";
+import { getStepCosts, stepCosts } from "@/lib/reader/step-costs";
 
 export const GET = route(
   {

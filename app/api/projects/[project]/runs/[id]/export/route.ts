@@ -1,8 +1,8 @@
 import { attachment } from "@/lib/http/attachment";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
-import { exportRun } from "@/lib/runs/folders/export";
-import { zipOf } from "@/lib/runs/folders/zip";
+import { exportRun } from "@/lib/features/transfer/archive/export";
+import { zipOf } from "@/lib/features/transfer/archive/zip";
 
 export const GET = route(
   { summary: "Download a run's evidence", produces: ["application/zip"], params: runParams },

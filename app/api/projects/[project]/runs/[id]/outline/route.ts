@@ -1,7 +1,7 @@
 import { route } from "@/lib/http/route";
 import { count, flag, levelQuery, runParams } from "@/lib/http/run-params";
-import { getOutline } from "@/lib/runs/read/outline";
-import { runOutline } from "@/lib/runs/read/step-view";
+import { getOutline } from "@/lib/reader/outline";
+import { runOutline } from "@/lib/reader/step-view";
 
 const outlineQuery = levelQuery.extend({
   offset: count.default(0),

@@ -1,7 +1,7 @@
 import { createdLink, linkList, newLink } from "@/lib/access/links/manage";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
-import { linksOfRun, shareRun } from "@/lib/runs/share";
+import { linksOfRun, shareRun } from "@/lib/features/links/share-run";
 
 export const GET = route({ params: runParams, response: linkList }, async ({ viewer, params }) => ({
   links: await linksOfRun(viewer, params),

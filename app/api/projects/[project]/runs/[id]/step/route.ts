@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { route } from "@/lib/http/route";
 import { levelQuery, runParams } from "@/lib/http/run-params";
-import { getStep, MAX_STEP_TEXT } from "@/lib/runs/read/outline";
-import { stepDetail } from "@/lib/runs/read/step-view";
+import { getStep, MAX_STEP_TEXT } from "@/lib/reader/outline";
+import { stepDetail } from "@/lib/reader/step-view";
 
 // In the query, since a step's id can hold any character.
 const stepQuery = levelQuery.extend({ step: z.string().describe("A step's id, as the outline gives it.") });

@@ -1,6 +1,6 @@
 import { route } from "@/lib/http/route";
 import { count, flag, levelQuery, runParams } from "@/lib/http/run-params";
-import { getEvent } from "@/lib/runs/read/get-event";
+import { getEvent } from "@/lib/reader/get-event";
 
 export const GET = route(
   {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { attachment } from "@/lib/http/attachment";
 import { route } from "@/lib/http/route";
 import { count, runParams } from "@/lib/http/run-params";
-import { readOutput } from "@/lib/runs/folders/export";
+import { readOutput } from "@/lib/features/transfer/archive/export";
 
 export const GET = route(
   { params: runParams.extend({ name: z.array(z.string()) }), query: z.object({ part: count.default(1) }) },

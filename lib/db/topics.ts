@@ -1,0 +1,11 @@
+import type { RunName } from "../evidence/run-id";
+
+/** Notified when anything is added to a run's log. */
+export function runTopic({ project, id }: RunName): string {
+  return `run:${project}/${id}`;
+}
+
+/** Notified when a row of a project's list changes. */
+export function listTopic(project: string): string {
+  return `list:${project}`;
+}

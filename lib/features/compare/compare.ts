@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { levelOnRun, levelToShow } from "../../access/levels";
+import type { Viewer } from "../../access/viewer";
+import { database } from "../../db/client";
+import { MIB } from "../../errors/limits";
+import { sha256 } from "../../evidence/hash";
+import { payloadOf } from "../../evidence/payload";
+import { LEVELS, lowerOf } from "../../levels/level";
+import { align, firstDivergence, type Compared } from "../../outline/compare/align";
+import { mergeSides, NO_SIDES, sidesOf, type Sides } from "../../outline/compare/sides";
+import type { Row } from "../../outline/tree/rows";
+import { readEvents } from "../../store/log/read-events";
+import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
+import type { Comparison, StepView } from "../../reader/step-view";
+import { openRows, readTree, stepViewOf, type RunTree } from "../../reader/tree";
+import { viewOf } from "../../reader/view";
+
+const MAX_BODY_BYTES = 128 * MIB;
+
+const runName = z
+  .string("must be given, as project/id")
+  .regex(/^[^/]+\/[^/]+$/, "must be project/id")
+  .transform((text) => ({ project: text.slice(0, text.indexOf("/")), id: text.slice(text.indexOf("/") + 1) }));
+
+export const compareQuery = z.object({ left: runName, right: runName, level: z.enum(LEVELS).optional() });
+
+type Side = Compared & RunTree;
+
+/** Hashes stand in for the texts, which would not fit in memory. They never leave the server. */
+async function hashSides(
+  { row }: OpenedRun,
+  { tree, positions }: RunTree,
+): Promise<{ sides: Map<string, Sides>; isWhole: boolean }> {
+  const owners = new Map(
+    tree.nodes.flatMap(({ step }) =>
+      step.records.map(({ item, phase }) => [positions.get(item), { id: step.id, phase }]),
+    ),
+  );
+  const sides = new Map<string, Sides>();
+  let bytes = 0;
+  for await (const { position, readPayload } of readEvents(await database(), row)) {
+    if (position >= positions.size || bytes > MAX_BODY_BYTES) return { sides, isWhole: bytes <= MAX_BODY_BYTES };
+    const owner = owners.get(position);
+    const payload = owner && (await readPayload());
+    if (owner === undefined || !payload) continue;
+    bytes += payload.length;
+    const { input, output } = sidesOf(payloadOf(payload), owner.phase);
+    const hashes = { input: input && sha256(input), output: output && sha256(output) };
+    sides.set(owner.id, mergeSides(sides.get(owner.id) ?? NO_SIDES, hashes, owner.phase));
+  }
+  return { sides, isWhole: true };
+}
+
+async function sideOf(run: OpenedRun): Promise<Side> {
+  const read = await readTree(run);
+  const { sides, isWhole } = run.level === "bodies" ? await hashSides(run, read) : { sides: new Map(), isWhole: true };
+  return { ...read, rows: openRows(read.tree, false), sides, truncated: read.truncated || !isWhole };
+}
+
+/** Both runs are cut to the lower level, or a mark of sameness would tell what the other's hidden step says. */
+export async function compareRuns(viewer: Viewer, query: z.infer<typeof compareQuery>): Promise<Comparison> {
+  const own = lowerOf(await levelOnRun(viewer, query.left), await levelOnRun(viewer, query.right));
+  if (own === null) throw runNotFound();
+  const level = levelToShow(own, query.level);
+  const [leftRun, rightRun] = [await openRun(viewer, query.left, level), await openRun(viewer, query.right, level)];
+  const [left, right] = [await sideOf(leftRun), await sideOf(rightRun)];
+
+  const pairs = align(left, right);
+  const shown = (row: Row | null, { tree }: Side): StepView | null =>
+    row && { depth: row.depth, ...stepViewOf(row.node, tree, level) };
+  return {
+    level,
+    left: viewOf(leftRun.row, level),
+    right: viewOf(rightRun.row, level),
+    pairs: pairs.map((pair) => ({
+      left: shown(pair.left, left),
+      right: shown(pair.right, right),
+      differences: pair.differences,
+    })),
+    first_divergence: firstDivergence(pairs),
+    truncated: left.truncated || right.truncated,
+  };
+}

@@ -1,0 +1,125 @@
+// Catching up, resuming and following are the same loop: read a page, and at the log's end wait for more.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { levelOnRun } from "../../access/levels";
+import type { Viewer } from "../../access/viewer";
+import { watchAccess } from "../../access/watch";
+import { database } from "../../db/client";
+import { Refusal } from "../../errors/refusal";
+import { reaches, type Level } from "../../levels/level";
+import { openRun, type OpenedRun } from "../../reader/open-run";
+import { verifyPart, type RunIdentity } from "../../store/verify/verify-part";
+import { doesNotVerify } from "../../reader/problems";
+import { problemsIn } from "../../evidence/problem";
+import type { RunName } from "../../evidence/run-id";
+import { runTopic } from "../../db/topics";
+import { Audience } from "./audience";
+import { doneNumber, type FeedView } from "./numbering";
+import { cursorAfter } from "./page";
+import { droppableStream, type ByteStream, type Drop, type Write } from "./stream";
+
+export interface FeedRequest extends Omit<FeedView, "level"> {
+  level?: Level;
+  after: number;
+  /** Stay open after the last `done`, for a later part. */
+  stay: boolean;
+  unverified: boolean;
+}
+
+interface Reading {
+  run: RunIdentity;
+  view: FeedView;
+  request: FeedRequest;
+  verifiedParts: Set<number>;
+  /** A replay does not run on into a part that opens while it is read. */
+  lastPart: number;
+}
+
+async function whyGone({ project, id }: RunIdentity): Promise<"rewritten" | "deleted"> {
+  const isBuried = await (await database()).tombstone.findUnique({ where: { project_id: { project, id } } });
+  return isBuried ? "deleted" : "rewritten";
+}
+
+async function writeItems(
+  { run, view, request, verifiedParts, lastPart }: Reading,
+  write: Write,
+  stop: AbortSignal,
+  drop: Drop,
+): Promise<void> {
+  const audience = Audience.join(run);
+  try {
+    let cursor = await cursorAfter(run, view, request.after);
+    let isCaughtUp = false;
+    while (!stop.aborted && cursor.part <= lastPart) {
+      const seen = audience.signal.version;
+      const page = await audience.page(view, cursor, isCaughtUp);
+      if (page.state === "gone") return drop(await whyGone(run));
+      if (page.isClosed && page.bytes.length > 0 && !request.unverified && !verifiedParts.has(cursor.part)) {
+        if ((await verifyPart(run, cursor.part)).length > 0) return drop("broken");
+        verifiedParts.add(cursor.part);
+      }
+      const taken = page.bytes.length > 0 ? write(page.bytes) : undefined;
+      if (taken !== undefined) await taken;
+      cursor = page.next;
+
+      if (page.state === "ended" && !request.stay) return;
+      if (page.state === "more") await nextTurn();
+      else await audience.signal.after(seen, stop);
+      isCaughtUp ||= page.state !== "more";
+    }
+  } finally {
+    audience.leave();
+  }
+}
+
+/** Verifies every closed part that has items to send, so that a refusal comes before the first of them. */
+async function verifyAhead({ row, parts, level }: OpenedRun, view: FeedView, after: number): Promise<Set<number>> {
+  const verified = new Set<number>();
+  for (const part of parts) {
+    if (part.evidence === "broken") throw doesNotVerify(row, part.number, problemsIn(part.problems), level);
+    if (part.evidence === "open" || doneNumber(view, part) <= after) continue;
+    const problems = await verifyPart(row, part.number);
+    if (problems.length > 0) throw doesNotVerify(row, part.number, problems, level);
+    verified.add(part.number);
+  }
+  return verified;
+}
+
+/** A run's feed or replay, or null if the reader already has the last `done`. */
+export async function followRun(viewer: Viewer, name: RunName, request: FeedRequest): Promise<ByteStream | null> {
+  const opened = await openRun(viewer, name, request.level);
+  const { row, parts, level } = opened;
+  if (request.level === undefined && (request.route === "feed" || request.after > 0)) {
+    throw new Refusal(
+      400,
+      "level_required",
+      `Items are numbered differently at each level, so name one: add ?level=${level}.`,
+    );
+  }
+  const last = parts.at(-1);
+  const isOpen = last?.evidence === "open";
+  if (isOpen && request.route === "replay") {
+    throw new Refusal(
+      409,
+      "run_open",
+      "This run has not been sealed yet, so it cannot be verified and replayed. Follow its feed instead.",
+    );
+  }
+
+  const view: FeedView = { route: request.route, level, omitPayloads: request.omitPayloads, format: request.format };
+  const verifiedParts = request.unverified ? new Set<number>() : await verifyAhead(opened, view, request.after);
+  if (last !== undefined && !isOpen && !request.stay && request.after >= doneNumber(view, last)) return null;
+
+  const run: RunIdentity = { key: row.key, project: row.project, id: row.id, source: row.source };
+  const isAllowed = async (): Promise<boolean> => reaches(await levelOnRun(viewer, name), level);
+  return droppableStream(
+    view.format,
+    (drop) => watchAccess(viewer, `${runTopic(name)} ${level}`, isAllowed, () => drop("access")),
+    (write, stop, drop) =>
+      writeItems(
+        { run, view, request, verifiedParts, lastPart: view.route === "replay" ? parts.length : Infinity },
+        write,
+        stop,
+        drop,
+      ),
+  );
+}

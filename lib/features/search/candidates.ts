@@ -1,0 +1,102 @@
+// Turns a filter into selections, one level at a time, so that each project is searched by what its own level shows.
+import type { Rows } from "../../db/client";
+import { identifier, sql, storable, type Sql } from "../../db/sql";
+import { LEVELS, reaches, type Level } from "../../levels/level";
+import { LABEL_LEVELS, type LabelKind } from "../../index/labels";
+import { wordTerm } from "../../index/words/documents";
+import { comparePlaces, placeOf, sortColumn, type Place } from "./order";
+import type { Phrase } from "./phrase";
+import type { RunFilter } from "./query";
+import { projectsAt, type Scope } from "../../reader/scope";
+import { selectRuns, type Selection } from "./select";
+import { idTerm, labelTerm, type Term } from "../../index/words/terms";
+
+export interface Search {
+  scope: Scope;
+  filter: RunFilter;
+  phrase: Phrase | null;
+}
+
+export interface Candidate {
+  row: Rows.Run;
+  level: Level;
+  place: Place;
+  /** Found by its own id or a step's, and not only by words. */
+  byId: boolean;
+}
+
+function conditionsOf(filter: RunFilter): Sql[] {
+  const conditions = (["status", "agent", "source", "surface"] as const).flatMap((column) => {
+    const value = filter[column];
+    return value === undefined ? [] : [sql`${identifier(column)} = ${storable(value)}`];
+  });
+  if (filter.since !== undefined) conditions.push(sql`"listedAt" >= ${filter.since}`);
+  if (filter.until !== undefined) conditions.push(sql`"listedAt" < ${filter.until}`);
+  return conditions;
+}
+
+/** Null if the filter asks for a label that the level hides, which matches nothing. */
+function labelTermsOf(filter: RunFilter, level: Level, projects: readonly string[]): Term[] | null {
+  const kinds = (Object.keys(LABEL_LEVELS) as LabelKind[]).filter((kind) => filter[kind] !== undefined);
+  if (kinds.some((kind) => !reaches(level, LABEL_LEVELS[kind]))) return null;
+  return kinds.map((kind) => labelTerm(kind, filter[kind] ?? "", projects));
+}
+
+/** The runs that have the figure, and after them those that lack it. */
+async function knownThenUnknown(selection: Selection): Promise<Rows.Run[]> {
+  const { column, conditions, after, limit } = selection;
+  const isPastKnown = after?.[0] === null;
+  const unknown = { ...selection, column: null, after: isPastKnown ? after : null };
+  if (column === null) return selectRuns(unknown);
+
+  const figure = identifier(column);
+  const known = isPastKnown
+    ? []
+    : await selectRuns({ ...selection, conditions: [...conditions, sql`${figure} IS NOT NULL`] });
+  if (known.length === limit) return known;
+  return [...known, ...(await selectRuns({ ...unknown, conditions: [...conditions, sql`${figure} IS NULL`] }))];
+}
+
+async function candidatesAt(
+  level: Level,
+  { scope, filter, phrase }: Search,
+  after: Place | null,
+  limit: number,
+): Promise<Candidate[]> {
+  const projects = projectsAt(scope, level);
+  const labels = labelTermsOf(filter, level, projects);
+  if (projects.length === 0 || labels === null) return [];
+
+  const column = sortColumn(filter.sort, level);
+  const selection = {
+    projects,
+    conditions: conditionsOf(filter),
+    column,
+    isAscending: filter.order === "asc",
+    after,
+    limit,
+  };
+  const find = async (terms: Term[], byId: boolean): Promise<Candidate[]> =>
+    (await knownThenUnknown({ ...selection, terms: [...terms, ...labels] })).map((row) => ({
+      row,
+      level,
+      place: placeOf(row, column),
+      byId,
+    }));
+  if (phrase === null) return find([], false);
+
+  const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level, projects)));
+  return [
+    ...(words.length === 0 ? [] : await find(words, false)),
+    ...(phrase.ids.length === 0 ? [] : await find([idTerm(phrase.ids, projects)], true)),
+  ];
+}
+
+/** The first runs after a place that the index says may match, in order. */
+export async function candidatesOf(search: Search, after: Place | null, limit: number): Promise<Candidate[]> {
+  const found = await Promise.all(LEVELS.map((level) => candidatesAt(level, search, after, limit)));
+  const distinct = new Map(found.flat().map((candidate) => [candidate.row.key, candidate]));
+  return [...distinct.values()]
+    .sort((left, right) => comparePlaces(left.place, right.place, search.filter.order))
+    .slice(0, limit);
+}

@@ -1,0 +1,71 @@
+import { stringify } from "csv-stringify/sync";
+import * as z from "zod";
+import { noteRead } from "../../access/audit/record";
+import type { Viewer } from "../../access/viewer";
+import { LEVELS, reaches, type Level } from "../../levels/level";
+import { listRuns } from "./list";
+import type { RunPage, RunView } from "../../reader/run-view";
+import { runFilter } from "./query";
+import { highestIn, projectsAt, scopeOf } from "../../reader/scope";
+
+const PAGE_RUNS = 500;
+
+export const downloadQuery = runFilter.extend({ format: z.enum(["csv", "jsonl"]).default("csv") });
+
+const COLUMNS: Record<Level, (keyof RunView)[]> = {
+  names: [
+    "project",
+    "id",
+    "level",
+    "status",
+    "evidence",
+    "source",
+    "surface",
+    "agent",
+    "models",
+    "tools",
+    "steps",
+    "started_at",
+    "ended_at",
+  ],
+  usage: ["input_tokens", "output_tokens", "cache_read_tokens", "cost_usd", "cost_is_partial"],
+  bodies: ["title", "error"],
+};
+
+function csvOf(runs: readonly RunView[], level: Level, isFirst: boolean): string {
+  return stringify([...runs], {
+    columns: LEVELS.flatMap((each) => (reaches(level, each) ? COLUMNS[each] : [])),
+    header: isFirst,
+    // Without the mark, Excel reads UTF-8 as a local code page.
+    bom: isFirst,
+    record_delimiter: "windows",
+    // Where the list separator is a semicolon or a tab, an unquoted one would begin a new cell.
+    quoted_match: /[;\t\r\n]/,
+    escape_formulas: true,
+    cast: { boolean: String, object: (names) => Object.values(names).join(" ") },
+  });
+}
+
+/** Every run of a list, as text. A refusal comes before the first piece, and access is read again for each. */
+export async function downloadRuns(
+  viewer: Viewer,
+  query: z.infer<typeof downloadQuery>,
+): Promise<AsyncGenerator<Uint8Array>> {
+  const scope = await scopeOf(viewer, query);
+  const level = highestIn(scope.values()) ?? "names";
+  const read = (cursor?: string): Promise<RunPage> =>
+    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { matches: false });
+  const first = await read();
+  for (const project of projectsAt(scope, "bodies")) noteRead(viewer, "run.export", project);
+  return (async function* () {
+    for (let page = first; ; page = await read(page.next_cursor)) {
+      yield Buffer.from(
+        query.format === "csv"
+          ? csvOf(page.runs, level, page === first)
+          : page.runs.map((run) => `${JSON.stringify(run)}\n`).join(""),
+      );
+      if (page.next_cursor === null) return;
+      await new Promise(setImmediate);
+    }
+  })();
+}

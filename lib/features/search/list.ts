@@ -1,0 +1,41 @@
+import { noteListing } from "../../access/audit/record";
+import type { Viewer } from "../../access/viewer";
+import type { ListedRun, RunPage } from "../../reader/run-view";
+import { candidatesOf, type Candidate, type Search } from "./candidates";
+import { findMatch } from "./match";
+import { cursorOf, placeAt, type Place } from "./order";
+import { Phrase } from "./phrase";
+import type { RunQuery } from "./query";
+import { scopeOf } from "../../reader/scope";
+import { viewOf } from "../../reader/view";
+
+/** After turning down this many of the index's candidates, a page is sent short, with its cursor. */
+const MAX_TURNED_DOWN = 200;
+
+async function listed(candidate: Candidate, phrase: Phrase | null, withMatch: boolean): Promise<ListedRun | null> {
+  const needsLog = phrase !== null && (withMatch || phrase.unproven.length > 0);
+  const match = needsLog ? await findMatch(candidate, phrase) : null;
+  if (match === "absent") return null;
+  return { ...viewOf(candidate.row, candidate.level), ...(withMatch && match !== null && { match }) };
+}
+
+/** A page of the runs that match, each found, sorted and shown by what the viewer's level in its project shows. */
+export async function listRuns(viewer: Viewer, query: RunQuery, { matches = true } = {}): Promise<RunPage> {
+  const scope = await scopeOf(viewer, query);
+  noteListing(viewer, scope, query.q);
+  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null };
+  let after: Place | null = query.cursor === undefined ? null : placeAt(query.cursor);
+  const runs: ListedRun[] = [];
+  for (let turnedDown = 0; ;) {
+    const candidates = await candidatesOf(search, after, query.limit + 1);
+    for (const candidate of candidates) {
+      if (after !== null && (runs.length === query.limit || turnedDown === MAX_TURNED_DOWN))
+        return { runs, next_cursor: cursorOf(after) };
+      const run = await listed(candidate, search.phrase, matches);
+      if (run === null) turnedDown++;
+      else runs.push(run);
+      after = candidate.place;
+    }
+    if (candidates.length <= query.limit) return { runs, next_cursor: null };
+  }
+}

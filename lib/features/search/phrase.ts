@@ -1,0 +1,95 @@
+import { Refusal } from "../../errors/refusal";
+import type { RunMatch } from "../../reader/run-view";
+import { idsIn } from "../../index/words/terms";
+import { fold, UNSPACED, wordsOf } from "../../index/words/words";
+
+const MAX_WORDS = 64;
+const BEFORE = 30;
+const EXCERPT = 180;
+
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "gu");
+const SPACED_LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
+
+type Span = [from: number, to: number];
+
+/** Where in `text` a place in its folded form lies. */
+function unfolded(text: string, offset: number): number {
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fold(text.slice(0, middle)).length <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** What someone typed into the search. */
+export class Phrase {
+  readonly ids: string[];
+  /** What to ask the index for. */
+  readonly indexWords: string[];
+  /** The index has only pairs of unspaced letters, so it cannot tell whether these stand together in a run. */
+  readonly unproven: string[];
+  private readonly whole: string;
+  private readonly patterns: RegExp[];
+
+  constructor(q: string) {
+    this.whole = fold(q).trim();
+    this.ids = idsIn(q);
+    const unspaced = [...new Set(this.whole.match(UNSPACED_RUN))];
+    const spaced = wordsOf(this.whole.replace(UNSPACED_RUN, " "));
+    if (spaced.length + unspaced.length > MAX_WORDS)
+      throw new Refusal(400, "too_many_words", `A search can have at most ${MAX_WORDS} words. Use fewer.`);
+
+    const pairs = unspaced.flatMap((run) =>
+      wordsOf(run).filter((word) => word === run || Array.from(word).length === 2),
+    );
+    this.indexWords = [...new Set([...spaced, ...pairs])].slice(0, MAX_WORDS);
+    this.unproven = unspaced.filter((run) => Array.from(run).length > 2);
+    // Words are letters and digits alone, so they need no escaping.
+    this.patterns = [
+      ...spaced.map((word) => new RegExp(`${word}(?<!${SPACED_LETTER}${word})`, "gu")),
+      ...unspaced.map((run) => new RegExp(run, "gu")),
+    ];
+  }
+
+  /** From 0 for a folded text with none of the words, by 1 for all of them, to 2 for the phrase as it was typed. */
+  score(folded: string): number {
+    const share = this.patterns.filter((pattern) => folded.search(pattern) !== -1).length / this.patterns.length;
+    return share === 1 && folded.includes(this.whole) ? 2 : share;
+  }
+
+  /** The stretch of a text around its first match. */
+  excerpt(text: string): Omit<RunMatch, "step"> {
+    const folded = fold(text);
+    const isWhole = this.patterns.length > 1 && folded.includes(this.whole);
+    const first = isWhole
+      ? folded.indexOf(this.whole)
+      : Math.min(...this.patterns.map((pattern) => folded.search(pattern)).filter((at) => at >= 0));
+    const at = unfolded(text, first);
+    const from = at <= BEFORE ? 0 : at - BEFORE + text.slice(at - BEFORE, at).search(/\s|(?<=^\S*)(?=\S*$)/);
+    const stretch = text
+      .slice(from, from + EXCERPT)
+      .replace(/\p{Surrogate}/gu, "")
+      .replace(/\s+/g, " ")
+      .trim();
+    const shown = `${from > 0 ? "…" : ""}${stretch}${from + EXCERPT < text.length ? "…" : ""}`;
+    return { text: shown, marks: this.marksIn(shown) };
+  }
+
+  private marksIn(text: string): Span[] {
+    const folded = fold(text);
+    const spans = this.patterns
+      .flatMap((pattern) => [...folded.matchAll(pattern)])
+      .map((match): Span => [unfolded(text, match.index), unfolded(text, match.index + match[0].length)])
+      .sort(([left], [right]) => left - right);
+    const marks: Span[] = [];
+    for (const span of spans) {
+      const last = marks.at(-1);
+      // The words of gpt-4o-mini are marked as one.
+      if (last !== undefined && /^\p{P}?$/u.test(text.slice(last[1], span[0]))) last[1] = Math.max(last[1], span[1]);
+      else marks.push(span);
+    }
+    return marks;
+  }
+}

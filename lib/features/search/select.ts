@@ -1,0 +1,204 @@
+// Reads the first rows of an ordered set of runs, at a cost that follows the page and not the number of runs stored.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { database, dialect, transaction, type Rows } from "../../db/client";
+import { queryAside } from "../../db/query-aside";
+import { empty, identifier, inBatches, join, query, sql, type Sql } from "../../db/sql";
+import type { Place, SortColumn } from "./order";
+import type { KeyRange, Term } from "../../index/words/terms";
+
+/** A term with fewer runs than this is read whole. */
+const FEW = 1000;
+const FIRST_WINDOW_PAGES = 2;
+const MAX_RARITY = 50;
+const WINDOW_GROWTH = 6;
+// SQLite allows 500.
+const MAX_UNION = 400;
+
+export interface Selection {
+  projects: readonly string[];
+  /** On the columns of "Run". */
+  conditions: readonly Sql[];
+  terms: readonly Term[];
+  /** With none, the order is by time. */
+  column: SortColumn;
+  isAscending: boolean;
+  after: Place | null;
+  limit: number;
+}
+
+/** Where it expects many matches, PostgreSQL would scan a whole table, and with it the rows of hidden projects. */
+function readByIndexes<Row>(statement: Sql): Promise<Row[]> {
+  return transaction(async (tx) => {
+    // A scan that it cannot avoid now looks so costly that it would compile the statement.
+    await query(tx, sql`SELECT set_config('enable_seqscan', 'off', TRUE), set_config('jit', 'off', TRUE)`);
+    return query<Row>(tx, statement);
+  });
+}
+
+/** `terms` are those that the statement asks about. */
+async function read<Row>(statement: Sql, terms: readonly Term[] = []): Promise<Row[]> {
+  if (terms.length > 0 && dialect() === "postgresql") return readByIndexes(statement);
+  return terms.some(({ isSlow }) => isSlow) ? queryAside(statement) : query(await database(), statement);
+}
+
+function allOf(conditions: readonly Sql[]): Sql {
+  return join([sql`TRUE`, ...conditions], " AND ");
+}
+
+function unionOf(selects: readonly Sql[]): Sql {
+  if (selects.length > MAX_UNION) return unionOf(inBatches(selects, MAX_UNION).map(unionOf));
+  return join(
+    selects.map((select) => sql`SELECT * FROM (${select}) AS "one"`),
+    " UNION ALL ",
+  );
+}
+
+class Selector {
+  private readonly names: string[];
+  /** The order's columns that an index holds, and all of them. */
+  private readonly indexed: Sql[];
+  private readonly ordered: Sql[];
+  /** What the index can judge, and what a row must also meet. */
+  private readonly narrowing: Sql[];
+  private readonly exact: Sql[] = [sql`NOT "hidden"`];
+
+  constructor(private readonly selection: Selection) {
+    const { column, conditions, after, isAscending } = selection;
+    const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
+    this.names = column === null ? ["listedAt"] : [column, "listedAt"];
+    this.indexed = this.names.map(identifier);
+    this.ordered = [...this.indexed, sql`"id" ${bytewise}`, sql`"project" ${bytewise}`];
+    this.narrowing = [...conditions];
+    if (after === null) return;
+    const values = column === null ? after.slice(1) : after;
+    this.narrowing.push(sql`(${join(this.indexed)}) ${isAscending ? sql`>=` : sql`<=`} (${join(values.slice(0, -2))})`);
+    // An OR, so that no planner takes it for a range to search by.
+    this.exact.push(sql`(FALSE OR (${join(this.ordered)}) ${isAscending ? sql`>` : sql`<`} (${join(values)}))`);
+  }
+
+  /** With no terms, each project's index gives its first rows. */
+  byIndex(): Promise<Rows.Run[]> {
+    const { limit } = this.selection;
+    return this.firstOf(
+      this.inEachProject(
+        (where) =>
+          sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([where, ...this.exact])} ${this.orderBy(this.ordered)} LIMIT ${limit}`,
+      ),
+    );
+  }
+
+  /** Starts from a term that has few runs. */
+  fromTerm(few: Term, count: number, isFew: (term: Term) => boolean): Promise<Rows.Run[]> {
+    const others = this.selection.terms
+      .filter((term) => term !== few)
+      .map((term) => (isFew(term) || count > term.checksUpTo ? sql`+"key" IN (${term.keys()})` : term.holds));
+    return this.firstOf(
+      sql`SELECT ${this.columns} FROM "Run" ${dialect() === "sqlite" ? sql`NOT INDEXED` : empty}
+          WHERE "key" IN (${few.keys()}) AND ${allOf([this.inProjects, ...this.exact, ...others])}`,
+    );
+  }
+
+  /**
+   * Where every term has many runs, the page is near the top: looks in ever longer windows of the order. About one
+   * run in `rarity` is expected to match.
+   */
+  async byWindows(rarity: number): Promise<Rows.Run[]> {
+    const { limit, terms } = this.selection;
+    for (let size = Math.ceil(limit * FIRST_WINDOW_PAGES * rarity); ; size *= WINDOW_GROWTH) {
+      const horizon = await this.horizon(size);
+      const window = allOf(horizon === null ? [this.inProjects] : [this.inProjects, horizon]);
+      const [bounds] = await read<Record<"low" | "high" | "runs", number | bigint | null>>(
+        sql`SELECT min("key") AS "low", max("key") AS "high", count(*) AS "runs" FROM "Run" WHERE ${window}`,
+      );
+      const runs = Number(bounds?.runs);
+      const range: KeyRange = [Number(bounds?.low), Number(bounds?.high)];
+      // Keys follow time closely, and a figure not at all.
+      const isScattered = range[1] - range[0] > 50 * runs;
+      // SQLite makes a table of an IN's rows, and the window has far fewer than a term does over a scattered range.
+      const inWindow = isScattered ? sql`WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${window})` : empty;
+      const checks = terms.map((term) =>
+        isScattered && runs <= term.checksUpTo
+          ? term.holds
+          : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
+      );
+      const rows = await this.firstOf(
+        sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...checks, ...this.exact])}`,
+      );
+      if (rows.length === limit || horizon === null) return rows;
+      // Each further window would read all of such a term again.
+      const readWhole = terms.find(({ isReadWhole }) => isReadWhole);
+      if (readWhole !== undefined) return this.fromTerm(readWhole, Infinity, () => false);
+      await nextTurn();
+    }
+  }
+
+  private get columns(): Sql {
+    return join([...this.names, "key", "id", "project"].map(identifier));
+  }
+
+  private get inProjects(): Sql {
+    return allOf([sql`"project" IN (${join(this.selection.projects)})`, ...this.narrowing]);
+  }
+
+  private inEachProject(select: (where: Sql) => Sql): Sql {
+    return unionOf(
+      this.selection.projects.map((project) => select(allOf([sql`"project" = ${project}`, ...this.narrowing]))),
+    );
+  }
+
+  private orderBy(columns: readonly Sql[]): Sql {
+    return sql`ORDER BY ${join(columns.map((column) => (this.selection.isAscending ? column : sql`${column} DESC`)))}`;
+  }
+
+  /** Holds until some project has had `size` runs. Null if none has that many. */
+  private async horizon(size: number): Promise<Sql | null> {
+    const order = this.orderBy(this.indexed);
+    const each = this.inEachProject(
+      (where) => sql`SELECT ${join(this.indexed)} FROM "Run" WHERE ${where} ${order} LIMIT 1 OFFSET ${size}`,
+    );
+    const [row] = await read<Record<string, unknown>>(sql`SELECT * FROM (${each}) AS "each" ${order} LIMIT 1`);
+    if (row === undefined) return null;
+    return sql`(${join(this.indexed)}) ${this.selection.isAscending ? sql`<=` : sql`>=`} (${join(this.names.map((name) => row[name]))})`;
+  }
+
+  private firstOf(candidates: Sql): Promise<Rows.Run[]> {
+    return read(
+      sql`WITH "found" AS MATERIALIZED (${candidates})
+          SELECT * FROM "Run" WHERE "key" IN (SELECT "key" FROM "found" ${this.orderBy(this.ordered)} LIMIT ${this.selection.limit})`,
+      this.selection.terms,
+    );
+  }
+}
+
+/** Of the first few `runKey`s: how many there are, and how far apart they lie on average. */
+async function sample(keys: Sql, terms?: readonly Term[]): Promise<{ runs: number; spacing: number }> {
+  const [row] = await read<Record<"runs" | "spread", number | bigint>>(
+    sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${keys} LIMIT ${FEW}) AS "some"`,
+    terms,
+  );
+  const runs = Number(row?.runs);
+  return { runs, spacing: Math.max(1, Number(row?.spread) / Math.max(1, runs)) };
+}
+
+/** The first `limit` runs, in no order. */
+export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
+  const selector = new Selector(selection);
+  if (selection.terms.length === 0) return selector.byIndex();
+
+  const counts = new Map<Term, number>();
+  let widest = selection.terms.some(({ isReadWhole }) => isReadWhole) ? Infinity : 1;
+  for (const term of selection.terms.filter(({ isReadWhole }) => !isReadWhole)) {
+    const { runs, spacing } = await sample(term.keys(), [term]);
+    if (runs === 0) return [];
+    if (runs < FEW) counts.set(term, runs);
+    widest = Math.max(widest, spacing);
+  }
+  const [fewest] = [...counts].sort(([, left], [, right]) => left - right);
+  if (fewest !== undefined) return selector.fromTerm(...fewest, (term) => counts.has(term));
+
+  // Other projects' runs lie between the keys, and make no term rarer.
+  const { spacing } = await sample(
+    sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(selection.projects)}) ORDER BY "project", "listedAt"`,
+  );
+  return selector.byWindows(Math.min(MAX_RARITY, Math.max(1, widest / spacing)));
+}

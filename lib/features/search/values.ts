@@ -1,0 +1,56 @@
+import * as z from "zod";
+import { noteRead } from "../../access/audit/record";
+import type { Viewer } from "../../access/viewer";
+import { database } from "../../db/client";
+import { identifier, sql, type Sql } from "../../db/sql";
+import { reaches } from "../../levels/level";
+import { LABEL_LEVELS } from "../../index/labels";
+import { runFilter } from "./query";
+import { scopeOf } from "../../reader/scope";
+import { fold } from "../../index/words/words";
+
+const RECENT_RUNS = 1000;
+const MAX_VALUES = 50;
+
+const FIELD_LEVELS = { agent: "names", surface: "names", ...LABEL_LEVELS } as const;
+
+type Field = keyof typeof FIELD_LEVELS;
+
+export const valuesQuery = runFilter.pick({ project: true, level: true }).extend({
+  field: z.enum(Object.keys(FIELD_LEVELS) as Field[]),
+  containing: z.string().max(300).default(""),
+});
+
+export const fieldValues = z.object({
+  values: z.array(z.string()).describe(`The commonest first, among each project's newest ${RECENT_RUNS} runs.`),
+});
+
+function valuesIn(project: string, field: Field): Sql {
+  const recent = sql`SELECT "key", "agent", "surface" FROM "Run" WHERE "project" = ${project} AND NOT "hidden" ORDER BY "listedAt" DESC LIMIT ${RECENT_RUNS}`;
+  return field === "agent" || field === "surface"
+    ? sql`SELECT ${identifier(field)} AS "value", count(*) AS "runs" FROM (${recent}) AS "recent" WHERE ${identifier(field)} IS NOT NULL GROUP BY 1`
+    : sql`SELECT "value", count(*) AS "runs" FROM (${recent}) AS "recent" CROSS JOIN "Label" WHERE "runKey" = "key" AND "kind" = ${field} GROUP BY 1`;
+}
+
+/** Values to offer for a filter, from the projects whose level shows them. */
+export async function listValues(
+  viewer: Viewer,
+  query: z.infer<typeof valuesQuery>,
+): Promise<z.infer<typeof fieldValues>> {
+  const db = await database();
+  const wanted = fold(query.containing.trim());
+  const counts = new Map<string, number>();
+  for (const [project, level] of await scopeOf(viewer, query)) {
+    if (!reaches(level, FIELD_LEVELS[query.field])) continue;
+    if (FIELD_LEVELS[query.field] === "bodies") noteRead(viewer, "run.list", project);
+    for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
+      valuesIn(project, query.field),
+    )) {
+      if (value !== "" && fold(value).includes(wanted)) counts.set(value, (counts.get(value) ?? 0) + Number(runs));
+    }
+  }
+  const commonest = [...counts].sort(
+    ([left, leftRuns], [right, rightRuns]) => rightRuns - leftRuns || (left < right ? -1 : 1),
+  );
+  return { values: commonest.slice(0, MAX_VALUES).map(([value]) => value) };
+}

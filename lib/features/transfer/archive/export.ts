@@ -1,0 +1,90 @@
+import type { Viewer } from "../../../access/viewer";
+import { database, type Db, type Rows } from "../../../db/client";
+import { Refusal } from "../../../errors/refusal";
+import { sha256 } from "../../../evidence/hash";
+import { payloadsOf } from "../../../store/log/chunk";
+import { listFiles, OUTPUT, PAYLOADS, readFileBlocks, type PartKey } from "../../../store/log/files";
+import { unpack } from "../../../store/log/pack";
+import { readChunks } from "../../../store/log/read-chunks";
+import { openRun, type OpenedRun } from "../../../reader/open-run";
+import { partId, type RunName } from "../../../evidence/run-id";
+import { isStorablePath } from "../protocol/protocol";
+import { SEAL_FILE, sealFileOf } from "./seal-file";
+
+export interface ExportedFile {
+  /** With forward slashes, from the folder that holds the parts. */
+  path: string;
+  content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+async function* logOf(db: Db, key: PartKey): AsyncGenerator<Uint8Array> {
+  for await (const chunk of readChunks(db, key)) yield unpack(chunk.lines);
+}
+
+function* closingFiles(run: Rows.Run, part: Rows.Part): Generator<ExportedFile> {
+  if (part.manifest === null) return;
+  const manifest = unpack(part.manifest);
+  yield { path: "evidence/manifest.json", content: [manifest] };
+
+  const { signature, sealedAt: sealed_at, keyId: key_id } = part;
+  if (signature === null || sealed_at === null || key_id === null) return;
+  const statement = {
+    project: run.project,
+    run_id: partId(run.id, part.number),
+    manifest_sha256: sha256(manifest),
+    sealed_at,
+    key_id,
+  };
+  yield { path: SEAL_FILE, content: [sealFileOf(statement, signature)] };
+}
+
+async function* partFiles(db: Db, run: Rows.Run, number: number): AsyncGenerator<ExportedFile> {
+  const key = { runKey: run.key, part: number };
+  // Read first, so that a part which is sealed meanwhile does not get a manifest for lines that were not exported.
+  const part = await db.part.findUniqueOrThrow({ where: { runKey_number: { runKey: run.key, number } } });
+  yield { path: "evidence/events.jsonl", content: logOf(db, key) };
+
+  const written = new Set<string>();
+  for await (const chunk of readChunks(db, key)) {
+    for (const [name, bytes] of payloadsOf(chunk)) {
+      if (!written.has(PAYLOADS + name)) yield { path: `evidence/${PAYLOADS}${name}`, content: [bytes] };
+      written.add(PAYLOADS + name);
+    }
+  }
+  for (const { name } of await listFiles(db, key, "")) {
+    if (written.has(name) || !isStorablePath(name)) continue;
+    yield { path: name.startsWith(OUTPUT) ? name : `evidence/${name}`, content: readFileBlocks(db, key, name) };
+  }
+  yield* closingFiles(run, part);
+}
+
+async function* runFiles({ row, parts }: OpenedRun): AsyncGenerator<ExportedFile> {
+  const db = await database();
+  for (const { number } of parts) {
+    for await (const file of partFiles(db, row, number))
+      yield { ...file, path: `${partId(row.id, number)}/${file.path}` };
+  }
+}
+
+/** A run as provevi folders, one for each part, with the stored bytes whether or not they verify. */
+export async function exportRun(
+  viewer: Viewer,
+  name: RunName,
+): Promise<{ folders: string[]; files: AsyncIterable<ExportedFile> }> {
+  const run = await openRun(viewer, name, "bodies", "export");
+  return { folders: run.parts.map(({ number }) => partId(name.id, number)), files: runFiles(run) };
+}
+
+export async function readOutput(
+  viewer: Viewer,
+  run: RunName,
+  part: number,
+  name: string,
+): Promise<AsyncIterable<Uint8Array>> {
+  const { row } = await openRun(viewer, run, "bodies", "export");
+  const db = await database();
+  const key = { runKey: row.key, part };
+  if ((await listFiles(db, key, OUTPUT)).some((file) => file.name === name))
+    return readFileBlocks(db, key, OUTPUT + name);
+  throw new Refusal(404, "not_found", "This run has no such output. The run lists its outputs, each with its part.");
+}

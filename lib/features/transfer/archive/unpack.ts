@@ -1,0 +1,95 @@
+import { createWriteStream } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { MIB } from "../../../errors/limits";
+import { codeOf, isRefusal, messageOf, Refusal } from "../../../errors/refusal";
+import { fileLines } from "../../../evidence/files";
+import { tryParseJson } from "../../../json/parse";
+import { asObject, asString } from "../../../json/value";
+import { archiveEntries, isArchiveName, type ArchiveEntry } from "./archive-entries";
+import { noRunIn, runsBelow } from "../sender/find-runs";
+
+const MAX_FOLDER_DEPTH = 12;
+/** What a tar spends on an entry. Counting it bounds an archive of empty files too. */
+const ENTRY_BYTES = 512;
+const UNNAMED = "unnamed";
+
+export interface Archive {
+  path: string;
+  /** The file's name as its owner knows it. */
+  name: string;
+  maxUnpackedBytes: number;
+}
+
+function isMacExtra(segment: string): boolean {
+  return segment === "__MACOSX" || segment === ".DS_Store" || segment.startsWith("._");
+}
+
+function segmentsOf(entry: ArchiveEntry, archive: Archive): string[] {
+  if (entry.name.split(/[/\\]/).includes("..")) {
+    const message = `${archive.name} holds "${entry.name}", a path that leaves the archive. Pack the run folder again from its parent folder.`;
+    throw new Refusal(400, "bad_archive", message);
+  }
+  return entry.name.split("/").filter((segment) => segment !== "" && segment !== ".");
+}
+
+async function unpack(archive: Archive, folder: string): Promise<void> {
+  const checkSize = (bytes: number): void => {
+    if (bytes <= archive.maxUnpackedBytes) return;
+    const message = `${archive.name} unpacks to more than ${archive.maxUnpackedBytes / MIB} MiB. Send it with "runglass push".`;
+    throw new Refusal(413, "too_large", message);
+  };
+  let unpacked = 0;
+  for await (const entry of archiveEntries(archive.path, archive.name, checkSize)) {
+    checkSize((unpacked += ENTRY_BYTES + entry.size));
+    const segments = segmentsOf(entry, archive);
+    // Links are never made, so nothing can be written or read through one.
+    if (entry.kind !== "file" || segments.some(isMacExtra)) continue;
+    const path = join(folder, ...segments);
+    await mkdir(dirname(path), { recursive: true });
+    await pipeline(await entry.open(), createWriteStream(path));
+  }
+}
+
+/** An archive made inside a run folder has lost the folder's name, so the run's first line gives it. */
+async function named(unnamedRun: string): Promise<string> {
+  for await (const [line] of fileLines(join(unnamedRun, "evidence", "events.jsonl"))) {
+    const id = asString(asObject(tryParseJson(String(line))).run_id);
+    if (id === null || !/^[\w-][\w.~-]{0,140}$/.test(id)) break;
+    const path = join(dirname(unnamedRun), id);
+    await rename(unnamedRun, path);
+    return path;
+  }
+  return unnamedRun;
+}
+
+/** Unpacks all of an archive before `withRuns` sees any run of it, and removes the copy afterwards. */
+export async function withUnpackedRuns<Result>(
+  archive: Archive,
+  withRuns: (runDirs: string[]) => Promise<Result>,
+): Promise<Result> {
+  if (!isArchiveName(archive.name)) {
+    throw new Refusal(
+      400,
+      "bad_archive",
+      `${archive.name} is not named as an archive. Use a .zip, .tar or .tar.gz file.`,
+    );
+  }
+  const scratch = await mkdtemp(join(tmpdir(), "runglass-archive-"));
+  const top = join(scratch, UNNAMED);
+  try {
+    await unpack(archive, top).catch((error: unknown) => {
+      if (isRefusal(error) || codeOf(error) === "ENOSPC") throw error;
+      const reason = messageOf(error).replaceAll(top, "").replace(/\.$/, "");
+      const message = `${archive.name} cannot be unpacked (${reason}). It may be cut short or of another kind: pack or copy it again.`;
+      throw new Refusal(400, "bad_archive", message);
+    });
+    const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
+    if (runs.length === 0) throw noRunIn(archive.name);
+    return await withRuns(runs[0] === top ? [await named(top)] : runs);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,102 @@
+import type { Rows } from "../db/client";
+import { storable } from "../db/sql";
+import { asFinite } from "../json/value";
+import { laterOf, logTime } from "../outline/log-time";
+import { isWaiting, rootResultOf, type Result, type Summary } from "../outline/summary";
+import { costOf, totalOf } from "../outline/totals";
+import { tokensOf } from "../outline/tree/sums";
+import type { Settings } from "../site/settings";
+import type { Status } from "../outline/status";
+import type { Source } from "../sources/source";
+
+export const ABANDON_MS = 24 * 60 * 60 * 1000;
+
+/** How long an import that was cut short can be resumed, before what it stored is discarded. */
+const UNFINISHED_IMPORT_MS = 60 * 60 * 1000;
+
+export interface RunState {
+  source: Source;
+  head: { parts: number; open: object | null; isBroken: boolean };
+  summary: Summary;
+  heardAt: number;
+  /** A finished folder is out of sight until all of it is stored. */
+  hidden?: boolean;
+  /** Where the run stands in the list if its events give no time. */
+  listedAt: string | null;
+}
+
+export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted">;
+
+/** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
+export function sendsSteps(source: Source): boolean {
+  return source !== "provrun" && source !== "runglass";
+}
+
+/** How the run would end if nothing more came. */
+export function pendingResultOf({ summary }: RunState): Result | null {
+  return summary.ending ?? rootResultOf(summary);
+}
+
+function resultOf(run: RunState): Result | null {
+  // Proviras posts a finished root before its children, and says in its PATCH how the run went.
+  return run.source === "proviras" ? run.summary.ending : pendingResultOf(run);
+}
+
+function statusOf(run: RunState, isSilent: boolean): Status {
+  const result = resultOf(run);
+  if (result !== null) return result.outcome === "completed" && isWaiting(run.summary) ? "waiting" : result.outcome;
+  return isSilent || run.head.open === null ? "stalled" : "running";
+}
+
+function dueAtOf(run: RunState, isSilent: boolean, { settleMs, stallMs }: Settings): number | null {
+  if (run.head.open === null) return null;
+  if (run.hidden) return run.heardAt + UNFINISHED_IMPORT_MS;
+  if (run.source === "provrun") return isSilent ? null : run.heardAt + stallMs;
+  if (pendingResultOf(run) !== null) return run.heardAt + settleMs;
+  return run.heardAt + (isSilent ? Math.max(ABANDON_MS, stallMs) : stallMs);
+}
+
+export function endedAtOf(run: RunState, result: Result): string | null {
+  return laterOf(result.at || null, sendsSteps(run.source) ? run.summary.lastEndAt : null);
+}
+
+export function columnsOf(run: RunState, now: number, settings: Settings): Columns {
+  const { head, summary } = run;
+  const { facts, totals } = summary;
+  const result = resultOf(run);
+  const isSilent = now - run.heardAt >= settings.stallMs;
+  const startedAt = sendsSteps(run.source)
+    ? (summary.firstStartAt ?? summary.createdAt)
+    : (summary.createdAt ?? summary.firstStartAt);
+  const endedAt = result && endedAtOf(run, result);
+  const durationMs = Date.parse(endedAt ?? "") - Date.parse(startedAt ?? "");
+  const [input, output] = [totalOf(totals, "input"), totalOf(totals, "output")];
+  const cost = costOf(totals);
+  return {
+    head: JSON.stringify(head),
+    heardAt: run.heardAt,
+    dueAt: dueAtOf(run, isSilent, settings),
+    summary: JSON.stringify(summary),
+    status: statusOf(run, isSilent),
+    evidence: head.isBroken ? "broken" : head.open === null ? "sealed" : "open",
+    listedAt: startedAt ?? run.listedAt ?? logTime(now),
+    startedAt,
+    endedAt,
+    durationMs: Number.isNaN(durationMs) ? null : Math.max(0, durationMs),
+    parts: head.parts,
+    steps: summary.steps,
+    agent: facts.agent?.[0] ?? null,
+    surface: facts.surface?.[0] ?? null,
+    thread: facts.thread?.[0] ?? null,
+    parentRun: facts.parentRun?.[0] ?? null,
+    inputTokens: input,
+    outputTokens: output,
+    tokens: asFinite(tokensOf({ input, output })),
+    cacheReadTokens: totalOf(totals, "cacheRead"),
+    costUsd: cost.usd,
+    costIsPartial: cost.isPartial,
+    title: facts.title ? storable(facts.title[0]) : null,
+    error: result?.error ? storable(result.error) : null,
+    isCounted: false,
+  };
+}

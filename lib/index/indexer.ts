@@ -1,0 +1,85 @@
+import type { Rows } from "../db/client";
+import type { EvidenceEvent } from "../evidence/event";
+import { asObject, type Json, type JsonObject } from "../json/value";
+import { shownAt } from "../levels/shown-at";
+import { priced } from "../outline/price";
+import { stepEventOf, type StepEvent } from "../outline/step-event";
+import { noteBodies, noteNames, type Summary } from "../outline/summary";
+import { Tally } from "../outline/tally";
+import { countUsage, type PricedUsage } from "../outline/totals";
+import { documentTexts } from "./words/documents";
+import { WordCollector } from "./words/words";
+import { labelsIn, type Label } from "./labels";
+import type { StepCache } from "./steps";
+
+// Nobody searches for these by word, and each would add words of its own to the index for every step.
+export const NOT_WORDS = new Set(["span_id", "parent_span_id", "trace_id", "started_at", "sha256", "telemetry"]);
+
+function collectDataWords(data: JsonObject, words: WordCollector): void {
+  for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key]);
+}
+
+/** Derives the index from a run's events. Each part of it is computed from the event as its own level sees it. */
+export class RunIndexer {
+  /** The totals have changed, or an admin's price has. */
+  needsPricing = false;
+  private readonly tally: Tally<PricedUsage>;
+  private readonly labels = new Map<string, Label>();
+  private readonly words = { names: new WordCollector(), bodies: new WordCollector() };
+  private readonly newStepIds: string[] = [];
+
+  constructor(
+    readonly summary: Summary,
+    readonly steps: StepCache,
+  ) {
+    this.tally = new Tally(steps.known, {
+      counted: (usage, sign) => {
+        countUsage(summary.totals, usage, sign);
+        this.needsPricing = true;
+      },
+      changed: (step) => steps.changed.add(step),
+    });
+  }
+
+  async add(event: EvidenceEvent, payload: Json | undefined, position: number, hasAnswer: boolean): Promise<void> {
+    const atNames = shownAt(event, "names");
+    const step = stepEventOf(atNames);
+    noteNames(this.summary, atNames, step);
+    collectDataWords(atNames.data, this.words.names);
+    if (step !== null) {
+      const mayCount = event.type === "model_called" || event.type === "step_failed";
+      const usage = mayCount ? (stepEventOf(shownAt(event, "usage"))?.usage ?? null) : null;
+      if (!this.steps.isWhole) await this.steps.prefetchFor(step, usage !== null);
+      this.addStep(step, usage && priced(usage, event.time), position);
+    }
+
+    const whole = shownAt(event, "bodies");
+    noteBodies(this.summary, whole, step, position, hasAnswer);
+    collectDataWords(whole.data, this.words.bodies);
+    this.words.bodies.add(payload);
+    // Frameworks copy a run's tags to every step and add their own, so only the run's count.
+    const own = asObject(whole.data.runglass);
+    const isOfRun = step === null || event.type === "run_created" || own.root === true;
+    for (const label of labelsIn(isOfRun ? own : { user: own.user ?? null })) this.addLabel(label);
+  }
+
+  labelRows(project: string): Omit<Rows.Label, "runKey">[] {
+    return Array.from(this.labels.values(), ([kind, value]) => ({ project, kind, value }));
+  }
+
+  searchTexts(project: string): string[] {
+    return documentTexts(project, this.words.names.words(), this.words.bodies.words(), this.newStepIds);
+  }
+
+  private addLabel(label: Label): void {
+    this.labels.set(label.join(":"), label);
+  }
+
+  private addStep(step: StepEvent, usage: PricedUsage | null, position: number): void {
+    if (step.model !== null) this.addLabel(["model", step.model]);
+    if (step.tool !== null) this.addLabel(["tool", step.tool]);
+    if (!this.tally.add(step, usage, position).isNew) return;
+    this.summary.steps++;
+    if (step.spanId !== null) this.newStepIds.push(step.spanId);
+  }
+}

@@ -1,0 +1,41 @@
+import { storable } from "../db/sql";
+import { stringifyJson } from "../json/stringify";
+import { asArray, asObject, type Json, type JsonObject } from "../json/value";
+import type { Level } from "../levels/level";
+import { clip } from "../outline/summary";
+
+const MAX_LABEL = 300;
+const MAX_LABELS_OF_A_KIND = 50;
+
+/** The level that may filter by each kind of label. A `metadata` label is `key=value`. */
+export const LABEL_LEVELS = {
+  model: "names",
+  tool: "names",
+  user: "bodies",
+  tag: "bodies",
+  environment: "bodies",
+  release: "bodies",
+  metadata: "bodies",
+} as const satisfies Record<string, Level>;
+
+export type LabelKind = keyof typeof LABEL_LEVELS;
+export type Label = [kind: LabelKind, value: string];
+
+/** A value as the index holds it. A filter passes its value through this too. */
+export function labelValue(value: Json): string {
+  return storable(clip(typeof value === "string" ? value : stringifyJson(value), MAX_LABEL));
+}
+
+/** The labels in the `runglass` key of an event that is shown whole. */
+export function labelsIn(own: Readonly<JsonObject>): Label[] {
+  const labels: Label[] = [];
+  for (const kind of ["user", "environment", "release"] as const) {
+    const value = own[kind] ?? null;
+    if (value !== null) labels.push([kind, labelValue(value)]);
+  }
+  for (const tag of asArray(own.tags).slice(0, MAX_LABELS_OF_A_KIND)) labels.push(["tag", labelValue(tag)]);
+  for (const [key, value] of Object.entries(asObject(own.metadata)).slice(0, MAX_LABELS_OF_A_KIND)) {
+    labels.push(["metadata", labelValue(`${key}=${labelValue(value)}`)]);
+  }
+  return labels;
+}

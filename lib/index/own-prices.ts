@@ -1,0 +1,43 @@
+import type { Rows, Tx } from "../db/client";
+import { query, sql } from "../db/sql";
+import type { CallUsage } from "../outline/step-event";
+import type { ModelTotals } from "../outline/totals";
+
+// A price is dollars for a million tokens, and a cost is billionths of a dollar.
+const COST_UNITS_PER_PRICE = 1000;
+
+export type Counted = Pick<CallUsage, "model" | "input" | "output" | "cacheRead" | "cacheWrite">;
+
+/** Input includes the cached tokens, and each token is priced once. */
+function costAt(price: Rows.OwnPrice, counted: Counted): number {
+  const [read, written] = [counted.cacheRead ?? 0, counted.cacheWrite ?? 0];
+  const fresh = Math.max(0, (counted.input ?? 0) - read - written);
+  const cached = read * (price.cacheRead ?? price.input) + written * (price.cacheWrite ?? price.input);
+  return Math.round((fresh * price.input + cached + (counted.output ?? 0) * price.output) * COST_UNITS_PER_PRICE);
+}
+
+/** Gives the cost of some tokens at an admin's price, or undefined for a model that has none. */
+export async function ownPricing(tx: Tx): Promise<(counted: Counted) => number | undefined> {
+  const rows = await query<Rows.OwnPrice>(tx, sql`SELECT * FROM "OwnPrice"`);
+  const prices = new Map<string | null, Rows.OwnPrice>(rows.map((row) => [row.model, row]));
+  return (counted) => {
+    const price = prices.get(counted.model);
+    return price && costAt(price, counted);
+  };
+}
+
+/** An own price is flat, so it applies to a run's sums, and a change of it needs no log to be read. */
+export async function applyOwnPrices(tx: Tx, totals: readonly ModelTotals[]): Promise<void> {
+  if (totals.length === 0) return;
+  const ownCostOf = await ownPricing(tx);
+  for (const entry of totals) {
+    const { model, input, output, cacheRead, cacheWrite } = entry;
+    entry.ownCost = ownCostOf({
+      model,
+      input: input[0],
+      output: output[0],
+      cacheRead: cacheRead[0],
+      cacheWrite: cacheWrite[0],
+    });
+  }
+}

@@ -1,0 +1,3 @@
+export const STATUSES = ["running", "waiting", "stalled", "completed", "failed", "cancelled"] as const;
+
+export type Status = (typeof STATUSES)[number];

@@ -1,0 +1,45 @@
+import { noteRead } from "../access/audit/record";
+import { levelOnRun, levelToShow } from "../access/levels";
+import type { Viewer } from "../access/viewer";
+import { database, type Rows } from "../db/client";
+import { Refusal } from "../errors/refusal";
+import type { Level } from "../levels/level";
+import { runId, type RunName } from "../evidence/run-id";
+
+export interface OpenedRun {
+  row: Rows.Run;
+  parts: Omit<Rows.Part, "manifest">[];
+  /** What to cut the run to. */
+  level: Level;
+}
+
+/** The same for a run that is missing and for one that is someone else's. */
+export function runNotFound(): Refusal {
+  return new Refusal(
+    404,
+    "not_found",
+    "There is no such run, or you have no access to its project. Check the address, or ask an admin for a level there.",
+  );
+}
+
+/** The way in for every read of one run. One at bodies goes on the record, as a read or as an export. */
+export async function openRun(
+  viewer: Viewer,
+  { project, id }: RunName,
+  asked?: Level,
+  purpose: "read" | "export" = "read",
+): Promise<OpenedRun> {
+  const own = await levelOnRun(viewer, { project, id });
+  if (own === null || !runId.safeParse(id).success) throw runNotFound();
+  const run = await (
+    await database()
+  ).run.findUnique({
+    where: { project_id: { project, id }, hidden: false },
+    include: { partRows: { omit: { manifest: true }, orderBy: { number: "asc" } } },
+  });
+  if (run === null) throw runNotFound();
+  const { partRows, ...row } = run;
+  const level = levelToShow(own, asked);
+  if (level === "bodies") noteRead(viewer, `run.${purpose}`, project, id);
+  return { row, parts: partRows, level };
+}

@@ -1,0 +1,78 @@
+import type { Viewer } from "../access/viewer";
+import { database } from "../db/client";
+import { Refusal } from "../errors/refusal";
+import { payloadOf } from "../evidence/payload";
+import { toDouble } from "../json/value";
+import type { Level } from "../levels/level";
+import { mergeSides, NO_SIDES, sidesOf } from "../outline/compare/sides";
+import { clip } from "../outline/summary";
+import { failureOrigin } from "../outline/tree/failure";
+import type { StepRecord } from "../outline/tree/step";
+import { readEventAt } from "../store/log/read-chunks";
+import type { RunName } from "../evidence/run-id";
+import { openRun } from "./open-run";
+import { getRun } from "./get-run";
+import type { RunOutline, StepDetail } from "./step-view";
+import { openRows, readTree, stepViewOf, type RunTree } from "./tree";
+
+export const MAX_STEP_TEXT = 200_000;
+const MAX_RECORDS = 24;
+
+export interface OutlineRequest {
+  level?: Level;
+  offset: number;
+  limit: number;
+  plumbing: boolean;
+}
+
+export async function getOutline(viewer: Viewer, name: RunName, request: OutlineRequest): Promise<RunOutline> {
+  const opened = await openRun(viewer, name, request.level);
+  const { tree, truncated } = await readTree(opened);
+  const rows = openRows(tree, request.plumbing);
+  const end = request.offset + request.limit;
+  return {
+    run: await getRun(viewer, name, opened.level),
+    steps: rows
+      .slice(request.offset, end)
+      .map(({ node, depth }) => ({ depth, ...stepViewOf(node, tree, opened.level) })),
+    next_offset: end < rows.length ? end : null,
+    failure_began_in: opened.row.status === "failed" ? (failureOrigin(tree)?.step.id ?? null) : null,
+    truncated,
+  };
+}
+
+async function textsOf(
+  runKey: number,
+  records: readonly StepRecord[],
+  { positions }: RunTree,
+  most: number,
+): Promise<Partial<StepDetail>> {
+  let sides = NO_SIDES;
+  for (const { item, phase } of records) {
+    const stored = await readEventAt(await database(), runKey, positions.get(item) ?? 0);
+    sides = mergeSides(sides, sidesOf(payloadOf((await stored?.readPayload()) ?? null), phase), phase);
+  }
+  const [input, output] = [sides.input && clip(sides.input, most), sides.output && clip(sides.output, most)];
+  return { input, output, clipped: input !== sides.input || output !== sides.output };
+}
+
+export async function getStep(
+  viewer: Viewer,
+  name: RunName,
+  request: { step: string; level?: Level; length: number },
+): Promise<StepDetail> {
+  const opened = await openRun(viewer, name, request.level);
+  const { row, level } = opened;
+  const read = await readTree(opened);
+  const node = read.tree.nodes.find(({ step }) => step.id === request.step);
+  if (node === undefined)
+    throw new Refusal(404, "no_such_step", "This run's outline has no such step. Take a step's id from the outline.");
+
+  const records = node.step.records.slice(-MAX_RECORDS);
+  return {
+    ...stepViewOf(node, read.tree, level),
+    level,
+    ...(level === "bodies" && (await textsOf(row.key, records, read, request.length))),
+    events: records.map(({ part, item }) => ({ part, seq: toDouble(item.seq) })),
+  };
+}

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { noteRead } from "../access/audit/record";
+import { levelsOf } from "../access/levels";
+import { beyondLink, type Viewer } from "../access/viewer";
+import { database, type Prisma } from "../db/client";
+import { lowerOf, type Level } from "../levels/level";
+import type { RunName } from "../evidence/run-id";
+import { runView, type RunView } from "./run-view";
+import { openRun } from "./open-run";
+import { viewOf } from "./view";
+
+// On each side of the run, in a thread.
+const MAX_RELATED = 100;
+
+export const relatedRuns = z.object({
+  thread: z.array(runView).describe("Oldest first, this run included. Empty if it names no thread."),
+  parent: runView.nullable(),
+  children: z.array(runView),
+});
+
+/** Only runs of the projects that the viewer may list. */
+export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): Promise<z.infer<typeof relatedRuns>> {
+  if (viewer.kind === "link") throw beyondLink();
+  const { row, level } = await openRun(viewer, name, asked);
+  const levels = await levelsOf(viewer);
+  const db = await database();
+
+  async function find(where: Prisma.RunWhereInput, order: Prisma.SortOrder = "asc"): Promise<RunView[]> {
+    const rows = await db.run.findMany({
+      where: { AND: [where, { project: { in: [...levels.keys()] }, hidden: false }] },
+      orderBy: [{ listedAt: order }, { key: order }],
+      take: MAX_RELATED,
+    });
+    return rows.map((found) => viewOf(found, lowerOf(levels.get(found.project) ?? null, level) ?? "names"));
+  }
+
+  const { project, thread, parentRun, listedAt } = row;
+  const before = thread === null ? [] : await find({ project, thread, listedAt: { lt: listedAt } }, "desc");
+  const after = thread === null ? [] : await find({ project, thread, listedAt: { gte: listedAt } });
+  const parents = parentRun === null ? [] : await find({ id: parentRun, key: { not: row.key } });
+  const related = {
+    thread: [...before.reverse(), ...after],
+    parent: parents.find((parent) => parent.project === project) ?? parents[0] ?? null,
+    children: await find({ parentRun: row.id, key: { not: row.key } }),
+  };
+  // Their titles and errors show at bodies, as in a list.
+  const titled = [...related.thread, related.parent, ...related.children].flatMap((run) =>
+    run?.level === "bodies" && (run.project !== project || run.id !== row.id) ? [run.project] : [],
+  );
+  for (const listed of new Set(titled)) noteRead(viewer, "run.list", listed);
+  return related;
+}

@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { LEVELS } from "../levels/level";
+import { STATUSES } from "../outline/status";
+import { SOURCES } from "../sources/source";
+
+const shownProblem = z.object({
+  code: z.string(),
+  part: z.number(),
+  line: z.number().optional(),
+  message: z.string().optional().describe("At bodies only, since it can quote content."),
+});
+
+/** A run as one level sees it. A key above the level is absent, and an unknown value is null. */
+export const runView = z.object({
+  id: z.string(),
+  project: z.string(),
+  source: z.enum(SOURCES),
+  level: z.enum(LEVELS),
+  status: z.enum(STATUSES),
+  evidence: z.enum(["open", "sealed", "broken"]),
+  parts: z.number(),
+  steps: z.number(),
+  started_at: z.string().nullable(),
+  ended_at: z.string().nullable(),
+  agent: z.string().nullable(),
+  models: z.array(z.string()),
+  tools: z.array(z.string()),
+  surface: z.string().nullable(),
+  sample: z.boolean().describe("One of the made-up runs that come with Runglass."),
+
+  input_tokens: z.number().nullable().optional().describe("Cached tokens included."),
+  output_tokens: z.number().nullable().optional(),
+  cache_read_tokens: z.number().nullable().optional(),
+  cost_usd: z.number().nullable().optional(),
+  cost_is_partial: z.boolean().optional().describe("Some model has no price, so the cost is at least cost_usd."),
+
+  title: z.string().nullable().optional(),
+  error: z.string().nullable().optional(),
+});
+
+/** What `GET` on one run adds to its row in the list. */
+export const runDetail = runView.extend({
+  problems: z.array(shownProblem).describe("Why the evidence is broken."),
+  output_problems: z.array(shownProblem).describe("Output files that differ from the record. They stop no replay."),
+  seals: z.array(z.object({ part: z.number(), sealed_at: z.string(), key_id: z.string() })),
+  answer: z.string().nullable().optional(),
+  outputs: z.array(z.object({ part: z.number(), name: z.string(), size: z.number() })).optional(),
+});
+
+const runMatch = z.object({
+  step: z.string().nullable().describe("The step that holds the text, or null if the run itself does."),
+  text: z.string(),
+  marks: z.array(z.tuple([z.number(), z.number()])).describe("Where the words begin and end in text, in UTF-16 units."),
+});
+
+export const runPage = z.object({
+  runs: z.array(runView.extend({ match: runMatch.optional().describe("Where q was found, if early in the run.") })),
+  next_cursor: z.string().nullable(),
+});
+
+export type RunView = z.infer<typeof runView>;
+export type RunDetail = z.infer<typeof runDetail>;
+export type RunPage = z.infer<typeof runPage>;
+export type RunMatch = z.infer<typeof runMatch>;
+export type ListedRun = RunPage["runs"][number];

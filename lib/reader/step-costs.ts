@@ -1,0 +1,41 @@
+import * as z from "zod";
+import { levelToShow } from "../access/levels";
+import type { Viewer } from "../access/viewer";
+import { database } from "../db/client";
+import { sql } from "../db/sql";
+import type { Level } from "../levels/level";
+import type { PricedUsage } from "../outline/totals";
+import { ownPricing } from "../index/own-prices";
+import type { RunName } from "../evidence/run-id";
+import { openRun } from "./open-run";
+
+export const stepCosts = z.object({
+  costs: z
+    .array(z.tuple([z.number(), z.number()]))
+    .describe("For each priced model call, where its end stands among the run's events, and its cost in dollars."),
+});
+
+/** The costs that the run's total is made of. Steps are named by position, since a span id can be above the level. */
+export async function getStepCosts(
+  viewer: Viewer,
+  name: RunName,
+  { level: asked, from }: { level?: Level; from: number },
+): Promise<z.infer<typeof stepCosts>> {
+  const { row, level } = await openRun(viewer, name, asked);
+  levelToShow(level, "usage");
+  return { costs: await costsFrom(row.key, from) };
+}
+
+export async function costsFrom(runKey: number, from: number): Promise<[position: number, dollars: number][]> {
+  const steps = await (
+    await database()
+  ).$queryRaw<{ endAt: number; usage: string }[]>(
+    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${runKey} AND "usage" IS NOT NULL AND NOT "usageBelow" AND "endAt" >= ${from} ORDER BY "endAt"`,
+  );
+  const ownCostOf = await ownPricing(await database());
+  return steps.flatMap(({ endAt, usage }): [number, number][] => {
+    const counted = JSON.parse(usage) as PricedUsage;
+    const cost = ownCostOf(counted) ?? counted.cost;
+    return cost === null ? [] : [[endAt, cost / 1e9]];
+  });
+}

@@ -1,0 +1,50 @@
+import * as z from "zod";
+import { LEVELS } from "../levels/level";
+import { DIFFERENCES } from "../outline/compare/align";
+import { runDetail, runView } from "./run-view";
+
+export const stepView = z.object({
+  id: z.string(),
+  depth: z.number().describe("A step's parent is the nearest step before it with a smaller depth."),
+  kind: z.string(),
+  name: z.string(),
+  status: z.enum(["completed", "failed", "waiting", "unfinished"]),
+  start_ms: z.number().describe("Since the run began."),
+  duration_ms: z.number().nullable(),
+  input_tokens: z.number().nullable().optional().describe("Of the step and all below it, as are the next two."),
+  output_tokens: z.number().nullable().optional(),
+  cost_usd: z.number().nullable().optional(),
+  error: z.string().nullable().optional(),
+});
+
+export const runOutline = z.object({
+  run: runDetail,
+  steps: z.array(stepView),
+  next_offset: z.number().nullable(),
+  failure_began_in: z.string().nullable().describe("For a failed run, the id of the step where the failure began."),
+  truncated: z.boolean().describe("The run is too long for an outline, which holds its beginning. The feed has all."),
+});
+
+export const stepDetail = stepView.omit({ depth: true }).extend({
+  level: z.enum(LEVELS),
+  input: z.string().nullable().optional().describe("As plain text, at bodies."),
+  output: z.string().nullable().optional(),
+  clipped: z.boolean().optional().describe("The input or the output is longer than this. Its event has the whole."),
+  events: z.array(z.object({ part: z.number(), seq: z.number() })),
+});
+
+export const comparison = z.object({
+  level: z.enum(LEVELS).describe("The lower of your levels in the two runs."),
+  left: runView,
+  right: runView,
+  pairs: z.array(
+    z.object({ left: stepView.nullable(), right: stepView.nullable(), differences: z.array(z.enum(DIFFERENCES)) }),
+  ),
+  first_divergence: z.number().nullable().describe("An index into pairs."),
+  truncated: z.boolean().describe("A run is too long to compare whole, so its later steps or bodies are left out."),
+});
+
+export type StepView = z.infer<typeof stepView>;
+export type RunOutline = z.infer<typeof runOutline>;
+export type StepDetail = z.infer<typeof stepDetail>;
+export type Comparison = z.infer<typeof comparison>;

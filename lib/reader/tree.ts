@@ -1,0 +1,66 @@
+// A run's tree, built on the server by the same rules as the page's, for those who cannot follow a feed.
+import { database } from "../db/client";
+import type { EventItem } from "../feed/items";
+import { reaches, type Level } from "../levels/level";
+import { shownAt } from "../levels/shown-at";
+import { Outline } from "../outline/tree/outline";
+import { rowsOf, type Row } from "../outline/tree/rows";
+import { labelOf } from "../outline/tree/step";
+import { treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
+import { readEvents } from "../store/log/read-events";
+import type { OpenedRun } from "./open-run";
+import { costsFrom } from "./step-costs";
+import type { StepView } from "./step-view";
+import { verifyPart } from "../store/verify/verify-part";
+import { doesNotVerify } from "./problems";
+
+const MAX_EVENTS = 50_000;
+
+export interface RunTree {
+  tree: Tree;
+  /** Where each of the steps' events stands in the run. */
+  positions: Map<EventItem, number>;
+  /** The run has more events than were read. */
+  truncated: boolean;
+}
+
+export async function readTree({ row, parts, level }: OpenedRun): Promise<RunTree> {
+  for (const { number, evidence } of parts) {
+    const problems = evidence === "open" ? [] : await verifyPart(row, number);
+    if (problems.length > 0) throw doesNotVerify(row, number, problems, level);
+  }
+  const outline = new Outline();
+  const positions = new Map<EventItem, number>();
+  let truncated = false;
+  for await (const { event, position } of readEvents(await database(), row)) {
+    if ((truncated = position >= MAX_EVENTS)) break;
+    const item = { ...shownAt(event, level), n: position + 1 };
+    outline.add(item);
+    positions.set(item, position);
+  }
+  const costs = new Map(reaches(level, "usage") ? await costsFrom(row.key, 0) : []);
+  return { tree: treeOf(outline, costs), positions, truncated };
+}
+
+export function openRows(tree: Tree, plumbing: boolean): Row[] {
+  return rowsOf(tree, { plumbing, collapsed: new Set(), matches: null, chosen: null });
+}
+
+function statusOf({ step, end }: TreeNode): StepView["status"] {
+  return step.failed ? "failed" : step.waiting ? "waiting" : end === null ? "unfinished" : "completed";
+}
+
+/** The tree holds only what the level shows. This leaves out the keys that the level could never fill. */
+export function stepViewOf(node: TreeNode, tree: Tree, level: Level): Omit<StepView, "depth"> {
+  const { step, start, end, sums } = node;
+  return {
+    id: step.id,
+    kind: step.kind,
+    name: labelOf(step),
+    status: statusOf(node),
+    start_ms: Math.round(start - tree.start),
+    duration_ms: end === null ? null : Math.round(end - start),
+    ...(reaches(level, "usage") && { input_tokens: sums.input, output_tokens: sums.output, cost_usd: sums.cost }),
+    ...(reaches(level, "bodies") && { error: step.error }),
+  };
+}

@@ -1,0 +1,34 @@
+import type { Rows } from "../db/client";
+import { reaches, type Level } from "../levels/level";
+import type { Summary } from "../outline/summary";
+import type { RunView } from "./run-view";
+
+/** The allow-list for a run's row: a column that is not named here reaches nobody. */
+export function viewOf(row: Rows.Run, level: Level): RunView {
+  const { models, tools } = JSON.parse(row.summary) as Summary;
+  return {
+    id: row.id,
+    project: row.project,
+    source: row.source as RunView["source"],
+    level,
+    status: row.status as RunView["status"],
+    evidence: row.evidence as RunView["evidence"],
+    parts: row.parts,
+    steps: row.steps,
+    started_at: row.startedAt,
+    ended_at: row.endedAt,
+    agent: row.agent,
+    models: models.sort(),
+    tools: tools.sort(),
+    surface: row.surface,
+    sample: row.sample,
+    ...(reaches(level, "usage") && {
+      input_tokens: row.inputTokens,
+      output_tokens: row.outputTokens,
+      cache_read_tokens: row.cacheReadTokens,
+      cost_usd: row.costUsd,
+      cost_is_partial: row.costIsPartial,
+    }),
+    ...(reaches(level, "bodies") && { title: row.title, error: row.error }),
+  };
+}

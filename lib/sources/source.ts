@@ -1,0 +1,3 @@
+export const SOURCES = ["provrun", "runglass", "proviras", "otlp", "langsmith"] as const;
+
+export type Source = (typeof SOURCES)[number];

@@ -1,0 +1,117 @@
+import type { Rows, Tx } from "../../db/client";
+import type { EvidenceEvent } from "../../evidence/event";
+import { answerOf } from "../../feed/answer";
+import { payloadOf } from "../../evidence/payload";
+import type { Json } from "../../json/value";
+import { emptySummary, type Summary } from "../../outline/summary";
+import type { Secrets } from "../../site/secrets";
+import type { RunState } from "../../index/columns";
+import { RunIndexer } from "../../index/indexer";
+import { StepCache } from "../../index/steps";
+import { emptyHead, type LogHead } from "../log/head";
+import { LogWriter } from "../log/log-writer";
+import { eventOfLine, readEventAt } from "../log/read-chunks";
+import { partId, type RunName } from "../../evidence/run-id";
+import type { Source } from "../../sources/source";
+
+export interface RunTarget extends RunName {
+  source: Source;
+}
+
+export interface EventWithPayload {
+  event: EvidenceEvent;
+  payload: Json | undefined;
+}
+
+/** A run as one transaction sees and changes it. Nothing is stored until the commit, and then all of it. */
+export class RunDraft implements RunState {
+  readonly source: Source;
+  readonly head: LogHead;
+  readonly summary: Summary;
+  readonly log: LogWriter;
+  readonly steps: StepCache;
+  readonly indexer: RunIndexer;
+  readonly listedAt: string | null;
+  heardAt: number;
+  hidden: boolean;
+  sample: boolean;
+  /** Whether the commit writes the run's row, and whether the list may then look different. */
+  isChanged = false;
+  isListChanged = false;
+  /** The run was deleted on purpose, so nothing may be written to it. */
+  isDeleted = false;
+  private readonly added = new Map<number, EventWithPayload>();
+
+  constructor(
+    readonly tx: Tx,
+    readonly target: RunTarget,
+    /** Null for a run that this transaction would begin. */
+    readonly stored: Rows.Run | null,
+    readonly now: number,
+    readonly secrets: Secrets,
+  ) {
+    this.source = (stored?.source as Source | undefined) ?? target.source;
+    this.head = stored === null ? emptyHead(null) : (JSON.parse(stored.head) as LogHead);
+    this.summary = stored === null ? emptySummary() : (JSON.parse(stored.summary) as Summary);
+    this.log = new LogWriter(this.head);
+    this.steps = new StepCache(tx, stored?.key ?? null);
+    this.indexer = new RunIndexer(this.summary, this.steps);
+    this.listedAt = stored?.listedAt ?? null;
+    this.heardAt = stored?.heardAt ?? now;
+    this.hidden = stored?.hidden ?? false;
+    this.sample = stored?.sample ?? false;
+  }
+
+  /** False until the run has a part. A draft that never gets one stores nothing. */
+  get exists(): boolean {
+    return this.head.parts > 0;
+  }
+
+  get partId(): string {
+    return partId(this.target.id, this.head.parts);
+  }
+
+  /** Has the commit write the run's row again, after a change to the head, the summary or a flag. */
+  touch(): void {
+    this.isChanged = this.isListChanged = true;
+  }
+
+  /** Notes a sign of life, which puts off settling and stalling. */
+  heard(): void {
+    this.heardAt = this.now;
+    this.isChanged = true;
+  }
+
+  /** Appends a line of a folder as it is, line feed included, with the bytes of the payload that it names. */
+  async addLine(bytes: Uint8Array, readPayload: (name: string) => Uint8Array | null): Promise<void> {
+    const event = eventOfLine(bytes);
+    const payload = event?.payload ? readPayload(event.payload) : null;
+    await this.append(bytes, event, payload, payload === null ? undefined : payloadOf(payload));
+  }
+
+  append(
+    bytes: Uint8Array,
+    event: EvidenceEvent | null,
+    payloadBytes: Uint8Array | null,
+    payload: Json | undefined,
+  ): Promise<void> {
+    if (this.head.open === null) this.log.openPart();
+    const position = this.head.eventsBefore;
+    const answer = answerOf(payload);
+    this.log.addLine({ bytes, event, payload: payloadBytes, answer });
+    this.heard();
+    this.touch();
+    if (event === null) return Promise.resolve();
+    this.added.set(position, { event, payload });
+    return this.indexer.add(event, payload, position, answer !== null);
+  }
+
+  /** The event at a step's `startAt` or `endAt`, stored or added in this transaction. */
+  async eventAt(position: number): Promise<EventWithPayload | undefined> {
+    const added = this.added.get(position);
+    if (added !== undefined || this.stored === null) return added;
+    const stored = await readEventAt(this.tx, this.stored.key, position);
+    const bytes = await stored?.readPayload();
+    return stored && { event: stored.event, payload: bytes ? payloadOf(bytes) : undefined };
+  }
+}

@@ -1,0 +1,35 @@
+import { sha256 } from "../../evidence/hash";
+import { stringifyJson } from "../../json/stringify";
+import { asArray, asObject, type JsonObject } from "../../json/value";
+import type { SourceEvent } from "../../sources/step-event";
+import type { RunDraft } from "../draft/draft";
+import { addEvent } from "../draft/events";
+
+function continued(earlier: Readonly<JsonObject>, later: Readonly<JsonObject>): JsonObject {
+  const members = Object.entries(later).map(([key, value]) => {
+    const before = earlier[key];
+    return [key, key === "request" && Array.isArray(before) && Array.isArray(value) ? [...before, ...value] : value];
+  });
+  return { ...earlier, ...Object.fromEntries(members) };
+}
+
+/**
+ * Records more about a step. Each amendment holds all that the earlier ones did, so a reader needs only the last, and
+ * lists a digest of each, by which a repeat is known.
+ */
+export async function amend(draft: RunDraft, stepId: string, learned: Omit<SourceEvent, "type">): Promise<void> {
+  const position = (await draft.steps.get(stepId))?.amendedAt ?? null;
+  const earlier = position === null ? undefined : await draft.eventAt(position);
+  const digests = asArray(asObject(earlier?.event.data.runglass).digests);
+  const digest = sha256(stringifyJson([learned.time, learned.payload])).slice(0, 16);
+  if (digests.includes(digest)) return;
+
+  const runglass = { ...asObject(learned.data.runglass), digests: [...digests, digest] };
+  const hasPayload = earlier?.payload !== undefined || learned.payload !== undefined;
+  await addEvent(draft, {
+    type: "step_amended",
+    time: learned.time,
+    data: { ...learned.data, span_id: stepId, runglass },
+    payload: hasPayload ? continued(asObject(earlier?.payload), learned.payload ?? {}) : undefined,
+  });
+}

@@ -1,0 +1,94 @@
+// What turning facts into events needs memory for: repeats, joins, and what an earlier step knows.
+import { asObject, type Json, type JsonObject } from "../../json/value";
+import { titleOf } from "../../sources/context";
+import type { Amendment, Closing, Fact, Opening, StepFact } from "../../sources/fact";
+import { messageOfError } from "../../sources/failure";
+import { defined, isEmpty } from "../../sources/fields";
+import { eventOf, type SourceEvent } from "../../sources/step-event";
+import { isoOf } from "../../sources/time";
+import type { EventWithPayload, RunDraft } from "../draft/draft";
+import { addEvent } from "../draft/events";
+import { amend } from "./amend";
+import { askedToolName } from "./tool-name";
+
+function timeOf(micros: number | undefined): string | undefined {
+  return micros === undefined ? undefined : isoOf(micros);
+}
+
+function joined(start: EventWithPayload, end: SourceEvent): SourceEvent {
+  const runglass = { ...asObject(start.event.data.runglass), ...asObject(end.data.runglass) };
+  const payload = { ...asObject(start.payload), ...end.payload };
+  return {
+    ...end,
+    data: { ...start.event.data, ...end.data, runglass },
+    payload: isEmpty(payload) ? undefined : payload,
+  };
+}
+
+/** A root often holds no prompt, and often comes last. Until it gives a title, the first prompt does. */
+function withTitle(draft: RunDraft, data: JsonObject, prompt: Json | undefined): JsonObject {
+  const title = draft.summary.facts.title === undefined ? titleOf(prompt) : undefined;
+  return title === undefined ? data : { ...data, runglass: { ...asObject(data.runglass), title } };
+}
+
+async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
+  const { phase, step } = fact;
+  const { startAt = null, endAt = null } = draft.steps.known.get(step.id) ?? {};
+  if (phase === "start" ? startAt !== null : endAt !== null) return;
+
+  let event = eventOf(fact);
+  if (step.kind === "model" || step.kind === "agent") event.data = withTitle(draft, event.data, step.input);
+  if (endAt !== null) return amend(draft, step.id, event);
+
+  const start = startAt === null ? undefined : await draft.eventAt(startAt);
+  if (start !== undefined) event = joined(start, event);
+  if (step.kind === "tool" && event.data.tool === undefined && draft.source === "proviras") {
+    Object.assign(event.data, defined({ tool: await askedToolName(draft, step.input) }));
+  }
+  if (!draft.exists) {
+    await addEvent(draft, {
+      type: "run_created",
+      time: timeOf(step.startedAt),
+      data: defined({ agent: step.service }),
+    });
+  }
+  await addEvent(draft, event);
+}
+
+function applyAmendment(draft: RunDraft, { stepId, time, payload }: Amendment): Promise<void> {
+  return amend(draft, stepId, { time: timeOf(time), data: withTitle(draft, {}, payload.request), payload });
+}
+
+async function applyOpening(draft: RunDraft, { time, agent, context, rest }: Opening): Promise<void> {
+  if (draft.exists) return;
+  const data = defined({ agent, runglass: defined(context) });
+  await addEvent(draft, { type: "run_created", time: timeOf(time), data, payload: isEmpty(rest) ? undefined : rest });
+}
+
+async function applyClosing(draft: RunDraft, { time, failed, error, rest }: Closing): Promise<void> {
+  if (draft.head.hasClosing) return;
+  const cause = error === undefined ? (draft.summary.root?.error ?? undefined) : messageOfError(error);
+  const payload = defined({ ...rest, stack: error === cause ? undefined : error });
+  await addEvent(draft, {
+    type: failed ? "run_failed" : "run_completed",
+    // The server's clock is no guide to when the client's run ended.
+    time: timeOf(time) ?? draft.summary.lastEndAt ?? undefined,
+    data: defined({ error: failed ? cause : undefined }),
+    payload: isEmpty(payload) ? undefined : payload,
+  });
+  draft.head.hasClosing = true;
+}
+
+/** The fact's step must have been prefetched. */
+export function applyFact(draft: RunDraft, fact: Fact): Promise<void> {
+  switch (fact.phase) {
+    case "open":
+      return applyOpening(draft, fact);
+    case "close":
+      return applyClosing(draft, fact);
+    case "amendment":
+      return applyAmendment(draft, fact);
+    default:
+      return applyStep(draft, fact);
+  }
+}

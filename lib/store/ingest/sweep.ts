@@ -1,0 +1,27 @@
+// Finds the runs whose silence has lasted long enough to act on, and discards what is left of an import that was cut short.
+import { database, type Rows } from "../../db/client";
+import { query, sql } from "../../db/sql";
+import type { Source } from "../../sources/source";
+import { discardRun } from "../removal/discard";
+
+const RUNS_AT_ONCE = 64;
+
+export async function sweepRuns(): Promise<void> {
+  const db = await database();
+  for (;;) {
+    const due = await query<Pick<Rows.Run, "key" | "project" | "id" | "source" | "hidden" | "head">>(
+      db,
+      sql`SELECT "key", "project", "id", "source", "hidden", "head" FROM "Run" WHERE "dueAt" <= ${Date.now()}
+          ORDER BY "dueAt" LIMIT ${RUNS_AT_ONCE}`,
+    );
+    if (due.length === 0) return;
+    // The write path takes long to load, and a site's first page should not wait for it.
+    const { actOnSilence } = await import("./silence");
+    await Promise.all(
+      due.map(({ key, project, id, source, hidden, head }) =>
+        hidden ? discardRun({ project, id }, { key, head }) : actOnSilence({ project, id, source: source as Source }),
+      ),
+    );
+    if (due.length < RUNS_AT_ONCE) return;
+  }
+}

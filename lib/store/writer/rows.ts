@@ -1,0 +1,133 @@
+// Loads the drafts of a commit, and stores them with one statement a table.
+import type { Rows, Tx } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
+import { assignments, insertRows, join, query, sql, upsertRows } from "../../db/sql";
+import { settings } from "../../site/settings";
+import { columnsOf } from "../../index/columns";
+import { applyOwnPrices } from "../../index/own-prices";
+import type { RunName } from "../../evidence/run-id";
+import { listTopic, runTopic } from "../../db/topics";
+import { insertDocuments, type SearchDocument } from "../../index/words/documents";
+import { markDeleted } from "../draft/deleted";
+import { RunDraft, type RunTarget } from "../draft/draft";
+import { lockRuns } from "../draft/lock";
+
+/** What a draft adds to each table. Rows with `keys` may replace stored ones. */
+const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) => Iterable<object> }[] = [
+  { table: "Part", keys: ["number"], rowsOf: (draft) => draft.log.parts.values() },
+  { table: "Chunk", keys: null, rowsOf: (draft) => draft.log.chunks },
+  { table: "FileBlock", keys: ["part", "path", "offset"], rowsOf: (draft) => draft.log.blocks.values() },
+  { table: "Step", keys: ["id"], rowsOf: (draft) => draft.steps.rows() },
+  { table: "Label", keys: ["kind", "value"], rowsOf: (draft) => draft.indexer.labelRows(draft.target.project) },
+];
+
+/** Locks the runs and reads their heads. The drafts are keyed by `runTopic`. */
+export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise<Map<string, RunDraft>> {
+  const byTopic = new Map(targets.toReversed().map((target) => [runTopic(target), target]));
+  await lockRuns(tx, [...byTopic.keys()]);
+  const projects = join([...new Set(targets.map(({ project }) => project))]);
+  const rows = await query<Rows.Run>(
+    tx,
+    sql`SELECT * FROM "Run" WHERE "project" IN (${projects}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
+  );
+  const stored = new Map(rows.map((row) => [runTopic(row), row]));
+  const [now, secrets] = [Date.now(), await siteSecrets()];
+  const drafts = new Map(
+    Array.from(byTopic, ([topic, target]) => [
+      topic,
+      new RunDraft(tx, target, stored.get(topic) ?? null, now, secrets),
+    ]),
+  );
+  await markDeleted(tx, drafts);
+  return drafts;
+}
+
+interface Finished {
+  draft: RunDraft;
+  documents: Omit<SearchDocument, "runKey">[];
+  row: ReturnType<typeof columnsOf> & { hidden: boolean; sample: boolean };
+}
+
+function finish(draft: RunDraft): Finished {
+  draft.log.closeChunk();
+  const documents = draft.indexer
+    .searchTexts(draft.target.project)
+    .map((words) => ({ number: draft.head.searchDocuments++, words }));
+  return {
+    draft,
+    documents,
+    row: { ...columnsOf(draft, draft.now, settings()), hidden: draft.hidden, sample: draft.sample },
+  };
+}
+
+/** Leaving a column out spares its indexes. `isCounted` is always written, since counting sets it without the lock. */
+function changesTo(stored: Rows.Run, row: Finished["row"]): object {
+  return Object.fromEntries(
+    Object.entries(row).filter(
+      ([column, value]) => column === "isCounted" || value !== stored[column as keyof Rows.Run],
+    ),
+  );
+}
+
+async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finished & { runKey: number })[]> {
+  const fresh = runs
+    .filter(({ draft }) => draft.stored === null)
+    .map(({ draft: { target, source }, row }) => ({ project: target.project, id: target.id, source, ...row }));
+  const inserted = await insertRows<RunName & { key: number }>(tx, "Run", fresh, sql`RETURNING "key", "project", "id"`);
+  const keys = new Map(inserted.map((row) => [runTopic(row), Number(row.key)]));
+  for (const { draft, row } of runs) {
+    if (draft.stored === null) continue;
+    // Text pieces and heartbeats move only these.
+    const isQuiet = !draft.isListChanged && row.status === draft.stored.status;
+    const columns = isQuiet ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt } : changesTo(draft.stored, row);
+    await query(tx, sql`UPDATE "Run" SET ${assignments(columns)} WHERE "key" = ${draft.stored.key}`);
+  }
+  return runs.map((run) => ({
+    ...run,
+    runKey: run.draft.stored?.key ?? (keys.get(runTopic(run.draft.target)) as number),
+  }));
+}
+
+/** A waiting run has been resumed once a later run of its thread exists, whichever of the two was stored first. */
+async function endWaits(tx: Tx, runs: readonly Finished[]): Promise<void> {
+  const threads = runs.flatMap(({ draft, row }) =>
+    row.thread !== null && (draft.isListChanged || row.status === "waiting") ? [row.thread] : [],
+  );
+  if (threads.length === 0) return;
+  const resumed = await query<{ key: number }>(
+    tx,
+    sql`SELECT "key" FROM "Run" WHERE "thread" IN (${join(threads)}) AND "status" = 'waiting' AND EXISTS (
+          SELECT 1 FROM "Run" AS "later" WHERE "later"."thread" = "Run"."thread" AND "later"."project" = "Run"."project" AND "later"."listedAt" > "Run"."listedAt")`,
+  );
+  if (resumed.length === 0) return;
+  await tx.$executeRaw(
+    sql`UPDATE "Run" SET "status" = 'completed' WHERE "status" = 'waiting' AND "key" IN (${join(resumed.map(({ key }) => key))})`,
+  );
+}
+
+/** Stores what the drafts changed, and gives the topics to notify. */
+export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<string[]> {
+  const changed = [...drafts].filter((draft) => draft.isChanged && draft.exists);
+  await applyOwnPrices(
+    tx,
+    changed.flatMap(({ indexer, summary }) => (indexer.needsPricing ? summary.totals : [])),
+  );
+  const runs = await storeRunRows(tx, changed.map(finish));
+  for (const { table, keys, rowsOf } of TABLES) {
+    const rows = runs.flatMap(({ draft, runKey }) =>
+      Array.from(rowsOf(draft), (row) => Object.assign({ runKey }, row)),
+    );
+    await (keys === null ? insertRows(tx, table, rows) : upsertRows(tx, table, ["runKey", ...keys], rows, ["project"]));
+  }
+  await insertDocuments(
+    tx,
+    runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
+  );
+  await endWaits(tx, runs);
+
+  const topics = runs.flatMap(({ draft, row }) => {
+    const isListChanged = !draft.hidden && (draft.isListChanged || row.status !== draft.stored?.status);
+    return isListChanged ? [runTopic(draft.target), listTopic(draft.target.project)] : [runTopic(draft.target)];
+  });
+  return [...new Set(topics)];
+}

@@ -2,7 +2,7 @@
 
 import { Users } from "lucide-react";
 import type { ReactElement } from "react";
-import type { RunReaders } from "@/lib/access/readers";
+import type { RunReaders } from "@/lib/access/audit/readers";
 import { api } from "../_ui/api";
 import { Button } from "../_ui/button";
 import { Dialog } from "../_ui/dialog";

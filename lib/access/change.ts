@@ -1,6 +1,6 @@
 import { transaction, type Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
-import { actorOf, record, type Act, type Actor } from "./audit/record";
+import { actorOf, record, type Act, type Actor } from "./audit-log";
 import { isAdmin, type Viewer } from "./viewer";
 
 /** Tells the open streams of every process to check their access again. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { database, transaction, type Rows, type Tx } from "../db/client";
-import { record } from "./audit/record";
+import { record } from "./audit-log";
 import { raiseRevision } from "./change";
 import type { UserViewer } from "./viewer";
 

@@ -1,7 +1,7 @@
 import type { Rows, Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
-import type { Act } from "./audit/record";
+import type { Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
 import { label } from "./names";
 import { findUser } from "./users";

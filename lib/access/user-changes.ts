@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Rows, Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
-import type { Act } from "./audit/record";
+import type { Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
 import { findUser } from "./users";
 import type { Viewer } from "./viewer";

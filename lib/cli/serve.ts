@@ -29,7 +29,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("./background")).startBackgroundWork();
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
-  const setupLink = await (await import("../access/setup")).createSetupLink();
+  const setupLink = await (await import("../access/sign-in/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();
   (await import("../http/node-response")).trackNodeResponses();
   hostSources(() => import("../http/sources/handlers"));

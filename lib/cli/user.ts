@@ -21,7 +21,9 @@ async function add(email: string, { admin = false }: { admin?: boolean }): Promi
 
 async function invite(given: string[], { team }: { team?: string }): Promise<void> {
   const addresses = given.length > 0 ? given.join("\n") : await text(process.stdin);
-  const { people, skipped } = await (await import("../access/invitations")).inviteUsers(OPERATOR, { addresses, team });
+  const { people, skipped } = await (
+    await import("../access/sign-in/invitations")
+  ).inviteUsers(OPERATOR, { addresses, team });
   for (const line of skipped) tell(`Skipped, with no address: ${line}`);
   await printRows(
     ["email", "link"],
@@ -58,7 +60,7 @@ export function addUserCommands(program: Command): void {
     .command("reset <email>")
     .description("print a link with which a user chooses a new password")
     .action(async (email: string) =>
-      print(`${await (await import("../access/invitations")).createResetLink(OPERATOR, email)}\n`),
+      print(`${await (await import("../access/sign-in/invitations")).createResetLink(OPERATOR, email)}\n`),
     );
   for (const [verb, description, change, outcome] of CHANGES) {
     user

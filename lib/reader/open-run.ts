@@ -1,4 +1,4 @@
-import { noteRead } from "../access/audit/record";
+import { noteRead } from "../access/audit-log";
 import { levelOnRun, levelToShow } from "../access/levels";
 import type { Viewer } from "../access/viewer";
 import { database, type Rows } from "../db/client";

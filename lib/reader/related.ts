@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { noteRead } from "../access/audit/record";
+import { noteRead } from "../access/audit-log";
 import { levelsOf } from "../access/levels";
 import { beyondLink, type Viewer } from "../access/viewer";
 import { database, type Prisma } from "../db/client";

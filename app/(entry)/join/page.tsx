@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
-import { ownerOfPasswordLink } from "@/lib/access/invitations";
+import { ownerOfPasswordLink } from "@/lib/access/sign-in/invitations";
 import type { QueryProps } from "@/lib/http/page";
 import { HOME_PATH } from "../../_ui/shell/home";
 import { DeadLink } from "../dead-link";

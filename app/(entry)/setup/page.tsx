@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
-import { isSetupLinkValid } from "@/lib/access/setup";
+import { isSetupLinkValid } from "@/lib/access/sign-in/setup";
 import { signInSettings } from "@/lib/access/sign-in/settings";
 import type { QueryProps } from "@/lib/http/page";
 import { DeadLink } from "../dead-link";

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
-import { needsSetup } from "@/lib/access/setup";
+import { needsSetup } from "@/lib/access/sign-in/setup";
 import { signInSettings } from "@/lib/access/sign-in/settings";
 import type { QueryProps } from "@/lib/http/page";
 import { settings } from "@/lib/site/settings";

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { LinkTable } from "@/app/_access/links";
 import { NewToken, TokenTable } from "@/app/_access/tokens";
 import { PageBody, PageHeader, Section } from "@/app/_ui/page-header";
-import { accountOf } from "@/lib/access/account";
+import { accountOf } from "@/lib/access/sign-in/account";
 import { listLinks } from "@/lib/access/links/manage";
 import { listTokens } from "@/lib/access/token-list";
 import { pageViewer } from "@/lib/http/page";

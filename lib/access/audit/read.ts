@@ -5,7 +5,7 @@ import { storable } from "../../db/sql";
 import { requireAdmin } from "../change";
 import { DAY_MS } from "../secret";
 import type { Viewer } from "../viewer";
-import { writeNoted } from "./record";
+import { writeNoted } from "../audit-log";
 
 const CSV_PAGE = 1000;
 

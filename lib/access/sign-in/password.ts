@@ -1,5 +1,5 @@
 import { database, transaction } from "../../db/client";
-import { note } from "../audit/record";
+import { note } from "../audit-log";
 import { raiseRevision } from "../change";
 import { isPasswordRight } from "../passwords";
 import { startSession } from "../sessions";

@@ -1,6 +1,6 @@
 import type { Rows, Tx } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
-import { note, type Act } from "../audit/record";
+import { note, type Act } from "../audit-log";
 import { changeAccess } from "../change";
 import { startSession } from "../sessions";
 import { teamsNamed } from "../teams";

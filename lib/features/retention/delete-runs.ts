@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { actorOf } from "../../access/audit/record";
+import { actorOf } from "../../access/audit-log";
 import { changeAccess } from "../../access/change";
 import { DEFAULT_PROJECT } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Actor } from "../../access/audit/record";
+import type { Actor } from "../../access/audit-log";
 import { raiseRevision } from "../../access/change";
 import { database, transaction, type Prisma, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";

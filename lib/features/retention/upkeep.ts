@@ -1,5 +1,5 @@
 // Any number of instances may do this at once: each step is decided under a lock, or does no harm when done twice.
-import type { Actor } from "../../access/audit/record";
+import type { Actor } from "../../access/audit-log";
 import { database } from "../../db/client";
 import { RELEASED, removeLooseObjects } from "../../db/objects";
 import { scrubDatabase } from "../../db/scrub";

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import * as z from "zod";
-import { noteRead } from "../../access/audit/record";
+import { noteRead } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { listRuns } from "./list";

@@ -1,4 +1,4 @@
-import { noteListing } from "../../access/audit/record";
+import { noteListing } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import type { ListedRun, RunPage } from "../../reader/run-view";
 import { candidatesOf, type Candidate, type Search } from "./candidates";

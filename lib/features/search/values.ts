@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { noteRead } from "../../access/audit/record";
+import { noteRead } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { identifier, sql, type Sql } from "../../db/sql";

@@ -9,7 +9,7 @@ import { Field, Select, Textarea } from "@/app/_ui/field";
 import { plural } from "@/app/_ui/format";
 import { readAddressList } from "@/lib/access/address-list";
 import type { Team } from "@/lib/access/directory";
-import type { Invited } from "@/lib/access/invitations";
+import type { Invited } from "@/lib/access/sign-in/invitations";
 
 function readingOf(text: string): string {
   if (text.trim() === "") return "One address, or a list pasted from a mail or a spreadsheet.";

@@ -5,7 +5,7 @@ import { adminApi, useChange } from "@/app/_access/use-change";
 import { Button } from "@/app/_ui/button";
 import { Menu, MenuItem } from "@/app/_ui/menu";
 import type { Person } from "@/lib/access/directory";
-import type { Invited } from "@/lib/access/invitations";
+import type { Invited } from "@/lib/access/sign-in/invitations";
 import { InvitationLinks } from "./invite";
 
 interface Choice {

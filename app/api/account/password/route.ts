@@ -1,4 +1,4 @@
-import { changePassword, passwordChange } from "@/lib/access/account";
+import { changePassword, passwordChange } from "@/lib/access/sign-in/account";
 import { route } from "@/lib/http/route";
 
 export const PUT = route({ body: passwordChange }, ({ viewer, body }) => changePassword(viewer, body));

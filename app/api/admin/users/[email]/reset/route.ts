@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { createResetLink } from "@/lib/access/invitations";
+import { createResetLink } from "@/lib/access/sign-in/invitations";
 import { adminRoute } from "@/lib/http/admin-route";
 
 export const POST = adminRoute(

@@ -1,4 +1,4 @@
-import { readersOf, runReaders } from "@/lib/access/readers";
+import { readersOf, runReaders } from "@/lib/access/audit/readers";
 import { adminRoute } from "@/lib/http/admin-route";
 import { runParams } from "@/lib/http/run-params";
 

@@ -1,19 +1,19 @@
 // Invitations and resets are the same thing: a link with which one person chooses a password, once.
 import * as z from "zod";
-import { database, type Prisma, type Tx } from "../db/client";
-import { Refusal } from "../errors/refusal";
-import { sha256 } from "../evidence/hash";
-import { settings } from "../site/settings";
-import { readAddressList } from "./address-list";
-import type { Act } from "./audit/record";
-import { changeAccess, requireAdmin } from "./change";
-import { hashPassword, password } from "./passwords";
-import { DAY_MS, newSecret, unexpired } from "./secret";
-import { forgetAttempts } from "./sign-in/attempts";
-import { requirePasswords, signInSettings } from "./sign-in/settings";
-import { findTeam, joinTeam } from "./teams";
-import { findUser } from "./users";
-import type { Viewer } from "./viewer";
+import { database, type Prisma, type Tx } from "../../db/client";
+import { Refusal } from "../../errors/refusal";
+import { sha256 } from "../../evidence/hash";
+import { settings } from "../../site/settings";
+import { readAddressList } from "../address-list";
+import type { Act } from "../audit-log";
+import { changeAccess, requireAdmin } from "../change";
+import { hashPassword, password } from "../passwords";
+import { DAY_MS, newSecret, unexpired } from "../secret";
+import { forgetAttempts } from "./attempts";
+import { requirePasswords, signInSettings } from "./settings";
+import { findTeam, joinTeam } from "../teams";
+import { findUser } from "../users";
+import type { Viewer } from "../viewer";
 
 const INVITATION_DAYS = 7;
 const RESET_DAYS = 1;

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { database } from "../db/client";
-import { Refusal } from "../errors/refusal";
-import { changeAccess } from "./change";
-import { hashPassword, isPasswordRight, password } from "./passwords";
-import { limitAttempts } from "./sign-in/attempts";
-import { requirePasswords, signInSettings } from "./sign-in/settings";
-import { requireUser, type UserViewer, type Viewer } from "./viewer";
+import { database } from "../../db/client";
+import { Refusal } from "../../errors/refusal";
+import { changeAccess } from "../change";
+import { hashPassword, isPasswordRight, password } from "../passwords";
+import { limitAttempts } from "./attempts";
+import { requirePasswords, signInSettings } from "./settings";
+import { requireUser, type UserViewer, type Viewer } from "../viewer";
 
 export const passwordChange = z.object({ current: z.string(), password });
 

@@ -1,11 +1,11 @@
-import { transaction, type Tx } from "../../db/client";
-import { storable } from "../../db/sql";
-import { sha256 } from "../../evidence/hash";
-import type { Level } from "../../levels/level";
-import { repeat } from "../../site/repeat";
-import { shutdown } from "../../site/shutdown";
-import { singleton } from "../../site/singleton";
-import type { Viewer } from "../viewer";
+import { transaction, type Tx } from "../db/client";
+import { storable } from "../db/sql";
+import { sha256 } from "../evidence/hash";
+import type { Level } from "../levels/level";
+import { repeat } from "../site/repeat";
+import { shutdown } from "../site/shutdown";
+import { singleton } from "../site/singleton";
+import type { Viewer } from "./viewer";
 
 export interface Act {
   action: string;

@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { database } from "../db/client";
-import { Refusal } from "../errors/refusal";
-import { validate } from "../errors/validate";
-import { sha256 } from "../evidence/hash";
-import { settings } from "../site/settings";
-import { changeAccess } from "./change";
-import { hashPassword, password } from "./passwords";
-import { DEFAULT_PROJECT } from "./projects";
-import { newSecret } from "./secret";
-import { signInSettings } from "./sign-in/settings";
-import { email } from "./users";
+import { database } from "../../db/client";
+import { Refusal } from "../../errors/refusal";
+import { validate } from "../../errors/validate";
+import { sha256 } from "../../evidence/hash";
+import { settings } from "../../site/settings";
+import { changeAccess } from "../change";
+import { hashPassword, password } from "../passwords";
+import { DEFAULT_PROJECT } from "../projects";
+import { newSecret } from "../secret";
+import { signInSettings } from "./settings";
+import { email } from "../users";
 
 export const firstAdmin = z.object({ token: z.string(), email, password: password.optional() });
 

@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { database } from "../db/client";
-import { storable } from "../db/sql";
-import { LEVELS } from "../levels/level";
-import { requireAdmin } from "./change";
-import { writeNoted } from "./audit/record";
-import { readDirectory } from "./directory";
-import { explain, standingIn } from "./explain";
-import { linkList, listLinks } from "./links/manage";
-import { findProject } from "./projects";
-import type { Viewer } from "./viewer";
+import { database } from "../../db/client";
+import { storable } from "../../db/sql";
+import { LEVELS } from "../../levels/level";
+import { requireAdmin } from "../change";
+import { writeNoted } from "../audit-log";
+import { readDirectory } from "../directory";
+import { explain, standingIn } from "../explain";
+import { linkList, listLinks } from "../links/manage";
+import { findProject } from "../projects";
+import type { Viewer } from "../viewer";
 
 export const runReaders = linkList.extend({
   people: z.array(

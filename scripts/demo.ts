@@ -29,7 +29,7 @@ site.run(["grant", account.email, "default", "bodies"]);
 const key = site.run(["token", "create", "--ingest", "default"]);
 const server = await site.serve();
 
-const runglass = new Runglass({ url: site.url, key, surface: "chat", tags: ["demo", "scripted model"] });
+const runglass = new Runglass({ url: site.url, key, surface: "chat", stream: true, tags: ["demo", "scripted model"] });
 let asked = 0;
 
 function startRun(): { trace: Trace; answered: Promise<string> } {

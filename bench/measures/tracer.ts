@@ -46,7 +46,7 @@ async function runGraph(isGrowing: boolean, config: RunnableConfig): Promise<voi
 
 async function compareTracers({ site, engineer }: Server): Promise<Row[]> {
   const key = (await site.ingest()).token;
-  const runglass = new Runglass({ url: site.url, key });
+  const runglass = new Runglass({ url: site.url, key, stream: true });
   const client = new Client({ apiUrl: `${site.url}/langsmith`, apiKey: key });
 
   const tracers: (() => Traced)[] = [

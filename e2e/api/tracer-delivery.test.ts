@@ -4,9 +4,9 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { MAX_PAYLOAD_BYTES, MIB } from "@/lib/errors/limits";
 import { openFeed, Runglass, type RunglassOptions, type Trace } from "@/sdk/src";
 import { runPath } from "../support/client";
-import { SCRIPTED_TOTALS, startScriptedModel } from "../support/scripted-model";
+import { callToolThenAnswer, SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel } from "../support/scripted-model";
 import { Site, type Member } from "../support/site";
-import { forecaster, QUESTION, readRun, standIn } from "../support/tracer";
+import { chatModel, forecaster, QUESTION, readRun, standIn } from "../support/tracer";
 import { until } from "../support/wait";
 
 let site: Site, viewer: Member, key: string;
@@ -127,6 +127,42 @@ test("a value is whole up to the server's limit, and cut and marked beyond it", 
   expect(Buffer.byteLength(flood.payload.result) / MAX_PAYLOAD_BYTES).toBeCloseTo(0.99, 1);
 }, 180_000);
 
+test("a traced program makes the same requests as an untraced one, so an endpoint that refuses streaming works", async () => {
+  const model = await startScriptedModel((request) =>
+    request.stream ? { failure: { status: 400, message: "No streaming here." } } : callToolThenAnswer(request),
+  );
+  onTestFinished(() => model.stop());
+  const { runglass, recorded } = client();
+  const trace = runglass.trace("Unchanged");
+  const ask = (callbacks: Trace[]) => chatModel(model.url).invoke(QUESTION.messages, { callbacks });
+
+  const [plain, traced] = [await ask([]), await ask([trace])];
+  expect(model.requests[1]).toEqual(model.requests[0]);
+  expect(traced.constructor).toBe(plain.constructor);
+  expect((await recorded(trace)).run).toMatchObject({ status: "completed", answer: SCRIPTED_ANSWER });
+  await expect(ask([runglass.trace("Asked", { stream: true })])).rejects.toThrow("No streaming here.");
+});
+
+test("a run that is deleted in mid-run is sent no further, and takes no room from the others", async () => {
+  const statuses: number[] = [];
+  const url = await proxy((body, forward) => forward(body).then((reply) => (statuses.push(reply.status), reply)));
+  const { runglass, recorded } = client({ url, bufferBytes: 40_000 });
+  const deleted = runglass.trace("Deleted");
+  recordNumbers(deleted, 0, 1);
+  await runglass.flush(30_000);
+  await site.ok(["delete", "--project", "default", "--run", deleted.runId, "--yes"]);
+  recordNumbers(deleted, 1, 2);
+  expect(await runglass.flush(30_000)).toBe(false);
+  recordNumbers(deleted, 2, 100, () => "x".repeat(2000));
+
+  const other = runglass.trace("Other");
+  recordNumbers(other, 0, 5, () => "y".repeat(2000));
+  other.end();
+  const { events } = await recorded(other);
+  expect(events("tool_called").map(({ payload }) => payload?.result.length)).toEqual(Array(5).fill(2000));
+  expect(statuses.filter((status) => status === 410)).toHaveLength(1);
+});
+
 function recordNumbers(run: Trace, from: number, to: number, output = (index: number): unknown => index) {
   for (let index = from; index < to; index++) run.step(`n${index}`, { kind: "tool" }, () => output(index));
 }
@@ -136,7 +172,7 @@ const numbers = (count: number) => Array.from({ length: count }, (_, index) => `
 test("with the server killed and restarted in mid-run, nothing is missing or repeated", async () => {
   const words = Array.from({ length: 30 }, (_, index) => ` w${index}`);
   const { runglass, recorded } = client();
-  const trace = runglass.trace("Restart");
+  const trace = runglass.trace("Restart", { stream: true });
   async function beforePiece(index: number) {
     if (index === 10)
       await until(async () => (await viewer.fetch(runPath(trace.runId))).ok).then(() => site.stop("SIGKILL"));

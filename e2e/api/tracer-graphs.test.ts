@@ -17,7 +17,7 @@ let site: Site, viewer: Member, runglass: Runglass;
 beforeAll(async () => {
   site = await Site.start();
   viewer = await site.member("bodies");
-  runglass = new Runglass({ url: site.url, key: (await site.ingest()).token });
+  runglass = new Runglass({ url: site.url, key: (await site.ingest()).token, stream: true });
 });
 afterAll(() => site.close());
 

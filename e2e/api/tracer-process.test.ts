@@ -38,6 +38,8 @@ test("a program that just ends delivers its run, with the parent that another pr
 
 test.each([
   ["throw", 1, "Error: gave up"],
+  ["crash", 1, "RangeError: thrown in a timer"],
+  ["reject", 1, "TypeError: never awaited"],
   ["exit", 3, "Error: The process exited with code 3 before the run ended."],
 ])("a program that dies by %s still delivers its run, as failed", async (mode, code, error) => {
   const agent = await startAgent(mode);

@@ -18,7 +18,7 @@ test("a trace's link waits for its run, and then shows text before the model cal
     text: "Light rain at first, clearing later.",
     beforePiece: async (index) => index === 4 && seen,
   }));
-  const trace = new Runglass({ url: site.url, key: (await site.ingest()).token }).trace("Forecast");
+  const trace = new Runglass({ url: site.url, key: (await site.ingest()).token }).trace("Forecast", { stream: true });
   await signIn(page, await site.member("bodies"), new URL(trace.url).pathname);
   await expect(page.getByRole("heading", { name: "Waiting for this run" })).toBeVisible();
   await expectAccessible(page);

@@ -8,8 +8,14 @@ const mode = process.argv[2];
 const trace = new Runglass().trace(mode);
 console.log(trace.runId);
 
+function crash() {
+  throw new RangeError("thrown in a timer");
+}
+
 const last = {
   throw: () => Promise.reject(new Error("gave up")),
+  crash: () => (setTimeout(crash), sleep(600_000)),
+  reject: () => (void Promise.reject(new TypeError("never awaited")), sleep(600_000)),
   exit: () => process.exit(3),
   hang: () => (trace.step("small-1", { kind: "model" }).text("Last words"), sleep(600_000)),
 };

@@ -1,9 +1,9 @@
 import { Refusal } from "../errors/refusal";
+import { ID_PATTERN, ID_RULE } from "../evidence/id";
 import { parseJson } from "../json/parse";
 import { asFinite, isNumber, type Json, type JsonObject } from "../json/value";
 import { isPlainSpanName } from "../levels/plain-name";
 
-const ID = /^(?!\.)[\w.-]{1,128}$/;
 const MAX_NAME_LENGTH = 256;
 
 /** Admins read these messages whatever their level, so a message never quotes the request. */
@@ -25,8 +25,8 @@ export function optionalId(value: Json | undefined, field: string): string | und
 }
 
 export function idOf(value: Json | undefined, field: string): string {
-  if (typeof value === "string" && ID.test(value)) return value;
-  throw malformed(`${field} must be 1 to 128 letters, digits, dots, hyphens or underscores, with no dot first.`);
+  if (typeof value === "string" && ID_PATTERN.test(value)) return value;
+  throw malformed(`${field} ${ID_RULE}.`);
 }
 
 /** Cuts between code points. */

@@ -10,6 +10,6 @@ const model = apiKey ? new ChatOpenAI({ model: name, apiKey, configuration: { ba
 if (!apiKey) console.error("OPENAI_API_KEY is not set, so a scripted model answers.");
 
 const question = process.argv.slice(2).join(" ") || SCENES[0].question;
-const trace = new Runglass().trace(question, { surface: "chat" });
+const trace = new Runglass().trace(question, { surface: "chat", stream: true });
 console.error(`Watch it at ${trace.url}`);
 console.log(await askSupport(model, question, trace));

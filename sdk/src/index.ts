@@ -8,6 +8,6 @@ export type {
   Trace,
   TraceOptions,
   Usage,
-} from "./api";
+} from "./common/api";
 export * from "./feed";
 export { Runglass } from "./runglass";

@@ -1,8 +1,8 @@
-import type { RunglassOptions, Trace, TraceOptions } from "./api";
+import type { RunglassOptions, Trace, TraceOptions } from "./common/api";
 import { courierFor, type Courier } from "./delivery/courier";
 import { Recording } from "./record/recording";
 import { RunTrace } from "./trace";
-import { warn } from "./warn";
+import { warn } from "./common/warn";
 
 const DEFAULT_URL = "http://127.0.0.1:3000";
 const DEFAULT_BUFFER_BYTES = 128 * 1024 * 1024;

@@ -1,10 +1,10 @@
-import type { Step, StepOptions, Trace } from "./api";
+import type { Step, StepOptions, Trace } from "./common/api";
 import { ambientStep } from "./langchain/ambient";
 import { Callbacks } from "./langchain/callbacks";
-import { currentSpan, startStep, type StepWork } from "./manual";
+import { currentSpan, startStep, type StepWork } from "./record/manual";
 import { endingOf, type Ending } from "./record/ending";
 import type { Recording } from "./record/recording";
-import { guarded } from "./warn";
+import { guarded } from "./common/warn";
 
 export class RunTrace extends Callbacks implements Trace {
   readonly runId: string;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { warn } from "../warn";
+import { warn } from "../common/warn";
 import { watchExit } from "./exit";
 import type { Outbox } from "./outbox";
 import { post, type Destination, type Reply } from "./post";
@@ -139,7 +139,8 @@ export class Courier {
       case "rejected":
         return outbox.narrow(count, reply.cause);
       case "refused":
-        return outbox.abandon(reply.cause);
+        if (reply.what === "key") this.complain(`${reply.cause} Runs are not being recorded.`);
+        return outbox.abandon(reply.what === "run" ? reply.cause : undefined);
       default:
         // One failure may be no more than an idle connection closing.
         if (this.failures > 1 || reply.kind === "misdirected")

@@ -1,9 +1,12 @@
 import { Worker } from "node:worker_threads";
-import { guarded } from "../warn";
+import { guarded } from "../common/warn";
 import type { Courier } from "./courier";
+import type { Exit } from "./outbox";
 import { headersFor, ingestUrl } from "./post";
 
 const EXIT_WAIT_MS = 2000;
+// A program's own handler may write a log before it exits. One that lives longer has got over the error.
+const UNCAUGHT_BLAME_MS = 5000;
 
 interface LastRequests {
   url: string;
@@ -37,8 +40,8 @@ function lastRequestsOf(courier: Courier): LastRequests[] {
 }
 
 /** After `process.exit` or an uncaught error this thread does no more I/O, so another sends while it waits. */
-function sendLast(couriers: Courier[], code: number): void {
-  for (const courier of couriers) for (const outbox of courier.open) outbox.onExit?.(code);
+function sendLast(couriers: Courier[], exit: Exit): void {
+  for (const courier of couriers) for (const outbox of courier.open) outbox.onExit?.(exit);
   const runs = couriers.flatMap(lastRequestsOf);
   if (runs.length === 0) return;
   const done = new Int32Array(new SharedArrayBuffer(4));
@@ -64,5 +67,11 @@ export function watchExit(all: () => Courier[]): void {
       if (courier.bytes > 0) void drain(courier).then((isDelivered) => isDelivered || givenUp.add(courier));
     }
   });
-  process.on("exit", (code) => guarded(() => sendLast(hopeful(), code)));
+  // A monitor, since a listener for `uncaughtException` itself would keep the program from dying.
+  let last: { error: unknown; at: number } | undefined;
+  process.on("uncaughtExceptionMonitor", (error) => (last = { error, at: performance.now() }));
+  process.on("exit", (code) => {
+    const uncaught = last && performance.now() - last.at < UNCAUGHT_BLAME_MS ? last : undefined;
+    guarded(() => sendLast(hopeful(), { code, uncaught }));
+  });
 }

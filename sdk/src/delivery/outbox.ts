@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { warn } from "../warn";
+import { warn } from "../common/warn";
 import type { Courier } from "./courier";
 
 // Below the 1 MB that proxies commonly allow. A larger entry goes alone.
@@ -17,6 +17,12 @@ interface Entry {
 }
 
 type Losses = Partial<Record<"events" | "bodies" | "text_pieces", number>>;
+
+export interface Exit {
+  code: number;
+  /** What was thrown and not caught, if that is why the process exits. */
+  uncaught?: { error: unknown };
+}
 
 export interface Batch {
   body: string;
@@ -44,7 +50,7 @@ export class Outbox {
   isRefused = false;
   sentAt = performance.now();
   /** Ends the run, if the process exits while it is open. */
-  onExit: ((code: number) => void) | undefined;
+  onExit: ((exit: Exit) => void) | undefined;
   private readonly writer = randomUUID();
   private queue: Entry[] = [];
   private held = 0;
@@ -62,7 +68,7 @@ export class Outbox {
     return this.queue.length;
   }
 
-  begin(text: string, onExit: (code: number) => void): void {
+  begin(text: string, onExit: (exit: Exit) => void): void {
     this.opening = entryOf(text);
     this.isOpeningDue = true;
     this.onExit = onExit;
@@ -133,8 +139,9 @@ export class Outbox {
     }
   }
 
-  abandon(cause: string): void {
-    this.courier.complain(`${cause} Runs are not being recorded.`);
+  /** `cause` is given where the fault is this run's alone. */
+  abandon(cause?: string): void {
+    if (cause !== undefined) warn("run refused", `${cause} The rest of that run is not recorded.`);
     this.isRefused = true;
     this.remove(this.queue.length);
     this.courier.open.delete(this);

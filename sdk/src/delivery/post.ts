@@ -2,7 +2,7 @@
 import http from "node:http";
 import https from "node:https";
 import { text } from "node:stream/consumers";
-import { countOf, fieldsOf, wordOf, type Fields } from "../fields";
+import { countOf, fieldsOf, wordOf, type Fields } from "../common/fields";
 
 export interface Destination {
   site: string;
@@ -14,8 +14,8 @@ export type Reply =
   | { kind: "held" | "gap"; next: number }
   /** Something in the batch is too large or malformed. */
   | { kind: "rejected"; cause: string }
-  /** Sending again cannot help. */
-  | { kind: "refused"; cause: string }
+  /** Sending again cannot help: the site refuses the key, or only this run, as it does one that was deleted. */
+  | { kind: "refused"; what: "key" | "run"; cause: string }
   /** Something answered that is not Runglass: a wrong address, or a proxy while the site is away. */
   | { kind: "misdirected"; cause: string }
   | { kind: "unreachable"; cause: string };
@@ -47,10 +47,12 @@ function replyOf(site: string, status: number, body: string): Reply {
 
   const detail = wordOf(answer.detail);
   const cause = `${site} answered ${status}${detail === undefined ? "" : ` (${detail})`}.`;
-  if (status === 401 || status === 403) return { kind: "refused", cause: `${cause} Check the key in RUNGLASS_KEY.` };
-  if (status === 409) return { kind: "refused", cause };
+  if (status === 401 || status === 403)
+    return { kind: "refused", what: "key", cause: `${cause} Check the key in RUNGLASS_KEY.` };
   if (status === 413 || (status === 400 && detail !== undefined)) return { kind: "rejected", cause };
   if (status >= 500 || status === 408 || status === 429) return { kind: "unreachable", cause };
+  const isOurs = detail !== undefined && answer.code !== undefined;
+  if (status === 409 || status === 410 || (status >= 400 && isOurs)) return { kind: "refused", what: "run", cause };
   return { kind: "misdirected", cause: `${cause} That is not Runglass's reply: check the address in RUNGLASS_URL.` };
 }
 

@@ -1,4 +1,4 @@
-import { fieldsOf, listOf, wordOf } from "../fields";
+import { fieldsOf, listOf, wordOf } from "../common/fields";
 
 const STORAGE = Symbol.for("ls:tracing_async_local_storage");
 const CONFIG = Symbol.for("lc:child_config");

@@ -1,12 +1,12 @@
 // A LangChain callback handler by its shape, so that the package loads without LangChain and with any copy of it.
-import { fieldsOf, unlessEmpty, wordOf, type Fields } from "../fields";
+import { fieldsOf, unlessEmpty, wordOf, type Fields } from "../common/fields";
 import { encode } from "../record/encode";
 import { endingOf, type Ending } from "../record/ending";
 import type { Recording } from "../record/recording";
 import type { Span } from "../record/span";
-import { guarded } from "../warn";
+import { guarded } from "../common/warn";
 import { ambientStep } from "./ambient";
-import { textOf } from "./messages";
+import { textOf } from "../record/messages";
 import { chainKindOf, nameOf, optionsIn, type Start } from "./naming";
 import { argumentsOf, modelResultOf, toolResultOf } from "./results";
 import { StepTree, type NewStep } from "./step-tree";
@@ -28,7 +28,7 @@ export class Callbacks {
   readonly name: string;
   /** Recording does no I/O. Waiting for it keeps the order, and catches each value before the graph changes it. */
   readonly awaitHandlers = true;
-  /** Has a model stream even under `invoke`. */
+  /** Has a model stream even under `invoke`. That changes the program's requests, so it must be asked for. */
   readonly lc_prefer_streaming: boolean;
   /** Has LangGraph call `handleInterrupt`, the only sign of a pause at `interruptBefore`. */
   readonly [GRAPH_HANDLER] = true;
@@ -37,7 +37,7 @@ export class Callbacks {
 
   constructor(recording: Recording) {
     this.name = `runglass-${recording.id}`;
-    this.lc_prefer_streaming = recording.hasBodies && recording.options.stream !== false;
+    this.lc_prefer_streaming = recording.hasBodies && recording.options.stream === true;
     this.#recording = recording;
     this.#tree = new StepTree(recording);
     unreachable.register(this, this.#tree);

@@ -1,6 +1,6 @@
 // What LangChain's names, tags and metadata say about a step.
-import type { StepKind, TraceOptions } from "../api";
-import { fieldsOf, listOf, wordOf, type Fields } from "../fields";
+import type { StepKind, TraceOptions } from "../common/api";
+import { fieldsOf, listOf, wordOf, type Fields } from "../common/fields";
 
 const FRAMEWORK_KEY = /^(ls_|lc_|langgraph_|checkpoint_|__|(thread_id|parent_run|versions)$)/;
 const FRAMEWORK_TAG = /^(graph:step:|seq:step:|map:key:|langsmith:)/;

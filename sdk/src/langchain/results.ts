@@ -1,8 +1,8 @@
-import type { Usage } from "../api";
-import { countOf, fieldsOf, listOf, unlessEmpty, wordOf, type Fields } from "../fields";
+import type { Usage } from "../common/api";
+import { countOf, fieldsOf, listOf, unlessEmpty, wordOf, type Fields } from "../common/fields";
 import { Encoded } from "../record/encode";
 import type { SpanResult } from "../record/span";
-import { isMessage, textOf } from "./messages";
+import { isMessage, textOf } from "../record/messages";
 
 function usageOf(message: Fields, summary: Fields): Usage {
   const counted = fieldsOf(message.usage_metadata);

@@ -1,10 +1,10 @@
-import type { TraceOptions } from "../api";
-import type { Fields } from "../fields";
-import { currentSpan } from "../manual";
+import type { TraceOptions } from "../common/api";
+import type { Fields } from "../common/fields";
+import { currentSpan } from "../record/manual";
 import { cancelled, isFailure, type Ending } from "../record/ending";
 import type { Recording } from "../record/recording";
 import { Span, type SpanFacts, type SpanResult } from "../record/span";
-import { answerIn } from "./messages";
+import { answerIn } from "../record/messages";
 import { isHidden, nodeOf, taskOf, type Start } from "./naming";
 
 const MOST_REMEMBERED = 10_000;

@@ -1,12 +1,12 @@
 // What a run says of itself when it begins.
 import { createHmac } from "node:crypto";
-import type { TraceOptions } from "../api";
-import { clip, unlessEmpty, wordOf, type Fields } from "../fields";
-import { warn } from "../warn";
+import { ID_PATTERN } from "../../../lib/evidence/id";
+import type { TraceOptions } from "../common/api";
+import { clip, unlessEmpty, wordOf, type Fields } from "../common/fields";
+import { warn } from "../common/warn";
 import { encode } from "./encode";
 
 const SURFACES = ["api", "chat", "code", "cowork"];
-const RUN_ID = /^(?!\.)[\w.-]{1,128}$/;
 const MAX_WORD_LENGTH = 1000;
 const MAX_CONTEXT_LENGTH = 64 * 1024;
 
@@ -22,7 +22,7 @@ function surfaceOf(surface = "api"): string {
 }
 
 function parentRunOf(id: string | undefined): string | undefined {
-  if (!id || RUN_ID.test(id)) return id || undefined;
+  if (!id || ID_PATTERN.test(id)) return id || undefined;
   warn("parent", "The parent run is left out, since it is not a run's id. Give the parent's `runId`.");
   return undefined;
 }

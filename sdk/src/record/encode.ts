@@ -1,6 +1,6 @@
 // Writes any value of a program as JSON. `JSON.stringify` throws on cycles and big integers, and empties maps and errors.
-import { clip, fieldsOf, type Fields } from "../fields";
-import { isMessage, plainMessageOf } from "../langchain/messages";
+import { clip, fieldsOf, type Fields } from "../common/fields";
+import { isMessage, plainMessageOf } from "./messages";
 
 export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 const MAX_DEPTH = 190;

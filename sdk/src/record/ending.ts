@@ -1,4 +1,4 @@
-import { clip, fieldsOf, wordOf } from "../fields";
+import { clip, fieldsOf, wordOf } from "../common/fields";
 import { encode } from "./encode";
 
 export interface Failure {
@@ -24,16 +24,22 @@ export function isFailure(ending: Ending): ending is Failure {
   return ending.outcome === "failed" || ending.outcome === "cancelled";
 }
 
+export function failureOf(error: unknown): Failure {
+  const fields = fieldsOf(error);
+  const message = typeof fields.message === "string" ? fields.message : (wordOf(error) ?? encode(error).text);
+  return { outcome: "failed", name: wordOf(fields.name) ?? "Error", message, stack: wordOf(fields.stack) };
+}
+
 /** LangGraph also pauses, and hands over to a parent graph, by throwing. */
 export function endingOf(error: unknown): Ending {
   const fields = fieldsOf(error);
-  const name = wordOf(fields.name) ?? "Error";
+  const failure = failureOf(error);
+  const { name, message } = failure;
   if (name === "GraphInterrupt" || name === "NodeInterrupt") return { outcome: "waiting", question: fields.interrupts };
   if (name === "ParentCommand") return { outcome: "completed", answer: fields.command };
 
-  const message = typeof fields.message === "string" ? fields.message : (wordOf(error) ?? encode(error).text);
   if (name === "GraphDrained" || ABORT_NAME.test(name) || ABORT_MESSAGE.test(message)) return cancelled(message);
-  return { outcome: "failed", name, message, stack: wordOf(fields.stack) };
+  return failure;
 }
 
 /** The site reads an error that begins with `CancelledError` as a cancellation. */

@@ -1,4 +1,4 @@
-import { clip, type Fields } from "../fields";
+import { clip, type Fields } from "../common/fields";
 import { encode, Encoded, MAX_PAYLOAD_BYTES } from "./encode";
 
 type Member = [key: string, value: Encoded];

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { TraceOptions } from "../api";
+import type { TraceOptions } from "../common/api";
 import type { Courier } from "../delivery/courier";
-import { Outbox } from "../delivery/outbox";
-import { fieldsOf, type Fields } from "../fields";
+import { Outbox, type Exit } from "../delivery/outbox";
+import { fieldsOf, type Fields } from "../common/fields";
 import { isoOf, now } from "./clock";
 import { contextOf } from "./context";
 import { encode, type Encoded } from "./encode";
-import { cancelled, errorOf, isFailure, type Ending } from "./ending";
+import { cancelled, errorOf, failureOf, isFailure, type Ending } from "./ending";
 import { payloadOf } from "./payload";
 import type { Span } from "./span";
 
@@ -54,7 +54,7 @@ export class Recording {
       { ...found, parentRun: found.parentRun ?? this.parentRun },
       key,
     );
-    this.outbox.begin(entryOf("run_created", now(), context), (code) => this.exit(code));
+    this.outbox.begin(entryOf("run_created", now(), context), (exit) => this.exit(exit));
   }
 
   leave(ending: Ending): void {
@@ -89,10 +89,10 @@ export class Recording {
     return this.outbox?.addText(spanId, piece) ?? false;
   }
 
-  private exit(code: number): void {
+  private exit({ code, uncaught }: Exit): void {
     const isIdle = this.isHeld && this.openSpans.size === 0;
     const message = `The process exited with code ${code} before the run ended.`;
-    if (code !== 0) this.ending = { outcome: "failed", name: "Error", message };
+    if (code !== 0) this.ending = failureOf(uncaught ? uncaught.error : new Error(message));
     else if (!isIdle) this.ending = cancelled(message);
     this.invocations = 0;
     this.finish();

@@ -1,5 +1,5 @@
-import type { StepKind, Usage } from "../api";
-import { clip, countOf, wordOf, type Fields } from "../fields";
+import type { StepKind, Usage } from "../common/api";
+import { clip, countOf, wordOf, type Fields } from "../common/fields";
 import { isoOf, now } from "./clock";
 import { encode, type Encoded } from "./encode";
 import { errorOf, isFailure, type Ending } from "./ending";

@@ -6,9 +6,11 @@ import { pipeline } from "node:stream/promises";
 import { MIB } from "../../../errors/limits";
 import { codeOf, isRefusal, messageOf, Refusal } from "../../../errors/refusal";
 import { fileLines } from "../../../evidence/files";
+import { ID_PATTERN } from "../../../evidence/id";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
 import { archiveEntries, isArchiveName, type ArchiveEntry } from "./archive-entries";
+import { partNameOf } from "../protocol/part-name";
 import { noRunIn, runsBelow } from "../sender/find-runs";
 
 const MAX_FOLDER_DEPTH = 12;
@@ -57,7 +59,7 @@ async function unpack(archive: Archive, folder: string): Promise<void> {
 async function named(unnamedRun: string): Promise<string> {
   for await (const [line] of fileLines(join(unnamedRun, "evidence", "events.jsonl"))) {
     const id = asString(asObject(tryParseJson(String(line))).run_id);
-    if (id === null || !/^[\w-][\w.~-]{0,140}$/.test(id)) break;
+    if (id === null || !ID_PATTERN.test(partNameOf(id).id)) break;
     const path = join(dirname(unnamedRun), id);
     await rename(unnamedRun, path);
     return path;

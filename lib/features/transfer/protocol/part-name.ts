@@ -1,5 +1,5 @@
 import { Refusal } from "../../../errors/refusal";
-import { RUN_ID_RULE, runId } from "../../../evidence/run-id";
+import { ID_PATTERN, ID_RULE } from "../../../evidence/id";
 
 export interface PartName {
   id: string;
@@ -14,7 +14,7 @@ export function partNameOf(folderName: string): PartName {
 
 export function checkedPartName(folderName: string): PartName {
   const name = partNameOf(folderName);
-  if (runId.safeParse(name.id).success) return name;
-  const message = `"${folderName}" is not a run id, which ${RUN_ID_RULE}. Give the folder its first name again: the run_id in its events.`;
+  if (ID_PATTERN.test(name.id)) return name;
+  const message = `"${folderName}" is not a run id, which ${ID_RULE}. Give the folder its first name again: the run_id in its events.`;
   throw new Refusal(400, "bad_run_id", message);
 }

@@ -21,7 +21,7 @@ export interface TraceOptions {
   parentRun?: string;
   /** With `false`, only names, times and token counts leave the process. Set on the client, no trace can undo it. */
   bodies?: boolean;
-  /** With `false`, LangChain's models are not asked to stream when the program itself does not. */
+  /** With `true`, LangChain's models are asked to stream even under `invoke`, so that viewers see answers being typed. */
   stream?: boolean;
 }
 

@@ -1,12 +1,12 @@
 // Steps for agents with no framework.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
-import type { Step, StepOptions, Usage } from "./api";
-import { fieldsOf } from "./fields";
-import { endingOf } from "./record/ending";
-import type { Recording } from "./record/recording";
-import { Span } from "./record/span";
-import { guarded } from "./warn";
+import type { Step, StepOptions, Usage } from "../common/api";
+import { fieldsOf } from "../common/fields";
+import { endingOf } from "./ending";
+import type { Recording } from "./recording";
+import { Span } from "./span";
+import { guarded } from "../common/warn";
 
 export type StepWork<Result> = (step: Step) => Result;
 

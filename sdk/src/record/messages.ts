@@ -1,5 +1,5 @@
 // LangChain's messages, read by their shape, since the tracer does not import LangChain.
-import { fieldsOf, listOf, unlessEmpty, type Fields } from "../fields";
+import { fieldsOf, listOf, unlessEmpty, type Fields } from "../common/fields";
 
 const ROLES = new Map<unknown, string>([
   ["human", "user"],

@@ -5,7 +5,6 @@ import { pipeline } from "node:stream/promises";
 import { vi } from "vitest";
 import { siteSecrets } from "@/lib/db/site-secrets";
 import { trackNodeResponses } from "@/lib/http/node-response";
-import { hostSources } from "@/lib/http/sources/hosted";
 import { shutdown } from "@/lib/site/shutdown";
 import { sweepRuns } from "@/lib/store/ingest/sweep";
 import type { Env } from "./command";
@@ -62,7 +61,6 @@ export class LocalSite extends Site {
     for (const [name, value] of Object.entries(this.env as Env)) vi.stubEnv(name, value);
     await siteSecrets();
     trackNodeResponses();
-    hostSources(() => import("@/lib/http/sources/handlers"));
     this.migrated = this.sql(`INSERT INTO "Project" ("name") VALUES ('default') ON CONFLICT DO NOTHING`);
     this.listener = createServer(serveRoute).listen(Number(this.env.PORT), "127.0.0.1");
     await once(this.listener, "listening");

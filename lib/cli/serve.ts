@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { hostSources } from "../http/sources/hosted";
 import { takeShortcuts } from "../http/sources/shortcuts";
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
@@ -32,7 +31,6 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   const setupLink = await (await import("../access/sign-in/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();
   (await import("../http/node-response")).trackNodeResponses();
-  hostSources(() => import("../http/sources/handlers"));
   takeShortcuts();
 
   // Next changes the working folder, so every relative path is resolved before this.

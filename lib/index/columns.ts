@@ -7,7 +7,7 @@ import { costOf, totalOf } from "../outline/totals";
 import { tokensOf } from "../outline/tree/sums";
 import type { Settings } from "../site/settings";
 import type { Status } from "../outline/status";
-import type { Source } from "../sources/source";
+import { TRAITS, type Source } from "../sources/source";
 
 export const ABANDON_MS = 24 * 60 * 60 * 1000;
 
@@ -29,7 +29,7 @@ export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "samp
 
 /** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
 export function sendsSteps(source: Source): boolean {
-  return source !== "provrun" && source !== "runglass";
+  return TRAITS[source].sends === "steps";
 }
 
 /** How the run would end if nothing more came. */
@@ -38,8 +38,7 @@ export function pendingResultOf({ summary }: RunState): Result | null {
 }
 
 function resultOf(run: RunState): Result | null {
-  // Proviras posts a finished root before its children, and says in its PATCH how the run went.
-  return run.source === "proviras" ? run.summary.ending : pendingResultOf(run);
+  return TRAITS[run.source].endsWithRoot ? pendingResultOf(run) : run.summary.ending;
 }
 
 function statusOf(run: RunState, isSilent: boolean): Status {
@@ -51,7 +50,7 @@ function statusOf(run: RunState, isSilent: boolean): Status {
 function dueAtOf(run: RunState, isSilent: boolean, { settleMs, stallMs }: Settings): number | null {
   if (run.head.open === null) return null;
   if (run.hidden) return run.heardAt + UNFINISHED_IMPORT_MS;
-  if (run.source === "provrun") return isSilent ? null : run.heardAt + stallMs;
+  if (TRAITS[run.source].sends === "lines") return isSilent ? null : run.heardAt + stallMs;
   if (pendingResultOf(run) !== null) return run.heardAt + settleMs;
   return run.heardAt + (isSilent ? Math.max(ABANDON_MS, stallMs) : stallMs);
 }

@@ -13,6 +13,14 @@ export interface Rejection {
 /** Steps are decoded as they are asked for, so that a large request never holds the event loop for long. */
 export type Batch = Iterable<Fact | Rejection>;
 
+/** What came of a request. */
+export interface Receipt {
+  rejections: Rejection[];
+  /** What the request's first fact was about, for protocols that answer with that. */
+  runId?: string;
+  stepId?: string;
+}
+
 export function checkStepCount(count: number): void {
   if (count <= MAX_STEPS_PER_REQUEST) return;
   const message = `A request may hold ${MAX_STEPS_PER_REQUEST.toLocaleString("en")} steps. Lower the client's batch size.`;

@@ -1,3 +1,24 @@
 export const SOURCES = ["provrun", "runglass", "proviras", "otlp", "langsmith"] as const;
 
 export type Source = (typeof SOURCES)[number];
+
+/** How a source behaves. The store asks for these, and never for a source's name. */
+export interface Traits {
+  /** Finished lines of a log that the sender seals itself, a run's own events, or steps to make a run of. */
+  sends: "lines" | "events" | "steps";
+  /** False where a finished root may come before its children, and only a closing request says how the run went. */
+  endsWithRoot: boolean;
+  /** The root may be in another service, and never come. */
+  mayLackRoot: boolean;
+  mayOmitToolNames: boolean;
+}
+
+const USUAL = { endsWithRoot: true, mayLackRoot: false, mayOmitToolNames: false };
+
+export const TRAITS: Readonly<Record<Source, Traits>> = {
+  provrun: { ...USUAL, sends: "lines" },
+  runglass: { ...USUAL, sends: "events" },
+  proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
+  otlp: { ...USUAL, sends: "steps", mayLackRoot: true },
+  langsmith: { ...USUAL, sends: "steps" },
+};

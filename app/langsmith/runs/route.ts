@@ -1,3 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const POST = hosted("sendOne");
+export { sendOne as POST } from "@/lib/http/sources/langsmith";

@@ -1,3 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const POST = hosted("exportLogs");
+export { exportLogs as POST } from "@/lib/http/sources/otlp";

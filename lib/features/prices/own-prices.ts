@@ -7,8 +7,7 @@ import { reaches } from "../../levels/level";
 import type { Summary } from "../../outline/summary";
 import { costOf } from "../../outline/totals";
 import type { Source } from "../../sources/source";
-import type { RunDraft } from "../../store/draft/draft";
-import { writeRun } from "../../store/writer/queue";
+import { submit } from "../../store/writer/submit";
 
 const RUNS_AT_ONCE = 64;
 const RECENT_RUNS = 500;
@@ -66,11 +65,6 @@ export async function listPrices(viewer: Viewer): Promise<PriceList> {
   };
 }
 
-async function priceAgain(draft: RunDraft): Promise<void> {
-  draft.indexer.needsPricing = true;
-  draft.touch();
-}
-
 async function repriceRuns(model: string): Promise<void> {
   const db = await database();
   for (let after: number | undefined = 0; after !== undefined;) {
@@ -81,7 +75,7 @@ async function repriceRuns(model: string): Promise<void> {
       take: RUNS_AT_ONCE,
     });
     await Promise.all(
-      runs.map(({ project, id, source }) => writeRun({ project, id, source: source as Source }, 4, priceAgain)),
+      runs.map(({ project, id, source }) => submit({ project, id, source: source as Source }, { type: "reprice" })),
     );
     after = runs.at(-1)?.key;
   }

@@ -1,12 +1,6 @@
 import { requireIngestKey } from "../../access/tokens";
 import { Refusal } from "../../errors/refusal";
-import type { Batch } from "../../sources/batch";
-import { jsonDecoder } from "../../sources/otlp/json";
-import { factsOfLogs } from "../../sources/otlp/logs";
-import { protobufDecoder } from "../../sources/otlp/protobuf";
 import { failureBody, MEDIA_TYPES, successBody, type Encoding } from "../../sources/otlp/reply";
-import { factsOfSpans } from "../../sources/otlp/traces";
-import type { Decoder } from "../../sources/otlp/wire";
 import { bearerOf } from "../bearer";
 import { refusalHeaders } from "../problem";
 import { sourceRoute, type Protocol, type SourceHandler } from "./source-route";
@@ -35,17 +29,17 @@ const OTLP: Protocol = {
   },
 };
 
-function exportRoute(items: "Spans" | "LogRecords", read: (decoder: Decoder, body: Buffer) => Batch): SourceHandler {
-  return sourceRoute(OTLP, async ({ request, body, append }) => {
+function exportRoute(items: "Spans" | "LogRecords", name: "otlp_spans" | "otlp_logs"): SourceHandler {
+  return sourceRoute(OTLP, async ({ request, store }) => {
     const encoding = encodingOf(request);
     if (encoding === undefined) {
       const message = `Send OTLP over HTTP as ${MEDIA_TYPES.protobuf} or ${MEDIA_TYPES.json}. There is no gRPC endpoint.`;
       throw new Refusal(415, "unsupported_media_type", message);
     }
-    const rejections = await append(read(encoding === "json" ? jsonDecoder : protobufDecoder, await body()));
+    const { rejections } = await store({ name, encoding });
     return reply(encoding, successBody(encoding, items, rejections.length, rejections[0]?.message ?? ""));
   });
 }
 
-export const exportTraces = exportRoute("Spans", (decoder, body) => factsOfSpans(decoder.spans(body)));
-export const exportLogs = exportRoute("LogRecords", (decoder, body) => factsOfLogs(decoder.logs(body)));
+export const exportTraces = exportRoute("Spans", "otlp_spans");
+export const exportLogs = exportRoute("LogRecords", "otlp_logs");

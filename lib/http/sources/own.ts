@@ -1,11 +1,10 @@
 import * as z from "zod";
 import { runId } from "../../evidence/run-id";
-import { appendEntries, parseEntryBatch } from "../../store/ingest/own-protocol";
-import { readText } from "../body";
+import { readBody } from "../body";
 import { ingestRoute } from "../ingest-route";
+import { ingestEntries } from "../../store/ingest/ingest";
 
 export const postEntries = ingestRoute(
   { params: z.object({ id: runId }), response: z.object({ next: z.number() }) },
-  async ({ key, params, request }) =>
-    appendEntries({ project: key.project, id: params.id }, parseEntryBatch(await readText(request))),
+  async ({ key, params, request }) => ingestEntries({ project: key.project, id: params.id }, await readBody(request)),
 );

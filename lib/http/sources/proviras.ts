@@ -3,8 +3,7 @@ import { requireIngestKey } from "../../access/tokens";
 import { MIB } from "../../errors/limits";
 import { asString, type JsonObject } from "../../json/value";
 import { keyOfAgent, registerAgent, senderOf } from "../../features/connect/agents";
-import { closingOf, openingOf, readFields } from "../../sources/proviras/session";
-import { stepFactOf } from "../../sources/proviras/step";
+import { readFields } from "../../sources/proviras/session";
 import { readBody } from "../body";
 import { replyToOne, sourceRoute, type Protocol } from "./source-route";
 
@@ -36,17 +35,17 @@ export const register = sourceRoute(REGISTRATION, async ({ request, key }) =>
   Response.json({ agentId: await registerAgent(key, registrations.get(request) ?? {}) }),
 );
 
-export const openSession = sourceRoute(PROVIRAS, async ({ request, key, body, append }) => {
-  const opening = openingOf(readFields(await body()), await senderOf(key, agentIdOf(request)));
-  return replyToOne(await append([opening]), { sessionId: opening.runId });
+export const openSession = sourceRoute(PROVIRAS, async ({ request, key, store }) => {
+  const receipt = await store({ name: "proviras_opening", sender: await senderOf(key, agentIdOf(request)) });
+  return replyToOne(receipt, { sessionId: receipt.runId });
 });
 
-export const closeSession = sourceRoute(PROVIRAS, async ({ body, append }) => {
-  const closing = closingOf(readFields(await body()));
-  return replyToOne(await append([closing]), { sessionId: closing.runId });
+export const closeSession = sourceRoute(PROVIRAS, async ({ store }) => {
+  const receipt = await store({ name: "proviras_closing" });
+  return replyToOne(receipt, { sessionId: receipt.runId });
 });
 
-export const postStep = sourceRoute(PROVIRAS, async ({ params, body, append }) => {
-  const fact = stepFactOf(params.id ?? "", readFields(await body()));
-  return replyToOne(await append([fact]), { traceId: fact.step.id });
+export const postStep = sourceRoute(PROVIRAS, async ({ params, store }) => {
+  const receipt = await store({ name: "proviras_step", sessionId: params.id ?? "" });
+  return replyToOne(receipt, { traceId: receipt.stepId });
 });

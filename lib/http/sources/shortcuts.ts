@@ -4,14 +4,16 @@ import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
 import { logError } from "../../site/log";
 import { settings } from "../../site/settings";
-import { hosted, type HandlerName } from "./hosted";
-import type { Params } from "./source-route";
+import type { Params, SourceHandler } from "./source-route";
 
-const POSTS: readonly [path: RegExp, handler: HandlerName][] = [
-  [/^\/api\/ingest\/runs\/(?<id>\w[\w.-]*)$/, "postEntries"],
-  [/^\/v1\/traces$/, "exportTraces"],
-  [/^(?:\/k\/(?<key>\w[\w-]*))?\/api\/agent\/session\/(?<id>\w[\w.-]*)\/trace$/, "postStep"],
-  [/^\/langsmith\/runs\/multipart$/, "postMultipart"],
+const POSTS: readonly [path: RegExp, load: () => Promise<SourceHandler>][] = [
+  [/^\/api\/ingest\/runs\/(?<id>\w[\w.-]*)$/, async () => (await import("./own")).postEntries],
+  [/^\/v1\/traces$/, async () => (await import("./otlp")).exportTraces],
+  [
+    /^(?:\/k\/(?<key>\w[\w-]*))?\/api\/agent\/session\/(?<id>\w[\w.-]*)\/trace$/,
+    async () => (await import("./proviras")).postStep,
+  ],
+  [/^\/langsmith\/runs\/multipart$/, async () => (await import("./langsmith")).postMultipart],
 ];
 
 // As next.config.js sets them for the API.
@@ -21,14 +23,14 @@ const DATA_HEADERS = {
 };
 
 async function answer(
-  name: HandlerName,
+  load: () => Promise<SourceHandler>,
   params: Params,
   incoming: IncomingMessage,
   outgoing: ServerResponse,
 ): Promise<void> {
   const init = { method: "POST", headers: incoming.headers, body: incoming, duplex: "half" };
   const request = new Request(settings().url + incoming.url, init as unknown as RequestInit);
-  const response = await hosted(name)(request, { params: Promise.resolve(params) });
+  const response = await (await load())(request, { params: Promise.resolve(params) });
   const body = Buffer.from(await response.arrayBuffer());
   const headers = { ...DATA_HEADERS, ...Object.fromEntries(response.headers), "Content-Length": body.length };
   outgoing.writeHead(response.status, headers).end(body);
@@ -36,10 +38,10 @@ async function answer(
 
 function before(next: RequestListener): RequestListener {
   return (incoming, outgoing) => {
-    for (const [path, name] of incoming.method === "POST" ? POSTS : []) {
+    for (const [path, load] of incoming.method === "POST" ? POSTS : []) {
       const match = path.exec(incoming.url ?? "");
       if (match === null) continue;
-      return void answer(name, { ...match.groups }, incoming, outgoing).catch((error: unknown) => {
+      return void answer(load, { ...match.groups }, incoming, outgoing).catch((error: unknown) => {
         logError("A request failed", error);
         outgoing.destroy();
       });

@@ -1,12 +1,13 @@
 import type { IngestKey } from "../../access/tokens";
 import { Refusal } from "../../errors/refusal";
 import { NO_PROJECT, noteRefusal } from "../../features/connect/refusals";
-import { appendFacts } from "../../store/ingest/append";
 import type { Source } from "../../sources/source";
-import type { Batch, Rejection } from "../../sources/batch";
+import type { Receipt } from "../../sources/batch";
 import { blankOut } from "../../sources/credentials";
 import { readBody, releaseBody } from "../body";
 import { problemResponse, refusalOf } from "../problem";
+import type { Format } from "../../sources/requests/formats";
+import { ingest } from "../../store/ingest/ingest";
 
 export type Params = Partial<Record<"key" | "id", string>>;
 export type SourceHandler = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
@@ -22,17 +23,15 @@ export interface Delivery {
   request: Request;
   params: Params;
   key: IngestKey;
-  /** Inflated, and with the request's own secrets blanked out wherever it repeats them. */
-  body(): Promise<Buffer>;
-  /** Stores what it can, and gives the rest. */
-  append(batch: Batch): Promise<Rejection[]>;
+  /** Reads the body as that format, and stores what it can of it. */
+  store(format: Format): Promise<Receipt>;
 }
 
 // A shorter secret is no secret, and blanking it would damage innocent text.
 const MIN_SECRET_LENGTH = 24;
 
 /** For a request of one step, whose rejection is then the request's. It has been recorded already. */
-export function replyToOne([rejection]: Rejection[], success: object, status = 200): Response {
+export function replyToOne({ rejections: [rejection] }: Receipt, success: object, status = 200): Response {
   if (rejection === undefined) return Response.json(success, { status });
   const { code, message } = rejection;
   return problemResponse(new Refusal(code === "run_conflict" ? 409 : code === "malformed" ? 400 : 413, code, message));
@@ -51,15 +50,12 @@ export function sourceRoute(protocol: Protocol, handle: (delivery: Delivery) => 
         request,
         params,
         key,
-        async body() {
+        async store(format) {
           const body = await readBody(request);
           for (const secret of secrets) if (secret && secret.length >= MIN_SECRET_LENGTH) blankOut(body, secret);
-          return body;
-        },
-        async append(batch) {
-          const rejections = await appendFacts(project, source, batch);
-          for (const rejection of rejections) noteRefusal(project, source, rejection);
-          return rejections;
+          const receipt = await ingest(project, source, format, body);
+          for (const rejection of receipt.rejections) noteRefusal(project, source, rejection);
+          return receipt;
         },
       });
     } catch (error) {

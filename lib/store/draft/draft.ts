@@ -12,7 +12,7 @@ import { emptyHead, type LogHead } from "../log/head";
 import { LogWriter } from "../log/log-writer";
 import { eventOfLine, readEventAt } from "../log/read-chunks";
 import { partId, type RunName } from "../../evidence/run-id";
-import type { Source } from "../../sources/source";
+import { TRAITS, type Source, type Traits } from "../../sources/source";
 
 export interface RunTarget extends RunName {
   source: Source;
@@ -40,6 +40,7 @@ export class RunDraft implements RunState {
   isListChanged = false;
   /** The run was deleted on purpose, so nothing may be written to it. */
   isDeleted = false;
+  readonly committed: (() => void)[] = [];
   private readonly added = new Map<number, EventWithPayload>();
 
   constructor(
@@ -67,6 +68,10 @@ export class RunDraft implements RunState {
     return this.head.parts > 0;
   }
 
+  get traits(): Traits {
+    return TRAITS[this.source];
+  }
+
   get partId(): string {
     return partId(this.target.id, this.head.parts);
   }
@@ -74,6 +79,11 @@ export class RunDraft implements RunState {
   /** Has the commit write the run's row again, after a change to the head, the summary or a flag. */
   touch(): void {
     this.isChanged = this.isListChanged = true;
+  }
+
+  /** Calls `callback` once this draft is stored for good. A draft may be thrown away instead. */
+  afterCommit(callback: () => void): void {
+    this.committed.push(callback);
   }
 
   /** Notes a sign of life, which puts off settling and stalling. */

@@ -42,7 +42,7 @@ async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
 
   const start = startAt === null ? undefined : await draft.eventAt(startAt);
   if (start !== undefined) event = joined(start, event);
-  if (step.kind === "tool" && event.data.tool === undefined && draft.source === "proviras") {
+  if (step.kind === "tool" && event.data.tool === undefined && draft.traits.mayOmitToolNames) {
     Object.assign(event.data, defined({ tool: await askedToolName(draft, step.input) }));
   }
   if (!draft.exists) {

@@ -1,11 +1,15 @@
 import { isRefusal } from "../../errors/refusal";
-import { rejectionOf, type Batch, type Rejection } from "../../sources/batch";
+import type { Batch, Receipt, Rejection } from "../../sources/batch";
 import type { Fact } from "../../sources/fact";
 import type { Source } from "../../sources/source";
 import { RUN_DELETED } from "../draft/deleted";
-import type { RunDraft, RunTarget } from "../draft/draft";
-import { commitEvents, writeRun } from "../writer/queue";
-import { applyFact } from "../facts/apply";
+import type { RunTarget } from "../draft/draft";
+import { commitEvents, enqueue } from "../writer/queue";
+import { bufferOf } from "../../evidence/bytes";
+import type { RunName } from "../../evidence/run-id";
+import { readFacts, type Format } from "../../sources/requests/formats";
+import { parseEntryBatch } from "../../sources/own/entries";
+import { placeRecord } from "./loose-steps";
 
 // A slice ends early between two runs rather than inside one, which would split that run's chunk.
 const EARLY_END = 24;
@@ -16,26 +20,9 @@ const CONFLICT: Rejection = {
   message: "Another source began a run with this id. Give each run an id of its own.",
 };
 
-async function applyAll(draft: RunDraft, facts: readonly Fact[]): Promise<Rejection[]> {
-  await draft.steps.prefetch(
-    facts.flatMap((fact) => ("step" in fact ? [fact.step.id, fact.step.parentId ?? null] : [])),
-  );
-  const rejections: Rejection[] = [];
-  for (const fact of facts) {
-    try {
-      await applyFact(draft, fact);
-    } catch (error) {
-      // An event past a limit is refused before any of it is written.
-      if (!isRefusal(error) || error.status !== 413) throw error;
-      rejections.push(rejectionOf(error));
-    }
-  }
-  return rejections;
-}
-
 async function appendToRun(target: RunTarget, facts: readonly Fact[]): Promise<Rejection[]> {
   try {
-    return await writeRun(target, facts.length, (draft) => applyAll(draft, facts));
+    return await enqueue(target, { type: "facts", facts });
   } catch (error) {
     if (isRefusal(error) && error.code === CONFLICT.code) return facts.map(() => CONFLICT);
     // Dropped in silence: a refusal would make some clients throw, and others forget their registration.
@@ -48,7 +35,8 @@ async function appendToRun(target: RunTarget, facts: readonly Fact[]): Promise<R
  * Stores a request's facts, and gives those that were turned down. A large request goes in small commits, so that live
  * runs pass between them. If one fails the client sends it all again, and what was stored is dropped as a repeat.
  */
-export async function appendFacts(project: string, source: Source, batch: Batch): Promise<Rejection[]> {
+async function appendFacts(project: string, source: Source, batch: Batch): Promise<Receipt> {
+  let first: Fact | undefined;
   const rejections: Rejection[] = [];
   const slice = new Map<string, Fact[]>();
   let size = 0;
@@ -65,6 +53,7 @@ export async function appendFacts(project: string, source: Source, batch: Batch)
       rejections.push(fact);
       continue;
     }
+    first ??= fact;
     if (size >= commitEvents() - (slice.has(fact.runId) ? 0 : EARLY_END)) await commitSlice();
     const facts = slice.get(fact.runId) ?? [];
     slice.set(fact.runId, facts);
@@ -72,5 +61,15 @@ export async function appendFacts(project: string, source: Source, batch: Batch)
     size++;
   }
   await commitSlice();
-  return rejections;
+  return { rejections, runId: first?.runId, stepId: first && "step" in first ? first.step.id : undefined };
+}
+
+export async function appendBody(project: string, source: Source, format: Format, body: Uint8Array): Promise<Receipt> {
+  const batch = await readFacts(format, bufferOf(body), (record) => placeRecord(project, record));
+  return appendFacts(project, source, batch);
+}
+
+export function appendEntryBody(name: RunName, body: Uint8Array): Promise<{ next: number }> {
+  const batch = parseEntryBatch(new TextDecoder().decode(body));
+  return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch });
 }

@@ -3,6 +3,7 @@ import { database, type Rows } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import type { Source } from "../../sources/source";
 import { discardRun } from "../removal/discard";
+import { submit } from "../writer/submit";
 
 const RUNS_AT_ONCE = 64;
 
@@ -15,11 +16,11 @@ export async function sweepRuns(): Promise<void> {
           ORDER BY "dueAt" LIMIT ${RUNS_AT_ONCE}`,
     );
     if (due.length === 0) return;
-    // The write path takes long to load, and a site's first page should not wait for it.
-    const { actOnSilence } = await import("./silence");
     await Promise.all(
       due.map(({ key, project, id, source, hidden, head }) =>
-        hidden ? discardRun({ project, id }, { key, head }) : actOnSilence({ project, id, source: source as Source }),
+        hidden
+          ? discardRun({ project, id }, { key, head })
+          : submit({ project, id, source: source as Source }, { type: "silence" }),
       ),
     );
     if (due.length < RUNS_AT_ONCE) return;

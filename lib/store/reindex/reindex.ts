@@ -1,6 +1,5 @@
 // Builds a run's index again from its log. The log is read outside any transaction, so ingest goes on meanwhile.
 import { database, type Rows, type Tx } from "../../db/client";
-import { upsertRows } from "../../db/sql";
 import { codeOf, messageOf } from "../../errors/refusal";
 import { payloadOf } from "../../evidence/payload";
 import { answerOf } from "../../feed/answer";
@@ -10,13 +9,10 @@ import { StepCache } from "../../index/steps";
 import { eventsOf, readChunkPage, type ChunkPlace } from "../log/read-chunks";
 import type { RunIdentity } from "../verify/verify-part";
 import type { Source } from "../../sources/source";
-import { deleteDocuments, insertDocuments } from "../../index/words/documents";
 import { RUN_DELETED } from "../draft/deleted";
-import type { RunDraft } from "../draft/draft";
-import { writeRun } from "../writer/queue";
+import { submit } from "../writer/submit";
 
 const RUNS_AT_ONCE = 16;
-const WRITE_SIZE = 16;
 
 /** An index in memory of a run's log up to `place`. */
 interface Rebuilt {
@@ -47,34 +43,26 @@ async function catchUp(db: Tx, runKey: number, rebuilt: Rebuilt, parts: number):
   }
 }
 
-async function replaceIndex(draft: RunDraft, runKey: number, { indexer }: Rebuilt): Promise<void> {
-  const { tx, target } = draft;
-  await tx.step.deleteMany({ where: { runKey } });
-  await tx.label.deleteMany({ where: { runKey } });
-  await deleteDocuments(tx, runKey);
-
-  const withKey = (rows: Iterable<object>): object[] => Array.from(rows, (row) => ({ runKey, ...row }));
-  const documents = indexer.searchTexts(target.project).map((words, number) => ({ runKey, number, words }));
-  await upsertRows(tx, "Step", ["runKey", "id"], withKey(indexer.steps.rows()));
-  await upsertRows(tx, "Label", ["runKey", "kind", "value"], withKey(indexer.labelRows(target.project)));
-  await insertDocuments(tx, documents);
-  Object.assign(draft.summary, structuredClone(indexer.summary));
-  draft.head.searchDocuments = documents.length;
-  draft.indexer.needsPricing = true;
-  draft.touch();
-}
-
 async function reindexRun({ key, project, id, source, parts }: RunIdentity & { parts: number }): Promise<void> {
   const db = await database();
   const indexer = new RunIndexer(emptySummary(), new StepCache(db, null));
   const rebuilt: Rebuilt = { indexer, place: { position: 0, bytesBefore: 0 }, part: 1 };
-  await catchUp(db, key, rebuilt, parts);
-  // What has arrived since is read under the run's lock. A write may be applied twice, so the index is only added to.
-  await writeRun({ project, id, source: source as Source }, WRITE_SIZE, async (draft) => {
-    if (draft.stored?.key !== key) return;
-    if (rebuilt.place.position < draft.head.chunks) await catchUp(draft.tx, key, rebuilt, draft.head.parts);
-    await replaceIndex(draft, key, rebuilt);
-  });
+  // A live run may grow meanwhile. Each round reads only what came during the one before.
+  for (let partsNow: number | null = parts; partsNow !== null;) {
+    await catchUp(db, key, rebuilt, partsNow);
+    partsNow = await submit(
+      { project, id, source: source as Source },
+      {
+        type: "reindex",
+        runKey: key,
+        chunks: rebuilt.place.position,
+        summary: indexer.summary,
+        steps: indexer.steps.rows(),
+        labels: indexer.labelRows(project),
+        documents: indexer.searchTexts(project),
+      },
+    );
+  }
 }
 
 /** Gives each run as it is done, with the cause if its log could not be read. */

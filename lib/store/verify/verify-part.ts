@@ -14,9 +14,8 @@ import { unpack } from "../log/pack";
 import { readChunks } from "../log/read-chunks";
 import { partId } from "../../evidence/run-id";
 import type { Source } from "../../sources/source";
-import { writeRun } from "../writer/queue";
-import { problemsText } from "../draft/seal";
 import { problemsIn } from "../../evidence/problem";
+import { submit } from "../writer/submit";
 
 export type RunIdentity = Pick<Rows.Run, "key" | "project" | "id" | "source">;
 
@@ -96,15 +95,8 @@ async function check(run: RunIdentity, number: number): Promise<Problem[]> {
   const problems = await checkStoredBytes(run, part).catch(damageIn);
   if (problems.length === 0) return problems;
 
-  await writeRun({ project: run.project, id: run.id, source: run.source as Source }, 1, async (draft) => {
-    if (draft.stored?.key !== run.key) return;
-    await draft.tx.part.updateMany({
-      where: { runKey: run.key, number },
-      data: { evidence: "broken", problems: problemsText(problems) },
-    });
-    draft.head.isBroken = true;
-    draft.touch();
-  });
+  const target = { project: run.project, id: run.id, source: run.source as Source };
+  await submit(target, { type: "broken", runKey: run.key, part: number, problems });
   return problems;
 }
 

@@ -12,6 +12,7 @@ import type { RunDraft, RunTarget } from "../draft/draft";
 import { loadDrafts, storeDrafts } from "./rows";
 import { Turns, type Sized } from "./turns";
 import { writeWithBucket } from "./with-bucket";
+import { applyCommand, eventsIn, type Ack, type Command } from "../commands/command";
 
 // A turn of the event loop that is shorter than this had nothing to do.
 const IDLE_TURN_MS = 0.1;
@@ -59,7 +60,7 @@ async function commit(batch: readonly Write[]): Promise<void> {
   try {
     // On SQLite this cannot be loaded from inside the transaction.
     await siteSecrets();
-    const { results, topics } = await transaction(async (tx) => {
+    const { results, topics, drafts } = await transaction(async (tx) => {
       const drafts = await loadDrafts(
         tx,
         batch.map(({ target }) => target),
@@ -69,8 +70,9 @@ async function commit(batch: readonly Write[]): Promise<void> {
       applying = undefined;
       const topics = await storeDrafts(tx, drafts.values());
       await notifyOthers(tx, topics);
-      return { results, topics };
+      return { results, topics, drafts };
     });
+    for (const { committed } of drafts.values()) for (const callback of committed) callback();
     notifyHere(topics);
     batch.forEach((write, index) => write.resolve(results[index]));
   } catch (error) {
@@ -94,27 +96,17 @@ async function drain(state: ReturnType<typeof queue>): Promise<void> {
   state.isDraining = false;
 }
 
-/**
- * Changes one run, and resolves once that is committed. `size` is about how many events it adds.
- * `apply` may be called again with a fresh draft, so it must change nothing else, and query only through `draft.tx`.
- */
-export function writeRun<Result>(
-  target: RunTarget,
-  size: number,
-  apply: (draft: RunDraft) => Promise<Result>,
-): Promise<Result> {
-  if (settings().bucket === null) return enqueue(target, size, apply);
-  return writeWithBucket(target, apply, (applyAgain) => enqueue(target, size, applyAgain));
-}
-
-function enqueue<Result>(
-  target: RunTarget,
-  size: number,
-  apply: (draft: RunDraft) => Promise<Result>,
-): Promise<Result> {
+function inTurn(target: RunTarget, size: number, apply: Write["apply"]): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const state = queue();
-    state.turns.add({ target, size: Math.max(1, size), apply, resolve, reject });
+    state.turns.add({ target, size, apply, resolve, reject });
     if (!state.isDraining) void drain(state);
   });
+}
+
+/** Commits a command on this thread. */
+export function enqueue<Given extends Command>(target: RunTarget, command: Given): Promise<Ack<Given>> {
+  const apply = (draft: RunDraft): Promise<unknown> => applyCommand(draft, command);
+  const write = (applied: typeof apply): Promise<unknown> => inTurn(target, eventsIn(command), applied);
+  return (settings().bucket === null ? write(apply) : writeWithBucket(target, apply, write)) as Promise<Ack<Given>>;
 }

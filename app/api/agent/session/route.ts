@@ -1,4 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const PATCH = hosted("closeSession");
-export const POST = hosted("openSession");
+export { closeSession as PATCH, openSession as POST } from "@/lib/http/sources/proviras";

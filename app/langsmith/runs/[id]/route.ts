@@ -1,3 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const PATCH = hosted("sendOne");
+export { sendOne as PATCH } from "@/lib/http/sources/langsmith";

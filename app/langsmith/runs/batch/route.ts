@@ -1,3 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const POST = hosted("postBatch");
+export { postBatch as POST } from "@/lib/http/sources/langsmith";

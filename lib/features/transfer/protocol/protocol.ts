@@ -1,7 +1,6 @@
 // How a run folder reaches a store. `import` and `serve --runs` make these calls in one process, and `push` over HTTP.
 import * as z from "zod";
-import { MAX_PAYLOAD_BYTES, MIB } from "../../../errors/limits";
-import { Refusal } from "../../../errors/refusal";
+import { MIB } from "../../../errors/limits";
 
 export const MAX_BATCH_LINES = 256;
 export const BATCH_BYTES = 2 * MIB;
@@ -86,23 +85,3 @@ export type Destination = { [Name in CallName]: (folder: string, request: Ask<Na
   /** Those of the folders that need never be sent again. */
   closed(folders: string[]): Promise<string[]>;
 };
-
-/** The sender's picture of the store is out of date. It asks for the status, and goes on from there. */
-export const OUT_OF_STEP = "out_of_step";
-
-export function outOfStep(): Refusal {
-  return new Refusal(
-    409,
-    OUT_OF_STEP,
-    "The stored run does not end where this request begins. Ask for its status, and resume.",
-  );
-}
-
-export function checkPayloadSize(what: string, length: number): void {
-  if (length <= MAX_PAYLOAD_BYTES) return;
-  throw new Refusal(
-    413,
-    "payload_too_large",
-    `${what} has more than 32 MiB, which is the limit, so the run cannot be stored.`,
-  );
-}

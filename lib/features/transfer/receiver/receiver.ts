@@ -3,19 +3,30 @@ import { Refusal } from "../../../errors/refusal";
 import { runUrl } from "../../../site/settings";
 import { listFiles } from "../../../store/log/files";
 import type { LogHead } from "../../../store/log/head";
-import type { RunDraft } from "../../../store/draft/draft";
 import { discardRun } from "../../../store/removal/discard";
-import { writeRun } from "../../../store/writer/queue";
-import { problemsText, sealPart } from "../../../store/draft/seal";
-import { addFile, appendBatch, linesIn } from "./append";
 import { checkedPartName, partNameOf } from "../protocol/part-name";
-import { outOfStep, type Ask, type Destination, type Reply } from "../protocol/protocol";
+import { MAX_BATCH_LINES, type Ask, type Destination, type Reply } from "../protocol/protocol";
+import { outOfStep } from "../../../store/draft/out-of-step";
 import { checkStoredPart, findPart, measureLog, type StoredPart } from "./stored-part";
-
-/** A stretch of a file weighs on a commit about as much as this many events. */
-const FILE_WEIGHT = 8;
+import type { RunTarget } from "../../../store/draft/draft";
+import { checkPayloadSize } from "../../../store/draft/payload-size";
+import { submit } from "../../../store/writer/submit";
 
 const headOf = ({ run }: StoredPart): LogHead => JSON.parse(run.head) as LogHead;
+
+/** Each with its line feed, which the last may lack. */
+function linesIn(bytes: Buffer): Buffer[] {
+  const lines: Buffer[] = [];
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(0x0a, start) + 1 || bytes.length;
+    checkPayloadSize("A line", end - start);
+    if (lines.push(bytes.subarray(start, end)) > MAX_BATCH_LINES) {
+      throw new Refusal(413, "too_many_lines", `A request can have ${MAX_BATCH_LINES} lines. Send them in several.`);
+    }
+    start = end;
+  }
+  return lines;
+}
 
 function conflict(folder: string, cause: string): Refusal {
   return new Refusal(
@@ -71,10 +82,13 @@ export class Receiver implements Destination {
   }
 
   async append(folder: string, batch: Ask<"append">): Promise<Reply<"append">> {
-    const lines = linesIn(batch);
-    await this.write(folder, lines.length + batch.files.length * FILE_WEIGHT, async (draft, part) => {
-      if (!draft.exists) draft.sample = this.isSample;
-      await appendBatch(draft, part, batch, lines);
+    const { part } = checkedPartName(folder);
+    await submit(this.target(folder), {
+      ...batch,
+      type: "lines",
+      part,
+      lines: linesIn(batch.lines),
+      isSample: this.isSample,
     });
     return {};
   }
@@ -91,13 +105,8 @@ export class Receiver implements Destination {
     if (held.sha256 !== request.log.sha256) throw outOfStep();
 
     const { problems, outputProblems } = await checkStoredPart(stored, folder, request.manifest, request.links);
-    await this.write(folder, 1, async (draft, part) => {
-      const { parts, open, held: bytes } = draft.head;
-      if (draft.stored?.key !== stored.runKey || parts !== part || open === null || bytes !== held.bytes)
-        throw outOfStep();
-      draft.hidden = false;
-      sealPart(draft, { manifest: request.manifest, problems, outputProblems });
-    });
+    const end = { manifest: request.manifest, problems, outputProblems, bytes: held.bytes };
+    await submit(this.target(folder), { type: "seal", runKey: stored.runKey, part: stored.part, ...end });
     return { problems, output_problems: outputProblems };
   }
 
@@ -124,16 +133,8 @@ export class Receiver implements Destination {
     if (stored === null || (file === null ? stored.wanted.length === 0 : !stored.wanted.includes(file.path)))
       throw outOfStep();
     const checked = file === null ? await checkStoredPart(stored, folder, stored.manifest) : null;
-    await this.write(folder, FILE_WEIGHT, async (draft, part) => {
-      if (draft.stored?.key !== stored.runKey) throw outOfStep();
-      if (draft.head.parts !== part) throw conflict(folder, "lacks an output, but a later part has been stored since");
-      if (file !== null) await addFile(draft, file);
-      if (checked !== null) {
-        const data = { outputProblems: problemsText(checked.outputProblems) };
-        await draft.tx.part.updateMany({ where: { runKey: stored.runKey, number: part }, data });
-      }
-      draft.touch();
-    });
+    const problems = checked?.outputProblems ?? null;
+    await submit(this.target(folder), { type: "mend", runKey: stored.runKey, part: stored.part, file, problems });
     return {};
   }
 
@@ -153,8 +154,7 @@ export class Receiver implements Destination {
     return discardRun({ project: this.project, id: partNameOf(folder).id }, { key: runKey, head: run.head });
   }
 
-  private write(folder: string, size: number, apply: (draft: RunDraft, part: number) => Promise<void>): Promise<void> {
-    const { id, part } = checkedPartName(folder);
-    return writeRun({ project: this.project, id, source: "provrun" }, size, (draft) => apply(draft, part));
+  private target(folder: string): RunTarget {
+    return { project: this.project, id: checkedPartName(folder).id, source: "provrun" };
   }
 }

@@ -2,7 +2,8 @@ import type { Stats } from "node:fs";
 import { codeOf, isRefusal, Refusal } from "../../../errors/refusal";
 import { jsonOfBytes } from "../../../evidence/payload";
 import { verifyWithOutputs } from "../../../evidence/verify";
-import { OUT_OF_STEP, type Destination, type Reply } from "../protocol/protocol";
+import type { Destination, Reply } from "../protocol/protocol";
+import { OUT_OF_STEP } from "../../../store/draft/out-of-step";
 import { RunFolder, stretchesOf } from "./run-folder";
 import { Upload } from "./upload";
 

@@ -1,3 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const POST = hosted("postStep");
+export { postStep as POST } from "@/lib/http/sources/proviras";

@@ -1,3 +1,1 @@
-import { hosted } from "@/lib/http/sources/hosted";
-
-export const POST = hosted("register");
+export { register as POST } from "@/lib/http/sources/proviras";

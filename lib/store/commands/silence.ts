@@ -3,22 +3,18 @@ import type { JsonObject } from "../../json/value";
 import { settings } from "../../site/settings";
 import { promoteOrphans } from "../facts/orphans";
 import { ABANDON_MS, endedAtOf, pendingResultOf } from "../../index/columns";
-import type { RunDraft, RunTarget } from "../draft/draft";
+import type { RunDraft } from "../draft/draft";
 import { addEvent } from "../draft/events";
-import { writeRun } from "../writer/queue";
-
-// Sealing a run costs about as much as appending this many events.
-const SEAL_SIZE = 8;
 
 /** Judged again under the run's lock, so it is right whichever instances sweep, and however often. */
-async function judge(draft: RunDraft): Promise<void> {
+export async function actOnSilence(draft: RunDraft): Promise<void> {
   if (!draft.exists) return;
   draft.isChanged = true;
-  if (draft.head.open === null || draft.source === "provrun") return;
+  if (draft.head.open === null || draft.traits.sends === "lines") return;
 
   const { settleMs, stallMs } = settings();
   const silence = draft.now - draft.heardAt;
-  if (draft.source === "otlp" && silence >= stallMs && pendingResultOf(draft) === null) await promoteOrphans(draft);
+  if (draft.traits.mayLackRoot && silence >= stallMs && pendingResultOf(draft) === null) await promoteOrphans(draft);
   const result = pendingResultOf(draft);
   if (result !== null && silence >= settleMs) {
     const data: JsonObject = result.error === null ? {} : { error: result.error };
@@ -35,8 +31,4 @@ async function judge(draft: RunDraft): Promise<void> {
       data: { error: "Abandoned: nothing arrived for a day, and the run never said that it had ended." },
     });
   }
-}
-
-export function actOnSilence(target: RunTarget): Promise<void> {
-  return writeRun(target, SEAL_SIZE, judge);
 }

@@ -1,4 +1,0 @@
-export * from "./langsmith";
-export * from "./otlp";
-export * from "./own";
-export * from "./proviras";

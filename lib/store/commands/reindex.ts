@@ -1,0 +1,43 @@
+import type { Rows } from "../../db/client";
+import { upsertRows } from "../../db/sql";
+import { deleteDocuments, insertDocuments } from "../../index/words/documents";
+import type { Summary } from "../../outline/summary";
+import type { RunDraft } from "../draft/draft";
+
+/** An index that was built from the first `chunks` of a run's log. */
+export interface RebuiltIndex {
+  runKey: number;
+  chunks: number;
+  summary: Summary;
+  steps: Omit<Rows.Step, "runKey">[];
+  labels: Omit<Rows.Label, "runKey">[];
+  documents: string[];
+}
+
+export async function reprice(draft: RunDraft): Promise<void> {
+  draft.indexer.needsPricing = true;
+  draft.touch();
+}
+
+/** If the log has grown past the index, it changes nothing and gives the number of parts to read on to. */
+export async function replaceIndex(draft: RunDraft, index: RebuiltIndex): Promise<number | null> {
+  const { tx, head } = draft;
+  const { runKey } = index;
+  if (draft.stored?.key !== runKey) return null;
+  if (index.chunks < head.chunks || draft.isListChanged) return head.parts;
+  await tx.step.deleteMany({ where: { runKey } });
+  await tx.label.deleteMany({ where: { runKey } });
+  await deleteDocuments(tx, runKey);
+
+  const withKey = (rows: object[]): object[] => rows.map((row) => ({ runKey, ...row }));
+  await upsertRows(tx, "Step", ["runKey", "id"], withKey(index.steps));
+  await upsertRows(tx, "Label", ["runKey", "kind", "value"], withKey(index.labels));
+  await insertDocuments(
+    tx,
+    index.documents.map((words, number) => ({ runKey, number, words })),
+  );
+  Object.assign(draft.summary, structuredClone(index.summary));
+  head.searchDocuments = index.documents.length;
+  await reprice(draft);
+  return null;
+}

@@ -8,6 +8,12 @@ export async function raiseRevision(tx: Tx): Promise<void> {
   await tx.site.updateMany({ data: { accessRevision: { increment: 1 } } });
 }
 
+/** Call it in each commit that deletes runs: open pages then read what they show again, and downloads check theirs. */
+export async function noteDeletion(tx: Tx, project: string): Promise<void> {
+  await raiseRevision(tx);
+  await tx.project.updateMany({ where: { name: project }, data: { deletions: { increment: 1 } } });
+}
+
 /**
  * The one way to change access: it goes on the record, and open streams check themselves again. Where the entries
  * depend on what was found, `change` makes them from the result.

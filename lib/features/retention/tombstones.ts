@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "../../access/audit-log";
-import { raiseRevision } from "../../access/change";
+import { noteDeletion } from "../../access/change";
 import { database, transaction, type Prisma, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
@@ -39,12 +39,12 @@ async function buryBatch(tx: Tx, where: Prisma.RunWhereInput, found: Found[]): P
     where: { ...where, key: { in: found.map(({ key }) => key) } },
     select: { key: true, project: true, id: true },
   });
-  if (runs.length === 0) return runs;
+  if (runs[0] === undefined) return runs;
   const tombstones = runs.map(({ project, id }) => ({ project, id }));
   await upsertRows(tx, "Tombstone", ["project", "id"], tombstones);
   const ids = runs.map(({ id }) => id);
-  const links = await tx.shareLink.deleteMany({ where: { projectName: runs[0]?.project, runId: { in: ids } } });
-  if (links.count > 0) await raiseRevision(tx);
+  await noteDeletion(tx, runs[0].project);
+  await tx.shareLink.deleteMany({ where: { projectName: runs[0].project, runId: { in: ids } } });
   await releaseObjects(tx, runs.map(runTopic));
   await hideForPurge(
     tx,

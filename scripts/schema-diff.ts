@@ -21,8 +21,15 @@ async function loadEngine(): Promise<typeof SchemaEngine> {
   return glue.SchemaEngine;
 }
 
+/** The clients take run keys as `Int`, which keeps them numbers. Only PostgreSQL's integer needs widening for them. */
+function withWideKeys(schema: string): string {
+  return schema.replace(/^( +(?:key|runKey) +)Int\b/gm, "$1BigInt");
+}
+
 function target(dialect: Dialect, file: string): DiffTarget {
-  return { tag: "schemaDatamodel", files: [{ path: SCHEMA_FILE, content: schemaFor(dialect, file) }] };
+  const schema = schemaFor(dialect, file);
+  const content = dialect === "postgresql" ? withWideKeys(schema) : schema;
+  return { tag: "schemaDatamodel", files: [{ path: SCHEMA_FILE, content }] };
 }
 
 const Engine = await loadEngine();

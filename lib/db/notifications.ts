@@ -9,7 +9,9 @@ import { query, sql } from "./sql";
 
 const CHANNEL = "runglass";
 const EVERYTHING = "*";
-const TOPICS_PER_NOTIFY = 50;
+
+// PostgreSQL refuses a notification of 8,000 bytes, and with it the commit.
+const MAX_MESSAGE_BYTES = 7900;
 
 const bus = singleton("notifications", () => ({ id: randomUUID(), emitter: new EventEmitter().setMaxListeners(0) }));
 
@@ -32,13 +34,27 @@ export function notifyHere(topics: Iterable<string>): void {
   for (const topic of topics) bus().emitter.emit(topic);
 }
 
+function messagesOf(sender: string, topics: readonly string[]): string[] {
+  const room = MAX_MESSAGE_BYTES - sender.length;
+  const messages: string[][] = [];
+  let left = 0;
+  for (const given of topics) {
+    const topic = Buffer.byteLength(given) < room ? given : EVERYTHING;
+    const bytes = Buffer.byteLength(topic) + 1;
+    if (bytes > left) {
+      messages.push([sender]);
+      left = room;
+    }
+    messages.at(-1)?.push(topic);
+    left -= bytes;
+  }
+  return messages.map((words) => words.join(" "));
+}
+
 /** Tells the other instances when `tx` commits. */
 export async function notifyOthers(tx: Tx, topics: readonly string[]): Promise<void> {
   if (dialect() !== "postgresql") return;
-  for (let from = 0; from < topics.length; from += TOPICS_PER_NOTIFY) {
-    const message = [bus().id, ...topics.slice(from, from + TOPICS_PER_NOTIFY)].join(" ");
-    await tx.$executeRaw`SELECT pg_notify(${CHANNEL}, ${message})`;
-  }
+  for (const message of messagesOf(bus().id, topics)) await tx.$executeRaw`SELECT pg_notify(${CHANNEL}, ${message})`;
 }
 
 async function listenToPostgresql(url: string): Promise<void> {

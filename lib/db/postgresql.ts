@@ -50,6 +50,13 @@ export function migrationDriver(connection: pg.Client): MigrationDriver {
   };
 }
 
+/** Raw queries give 64-bit keys and counts as numbers, as they do on SQLite. */
+function withNumbers(rows: Record<string, unknown>[]): Record<string, unknown>[] {
+  for (const row of rows)
+    for (const column in row) if (typeof row[column] === "bigint") row[column] = Number(row[column]);
+  return rows;
+}
+
 export async function openPostgresql(url: string): Promise<PrismaClient> {
   const connection = await connect(url);
   try {
@@ -57,5 +64,7 @@ export async function openPostgresql(url: string): Promise<PrismaClient> {
   } finally {
     await connection.end();
   }
-  return new PrismaClient({ adapter: new PrismaPg(configFor(url)) });
+  return new PrismaClient({ adapter: new PrismaPg(configFor(url)) }).$extends({
+    query: { $queryRaw: async ({ args, query }) => withNumbers((await query(args)) as Record<string, unknown>[]) },
+  }) as unknown as PrismaClient;
 }

@@ -25,7 +25,7 @@ export interface RunState {
   listedAt: string | null;
 }
 
-export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted">;
+export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted" | "isStale">;
 
 /** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
 export function sendsSteps(source: Source): boolean {

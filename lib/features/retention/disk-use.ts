@@ -38,14 +38,15 @@ export async function measureDiskUse(viewer: Viewer): Promise<DiskUse> {
     bucket_bytes: 0,
   }));
 
-  const { _min, _max } = await db.run.aggregate({ _min: { key: true }, _max: { key: true } });
   // A stretch of runs at a time, since a query on SQLite holds up all others.
-  for (let from = _min.key ?? 1; from <= (_max.key ?? 0); from += RUNS_AT_ONCE) {
+  for (let after: number | null = 0; after !== null;) {
+    const [{ last }]: [{ last: number | null }] = await db.$queryRaw`SELECT max("key") AS "last"
+      FROM (SELECT "key" FROM "Run" WHERE "key" > ${after} ORDER BY "key" LIMIT ${RUNS_AT_ONCE}) AS "stretch"`;
     const rows = await db.$queryRaw<Sums[]>`SELECT "project", count(*) AS "runs",
         sum((SELECT sum(length("lines") + length("payloads") + coalesce(length("text"), 0)) FROM "Chunk" WHERE "runKey" = "key")) AS "chunks",
         sum((SELECT sum(length("bytes")) FROM "FileBlock" WHERE "runKey" = "key")) AS "blocks",
         sum((SELECT sum("size") FROM "FileBlock" WHERE "runKey" = "key" AND "object" IS NOT NULL)) AS "objects"
-      FROM "Run" WHERE "key" >= ${from} AND "key" < ${from + RUNS_AT_ONCE} AND NOT "hidden" GROUP BY "project"`;
+      FROM "Run" WHERE "key" > ${after} AND "key" <= ${last} AND NOT "hidden" GROUP BY "project"`;
     for (const sums of rows) {
       const project = projects.find(({ name }) => name === sums.project);
       if (project === undefined) continue;
@@ -53,6 +54,7 @@ export async function measureDiskUse(viewer: Viewer): Promise<DiskUse> {
       project.database_bytes += Number(sums.chunks) + Number(sums.blocks);
       project.bucket_bytes += Number(sums.objects);
     }
+    after = last === null ? null : Number(last);
     await nextTurn();
   }
   return {

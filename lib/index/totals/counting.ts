@@ -90,7 +90,7 @@ async function countSome(tx: Tx, marked: Sql): Promise<number> {
       changes.add(run.project, countedContribution(run), -1);
       changes.add(run.project, contribution, 1);
     }
-    return sql`(CAST(${run.key} AS INTEGER), ${counted})`;
+    return sql`(CAST(${run.key} AS BIGINT), ${counted})`;
   });
   await changes.store(tx);
   await tx.$executeRaw(

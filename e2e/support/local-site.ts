@@ -47,6 +47,8 @@ async function serveRoute(incoming: IncomingMessage, outgoing: ServerResponse) {
   const response = await answer(new Request(`http://${headers.host}${url}`, init));
   outgoing.statusCode = response.status;
   outgoing.setHeaders(response.headers);
+  // A stream writes straight to the socket, once the headers have left.
+  outgoing.flushHeaders();
   await pipeline(response.body === null ? [] : Readable.fromWeb(response.body as never), outgoing).catch(() => {});
 }
 

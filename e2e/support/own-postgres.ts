@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { chownSync, rmSync } from "node:fs";
+import { appendFileSync, chownSync, rmSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import getPort from "get-port";
@@ -26,9 +26,16 @@ export class OwnPostgres {
     if (this.owner) chownSync(this.dir, this.owner.uid, this.owner.gid);
   }
 
-  static async start() {
+  /** With `tls`, it has a certificate that nobody signed, as a database in a private network often does. */
+  static async start({ settings = [] as string[], tls = false } = {}) {
     const server = new OwnPostgres(await getPort({ host: "127.0.0.1" }));
     await server.run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-sync");
+    if (tls) {
+      const args =
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=db -keyout server.key -out server.crt";
+      await promisify(execFile)("openssl", args.split(" "), { cwd: server.dir, ...server.owner });
+    }
+    appendFileSync(path.join(server.dir, "postgresql.conf"), [`ssl = ${tls}`, ...settings, ""].join("\n"));
     await server.serve();
     return server;
   }

@@ -6,11 +6,13 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { putObject } from "./bucket";
 
 // A real bucket cannot be told when to fail, so this one answers with the statuses that a test lines up.
-let statuses: number[] = [];
+let statuses: (number | "reset")[] = [];
 let received: string[] = [];
 const server = createServer(async (request, response) => {
   received.push(await text(request));
-  response.writeHead(statuses.shift() ?? 200).end();
+  const status = statuses.shift() ?? 200;
+  if (status === "reset") request.socket.resetAndDestroy();
+  else response.writeHead(status).end();
 });
 
 beforeAll(async () => {
@@ -24,6 +26,7 @@ afterAll(() => void server.close());
 
 test.each([
   ["a passing fault is tried again", [500, 503], 3, "stored"],
+  ["so are a request to slow down and a reset connection", [429, "reset"], 3, "stored"],
   ["a lasting one is given up on", [500, 500, 500, 500], 4, "bucket_unavailable"],
   ["a refusal is not repeated", [403], 1, "bucket_unavailable"],
 ])("%s", async (_, answers, requests, outcome) => {

@@ -11,7 +11,8 @@ type Bytes = Uint8Array<ArrayBuffer>;
 // An object has at most 1 MiB.
 const TIMEOUT_MS = 15_000;
 
-// A sound bucket answers 500 or 503 now and then, and expects the request again. All three are safe to repeat.
+// A sound bucket now and then fails, throttles or drops a connection, and expects the request again. All three
+// requests are safe to repeat.
 const RETRY_PAUSES_MS = [100, 400, 1500];
 
 function unavailable(method: string, cause: string): Refusal {
@@ -35,23 +36,31 @@ async function send(method: "GET" | "PUT" | "DELETE", name: string, body?: Bytes
     headers: { "X-Amz-Content-Sha256": sha256(body ?? "") },
   }).sign();
 
+  const again = async (cause: string): Promise<Bytes> => {
+    if (retries >= RETRY_PAUSES_MS.length) throw unavailable(method, cause);
+    await sleep(RETRY_PAUSES_MS[retries]);
+    return send(method, name, body, retries + 1);
+  };
+
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   let response: Response;
   let bytes: Bytes;
   try {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
     response = await fetch(url, { method, headers, body, signal, redirect: "manual", cache: "no-store" });
     bytes = new Uint8Array(await response.arrayBuffer());
   } catch (error) {
-    throw unavailable(method, messageOf((error as Error).cause ?? error));
+    const cause = messageOf((error as Error).cause ?? error);
+    // After a whole timeout the client has waited long enough.
+    if (signal.aborted) throw unavailable(method, cause);
+    return again(cause);
   }
   if (response.ok) return bytes;
-  if (response.status >= 500 && retries < RETRY_PAUSES_MS.length) {
-    await sleep(RETRY_PAUSES_MS[retries]);
-    return send(method, name, body, retries + 1);
-  }
+  const { status } = response;
   const code = /<Code>(\w+)<\/Code>/.exec(new TextDecoder().decode(bytes))?.[1];
   if (method === "DELETE" && code === "NoSuchKey") return bytes;
-  throw unavailable(method, `${response.status} ${code ?? response.statusText}`);
+  const cause = `${status} ${code ?? response.statusText}`;
+  if (status >= 500 || status === 429 || status === 408 || code === "RequestTimeout") return again(cause);
+  throw unavailable(method, cause);
 }
 
 /** A missing object is a refusal too, not damage: a wrong address must not mark runs as broken for good. */

@@ -13,11 +13,25 @@ const SESSION = [
   "-c idle_in_transaction_session_timeout=120s",
 ].join(" ");
 
+/** Gives `sslmode` and `sslrootcert` the meaning that they have for `psql`. By itself the driver reads every mode as `verify-full`. */
+function readTlsAsLibpq(parameters: URLSearchParams): void {
+  let mode = parameters.get("sslmode") ?? process.env.PGSSLMODE;
+  // Node has its own list of authorities, and the driver would look for a file of this name.
+  if (parameters.get("sslrootcert") === "system") {
+    parameters.delete("sslrootcert");
+    mode = "verify-full";
+  }
+  if (!mode) return;
+  parameters.set("sslmode", mode === "no-verify" ? "require" : mode);
+  parameters.set("uselibpqcompat", "true");
+}
+
 function configFor(url: string): pg.ClientConfig {
   const [address, query] = url.split(/\?(.*)/);
   // Options in the address would take the place of ours.
   const parameters = new URLSearchParams(query);
   parameters.set("options", `${parameters.get("options") ?? ""} ${SESSION}`.trim());
+  readTlsAsLibpq(parameters);
   return {
     connectionString: `${address}?${parameters}`,
     fallback_application_name: "runglass",

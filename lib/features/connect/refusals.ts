@@ -1,6 +1,6 @@
-import { database, type Rows } from "../../db/client";
+import type { Rows } from "../../db/client";
+import { CountBuffer } from "../../db/count-buffer";
 import { storable } from "../../db/sql";
-import { logError } from "../../site/log";
 import { singleton } from "../../site/singleton";
 import { clip } from "../../sources/fields";
 import type { Source } from "../../sources/source";
@@ -9,24 +9,19 @@ import type { Source } from "../../sources/source";
 export const NO_PROJECT = "";
 
 const MAX_MESSAGE_LENGTH = 300;
-// A flood of refused requests then costs a few small writes a second.
-const GATHER_MS = 250;
 
-const pending = singleton("pending-refusals", () => new Map<string, Rows.RefusedRequest>());
-
-async function storePending(): Promise<void> {
-  const rows = [...pending().values()];
-  pending().clear();
-  const db = await database();
-  for (const row of rows) {
-    const { project, source, code, message, count, lastAt } = row;
-    await db.refusedRequest.upsert({
-      where: { project_source_code: { project, source, code } },
-      create: row,
-      update: { message, lastAt, count: { increment: count } },
-    });
-  }
-}
+const noted = singleton(
+  "refusals",
+  () =>
+    new CountBuffer<Rows.RefusedRequest>("refused requests", (tx, row) => {
+      const { project, source, code, message, count, lastAt } = row;
+      return tx.refusedRequest.upsert({
+        where: { project_source_code: { project, source, code } },
+        create: row,
+        update: { message, lastAt, count: { increment: count } },
+      });
+    }),
+);
 
 /** Keeps a refusal for the Connect page, since most clients swallow theirs. */
 export function noteRefusal(
@@ -34,11 +29,6 @@ export function noteRefusal(
   source: Source,
   { code, message }: { code: string; message: string },
 ): void {
-  if (pending().size === 0) {
-    setTimeout(() => storePending().catch((error) => logError("A refusal was not recorded", error)), GATHER_MS).unref();
-  }
-  const key = `${project} ${source} ${code}`;
-  const count = (pending().get(key)?.count ?? 0) + 1;
-  const shown = storable(clip(message, MAX_MESSAGE_LENGTH));
-  pending().set(key, { project, source, code, message: shown, count, lastAt: new Date() });
+  const latest = { message: storable(clip(message, MAX_MESSAGE_LENGTH)), lastAt: new Date() };
+  noted().add(`${project} ${source} ${code}`, { project, source, code, count: 1, ...latest }, latest);
 }

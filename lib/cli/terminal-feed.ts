@@ -1,16 +1,17 @@
 import type { EventItem, FeedItem, TextItem } from "../feed/items";
 import { asFinite, asObject, asString } from "../json/value";
+import { nameIn } from "../levels/names";
 import { printable } from "./output";
 
 const TEXT_MARGIN = " ".repeat(14);
 
 function describeEvent({ time, event, data }: EventItem): string {
   const name =
-    asString(data.tool) ??
-    asString(data.model) ??
+    nameIn(data, "tool") ??
+    nameIn(data, "model") ??
     asString(asObject(data.runglass).name) ??
     asString(data.name) ??
-    asString(data.agent);
+    nameIn(data, "agent");
   const [input, output] = [asFinite(data.input_tokens), asFinite(data.output_tokens)];
   const tokens = input === null && output === null ? null : `${input ?? "?"} in, ${output ?? "?"} out`;
   return [time.slice(11, 23), event, name, tokens, asString(data.error)?.split("\n")[0]].filter(Boolean).join("  ");

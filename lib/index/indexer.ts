@@ -1,7 +1,7 @@
 import type { Rows } from "../db/client";
 import type { EvidenceEvent } from "../evidence/event";
 import { asObject, type Json, type JsonObject } from "../json/value";
-import { shownAt } from "../levels/shown-at";
+import { cutTo } from "../levels/cut";
 import { priced } from "../outline/price";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
 import { noteBodies, noteNames, type Summary } from "../outline/summary";
@@ -42,18 +42,18 @@ export class RunIndexer {
   }
 
   async add(event: EvidenceEvent, payload: Json | undefined, position: number, hasAnswer: boolean): Promise<void> {
-    const atNames = shownAt(event, "names");
+    const atNames = cutTo(event, "names");
     const step = stepEventOf(atNames);
     noteNames(this.summary, atNames, step);
     collectDataWords(atNames.data, this.words.names);
     if (step !== null) {
       const mayCount = event.type === "model_called" || event.type === "step_failed";
-      const usage = mayCount ? (stepEventOf(shownAt(event, "usage"))?.usage ?? null) : null;
+      const usage = mayCount ? (stepEventOf(cutTo(event, "usage"))?.usage ?? null) : null;
       if (!this.steps.isWhole) await this.steps.prefetchFor(step, usage !== null);
       this.addStep(step, usage && priced(usage, event.time), position);
     }
 
-    const whole = shownAt(event, "bodies");
+    const whole = cutTo(event, "bodies");
     noteBodies(this.summary, whole, step, position, hasAnswer);
     collectDataWords(whole.data, this.words.bodies);
     this.words.bodies.add(payload);

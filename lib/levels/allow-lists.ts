@@ -1,8 +1,10 @@
 import { tryParseJson } from "../json/parse";
 import { asFinite, isNumber, isObject, type Json } from "../json/value";
-import { isPlainExperiment, isPlainName, isPlainSpanName } from "./plain-name";
+import { isIdentifier } from "./identifier";
+import { isPlainExperiment, isPlainName } from "./plain-name";
 
-// All that shows below `bodies` is listed in this file. A key with no rule here is hidden.
+// All that shows below `bodies` is listed in this file, but for the names of `names.ts`. A key with no rule is hidden.
+// `data` and `attributes` are provevi's lists, and `runglass` is the site's.
 
 export type Rule = (value: Json, key: string) => boolean;
 export type AllowList = (key: string) => Rule | undefined;
@@ -14,7 +16,7 @@ export interface AllowLists {
 }
 
 const isName: Rule = (value, key) => !isNumber(value) && isPlainName(value, key);
-const isNameString: Rule = (value) => typeof value === "string" && isPlainName(value);
+const isNameString: Rule = (value) => isIdentifier(value, "declared") && isPlainName(value);
 const isFiniteNumber: Rule = (value) => asFinite(value) !== null;
 const isNameAttribute: Rule = (value, key) => value === null || isPlainName(value, key);
 
@@ -58,7 +60,6 @@ const ATTRIBUTE_USAGE = each(
 const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
   ...each((value) => typeof value === "boolean", "waiting"),
-  ...each(isPlainSpanName, "name"),
   ...each((value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value), "thread"),
 ];
 const RUNGLASS_USAGE = each(isFiniteNumber, "cache_read_tokens cache_write_tokens reasoning_tokens");

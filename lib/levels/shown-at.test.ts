@@ -56,16 +56,8 @@ test("what a lower level shows is a subset of what a higher one shows", () => {
   expect(shownAtNames).toBeGreaterThan(300);
 });
 
-test("the runglass key opens by its allow-list alone", () => {
-  const names = { source: "otlp", kind: "agent", waiting: true, name: "plan trip", thread: "ab12" };
-  const usage = { ...names, cache_read_tokens: 4, reasoning_tokens: 2 };
-  const runglass = { ...usage, title: "Trip", thread_id: "t1", user: "user@example.com", tags: ["a"], root: true };
-  const at = (level, facts) => shownAt({ ...EVENT, data: { runglass: facts } }, level).data;
-
-  expect(at("names", runglass)).toEqual({ runglass: names });
-  expect(at("usage", runglass)).toEqual({ runglass: usage });
-  expect(at("bodies", runglass)).toEqual({ runglass });
-  expect(at("usage", { source: "/home/x", name: "plan my trip", thread: "t1", reasoning_tokens: "2" })).toEqual({});
+test("provevi knows no runglass key", () => {
+  expect(shownAt({ ...EVENT, data: { runglass: { kind: "agent", name: "plan" } } }, "usage").data).toEqual({});
 });
 
 test("a word that is no level is refused", () => {

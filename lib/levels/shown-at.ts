@@ -5,7 +5,7 @@ import { checkedLevel, type Level } from "./level";
 import { isPlainName, isPlainSpanName } from "./plain-name";
 import type { ShownEvent } from "./shown-event";
 
-function cut(object: JsonObject, ruleFor: AllowList): JsonObject {
+export function allowedIn(object: JsonObject, ruleFor: AllowList): JsonObject {
   const kept: JsonObject = {};
   for (const key of Object.keys(object)) {
     const value = object[key] as Json;
@@ -15,20 +15,16 @@ function cut(object: JsonObject, ruleFor: AllowList): JsonObject {
 }
 
 function cutData({ type, data }: EvidenceEvent, lists: AllowLists): JsonObject {
-  const kept = cut(data, lists.data);
+  const kept = allowedIn(data, lists.data);
   if (type === "span_recorded") {
     if (isPlainSpanName(data.name)) kept.name = data.name as string;
-    if (isObject(data.attributes)) kept.attributes = cut(data.attributes, lists.attributes);
-  }
-  if (isObject(data.runglass)) {
-    const runglass = cut(data.runglass, lists.runglass);
-    if (Object.keys(runglass).length > 0) kept.runglass = runglass;
+    if (isObject(data.attributes)) kept.attributes = allowedIn(data.attributes, lists.attributes);
   }
   return kept;
 }
 
 /**
- * An event as `level` sees it. This alone decides what a level reveals. `payload` is the value of the event's payload,
+ * An event exactly as provevi shows it at `level`. The site uses `cutTo`. `payload` is the value of the event's payload,
  * where it is at hand; it shows at `bodies` only. The result shares its values with the event.
  */
 export function shownAt(event: EvidenceEvent, level: Level, payload?: Json): ShownEvent {

@@ -1,4 +1,5 @@
 import { asFinite, asObject, asString } from "../json/value";
+import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
 
 export type StepPhase = "start" | "end" | "amendment";
@@ -67,13 +68,13 @@ export function stepEventOf(shown: ShownEvent): StepEvent | null {
   if (phase === undefined || (spanId === null && phase !== "end")) return null;
 
   const parentId = asString(shown.data.parent_span_id);
-  const model = asString(shown.data.model);
+  const model = nameIn(shown.data, "model");
   return {
     spanId,
     parentId: parentId === spanId ? null : parentId,
     phase,
     model,
-    tool: asString(shown.data.tool),
+    tool: nameIn(shown.data, "tool"),
     usage: usageOf(shown, model),
   };
 }

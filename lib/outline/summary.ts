@@ -1,5 +1,6 @@
 import { failureOf, isEnding, outcomeOf, type Outcome } from "../evidence/event";
 import { asObject, asString } from "../json/value";
+import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
 import { earlierOf, laterOf, toLogTime } from "./log-time";
 import type { StepEvent } from "./step-event";
@@ -84,7 +85,7 @@ function noteName(names: string[], name: string | null): void {
 
 export function noteNames(summary: Summary, event: ShownEvent, step: StepEvent | null): void {
   const own = asObject(event.data.runglass);
-  noteFact(summary, "agent", asString(event.data.agent), event);
+  noteFact(summary, "agent", nameIn(event.data, "agent"), event);
   noteFact(summary, "parentRun", asString(event.data.parent_run), event);
   noteFact(summary, "surface", asString(own.surface), event);
   noteFact(summary, "thread", asString(own.thread), event);

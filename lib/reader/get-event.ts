@@ -4,7 +4,7 @@ import { Refusal } from "../errors/refusal";
 import { sha256 } from "../evidence/hash";
 import { payloadOf } from "../evidence/payload";
 import type { Level } from "../levels/level";
-import { shownAt } from "../levels/shown-at";
+import { cutTo } from "../levels/cut";
 import type { ShownEvent } from "../levels/shown-event";
 import { readEventAt } from "../store/log/read-chunks";
 import type { RunName } from "../evidence/run-id";
@@ -35,7 +35,7 @@ export async function getEvent(viewer: Viewer, name: RunName, request: EventRequ
       "no_such_event",
       `Part ${request.part} of this run has no event ${request.seq}. Events are counted from 0.`,
     );
-  if (level !== "bodies" || stored.event.payload === null) return shownAt(stored.event, level);
+  if (level !== "bodies" || stored.event.payload === null) return cutTo(stored.event, level);
 
   const bytes = await stored.readPayload();
   if (
@@ -45,5 +45,5 @@ export async function getEvent(viewer: Viewer, name: RunName, request: EventRequ
   ) {
     throw doesNotVerify(row, part.number, await verifyPart(row, part.number), level);
   }
-  return shownAt(stored.event, level, payloadOf(bytes));
+  return cutTo(stored.event, level, payloadOf(bytes));
 }

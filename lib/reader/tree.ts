@@ -2,7 +2,7 @@
 import { database } from "../db/client";
 import type { EventItem } from "../feed/items";
 import { reaches, type Level } from "../levels/level";
-import { shownAt } from "../levels/shown-at";
+import { cutTo } from "../levels/cut";
 import { Outline } from "../outline/tree/outline";
 import { rowsOf, type Row } from "../outline/tree/rows";
 import { labelOf } from "../outline/tree/step";
@@ -34,7 +34,7 @@ export async function readTree({ row, parts, level }: OpenedRun): Promise<RunTre
   let truncated = false;
   for await (const { event, position } of readEvents(await database(), row)) {
     if ((truncated = position >= MAX_EVENTS)) break;
-    const item = { ...shownAt(event, level), n: position + 1 };
+    const item = { ...cutTo(event, level), n: position + 1 };
     outline.add(item);
     positions.set(item, position);
   }

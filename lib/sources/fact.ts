@@ -31,6 +31,11 @@ export interface Context {
 export interface Details {
   kind: StepKind;
   name?: string;
+  /**
+   * True if `name` is one that the client declares for an agent, a tool or a graph node. False if `agent` is only a
+   * free-form name, such as a trace's. Unsaid, an agent or tool is taken as declared unless it is the step's own name.
+   */
+  declared?: boolean;
   agent?: string;
   model?: string;
   provider?: string;

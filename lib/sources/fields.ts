@@ -2,7 +2,6 @@ import { Refusal } from "../errors/refusal";
 import { ID_PATTERN, ID_RULE } from "../evidence/id";
 import { parseJson } from "../json/parse";
 import { asFinite, isNumber, type Json, type JsonObject } from "../json/value";
-import { isPlainSpanName } from "../levels/plain-name";
 
 const MAX_NAME_LENGTH = 256;
 
@@ -38,9 +37,9 @@ export function wordOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? clip(value, MAX_NAME_LENGTH) : undefined;
 }
 
-/** A step's name may be anything that the application wrote, and `agent` lets more through at `names` than it does. */
-export function agentNamed(stepName: Json | undefined): string | undefined {
-  return typeof stepName === "string" && isPlainSpanName(stepName) ? wordOf(stepName) : undefined;
+/** Whether a step's name is among those that its client declares. Undefined, and not false, where it is not. */
+export function isDeclared(name: string | undefined, declared: readonly (Json | undefined)[]): true | undefined {
+  return (name !== undefined && declared.includes(name)) || undefined;
 }
 
 /** Threads and users are numbered in some applications. */

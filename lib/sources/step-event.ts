@@ -67,6 +67,7 @@ export function eventOf(fact: StepFact): SourceEvent {
       title: step.isRoot === true ? titleOf(step.input) : undefined,
       kind: step.kind,
       name: step.name,
+      declared: step.declared,
       provider: call.provider,
       cache_read_tokens: call.usage?.cacheRead,
       cache_write_tokens: call.usage?.cacheWrite,

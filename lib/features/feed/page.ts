@@ -7,7 +7,7 @@ import { answerOf, carriesAnswer } from "../../feed/answer";
 import type { DoneItem, TextItem } from "../../feed/items";
 import { stringifyJson } from "../../json/stringify";
 import { asString } from "../../json/value";
-import { shownAt } from "../../levels/shown-at";
+import { cutTo } from "../../levels/cut";
 import type { ShownEvent } from "../../levels/shown-event";
 import { emptyChunk, textOf, type Typed } from "../../store/log/chunk";
 import {
@@ -54,10 +54,10 @@ async function itemsOfEvent(
 ): Promise<Item[]> {
   const needsPayload =
     view.level === "bodies" && event.payload !== null && (!view.omitPayloads || carriesAnswer(event.type));
-  if (!needsPayload) return [shownAt(event, view.level)];
+  if (!needsPayload) return [cutTo(event, view.level)];
 
   const payload = payloadOf(await readPayload());
-  const shown = shownAt(event, view.level, view.omitPayloads ? undefined : payload);
+  const shown = cutTo(event, view.level, view.omitPayloads ? undefined : payload);
   const rest = carriesAnswer(event.type) ? restOfAnswer(answerOf(payload), typed) : null;
   if (rest === null) return [shown];
   return [

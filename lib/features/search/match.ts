@@ -4,7 +4,7 @@ import { database, type Rows } from "../../db/client";
 import { payloadOf } from "../../evidence/payload";
 import { isObject, type Json } from "../../json/value";
 import type { Level } from "../../levels/level";
-import { shownAt } from "../../levels/shown-at";
+import { cutTo } from "../../levels/cut";
 import { stepEventOf } from "../../outline/step-event";
 import { NOT_WORDS } from "../../index/indexer";
 import { readEvents } from "../../store/log/read-events";
@@ -38,7 +38,7 @@ async function* textsOf(row: Rows.Run, level: Level): AsyncGenerator<ShownTexts 
   let bytes = 0;
   for await (const { event, position, readPayload } of readEvents(await database(), row)) {
     if (position >= MAX_EVENTS || bytes > MAX_BYTES) return yield null;
-    const shown = shownAt(event, level === "bodies" ? "bodies" : "names");
+    const shown = cutTo(event, level === "bodies" ? "bodies" : "names");
     const payload = level === "bodies" ? await readPayload() : null;
     bytes += payload?.length ?? 0;
     const data = Object.entries(shown.data).flatMap(([key, value]) => (NOT_WORDS.has(key) ? [] : [value]));

@@ -1,5 +1,6 @@
 import type { EventItem } from "../../feed/items";
 import { asArray, asFinite, asObject, asString } from "../../json/value";
+import { nameIn } from "../../levels/names";
 import type { StepPhase } from "../step-event";
 import type { TalliedStep } from "../tally";
 
@@ -94,16 +95,16 @@ function kindOf({ event, data }: EventItem): StepKind | null {
   const declared = DECLARED_KINDS.find((kind) => kind === asObject(data.runglass).kind);
   const known = declared ?? PROVRUN_KINDS.get(event);
   if (known !== undefined) return known;
-  if (typeof data.tool === "string") return "tool";
-  if (typeof data.model === "string") return "model";
-  return "gen_ai.agent.name" in asObject(data.attributes) || typeof data.agent === "string" ? "agent" : null;
+  if (nameIn(data, "tool") !== null) return "tool";
+  if (nameIn(data, "model") !== null) return "model";
+  return "gen_ai.agent.name" in asObject(data.attributes) || nameIn(data, "agent") !== null ? "agent" : null;
 }
 
 function nameOf({ event, data }: EventItem, kind: StepKind): string | null {
-  const called = kind === "model" || kind === "embedding" ? data.model : kind === "tool" ? data.tool : null;
-  const given = asString(called) ?? asString(asObject(data.runglass).name);
+  const called = kind === "model" || kind === "embedding" ? "model" : kind === "tool" ? "tool" : null;
+  const given = (called && nameIn(data, called)) ?? asString(asObject(data.runglass).name);
   if (given !== null) return given;
-  if (GENERIC_EVENTS.has(event)) return asString(data.name) ?? asString(data.agent);
+  if (GENERIC_EVENTS.has(event)) return asString(data.name) ?? nameIn(data, "agent");
   if (kind === "model" || kind === "tool") return null;
   return SHORT_NAMES.get(event) ?? event.charAt(0).toUpperCase() + event.slice(1).replaceAll("_", " ");
 }
@@ -158,7 +159,7 @@ const UNNAMED: Partial<Record<StepKind, string>> = {
   missing: "Missing parent",
 };
 
-/** Below `bodies` a name that is not plain is hidden, and the kind has to do. */
+/** Below `bodies` a name that may be content is hidden, and the kind has to do. */
 export function labelOf(step: Step): string {
   return step.name || (UNNAMED[step.kind] ?? "Step");
 }

@@ -4,7 +4,7 @@ import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
 import { withoutCredentials } from "../credentials";
 import type { Fact, Micros, Step, StepKind } from "../fact";
-import { agentNamed, filled, idOf, optionalId, wordOf } from "../fields";
+import { filled, idOf, isDeclared, optionalId, wordOf } from "../fields";
 import { bodiesOf, isPlumbing, kindOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
@@ -42,7 +42,7 @@ function streamedTextOf(events: readonly Json[]): string | undefined {
 /** The client's project names the agent where the graph has only its default name. */
 function agentOf({ name, session_name: project }: Fields): string | undefined {
   const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
-  return agentNamed(isDefault && project !== undefined && project !== "default" ? project : name);
+  return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
 }
 
 /** The fields that no other place takes. Steps below the root repeat its project and runtime. */
@@ -68,6 +68,7 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
   const startedAt = timeOf(fields.start_time, "start_time");
   const endedAt = timeOf(fields.end_time, "end_time");
   const { error } = fields;
+  const toolName = kind === "tool" ? asObject(fields.serialized).name : undefined;
 
   return {
     ...bodies,
@@ -76,6 +77,7 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
     isRoot,
     kind,
     name,
+    declared: isDeclared(name, [metadata.langgraph_node, metadata.lc_agent_name, toolName, bodies.tool]),
     startedAt,
     // JavaScript numbers its steps in the start's microseconds and ends them in whole milliseconds, so a quick one
     // would end before it began.

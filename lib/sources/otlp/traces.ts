@@ -3,7 +3,7 @@ import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
 import { withoutCredentials } from "../credentials";
 import type { Details, Step, StepFact } from "../fact";
-import { filled, wordOf } from "../fields";
+import { filled, isDeclared, wordOf } from "../fields";
 import { isoOf } from "../time";
 import { readAiSdk } from "./conventions/ai-sdk";
 import { readGenAi } from "./conventions/gen-ai";
@@ -18,6 +18,7 @@ import type { Framed, Origin, Span } from "./wire";
 
 const SAYS_IF_REMOTE = 0x100;
 const IS_REMOTE = 0x200;
+const DECLARED_NAMES = ["gen_ai.agent.name", "gen_ai.tool.name", "agent.name", "tool.name", "graph.node.name"];
 
 // The first that knows a span reads it. Most libraries also set some GenAI attributes, so those come last.
 const CONVENTIONS = [readAiSdk, readOpenInference, readMlflow, readOpenLlmetry, readPydanticAi, readGenAi];
@@ -57,6 +58,7 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
   const { attributes } = span;
   const parentId = parentIdOf(span.parentSpanId);
   const isRoot = isRootOf(span.flags, parentId);
+  const declared = DECLARED_NAMES.map((key) => attributes.get(key));
   const details = detailsOf(span);
   const isTop = isRoot === true || details.kind === "agent";
   const metadata = takeMetadata(attributes);
@@ -80,6 +82,7 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
     parentId,
     isRoot,
     name: wordOf(span.name),
+    declared: details.declared ?? isDeclared(span.name, [...declared, metadata.langgraph_node]),
     startedAt: span.start || undefined,
     endedAt: Math.max(span.start, span.end) || undefined,
     error: errorOf(span),

@@ -50,6 +50,12 @@ export function contextOf(title: string | undefined, options: TraceOptions, foun
   return {
     agent: word(agent),
     parent_run: parentRunOf(parentRun ?? process.env.RUNGLASS_PARENT_RUN?.trim()),
-    runglass: { surface: surfaceOf(surface), platform: word(platform), ...told },
+    runglass: {
+      surface: surfaceOf(surface),
+      platform: word(platform),
+      // An invocation's name may be content, so the site shows less of one that stands for the agent.
+      declared: (options.agent !== undefined && platform !== undefined) || undefined,
+      ...told,
+    },
   };
 }

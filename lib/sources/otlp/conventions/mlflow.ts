@@ -1,6 +1,6 @@
 import { tryParseJson } from "../../../json/parse";
 import type { Details, StepKind } from "../../fact";
-import { agentNamed, wordOf } from "../../fields";
+import { wordOf } from "../../fields";
 import { bodiesOf } from "../../langchain/run";
 import { usageOf } from "../../usage";
 import type { Attributes } from "../attributes";
@@ -33,7 +33,7 @@ export function readMlflow(attributes: Attributes, spanName: string): Details | 
   return {
     ...bodies,
     kind,
-    agent: kind === "agent" ? agentNamed(spanName) : undefined,
+    agent: kind === "agent" ? wordOf(spanName) : undefined,
     tool: wordOf(spanName),
     model: attributes.word("mlflow.llm.model") ?? bodies.model,
     provider: attributes.word("mlflow.llm.provider") ?? bodies.provider,

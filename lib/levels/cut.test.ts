@@ -114,6 +114,11 @@ test.each([
   expect(atNames({ ...data, runglass: { name } }).runglass).toMatchObject({ name });
 });
 
+test("of provrun's own lines, no name shows that provevi hides", () => {
+  const event = { ...eventOf({ tool: "read notes", name: "running 2 tools" }, "telemetry"), actor: "svc" };
+  expect(cutTo(event, "names").data).toEqual({});
+});
+
 test("the runglass key opens by its allow-list alone", () => {
   const names = { source: "otlp", kind: "agent", waiting: true, name: "plan", thread: "ab12" };
   const usage = { ...names, cache_read_tokens: 4, reasoning_tokens: 2 };

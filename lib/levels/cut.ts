@@ -35,14 +35,16 @@ export function cutTo(event: EvidenceEvent, level: Level, payload?: Json): Shown
   if (givesAway(shown.component, "component")) delete shown.component;
   if (givesAway(shown.actor, "actor")) delete shown.actor;
 
+  // provrun's authors count on provevi's levels, so of the lines that it wrote no further name shows.
+  const mayAdd = event.actor === "runglass";
   for (const role of ROLES) {
     const name = shownName(event, role);
     if (name === undefined) Reflect.deleteProperty(data, role);
-    else if (data[role] === undefined) own[role] = name;
+    else if (mayAdd && data[role] === undefined) own[role] = name;
   }
   const spanName = event.type === "span_recorded" ? event.data.name : undefined;
   if (!showsOwnName(event, spanName)) delete data.name;
-  else if (data.name === undefined) own.name = spanName;
+  else if (mayAdd && data.name === undefined) own.name = spanName;
   if (showsOwnName(event, given.name)) own.name = given.name;
 
   if (Object.keys(own).length > 0) data.runglass = own;

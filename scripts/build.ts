@@ -41,7 +41,11 @@ function runTool(file: string, ...args: string[]): void {
 
 async function buildCommand(): Promise<void> {
   rmSync("dist/cli", { recursive: true, force: true });
-  const entryPoints = { main: "lib/cli/main.ts", "reader-thread": "lib/db/reader-thread.ts" };
+  const entryPoints = {
+    main: "lib/cli/main.ts",
+    "writer-thread": "lib/cli/threads/writer-thread.ts",
+    "reader-thread": "lib/db/reader-thread.ts",
+  };
   await build({ ...BUNDLE, entryPoints, outdir: "dist/cli", splitting: true });
   rmSync("dist/samples", { recursive: true, force: true });
   if (existsSync("samples")) cpSync("samples", "dist/samples", { recursive: true });

@@ -26,7 +26,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   // So that a wrong setting stops the start, and not the first sign-in.
   (await import("../access/sign-in/settings")).signInSettings();
   await (await import("../db/site-secrets")).siteSecrets();
-  (await import("./background")).startBackgroundWork();
+  (await import("./threads/writers")).startWriters();
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
   const setupLink = await (await import("../access/sign-in/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();

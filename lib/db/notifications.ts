@@ -6,9 +6,12 @@ import { settings } from "../site/settings";
 import { singleton } from "../site/singleton";
 import { database, dialect, type Tx } from "./client";
 import { query, sql } from "./sql";
+import { isRunTopic } from "./topics";
+import { watchedRuns } from "./watched-runs";
 
 const CHANNEL = "runglass";
 const EVERYTHING = "*";
+const RELAYED = Symbol("relayed");
 
 // PostgreSQL refuses a notification of 8,000 bytes, and with it the commit.
 const MAX_MESSAGE_BYTES = 7900;
@@ -18,20 +21,25 @@ const bus = singleton("notifications", () => ({ id: randomUUID(), emitter: new E
 /** Calls `listener` when a topic may have changed, until the function that is returned is called. */
 export function subscribe(topics: readonly string[], listener: () => void): () => void {
   const { emitter } = bus();
+  const runs = topics.filter(isRunTopic).length;
+  Atomics.add(watchedRuns(), 0, runs);
   for (const topic of [...topics, EVERYTHING]) emitter.on(topic, listener);
   return () => {
+    Atomics.sub(watchedRuns(), 0, runs);
     for (const topic of [...topics, EVERYTHING]) emitter.off(topic, listener);
   };
 }
 
-/** Whether any stream of this process is waiting for news. */
-export function hasSubscribers(): boolean {
-  return bus().emitter.listenerCount(EVERYTHING) > 0;
-}
-
 /** Tells this process. Call it after the commit. */
 export function notifyHere(topics: Iterable<string>): void {
-  for (const topic of topics) bus().emitter.emit(topic);
+  const all = [...topics];
+  for (const topic of all) bus().emitter.emit(topic);
+  if (all.length > 0) bus().emitter.emit(RELAYED, all);
+}
+
+/** For a thread whose listeners are on another. */
+export function relayNotifications(relay: (topics: string[]) => void): void {
+  bus().emitter.on(RELAYED, relay);
 }
 
 function messagesOf(sender: string, topics: readonly string[]): string[] {

@@ -1,6 +1,7 @@
 import { empty, join, raw, sqltag as sql, type Sql } from "@prisma/client/runtime/client";
 import { freeConnection, type Tx } from "./client";
 import type { SqliteResult } from "./sqlite-connection";
+import { withWriteLock } from "./write-lock";
 
 export { empty, join, sql, type Sql };
 
@@ -35,10 +36,12 @@ export function rowsOf<Row>({ columns, columnTypes, rows }: SqliteResult): Row[]
  * Raw SQL for hot paths, with no dates among its values. On SQLite it goes straight to the connection where it can,
  * since Prisma's own work on a statement costs several times SQLite's.
  */
-export async function query<Row>(db: Tx, statement: Sql): Promise<Row[]> {
-  const connection = freeConnection(db);
-  if (connection === undefined) return db.$queryRaw<Row[]>(statement);
-  return rowsOf(connection.run(statement.sql, statement.values));
+export function query<Row>(db: Tx, statement: Sql): Promise<Row[]> {
+  return withWriteLock(() => {
+    const connection = freeConnection(db);
+    if (connection === undefined) return db.$queryRaw<Row[]>(statement);
+    return rowsOf<Row>(connection.run(statement.sql, statement.values));
+  });
 }
 
 function insertOf(table: string, columns: readonly string[], rows: readonly object[], suffix: Sql): Sql {
@@ -56,7 +59,7 @@ export async function insertRows<Returned = never>(
   if (rows[0] === undefined) return [];
   const columns = Object.keys(rows[0]);
   const connection = freeConnection(tx);
-  if (connection !== undefined && !suffix.sql.includes("RETURNING")) {
+  if (connection?.inTransaction && !suffix.sql.includes("RETURNING")) {
     // In process, one prepared statement for every row beats a long one that is prepared each time.
     const text = insertOf(table, columns, [rows[0]], suffix).sql;
     for (const row of rows)

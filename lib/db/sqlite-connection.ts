@@ -1,7 +1,15 @@
 import Database from "libsql";
 import { LRUCache } from "lru-cache";
+import { codeOf } from "../errors/refusal";
+import { LockHeld } from "./write-lock";
 
 export const BUSY_TIMEOUT_MS = 10_000;
+
+// SQLite keeps no queue for its write lock. A connection that has had it this long leaves a gap for the others.
+const LONGEST_STREAK_MS = 40;
+const GAP_MS = 2;
+
+const WRITES = /^\s*(INSERT|UPDATE|DELETE)\b/i;
 
 // Enough for the rows of a thousand scattered runs, which a filter may read once for each level.
 const CACHE_KIB = 12 * 1024;
@@ -41,6 +49,8 @@ export class SqliteConnection {
     sizeCalculation: (_, sql) => sql.length,
   });
 
+  private streak = { from: 0, to: 0 };
+
   constructor(file: string) {
     this.database = new Database(file);
     this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON`);
@@ -53,15 +63,55 @@ export class SqliteConnection {
     return this.database.inTransaction;
   }
 
+  /** Throws `LockHeld` rather than wait, which would stop the thread. */
+  begin(): void {
+    const now = performance.now();
+    if (now - this.streak.to >= GAP_MS) this.streak = { from: now, to: now };
+    if (now - this.streak.from > LONGEST_STREAK_MS) throw new LockHeld();
+    try {
+      this.database.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
+    } catch (error) {
+      throw codeOf(error)?.startsWith("SQLITE_BUSY") ? new LockHeld() : error;
+    } finally {
+      this.database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+
+  commit(): void {
+    try {
+      this.execute("COMMIT");
+    } finally {
+      this.rollback();
+    }
+  }
+
+  rollback(): void {
+    if (this.inTransaction) this.execute("ROLLBACK");
+    this.streak.to = performance.now();
+  }
+
+  /** A write outside a transaction gets one of its own, so it too may throw `LockHeld`. */
   run(sql: string, values: readonly unknown[] = []): SqliteResult {
-    const { statement, columns, columnTypes } = this.prepare(sql);
-    const given = values.map(toSqlite);
-    if (columns.length === 0) return { columns, columnTypes, rows: [], rowsAffected: statement.run(given).changes };
-    return { columns, columnTypes, rows: statement.all(given) as unknown[][], rowsAffected: 0 };
+    if (this.inTransaction || !WRITES.test(sql)) return this.execute(sql, values);
+    this.begin();
+    try {
+      const result = this.execute(sql, values);
+      this.commit();
+      return result;
+    } finally {
+      this.rollback();
+    }
   }
 
   close(): void {
     this.database.close();
+  }
+
+  private execute(sql: string, values: readonly unknown[] = []): SqliteResult {
+    const { statement, columns, columnTypes } = this.prepare(sql);
+    const given = values.map(toSqlite);
+    if (columns.length === 0) return { columns, columnTypes, rows: [], rowsAffected: statement.run(given).changes };
+    return { columns, columnTypes, rows: statement.all(given) as unknown[][], rowsAffected: 0 };
   }
 
   private prepare(sql: string): Prepared {

@@ -4,6 +4,7 @@ import Database from "libsql";
 import { PrismaClient } from "./generated/sqlite/client";
 import { migrate, type MigrationDriver } from "./migrate";
 import { BUSY_TIMEOUT_MS, SqliteConnection, type SqliteResult } from "./sqlite-connection";
+import { withWriteLock } from "./write-lock";
 
 /** The part of libsql's client that Prisma's adapter calls, on one connection. */
 function clientOn(connection: SqliteConnection): Client {
@@ -14,19 +15,9 @@ function clientOn(connection: SqliteConnection): Client {
       rows: result.rows.map((row) => row.map((value) => (value instanceof Uint8Array ? value.buffer : value))),
     };
   }
-  async function rollback(): Promise<void> {
-    if (connection.inTransaction) connection.run("ROLLBACK");
-  }
-  async function commit(): Promise<void> {
-    try {
-      connection.run("COMMIT");
-    } finally {
-      await rollback();
-    }
-  }
   async function transaction(): Promise<object> {
-    connection.run("BEGIN IMMEDIATE");
-    return { execute, commit, rollback };
+    connection.begin();
+    return { execute, commit: async () => connection.commit(), rollback: async () => connection.rollback() };
   }
   return { execute, transaction, close: () => connection.close() } as unknown as Client;
 }
@@ -39,6 +30,16 @@ class OneConnectionAdapter extends PrismaLibSql {
 
   override createClient(): Client {
     return clientOn(this.connection);
+  }
+
+  /** The adapter runs one thing at a time, so a write waits for the lock out here, where it holds up no read. */
+  override async connect(): ReturnType<PrismaLibSql["connect"]> {
+    const adapter = await super.connect();
+    const { queryRaw, executeRaw, startTransaction } = adapter;
+    adapter.queryRaw = (statement) => withWriteLock(() => queryRaw.call(adapter, statement));
+    adapter.executeRaw = (statement) => withWriteLock(() => executeRaw.call(adapter, statement));
+    adapter.startTransaction = (level) => withWriteLock(() => startTransaction.call(adapter, level));
+    return adapter;
   }
 }
 

@@ -5,6 +5,10 @@ export function runTopic({ project, id }: RunName): string {
   return `run:${project}/${id}`;
 }
 
+export function isRunTopic(topic: string): boolean {
+  return topic.startsWith("run:");
+}
+
 /** Notified when a row of a project's list changes. */
 export function listTopic(project: string): string {
   return `list:${project}`;

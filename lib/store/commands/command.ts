@@ -35,6 +35,13 @@ export function applyCommand(draft: RunDraft, command: Command): Promise<unknown
   return (HANDLERS[command.type] as (draft: RunDraft, fields: Command) => Promise<unknown>)(draft, command);
 }
 
+/** Whether a command makes no change through `draft.tx`. */
+export function onlyReads(command: Command): boolean {
+  return (
+    command.type === "facts" || command.type === "entries" || (command.type === "lines" && command.files.length === 0)
+  );
+}
+
 /** About how many events' worth of work a command is. */
 export function eventsIn(command: Command): number {
   switch (command.type) {

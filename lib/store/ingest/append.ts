@@ -10,6 +10,9 @@ import type { RunName } from "../../evidence/run-id";
 import { readFacts, type Format } from "../../sources/requests/formats";
 import { parseEntryBatch } from "../../sources/own/entries";
 import { placeRecord } from "./loose-steps";
+import { MIB } from "../../errors/limits";
+import { sizeOf } from "../../json/size";
+import { BYTES_PER_EVENT } from "../writer/turns";
 
 // A slice ends early between two runs rather than inside one, which would split that run's chunk.
 const EARLY_END = 24;
@@ -20,9 +23,17 @@ const CONFLICT: Rejection = {
   message: "Another source began a run with this id. Give each run an id of its own.",
 };
 
-async function appendToRun(target: RunTarget, facts: readonly Fact[]): Promise<Rejection[]> {
+// In a smaller body the facts are not worth weighing.
+const WEIGHED_BYTES = MIB;
+
+interface RunFacts {
+  facts: Fact[];
+  size: number;
+}
+
+async function appendToRun(target: RunTarget, { facts, size }: RunFacts): Promise<Rejection[]> {
   try {
-    return await enqueue(target, { type: "facts", facts });
+    return await enqueue(target, { type: "facts", facts }, size);
   } catch (error) {
     if (isRefusal(error) && error.code === CONFLICT.code) return facts.map(() => CONFLICT);
     // Dropped in silence: a refusal would make some clients throw, and others forget their registration.
@@ -35,10 +46,10 @@ async function appendToRun(target: RunTarget, facts: readonly Fact[]): Promise<R
  * Stores a request's facts, and gives those that were turned down. A large request goes in small commits, so that live
  * runs pass between them. If one fails the client sends it all again, and what was stored is dropped as a repeat.
  */
-async function appendFacts(project: string, source: Source, batch: Batch): Promise<Receipt> {
+async function appendFacts(project: string, source: Source, batch: Batch, isWeighed: boolean): Promise<Receipt> {
   let first: Fact | undefined;
   const rejections: Rejection[] = [];
-  const slice = new Map<string, Fact[]>();
+  const slice = new Map<string, RunFacts>();
   let size = 0;
 
   async function commitSlice(): Promise<void> {
@@ -55,10 +66,12 @@ async function appendFacts(project: string, source: Source, batch: Batch): Promi
     }
     first ??= fact;
     if (size >= commitEvents() - (slice.has(fact.runId) ? 0 : EARLY_END)) await commitSlice();
-    const facts = slice.get(fact.runId) ?? [];
-    slice.set(fact.runId, facts);
-    facts.push(fact);
-    size++;
+    const run = slice.get(fact.runId) ?? { facts: [], size: 0 };
+    const weight = isWeighed ? Math.ceil(sizeOf(fact) / BYTES_PER_EVENT) : 1;
+    slice.set(fact.runId, run);
+    run.facts.push(fact);
+    run.size += weight;
+    size += weight;
   }
   await commitSlice();
   return { rejections, runId: first?.runId, stepId: first && "step" in first ? first.step.id : undefined };
@@ -66,10 +79,11 @@ async function appendFacts(project: string, source: Source, batch: Batch): Promi
 
 export async function appendBody(project: string, source: Source, format: Format, body: Uint8Array): Promise<Receipt> {
   const batch = await readFacts(format, bufferOf(body), (record) => placeRecord(project, record));
-  return appendFacts(project, source, batch);
+  return appendFacts(project, source, batch, body.length > WEIGHED_BYTES);
 }
 
 export function appendEntryBody(name: RunName, body: Uint8Array): Promise<{ next: number }> {
   const batch = parseEntryBatch(new TextDecoder().decode(body));
-  return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch });
+  const size = Math.max(1, batch.entries.length, body.length > WEIGHED_BYTES ? body.length / BYTES_PER_EVENT : 0);
+  return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch }, size);
 }

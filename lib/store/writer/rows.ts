@@ -10,7 +10,6 @@ import { listTopic, runTopic } from "../../db/topics";
 import { insertDocuments, type SearchDocument } from "../../index/words/documents";
 import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
-import { lockRuns } from "../draft/lock";
 
 /** What a draft adds to each table. Rows with `keys` may replace stored ones. */
 const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) => Iterable<object> }[] = [
@@ -21,10 +20,9 @@ const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) 
   { table: "Label", keys: ["kind", "value"], rowsOf: (draft) => draft.indexer.labelRows(draft.target.project) },
 ];
 
-/** Locks the runs and reads their heads. The drafts are keyed by `runTopic`. */
+/** Reads the heads of runs. The drafts are keyed by `runTopic`. */
 export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise<Map<string, RunDraft>> {
   const byTopic = new Map(targets.toReversed().map((target) => [runTopic(target), target]));
-  await lockRuns(tx, [...byTopic.keys()]);
   const projects = join([...new Set(targets.map(({ project }) => project))]);
   const rows = await query<Rows.Run>(
     tx,
@@ -49,7 +47,6 @@ interface Finished {
 }
 
 function finish(draft: RunDraft): Finished {
-  draft.log.closeChunk();
   const documents = draft.indexer
     .searchTexts(draft.target.project)
     .map((words) => ({ number: draft.head.searchDocuments++, words }));

@@ -24,9 +24,14 @@ test("a write that is larger than a commit goes alone", () => {
   expect([take(), take()]).toEqual([[5000], [5000]]);
 });
 
-test("commits shrink while someone watches, and for a while after a live run's write", () => {
+test("commits shrink for a while after a live run's write, and further if a run is watched", () => {
   const twenties = Array.from({ length: 100 }, () => 20);
-  expect(queueOf(twenties, { isWatched: true }).take()).toHaveLength(1);
+  expect(queueOf(twenties, { isWatched: true }).take()).toHaveLength(25);
+
+  const watched = queueOf([1], { isWatched: true });
+  watched.take();
+  watched.add(...twenties);
+  expect(watched.take()).toHaveLength(1);
 
   const { clock, add, take } = queueOf([1]);
   take();

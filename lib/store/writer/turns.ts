@@ -1,5 +1,5 @@
-// Decides which of the waiting writes go in the next commit. A commit holds the event loop, so speed is traded for
-// the delay of those who watch a run or write one live.
+// Decides which of the waiting writes go in the next commit. A live run's write waits for the commit that is under way,
+// so speed is traded for its delay.
 
 const BULK_COMMIT_EVENTS = 512;
 const COMMIT_EVENTS = 128;
@@ -11,6 +11,9 @@ const LIVE_FOR_MS = 5000;
 
 // Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.
 const DELAY_PER_EVENT_MS = 20;
+
+/** A write counts as at least one event for each stretch of this size, which bounds a commit's bytes too. */
+export const BYTES_PER_EVENT = 4096;
 
 export interface Sized {
   /** About how many events the write adds. */
@@ -41,8 +44,8 @@ export class Turns<Write extends Sized> {
 
   /** How many events of large writes a commit takes. */
   get commitEvents(): number {
-    if (this.isWatched()) return WATCHED_COMMIT_EVENTS;
-    return this.now() < this.liveUntil ? COMMIT_EVENTS : BULK_COMMIT_EVENTS;
+    if (this.now() >= this.liveUntil) return BULK_COMMIT_EVENTS;
+    return this.isWatched() ? WATCHED_COMMIT_EVENTS : COMMIT_EVENTS;
   }
 
   add(write: Write): void {

@@ -1,0 +1,27 @@
+// The entry of a thread that writes runs. It has its own copy of every module, and so its own connection.
+import { parentPort, workerData } from "node:worker_threads";
+import { relayNotifications } from "../../db/notifications";
+import { shutdown } from "../../site/shutdown";
+import { ingest, ingestEntries } from "../../store/ingest/ingest";
+import { submit } from "../../store/writer/submit";
+import { failureOf, type FromWriter, type Role, type ToWriter } from "./messages";
+
+const TASKS = { submit, ingest, ingestEntries } as Record<string, unknown>;
+
+function tell(message: FromWriter): void {
+  parentPort?.postMessage(message);
+}
+
+async function answer(message: ToWriter): Promise<void> {
+  if (message === "stop") return shutdown().abort();
+  const { id, task, args } = message;
+  try {
+    tell({ id, result: await (TASKS[task] as (...args: unknown[]) => Promise<unknown>)(...args) });
+  } catch (error) {
+    tell({ id, failure: failureOf(error) });
+  }
+}
+
+relayNotifications((topics) => tell({ topics }));
+parentPort?.on("message", answer);
+if ((workerData as { role: Role }).role === "writer") (await import("./background")).startBackgroundWork();

@@ -6,7 +6,7 @@ export const dynamic = "force-dynamic";
 
 // The bundler finds the routes, so a new one is in the document without being listed anywhere.
 const modules = import.meta.glob(
-  ["/app/api/**/route.ts", "!**/openapi.json/**", "!**/api/auth/**", "!**/api/agent/**"],
+  ["/app/api/**/route.ts", "!**/openapi.json/**", "!**/api/auth/**", "!**/api/agent/**", "!**/api/public/**"],
   { eager: true },
 ) as RouteFiles;
 const files = Object.fromEntries(

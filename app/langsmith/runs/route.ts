@@ -1,1 +1,5 @@
+import { unserved } from "@/lib/http/sources/unserved";
+
 export { sendOne as POST } from "@/lib/http/sources/langsmith";
+
+export const { GET, PUT, PATCH, DELETE } = unserved;

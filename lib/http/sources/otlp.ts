@@ -15,18 +15,16 @@ function reply(encoding: Encoding, body: Uint8Array, status = 200, headers: Reco
   return new Response(body as BodyInit, { status, headers: { ...headers, "Content-Type": MEDIA_TYPES[encoding] } });
 }
 
+export function refuseOtlp(refusal: Refusal, request: Request): Response {
+  const encoding = encodingOf(request) ?? "json";
+  const { status, message } = refusal;
+  return reply(encoding, failureBody(encoding, status, message), status, refusalHeaders(refusal));
+}
+
 const OTLP: Protocol = {
   source: "otlp",
   identify: async (request) => ({ key: await requireIngestKey(bearerOf(request)), secrets: [bearerOf(request)] }),
-  refuse(refusal, request) {
-    const encoding = encodingOf(request) ?? "json";
-    return reply(
-      encoding,
-      failureBody(encoding, refusal.status, refusal.message),
-      refusal.status,
-      refusalHeaders(refusal),
-    );
-  },
+  refuse: refuseOtlp,
 };
 
 function exportRoute(items: "Spans" | "LogRecords", name: "otlp_spans" | "otlp_logs"): SourceHandler {

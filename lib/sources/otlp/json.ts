@@ -79,8 +79,13 @@ function logRecord(value: Json): LogRecord {
   };
 }
 
+const BESIDE_LISTS = ["resource", "scope", "schemaUrl"];
+
+/** An empty list may be left out. Where an unknown key stands in its place, taking the body would lose what that holds. */
 function listAt(holder: Json, key: string): readonly Json[] {
-  const list = isObject(holder) ? (holder[key] ?? []) : null;
+  const isEmpty = (): boolean =>
+    Object.keys(asObject(holder)).every((name) => name === key || BESIDE_LISTS.includes(name));
+  const list = isObject(holder) ? (holder[key] ?? (isEmpty() ? [] : null)) : null;
   if (!Array.isArray(list)) throw malformed(`The body is not OTLP JSON: an object with the list ${key} was expected.`);
   return list;
 }

@@ -15,6 +15,8 @@ const FIXED64 = 1;
 const SIZED = 2;
 const FIXED32 = 5;
 
+const SCHEMA_URL = 3;
+
 /** `read` consumes the value of a field that it knows, and gives false for any other. */
 function eachField(reader: Reader, end: number, read: (field: number, framing: number) => unknown): void {
   while (reader.pos < end) {
@@ -175,6 +177,12 @@ function decode<Value>(bytes: Uint8Array, what: string, read: (reader: Reader) =
 /** Traces and logs are wrapped alike: resources (1), each with scopes (2), each with items (2). */
 function frame<Item>(body: Buffer, what: string, readItem: (reader: Reader) => Item): Framed<Item>[] {
   const items: Framed<Item>[] = [];
+  let hasUnknown = false;
+
+  function unknown(): false {
+    hasUnknown = true;
+    return false;
+  }
 
   function scope(reader: Reader, resource: Attributes): void {
     const origin: Origin = { resource, library: "" };
@@ -196,13 +204,16 @@ function frame<Item>(body: Buffer, what: string, readItem: (reader: Reader) => I
     const resource = new Attributes();
     eachField(reader, endOf(reader), (field, framing) => {
       if (field === 1 && framing === SIZED) keyValues(reader).forEach((value, key) => resource.set(key, value));
-      else return field === 2 && framing === SIZED && scope(reader, resource);
+      else if (field === 2 && framing === SIZED) scope(reader, resource);
+      else return field !== SCHEMA_URL && unknown();
     });
   }
 
   decode(body, "The body", (reader) => {
-    eachField(reader, reader.len, (field, framing) => field === 1 && framing === SIZED && group(reader));
+    eachField(reader, reader.len, (field, framing) => (field === 1 && framing === SIZED ? group(reader) : unknown()));
   });
+  // Unknown fields are allowed beside known ones. Alone, they would be acknowledged and lost.
+  if (hasUnknown && items.length === 0) throw malformed("The body is protobuf, but not an OTLP export request.");
   return items;
 }
 

@@ -11,6 +11,7 @@ const PROTOCOLS: Readonly<Record<string, string>> = {
   otlp: "OpenTelemetry",
   langsmith: "LangSmith",
   proviras: "Proviras",
+  runglass: "Runglass",
 };
 
 export function Refusals({ refusals }: Pick<Connection, "refusals">): ReactElement {

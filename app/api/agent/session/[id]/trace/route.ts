@@ -1,1 +1,5 @@
+import { unserved } from "@/lib/http/sources/unserved";
+
 export { postStep as POST } from "@/lib/http/sources/proviras";
+
+export const { GET, PUT, PATCH, DELETE } = unserved;

@@ -1,3 +1,4 @@
+import { unserved } from "@/lib/http/sources/unserved";
 import * as z from "zod";
 import { readText } from "@/lib/http/body";
 import { ingestRoute } from "@/lib/http/ingest-route";
@@ -10,3 +11,5 @@ export const POST = ingestRoute(
   async ({ key, params, request }) =>
     answerCall(key.project, params.id, params.call, tryParseJson(await readText(request))),
 );
+
+export const { GET, PUT, PATCH, DELETE } = unserved;

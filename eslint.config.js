@@ -6,6 +6,7 @@ import typescript from "typescript-eslint";
 const LAYERS = [
   "errors",
   "json",
+  "masking",
   "evidence",
   "levels",
   "feed",

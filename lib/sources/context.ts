@@ -1,7 +1,6 @@
 import { asArray, isNumber, type Json, type JsonObject } from "../json/value";
 import { textOf } from "../outline/conversation/message";
 import { requestOf } from "../outline/conversation/read";
-import { withoutCredentials } from "./credentials";
 import type { Context } from "./fact";
 import { clip, isEmpty, labelOf, wordOf } from "./fields";
 
@@ -16,7 +15,7 @@ function ownEntriesOf(metadata: Readonly<JsonObject>): JsonObject {
     const plain = typeof value === "boolean" || isNumber(value) ? value : wordOf(value);
     return plain === undefined || FRAMEWORK_KEY.test(key) ? [] : [[clip(key, MAX_TITLE_LENGTH), plain]];
   });
-  return withoutCredentials(Object.fromEntries(entries.slice(0, MAX_ENTRIES)));
+  return Object.fromEntries(entries.slice(0, MAX_ENTRIES));
 }
 
 export function tagsOf(tags: Json | undefined): string[] | undefined {

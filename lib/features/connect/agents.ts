@@ -9,6 +9,7 @@ import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { sha256 } from "../../evidence/hash";
 import { asString, type JsonObject } from "../../json/value";
+import { maskJson } from "../../masking/json";
 import { wordOf } from "../../sources/fields";
 import { UNNAMED_AGENT, type Sender } from "../../sources/proviras/session";
 
@@ -35,7 +36,7 @@ async function findAgent(key: IngestKey, agentId: string): Promise<Rows.Agent | 
 export async function registerAgent(key: IngestKey, fields: Readonly<JsonObject>): Promise<string> {
   const { secret, hash } = newSecret("rga");
   const parentId = asString(fields.parentAgentId);
-  const platform = wordOf(fields.platform);
+  const platform = wordOf(maskJson(fields.platform));
   await (
     await database()
   ).agent.create({
@@ -43,7 +44,7 @@ export async function registerAgent(key: IngestKey, fields: Readonly<JsonObject>
       hash,
       issued: true,
       tokenId: key.id,
-      name: storable(wordOf(fields.name) ?? UNNAMED_AGENT),
+      name: storable(wordOf(maskJson(fields.name)) ?? UNNAMED_AGENT),
       platform: platform && storable(platform),
       parentId: parentId && (await findAgent(key, parentId))?.id,
     },

@@ -2,6 +2,7 @@ import type { Rows } from "../../db/client";
 import { CountBuffer } from "../../db/count-buffer";
 import { storable } from "../../db/sql";
 import { singleton } from "../../site/singleton";
+import { maskText } from "../../masking/text";
 import { clip } from "../../sources/fields";
 import type { Source } from "../../sources/source";
 
@@ -29,6 +30,6 @@ export function noteRefusal(
   source: Source,
   { code, message }: { code: string; message: string },
 ): void {
-  const latest = { message: storable(clip(message, MAX_MESSAGE_LENGTH)), lastAt: new Date() };
+  const latest = { message: storable(clip(maskText(message), MAX_MESSAGE_LENGTH)), lastAt: new Date() };
   noted().add(`${project} ${source} ${code}`, { project, source, code, count: 1, ...latest }, latest);
 }

@@ -27,9 +27,6 @@ export interface Delivery {
   store(format: Format): Promise<Receipt>;
 }
 
-// A shorter secret is no secret, and blanking it would damage innocent text.
-const MIN_SECRET_LENGTH = 24;
-
 /** For a request of one step, whose rejection is then the request's. It has been recorded already. */
 export function replyToOne({ rejections: [rejection] }: Receipt, success: object, status = 200): Response {
   if (rejection === undefined) return Response.json(success, { status });
@@ -52,7 +49,7 @@ export function sourceRoute(protocol: Protocol, handle: (delivery: Delivery) => 
         key,
         async store(format) {
           const body = await readBody(request);
-          for (const secret of secrets) if (secret && secret.length >= MIN_SECRET_LENGTH) blankOut(body, secret);
+          for (const secret of secrets) if (secret) blankOut(body, secret);
           const receipt = await ingest(project, source, format, body);
           for (const rejection of receipt.rejections) noteRefusal(project, source, rejection);
           return receipt;

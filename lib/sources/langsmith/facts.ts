@@ -2,7 +2,6 @@ import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
-import { withoutCredentials } from "../credentials";
 import type { Fact, Micros, Step, StepKind } from "../fact";
 import { filled, idOf, isDeclared, optionalId, wordOf } from "../fields";
 import { bodiesOf, isPlumbing, kindOf } from "../langchain/run";
@@ -53,7 +52,7 @@ function restOf(fields: Fields, isRoot: boolean): JsonObject {
   );
   const { tags, serialized, session_name, reference_example_id } = fields;
   const ofRoot = isRoot ? { runtime, session_name } : {};
-  return withoutCredentials(filled({ metadata, extra, events, tags, serialized, reference_example_id, ...ofRoot }));
+  return filled({ metadata, extra, events, tags, serialized, reference_example_id, ...ofRoot });
 }
 
 function stepOf(fields: Fields, id: string, runId: string): Step {

@@ -69,20 +69,6 @@ test("a span with bad ids or broken bytes is rejected alone", () => {
   expect(phases([...factsOfSpans(protobufDecoder.spans(body))])).toEqual(["rejected", "end"]);
 });
 
-test("credentials among the attributes are not kept", () => {
-  const event = eventFor({
-    "ai.request.headers.authorization": "Bearer hunter2",
-    "http.request.header.x-api-key": ["hunter2"],
-    metadata: '{"openai_api_key":"hunter2","plan":"pro"}',
-    "gen_ai.request.max_tokens": 5,
-  });
-  expect(stringifyJson(event)).not.toContain("hunter2");
-  expect(event).toMatchObject({
-    data: { runglass: { metadata: { plan: "pro" } } },
-    payload: { attributes: { "gen_ai.request.max_tokens": 5 } },
-  });
-});
-
 test("the user, thread, tags, environment and release are taken from a root", () => {
   const resource = { attributes: { "deployment.environment.name": "staging", "service.version": "1.4" } };
   const { data } = eventFor({ "user.id": "u7", "session.id": 42, "tag.tags": '["beta"]' }, { resource });

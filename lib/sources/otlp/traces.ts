@@ -1,7 +1,6 @@
 import type { Json } from "../../json/value";
 import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
-import { withoutCredentials } from "../credentials";
 import type { Details, Step, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
 import { isoOf } from "../time";
@@ -91,7 +90,7 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
     context,
     parentRun,
     service: serviceOf(origin),
-    rest: withoutCredentials(filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess })),
+    rest: filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess }),
   });
   return { phase: "end", runId: span.traceId, step };
 }

@@ -1,5 +1,4 @@
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
-import { withoutCredentials } from "../credentials";
 import type { StepFact, StepKind } from "../fact";
 import { filled, idOf, isEmpty, malformed, optionalId, wordOf } from "../fields";
 import { promptsOf } from "../langchain/prompt";
@@ -56,7 +55,7 @@ function bodiesOfCall(call: Fields): Bodies {
     model: wordOf(model),
     finishReason: wordOf(stopReason),
     usage: usageOf(call),
-    rest: filled({ tools, parameters: withoutCredentials(asObject(parameters)) }),
+    rest: filled({ tools, parameters: asObject(parameters) }),
   };
 }
 

@@ -3,7 +3,7 @@ import { asString } from "../../json/value";
 import { toLogTime } from "../../outline/log-time";
 import type { Entry, EntryBatch } from "../../sources/own/entries";
 import type { RunDraft } from "../draft/draft";
-import { addEvent, ensureOpen } from "../draft/events";
+import { addEvent, addPiece, ensureOpen } from "../draft/events";
 
 async function addEntry(draft: RunDraft, entry: Entry): Promise<void> {
   if (entry.type === "event") {
@@ -17,7 +17,7 @@ async function addEntry(draft: RunDraft, entry: Entry): Promise<void> {
   // A piece that comes after its step's end is dropped, since the whole answer is there already.
   if (((await draft.steps.get(entry.span_id))?.endAt ?? null) !== null) return;
   await ensureOpen(draft);
-  if (entry.text !== "") draft.log.addPiece(entry.span_id, entry.text);
+  addPiece(draft, entry.span_id, entry.text);
 }
 
 function checkWriter(draft: RunDraft, writer: string | null): void {

@@ -1,4 +1,4 @@
-// Writes the evidence lines of every source but provrun, whose lines are its own.
+// Writes the evidence lines of every source but provrun, whose lines are its own. Credentials are removed here.
 import { createHmac } from "node:crypto";
 import { MAX_JSON_DEPTH, MAX_PAYLOAD_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
@@ -9,7 +9,12 @@ import { payloadOf } from "../../evidence/payload";
 import { carriesAnswer } from "../../feed/answer";
 import { isOrdinary, stringifyJson } from "../../json/stringify";
 import { asObject, asString, type Json, type JsonObject } from "../../json/value";
+import { REMOVED } from "../../masking/finding";
+import { maskJson } from "../../masking/json";
+import { maskPiece } from "../../masking/pieces";
+import { maskText } from "../../masking/text";
 import { logTime } from "../../outline/log-time";
+import type { Typing } from "../log/typing";
 import type { RunDraft } from "./draft";
 import { sealWrittenPart } from "./seal";
 
@@ -32,7 +37,8 @@ function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): JsonObject {
   if (threadId === null && type !== "run_created") return data;
   const runglass: JsonObject = { ...own };
   if (type === "run_created") runglass.source = draft.source;
-  if (threadId !== null) runglass.thread = threadHash(draft, threadId);
+  // A step's end repeats what its start stored, and a masked id would put unrelated runs in one thread.
+  if (threadId !== null && !threadId.includes(REMOVED)) runglass.thread = threadHash(draft, threadId);
   return { ...data, runglass };
 }
 
@@ -47,24 +53,24 @@ function withinLimit(bytes: Buffer, what: string): Buffer {
 
 function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
   if (draft.head.open === null) draft.log.openPart();
-  const payload =
-    given.payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(given.payload)), "payload");
+  const body = maskJson(given.payload);
+  const payload = body === undefined ? null : withinLimit(Buffer.from(stringifyJson(body)), "payload");
   const event: EvidenceEvent = {
     run_id: draft.partId,
     seq: draft.log.open.lines,
     time: given.time ?? logTime(draft.now),
-    type: given.type,
+    type: maskText(given.type),
     component: draft.source,
     actor: "runglass",
     refs: [],
-    data: dataOf(draft, given),
+    data: maskJson(dataOf(draft, given)),
     payload: payload && sha256(payload),
     confidence: "observed",
     prev: draft.log.open.last,
   };
   // Items are numbered by the answer that a read will find, and storing turns NaN, or a payload too deep, into text.
-  const isStoredAsGiven = payload === null || !carriesAnswer(event.type) || isOrdinary(given.payload, MAX_JSON_DEPTH);
-  const value = isStoredAsGiven ? given.payload : payloadOf(payload);
+  const isStoredAsGiven = payload === null || !carriesAnswer(event.type) || isOrdinary(body, MAX_JSON_DEPTH);
+  const value = isStoredAsGiven ? body : payloadOf(payload);
   return draft.append(withinLimit(Buffer.from(`${lineOf(event)}\n`, "latin1"), "data"), event, payload, value);
 }
 
@@ -79,4 +85,14 @@ export async function addEvent(draft: RunDraft, event: NewEvent): Promise<void> 
   if (event.type !== "run_created" && draft.head.open === null) await ensureOpen(draft, event.time);
   await writeLine(draft, event);
   if (isEnding(event.type)) await sealWrittenPart(draft);
+}
+
+/** Appends a piece of a step's streamed text. The log's head carries what the next piece is masked by. */
+export function addPiece({ head, log }: RunDraft, givenSpanId: string, piece: string): void {
+  const spanId = maskText(givenSpanId);
+  const typingOf = (): Typing | undefined => head.typing.find(([id]) => id === spanId);
+  const { text, state } = maskPiece(piece, typingOf()?.[3]);
+  if (text !== "") log.addPiece(spanId, text);
+  const typing = typingOf();
+  if (typing !== undefined) typing[3] = state;
 }

@@ -1,6 +1,7 @@
 import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, type JsonObject } from "../../json/value";
+import { maskJson } from "../../masking/json";
 import type { SourceEvent } from "../../sources/step-event";
 import type { RunDraft } from "../draft/draft";
 import { addEvent } from "../draft/events";
@@ -21,7 +22,7 @@ export async function amend(draft: RunDraft, stepId: string, learned: Omit<Sourc
   const position = (await draft.steps.get(stepId))?.amendedAt ?? null;
   const earlier = position === null ? undefined : await draft.eventAt(position);
   const digests = asArray(asObject(earlier?.event.data.runglass).digests);
-  const digest = sha256(stringifyJson([learned.time, learned.payload])).slice(0, 16);
+  const digest = sha256(stringifyJson([learned.time, maskJson(learned.payload)])).slice(0, 16);
   if (digests.includes(digest)) return;
 
   const runglass = { ...asObject(learned.data.runglass), digests: [...digests, digest] };

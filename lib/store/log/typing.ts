@@ -1,9 +1,10 @@
 // The rule that joins a step's streamed pieces to its answer, settled at append so that a read never looks back.
 import { crc32 } from "node:zlib";
+import type { StreamState } from "../../masking/pieces";
 import type { Typed } from "./chunk";
 
-/** What a step has streamed so far, without keeping the text. */
-export type Typing = [spanId: string, length: number, checksum: number];
+/** What a step has streamed so far, without keeping the text, but for the few last words that masking needs. */
+export type Typing = [spanId: string, length: number, checksum: number, masking?: StreamState];
 
 // Over UTF-16 units, so that a piece may end inside a surrogate pair.
 function checksum(text: string, from = 0): number {

@@ -1,10 +1,7 @@
-import { statOf } from "../features/transfer/sender/find-runs";
+import { statOf } from "../features/transfer/folder/find-runs";
 
 export async function isArchive(path: string): Promise<boolean> {
-  return (
-    statOf(path)?.isFile() === true &&
-    (await import("../features/transfer/archive/archive-entries")).isArchiveName(path)
-  );
+  return statOf(path)?.isFile() === true && (await import("../features/transfer/archive/entries")).isArchiveName(path);
 }
 
 /** An archive on this machine is its owner's, so it may be of any size. */

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { messageOf, Refusal } from "../errors/refusal";
-import { runsAt, statOf } from "../features/transfer/sender/find-runs";
+import { runsAt, statOf } from "../features/transfer/folder/find-runs";
 import { Follower, type FollowerEvents } from "../features/transfer/sender/follower";
-import type { Destination } from "../features/transfer/protocol/protocol";
+import type { Destination } from "../features/transfer/protocol/calls";
 import { tell } from "./output";
 
 function followedPath(path: string): string {

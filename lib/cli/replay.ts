@@ -2,7 +2,7 @@ import { Option, type Command } from "commander";
 import { replay } from "../feed/replay";
 import { stringifyJson } from "../json/stringify";
 import { LEVELS, type Level } from "../levels/level";
-import { findOneRun } from "../features/transfer/sender/find-runs";
+import { findOneRun } from "../features/transfer/folder/find-runs";
 import { print } from "./output";
 
 const WRITE_CHARACTERS = 64 * 1024;

@@ -1,7 +1,7 @@
-import { findRuns } from "../features/transfer/sender/find-runs";
-import type { Destination } from "../features/transfer/protocol/protocol";
+import { findRuns } from "../features/transfer/folder/find-runs";
+import type { Destination } from "../features/transfer/protocol/calls";
 import { sendRuns, type Report } from "../features/transfer/sender/send-runs";
-import type { Mode, SenderEvents } from "../features/transfer/sender/sender";
+import type { Mode, SenderEvents } from "../features/transfer/sender/folder-sender";
 import { isArchive, withRunsOf } from "./archive";
 import { progressOf } from "./folder-report";
 

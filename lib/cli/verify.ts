@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { runIdOf, verifyWithOutputs, type Verdict } from "../evidence/verify";
-import { findOneRun } from "../features/transfer/sender/find-runs";
+import { findOneRun } from "../features/transfer/folder/find-runs";
 import { readPublicKey, sealProblems } from "../features/transfer/archive/seal-file";
 import { isArchive, withRunsOf } from "./archive";
 import { print, printable } from "./output";

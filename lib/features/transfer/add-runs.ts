@@ -11,7 +11,7 @@ import { MAX_REQUEST_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { runIdOf } from "../../evidence/verify";
 import { bundledPath } from "../../site/bundled";
-import { findRuns } from "./sender/find-runs";
+import { findRuns } from "./folder/find-runs";
 import { partNameOf } from "./protocol/part-name";
 import { Receiver } from "./receiver/receiver";
 import { sendRuns, type Report } from "./sender/send-runs";

@@ -8,7 +8,7 @@ import { unpack } from "../../../store/log/pack";
 import { readChunks } from "../../../store/log/read-chunks";
 import { openRun, type OpenedRun } from "../../../reader/open-run";
 import { partId, type RunName } from "../../../evidence/run-id";
-import { isStorablePath } from "../protocol/protocol";
+import { isStorablePath } from "../protocol/calls";
 import { SEAL_FILE, sealFileOf } from "./seal-file";
 
 export interface ExportedFile {

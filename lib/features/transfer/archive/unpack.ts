@@ -9,9 +9,9 @@ import { fileLines } from "../../../evidence/files";
 import { ID_PATTERN } from "../../../evidence/id";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
-import { archiveEntries, isArchiveName, type ArchiveEntry } from "./archive-entries";
+import { archiveEntries, isArchiveName, type ArchiveEntry } from "./entries";
 import { partNameOf } from "../protocol/part-name";
-import { noRunIn, runsBelow } from "../sender/find-runs";
+import { noRunIn, runsBelow } from "../folder/find-runs";
 
 const MAX_FOLDER_DEPTH = 12;
 /** What a tar spends on an entry. Counting it bounds an archive of empty files too. */

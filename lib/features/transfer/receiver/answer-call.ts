@@ -1,5 +1,5 @@
 import { validate } from "../../../errors/validate";
-import { CALLS, type Ask, type CallName, type Reply } from "../protocol/protocol";
+import { CALLS, type Ask, type CallName, type Reply } from "../protocol/calls";
 import { Receiver } from "./receiver";
 
 const withoutMessages = (problems: Reply<"seal">["problems"]): Reply<"seal">["problems"] =>

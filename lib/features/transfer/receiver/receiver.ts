@@ -5,7 +5,7 @@ import { listFiles } from "../../../store/log/files";
 import type { LogHead } from "../../../store/log/head";
 import { discardRun } from "../../../store/removal/discard";
 import { checkedPartName, partNameOf } from "../protocol/part-name";
-import { MAX_BATCH_LINES, type Ask, type Destination, type Reply } from "../protocol/protocol";
+import { MAX_BATCH_LINES, type Ask, type Destination, type Reply } from "../protocol/calls";
 import { outOfStep } from "../../../store/draft/out-of-step";
 import { checkStoredPart, findPart, measureLog, type StoredPart } from "./stored-part";
 import type { RunTarget } from "../../../store/draft/draft";

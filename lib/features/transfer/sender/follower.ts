@@ -1,10 +1,10 @@
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, isRefusal, messageOf } from "../../../errors/refusal";
-import { folderNamesIn, isRunFolder, statOf } from "./find-runs";
-import { MAX_FOLDERS_ASKED, type Destination } from "../protocol/protocol";
+import { folderNamesIn, isRunFolder, statOf } from "../folder/find-runs";
+import { MAX_FOLDERS_ASKED, type Destination } from "../protocol/calls";
 import { RUNS_AT_ONCE, type Report } from "./send-runs";
-import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents } from "./sender";
+import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents } from "./folder-sender";
 
 // Polling, since change notifications are lost on network disks and in containers, and run out on a large root.
 const TICK_MS = 50;

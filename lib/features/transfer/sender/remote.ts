@@ -5,7 +5,7 @@ import type * as z from "zod";
 import { messageOf, Refusal } from "../../../errors/refusal";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
-import { CALLS, closedCall, type Destination } from "../protocol/protocol";
+import { CALLS, closedCall, type Destination } from "../protocol/calls";
 
 const REQUEST_TIMEOUT_MS = 240_000;
 const RETRY_PAUSES_MS = [250, 500, 1000, 2000, 4000];

@@ -1,8 +1,8 @@
 import { messageOf } from "../../../errors/refusal";
 import { runIdOf, verifyWithOutputs } from "../../../evidence/verify";
 import { partNameOf } from "../protocol/part-name";
-import type { Destination } from "../protocol/protocol";
-import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents, type Sent } from "./sender";
+import type { Destination } from "../protocol/calls";
+import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents, type Sent } from "./folder-sender";
 
 /** Runs that are sent side by side share commits and round trips. */
 export const RUNS_AT_ONCE = 8;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { sha256 } from "../../../evidence/hash";
 import { parseLine } from "../../../evidence/line";
-import { BATCH_BYTES, MAX_BATCH_LINES, type Destination, type Stretch } from "../protocol/protocol";
-import { stretchesOf, type FolderFile, type FolderFiles, type RunFolder } from "./run-folder";
+import { BATCH_BYTES, MAX_BATCH_LINES, type Destination, type Stretch } from "../protocol/calls";
+import { stretchesOf, type FolderFile, type FolderFiles, type RunFolder } from "../folder/run-folder";
 
 const isWhole = (line: Buffer): boolean => line.at(-1) === 0x0a;
 const withoutLineFeed = (line: Buffer): Buffer => (isWhole(line) ? line.subarray(0, -1) : line);

@@ -2,9 +2,9 @@ import type { Stats } from "node:fs";
 import { codeOf, isRefusal, Refusal } from "../../../errors/refusal";
 import { jsonOfBytes } from "../../../evidence/payload";
 import { verifyWithOutputs } from "../../../evidence/verify";
-import type { Destination, Reply } from "../protocol/protocol";
+import type { Destination, Reply } from "../protocol/calls";
 import { OUT_OF_STEP } from "../../../store/draft/out-of-step";
-import { RunFolder, stretchesOf } from "./run-folder";
+import { RunFolder, stretchesOf } from "../folder/run-folder";
 import { Upload } from "./upload";
 
 const MAX_RESTARTS = 20;

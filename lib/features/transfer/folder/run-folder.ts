@@ -8,7 +8,7 @@ import { fileBytes, listFiles, openRegularFile } from "../../../evidence/files";
 import { isHash, sha256 } from "../../../evidence/hash";
 import { runIdOf } from "../../../evidence/verify";
 import { statOf } from "./find-runs";
-import { BATCH_BYTES, isStorablePath, type Stretch } from "../protocol/protocol";
+import { BATCH_BYTES, isStorablePath, type Stretch } from "../protocol/calls";
 import { checkPayloadSize } from "../../../store/draft/payload-size";
 
 const LINE_FEED = 0x0a;

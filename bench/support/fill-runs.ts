@@ -13,8 +13,9 @@ import { PROJECTS, runAt } from "./many-runs";
 
 const RUNS_A_COMMIT = 25_000;
 
+const CALLED = { shown: ["%s"], hidden: [] };
 // Padded to the size that a real run's row has.
-const SUMMARY = JSON.stringify({ ...emptySummary(), models: ["%s"], tools: ["%s"] }).padEnd(700);
+const SUMMARY = JSON.stringify({ ...emptySummary(), called: { model: CALLED, tool: CALLED } }).padEnd(700);
 
 /** One statement a table, since binding each value by itself would take most of the time. */
 async function store(tx: Tx, from: number, to: number, count: number): Promise<void> {
@@ -28,7 +29,18 @@ async function store(tx: Tx, from: number, to: number, count: number): Promise<v
     const spend: Spend = [input, output, cost, false];
     totals.add(
       project,
-      [Math.floor(startedAt / HOUR_MS), status === "failed", ms, spend, agent, tools, [[model, spend]]],
+      [
+        Math.floor(startedAt / HOUR_MS),
+        status === "failed",
+        ms,
+        spend,
+        [
+          ["all", ""],
+          ["agent", agent],
+          ["model", model, spend],
+          ...tools.map((tool): [string, string] => ["tool", tool]),
+        ],
+      ],
       1,
     );
     const [words] = documentTexts(project, new Set([agent, model, ...tools]), new Set(run.bodyWords), [run.stepId]);
@@ -57,9 +69,9 @@ async function store(tx: Tx, from: number, to: number, count: number): Promise<v
       value->>5 AS ms, value->>6 AS agent, value->>7 AS model, value->>8 AS tool, value->>9 AS rareTool, value->>10 AS tag, value->>11 AS input,
       value->>12 AS output, value->>13 AS cost, value->>14 AS step, value->>15 AS words FROM json_each(${JSON.stringify(made)})`,
     sql`INSERT INTO Run (key, project, id, source, sample, hidden, head, heardAt, summary, status, evidence, listedAt, startedAt, durationMs,
-        parts, steps, agent, inputTokens, outputTokens, tokens, costUsd, costIsPartial, title, isCounted)
+        parts, steps, agent, wholeAgent, inputTokens, outputTokens, tokens, costUsd, costIsPartial, title, isCounted)
       SELECT key, project, id, 'runglass', 0, 0, ${JSON.stringify(emptyHead(null))}, 0, format(${SUMMARY}, model, tool), status, 'sealed', at, at, ms,
-        1, 1, agent, input, output, input + output, cost / 1e9, 0, words, 1 FROM made`,
+        1, 1, agent, agent, input, output, input + output, cost / 1e9, 0, words, 1 FROM made`,
     sql`INSERT INTO Step (runKey, id, usageBelow) SELECT key, step, 0 FROM made`,
     sql`INSERT INTO Label (runKey, project, kind, value) SELECT key, project, 'model', model FROM made
       UNION ALL SELECT key, project, 'tag', tag FROM made UNION ALL SELECT key, project, 'tool', tool FROM made

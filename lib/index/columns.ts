@@ -85,6 +85,8 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     parts: head.parts,
     steps: summary.steps,
     agent: facts.agent?.[0] ?? null,
+    wholeAgent: facts.wholeAgent ? storable(facts.wholeAgent[0]) : null,
+    isOther: TRAITS[run.source].carriesOtherTraces && summary.followsAi === false,
     surface: facts.surface?.[0] ?? null,
     thread: facts.thread?.[0] ?? null,
     parentRun: facts.parentRun?.[0] ?? null,

@@ -10,6 +10,8 @@ import { countUsage, type PricedUsage } from "../outline/totals";
 import { documentTexts } from "./words/documents";
 import { WordCollector } from "./words/words";
 import { labelsIn, type Label } from "./labels";
+import { followsAiConvention } from "./listed";
+import { noteCalled } from "./names";
 import type { StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
@@ -55,6 +57,10 @@ export class RunIndexer {
 
     const whole = cutTo(event, "bodies");
     noteBodies(this.summary, whole, step, position, hasAnswer);
+    if (step !== null) {
+      for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
+      this.summary.followsAi ||= followsAiConvention(whole, payload);
+    }
     collectDataWords(whole.data, this.words.bodies);
     this.words.bodies.add(payload);
     // Frameworks copy a run's tags to every step and add their own, so only the run's count.
@@ -76,8 +82,6 @@ export class RunIndexer {
   }
 
   private addStep(step: StepEvent, usage: PricedUsage | null, position: number): void {
-    if (step.model !== null) this.addLabel(["model", step.model]);
-    if (step.tool !== null) this.addLabel(["tool", step.tool]);
     if (!this.tally.add(step, usage, position).isNew) return;
     this.summary.steps++;
     if (step.spanId !== null) this.newStepIds.push(step.spanId);

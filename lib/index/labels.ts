@@ -1,7 +1,7 @@
 import { storable } from "../db/sql";
 import { stringifyJson } from "../json/stringify";
 import { asArray, asObject, type Json, type JsonObject } from "../json/value";
-import type { Level } from "../levels/level";
+import { reaches, type Level } from "../levels/level";
 import { clip } from "../outline/summary";
 
 const MAX_LABEL = 300;
@@ -19,7 +19,15 @@ export const LABEL_LEVELS = {
 } as const satisfies Record<string, Level>;
 
 export type LabelKind = keyof typeof LABEL_LEVELS;
-export type Label = [kind: LabelKind, value: string];
+/** A model or a tool whose name may be content has a label of its own kind, which only `bodies` reads. */
+export type StoredKind = LabelKind | `hidden ${"model" | "tool"}`;
+export type Label = [kind: StoredKind, value: string];
+
+/** The kinds of label that a filter by `kind` reads at a level. None if the level hides it. */
+export function storedKindsOf(kind: LabelKind, level: Level): StoredKind[] {
+  if (!reaches(level, LABEL_LEVELS[kind])) return [];
+  return (kind === "model" || kind === "tool") && reaches(level, "bodies") ? [kind, `hidden ${kind}`] : [kind];
+}
 
 /** A value as the index holds it. A filter passes its value through this too. */
 export function labelValue(value: Json): string {

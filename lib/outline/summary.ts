@@ -6,7 +6,7 @@ import { earlierOf, laterOf, toLogTime } from "./log-time";
 import type { StepEvent } from "./step-event";
 import type { ModelTotals } from "./totals";
 
-const MAX_NAMES = 200;
+const MAX_NAME = 300;
 const MAX_TITLE = 200;
 const MAX_ERROR = 2000;
 
@@ -23,16 +23,18 @@ type Earliest = [value: string, at: string];
 export interface Summary {
   // From events cut to names.
   steps: number;
-  models: string[];
-  tools: string[];
+  /** Only `bodies` may know the hidden names. Read both through `calledAt`. */
+  called: Record<"model" | "tool", { shown: string[]; hidden: string[] }>;
   createdAt: string | null;
   firstStartAt: string | null;
   lastEndAt: string | null;
-  facts: Partial<Record<"agent" | "surface" | "thread" | "parentRun" | "title", Earliest>>;
+  facts: Partial<Record<"agent" | "wholeAgent" | "surface" | "thread" | "parentRun" | "title", Earliest>>;
   // From events cut to usage.
   totals: ModelTotals[];
   // From whole events. Only the status that follows from these reaches a level below bodies.
   ending: Result | null;
+  /** Whether any step follows an AI convention. Null before the first step. */
+  followsAi: boolean | null;
   /** The root step that ended last, for sources whose steps say which are roots. */
   root: Result | null;
   rootBeganAt: string | null;
@@ -43,14 +45,14 @@ export interface Summary {
 export function emptySummary(): Summary {
   return {
     steps: 0,
-    models: [],
-    tools: [],
+    called: { model: { shown: [], hidden: [] }, tool: { shown: [], hidden: [] } },
     createdAt: null,
     firstStartAt: null,
     lastEndAt: null,
     facts: {},
     totals: [],
     ending: null,
+    followsAi: null,
     root: null,
     rootBeganAt: null,
     waitingAt: null,
@@ -79,10 +81,6 @@ function noteFact(summary: Summary, name: keyof Summary["facts"], value: string 
   if (known === undefined || at < known[1]) summary.facts[name] = [value, at];
 }
 
-function noteName(names: string[], name: string | null): void {
-  if (name !== null && names.length < MAX_NAMES && !names.includes(name)) names.push(name);
-}
-
 export function noteNames(summary: Summary, event: ShownEvent, step: StepEvent | null): void {
   const own = asObject(event.data.runglass);
   noteFact(summary, "agent", nameIn(event.data, "agent"), event);
@@ -92,8 +90,6 @@ export function noteNames(summary: Summary, event: ShownEvent, step: StepEvent |
   if (event.event === "run_created") summary.createdAt ??= toLogTime(event.time);
   if (step === null) return;
 
-  noteName(summary.models, step.model);
-  noteName(summary.tools, step.tool);
   summary.firstStartAt = earlierOf(summary.firstStartAt, startOf(event));
   if (step.phase === "end") summary.lastEndAt = laterOf(summary.lastEndAt, toLogTime(event.time));
 }
@@ -133,6 +129,7 @@ export function noteBodies(
   const own = asObject(event.data.runglass);
   const at = toLogTime(event.time) ?? "";
   noteTitle(summary, event);
+  noteFact(summary, "wholeAgent", clip(nameIn(event.data, "agent") ?? "", MAX_NAME), event);
   if (own.waiting === true) summary.waitingAt = laterOf(summary.waitingAt, at);
   if (own.root === true && step !== null) noteRoot(summary, event, step, at);
 

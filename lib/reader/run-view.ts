@@ -27,6 +27,9 @@ export const runView = z.object({
   tools: z.array(z.string()),
   surface: z.string().nullable(),
   sample: z.boolean().describe("One of the made-up runs that come with Runglass."),
+  other: z
+    .boolean()
+    .describe("An OpenTelemetry trace with no AI in it. Lists and totals have it only with include=other."),
 
   input_tokens: z.number().nullable().optional().describe("Cached tokens included."),
   output_tokens: z.number().nullable().optional(),

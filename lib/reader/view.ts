@@ -1,11 +1,12 @@
 import type { Rows } from "../db/client";
+import { calledAt } from "../index/names";
 import { reaches, type Level } from "../levels/level";
 import type { Summary } from "../outline/summary";
 import type { RunView } from "./run-view";
 
 /** The allow-list for a run's row: a column that is not named here reaches nobody. */
 export function viewOf(row: Rows.Run, level: Level): RunView {
-  const { models, tools } = JSON.parse(row.summary) as Summary;
+  const summary = JSON.parse(row.summary) as Summary;
   return {
     id: row.id,
     project: row.project,
@@ -17,11 +18,12 @@ export function viewOf(row: Rows.Run, level: Level): RunView {
     steps: row.steps,
     started_at: row.startedAt,
     ended_at: row.endedAt,
-    agent: row.agent,
-    models: models.sort(),
-    tools: tools.sort(),
+    agent: reaches(level, "bodies") ? row.wholeAgent : row.agent,
+    models: calledAt(summary, "model", level).names,
+    tools: calledAt(summary, "tool", level).names,
     surface: row.surface,
     sample: row.sample,
+    other: row.isOther,
     ...(reaches(level, "usage") && {
       input_tokens: row.inputTokens,
       output_tokens: row.outputTokens,

@@ -11,14 +11,16 @@ export interface Traits {
   /** The root may be in another service, and never come. */
   mayLackRoot: boolean;
   mayOmitToolNames: boolean;
+  /** An application may send all of its traces this way, health checks included. */
+  carriesOtherTraces: boolean;
 }
 
-const USUAL = { endsWithRoot: true, mayLackRoot: false, mayOmitToolNames: false };
+const USUAL = { endsWithRoot: true, mayLackRoot: false, mayOmitToolNames: false, carriesOtherTraces: false };
 
 export const TRAITS: Readonly<Record<Source, Traits>> = {
   provrun: { ...USUAL, sends: "lines" },
   runglass: { ...USUAL, sends: "events" },
   proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
-  otlp: { ...USUAL, sends: "steps", mayLackRoot: true },
+  otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
   langsmith: { ...USUAL, sends: "steps" },
 };

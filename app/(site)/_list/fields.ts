@@ -3,6 +3,7 @@ import {
   Braces,
   CalendarRange,
   CircleDot,
+  Eye,
   GitCommitHorizontal,
   MonitorSmartphone,
   Plug,
@@ -44,6 +45,7 @@ export const FIELDS: readonly FilterField[] = [
   { key: "metadata", label: "Metadata", icon: Braces, needsBodies: true },
   { key: "environment", label: "Environment", icon: Server, needsBodies: true },
   { key: "release", label: "Release", icon: GitCommitHorizontal, needsBodies: true },
+  { key: "include", label: "Also show", icon: Eye, choices: { other: "Traces with no AI" } },
 ];
 
 export function fieldsIn(address: ListAddress): FilterField[] {

@@ -3,10 +3,19 @@ import { database, type Rows } from "../../db/client";
 import { empty, join, query, sql, storable, type Sql } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
+import { countsSamples } from "../../reader/samples";
 import { scopeOf } from "../../reader/scope";
 import { countRuns } from "../../index/totals/counting";
 import { Figures } from "../../index/totals/figures";
-import { DAY_HOURS, GROUPS, HOUR_MS, type Group } from "../../index/totals/contribution";
+import {
+  DAY_HOURS,
+  GROUPS,
+  HOUR_MS,
+  kindsOf,
+  NO_NAME,
+  type Group,
+  type RunClass,
+} from "../../index/totals/contribution";
 import type { Overview, OverviewQuery, ShownFigures } from "./view";
 
 const MAX_STEPS = 750;
@@ -53,6 +62,13 @@ function shown(figures: Figures, level: Level): ShownFigures {
   };
 }
 
+/** Which totals a read adds up. */
+interface Selection {
+  project: string;
+  level: Level;
+  classes: RunClass[];
+}
+
 async function readTotals(
   project: string,
   hours: number,
@@ -67,21 +83,29 @@ async function readTotals(
   );
 }
 
-async function seriesOf(project: string, { from, to, step }: Period, { by, name }: OverviewQuery): Promise<Figures[]> {
+async function seriesOf(
+  { project, level, classes }: Selection,
+  { from, to, step }: Period,
+  { by, name }: OverviewQuery,
+): Promise<Figures[]> {
   if ((by === undefined) !== (name === undefined))
     throw new Refusal(400, "invalid_request", "by and name go together. Give both or neither.");
   const series = Array.from({ length: (to - from) / step }, () => new Figures());
-  const which = sql`"kind" = ${by ?? "all"} ${name === undefined ? empty : sql`AND "value" = ${storable(name)}`}`;
+  const which = sql`"kind" IN (${join(kindsOf(classes, by ?? "all", level))}) ${name === undefined ? empty : sql`AND "value" = ${storable(name)}`}`;
   for (const { start, figures } of await readTotals(project, from % step === 0 ? step : 1, from, to, which))
     series[Math.floor((start - from) / step)]?.addStored(figures);
   return series;
 }
 
 /** Reads whole days where it can, and hours at the period's two ends. */
-async function groupsOf(project: string, { from, to }: Period): Promise<Record<Group, Map<string, Figures>>> {
+async function groupsOf(
+  { project, level, classes }: Selection,
+  { from, to }: Period,
+): Promise<Record<Group, Map<string, Figures>>> {
   const firstDay = Math.min(to, Math.ceil(from / DAY_HOURS) * DAY_HOURS);
   const lastDay = Math.max(firstDay, Math.floor(to / DAY_HOURS) * DAY_HOURS);
-  const which = sql`"kind" IN (${join(GROUPS)})`;
+  const groupOf = new Map(GROUPS.flatMap((group) => kindsOf(classes, group, level).map((kind) => [kind, group])));
+  const which = sql`"kind" IN (${join([...groupOf.keys()])})`;
   const rows = await Promise.all([
     readTotals(project, 1, from, firstDay, which),
     readTotals(project, DAY_HOURS, firstDay, lastDay, which),
@@ -89,19 +113,26 @@ async function groupsOf(project: string, { from, to }: Period): Promise<Record<G
   ]);
   const groups: Record<Group, Map<string, Figures>> = { model: new Map(), agent: new Map(), tool: new Map() };
   for (const { kind, value, figures } of rows.flat()) {
-    const group = groups[kind as Group];
+    const group = groups[groupOf.get(kind) as Group];
     if (!group.has(value)) group.set(value, new Figures());
     group.get(value)?.addStored(figures);
   }
   return groups;
 }
 
-/** By the number of runs, which every level sees. */
+/** By the number of runs, which every level sees. The last row holds all the rest, so that the rows add up. */
 function commonest(group: Map<string, Figures>, level: Level): Overview[Group] {
-  return [...group]
-    .sort(([leftName, left], [rightName, right]) => right.sums.runs - left.sums.runs || (leftName < rightName ? -1 : 1))
-    .slice(0, MAX_NAMES)
-    .map(([name, figures]) => ({ name, ...shown(figures, level) }));
+  const named = [...group]
+    .filter(([name]) => name !== NO_NAME)
+    .sort(
+      ([leftName, left], [rightName, right]) => right.sums.runs - left.sums.runs || (leftName < rightName ? -1 : 1),
+    );
+  const rarer = named.splice(MAX_NAMES);
+  const rest = group.get(NO_NAME) ?? new Figures();
+  for (const [, figures] of rarer) rest.add(figures);
+  const rows = named.map(([name, figures]) => ({ name, ...shown(figures, level) }));
+  if (rest.sums.runs === 0) return rows;
+  return [...rows, { name: null, ...(rarer.length > 0 && { more_names: rarer.length }), ...shown(rest, level) }];
 }
 
 export async function getOverview(viewer: Viewer, project: string, asked: OverviewQuery): Promise<Overview> {
@@ -110,7 +141,12 @@ export async function getOverview(viewer: Viewer, project: string, asked: Overvi
   const { from, to, step } = period;
   await countRuns(project);
 
-  const [series, groups] = await Promise.all([seriesOf(project, period, asked), groupsOf(project, period)]);
+  const classes: RunClass[] = [
+    (await countsSamples(project)) ? "sample" : "own",
+    ...(asked.include ? [asked.include] : []),
+  ];
+  const selection = { project, level, classes };
+  const [series, groups] = await Promise.all([seriesOf(selection, period, asked), groupsOf(selection, period)]);
   const total = new Figures();
   for (const figures of series) total.add(figures);
   return {

@@ -10,6 +10,7 @@ export const overviewQuery = z.object({
   step: z.enum(["hour", "day"]).default("day").describe("A day is 24 hours, counted from since."),
   by: z.enum(GROUPS).optional().describe("With name, narrows total and series to one model, agent or tool."),
   name: z.string().max(1000).optional(),
+  include: z.enum(["other"]).optional().describe("Also OpenTelemetry traces with no AI in them."),
 });
 
 const figures = z.object({
@@ -24,7 +25,12 @@ const figures = z.object({
 });
 
 const period = { since: z.string(), until: z.string() };
-const group = z.array(figures.extend({ name: z.string() }));
+const group = z.array(
+  figures.extend({
+    name: z.string().nullable().describe("Null, in the last row, for all that has no name at this level."),
+    more_names: z.number().optional().describe("How many rarer names the last row holds as well."),
+  }),
+);
 
 export const overviewView = z.object({
   project: z.string(),

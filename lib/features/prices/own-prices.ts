@@ -69,7 +69,7 @@ async function repriceRuns(model: string): Promise<void> {
   const db = await database();
   for (let after: number | undefined = 0; after !== undefined;) {
     const runs: { key: number; project: string; id: string; source: string }[] = await db.run.findMany({
-      where: { key: { gt: after }, labels: { some: { kind: "model", value: model } } },
+      where: { key: { gt: after }, labels: { some: { kind: { in: ["model", "hidden model"] }, value: model } } },
       select: { key: true, project: true, id: true, source: true },
       orderBy: { key: "asc" },
       take: RUNS_AT_ONCE,

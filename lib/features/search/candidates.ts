@@ -1,8 +1,8 @@
 // Turns a filter into selections, one level at a time, so that each project is searched by what its own level shows.
 import type { Rows } from "../../db/client";
-import { identifier, sql, storable, type Sql } from "../../db/sql";
+import { identifier, join, sql, storable, type Sql } from "../../db/sql";
 import { LEVELS, reaches, type Level } from "../../levels/level";
-import { LABEL_LEVELS, type LabelKind } from "../../index/labels";
+import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
 import { wordTerm } from "../../index/words/documents";
 import { comparePlaces, placeOf, sortColumn, type Place } from "./order";
 import type { Phrase } from "./phrase";
@@ -11,10 +11,14 @@ import { projectsAt, type Scope } from "../../reader/scope";
 import { selectRuns, type Selection } from "./select";
 import { idTerm, labelTerm, type Term } from "../../index/words/terms";
 
+const COLUMNS = ["status", "agent", "source", "surface"] as const;
+
 export interface Search {
   scope: Scope;
   filter: RunFilter;
   phrase: Phrase | null;
+  /** The projects whose samples match. Without it, all do. */
+  sampled?: readonly string[];
 }
 
 export interface Candidate {
@@ -25,21 +29,31 @@ export interface Candidate {
   byId: boolean;
 }
 
-function conditionsOf(filter: RunFilter): Sql[] {
-  const conditions = (["status", "agent", "source", "surface"] as const).flatMap((column) => {
+function conditionsOf(filter: RunFilter, level: Level): Sql[] {
+  const agent = reaches(level, "bodies") ? "wholeAgent" : "agent";
+  const conditions = COLUMNS.flatMap((column) => {
     const value = filter[column];
-    return value === undefined ? [] : [sql`${identifier(column)} = ${storable(value)}`];
+    return value === undefined ? [] : [sql`${identifier(column === "agent" ? agent : column)} = ${storable(value)}`];
   });
   if (filter.since !== undefined) conditions.push(sql`"listedAt" >= ${filter.since}`);
   if (filter.until !== undefined) conditions.push(sql`"listedAt" < ${filter.until}`);
   return conditions;
 }
 
+/** What a list leaves out. A pasted id finds its run all the same. */
+function exclusionsOf({ filter, sampled }: Search): Sql[] {
+  const exclusions = sampled === undefined ? [] : [sql`(NOT "sample" OR "project" IN (${join(["", ...sampled])}))`];
+  if (filter.include === "other") return exclusions;
+  // SQLite takes an equality for a reason to use that column's index, which helps only where no other does.
+  const hasIndex = filter.sort !== "time" || COLUMNS.some((column) => filter[column] !== undefined);
+  return [...exclusions, hasIndex ? sql`NOT "isOther"` : sql`"isOther" = FALSE`];
+}
+
 /** Null if the filter asks for a label that the level hides, which matches nothing. */
 function labelTermsOf(filter: RunFilter, level: Level, projects: readonly string[]): Term[] | null {
   const kinds = (Object.keys(LABEL_LEVELS) as LabelKind[]).filter((kind) => filter[kind] !== undefined);
   if (kinds.some((kind) => !reaches(level, LABEL_LEVELS[kind]))) return null;
-  return kinds.map((kind) => labelTerm(kind, filter[kind] ?? "", projects));
+  return kinds.map((kind) => labelTerm(storedKindsOf(kind, level), filter[kind] ?? "", projects));
 }
 
 /** The runs that have the figure, and after them those that lack it. */
@@ -57,32 +71,27 @@ async function knownThenUnknown(selection: Selection): Promise<Rows.Run[]> {
   return [...known, ...(await selectRuns({ ...unknown, conditions: [...conditions, sql`${figure} IS NULL`] }))];
 }
 
-async function candidatesAt(
-  level: Level,
-  { scope, filter, phrase }: Search,
-  after: Place | null,
-  limit: number,
-): Promise<Candidate[]> {
+async function candidatesAt(level: Level, search: Search, after: Place | null, limit: number): Promise<Candidate[]> {
+  const { scope, filter, phrase } = search;
   const projects = projectsAt(scope, level);
   const labels = labelTermsOf(filter, level, projects);
   if (projects.length === 0 || labels === null) return [];
 
   const column = sortColumn(filter.sort, level);
-  const selection = {
-    projects,
-    conditions: conditionsOf(filter),
-    column,
-    isAscending: filter.order === "asc",
-    after,
-    limit,
-  };
+  const selection = { projects, column, isAscending: filter.order === "asc", after, limit };
+  const conditionsFor = (byId: boolean): Sql[] => [
+    ...conditionsOf(filter, level),
+    ...(byId ? [] : exclusionsOf(search)),
+  ];
   const find = async (terms: Term[], byId: boolean): Promise<Candidate[]> =>
-    (await knownThenUnknown({ ...selection, terms: [...terms, ...labels] })).map((row) => ({
-      row,
-      level,
-      place: placeOf(row, column),
-      byId,
-    }));
+    (await knownThenUnknown({ ...selection, conditions: conditionsFor(byId), terms: [...terms, ...labels] })).map(
+      (row) => ({
+        row,
+        level,
+        place: placeOf(row, column),
+        byId,
+      }),
+    );
   if (phrase === null) return find([], false);
 
   const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level, projects)));

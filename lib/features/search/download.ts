@@ -6,6 +6,7 @@ import { LEVELS, reaches, type Level } from "../../levels/level";
 import { listRuns } from "./list";
 import type { RunPage, RunView } from "../../reader/run-view";
 import { runFilter } from "./query";
+import { countsSamples } from "../../reader/samples";
 import { highestIn, projectsAt, scopeOf } from "../../reader/scope";
 
 const PAGE_RUNS = 500;
@@ -53,8 +54,10 @@ export async function downloadRuns(
 ): Promise<AsyncGenerator<Uint8Array>> {
   const scope = await scopeOf(viewer, query);
   const level = highestIn(scope.values()) ?? "names";
+  const sampled: string[] = [];
+  for (const project of scope.keys()) if (await countsSamples(project)) sampled.push(project);
   const read = (cursor?: string): Promise<RunPage> =>
-    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { matches: false });
+    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { matches: false, sampled });
   const first = await read();
   for (const project of projectsAt(scope, "bodies")) noteRead(viewer, "run.export", project);
   return (async function* () {

@@ -20,10 +20,14 @@ async function listed(candidate: Candidate, phrase: Phrase | null, withMatch: bo
 }
 
 /** A page of the runs that match, each found, sorted and shown by what the viewer's level in its project shows. */
-export async function listRuns(viewer: Viewer, query: RunQuery, { matches = true } = {}): Promise<RunPage> {
+export async function listRuns(
+  viewer: Viewer,
+  query: RunQuery,
+  { matches = true, sampled }: { matches?: boolean } & Pick<Search, "sampled"> = {},
+): Promise<RunPage> {
   const scope = await scopeOf(viewer, query);
   noteListing(viewer, scope, query.q);
-  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null };
+  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null, sampled };
   let after: Place | null = query.cursor === undefined ? null : placeAt(query.cursor);
   const runs: ListedRun[] = [];
   for (let turnedDown = 0; ;) {

@@ -34,6 +34,7 @@ export const runFilter = z.object({
     .describe("key=value. Matches only at bodies."),
   since: moment.optional().describe("Began at or after this ISO 8601 date or time."),
   until: moment.optional().describe("Began before this ISO 8601 date or time."),
+  include: z.enum(["other"]).optional().describe("Also OpenTelemetry traces with no AI in them."),
   sort: z.enum(SORTS).default("time").describe("Runs whose figure is unknown or hidden come last."),
   order: z.enum(["desc", "asc"]).default("desc"),
   level: z.enum(LEVELS).optional().describe("A view below your own level."),

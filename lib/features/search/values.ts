@@ -2,9 +2,9 @@ import * as z from "zod";
 import { noteRead } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
-import { identifier, sql, type Sql } from "../../db/sql";
-import { reaches } from "../../levels/level";
-import { LABEL_LEVELS } from "../../index/labels";
+import { empty, identifier, join, sql, type Sql } from "../../db/sql";
+import { reaches, type Level } from "../../levels/level";
+import { LABEL_LEVELS, storedKindsOf } from "../../index/labels";
 import { runFilter } from "./query";
 import { scopeOf } from "../../reader/scope";
 import { fold } from "../../index/words/words";
@@ -16,7 +16,7 @@ const FIELD_LEVELS = { agent: "names", surface: "names", ...LABEL_LEVELS } as co
 
 type Field = keyof typeof FIELD_LEVELS;
 
-export const valuesQuery = runFilter.pick({ project: true, level: true }).extend({
+export const valuesQuery = runFilter.pick({ project: true, level: true, include: true }).extend({
   field: z.enum(Object.keys(FIELD_LEVELS) as Field[]),
   containing: z.string().max(300).default(""),
 });
@@ -25,11 +25,13 @@ export const fieldValues = z.object({
   values: z.array(z.string()).describe(`The commonest first, among each project's newest ${RECENT_RUNS} runs.`),
 });
 
-function valuesIn(project: string, field: Field): Sql {
-  const recent = sql`SELECT "key", "agent", "surface" FROM "Run" WHERE "project" = ${project} AND NOT "hidden" ORDER BY "listedAt" DESC LIMIT ${RECENT_RUNS}`;
+function valuesIn(project: string, field: Field, level: Level, include: "other" | undefined): Sql {
+  const agent = identifier(reaches(level, "bodies") ? "wholeAgent" : "agent");
+  const recent = sql`SELECT "key", ${agent} AS "agent", "surface" FROM "Run" WHERE "project" = ${project} AND NOT "hidden"
+    ${include === "other" ? empty : sql`AND "isOther" = FALSE`} ORDER BY "listedAt" DESC LIMIT ${RECENT_RUNS}`;
   return field === "agent" || field === "surface"
     ? sql`SELECT ${identifier(field)} AS "value", count(*) AS "runs" FROM (${recent}) AS "recent" WHERE ${identifier(field)} IS NOT NULL GROUP BY 1`
-    : sql`SELECT "value", count(*) AS "runs" FROM (${recent}) AS "recent" CROSS JOIN "Label" WHERE "runKey" = "key" AND "kind" = ${field} GROUP BY 1`;
+    : sql`SELECT "value", count(*) AS "runs" FROM (${recent}) AS "recent" CROSS JOIN "Label" WHERE "runKey" = "key" AND "kind" IN (${join(storedKindsOf(field, level))}) GROUP BY 1`;
 }
 
 /** Values to offer for a filter, from the projects whose level shows them. */
@@ -44,7 +46,7 @@ export async function listValues(
     if (!reaches(level, FIELD_LEVELS[query.field])) continue;
     if (FIELD_LEVELS[query.field] === "bodies") noteRead(viewer, "run.list", project);
     for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
-      valuesIn(project, query.field),
+      valuesIn(project, query.field, level, query.include),
     )) {
       if (value !== "" && fold(value).includes(wanted)) counts.set(value, (counts.get(value) ?? 0) + Number(runs));
     }

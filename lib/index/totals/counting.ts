@@ -1,8 +1,8 @@
 // Keeps the Total table. An append only marks its run; the marked runs are counted later, many at a time.
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
-import { empty, inBatches, join, query, sql, upsertRows, type Sql } from "../../db/sql";
-import { Figures, type Spend } from "./figures";
-import { DAY_HOURS, contributionOf, type CountedRun, type Group, type Contribution } from "./contribution";
+import { empty, identifier, inBatches, join, query, sql, upsertRows, type Sql } from "../../db/sql";
+import { Figures } from "./figures";
+import { COUNTED_COLUMNS, DAY_HOURS, contributionOf, type CountedRun, type Contribution } from "./contribution";
 
 const RUNS_AT_ONCE = 250;
 const TOTALS_AT_ONCE = 100;
@@ -11,7 +11,7 @@ const TOTAL_KEY = ["project", "hours", "kind", "start", "value"];
 type TotalKey = Omit<Rows.Total, "figures">;
 
 function nameOf({ project, hours, kind, start, value }: TotalKey): string {
-  return `${project} ${hours} ${kind} ${start} ${value}`;
+  return `${project} ${hours} ${kind}:${start} ${value}`;
 }
 
 function valuesOf(totals: readonly TotalKey[]): Sql {
@@ -29,13 +29,9 @@ export class TotalChanges {
 
   add(project: string, contribution: Contribution | null, sign: 1 | -1): void {
     if (contribution === null) return;
-    const [hour, failed, durationMs, spend, agent, tools, models] = contribution;
-    const count = (kind: Group | "all", value: string, spent: Spend): void =>
+    const [hour, failed, durationMs, spend, rows] = contribution;
+    for (const [kind, value, spent = spend] of rows)
       this.changeOf({ project, hours: 1, kind, start: hour, value }).count(sign, failed, durationMs, spent);
-    count("all", "", spend);
-    if (agent !== null) count("agent", agent, spend);
-    for (const tool of tools) count("tool", tool, spend);
-    for (const [model, spent] of models) count("model", model, spent);
   }
 
   private changeOf(key: TotalKey): Figures {
@@ -77,7 +73,7 @@ async function countSome(tx: Tx, marked: Sql): Promise<number> {
   // A run that is being written is left for the next time, so counting never waits for an append.
   const runs = await query<CountedRun & Pick<Rows.Run, "key" | "project" | "counted">>(
     tx,
-    sql`SELECT "key", "project", "counted", "hidden", "listedAt", "status", "durationMs", "agent", "summary" FROM ${marked}
+    sql`SELECT "key", "project", "counted", ${join(COUNTED_COLUMNS.map(identifier))} FROM ${marked}
         LIMIT ${RUNS_AT_ONCE} ${dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`}`,
   );
   if (runs.length === 0) return 0;

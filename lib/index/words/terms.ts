@@ -1,6 +1,6 @@
 // The conditions of a search that tables other than Run answer.
 import { empty, join, sql, storable, type Sql } from "../../db/sql";
-import { labelValue, type LabelKind } from "../labels";
+import { labelValue, type StoredKind } from "../labels";
 import { stepIdCandidates } from "./documents";
 
 export type KeyRange = [low: number, high: number];
@@ -19,8 +19,8 @@ export interface Term {
   isReadWhole?: boolean;
 }
 
-export function labelTerm(kind: LabelKind, value: string, projects: readonly string[]): Term {
-  const labels = sql`"Label" WHERE "kind" = ${kind} AND "value" = ${labelValue(value)}`;
+export function labelTerm(kinds: readonly StoredKind[], value: string, projects: readonly string[]): Term {
+  const labels = sql`"Label" WHERE "kind" IN (${join(kinds)}) AND "value" = ${labelValue(value)}`;
   return {
     keys: (range) =>
       sql`SELECT "runKey" FROM ${labels} AND "project" IN (${join(projects)}) ${range ? sql`AND "runKey" BETWEEN ${range[0]} AND ${range[1]}` : empty}`,

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { plural } from "@/app/_ui/format";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { reaches } from "@/lib/levels/level";
 import type { Overview } from "@/lib/features/overview/view";
@@ -28,10 +29,21 @@ interface BreakdownProps {
   onChange: (change: Record<string, string | null>) => void;
 }
 
+function restOf({ level }: Overview, more: number | undefined): string {
+  const unnamed = reaches(level, "bodies") ? "Unnamed" : "Unnamed or hidden";
+  return more === undefined ? unnamed : `${unnamed}, and ${plural(more, "rarer name")}`;
+}
+
 function rowsOf(overview: Overview, tab: TabName): FigureRow[] {
   // These rows are of the whole project, whatever the charts are narrowed to.
   const whole = { model: undefined, agent: undefined, tool: undefined };
-  if (tab !== "time") return overview[tab].map((row) => ({ ...row, filters: { ...whole, [tab]: row.name } }));
+  if (tab !== "time") {
+    return overview[tab].map(({ name, more_names: more, ...row }) =>
+      name === null
+        ? { ...row, name: restOf(overview, more), filters: null }
+        : { ...row, name, filters: { ...whole, [tab]: name } },
+    );
+  }
   return overview.series
     .filter(({ runs }) => runs > 0)
     .reverse()

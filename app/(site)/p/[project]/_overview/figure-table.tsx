@@ -11,7 +11,8 @@ import { failureRate, tokenWords } from "./measures";
 
 export interface FigureRow extends ShownFigures {
   name: string;
-  filters: Record<string, string | undefined>;
+  /** Null for the row of the unnamed, which no filter finds. */
+  filters: Record<string, string | undefined> | null;
 }
 
 interface FigureTableProps {
@@ -47,13 +48,17 @@ export function FigureTable({ heading, rows, hasUsage, listLink, charted, onChar
         {rows.map(({ name, filters, ...figures }, at) => (
           <tr key={at} className="hover:bg-sunken">
             <Td className="whitespace-nowrap">
-              <Link
-                href={listLink(filters)}
-                prefetch={false}
-                className="block max-w-80 truncate font-medium text-ink hover:underline"
-              >
-                {name}
-              </Link>
+              {filters === null ? (
+                <span className="italic">{name}</span>
+              ) : (
+                <Link
+                  href={listLink(filters)}
+                  prefetch={false}
+                  className="block max-w-80 truncate font-medium text-ink hover:underline"
+                >
+                  {name}
+                </Link>
+              )}
             </Td>
             <Td numeric>
               <span className="flex items-center justify-end gap-3">
@@ -69,6 +74,10 @@ export function FigureTable({ heading, rows, hasUsage, listLink, charted, onChar
             <Td numeric>
               {figures.failed === 0 ? (
                 0
+              ) : filters === null ? (
+                <span className="text-bad">
+                  {formatCount(figures.failed)} ({failureRate(figures)})
+                </span>
               ) : (
                 <Link
                   href={listLink({ ...filters, status: "failed" })}
@@ -85,12 +94,14 @@ export function FigureTable({ heading, rows, hasUsage, listLink, charted, onChar
             {hasUsage && <Td numeric>{costWords(figures.cost_usd, figures.cost_is_partial)}</Td>}
             {onChart && (
               <Td className="pl-0!">
-                <IconButton
-                  icon={ChartColumn}
-                  label={`Chart only ${name}`}
-                  aria-pressed={name === charted}
-                  onClick={() => onChart(name === charted ? null : name)}
-                />
+                {filters !== null && (
+                  <IconButton
+                    icon={ChartColumn}
+                    label={`Chart only ${name}`}
+                    aria-pressed={name === charted}
+                    onClick={() => onChart(name === charted ? null : name)}
+                  />
+                )}
               </Td>
             )}
           </tr>

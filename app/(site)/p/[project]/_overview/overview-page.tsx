@@ -69,8 +69,8 @@ export function OverviewPage({ project, level, newestAt }: OverviewPageProps): R
   const range = useInBrowser()
     ? (RANGE_KEYS.find((key) => key === query.get("range")) ?? defaultRange(newestAt, now))
     : null;
-  const [by, name] = [query.get("by"), query.get("name")];
-  const url = range && withQuery(`${projectApiPath(project)}/overview`, { ...periodOf(range, now), by, name });
+  const [by, name, include] = [query.get("by"), query.get("name"), query.get("include")];
+  const url = range && withQuery(`${projectApiPath(project)}/overview`, { ...periodOf(range, now), by, name, include });
   const {
     value: overview,
     error,
@@ -80,7 +80,14 @@ export function OverviewPage({ project, level, newestAt }: OverviewPageProps): R
   const hasUsage = reaches(overview?.level ?? level, "usage");
   const measures = MEASURES.filter(({ needsUsage }) => hasUsage || !needsUsage);
   const listLink: ListLink = (filters) =>
-    withQuery("/", { project, since: overview?.since, until: overview?.until, ...(by && { [by]: name }), ...filters });
+    withQuery("/", {
+      project,
+      include,
+      since: overview?.since,
+      until: overview?.until,
+      ...(by && { [by]: name }),
+      ...filters,
+    });
   const title = (
     <span className="flex items-center gap-2">
       Overview <LevelBadge level={overview?.level ?? level} />

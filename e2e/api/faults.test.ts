@@ -109,6 +109,7 @@ test("a database from a newer release is refused", async () => {
 
 test("an instance with a wrong setting, or with another site's secrets, does not start", async () => {
   const site = await newSite();
+  await site.makeSite();
   await site.ok(["public-key"]);
   for (const [name, value] of [
     ["RUNGLASS_SECRET", "another site's secret, long enough"],

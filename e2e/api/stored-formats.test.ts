@@ -1,38 +1,22 @@
 // Databases that earlier builds wrote. Every release must open them whole, and go on from them.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Client, runPath } from "../support/client";
 import { listed } from "../support/filled-site";
 import { Session } from "../support/office";
 import { POSTGRES_URL } from "../support/postgres";
 import { Site } from "../support/site";
-import { DATABASE_FILES, lastingContentOf, STORED_FORMATS, type StoredSite } from "../support/stored-format";
+import { DIALECT, lastingContentOf, openStored, STORED_FORMATS, storedSiteOf } from "../support/stored-format";
 import { event, RunWriter, smallRun } from "../support/writer";
 
-const DIALECT = POSTGRES_URL === undefined ? "sqlite" : "postgresql";
-
-// So that the fixture's open run is still running, however old the fixture is.
-const CENTURY_SECONDS = String(100 * 365 * 24 * 60 * 60);
-
 describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (format) => {
-  const fileOf = (name: string) => readFileSync(path.join(STORED_FORMATS, format, name));
-  const { secrets, people, content }: StoredSite = JSON.parse(fileOf(`${DIALECT}.json`).toString());
+  const { secrets, people, content } = storedSiteOf(format);
   let site: Site;
   let admin: Client;
 
-  async function storedSite() {
-    const { RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY } = secrets;
-    const made = await Site.create({ RUNGLASS_SECRET, RUNGLASS_SIGNING_KEY, RUNGLASS_STALL_SECONDS: CENTURY_SECONDS });
-    const database = gunzipSync(fileOf(DATABASE_FILES[DIALECT]));
-    if (DIALECT === "sqlite") writeFileSync(path.join(made.dataDir, "runglass.db"), database);
-    else await made.sql(database.toString());
-    return made;
-  }
-
   beforeAll(async () => {
-    site = await storedSite();
+    site = await openStored(Site, format);
     await site.serve();
     admin = new Client(site.url, secrets.token);
   });
@@ -54,7 +38,7 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
   }, 120_000);
 
   test.skipIf(POSTGRES_URL)("a backup upgrades neither the site nor its copy, and checks the secrets", async () => {
-    const [old, copy] = [await storedSite(), await Site.create()];
+    const [old, copy] = [await openStored(Site, format), await Site.create()];
     onTestFinished(async () => void (await Promise.all([old.close(), copy.close()])));
     const history = (where: Site) => where.sql(`SELECT "migration_name" FROM "_prisma_migrations"`);
     const before = await history(old);

@@ -1,15 +1,13 @@
 // A program that begins to migrate the site that its environment names, and is killed once some tables exist.
-import { SQLITE_FILE } from "@/lib/db/client";
 import { migrate } from "@/lib/db/migrate";
 import * as postgresql from "@/lib/db/postgresql";
-import * as sqlite from "@/lib/db/sqlite";
-import { dataFile } from "@/lib/site/data-dir";
+import * as sqlite from "@/lib/db/sqlite-file";
 import { settings } from "@/lib/site/settings";
 
 const { postgresUrl } = settings();
 const driver =
   postgresUrl === null
-    ? sqlite.migrationDriver(sqlite.connectToFile(dataFile(SQLITE_FILE)))
+    ? sqlite.migrationDriver(sqlite.connectToFile(sqlite.sqliteFile()))
     : postgresql.migrationDriver(await postgresql.connect(postgresUrl));
 
 // A cache this small makes SQLite write pages of the unfinished migration to its files.

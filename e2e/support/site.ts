@@ -112,8 +112,15 @@ export class Site {
     return new Client(this.url, secret);
   }
 
+  /** Makes the site without serving it, unless it is there. */
+  async makeSite() {
+    await this.ok(["token", "create", "--ingest", "default", "--name", "Making the site"]);
+    await this.sql(`DELETE FROM "Token" WHERE "name" = 'Making the site'`);
+    await this.sql(`DELETE FROM "AuditEntry" WHERE "id" = (SELECT max("id") FROM "AuditEntry")`);
+  }
+
   private async insert(table: string, columns: object) {
-    await (this.migrated ??= this.ok(["project", "set", "default", "--retain-days", "0"]));
+    await (this.migrated ??= this.makeSite());
     const row = { id: randomUUID(), ...columns };
     const names = Object.keys(row);
     await this.sql(

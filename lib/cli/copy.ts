@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { Refusal } from "../errors/refusal";
 import { settings } from "../site/settings";
 import { print, tell } from "./output";
 
@@ -9,13 +8,9 @@ export function addCopy(program: Command): void {
     .description("copy the SQLite site in RUNGLASS_DATA into the empty PostgreSQL database that DATABASE_URL names")
     .action(async (_options: unknown, command: Command) => {
       const url = settings().postgresUrl ?? command.error("error: set DATABASE_URL to the database to copy into");
-      const { rows, isBehind } = await (await import("../db/copy")).copyToPostgresql(url);
+      const rows = await (await import("../db/copy")).copyToPostgresql(url);
       for (const [table, count] of rows) await print(`${table}\t${count}\n`);
-      if (isBehind) {
-        const message =
-          "The SQLite site changed during the copy, which lacks those changes. Stop its server, and copy into a new database.";
-        throw new Refusal(409, "copy_behind", message);
-      }
       tell(`Copied the site. Start Runglass with this DATABASE_URL; the secrets in ${settings().dataDir} stay in use.`);
+      tell("The SQLite file is retired. It still holds every run, so remove it once you are sure of the copy.");
     });
 }

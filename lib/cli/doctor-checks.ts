@@ -3,12 +3,12 @@ import { statfs } from "node:fs/promises";
 import { signInSettings } from "../access/sign-in/settings";
 import { damageIn } from "../db/backup";
 import { deleteObject, getObject, putObject } from "../db/bucket";
-import { database, dialect, SQLITE_FILE } from "../db/client";
+import { database, dialect } from "../db/client";
+import { sqliteFile } from "../db/sqlite-file";
 import { databaseBytes } from "../db/scrub";
 import { siteSecrets } from "../db/site-secrets";
 import { MIB } from "../errors/limits";
 import { messageOf } from "../errors/refusal";
-import { dataFile } from "../site/data-dir";
 import { settings } from "../site/settings";
 import { counted } from "./output";
 
@@ -38,8 +38,8 @@ async function checkSettings(): Promise<Finding> {
 }
 
 async function checkSqlite(): Promise<Finding> {
-  const file = dataFile(SQLITE_FILE);
-  const damage = damageIn(file);
+  const file = sqliteFile();
+  const damage = await damageIn(file);
   if (damage !== null) return fail(`${file} is damaged (${damage}). Restore a backup.`);
   const { bavail, bsize } = await statfs(file);
   const text = `SQLite in ${file}, ${inMib(await databaseBytes())}, with ${inMib(bavail * bsize)} free.`;

@@ -10,17 +10,20 @@ import { addDoctor } from "./doctor";
 import { addExport } from "./export";
 import { addGrant } from "./grant";
 import { addImport } from "./import";
+import { guardNewSites } from "./new-site";
 import { tell } from "./output";
 import { addProjectCommands } from "./project";
 import { addPublicKey } from "./public-key";
 import { addPush } from "./push";
 import { addReindex } from "./reindex";
 import { addReplay } from "./replay";
+import { addRotate } from "./rotate";
 import { addServe } from "./serve";
 import { addShareCommands } from "./share";
 import { addTail } from "./tail";
 import { addTeamCommands } from "./team";
 import { addToken } from "./token";
+import { addUpgrade } from "./upgrade";
 import { addUserCommands } from "./user";
 import { addVerify } from "./verify";
 
@@ -42,6 +45,8 @@ const COMMANDS = [
   addDeleteCommands,
   addBackupCommands,
   addCopy,
+  addUpgrade,
+  addRotate,
   addReindex,
   addDoctor,
 ];
@@ -70,6 +75,7 @@ const program = new Command("runglass")
   .showHelpAfterError("Add --help to see how to call it.")
   .exitOverride();
 for (const add of COMMANDS) add(program);
+guardNewSites(program);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : exitCodeFor(error)));

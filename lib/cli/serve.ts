@@ -7,6 +7,7 @@ import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
 import { print, tell } from "./output";
+import { upgrade } from "./upgrade";
 
 // Long enough for streams to say why they end and for commits to be acknowledged. Anything later is sent again.
 const SHUTDOWN_GRACE_MS = 400;
@@ -25,6 +26,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   await checkAddress(settings());
   // So that a wrong setting stops the start, and not the first sign-in.
   (await import("../access/sign-in/settings")).signInSettings();
+  await upgrade();
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("./threads/writers")).startWriters();
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);

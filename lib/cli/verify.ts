@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { runIdOf, verifyWithOutputs, type Verdict } from "../evidence/verify";
 import { findOneRun } from "../features/transfer/folder/find-runs";
-import { readPublicKey, sealProblems } from "../features/transfer/archive/seal-file";
+import { readPublicKeys, sealProblems } from "../features/transfer/archive/seal-file";
 import { isArchive, withRunsOf } from "./archive";
 import { print, printable } from "./output";
 import { remediesFor } from "./remedies";
@@ -12,7 +12,7 @@ interface Options {
 }
 
 async function verdictOf(runDir: string, { publicKey }: Options): Promise<Verdict> {
-  const ofSeal = publicKey === undefined ? [] : sealProblems(runDir, readPublicKey(publicKey));
+  const ofSeal = publicKey === undefined ? [] : sealProblems(runDir, readPublicKeys(publicKey));
   const verdict = await verifyWithOutputs(runDir);
   return { ...verdict, ok: verdict.ok && ofSeal.length === 0, problems: [...verdict.problems, ...ofSeal] };
 }

@@ -1,27 +1,15 @@
 // A backup is a data folder: the database as it stood at one moment, and the two secrets that belong with it.
-import {
-  chmodSync,
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { copyFile } from "node:fs/promises";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type Database from "libsql";
 import { messageOf, Refusal } from "../errors/refusal";
-import { dataFile } from "../site/data-dir";
-import { loadSecrets, SECRET_FILE, SIGNING_KEY_FILE, type Secrets } from "../site/secrets";
+import { dataFile, keepPrivate, makeDataDir } from "../site/data-dir";
+import { findSecret, SECRET_KINDS, type Fingerprints, type SecretKind } from "../site/secrets";
 import { settings } from "../site/settings";
-import { dialect, SQLITE_FILE } from "./client";
-import { requireOwnSecrets, type Fingerprints } from "./site-secrets";
-import { connectToFile, migrateFile } from "./sqlite";
+import { dialect } from "./client";
+import { findSite } from "./find-site";
+import { bringBack } from "./retired";
+import { copyDatabase, placeDatabase } from "./snapshots";
+import { column, SQLITE_FILE, sqliteFile, withConnection } from "./sqlite-file";
 
 function requireSqlite(): void {
   if (dialect() === "sqlite") return;
@@ -30,100 +18,71 @@ function requireSqlite(): void {
   throw new Refusal(400, "not_sqlite", message);
 }
 
-/** Other commands make a site where there is none, but a backup or a copy of a new, empty one would only mislead. */
-export function existingSqliteFile(): string {
-  const file = path.join(settings().dataDir, SQLITE_FILE);
-  if (existsSync(file)) return file;
-  throw new Refusal(404, "no_site", `There is no site in ${settings().dataDir}. Set RUNGLASS_DATA to its data folder.`);
-}
-
-function flush(file: string): void {
-  const descriptor = openSync(file, "r+");
-  fsyncSync(descriptor);
-  closeSync(descriptor);
-}
-
-/** The database gets its name last, so a folder that has it is whole. */
-async function placeDatabase(folder: string, write: (draft: string) => Promise<void>): Promise<void> {
-  const draft = path.join(folder, `${SQLITE_FILE}.partial`);
-  try {
-    await write(draft);
-    chmodSync(draft, 0o600);
-    flush(draft);
-    renameSync(draft, path.join(folder, SQLITE_FILE));
-  } finally {
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(draft + suffix, { force: true });
-  }
-}
-
-function withConnection<Result>(file: string, work: (connection: Database.Database) => Result): Result {
-  const connection = connectToFile(file);
-  try {
-    return work(connection);
-  } finally {
-    connection.close();
-  }
-}
-
-/** Opening the database in the usual way would upgrade it, and a backup is the way back from an upgrade. */
-function secretsOf(file: string): Secrets {
-  const secrets = loadSecrets();
-  const known = withConnection(file, (connection) =>
-    connection.prepare(`SELECT "signingKeyId", "secretId" FROM "Site"`).get(),
+function fingerprintsIn(file: string): Promise<Fingerprints> {
+  return withConnection(
+    file,
+    (connection) => connection.prepare(`SELECT "signingKeyId", "secretId" FROM "Site"`).get() as Fingerprints,
   );
-  requireOwnSecrets(secrets, known as Fingerprints);
-  return secrets;
 }
 
-export async function backUp(folder: string): Promise<void> {
+/** Works on a site of any format, since a backup is the way back from an upgrade. Gives the secrets that are lost. */
+export async function backUp(folder: string): Promise<SecretKind[]> {
   requireSqlite();
-  const file = existingSqliteFile();
-  const { secret, signingKey } = secretsOf(file);
+  await findSite(null);
+  const known = await fingerprintsIn(sqliteFile());
+  const secrets = SECRET_KINDS.flatMap((kind) => {
+    const id = known[kind.column];
+    return id === null ? [] : { kind, text: findSecret(kind, id) };
+  });
   if (existsSync(folder) && !statSync(folder).isDirectory())
     throw new Refusal(409, "not_a_folder", `${folder} is a file, and a backup is a folder. Name a new or empty one.`);
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new Refusal(409, "folder_not_empty", `${folder} is not empty. Give each backup a folder of its own.`);
   }
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const secrets = { [SECRET_FILE]: secret, [SIGNING_KEY_FILE]: signingKey.export({ type: "pkcs8", format: "pem" }) };
-  await placeDatabase(folder, async (draft) => {
-    // One read transaction, which writers do not wait for.
-    withConnection(file, (connection) => connection.prepare("VACUUM INTO ?").run([draft]));
-    for (const [name, text] of Object.entries(secrets))
-      writeFileSync(path.join(folder, name), text, { mode: 0o600, flush: true });
+  await placeDatabase(path.join(folder, SQLITE_FILE), async (draft) => {
+    await copyDatabase(sqliteFile(), draft);
+    for (const { kind, text } of secrets)
+      if (text !== null) writeFileSync(path.join(folder, kind.file), text, { mode: 0o600, flush: true });
   });
+  return secrets.flatMap(({ kind, text }) => (text === null ? kind : []));
 }
 
 /** What SQLite finds wrong with a file, if anything. */
-export function damageIn(file: string): string | null {
-  try {
-    return withConnection(file, (connection) => {
-      const [verdict] = connection.prepare("PRAGMA quick_check(1)").raw().all().flat();
-      connection.prepare(`SELECT 1 FROM "Site"`).all();
-      return verdict === "ok" ? null : String(verdict);
-    });
-  } catch (error) {
-    return messageOf(error);
-  }
+export function damageIn(file: string): Promise<string | null> {
+  return withConnection(file, (connection) => {
+    const [verdict = "no verdict"] = column(connection, "PRAGMA quick_check(1)");
+    column(connection, `SELECT 1 FROM "Site"`);
+    return verdict === "ok" ? null : verdict;
+  }).catch(messageOf);
 }
 
-export async function restore(folder: string): Promise<void> {
+/** Gives the secrets that the backup lacks. */
+export async function restore(folder: string): Promise<SecretKind[]> {
   requireSqlite();
-  const { dataDir } = settings();
-  const missing = [SQLITE_FILE, SECRET_FILE, SIGNING_KEY_FILE].find((name) => !existsSync(path.join(folder, name)));
-  if (missing !== undefined) {
-    throw new Refusal(400, "not_a_backup", `${folder} has no ${missing}. Name a folder that "runglass backup" wrote.`);
+  const source = path.join(folder, SQLITE_FILE);
+  if (!existsSync(source)) {
+    const message = `${folder} has no ${SQLITE_FILE}. Name a folder that "runglass backup" wrote.`;
+    throw new Refusal(400, "not_a_backup", message);
   }
   // A write-ahead log left by the old database would be played into the restored one.
-  if ([SQLITE_FILE, `${SQLITE_FILE}-wal`].some((name) => existsSync(dataFile(name)))) {
-    const message = `${dataDir} holds a site already. Stop it and move that folder away, or set RUNGLASS_DATA to a new one.`;
+  if ([sqliteFile(), `${sqliteFile()}-wal`].some(existsSync)) {
+    const message = `${settings().dataDir} holds a site already. Stop it and move that folder away, or set RUNGLASS_DATA to a new one.`;
     throw new Refusal(409, "site_exists", message);
   }
-  await placeDatabase(dataDir, async (draft) => {
-    await copyFile(path.join(folder, SQLITE_FILE), draft);
-    const damage = damageIn(draft);
-    if (damage !== null) throw new Refusal(400, "damaged_backup", `The backup is damaged (${damage}). Use another.`);
-    for (const name of [SECRET_FILE, SIGNING_KEY_FILE]) await copyFile(path.join(folder, name), dataFile(name));
+  const damage = await damageIn(source);
+  if (damage !== null) throw new Refusal(400, "damaged_backup", `The backup is damaged (${damage}). Use another.`);
+
+  makeDataDir();
+  const held = SECRET_KINDS.filter(({ file }) => existsSync(path.join(folder, file)));
+  await placeDatabase(sqliteFile(), async (draft) => {
+    await copyDatabase(source, draft);
+    await withConnection(draft, bringBack);
+    for (const { file } of held) {
+      keepPrivate(dataFile(file));
+      writeFileSync(dataFile(file), readFileSync(path.join(folder, file)), { mode: 0o600, flush: true });
+    }
   });
-  await migrateFile(dataFile(SQLITE_FILE));
+  const known = await fingerprintsIn(sqliteFile());
+  return SECRET_KINDS.filter((kind) => known[kind.column] !== null && !held.includes(kind));
 }

@@ -1,4 +1,3 @@
-import { dataFile } from "../site/data-dir";
 import { settings } from "../site/settings";
 import { asyncSingleton, singleton } from "../site/singleton";
 import type { Dialect } from "./dialect";
@@ -13,8 +12,6 @@ export type Tx = Prisma.TransactionClient;
 
 export type * as Rows from "./generated/sqlite/browser";
 export type { Prisma };
-
-export const SQLITE_FILE = "runglass.db";
 
 export function dialect(): Dialect {
   return settings().postgresUrl === null ? "sqlite" : "postgresql";
@@ -31,11 +28,12 @@ export function freeConnection(db: Tx): SqliteConnection | undefined {
   return under !== undefined && under.isTransaction === under.connection.inTransaction ? under.connection : undefined;
 }
 
-/** The database, created and migrated on first use. */
+/** The site's database, which is refused unless it has this release's format. */
 export const database = asyncSingleton("database", async (): Promise<Db> => {
   const { postgresUrl } = settings();
-  if (postgresUrl !== null) return (await (await import("./postgresql")).openPostgresql(postgresUrl)) as unknown as Db;
-  const { client, connection } = await (await import("./sqlite")).openSqlite(dataFile(SQLITE_FILE));
+  await (await import("./find-site")).requireCurrentSite(postgresUrl);
+  if (postgresUrl !== null) return (await import("./postgresql")).openPostgresql(postgresUrl) as unknown as Db;
+  const { client, connection } = (await import("./sqlite")).openSqlite();
   sqliteConnections().set(client, { connection, isTransaction: false });
   return client;
 });

@@ -4,25 +4,16 @@ import type Database from "libsql";
 import type pg from "pg";
 import { MIB } from "../errors/limits";
 import { Refusal } from "../errors/refusal";
-import { existingSqliteFile } from "./backup";
-import { migrate } from "./migrate";
+import { requireCurrentSite } from "./find-site";
+import { formatOf, migrate } from "./migrate";
 import { connect, migrationDriver } from "./postgresql";
-import { connectToFile, migrateFile } from "./sqlite";
+import { retire } from "./retired";
+import { column, connectToFile, sqliteFile } from "./sqlite-file";
 
 const BATCH_VALUES = 20_000;
 const BATCH_BYTES = 4 * MIB;
 
 type Row = unknown[];
-
-export interface Copied {
-  rows: Map<string, number>;
-  /** The SQLite site was written to after the snapshot was taken. */
-  isBehind: boolean;
-}
-
-function column(source: Database.Database, query: string, ...values: string[]): string[] {
-  return source.prepare(query).raw().all(values).flat().map(String);
-}
 
 /** Each after those that it refers to. */
 function tablesOf(source: Database.Database): string[] {
@@ -105,13 +96,22 @@ async function requireUnused(target: pg.Client): Promise<void> {
   );
 }
 
-export async function copyToPostgresql(url: string): Promise<Copied> {
-  const file = existingSqliteFile();
-  await migrateFile(file);
+function requireUnchanged(source: Database.Database, version: string | undefined): void {
+  if (column(source, "PRAGMA data_version")[0] === version) return;
+  const message = "The SQLite site changed during the copy, so nothing was copied. Stop its server, and copy again.";
+  throw new Refusal(409, "copy_behind", message);
+}
+
+/** Gives the rows of each table, and retires the SQLite file. */
+export async function copyToPostgresql(url: string): Promise<Map<string, number>> {
+  await requireCurrentSite(null);
   const target = await connect(url);
-  const source = connectToFile(file);
+  const source = connectToFile(sqliteFile());
   try {
-    await migrate("postgresql", migrationDriver(target));
+    const driver = migrationDriver(target);
+    // Another site is never upgraded on the way to being refused.
+    if ((await formatOf("postgresql", driver)) !== "empty") await requireUnused(target);
+    await migrate("postgresql", driver);
     const tables = tablesOf(source);
     const everyTable = [...tables, "Search"].map((table) => `"${table}"`).join();
     await target.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; LOCK TABLE ${everyTable}`);
@@ -126,10 +126,15 @@ export async function copyToPostgresql(url: string): Promise<Copied> {
     await copyCounters(source, target);
     source.exec("COMMIT");
 
+    source.exec("BEGIN IMMEDIATE");
+    requireUnchanged(source, version);
+    retire(source, tables);
     await target.query("COMMIT");
+    source.exec("COMMIT");
     await target.query(`ANALYZE ${everyTable}`);
-    return { rows, isBehind: column(source, "PRAGMA data_version")[0] !== version };
+    return rows;
   } finally {
+    if (source.inTransaction) source.exec("ROLLBACK");
     source.close();
     await target.end();
   }

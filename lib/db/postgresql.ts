@@ -2,7 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { messageOf, Refusal } from "../errors/refusal";
 import { PrismaClient } from "./generated/postgresql/client";
-import { migrate, type MigrationDriver } from "./migrate";
+import type { MigrationDriver } from "./migrate";
 
 const SESSION = [
   // The adapter drops a time's offset.
@@ -71,13 +71,7 @@ function withNumbers(rows: Record<string, unknown>[]): Record<string, unknown>[]
   return rows;
 }
 
-export async function openPostgresql(url: string): Promise<PrismaClient> {
-  const connection = await connect(url);
-  try {
-    await migrate("postgresql", migrationDriver(connection));
-  } finally {
-    await connection.end();
-  }
+export function openPostgresql(url: string): PrismaClient {
   return new PrismaClient({ adapter: new PrismaPg(configFor(url)) }).$extends({
     query: { $queryRaw: async ({ args, query }) => withNumbers((await query(args)) as Record<string, unknown>[]) },
   }) as unknown as PrismaClient;

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import pLimit from "p-limit";
 import { bundledPath } from "../site/bundled";
-import { dataFile } from "../site/data-dir";
 import { singleton } from "../site/singleton";
-import { database, dialect, SQLITE_FILE } from "./client";
+import { database, dialect } from "./client";
+import { sqliteFile } from "./sqlite-file";
 import type { Answer, Question } from "./reader-thread";
 import { query, rowsOf, type Sql } from "./sql";
 
@@ -12,10 +12,7 @@ const reader = singleton("reader-thread", () => ({ inTurn: pLimit(1), thread: nu
 
 function startThread(): Worker {
   // Next's bundler would take `new Worker` for a module of its own to build.
-  const thread = Reflect.construct(Worker, [
-    bundledPath("cli/reader-thread.js"),
-    { workerData: dataFile(SQLITE_FILE) },
-  ]);
+  const thread = Reflect.construct(Worker, [bundledPath("cli/reader-thread.js"), { workerData: sqliteFile() }]);
   return thread.once("error", () => (reader().thread = null));
 }
 

@@ -3,8 +3,8 @@
 import { statSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MIB } from "../errors/limits";
-import { dataFile } from "../site/data-dir";
-import { database, dialect, SQLITE_FILE, transaction } from "./client";
+import { database, dialect, transaction } from "./client";
+import { sqliteFile } from "./sqlite-file";
 import { betweenReadsAside } from "./query-aside";
 
 const MERGED_PAGES = 200;
@@ -41,7 +41,7 @@ export async function scrubDatabase(isThorough = false): Promise<boolean> {
   for (let pages = -MERGED_PAGES; await mergeSearchIndex(pages); pages = MERGED_PAGES) await nextTurn();
 
   const db = await database();
-  const isRewritten = isThorough || statSync(dataFile(SQLITE_FILE)).size <= REWRITTEN_AT_ONCE;
+  const isRewritten = isThorough || statSync(sqliteFile()).size <= REWRITTEN_AT_ONCE;
   if (isThorough) await db.$queryRaw`PRAGMA temp_store = FILE`;
   if (isRewritten) await db.$executeRaw`VACUUM`;
   const [checkpoint] = await betweenReadsAside(() => db.$queryRaw<{ busy: number }[]>`PRAGMA wal_checkpoint(TRUNCATE)`);

@@ -1,9 +1,8 @@
 import type { Client } from "@libsql/client";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
-import Database from "libsql";
 import { PrismaClient } from "./generated/sqlite/client";
-import { migrate, type MigrationDriver } from "./migrate";
-import { BUSY_TIMEOUT_MS, SqliteConnection, type SqliteResult } from "./sqlite-connection";
+import { SqliteConnection, type SqliteResult } from "./sqlite-connection";
+import { sqliteFile } from "./sqlite-file";
 import { withWriteLock } from "./write-lock";
 
 /** The part of libsql's client that Prisma's adapter calls, on one connection. */
@@ -43,34 +42,7 @@ class OneConnectionAdapter extends PrismaLibSql {
   }
 }
 
-/** A connection of its own, for work on the file as a whole. It spills to disk what does not fit in memory. */
-export function connectToFile(file: string): Database.Database {
-  const connection = new Database(file);
-  connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA temp_store = FILE; PRAGMA secure_delete = ON`);
-  return connection;
-}
-
-export function migrationDriver(connection: Database.Database): MigrationDriver {
-  return {
-    execute: async (sql) => connection.exec(sql),
-    names: async (sql) => connection.prepare(sql).raw().all().flat() as string[],
-  };
-}
-
-export async function migrateFile(file: string): Promise<void> {
-  const connection = connectToFile(file);
-  try {
-    // A migration may rebuild a table, and dropping the old one must not cascade.
-    connection.exec("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
-    await migrate("sqlite", migrationDriver(connection));
-  } finally {
-    if (connection.inTransaction) connection.exec("ROLLBACK");
-    connection.close();
-  }
-}
-
-export async function openSqlite(file: string): Promise<{ client: PrismaClient; connection: SqliteConnection }> {
-  await migrateFile(file);
-  const connection = new SqliteConnection(file);
+export function openSqlite(): { client: PrismaClient; connection: SqliteConnection } {
+  const connection = new SqliteConnection(sqliteFile());
   return { client: new PrismaClient({ adapter: new OneConnectionAdapter(connection) }), connection };
 }

@@ -6,7 +6,7 @@ const PASSING_SQLSTATE = /^(?:(?:08|53|57)\w{3}|40001|40P01|55P03|25006|25P03)$/
 
 // SQLite's, the network's and the pool's faults have no such code, and their text is what survives Prisma's wrapping.
 const PASSING_MESSAGE =
-  /SQLITE_(BUSY|FULL|IOERR)|database is locked|disk is full|disk I\/O error|No space left|ECONN|EPIPE|ETIMEDOUT|timed? ?out|Can't reach database|closed the connection|Connection terminated|terminating connection|connection error|database system is|too many (clients|(database )?connections)|deadlock|read-only transaction|Unable to start a transaction/i;
+  /SQLITE_(BUSY|FULL|IOERR)|database is locked|disk is full|disk I\/O error|No space left|ECONN|EPIPE|ETIMEDOUT|timed? ?out|Can't reach database|closed the connection|Connection terminated|terminating connection|connection error|database system is|too many (clients|(database )?connections)|deadlock|read-only transaction|Unable to start a transaction|was copied to PostgreSQL/i;
 
 interface WrappedError {
   code?: unknown;

@@ -6,8 +6,9 @@ import { shutdown } from "./shutdown";
 export function repeat(name: string, pauseMs: number, work: () => Promise<void>, firstPauseMs = pauseMs): void {
   void (async () => {
     let isFailing = false;
-    for (let pause = firstPauseMs; !shutdown().signal.aborted; pause = pauseMs) {
+    for (let pause = firstPauseMs; ; pause = pauseMs) {
       await sleep(pause, undefined, { ref: false });
+      if (shutdown().signal.aborted) return;
       try {
         await work();
         if (isFailing) log("info", `${name} works again`);

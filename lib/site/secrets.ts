@@ -1,3 +1,4 @@
+// A site's two secrets: where each is kept, and how it is made and recognised.
 import {
   createHash,
   createPrivateKey,
@@ -6,23 +7,37 @@ import {
   randomBytes,
   type KeyObject,
 } from "node:crypto";
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import { codeOf, Refusal } from "../errors/refusal";
-import { dataFile } from "./data-dir";
+import { dataFile, keepPrivate, makeDataDir } from "./data-dir";
 import { readEnvironment } from "./settings";
 
 export interface Secrets {
-  /** Encrypts sign-in cookies and keys the hashes of thread ids. */
+  /** Encrypts sign-in cookies. A rotation replaces it, so it must key nothing that has to last. */
   secret: string;
   secretId: string;
+  /** Keys the hashes of thread ids, and outlives a rotation. */
+  threadSecret: string;
+  /** The thread secret was once lost, so a thread may go by an earlier hash. */
+  hasThreadAliases: boolean;
   signingKey: KeyObject;
-  publicKey: KeyObject;
   keyId: string;
+  /** By id: the signing key's own, and then those of the keys that it replaced. */
+  publicKeys: ReadonlyMap<string, KeyObject>;
 }
 
-export const SECRET_FILE = "secret";
-export const SIGNING_KEY_FILE = "signing-key.pem";
+/** What a database remembers of its secrets. Both are null until it is first used with any. */
+export type Fingerprints = Record<"secretId" | "signingKeyId", string | null>;
+
+export interface SecretKind {
+  name: string;
+  variable: keyof z.infer<typeof environment>;
+  file: string;
+  column: keyof Fingerprints;
+  generate(): string;
+  idOf(text: string): string;
+}
 
 const environment = z.object({
   RUNGLASS_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
@@ -37,28 +52,11 @@ export function keyIdOf(publicKey: KeyObject): string {
   return fingerprint(publicKey.export({ type: "spki", format: "der" }));
 }
 
-function keptFile(name: string, create: () => string): string {
-  const file = dataFile(name);
-  if (!existsSync(file)) {
-    // Linked into place, so that of two processes that start together both read the same whole file.
-    const draft = `${file}.${process.pid}`;
-    writeFileSync(draft, create(), { mode: 0o600, flush: true });
-    try {
-      linkSync(draft, file);
-    } catch (error) {
-      if (codeOf(error) !== "EEXIST") throw error;
-    } finally {
-      rmSync(draft);
-    }
-  }
-  return readFileSync(file, "utf8").trim();
+export function pemOf(publicKey: KeyObject): string {
+  return publicKey.export({ type: "spki", format: "pem" }).toString();
 }
 
-function newSigningKey(): string {
-  return generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString();
-}
-
-function parseSigningKey(pem: string): KeyObject {
+export function parseSigningKey(pem: string): KeyObject {
   try {
     const key = createPrivateKey(pem.replaceAll("\\n", "\n"));
     if (key.asymmetricKeyType === "ed25519") return key;
@@ -68,15 +66,102 @@ function parseSigningKey(pem: string): KeyObject {
   throw new Refusal(
     500,
     "bad_setting",
-    `RUNGLASS_SIGNING_KEY, or else ${SIGNING_KEY_FILE} in the data folder, must be an Ed25519 private key in PEM form.`,
+    `RUNGLASS_SIGNING_KEY, or else ${SIGNING_KEY.file} in the data folder, must be an Ed25519 private key in PEM form.`,
   );
 }
 
-/** From the environment, or else from the data folder, where they are generated on first use. */
-export function loadSecrets(): Secrets {
-  const given = readEnvironment(environment);
-  const secret = given.RUNGLASS_SECRET ?? keptFile(SECRET_FILE, () => randomBytes(32).toString("base64url"));
-  const signingKey = parseSigningKey(given.RUNGLASS_SIGNING_KEY ?? keptFile(SIGNING_KEY_FILE, newSigningKey));
-  const publicKey = createPublicKey(signingKey);
-  return { secret, secretId: fingerprint(secret), signingKey, publicKey, keyId: keyIdOf(publicKey) };
+export const SECRET: SecretKind = {
+  name: "sign-in secret",
+  variable: "RUNGLASS_SECRET",
+  file: "secret",
+  column: "secretId",
+  generate: () => randomBytes(32).toString("base64url"),
+  idOf: fingerprint,
+};
+
+export const SIGNING_KEY: SecretKind = {
+  name: "signing key",
+  variable: "RUNGLASS_SIGNING_KEY",
+  file: "signing-key.pem",
+  column: "signingKeyId",
+  generate: () => generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
+  idOf: (pem) => keyIdOf(createPublicKey(parseSigningKey(pem))),
+};
+
+export const SECRET_KINDS = [SIGNING_KEY, SECRET];
+
+/** A rotation writes its new secret here, and gives it the usual name once the database has taken it. */
+const nextFileOf = (kind: SecretKind): string => `${kind.file}.next`;
+
+export function secretInEnvironment(kind: SecretKind): string | undefined {
+  return readEnvironment(environment)[kind.variable];
+}
+
+function readSecret(name: string): string {
+  keepPrivate(dataFile(name));
+  return readFileSync(dataFile(name), "utf8").trim();
+}
+
+function holds(name: string, kind: SecretKind, id: string): boolean {
+  try {
+    return kind.idOf(readSecret(name)) === id;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "bad_setting") return false;
+    throw error;
+  }
+}
+
+function keptFile(name: string, kind: SecretKind): string {
+  const file = dataFile(name);
+  if (!existsSync(file)) {
+    makeDataDir();
+    // Linked into place, so that of two processes that start together both read the same whole file.
+    const draft = `${file}.${randomBytes(6).toString("hex")}`;
+    writeFileSync(draft, kind.generate(), { mode: 0o600, flush: true });
+    try {
+      linkSync(draft, file);
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readSecret(name);
+}
+
+/** For a database that has had none: from the environment, or else from the data folder, where it is generated. */
+export function firstSecret(kind: SecretKind): string {
+  return secretInEnvironment(kind) ?? keptFile(kind.file, kind);
+}
+
+export function wrongSecret(kind: SecretKind): Refusal {
+  return new Refusal(
+    503,
+    "wrong_secrets",
+    `This database belongs to a site with another ${kind.name}. Copy the file ${kind.file} from that site's data folder, ` +
+      `or set ${kind.variable} to its contents. If it is lost, "runglass rotate" gives the site new secrets.`,
+  );
+}
+
+/** The secret with this fingerprint in the data folder, if it is there. */
+export function secretInFolder(kind: SecretKind, id: string): string | null {
+  const name = [nextFileOf(kind), kind.file].find((name) => holds(name, kind, id));
+  return name === undefined ? null : readSecret(name);
+}
+
+/** Null if it is lost. Another one in the environment is refused. */
+export function findSecret(kind: SecretKind, id: string): string | null {
+  const given = secretInEnvironment(kind);
+  if (given !== undefined && kind.idOf(given) !== id) throw wrongSecret(kind);
+  return given ?? secretInFolder(kind, id);
+}
+
+/** A new secret, kept on disk before anything depends on it. A rotation that was cut short gets the same one again. */
+export function nextSecret(kind: SecretKind): string {
+  return keptFile(nextFileOf(kind), kind);
+}
+
+/** Puts the next secret in the old one's place, if the database has taken it. */
+export function settleSecret(kind: SecretKind, id: string): void {
+  if (holds(nextFileOf(kind), kind, id)) renameSync(dataFile(nextFileOf(kind)), dataFile(kind.file));
 }

@@ -1,5 +1,5 @@
 // Writes the evidence lines of every source but provrun, whose lines are its own. Credentials are removed here.
-import { createHmac } from "node:crypto";
+import { threadHash } from "../../db/thread-hash";
 import { MAX_JSON_DEPTH, MAX_PAYLOAD_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { isEnding, type EvidenceEvent } from "../../evidence/event";
@@ -26,19 +26,15 @@ export interface NewEvent {
   payload?: Json;
 }
 
-/** Below bodies a thread is known by a keyed hash, which links its runs without confirming a guess at its id. */
-function threadHash({ secrets, target }: RunDraft, threadId: string): string {
-  return createHmac("sha256", secrets.secret).update(`thread ${target.project} ${threadId}`).digest("hex").slice(0, 32);
-}
-
-function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): JsonObject {
+async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<JsonObject> {
   const own = asObject(data.runglass);
   const threadId = asString(own.thread_id);
   if (threadId === null && type !== "run_created") return data;
   const runglass: JsonObject = { ...own };
   if (type === "run_created") runglass.source = draft.source;
   // A step's end repeats what its start stored, and a masked id would put unrelated runs in one thread.
-  if (threadId !== null && !threadId.includes(REMOVED)) runglass.thread = threadHash(draft, threadId);
+  if (threadId !== null && !threadId.includes(REMOVED))
+    runglass.thread = await threadHash(draft.tx, draft.secrets, draft.target.project, threadId);
   return { ...data, runglass };
 }
 
@@ -51,7 +47,7 @@ function withinLimit(bytes: Buffer, what: string): Buffer {
   );
 }
 
-function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
+async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
   if (draft.head.open === null) draft.log.openPart();
   const body = maskJson(given.payload);
   const payload = body === undefined ? null : withinLimit(Buffer.from(stringifyJson(body)), "payload");
@@ -63,7 +59,7 @@ function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
     component: draft.source,
     actor: "runglass",
     refs: [],
-    data: maskJson(dataOf(draft, given)),
+    data: maskJson(await dataOf(draft, given)),
     payload: payload && sha256(payload),
     confidence: "observed",
     prev: draft.log.open.last,

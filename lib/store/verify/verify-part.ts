@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { database, type Rows } from "../../db/client";
-import { siteSecrets } from "../../db/site-secrets";
+import { publicKeyOf } from "../../db/site-secrets";
 import { codeOf, messageOf } from "../../errors/refusal";
 import type { EvidenceEvent } from "../../evidence/event";
 import { sha256 } from "../../evidence/hash";
@@ -33,7 +33,8 @@ export async function hashFiles(key: PartKey, folder: string): Promise<Map<strin
 }
 
 async function sealProblems(run: RunIdentity, part: Rows.Part, manifest: Uint8Array): Promise<Problem[]> {
-  const { publicKey, keyId } = await siteSecrets();
+  const keyId = part.keyId ?? "";
+  const publicKey = await publicKeyOf(keyId);
   const statement = {
     project: run.project,
     run_id: partId(run.id, part.number),
@@ -41,7 +42,8 @@ async function sealProblems(run: RunIdentity, part: Rows.Part, manifest: Uint8Ar
     sealed_at: part.sealedAt ?? "",
     key_id: keyId,
   };
-  if (part.signature !== null && isSealGenuine(statement, part.signature, publicKey)) return [];
+  if (part.signature !== null && publicKey !== undefined && isSealGenuine(statement, part.signature, publicKey))
+    return [];
   return [
     {
       code: "seal-signature",

@@ -42,6 +42,7 @@ const ACTIONS: Record<string, string> = {
   "run.list": "Listed runs",
   "runs.delete": "Deleted runs",
   "project.delete": "Deleted a project",
+  "secrets.rotate": "Replaced the site's secrets",
   "price.set": "Set a price",
   "price.remove": "Removed a price",
   "agent.rename": "Renamed an agent",

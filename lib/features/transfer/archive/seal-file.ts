@@ -29,7 +29,18 @@ export function sealFileOf(statement: SealStatement, signature: Uint8Array): Buf
   );
 }
 
-export function readPublicKey(path: string): KeyObject {
+function keyIn(block: string): KeyObject[] {
+  try {
+    const key = createPublicKey({ key: Buffer.from(block, "base64"), format: "der", type: "spki" });
+    return key.asymmetricKeyType === "ed25519" ? [key] : [];
+  } catch {
+    // OpenSSL's message names neither the file nor the fault.
+    return [];
+  }
+}
+
+/** A site that has rotated its key has several. */
+export function readPublicKeys(path: string): KeyObject[] {
   const refuse = (cause: string): Refusal =>
     new Refusal(
       400,
@@ -43,17 +54,13 @@ export function readPublicKey(path: string): KeyObject {
     throw refuse(`Cannot read the public key: ${messageOf(error)}`);
   }
   // Taken from between its marks, since a key that was mailed or pasted is often indented or folded.
-  const body = /-----BEGIN PUBLIC KEY-----([^]*?)-----END PUBLIC KEY-----/.exec(text)?.[1] ?? "";
-  try {
-    const key = createPublicKey({ key: Buffer.from(body, "base64"), format: "der", type: "spki" });
-    if (key.asymmetricKeyType === "ed25519") return key;
-  } catch {
-    // OpenSSL's message names neither the file nor the fault.
-  }
+  const blocks = text.split("-----BEGIN PUBLIC KEY-----").slice(1);
+  const keys = blocks.flatMap((block) => keyIn(block.split("-----END PUBLIC KEY-----")[0] as string));
+  if (keys.length > 0) return keys;
   throw refuse(`${path} does not hold an Ed25519 public key in PEM form`);
 }
 
-export function sealProblems(runDir: string, publicKey: KeyObject): Problem[] {
+export function sealProblems(runDir: string, publicKeys: readonly KeyObject[]): Problem[] {
   const problem = (code: string, message: string): Problem[] => [{ code, message }];
   const bytes = fileBytes(join(runDir, SEAL_FILE));
   if (bytes === "missing")
@@ -61,9 +68,12 @@ export function sealProblems(runDir: string, publicKey: KeyObject): Problem[] {
   const seal = bytes instanceof Error ? undefined : sealFile.safeParse(jsonOfBytes(bytes)).data;
   if (seal === undefined) return problem("seal-unreadable", `${SEAL_FILE} cannot be read as a seal`);
 
-  const keyId = keyIdOf(publicKey);
-  if (seal.key_id !== keyId)
-    return problem("seal-key", `the seal was made with the key ${seal.key_id}, not with ${keyId}`);
+  const publicKey = publicKeys.find((key) => keyIdOf(key) === seal.key_id);
+  if (publicKey === undefined)
+    return problem(
+      "seal-key",
+      `the seal was made with the key ${seal.key_id}, not with ${publicKeys.map(keyIdOf).join(" or ")}`,
+    );
   if (!isSealGenuine(seal, Buffer.from(seal.signature, "base64"), publicKey)) {
     return problem("seal-signature", "the seal's signature does not match");
   }

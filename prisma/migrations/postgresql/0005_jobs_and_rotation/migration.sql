@@ -1,5 +1,3 @@
--- reindex
-
 -- AlterTable
 ALTER TABLE "Site" ADD COLUMN     "publicKey" TEXT,
 ADD COLUMN     "threadSecret" TEXT;

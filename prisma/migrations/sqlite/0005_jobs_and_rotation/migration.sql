@@ -1,5 +1,3 @@
--- reindex
-
 -- AlterTable
 ALTER TABLE "Site" ADD COLUMN "publicKey" TEXT;
 ALTER TABLE "Site" ADD COLUMN "threadSecret" TEXT;

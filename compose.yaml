@@ -8,6 +8,8 @@ services:
     env_file: .env
     environment:
       RUNGLASS_URL: https://${RUNGLASS_DOMAIN:?set it to the site's host name}
+      # Only Caddy can reach this service, from an address in the private ranges that Docker gives its networks.
+      RUNGLASS_TRUSTED_PROXIES: ${RUNGLASS_TRUSTED_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
       DATABASE_URL: postgresql://runglass@postgres/runglass
       # Apart from the address, so that it may hold any character.
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it to a long random password}

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { NextResponse, type NextRequest } from "next/server";
+import { foreignHost, isForeignHost } from "./lib/http/gate";
 import { settings } from "./lib/site/settings";
 
 function policyWith(nonce: string): string {
@@ -25,8 +26,9 @@ async function statusOf(path: string): Promise<number> {
   return (await findLink(token)).state === "live" ? 200 : 401;
 }
 
-/** It sets headers and guards nothing: each page checks access itself. */
+/** It sets headers, and leaves it to each page to check access. */
 export async function proxy(request: NextRequest): Promise<NextResponse> {
+  if (isForeignHost(request.headers.get("host"))) return new NextResponse(foreignHost().message, { status: 403 });
   const policy = policyWith(randomBytes(16).toString("base64"));
   // Next finds the nonce for its scripts in the request's header.
   const headers = new Headers(request.headers);

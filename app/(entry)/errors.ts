@@ -3,9 +3,20 @@ const PROVIDER_FAILED =
 
 const WORDS = new Map([
   ["CredentialsSignin", "That email address and password do not match an account."],
-  ["too_many_attempts", "Too many wrong passwords. Try again in 15 minutes, or ask an admin for a reset link."],
+  [
+    "too_many_attempts",
+    "Too many wrong passwords came from here. Wait a little and try again, or ask an admin for a reset link.",
+  ],
   ["email_unverified", "Your identity provider gave no verified email address. Verify it there, and try again."],
-  ["domain_not_allowed", "Addresses of your domain cannot sign in here. Use your work account, or ask an admin."],
+  ["not_invited", "You have not been invited to this site. Use your work account, or ask an admin for an invitation."],
+  [
+    "account_unmanaged",
+    "That Google account is not managed by the organisation in its address. Use your work account.",
+  ],
+  [
+    "identity_mismatch",
+    "Your address belongs here to another account at the identity provider. Ask an admin to reset your single sign-on.",
+  ],
   ["user_disabled", "Your account is disabled. Ask an admin."],
   ["OAuthSignin", "The identity provider cannot be reached. Try again; if it keeps failing, tell an admin."],
   ["OAuthCallback", PROVIDER_FAILED],

@@ -1,16 +1,19 @@
 import type { ReactNode } from "react";
+import { AccessGuard } from "@/app/_access/access-guard";
 import { Shell } from "@/app/_ui/shell/shell";
-import { levelsOf } from "@/lib/access/levels";
+import { takeSnapshot } from "@/lib/access/take-snapshot";
 import { signedInViewer } from "@/lib/http/caller";
 
-/** It only draws the shell. Each page checks access itself, and sends a visitor to the sign-in. */
+/** It draws the shell, and keeps an open page in step with access. Each page checks access itself when it is rendered. */
 export default async function SiteLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await signedInViewer();
   if (viewer === null) return children;
-  const projects = Array.from(await levelsOf(viewer), ([name, level]) => ({ name, level }));
+  const access = await takeSnapshot(viewer);
   return (
-    <Shell user={{ email: viewer.email, admin: viewer.admin }} projects={projects}>
-      {children}
-    </Shell>
+    <AccessGuard access={access}>
+      <Shell user={{ email: viewer.email, admin: viewer.admin }} projects={access.projects}>
+        {children}
+      </Shell>
+    </AccessGuard>
   );
 }

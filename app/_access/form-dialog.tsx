@@ -34,7 +34,7 @@ function Form({ submit, danger, onSubmit, onDone, children }: FormProps & { onDo
   if (result !== undefined) {
     return (
       <>
-        <div role="status" className="flex flex-col gap-3">
+        <div role="status" data-shown-once className="flex flex-col gap-3">
           {result}
         </div>
         <DialogActions cancel="Done" />

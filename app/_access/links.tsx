@@ -29,12 +29,12 @@ const STATES = {
 interface LinkTableProps {
   links: readonly ListedLink[];
   show: readonly ("run" | "creator")[];
-  onRevoked?: () => void;
+  onRevoked?: (id: string) => void;
 }
 
 export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElement {
   const change = useChange();
-  const revoke = useAction((id: string) => change("DELETE", `/api/shares/${id}`).then(onRevoked));
+  const revoke = useAction((id: string) => change("DELETE", `/api/shares/${id}`).then(() => onRevoked?.(id)));
   const [withRun, withCreator] = [show.includes("run"), show.includes("creator")];
   const columns = [withRun && "Run", "Link", withCreator && "Shared by", "Expires", "Last used", ""] as const;
   return (

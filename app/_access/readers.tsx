@@ -6,7 +6,6 @@ import type { RunReaders } from "@/lib/access/audit/readers";
 import { api } from "../_ui/api";
 import { Button } from "../_ui/button";
 import { Dialog } from "../_ui/dialog";
-import { formatCount } from "../_ui/format";
 import { LevelBadge } from "../_ui/level-badge";
 import { Notice } from "../_ui/notice";
 import { Section, Skeleton } from "../_ui/page-header";
@@ -16,7 +15,7 @@ import { Time } from "../_ui/time";
 import { useLoaded } from "../_ui/use-loaded";
 import { LinkTable } from "./links";
 import { ListTable } from "./list-table";
-import { VIA_WORDS } from "./via";
+import { EarlierAccess, Reads, RemovedLinks } from "./run-record";
 
 export function Readers({ run }: { run: { project: string; id: string } }): ReactElement {
   const path = `${runApiPath(run)}/readers`;
@@ -24,10 +23,12 @@ export function Readers({ run }: { run: { project: string; id: string } }): Reac
   if (error) return <Notice tone="bad">{error}</Notice>;
   if (value === undefined) return <Skeleton className="h-40" />;
 
-  const { people, links, reads } = value;
+  const { deleted, people, earlier, links, removed_links, reads } = value;
+  const creators = new Map([...links, ...removed_links].map(({ id, creator }) => [id, creator]));
   return (
     <div className="flex flex-col gap-6">
-      <Section title="People">
+      {deleted && <Notice>This run has been deleted, so nobody can read it any more.</Notice>}
+      <Section title={deleted ? "People in its project" : "People"}>
         <ListTable
           label="People who can read it"
           columns={["Person", "Level", "Why"]}
@@ -51,34 +52,14 @@ export function Readers({ run }: { run: { project: string; id: string } }): Reac
           ))}
         </ListTable>
       </Section>
-      <Section title="Links">
-        <LinkTable links={links} show={["creator"]} onRevoked={retry} />
-      </Section>
-      <Section title="Read at bodies">
-        <ListTable
-          label="Who read it"
-          columns={["Who", "How", "Requests", "Last"]}
-          empty="Nobody has read it at bodies."
-        >
-          {reads.map(({ actor, action, via, link, count, last_at }) => {
-            const creator = links.find(({ id }) => id === link)?.creator;
-            return (
-              <tr key={`${actor} ${action} ${via} ${link}`}>
-                <Td className="font-medium">{actor}</Td>
-                <Td className="min-w-32 py-2 text-muted">
-                  {VIA_WORDS[via]}
-                  {creator && ` from ${creator}`}
-                  {action === "run.export" && ", exported"}
-                </Td>
-                <Td className="tabular-nums">{formatCount(count)}</Td>
-                <Td className="text-muted">
-                  <Time at={last_at} />
-                </Td>
-              </tr>
-            );
-          })}
-        </ListTable>
-      </Section>
+      {earlier.length > 0 && <EarlierAccess earlier={earlier} />}
+      {(links.length > 0 || removed_links.length === 0) && (
+        <Section title="Links">
+          <LinkTable links={links} show={["creator"]} onRevoked={retry} />
+        </Section>
+      )}
+      {removed_links.length > 0 && <RemovedLinks links={removed_links} />}
+      <Reads reads={reads} creators={creators} />
     </div>
   );
 }

@@ -3,7 +3,7 @@
 import { Link2, Share2 } from "lucide-react";
 import { useState, type FormEvent, type ReactElement } from "react";
 import type { CreatedLink, ListedLink } from "@/lib/access/links/manage";
-import { LEVELS, reaches, type Level } from "@/lib/levels/level";
+import { LEVELS, lowerOf, reaches, type Level } from "@/lib/levels/level";
 import { api } from "../_ui/api";
 import { Button } from "../_ui/button";
 import { CopyButton } from "../_ui/copy-button";
@@ -22,7 +22,7 @@ import { SharePreview } from "./share-preview";
 
 interface ShareProps {
   run: { project: string; id: string };
-  /** The level that the page shows, which the form starts at. */
+  /** The level that the page shows, which the form starts no higher than. */
   shown: Level;
   /** The most that this viewer can share here. Null if the project allows no links. */
   highest: Level | null;
@@ -34,7 +34,7 @@ function ShareForm({
   highest,
   onCreated,
 }: ShareProps & { highest: Level; onCreated: (link: CreatedLink) => void }): ReactElement {
-  const [level, setLevel] = useState(reaches(highest, shown) ? shown : highest);
+  const [level, setLevel] = useState<Level>(reaches(lowerOf(highest, shown), "usage") ? "usage" : "names");
   const [step] = useState(() => new URLSearchParams(location.search).get("step") || null);
   const create = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const { atStep, signedInOnly, ...end } = valuesOf(event);
@@ -43,7 +43,7 @@ function ShareForm({
   });
   return (
     <form method="post" onSubmit={create.run}>
-      <div className="grid gap-5 sm:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
+      <div className="grid grid-cols-1 gap-5 sm:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
         <div className="flex flex-col gap-3.5">
           <Field label="Level">
             <Select value={level} onChange={(event) => setLevel(event.target.value as Level)}>
@@ -90,13 +90,13 @@ function Created({ link }: { link: CreatedLink }): ReactElement {
         </>
       }
     >
-      <div className="flex gap-2">
+      <div data-shown-once className="flex gap-2">
         <Input
           readOnly
           autoFocus
           value={link.url}
           onFocus={(event) => event.target.select()}
-          className="flex-1 font-mono text-xs"
+          className="min-w-0 flex-1 font-mono text-xs"
         />
         <CopyButton text={link.url} labelled />
       </div>
@@ -110,20 +110,26 @@ function Sharing({ run, shown, highest }: ShareProps): ReactElement {
     api<{ links: ListedLink[] }>("GET", `${runApiPath(run)}/shares`, undefined, signal),
   );
   const links = existing.value?.links ?? [];
+  const [revokedId, setRevokedId] = useState<string | null>(null);
+  const isRevoked = created !== null && created.id === revokedId;
   return (
     <div className="flex flex-col gap-5">
       {highest === null && (
         <Notice>This project allows no share links. An admin can allow them in its settings.</Notice>
       )}
-      {highest !== null && created === null && (
+      {isRevoked && <Notice tone="good">The link is revoked, and opens nothing now.</Notice>}
+      {highest !== null && (created === null || isRevoked) && (
         <ShareForm run={run} shown={shown} highest={highest} onCreated={setCreated} />
       )}
-      {created !== null && <Created link={created} />}
+      {created !== null && !isRevoked && <Created link={created} />}
       {links.length > 0 && (
         <LinkTable
           links={links}
           show={new Set(links.map(({ creator }) => creator)).size > 1 ? ["creator"] : []}
-          onRevoked={existing.retry}
+          onRevoked={(id) => {
+            if (id === created?.id) setRevokedId(id);
+            existing.retry();
+          }}
         />
       )}
     </div>

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Lock, ShieldX } from "lucide-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
+import { useIsAccessChecked } from "@/app/_ui/access-changes";
 import { Button } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { Notice } from "@/app/_ui/notice";
@@ -28,7 +29,8 @@ interface OpenRunProps {
   actions: (run: RunDetail) => ReactNode;
 }
 
-function Refused({ reason }: { reason: string }): ReactElement {
+function Refused({ reason }: { reason: string }): ReactElement | null {
+  if (!useIsAccessChecked()) return null;
   const reload = <Button onClick={() => location.reload()}>Reload</Button>;
   return (
     <div role="alert" className="grid h-full place-items-center">

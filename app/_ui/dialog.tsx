@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import type { ReactElement, ReactNode } from "react";
+import { useRef, type ReactElement, type ReactNode } from "react";
 import { buttonClass } from "./button";
 
 interface DialogProps {
@@ -17,13 +17,17 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** While it holds something marked `data-shown-once`, a click outside does not close it. */
 export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactElement {
+  const content = useRef<HTMLDivElement>(null);
   return (
     <Primitive.Root {...state}>
       {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
+          ref={content}
+          onInteractOutside={(event) => content.current?.querySelector("[data-shown-once]") && event.preventDefault()}
           {...(description ? {} : { "aria-describedby": undefined })}
           className={clsx(
             "floating fixed inset-x-3 top-[10dvh] mx-auto max-h-[80dvh] overflow-y-auto p-5 outline-none",

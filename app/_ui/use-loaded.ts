@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { messageOf } from "./api";
+import { useAccessChanges } from "./access-changes";
+import { ApiError, messageOf } from "./api";
 
 export interface Loaded<Value> {
   /** What the last load gave. While `loading`, that was for an earlier key. */
@@ -9,11 +10,19 @@ export interface Loaded<Value> {
   retry: () => void;
 }
 
-/** Loads again whenever the key changes, and abandons the load before. A null key loads nothing. */
+function isDenied(error: unknown): boolean {
+  return error instanceof ApiError && [401, 403, 404].includes(error.status);
+}
+
+/**
+ * Loads again whenever the key changes, and abandons the load before. A null key loads nothing. After a change of
+ * access or a deletion it loads again quietly, and gives up what the server now denies.
+ */
 export function useLoaded<Value>(key: string | null, load: (signal: AbortSignal) => Promise<Value>): Loaded<Value> {
   const [attempt, setAttempt] = useState(0);
   const [result, setResult] = useState<{ of?: string; value?: Value; error?: string }>({});
   const wanted = key === null ? null : `${attempt} ${key}`;
+  const changes = useAccessChanges().count;
   const start = useEffectEvent(load);
 
   useEffect(() => {
@@ -22,10 +31,11 @@ export function useLoaded<Value>(key: string | null, load: (signal: AbortSignal)
     start(request.signal).then(
       (value) => request.signal.aborted || setResult({ of: wanted, value }),
       (error: unknown) =>
-        request.signal.aborted || setResult(({ value }) => ({ of: wanted, value, error: messageOf(error) })),
+        request.signal.aborted ||
+        setResult(({ value }) => ({ of: wanted, value: isDenied(error) ? undefined : value, error: messageOf(error) })),
     );
     return () => request.abort();
-  }, [wanted]);
+  }, [wanted, changes]);
 
   const isCurrent = result.of === wanted;
   return {

@@ -100,18 +100,6 @@ test("the last admin who can sign in cannot be demoted, disabled or removed", as
   await office.admin("DELETE", `users/${invited}`);
 });
 
-test("ten wrong passwords lock an address, also in a burst, until a reset", async () => {
-  const [person, other] = [await office.person(null), await office.person(null)];
-  const errors = await Promise.all(
-    Array.from({ length: 14 }, () => new Session(site.url, person.email).signIn("wrong")),
-  );
-  expect(errors.filter((error) => error === "CredentialsSignin")).toHaveLength(10);
-  expect(await person.signIn()).toBe("too_many_attempts");
-  expect(await other.signIn()).toBeNull();
-  await join((await office.admin("POST", `users/${person.email}/reset`)).url);
-  expect(await person.signIn()).toBeNull();
-});
-
 test("a change with the cookie must come from the site's own pages", async () => {
   const addTeam = (client: Pick<Session, "fetch">, headers: Record<string, string>) =>
     problemOf(

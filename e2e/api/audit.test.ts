@@ -25,7 +25,7 @@ function counted(found: AuditEntry[]) {
   return counts;
 }
 
-test("reads at bodies are recorded by how they came, folded, and without content", async () => {
+test("reads are recorded by how they came, folded, and without content", async () => {
   const project = await office.add("project");
   const { id } = await office.record(smallRun({ prompt: "the vault" }), project);
   const path = runPath(id, project);
@@ -47,8 +47,10 @@ test("reads at bodies are recorded by how they came, folded, and without content
     "run.read link": 1,
     "run.export api": 1,
     "run.search api": 1,
+    "run.open_usage page": 1,
+    "run.open_usage api": 1,
   });
-  expect(found.length).toBeLessThanOrEqual(6);
+  expect(found.length).toBeLessThanOrEqual(8);
   expect(await office.text("/api/admin/audit/csv")).not.toMatch(/vault|rg[a-z]_/);
 
   const { people, links, reads } = await office.json(`${path}/readers`);
@@ -77,9 +79,9 @@ test.each<[string, Read, string[]]>([
     (client, project) => client.text(`/api/compare?left=${project}/a&right=${project}/b`),
     ["run.read a", "run.read b"],
   ],
-  ["a download", (client, project) => client.text(`/api/runs/download?project=${project}`), ["run.export", "run.list"]],
+  ["a download", (client, project) => client.text(`/api/runs/download?project=${project}`), ["run.export"]],
   ["a list of tags", (client, project) => client.text(`/api/runs/values?project=${project}&field=tag`), ["run.list"]],
-])("%s is recorded at bodies, and not below", async (_, read, recorded) => {
+])("%s is recorded as a read at bodies, and below only where it opens a run", async (_, read, recorded) => {
   const project = await office.add("project");
   for (const id of ["a", "b"]) await office.record(smallRun(), project, id);
   const [reader, lower] = [await site.member("bodies", { project }), await site.member("usage", { project })];
@@ -87,7 +89,12 @@ test.each<[string, Read, string[]]>([
 
   const found = await entries(`kind=reads&project=${project}`);
   expect(new Set(found.map(({ actor, action, subject }) => `${actor} ${action} ${subject ?? ""}`.trim()))).toEqual(
-    new Set(recorded.map((entry) => `${reader.email} ${entry}`)),
+    new Set([
+      ...recorded.map((entry) => `${reader.email} ${entry}`),
+      ...recorded
+        .filter((entry) => entry.startsWith("run.read"))
+        .map((entry) => `${lower.email} ${entry.replace("read", "open_usage")}`),
+    ]),
   );
 });
 

@@ -30,6 +30,7 @@ describe("the OpenAPI document", () => {
       security: [{ token: [] }, { share: [] }],
       responses: { 200: { content: { "text/event-stream": {} } } },
     });
+    expect(paths["/api/projects/{project}/runs/{id}/readers"].get.security).toEqual([{ token: ["admin"] }]);
     expect(paths["/api/ingest/runs/{id}"].post.security).toEqual([{ ingest: [] }]);
   });
 

@@ -69,7 +69,7 @@ test("an open page gives up what it showed when its viewer is demoted", async ({
   await expect(stepRow(page, "CANARY").first()).toBeVisible();
 
   await site.ok(["grant", member.email, "default", "names"]);
-  await expect(page.getByRole("heading", { name: "This run can no longer be shown" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Level names" })).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText("CANARY");
 });
 

@@ -28,7 +28,7 @@ async function arrive(page: Page, claims: Claims, path = "/") {
 }
 
 test("the provider's groups set teams at each sign-in, and someone new has no access", async ({ page }) => {
-  await start({ RUNGLASS_OIDC_GROUPS_CLAIM: "groups" });
+  await start({ RUNGLASS_OIDC_GROUPS_CLAIM: "groups", RUNGLASS_OIDC_DOMAINS: "example.com" });
   const office = await Office.open(site);
   const { id } = await office.record(supportRun());
   await office.grant({ team: await office.add("team", "Engineering") }, "bodies");
@@ -56,7 +56,7 @@ test("an unverified address, another domain and a disabled user are turned away,
   for (const [claims, words] of [
     [{ email: office.email, email_verified: false }, "no verified email address"],
     [{ email: office.email, email_verified: undefined }, "no verified email address"],
-    [{ email: "desk@not-example.com" }, "your domain cannot sign in"],
+    [{ email: "desk@not-example.com" }, "not been invited"],
     [{ email: disabled }, "account is disabled"],
   ] as const) {
     await arrive(page, claims);

@@ -119,6 +119,7 @@ const READS: Record<string, Coverage> = {
   "GET /api/admin/audit": { allows: admins },
   "GET /api/admin/audit/csv": { allows: admins },
   "GET /api/openapi.json": { allows: anyone },
+  "GET /api/access": { allows: anyone },
   "GET /api/health": { allows: anyone },
   "GET /api/auth/[...nextauth]": { allows: anyone, call: { params: { nextauth: "session" } } },
   "GET /langsmith/info": { allows: anyone },

@@ -5,6 +5,7 @@ import type { Client } from "../support/client";
 import { LinkClient } from "../support/links";
 import { Session } from "../support/office";
 import { Site } from "../support/site";
+import { callersOf, isOfKind } from "./contracts";
 import { COVERAGE, type Call, type Coverage } from "./coverage";
 import { appFiles, routesInTree } from "./routes";
 import { buildWorld, MARKERS, nameMarker, type Caller, type World } from "./world";
@@ -146,6 +147,18 @@ async function callsOf({ call }: Coverage, run: string): Promise<Call[]> {
 
 test("every route and page in app/ has a line in e2e/leaks/coverage.ts", () => {
   expect(Object.keys(COVERAGE).sort()).toEqual(routesInTree().sort());
+});
+
+test("each route is tried with just the kinds of caller that its contract names", async () => {
+  expect(await callersOf("GET /api/projects/[project]/runs/[id]/feed")).toEqual(["user", "link"]);
+  for (const [route, { allows }] of Object.entries(COVERAGE)) {
+    const kinds = await callersOf(route);
+    if (kinds === undefined || kinds.includes("anyone")) continue;
+    const allowed = world.callers.filter((caller) => world.runs.some((run) => allows(caller, run)));
+    const unnamed = allowed.filter((caller) => !kinds.some((kind) => isOfKind(caller, kind))).map(({ name }) => name);
+    const untried = kinds.filter((kind) => !allowed.some((caller) => isOfKind(caller, kind)));
+    expect({ route, unnamed, untried }).toEqual({ route, unnamed: [], untried: [] });
+  }
 });
 
 test("there is no server action, which would be a route that the file tree does not show", () => {

@@ -1,8 +1,7 @@
 import type { Tx } from "../db/client";
 import { CountBuffer } from "../db/count-buffer";
-import { storable } from "../db/sql";
+import { query, sql, storable } from "../db/sql";
 import { sha256 } from "../evidence/hash";
-import type { Level } from "../levels/level";
 import { singleton } from "../site/singleton";
 import type { Viewer } from "./viewer";
 
@@ -20,6 +19,13 @@ export interface Actor {
 }
 
 type Folded = Act & Actor & { at: Date; lastAt: Date; count: number };
+
+interface ShownRun {
+  fold: string;
+  runId: string;
+  count: number;
+  lastAt: Date;
+}
 
 const FOLD_MS = 60 * 60 * 1000;
 
@@ -41,16 +47,31 @@ export async function record(tx: Tx, actor: Actor, acts: readonly Act[]): Promis
   await tx.auditEntry.createMany({ data });
 }
 
+function addToEntry(tx: Tx, entry: Folded, key: string): Promise<unknown> {
+  return tx.auditEntry.upsert({
+    where: { fold: sha256(key) },
+    create: { ...entry, fold: sha256(key) },
+    update: { count: { increment: entry.count }, lastAt: entry.lastAt },
+    select: { id: true },
+  });
+}
+
+function addToRun(tx: Tx, { fold, runId, count, lastAt }: ShownRun): Promise<unknown> {
+  // Raw, since a list brings dozens of these and a download thousands.
+  return query(
+    tx,
+    sql`INSERT INTO "AuditedRun" ("runId", "entryId", "count", "lastAt")
+      VALUES (${runId}, (SELECT "id" FROM "AuditEntry" WHERE "fold" = ${fold}), ${count}, ${lastAt.getTime()})
+      ON CONFLICT ("runId", "entryId") DO UPDATE
+      SET "count" = "AuditedRun"."count" + excluded."count", "lastAt" = excluded."lastAt"`,
+  );
+}
+
 const noted = singleton(
   "audit-entries",
   () =>
-    new CountBuffer<Folded>("the audit log", (tx, entry, key) =>
-      tx.auditEntry.upsert({
-        where: { fold: sha256(key) },
-        create: { ...entry, fold: sha256(key) },
-        update: { count: { increment: entry.count }, lastAt: entry.lastAt },
-        select: { id: true },
-      }),
+    new CountBuffer<Folded | ShownRun>("the audit log", (tx, row, key) =>
+      "runId" in row ? addToRun(tx, row) : addToEntry(tx, row, key),
     ),
 );
 
@@ -59,27 +80,15 @@ export function writeNoted(): Promise<void> {
   return noted().flush();
 }
 
-/** Notes something that repeats. It is written shortly, so the caller neither waits for the disk nor fails with it. */
-export function note(actor: Actor, act: Act): void {
-  const now = new Date();
-  const key = JSON.stringify([Math.floor(now.getTime() / FOLD_MS), actor, act]);
-  noted().add(key, { ...actor, ...act, at: now, lastAt: now, count: 1 }, { lastAt: now });
-}
-
-/** A read at bodies. The command line is left out: whoever has it can read the database with no trace anyway. */
-export function noteRead(viewer: Viewer, action: string, project: string, runId?: string): void {
-  if (viewer.kind === "operator") return;
-  note(actorOf(viewer), {
-    action,
-    project,
-    subject: runId,
-    detail: viewer.kind === "link" ? viewer.linkId : undefined,
-  });
-}
-
-/** A list shows titles at bodies. The words of a search are left out, since they are what someone expects a run to say. */
-export function noteListing(viewer: Viewer, scope: ReadonlyMap<string, Level>, words: string | undefined): void {
-  for (const [project, level] of scope) {
-    if (level === "bodies") noteRead(viewer, words?.trim() ? "run.search" : "run.list", project);
-  }
+/**
+ * Notes something that repeats, and the runs that it showed. It is written shortly, so the caller neither waits for
+ * the disk nor fails with it.
+ */
+export function note(actor: Actor, act: Act, runIds: Iterable<string> = []): void {
+  const lastAt = new Date();
+  const key = JSON.stringify([Math.floor(lastAt.getTime() / FOLD_MS), actor, act]);
+  noted().add(key, { ...actor, ...act, at: lastAt, lastAt, count: 1 }, { lastAt });
+  const fold = sha256(key);
+  // Their keys sort after the entry's, which is therefore written first.
+  for (const runId of runIds) noted().add(key + runId, { fold, runId, count: 1, lastAt }, { lastAt });
 }

@@ -14,6 +14,7 @@ export const directory = z.object({
       admin: z.boolean(),
       state: z.enum(["active", "invited", "disabled"]),
       signed_in_at: z.string().nullable(),
+      bound: z.boolean().describe("Tied to one account at the identity provider."),
       teams: z.array(z.object({ name: z.string(), synced: z.boolean().describe("Set by the groups claim.") })),
       grants,
     }),
@@ -64,6 +65,7 @@ export async function readDirectory(viewer: Viewer): Promise<Directory> {
           ? "invited"
           : "active",
       signed_in_at: user.signedInAt?.toISOString() ?? null,
+      bound: user.subject !== null,
       teams: teamsOf(user.id),
       grants: grantsOf(user.id),
     })),

@@ -6,10 +6,14 @@ import type { UserViewer } from "./viewer";
 
 export const SESSION_SECONDS = 30 * 24 * 60 * 60;
 
+// Runglass hears from the identity provider only at a sign-in, so that is when it learns that someone has left.
+const PROVIDER_SESSION_SECONDS = 12 * 60 * 60;
+
 /** Gives the new session's id. */
 export async function startSession(tx: Tx, user: Rows.User, how: "password" | "single sign-on"): Promise<string> {
   const now = new Date();
-  const session = { id: randomUUID(), expiresAt: new Date(now.getTime() + SESSION_SECONDS * 1000) };
+  const seconds = how === "password" ? SESSION_SECONDS : PROVIDER_SESSION_SECONDS;
+  const session = { id: randomUUID(), expiresAt: new Date(now.getTime() + seconds * 1000) };
   await tx.session.deleteMany({ where: { userId: user.id, expiresAt: { lte: now } } });
   await tx.user.update({ where: { id: user.id }, data: { signedInAt: now, sessions: { create: session } } });
   await record(tx, { actor: user.email, via: "page" }, [{ action: "session.start", detail: how }]);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { database, type Rows } from "../db/client";
+import { database, type Prisma, type Rows } from "../db/client";
 import { query, sql } from "../db/sql";
 import { sha256 } from "../evidence/hash";
 import { Refusal } from "../errors/refusal";
@@ -7,9 +7,11 @@ import { validate } from "../errors/validate";
 import { changeAccess, requireAdmin } from "./change";
 import { label } from "./names";
 import { findProject } from "./projects";
-import { endDate, isStale, newSecret } from "./secret";
+import { DAY_MS, endDate, isStale, newSecret } from "./secret";
 import { findUser } from "./users";
 import type { UserViewer, Viewer } from "./viewer";
+
+export const TOKEN_LAPSE_DAYS = 30;
 
 /** Writes to one project, and reads nothing. */
 export interface IngestKey {
@@ -83,10 +85,16 @@ async function presentToken(hash: string, kind: Rows.TokenKind): Promise<UsedTok
   return token;
 }
 
+/** Someone whom the identity provider has removed can no longer sign in, which is all that Runglass hears of it. */
+export function mayUseTokens(): Prisma.UserWhereInput {
+  const lapsedAt = new Date(Date.now() - TOKEN_LAPSE_DAYS * DAY_MS);
+  return { disabledAt: null, OR: [{ usesProvider: false }, { signedInAt: { gt: lapsedAt } }] };
+}
+
 export async function viewerOfToken(secret: string): Promise<UserViewer | null> {
   const token = await presentToken(sha256(secret), "personal");
   const user = token?.userId
-    ? await (await database()).user.findUnique({ where: { id: token.userId, disabledAt: null } })
+    ? await (await database()).user.findFirst({ where: { id: token.userId, ...mayUseTokens() } })
     : null;
   return (
     token &&

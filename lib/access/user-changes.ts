@@ -7,8 +7,15 @@ import { findUser } from "./users";
 import type { Viewer } from "./viewer";
 
 export const userChange = z
-  .strictObject({ admin: z.boolean().optional(), disabled: z.boolean().optional() })
-  .refine((change) => Object.keys(change).length > 0, "must have admin or disabled");
+  .strictObject({
+    admin: z.boolean().optional(),
+    disabled: z.boolean().optional(),
+    unbind: z
+      .literal(true)
+      .optional()
+      .describe("Forget who they are at the identity provider, until their next sign-in."),
+  })
+  .refine((change) => Object.keys(change).length > 0, "must have admin, disabled or unbind");
 
 /** Someone who has never signed in does not count as another admin, since their invitation may be lost. */
 async function keepAnAdmin(tx: Tx, leaving: Rows.User): Promise<void> {
@@ -26,7 +33,7 @@ async function keepAnAdmin(tx: Tx, leaving: Rows.User): Promise<void> {
 export async function changeUser(
   actor: Viewer,
   address: string,
-  { admin, disabled }: z.infer<typeof userChange>,
+  { admin, disabled, unbind }: z.infer<typeof userChange>,
 ): Promise<void> {
   requireAdmin(actor);
   await changeAccess(
@@ -37,6 +44,11 @@ export async function changeUser(
       if (admin === false || disabled === true) await keepAnAdmin(tx, user);
       const disabledAt = disabled === undefined ? undefined : disabled ? (user.disabledAt ?? new Date()) : null;
       await tx.user.update({ where: { id: user.id }, data: { admin, disabledAt } });
+      if (unbind)
+        await tx.user.update({
+          where: { id: user.id },
+          data: { issuer: null, subject: null, sessions: { deleteMany: {} } },
+        });
       if (disabled) {
         await tx.session.deleteMany({ where: { userId: user.id } });
         await tx.token.deleteMany({ where: { userId: user.id, kind: "password" } });
@@ -44,6 +56,7 @@ export async function changeUser(
       const actions = [
         admin !== undefined && (admin ? "user.promote" : "user.demote"),
         disabled !== undefined && (disabled ? "user.disable" : "user.enable"),
+        unbind && "user.unbind",
       ];
       return actions.flatMap((action) => (action ? [{ action, subject: user.email }] : []));
     },

@@ -4,6 +4,7 @@ import { repeat } from "../site/repeat";
 import { singleton } from "../site/singleton";
 import { viewerOfSession } from "./sessions";
 import { unexpired } from "./secret";
+import { mayUseTokens } from "./tokens";
 import { viewerKey, type Viewer } from "./viewer";
 
 const POLL_MS = 200;
@@ -28,7 +29,7 @@ async function isCredentialValid(viewer: Viewer): Promise<boolean> {
     return !viewer.signedInOnly || (viewer.visitor !== null && isCredentialValid(viewer.visitor));
   const { kind, id } = viewer.credential;
   if (kind === "session") return (await viewerOfSession(id)) !== null;
-  return (await (await database()).token.count({ where: { id, user: { disabledAt: null }, ...unexpired() } })) > 0;
+  return (await (await database()).token.count({ where: { id, user: mayUseTokens(), ...unexpired() } })) > 0;
 }
 
 /** An end date changes access with no write, so the next one is a time to check again. */

@@ -9,6 +9,12 @@ const CHANGES = [
   ["enable", "let a disabled user back in", { disabled: false }, "enabled"],
   ["promote", "make a user an admin", { admin: true }, "an admin"],
   ["demote", "make an admin an ordinary user", { admin: false }, "not an admin"],
+  [
+    "unbind",
+    "forget who a user is at the identity provider",
+    { unbind: true },
+    "bound anew at their next single sign-on",
+  ],
 ] as const;
 
 async function add(email: string, { admin = false }: { admin?: boolean }): Promise<void> {

@@ -1,36 +1,41 @@
 import type { NextAuthOptions } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import type { OAuthConfig, Provider } from "next-auth/providers/index";
+import { cookies, headers } from "next/headers";
 import { endSession, SESSION_SECONDS, viewerOfSession } from "../access/sessions";
+import type { Claims } from "../access/sign-in/claims";
 import { signInWithPassword } from "../access/sign-in/password";
-import { signInWithProvider, type Claims } from "../access/sign-in/provider";
+import { signInWithProvider } from "../access/sign-in/provider";
 import { signInSettings, type ProviderSettings } from "../access/sign-in/settings";
 import { siteSecrets } from "../db/site-secrets";
 import { log } from "../site/log";
+import { settings } from "../site/settings";
+import { networkOf } from "./client-address";
 import { refusalOf } from "./problem";
 
-/** The last hop, which our own proxy or else Next wrote. The ones before it are the caller's word. */
-function clientOf(headers: Record<string, unknown> = {}): string {
-  return (
-    String(headers["x-forwarded-for"] ?? "")
-      .split(",")
-      .at(-1)
-      ?.trim()
-      .slice(0, 64) ?? ""
-  );
-}
+const DEVICE_COOKIE = "runglass.device";
+const DEVICE_SECONDS = 365 * 24 * 60 * 60;
 
 function passwordProvider(): Provider {
   return Credentials({
     credentials: { email: { type: "email" }, password: { type: "password" } },
-    async authorize(given, { headers }) {
+    async authorize(given) {
       try {
-        const id = await signInWithPassword(
-          String(given?.email ?? ""),
-          String(given?.password ?? ""),
-          clientOf(headers),
-        );
-        return id === null ? null : { id };
+        const jar = await cookies();
+        const signedIn = await signInWithPassword(String(given?.email ?? ""), String(given?.password ?? ""), {
+          // The gate has left only the client's address in it.
+          client: networkOf((await headers()).get("x-forwarded-for") ?? ""),
+          devicePass: jar.get(DEVICE_COOKIE)?.value,
+        });
+        if (signedIn === null) return null;
+        jar.set(DEVICE_COOKIE, signedIn.devicePass, {
+          path: "/api/auth",
+          maxAge: DEVICE_SECONDS,
+          httpOnly: true,
+          sameSite: "strict",
+          secure: settings().url.startsWith("https:"),
+        });
+        return { id: signedIn.sessionId };
       } catch (error) {
         // next-auth puts the message into an address.
         throw new Error(refusalOf(error).code);

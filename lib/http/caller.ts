@@ -2,13 +2,15 @@ import { decode } from "next-auth/jwt";
 import { cookies } from "next/headers";
 import { viewerOfLink } from "../access/links/open";
 import { viewerOfSession } from "../access/sessions";
-import { viewerOfToken } from "../access/tokens";
+import { TOKEN_LAPSE_DAYS, viewerOfToken } from "../access/tokens";
 import { beyondLink, type LinkViewer, type UserViewer, type Viewer } from "../access/viewer";
 import { siteSecrets } from "../db/site-secrets";
 import { Refusal } from "../errors/refusal";
 import { runNotFound } from "../reader/open-run";
 import { settings } from "../site/settings";
 import { bearerOf } from "./bearer";
+import type { FullContract } from "./route-for";
+import { runParams } from "./run-params";
 import { requireSameOrigin } from "./same-origin";
 
 /** Who the current request's cookie signs in, if anyone. The cookie only names a session, which the database may have ended. */
@@ -25,24 +27,26 @@ function isRead({ method }: Request): boolean {
   return method === "GET" || method === "HEAD";
 }
 
-/** A link is stopped here from reaching any handler but the reads of its own run, so a new route is closed to it. */
-function confine(viewer: LinkViewer, request: Request, path: string): LinkViewer {
-  const [, project, id] = /^\/api\/projects\/([^/]+)\/runs\/([^/]+)/.exec(path) ?? [];
-  if (project === undefined || !isRead(request)) throw beyondLink();
-  if (project !== viewer.project || id !== viewer.runId) throw runNotFound();
+/** A link is stopped here from reaching any run but its own, and any route whose contract does not name links. */
+function confine(viewer: LinkViewer, { callers }: FullContract, params: unknown): LinkViewer {
+  const run = runParams.safeParse(params).data;
+  if (run === undefined || !callers.includes("link")) throw beyondLink();
+  if (run.project !== viewer.project || run.id !== viewer.runId) throw runNotFound();
   return viewer;
 }
 
-export async function viewerOfRequest(request: Request): Promise<Viewer> {
+export async function viewerOfRequest(request: Request, contract: FullContract, params: unknown): Promise<Viewer> {
   const token = bearerOf(request);
   const user = token === null ? await signedInViewer(request) : await viewerOfToken(token);
-  const { pathname, searchParams } = new URL(request.url);
   // The link wins, so that a member who opens one sees just what it gives.
-  const share = searchParams.get("share");
-  if (share) return confine(await viewerOfLink(share, user), request, pathname);
+  const share = new URL(request.url).searchParams.get("share");
+  if (share) return confine(await viewerOfLink(share, user), contract, params);
 
   if (user === null) {
-    const cause = token === null ? "You are not signed in" : "This is not a valid personal token";
+    const cause =
+      token === null
+        ? "You are not signed in"
+        : `This is not a valid personal token, or its owner uses single sign-on and has not signed in for ${TOKEN_LAPSE_DAYS} days`;
     throw new Refusal(
       401,
       "unauthenticated",

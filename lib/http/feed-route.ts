@@ -19,7 +19,13 @@ const SUMMARIES = { feed: "Follow a run, live or ended", replay: "Replay a seale
 
 export function feedRoute(kind: FeedView["route"]): Handler {
   return route(
-    { summary: SUMMARIES[kind], produces: Object.values(CONTENT_TYPES), params: runParams, query: feedQuery },
+    {
+      summary: SUMMARIES[kind],
+      produces: Object.values(CONTENT_TYPES),
+      openToLinks: true,
+      params: runParams,
+      query: feedQuery,
+    },
     async ({ viewer, params, query, request }) => {
       // The header wins: an EventSource that reconnects sends it to the address that it first opened.
       const lastEventId = request.headers.get("last-event-id");

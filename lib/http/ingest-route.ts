@@ -3,6 +3,6 @@ import { bearerOf } from "./bearer";
 import { routeFor } from "./route-for";
 
 /** For an ingest key sent as a bearer token. */
-export const ingestRoute = routeFor<{ key: IngestKey }>("ingest", async (request) => ({
+export const ingestRoute = routeFor<{ key: IngestKey }>("key", async (request) => ({
   key: await requireIngestKey(bearerOf(request)),
 }));

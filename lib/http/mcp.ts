@@ -87,7 +87,7 @@ function serverFor(viewer: Viewer): McpServer {
 }
 
 // Never a cookie, so no page in a browser can make these calls in its visitor's name.
-const tokenRoute = routeFor<{ viewer: Viewer }>("token", async (request) => {
+const tokenRoute = routeFor<{ viewer: Viewer }>("user", async (request) => {
   const token = bearerOf(request);
   const viewer = token === null ? null : await viewerOfToken(token);
   if (viewer !== null) return { viewer };

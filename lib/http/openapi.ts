@@ -2,7 +2,7 @@
 import { STATUS_CODES } from "node:http";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
-import type { Contract, Credential, Handler } from "./route-for";
+import type { CallerKind, Contract, Handler } from "./route-for";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -22,6 +22,14 @@ const SECURITY_SCHEMES = {
   token: { type: "http", scheme: "bearer", description: "A personal token. A sign-in cookie does the same." },
   share: { type: "apiKey", in: "query", name: "share", description: "A share link's token, for reads of its run." },
   ingest: { type: "http", scheme: "bearer", description: "A project's ingest key." },
+};
+
+const SECURITY: Record<CallerKind, object[]> = {
+  anyone: [],
+  user: [{ token: [] }],
+  admin: [{ token: ["admin"] }],
+  key: [{ ingest: [] }],
+  link: [{ share: [] }],
 };
 
 function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
@@ -45,13 +53,6 @@ function parametersOf(schema: z.ZodType | undefined, place: "path" | "query"): o
   });
 }
 
-function securityOf(credential: Credential, method: string, path: string): object[] {
-  if (credential === "none") return [];
-  const opensByLink =
-    method === "GET" && path.startsWith("/api/projects/{project}/runs/") && !/\/(related|shares)$/.test(path);
-  return [{ [credential]: [] }, ...(opensByLink ? [{ share: [] }] : [])];
-}
-
 function successOf({ response, produces, status }: Contract): object {
   const types =
     produces?.map((type) => [type, {}]) ??
@@ -60,7 +61,7 @@ function successOf({ response, produces, status }: Contract): object {
   return { [status ?? 200]: { description: STATUS_CODES[status ?? 200], content: Object.fromEntries(types) } };
 }
 
-function operationOf({ contract, credential }: Handler, method: string, path: string): object {
+function operationOf({ contract }: Handler, method: string, path: string): object {
   const words = path
     .replace(/^\/api/, "")
     .replaceAll("{", "by/")
@@ -68,7 +69,7 @@ function operationOf({ contract, credential }: Handler, method: string, path: st
   return {
     operationId: method.toLowerCase() + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join(""),
     summary: contract.summary,
-    security: securityOf(credential, method, path),
+    security: contract.callers.flatMap((caller) => SECURITY[caller]),
     parameters: [...parametersOf(contract.params, "path"), ...parametersOf(contract.query, "query")],
     requestBody: contract.body && {
       required: true,

@@ -22,10 +22,15 @@ export interface Contract<Params extends Schema = Schema, Query extends Schema =
   /** The media types of a reply that is a stream or a file. */
   produces?: readonly string[];
   status?: number;
+  /** A share link may call it too, for the run that `project` and `id` name. No other route takes a link. */
+  openToLinks?: true;
 }
 
-/** What a caller must send, as the OpenAPI document names it. */
-export type Credential = "token" | "ingest" | "none";
+/** Who may call a route. A `user` or an `admin` has a cookie or a personal token, and a `key` is an ingest key. */
+export type CallerKind = "anyone" | "user" | "admin" | "key" | "link";
+
+/** A route's contract with all who may call it: the kind that its wrapper identifies, and perhaps links. */
+export type FullContract = Contract & { callers: readonly CallerKind[] };
 
 interface Input<Params extends Schema, Query extends Schema, Body extends Schema> {
   request: Request;
@@ -35,8 +40,7 @@ interface Input<Params extends Schema, Query extends Schema, Body extends Schema
 }
 
 export type Handler = ((request: Request, context: { params: Promise<unknown> }) => Promise<Response>) & {
-  contract: Contract;
-  credential: Credential;
+  contract: FullContract;
 };
 
 export function jsonResponse(value: unknown, status = 200): Response {
@@ -63,19 +67,21 @@ function responseOf(result: unknown, { response, status }: Contract): Response {
 
 /** Makes a route wrapper for one kind of caller: it identifies them, validates both ways, and turns errors into problems. */
 export function routeFor<Caller extends object>(
-  credential: Credential,
-  identify: (request: Request) => Promise<Caller>,
+  kind: Exclude<CallerKind, "link">,
+  identify: (request: Request, contract: FullContract, params: unknown) => Promise<Caller>,
 ) {
   return <Params extends Schema = undefined, Query extends Schema = undefined, Body extends Schema = undefined>(
     contract: Contract<Params, Query, Body>,
     handle: (input: Caller & Input<Params, Query, Body>) => Promise<unknown>,
   ): Handler => {
+    const full: FullContract = { ...contract, callers: contract.openToLinks ? [kind, "link"] : [kind] };
     const handler = async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
       try {
-        const caller = await identify(request);
+        const params = await context.params;
+        const caller = await identify(request, full, params);
         const input = {
           request,
-          params: contract.params && validate(contract.params, await context.params, "the address"),
+          params: contract.params && validate(contract.params, params, "the address"),
           query: contract.query && validate(contract.query, queryOf(request), "the query"),
           body: contract.body && validate(contract.body, await jsonBodyOf(request), "the request's body"),
         } as Input<Params, Query, Body>;
@@ -86,6 +92,6 @@ export function routeFor<Caller extends object>(
         releaseBody(request);
       }
     };
-    return Object.assign(handler, { contract, credential });
+    return Object.assign(handler, { contract: full });
   };
 }

@@ -1,4 +1,4 @@
-import { noteRead } from "../access/audit-log";
+import { noteRead } from "../access/note-reads";
 import { levelOnRun, levelToShow } from "../access/levels";
 import type { Viewer } from "../access/viewer";
 import { database, type Rows } from "../db/client";
@@ -22,12 +22,12 @@ export function runNotFound(): Refusal {
   );
 }
 
-/** The way in for every read of one run. One at bodies goes on the record, as a read or as an export. */
+/** The way in for every read of one run. It goes on the record, unless its purpose shows nothing of the run. */
 export async function openRun(
   viewer: Viewer,
   { project, id }: RunName,
   asked?: Level,
-  purpose: "read" | "export" = "read",
+  purpose: "read" | "export" | "share" = "read",
 ): Promise<OpenedRun> {
   const own = await levelOnRun(viewer, { project, id });
   if (own === null || !runId.safeParse(id).success) throw runNotFound();
@@ -40,6 +40,6 @@ export async function openRun(
   if (run === null) throw runNotFound();
   const { partRows, ...row } = run;
   const level = levelToShow(own, asked);
-  if (level === "bodies") noteRead(viewer, `run.${purpose}`, project, id);
+  if (purpose !== "share") noteRead(viewer, { project, id }, level, purpose);
   return { row, parts: partRows, level };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { noteRead } from "../access/audit-log";
+import { noteListing } from "../access/note-reads";
 import { levelsOf } from "../access/levels";
 import { beyondLink, type Viewer } from "../access/viewer";
 import { database, type Prisma } from "../db/client";
@@ -44,9 +44,11 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
     children: await find({ parentRun: row.id, key: { not: row.key } }),
   };
   // Their titles and errors show at bodies, as in a list.
-  const titled = [...related.thread, related.parent, ...related.children].flatMap((run) =>
-    run?.level === "bodies" && (run.project !== project || run.id !== row.id) ? [run.project] : [],
+  const others = [...related.thread, related.parent ?? [], ...related.children].flat();
+  noteListing(
+    viewer,
+    "run.list",
+    others.filter((run) => run.project !== project || run.id !== row.id),
   );
-  for (const listed of new Set(titled)) noteRead(viewer, "run.list", listed);
   return related;
 }

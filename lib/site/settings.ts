@@ -22,6 +22,8 @@ export interface Settings {
   port: number;
   /** The public origin, with no slash at its end. */
   url: string;
+  /** Addresses and ranges whose `X-Forwarded-For` is believed. */
+  trustedProxies: string[];
   settleMs: number;
   stallMs: number;
   bucket: BucketSettings | null;
@@ -31,6 +33,9 @@ export interface Settings {
 
 const seconds = z.coerce.number("must be a number of seconds").positive("must be above 0");
 const PORT_RULE = "must be a whole number from 1 to 65535";
+
+const PROXIES_RULE = "must be none, or addresses and ranges with commas between them, such as 10.0.0.5,172.16.0.0/12";
+const addressOrRange = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).refine((range) => !range.endsWith("/0"));
 
 const environment = z.object({
   RUNGLASS_DATA: z.string().default(".runglass"),
@@ -48,6 +53,11 @@ const environment = z.object({
     .url({ protocol: /^https?$/, abort: true, error: "must be an address such as https://runglass.example.com" })
     .refine((url) => new URL(url).pathname === "/", "cannot have a path: give Runglass a host name of its own")
     .optional(),
+  RUNGLASS_TRUSTED_PROXIES: z
+    .string()
+    .transform((text) => (text === "none" ? [] : text.split(/[\s,]+/).filter(Boolean)))
+    .refine((proxies) => proxies.every((proxy) => addressOrRange.safeParse(proxy).success), PROXIES_RULE)
+    .default(["127.0.0.0/8", "::1"]),
   RUNGLASS_SETTLE_SECONDS: seconds.default(30),
   RUNGLASS_STALL_SECONDS: seconds.default(600),
   RUNGLASS_METRICS_TOKEN: z
@@ -105,6 +115,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     host: given.RUNGLASS_HOST,
     port: given.PORT,
     url: new URL(given.RUNGLASS_URL ?? `http://${hostInUrl(given.RUNGLASS_HOST)}:${given.PORT}`).origin,
+    trustedProxies: given.RUNGLASS_TRUSTED_PROXIES,
     settleMs: given.RUNGLASS_SETTLE_SECONDS * 1000,
     stallMs: given.RUNGLASS_STALL_SECONDS * 1000,
     bucket: readBucket(env),

@@ -8,6 +8,7 @@ import { Notice } from "../../_ui/notice";
 import { HOME_PATH } from "../../_ui/shell/home";
 import { signInError } from "../errors";
 import { PasswordForm } from "../password-form";
+import { ForgottenPassword } from "./forgotten-password";
 import { ProviderButton } from "./provider-button";
 
 export const metadata: Metadata = { title: "Sign in" };
@@ -38,6 +39,7 @@ export default async function SignInPage({ searchParams }: QueryProps): Promise<
         </p>
       )}
       {passwords && <PasswordForm next={next} submit="Sign in" />}
+      {passwords && <ForgottenPassword />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { api, ApiError } from "@/app/_ui/api";
+import { api } from "@/app/_ui/api";
 import { useIsVisible } from "@/app/_ui/use-media";
 import type { RunPage } from "@/lib/reader/run-view";
 
@@ -36,8 +36,8 @@ export function useLivePage(url: string, first: RunPage): LivePage {
           setRead({ since: first, page: await api<RunPage>("GET", url, undefined, stopped.signal) });
           await new Promise((resolve) => setTimeout(resolve, REST_FACTOR * (performance.now() - began)));
         }
-      } catch (error) {
-        if (error instanceof ApiError && [401, 403, 404].includes(error.status)) location.reload();
+      } catch {
+        // The stream tells of a lost connection, and the access guard of lost access.
       }
       waiting = 0;
     }
@@ -45,11 +45,7 @@ export function useLivePage(url: string, first: RunPage): LivePage {
     function listen(): void {
       changes = new EventSource("/api/runs/changes");
       changes.onopen = () => setConnected(true);
-      changes.onmessage = ({ data }: MessageEvent<string>) => {
-        // A change of access alters the columns and the projects too.
-        if ((JSON.parse(data) as { reason?: string }).reason === "access") location.reload();
-        else void look();
-      };
+      changes.onmessage = () => void look();
       // Left to itself, an EventSource gives up for good when a proxy answers for a restarting server.
       changes.onerror = () => {
         changes.close();

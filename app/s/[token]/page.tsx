@@ -1,14 +1,12 @@
-import { Link2Off, Lock } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
-import { ButtonLink } from "@/app/_ui/button";
-import { EmptyState } from "@/app/_ui/empty-state";
+import { AccessEnded } from "@/app/_access/access-ended";
+import { AccessGuard } from "@/app/_access/access-guard";
 import { Logo } from "@/app/_ui/logo";
 import { Frame } from "@/app/_ui/shell/shell";
 import { Time } from "@/app/_ui/time";
-import { DEAD_LINKS, findLink } from "@/lib/access/links/open";
+import { accessOfLink, findLink } from "@/lib/access/links/open";
 import { signedInViewer } from "@/lib/http/caller";
-import { signInPath, type SearchParams } from "@/lib/http/page";
 import { SharedRun } from "./shared-run";
 
 const PREVIEW = { title: "Shared run", description: "An agent's run, shared with Runglass." };
@@ -17,39 +15,16 @@ export const metadata: Metadata = { ...PREVIEW, openGraph: PREVIEW, referrer: "n
 
 interface SharePageProps {
   params: Promise<{ token: string }>;
-  searchParams: Promise<SearchParams>;
 }
 
-export default async function SharePage({ params, searchParams }: SharePageProps): Promise<ReactElement> {
+export default async function SharePage({ params }: SharePageProps): Promise<ReactElement> {
   const { token } = await params;
   const found = await findLink(token);
-  if (found.state !== "live") {
-    const { cause, remedy } = DEAD_LINKS[found.state];
-    return (
-      <Frame bar={<Logo />}>
-        <EmptyState icon={Link2Off} title={cause} heading="h1">
-          {remedy}
-        </EmptyState>
-      </Frame>
-    );
-  }
+  if (found.state !== "live") return <AccessEnded end={`link_${found.state}`} />;
+  const access = accessOfLink(found, await signedInViewer());
+  if ("ended" in access) return <AccessEnded end={access.ended} />;
 
-  const { projectName, runId, step, signedInOnly, creator, expiresAt } = found.link;
-  if (signedInOnly && (await signedInViewer()) === null) {
-    const signIn = (
-      <ButtonLink variant="primary" href={signInPath(`/s/${token}`, await searchParams)}>
-        Sign in
-      </ButtonLink>
-    );
-    return (
-      <Frame bar={<Logo />}>
-        <EmptyState icon={Lock} title="Sign in to see this run" heading="h1" actions={signIn}>
-          This link is for people who have an account here.
-        </EmptyState>
-      </Frame>
-    );
-  }
-
+  const { projectName, runId, step, creator, expiresAt } = found.link;
   const bar = (
     <>
       <Logo compact />
@@ -64,8 +39,10 @@ export default async function SharePage({ params, searchParams }: SharePageProps
     </>
   );
   return (
-    <Frame bar={bar}>
-      <SharedRun project={projectName} id={runId} token={token} step={step} />
-    </Frame>
+    <AccessGuard access={access} share={token}>
+      <Frame bar={bar}>
+        <SharedRun project={projectName} id={runId} token={token} step={step} />
+      </Frame>
+    </AccessGuard>
   );
 }

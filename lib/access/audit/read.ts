@@ -3,6 +3,7 @@ import * as z from "zod";
 import { database, type Prisma } from "../../db/client";
 import { storable } from "../../db/sql";
 import { requireAdmin } from "../change";
+import { READ_LEVELS } from "../note-reads";
 import { DAY_MS } from "../secret";
 import type { Viewer } from "../viewer";
 import { writeNoted } from "../audit-log";
@@ -12,7 +13,7 @@ const CSV_PAGE = 1000;
 const text = z.string().trim().max(300).transform(storable);
 const day = z.iso.date("must be a date such as 2030-01-31").transform((date) => new Date(date));
 
-const READS = { action: { in: ["run.read", "run.export", "run.search", "run.list"] } };
+const READS = { action: { in: Object.keys(READ_LEVELS) } };
 const SIGN_INS = { action: { in: ["session.start", "session.refuse"] } };
 const KINDS = { changes: { NOT: [READS, SIGN_INS] }, "sign-ins": SIGN_INS, reads: READS };
 
@@ -21,7 +22,7 @@ export const auditFilter = z.object({
   action: text.optional(),
   person: text.optional().describe("Part of the address of whoever acted, or was acted on."),
   project: text.optional(),
-  run: text.optional(),
+  run: text.optional().describe("Entries about this run, and the lists, searches and downloads that showed its words."),
   since: day.optional().describe("The first day, in UTC."),
   until: day.optional().describe("The last day, in UTC."),
 });
@@ -67,7 +68,8 @@ function conditionsOf({
   return [
     kind ? KINDS[kind] : {},
     person ? { OR: [{ actor: address }, { subject: address }] } : {},
-    { action, project, subject: run, id: { lt: cursor } },
+    run ? { OR: [{ subject: run }, { runs: { some: { runId: run } } }] } : {},
+    { action, project, id: { lt: cursor } },
     { lastAt: { gte: since }, at: { lt: until && new Date(until.getTime() + DAY_MS) } },
   ];
 }

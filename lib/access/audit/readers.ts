@@ -1,68 +1,87 @@
 import * as z from "zod";
 import { database } from "../../db/client";
 import { storable } from "../../db/sql";
-import { LEVELS } from "../../levels/level";
-import { requireAdmin } from "../change";
+import { Refusal } from "../../errors/refusal";
+import { LEVELS, reaches } from "../../levels/level";
 import { writeNoted } from "../audit-log";
+import { requireAdmin } from "../change";
 import { readDirectory } from "../directory";
 import { explain, standingIn } from "../explain";
 import { linkList, listLinks } from "../links/manage";
-import { findProject } from "../projects";
 import type { Viewer } from "../viewer";
+import { periodsOf, PROJECT_CHANGES, SITE_CHANGES } from "./history";
+import { linksMade, madeLink, readsOf, runRead } from "./run-record";
+
+const person = z.object({ email: z.string(), level: z.enum(LEVELS) });
 
 export const runReaders = linkList.extend({
-  people: z.array(
-    z.object({ email: z.string(), level: z.enum(LEVELS), why: z.string(), until: z.string().nullable() }),
-  ),
-  reads: z
-    .array(
-      z.object({
-        actor: z.string(),
-        action: z.string(),
-        via: z.string(),
-        link: z.string().nullable(),
-        count: z.number(),
-        last_at: z.string(),
-      }),
-    )
-    .describe("Reads and exports at bodies, the latest first."),
+  deleted: z.boolean(),
+  people: z.array(person.extend({ why: z.string(), until: z.string().nullable() })),
+  earlier: z
+    .array(person.extend({ from: z.string(), until: z.string() }))
+    .describe("Levels that someone held after the run began, above the one that they hold now. The latest first."),
+  removed_links: z.array(madeLink).describe("Links that are gone, with their run or their creator's account."),
+  reads: z.array(runRead).describe("Who opened it at any level, or was shown its words in a list. The latest first."),
 });
 
 export type RunReaders = z.infer<typeof runReaders>;
 
-/** Who can read a run, why, and who did. It never looks at the run, so it needs no level and works once the run is deleted. */
+async function peopleIn(viewer: Viewer, name: string): Promise<RunReaders["people"]> {
+  const { users, teams, projects } = await readDirectory(viewer);
+  const project = projects.find((known) => known.name === name);
+  if (project === undefined) return [];
+  const now = new Date();
+  return users
+    .flatMap((user) => {
+      const standing = standingIn(user, teams, project, now);
+      const { level, grant } = standing;
+      return level ? [{ email: user.email, level, why: explain(standing), until: grant?.expires_at ?? null }] : [];
+    })
+    .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
+}
+
+async function earlierIn(project: string, since: number, people: RunReaders["people"]): Promise<RunReaders["earlier"]> {
+  const changes = await (
+    await database()
+  ).auditEntry.findMany({
+    where: { OR: [{ project, action: { in: PROJECT_CHANGES } }, { action: { in: SITE_CHANGES } }] },
+    orderBy: { id: "asc" },
+  });
+  const levels = new Map(people.map(({ email, level }) => [email, level]));
+  return periodsOf(changes, new Date())
+    .flatMap(({ email, level, from, until }) =>
+      until !== null && until.getTime() >= since && !reaches(levels.get(email) ?? null, level)
+        ? [{ email, level, from: from.toISOString(), until: until.toISOString() }]
+        : [],
+    )
+    .sort((a, b) => b.until.localeCompare(a.until));
+}
+
+/** Who can read a run, who could, and who did. It shows nothing of the run, so it needs no level and outlives the run. */
 export async function readersOf(viewer: Viewer, run: { project: string; id: string }): Promise<RunReaders> {
   requireAdmin(viewer);
+  const [project, id] = [storable(run.project), storable(run.id)];
   const db = await database();
-  const { name, ceiling, linkCeiling } = await findProject(db, run.project);
-  const { users, teams } = await readDirectory(viewer);
-  const now = new Date();
-  const people = users.flatMap((person) => {
-    const standing = standingIn(person, teams, { name, ceiling, link_ceiling: linkCeiling }, now);
-    const { level, grant } = standing;
-    return level === null
-      ? []
-      : [{ email: person.email, level, why: explain(standing), until: grant?.expires_at ?? null }];
-  });
-
   await writeNoted().catch(() => {});
-  const reads = await db.auditEntry.groupBy({
-    by: ["actor", "action", "via", "detail"],
-    where: { project: name, subject: storable(run.id), action: { in: ["run.read", "run.export"] } },
-    _sum: { count: true },
-    _max: { lastAt: true },
-    orderBy: { _max: { lastAt: "desc" } },
+  const stored = await db.run.findFirst({
+    where: { project, id, hidden: false },
+    select: { listedAt: true, heardAt: true },
   });
+  const [reads, made] = [await readsOf(project, id), await linksMade(project, id)];
+  if (!stored && reads.length + made.length + (await db.tombstone.count({ where: { project, id } })) === 0)
+    throw new Refusal(404, "not_found", "This project has no run with that id, and never had one. Check the id.");
+
+  const people = await peopleIn(viewer, project);
+  const links = await listLinks(viewer, "all", run);
+  const kept = await db.shareLink.findMany({ where: { projectName: project, runId: id }, select: { id: true } });
+  // A client's clock may be ahead of ours.
+  const began = stored ? Math.min(Date.parse(stored.listedAt), stored.heardAt) : 0;
   return {
-    people: people.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level)),
-    links: await listLinks(viewer, "all", run),
-    reads: reads.map(({ actor, action, via, detail, _sum, _max }) => ({
-      actor,
-      action,
-      via,
-      link: detail,
-      count: _sum.count ?? 0,
-      last_at: (_max.lastAt ?? now).toISOString(),
-    })),
+    deleted: stored === null,
+    people,
+    earlier: await earlierIn(project, began, people),
+    links,
+    removed_links: made.filter((link) => !kept.some(({ id }) => id === link.id)),
+    reads,
   };
 }

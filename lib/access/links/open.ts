@@ -1,29 +1,16 @@
 import { database, type Rows } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { sha256 } from "../../evidence/hash";
+import type { Level } from "../../levels/level";
 import { levelsOfUser } from "../levels";
 import { isStale } from "../secret";
-import { linkStandingOf, type LinkState } from "../standing";
+import type { CurrentAccess } from "../snapshot";
+import { linkStandingOf } from "../standing";
 import type { LinkViewer, UserViewer } from "../viewer";
+import { DEAD_LINKS, type DeadState } from "./dead";
 
-export type DeadState = Exclude<LinkState, "live"> | "unknown";
-
-export type FoundLink = { state: "live"; link: Rows.ShareLink & { creator: { email: string } } } | { state: DeadState };
-
-const ASK_AGAIN = "Ask whoever shared it for a new one.";
-
-export const DEAD_LINKS: Record<DeadState, { cause: string; remedy: string }> = {
-  unknown: {
-    cause: "This link is not valid",
-    remedy: "Check that all of it was copied. If it was, its run or its creator's account has been deleted.",
-  },
-  expired: { cause: "This link has expired", remedy: ASK_AGAIN },
-  revoked: { cause: "This link was revoked", remedy: ASK_AGAIN },
-  suspended: {
-    cause: "This link no longer works",
-    remedy: "Whoever shared it has lost access, or links were turned off. Ask them about it.",
-  },
-};
+export type FoundLink =
+  { state: "live"; level: Level; link: Rows.ShareLink & { creator: { email: string } } } | { state: DeadState };
 
 export async function findLink(token: string): Promise<FoundLink> {
   const link = await (
@@ -34,8 +21,15 @@ export async function findLink(token: string): Promise<FoundLink> {
   });
   if (link === null) return { state: "unknown" };
   const creatorLevel = (await levelsOfUser(link.creatorId)).get(link.projectName) ?? null;
-  const { state } = linkStandingOf(link, creatorLevel, new Date());
-  return state === "live" ? { state, link } : { state };
+  const { state, level } = linkStandingOf(link, creatorLevel, new Date());
+  return state === "live" ? { state, level: level as Level, link } : { state };
+}
+
+/** What a link gives this visitor now. Asking is no use of the link. */
+export function accessOfLink(found: FoundLink, visitor: UserViewer | null): CurrentAccess {
+  if (found.state !== "live") return { ended: `link_${found.state}` };
+  if (found.link.signedInOnly && visitor === null) return { ended: "link_needs_sign_in" };
+  return { email: null, admin: false, projects: [{ name: found.link.projectName, level: found.level, deletions: 0 }] };
 }
 
 export async function viewerOfLink(token: string, visitor: UserViewer | null): Promise<LinkViewer> {

@@ -35,7 +35,7 @@ export async function changePassword(viewer: Viewer, given: z.infer<typeof passw
   const { userId, email, credential } = requireUser(viewer);
   requirePasswords();
   const user = await (await database()).user.findUniqueOrThrow({ where: { id: userId } });
-  if (!(await limitAttempts(email, email, () => isPasswordRight(given.current, user.passwordHash))))
+  if (!(await limitAttempts(email, { device: credential.id }, () => isPasswordRight(given.current, user.passwordHash))))
     throw new Refusal(
       403,
       "wrong_password",

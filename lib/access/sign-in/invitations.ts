@@ -57,11 +57,12 @@ export async function inviteUsers(actor: Viewer, given: z.infer<typeof invitatio
       const team = given.team ? await findTeam(tx, given.team) : null;
       const people: Invited["people"] = [];
       for (const email of addresses) {
-        const user = await tx.user.upsert({ where: { email }, create: { email }, update: {} });
+        const wasUninvited = (await tx.user.count({ where: { email, invited: false } })) > 0;
+        const user = await tx.user.upsert({ where: { email }, create: { email }, update: { invited: true } });
         const disabled = user.disabledAt !== null;
         // For anyone else the link would be a reset that nobody asked for.
         const isNew = !disabled && user.passwordHash === null && user.signedInAt === null;
-        if (isNew) acts.push({ action: "user.invite", subject: email });
+        if (isNew || wasUninvited) acts.push({ action: "user.invite", subject: email });
         if (team && (await joinTeam(tx, team.id, user.id)))
           acts.push({ action: "team.join", subject: email, detail: team.name });
         const needsPassword = isNew && signInSettings().passwords;

@@ -1,35 +1,16 @@
 import type { Rows, Tx } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
+import { log } from "../../site/log";
 import { note, type Act } from "../audit-log";
 import { changeAccess } from "../change";
 import { startSession } from "../sessions";
 import { teamsNamed } from "../teams";
-import { email } from "../users";
+import { domainOf, groupsIn, identityIn, type Claims, type Identity } from "./claims";
 import type { ProviderSettings } from "./settings";
-
-export type Claims = Readonly<Record<string, unknown>>;
 
 function refuse(actor: string, code: string): Refusal {
   note({ actor, via: "page" }, { action: "session.refuse", detail: `single sign-on: ${code}` });
   return new Refusal(403, code, "Single sign-on was refused.");
-}
-
-function trustedAddress(claims: Claims, { domains }: ProviderSettings): string {
-  const address = email.safeParse(claims.email).data;
-  // Amazon Cognito sends the word. Microsoft Entra has no such claim, and says the same with `xms_edov`.
-  const verified = claims.email_verified ?? claims.xms_edov;
-  if (address === undefined || (verified !== true && verified !== "true"))
-    throw refuse("anonymous", "email_unverified");
-  if (domains.length > 0 && !domains.some((domain) => address.endsWith(`@${domain}`)))
-    throw refuse(address, "domain_not_allowed");
-  return address;
-}
-
-/** A claim that is absent means no groups, since providers leave out an empty one. */
-function groupsIn(claims: Claims, name: string): string[] {
-  const nested = (): unknown =>
-    name.split(".").reduce<unknown>((value, key) => (value as Claims | undefined)?.[key], claims);
-  return [claims[name] ?? nested()].flat().filter((group) => typeof group === "string");
 }
 
 /** It takes away only what the claim has given, so a team that the provider does not know can still be kept by hand. */
@@ -48,22 +29,43 @@ async function syncTeams(tx: Tx, { id: userId, email: subject }: Rows.User, grou
   ];
 }
 
+/** The account that this identity is bound to, or else the one with its address, or else a new one. */
+async function admittedUser(tx: Tx, identity: Identity, provider: ProviderSettings, acts: Act[]): Promise<Rows.User> {
+  const { issuer, subject, address } = identity;
+  const bound = await tx.user.findUnique({ where: { issuer_subject: { issuer, subject } } });
+  const known = bound ?? (await tx.user.findUnique({ where: { email: address } }));
+  // An address can pass to someone else, who is another subject.
+  if (bound === null && known?.subject) throw refuse(address, "identity_mismatch");
+  if (known?.disabledAt) throw refuse(address, "user_disabled");
+  if (!known?.invited && !provider.domains.includes(domainOf(address))) throw refuse(address, "not_invited");
+  if (known === null) acts.push({ action: "user.add", subject: address, detail: "by single sign-on" });
+  const binding = { issuer, subject, usesProvider: true };
+  return known === null
+    ? tx.user.create({ data: { email: address, invited: false, ...binding } })
+    : tx.user.update({ where: { id: known.id }, data: binding });
+}
+
+function keepTeams({ email }: Rows.User): Act[] {
+  log("warn", "The identity provider left out someone's groups because they have too many, so their teams were kept");
+  return [{ action: "team.unsynced", subject: email, detail: "The provider sent no groups, as there are too many" }];
+}
+
 /** Takes the claims of a checked ID token, and gives the new session's id. Someone new gets an account with no grant. */
 export async function signInWithProvider(claims: Claims, provider: ProviderSettings): Promise<string> {
-  const address = trustedAddress(claims, provider);
+  const identity = identityIn(claims, provider.domains);
+  if (typeof identity === "string") throw refuse("anonymous", identity);
   const acts: Act[] = [];
   return changeAccess(
-    { actor: address, via: "page" },
+    { actor: identity.address, via: "page" },
     () => acts,
     async (tx) => {
-      const known = await tx.user.findUnique({ where: { email: address } });
-      if (known?.disabledAt) throw refuse(address, "user_disabled");
-      const user = known ?? (await tx.user.create({ data: { email: address } }));
-      if (known === null) acts.push({ action: "user.add", subject: address, detail: "by single sign-on" });
+      const user = await admittedUser(tx, identity, provider, acts);
       // An invitation that was never used must not stay a way into this account.
       await tx.token.deleteMany({ where: { userId: user.id, kind: "password", user: { signedInAt: null } } });
-      if (provider.groupsClaim !== null)
-        acts.push(...(await syncTeams(tx, user, groupsIn(claims, provider.groupsClaim))));
+      if (provider.groupsClaim !== null) {
+        const groups = groupsIn(claims, provider.groupsClaim);
+        acts.push(...(groups === null ? keepTeams(user) : await syncTeams(tx, user, groups)));
+      }
       return startSession(tx, user, "single sign-on");
     },
   );

@@ -9,7 +9,7 @@ export interface ProviderSettings {
   clientId: string;
   clientSecret: string;
   scopes: string;
-  /** Empty lets in every domain. */
+  /** Whose people may sign in with no invitation. */
   domains: string[];
   groupsClaim: string | null;
 }

@@ -50,7 +50,7 @@ export async function completeSetup({ token, email, password: given }: z.infer<t
       const { id: userId } = await tx.user.upsert({
         where: { email },
         create: { email, passwordHash, admin: true },
-        update: { passwordHash, admin: true, disabledAt: null, sessions: { deleteMany: {} } },
+        update: { passwordHash, admin: true, invited: true, disabledAt: null, sessions: { deleteMany: {} } },
       });
       await tx.grant.deleteMany({ where: { userId, projectName: DEFAULT_PROJECT } });
       await tx.grant.create({ data: { userId, projectName: DEFAULT_PROJECT, level: "bodies" } });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { levelsOf } from "../../access/levels";
+import { noteListing } from "../../access/note-reads";
 import { projectName } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
@@ -42,6 +43,7 @@ export async function connectionOf(viewer: Viewer, project: string): Promise<Con
 
   const latest =
     level && (await db.run.findFirst({ where: { project, hidden: false, sample: false }, orderBy: { key: "desc" } }));
+  if (level && latest) noteListing(viewer, "run.list", [{ project, id: latest.id, level }]);
   const refusals = await db.refusedRequest.findMany({
     where: {
       project: { in: isAdmin ? [project, NO_PROJECT] : [project] },

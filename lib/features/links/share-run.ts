@@ -6,8 +6,7 @@ import { openRun, runNotFound } from "../../reader/open-run";
 import type { RunName } from "../../evidence/run-id";
 
 export async function shareRun(viewer: Viewer, name: RunName, terms: z.infer<typeof newLink>): Promise<CreatedLink> {
-  // At names, since making a link reads nothing.
-  await openRun(viewer, name, "names");
+  await openRun(viewer, name, "names", "share");
   const own = await levelOnRun(viewer, name);
   if (own === null) throw runNotFound();
   levelToShow(own, terms.level);
@@ -15,6 +14,6 @@ export async function shareRun(viewer: Viewer, name: RunName, terms: z.infer<typ
 }
 
 export async function linksOfRun(viewer: Viewer, name: RunName): Promise<ListedLink[]> {
-  await openRun(viewer, name, "names");
+  await openRun(viewer, name, "names", "share");
   return listLinks(viewer, isAdmin(viewer) ? "all" : "own", name);
 }

@@ -1,13 +1,13 @@
 import { stringify } from "csv-stringify/sync";
 import * as z from "zod";
-import { noteRead } from "../../access/audit-log";
+import { writeNoted } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { listRuns } from "./list";
 import type { RunPage, RunView } from "../../reader/run-view";
 import { runFilter } from "./query";
 import { countsSamples } from "../../reader/samples";
-import { highestIn, projectsAt, scopeOf } from "../../reader/scope";
+import { highestIn, scopeOf } from "../../reader/scope";
 
 const PAGE_RUNS = 500;
 
@@ -57,9 +57,8 @@ export async function downloadRuns(
   const sampled: string[] = [];
   for (const project of scope.keys()) if (await countsSamples(project)) sampled.push(project);
   const read = (cursor?: string): Promise<RunPage> =>
-    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { matches: false, sampled });
+    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { download: true, sampled });
   const first = await read();
-  for (const project of projectsAt(scope, "bodies")) noteRead(viewer, "run.export", project);
   return (async function* () {
     for (let page = first; ; page = await read(page.next_cursor)) {
       yield Buffer.from(
@@ -68,6 +67,8 @@ export async function downloadRuns(
           : page.runs.map((run) => `${JSON.stringify(run)}\n`).join(""),
       );
       if (page.next_cursor === null) return;
+      // So that the runs it has shown go on the record a page at a time, and do not pile up in memory.
+      await writeNoted().catch(() => {});
       await new Promise(setImmediate);
     }
   })();

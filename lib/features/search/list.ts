@@ -1,4 +1,4 @@
-import { noteListing } from "../../access/audit-log";
+import { noteListing } from "../../access/note-reads";
 import type { Viewer } from "../../access/viewer";
 import type { ListedRun, RunPage } from "../../reader/run-view";
 import { candidatesOf, type Candidate, type Search } from "./candidates";
@@ -6,7 +6,7 @@ import { findMatch } from "./match";
 import { cursorOf, placeAt, type Place } from "./order";
 import { Phrase } from "./phrase";
 import type { RunQuery } from "./query";
-import { scopeOf } from "../../reader/scope";
+import { projectsAt, scopeOf } from "../../reader/scope";
 import { viewOf } from "../../reader/view";
 
 /** After turning down this many of the index's candidates, a page is sent short, with its cursor. */
@@ -19,15 +19,7 @@ async function listed(candidate: Candidate, phrase: Phrase | null, withMatch: bo
   return { ...viewOf(candidate.row, candidate.level), ...(withMatch && match !== null && { match }) };
 }
 
-/** A page of the runs that match, each found, sorted and shown by what the viewer's level in its project shows. */
-export async function listRuns(
-  viewer: Viewer,
-  query: RunQuery,
-  { matches = true, sampled }: { matches?: boolean } & Pick<Search, "sampled"> = {},
-): Promise<RunPage> {
-  const scope = await scopeOf(viewer, query);
-  noteListing(viewer, scope, query.q);
-  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null, sampled };
+async function findPage(search: Search, query: RunQuery, matches: boolean): Promise<RunPage> {
   let after: Place | null = query.cursor === undefined ? null : placeAt(query.cursor);
   const runs: ListedRun[] = [];
   for (let turnedDown = 0; ;) {
@@ -42,4 +34,18 @@ export async function listRuns(
     }
     if (candidates.length <= query.limit) return { runs, next_cursor: null };
   }
+}
+
+/** A page of the runs that match, each found, sorted and shown by what the viewer's level in its project shows. */
+export async function listRuns(
+  viewer: Viewer,
+  query: RunQuery,
+  { download = false, sampled }: { download?: boolean } & Pick<Search, "sampled"> = {},
+): Promise<RunPage> {
+  const scope = await scopeOf(viewer, query);
+  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null, sampled };
+  const page = await findPage(search, query, !download);
+  const action = download ? "run.export" : query.q?.trim() ? "run.search" : "run.list";
+  noteListing(viewer, action, page.runs, projectsAt(scope, "bodies"));
+  return page;
 }

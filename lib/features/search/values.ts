@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { noteRead } from "../../access/audit-log";
+import { noteListing } from "../../access/note-reads";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { empty, identifier, join, sql, type Sql } from "../../db/sql";
@@ -44,7 +44,7 @@ export async function listValues(
   const counts = new Map<string, number>();
   for (const [project, level] of await scopeOf(viewer, query)) {
     if (!reaches(level, FIELD_LEVELS[query.field])) continue;
-    if (FIELD_LEVELS[query.field] === "bodies") noteRead(viewer, "run.list", project);
+    if (FIELD_LEVELS[query.field] === "bodies") noteListing(viewer, "run.list", [], [project]);
     for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
       valuesIn(project, query.field, level, query.include),
     )) {

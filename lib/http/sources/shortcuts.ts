@@ -4,6 +4,7 @@ import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
 import { logError } from "../../site/log";
 import { settings } from "../../site/settings";
+import { admit } from "../gate";
 import type { Params, SourceHandler } from "./source-route";
 
 const POSTS: readonly [path: RegExp, load: () => Promise<SourceHandler>][] = [
@@ -38,6 +39,7 @@ async function answer(
 
 function before(next: RequestListener): RequestListener {
   return (incoming, outgoing) => {
+    if (!admit(incoming, outgoing)) return;
     for (const [path, load] of incoming.method === "POST" ? POSTS : []) {
       const match = path.exec(incoming.url ?? "");
       if (match === null) continue;

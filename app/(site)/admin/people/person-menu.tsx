@@ -1,4 +1,15 @@
-import { Ban, CircleCheck, Ellipsis, KeyRound, Mail, Shield, ShieldOff, Trash2, type LucideIcon } from "lucide-react";
+import {
+  Ban,
+  CircleCheck,
+  Ellipsis,
+  KeyRound,
+  Mail,
+  Shield,
+  ShieldOff,
+  Trash2,
+  Unlink,
+  type LucideIcon,
+} from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { FormDialog, ShownOnce } from "@/app/_access/form-dialog";
 import { adminApi, useChange } from "@/app/_access/use-change";
@@ -16,7 +27,7 @@ interface Choice {
   run: () => Promise<ReactElement | undefined>;
 }
 
-function useChoices({ email, admin, state }: Person, passwords: boolean): Choice[] {
+function useChoices({ email, admin, state, bound }: Person, passwords: boolean): Choice[] {
   const change = useChange();
   const path = adminApi("users", email);
   const choices: (Choice | false)[] = [
@@ -36,6 +47,12 @@ function useChoices({ email, admin, state }: Person, passwords: boolean): Choice
         effect: "You get a link to pass on, which works once, for a day. Using it signs them out everywhere.",
         run: async () => <ShownOnce secret={(await change<{ url: string }>("POST", `${path}/reset`)).url} />,
       },
+    bound && {
+      label: "Reset single sign-on",
+      icon: Unlink,
+      effect: "They are signed out. Whoever next comes from the identity provider with this address gets this account.",
+      run: () => change("PATCH", path, { unbind: true }),
+    },
     {
       label: admin ? "Remove admin role" : "Make admin",
       icon: admin ? ShieldOff : Shield,

@@ -4,10 +4,12 @@ import { MIB } from "@/lib/errors/limits";
 import { Refusal } from "@/lib/errors/refusal";
 import { authOptions } from "@/lib/http/auth-options";
 import { readText, releaseBody } from "@/lib/http/body";
+import { requireOwnHost } from "@/lib/http/gate";
 import { problemResponse } from "@/lib/http/problem";
 
 async function handle(request: NextRequest, context: { params: Promise<{ nextauth: string[] }> }): Promise<Response> {
   try {
+    requireOwnHost(request.headers.get("host"));
     // That action would let anyone write to the server's log.
     if ((await context.params).nextauth[0] === "_log") throw new Refusal(404, "not_found", "There is no such address.");
     // next-auth would read a body of any size.

@@ -1,4 +1,4 @@
-import { attachment } from "@/lib/http/attachment";
+import { download } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { downloadQuery, downloadRuns } from "@/lib/features/search/download";
 
@@ -6,6 +6,6 @@ const TYPES = { csv: "text/csv; charset=utf-8", jsonl: "application/x-ndjson" };
 
 export const GET = route(
   { summary: "Download every run that matches", produces: Object.values(TYPES), query: downloadQuery },
-  async ({ viewer, query }) =>
-    attachment(`runs.${query.format}`, await downloadRuns(viewer, query), TYPES[query.format]),
+  ({ viewer, query }) =>
+    download({ viewer, name: `runs.${query.format}`, type: TYPES[query.format] }, () => downloadRuns(viewer, query)),
 );

@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useState } from "react";
+import { useAccessChanges } from "@/app/_ui/access-changes";
 import { api, messageOf } from "@/app/_ui/api";
 import { projectApiPath } from "@/app/_ui/paths";
 import type { Connection } from "@/lib/features/connect/connection";
@@ -30,6 +31,13 @@ export function useConnection(project: string, initial: Connection): LiveConnect
     const timer = setInterval(() => document.hidden || void refresh(), POLL_MS);
     return () => clearInterval(timer);
   }, [refresh]);
+
+  const changes = useAccessChanges().count;
+  useEffect(() => {
+    if (changes === 0) return;
+    const timer = setTimeout(refresh);
+    return () => clearTimeout(timer);
+  }, [changes, refresh]);
 
   return { connection, error, refresh };
 }

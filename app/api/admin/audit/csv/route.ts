@@ -1,15 +1,9 @@
-import { Readable } from "node:stream";
 import { auditAsCsv, auditFilter } from "@/lib/access/audit/read";
 import { adminRoute } from "@/lib/http/admin-route";
-import { NO_STORE } from "@/lib/http/problem";
+import { download } from "@/lib/http/download";
 
-const HEADERS = {
-  ...NO_STORE,
-  "Content-Type": "text/csv; charset=utf-8",
-  "Content-Disposition": 'attachment; filename="runglass-audit.csv"',
-};
+const type = "text/csv; charset=utf-8";
 
-export const GET = adminRoute({ query: auditFilter }, async ({ viewer, query }) => {
-  const rows = Readable.from(auditAsCsv(viewer, query), { objectMode: false });
-  return new Response(Readable.toWeb(rows) as ReadableStream, { headers: HEADERS });
-});
+export const GET = adminRoute({ produces: [type], query: auditFilter }, ({ viewer, query }) =>
+  download({ viewer, name: "runglass-audit.csv", type }, async () => auditAsCsv(viewer, query)),
+);

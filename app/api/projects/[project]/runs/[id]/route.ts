@@ -4,6 +4,6 @@ import { getRun } from "@/lib/reader/get-run";
 import { runDetail } from "@/lib/reader/run-view";
 
 export const GET = route(
-  { summary: "Read a run", params: runParams, query: levelQuery, response: runDetail },
+  { summary: "Read a run", openToLinks: true, params: runParams, query: levelQuery, response: runDetail },
   ({ viewer, params, query }) => getRun(viewer, params, query.level),
 );

@@ -4,6 +4,7 @@ import { getStepCosts, stepCosts } from "@/lib/reader/step-costs";
 
 export const GET = route(
   {
+    openToLinks: true,
     params: runParams,
     query: levelQuery.extend({ from: count.default(0).describe("The first position to give.") }),
     response: stepCosts,

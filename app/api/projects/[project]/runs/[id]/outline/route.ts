@@ -10,6 +10,12 @@ const outlineQuery = levelQuery.extend({
 });
 
 export const GET = route(
-  { summary: "A run's steps in order", params: runParams, query: outlineQuery, response: runOutline },
+  {
+    summary: "A run's steps in order",
+    openToLinks: true,
+    params: runParams,
+    query: outlineQuery,
+    response: runOutline,
+  },
   ({ viewer, params, query }) => getOutline(viewer, params, query),
 );

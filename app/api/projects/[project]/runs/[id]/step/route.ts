@@ -8,6 +8,12 @@ import { stepDetail } from "@/lib/reader/step-view";
 const stepQuery = levelQuery.extend({ step: z.string().describe("A step's id, as the outline gives it.") });
 
 export const GET = route(
-  { summary: "One step, with its input and output as text", params: runParams, query: stepQuery, response: stepDetail },
+  {
+    summary: "One step, with its input and output as text",
+    openToLinks: true,
+    params: runParams,
+    query: stepQuery,
+    response: stepDetail,
+  },
   ({ viewer, params, query }) => getStep(viewer, params, { ...query, length: MAX_STEP_TEXT }),
 );

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: "One event, with its payload at bodies",
     produces: ["application/json"],
+    openToLinks: true,
     params: runParams.extend({ seq: count }),
     query: levelQuery.extend({ part: count.default(1), unverified: flag }),
   },

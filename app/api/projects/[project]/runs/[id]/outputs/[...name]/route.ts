@@ -1,11 +1,15 @@
 import * as z from "zod";
-import { attachment } from "@/lib/http/attachment";
+import { download } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { count, runParams } from "@/lib/http/run-params";
 import { readOutput } from "@/lib/features/transfer/archive/export";
 
 export const GET = route(
-  { params: runParams.extend({ name: z.array(z.string()) }), query: z.object({ part: count.default(1) }) },
-  async ({ viewer, params: { name, ...run }, query }) =>
-    attachment(name.at(-1) ?? "output", await readOutput(viewer, run, query.part, name.join("/"))),
+  {
+    openToLinks: true,
+    params: runParams.extend({ name: z.array(z.string()) }),
+    query: z.object({ part: count.default(1) }),
+  },
+  ({ viewer, params: { name, ...run }, query }) =>
+    download({ viewer, run, name: name.at(-1) ?? "output" }, () => readOutput(viewer, run, query.part, name.join("/"))),
 );

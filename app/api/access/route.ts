@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { accessOfLink, findLink } from "@/lib/access/links/open";
+import { ACCESS_ENDS } from "@/lib/access/snapshot";
+import { takeSnapshot } from "@/lib/access/take-snapshot";
+import { signedInViewer } from "@/lib/http/caller";
+import { publicRoute } from "@/lib/http/route";
+import { LEVELS } from "@/lib/levels/level";
+
+const project = z.object({
+  name: z.string(),
+  level: z.enum(LEVELS),
+  deletions: z.number().describe("Rises whenever runs of the project are deleted. Always 0 for a link."),
+});
+
+const currentAccess = z.union([
+  z.object({ email: z.string().nullable(), admin: z.boolean(), projects: z.array(project) }),
+  z.object({ ended: z.enum(ACCESS_ENDS) }),
+]);
+
+export const GET = publicRoute(
+  {
+    summary: "What a sign-in cookie or a share link gives now, for open pages",
+    query: z.object({ share: z.string().optional() }),
+    response: currentAccess,
+  },
+  async ({ request, query }) => {
+    const viewer = await signedInViewer(request);
+    if (query.share !== undefined) return accessOfLink(await findLink(query.share), viewer);
+    return viewer === null ? { ended: "session" } : takeSnapshot(viewer);
+  },
+);

@@ -1,0 +1,80 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import type { RunReaders } from "@/lib/access/audit/readers";
+import { runPath, type Client } from "../support/client";
+import { share } from "../support/links";
+import { LocalSite } from "../support/local-site";
+import { inSeconds, must, problemOf } from "../support/office";
+import { smallRun } from "../support/writer";
+
+let site: LocalSite;
+let admin: Client;
+beforeAll(async () => void (admin = await (site = await LocalSite.start()).member("names", { admin: true })));
+afterAll(() => site.close());
+
+const record = async (answer: string) => (await (await site.writer()).append(...smallRun({ answer }))).id;
+const readersOf = (id: string): Promise<RunReaders> => admin.json(`${runPath(id)}/readers`);
+const change = (method: string, path: string, body?: object) => must(admin.send(method, `/api/admin/${path}`, body));
+const grant = (terms: object) => change("PUT", "grants", { project: "default", ...terms });
+
+test("a search, a list and a download record the runs whose words they showed, and an opening any level", async () => {
+  const [found, other] = [await record("The vault opens at nine"), await record("Hello")];
+  const [reader, lower] = [await site.member("bodies"), await site.member("names")];
+  const seen = async (id: string) =>
+    (await readersOf(id)).reads.map(({ actor, action, level, count }) => [actor, action, level, count]).sort();
+
+  for (const client of [reader, reader, lower]) await client.text("/api/runs?q=vault");
+  await lower.text("/api/runs/download");
+  expect(await seen(found)).toEqual([[reader.email, "run.search", "bodies", 2]]);
+  expect(await seen(other)).toEqual([]);
+  expect((await admin.json(`/api/admin/audit?run=${found}`)).entries).toMatchObject([{ action: "run.search" }]);
+
+  for (const path of ["/api/runs", "/api/runs/download"]) await reader.text(path);
+  await lower.run(other);
+  expect(await seen(other)).toEqual([
+    [reader.email, "run.export", "bodies", 1],
+    [reader.email, "run.list", "bodies", 1],
+    [lower.email, "run.open_names", "names", 1],
+  ]);
+});
+
+test("a mistyped id is refused, and a deleted run keeps its record, with who made its links", async () => {
+  const id = await record("Hello");
+  expect(await problemOf(admin.fetch(`${runPath(`${id}x`)}/readers`))).toBe("404 not_found");
+
+  const sharer = await site.member("usage");
+  const link = await share(sharer, id, "usage");
+  await link.run(id);
+  await change("DELETE", `users/${sharer.email}`);
+  const gone = { links: [], removed_links: [{ id: link.link.id, creator: sharer.email, level: "usage" }] };
+  expect(await readersOf(id)).toMatchObject({ ...gone, deleted: false, reads: [{ link: link.link.id }] });
+
+  await must(admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value: id }));
+  expect(await readersOf(id)).toMatchObject({ ...gone, deleted: true });
+});
+
+test("those who had access while the run existed are listed, however they lost it", async () => {
+  const person = async () => (await site.member(null)).email;
+  const [before, lowered, left, lapsed, disabled, stays] = await Promise.all(Array.from({ length: 6 }, person));
+  await grant({ user: before, level: "bodies" });
+  await grant({ user: before, level: null });
+  await site.pass(1);
+  const id = await record("Hello");
+
+  await change("POST", "teams", { name: "Support" });
+  await grant({ team: "Support", level: "usage" });
+  await change("PUT", `teams/Support/members/${left}`);
+  await grant({ user: lapsed, level: "names", expires_at: inSeconds(60) });
+  for (const user of [lowered, disabled]) await grant({ user, level: "bodies" });
+  await grant({ user: stays, level: "usage" });
+  await grant({ user: lowered, level: "names" });
+  await change("DELETE", `teams/Support/members/${left}`);
+  await change("PATCH", `users/${disabled}`, { disabled: true });
+  await site.pass(61);
+
+  const earlier = async () => new Set((await readersOf(id)).earlier.map(({ email, level }) => `${email} ${level}`));
+  expect(await earlier()).toEqual(
+    new Set([`${lowered} bodies`, `${left} usage`, `${lapsed} names`, `${disabled} bodies`]),
+  );
+  await change("PATCH", "projects/default", { ceiling: "names" });
+  expect(await earlier()).toContain(`${stays} usage`);
+});

@@ -1,0 +1,30 @@
+// Pure, so that an open page and a download judge a change of access alike.
+import { reaches, type Level } from "../levels/level";
+
+/** All that a viewer may see at one moment. */
+export interface AccessSnapshot {
+  /** Null for a link. */
+  email: string | null;
+  admin: boolean;
+  projects: { name: string; level: Level; deletions: number }[];
+}
+
+export const ACCESS_ENDS = [
+  "session",
+  "link_unknown",
+  "link_expired",
+  "link_revoked",
+  "link_suspended",
+  "link_needs_sign_in",
+] as const;
+
+export type AccessEnd = (typeof ACCESS_ENDS)[number];
+
+export type CurrentAccess = AccessSnapshot | { ended: AccessEnd };
+
+/** Whether something that was read under `before` may be more than `now` allows. */
+export function hasLostAccess(before: AccessSnapshot, now: AccessSnapshot): boolean {
+  if (before.email !== now.email || (before.admin && !now.admin)) return true;
+  const levels = new Map(now.projects.map(({ name, level }) => [name, level]));
+  return before.projects.some(({ name, level }) => !reaches(levels.get(name) ?? null, level));
+}

@@ -9,7 +9,7 @@ import { problemResponse, refusalOf } from "../problem";
 import type { Format } from "../../sources/requests/formats";
 import { ingest } from "../../store/ingest/ingest";
 
-export type Params = Partial<Record<"key" | "id", string>>;
+export type Params = Partial<Record<"key" | "id", string> & { path: string[] }>;
 export type SourceHandler = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
 
 export interface Protocol {

@@ -206,6 +206,8 @@ const WRITES: Record<string, Coverage> = {
     call: { params: { call: "resume" }, body: "none" },
   },
   "POST /v1/traces": { allows: keys, call: { body: {} } },
+  "POST /api/public/otel/v1/traces": { allows: keys, call: { body: {} } },
+  "POST /langsmith/otel/v1/traces": { allows: keys, call: { body: {} } },
   "POST /v1/logs": { allows: keys, call: { body: {} } },
   "POST /langsmith/runs": { allows: keys, status: 400, call: { body: {} } },
   "PATCH /langsmith/runs/[id]": { allows: keys, status: 400, call: { body: "none" } },

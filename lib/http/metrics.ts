@@ -9,7 +9,7 @@ import { log } from "../site/log";
 import { singleton } from "../site/singleton";
 
 const KINDS = Object.entries({
-  otlp: /^\/v1\//,
+  otlp: /^(\/api\/public\/otel|\/langsmith\/otel)?\/v1\//,
   langsmith: /^\/langsmith\//,
   proviras: /^\/(k|api\/agent)\//,
   ingest: /^\/api\/ingest\//,

@@ -12,10 +12,19 @@ import { WordCollector } from "./words/words";
 import { labelsIn, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
-import type { StepCache } from "./steps";
+import { countedStepOf, type StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
-export const NOT_WORDS = new Set(["span_id", "parent_span_id", "trace_id", "started_at", "sha256", "telemetry"]);
+export const NOT_WORDS = new Set([
+  "span_id",
+  "parent_span_id",
+  "trace_id",
+  "span_hash",
+  "parent_hash",
+  "started_at",
+  "sha256",
+  "telemetry",
+]);
 
 function collectDataWords(data: JsonObject, words: WordCollector): void {
   for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key]);
@@ -39,6 +48,7 @@ export class RunIndexer {
         countUsage(summary.totals, usage, sign);
         this.needsPricing = true;
       },
+      named: (usage) => priced(usage, usage.during?.[1] ?? NaN),
       changed: (step) => steps.changed.add(step),
     });
   }
@@ -48,14 +58,13 @@ export class RunIndexer {
     const step = stepEventOf(atNames);
     noteNames(this.summary, atNames, step);
     collectDataWords(atNames.data, this.words.names);
-    if (step !== null) {
-      const mayCount = event.type === "model_called" || event.type === "step_failed";
-      const usage = mayCount ? (stepEventOf(cutTo(event, "usage"))?.usage ?? null) : null;
-      if (!this.steps.isWhole) await this.steps.prefetchFor(step, usage !== null);
-      this.addStep(step, usage && priced(usage, event.time), position);
-    }
 
     const whole = cutTo(event, "bodies");
+    if (step !== null) {
+      const counted = countedStepOf(step, whole);
+      if (!this.steps.isWhole) await this.steps.prefetchFor(counted, counted.usage);
+      this.addStep(step, counted, counted.usage && priced(counted.usage, Date.parse(event.time)), position);
+    }
     noteBodies(this.summary, whole, step, position, hasAnswer);
     if (step !== null) {
       for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
@@ -81,8 +90,8 @@ export class RunIndexer {
     this.labels.set(label.join(":"), label);
   }
 
-  private addStep(step: StepEvent, usage: PricedUsage | null, position: number): void {
-    if (!this.tally.add(step, usage, position).isNew) return;
+  private addStep(step: StepEvent, counted: StepEvent, usage: PricedUsage | null, position: number): void {
+    if (!this.tally.add(counted, usage, position).isNew) return;
     this.summary.steps++;
     if (step.spanId !== null) this.newStepIds.push(step.spanId);
   }

@@ -1,4 +1,5 @@
 // The models and tools that a run called, as each level knows them.
+import { asObject } from "../json/value";
 import { reaches, type Level } from "../levels/level";
 import type { ShownEvent } from "../levels/shown-event";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
@@ -18,9 +19,27 @@ function note(names: string[], name: string): void {
   if (!names.includes(name) && !names.includes(kept)) names.push(kept);
 }
 
+/** An agent may name a model that its calls do not, or be the only report of them. */
+function noteOuterModel(summary: Summary, step: StepEvent, whole: ShownEvent): Label[] {
+  const { model, outerModel } = (whole.data.model === undefined ? null : stepEventOf(whole)) ?? step;
+  if (model !== null && asObject(whole.data.runglass).kind !== "embedding") summary.hasNamedCall = true;
+  if (outerModel === null) return [];
+  const isShown = step.outerModel !== null;
+  note(summary.outerModels[isShown ? "shown" : "hidden"], labelValue(outerModel));
+  return [[isShown ? "model" : "hidden model", labelValue(outerModel)]];
+}
+
+/** Where calls name their own models, an agent's is mostly an alias of one of them, and is listed only if it counts. */
+function outerModelsAt({ outerModels, hasNamedCall, totals }: Summary, level: Level): string[] {
+  const names = [...outerModels.shown, ...(reaches(level, "bodies") ? outerModels.hidden : [])];
+  const counts = (name: string): boolean => totals.some(({ model, calls }) => model === name && calls > 0);
+  return hasNamedCall ? names.filter((name) => reaches(level, "usage") && counts(name)) : names;
+}
+
 /** Notes what a step called, and gives the labels to find its run by. `step` is from the event cut to names. */
-export function noteCalled({ called }: Summary, step: StepEvent, whole: ShownEvent): Label[] {
-  const labels: Label[] = [];
+export function noteCalled(summary: Summary, step: StepEvent, whole: ShownEvent): Label[] {
+  const { called } = summary;
+  const labels = noteOuterModel(summary, step, whole);
   for (const role of ["model", "tool"] as const) {
     const shown = step[role];
     const hidden = shown === null && whole.data[role] !== undefined ? stepEventOf(whole)?.[role] : null;
@@ -37,9 +56,10 @@ export function noteCalled({ called }: Summary, step: StepEvent, whole: ShownEve
   return labels;
 }
 
-export function calledAt({ called }: Summary, role: Called, level: Level): { names: string[]; hasUnnamed: boolean } {
-  const { shown, hidden } = called[role];
+export function calledAt(summary: Summary, role: Called, level: Level): { names: string[]; hasUnnamed: boolean } {
+  const { shown, hidden } = summary.called[role];
   const names = new Set([...shown, ...(reaches(level, "bodies") ? hidden : hidden.map(() => UNNAMED))]);
-  const hasUnnamed = names.delete(UNNAMED);
-  return { names: [...names].sort(), hasUnnamed };
+  const outer = role === "model" ? outerModelsAt(summary, level) : [];
+  const hasUnnamed = names.delete(UNNAMED) && (summary.hasNamedCall || outer.length === 0);
+  return { names: [...new Set([...names, ...outer])].filter((name) => name !== UNNAMED).sort(), hasUnnamed };
 }

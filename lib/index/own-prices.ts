@@ -22,7 +22,9 @@ export async function ownPricing(tx: Tx): Promise<(counted: Counted) => number |
   const prices = new Map<string | null, Rows.OwnPrice>(rows.map((row) => [row.model, row]));
   return (counted) => {
     const price = prices.get(counted.model);
-    return price && costAt(price, counted);
+    return price === undefined || (counted.input === null && counted.output === null)
+      ? undefined
+      : costAt(price, counted);
   };
 }
 
@@ -34,8 +36,8 @@ export async function applyOwnPrices(tx: Tx, totals: readonly ModelTotals[]): Pr
     const { model, input, output, cacheRead, cacheWrite } = entry;
     entry.ownCost = ownCostOf({
       model,
-      input: input[0],
-      output: output[0],
+      input: input[1] > 0 ? input[0] : null,
+      output: output[1] > 0 ? output[0] : null,
       cacheRead: cacheRead[0],
       cacheWrite: cacheWrite[0],
     });

@@ -1,10 +1,37 @@
 import type { Rows, Tx } from "../db/client";
 import { inBatches, join, query, sql, storable } from "../db/sql";
-import type { StepEvent } from "../outline/step-event";
-import type { TalliedStep } from "../outline/tally";
+import type { ShownEvent } from "../levels/shown-event";
+import { stepEventOf, type CallUsage, type StepEvent } from "../outline/step-event";
+import { isIncomplete, MAX_LOOKUP_DEPTH, responseEntry, type TalliedStep } from "../outline/tally";
 import type { PricedUsage } from "../outline/totals";
 
 export type IndexedStep = TalliedStep<PricedUsage>;
+
+// Both are keys of a table, and an index's entries are limited in size.
+const MAX_KEY_LENGTH = 256;
+
+/**
+ * A step as the tally takes it. Its ids and its model are read whole, since a step whose names are hidden must still
+ * be counted once and priced. Below `bodies` only the figures that follow from them are shown.
+ */
+export function countedStepOf(atNames: StepEvent, whole: ShownEvent): StepEvent {
+  const step = stepEventOf(whole) ?? atNames;
+  const keyOf = (text: string | null, shown: string | null): string | null =>
+    text === null || text === shown || text.length > MAX_KEY_LENGTH ? shown : storable(text);
+  step.spanId = keyOf(step.spanId, atNames.spanId);
+  step.parentId = keyOf(step.parentId, atNames.parentId);
+  step.outerModel = keyOf(step.outerModel, atNames.outerModel);
+  if (step.usage !== null) step.usage.model = keyOf(step.usage.model, null);
+  return step;
+}
+
+export function indexedStepOf({ runKey: _, usage, calls, ...step }: Rows.Step): IndexedStep {
+  return {
+    ...step,
+    usage: usage === null ? null : (JSON.parse(usage) as PricedUsage),
+    calls: calls === null ? null : (JSON.parse(calls) as string[]),
+  };
+}
 
 /** The step rows of one run that a transaction has read or changed. */
 export class StepCache {
@@ -35,9 +62,7 @@ export class StepCache {
         this.tx,
         sql`SELECT * FROM "Step" WHERE "runKey" = ${this.runKey} AND "id" IN (${join(batch.map(storable))})`,
       );
-      for (const { runKey: _, usage, ...step } of rows) {
-        this.known.set(step.id, { ...step, usage: usage === null ? null : (JSON.parse(usage) as PricedUsage) });
-      }
+      for (const row of rows) this.known.set(row.id, indexedStepOf(row));
     }
   }
 
@@ -47,26 +72,40 @@ export class StepCache {
   }
 
   /** Reads all that counting an event's step can touch. */
-  async prefetchFor({ spanId, parentId }: StepEvent, hasUsage: boolean): Promise<void> {
+  async prefetchFor({ spanId, parentId }: StepEvent, usage: CallUsage | null): Promise<void> {
     const known = spanId === null ? undefined : (this.known.get(spanId) ?? (await this.get(spanId)));
-    if (!hasUsage && !known?.usage && !known?.usageBelow) return;
-    await this.prefetchAncestors(parentId);
-    await this.prefetchAncestors(known?.parentId ?? null);
+    if (usage === null && !known?.usage && !known?.usageWithin && !known?.calls) return;
+    if (usage?.responseHash !== undefined) await this.prefetchReports(usage.responseHash);
+    if (known?.calls) await this.prefetch(known.calls);
+    const atLeast = known?.calls || isIncomplete(usage) ? MAX_LOOKUP_DEPTH : 0;
+    await this.prefetchAncestors(known?.parentId ?? parentId, atLeast);
+  }
+
+  private async prefetchReports(responseHash: string): Promise<void> {
+    await this.prefetch((await this.get(responseEntry(responseHash)))?.calls ?? []);
   }
 
   /** Reads a step and those above it, as far up as a model call below them could change anything. */
-  private async prefetchAncestors(from: string | null): Promise<void> {
+  private async prefetchAncestors(from: string | null, atLeast: number): Promise<void> {
     const passed = new Set<string>();
+    let isDirect = true;
     for (let id = from; id !== null && !passed.has(id);) {
       passed.add(id);
       const step = await this.get(id);
-      id = step === undefined || step.usageBelow ? null : step.parentId;
+      if (step === undefined) return;
+      if (step.usage?.responseHash !== undefined) await this.prefetchReports(step.usage.responseHash);
+      if (step.usageWithin && (step.usageBelow || !isDirect) && passed.size > atLeast) return;
+      isDirect = !step.isBoundary && (isDirect || step.usage !== null);
+      id = step.parentId;
     }
   }
 
   rows(): Omit<Rows.Step, "runKey">[] {
     return Array.from(this.changed, (step) =>
-      Object.assign({}, step, { usage: step.usage && JSON.stringify(step.usage) }),
+      Object.assign({}, step, {
+        usage: step.usage && JSON.stringify(step.usage),
+        calls: step.calls && JSON.stringify(step.calls),
+      }),
     );
   }
 }

@@ -18,6 +18,7 @@ export interface AllowLists {
 const isName: Rule = (value, key) => !isNumber(value) && isPlainName(value, key);
 const isNameString: Rule = (value) => isIdentifier(value, "declared") && isPlainName(value);
 const isFiniteNumber: Rule = (value) => asFinite(value) !== null;
+const isDigest: Rule = (value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value);
 const isNameAttribute: Rule = (value, key) => value === null || isPlainName(value, key);
 
 const isUsageAttribute: Rule = (value) => {
@@ -60,9 +61,17 @@ const ATTRIBUTE_USAGE = each(
 const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
   ...each((value) => typeof value === "boolean", "waiting"),
-  ...each((value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value), "thread"),
+  ...each(isDigest, "thread span_hash parent_hash"),
 ];
-const RUNGLASS_USAGE = each(isFiniteNumber, "cache_read_tokens cache_write_tokens reasoning_tokens");
+const RUNGLASS_USAGE = [
+  ...each(
+    isFiniteNumber,
+    `cache_audio_tokens cache_read_tokens cache_write_1h_tokens cache_write_tokens cost_usd input_audio_tokens
+     input_image_tokens output_audio_tokens output_image_tokens reasoning_tokens`,
+  ),
+  ...each((value) => typeof value === "string" && /^(batch|fast|flex|priority|scale)$/.test(value), "service_tier"),
+  ...each(isDigest, "response_hash"),
+];
 
 function listOf(...groups: Rules[]): AllowList {
   const rules = new Map(groups.flat());

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { priced } from "./price";
 
-const TIME = "2026-11-12T10:29:55.000000Z";
+const TIME = Date.parse("2026-11-12T10:29:55Z");
 const CALL = {
   model: "gpt-4o-mini",
   provider: null,
@@ -11,7 +11,6 @@ const CALL = {
   output: 100,
   cacheRead: null,
   cacheWrite: null,
-  reasoning: null,
 };
 
 test("a call costs what the table says, in every tier and at every time of day", () => {
@@ -33,10 +32,7 @@ test("a call costs what the table says, in every tier and at every time of day",
         model,
         { timestamp, providerId: provider ?? undefined },
       );
-      const { cost } = priced(
-        { ...CALL, model, provider, input, output, cacheRead, cacheWrite },
-        timestamp.toISOString(),
-      );
+      const { cost } = priced({ ...CALL, model, provider, input, output, cacheRead, cacheWrite }, timestamp.getTime());
       expect(Math.abs((cost ?? NaN) - (listed?.total_price ?? NaN) * 1e9)).toBeLessThanOrEqual(1);
     },
   );

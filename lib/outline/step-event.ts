@@ -1,10 +1,11 @@
 import { asFinite, asObject, asString } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
+import { TOKEN_KEYS, type Tokens } from "./tokens";
 
 export type StepPhase = "start" | "end" | "amendment";
 
-export interface CallUsage {
+export interface CallUsage extends Omit<Tokens, "input" | "output" | "cacheRead" | "cacheWrite"> {
   model: string | null;
   provider: string | null;
   /** Cached tokens included. */
@@ -12,7 +13,16 @@ export interface CallUsage {
   output: number | null;
   cacheRead: number | null;
   cacheWrite: number | null;
-  reasoning: number | null;
+  /** Such as `flex` or `priority`. */
+  serviceTier?: string;
+  /** Dollars, where the client says what the call cost. */
+  reportedCost?: number;
+  /** From an agent or another step that is no call, and adds up those below it. */
+  isSum?: true;
+  /** The same for every report of one response. */
+  responseHash?: string;
+  /** Its start and end in milliseconds, kept where it may yet be matched with another or priced. */
+  during?: [from: number, to: number];
 }
 
 /** What one event says about a step. */
@@ -21,9 +31,14 @@ export interface StepEvent {
   spanId: string | null;
   parentId: string | null;
   phase: StepPhase;
+  /** Of a model call. */
   model: string | null;
+  /** Of a step that is no call, and so speaks for those below it. */
+  outerModel: string | null;
   tool: string | null;
-  /** Present for a model call that reported any tokens. */
+  /** An agent or a tool. */
+  isBoundary: boolean;
+  /** Present for a step that reported tokens or a cost, and for a model call that succeeded and so must have had some. */
   usage: CallUsage | null;
 }
 
@@ -43,38 +58,65 @@ const PHASES = new Map<string, StepPhase>([
   ].map((type): [string, StepPhase] => [type, "end"]),
 ]);
 
-function usageOf({ event, data }: ShownEvent, model: string | null): CallUsage | null {
-  if (event !== "model_called" && !(event === "step_failed" && model !== null)) return null;
+const OUTER_KINDS = new Set<unknown>(["agent", "chain", "tool", "retriever", "span", "plumbing"]);
 
+export function hasCounts(usage: CallUsage | null): boolean {
+  return usage !== null && (usage.input !== null || usage.output !== null || usage.reportedCost !== undefined);
+}
+
+function usageOf({ event, time, data }: ShownEvent, isCall: boolean): CallUsage | null {
   const own = asObject(data.runglass);
-  const input = asFinite(data.input_tokens);
-  const output = asFinite(data.output_tokens);
-  if (input === null && output === null) return null;
-  return {
+  const [input, output, cost] = [asFinite(data.input_tokens), asFinite(data.output_tokens), asFinite(own.cost_usd)];
+  if (input === null && output === null && cost === null && event !== "model_called") return null;
+
+  const model = nameIn(data, "model");
+  const usage: CallUsage = {
     model,
     provider: asString(own.provider),
     input,
     output,
-    cacheRead: asFinite(own.cache_read_tokens),
-    cacheWrite: asFinite(own.cache_write_tokens),
-    reasoning: asFinite(own.reasoning_tokens),
+    cacheRead: null,
+    cacheWrite: null,
   };
+  for (const [count, key] of TOKEN_KEYS) {
+    const value = asFinite(own[key]);
+    if (value !== null) usage[count] = value;
+  }
+  if (typeof own.service_tier === "string") usage.serviceTier = own.service_tier;
+  if (cost !== null && cost >= 0) usage.reportedCost = cost;
+  if (!isCall) return Object.assign(usage, { isSum: true });
+
+  if (typeof own.response_hash === "string") usage.responseHash = own.response_hash.slice(0, 64);
+  if (usage.responseHash !== undefined || model === null) {
+    const to = Date.parse(time) || 0;
+    usage.during = [Date.parse(asString(data.started_at) ?? "") || to, to];
+  }
+  return usage;
 }
 
 /** Null for an event that is only an instant, such as an access request or the run's ending. */
 export function stepEventOf(shown: ShownEvent): StepEvent | null {
   const phase = PHASES.get(shown.event);
-  const spanId = asString(shown.data.span_id);
+  const own = asObject(shown.data.runglass);
+  // Where a level hides an id, its keyed hash still joins a step to its start and its parent.
+  const spanId = asString(shown.data.span_id ?? own.span_hash);
   if (phase === undefined || (spanId === null && phase !== "end")) return null;
 
-  const parentId = asString(shown.data.parent_span_id);
+  const parentId = asString(shown.data.parent_span_id ?? own.parent_hash);
   const model = nameIn(shown.data, "model");
+  const tool = nameIn(shown.data, "tool");
+  const isOuter = shown.event !== "model_called" && OUTER_KINDS.has(own.kind);
+  const isCall = shown.event === "model_called" || (shown.event === "step_failed" && !isOuter && tool === null);
   return {
     spanId,
     parentId: parentId === spanId ? null : parentId,
     phase,
-    model,
-    tool: nameIn(shown.data, "tool"),
-    usage: usageOf(shown, model),
+    model: isOuter ? null : model,
+    outerModel: isOuter ? model : null,
+    tool,
+    isBoundary: isOuter
+      ? own.kind === "agent" || own.kind === "tool"
+      : shown.event === "tool_called" || (tool !== null && model === null),
+    usage: phase === "end" && (isCall || isOuter) ? usageOf(shown, isCall) : null,
   };
 }

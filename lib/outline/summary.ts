@@ -25,6 +25,9 @@ export interface Summary {
   steps: number;
   /** Only `bodies` may know the hidden names. Read both through `calledAt`. */
   called: Record<"model" | "tool", { shown: string[]; hidden: string[] }>;
+  /** The models that agents and other steps around calls name, and whether any call but an embedding names its own. */
+  outerModels: { shown: string[]; hidden: string[] };
+  hasNamedCall: boolean;
   createdAt: string | null;
   firstStartAt: string | null;
   lastEndAt: string | null;
@@ -52,6 +55,8 @@ export function emptySummary(): Summary {
     facts: {},
     totals: [],
     ending: null,
+    outerModels: { shown: [], hidden: [] },
+    hasNamedCall: false,
     followsAi: null,
     root: null,
     rootBeganAt: null,

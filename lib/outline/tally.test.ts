@@ -5,10 +5,8 @@ import { Tally } from "./tally";
 
 function ended(spanId: string | null, parentId: string | null, input: number | null): StepEvent {
   const usage =
-    input === null
-      ? null
-      : { model: null, provider: null, input, output: null, cacheRead: null, cacheWrite: null, reasoning: null };
-  return { spanId, parentId, phase: "end", model: null, tool: null, usage };
+    input === null ? null : { model: null, provider: null, input, output: null, cacheRead: null, cacheWrite: null };
+  return { spanId, parentId, phase: "end", model: null, outerModel: null, tool: null, isBoundary: false, usage };
 }
 
 function count(events: StepEvent[]) {

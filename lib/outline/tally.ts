@@ -1,4 +1,10 @@
-import type { CallUsage, StepEvent } from "./step-event";
+// Which steps' tokens count. Clients report one call at several depths, twice side by side, or only as an agent's sum.
+import { hasCounts, type CallUsage, type StepEvent } from "./step-event";
+
+// These bound the work for a step, whatever a client sends.
+const MAX_REPORTS = 16;
+const MAX_WAITING = 1000;
+export const MAX_LOOKUP_DEPTH = 16;
 
 /** The little that must be remembered of a step to count it once. */
 export interface TalliedStep<Usage extends CallUsage = CallUsage> {
@@ -10,14 +16,26 @@ export interface TalliedStep<Usage extends CallUsage = CallUsage> {
   /** Its latest amendment, which holds all that the earlier ones did. */
   amendedAt: number | null;
   usage: Usage | null;
-  /** A model call below this step reported tokens, so any of its own are a repeat. */
+  /** The model of the calls below it that name none. */
+  model: string | null;
+  /** An agent or a tool. The calls below it are not those around it. */
+  isBoundary: boolean;
+  /** A step below it has counts, with no agent or tool between them. If this is a call, it is the same one. */
   usageBelow: boolean;
+  /** A step below it has counts, at any depth. */
+  usageWithin: boolean;
+  /** Another step has the same response id, and counts instead. */
+  isDuplicate: boolean;
+  /** Calls below it that wait for its end to learn their model or counts. For a response id, the steps that have it. */
+  calls: string[] | null;
 }
 
 export interface TallyListener<Usage extends CallUsage> {
-  /** A step's tokens begin to count (1), or stop counting (-1) now that a call below it is known. */
+  /** A step's tokens begin to count (1), or stop counting (-1) now that they are known to be a repeat. */
   counted(usage: Usage, sign: 1 | -1): void;
   changed?(step: TalliedStep<Usage>): void;
+  /** A call has learned its model, and may now have a price. */
+  named?(usage: Usage): Usage;
 }
 
 /** False for a parent that others name but that has not arrived. */
@@ -25,9 +43,43 @@ export function hasArrived(step: TalliedStep): boolean {
   return step.startAt !== null || step.endAt !== null;
 }
 
+type Standing<Usage> = Pick<TalliedStep, "usageBelow" | "usageWithin" | "isDuplicate"> & { usage: Usage | null };
+
+function isCovered({ usage, usageBelow, usageWithin }: Standing<CallUsage>): boolean {
+  return usage?.isSum ? usageWithin : usageBelow;
+}
+
+/** The step's usage, if it adds to the run's. */
+export function countedUsage<Usage extends CallUsage>(step: Standing<Usage>): Usage | null {
+  return step.isDuplicate || isCovered(step) ? null : step.usage;
+}
+
+/** The steps that share a response id are listed in an entry of their own, which never arrives. */
+export function responseEntry(responseHash: string): string {
+  return `#response ${responseHash}`;
+}
+
+export function isIncomplete(usage: CallUsage | null): boolean {
+  return usage !== null && !usage.isSum && (usage.model === null || !hasCounts(usage));
+}
+
+/** Local servers and test doubles reuse ids, so two reports must also overlap in time and agree on a count. */
+function isSameCall(left: CallUsage, right: CallUsage): boolean {
+  const [[leftFrom, leftTo] = [0, 0], [rightFrom, rightTo] = [0, 0]] = [left.during, right.during];
+  const overlaps = (leftFrom < rightTo && rightFrom < leftTo) || (leftFrom === rightFrom && leftTo === rightTo);
+  return (
+    overlaps && (left.input === right.input || left.output === right.output || !hasCounts(left) || !hasCounts(right))
+  );
+}
+
+function detailOf({ usage }: TalliedStep): number {
+  const facts = Object.entries(usage ?? {}).filter(([key, value]) => value !== null && key !== "cost");
+  return hasCounts(usage) ? facts.length : 0;
+}
+
 /**
- * Counts steps and tokens, with the same result whatever order the steps arrive in. `steps` need hold only the steps
- * that are added and their ancestors, which lets the index count on without reading a long run again.
+ * Counts steps and tokens, with the same result whatever order the steps arrive in. `steps` need hold only what an
+ * added step can touch, which lets the index count on without reading a long run again.
  */
 export class Tally<Usage extends CallUsage = CallUsage> {
   constructor(
@@ -43,12 +95,18 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     if (event.phase === "end") step.endAt = position;
     if (event.phase === "amendment") step.amendedAt = position;
     step.parentId ??= event.parentId;
-    if (usage !== null) {
-      step.usage = usage;
-      if (!step.usageBelow) this.listener.counted(usage, 1);
+    step.isBoundary ||= event.isBoundary;
+    step.model = event.outerModel ?? step.model;
+    this.update(step, { usage: usage ?? step.usage });
+
+    this.markAncestors(step);
+    if (event.phase === "end") {
+      if (usage?.responseHash !== undefined) this.addReport(step, usage.responseHash);
+      const waiting = step.calls;
+      step.calls = null;
+      if (waiting !== null) this.lookUp(waiting, step);
+      if (isIncomplete(usage) && step.parentId !== null) this.lookUp([step.id], this.stepFor(step.parentId));
     }
-    this.listener.changed?.(step);
-    if (step.usage !== null || step.usageBelow) this.markAncestors(step);
     return { step, isNew: !hadArrived && hasArrived(step) };
   }
 
@@ -61,20 +119,92 @@ export class Tally<Usage extends CallUsage = CallUsage> {
   private stepFor(id: string): TalliedStep<Usage> {
     let step = this.steps.get(id);
     if (step === undefined) {
-      step = { id, parentId: null, startAt: null, endAt: null, amendedAt: null, usage: null, usageBelow: false };
+      step = {
+        id,
+        parentId: null,
+        startAt: null,
+        endAt: null,
+        amendedAt: null,
+        usage: null,
+        model: null,
+        isBoundary: false,
+        usageBelow: false,
+        usageWithin: false,
+        isDuplicate: false,
+        calls: null,
+      };
       this.steps.set(id, step);
     }
     return step;
   }
 
+  private update(step: TalliedStep<Usage>, change: Partial<TalliedStep<Usage>>): void {
+    const before = countedUsage(step);
+    const after = countedUsage(Object.assign(step, change));
+    if (before !== after && before !== null) this.listener.counted(before, -1);
+    if (before !== after && after !== null) this.listener.counted(after, 1);
+    this.listener.changed?.(step);
+  }
+
   private markAncestors(from: TalliedStep<Usage>): void {
-    for (let { parentId } = from; parentId !== null;) {
-      const parent = this.stepFor(parentId);
-      if (parent.usageBelow) return;
-      parent.usageBelow = true;
-      if (parent.usage !== null) this.listener.counted(parent.usage, -1);
-      this.listener.changed?.(parent);
-      parentId = parent.parentId;
+    if (!hasCounts(from.usage) && !from.usageWithin) return;
+    for (let step = from; step.parentId !== null;) {
+      const isDirect = !step.isBoundary && (step.usageBelow || hasCounts(step.usage));
+      step = this.stepFor(step.parentId);
+      if (step.usageWithin && (step.usageBelow || !isDirect)) return;
+      this.update(step, { usageWithin: true, usageBelow: step.usageBelow || isDirect });
+      if (step.usage?.responseHash !== undefined)
+        this.chooseReports(this.stepFor(responseEntry(step.usage.responseHash)));
     }
+  }
+
+  private addReport(step: TalliedStep<Usage>, responseHash: string): void {
+    const entry = this.stepFor(responseEntry(responseHash));
+    this.update(entry, { calls: [...(entry.calls ?? []), step.id].slice(-MAX_REPORTS) });
+    this.chooseReports(entry);
+  }
+
+  /** Of the reports of one call, the fullest counts. One that only wraps another is out already. */
+  private chooseReports({ calls }: TalliedStep<Usage>): void {
+    if (calls === null || calls.length < 2) return;
+    const chosen: Usage[] = [];
+    const reports = calls.map((id) => this.stepFor(id));
+    for (const step of reports.sort(
+      (left, right) => detailOf(right) - detailOf(left) || (left.id < right.id ? -1 : 1),
+    )) {
+      const usage = isCovered(step) ? null : step.usage;
+      const isDuplicate = usage !== null && chosen.some((other) => isSameCall(usage, other));
+      if (usage !== null && !isDuplicate) chosen.push(usage);
+      if (isDuplicate !== step.isDuplicate) this.update(step, { isDuplicate });
+    }
+  }
+
+  /** Carries calls that lack a model or counts upwards, as far as the nearest agent or tool. */
+  private lookUp(ids: string[], from: TalliedStep<Usage>): void {
+    let above = from;
+    for (let depth = 0; depth < MAX_LOOKUP_DEPTH; depth++) {
+      if (above.endAt === null) {
+        if ((above.calls?.length ?? 0) < MAX_WAITING) this.update(above, { calls: [...(above.calls ?? []), ...ids] });
+        return;
+      }
+      const giver = above;
+      ids = ids.filter((id) => !this.complete(this.stepFor(id), giver));
+      if (ids.length === 0 || above.isBoundary || above.parentId === null) return;
+      above = this.stepFor(above.parentId);
+    }
+  }
+
+  private complete(call: TalliedStep<Usage>, { usage, model }: TalliedStep<Usage>): boolean {
+    if (call.usage === null) return true;
+    if (!hasCounts(call.usage)) {
+      // The call around it has the counts, so none are missing.
+      if (hasCounts(usage) && !usage?.isSum) this.update(call, { usage: null });
+      return call.usage === null;
+    }
+    const name = model ?? usage?.model ?? null;
+    if (name === null) return false;
+    const named = { ...call.usage, model: name };
+    this.update(call, { usage: this.listener.named?.(named) ?? named });
+    return true;
   }
 }

@@ -44,9 +44,14 @@ export function totalOf(totals: readonly ModelTotals[], figure: Figure): number 
   return reported.length > 0 && Number.isFinite(total) ? total : null;
 }
 
+export function callsWithTokens({ input, output }: ModelTotals): number {
+  return Math.max(input[1], output[1]);
+}
+
+/** The cost is partial where any call has no price, or reported no tokens. */
 export function costOf(totals: readonly ModelTotals[]): { usd: number | null; isPartial: boolean } {
   const priced = totals.map((entry): ModelTotals =>
-    entry.ownCost === undefined ? entry : { ...entry, cost: [entry.ownCost, entry.calls] },
+    entry.ownCost === undefined ? entry : { ...entry, cost: [entry.ownCost, callsWithTokens(entry)] },
   );
   const cost = totalOf(priced, "cost");
   return {

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { levelToShow } from "../access/levels";
 import type { Viewer } from "../access/viewer";
-import { database } from "../db/client";
-import { sql } from "../db/sql";
+import { database, type Rows } from "../db/client";
+import { query, sql } from "../db/sql";
 import type { Level } from "../levels/level";
-import type { PricedUsage } from "../outline/totals";
+import { countedUsage } from "../outline/tally";
+import { indexedStepOf } from "../index/steps";
 import { ownPricing } from "../index/own-prices";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
@@ -27,15 +28,14 @@ export async function getStepCosts(
 }
 
 export async function costsFrom(runKey: number, from: number): Promise<[position: number, dollars: number][]> {
-  const steps = await (
-    await database()
-  ).$queryRaw<{ endAt: number; usage: string }[]>(
-    sql`SELECT "endAt", "usage" FROM "Step" WHERE "runKey" = ${runKey} AND "usage" IS NOT NULL AND NOT "usageBelow" AND "endAt" >= ${from} ORDER BY "endAt"`,
+  const rows = await query<Rows.Step>(
+    await database(),
+    sql`SELECT * FROM "Step" WHERE "runKey" = ${runKey} AND "usage" IS NOT NULL AND "endAt" >= ${from} ORDER BY "endAt"`,
   );
   const ownCostOf = await ownPricing(await database());
-  return steps.flatMap(({ endAt, usage }): [number, number][] => {
-    const counted = JSON.parse(usage) as PricedUsage;
-    const cost = ownCostOf(counted) ?? counted.cost;
-    return cost === null ? [] : [[endAt, cost / 1e9]];
+  return rows.flatMap((row): [number, number][] => {
+    const counted = countedUsage(indexedStepOf(row));
+    const cost = counted && (ownCostOf(counted) ?? counted.cost);
+    return cost === null || row.endAt === null ? [] : [[row.endAt, cost / 1e9]];
   });
 }

@@ -1,18 +1,10 @@
 import type { Json, JsonObject } from "../json/value";
+import type { Tokens } from "../outline/tokens";
 
 /** Microseconds since 1970, which a double holds exactly until the year 2255. */
 export type Micros = number;
 
 export type StepKind = "agent" | "chain" | "model" | "tool" | "retriever" | "embedding" | "span" | "plumbing";
-
-export interface Usage {
-  /** Cached tokens included. */
-  input?: number;
-  output?: number;
-  cacheRead?: number;
-  cacheWrite?: number;
-  reasoning?: number;
-}
 
 /** What a client says about the whole run, under the names it has in `data.runglass`. */
 export interface Context {
@@ -37,10 +29,16 @@ export interface Details {
    */
   declared?: boolean;
   agent?: string;
+  /** On a step that is no call, the model of its usage or of the calls below it. */
   model?: string;
   provider?: string;
   tool?: string;
-  usage?: Usage;
+  usage?: Tokens;
+  serviceTier?: string;
+  /** Dollars, where the client says. */
+  cost?: number;
+  /** The provider's id for its reply. */
+  responseId?: string;
   finishReason?: string;
   firstTokenMs?: number;
   input?: Json;

@@ -1,3 +1,5 @@
+import { sha256 } from "../evidence/hash";
+import { TOKEN_KEYS } from "../outline/tokens";
 import type { Json, JsonObject } from "../json/value";
 import { textOf } from "../outline/conversation/message";
 import { responseOf } from "../outline/conversation/read";
@@ -7,6 +9,8 @@ import { meaningOf, messageOfError } from "./failure";
 import { defined } from "./fields";
 import { storedResponseOf } from "./response";
 import { isoOf } from "./time";
+
+const ORDINARY_TIERS = new Set<unknown>(["auto", "default", "standard", "on_demand"]);
 
 /** An event before it has a place in a log. Without a `time`, it happened now. */
 export interface SourceEvent {
@@ -40,13 +44,32 @@ function bodiesOf({ kind, input, output }: Step, failed: boolean): JsonObject {
   return defined(kind === "tool" ? { args: input, result: output } : { input, output });
 }
 
+/** A response's id is whatever the client wrote, so only a digest of it may show at `usage`. */
+export function responseHashOf(step: Step): string | undefined {
+  return step.responseId === undefined || !isModelCall(step) ? undefined : sha256(step.responseId).slice(0, 16);
+}
+
+function spendOf(step: Step): JsonObject {
+  const tier = step.serviceTier?.toLowerCase();
+  const spend = defined({
+    provider: step.provider,
+    service_tier: ORDINARY_TIERS.has(tier) ? undefined : tier,
+    // Clients write 0 for a model that they have no price for.
+    cost_usd: step.cost || undefined,
+    response_hash: responseHashOf(step),
+  });
+  for (const [count, key] of TOKEN_KEYS) {
+    const value = step.usage?.[count];
+    if (value !== undefined) spend[key] = value;
+  }
+  return spend;
+}
+
 export function eventOf(fact: StepFact): SourceEvent {
   const { step } = fact;
   const meaning = step.error === undefined ? undefined : meaningOf(step.error);
   const error = step.error !== undefined && meaning === "failure" ? messageOfError(step.error) : undefined;
   const type = typeOf(fact, error !== undefined);
-  // Agents repeat the model and the tokens of the calls below them.
-  const call: Partial<Step> = isModelCall(step) ? step : {};
   const time = fact.phase === "start" ? step.startedAt : step.endedAt;
 
   const data = defined({
@@ -54,12 +77,12 @@ export function eventOf(fact: StepFact): SourceEvent {
     parent_span_id: step.parentId,
     started_at: step.startedAt === undefined ? undefined : isoOf(step.startedAt),
     agent: step.agent,
-    model: call.model,
+    model: step.model,
     tool: step.kind === "tool" ? step.tool : undefined,
-    input_tokens: call.usage?.input,
-    output_tokens: call.usage?.output,
-    finish_reason: call.finishReason,
-    first_token_ms: call.firstTokenMs,
+    input_tokens: step.usage?.input,
+    output_tokens: step.usage?.output,
+    finish_reason: step.finishReason,
+    first_token_ms: step.firstTokenMs,
     parent_run: step.parentRun,
     status: type === "span_recorded" && error !== undefined ? "ERROR" : undefined,
     error,
@@ -68,10 +91,7 @@ export function eventOf(fact: StepFact): SourceEvent {
       kind: step.kind,
       name: step.name,
       declared: step.declared,
-      provider: call.provider,
-      cache_read_tokens: call.usage?.cacheRead,
-      cache_write_tokens: call.usage?.cacheWrite,
-      reasoning_tokens: call.usage?.reasoning,
+      ...spendOf(step),
       root: step.isRoot === true || undefined,
       parent_may_be_remote: step.isRoot === "unknown" || undefined,
       waiting: meaning === "interrupt" || undefined,

@@ -3,9 +3,10 @@ import { changeAccess, requireAdmin } from "../../access/change";
 import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
+import { calledAt } from "../../index/names";
 import { reaches } from "../../levels/level";
 import type { Summary } from "../../outline/summary";
-import { costOf } from "../../outline/totals";
+import { callsWithTokens, costOf } from "../../outline/totals";
 import type { Source } from "../../sources/source";
 import { submit } from "../../store/writer/submit";
 
@@ -17,7 +18,7 @@ const dollars = z.number("must be a number of dollars").min(0, "must be 0 or mor
 export const modelName = z
   .string()
   .trim()
-  .regex(/^[\w.:/@+-]{1,200}$/, "must be a model's name as runs show it, with no spaces");
+  .regex(/^\P{Cc}{1,256}$/u, "must be a model's name as runs show it, of at most 256 characters");
 
 export const ownPrice = z
   .object({
@@ -38,18 +39,23 @@ export type OwnPrice = z.infer<typeof ownPrice>;
 export type PriceList = z.infer<typeof priceList>;
 
 async function unpricedModels(viewer: Viewer): Promise<string[]> {
-  const projects = [...(await levelsOf(viewer))].flatMap(([name, level]) => (reaches(level, "usage") ? [name] : []));
+  const levels = await levelsOf(viewer);
+  const projects = [...levels].flatMap(([name, level]) => (reaches(level, "usage") ? [name] : []));
   const runs = await (
     await database()
   ).run.findMany({
     where: { project: { in: projects }, hidden: false, sample: false },
-    select: { summary: true },
+    select: { project: true, summary: true },
     orderBy: { listedAt: "desc" },
     take: RECENT_RUNS,
   });
-  const totals = runs.flatMap(({ summary }) => (JSON.parse(summary) as Summary).totals);
-  const unpriced = totals.filter((entry) => entry.calls > 0 && costOf([entry]).usd === null);
-  return [...new Set(unpriced.flatMap(({ model }) => model ?? []))].sort();
+  const unpriced = runs.flatMap((run) => {
+    const summary = JSON.parse(run.summary) as Summary;
+    const { names } = calledAt(summary, "model", levels.get(run.project) ?? "names");
+    const entries = summary.totals.filter((entry) => callsWithTokens(entry) > 0 && costOf([entry]).usd === null);
+    return names.filter((name) => entries.some(({ model }) => model === name));
+  });
+  return [...new Set(unpriced)].sort();
 }
 
 export async function listPrices(viewer: Viewer): Promise<PriceList> {

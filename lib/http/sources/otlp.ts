@@ -21,9 +21,20 @@ export function refuseOtlp(refusal: Refusal, request: Request): Response {
   return reply(encoding, failureBody(encoding, status, message), status, refusalHeaders(refusal));
 }
 
+/** Langfuse's clients send the key as the password of Basic credentials, and LangSmith's in a header of their own. */
+function secretsOf(request: Request): [key: string | null, encoded?: string] {
+  const encoded = /^Basic\s+(\S+)\s*$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  if (encoded === undefined) return [bearerOf(request) ?? request.headers.get("x-api-key")];
+  const credentials = Buffer.from(encoded, "base64").toString();
+  return [credentials.slice(credentials.indexOf(":") + 1), encoded];
+}
+
 const OTLP: Protocol = {
   source: "otlp",
-  identify: async (request) => ({ key: await requireIngestKey(bearerOf(request)), secrets: [bearerOf(request)] }),
+  async identify(request) {
+    const secrets = secretsOf(request);
+    return { key: await requireIngestKey(secrets[0]), secrets };
+  },
   refuse: refuseOtlp,
 };
 

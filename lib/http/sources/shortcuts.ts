@@ -9,7 +9,7 @@ import type { Params, SourceHandler } from "./source-route";
 
 const POSTS: readonly [path: RegExp, load: () => Promise<SourceHandler>][] = [
   [/^\/api\/ingest\/runs\/(?<id>\w[\w.-]*)$/, async () => (await import("./own")).postEntries],
-  [/^\/v1\/traces$/, async () => (await import("./otlp")).exportTraces],
+  [/^(?:\/api\/public\/otel|\/langsmith\/otel)?\/v1\/traces$/, async () => (await import("./otlp")).exportTraces],
   [
     /^(?:\/k\/(?<key>\w[\w-]*))?\/api\/agent\/session\/(?<id>\w[\w.-]*)\/trace$/,
     async () => (await import("./proviras")).postStep,

@@ -1,4 +1,4 @@
-import { asObject, asString, type Json, type JsonObject } from "../../json/value";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import type { MediaPart } from "./message";
 
 const DATA_URL = /^data:([^;,]*)(?:;[^;,]*)*?;base64,/;
@@ -11,11 +11,27 @@ function firstString(holder: Readonly<JsonObject>, keys: readonly string[]): str
 
 /** Providers put the content on the part itself, or in an object under one of a few keys. */
 export function mediaOf(part: Readonly<JsonObject>, kind: string): MediaPart {
-  const nested = part.source ?? part.inlineData ?? part.inline_data ?? part.fileData ?? part[kind];
+  const nested =
+    part.source ??
+    part.inlineData ??
+    part.inline_data ??
+    part.fileData ??
+    (isObject(part.file_data) ? part.file_data : part[kind]);
   const holder = { ...part, ...asObject(nested) };
   const content =
     asString(nested) ??
-    firstString(holder, ["data", "base64", "file_data", "content", "url", "uri", "fileUri", "image_url", "file_url"]);
+    firstString(holder, [
+      "data",
+      "base64",
+      "file_data",
+      "content",
+      "url",
+      "uri",
+      "fileUri",
+      "file_uri",
+      "image_url",
+      "file_url",
+    ]);
   const dataUrl = DATA_URL.exec(content?.slice(0, 256) ?? "");
   const isAddress = dataUrl === null && ADDRESS.test(content?.slice(0, 32) ?? "");
   const family = FAMILY.exec(asString(part.modality) ?? kind)?.[0] ?? null;

@@ -12,7 +12,15 @@ export function unwrapJson(value: Json): Json {
 }
 
 function callIdOf(part: Fields): string | null {
-  return asString(part.tool_call_id ?? part.toolCallId ?? part.tool_use_id ?? part.call_id ?? part.id);
+  return asString(
+    part.tool_call_id ??
+      part.toolCallId ??
+      part.tool_use_id ??
+      part.toolUseId ??
+      part.callId ??
+      part.call_id ??
+      part.id,
+  );
 }
 
 function toolNameOf(part: Fields): string | null {
@@ -35,7 +43,9 @@ export function toolResultOf(part: Fields): ToolResultPart {
 }
 
 function wordsOf(part: Fields, type: "text" | "reasoning"): Part | null {
-  const summary = asArray(part.summary).flatMap((item) => asString(asObject(item).text) ?? []);
+  const summary = asArray(part.summary)
+    .concat(asArray(part.content))
+    .flatMap((item) => asString(asObject(item).text) ?? []);
   const text = asString(part.text ?? part.thinking ?? part.reasoning ?? part.refusal ?? part.content);
   return text === null && summary.length === 0 ? null : { type, text: text ?? summary.join("\n\n") };
 }
@@ -51,8 +61,11 @@ type Reader = (part: Fields, kind: string) => Part | null;
 
 const KINDS: [kinds: string, Reader][] = [
   ["text input_text output_text refusal", (part) => wordsOf(part, "text")],
-  ["thinking reasoning", (part) => wordsOf(part, "reasoning")],
+  ["thinking reasoning reasoning_text", (part) => wordsOf(part, "reasoning")],
+  ["reasoning_content", (part) => wordsOf(asObject(part.reasoning_content), "reasoning")],
   ["tool_call tool-call tool_use function function_call server_tool_use builtin-tool-call", toolCallOf],
+  ["custom_tool_call mcp_call mcp_tool_use", toolCallOf],
+  ["function_call_result custom_tool_call_output mcp_tool_result web_search_tool_result", toolResultOf],
   ["tool_result tool-result tool-return tool_call_response function_call_output builtin-tool-return", toolResultOf],
   ["retry-prompt", (part) => ({ ...toolResultOf(part), isError: true })],
   ["image image_url input_image audio input_audio video file input_file blob uri binary media", mediaOf],
@@ -61,13 +74,31 @@ const KINDS: [kinds: string, Reader][] = [
 ];
 const READERS = new Map(KINDS.flatMap(([kinds, read]) => kinds.split(" ").map((kind) => [kind, read] as const)));
 
-/** Gemini names a part's kind by the key that holds it. */
+/** Bedrock's Converse has no word for an attachment's type but its `format`. */
+function converseMediaOf(block: Fields, kind: string): Part {
+  const { bytes, s3Location } = asObject(block.source);
+  const format = asString(block.format);
+  const family = kind === "document" ? "application" : kind;
+  return {
+    type: "media",
+    mediaType: format === null ? null : `${family}/${format}`,
+    base64: asString(bytes),
+    url: asString(asObject(s3Location).uri),
+    name: asString(block.name),
+  };
+}
+
+/** Gemini and Bedrock's Converse name a part's kind by the key that holds it. */
 function untypedPartOf(part: Fields): Part | null {
-  const call = part.functionCall ?? part.function_call;
-  const result = part.functionResponse ?? part.function_response;
+  const call = part.functionCall ?? part.function_call ?? part.toolUse;
+  const result = part.functionResponse ?? part.function_response ?? part.toolResult;
   if (isObject(call)) return toolCallOf(call);
   if (isObject(result)) return toolResultOf(result);
-  if (isObject(part.inlineData ?? part.inline_data ?? part.fileData)) return mediaOf(part, "file");
+  if (isObject(part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data)) return mediaOf(part, "file");
+  const thought = asObject(part.reasoningContent);
+  if (isObject(part.reasoningContent)) return wordsOf(asObject(thought.reasoningText ?? thought), "reasoning");
+  const attached = ["image", "document", "video", "audio"].find((kind) => "source" in asObject(part[kind]));
+  if (attached !== undefined) return converseMediaOf(asObject(part[attached]), attached);
   return typeof part.text === "string" ? wordsOf(part, part.thought === true ? "reasoning" : "text") : null;
 }
 
@@ -75,12 +106,14 @@ export function partOf(value: Json): Part {
   if (typeof value === "string") return { type: "text", text: value };
 
   const part = asObject(value);
-  const kind = asString(part.part_kind ?? part.type ?? part.kind);
+  const kind = asString(part.part_kind ?? part.type ?? part.kind ?? part.block_type);
   return (kind === null ? untypedPartOf(part) : READERS.get(kind)?.(part, kind)) ?? { type: "other", value };
 }
 
 /** A message's content, whether it is text or a list of blocks. */
 export function partsOf(content: Json | undefined): Part[] {
   if (content === undefined || content === null) return [];
-  return (Array.isArray(content) ? content : [content]).map(partOf).filter((part) => !("text" in part) || part.text);
+  // A cache point only marks a place among Bedrock's blocks.
+  const blocks = (Array.isArray(content) ? content : [content]).filter((block) => !asObject(block).cachePoint);
+  return blocks.map(partOf).filter((part) => !("text" in part) || part.text);
 }

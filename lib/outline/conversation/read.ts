@@ -8,14 +8,18 @@ export function requestOf(request: Json | undefined): Message[] {
   const body = asObject(request);
   const turns = body.messages ?? body.input ?? body.contents ?? body.prompt;
   if (turns === undefined) return messagesOf(request, "user");
-  return [...instructionsOf(body.system ?? body.instructions), ...messagesOf(turns, "user")];
+  const settings = { ...asObject(body.config), ...body };
+  const system = body.system ?? body.instructions ?? settings.system_instruction ?? settings.systemInstruction;
+  return [...instructionsOf(system), ...messagesOf(turns, "user")];
 }
 
 /** Messages, or the whole reply of a provider or of a LangChain model. */
 export function responseOf(response: Json | undefined): Message[] {
   const body = asObject(response);
   const choices = body.choices ?? body.candidates ?? body.generations;
-  if (choices === undefined) return messagesOf(body.output ?? body.messages ?? response, "assistant");
+  // Bedrock's Converse, Ollama and Google's ADK each wrap one message.
+  const wrapped = [asObject(body.output).message, body.message, body.content].find((turn) => asObject(turn).role);
+  if (choices === undefined) return messagesOf(wrapped ?? body.output ?? body.messages ?? response, "assistant");
 
   return asArray(choices)
     .flat()

@@ -1,3 +1,4 @@
+import { countedUsage } from "../tally";
 import type { Step } from "./step";
 
 /** What a step and all below it add up to. Null is unknown, which is not zero. */
@@ -6,7 +7,7 @@ export interface Sums {
   output: number | null;
   cacheRead: number | null;
   cost: number | null;
-  /** Some counted call has no price, so the cost is a lower bound. */
+  /** Some counted call has no price or no counts, so the cost is a lower bound. */
   unpriced: boolean;
   failures: number;
 }
@@ -34,7 +35,7 @@ export function addSums(left: Sums, right: Sums): Sums {
 }
 
 export function ownSums({ tallied, failed }: Step, costs: Costs): Sums {
-  const usage = tallied?.usageBelow === false ? tallied.usage : null;
+  const usage = tallied && countedUsage(tallied);
   if (usage === null) return failed ? { ...NO_SUMS, failures: 1 } : NO_SUMS;
   const cost = costs.get(tallied?.endAt ?? -1) ?? null;
   return {

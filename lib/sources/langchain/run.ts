@@ -1,7 +1,7 @@
-import { asArray, asObject, isObject, type Json, type JsonObject } from "../../json/value";
+import { asObject, isObject, type Json, type JsonObject } from "../../json/value";
 import type { Details, StepKind } from "../fact";
 import { filled, wordOf } from "../fields";
-import { usageOf } from "../usage";
+import { callOfReply, placesIn } from "../reply";
 import { modelInputOf } from "./prompt";
 import { fieldsOf, literalOf } from "./python-repr";
 
@@ -23,6 +23,12 @@ export function isPlumbing(name: string | undefined): boolean {
   return name !== undefined && PLUMBING.test(name);
 }
 
+/** The client's project names the agent where the graph has only its default name. */
+export function agentOfRoot(name: Json | undefined, project: Json | undefined): string | undefined {
+  const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
+  return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
+}
+
 export function kindOf(runType: Json | undefined): StepKind {
   return KINDS.get(runType) ?? "span";
 }
@@ -33,25 +39,23 @@ function unwrapped(value: Json | undefined, key: string): Json | undefined {
 }
 
 /** Reads a LangChain result, or the provider's own reply that a wrapped client reports. */
-function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined): Bodies {
+function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, askedModel: string | undefined): Bodies {
   const reply = asObject(unwrapped(outputs, "output"));
-  const { generations, choices, content: _blocks, output: _items, ...others } = reply;
-  const first = asObject(asArray(generations ?? choices).flat()[0]);
-  const message = asObject(asObject(first.message).kwargs ?? first.message);
-  const about = asObject(message.response_metadata);
-  const summary = asObject(reply.llm_output ?? reply.llmOutput);
-  const info = asObject(first.generation_info ?? first.generationInfo);
-  const counts = [message.usage_metadata, reply.usage_metadata, reply.usage, about.usage, about.token_usage];
+  const {
+    generations,
+    choices: _choices,
+    candidates: _candidates,
+    content: _blocks,
+    output: _items,
+    ...others
+  } = reply;
+  const { message, about, info, summary } = placesIn(reply);
+  const asked = askedModel ?? wordOf(asObject(inputs).model ?? asObject(inputs).modelId);
 
   return {
+    ...callOfReply(reply, asked),
     input: modelInputOf(inputs),
     output: unwrapped(outputs, "output"),
-    model: wordOf(about.model_name ?? about.model ?? summary.model_name ?? reply.model ?? asObject(inputs).model),
-    provider: wordOf(about.model_provider),
-    finishReason: wordOf(
-      info.finish_reason ?? about.finish_reason ?? about.stop_reason ?? first.finish_reason ?? reply.stop_reason,
-    ),
-    usage: [...counts, summary.token_usage, summary.tokenUsage, summary.usage].map(usageOf).find(Boolean),
     rest: filled({
       response_metadata: generations === undefined ? others : { ...summary, ...info, ...about },
       invalid_tool_calls: message.invalid_tool_calls,
@@ -78,8 +82,14 @@ function withDocuments(outputs: Json | undefined): Json | undefined {
 }
 
 /** What the inputs and outputs of a LangChain run say, whichever protocol carried them. */
-export function bodiesOf(kind: StepKind, inputs: Json | undefined, outputs: Json | undefined): Bodies {
-  if (kind === "model") return modelBodiesOf(inputs, outputs);
+export function bodiesOf(
+  kind: StepKind,
+  inputs: Json | undefined,
+  outputs: Json | undefined,
+  askedModel?: string,
+): Bodies {
+  if (kind === "model") return modelBodiesOf(inputs, outputs, askedModel);
+  if (kind === "embedding") return { ...callOfReply(asObject(outputs), askedModel), input: inputs, output: outputs };
   if (kind === "tool") return toolBodiesOf(inputs, outputs);
   return { input: inputs, output: kind === "retriever" ? withDocuments(outputs) : outputs };
 }

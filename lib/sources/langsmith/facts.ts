@@ -4,10 +4,10 @@ import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
 import type { Fact, Micros, Step, StepKind } from "../fact";
 import { filled, idOf, isDeclared, optionalId, wordOf } from "../fields";
-import { bodiesOf, isPlumbing, kindOf } from "../langchain/run";
+import { agentOfRoot, bodiesOf, isPlumbing, kindOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
-import { usageOf } from "../usage";
+import { dollarsOf, usageOf } from "../usage";
 import type { RunRecord, Upload } from "./upload";
 
 type Fields = Readonly<JsonObject>;
@@ -38,12 +38,6 @@ function streamedTextOf(events: readonly Json[]): string | undefined {
   return tokens.join("") || undefined;
 }
 
-/** The client's project names the agent where the graph has only its default name. */
-function agentOf({ name, session_name: project }: Fields): string | undefined {
-  const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
-  return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
-}
-
 /** The fields that no other place takes. Steps below the root repeat its project and runtime. */
 function restOf(fields: Fields, isRoot: boolean): JsonObject {
   const { metadata, runtime, ...extra } = asObject(fields.extra);
@@ -63,7 +57,11 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
   const metadata = asObject(asObject(fields.extra).metadata);
   const settings = asObject(asObject(fields.extra).invocation_params);
   const events = asArray(fields.events);
-  const bodies = bodiesOf(kind, fields.inputs, fields.outputs);
+  const askedModel = wordOf(metadata.ls_model_name ?? settings.model ?? settings.model_name);
+  const bodies = bodiesOf(kind, fields.inputs, fields.outputs, askedModel);
+  const usage = bodies.usage ?? usageOf(metadata.usage_metadata, askedModel);
+  // Metadata is handed down, so a step that is no call may hold a model's name for no reason.
+  const isSpender = kind === "model" || kind === "embedding" || usage !== undefined;
   const startedAt = timeOf(fields.start_time, "start_time");
   const endedAt = timeOf(fields.end_time, "end_time");
   const { error } = fields;
@@ -84,11 +82,12 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
     error: error === undefined || error === "" ? undefined : (asString(error) ?? stringifyJson(error)),
     output:
       bodies.output ?? (kind === "model" && fields.outputs === undefined ? streamedTextOf(events) : bodies.output),
-    agent: isRoot ? agentOf(fields) : undefined,
-    model: wordOf(metadata.ls_model_name ?? settings.model ?? settings.model_name) ?? bodies.model,
-    provider: wordOf(metadata.ls_provider) ?? bodies.provider,
+    agent: isRoot ? agentOfRoot(fields.name, fields.session_name) : undefined,
+    model: isSpender ? (bodies.model ?? askedModel) : undefined,
+    provider: isSpender ? (wordOf(metadata.ls_provider) ?? bodies.provider) : undefined,
     tool: name ?? bodies.tool,
-    usage: bodies.usage ?? usageOf(metadata.usage_metadata),
+    usage,
+    cost: bodies.cost ?? dollarsOf(asObject(metadata.usage_metadata).total_cost),
     firstTokenMs: firstTokenMsOf(events, startedAt),
     context: isRoot ? { ...contextOf(metadata), tags: tagsOf(fields.tags) } : undefined,
     parentRun: isRoot ? parentRunOf(metadata.parent_run) : undefined,

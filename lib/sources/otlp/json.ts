@@ -38,8 +38,10 @@ function keyValues(list: Json | undefined, depth = 0): Attributes {
   return new Attributes(pairs.map(({ key, value }) => [asString(key) ?? "", anyValue(value, depth)]));
 }
 
+/** The protocol asks for hex, but protobuf's own JSON printer writes the 8 or 16 bytes in base64. */
 function id(value: Json | undefined): string {
-  return asString(value)?.toLowerCase() ?? "";
+  const text = asString(value) ?? "";
+  return /^([\w+/-]{11}=|[\w+/-]{22}==)$/.test(text) ? Buffer.from(text, "base64").toString("hex") : text.toLowerCase();
 }
 
 function link(value: Json): Linked {
@@ -79,30 +81,38 @@ function logRecord(value: Json): LogRecord {
   };
 }
 
-const BESIDE_LISTS = ["resource", "scope", "schemaUrl"];
+const BESIDE_LISTS = ["resource", "scope", "instrumentationLibrary", "schemaUrl"];
 
 /** An empty list may be left out. Where an unknown key stands in its place, taking the body would lose what that holds. */
-function listAt(holder: Json, key: string): readonly Json[] {
+function listAt(holder: Json, keys: readonly string[]): readonly Json[] {
   const isEmpty = (): boolean =>
-    Object.keys(asObject(holder)).every((name) => name === key || BESIDE_LISTS.includes(name));
-  const list = isObject(holder) ? (holder[key] ?? (isEmpty() ? [] : null)) : null;
-  if (!Array.isArray(list)) throw malformed(`The body is not OTLP JSON: an object with the list ${key} was expected.`);
-  return list;
+    Object.keys(asObject(holder)).every((name) => keys.includes(name) || BESIDE_LISTS.includes(name));
+  const list = isObject(holder) ? (holder[keys.find((key) => key in holder) ?? ""] ?? (isEmpty() ? [] : null)) : null;
+  if (Array.isArray(list)) return list;
+  throw malformed(`The body is not OTLP JSON: an object with the list ${keys[0]} was expected.`);
 }
 
-function frame<Item>(body: Buffer, keys: [string, string, string], read: (value: Json) => Item): Framed<Item>[] {
+type Names = [groups: string[], scopes: string[], items: string[]];
+
+// Grafana Tempo's export has names of its own, and those from before OTLP 0.15.
+const SPANS: Names = [["resourceSpans", "batches"], ["scopeSpans", "instrumentationLibrarySpans"], ["spans"]];
+const LOGS: Names = [["resourceLogs"], ["scopeLogs", "instrumentationLibraryLogs"], ["logRecords"]];
+
+function frame<Item>(body: Buffer, [groups, scopes, names]: Names, read: (value: Json) => Item): Framed<Item>[] {
+  const request = body.length === 0 ? {} : jsonOf(body.toString(), "The body");
   const items: Framed<Item>[] = [];
-  for (const group of listAt(body.length === 0 ? {} : jsonOf(body.toString(), "The body"), keys[0])) {
+  for (const group of listAt(request, groups)) {
     const resource = keyValues(asObject(asObject(group).resource).attributes);
-    for (const scoped of listAt(group, keys[1])) {
-      const origin = { resource, library: asString(asObject(asObject(scoped).scope).name) ?? "" };
-      for (const item of listAt(scoped, keys[2])) checkStepCount(items.push({ origin, read: () => read(item) }));
+    for (const scoped of listAt(group, scopes)) {
+      const { scope, instrumentationLibrary } = asObject(scoped);
+      const origin = { resource, library: asString(asObject(scope ?? instrumentationLibrary).name) ?? "" };
+      for (const item of listAt(scoped, names)) checkStepCount(items.push({ origin, read: () => read(item) }));
     }
   }
   return items;
 }
 
 export const jsonDecoder: Decoder = {
-  spans: (body) => frame(body, ["resourceSpans", "scopeSpans", "spans"], span),
-  logs: (body) => frame(body, ["resourceLogs", "scopeLogs", "logRecords"], logRecord),
+  spans: (body) => frame(body, SPANS, span),
+  logs: (body) => frame(body, LOGS, logRecord),
 };

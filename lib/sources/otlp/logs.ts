@@ -5,7 +5,7 @@ import type { Amendment, Micros } from "../fact";
 import { filled } from "../fields";
 import { storedResponseOf } from "../response";
 import { checkIds } from "./ids";
-import { addTurns, type Turns } from "./message-events";
+import { addTurns, type Turns } from "./conventions/message-events";
 import type { Framed, LogRecord } from "./wire";
 
 interface Learned extends Turns {

@@ -1,24 +1,52 @@
-import { asObject, type JsonObject } from "../../json/value";
+import { asObject, asString, isObject, type JsonObject } from "../../json/value";
+import { unwrapJson } from "../../outline/conversation/parts";
 import { contextOf, tagsOf } from "../context";
 import type { Context } from "../fact";
 import { isEmpty, labelOf, wordOf } from "../fields";
 import type { Attributes } from "./attributes";
 
 /** Each library has its own place for an application's free-form metadata. */
+const METADATA = [
+  "ai.telemetry.metadata",
+  "ai.settings.context",
+  "ai.settings.runtimeContext",
+  "traceloop.association.properties",
+  "langsmith.metadata",
+  "langfuse.observation.metadata",
+  "langfuse.trace.metadata",
+  "mastra.metadata",
+];
+const OF_METADATA = new RegExp(`^(${METADATA.join("|").replaceAll(".", "\\.")})(\\.|$)`);
+
+const THREAD = [
+  "gen_ai.conversation.id",
+  "session.id",
+  "langfuse.session.id",
+  "gcp.vertex.agent.session_id",
+  "spring.ai.chat.client.conversation.id",
+];
+const USER = ["user.id", "enduser.id", "langfuse.user.id"];
+const TAGS = ["tag.tags", "logfire.tags", "langfuse.trace.tags", "mastra.tags"];
+
 export function takeMetadata(attributes: Attributes): JsonObject {
-  return {
-    ...asObject(attributes.json("metadata")),
-    ...asObject(attributes.tree("ai.telemetry.metadata.")),
-    ...asObject(attributes.tree("traceloop.association.properties.")),
-  };
+  let metadata = asObject(attributes.json("metadata"));
+  const places = new Set([...attributes.keys()].flatMap((key) => OF_METADATA.exec(key)?.[1] ?? []));
+  for (const place of places) {
+    const whole = unwrapJson(attributes.get(place) ?? null);
+    if (isObject(whole)) attributes.delete(place);
+    metadata = { ...metadata, ...asObject(whole), ...asObject(attributes.tree(`${place}.`)) };
+  }
+  return metadata;
 }
 
 /** Any span may be the only one to name the thread or the user. The rest is read from a top span alone. */
 export function takeContext(attributes: Attributes, metadata: JsonObject, resource: Attributes | null): Context {
   const free = isEmpty(metadata) ? {} : contextOf(metadata);
+  // The AI SDK spells an object in its context with dots, as in `user.id`.
+  const idOf = (holder: string): string | undefined => labelOf(asObject(metadata[holder]).id);
   const who = {
-    thread_id: labelOf(attributes.take("gen_ai.conversation.id", "session.id")) ?? free.thread_id,
-    user: labelOf(attributes.take("user.id", "enduser.id")) ?? free.user,
+    thread_id: labelOf(attributes.take(...THREAD)) ?? free.thread_id ?? idOf("session") ?? idOf("thread"),
+    user: labelOf(attributes.take(...USER)) ?? free.user ?? idOf("user"),
   };
   if (resource === null) return who;
 
@@ -26,9 +54,9 @@ export function takeContext(attributes: Attributes, metadata: JsonObject, resour
   return {
     thread_id: who.thread_id ?? labelOf(resource.get("session.id")),
     user: who.user,
-    tags: tagsOf(attributes.json("tag.tags", "logfire.tags")) ?? free.tags,
-    environment: free.environment ?? wordOf(environment),
-    release: free.release ?? labelOf(resource.get("service.version")),
+    tags: tagsOf(attributes.json(...TAGS) ?? asString(attributes.get("langsmith.span.tags"))?.split(", ")) ?? free.tags,
+    environment: attributes.word("langfuse.environment") ?? free.environment ?? wordOf(environment),
+    release: attributes.word("langfuse.release") ?? free.release ?? labelOf(resource.get("service.version")),
     metadata: free.metadata,
   };
 }

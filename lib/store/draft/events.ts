@@ -17,6 +17,7 @@ import { logTime } from "../../outline/log-time";
 import type { Typing } from "../log/typing";
 import type { RunDraft } from "./draft";
 import { sealWrittenPart } from "./seal";
+import { stepHashesOf } from "./step-hashes";
 
 export interface NewEvent {
   type: string;
@@ -29,8 +30,9 @@ export interface NewEvent {
 async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<JsonObject> {
   const own = asObject(data.runglass);
   const threadId = asString(own.thread_id);
-  if (threadId === null && type !== "run_created") return data;
-  const runglass: JsonObject = { ...own };
+  const hashes = stepHashesOf(draft, data);
+  if (threadId === null && type !== "run_created" && hashes === undefined) return data;
+  const runglass: JsonObject = { ...own, ...hashes };
   if (type === "run_created") runglass.source = draft.source;
   // A step's end repeats what its start stored, and a masked id would put unrelated runs in one thread.
   if (threadId !== null && !threadId.includes(REMOVED))

@@ -1,20 +1,37 @@
 import { asArray, asFinite, asObject, asString, type Json } from "../../../json/value";
-import type { Details, Usage } from "../../fact";
-import { withCacheIncluded } from "../../usage";
+import { unwrapJson } from "../../../outline/conversation/parts";
+import type { Habit } from "../../../outline/tokens";
+import type { Details } from "../../fact";
+import { wordOf } from "../../fields";
+import { modelOf } from "../../reply";
+import { dollarsOf, fullestOf, usageOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
+import { prefixed, takeUsage, type Convention } from "./convention";
 import { genAiCallOf } from "./gen-ai";
 
-function usageOf(attributes: Attributes, provider: string | undefined, shared: Usage | undefined): Usage {
-  // Version 5 passes on the count of a provider that leaves the cache out. Version 6 adds it, and gives the details.
-  const isVersion5 = !attributes.has("ai.usage.inputTokenDetails.noCacheTokens");
-  const usage = {
-    input: attributes.count("ai.usage.inputTokens", "ai.usage.promptTokens", "ai.usage.tokens") ?? shared?.input,
-    output: attributes.count("ai.usage.outputTokens", "ai.usage.completionTokens") ?? shared?.output,
-    cacheRead: attributes.count("ai.usage.inputTokenDetails.cacheReadTokens", "ai.usage.cachedInputTokens"),
-    cacheWrite: attributes.count("ai.usage.inputTokenDetails.cacheWriteTokens"),
-    reasoning: attributes.count("ai.usage.outputTokenDetails.reasoningTokens", "ai.usage.reasoningTokens"),
+const usage = (...keys: string[]): string[] => prefixed("ai.usage.", ...keys);
+
+const USAGE: UsageSpelling = {
+  input: usage("inputTokens", "promptTokens", "tokens"),
+  output: usage("outputTokens", "completionTokens"),
+  total: usage("totalTokens"),
+  cacheRead: usage("inputTokenDetails.cacheReadTokens", "cachedInputTokens"),
+  cacheWrite: usage("inputTokenDetails.cacheWriteTokens"),
+  reasoning: usage("outputTokenDetails.reasoningTokens", "reasoningTokens"),
+};
+
+/**
+ * Version 5 passes on a provider's own counts. Version 6 adds them up, and from 6.0.119 shows that by its details.
+ * Before then, only a user agent tells the two apart.
+ */
+function habitOf(attributes: Attributes, provider: string): Habit {
+  const version = /\bai\/(\d+)/.exec(asString(attributes.get("ai.request.headers.user-agent")) ?? "")?.[1];
+  if (attributes.has("ai.usage.inputTokenDetails.noCacheTokens") || Number(version) >= 6) return {};
+  return {
+    cacheIsApart: /anthropic|bedrock/.test(provider),
+    reasoningIsApart: /^google\.|^xai/.test(provider),
+    totalIsSum: version !== undefined,
   };
-  return withCacheIncluded(usage, isVersion5 && (provider === "anthropic" || provider === "amazon-bedrock"));
 }
 
 function replyOf(attributes: Attributes): Json | undefined {
@@ -29,16 +46,28 @@ function replyOf(attributes: Attributes): Json | undefined {
   return content.length === 0 ? undefined : [{ role: "assistant", content }];
 }
 
-function callOf(attributes: Attributes, isEmbedding: boolean): Details {
-  const call = genAiCallOf(attributes, isEmbedding ? "embedding" : "model");
+function callOf(attributes: Attributes, library: string, isEmbedding: boolean): Details {
+  const call = genAiCallOf(attributes, library, isEmbedding ? "embedding" : "model");
   // Such as "openai.chat": the provider, and which of its APIs.
-  const provider = (attributes.word("ai.model.provider") ?? call.provider)?.split(".")[0];
+  const api = attributes.word("ai.model.provider") ?? call.provider;
+  const asked = wordOf(attributes.get("ai.model.id"));
+  const model = modelOf(attributes.word("ai.response.model", "ai.model.id"), asked) ?? call.model;
+  const counted = takeUsage(attributes, USAGE, model, habitOf(attributes, api ?? "")) ?? call.usage;
+  // The provider's own counts are the only ones to give a cache write's lifetime, and in version 5 the write itself.
+  const { anthropic, google, openai, openrouter } = asObject(
+    unwrapJson(attributes.get("ai.response.providerMetadata") ?? null),
+  );
+  const own = usageOf(asObject(anthropic).usage ?? asObject(google).usageMetadata, model);
   const firstChunkMs = asFinite(attributes.take("ai.response.msToFirstChunk"));
   return {
     kind: call.kind,
-    model: attributes.word("ai.response.model", "ai.model.id") ?? call.model,
-    provider,
-    usage: usageOf(attributes, provider, call.usage),
+    model,
+    provider: api?.split(".")[0],
+    // In a stream, Anthropic's are those of the first chunk.
+    usage: fullestOf(counted, own && { ...own, output: Math.max(own.output ?? 0, counted?.output ?? 0) }),
+    serviceTier: wordOf(asObject(openai).serviceTier) ?? call.serviceTier,
+    cost: dollarsOf(asObject(asObject(openrouter).usage).cost) ?? call.cost,
+    responseId: wordOf(attributes.get("ai.response.id")) ?? call.responseId,
     finishReason: attributes.word("ai.response.finishReason") ?? call.finishReason,
     firstTokenMs: firstChunkMs === null ? call.firstTokenMs : Math.round(firstChunkMs),
     input: attributes.json("ai.prompt.messages", "ai.values") ?? call.input,
@@ -47,7 +76,7 @@ function callOf(attributes: Attributes, isEmbedding: boolean): Details {
 }
 
 /** The `ai.*` attributes of the Vercel AI SDK 5 and 6. */
-export function readAiSdk(attributes: Attributes): Details | undefined {
+export const readAiSdk: Convention = ({ attributes }, library) => {
   const operation = attributes.word("ai.operationId");
   if (operation === undefined) return undefined;
 
@@ -59,7 +88,7 @@ export function readAiSdk(attributes: Attributes): Details | undefined {
       output: attributes.json("ai.toolCall.result", "ai.toolCall.output"),
     };
   }
-  if (/\.do(Stream|Generate|Embed)$/.test(operation)) return callOf(attributes, operation.endsWith("Embed"));
+  if (/\.do(Stream|Generate|Embed)$/.test(operation)) return callOf(attributes, library, operation.endsWith("Embed"));
   if (!/^ai\.(generate|stream)/.test(operation)) return { kind: "chain" };
   return {
     kind: "agent",
@@ -67,4 +96,4 @@ export function readAiSdk(attributes: Attributes): Details | undefined {
     input: attributes.json("ai.prompt"),
     output: attributes.take("ai.response.text") ?? attributes.json("ai.response.object"),
   };
-}
+};

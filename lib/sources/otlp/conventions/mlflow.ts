@@ -1,9 +1,11 @@
 import { tryParseJson } from "../../../json/parse";
-import type { Details, StepKind } from "../../fact";
+import { asObject } from "../../../json/value";
+import type { StepKind } from "../../fact";
 import { wordOf } from "../../fields";
 import { bodiesOf } from "../../langchain/run";
-import { usageOf } from "../../usage";
-import type { Attributes } from "../attributes";
+import { mergedCall } from "../../reply";
+import { dollarsOf, usageOf } from "../../usage";
+import type { Convention } from "./convention";
 
 const KINDS = new Map<string | undefined, StepKind>([
   ["CHAT_MODEL", "model"],
@@ -15,7 +17,7 @@ const KINDS = new Map<string | undefined, StepKind>([
   ["UNKNOWN", "span"],
 ]);
 
-export function readMlflow(attributes: Attributes, spanName: string): Details | undefined {
+export const readMlflow: Convention = ({ attributes, name: spanName }) => {
   if (!attributes.has("mlflow.spanType")) return undefined;
   // Every value is JSON text, even a single word.
   for (const [key, value] of attributes) {
@@ -29,15 +31,21 @@ export function readMlflow(attributes: Attributes, spanName: string): Details | 
     attributes.take("mlflow.spanOutputs"),
   );
   for (const [key, value] of Object.entries(rest ?? {})) attributes.set(key, value);
-  const counted = kind === "model" || kind === "embedding" ? attributes.take("mlflow.chat.tokenUsage") : undefined;
+  const isCall = kind === "model" || kind === "embedding";
+  const model = isCall || attributes.has("mlflow.chat.tokenUsage") ? attributes.word("mlflow.llm.model") : undefined;
+  const counted = usageOf(attributes.take("mlflow.chat.tokenUsage"), model);
+  const declared = {
+    model,
+    provider: attributes.word("mlflow.llm.provider"),
+    // The provider's own reply has the fuller counts, and shows whether they include the cache.
+    usage: bodies.usage ?? counted,
+    cost: dollarsOf(asObject(attributes.get("mlflow.llm.cost")).total_cost),
+  };
   return {
     ...bodies,
+    ...mergedCall(declared, bodies),
     kind,
     agent: kind === "agent" ? wordOf(spanName) : undefined,
     tool: wordOf(spanName),
-    model: attributes.word("mlflow.llm.model") ?? bodies.model,
-    provider: attributes.word("mlflow.llm.provider") ?? bodies.provider,
-    // The provider's own reply has the fuller counts, and shows whether they include the cache.
-    usage: bodies.usage ?? usageOf(counted),
   };
-}
+};

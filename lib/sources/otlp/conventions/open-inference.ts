@@ -3,8 +3,10 @@ import { unwrapJson } from "../../../outline/conversation/parts";
 import type { Details, StepKind } from "../../fact";
 import { defined, wordOf } from "../../fields";
 import { bodiesOf, isPlumbing, toolBodiesOf } from "../../langchain/run";
-import { withCacheIncluded } from "../../usage";
+import { mergedCall, type Call } from "../../reply";
+import { dollarsOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
+import { prefixed, takeUsage, type Convention } from "./convention";
 
 const KINDS = new Map<string, StepKind>([
   ["LLM", "model"],
@@ -13,6 +15,19 @@ const KINDS = new Map<string, StepKind>([
   ["RETRIEVER", "retriever"],
   ["AGENT", "agent"],
 ]);
+
+const count = (...keys: string[]): string[] => prefixed("llm.token_count.", ...keys);
+
+const USAGE: UsageSpelling = {
+  input: count("prompt"),
+  output: count("completion"),
+  total: count("total"),
+  cacheRead: count("prompt_details.cache_read", "prompt_details.cache_input"),
+  cacheWrite: count("prompt_details.cache_write"),
+  inputAudio: count("prompt_details.audio"),
+  reasoning: count("completion_details.reasoning"),
+  outputAudio: count("completion_details.audio"),
+};
 
 /** Each item of a list sits under a key that says what it is. */
 function itemsOf(list: Json | undefined, key: string): Json[] | undefined {
@@ -35,25 +50,27 @@ function valueAt(attributes: Attributes, side: "input" | "output"): Json | undef
   return isText ? attributes.take(`${side}.value`) : attributes.json(`${side}.value`);
 }
 
+function declaredCallOf(attributes: Attributes): Call {
+  const model = attributes.word("llm.response.model_name", "llm.model_name", "embedding.model_name");
+  return {
+    model,
+    provider: attributes.word("llm.provider", "llm.system"),
+    usage: takeUsage(attributes, USAGE, model),
+    cost: dollarsOf(attributes.take("llm.cost.total")),
+    responseId: wordOf(attributes.get("gen_ai.response.id")),
+    finishReason: attributes.word("llm.finish_reason"),
+  };
+}
+
 /** `input.value` and `output.value` say again what the message attributes say, in the framework's own form. */
 function callOf(attributes: Attributes, kind: StepKind, input: Json | undefined, output: Json | undefined): Details {
-  const raw = bodiesOf(kind, input, output);
-  const usage = withCacheIncluded({
-    input: attributes.count("llm.token_count.prompt"),
-    output: attributes.count("llm.token_count.completion"),
-    cacheRead: attributes.count("llm.token_count.prompt_details.cache_read"),
-    cacheWrite: attributes.count("llm.token_count.prompt_details.cache_write"),
-    reasoning: attributes.count("llm.token_count.completion_details.reasoning"),
-  });
+  const raw = bodiesOf(kind, input, output, wordOf(attributes.get("llm.model_name")));
   const settings = attributes.json("llm.invocation_parameters");
   // Parsed, so that a credential among the settings is seen and removed.
   if (settings !== undefined) attributes.set("llm.invocation_parameters", settings);
   return {
     kind,
-    model: attributes.word("llm.model_name", "embedding.model_name") ?? raw.model,
-    provider: attributes.word("llm.provider", "llm.system") ?? raw.provider,
-    usage: usage.input === undefined && usage.output === undefined ? raw.usage : usage,
-    finishReason: attributes.word("llm.finish_reason") ?? raw.finishReason,
+    ...mergedCall(declaredCallOf(attributes), raw),
     input: messagesAt(attributes, "llm.input_messages.") ?? raw.input,
     output: messagesAt(attributes, "llm.output_messages.") ?? raw.output,
   };
@@ -65,7 +82,7 @@ function documentsAt(attributes: Attributes): Json | undefined {
   return { documents: documents.map((document) => ({ ...document, metadata: unwrapJson(document.metadata ?? {}) })) };
 }
 
-export function readOpenInference(attributes: Attributes, spanName: string): Details | undefined {
+export const readOpenInference: Convention = ({ attributes, name: spanName }) => {
   const declared = attributes.word("openinference.span.kind");
   if (declared === undefined) return undefined;
 
@@ -77,5 +94,6 @@ export function readOpenInference(attributes: Attributes, spanName: string): Det
     return { kind, tool: attributes.word("tool.name") ?? wordOf(spanName), input: bodies.input, output: bodies.output };
   }
   const agent = kind === "agent" ? attributes.word("agent.name") : undefined;
-  return { kind, agent, input, output: documentsAt(attributes) ?? output };
-}
+  const hasSum = [...count("prompt", "completion"), "llm.cost.total"].some((key) => attributes.has(key));
+  return { kind, agent, ...(hasSum && declaredCallOf(attributes)), input, output: documentsAt(attributes) ?? output };
+};

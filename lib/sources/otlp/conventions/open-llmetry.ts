@@ -3,7 +3,8 @@ import { unwrapJson } from "../../../outline/conversation/parts";
 import type { Details, StepKind } from "../../fact";
 import { isEmpty, wordOf } from "../../fields";
 import type { Attributes } from "../attributes";
-import { genAiCallOf } from "./gen-ai";
+import type { Convention } from "./convention";
+import { genAiCallOf, genAiKindOf, genAiSumOf } from "./gen-ai";
 
 const KINDS = new Map<string, StepKind>([
   ["workflow", "agent"],
@@ -29,8 +30,8 @@ function argumentsOf(input: Json | undefined): Json | undefined {
   return Array.isArray(args) && isEmpty(args) && kwargs !== undefined ? kwargs : input;
 }
 
-function callOf(attributes: Attributes, requestType: string | undefined): Details {
-  const call = genAiCallOf(attributes, requestType === "embedding" ? "embedding" : "model");
+function callOf(attributes: Attributes, library: string, requestType: string | undefined): Details {
+  const call = genAiCallOf(attributes, library, requestType?.includes("embedding") ? "embedding" : "model");
   const output = messagesAt(attributes, "gen_ai.completion.", "assistant");
   return {
     ...call,
@@ -41,19 +42,25 @@ function callOf(attributes: Attributes, requestType: string | undefined): Detail
 }
 
 /** Traceloop's workflow spans, and the numbered prompts of its older model spans. */
-export function readOpenLlmetry(attributes: Attributes): Details | undefined {
+export const readOpenLlmetry: Convention = ({ attributes }, library) => {
   const requestType = attributes.word("llm.request.type");
-  if (requestType !== undefined || attributes.has("gen_ai.prompt.0.content")) return callOf(attributes, requestType);
+  if (requestType !== undefined || attributes.has("gen_ai.prompt.0.content"))
+    return callOf(attributes, library, requestType);
 
   const declared = attributes.word("traceloop.span.kind");
   if (declared === undefined) return undefined;
+  // Under LlamaIndex a model call is a task as well.
+  const operation = genAiKindOf(attributes);
+  if (operation === "model" || operation === "embedding") return callOf(attributes, library, operation);
+
   const kind = KINDS.get(declared) ?? "chain";
   const name = attributes.word("traceloop.entity.name");
   return {
     kind,
     agent: kind === "agent" ? name : undefined,
     tool: name,
+    ...genAiSumOf(attributes, library),
     input: argumentsOf(attributes.json("traceloop.entity.input")),
     output: attributes.json("traceloop.entity.output"),
   };
-}
+};

@@ -1,0 +1,31 @@
+import type { Json } from "../../../json/value";
+import { tokensOf, type Habit, type Tokens } from "../../../outline/tokens";
+import type { Details } from "../../fact";
+import { reportedBy, type UsageSpelling } from "../../usage";
+import type { Attributes } from "../attributes";
+import type { Span } from "../wire";
+
+/** What a convention makes of a span. */
+export interface Reading extends Details {
+  /** A failure that the span's status does not show. */
+  error?: string;
+  /** The parent that the span names is one that its client never sends. */
+  isParentless?: boolean;
+}
+
+/** Takes what it understands from the span. Undefined, with nothing taken, for a span of another convention. */
+export type Convention = (span: Span, library: string) => Reading | undefined;
+
+export function takeUsage(
+  attributes: Attributes,
+  spelling: UsageSpelling,
+  model?: string,
+  habit: Habit | undefined = spelling.habit,
+): Tokens | undefined {
+  const take = (places: readonly string[]): Json | undefined => attributes.take(...places);
+  return tokensOf(reportedBy(spelling, take), habit, model);
+}
+
+export function prefixed(prefix: string, ...keys: string[]): string[] {
+  return keys.map((key) => prefix + key);
+}

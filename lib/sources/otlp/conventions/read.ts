@@ -1,0 +1,40 @@
+import type { Span } from "../wire";
+import { readAiSdk } from "./ai-sdk";
+import { readClaudeCode } from "./claude-code";
+import { readCodex } from "./codex";
+import type { Convention, Reading } from "./convention";
+import { readGenAi } from "./gen-ai";
+import { readGoogleAdk } from "./google-adk";
+import { readLangfuse } from "./langfuse";
+import { readLangSmith } from "./langsmith";
+import { readMastra } from "./mastra";
+import { takeMessageEvents } from "./message-events";
+import { readMlflow } from "./mlflow";
+import { readOpenInference } from "./open-inference";
+import { readOpenLlmetry } from "./open-llmetry";
+import { readPydanticAi } from "./pydantic-ai";
+import { readSpringAi } from "./spring-ai";
+
+// The first that knows a span reads it. Most libraries also set some GenAI attributes, so those come last.
+const CONVENTIONS: readonly Convention[] = [
+  readAiSdk,
+  readOpenInference,
+  readMlflow,
+  readLangSmith,
+  readGoogleAdk,
+  readClaudeCode,
+  readCodex,
+  readSpringAi,
+  readMastra,
+  readOpenLlmetry,
+  readPydanticAi,
+  readGenAi,
+];
+
+/** Takes from a span's attributes and events what its convention understands. One of no convention is a bare `span`. */
+export function readSpan(span: Span, library: string): Reading {
+  let reading: Reading | undefined;
+  for (const read of CONVENTIONS) if ((reading = read(span, library))) break;
+  reading = readLangfuse(span, reading);
+  return reading === undefined ? { kind: "span" } : takeMessageEvents(span, reading);
+}

@@ -1,0 +1,97 @@
+// What a model's whole reply says about its call: LangChain's result, or any provider's own body.
+import { asArray, asObject, type Json, type JsonObject } from "../json/value";
+import type { Details } from "./fact";
+import { wordOf } from "./fields";
+import { dollarsOf, fullestOf, usageOf } from "./usage";
+
+export type Call = Pick<
+  Details,
+  "model" | "provider" | "usage" | "serviceTier" | "cost" | "responseId" | "finishReason"
+>;
+
+type Fields = Readonly<JsonObject>;
+
+/** LangChain joins the text of a stream's chunks, and so repeats a name that more than one of them gave. */
+function onceOf(value: Json | undefined): string | undefined {
+  const word = wordOf(value);
+  const period = word === undefined ? 0 : (word + word).indexOf(word, 1);
+  return period > 2 ? word?.slice(0, period) : word;
+}
+
+/**
+ * The model that answered, since the one asked for may be an alias, a default or a deployment. Bedrock's ids are kept,
+ * because they also say where it ran, and the price depends on that.
+ */
+export function modelOf(answered: string | undefined, asked: string | undefined): string | undefined {
+  return answered === undefined || asked?.includes("anthropic.") ? (asked ?? answered) : answered;
+}
+
+/** The objects that may hold a fact about the call, from the most to the least exact. */
+export function placesIn(reply: Fields): Record<"message" | "about" | "info" | "first" | "summary", Fields> {
+  const first = asObject(asArray(reply.generations ?? reply.choices ?? reply.candidates).flat()[0]);
+  const outer = first.message ?? (reply.lc === undefined && reply.response_metadata === undefined ? null : reply);
+  const message = asObject(asObject(outer).kwargs ?? outer);
+  return {
+    message,
+    about: asObject(message.response_metadata),
+    info: asObject(first.generation_info ?? first.generationInfo),
+    first,
+    summary: asObject(reply.llm_output ?? reply.llmOutput),
+  };
+}
+
+export function callOfReply(reply: Fields, askedModel?: string): Call {
+  const { message, about, info, first, summary } = placesIn(reply);
+  const places = [about, info, first, summary, reply];
+  const said = (keys: string[], from = places): string | undefined => {
+    for (const place of from) for (const key of keys) if (wordOf(place[key])) return onceOf(place[key]);
+  };
+
+  const model = modelOf(said(["model_name", "model", "modelVersion", "model_version"]), askedModel);
+  // A batch's summary adds up all of its prompts, so it is read only where the reply has no counts of its own.
+  const counts = [
+    message.usage_metadata,
+    reply.usage_metadata,
+    reply.usageMetadata,
+    reply.usage,
+    about.usage,
+    about.token_usage,
+  ].map(asObject);
+  const otherwise = [summary.token_usage, summary.tokenUsage, summary.usage, reply];
+  const tierOfKeys = /^(flex|priority)(_|$)/;
+  const details = counts.flatMap(({ input_token_details: inputs }) => Object.keys(asObject(inputs)));
+  return {
+    model,
+    provider: said(["model_provider"]),
+    usage:
+      fullestOf(...counts.map((each) => usageOf(each, model))) ??
+      otherwise.map((each) => usageOf(each, model)).find(Boolean),
+    serviceTier:
+      said(["service_tier"], [...places, ...counts]) ?? details.flatMap((key) => tierOfKeys.exec(key)?.[1] ?? [])[0],
+    // LangSmith's name, and OpenRouter's.
+    cost: counts.map(({ total_cost, cost }) => dollarsOf(total_cost ?? cost)).find(Boolean),
+    responseId: said(["id", "responseId", "response_id"], [about, summary, reply]) ?? providersIdOf(message),
+    finishReason: said(
+      ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason"],
+      [info, ...places],
+    ),
+  };
+}
+
+/** A message has the provider's id, or else one that LangChain made. */
+function providersIdOf({ id }: Fields): string | undefined {
+  return typeof id === "string" && !/^(lc_)?run-/.test(id) ? wordOf(id) : undefined;
+}
+
+/** One call as a library's own fields describe it, and as the reply that it also kept does. */
+export function mergedCall(declared: Call, replied: Call): Call {
+  return {
+    model: modelOf(replied.model, declared.model),
+    provider: declared.provider ?? replied.provider,
+    usage: fullestOf(declared.usage, replied.usage),
+    serviceTier: replied.serviceTier ?? declared.serviceTier,
+    cost: declared.cost ?? replied.cost,
+    responseId: declared.responseId ?? replied.responseId,
+    finishReason: declared.finishReason ?? replied.finishReason,
+  };
+}

@@ -4,6 +4,8 @@ export class ApiError extends Error {
     message: string,
     readonly code: string,
     readonly status: number,
+    /** The whole problem document, for its other members. */
+    readonly problem: unknown = null,
   ) {
     super(message);
   }
@@ -19,7 +21,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
 
   const problem = (await response.json().catch(() => null)) as { code?: string; detail?: string } | null;
   const detail = problem?.detail ?? `The server answered ${response.status}. Try again in a moment.`;
-  throw new ApiError(detail, problem?.code ?? "unknown", response.status);
+  throw new ApiError(detail, problem?.code ?? "unknown", response.status, problem);
 }
 
 /** Calls the JSON API. A Blob is sent as it is. Not for run bodies, whose numbers need `parseJson`. */

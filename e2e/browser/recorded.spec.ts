@@ -14,9 +14,10 @@ test("an empty site takes an archive and offers samples, labelled as such", asyn
   await expect(page.getByRole("heading", { name: "No runs yet" })).toBeVisible();
   await expectAccessible(page);
 
-  const chooser = page.getByLabel("Drop an archive");
+  const chooser = page.getByLabel("Drop an archive").last();
   await chooser.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("not an archive") });
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("zip");
+  await expect(page.getByRole("dialog").getByRole("list", { name: "notes.txt" })).toContainText("zip");
+  await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: "Add sample runs" }).click();
   await expect(page.getByRole("row").filter({ hasText: "Sample" }).first()).toBeVisible();
@@ -25,9 +26,48 @@ test("an empty site takes an archive and offers samples, labelled as such", asyn
   await page.getByRole("button", { name: "Import" }).click();
   const buffer = execFileSync("tar", ["-czf", "-", "-C", `${FIXTURES}/runs`, AUDIT]);
   await chooser.setInputFiles({ name: "run.tar.gz", mimeType: "application/gzip", buffer });
-  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(page.getByRole("dialog").getByRole("listitem").filter({ hasText: AUDIT })).toContainText("Imported");
+  await page.keyboard.press("Escape");
   await page.mouse.move(0, 0);
   await expect(page.getByRole("row").filter({ hasText: "audit-agent" })).not.toContainText("Sample");
+});
+
+test("a drop gives a result for each file and run, and an altered output is neither verified nor offered", async ({
+  page,
+  freshSite: site,
+}) => {
+  const index = JSON.parse(readFileSync(`${FIXTURES}/bad-outputs.json`, "utf8"));
+  const [altered] = Object.keys(index).filter((id) => index[id].codes.join() === "output-changed");
+  const broken = "run-20261113T165312Z-d10085fa";
+  const folders = [`runs/${AUDIT}`, `bad-outputs/${altered}`, `broken/${broken}`];
+  await signIn(page, await site.member("bodies"));
+  await page.getByLabel("Drop an archive").setInputFiles([
+    { name: "short.zip", mimeType: "application/zip", buffer: Buffer.from("PK") },
+    {
+      name: "runs.tar",
+      mimeType: "application/x-tar",
+      buffer: execFileSync("tar", ["-c", "-C", FIXTURES, ...folders]),
+    },
+  ]);
+
+  const row = (text: string) => page.getByRole("dialog").getByRole("listitem").filter({ hasText: text });
+  await expect(row("short.zip")).toContainText("cannot be unpacked");
+  await expect(row(AUDIT)).toContainText("Imported");
+  await expect(row(broken)).toContainText(/Does not verify.*chain is broken/);
+  await expect(row(altered)).toContainText(/Outputs differ.*was changed/);
+  await expect(page.getByText("No runs yet")).toHaveCount(0);
+  await expectAccessible(page);
+
+  await row(altered).getByRole("link").click();
+  await expect(page.getByRole("listitem").filter({ hasText: /Changed$/ })).toHaveCount(1);
+  await expect(
+    page
+      .getByRole("listitem")
+      .filter({ hasText: /Changed$/ })
+      .getByRole("link"),
+  ).toHaveCount(0);
+  await expect(page.getByText("Outputs differ")).toBeVisible();
+  await expect(page.getByText("Verified", { exact: true })).toHaveCount(0);
 });
 
 test("a provrun run shows its inputs, access and parent, and its outputs download", async ({ page, site }) => {

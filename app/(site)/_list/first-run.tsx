@@ -9,6 +9,7 @@ import { projectApiPath, projectPath } from "@/app/_ui/paths";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { useAction } from "@/app/_ui/use-action";
 import { DropZone } from "./import-archive";
+import type { Importer } from "./use-import";
 
 function Way({
   title,
@@ -39,9 +40,11 @@ function Way({
 export function FirstRun({
   projects,
   writable,
+  importer,
 }: {
   projects: readonly ShellProject[];
   writable: readonly string[];
+  importer: Importer;
 }): ReactElement {
   const project = writable[0] ?? projects[0]?.name ?? "default";
   const samples = useAction(() => api("POST", `${projectApiPath(project)}/samples`));
@@ -76,7 +79,7 @@ export function FirstRun({
           </Way>
         )}
         <Way title="Import recorded runs" words="Run folders that provrun wrote, or that Runglass exported.">
-          {writable.length > 0 && <DropZone project={project} />}
+          {writable.length > 0 && <DropZone project={project} importer={importer} />}
           <CodeBlock code={`npx runglass import path/to/runs${project === "default" ? "" : ` --project ${project}`}`} />
         </Way>
       </div>

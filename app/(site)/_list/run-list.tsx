@@ -23,6 +23,7 @@ import { LevelNote } from "./level-note";
 import { DownloadMenu, SortMenu } from "./list-menus";
 import { RunTable } from "./run-table";
 import { SearchBox } from "./search-box";
+import { useImport } from "./use-import";
 import { useLivePage } from "./use-live-page";
 
 const KEYS: KeyList = [
@@ -66,6 +67,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
   const [address, change, isLoading] = useListAddress(shown);
   const url = withQuery("/api/runs", shown);
   const { page, connected } = useLivePage(url, first);
+  const importer = useImport();
   const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
 
   // While the pointer is on the rows they change in place, and new ones wait.
@@ -107,7 +109,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
           </span>
           {!hasNoRuns && <SortMenu address={address} hasUsage={hasUsage} onChange={change} />}
           {!hasNoRuns && <DownloadMenu address={shown} />}
-          {!hasNoRuns && writable.length > 0 && <ImportDialog projects={writable} />}
+          {writable.length > 0 && <ImportDialog projects={writable} importer={importer} hasButton={!hasNoRuns} />}
           <KeysDialog keys={KEYS} />
         </div>
       </div>
@@ -119,7 +121,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
           aria-busy={isLoading}
           className={clsx("relative h-full overflow-y-auto", chosen.length > 0 && "pb-16")}
         >
-          {hasNoRuns && <FirstRun projects={projects} writable={writable} />}
+          {hasNoRuns && <FirstRun projects={projects} writable={writable} importer={importer} />}
           {runs.length === 0 && isNarrowed && (
             <EmptyState
               icon={SearchX}

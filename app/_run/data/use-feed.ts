@@ -34,6 +34,7 @@ export function useFeed(source: RunSource, opening: string, stay: boolean): Foll
     refusal: null,
   }));
   const held = useRef(followed.grown.outline);
+  const heldLog = useRef<string>(undefined);
   const visible = useIsVisible();
 
   useEffect(() => {
@@ -59,12 +60,14 @@ export function useFeed(source: RunSource, opening: string, stay: boolean): Foll
         payloads: "omit",
         stay,
         after: held.current.after,
+        log: heldLog.current,
         signal: reading.signal,
         onState,
       });
       let restedAt = performance.now();
       for await (const batch of feed.batches()) {
         if (reading.signal.aborted) return;
+        heldLog.current = feed.log;
         for (const item of batch) {
           if (item.type === "dropped") held.current = new Outline();
           else held.current.add(item);

@@ -1,11 +1,13 @@
-import { Download, FileInput, ShieldCheck, ShieldX, type LucideIcon } from "lucide-react";
+import { Download, FileInput, ShieldAlert, ShieldCheck, ShieldX, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState, type ReactElement, type ReactNode } from "react";
+import { Badge } from "@/app/_ui/badge";
 import { formatBytes, formatCompact, plural } from "@/app/_ui/format";
 import { runPath } from "@/app/_ui/paths";
 import { costWords, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
+import { outputFaultOf } from "@/lib/evidence/output-fault";
 import { asString } from "@/lib/json/value";
 import { labelOf, type Step } from "@/lib/outline/tree/step";
 import { addSums, NO_SUMS, tokensOf, type Sums } from "@/lib/outline/tree/sums";
@@ -150,27 +152,31 @@ export function InputsAndAccess(): ReactElement {
   );
 }
 
+const OUTPUT_FAULTS = { changed: "Changed", unrecorded: "Not recorded" };
+
 export function Outputs(): ReactElement {
   const { run, source } = useScene();
-  return (
-    <Lines
-      title="Outputs"
-      items={run.outputs ?? []}
-      line={({ name, part, size }) => (
-        <a
-          download
-          href={sourceUrl(source, `/outputs/${name.toWellFormed().split("/").map(encodeURIComponent).join("/")}`, {
-            part,
-          })}
-          className={LINE}
-        >
-          <Download className="text-faint" />
-          <Path path={name} />
-          <span className={NOTE}>{formatBytes(size)}</span>
-        </a>
-      )}
-    />
-  );
+  const line = ({ name, part, size }: NonNullable<typeof run.outputs>[number]): ReactElement => {
+    const fault = outputFaultOf(
+      name,
+      run.output_problems.filter((problem) => problem.part === part),
+    );
+    const path = `/outputs/${name.toWellFormed().split("/").map(encodeURIComponent).join("/")}`;
+    return fault === null ? (
+      <a download href={sourceUrl(source, path, { part })} className={LINE}>
+        <Download className="text-faint" />
+        <Path path={name} />
+        <span className={NOTE}>{formatBytes(size)}</span>
+      </a>
+    ) : (
+      <div title="It is not offered for download. The run's export has it as it arrived." className={LINE}>
+        <ShieldAlert className="text-warn" />
+        <Path path={name} />
+        <Badge tone="warn">{OUTPUT_FAULTS[fault]}</Badge>
+      </div>
+    );
+  };
+  return <Lines title="Outputs" items={run.outputs ?? []} line={line} />;
 }
 
 export function RelatedRuns(): ReactElement {

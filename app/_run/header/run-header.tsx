@@ -1,4 +1,4 @@
-import { ChevronRight, CirclePlay, ShieldCheck, ShieldEllipsis, ShieldX } from "lucide-react";
+import { ChevronRight, CirclePlay, ShieldAlert, ShieldCheck, ShieldEllipsis, ShieldX } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
@@ -19,6 +19,12 @@ const EVIDENCE = {
     icon: ShieldCheck,
     label: "Verified",
     hint: "The evidence is sealed, and passes every check.",
+  },
+  altered: {
+    tone: "warn",
+    icon: ShieldAlert,
+    label: "Outputs differ",
+    hint: "The events verify, but the output files are not the ones that they record.",
   },
   open: {
     tone: "neutral",
@@ -64,7 +70,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
 }
 
 export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProps): ReactElement {
-  const evidence = EVIDENCE[run.evidence];
+  const evidence = EVIDENCE[run.evidence === "sealed" && run.output_problems.length > 0 ? "altered" : run.evidence];
   return (
     <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 border-b px-4 py-3">
       <div className="flex min-w-0 items-center gap-1.5 max-md:col-span-2">

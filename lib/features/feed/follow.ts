@@ -13,16 +13,23 @@ import { problemsIn } from "../../evidence/problem";
 import type { RunName } from "../../evidence/run-id";
 import { runTopic } from "../../db/topics";
 import { Audience } from "./audience";
+import { logIdOf } from "./log-id";
 import { doneNumber, type FeedView } from "./numbering";
 import { cursorAfter } from "./page";
-import { droppableStream, type ByteStream, type Drop, type Write } from "./stream";
+import { droppableStream, droppedStream, type ByteStream, type Drop, type Write } from "./stream";
 
 export interface FeedRequest extends Omit<FeedView, "level"> {
   level?: Level;
   after: number;
+  /** The log that the first `after` items came from. */
+  log?: string;
   /** Stay open after the last `done`, for a later part. */
   stay: boolean;
   unverified: boolean;
+}
+
+export interface RunStream extends ByteStream {
+  log: string;
 }
 
 interface Reading {
@@ -85,7 +92,7 @@ async function verifyAhead({ row, parts, level }: OpenedRun, view: FeedView, aft
 }
 
 /** A run's feed or replay, or null if the reader already has the last `done`. */
-export async function followRun(viewer: Viewer, name: RunName, request: FeedRequest): Promise<ByteStream | null> {
+export async function followRun(viewer: Viewer, name: RunName, request: FeedRequest): Promise<RunStream | null> {
   const opened = await openRun(viewer, name, request.level);
   const { row, parts, level } = opened;
   if (request.level === undefined && (request.route === "feed" || request.after > 0)) {
@@ -95,6 +102,9 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
       `Items are numbered differently at each level, so name one: add ?level=${level}.`,
     );
   }
+  const log = await logIdOf(row.key);
+  if (request.after > 0 && (request.log ?? log) !== log) return { ...droppedStream(request.format, "rewritten"), log };
+
   const last = parts.at(-1);
   const isOpen = last?.evidence === "open";
   if (isOpen && request.route === "replay") {
@@ -111,7 +121,7 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
 
   const run: RunIdentity = { key: row.key, project: row.project, id: row.id, source: row.source };
   const isAllowed = async (): Promise<boolean> => reaches(await levelOnRun(viewer, name), level);
-  return droppableStream(
+  const stream = droppableStream(
     view.format,
     (drop) => watchAccess(viewer, `${runTopic(name)} ${level}`, isAllowed, () => drop("access")),
     (write, stop, drop) =>
@@ -122,4 +132,5 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
         drop,
       ),
   );
+  return { ...stream, log };
 }

@@ -45,3 +45,8 @@ export function droppableStream(
   }
   return { format, pipe };
 }
+
+/** A stream that only says why there is nothing to read. */
+export function droppedStream(format: Format, reason: DropReason): ByteStream {
+  return { format, pipe: async (write) => void (await write(Buffer.from(droppedFrame(format, reason)))) };
+}

@@ -2,7 +2,6 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import * as z from "zod";
 import { levelsOf, levelToShow } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
@@ -12,23 +11,10 @@ import { Refusal } from "../../errors/refusal";
 import { runIdOf } from "../../evidence/verify";
 import { bundledPath } from "../../site/bundled";
 import { findRuns } from "./folder/find-runs";
-import { partNameOf } from "./protocol/part-name";
 import { Receiver } from "./receiver/receiver";
-import { sendRuns, type Report } from "./sender/send-runs";
+import { sendRuns } from "./sender/send-runs";
+import { summaryOf, type AddedRuns } from "./summary";
 import { withUnpackedRuns } from "./archive/unpack";
-
-export const addedRuns = z.object({
-  runs: z.array(
-    z.object({
-      id: z.string(),
-      evidence: z.enum(["open", "sealed", "broken"]).nullable().describe("Null for a run that was refused."),
-      result: z.enum(["stored", "unchanged", "refused"]),
-      detail: z.string().optional().describe("Why it was refused."),
-    }),
-  ),
-});
-
-type AddedRuns = z.infer<typeof addedRuns>;
 
 async function requireMayAdd(viewer: Viewer, project: string): Promise<void> {
   if (viewer.kind === "user" && viewer.admin) return void (await findProject(await database(), project));
@@ -41,26 +27,6 @@ async function requireMayAdd(viewer: Viewer, project: string): Promise<void> {
     );
   }
   levelToShow(own, "bodies");
-}
-
-/** One entry for each run: its last part, unless an earlier one was refused. */
-function summaryOf(reports: readonly Report[]): AddedRuns {
-  const runs = new Map<string, AddedRuns["runs"][number]>();
-  for (const report of reports) {
-    const { id } = partNameOf(report.folder);
-    if (runs.get(id)?.result === "refused") continue;
-    const { result } = report;
-    runs.set(
-      id,
-      result === "refused"
-        ? { id, evidence: null, result, detail: report.reason }
-        : { id, evidence: report.evidence, result },
-    );
-  }
-  const added = [...runs.values()];
-  if (added.every(({ result }) => result === "refused"))
-    throw new Refusal(409, "runs_refused", `No run was stored. ${added[0]?.detail}`);
-  return { runs: added };
 }
 
 export async function addArchive(

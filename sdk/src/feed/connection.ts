@@ -18,7 +18,8 @@ export interface Connection {
   fetch: typeof fetch;
   silenceMs: number;
   signal: AbortSignal | undefined;
-  onOpen: () => void;
+  /** `log` names the log that the items come from. */
+  onOpen: (log: string | undefined) => void;
 }
 
 /** `finished`: there is nothing more to read. `closed`: the server ended the reply. `lost`: worth another try. */
@@ -57,7 +58,7 @@ export async function* connect({
     if (response.status === 204) return "finished";
     const isFeed = response.ok && response.headers.get("content-type")?.startsWith("text/event-stream");
     if (!isFeed || response.body === null) throw await refusalOf(response);
-    onOpen();
+    onOpen(response.headers.get("runglass-log") ?? undefined);
 
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let rest = ""; ;) {

@@ -15,6 +15,8 @@ export interface FeedOptions<Item = FeedItem> {
   share?: string;
   /** Start after the item with this `n`. */
   after?: number;
+  /** With `after`, the `log` of the feed that gave those items. If the run was rewritten since, the feed starts again. */
+  log?: string;
   /** Wait for a later part of the run, and do not end at its last `done`. */
   stay?: boolean;
   payloads?: "omit";
@@ -33,6 +35,8 @@ export interface FeedOptions<Item = FeedItem> {
 export interface Feed<Item = FeedItem> extends AsyncIterable<Item> {
   /** The same items, as many at a time as have arrived. */
   batches(): AsyncGenerator<Item[], void>;
+  /** Names the log that the items so far came from. */
+  readonly log: string | undefined;
 }
 
 interface Envelope {
@@ -45,9 +49,10 @@ const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 4000;
 const TRIES_AFTER_REWRITE = 8;
 
-function addressOf(options: FeedOptions<unknown>, after: number): string {
+function addressOf(options: FeedOptions<unknown>, after: number, log: string | undefined): string {
   const query = new URLSearchParams({ level: options.level });
   if (after > 0) query.set("after", String(after));
+  if (after > 0 && log !== undefined) query.set("log", log);
   if (options.stay) query.set("stay", "1");
   if (options.unverified) query.set("unverified", "1");
   if (options.payloads) query.set("payloads", options.payloads);
@@ -77,7 +82,10 @@ function backOff(failures: number, signal: AbortSignal | undefined): Promise<voi
   });
 }
 
-async function* readBatches<Item extends Envelope>(options: FeedOptions<Item>): AsyncGenerator<Item[], void> {
+async function* readBatches<Item extends Envelope>(
+  options: FeedOptions<Item>,
+  feed: { log: string | undefined },
+): AsyncGenerator<Item[], void> {
   const { signal, onState, parse = JSON.parse as (text: string) => Item } = options;
   let after = options.after ?? 0;
   let isRewritten = false;
@@ -86,12 +94,16 @@ async function* readBatches<Item extends Envelope>(options: FeedOptions<Item>): 
   for (let failures = 0; !signal?.aborted; failures++) {
     let last: Item | undefined;
     const connection = connect({
-      url: addressOf(options, after),
+      url: addressOf(options, after, feed.log),
       headers: options.token ? { authorization: `Bearer ${options.token}` } : {},
       fetch: options.fetch ?? fetch,
       silenceMs: options.silenceMs ?? 45_000,
       signal,
-      onOpen: () => onState?.("live"),
+      onOpen(log) {
+        // While items of an older log are held, the site must go on being asked about that one.
+        if (after === 0 || feed.log === undefined) feed.log = log;
+        onState?.("live");
+      },
     });
     try {
       let next = await connection.next();
@@ -127,10 +139,12 @@ async function* readBatches<Item extends Envelope>(options: FeedOptions<Item>): 
  * refusal, such as lost access, is thrown as a `FeedError`.
  */
 export function openFeed<Item extends Envelope = FeedItem>(options: FeedOptions<Item>): Feed<Item> {
-  return {
-    batches: () => readBatches(options),
+  const feed = {
+    log: options.log,
+    batches: (): AsyncGenerator<Item[], void> => readBatches(options, feed),
     async *[Symbol.asyncIterator]() {
-      for await (const batch of readBatches(options)) yield* batch;
+      for await (const batch of feed.batches()) yield* batch;
     },
   };
+  return feed;
 }

@@ -25,8 +25,9 @@ export interface Archive {
   maxUnpackedBytes: number;
 }
 
-function isMacExtra(segment: string): boolean {
-  return segment === "__MACOSX" || segment === ".DS_Store" || segment.startsWith("._");
+/** What macOS adds when it packs a folder. */
+function isMacExtra(segments: readonly string[]): boolean {
+  return segments.some((name) => name === "__MACOSX" || name === ".DS_Store" || name.startsWith("._"));
 }
 
 function segmentsOf(entry: ArchiveEntry, archive: Archive): string[] {
@@ -48,7 +49,7 @@ async function unpack(archive: Archive, folder: string): Promise<void> {
     checkSize((unpacked += ENTRY_BYTES + entry.size));
     const segments = segmentsOf(entry, archive);
     // Links are never made, so nothing can be written or read through one.
-    if (entry.kind !== "file" || segments.some(isMacExtra)) continue;
+    if (entry.kind !== "file" || isMacExtra(segments)) continue;
     const path = join(folder, ...segments);
     await mkdir(dirname(path), { recursive: true });
     await pipeline(await entry.open(), createWriteStream(path));

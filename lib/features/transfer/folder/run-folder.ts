@@ -4,9 +4,10 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { MAX_OUTPUT_BYTES } from "../../../errors/limits";
 import { Refusal } from "../../../errors/refusal";
-import { fileBytes, listFiles, openRegularFile } from "../../../evidence/files";
+import { fileBytes, listFiles, openRegularFile, type Listing } from "../../../evidence/files";
 import { isHash, sha256 } from "../../../evidence/hash";
-import { runIdOf } from "../../../evidence/verify";
+import { isLitter, unrecordedFileOf, withoutLitter } from "../../../evidence/litter";
+import { runIdOf, verifyWithOutputs, type Verdict } from "../../../evidence/verify";
 import { statOf } from "./find-runs";
 import { BATCH_BYTES, isStorablePath, type Stretch } from "../protocol/calls";
 import { checkPayloadSize } from "../../../store/draft/payload-size";
@@ -112,8 +113,15 @@ export class RunFolder {
     return hash.digest("hex");
   }
 
+  /** What the site would find wrong with the folder. */
+  async verify(): Promise<Verdict> {
+    const verdict = await verifyWithOutputs(this.dir);
+    const [problems, output_problems] = [withoutLitter(verdict.problems), withoutLitter(verdict.output_problems)];
+    return { ok: problems.length + output_problems.length === 0, problems, output_problems };
+  }
+
   /** The outputs, and the payloads that are not among `sent`. */
-  files(sent: ReadonlySet<string>): FolderFiles {
+  async files(sent: ReadonlySet<string>): Promise<FolderFiles> {
     const found: FolderFiles = { files: [], links: [], leftOut: [] };
     const add = (path: string, location: string, size: number): void => {
       if (size > MAX_OUTPUT_BYTES) found.leftOut.push(`${path} is left out, since it has more than 256 MiB`);
@@ -122,15 +130,22 @@ export class RunFolder {
     };
     for (const { path, isFile } of listFiles(this.payloadsDir).entries) {
       const location = join(this.payloadsDir, path);
-      if (!path.startsWith(".") && !sent.has(path))
+      if (!path.startsWith(".") && !sent.has(path) && !isLitter(path))
         add(`payloads/${path}`, location, isFile ? this.sizeOf(location) : 0);
     }
-    for (const { path, isFile } of listFiles(join(this.dir, "output")).entries) {
+    for (const { path, isFile } of await this.outputs()) {
       const location = join(this.dir, "output", path);
       if (isFile) add(`output/${path}`, location, this.sizeOf(location));
       else found.links.push(path);
     }
     return found;
+  }
+
+  private async outputs(): Promise<Listing["entries"]> {
+    const { entries } = listFiles(join(this.dir, "output"));
+    if (!entries.some(({ path }) => isLitter(path))) return entries;
+    const unrecorded = new Set((await verifyWithOutputs(this.dir)).output_problems.map(unrecordedFileOf));
+    return entries.filter(({ path }) => !(isLitter(path) && unrecorded.has(path)));
   }
 
   private sizeOf(location: string): number {

@@ -62,7 +62,7 @@ export const CALLS = {
   },
   /** The folder can never be sent whole, so what is stored of it goes, unless that is in sight. */
   abandon: { request: z.object({ writer: hash }), reply: z.object({}) },
-  /** Compares a folder with a closed part. A sound copy of a broken part that was only cut short takes its place. */
+  /** Compares a folder with a closed part. A sound copy of a broken part takes its place. */
   compare: {
     request: z.object({ log: logStart, size, manifest: bytes, verifies: z.boolean() }),
     reply: z.object({ discarded: z.boolean(), wanted: z.array(z.string()).describe("Outputs to mend.") }),

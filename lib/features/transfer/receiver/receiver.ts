@@ -1,5 +1,7 @@
 import { database } from "../../../db/client";
 import { Refusal } from "../../../errors/refusal";
+import { jsonOfBytes } from "../../../evidence/payload";
+import { asObject, asString } from "../../../json/value";
 import { runUrl } from "../../../site/settings";
 import { listFiles } from "../../../store/log/files";
 import type { LogHead } from "../../../store/log/head";
@@ -7,7 +9,7 @@ import { discardRun } from "../../../store/removal/discard";
 import { checkedPartName, partNameOf } from "../protocol/part-name";
 import { MAX_BATCH_LINES, type Ask, type Destination, type Reply } from "../protocol/calls";
 import { outOfStep } from "../../../store/draft/out-of-step";
-import { checkStoredPart, findPart, measureLog, type StoredPart } from "./stored-part";
+import { checkStoredPart, findPart, hasBrokenLines, measureLog, type StoredPart } from "./stored-part";
 import type { RunTarget } from "../../../store/draft/draft";
 import { checkPayloadSize } from "../../../store/draft/payload-size";
 import { submit } from "../../../store/writer/submit";
@@ -26,6 +28,11 @@ function linesIn(bytes: Buffer): Buffer[] {
     start = end;
   }
   return lines;
+}
+
+function endsAlike(manifest: Buffer, other: Buffer): boolean {
+  const [last, otherLast] = [manifest, other].map((bytes) => asString(asObject(jsonOfBytes(bytes)).last));
+  return last !== null && last === otherLast;
 }
 
 function conflict(folder: string, cause: string): Refusal {
@@ -74,7 +81,8 @@ export class Receiver implements Destination {
     if (held.sha256 === log.sha256) {
       return { files: (await listFiles(await database(), stored, "")).map(({ name, size }) => [name, size]) };
     }
-    if (stored.part > 1 || (headOf(stored).writer !== writer && !stored.run.hidden)) {
+    const isOwn = headOf(stored).writer === writer || stored.run.hidden;
+    if (stored.part > 1 || !(isOwn || (await hasBrokenLines(stored, folder)))) {
       throw conflict(folder, "was begun from another folder, whose lines differ from these");
     }
     await this.discard(folder, stored);
@@ -119,7 +127,9 @@ export class Receiver implements Destination {
       held.sha256 === log.sha256 && manifest.subarray(0, heldManifest.length).equals(heldManifest);
 
     const isReplaceable = stored.evidence === "broken" && stored.run.source === "provrun" && stored.run.parts === 1;
-    if (continuesStored && isReplaceable && verifies) {
+    // Damage to the lines leaves the manifest to show that this is the same run, and damage to the manifest the lines.
+    const isSameRun = held.sha256 === log.sha256 || endsAlike(manifest, heldManifest);
+    if (isReplaceable && isSameRun && verifies) {
       await this.discard(folder, stored);
       return { discarded: true, wanted: [] };
     }

@@ -58,3 +58,8 @@ export async function checkStoredPart(
   for (const [name, { sha256 }] of await hashFiles(key, OUTPUT)) hashes.set(name, sha256);
   return { problems, outputProblems: outputs.finish({ hashes }, problems) };
 }
+
+/** Whether an open part can never verify, however it goes on. */
+export async function hasBrokenLines(key: PartKey, folder: string): Promise<boolean> {
+  return (await verifyStoredLog(key, folder, null)).some(({ line }) => line !== undefined);
+}

@@ -1,7 +1,6 @@
 import type { Stats } from "node:fs";
 import { codeOf, isRefusal, Refusal } from "../../../errors/refusal";
 import { jsonOfBytes } from "../../../evidence/payload";
-import { verifyWithOutputs } from "../../../evidence/verify";
 import type { Destination, Reply } from "../protocol/calls";
 import { OUT_OF_STEP } from "../../../store/draft/out-of-step";
 import { RunFolder, stretchesOf } from "../folder/run-folder";
@@ -111,7 +110,7 @@ export class FolderSender {
     if (manifest === null || mode === "import") return manifest?.bytes ?? null;
     if (manifest.ageMs < MANIFEST_PATIENCE_MS && jsonOfBytes(manifest.bytes) === undefined) return null;
     const mayBeCopying = mode === "follow" && this.folder.quietMs() < COPY_PATIENCE_MS;
-    return mayBeCopying && !(await verifyWithOutputs(this.folder.dir)).ok ? null : manifest.bytes;
+    return mayBeCopying && !(await this.folder.verify()).ok ? null : manifest.bytes;
   }
 
   private async close(upload: Upload, manifest: Buffer): Promise<Sent> {
@@ -123,7 +122,7 @@ export class FolderSender {
   }
 
   private async compare(evidence: Sent["evidence"], bytes: number): Promise<Sent | "again"> {
-    const { problems, output_problems } = await verifyWithOutputs(this.folder.dir);
+    const { problems, output_problems } = await this.folder.verify();
     const { discarded, wanted } = await this.destination.compare(this.folder.name, {
       log: { bytes, sha256: await this.folder.hashOfLog(0, bytes) },
       size: this.size,
@@ -138,7 +137,7 @@ export class FolderSender {
 
   /** A copy that was cut short before its outputs was sealed without them. The events say what they must be. */
   private async mend(wanted: readonly string[]): Promise<Pick<Sent, "result" | "leftOut">> {
-    const { files, leftOut } = this.folder.files(new Set());
+    const { files, leftOut } = await this.folder.files(new Set());
     const mended = files.filter(({ path }) => wanted.includes(path));
     for (const output of mended) {
       for await (const file of stretchesOf(output)) await this.destination.mend(this.folder.name, { file });

@@ -1,5 +1,5 @@
 import { messageOf } from "../../../errors/refusal";
-import { runIdOf, verifyWithOutputs } from "../../../evidence/verify";
+import { runIdOf } from "../../../evidence/verify";
 import { partNameOf } from "../protocol/part-name";
 import type { Destination } from "../protocol/calls";
 import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents, type Sent } from "./folder-sender";
@@ -19,10 +19,11 @@ export function isSound(report: Report): boolean {
 async function sendOne(dir: string, destination: Destination, mode: Mode, events: SenderEvents): Promise<Report> {
   const folder = runIdOf(dir);
   try {
-    const sent = await new FolderSender(dir, destination, events).send(mode);
+    const sender = new FolderSender(dir, destination, events);
+    const sent = await sender.send(mode);
     if (sent !== null && sent.evidence !== "open") return { folder, ...sent };
 
-    const { problems } = await verifyWithOutputs(dir);
+    const { problems } = await sender.folder.verify();
     if (sent !== null) return { folder, ...sent, problems };
     const reason = `It has no whole event yet (${problems[0]?.message}). If it is being written or copied, try again afterwards.`;
     return { folder, result: "refused", reason };

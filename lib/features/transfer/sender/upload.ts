@@ -74,7 +74,7 @@ export class Upload {
   async sendRest(size: number): Promise<FolderFiles> {
     if (!this.isOpen) this.folder.checkPayloadSizes();
     await this.addLines(size, true);
-    const found = this.folder.files(this.payloadsSent);
+    const found = await this.folder.files(this.payloadsSent);
     for (const file of found.files) await this.addFile(file);
     if (this.lines.length + this.files.length > 0 || !this.isOpen) await this.flush(true);
     return found;

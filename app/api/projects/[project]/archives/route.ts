@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { readBody } from "@/lib/http/body";
 import { route } from "@/lib/http/route";
-import { addArchive, addedRuns } from "@/lib/features/transfer/add-runs";
+import { addArchive } from "@/lib/features/transfer/add-runs";
+import { addedRuns } from "@/lib/features/transfer/summary";
 
 export const POST = route(
   {

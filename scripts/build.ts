@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { describeBundled } from "./bundled";
 
 /** Leaves out what every start would load and nothing uses. */
 const WITHOUT_UNUSED: Plugin = {
@@ -96,4 +97,4 @@ const isCommandOnly = process.argv.includes("--cli");
 if (!isCommandOnly) await import("./generate");
 await buildCommand();
 if (!isCommandOnly) await import("./build-sdk");
-if (!isCommandOnly) await Promise.all([buildLibrary(), buildSite()]);
+if (!isCommandOnly) await Promise.all([buildLibrary(), describeBundled(), buildSite()]);

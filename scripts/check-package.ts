@@ -1,5 +1,5 @@
-// `npm run check:package` installs the packed package in an empty folder, and records and replays a run with it.
-// With --git it installs the last commit from a git URL instead, which builds it there.
+// `npm run check:package` installs the packed package in an empty folder, and records and replays a run with it. Then it
+// does the same with the last commit, from a git URL. That goes into the same folder, to reuse the installed dependencies.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -11,7 +11,7 @@ import { Site } from "../e2e/support/site";
 import { smallRun } from "../e2e/support/writer";
 
 const SHIPPED =
-  /^(bin\/|dist\/(cli|samples|site\/(\.next|public))\/|dist\/[\w.]+$|dist\/site\/(server\.js|package\.json|built)$|[\w.]+$)/;
+  /^(bin\/|dist\/(bundled|cli|samples|site\/(\.next|public))\/|dist\/[\w.]+$|dist\/site\/(server\.js|package\.json|built)$|[\w.]+$)/;
 
 function npm(cwd: string, ...args: string[]): string {
   // What `npm run` exports would point the inner npm at this checkout.
@@ -40,6 +40,25 @@ function checkFiles(installed: string): void {
   }
 }
 
+/** esbuild heads each module of the command with its path, which is a second witness to what was bundled. */
+function checkBundled(installed: string): void {
+  const read = (name: string): string => readFileSync(path.join(installed, "dist", name), "utf8");
+  const code = readdirSync(path.join(installed, "dist/cli")).map((name) => read(`cli/${name}`));
+  const heads = code.join("\n").matchAll(/^\/\/ (?:\S+\/)?node_modules\/((?:@[^/]+\/)?[^/]+)\//gm);
+  const names = new Set(Array.from(heads, ([, name]) => name));
+  assert.ok(names.has("zod"));
+  const [notices, sbom, lock] = ["NOTICES.txt", "sbom.cdx.json", "package-lock.json"].map((name) =>
+    read(`bundled/${name}`),
+  );
+  for (const name of [...names, "next-auth", "recharts"]) {
+    assert.ok(notices?.includes(`\n${name} `), `${name} has no notice`);
+    assert.ok(
+      [sbom, lock].every((list) => list?.includes(`"name": "${name}"`)),
+      `${name} is hidden from an audit`,
+    );
+  }
+}
+
 async function checkMainJob(site: Site, project: string): Promise<void> {
   await site.serve();
   const reader = await site.member("bodies");
@@ -58,20 +77,31 @@ async function checkMainJob(site: Site, project: string): Promise<void> {
   execFileSync(process.execPath, ["--input-type=module", "-e", 'import "runglass/evidence"'], { cwd: project });
 }
 
-const project = scratchDir();
-const site = await Site.create();
-try {
-  const source = process.argv.includes("--git")
-    ? `git+${pathToFileURL(path.resolve(ROOT))}#${execFileSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).trim()}`
-    : path.join(project, npm(ROOT, "pack", "--silent", "--pack-destination", project));
-  writeFileSync(path.join(project, "package.json"), "{}");
-  npm(project, "install", "--no-audit", "--no-fund", source);
-  checkFiles(path.join(project, "node_modules/runglass"));
+async function checkInstall(project: string, source: string): Promise<void> {
+  const installed = path.join(project, "node_modules/runglass");
+  rmSync(installed, { recursive: true, force: true });
+  npm(project, "install", "--no-audit", "--no-fund", "--prefer-offline", source);
+  checkFiles(installed);
+  checkBundled(installed);
 
-  process.env.RUNGLASS_TEST_BIN = path.join(project, "node_modules/.bin/runglass");
-  await checkMainJob(site, project);
-  console.log("The installed package serves, records, shares, exports and verifies a run.");
+  const site = await Site.create();
+  try {
+    process.env.RUNGLASS_TEST_BIN = path.join(project, "node_modules/.bin/runglass");
+    await checkMainJob(site, project);
+  } finally {
+    await site.close();
+  }
+}
+
+const project = scratchDir();
+try {
+  writeFileSync(path.join(project, "package.json"), "{}");
+  await checkInstall(project, path.join(project, npm(ROOT, "pack", "--silent", "--pack-destination", project)));
+  console.log("Installed from a tarball, the package serves, records, shares, exports and verifies a run.");
+
+  const commit = execFileSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).trim();
+  await checkInstall(project, `git+${pathToFileURL(path.resolve(ROOT))}#${commit}`);
+  console.log("So it does from a git URL.");
 } finally {
-  await site.close();
   rmSync(project, { recursive: true });
 }

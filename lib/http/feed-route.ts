@@ -10,6 +10,7 @@ import { streamResponse } from "./stream-response";
 
 const feedQuery = levelQuery.extend({
   after: count.optional().describe("Resume after this n."),
+  log: z.string().optional().describe("With after, the Runglass-Log header of the reply that gave those items."),
   payloads: z.literal("omit").optional(),
   stay: flag.describe("Keep a feed open for a later part."),
   unverified: flag.describe("Open the feed of a run that does not verify."),
@@ -33,12 +34,16 @@ export function feedRoute(kind: FeedView["route"]): Handler {
         route: kind,
         level: query.level,
         after: lastEventId ? validate(count, lastEventId, "the Last-Event-ID header") : (query.after ?? 0),
+        log: query.log,
         omitPayloads: query.payloads === "omit",
         format: request.headers.get("accept")?.includes("text/event-stream") ? "sse" : "ndjson",
         stay: kind === "feed" && query.stay,
         unverified: kind === "feed" && query.unverified,
       });
-      return stream === null ? undefined : streamResponse(stream, request);
+      if (stream === null) return undefined;
+      const response = streamResponse(stream, request);
+      response.headers.set("Runglass-Log", stream.log);
+      return response;
     },
   );
 }

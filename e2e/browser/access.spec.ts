@@ -52,6 +52,7 @@ test("set up, invite, grant, view, share, open signed out on a phone, revoke", a
     .getByText(/\/join\?token=/)
     .first()
     .innerText();
+  await admin.mouse.click(5, 5);
   await button(admin, "Done").click();
 
   const member = await browser.newPage();
@@ -215,6 +216,37 @@ test("behind a proxy, a run's address survives the sign-in, and links and the si
     await proxy.close();
     await site.close();
   }
+});
+
+test("on a phone the Share dialog fits, starts at usage, and stops offering a link that was revoked", async ({
+  page,
+  site,
+}) => {
+  const { id } = await (await site.writer()).append(...supportRun("a long line ".repeat(20)));
+  await page.setViewportSize({ width: 360, height: 740 });
+  await signIn(page, await site.member("bodies"), pageOf(id));
+  const dialog = page.getByRole("dialog");
+  const overflow = () => dialog.evaluate((element) => element.scrollWidth - element.clientWidth);
+  await button(page, "Share").click();
+  await expect(dialog.getByLabel("Level")).toHaveValue("usage");
+  await dialog.getByLabel("Level").selectOption("Bodies");
+  await expect(dialog).toContainText("It left Zürich");
+  expect(await overflow()).toBe(0);
+
+  await createLink(page);
+  await page.mouse.click(2, 2);
+  await expect(button(page, "Revoke")).toBeVisible();
+  expect(await overflow()).toBe(0);
+  await button(page, "Revoke").click();
+  await expect(dialog).toContainText("The link is revoked");
+  await expect(dialog).not.toContainText("It works until");
+  await expect(page.getByRole("textbox", { name: "Share link" })).toHaveCount(0);
+});
+
+test("the sign-in says what to do about a forgotten password", async ({ page, site }) => {
+  await page.goto(`${site.url}/sign-in`);
+  await page.getByText("Forgot your password?").click();
+  await expect(page.getByText("Ask an admin for a reset link")).toBeVisible();
 });
 
 test("on a phone the admin's tables need no sideways scrolling", async ({ page, site }) => {

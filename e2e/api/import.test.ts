@@ -81,7 +81,10 @@ describe("the conformance runs", () => {
         output_problems: [],
       });
       for (const level of LEVELS) {
-        expect(await engineer.items(`${runPath(id)}/replay?level=${level}`)).toEqual(expectedFeed(id, level));
+        const expected = expectedFeed(id, level);
+        // The hash of an input or an output would confirm a guess at it.
+        if (level !== "bodies") for (const { data } of expected) delete data?.sha256;
+        expect(await engineer.items(`${runPath(id)}/replay?level=${level}`)).toEqual(expected);
       }
     }
   });

@@ -1,10 +1,17 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { database } from "@/lib/db/client";
-import { REMOVED } from "@/lib/masking/finding";
+import { sha256 } from "@/lib/evidence/hash";
+import { Receiver } from "@/lib/features/transfer/receiver/receiver";
+import { sendRuns } from "@/lib/features/transfer/sender/send-runs";
+import { REMOVED, type Rule } from "@/lib/masking/finding";
+import { CREDENTIALS } from "@/lib/masking/text";
 import { exportRun } from "@/lib/features/transfer/archive/export";
 import { OPERATOR } from "@/lib/access/viewer";
 import { runPath, type Client, type Item } from "../support/client";
+import { scratchDir } from "../support/command";
+import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
+import { Provrun } from "../support/provrun";
 import { event, piece } from "../support/writer";
 
 const SECRET = "Q7mZp2Lx9VbT4kRw8NcY3hJd6FsG1aUe";
@@ -119,4 +126,61 @@ describe("on the way in", () => {
       ids.push((await (await site.writer()).append(event("run_created", { runglass: { thread_id } }))).id);
     expect((await member.json(`${runPath(ids[0])}/related`)).thread).toHaveLength(1);
   });
+});
+
+async function imported(run: Provrun) {
+  await sendRuns([run.end().dir], new Receiver("default"), "import");
+  return { id: run.id, path: runPath(run.id), link: await share(member, run.id, "bodies") };
+}
+
+describe("on the way out to a link", () => {
+  test("every read of a provrun run is masked, and a member's is not", async () => {
+    const run = new Provrun(scratchDir())
+      .add(
+        "step_failed",
+        { span_id: "t", tool: "env", error: `No ${KEY}` },
+        JSON.stringify({ args: { token: SECRET } }),
+      )
+      .answer(`It is ${KEY}`);
+    const { path, link } = await imported(run);
+    const reads = ["", "/feed?level=bodies", "/feed?level=bodies&payloads=omit", "/replay", "/events/1", "/outline"];
+    for (const read of [...reads, "/step?step=t"]) {
+      expect(await member.text(path + read), read).toContain(SECRET);
+      const shown = await link.text(path + read);
+      expect(shown, read).toContain(REMOVED);
+      expect(shown, read).not.toContain(SECRET.slice(0, 4));
+    }
+  });
+
+  test("a key that an earlier release stored in pieces is masked wherever the feed resumes", async () => {
+    const answer = `It is ${KEY}, as you asked.`;
+    const writer = await (await site.writer()).append(event("step_started", { span_id: "m", model: "small-1" }));
+    // That release had no rules.
+    const rules = (CREDENTIALS as Rule[]).splice(0);
+    try {
+      for (const text of answer.slice(0, 30).match(/.{5}/g) ?? []) await writer.append(piece("m", text));
+      await writer.append(event("model_called", { span_id: "m" }, { response: answer }), event("run_completed"));
+    } finally {
+      (CREDENTIALS as Rule[]).push(...rules);
+    }
+
+    const link = await share(member, writer.id, "bodies");
+    const [stored, shown] = await Promise.all([feedOf(member, writer.id), feedOf(link, writer.id)]);
+    expect(typedText(stored)).toBe(answer);
+    expect(typedText(shown)).toBe(`It is gsk_${REMOVED}, as you asked.`);
+    expect(shown.map(({ n }) => n)).toEqual(stored.map(({ n }) => n));
+    for (let after = 1; after < shown.length; after++)
+      expect(await feedOf(link, writer.id, after)).toEqual(shown.slice(after));
+  });
+});
+
+test("below bodies a provrun run does not show the hash of an output", async () => {
+  const { path } = await imported(new Provrun(scratchDir()).output("answer.txt", "yes"));
+  expect(await member.text(`${path}/replay`)).toContain(sha256("yes"));
+  for (const level of ["names", "usage"])
+    for (const read of ["replay", "feed", "events/1"]) {
+      const shown = await member.text(`${path}/${read}?level=${level}`);
+      expect(shown).toContain("output_artifact_created");
+      expect(shown).not.toContain(sha256("yes"));
+    }
 });

@@ -31,3 +31,7 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+export function overloaded(): Refusal {
+  return new Refusal(503, "overloaded", "The server has more requests than it can hold. Send this one again shortly.");
+}

@@ -1,13 +1,21 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { MAX_REQUEST_BYTES, MIB } from "../errors/limits";
-import { codeOf, messageOf, Refusal } from "../errors/refusal";
+import { codeOf, messageOf, overloaded, Refusal } from "../errors/refusal";
+import { Allowance, type Release } from "../site/allowance";
 import { singleton } from "../site/singleton";
+import { SMALL_BYTES, Spool } from "../site/spool";
 
-// Requests hold their bodies until they are committed. Past this, new ones are told to come back.
-const HELD_BYTES_LIMIT = 96 * MIB;
+const PATIENCE_MS = 20_000;
+const MIN_GZIP_CHUNK = 64;
 
-const held = singleton("held-bodies", () => ({ bytes: 0, byRequest: new WeakMap<Request, number>() }));
+// A body takes several times its size until it is committed. Small ones have room of their own, and so never wait for
+// large ones. A body that is still arriving takes none.
+const held = singleton("held-bodies", () => ({
+  small: new Allowance(16 * MIB),
+  large: new Allowance(MAX_REQUEST_BYTES),
+  releases: new WeakMap<Request, Release>(),
+}));
 
 function tooLarge(limit: number): Refusal {
   return new Refusal(
@@ -17,27 +25,37 @@ function tooLarge(limit: number): Refusal {
   );
 }
 
-function hold(request: Request, bytes: number): void {
-  const state = held();
-  const own = state.byRequest.get(request) ?? 0;
-  if (state.bytes + bytes > HELD_BYTES_LIMIT && state.bytes > own)
-    throw new Refusal(503, "overloaded", "The server has more requests than it can hold. Send this one again shortly.");
-  state.bytes += bytes;
-  state.byRequest.set(request, own + bytes);
-}
-
 /** The route wrappers call this once a request is answered. */
 export function releaseBody(request: Request): void {
-  held().bytes -= held().byRequest.get(request) ?? 0;
-  held().byRequest.delete(request);
+  held().releases.get(request)?.();
+  held().releases.delete(request);
 }
 
-async function inflate(request: Request, bytes: Buffer, limit: number): Promise<Buffer> {
-  const inflated = await promisify(gunzip)(bytes, { maxOutputLength: limit }).catch((error: unknown) => {
-    if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge(limit);
+async function waitForRoom(request: Request, bytes: number): Promise<void> {
+  releaseBody(request);
+  const release = await held()[bytes <= SMALL_BYTES ? "small" : "large"].take(bytes, PATIENCE_MS);
+  if (release === null) throw overloaded();
+  held().releases.set(request, release);
+}
+
+/** Null if it inflates to more than `size`. */
+async function inflateWithin(request: Request, spool: Spool, size: number): Promise<Buffer | null> {
+  await waitForRoom(request, spool.size + size);
+  // One chunk, so that the result is not copied again.
+  const options = { maxOutputLength: Math.max(1, size), chunkSize: size + MIN_GZIP_CHUNK };
+  return promisify(gunzip)(await spool.whole(), options).catch((error: unknown) => {
+    if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") return null;
     throw new Refusal(400, "bad_gzip", `The body is marked as gzip, but does not inflate: ${messageOf(error)}.`);
   });
-  hold(request, inflated.length);
+}
+
+/** Room is taken before inflating, by the size that gzip's trailer states. Where that is too low, by the limit. */
+async function inflate(request: Request, spool: Spool, trailer: Buffer, limit: number): Promise<Buffer> {
+  const stated = Math.min(limit, trailer.readUInt32LE());
+  const inflated =
+    (await inflateWithin(request, spool, stated)) ??
+    (stated < limit ? await inflateWithin(request, spool, limit) : null);
+  if (inflated === null) throw tooLarge(limit);
   return inflated;
 }
 
@@ -53,16 +71,21 @@ export async function readBody(request: Request, limit: number = MAX_REQUEST_BYT
   }
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge(limit);
 
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  // Cancelling the body would close the connection before the refusal is sent.
-  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
-    if ((size += chunk.length) > limit) throw tooLarge(limit);
-    hold(request, chunk.length);
-    chunks.push(chunk);
+  const spool = new Spool();
+  let trailer = Buffer.alloc(4);
+  try {
+    // Cancelling the body would close the connection before the refusal is sent.
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+      if (spool.size + chunk.length > limit) throw tooLarge(limit);
+      if (encoding === "gzip") trailer = Buffer.concat([trailer, chunk.subarray(-4)]).subarray(-4);
+      await spool.add(chunk);
+    }
+    if (encoding === "gzip") return await inflate(request, spool, trailer, limit);
+    await waitForRoom(request, spool.size);
+    return await spool.whole();
+  } finally {
+    spool.close();
   }
-  const bytes = Buffer.concat(chunks);
-  return encoding === "gzip" ? inflate(request, bytes, limit) : bytes;
 }
 
 export async function readText(request: Request, limit?: number): Promise<string> {

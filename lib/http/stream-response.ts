@@ -2,6 +2,8 @@ import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { CONTENT_TYPES, HEARTBEATS } from "../features/feed/encode";
 import type { ByteStream, Write } from "../features/feed/stream";
+import { logError } from "../site/log";
+import { SMALL_BYTES, throughSpool } from "../site/spool";
 import { nodeResponseOf } from "./node-response";
 
 const HEARTBEAT_MS = 15_000;
@@ -13,15 +15,37 @@ async function send({ format, pipe }: ByteStream, response: ServerResponse): Pro
   const readerLeft = new AbortController();
   response.once("close", () => readerLeft.abort());
   let hasSent = false;
+  let isInsideItem = false;
   const beat = (): void => {
-    if (!hasSent && !response.writableNeedDrain) response.write(HEARTBEATS[format]);
+    if (!hasSent && !isInsideItem && !response.writableNeedDrain) response.write(HEARTBEATS[format]);
     hasSent = false;
     timer = setTimeout(beat, HEARTBEAT_MS / 2);
   };
   let timer = setTimeout(beat, FIRST_HEARTBEAT_MS);
-  const write: Write = (bytes) => {
+  const writeNow = (bytes: Uint8Array): ReturnType<Write> =>
+    response.write(bytes) ? undefined : once(response, "drain", { signal: readerLeft.signal });
+
+  async function pour(slices: AsyncIterable<Uint8Array>, stop?: AbortSignal): Promise<void> {
+    const cut = (): void => {
+      readerLeft.abort();
+      response.destroy();
+    };
+    stop?.addEventListener("abort", cut);
+    isInsideItem = true;
+    try {
+      for await (const slice of slices) await writeNow(slice);
+    } catch (error) {
+      if (!readerLeft.signal.aborted) logError("A stream failed", error);
+      cut();
+    } finally {
+      isInsideItem = false;
+      stop?.removeEventListener("abort", cut);
+    }
+  }
+
+  const write: Write = (bytes, stop) => {
     hasSent = true;
-    return response.write(bytes) ? undefined : once(response, "drain", { signal: readerLeft.signal });
+    return bytes.length <= SMALL_BYTES ? writeNow(bytes) : pour(throughSpool(bytes), stop);
   };
   try {
     await pipe(write, readerLeft.signal);

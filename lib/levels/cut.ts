@@ -31,6 +31,8 @@ export function cutTo(event: EvidenceEvent, level: Level, payload?: Json): Shown
   const given = asObject(event.data.runglass);
   const own = allowedIn(given, ALLOW_LISTS[level].runglass);
   withhold(data);
+  // The hash of an input or an output confirms a guess at it.
+  delete data.sha256;
   if (isObject(data.attributes)) withhold(data.attributes);
   if (givesAway(shown.component, "component")) delete shown.component;
   if (givesAway(shown.actor, "actor")) delete shown.actor;

@@ -44,7 +44,7 @@ export class Audience {
     if (this.pagesVersion !== this.signal.version || this.pages.size >= KEPT_PAGES) this.pages.clear();
     this.pagesVersion = this.signal.version;
 
-    const key = `${view.route} ${view.level} ${view.omitPayloads} ${view.format} ${cursor.part} ${cursor.position} ${cursor.after}`;
+    const key = `${view.route} ${view.level} ${view.omitPayloads} ${view.format} ${view.masked} ${cursor.part} ${cursor.position} ${cursor.after}`;
     let page = this.pages.get(key);
     if (page === undefined) {
       this.pages.set(key, (page = readPage(this.run, view, cursor)));

@@ -15,10 +15,10 @@ import { runTopic } from "../../db/topics";
 import { Audience } from "./audience";
 import { logIdOf } from "./log-id";
 import { doneNumber, type FeedView } from "./numbering";
-import { cursorAfter } from "./page";
+import { cursorAfter, type Cursor, type Page } from "./page";
 import { droppableStream, droppedStream, type ByteStream, type Drop, type Write } from "./stream";
 
-export interface FeedRequest extends Omit<FeedView, "level"> {
+export interface FeedRequest extends Omit<FeedView, "level" | "masked"> {
   level?: Level;
   after: number;
   /** The log that the first `after` items came from. */
@@ -41,6 +41,8 @@ interface Reading {
   lastPart: number;
 }
 
+type SentPage = Pick<Page, "next" | "state"> & { taken: ReturnType<Write> };
+
 async function whyGone({ project, id }: RunIdentity): Promise<"rewritten" | "deleted"> {
   const isBuried = await (await database()).tombstone.findUnique({ where: { project_id: { project, id } } });
   return isBuried ? "deleted" : "rewritten";
@@ -53,19 +55,26 @@ async function writeItems(
   drop: Drop,
 ): Promise<void> {
   const audience = Audience.join(run);
+
+  /** A function of its own, so that nothing holds on to a large page while its reader is slow. */
+  async function beginPage(cursor: Cursor, isCaughtUp: boolean): Promise<SentPage | undefined> {
+    const { bytes, isClosed, next, state } = await audience.page(view, cursor, isCaughtUp);
+    if (state === "gone") return void drop(await whyGone(run));
+    if (isClosed && bytes.length > 0 && !request.unverified && !verifiedParts.has(cursor.part)) {
+      if ((await verifyPart(run, cursor.part)).length > 0) return void drop("broken");
+      verifiedParts.add(cursor.part);
+    }
+    return { next, state, taken: bytes.length > 0 ? write(bytes) : undefined };
+  }
+
   try {
     let cursor = await cursorAfter(run, view, request.after);
     let isCaughtUp = false;
     while (!stop.aborted && cursor.part <= lastPart) {
       const seen = audience.signal.version;
-      const page = await audience.page(view, cursor, isCaughtUp);
-      if (page.state === "gone") return drop(await whyGone(run));
-      if (page.isClosed && page.bytes.length > 0 && !request.unverified && !verifiedParts.has(cursor.part)) {
-        if ((await verifyPart(run, cursor.part)).length > 0) return drop("broken");
-        verifiedParts.add(cursor.part);
-      }
-      const taken = page.bytes.length > 0 ? write(page.bytes) : undefined;
-      if (taken !== undefined) await taken;
+      const page = await beginPage(cursor, isCaughtUp);
+      if (page === undefined) return;
+      if (page.taken !== undefined) await page.taken;
       cursor = page.next;
 
       if (page.state === "ended" && !request.stay) return;
@@ -115,7 +124,13 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
     );
   }
 
-  const view: FeedView = { route: request.route, level, omitPayloads: request.omitPayloads, format: request.format };
+  const view: FeedView = {
+    route: request.route,
+    level,
+    omitPayloads: request.omitPayloads,
+    format: request.format,
+    masked: viewer.kind === "link",
+  };
   const verifiedParts = request.unverified ? new Set<number>() : await verifyAhead(opened, view, request.after);
   if (last !== undefined && !isOpen && !request.stay && request.after >= doneNumber(view, last)) return null;
 

@@ -11,6 +11,8 @@ export interface FeedView {
   level: Level;
   omitPayloads: boolean;
   format: Format;
+  /** Credentials are masked on the way out, as they are for a link. */
+  masked: boolean;
 }
 
 export type PartCounts = Counts & Pick<Rows.Part, "number" | "events" | "feedItems" | "replayItems">;

@@ -9,6 +9,7 @@ import { stringifyJson } from "../../json/stringify";
 import { asString } from "../../json/value";
 import { cutTo } from "../../levels/cut";
 import type { ShownEvent } from "../../levels/shown-event";
+import { withRoomFor } from "../../reader/room";
 import { emptyChunk, textOf, type Typed } from "../../store/log/chunk";
 import {
   eventsOf,
@@ -21,12 +22,15 @@ import { restOfAnswer } from "../../store/log/typing";
 import type { RunIdentity } from "../../store/verify/verify-part";
 import { partId } from "../../evidence/run-id";
 import { frame } from "./encode";
+import { ItemMasker, type Streams } from "./masked-items";
 import { doneNumber, itemsBefore, itemsBeforeSql, type FeedView, type PartCounts } from "./numbering";
 
 export interface Cursor extends ChunkPlace {
   part: number;
   /** The last `n` that the reader has. */
   after: number;
+  /** In a masked view, what the pieces before this place leave for those after it. */
+  streams?: Streams;
 }
 
 export interface Page {
@@ -42,8 +46,12 @@ type Item = ShownEvent | Omit<TextItem, "n"> | Omit<DoneItem, "n">;
 type PartState = PartCounts & Pick<Rows.Part, "evidence" | "outcome">;
 
 export async function cursorAfter(run: RunIdentity, view: FeedView, after: number): Promise<Cursor> {
+  // Whether a piece continues a key is known only from those before it.
+  const needsEarlier = view.masked && view.route === "feed" && view.level === "bodies";
   const place =
-    after === 0 ? undefined : await lastChunkWhere(await database(), run.key, sql`${itemsBeforeSql(view)} <= ${after}`);
+    after === 0 || needsEarlier
+      ? undefined
+      : await lastChunkWhere(await database(), run.key, sql`${itemsBeforeSql(view)} <= ${after}`);
   return { part: 1, position: 0, bytesBefore: 0, ...place, after };
 }
 
@@ -104,10 +112,18 @@ export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor)
     text += frame(view.format, `${stringifyJson(item).slice(0, -1)},"n":${n}}`, n);
     next.after = n;
   };
-  for (const chunk of chunks) {
-    let n = itemsBefore(view, chunk, part.number);
-    for (const item of await itemsOfChunk(db, view, chunk)) emit(item, ++n);
-  }
+  const masker = view.masked ? new ItemMasker(cursor.streams) : undefined;
+  next.streams = masker?.streams;
+  const size = chunks.reduce((sum, chunk) => sum + chunk.size, 0);
+  await withRoomFor(view.level === "bodies" ? size : 0, async () => {
+    for (const chunk of chunks) {
+      let n = itemsBefore(view, chunk, part.number);
+      for (const item of await itemsOfChunk(db, view, chunk)) {
+        const isSkipped = ++n <= next.after;
+        emit(masker?.mask(item, isSkipped) ?? item, n);
+      }
+    }
+  });
 
   const isClosed = part.evidence !== "open";
   if (isLast && isClosed) {

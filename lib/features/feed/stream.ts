@@ -4,8 +4,11 @@ import { shutdown } from "../../site/shutdown";
 import { droppedFrame } from "./encode";
 import type { Format } from "./numbering";
 
-/** Gives a promise only if the reader is behind. A crowd of viewers would multiply the cost of one for each write. */
-export type Write = (bytes: Uint8Array) => Promise<unknown> | undefined;
+/**
+ * Gives a promise only if the reader is behind. A crowd of viewers would multiply the cost of one for each write.
+ * If `stop` aborts in the middle of large bytes, the connection is cut, since no item can follow half of one.
+ */
+export type Write = (bytes: Uint8Array, stop?: AbortSignal) => Promise<unknown> | undefined;
 
 /** Bytes to send, made only as fast as they are taken. Aborting `stop` ends it, whether or not it is waiting. */
 export interface ByteStream {
@@ -32,7 +35,11 @@ export function droppableStream(
     shutdown().signal.addEventListener("abort", () => drop("shutdown"), finished);
     const unguard = guard(drop);
     try {
-      await produce((bytes) => (stopper.signal.aborted ? undefined : write(bytes)), stopper.signal, drop);
+      await produce(
+        (bytes) => (stopper.signal.aborted ? undefined : write(bytes, stopper.signal)),
+        stopper.signal,
+        drop,
+      );
     } catch (error) {
       if (!readerLeft.aborted) logError("A stream failed", error);
       drop("error");

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { database } from "@/lib/db/client";
+import { MIB } from "@/lib/errors/limits";
 import { sha256 } from "@/lib/evidence/hash";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
 import { sendRuns } from "@/lib/features/transfer/sender/send-runs";
@@ -183,4 +184,25 @@ test("below bodies a provrun run does not show the hash of an output", async () 
       expect(shown).toContain("output_artifact_created");
       expect(shown).not.toContain(sha256("yes"));
     }
+});
+
+describe("a link's downloads", () => {
+  const large = (middle: string) => `${"word ".repeat(MIB).slice(0, 5 * MIB - 10)} ${middle} and more`;
+
+  test("of an output that holds a credential are refused, wherever in it that lies", async () => {
+    const held = {
+      "a.env": `TOKEN=${SECRET}`,
+      "wide.txt": Buffer.from(`a ${KEY}`, "utf16le"),
+      "large.txt": large(KEY),
+    };
+    const run = new Provrun(scratchDir()).output("clean.txt", large("nothing"));
+    for (const [name, content] of Object.entries(held)) run.output(name, content);
+    const { path, link } = await imported(run);
+
+    expect((await link.text(`${path}/outputs/clean.txt`)) === large("nothing")).toBe(true);
+    for (const name of Object.keys(held)) {
+      expect((await link.fetch(`${path}/outputs/${name}`)).status, name).toBe(403);
+      expect(await member.text(`${path}/outputs/${name}`)).not.toBe("");
+    }
+  });
 });

@@ -6,6 +6,7 @@ import { problemsIn } from "../../evidence/problem";
 import type { RunName } from "../../evidence/run-id";
 import { openRun } from "../../reader/open-run";
 import { listFiles, OUTPUT, readFileBlocks } from "../../store/log/files";
+import { fileFor } from "./archive/link-downloads";
 
 const FAULTS = {
   changed: "differs from the file that the run recorded",
@@ -27,7 +28,7 @@ export async function readOutput(
     throw new Refusal(404, "not_found", "This run has no such output. The run lists its outputs, each with its part.");
 
   const fault = stored.evidence === "sealed" ? outputFaultOf(name, problemsIn(stored.outputProblems)) : "unchecked";
-  if (fault === null || unverified) return readFileBlocks(db, key, OUTPUT + name);
+  if (fault === null || unverified) return fileFor(viewer, OUTPUT + name, () => readFileBlocks(db, key, OUTPUT + name));
   const message = `This output ${FAULTS[fault]}. Import an intact copy of the run, or add ?unverified=1 to take the file as it is.`;
   throw new Refusal(409, "output_not_verified", message);
 }

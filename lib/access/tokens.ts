@@ -17,6 +17,7 @@ export const TOKEN_LAPSE_DAYS = 30;
 export interface IngestKey {
   id: string;
   project: string;
+  hasSentRun: boolean;
 }
 
 export const newToken = z.strictObject({ name: label, expires_at: endDate.nullish() });
@@ -67,14 +68,14 @@ export async function createIngestKey(
   return secret;
 }
 
-type UsedToken = Pick<Rows.Token, "id" | "kind" | "userId" | "projectName" | "expiresAt" | "lastUsedAt">;
+type UsedToken = Pick<Rows.Token, "id" | "kind" | "userId" | "projectName" | "expiresAt" | "lastUsedAt" | "firstRunId">;
 
 async function presentToken(hash: string, kind: Rows.TokenKind): Promise<UsedToken | null> {
   const db = await database();
   // Raw, since every ingest request comes through here.
   const [token] = await query<UsedToken>(
     db,
-    sql`SELECT "id", "kind", "userId", "projectName", "expiresAt", "lastUsedAt" FROM "Token" WHERE "hash" = ${hash}`,
+    sql`SELECT "id", "kind", "userId", "projectName", "expiresAt", "lastUsedAt", "firstRunId" FROM "Token" WHERE "hash" = ${hash}`,
   );
   const now = new Date();
   if (token?.kind !== kind || (token.expiresAt !== null && token.expiresAt <= now)) return null;
@@ -111,7 +112,9 @@ export async function viewerOfToken(secret: string): Promise<UserViewer | null> 
 /** By its hash, for a credential that stands in for a key, as a Proviras agent id does. */
 export async function liveIngestKey(hash: string): Promise<IngestKey | null> {
   const token = await presentToken(hash, "ingest");
-  return token?.projectName ? { id: token.id, project: token.projectName } : null;
+  return token?.projectName
+    ? { id: token.id, project: token.projectName, hasSentRun: token.firstRunId !== null }
+    : null;
 }
 
 export async function requireIngestKey(secret: string | null): Promise<IngestKey> {

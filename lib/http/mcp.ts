@@ -44,7 +44,7 @@ function serverFor(viewer: Viewer): McpServer {
     "search_runs",
     {
       description: "Lists the runs that match some words, an id or filters. With no arguments, the newest runs.",
-      inputSchema: runQuery.extend({ limit: z.int().min(1).max(200).default(20) }),
+      inputSchema: runQuery.extend({ limit: z.int().min(1).max(200).default(20) }).strict(),
       outputSchema: runPage,
       annotations,
     },

@@ -6,11 +6,17 @@ import { tryParseJson } from "../json/parse";
 import { stringifyJson } from "../json/stringify";
 import { readText, releaseBody } from "./body";
 import { NO_STORE, problemResponse } from "./problem";
+import { queryOf } from "./query";
 
 type Schema = z.ZodType | undefined;
+type QuerySchema = z.ZodObject | undefined;
 type Parsed<Given extends Schema> = Given extends z.ZodType ? z.output<Given> : undefined;
 
-export interface Contract<Params extends Schema = Schema, Query extends Schema = Schema, Body extends Schema = Schema> {
+export interface Contract<
+  Params extends Schema = Schema,
+  Query extends QuerySchema = QuerySchema,
+  Body extends Schema = Schema,
+> {
   /** One line for the OpenAPI document. */
   summary?: string;
   params?: Params;
@@ -47,11 +53,6 @@ export function jsonResponse(value: unknown, status = 200): Response {
   return new Response(stringifyJson(value), { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
 }
 
-/** An empty value counts as absent, as a form with an unfilled field sends one. */
-function queryOf(request: Request): Record<string, string> {
-  return Object.fromEntries([...new URL(request.url).searchParams].filter(([, value]) => value !== ""));
-}
-
 async function jsonBodyOf(request: Request): Promise<unknown> {
   const text = await readText(request, MIB);
   const body = text.trim() === "" ? {} : tryParseJson(text);
@@ -70,7 +71,7 @@ export function routeFor<Caller extends object>(
   kind: Exclude<CallerKind, "link">,
   identify: (request: Request, contract: FullContract, params: unknown) => Promise<Caller>,
 ) {
-  return <Params extends Schema = undefined, Query extends Schema = undefined, Body extends Schema = undefined>(
+  return <Params extends Schema = undefined, Query extends QuerySchema = undefined, Body extends Schema = undefined>(
     contract: Contract<Params, Query, Body>,
     handle: (input: Caller & Input<Params, Query, Body>) => Promise<unknown>,
   ): Handler => {
@@ -82,7 +83,7 @@ export function routeFor<Caller extends object>(
         const input = {
           request,
           params: contract.params && validate(contract.params, params, "the address"),
-          query: contract.query && validate(contract.query, queryOf(request), "the query"),
+          query: queryOf(request, contract.query),
           body: contract.body && validate(contract.body, await jsonBodyOf(request), "the request's body"),
         } as Input<Params, Query, Body>;
         return responseOf(await handle({ ...caller, ...input }), contract);

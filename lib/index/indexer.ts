@@ -27,7 +27,9 @@ export const NOT_WORDS = new Set([
 ]);
 
 function collectDataWords(data: JsonObject, words: WordCollector): void {
-  for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key]);
+  for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key], false);
+  // Any other number there is a count or a time.
+  words.add(asObject(data.runglass).metadata);
 }
 
 /** Derives the index from a run's events. Each part of it is computed from the event as its own level sees it. */

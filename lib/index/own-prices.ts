@@ -1,7 +1,9 @@
 import type { Rows, Tx } from "../db/client";
 import { query, sql } from "../db/sql";
 import type { CallUsage } from "../outline/step-event";
-import type { ModelTotals } from "../outline/totals";
+import { countedUsage } from "../outline/tally";
+import { countUsage, emptyTotals, MAX_MODELS } from "../outline/totals";
+import type { RunIndexer } from "./indexer";
 
 // A price is dollars for a million tokens, and a cost is billionths of a dollar.
 const COST_UNITS_PER_PRICE = 1000;
@@ -28,8 +30,26 @@ export async function ownPricing(tx: Tx): Promise<(counted: Counted) => number |
   };
 }
 
+/** Gives each priced model an entry of its own, where a run has so many that the rest are counted together. */
+async function countApart(tx: Tx, { summary: { totals }, steps }: RunIndexer): Promise<void> {
+  const priced = await query<Pick<Rows.OwnPrice, "model">>(tx, sql`SELECT "model" FROM "OwnPrice"`);
+  const missing = new Set<string | null>(priced.map(({ model }) => model));
+  for (const { model } of totals) missing.delete(model);
+  if (missing.size === 0) return;
+  // An entry that stays empty remembers that the steps have been read for it.
+  totals.push(...Array.from(missing, emptyTotals));
+  for (const step of await steps.withUsage()) {
+    const usage = countedUsage(step);
+    if (usage === null || !missing.has(usage.model)) continue;
+    countUsage(totals, { ...usage, model: null }, -1);
+    countUsage(totals, usage, 1);
+  }
+}
+
 /** An own price is flat, so it applies to a run's sums, and a change of it needs no log to be read. */
-export async function applyOwnPrices(tx: Tx, totals: readonly ModelTotals[]): Promise<void> {
+export async function applyOwnPrices(tx: Tx, runs: readonly RunIndexer[]): Promise<void> {
+  for (const run of runs) if (run.summary.totals.length >= MAX_MODELS) await countApart(tx, run);
+  const totals = runs.flatMap(({ summary }) => summary.totals);
   if (totals.length === 0) return;
   const ownCostOf = await ownPricing(tx);
   for (const entry of totals) {

@@ -100,6 +100,18 @@ export class StepCache {
     }
   }
 
+  /** Every step that has counts. It reads all of the run's rows, and so is for rare work. */
+  async withUsage(): Promise<IndexedStep[]> {
+    const stored =
+      this.runKey === null
+        ? []
+        : await query<Rows.Step>(
+            this.tx,
+            sql`SELECT * FROM "Step" WHERE "runKey" = ${this.runKey} AND "usage" IS NOT NULL`,
+          );
+    return [...stored.filter(({ id }) => !this.known.has(id)).map(indexedStepOf), ...this.known.values()];
+  }
+
   rows(): Omit<Rows.Step, "runKey">[] {
     return Array.from(this.changed, (step) =>
       Object.assign({}, step, {

@@ -17,20 +17,24 @@ export interface ModelTotals extends Record<Figure, [sum: number, reports: numbe
   ownCost?: number;
 }
 
+/** The calls of any further model count with those that name none, which bounds a run's summary. */
+export const MAX_MODELS = 100;
+
+export function emptyTotals(model: string | null): ModelTotals {
+  return { model, calls: 0, input: [0, 0], output: [0, 0], cacheRead: [0, 0], cacheWrite: [0, 0], cost: [0, 0] };
+}
+
+function entryFor(totals: ModelTotals[], model: string | null): ModelTotals {
+  const known = totals.find((entry) => entry.model === model);
+  if (known !== undefined) return known;
+  if (model !== null && totals.length >= MAX_MODELS) return entryFor(totals, null);
+  const entry = emptyTotals(model);
+  totals.push(entry);
+  return entry;
+}
+
 export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | -1): void {
-  let entry = totals.find(({ model }) => model === usage.model);
-  if (entry === undefined) {
-    entry = {
-      model: usage.model,
-      calls: 0,
-      input: [0, 0],
-      output: [0, 0],
-      cacheRead: [0, 0],
-      cacheWrite: [0, 0],
-      cost: [0, 0],
-    };
-    totals.push(entry);
-  }
+  const entry = entryFor(totals, usage.model);
   entry.calls += sign;
   for (const figure of FIGURES) {
     const value = usage[figure];

@@ -19,7 +19,13 @@ export interface RunSource {
 
 export function sourceUrl(source: RunSource, path = "", query: Record<string, string | number> = {}): string {
   const { level, share, unverified } = source;
-  return withQuery(runApiPath(source) + path, { ...query, level, share, unverified: unverified ? 1 : null });
+  const hasEvents = /^\/(?:feed|events)/.test(path);
+  return withQuery(runApiPath(source) + path, {
+    ...query,
+    level,
+    share,
+    unverified: hasEvents && unverified ? 1 : null,
+  });
 }
 
 // An item wraps data that may itself be nested to the limit.

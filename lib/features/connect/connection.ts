@@ -7,6 +7,7 @@ import { database } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { viewOf } from "../../reader/view";
 import { runView } from "../../reader/run-view";
+import { firstRunOf } from "./first-run";
 import { NO_PROJECT } from "./refusals";
 
 const RECENT_MS = 7 * 24 * 60 * 60 * 1000;
@@ -14,7 +15,7 @@ const MAX_LISTED = 50;
 
 export const connection = z.object({
   can_read: z.boolean().describe("False for an admin who has no level in the project."),
-  latest: runView.nullable().describe("The run that was stored last, samples aside."),
+  latest: runView.nullable().describe("The run that was stored last, samples aside. With key, the first that it sent."),
   refusals: z.array(
     z.object({
       source: z.string(),
@@ -31,7 +32,7 @@ export const connection = z.object({
 export type Connection = z.infer<typeof connection>;
 
 /** What has reached a project lately, for its members and for admins. */
-export async function connectionOf(viewer: Viewer, project: string): Promise<Connection> {
+export async function connectionOf(viewer: Viewer, project: string, keyId?: string): Promise<Connection> {
   const db = await database();
   const level = (await levelsOf(viewer)).get(project);
   const isAdmin = viewer.kind === "user" && viewer.admin;
@@ -41,8 +42,9 @@ export async function connectionOf(viewer: Viewer, project: string): Promise<Con
     throw new Refusal(404, "not_found", "There is no such project, or you have no access to it. Check the name.");
   }
 
-  const latest =
-    level && (await db.run.findFirst({ where: { project, hidden: false, sample: false }, orderBy: { key: "desc" } }));
+  const id = level && keyId !== undefined ? await firstRunOf(project, keyId) : undefined;
+  const where = { project, id: id ?? undefined, hidden: false, sample: false };
+  const latest = level && id !== null && (await db.run.findFirst({ where, orderBy: { key: "desc" } }));
   if (level && latest) noteListing(viewer, "run.list", [{ project, id: latest.id, level }]);
   const refusals = await db.refusedRequest.findMany({
     where: {

@@ -1,6 +1,8 @@
 // Turns a filter into selections, one level at a time, so that each project is searched by what its own level shows.
-import type { Rows } from "../../db/client";
+import { database, type Rows } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
 import { identifier, join, sql, storable, type Sql } from "../../db/sql";
+import { threadHash } from "../../db/thread-hash";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
 import { wordTerm } from "../../index/words/documents";
@@ -9,7 +11,8 @@ import type { Phrase } from "./phrase";
 import type { RunFilter } from "./query";
 import { projectsAt, type Scope } from "../../reader/scope";
 import { selectRuns, type Selection } from "./select";
-import { idTerm, labelTerm, type Term } from "../../index/words/terms";
+import type { Term } from "../../index/words/term";
+import { idTerm, labelTerm, threadTerm } from "../../index/words/terms";
 
 const COLUMNS = ["status", "agent", "source", "surface"] as const;
 
@@ -19,13 +22,15 @@ export interface Search {
   phrase: Phrase | null;
   /** The projects whose samples match. Without it, all do. */
   sampled?: readonly string[];
+  /** The phrase is not looked for as words. */
+  byIdOnly?: boolean;
 }
 
 export interface Candidate {
   row: Rows.Run;
   level: Level;
   place: Place;
-  /** Found by its own id or a step's, and not only by words. */
+  /** Found by its own id, a step's or its thread's, and not only by words. */
   byId: boolean;
 }
 
@@ -35,6 +40,7 @@ function conditionsOf(filter: RunFilter, level: Level): Sql[] {
     const value = filter[column];
     return value === undefined ? [] : [sql`${identifier(column === "agent" ? agent : column)} = ${storable(value)}`];
   });
+  if (filter.ids !== undefined) conditions.push(sql`"id" IN (${join(storable(filter.ids).split(","))})`);
   if (filter.since !== undefined) conditions.push(sql`"listedAt" >= ${filter.since}`);
   if (filter.until !== undefined) conditions.push(sql`"listedAt" < ${filter.until}`);
   return conditions;
@@ -71,6 +77,11 @@ async function knownThenUnknown(selection: Selection): Promise<Rows.Run[]> {
   return [...known, ...(await selectRuns({ ...unknown, conditions: [...conditions, sql`${figure} IS NULL`] }))];
 }
 
+async function threadHashes(ids: readonly string[], projects: readonly string[]): Promise<string[]> {
+  const [db, secrets] = [await database(), await siteSecrets()];
+  return Promise.all(projects.flatMap((project) => ids.map((id) => threadHash(db, secrets, project, id))));
+}
+
 async function candidatesAt(level: Level, search: Search, after: Place | null, limit: number): Promise<Candidate[]> {
   const { scope, filter, phrase } = search;
   const projects = projectsAt(scope, level);
@@ -94,10 +105,13 @@ async function candidatesAt(level: Level, search: Search, after: Place | null, l
     );
   if (phrase === null) return find([], false);
 
-  const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level, projects)));
+  const asWords = search.byIdOnly ? [] : phrase.indexWords;
+  const words = await Promise.all(asWords.map((word) => wordTerm(word, level, projects)));
   return [
     ...(words.length === 0 ? [] : await find(words, false)),
-    ...(phrase.ids.length === 0 ? [] : await find([idTerm(phrase.ids, projects)], true)),
+    ...(await find([idTerm(phrase.ids, projects)], true)),
+    // Below bodies, a hit would confirm a guess at the thread's id.
+    ...(reaches(level, "bodies") ? await find([threadTerm(await threadHashes(phrase.ids, projects))], true) : []),
   ];
 }
 
@@ -108,4 +122,10 @@ export async function candidatesOf(search: Search, after: Place | null, limit: n
   return [...distinct.values()]
     .sort((left, right) => comparePlaces(left.place, right.place, search.filter.order))
     .slice(0, limit);
+}
+
+/** An id that finds its runs is not also taken apart into words, which match many others. */
+export async function narrowedToIds(search: Search): Promise<Search> {
+  const byId = { ...search, byIdOnly: true };
+  return search.phrase?.isPlainlyId && (await candidatesOf(byId, null, 1)).length > 0 ? byId : search;
 }

@@ -1,7 +1,7 @@
 import { noteListing } from "../../access/note-reads";
 import type { Viewer } from "../../access/viewer";
 import type { ListedRun, RunPage } from "../../reader/run-view";
-import { candidatesOf, type Candidate, type Search } from "./candidates";
+import { candidatesOf, narrowedToIds, type Candidate, type Search } from "./candidates";
 import { findMatch } from "./match";
 import { cursorOf, placeAt, type Place } from "./order";
 import { Phrase } from "./phrase";
@@ -19,7 +19,8 @@ async function listed(candidate: Candidate, phrase: Phrase | null, withMatch: bo
   return { ...viewOf(candidate.row, candidate.level), ...(withMatch && match !== null && { match }) };
 }
 
-async function findPage(search: Search, query: RunQuery, matches: boolean): Promise<RunPage> {
+async function findPage(given: Search, query: RunQuery, matches: boolean): Promise<RunPage> {
+  const search = await narrowedToIds(given);
   let after: Place | null = query.cursor === undefined ? null : placeAt(query.cursor);
   const runs: ListedRun[] = [];
   for (let turnedDown = 0; ;) {

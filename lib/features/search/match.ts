@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, type Rows } from "../../db/client";
 import { payloadOf } from "../../evidence/payload";
-import { isObject, type Json } from "../../json/value";
+import { asObject, isNumber, isObject, type Json } from "../../json/value";
 import type { Level } from "../../levels/level";
 import { cutTo } from "../../levels/cut";
 import { stepEventOf } from "../../outline/step-event";
@@ -12,7 +12,7 @@ import { isDamage } from "../../store/verify/verify-part";
 import type { RunMatch } from "../../reader/run-view";
 import type { Candidate } from "./candidates";
 import type { Phrase } from "./phrase";
-import { fold, readable } from "../../index/words/words";
+import { fold, readable, searchableNumber } from "../../index/words/words";
 
 // Counted in what the level shows, or the size of hidden bodies would decide which runs get a snippet.
 const MAX_EVENTS = 1000;
@@ -23,9 +23,11 @@ const PATIENCE = 40;
 /** `absent` if the log shows that the index was wrong, and null if the run matches but no place was found. */
 export type Finding = RunMatch | "absent" | null;
 
-function* stringsIn(value: Json | undefined): Generator<string> {
+function* stringsIn(value: Json | undefined, withNumbers = false): Generator<string> {
   if (typeof value === "string") yield readable(value);
-  else if (Array.isArray(value) || isObject(value)) for (const member of Object.values(value)) yield* stringsIn(member);
+  else if (isNumber(value)) yield (withNumbers && searchableNumber(value)) || "";
+  else if (Array.isArray(value) || isObject(value))
+    for (const member of Object.values(value)) yield* stringsIn(member, withNumbers);
 }
 
 interface ShownTexts {
@@ -47,7 +49,9 @@ async function* textsOf(row: Rows.Run, level: Level): AsyncGenerator<ShownTexts 
     const body = payload === null || payload.length > 4 * MAX_BYTES ? null : payloadOf(payload);
     yield {
       step: stepEventOf(shown)?.spanId ?? (isOfRun ? null : `#${position}`),
-      texts: [...stringsIn([body, data])],
+      texts: [...stringsIn([body, asObject(shown.data.runglass).metadata ?? null], true), ...stringsIn(data)].filter(
+        Boolean,
+      ),
     };
   }
   if (bytes > MAX_BYTES) yield null;
@@ -73,10 +77,12 @@ async function findWords({ row, level }: Candidate, phrase: Phrase): Promise<Fin
   return best.score === 0 || row.evidence === "broken" ? null : { step: best.step, ...phrase.excerpt(best.text) };
 }
 
-async function findId({ row }: Candidate, { ids }: Phrase): Promise<RunMatch> {
+async function findId({ row }: Candidate, { ids }: Phrase): Promise<RunMatch | null> {
   const step = ids.includes(row.id)
     ? null
     : await (await database()).step.findFirst({ where: { runKey: row.key, id: { in: ids } } });
+  // Its thread has the id.
+  if (step === null && !ids.includes(row.id)) return null;
   const text = step?.id ?? row.id;
   return { step: step?.id ?? null, text, marks: [[0, text.length]] };
 }

@@ -1,7 +1,7 @@
 import { Refusal } from "../../errors/refusal";
 import type { RunMatch } from "../../reader/run-view";
-import { idsIn } from "../../index/words/terms";
 import { fold, UNSPACED, wordsOf } from "../../index/words/words";
+import { pastedIdsIn } from "./pasted-ids";
 
 const MAX_WORDS = 64;
 const BEFORE = 30;
@@ -26,6 +26,7 @@ function unfolded(text: string, offset: number): number {
 /** What someone typed into the search. */
 export class Phrase {
   readonly ids: string[];
+  readonly isPlainlyId: boolean;
   /** What to ask the index for. */
   readonly indexWords: string[];
   /** The index has only pairs of unspaced letters, so it cannot tell whether these stand together in a run. */
@@ -35,10 +36,11 @@ export class Phrase {
 
   constructor(q: string) {
     this.whole = fold(q).trim();
-    this.ids = idsIn(q);
+    ({ ids: this.ids, isPlainlyId: this.isPlainlyId } = pastedIdsIn(q));
     const unspaced = [...new Set(this.whole.match(UNSPACED_RUN))];
     const spaced = wordsOf(this.whole.replace(UNSPACED_RUN, " "));
-    if (spaced.length + unspaced.length > MAX_WORDS)
+    // A line of a log may be long, and still hold an id.
+    if (spaced.length + unspaced.length > MAX_WORDS && !this.isPlainlyId)
       throw new Refusal(400, "too_many_words", `A search can have at most ${MAX_WORDS} words. Use fewer.`);
 
     const pairs = unspaced.flatMap((run) =>

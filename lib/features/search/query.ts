@@ -16,6 +16,7 @@ const name = z.string().max(1000).optional();
 export const runFilter = z.object({
   project: name,
   q: z.string().max(500).optional().describe("Words that the level shows, or the id of a run or step."),
+  ids: z.string().max(10_000).optional().describe("Only the runs with these ids, separated by commas."),
   status: z.enum(STATUSES).optional(),
   agent: name,
   model: name,

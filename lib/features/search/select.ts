@@ -4,7 +4,7 @@ import { database, dialect, transaction, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, identifier, inBatches, join, query, sql, type Sql } from "../../db/sql";
 import type { Place, SortColumn } from "./order";
-import type { KeyRange, Term } from "../../index/words/terms";
+import type { KeyRange, Term } from "../../index/words/term";
 
 /** A term with fewer runs than this is read whole. */
 const FEW = 1000;

@@ -1,5 +1,6 @@
 import type { IngestKey } from "../../access/tokens";
 import { Refusal } from "../../errors/refusal";
+import { noteFirstRun } from "../../features/connect/first-run";
 import { NO_PROJECT, noteRefusal } from "../../features/connect/refusals";
 import type { Source } from "../../sources/source";
 import type { Receipt } from "../../sources/batch";
@@ -52,6 +53,7 @@ export function sourceRoute(protocol: Protocol, handle: (delivery: Delivery) => 
           for (const secret of secrets) if (secret) blankOut(body, secret);
           const receipt = await ingest(project, source, format, body);
           for (const rejection of receipt.rejections) noteRefusal(project, source, rejection);
+          await noteFirstRun(key, receipt.runId);
           return receipt;
         },
       });

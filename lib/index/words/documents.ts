@@ -5,7 +5,7 @@ import { database, dialect, type Tx } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, insertRows, join, query, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
-import type { KeyRange, Term } from "./terms";
+import type { KeyRange, Term } from "./term";
 
 const NAMES = "n";
 const BODIES = "b";

@@ -6,7 +6,8 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { database, transaction } from "../../db/client";
 import { insertRows, query, sql } from "../../db/sql";
 import { documentTexts, insertDocuments, stepIdCandidates, wordTerm } from "./documents";
-import { labelTerm, type Term } from "./terms";
+import type { Term } from "./term";
+import { labelTerm } from "./terms";
 
 const folder = mkdtempSync(path.join(tmpdir(), "runglass-test-"));
 vi.stubEnv("RUNGLASS_DATA", folder).stubEnv("DATABASE_URL", "");

@@ -1,4 +1,4 @@
-import { isExactNumber, type Json } from "../../json/value";
+import { isExactNumber, isNumber, type Json, type JsonNumber } from "../../json/value";
 import { WordScanner } from "./word-scanner";
 
 const MAX_WORD = 40;
@@ -83,16 +83,23 @@ function* joined(texts: Iterable<string>): Generator<string> {
   yield group;
 }
 
+/** A whole number long enough to be an order's or a ticket's, as its digits. Shorter ones are counts. */
+export function searchableNumber(value: JsonNumber): string | null {
+  if (isExactNumber(value)) return /^\d{4,40}$/.test(value.text) ? value.text : null;
+  return Number.isSafeInteger(value) && value >= 1000 ? String(value) : null;
+}
+
 let scanner: WordScanner | undefined;
 
 /** The distinct words of many values. Keys are structure, and are left out. */
 export class WordCollector {
   private readonly texts = new Set<string>();
 
-  add(value: Json | undefined): void {
+  add(value: Json | undefined, withNumbers = true): void {
     if (typeof value === "string") this.texts.add(value);
-    else if (typeof value === "object" && value !== null && !isExactNumber(value)) {
-      for (const member of Object.values(value)) this.add(member);
+    else if (isNumber(value)) this.texts.add((withNumbers && searchableNumber(value)) || "");
+    else if (typeof value === "object" && value !== null) {
+      for (const member of Object.values(value)) this.add(member, withNumbers);
     }
   }
 

@@ -107,7 +107,7 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
   const changed = [...drafts].filter((draft) => draft.isChanged && draft.exists);
   await applyOwnPrices(
     tx,
-    changed.flatMap(({ indexer, summary }) => (indexer.needsPricing ? summary.totals : [])),
+    changed.flatMap(({ indexer }) => (indexer.needsPricing ? [indexer] : [])),
   );
   const runs = await storeRunRows(tx, changed.map(finish));
   for (const { table, keys, rowsOf } of TABLES) {

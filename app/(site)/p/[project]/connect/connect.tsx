@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import type { Connection } from "@/lib/features/connect/connection";
 import { Agents } from "./agents";
 import { Arrival } from "./arrival";
@@ -16,11 +16,17 @@ interface ConnectProps {
 }
 
 export function Connect({ project, url, isAdmin, initial }: ConnectProps): ReactElement {
-  const { connection, error, refresh } = useConnection(project, initial);
+  const [keyId, setKeyId] = useState<string | null>(null);
+  const { connection, error, refresh } = useConnection(project, initial, keyId);
   return (
     <>
-      <Setup project={project} url={url} isAdmin={isAdmin} />
-      <Arrival connection={connection} before={initial.latest} error={error} />
+      <Setup project={project} url={url} isAdmin={isAdmin} onKey={setKeyId} />
+      <Arrival
+        connection={connection}
+        before={keyId === null ? initial.latest : null}
+        hasKey={keyId !== null}
+        error={error}
+      />
       <Refusals refusals={connection.refusals} />
       {connection.agents.length > 0 && <Agents project={project} agents={connection.agents} onRenamed={refresh} />}
     </>

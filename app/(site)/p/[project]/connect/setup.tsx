@@ -33,13 +33,23 @@ function StackChoice({ chosen, onChoose }: { chosen: Stack; onChoose: (stack: St
   );
 }
 
-export function Setup({ project, url, isAdmin }: { project: string; url: string; isAdmin: boolean }): ReactElement {
+interface SetupProps {
+  project: string;
+  url: string;
+  isAdmin: boolean;
+  onKey: (id: string) => void;
+}
+
+export function Setup({ project, url, isAdmin, onKey }: SetupProps): ReactElement {
   const chosenId = useSearchParams().get("stack");
   const [stack, setStack] = useState(STACKS.find(({ id }) => id === chosenId) ?? STACKS[0]);
   const [key, setKey] = useState<string | null>(null);
   const create = useAction(async () => {
-    const made = await api<{ secret: string }>("POST", `${projectApiPath(project)}/keys`, { name: stack.label });
+    const made = await api<{ id: string; secret: string }>("POST", `${projectApiPath(project)}/keys`, {
+      name: stack.label,
+    });
     setKey(made.secret);
+    onKey(made.id);
   });
 
   function choose(next: Stack): void {

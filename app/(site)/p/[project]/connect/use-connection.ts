@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { useAccessChanges } from "@/app/_ui/access-changes";
 import { api, messageOf } from "@/app/_ui/api";
-import { projectApiPath } from "@/app/_ui/paths";
+import { projectApiPath, withQuery } from "@/app/_ui/paths";
 import type { Connection } from "@/lib/features/connect/connection";
 
 const POLL_MS = 2000;
@@ -13,19 +13,22 @@ export interface LiveConnection {
   refresh(): Promise<void>;
 }
 
-/** Polled, since refusals and new agents change no run and so reach no feed. */
-export function useConnection(project: string, initial: Connection): LiveConnection {
-  const [connection, setConnection] = useState(initial);
+/** Polled, since refusals and new agents change no run and so reach no feed. With a key's id, only its run counts. */
+export function useConnection(project: string, initial: Connection, key: string | null): LiveConnection {
+  const [read, setRead] = useState({ key, connection: initial });
   const [error, setError] = useState<string | null>(null);
 
   const refresh = useCallback(async () => {
     try {
-      setConnection(await api<Connection>("GET", `${projectApiPath(project)}/connection`));
+      setRead({
+        key,
+        connection: await api<Connection>("GET", withQuery(`${projectApiPath(project)}/connection`, { key })),
+      });
       setError(null);
     } catch (failure) {
       setError(messageOf(failure));
     }
-  }, [project]);
+  }, [project, key]);
 
   useEffect(() => {
     const timer = setInterval(() => document.hidden || void refresh(), POLL_MS);
@@ -39,5 +42,5 @@ export function useConnection(project: string, initial: Connection): LiveConnect
     return () => clearTimeout(timer);
   }, [changes, refresh]);
 
-  return { connection, error, refresh };
+  return { connection: read.key === key ? read.connection : { ...read.connection, latest: null }, error, refresh };
 }

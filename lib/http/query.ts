@@ -1,0 +1,37 @@
+import { closest, distance } from "fastest-levenshtein";
+import * as z from "zod";
+import { Refusal } from "../errors/refusal";
+import { validate } from "../errors/validate";
+
+/** A link's token is a credential, which is read before any contract is. */
+const CREDENTIAL = "share";
+const MAX_QUOTED = 80;
+
+function refusal(name: string, fault: string): Refusal {
+  const path = name.slice(0, MAX_QUOTED);
+  return new Refusal(400, "invalid_request", `"${path}" in the query ${fault}`, { path });
+}
+
+function adviceOn(name: string, known: readonly string[]): string {
+  if (known.length === 0) return "This route takes none.";
+  const typed = name.slice(0, MAX_QUOTED).toLowerCase();
+  const nearest = closest(typed, known);
+  return distance(typed, nearest) <= 2 ? `Did you mean "${nearest}"?` : `Use any of ${known.join(", ")}.`;
+}
+
+/**
+ * A request's query, by a route's schema. A parameter that would be ignored is refused, since a mistyped filter would
+ * match everything. An empty value counts as absent, as a form with an unfilled field sends one.
+ */
+export function queryOf(request: Request, schema: z.ZodObject = z.object({})): unknown {
+  const known = Object.keys(schema.shape);
+  const given = new Map<string, string>();
+  for (const [name, value] of new URL(request.url).searchParams) {
+    if (name !== CREDENTIAL && !known.includes(name))
+      throw refusal(name, `is not a known parameter. ${adviceOn(name, known)}`);
+    if (value === "") continue;
+    if ((given.get(name) ?? value) !== value) throw refusal(name, "is given twice. It takes one value.");
+    given.set(name, value);
+  }
+  return validate(schema, Object.fromEntries(given), "the query");
+}

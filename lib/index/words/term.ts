@@ -1,0 +1,17 @@
+import type { Sql } from "../../db/sql";
+
+export type KeyRange = [low: number, high: number];
+
+/** A set of runs, which a query can either list or ask about run by run. */
+export interface Term {
+  /** Selects the runs' keys as `runKey`, perhaps with repeats. It may leave out those outside the range. */
+  keys(range?: KeyRange): Sql;
+  /** A condition on a row of "Run". */
+  holds: Sql;
+  /** For more runs than this, listing a large set is quicker than asking about each. */
+  checksUpTo: number;
+  /** Any query about it can take long. */
+  isSlow?: boolean;
+  /** Every query about it reads all of its runs, so it is asked about as seldom as possible. */
+  isReadWhole?: boolean;
+}

@@ -10,12 +10,12 @@ import { Time } from "../_ui/time";
 import { ListTable } from "./list-table";
 import { VIA_WORDS } from "./via";
 
-const WHO = "min-w-32 py-2 font-medium wrap-anywhere";
+const WHO = "py-2 sm:min-w-56 font-medium wrap-anywhere";
 
 function TimeCell({ at }: { at: string }): ReactElement {
   return (
     <Td className="text-muted">
-      <Time at={at} />
+      <Time at={at} format="short" />
     </Td>
   );
 }

@@ -2,24 +2,24 @@
 import { database } from "../db/client";
 import { repeat } from "../site/repeat";
 import { singleton } from "../site/singleton";
+import { currentEpoch, type AccessEpoch } from "./epoch";
 import { viewerOfSession } from "./sessions";
 import { unexpired } from "./secret";
 import { mayUseTokens } from "./tokens";
 import { viewerKey, type Viewer } from "./viewer";
 
 const POLL_MS = 200;
-const LONGEST_TRUST_MS = 60_000;
 
 interface Watch {
   key: string;
   isAllowed(): Promise<boolean>;
   onLost(): void;
-  isFresh: boolean;
+  checkedIn?: AccessEpoch;
 }
 
-const state = singleton("access-watch", () => {
+const watches = singleton("access-watch", () => {
   repeat("Checking the access of open streams", POLL_MS, checkWatches);
-  return { watches: new Set<Watch>(), revision: -1, trustedUntil: 0 };
+  return new Set<Watch>();
 });
 
 async function isCredentialValid(viewer: Viewer): Promise<boolean> {
@@ -32,35 +32,14 @@ async function isCredentialValid(viewer: Viewer): Promise<boolean> {
   return (await (await database()).token.count({ where: { id, user: mayUseTokens(), ...unexpired() } })) > 0;
 }
 
-/** An end date changes access with no write, so the next one is a time to check again. */
-async function nextExpiry(): Promise<number> {
-  const db = await database();
-  const query = { where: { expiresAt: { gt: new Date() } }, _min: { expiresAt: true } } as const;
-  const soonest = await Promise.all([
-    db.grant.aggregate(query),
-    db.token.aggregate(query),
-    db.session.aggregate(query),
-    db.shareLink.aggregate(query),
-  ]);
-  return Math.min(Date.now() + LONGEST_TRUST_MS, ...soonest.map(({ _min }) => _min.expiresAt?.getTime() ?? Infinity));
-}
-
 async function checkWatches(): Promise<void> {
-  const known = state();
-  if (known.watches.size === 0) return;
-  const [site] = await (await database()).$queryRaw<{ accessRevision: number }[]>`SELECT "accessRevision" FROM "Site"`;
-  const revision = site?.accessRevision ?? -1;
-  if (revision !== known.revision || Date.now() >= known.trustedUntil) {
-    known.trustedUntil = await nextExpiry();
-    known.revision = revision;
-    for (const watch of known.watches) watch.isFresh = false;
-  }
-
+  if (watches().size === 0) return;
+  const epoch = await currentEpoch();
   const verdicts = new Map<string, boolean>();
-  for (const watch of [...known.watches].filter(({ isFresh }) => !isFresh)) {
+  for (const watch of [...watches()].filter(({ checkedIn }) => checkedIn !== epoch)) {
     const isAllowed = verdicts.get(watch.key) ?? (await watch.isAllowed());
     verdicts.set(watch.key, isAllowed);
-    watch.isFresh = true;
+    watch.checkedIn = epoch;
     if (!isAllowed) watch.onLost();
   }
 }
@@ -80,8 +59,7 @@ export function watchAccess(
     key: `${viewerKey(viewer)} ${subject}`,
     isAllowed: async () => (await isCredentialValid(viewer)) && isAllowed(),
     onLost,
-    isFresh: false,
   };
-  state().watches.add(watch);
-  return () => state().watches.delete(watch);
+  watches().add(watch);
+  return () => watches().delete(watch);
 }

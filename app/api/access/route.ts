@@ -1,8 +1,6 @@
 import * as z from "zod";
-import { accessOfLink, findLink } from "@/lib/access/links/open";
 import { ACCESS_ENDS } from "@/lib/access/snapshot";
-import { takeSnapshot } from "@/lib/access/take-snapshot";
-import { signedInViewer } from "@/lib/http/caller";
+import { currentAccessOf } from "@/lib/http/current-access";
 import { publicRoute } from "@/lib/http/route";
 import { LEVELS } from "@/lib/levels/level";
 
@@ -23,9 +21,5 @@ export const GET = publicRoute(
     query: z.object({ share: z.string().optional() }),
     response: currentAccess,
   },
-  async ({ request, query }) => {
-    const viewer = await signedInViewer(request);
-    if (query.share !== undefined) return accessOfLink(await findLink(query.share), viewer);
-    return viewer === null ? { ended: "session" } : takeSnapshot(viewer);
-  },
+  ({ request, query }) => currentAccessOf(request, query.share),
 );

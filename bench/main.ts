@@ -8,6 +8,7 @@ import { measureLongRun } from "./measures/long-run";
 import { measurePostgresql } from "./measures/postgresql";
 import { measureProviras } from "./measures/proviras";
 import { measureScale } from "./measures/scale";
+import { measureStalls } from "./measures/stalls";
 import { measureStart } from "./measures/start";
 import { measureTracer } from "./measures/tracer";
 import { MLFLOW } from "./support/mlflow";
@@ -18,6 +19,7 @@ const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   start: measureStart,
   "long-run": measureLongRun,
   live: measureLive,
+  stalls: measureStalls,
   browser: measureBrowser,
   "large-pages": measureLargePages,
   proviras: measureProviras,

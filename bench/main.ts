@@ -11,6 +11,7 @@ import { measureScale } from "./measures/scale";
 import { measureStalls } from "./measures/stalls";
 import { measureStart } from "./measures/start";
 import { measureTracer } from "./measures/tracer";
+import { measurePythonTracer } from "./measures/tracer-python";
 import { MLFLOW } from "./support/mlflow";
 import { TABLE_HEAD, tableLine, type Row } from "./support/row";
 
@@ -25,6 +26,7 @@ const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   proviras: measureProviras,
   scale: measureScale,
   tracer: measureTracer,
+  "tracer-python": measurePythonTracer,
   postgresql: measurePostgresql,
 };
 

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { findBrowser, NO_BROWSER } from "../e2e/support/chromium";
 
 const OPTIONAL = [
+  ["RUNGLASS_TEST_PYTHON", "everything in Python", "an interpreter that has langgraph and langchain-openai"],
   ["RUNGLASS_TEST_POSTGRES", "everything on PostgreSQL", "a server's address, and the tests run on it instead"],
   ["RUNGLASS_TEST_WEED", "the bucket", "the path of SeaweedFS's weed"],
   ["RUNGLASS_TEST_POSTGRES_BIN", "several instances under faults, which need the bucket too", "the folder of initdb"],

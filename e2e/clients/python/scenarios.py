@@ -1,0 +1,199 @@
+"""Programs that use the Python tracer. Each one named on the command line runs, and prints its name and result."""
+
+import asyncio
+import json
+import multiprocessing
+import os
+import sys
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from langchain_core.documents import Document
+from langchain_core.prompts import ChatPromptTemplate
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
+from langgraph.types import Command, interrupt
+
+from runglass import Runglass
+
+runglass = Runglass()
+model = ChatOpenAI(model="gpt-4o-mini", api_key="made-up-model-key", max_retries=0, stream_usage=True)
+QUESTION = {"messages": [("user", "What is the weather in Lisbon?")]}
+
+
+def forecaster(weather=lambda city: f"19 C in {city}"):
+    @tool
+    def get_weather(city: str) -> str:
+        """The weather in a city."""
+        return weather(city)
+
+    graph = StateGraph(MessagesState)
+    graph.add_node("agent", lambda state: {"messages": [model.bind_tools([get_weather]).invoke(state["messages"])]})
+    graph.add_node("tools", ToolNode([get_weather], handle_tool_errors=True))
+    graph.add_edge(START, "agent").add_conditional_edges("agent", tools_condition).add_edge("tools", "agent")
+    return graph
+
+
+def side_by_side(**nodes):
+    graph = StateGraph(MessagesState)
+    for name, node in nodes.items():
+        graph.add_node(name, node).add_edge(START, name)
+    return graph.compile(name="outer")
+
+
+def ask(state):
+    return {"messages": [model.invoke(state["messages"])]}
+
+
+def invoke(graph, trace=None, given=QUESTION, **config):
+    trace = trace or runglass.trace("Forecast")
+    graph.invoke(given, {"callbacks": [trace], **config})
+    return trace.run_id
+
+
+def fail(message):
+    raise LookupError(message)
+
+
+def context():
+    trace = runglass.trace("Forecast", surface="chat", release="r7", tags=["beta"], metadata={"api_key": "hunter2"})
+    config = {"configurable": {"thread_id": "t-1"}, "metadata": {"user_id": "u-1"}, "tags": ["web"]}
+    return invoke(forecaster().compile(name="forecaster"), trace, **config)
+
+
+def parallel_async():
+    class Shelf(BaseRetriever):
+        def _get_relevant_documents(self, query):
+            return [Document("Lisbon is mild.")]
+
+    async def ask_async(state):
+        return {"messages": [await model.ainvoke(state["messages"])]}
+
+    def look(_):
+        Shelf().invoke("Lisbon")
+
+    trace = runglass.trace("Both", stream=True)
+    asyncio.run(side_by_side(left=ask_async, look=look, right=ask).ainvoke(QUESTION, {"callbacks": [trace]}))
+    return trace.run_id
+
+
+def subgraph():
+    return invoke(side_by_side(inner=forecaster().compile(name="forecaster")))
+
+
+def handled_error():
+    return invoke(forecaster(fail).compile(name="forecaster"))
+
+
+def fatal_error():
+    trace = runglass.trace("Fails")
+    try:
+        invoke(side_by_side(broken=lambda _: fail("no such city")), trace)
+    except LookupError:
+        return trace.run_id
+
+
+def interrupted():
+    graph = forecaster(lambda city: interrupt(f"Look up {city}?")).compile(name="f", checkpointer=InMemorySaver())
+    thread = {"configurable": {"thread_id": "t-2"}}
+    left, resumed = runglass.trace("Left waiting"), runglass.trace("Resumed")
+    invoke(graph, left, configurable={"thread_id": "t-3"})
+    invoke(graph, resumed, **thread)
+    return [left.run_id, invoke(graph, resumed, Command(resume="yes"), **thread)]
+
+
+def paused_before():
+    graph = forecaster().compile(name="f", checkpointer=InMemorySaver(), interrupt_before=["tools"])
+    trace = runglass.trace("Paused")
+    asyncio.run(graph.ainvoke(QUESTION, {"callbacks": [trace], "configurable": {"thread_id": "t-4"}}))
+    return [trace.run_id, invoke(graph, configurable={"thread_id": "t-5"})]
+
+
+def cancelled():
+    dropped, timed_out = runglass.trace("Dropped"), runglass.trace("Timed out")
+    next(forecaster().compile().stream(QUESTION, {"callbacks": [dropped]}))
+
+    async def linger(_):
+        await asyncio.sleep(60)
+
+    with suppress(TimeoutError):
+        asyncio.run(asyncio.wait_for(side_by_side(slow=linger).ainvoke(QUESTION, {"callbacks": [timed_out]}), 0.3))
+    return [dropped.run_id, timed_out.run_id]
+
+
+def concurrent():
+    graph, shared = side_by_side(ask=ask), runglass.trace("Batch")
+    graph.batch([QUESTION] * 5, {"callbacks": [shared]})
+    with ThreadPoolExecutor(10) as pool:
+        return [shared.run_id, *pool.map(lambda _: invoke(graph), range(20))]
+
+
+def nested_agent():
+    children = []
+
+    def delegate(_):
+        children.append(invoke(forecaster().compile(name="forecaster")))
+
+    return [invoke(side_by_side(delegate=delegate)), *children]
+
+
+def chain():
+    trace = runglass.trace("Chain")
+
+    def prepare(city):
+        with trace.step("look up city", kind="tool", input=city) as step:
+            step.end({"city": city})
+        return {"city": city}
+
+    steps = prepare | ChatPromptTemplate([("user", "Weather in {city}?")]) | model
+    return invoke(steps.with_config(run_name="ask"), trace, "Lisbon")
+
+
+def without_bodies():
+    client = Runglass(url=os.environ["TAPPED_URL"], bodies=False, stream=True)
+    trace = client.trace("Secret title", user="secret-user", thread="secret-thread", bodies=True)
+    return invoke(forecaster(lambda _: fail("secret fault")).compile(name="forecaster"), trace)
+
+
+def same_requests():
+    graph = side_by_side(ask=ask)
+    question = {"messages": [("user", "Same requests?")]}
+    graph.invoke(question)
+    return invoke(graph, given=question)
+
+
+def work_in_child(parent_run, ids):
+    with runglass.trace("In the child", parent_run=parent_run) as trace, trace.step("work"):
+        ids.put(trace.run_id)
+
+
+def forked():
+    processes = multiprocessing.get_context("fork")
+    ids = processes.SimpleQueue()
+    with runglass.trace("Forks") as trace, trace.step("fork"):
+        child = processes.Process(target=work_in_child, args=(trace.run_id, ids))
+        child.start()
+        child.join()
+    return [trace.run_id, ids.get()]
+
+
+def seen_while_running():
+    """The step ends only once the site has shown it as begun."""
+    with runglass.trace("Live") as trace, trace.step("wait"):
+        address = f"{os.environ['RUNGLASS_URL']}/api/projects/default/runs/{trace.run_id}"
+        request = urllib.request.Request(address, headers={"authorization": f"Bearer {os.environ['READER']}"})
+        while True:
+            with suppress(OSError), urllib.request.urlopen(request) as response:
+                if (run := json.load(response))["steps"] == 1:
+                    return run["status"]
+            time.sleep(0.05)
+
+
+if __name__ == "__main__":
+    print(json.dumps({name: globals()[name]() for name in sys.argv[1:]}))

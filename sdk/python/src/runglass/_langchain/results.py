@@ -1,0 +1,76 @@
+"""Where LangChain keeps a model's reply, its tokens and a tool's result."""
+
+from .._record.messages import fields_of, is_message, items_of, member, present, role_of, text_of
+from .._record.span import Result
+
+# Tool calls that are also among a message's blocks are taken from its `tool_calls` alone.
+REPEATED_BLOCKS = ("text", "tool_use", "tool_call", "tool_call_chunk", "function_call", "input_json_delta")
+
+
+def _detail(details: object, name: str) -> object:
+    """LangChain puts the service tier before a detail's name, as in `flex_cache_read`."""
+    return next((count for key, count in fields_of(details).items() if key.endswith(name)), None)
+
+
+def _tokens(message: object, summary: object) -> dict[str, object]:
+    usage, older = fields_of(member(message, "usage_metadata")), fields_of(member(summary, "token_usage"))
+    return {
+        "input_tokens": usage.get("input_tokens", older.get("prompt_tokens")),
+        "output_tokens": usage.get("output_tokens", older.get("completion_tokens")),
+        "cache_read_tokens": _detail(usage.get("input_token_details"), "cache_read"),
+        "cache_write_tokens": _detail(usage.get("input_token_details"), "cache_creation"),
+        "reasoning_tokens": _detail(usage.get("output_token_details"), "reasoning"),
+    }
+
+
+def _response(generation: object) -> object:
+    """A reply in one of the two forms that evidence gives an answer in: bare text, or a message of parts."""
+    message = member(generation, "message")
+    content = member(generation, "text") if message is None else member(message, "content")
+    calls = items_of(member(message, "tool_calls"))
+    reasoning = member(member(message, "additional_kwargs"), "reasoning_content")
+    if isinstance(content, str) and not calls and not reasoning:
+        return content
+
+    parts: list[object] = [{"part_kind": "thinking", "content": reasoning}] if reasoning else []
+    for block in [content] if isinstance(content, str) else items_of(content):
+        if text := text_of([block]):
+            parts.append({"part_kind": "text", "content": text})
+        elif not isinstance(block, str) and member(block, "type") not in REPEATED_BLOCKS:
+            parts.append(block)
+    for call in calls:
+        named = {"tool_name": member(call, "name"), "tool_call_id": member(call, "id"), "args": member(call, "args")}
+        parts.append({"part_kind": "tool-call", **named})
+    return [{"kind": "response", "parts": parts}]
+
+
+def model_result(response: object) -> Result:
+    first, *others = [each for group in items_of(member(response, "generations")) for each in items_of(group)] or [None]
+    message = member(first, "message")
+    about = present(fields_of(member(first, "generation_info")) | fields_of(member(message, "response_metadata")))
+    return Result(
+        output=_response(first),
+        tokens=_tokens(message, member(response, "llm_output")),
+        finish_reason=about.get("finish_reason") or about.get("stop_reason") or about.get("done_reason"),
+        rest={
+            "other_responses": [_response(other) for other in others] or None,
+            "invalid_tool_calls": member(message, "invalid_tool_calls") or None,
+            "response_metadata": about or None,
+        },
+    )
+
+
+def tool_result(output: object) -> Result:
+    if not is_message(output):
+        return Result(output=output)
+    return Result(output=member(output, "content"), rest={"artifact": member(output, "artifact")})
+
+
+def answer_in(output: object) -> str | None:
+    """What an invocation finally said, where its output makes that plain."""
+    messages = items_of(member(output, "messages"))
+    candidates = (member(output, "answer"), *messages[-1:], member(output, "output"), output)
+    last = next((candidate for candidate in candidates if candidate is not None), None)
+    if isinstance(last, str):
+        return last
+    return text_of(member(last, "content")) or None if role_of(last) == "assistant" else None

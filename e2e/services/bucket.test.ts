@@ -84,12 +84,12 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     expect([(await replayOf(id)).status, await evidence()]).toEqual([409, "broken"]);
   });
 
-  test("deleting a run removes its objects, those that a repeated payload replaced included", async () => {
+  test("deleting a run removes its objects, those of a repeated payload included", async () => {
     const kept = await largeRun();
     const keptKeys = await newKeys();
     const note = event("note_added", {}, { text: largeText(200_000) });
     const { id } = await (await (await site.writer()).append(note)).append(note);
-    expect(await newKeys()).toHaveLength(3);
+    expect(await newKeys()).toHaveLength(2);
 
     expect(await remove(id)).toMatchObject({ runs: 1, objects_pending: false });
     expect([await newKeys(), (await replayOf(kept.id)).status]).toEqual([keptKeys, 200]);

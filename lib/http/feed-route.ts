@@ -11,7 +11,7 @@ import { streamResponse } from "./stream-response";
 const feedQuery = levelQuery.extend({
   after: count.optional().describe("Resume after this n."),
   log: z.string().optional().describe("With after, the Runglass-Log header of the reply that gave those items."),
-  payloads: z.literal("omit").optional(),
+  payloads: z.enum(["omit", "new"]).optional().describe("Leave payloads out, or give only the values that each adds."),
   stay: flag.describe("Keep a feed open for a later part."),
   unverified: flag.describe("Open the feed of a run that does not verify."),
 });
@@ -36,6 +36,7 @@ export function feedRoute(kind: FeedView["route"]): Handler {
         after: lastEventId ? validate(count, lastEventId, "the Last-Event-ID header") : (query.after ?? 0),
         log: query.log,
         omitPayloads: query.payloads === "omit",
+        onlyNew: query.payloads === "new",
         format: request.headers.get("accept")?.includes("text/event-stream") ? "sse" : "ndjson",
         stay: kind === "feed" && query.stay,
         unverified: kind === "feed" && query.unverified,

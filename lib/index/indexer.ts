@@ -55,7 +55,14 @@ export class RunIndexer {
     });
   }
 
-  async add(event: EvidenceEvent, payload: Json | undefined, position: number, hasAnswer: boolean): Promise<void> {
+  /** `added` is what the payload holds that the run's earlier ones did not. */
+  async add(
+    event: EvidenceEvent,
+    payload: Json | undefined,
+    position: number,
+    hasAnswer: boolean,
+    added = payload,
+  ): Promise<void> {
     const atNames = cutTo(event, "names");
     const step = stepEventOf(atNames);
     noteNames(this.summary, atNames, step);
@@ -73,7 +80,7 @@ export class RunIndexer {
       this.summary.followsAi ||= followsAiConvention(whole, payload);
     }
     collectDataWords(whole.data, this.words.bodies);
-    this.words.bodies.add(payload);
+    this.words.bodies.add(added);
     // Frameworks copy a run's tags to every step and add their own, so only the run's count.
     const own = asObject(whole.data.runglass);
     const isOfRun = step === null || event.type === "run_created" || own.root === true;

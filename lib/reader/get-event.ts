@@ -6,7 +6,7 @@ import { payloadOf } from "../evidence/payload";
 import type { Level } from "../levels/level";
 import { cutTo } from "../levels/cut";
 import type { ShownEvent } from "../levels/shown-event";
-import { readEventAt } from "../store/log/read-chunks";
+import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
 import { verifyPart } from "../store/verify/verify-part";

@@ -5,7 +5,7 @@ import { answerOf } from "../feed/answer";
 import { reaches, type Level } from "../levels/level";
 import type { Summary } from "../outline/summary";
 import { listFiles, OUTPUT } from "../store/log/files";
-import { readEventAt } from "../store/log/read-chunks";
+import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import type { RunDetail } from "./run-view";
 import { openRun, type OpenedRun } from "./open-run";

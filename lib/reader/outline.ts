@@ -8,7 +8,7 @@ import { mergeSides, NO_SIDES, sidesOf } from "../outline/compare/sides";
 import { clip } from "../outline/summary";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
-import { readEventAt } from "../store/log/read-chunks";
+import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
 import { getRun } from "./get-run";

@@ -11,7 +11,7 @@ import { readEvents } from "../store/log/read-events";
 import type { OpenedRun } from "./open-run";
 import { costsFrom } from "./step-costs";
 import type { StepView } from "./step-view";
-import { verifyPart } from "../store/verify/verify-part";
+import { verifyParts } from "../store/verify/verify-part";
 import { doesNotVerify } from "./problems";
 
 const MAX_EVENTS = 50_000;
@@ -25,10 +25,8 @@ export interface RunTree {
 }
 
 export async function readTree({ row, parts, level }: OpenedRun): Promise<RunTree> {
-  for (const { number, evidence } of parts) {
-    const problems = evidence === "open" ? [] : await verifyPart(row, number);
-    if (problems.length > 0) throw doesNotVerify(row, number, problems, level);
-  }
+  const failure = await verifyParts(row, 1, parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0);
+  if (failure !== null) throw doesNotVerify(row, failure.part, failure.problems, level);
   const outline = new Outline();
   const positions = new Map<EventItem, number>();
   let truncated = false;

@@ -13,7 +13,7 @@ export interface BodyMatches {
   through: number;
 }
 
-/** The page holds no payloads, so finding words in them reads the feed again, with payloads, and keeps none. */
+/** The page holds no payloads, so finding words in them reads the feed again, with what each adds, and keeps none. */
 export function useBodyMatches(source: RunSource, query: string): BodyMatches {
   const [matches, setMatches] = useState({ query: "", found: NONE, through: 0 });
   const visible = useIsVisible();
@@ -28,7 +28,7 @@ export function useBodyMatches(source: RunSource, query: string): BodyMatches {
       const words = typedWords(query);
       const found = new Set<number>();
       let through = 0;
-      for await (const batch of feedOf(source, { signal: reading.signal }).batches()) {
+      for await (const batch of feedOf(source, { payloads: "new", signal: reading.signal }).batches()) {
         if (reading.signal.aborted) return;
         for (const item of batch) {
           if (item.type !== "dropped") through = item.n;

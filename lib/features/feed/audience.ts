@@ -2,7 +2,7 @@ import { singleton } from "../../site/singleton";
 import type { RunIdentity } from "../../store/verify/verify-part";
 import { runTopic } from "../../db/topics";
 import type { FeedView } from "./numbering";
-import { readPage, type Cursor, type Page } from "./page";
+import { readPage, type Cursor, type Page, type Pass } from "./page";
 import { Signal } from "./signal";
 
 const KEPT_PAGES = 32;
@@ -39,15 +39,15 @@ export class Audience {
   }
 
   /** A page that is at least as new as the signal's version. A viewer's first is read afresh, so that it has all that was acknowledged. */
-  page(view: FeedView, cursor: Cursor, isCaughtUp: boolean): Promise<Page> {
-    if (!isCaughtUp) return readPage(this.run, view, cursor);
+  page(view: FeedView, cursor: Cursor, pass: Pass, isCaughtUp: boolean): Promise<Page> {
+    if (!isCaughtUp) return readPage(this.run, view, cursor, pass);
     if (this.pagesVersion !== this.signal.version || this.pages.size >= KEPT_PAGES) this.pages.clear();
     this.pagesVersion = this.signal.version;
 
-    const key = `${view.route} ${view.level} ${view.omitPayloads} ${view.format} ${view.masked} ${cursor.part} ${cursor.position} ${cursor.after}`;
+    const key = `${view.route} ${view.level} ${view.omitPayloads} ${view.onlyNew} ${pass.lastPart} ${view.format} ${view.masked} ${cursor.part} ${cursor.position} ${cursor.after}`;
     let page = this.pages.get(key);
     if (page === undefined) {
-      this.pages.set(key, (page = readPage(this.run, view, cursor)));
+      this.pages.set(key, (page = readPage(this.run, view, cursor, pass)));
       const forget = (): boolean => this.pages.delete(key);
       page.then(({ bytes }) => bytes.length > KEPT_PAGE_BYTES && forget(), forget);
     }

@@ -7,7 +7,7 @@ import { database } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
 import { openRun, type OpenedRun } from "../../reader/open-run";
-import { verifyPart, type RunIdentity } from "../../store/verify/verify-part";
+import { verifyParts, type RunIdentity } from "../../store/verify/verify-part";
 import { doesNotVerify } from "../../reader/problems";
 import { problemsIn } from "../../evidence/problem";
 import type { RunName } from "../../evidence/run-id";
@@ -15,7 +15,7 @@ import { runTopic } from "../../db/topics";
 import { Audience } from "./audience";
 import { logIdOf } from "./log-id";
 import { doneNumber, type FeedView } from "./numbering";
-import { cursorAfter, type Cursor, type Page } from "./page";
+import { cursorAfter, type Cursor, type Page, type Pass } from "./page";
 import { droppableStream, droppedStream, type ByteStream, type Drop, type Write } from "./stream";
 
 export interface FeedRequest extends Omit<FeedView, "level" | "masked"> {
@@ -36,8 +36,8 @@ interface Reading {
   run: RunIdentity;
   view: FeedView;
   request: FeedRequest;
-  verifiedParts: Set<number>;
-  /** A replay does not run on into a part that opens while it is read. */
+  /** Every closed part up to this one that has items to send has been verified. */
+  verifiedThrough: number;
   lastPart: number;
 }
 
@@ -49,20 +49,22 @@ async function whyGone({ project, id }: RunIdentity): Promise<"rewritten" | "del
 }
 
 async function writeItems(
-  { run, view, request, verifiedParts, lastPart }: Reading,
+  { run, view, request, verifiedThrough, lastPart }: Reading,
   write: Write,
   stop: AbortSignal,
   drop: Drop,
 ): Promise<void> {
   const audience = Audience.join(run);
+  const pass: Pass = { lastPart };
 
   /** A function of its own, so that nothing holds on to a large page while its reader is slow. */
   async function beginPage(cursor: Cursor, isCaughtUp: boolean): Promise<SentPage | undefined> {
-    const { bytes, isClosed, next, state } = await audience.page(view, cursor, isCaughtUp);
+    const { bytes, closed, next, state } = await audience.page(view, cursor, pass, isCaughtUp);
     if (state === "gone") return void drop(await whyGone(run));
-    if (isClosed && bytes.length > 0 && !request.unverified && !verifiedParts.has(cursor.part)) {
-      if ((await verifyPart(run, cursor.part)).length > 0) return void drop("broken");
-      verifiedParts.add(cursor.part);
+    if (closed !== null && closed.last > verifiedThrough) {
+      const failure = await verifyParts(run, Math.max(closed.first, verifiedThrough + 1), closed.last);
+      if (failure !== null) return void drop("broken");
+      verifiedThrough = closed.last;
     }
     return { next, state, taken: bytes.length > 0 ? write(bytes) : undefined };
   }
@@ -88,16 +90,15 @@ async function writeItems(
 }
 
 /** Verifies every closed part that has items to send, so that a refusal comes before the first of them. */
-async function verifyAhead({ row, parts, level }: OpenedRun, view: FeedView, after: number): Promise<Set<number>> {
-  const verified = new Set<number>();
-  for (const part of parts) {
-    if (part.evidence === "broken") throw doesNotVerify(row, part.number, problemsIn(part.problems), level);
-    if (part.evidence === "open" || doneNumber(view, part) <= after) continue;
-    const problems = await verifyPart(row, part.number);
-    if (problems.length > 0) throw doesNotVerify(row, part.number, problems, level);
-    verified.add(part.number);
-  }
-  return verified;
+async function verifyAhead({ row, parts, level }: OpenedRun, view: FeedView, after: number): Promise<number> {
+  const broken = parts.find(({ evidence }) => evidence === "broken");
+  if (broken !== undefined) throw doesNotVerify(row, broken.number, problemsIn(broken.problems), level);
+  const closed = parts.filter(({ evidence }) => evidence !== "open");
+  const last = closed.at(-1)?.number ?? 0;
+  const first = closed.find((part) => doneNumber(view, part) > after)?.number;
+  const failure = first === undefined ? null : await verifyParts(row, first, last);
+  if (failure !== null) throw doesNotVerify(row, failure.part, failure.problems, level);
+  return last;
 }
 
 /** A run's feed or replay, or null if the reader already has the last `done`. */
@@ -128,10 +129,11 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
     route: request.route,
     level,
     omitPayloads: request.omitPayloads,
+    onlyNew: request.onlyNew,
     format: request.format,
     masked: viewer.kind === "link",
   };
-  const verifiedParts = request.unverified ? new Set<number>() : await verifyAhead(opened, view, request.after);
+  const verifiedThrough = request.unverified ? Infinity : await verifyAhead(opened, view, request.after);
   if (last !== undefined && !isOpen && !request.stay && request.after >= doneNumber(view, last)) return null;
 
   const run: RunIdentity = { key: row.key, project: row.project, id: row.id, source: row.source };
@@ -141,7 +143,7 @@ export async function followRun(viewer: Viewer, name: RunName, request: FeedRequ
     (drop) => watchAccess(viewer, `${runTopic(name)} ${level}`, isAllowed, () => drop("access")),
     (write, stop, drop) =>
       writeItems(
-        { run, view, request, verifiedParts, lastPart: view.route === "replay" ? parts.length : Infinity },
+        { run, view, request, verifiedThrough, lastPart: view.route === "replay" ? parts.length : Infinity },
         write,
         stop,
         drop,

@@ -10,6 +10,8 @@ export interface FeedView {
   route: "feed" | "replay";
   level: Level;
   omitPayloads: boolean;
+  /** A payload that resends earlier ones is given as a list of the values that it adds. */
+  onlyNew?: boolean;
   format: Format;
   /** Credentials are masked on the way out, as they are for a link. */
   masked: boolean;

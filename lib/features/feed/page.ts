@@ -6,24 +6,33 @@ import { payloadOf } from "../../evidence/payload";
 import { answerOf, carriesAnswer } from "../../feed/answer";
 import type { DoneItem, TextItem } from "../../feed/items";
 import { stringifyJson } from "../../json/stringify";
-import { asString } from "../../json/value";
+import { asString, type Json } from "../../json/value";
 import { cutTo } from "../../levels/cut";
 import type { ShownEvent } from "../../levels/shown-event";
 import { withRoomFor } from "../../reader/room";
 import { emptyChunk, textOf, type Typed } from "../../store/log/chunk";
-import {
-  eventsOf,
-  lastChunkWhere,
-  readChunkPage,
-  type ChunkPlace,
-  type StoredEvent,
-} from "../../store/log/read-chunks";
+import { payloadBytesOf } from "../../store/log/payload-column";
+import { PayloadReader } from "../../store/log/payload-reader";
+import { lastChunkWhere, placeAfter, readChunkPage, type ChunkPlace } from "../../store/log/read-chunks";
+import { eventsOf, type StoredEvent } from "../../store/log/read-events";
 import { restOfAnswer } from "../../store/log/typing";
 import type { RunIdentity } from "../../store/verify/verify-part";
 import { partId } from "../../evidence/run-id";
 import { frame } from "./encode";
 import { ItemMasker, type Streams } from "./masked-items";
 import { doneNumber, itemsBefore, itemsBeforeSql, type FeedView, type PartCounts } from "./numbering";
+
+const PAGE_PARTS = 64;
+/** A few stored bytes can stand for many resent histories. */
+const PAGE_CHARACTERS = 512 * 1024;
+
+/** One viewer's pass over a log. */
+export interface Pass {
+  /** Held weakly, so that a viewer who is slow or waiting keeps no history in memory. */
+  payloads?: WeakRef<PayloadReader>;
+  /** A replay does not run on into a part that opens while it is read. */
+  lastPart: number;
+}
 
 export interface Cursor extends ChunkPlace {
   part: number;
@@ -36,8 +45,8 @@ export interface Cursor extends ChunkPlace {
 export interface Page {
   bytes: Uint8Array;
   next: Cursor;
-  /** The page's part is closed, so it must be verified before the page is sent. */
-  isClosed: boolean;
+  /** The closed parts that have items in the page, which must be verified before it is sent. */
+  closed: { first: number; last: number } | null;
   /** `more` can be read at once; `open` and `ended` are at the log's end, in a part or after one; a `gone` run is not there. */
   state: "more" | "open" | "ended" | "gone";
 }
@@ -55,18 +64,25 @@ export async function cursorAfter(run: RunIdentity, view: FeedView, after: numbe
   return { part: 1, position: 0, bytesBefore: 0, ...place, after };
 }
 
-async function itemsOfEvent(
-  view: FeedView,
-  { event, readPayload }: StoredEvent,
-  typed: Typed | undefined,
-): Promise<Item[]> {
-  const needsPayload =
-    view.level === "bodies" && event.payload !== null && (!view.omitPayloads || carriesAnswer(event.type));
-  if (!needsPayload) return [cutTo(event, view.level)];
+/** The payload as the view gives it, and the answer in it. */
+async function bodyOf(view: FeedView, stored: StoredEvent): Promise<{ payload?: Json; answer: string | null }> {
+  const hasAnswer = carriesAnswer(stored.event.type);
+  // A tool that gives the same result twice has given it twice, and a credential is known by what stands around it.
+  const added =
+    view.onlyNew && !view.masked && stored.event.type !== "tool_called" ? await stored.readNewValues() : null;
+  if (view.omitPayloads || added !== null)
+    return { payload: added ?? undefined, answer: hasAnswer ? await stored.readAnswer() : null };
+  const payload = payloadOf(await stored.readPayload());
+  return { payload, answer: hasAnswer ? answerOf(payload) : null };
+}
 
-  const payload = payloadOf(await readPayload());
-  const shown = cutTo(event, view.level, view.omitPayloads ? undefined : payload);
-  const rest = carriesAnswer(event.type) ? restOfAnswer(answerOf(payload), typed) : null;
+async function itemsOfEvent(view: FeedView, stored: StoredEvent, typed: Typed | undefined): Promise<Item[]> {
+  const { event } = stored;
+  if (view.level !== "bodies" || event.payload === null) return [cutTo(event, view.level)];
+
+  const { payload, answer } = await bodyOf(view, stored);
+  const shown = cutTo(event, view.level, payload);
+  const rest = restOfAnswer(answer, typed);
   if (rest === null) return [shown];
   return [
     shown,
@@ -74,9 +90,9 @@ async function itemsOfEvent(
   ];
 }
 
-async function itemsOfChunk(db: Tx, view: FeedView, chunk: Rows.Chunk): Promise<Item[]> {
+async function itemsOfChunk(payloads: PayloadReader, view: FeedView, chunk: Rows.Chunk): Promise<Item[]> {
   const { pieces, typed } = view.route === "feed" && view.level === "bodies" ? textOf(chunk) : emptyChunk().text;
-  const events = eventsOf(db, chunk);
+  const events = eventsOf(payloads, chunk);
   const items: Item[] = [];
   for (let index = 0, next = 0; index <= events.length; index++) {
     for (let piece = pieces[next]; piece?.[0] === index; piece = pieces[++next])
@@ -87,51 +103,67 @@ async function itemsOfChunk(db: Tx, view: FeedView, chunk: Rows.Chunk): Promise<
   return items;
 }
 
-async function partState(db: Tx, run: RunIdentity, number: number): Promise<PartState | "gone" | "ended"> {
-  const [row] = await query<PartState | { number: null }>(
+/** Some parts from `first` on, or null if the run is gone. */
+async function partsFrom(db: Tx, run: RunIdentity, first: number, lastPart: number): Promise<PartState[] | null> {
+  const last = Math.min(lastPart, first + PAGE_PARTS - 1);
+  const rows = await query<PartState | { number: null }>(
     db,
     sql`SELECT "number", "Part"."evidence", "outcome", "eventsBefore", "feedBefore", "replayBefore", "events", "feedItems", "replayItems"
-        FROM "Run" LEFT JOIN "Part" ON "runKey" = "key" AND "number" = ${number} WHERE "key" = ${run.key} AND "id" = ${run.id}`,
+        FROM "Run" LEFT JOIN "Part" ON "runKey" = "key" AND "number" BETWEEN ${first} AND ${last}
+        WHERE "key" = ${run.key} AND "id" = ${run.id} ORDER BY "number"`,
   );
-  if (row === undefined) return "gone";
-  return row.number === null ? "ended" : row;
+  return rows.length === 0 ? null : rows.filter((row) => row.number !== null);
 }
 
-export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor): Promise<Page> {
+export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor, pass: Pass): Promise<Page> {
   const db = await database();
   // Read before the chunks: a part that was closed by then has all of them.
-  const part = await partState(db, run, cursor.part);
-  if (typeof part === "string") return { bytes: new Uint8Array(), next: cursor, isClosed: false, state: part };
+  const parts = await partsFrom(db, run, cursor.part, pass.lastPart);
+  const lastPart = parts?.at(-1)?.number;
+  if (parts === null || lastPart === undefined)
+    return { bytes: new Uint8Array(), next: cursor, closed: null, state: parts === null ? "gone" : "ended" };
 
-  const { chunks, next: place, isLast } = await readChunkPage(db, { runKey: run.key, part: part.number }, cursor);
-  const next = { ...cursor, ...place };
+  const { chunks, isLast } = await readChunkPage(db, run.key, cursor, lastPart);
+  const next = { ...cursor };
   let text = "";
-  const emit = (item: Item, n: number): void => {
+  let closed: Page["closed"] = null;
+  const emit = (item: Item, n: number, part: PartState): void => {
     if (n <= next.after) return;
     if (n > next.after + 1) throw new Error(`The stored log of run ${run.key} skips from item ${next.after} to ${n}.`);
     text += frame(view.format, `${stringifyJson(item).slice(0, -1)},"n":${n}}`, n);
     next.after = n;
+    if (part.evidence !== "open") (closed ??= { first: part.number, last: 0 }).last = part.number;
   };
   const masker = view.masked ? new ItemMasker(cursor.streams) : undefined;
   next.streams = masker?.streams;
-  const size = chunks.reduce((sum, chunk) => sum + chunk.size, 0);
-  await withRoomFor(view.level === "bodies" ? size : 0, async () => {
-    for (const chunk of chunks) {
-      let n = itemsBefore(view, chunk, part.number);
-      for (const item of await itemsOfChunk(db, view, chunk)) {
-        const isSkipped = ++n <= next.after;
-        emit(masker?.mask(item, isSkipped) ?? item, n);
-      }
-    }
-  });
+  const page = (state: Page["state"]): Page => ({ bytes: Buffer.from(text), next, closed, state });
+  const payloads = pass.payloads?.deref() ?? new PayloadReader(db, run.key);
+  pass.payloads = new WeakRef(payloads);
 
-  const isClosed = part.evidence !== "open";
-  if (isLast && isClosed) {
-    emit(
-      { type: "done", status: (part.outcome ?? "failed") as Outcome, run_id: partId(run.id, part.number) },
-      doneNumber(view, part),
-    );
-    next.part++;
+  async function emitChunk(chunk: Rows.Chunk, part: PartState): Promise<void> {
+    let n = itemsBefore(view, chunk, part.number);
+    for (const item of await itemsOfChunk(payloads, view, chunk)) {
+      const isSkipped = ++n <= next.after;
+      emit(masker?.mask(item, isSkipped) ?? item, n, part);
+    }
   }
-  return { bytes: Buffer.from(text), next, isClosed, state: isLast && !isClosed ? "open" : "more" };
+
+  let at = 0;
+  for (const part of parts) {
+    for (let chunk; (chunk = chunks[at]) !== undefined && chunk.part <= part.number; at++) {
+      if (text.length > PAGE_CHARACTERS) return page("more");
+      // A chunk that is out of its part's place was not among those verified.
+      if (chunk.part === part.number)
+        await withRoomFor(view.level === "bodies" ? chunk.size + payloadBytesOf(chunk.payloads) : 0, () =>
+          emitChunk(chunk, part),
+        );
+      Object.assign(next, placeAfter(chunk));
+    }
+    if (at === chunks.length && !isLast) return page("more");
+    if (part.evidence === "open") return page("open");
+    const status = (part.outcome ?? "failed") as Outcome;
+    emit({ type: "done", status, run_id: partId(run.id, part.number) }, doneNumber(view, part), part);
+    next.part = part.number + 1;
+  }
+  return page("more");
 }

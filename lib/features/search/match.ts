@@ -8,7 +8,7 @@ import { cutTo } from "../../levels/cut";
 import { stepEventOf } from "../../outline/step-event";
 import { NOT_WORDS } from "../../index/indexer";
 import { readEvents } from "../../store/log/read-events";
-import { isDamage } from "../../store/verify/verify-part";
+import { isDamage } from "../../store/log/pack";
 import type { RunMatch } from "../../reader/run-view";
 import type { Candidate } from "./candidates";
 import type { Phrase } from "./phrase";
@@ -17,6 +17,8 @@ import { fold, readable, searchableNumber } from "../../index/words/words";
 // Counted in what the level shows, or the size of hidden bodies would decide which runs get a snippet.
 const MAX_EVENTS = 1000;
 const MAX_BYTES = 1024 * 1024;
+/** Passing over bytes that were resent is about this much cheaper than reading them. */
+const RESENT_DISCOUNT = 64;
 /** How much further to look for the phrase as typed, once some text has all of its words. */
 const PATIENCE = 40;
 
@@ -38,15 +40,17 @@ interface ShownTexts {
 /** Gives null, and ends, where the run goes on past the limits. */
 async function* textsOf(row: Rows.Run, level: Level): AsyncGenerator<ShownTexts | null> {
   let bytes = 0;
-  for await (const { event, position, readPayload } of readEvents(await database(), row)) {
+  for await (const { event, position, readPayload, readNewValues } of readEvents(await database(), row)) {
     if (position >= MAX_EVENTS || bytes > MAX_BYTES) return yield null;
     const shown = cutTo(event, level === "bodies" ? "bodies" : "names");
     const payload = level === "bodies" ? await readPayload() : null;
-    bytes += payload?.length ?? 0;
+    // A resent history holds nothing that has not been looked at.
+    const added = payload && (await readNewValues());
+    bytes += added ? JSON.stringify(added).length + payload.length / RESENT_DISCOUNT : (payload?.length ?? 0);
     const data = Object.entries(shown.data).flatMap(([key, value]) => (NOT_WORDS.has(key) ? [] : [value]));
     const isOfRun = event.type.startsWith("run_");
     // Past its limit a payload is not parsed, and the next turn ends the search.
-    const body = payload === null || payload.length > 4 * MAX_BYTES ? null : payloadOf(payload);
+    const body = added ?? (payload === null || payload.length > 4 * MAX_BYTES ? null : payloadOf(payload));
     yield {
       step: stepEventOf(shown)?.spanId ?? (isOfRun ? null : `#${position}`),
       texts: [...stringsIn([body, asObject(shown.data.runglass).metadata ?? null], true), ...stringsIn(data)].filter(

@@ -6,6 +6,7 @@ import { applyFacts } from "./facts";
 import { appendLines, mendOutputs, sealFolder } from "./folder";
 import { replaceIndex, reprice } from "./reindex";
 import { actOnSilence } from "./silence";
+import { keepDigests } from "./verified";
 
 /** A handler changes only its draft, and queries only through `draft.tx`, since the draft may be thrown away. */
 const HANDLERS = {
@@ -16,6 +17,7 @@ const HANDLERS = {
   mend: mendOutputs,
   silence: actOnSilence,
   broken: markBroken,
+  verified: keepDigests,
   reprice,
   reindex: replaceIndex,
 };

@@ -1,5 +1,6 @@
 import type { Rows, Tx } from "../../db/client";
 import type { EvidenceEvent } from "../../evidence/event";
+import { bufferOf } from "../../evidence/bytes";
 import { answerOf } from "../../feed/answer";
 import { payloadOf } from "../../evidence/payload";
 import type { Json } from "../../json/value";
@@ -8,9 +9,11 @@ import type { Secrets } from "../../site/secrets";
 import type { RunState } from "../../index/columns";
 import { RunIndexer } from "../../index/indexer";
 import { StepCache } from "../../index/steps";
+import { newValues } from "../../index/words/new-values";
 import { emptyHead, type LogHead } from "../log/head";
 import { LogWriter } from "../log/log-writer";
-import { eventOfLine, readEventAt } from "../log/read-chunks";
+import { PayloadReader } from "../log/payload-reader";
+import { eventOfLine, readEventAt } from "../log/read-events";
 import { partId, type RunName } from "../../evidence/run-id";
 import { TRAITS, type Source, type Traits } from "../../sources/source";
 
@@ -55,6 +58,7 @@ export class RunDraft implements RunState {
     this.head = stored === null ? emptyHead(null) : (JSON.parse(stored.head) as LogHead);
     this.summary = stored === null ? emptySummary() : (JSON.parse(stored.summary) as Summary);
     this.log = new LogWriter(this.head);
+    this.afterCommit(() => this.log.rememberHistory());
     this.steps = new StepCache(tx, stored?.key ?? null);
     this.indexer = new RunIndexer(this.summary, this.steps);
     this.listedAt = stored?.listedAt ?? null;
@@ -99,21 +103,25 @@ export class RunDraft implements RunState {
     await this.append(bytes, event, payload, payload === null ? undefined : payloadOf(payload));
   }
 
-  append(
+  async append(
     bytes: Uint8Array,
     event: EvidenceEvent | null,
     payloadBytes: Uint8Array | null,
     payload: Json | undefined,
   ): Promise<void> {
     if (this.head.open === null) this.log.openPart();
+    if (payloadBytes !== null && this.stored !== null && this.log.history.lacksBasesFor(payloadBytes.length))
+      await this.log.history.load(new PayloadReader(this.tx, this.stored.key), payloadBytes.length);
     const position = this.head.eventsBefore;
     const answer = answerOf(payload);
-    this.log.addLine({ bytes, event, payload: payloadBytes, answer });
+    const copies = this.log.addLine({ bytes, event, payload: payloadBytes, answer });
     this.heard();
     this.touch();
-    if (event === null) return Promise.resolve();
+    if (event === null) return;
     this.added.set(position, { event, payload });
-    return this.indexer.add(event, payload, position, answer !== null);
+    const isJson = payloadBytes !== null && typeof payload === "object";
+    const added = isJson && copies.length > 0 ? newValues(bufferOf(payloadBytes), copies) : null;
+    await this.indexer.add(event, payload, position, answer !== null, added ?? payload);
   }
 
   /** The event at a step's `startAt` or `endAt`, stored or added in this transaction. */

@@ -3,9 +3,9 @@ import { manifestOf } from "../../evidence/manifest";
 import type { Problem } from "../../evidence/problem";
 import { logTime } from "../../outline/log-time";
 import { signSeal } from "../../site/seal";
-import { payloadNamesOf } from "../log/chunk";
 import { listFiles, PAYLOADS } from "../log/files";
 import { pack } from "../log/pack";
+import { payloadNamesOf } from "../log/payload-column";
 import { readChunks } from "../log/read-chunks";
 import type { RunDraft } from "./draft";
 
@@ -47,7 +47,8 @@ async function payloadNames(draft: RunDraft): Promise<Set<string>> {
   if (draft.stored === null) return names;
   const key = { runKey: draft.stored.key, part: draft.head.parts };
   const { start, hasFiles } = draft.log.open;
-  for await (const chunk of readChunks(draft.tx, key, start)) for (const name of payloadNamesOf(chunk)) names.add(name);
+  for await (const chunk of readChunks(draft.tx, key, start))
+    for (const name of payloadNamesOf(chunk.payloads)) names.add(name);
   for (const { name } of hasFiles ? await listFiles(draft.tx, key, PAYLOADS) : []) names.add(name);
   return names;
 }

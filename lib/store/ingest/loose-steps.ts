@@ -4,7 +4,7 @@ import { asObject, type Json } from "../../json/value";
 import { idOf, optionalId } from "../../sources/fields";
 import { traceIdOf } from "../../sources/langsmith/facts";
 import type { RunRecord } from "../../sources/langsmith/upload";
-import { readEventAt } from "../log/read-chunks";
+import { readEventAt } from "../log/read-events";
 
 interface FoundStep {
   runKey: number;

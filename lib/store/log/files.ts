@@ -1,18 +1,25 @@
 import { getObject } from "../../db/bucket";
 import type { Tx } from "../../db/client";
-import { sql } from "../../db/sql";
+import { query, sql } from "../../db/sql";
 import { singleton } from "../../site/singleton";
 import { pack, unpack, type Bytes } from "./pack";
 
 export const PAYLOADS = "payloads/";
 export const OUTPUT = "output/";
+/** The new bytes of large payloads, named by their own hash. These are no files of the run's folder. */
+export const LITERALS = "literals/";
 
-const BLOCK_BYTES = 1024 * 1024;
+export const BLOCK_BYTES = 1024 * 1024;
 
 export interface PartKey {
   runKey: number;
   part: number;
 }
+
+/** Is told of each stored value as it is read, under a name that is its alone within a part. */
+export type OnRow = (name: string, bytes: Uint8Array) => void;
+
+type StoredBlock = Pick<NewBlock, "offset" | "bytes" | "object">;
 
 export interface NewBlock {
   path: string;
@@ -44,21 +51,59 @@ export async function listFiles(
     sql`SELECT "path", sum("size") AS "size" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} GROUP BY "path" ORDER BY "path"`,
   );
   return files
-    .filter(({ path }) => path.startsWith(folder))
+    .filter(({ path }) => path.startsWith(folder) && !path.startsWith(LITERALS))
     .map(({ path, size }) => ({ name: path.slice(folder.length), size: Number(size) }));
 }
 
-/** Gives nothing for a file that does not exist. */
-export async function* readFileBlocks(db: Tx, { runKey, part }: PartKey, path: string): AsyncGenerator<Buffer> {
-  for (let after = -1; ;) {
-    const [block] = await db.$queryRaw<Pick<NewBlock, "offset" | "bytes" | "object">[]>(
+/** The paths of all the files of a range of parts. */
+export function listPaths(
+  db: Tx,
+  runKey: number,
+  first: number,
+  last: number,
+): Promise<{ part: number; path: string }[]> {
+  return query(
+    db,
+    sql`SELECT DISTINCT "part", "path" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" BETWEEN ${first} AND ${last}`,
+  );
+}
+
+/** A file's blocks as they are stored, from the database or the bucket. */
+export async function* readPackedBlocks(
+  db: Tx,
+  { runKey, part }: PartKey,
+  path: string,
+  onRow?: OnRow,
+  from = 0,
+): AsyncGenerator<Uint8Array> {
+  for (let after = from - 1; ;) {
+    const [block] = await query<StoredBlock>(
+      db,
       sql`SELECT "offset", "bytes", "object" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} AND "path" = ${path} AND "offset" > ${after}
           ORDER BY "offset" LIMIT 1`,
     );
     if (block === undefined) return;
-    yield unpack(block.object === null ? block.bytes : await (objectReaders().get(db) ?? getObject)(block.object));
+    const bytes = block.object === null ? block.bytes : await (objectReaders().get(db) ?? getObject)(block.object);
+    onRow?.(`block ${block.offset} ${path}`, bytes);
+    yield bytes;
     after = block.offset;
   }
+}
+
+/** Gives nothing for a file that does not exist. */
+export async function* readFileBlocks(db: Tx, key: PartKey, path: string, onRow?: OnRow): AsyncGenerator<Buffer> {
+  for await (const block of readPackedBlocks(db, key, path, onRow)) yield unpack(block);
+}
+
+export async function readBlock(
+  db: Tx,
+  key: PartKey,
+  path: string,
+  offset: number,
+  onRow?: OnRow,
+): Promise<Buffer | null> {
+  for await (const block of readPackedBlocks(db, key, path, onRow, offset)) return unpack(block);
+  return null;
 }
 
 export async function readFile(db: Tx, key: PartKey, path: string): Promise<Buffer | null> {

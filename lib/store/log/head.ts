@@ -16,6 +16,10 @@ export interface OpenPart extends Counts {
   /** These spare the seal two queries. */
   start: { position: number; bytesBefore: number };
   hasFiles: boolean;
+  /** Where the latest key frame begins, if not at the start. */
+  frame?: { position: number; bytesBefore: number };
+  /** A random name for the part's bases as they are at this head, under which a thread may remember them. */
+  bases?: string;
 }
 
 /** Where a run's log ends: all that the next append needs. Stored as JSON. */

@@ -1,16 +1,24 @@
 import type { Rows } from "../../db/client";
 import { MAX_EVENTS_PER_RUN } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
+import { bufferOf } from "../../evidence/bytes";
 import { isEnding, outcomeOf, type EvidenceEvent } from "../../evidence/event";
 import { sha256 } from "../../evidence/hash";
 import { carriesAnswer } from "../../feed/answer";
 import { asString } from "../../json/value";
 import { CHUNK_BYTES, emptyChunk, INLINE_PAYLOAD_BYTES, packChunk, type ChunkContent } from "./chunk";
-import { blocksOf, PAYLOADS, type NewBlock } from "./files";
+import { literalsOf, type Copy } from "./delta";
+import { blocksOf, LITERALS, type NewBlock } from "./files";
 import { countsOf, type Counts, type LogHead, type OpenPart } from "./head";
+import { History } from "./history";
+import { payloadId, wholeBytes, type StoredPayload } from "./payload-column";
 import { restOfAnswer, typedPartOf, typeOn } from "./typing";
 
 const MAX_STREAMING_STEPS = 10_000;
+const COPY_BYTES = 20;
+
+/** An answer is stored a second time only if it is a small share of a long payload. */
+const ANSWER_APART = { bytes: 16 * 1024, times: 4 };
 
 export type Closing = Pick<
   Rows.Part,
@@ -40,12 +48,27 @@ const NOT_CLOSED: Closing = {
 export class LogWriter {
   readonly chunks: Omit<Rows.Chunk, "runKey">[] = [];
   readonly blocks = new Map<string, NewBlock & { part: number }>();
-  readonly parts = new Map<number, Omit<Rows.Part, "runKey">>();
+  readonly parts = new Map<number, Omit<Rows.Part, "runKey" | "digest">>();
   /** The payloads that were added to the open part through this writer. */
   readonly payloadNames = new Set<string>();
-  private chunk: (Counts & { content: ChunkContent; size: number }) | null = null;
+  /** `size` is what is stored, and `fullSize` what a reader gets. */
+  private chunk: (Counts & { content: ChunkContent; size: number; fullSize: number }) | null = null;
+  private readonly histories = new Map<number, History>();
 
   constructor(readonly head: LogHead) {}
+
+  /** That of the open part. */
+  get history(): History {
+    const { head } = this;
+    const history = this.histories.get(head.parts) ?? new History(head, this.open, head.chunks - this.chunks.length);
+    this.histories.set(head.parts, history);
+    return history;
+  }
+
+  /** For once the rows are committed. */
+  rememberHistory(): void {
+    for (const history of this.histories.values()) history.remember();
+  }
 
   get open(): OpenPart {
     if (this.head.open === null) throw new Error("No part of the run is open.");
@@ -59,24 +82,25 @@ export class LogWriter {
     this.notePart(NOT_CLOSED);
   }
 
-  addLine({ bytes, event, payload, answer }: LogLine): void {
+  /** Gives the stretches of the payload that were stored before. */
+  addLine({ bytes, event, payload, answer }: LogLine): readonly Copy[] {
     if (this.head.eventsBefore >= MAX_EVENTS_PER_RUN && !(event && isEnding(event.type))) {
       throw new Refusal(413, "too_many_events", "A run can hold 1,000,000 events. End this one, and go on in another.");
     }
     const chunk = this.currentChunk();
     chunk.content.lines.push(bytes);
-    chunk.size += bytes.length + (payload?.length ?? 0);
+    chunk.size += bytes.length;
+    chunk.fullSize += bytes.length + (payload?.length ?? 0);
     this.open.lines++;
     this.open.last = sha256(bytes.at(-1) === 0x0a ? bytes.subarray(0, -1) : bytes);
-    if (event === null) return;
+    if (event === null) return [];
 
-    if (payload !== null && event.payload !== null) {
-      this.payloadNames.add(event.payload);
-      if (payload.length <= INLINE_PAYLOAD_BYTES) chunk.content.payloads.set(event.payload, payload);
-      else this.addFile(PAYLOADS + event.payload, payload);
-    }
+    const stored = payload && event.payload ? this.addPayload(chunk, event.payload, bufferOf(payload)) : null;
+    const isLong = stored !== null && stored.length > ANSWER_APART.bytes + ANSWER_APART.times * (answer?.length ?? 0);
+    if (isLong && carriesAnswer(event.type) && wholeBytes(stored) === null) stored.answer = answer;
     if (isEnding(event.type)) this.open.outcome = outcomeOf(event);
     this.numberEvent(event, carriesAnswer(event.type) ? answer : null);
+    return stored?.copies ?? [];
   }
 
   addPiece(spanId: string, text: string): void {
@@ -96,13 +120,14 @@ export class LogWriter {
     const chunk = this.currentChunk();
     chunk.content.text.pieces.push([this.head.eventsBefore - chunk.eventsBefore, spanId, text]);
     chunk.size += spanId.length + text.length;
+    chunk.fullSize += spanId.length + text.length;
     this.head.feedBefore++;
   }
 
   /** Adds a file of the latest part, or a stretch of one. `path` is as under the run's folder, less `evidence/`. */
   addFile(path: string, bytes: Uint8Array, offset = 0): void {
     const part = this.head.parts;
-    if (this.head.open !== null) this.head.open.hasFiles = true;
+    if (this.head.open !== null && !path.startsWith(LITERALS)) this.head.open.hasFiles = true;
     for (const block of blocksOf(path, bytes, offset))
       this.blocks.set(`${part}:${block.offset}:${path}`, { ...block, part });
   }
@@ -111,6 +136,8 @@ export class LogWriter {
     this.closeChunk();
     this.notePart(closing);
     this.payloadNames.clear();
+    // Its bases are let go with the commit.
+    if (this.open.bases !== undefined) this.histories.set(this.head.parts, this.history);
     this.head.open = null;
     this.head.typing = [];
     this.head.isBroken ||= closing.evidence === "broken";
@@ -123,20 +150,37 @@ export class LogWriter {
     if (this.chunk === null) return;
     const { content, size } = this.chunk;
     this.chunks.push({
-      position: this.head.chunks++,
+      position: this.head.chunks,
       part: this.head.parts,
       bytesBefore: this.head.bytes,
       size,
       ...countsOf(this.chunk),
-      ...packChunk(content),
+      ...packChunk(content, this.head.chunks),
     });
+    this.head.chunks++;
     this.head.bytes += size;
     this.chunk = null;
   }
 
   private currentChunk(): NonNullable<typeof this.chunk> {
-    if (this.chunk !== null && this.chunk.size >= CHUNK_BYTES) this.closeChunk();
-    return (this.chunk ??= { ...countsOf(this.head), content: emptyChunk(), size: 0 });
+    if (this.chunk !== null && this.chunk.fullSize >= CHUNK_BYTES) this.closeChunk();
+    return (this.chunk ??= { ...countsOf(this.head), content: emptyChunk(), size: 0, fullSize: 0 });
+  }
+
+  private addPayload(chunk: NonNullable<typeof this.chunk>, name: string, bytes: Buffer): StoredPayload {
+    const { payloads } = chunk.content;
+    const known = payloads.get(name);
+    if (known !== undefined) return known;
+    const copies = this.history.add(payloadId(this.head.chunks, payloads.size), bytes);
+    const literals = literalsOf(bytes, copies);
+    const file = literals.length > INLINE_PAYLOAD_BYTES ? sha256(literals) : null;
+    if (file !== null) this.addFile(LITERALS + file, literals);
+
+    const stored = { name, length: bytes.length, copies, literals: file ?? literals };
+    payloads.set(name, stored);
+    this.payloadNames.add(name);
+    chunk.size += (file ?? literals).length + COPY_BYTES * copies.length;
+    return stored;
   }
 
   private numberEvent(event: EvidenceEvent, answer: string | null): void {

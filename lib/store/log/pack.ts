@@ -1,4 +1,5 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { codeOf } from "../../errors/refusal";
 import { bufferOf } from "../../evidence/bytes";
 
 // The first byte of packed bytes says how the rest is stored.
@@ -20,4 +21,13 @@ export function pack(bytes: Uint8Array): Bytes {
 export function unpack(packed: Uint8Array): Buffer {
   const rest = bufferOf(packed).subarray(1);
   return packed[0] === BROTLI ? brotliDecompressSync(rest, { chunkSize: 64 * 1024 }) : rest;
+}
+
+export function damaged(message: string): Error {
+  return Object.assign(new Error(message), { code: "ERR_DAMAGED" });
+}
+
+/** Whether reading failed because stored bytes do not unpack. */
+export function isDamage(error: unknown): boolean {
+  return /^(Z_|ERR__ERROR_|ERR_OUT_OF_RANGE|ERR_BUFFER_OUT_OF_BOUNDS|ERR_DAMAGED)/.test(codeOf(error) ?? "");
 }

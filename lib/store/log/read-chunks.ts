@@ -1,11 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Rows, Tx } from "../../db/client";
 import { query, sql, type Sql } from "../../db/sql";
-import type { EvidenceEvent } from "../../evidence/event";
-import { isHash } from "../../evidence/hash";
-import { parseLine } from "../../evidence/line";
-import { linesOf, payloadsOf } from "./chunk";
-import { PAYLOADS, readFile, type PartKey } from "./files";
+import type { PartKey } from "./files";
 
 const PAGE_CHUNKS = 256;
 const PAGE_BYTES = 256 * 1024;
@@ -15,44 +11,75 @@ export type ChunkPlace = Pick<Rows.Chunk, "position" | "bytesBefore">;
 
 export interface ChunkPage {
   chunks: Rows.Chunk[];
-  next: ChunkPlace;
-  /** The part had no more chunks. */
+  /** The parts that were asked for had no more chunks. */
   isLast: boolean;
 }
 
-export interface StoredEvent {
-  event: EvidenceEvent;
-  /** Null if the line names no payload or the payload is missing. */
-  readPayload(): Promise<Uint8Array | null>;
+export function placeAfter({ position, bytesBefore, size }: Rows.Chunk): ChunkPlace {
+  return { position: position + 1, bytesBefore: bytesBefore + size };
 }
 
-export async function readChunkPage(db: Tx, { runKey, part }: PartKey, from: ChunkPlace): Promise<ChunkPage> {
+/** The next chunks of a run, up to the end of `lastPart`. */
+export async function readChunkPage(db: Tx, runKey: number, from: ChunkPlace, lastPart: number): Promise<ChunkPage> {
   const chunks = await query<Rows.Chunk>(
     db,
     sql`SELECT * FROM "Chunk" WHERE "runKey" = ${runKey} AND "position" >= ${from.position} AND "position" < ${from.position + PAGE_CHUNKS}
-        AND "part" = ${part} AND "bytesBefore" < ${from.bytesBefore + PAGE_BYTES} ORDER BY "position"`,
+        AND "part" <= ${lastPart} AND "bytesBefore" < ${from.bytesBefore + PAGE_BYTES} ORDER BY "position"`,
   );
   const last = chunks.at(-1);
-  const next = last === undefined ? from : { position: last.position + 1, bytesBefore: last.bytesBefore + last.size };
-  return { chunks, next, isLast: chunks.length < PAGE_CHUNKS && next.bytesBefore < from.bytesBefore + PAGE_BYTES };
+  const end = last === undefined ? from : placeAfter(last);
+  return { chunks, isLast: chunks.length < PAGE_CHUNKS && end.bytesBefore < from.bytesBefore + PAGE_BYTES };
 }
 
-/** A part's chunks in order, a page in memory at a time. */
-export async function* readChunks(db: Tx, key: PartKey, start?: ChunkPlace): AsyncGenerator<Rows.Chunk> {
-  let [place] = start
-    ? [start]
-    : await query<ChunkPlace>(
-        db,
-        sql`SELECT "position", "bytesBefore" FROM "Chunk" WHERE "runKey" = ${key.runKey} AND "part" = ${key.part} ORDER BY "position" LIMIT 1`,
-      );
-  while (place !== undefined) {
-    const page = await readChunkPage(db, key, place);
-    yield* page.chunks;
-    if (page.isLast) return;
-    place = page.next;
+/** A run's chunks in order up to the end of `lastPart`, a page in memory at a time. */
+export async function* readRunChunks(
+  db: Tx,
+  runKey: number,
+  start: ChunkPlace,
+  lastPart: number,
+): AsyncGenerator<Rows.Chunk> {
+  for (let place = start; ;) {
+    const { chunks, isLast } = await readChunkPage(db, runKey, place, lastPart);
+    yield* chunks;
+    if (isLast) return;
+    place = placeAfter(chunks.at(-1) as Rows.Chunk);
     // Queries on SQLite never yield to other requests by themselves.
     await nextTurn();
   }
+}
+
+/** Gives the chunks of one part after another from a single pass, so that many small parts take few queries. */
+export class PartChunks {
+  private chunks: AsyncGenerator<Rows.Chunk> | undefined;
+  private next: Rows.Chunk | undefined;
+
+  constructor(
+    private readonly db: Tx,
+    private readonly runKey: number,
+    private readonly lastPart: number,
+  ) {}
+
+  /** Parts must be asked for in rising order. */
+  async *of(part: number): AsyncGenerator<Rows.Chunk> {
+    if (this.chunks === undefined) {
+      const [start] = await query<ChunkPlace>(
+        this.db,
+        sql`SELECT "position", "bytesBefore" FROM "Chunk" WHERE "runKey" = ${this.runKey} AND "part" >= ${part} ORDER BY "position" LIMIT 1`,
+      );
+      if (start === undefined) return;
+      this.chunks = readRunChunks(this.db, this.runKey, start, this.lastPart);
+    }
+    while ((this.next ??= (await this.chunks.next()).value) !== undefined && this.next.part <= part) {
+      const chunk = this.next;
+      this.next = undefined;
+      if (chunk.part === part) yield chunk;
+    }
+  }
+}
+
+/** One part's chunks in order. */
+export function readChunks(db: Tx, { runKey, part }: PartKey, start?: ChunkPlace): AsyncGenerator<Rows.Chunk> {
+  return start ? readRunChunks(db, runKey, start, part) : new PartChunks(db, runKey, part).of(part);
 }
 
 /** The place and part of a run's last chunk that meets `condition`. */
@@ -66,34 +93,4 @@ export async function lastChunkWhere(
     sql`SELECT "position", "bytesBefore", "part" FROM "Chunk" WHERE "runKey" = ${runKey} AND ${condition} ORDER BY "position" DESC LIMIT 1`,
   );
   return place;
-}
-
-/** Null for a line that is not an event, which only a broken run has. */
-export function eventOfLine(line: Uint8Array): EvidenceEvent | null {
-  try {
-    return parseLine(Buffer.from(line.buffer, line.byteOffset, line.length).toString().replace(/\n$/, ""));
-  } catch {
-    return null;
-  }
-}
-
-export function eventsOf(db: Tx, chunk: Rows.Chunk): StoredEvent[] {
-  let inline: Map<string, Buffer> | undefined;
-  const readPayload = async (name: string | null): Promise<Uint8Array | null> => {
-    if (name === null || !isHash(name)) return null;
-    return (inline ??= payloadsOf(chunk)).get(name) ?? readFile(db, chunk, PAYLOADS + name);
-  };
-  return linesOf(chunk).flatMap((line) => {
-    const event = eventOfLine(line);
-    return event === null ? [] : [{ event, readPayload: () => readPayload(event.payload) }];
-  });
-}
-
-/** The event at a position among all of a run's events, counted from 0 across its parts. */
-export async function readEventAt(db: Tx, runKey: number, position: number): Promise<StoredEvent | undefined> {
-  const [chunk] = await query<Rows.Chunk>(
-    db,
-    sql`SELECT * FROM "Chunk" WHERE "runKey" = ${runKey} AND "eventsBefore" <= ${position} ORDER BY "position" DESC LIMIT 1`,
-  );
-  return chunk && eventsOf(db, chunk)[position - chunk.eventsBefore];
 }

@@ -1,12 +1,14 @@
 // Builds a run's index again from its log. The log is read outside any transaction, so ingest goes on meanwhile.
-import { database, type Rows, type Tx } from "../../db/client";
+import { database, type Tx } from "../../db/client";
 import { codeOf, messageOf } from "../../errors/refusal";
 import { payloadOf } from "../../evidence/payload";
 import { answerOf } from "../../feed/answer";
 import { emptySummary } from "../../outline/summary";
 import { RunIndexer } from "../../index/indexer";
 import { StepCache } from "../../index/steps";
-import { eventsOf, readChunkPage, type ChunkPlace } from "../log/read-chunks";
+import { PayloadReader } from "../log/payload-reader";
+import { placeAfter, readRunChunks, type ChunkPlace } from "../log/read-chunks";
+import { eventsOf } from "../log/read-events";
 import type { RunIdentity } from "../verify/verify-part";
 import type { Source } from "../../sources/source";
 import { RUN_DELETED } from "../draft/deleted";
@@ -18,35 +20,25 @@ const RUNS_AT_ONCE = 16;
 interface Rebuilt {
   indexer: RunIndexer;
   place: ChunkPlace;
-  part: number;
-}
-
-/** Every payload is read first, so that a read that fails leaves the index as it was. */
-async function indexChunk(db: Tx, indexer: RunIndexer, chunk: Rows.Chunk): Promise<void> {
-  const events = eventsOf(db, chunk);
-  const payloads = await Promise.all(events.map(({ readPayload }) => readPayload()));
-  for (const [index, { event }] of events.entries()) {
-    const payload = payloads[index] ? payloadOf(payloads[index]) : undefined;
-    await indexer.add(event, payload, chunk.eventsBefore + index, answerOf(payload) !== null);
-  }
 }
 
 async function catchUp(db: Tx, runKey: number, rebuilt: Rebuilt, parts: number): Promise<void> {
-  for (;;) {
-    const { chunks, isLast } = await readChunkPage(db, { runKey, part: rebuilt.part }, rebuilt.place);
-    for (const chunk of chunks) {
-      await indexChunk(db, rebuilt.indexer, chunk);
-      rebuilt.place = { position: chunk.position + 1, bytesBefore: chunk.bytesBefore + chunk.size };
+  const reader = new PayloadReader(db, runKey);
+  for await (const chunk of readRunChunks(db, runKey, rebuilt.place, parts)) {
+    for (const [index, { event, readPayload, readNewValues }] of eventsOf(reader, chunk).entries()) {
+      const bytes = await readPayload();
+      const payload = bytes ? payloadOf(bytes) : undefined;
+      const added = (typeof payload === "object" ? await readNewValues() : null) ?? payload;
+      await rebuilt.indexer.add(event, payload, chunk.eventsBefore + index, answerOf(payload) !== null, added);
     }
-    if (isLast && rebuilt.part >= parts) return;
-    if (isLast) rebuilt.part++;
+    rebuilt.place = placeAfter(chunk);
   }
 }
 
 async function reindexRun({ key, project, id, source, parts }: RunIdentity & { parts: number }): Promise<void> {
   const db = await database();
   const indexer = new RunIndexer(emptySummary(), new StepCache(db, null));
-  const rebuilt: Rebuilt = { indexer, place: { position: 0, bytesBefore: 0 }, part: 1 };
+  const rebuilt: Rebuilt = { indexer, place: { position: 0, bytesBefore: 0 } };
   // A live run may grow meanwhile. Each round reads only what came during the one before.
   for (let partsNow: number | null = parts; partsNow !== null;) {
     await catchUp(db, key, rebuilt, partsNow);

@@ -1,35 +1,61 @@
-import { createHash } from "node:crypto";
-import { database, type Rows } from "../../db/client";
-import { publicKeyOf } from "../../db/site-secrets";
-import { codeOf, messageOf } from "../../errors/refusal";
-import type { EvidenceEvent } from "../../evidence/event";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { database, type Rows, type Tx } from "../../db/client";
+import { publicKeyOf, siteSecrets } from "../../db/site-secrets";
+import { query, sql } from "../../db/sql";
+import { isDatabaseUnavailable } from "../../db/unavailable";
+import { isRefusal, messageOf } from "../../errors/refusal";
 import { sha256 } from "../../evidence/hash";
-import type { Problem } from "../../evidence/problem";
-import { Verifier } from "../../evidence/verify";
+import { problemsIn, type Problem } from "../../evidence/problem";
+import { partId } from "../../evidence/run-id";
+import { logError } from "../../site/log";
 import { isSealGenuine } from "../../site/seal";
 import { singleton } from "../../site/singleton";
-import { linesOf, payloadsOf } from "../log/chunk";
-import { listFiles, PAYLOADS, readFileBlocks, type PartKey } from "../log/files";
-import { unpack } from "../log/pack";
-import { readChunks } from "../log/read-chunks";
-import { partId } from "../../evidence/run-id";
 import type { Source } from "../../sources/source";
-import { problemsIn } from "../../evidence/problem";
+import { LITERALS, listPaths, PAYLOADS } from "../log/files";
+import { isDamage, unpack, type Bytes } from "../log/pack";
+import { PartChunks, readChunks } from "../log/read-chunks";
 import { submit } from "../writer/submit";
+import { RowsRead, type RunIdentity } from "./digest";
+import { verifyLog } from "./verify-log";
 
-export type RunIdentity = Pick<Rows.Run, "key" | "project" | "id" | "source">;
+export type { RunIdentity } from "./digest";
 
-const checksInFlight = singleton("part-checks", () => new Map<string, Promise<Problem[]>>());
+const PARTS_AT_ONCE = 64;
 
-export async function hashFiles(key: PartKey, folder: string): Promise<Map<string, { sha256: string }>> {
-  const db = await database();
-  const hashes = new Map<string, { sha256: string }>();
-  for (const { name } of await listFiles(db, key, folder)) {
-    const hash = createHash("sha256");
-    for await (const block of readFileBlocks(db, key, folder + name)) hash.update(block);
-    hashes.set(name, { sha256: hash.digest("hex") });
+export interface PartFailure {
+  part: number;
+  problems: Problem[];
+}
+
+interface StoredPart {
+  row: Rows.Part;
+  chunks: AsyncIterable<Rows.Chunk>;
+  /** The files that hold its payloads. */
+  paths: string[];
+}
+
+const checksInFlight = singleton("part-checks", () => new Map<string, Promise<PartFailure | null>>());
+
+async function* closedParts(db: Tx, runKey: number, first: number, last: number): AsyncGenerator<StoredPart> {
+  const chunks = new PartChunks(db, runKey, last);
+  for (let from = first; from <= last; from += PARTS_AT_ONCE) {
+    if (from > first) await nextTurn();
+    const to = Math.min(last, from + PARTS_AT_ONCE - 1);
+    const rows = await query<Rows.Part>(
+      db,
+      sql`SELECT * FROM "Part" WHERE "runKey" = ${runKey} AND "number" BETWEEN ${from} AND ${to} ORDER BY "number"`,
+    );
+    if (rows.length <= to - from) throw new Error(`The run ${runKey} lacks a part from ${from} to ${to}.`);
+    const files = await listPaths(db, runKey, from, to);
+    for (const row of rows) {
+      const paths = files.flatMap(({ part, path }) => (part === row.number ? [path] : []));
+      yield {
+        row,
+        chunks: chunks.of(row.number),
+        paths: paths.filter((path) => path.startsWith(PAYLOADS) || path.startsWith(LITERALS)),
+      };
+    }
   }
-  return hashes;
 }
 
 async function sealProblems(run: RunIdentity, part: Rows.Part, manifest: Uint8Array): Promise<Problem[]> {
@@ -52,61 +78,72 @@ async function sealProblems(run: RunIdentity, part: Rows.Part, manifest: Uint8Ar
   ];
 }
 
-/** Verifies a part's stored lines and payloads against a manifest. `onEvent` sees each event on the way. */
-export async function verifyStoredLog(
-  key: PartKey,
-  id: string,
-  manifest: Uint8Array | null,
-  onEvent?: (event: EvidenceEvent) => void,
-): Promise<Problem[]> {
-  const verifier = new Verifier(id);
-  const files = await hashFiles(key, PAYLOADS);
-  const present = new Set(files.keys());
-  for await (const chunk of readChunks(await database(), key)) {
-    const inline = payloadsOf(chunk);
-    for (const name of inline.keys()) present.add(name);
-    for (const line of linesOf(chunk)) {
-      const event = verifier.addLine(line, (name) => inline.get(name) ?? files.get(name) ?? "missing");
-      if (event !== null) onEvent?.(event);
+async function isUnchanged(db: Tx, run: RunIdentity, { row, chunks, paths }: StoredPart): Promise<boolean> {
+  if (row.digest === null || (await publicKeyOf(row.keyId ?? "")) === undefined) return false;
+  const read = new RowsRead();
+  await read.addStored(db, row, chunks, paths);
+  const digest = read.digest((await siteSecrets()).secret, run, row);
+  return digest !== null && Buffer.compare(digest, row.digest) === 0;
+}
+
+async function checkInFull(db: Tx, run: RunIdentity, part: StoredPart, read: RowsRead): Promise<Problem[]> {
+  const { row, paths } = part;
+  const key = { runKey: run.key, part: row.number };
+  // A digest that differs has used up the part's chunks.
+  const chunks = row.digest === null ? part.chunks : readChunks(db, key);
+  const files = paths.flatMap((path) => (path.startsWith(PAYLOADS) ? [path.slice(PAYLOADS.length)] : []));
+  try {
+    const manifest = row.manifest && unpack(row.manifest);
+    const problems = await verifyLog(db, { key, chunks, files, onRow: read.add }, partId(run.id, row.number), manifest);
+    return problems.length > 0 || manifest === null ? problems : await sealProblems(run, row, manifest);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    return [{ code: "events-unreadable", message: `the stored bytes are damaged: ${messageOf(error)}` }];
+  }
+}
+
+async function check(run: RunIdentity, first: number, last: number): Promise<PartFailure | null> {
+  const db = await database();
+  const target = { project: run.project, id: run.id, source: run.source as Source };
+  const digests: [part: number, digest: Bytes][] = [];
+  try {
+    for await (const part of closedParts(db, run.key, first, last)) {
+      const { row } = part;
+      if (row.problems !== null) return { part: row.number, problems: problemsIn(row.problems) };
+      if (await isUnchanged(db, run, part)) continue;
+
+      const read = new RowsRead();
+      const problems = await checkInFull(db, run, part, read);
+      if (problems.length > 0) {
+        await submit(target, { type: "broken", runKey: run.key, part: row.number, problems });
+        return { part: row.number, problems };
+      }
+      const digest = read.digest((await siteSecrets()).secret, run, row);
+      if (digest !== null) digests.push([row.number, digest]);
+    }
+    return null;
+  } finally {
+    // The reader does not wait. A digest that is never stored only means another full check.
+    if (digests.length > 0) {
+      submit(target, { type: "verified", runKey: run.key, digests }).catch((error: unknown) => {
+        if (!isRefusal(error) && !isDatabaseUnavailable(error)) logError("A digest could not be stored", error);
+      });
     }
   }
-  return verifier.finish({ manifest: manifest ?? "missing", present });
 }
 
-async function checkStoredBytes(run: RunIdentity, part: Rows.Part): Promise<Problem[]> {
-  const manifest = part.manifest && unpack(part.manifest);
-  const problems = await verifyStoredLog({ runKey: run.key, part: part.number }, partId(run.id, part.number), manifest);
-  return problems.length > 0 || manifest === null ? problems : sealProblems(run, part, manifest);
-}
-
-/** Whether reading failed because stored bytes do not unpack. */
-export function isDamage(error: unknown): boolean {
-  return /^(Z_|ERR__ERROR_|ERR_OUT_OF_RANGE|ERR_BUFFER_OUT_OF_BOUNDS)/.test(codeOf(error) ?? "");
-}
-
-function damageIn(error: unknown): Problem[] {
-  if (!isDamage(error)) throw error;
-  return [{ code: "events-unreadable", message: `the stored bytes are damaged: ${messageOf(error)}` }];
-}
-
-async function check(run: RunIdentity, number: number): Promise<Problem[]> {
-  const part = await (
-    await database()
-  ).part.findUniqueOrThrow({ where: { runKey_number: { runKey: run.key, number } } });
-  if (part.problems !== null) return problemsIn(part.problems);
-  const problems = await checkStoredBytes(run, part).catch(damageIn);
-  if (problems.length === 0) return problems;
-
-  const target = { project: run.project, id: run.id, source: run.source as Source };
-  await submit(target, { type: "broken", runKey: run.key, part: number, problems });
-  return problems;
-}
-
-/** Verifies a closed part from its stored bytes, and marks it broken if it fails. Readers who arrive together share one check. */
-export function verifyPart(run: RunIdentity, number: number): Promise<Problem[]> {
+/**
+ * Verifies closed parts from their stored bytes, and gives the first that fails, which it marks as broken. Readers who
+ * arrive together share one check.
+ */
+export function verifyParts(run: RunIdentity, first: number, last: number): Promise<PartFailure | null> {
   const checks = checksInFlight();
-  const key = `${run.key} ${number}`;
-  const running = checks.get(key) ?? check(run, number).finally(() => checks.delete(key));
+  const key = `${run.key} ${first} ${last}`;
+  const running = checks.get(key) ?? check(run, first, last).finally(() => checks.delete(key));
   checks.set(key, running);
   return running;
+}
+
+export async function verifyPart(run: RunIdentity, number: number): Promise<Problem[]> {
+  return (await verifyParts(run, number, number))?.problems ?? [];
 }

@@ -19,7 +19,7 @@ export interface FeedOptions<Item = FeedItem> {
   log?: string;
   /** Wait for a later part of the run, and do not end at its last `done`. */
   stay?: boolean;
-  payloads?: "omit";
+  payloads?: "omit" | "new";
   /** Read a run whose evidence does not verify. */
   unverified?: boolean;
   /** Ends the loop, with no error. */

@@ -2,10 +2,10 @@ import type { Viewer } from "../../../access/viewer";
 import { database, type Db, type Rows } from "../../../db/client";
 import { Refusal } from "../../../errors/refusal";
 import { sha256 } from "../../../evidence/hash";
-import { payloadsOf } from "../../../store/log/chunk";
-import { listFiles, OUTPUT, PAYLOADS, readFileBlocks, type PartKey } from "../../../store/log/files";
+import { listFiles, OUTPUT, PAYLOADS, readFileBlocks } from "../../../store/log/files";
 import { unpack } from "../../../store/log/pack";
-import { readChunks } from "../../../store/log/read-chunks";
+import { PayloadReader } from "../../../store/log/payload-reader";
+import { PartChunks } from "../../../store/log/read-chunks";
 import { openRun, type OpenedRun } from "../../../reader/open-run";
 import { partId, type RunName } from "../../../evidence/run-id";
 import { isStorablePath } from "../protocol/calls";
@@ -17,8 +17,8 @@ export interface ExportedFile {
   content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
-async function* logOf(db: Db, key: PartKey): AsyncGenerator<Uint8Array> {
-  for await (const chunk of readChunks(db, key)) yield unpack(chunk.lines);
+async function* logOf(chunks: AsyncIterable<Rows.Chunk>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) yield unpack(chunk.lines);
 }
 
 function* closingFiles(run: Rows.Run, part: Rows.Part): Generator<ExportedFile> {
@@ -38,16 +38,22 @@ function* closingFiles(run: Rows.Run, part: Rows.Part): Generator<ExportedFile> 
   yield { path: SEAL_FILE, content: [sealFileOf(statement, signature)] };
 }
 
-async function* partFiles(db: Db, run: Rows.Run, number: number): AsyncGenerator<ExportedFile> {
+/** The log is read twice, since a folder's lines are one file and its payloads are many. */
+type Passes = Record<"lines" | "payloads", PartChunks>;
+
+async function* partFiles(db: Db, run: Rows.Run, number: number, passes: Passes): AsyncGenerator<ExportedFile> {
   const key = { runKey: run.key, part: number };
   // Read first, so that a part which is sealed meanwhile does not get a manifest for lines that were not exported.
   const part = await db.part.findUniqueOrThrow({ where: { runKey_number: { runKey: run.key, number } } });
-  yield { path: "evidence/events.jsonl", content: logOf(db, key) };
+  yield { path: "evidence/events.jsonl", content: logOf(passes.lines.of(number)) };
 
   const written = new Set<string>();
-  for await (const chunk of readChunks(db, key)) {
-    for (const [name, bytes] of payloadsOf(chunk)) {
-      if (!written.has(PAYLOADS + name)) yield { path: `evidence/${PAYLOADS}${name}`, content: [bytes] };
+  const reader = new PayloadReader(db, run.key);
+  for await (const chunk of passes.payloads.of(number)) {
+    const listed = reader.listed(chunk);
+    for (const [index, { name }] of listed.payloads.entries()) {
+      if (written.has(PAYLOADS + name)) continue;
+      yield { path: `evidence/${PAYLOADS}${name}`, content: [await reader.read(chunk.position, index, listed)] };
       written.add(PAYLOADS + name);
     }
   }
@@ -60,8 +66,14 @@ async function* partFiles(db: Db, run: Rows.Run, number: number): AsyncGenerator
 
 async function* runFiles({ row, parts }: OpenedRun): AsyncGenerator<ExportedFile> {
   const db = await database();
-  for (const { number } of parts) {
-    for await (const file of partFiles(db, row, number))
+  const start = (lastPart: number): Passes => ({
+    lines: new PartChunks(db, row.key, lastPart),
+    payloads: new PartChunks(db, row.key, lastPart),
+  });
+  const closed = start(parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0);
+  for (const { number, evidence } of parts) {
+    // An open part is not read ahead, since it may be sealed meanwhile.
+    for await (const file of partFiles(db, row, number, evidence === "open" ? start(number) : closed))
       yield { ...file, path: `${partId(row.id, number)}/${file.path}` };
   }
 }

@@ -5,7 +5,7 @@ import type { Problem } from "../../../evidence/problem";
 import { OUTPUT, type PartKey } from "../../../store/log/files";
 import { unpack } from "../../../store/log/pack";
 import { readChunks } from "../../../store/log/read-chunks";
-import { hashFiles, verifyStoredLog } from "../../../store/verify/verify-part";
+import { hashFiles, verifyStoredLog } from "../../../store/verify/verify-log";
 import { problemsIn } from "../../../evidence/problem";
 
 export interface StoredPart extends PartKey {

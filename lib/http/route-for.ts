@@ -1,9 +1,11 @@
+import { ReadableStream } from "node:stream/web";
 import type * as z from "zod";
 import { MIB } from "../errors/limits";
 import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
 import { tryParseJson } from "../json/parse";
 import { stringifyJson } from "../json/stringify";
+import { SMALL_BYTES, throughSpool } from "../site/spool";
 import { readText, releaseBody } from "./body";
 import { NO_STORE, problemResponse } from "./problem";
 import { queryOf } from "./query";
@@ -50,7 +52,9 @@ export type Handler = ((request: Request, context: { params: Promise<unknown> })
 };
 
 export function jsonResponse(value: unknown, status = 200): Response {
-  return new Response(stringifyJson(value), { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
+  const text = stringifyJson(value);
+  const body = text.length <= SMALL_BYTES ? text : (ReadableStream.from(throughSpool(Buffer.from(text))) as BodyInit);
+  return new Response(body, { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
 }
 
 async function jsonBodyOf(request: Request): Promise<unknown> {

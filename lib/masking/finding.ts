@@ -6,6 +6,7 @@ const ENDINGS = {
   dottedKey: /[^\w.-]|\.(?![\w-]|$)/g,
   base64: /[^\w.~+/=%|:-]|[.:]\s/g,
   word: /[\s"'`\\]/g,
+  sentence: /[\s"'`\\]|[.,;)](?!\w)/g,
   field: /[\s"'`\\;]/g,
   parameter: /[\s"'`\\&#<>)]/g,
   expression: /[\s"'`\\,;()[\]{}<>]/g,

@@ -14,7 +14,7 @@ const FORMATS: readonly Format[] = [
   // Runglass
   { prefixes: "rga_ rgi_ rgl_ rgp_ rgs_ rgw_", body: /^[A-Za-z\d]{20}/ },
   // OpenAI, Anthropic, OpenRouter, DeepSeek, Langfuse and others
-  { prefixes: "sk-", body: /^(?=[\w-]{0,16}?(?:[A-Za-z\d]{16}|[A-Z])|lf-[\da-f]{8}-|ant-|proj-)[\w-]{20}/ },
+  { prefixes: "sk-", body: /^(?=[\w-]{0,24}?(?:[a-z]{16}|[A-Z\d])|ant-|proj-)[\w-]{20}/ },
   // Groq, Hugging Face, Replicate, Fireworks, ElevenLabs, xAI, Perplexity, Cerebras, Firecrawl
   { prefixes: "gsk_ hf_ r8_ fw_ sk_ xai- pplx- csk- fc-", body: /^[A-Za-z\d]{20}/ },
   // LangSmith, Pinecone, Together, Logfire, Weights & Biases, Tavily, NVIDIA, Jina, E2B

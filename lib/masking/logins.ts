@@ -3,7 +3,7 @@ import type { Detector } from "./cues";
 import { endOf, type Finding } from "./finding";
 import { couldBeCredential, JUDGED_LENGTH } from "./values";
 
-const LOGIN = /^([^\s"'`\\/:@<>?#]*)(?::([^\s"'`\\/<>]*))?@[\w[$<{]/;
+const LOGIN = /^([^\s"'`\\/:@<>?#[]*)(?::([^\s"'`\\/<>]*|(?!\d*\/)[\w+/=]*))?@[\w[$<{]/;
 const OPEN_LOGIN = /^([\w.%-]*):(?!\d+\W*$)([^\s"'`\\/@<>]{3,})$/;
 const WEBHOOK =
   /^(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)(?=[\w/:-]{24})/;
@@ -33,6 +33,13 @@ function afterBearer(text: string, { index, 0: space }: RegExpExecArray): Findin
   return couldBeCredential("maybe", token) ? { start, end: endOf(text, start, "base64"), ending: "base64" } : null;
 }
 
+/** HTTP's Basic credentials are a user and a password in base64. */
+function afterBasic(text: string, { index, 0: match, 1: encoded = "" }: RegExpExecArray): Finding | null {
+  if (!/^[ -~]*:[ -~]*$/.test(Buffer.from(encoded, "base64").toString("latin1"))) return null;
+  const start = index + match.length - encoded.length;
+  return { start, end: endOf(text, start, "base64"), ending: "base64" };
+}
+
 function afterOption(text: string, { index, 0: option }: RegExpExecArray): Finding | null {
   const start = index + option.length;
   const ahead = text.slice(start, start + JUDGED_LENGTH);
@@ -50,6 +57,7 @@ const PASSWORD_OPTIONS = [
 
 export const LOGINS: readonly Detector[] = [
   { cues: ["://"], pattern: /(?<=:\/\/)/y, judge: inAddress },
+  { cues: ["Basic"], pattern: /(?<=Basic) ([A-Za-z\d+/]{8,128})/y, judge: afterBasic },
   { cues: ["bearer"], pattern: /(?<=bearer)(?: |%20)/iy, judge: afterBearer },
   {
     cues: [" -u", "--u", " -p", " -a"],

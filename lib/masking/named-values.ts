@@ -4,15 +4,17 @@ import { endOf, type Ending, type Finding } from "./finding";
 import { kindOfAddedHeader, kindOfName, LAST_WORDS, type NameKind } from "./names";
 import { couldBeCredential, JUDGED_LENGTH, kindAfterScheme, SCHEME } from "./values";
 
-const ASSIGNMENT = /(?:\\{0,7}["']\]?)? {0,8}([:=>])/;
-const OPTION = /(?: {1,8}|\\{0,7}["'], ?)(?![-=])(?<=--[a-z-]{3,40}\W{1,12})/;
-const OPENER = /(?:(?<=:)(?:=| ?(?:str|string) ?=)|(?<==)>)?[ \t]{0,8}(?:SecretStr\(|[bru](?=\\*["']))?(\\{0,7}["'])?/y;
+const ASSIGNMENT = /(?:\\{0,7}["'], ?\\{0,7}["']value)?(?:\\{0,7}["']\]?|\*\*)? {0,8}([:=>])/;
+const OPTION = /(?: {1,8}|\\{0,7}["'], ?(?=[\\"']))(?![-=])(?<=--[a-z-]{3,40}\W{1,12})/;
+const OPENER =
+  /(?:(?<=:)(?:=| ?(?:str|string) ?=)|(?<==)>|\*\*(?= ))?[ \t]{0,8}(?:SecretStr\(|[bru](?=\\*["']))?(\\{0,7}["'])?/y;
 const NAME_CHARACTER = /[\w.-]/;
 const MAX_NAME_LENGTH = 64;
 
 const IDENTIFIER = /^[!&*@]?[A-Za-z_$#][\w$]*(?:(?:[?!]?\.|->|::)#?[A-Za-z_$][\w$]*)*[!?:.]?$/;
 const REFERENCE =
   /^[!&*@_]|[.>:]\D|(?:token|key|secret|passw(?:or)?d|pwd|auth|cookie|array|buffer|string|hash|base64|b64)s?\d?[!?:.]?$/i;
+const NO_ONES_NAME = /\d[A-Za-z]+\d+[A-Za-z]+\d|^[a-z]{16,}$/;
 const HEADER_PAIR = /["']([\w-]{1,64})\\{0,7}["'] ?:/g;
 
 function headAt(text: string, start: number, ending: Ending): string {
@@ -40,7 +42,7 @@ function isCode(text: string, start: number, kind: NameKind): boolean {
   const value = headAt(text, start, "expression");
   const next = text.charAt(start + value.length);
   if (/[([<]/.test(next) || /^[/=:?|+-]|[=|&?]{2}./.test(value)) return true;
-  if (!IDENTIFIER.test(value) || /\d[A-Za-z]+\d+[A-Za-z]+\d/.test(value)) return false;
+  if (!IDENTIFIER.test(value) || NO_ONES_NAME.test(value)) return false;
   if (REFERENCE.test(value)) return true;
   if (/\d/.test(value)) return false;
   if (text[start - 1] === "=") return /[,)}]/.test(next) || /^[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$/.test(value);
@@ -50,14 +52,16 @@ function isCode(text: string, start: number, kind: NameKind): boolean {
 
 function bare(text: string, start: number, kind: NameKind, name: string, before: string): Finding | null {
   const isTight = text[start - 1] === "=" && text[start - 2] !== " ";
-  if (isTight && (before === "?" || before === "&")) return findingAt(text, start, kind, "parameter");
+  // In a query or a command, a token is nothing else.
+  const sure = kind === "maybe" && /token$/i.test(name) ? "secret" : kind;
+  if (isTight && (before === "?" || before === "&")) return findingAt(text, start, sure, "parameter");
   if (kind === "inQuery") return null;
   if (kind === "cookie" && text[start - 2] === ":" && /^[\w.%-]+=\w/.test(headAt(text, start, "word")))
     return findingAt(text, start, kind, "line");
 
   const scheme = SCHEME.exec(text.slice(start, start + 24))?.[0];
   if (scheme !== undefined) return findingAt(text, start + scheme.length, kindAfterScheme(kind), "base64");
-  if (name.startsWith("--")) return findingAt(text, start, kind, "word");
+  if (name.startsWith("--")) return findingAt(text, start, sure, "word");
   if (isTight && before === ";") return findingAt(text, start, kind, "field");
   const isSetting =
     isTight && !/[a-z]/.test(name) && !/[(,]/.test(text.charAt(start + headAt(text, start, "expression").length));
@@ -97,7 +101,7 @@ function argument(text: string, from: number, kind: NameKind, option: string): F
   const finding = /^--(?!no-)/.test(option) ? valueAfter(text, from, kind, option, " ") : null;
   // Help and prose go on with a word: "--password PASSWORD", "the --token option".
   const word = finding && headAt(text, finding.start, "word");
-  return word && /^(?:[A-Z_]+\]?|[a-z]{1,6}|argument|parameter|instead)[.,]?$/.test(word) ? null : finding;
+  return word && /^(?:[A-Z_]+\]?|[a-z]{1,6}|(?:argument|parameter|option)s?|instead)[.,]?$/.test(word) ? null : finding;
 }
 
 export const namedValues: Detector = {
@@ -110,6 +114,21 @@ export const namedValues: Detector = {
     if (kind === null) return null;
     const from = index + gap.length;
     return separator === undefined ? argument(text, from, kind, name) : assigned(text, from, kind, name, nameAt);
+  },
+};
+
+/** "The password is …" and "API key: …". Words follow these as often, so the value must have a digit and a letter. */
+export const spokenValues: Detector = {
+  cues: ["password", "key", "token", "secret"],
+  pattern:
+    /(?<=(password)|(?:api|access|secret) key|token|secret)(?: is:?| provided:|(?<= key)\*{0,2} ?[:=]\*{0,2}) ["'`]?(?=[\w!#%&*+/=@^~-]{6})/iy,
+  judge(text, { index, 0: gap, 1: isPassword }) {
+    const start = index + gap.length;
+    const value = headAt(text, start, "sentence");
+    const isMixed = /\d/.test(value) && /[A-Za-z]/.test(value) && !/^\d+-[a-z]|[a-z]-(?:encoded|based)$/.test(value);
+    return isMixed && (isPassword !== undefined || value.length >= 16)
+      ? findingAt(text, start, "secret", "sentence")
+      : null;
   },
 };
 

@@ -1,7 +1,11 @@
 // What a name says about the value under it.
 
-/** `maybe` is a name with other meanings too, such as `token`, and `inQuery` means a credential only in a URL. */
-export type NameKind = "password" | "authorization" | "cookie" | "secret" | "maybe" | "inQuery" | "headers";
+/**
+ * `maybe` is a name with other meanings too, such as `token`. A `constant` such as `MAPS_KEY` more often has another,
+ * and `inQuery` means a credential only in a URL.
+ */
+export type NameKind =
+  "password" | "authorization" | "cookie" | "secret" | "maybe" | "constant" | "inQuery" | "headers";
 
 /** Every name that `kindOfName` knows ends so. */
 export const LAST_WORDS =
@@ -31,6 +35,8 @@ const KINDS: readonly (readonly [RegExp, NameKind | null])[] = [
 const HARMLESS_HEADER =
   /^(?:accept|content|trace|baggage|host|origin|cache|anthropic-)|(?:id|agent|version|beta|refer+er|title|name|url|organization|project)$/i;
 
+const CONSTANT = /^(?!.*(?:PUBLI|CACHE|IDEMPOTENCY|PARTITION|OBJECT|GPG))[A-Z\d_]+_KEY$/;
+
 const ENDS_AS_NAME = new RegExp(`(?:${LAST_WORDS.join("|")})$`, "i");
 const MAX_NAME_LENGTH = 64;
 const MAX_REMEMBERED = 4096;
@@ -43,7 +49,7 @@ function classify(name: string): NameKind | null {
     .toLowerCase()
     .replace(/^.*\.(?=token$)|^[^a-z]+/, "")
     .replace(/[^a-z\d]+/g, "_");
-  return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? null;
+  return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? (CONSTANT.test(name) ? "constant" : null);
 }
 
 export function kindOfName(name: string): NameKind | null {

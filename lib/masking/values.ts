@@ -9,7 +9,7 @@ export const SCHEME = /^(?:Bearer|Basic|Token|Bot|Key|Api-?Key|Digest|Negotiate|
 
 const STAND_INS = [
   // A variable or a template, in a shell, a format string or documentation.
-  /^(?:\$[A-Z_]+\d?$|\$[a-z_]+$|\$[({]|[{<[(]|%[(s]|%\w+%$|#\{|\\|env[:.(]|os\.environ|process\.env)|\$\{|\{\w*\}|\{\{/,
+  /^(?:\$[A-Z_]+\d?$|\$[a-z_]+$|\$[({]|[<[]|[({].*[)}]$|%[(s]|%\w+%$|#\{|\\|env[:.(]|os\.environ|process\.env)|\$\{|\{\w*\}|\{\{/,
   /^[A-Z][A-Z\d]*(?:_[A-Z]+)*_(?:KEY|TOKEN|SECRET|PASSWORD)$/,
   /^(?:your|insert|replace|enter)[ _-]|[ _-]here$/i,
   /^(?:x+|\W+)$|\*{3}|x{8}|\.{3}$/i,
@@ -19,11 +19,15 @@ const STAND_INS = [
   /^(?:~|\.{1,2}|\/[a-z]{2,12})\/|^https?:\/\/|^arn:|^[\^~>=v]*\d+\.\d+\.\d+/,
 ];
 
-const SENTENCE = /pass(?:word|phrase)|\b(?:is|are|be|must|the|your?|not|to|of)\b|[.:?]$/i;
+const SENTENCE = /\b(?:is|are|be|must|the|your?|not|to|of)\b|[.:?]$/i;
 const SHORT_WORD = /^(?:[A-Z]?[a-z]{1,8}|[A-Z]{1,8})$/;
-const WORD = /^(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,19})$/;
+const WORD = /^(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,15})$/;
 const TOKEN_ALPHABET = /^[\w+/-][\w.~+/=:|%-]{7,}$/;
 const WALLET = /^0x[\da-f]{40}$/i;
+
+function isSentence(value: string): boolean {
+  return /\s/.test(value) && (SENTENCE.test(value) || (/pass(?:word|phrase)/i.test(value) && !/\d/.test(value)));
+}
 
 function isSecret(value: string): boolean {
   return /^[!-~]{6,}$/.test(value) && !SHORT_WORD.test(value) && !/^[\d.]{1,11}$/.test(value);
@@ -31,19 +35,21 @@ function isSecret(value: string): boolean {
 
 function isTokenLike(value: string): boolean {
   if (!TOKEN_ALPHABET.test(value) || WORD.test(value) || WALLET.test(value) || !/[A-Za-z]/.test(value)) return false;
-  return value.length >= 16 || /\d|[A-Z]{2}[a-z]/.test(value);
+  return value.length >= 16 || /\d|[A-Z]{2}[a-z]|secret/.test(value);
 }
 
 function fits(kind: NameKind, value: string): boolean {
   switch (kind) {
     case "password":
-      return value.length >= 4 && !/^[\s,;)+]/.test(value) && !(/\s/.test(value) && SENTENCE.test(value));
+      return value.length >= 4 && !/^[\s,;)+]/.test(value) && !isSentence(value);
     case "cookie":
       return /^[\w.%-]+=[^\s;]{4}/.test(value) || isTokenLike(value);
     case "headers":
-      return /^[\w-]+=\S{6}/.test(value);
+      return /^[\w-]+=\S{6}/.test(value) || (/\d/.test(value) && isTokenLike(value));
     case "maybe":
       return isTokenLike(value);
+    case "constant":
+      return /[A-Za-z\d]{16}/.test(value) && /\d/.test(value) && isTokenLike(value);
     case "inQuery":
       return value.length >= 16 && /\d/.test(value) && isTokenLike(value);
     default:

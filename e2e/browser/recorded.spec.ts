@@ -158,3 +158,31 @@ test("a run with no manifest says why it is not verified", async ({ page, site }
   await expect(page.getByText("Not verified: its folder has no manifest.json")).toBeVisible();
   await expect(page.getByText("Verified", { exact: true })).toHaveCount(0);
 });
+
+test("a LangSmith step shows its attachments, which download whole", async ({ page, site }) => {
+  const id = crypto.randomUUID();
+  const picture = readFileSync("docs/images/list.png");
+  const attachments = {
+    screen: ["image/png", picture.toString("base64")],
+    notes: ["text/plain", btoa("Paid in full")],
+    scan: ["application/pdf", "AP8A/w=="],
+  };
+  const run = { id, trace_id: id, name: "read_scan", run_type: "tool", inputs: { page: 1 }, end_time: Date.now() };
+  const headers = { "x-api-key": (await site.ingest()).token };
+  await fetch(`${site.url}/langsmith/runs`, { method: "POST", headers, body: JSON.stringify({ ...run, attachments }) });
+  await signIn(page, await site.member("bodies"), pageOf(id));
+  await stepRow(page, "read_scan").click();
+
+  const details = page.getByRole("region", { name: "Step details" });
+  await expect(details).toContainText("Paid in full");
+  await expect(details.getByRole("img", { name: "screen" })).not.toHaveJSProperty("naturalWidth", 0);
+  await expectAccessible(page);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    details.getByRole("button", { name: "Download scan" }).click(),
+  ]);
+  expect([download.suggestedFilename(), [...readFileSync(await download.path())]]).toEqual([
+    "scan.pdf",
+    [0, 255, 0, 255],
+  ]);
+});

@@ -6,7 +6,11 @@ import type { MediaPart } from "@/lib/outline/conversation/message";
 // Not SVG, which can hold scripts and load remote content.
 const PICTURES = /^image(\/(png|jpe?g|gif|webp|avif))?$/;
 
-function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+export function isPicture(mediaType: string | null): boolean {
+  return PICTURES.test(mediaType ?? "");
+}
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   const binary = atob(base64);
   return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
 }
@@ -60,7 +64,7 @@ function Picture({ part, base64 }: { part: MediaPart; base64: string }): ReactEl
 }
 
 export function Media({ part }: { part: MediaPart }): ReactElement {
-  return part.base64 !== null && PICTURES.test(part.mediaType ?? "") ? (
+  return part.base64 !== null && isPicture(part.mediaType) ? (
     <Picture part={part} base64={part.base64} />
   ) : (
     <Attachment part={part} />

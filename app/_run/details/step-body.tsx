@@ -1,9 +1,11 @@
 import { Braces } from "lucide-react";
 import { memo, useMemo, type ReactElement } from "react";
 import { asObject, isObject, type Json } from "@/lib/json/value";
+import { attachmentsOf } from "@/lib/outline/conversation/attachments";
 import { BACKGROUND_KEYS } from "@/lib/outline/conversation/background";
 import { textOf } from "@/lib/outline/conversation/message";
 import { conversationOf, documentsOf, requestOf } from "@/lib/outline/conversation/read";
+import { Attachments } from "../content/attachments";
 import { Block, Divider, Value, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
 import { Markdown } from "../content/markdown";
@@ -94,8 +96,10 @@ export const StepBody = memo(function StepBody({ body, text, running }: StepBody
     [body],
   );
   const isSpoken = request.length + response.length > 0;
+  const files = attachmentsOf(body);
   const shownAbove = [
     "stack",
+    ...files.map(({ key }) => key),
     ...(isSpoken ? SPOKEN_KEYS : []),
     ...(running ? ANSWER_KEYS : []),
     ...(documents.length > 0 ? ["documents", "output"] : []),
@@ -122,6 +126,7 @@ export const StepBody = memo(function StepBody({ body, text, running }: StepBody
       {!running && <Messages messages={response} />}
       {text !== "" && !hasOwnAnswer && <Answer text={text} typing={running} />}
       {leading.map(shown)}
+      <Attachments files={files} />
       {documents.length > 0 && !running && (
         <Block title={`Documents (${documents.length})`}>
           <Parts parts={documents} />

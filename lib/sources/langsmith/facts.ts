@@ -95,10 +95,11 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
   };
 }
 
-function factOf({ posted, fields }: RunRecord): Fact {
+function factOf({ posted, fields, attachments }: RunRecord): Fact {
   const id = idOf(fields.id, "A run's id");
   const runId = idOf(traceIdOf(fields) ?? fields.parent_run_id ?? id, "trace_id");
   const step = stepOf(fields, id, runId);
+  if (attachments !== undefined) step.rest = { ...step.rest, ...attachments };
   if (step.endedAt !== undefined || step.error !== undefined) return { phase: "end", runId, step };
   if (posted) return { phase: "start", runId, step };
   return { phase: "amendment", runId, stepId: id, payload: eventOf({ phase: "end", runId, step }).payload ?? {} };

@@ -60,6 +60,17 @@ async function connect(stackId: string, project: string) {
   };
 }
 
+/** Node's options to run snippets before a program. They are saved inside the checkout, where their imports resolve. */
+function preload(...snippets: { code: string }[]) {
+  const folder = path.join(ROOT, "node_modules/.cache/runglass");
+  mkdirSync(folder, { recursive: true });
+  return snippets.flatMap(({ code }, index) => {
+    const file = path.join(folder, `snippet-${index}.mjs`);
+    writeFileSync(file, code);
+    return ["--import", file];
+  });
+}
+
 test("LangGraph.js shows a model call while it runs, and ends with the right figures", async () => {
   const { start, runs, ended } = await connect("langgraph-js", "graph");
   // The model does not answer until its own call can be seen.
@@ -88,13 +99,29 @@ test("a LangGraph.js pause is waiting until the run that resumes it", async () =
 test("the AI SDK arrives through the OpenTelemetry exporter", async () => {
   const { start, ended, snippets } = await connect("ai-sdk", "sdk");
   expect(readFileSync(path.join(CLIENTS, "ai-sdk.mjs"), "utf8")).toContain(snippets[2].code);
-  // Inside the checkout, where its imports resolve.
-  const tracing = path.join(ROOT, "node_modules/.cache/runglass/tracing.mjs");
-  mkdirSync(path.dirname(tracing), { recursive: true });
-  writeFileSync(tracing, snippets[1].code);
-
-  await start(process.execPath, "--import", tracing, "ai-sdk.mjs");
+  await start(process.execPath, ...preload(snippets[1]), "ai-sdk.mjs");
   expect(await ended()).toMatchObject({ ...ANSWERED, source: "otlp", agent: "my-agent", steps: 4 });
+}, 120_000);
+
+test("Langfuse's SDK arrives with only its address and keys changed", async () => {
+  const { start, ended } = await connect("langfuse", "langfuse");
+  await start(process.execPath, "langfuse.mjs");
+  const run = await ended();
+  expect(run).toMatchObject({ ...ANSWERED, agent: "forecaster", steps: 4, cost_usd: 0.0000594 });
+  for (const fact of ['"user":"user-7"', '"thread_id":"trip-1"', '"tags":["beta"]']) expect(run.replay).toContain(fact);
+}, 120_000);
+
+test("OpenAI's Agents SDK arrives through OpenInference", async () => {
+  const { start, ended, snippets } = await connect("openai-agents", "agents");
+  await start(process.execPath, ...preload(snippets[1], snippets[2]), "openai-agents.mjs");
+  expect(await ended()).toMatchObject({ ...ANSWERED, agent: "Weather Agent", cost_usd: 0.0000594 });
+}, 120_000);
+
+test("Anthropic's SDK traces itself", async () => {
+  const { shell, ended, snippets } = await connect("anthropic", "anthropic");
+  const env = { ANTHROPIC_BASE_URL: new URL(model.url).origin, ANTHROPIC_API_KEY: MODEL_KEY };
+  await shell('"$@"', [process.execPath, ...preload(snippets[1]), "anthropic.mjs"], env);
+  expect(await ended()).toMatchObject({ ...ANSWERED, models: ["claude-haiku-4-5"], cost_usd: 0.0004024 });
 }, 120_000);
 
 test("Python LangGraph arrives through the LangSmith variables", async ({ skip }) => {

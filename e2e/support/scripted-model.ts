@@ -23,7 +23,7 @@ export interface ScriptedReply {
 export type Script = (request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>;
 
 export interface ScriptedModel {
-  /** For `OPENAI_BASE_URL`. It serves Chat Completions, streamed or not. */
+  /** For `OPENAI_BASE_URL`. It serves Chat Completions, streamed or not, and Anthropic's Messages whole. */
   url: string;
   requests: ChatRequest[];
   stop(): Promise<void>;
@@ -80,19 +80,56 @@ async function send(response: ServerResponse, request: ChatRequest, reply: Scrip
   response.end("data: [DONE]\n\n");
 }
 
+interface AnthropicRequest extends Omit<ChatRequest, "tools"> {
+  tools?: { name: string }[];
+}
+
+function fromAnthropic({ model, messages, tools }: AnthropicRequest): ChatRequest {
+  const isResult = (content: unknown) => Array.isArray(content) && content[0]?.type === "tool_result";
+  return {
+    model,
+    messages: messages.map(({ role, content }) => ({ role: isResult(content) ? "tool" : role, content })),
+    tools: tools?.map(({ name }) => ({ function: { name } })),
+  };
+}
+
+function sendMessage(response: ServerResponse, { model }: ChatRequest, reply: ScriptedReply, turn: number) {
+  if (reply.failure) return sendJson(response, reply.failure.status, { error: { message: reply.failure.message } });
+  const { input = 0, output = 0, cached = 0 } = reply.usage ?? {};
+  const calls = reply.toolCalls?.map(({ name, args }, index) => ({
+    type: "tool_use",
+    id: `toolu_${turn}_${index}`,
+    name,
+    input: args,
+  }));
+  sendJson(response, 200, {
+    id: `msg_${turn}`,
+    type: "message",
+    role: "assistant",
+    model,
+    content: calls ?? [{ type: "text", text: reply.text }],
+    stop_reason: calls ? "tool_use" : "end_turn",
+    usage: { input_tokens: input - cached, output_tokens: output, cache_read_input_tokens: cached },
+  });
+}
+
 /** An OpenAI-compatible model on loopback, which says what the script tells it to. */
 export async function startScriptedModel(script: Script = callToolThenAnswer): Promise<ScriptedModel> {
   const requests: ChatRequest[] = [];
   const server = createServer(async (incoming, response) => {
-    if (incoming.url !== "/v1/chat/completions") {
-      return sendJson(response, 404, { error: { message: "The scripted model serves Chat Completions only." } });
+    const isAnthropic = incoming.url?.startsWith("/v1/messages");
+    if (incoming.url !== "/v1/chat/completions" && !isAnthropic) {
+      return sendJson(response, 404, {
+        error: { message: "The scripted model serves Chat Completions and Messages." },
+      });
     }
-    const request = (await json(incoming)) as ChatRequest;
+    const body = await json(incoming);
+    const request = isAnthropic ? fromAnthropic(body as AnthropicRequest) : (body as ChatRequest);
     const turn = requests.push(request);
     // A script or a `beforePiece` that throws breaks the connection, as a provider can.
     await Promise.resolve(request)
       .then(script)
-      .then((reply) => send(response, request, reply, turn))
+      .then((reply) => (isAnthropic ? sendMessage : send)(response, request, reply, turn))
       .catch(() => response.destroy());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -44,6 +44,31 @@ test("a provider in front of the model's name changes nothing", () => {
     expect(priced({ ...CALL, model }, TIME).cost).toBe(210_000);
 });
 
+test.each([
+  ["models/gemini-2.5-flash", "google_genai", "gemini-2.5-flash"],
+  ["vertex_ai/gemini-2.5-flash", "gcp.gen_ai", "gemini-2.5-flash"],
+  ["gpt-4o", "az.ai.inference", "gpt-4o"],
+  ["bedrock/converse/global.anthropic.claude-sonnet-4-5-20250929-v1:0", null, "claude-sonnet-4-5"],
+  ["global.anthropic.claude-sonnet-4-5-20250929-v1:0", "anthropic", "claude-sonnet-4-5"],
+  ["grok-4", "x_ai", "grok-4"],
+])("%s from %s costs what %s does", (model, provider, listed) => {
+  const { total_price } = calcPrice({ input_tokens: 1000, output_tokens: 100 }, listed, { timestamp: new Date(TIME) });
+  expect(priced({ ...CALL, model, provider }, TIME).cost).toBe(Math.round(total_price * 1e9));
+});
+
+test.each([
+  ["deepseek-r1", "ollama"],
+  ["deepseek-r1", "ollama.chat"],
+  ["deepseek-r1:8b", "openai"],
+  ["mistral:latest", null],
+  ["ollama_chat/deepseek-r1", null],
+  ["hosted_vllm/deepseek-chat", null],
+  ["/models/claude-sonnet-4-5", null],
+  ["deepseek-r1-q4.gguf", null],
+])("%s from %s runs locally, and has no price", (model, provider) => {
+  expect(priced({ ...CALL, model, provider }, TIME).cost).toBeNull();
+});
+
 test("an unknown model, and counts that cannot be right, have no price", () => {
   for (const change of [{ model: "small-1" }, { model: null }, { cacheRead: 1001 }, { output: -1 }])
     expect(priced({ ...CALL, ...change }, TIME).cost).toBeNull();

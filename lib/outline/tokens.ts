@@ -27,6 +27,7 @@ export interface Reported extends Tokens {
 
 /** What a client is known to do. */
 export interface Habit {
+  /** False where its input is known to include the cache, and unsaid where that is not known. */
   cacheIsApart?: boolean;
   reasoningIsApart?: boolean;
   /** Its total only adds its input to its output, and so tells nothing. */
@@ -71,7 +72,7 @@ export function tokensOf(reported: Reported, habit: Habit = {}, model = ""): Tok
   const gap = total === undefined || tokens.input === undefined ? -1 : total - input - output;
   let { cache, thinking } =
     gap > 0 || (gap === 0 && !habit.totalIsSum)
-      ? apartByTotal(gap, cached, tokens, model)
+      ? apartByTotal(gap, habit.cacheIsApart === false ? 0 : cached, tokens, model)
       : { cache: habit.cacheIsApart ? cached : 0, thinking: habit.reasoningIsApart ? reasoning : 0 };
   if (cached > input + cache && tokens.input !== undefined) cache = cached;
   if (reasoning > output + thinking) thinking = reasoning;

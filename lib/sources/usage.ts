@@ -96,7 +96,7 @@ const GEMINI: UsageSpelling = {
   reasoning: inBothCases("thoughtsTokenCount"),
   outputAudio: inBothCases("candidatesTokensDetails.AUDIO.tokenCount"),
   outputImage: inBothCases("candidatesTokensDetails.IMAGE.tokenCount"),
-  habit: { reasoningIsApart: true },
+  habit: { cacheIsApart: false, reasoningIsApart: true },
 };
 
 const CAMEL_CASE: UsageSpelling = {

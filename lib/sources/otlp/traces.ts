@@ -7,11 +7,16 @@ import { isoOf } from "../time";
 import { readSpan } from "./conventions/read";
 import { checkIds, parentIdOf } from "./ids";
 import { takeContext, takeMetadata } from "./span-context";
-import type { Framed, Origin, Span } from "./wire";
+import { IS_REMOTE, SAYS_IF_REMOTE, type Framed, type Origin, type Span } from "./wire";
 
-const SAYS_IF_REMOTE = 0x100;
-const IS_REMOTE = 0x200;
-const DECLARED_NAMES = ["gen_ai.agent.name", "gen_ai.tool.name", "agent.name", "tool.name", "graph.node.name"];
+const DECLARED_NAMES = [
+  "gen_ai.agent.name",
+  "gen_ai.tool.name",
+  "agent.name",
+  "tool.name",
+  "graph.node.name",
+  "graph.node.id",
+];
 
 function isRootOf(flags: number, parentId: string | undefined): Step["isRoot"] {
   if (parentId === undefined) return true;

@@ -6,6 +6,10 @@ import type { Attributes } from "./attributes";
 
 export const MAX_VALUE_DEPTH = 64;
 
+// A span's flags, which speak of its parent.
+export const SAYS_IF_REMOTE = 0x100;
+export const IS_REMOTE = 0x200;
+
 /** The process and the library that some spans or records came from. */
 export interface Origin {
   resource: Attributes;

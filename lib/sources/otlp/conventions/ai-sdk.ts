@@ -28,7 +28,7 @@ function habitOf(attributes: Attributes, provider: string): Habit {
   const version = /\bai\/(\d+)/.exec(asString(attributes.get("ai.request.headers.user-agent")) ?? "")?.[1];
   if (attributes.has("ai.usage.inputTokenDetails.noCacheTokens") || Number(version) >= 6) return {};
   return {
-    cacheIsApart: /anthropic|bedrock/.test(provider),
+    cacheIsApart: /anthropic|bedrock/.test(provider) || undefined,
     reasoningIsApart: /^google\.|^xai/.test(provider),
     totalIsSum: version !== undefined,
   };
@@ -64,7 +64,7 @@ function callOf(attributes: Attributes, library: string, isEmbedding: boolean): 
     model,
     provider: api?.split(".")[0],
     // In a stream, Anthropic's are those of the first chunk.
-    usage: fullestOf(counted, own && { ...own, output: Math.max(own.output ?? 0, counted?.output ?? 0) }),
+    usage: fullestOf(own && { ...own, output: Math.max(own.output ?? 0, counted?.output ?? 0) }, counted),
     serviceTier: wordOf(asObject(openai).serviceTier) ?? call.serviceTier,
     cost: dollarsOf(asObject(asObject(openrouter).usage).cost) ?? call.cost,
     responseId: wordOf(attributes.get("ai.response.id")) ?? call.responseId,

@@ -1,6 +1,7 @@
-import type { Json } from "../../../json/value";
+import { asObject, type Json } from "../../../json/value";
 import { tokensOf, type Habit, type Tokens } from "../../../outline/tokens";
 import type { Details } from "../../fact";
+import { isEmpty } from "../../fields";
 import { reportedBy, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import type { Span } from "../wire";
@@ -24,6 +25,13 @@ export function takeUsage(
 ): Tokens | undefined {
   const take = (places: readonly string[]): Json | undefined => attributes.take(...places);
   return tokensOf(reportedBy(spelling, take), habit, model);
+}
+
+/** Decorators in Python report a function's arguments as `{args, kwargs}`. */
+export function argumentsOf(input: Json | undefined): Json | undefined {
+  const { args, kwargs } = asObject(input);
+  if (!Array.isArray(args) || kwargs === undefined) return input;
+  return args.length === 0 ? kwargs : args.length === 1 && isEmpty(kwargs) ? args[0] : input;
 }
 
 export function prefixed(prefix: string, ...keys: string[]): string[] {

@@ -40,7 +40,7 @@ const GEN_AI = {
   cacheAudio: usage("audio.cache_read.input_tokens", "details.cache_audio_read_tokens"),
   reasoning: [
     ...usage("reasoning.output_tokens", "reasoning_tokens", "details.reasoning_tokens", "details.thoughts_tokens"),
-    ...usage("output_tokens.reasoning"),
+    ...usage("output_tokens.reasoning", "experimental.reasoning_tokens"),
     "llm.usage.reasoning_tokens",
     "codex.usage.reasoning_output_tokens",
   ],
@@ -58,6 +58,7 @@ const WHOLES = [...GEN_AI.input, ...GEN_AI.output];
 /** By instrumentation scope, the libraries that pass on a provider's counts where the convention asks for sums. */
 const HABITS: readonly [library: RegExp, Habit][] = [
   [/^opentelemetry\.instrumentation\.bedrock/, { cacheIsApart: true, totalIsSum: true }],
+  [/^opentelemetry\.instrumentation\.(google_generativeai|vertexai)/, { cacheIsApart: false }],
 ];
 
 export function hasGenAiUsage(attributes: Attributes): boolean {
@@ -66,7 +67,11 @@ export function hasGenAiUsage(attributes: Attributes): boolean {
 
 export function genAiUsageOf(attributes: Attributes, library: string, model?: string): Tokens | undefined {
   if (!hasGenAiUsage(attributes)) return undefined;
-  return takeUsage(attributes, GEN_AI, model, HABITS.find(([name]) => name.test(library))?.[1]);
+  // Google's ADK has this key only in the versions that leave thinking out of the output.
+  const habit = attributes.has("gen_ai.usage.experimental.reasoning_tokens")
+    ? { reasoningIsApart: true }
+    : HABITS.find(([name]) => name.test(library))?.[1];
+  return takeUsage(attributes, GEN_AI, model, habit);
 }
 
 /** The tier that served the call, and its cost as OpenLIT, LiteLLM or Logfire report it. */

@@ -1,5 +1,5 @@
 import { asObject, type Json } from "../../../json/value";
-import { isEmpty } from "../../fields";
+import { isEmpty, wordOf } from "../../fields";
 import { callOfReply, mergedCall } from "../../reply";
 import type { Attributes } from "../attributes";
 import type { Convention } from "./convention";
@@ -22,7 +22,13 @@ export const readGoogleAdk: Convention = ({ attributes, name }, library) => {
     const [input, output] = [bodyAt(attributes, "tool_call_args"), bodyAt(attributes, "tool_response")];
     // After tools that ran side by side, one more span repeats all of their results.
     if (tool.tool === "(merged tools)") return { kind: "plumbing", output };
-    return { ...tool, input: input ?? tool.input, output: output ?? tool.output };
+    // A tool that returns its error, and does not raise it, is marked by the error's type alone.
+    return {
+      ...tool,
+      input: input ?? tool.input,
+      output: output ?? tool.output,
+      error: wordOf(attributes.get("error.type")),
+    };
   }
   const call = genAiCallOf(attributes, library, "model");
   const replied = callOfReply(asObject(reply), call.model);

@@ -6,8 +6,8 @@ import { isPlumbing, toolBodiesOf } from "../../langchain/run";
 import { callOfReply, mergedCall } from "../../reply";
 import { dollarsOf, reportedBy, usageOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
-import type { Span } from "../wire";
-import { prefixed, type Reading } from "./convention";
+import { IS_REMOTE, SAYS_IF_REMOTE, type Span } from "../wire";
+import { argumentsOf, prefixed, type Reading } from "./convention";
 
 const KINDS = new Map<string | undefined, StepKind>([
   ["generation", "model"],
@@ -66,19 +66,23 @@ function firstTokenMsOf(attributes: Attributes, start: number): number | undefin
 }
 
 const SIGNS = prefixed("langfuse.", "observation.type", "observation.input", "observation.output", "trace.input");
+const ROOT_MARKS = prefixed("langfuse.internal.", "is_app_root", "as_root");
 const MODEL = prefixed("langfuse.observation.", "model.name", "model");
 
 /**
  * Langfuse's SDKs, and spans written for its endpoint. These attributes may be added to a span of any convention, so
  * they go over what `other` made of it.
  */
-export function readLangfuse({ attributes, name, start }: Span, other: Reading | undefined): Reading | undefined {
+export function readLangfuse(span: Span, other: Reading | undefined): Reading | undefined {
+  const { attributes, name, start } = span;
+  // Its exporter drops spans with no AI in them, such as the request's, and marks the highest that it sends.
+  if (ROOT_MARKS.some((key) => attributes.get(key) === true)) span.flags |= SAYS_IF_REMOTE | IS_REMOTE;
   if (![...SIGNS, ...MODEL].some((key) => attributes.has(key))) return other;
   const type = attributes.word("langfuse.observation.type")?.toLowerCase();
   const model = attributes.word(...MODEL);
   const implied = model !== undefined ? "model" : isPlumbing(name) ? "plumbing" : "chain";
   const kind = KINDS.get(type) ?? other?.kind ?? implied;
-  const input = attributes.json("langfuse.observation.input", "langfuse.trace.input") ?? other?.input;
+  const input = argumentsOf(attributes.json("langfuse.observation.input", "langfuse.trace.input")) ?? other?.input;
   const output = attributes.json("langfuse.observation.output", "langfuse.trace.output") ?? other?.output;
   const declared = {
     model,
@@ -88,6 +92,8 @@ export function readLangfuse({ attributes, name, start }: Span, other: Reading |
   const call = mergedCall(declared, kind === "model" && !other?.usage ? callOfReply(asObject(output)) : (other ?? {}));
   const hasFailed = attributes.get("langfuse.observation.level") === "ERROR";
   const message = hasFailed ? asString(attributes.take("langfuse.observation.status_message")) : null;
+  const agent = other?.agent ?? (kind === "agent" ? wordOf(name) : undefined);
+  const traceName = kind === "chain" ? wordOf(attributes.get("langfuse.trace.name")) : undefined;
   const bodies = kind === "tool" ? toolBodiesOf(input, output) : { input, output };
 
   return {
@@ -95,7 +101,8 @@ export function readLangfuse({ attributes, name, start }: Span, other: Reading |
     ...call,
     model: call.model ?? other?.model,
     kind,
-    agent: other?.agent ?? (kind === "agent" ? wordOf(name) : undefined),
+    agent: agent ?? traceName,
+    declared: agent === undefined && traceName !== undefined ? false : other?.declared,
     tool: other?.tool ?? wordOf(name),
     firstTokenMs: firstTokenMsOf(attributes, start) ?? other?.firstTokenMs,
     input: bodies.input,

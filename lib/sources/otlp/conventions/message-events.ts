@@ -1,7 +1,7 @@
 import { asObject, isObject, type Json, type JsonObject } from "../../../json/value";
 import { partOf, unwrapJson } from "../../../outline/conversation/parts";
 import { messagesOf } from "../../../outline/conversation/messages";
-import { isEmpty } from "../../fields";
+import { isEmpty, wordOf } from "../../fields";
 import type { Span, SpanEvent } from "../wire";
 import type { Reading } from "./convention";
 import { genAiBodiesOf } from "./gen-ai";
@@ -11,6 +11,7 @@ const MESSAGE = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 export interface Turns {
   input: Json[];
   output: Json[];
+  finishReason?: string;
 }
 
 /** Strands writes a message's blocks as JSON text. */
@@ -32,6 +33,7 @@ export function addTurns(turns: Turns, { name, attributes }: SpanEvent, body: Js
   if (role !== undefined) {
     turns.input.push({ role, ...withBlocks(fields) });
   } else if (name === "gen_ai.choice") {
+    turns.finishReason = wordOf(fields.finish_reason);
     const message = unwrapJson(fields.message ?? null);
     // An object with none of a message's keys is the reply's own text, as JSON.
     const isMessage =
@@ -70,5 +72,6 @@ export function takeMessageEvents(span: Span, reading: Reading): Reading {
   return Object.assign(reading, {
     input: reading.input ?? bodyOf(turns.input),
     output: reading.output ?? bodyOf(turns.output),
+    finishReason: reading.finishReason ?? (reading.kind === "model" ? turns.finishReason : undefined),
   });
 }

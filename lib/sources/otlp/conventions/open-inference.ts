@@ -16,6 +16,9 @@ const KINDS = new Map<string, StepKind>([
   ["AGENT", "agent"],
 ]);
 
+// Under LlamaIndex every method of a model has a model's kind, those that call nothing too.
+const BESIDE_A_CALL = /\._(prepare_chat_with_tools|validate_chat_with_tools_response)$/;
+
 const count = (...keys: string[]): string[] => prefixed("llm.token_count.", ...keys);
 
 const USAGE: UsageSpelling = {
@@ -86,14 +89,17 @@ export const readOpenInference: Convention = ({ attributes, name: spanName }) =>
   const declared = attributes.word("openinference.span.kind");
   if (declared === undefined) return undefined;
 
-  const kind = KINDS.get(declared.toUpperCase()) ?? (isPlumbing(spanName) ? "plumbing" : "chain");
+  const known = BESIDE_A_CALL.test(spanName) ? "plumbing" : KINDS.get(declared.toUpperCase());
+  const kind = known ?? (isPlumbing(spanName) ? "plumbing" : "chain");
   const [input, output] = [valueAt(attributes, "input"), valueAt(attributes, "output")];
   if (kind === "model" || kind === "embedding") return callOf(attributes, kind, input, output);
   if (kind === "tool") {
     const bodies = toolBodiesOf(input, output);
     return { kind, tool: attributes.word("tool.name") ?? wordOf(spanName), input: bodies.input, output: bodies.output };
   }
-  const agent = kind === "agent" ? attributes.word("agent.name") : undefined;
+  // OpenAI's agents are the nodes of a graph, with their names for ids.
+  const node = attributes.get("graph.node.id") === spanName ? wordOf(spanName) : undefined;
+  const agent = kind === "agent" ? (attributes.word("agent.name") ?? node) : undefined;
   const hasSum = [...count("prompt", "completion"), "llm.cost.total"].some((key) => attributes.has(key));
   return { kind, agent, ...(hasSum && declaredCallOf(attributes)), input, output: documentsAt(attributes) ?? output };
 };

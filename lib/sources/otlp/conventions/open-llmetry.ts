@@ -1,9 +1,9 @@
 import { asArray, asObject, type Json } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import type { Details, StepKind } from "../../fact";
-import { isEmpty, wordOf } from "../../fields";
+import { wordOf } from "../../fields";
 import type { Attributes } from "../attributes";
-import type { Convention } from "./convention";
+import { argumentsOf, type Convention } from "./convention";
 import { genAiCallOf, genAiKindOf, genAiSumOf } from "./gen-ai";
 
 const KINDS = new Map<string, StepKind>([
@@ -22,12 +22,6 @@ function messagesAt(attributes: Attributes, prefix: string, role: string): Json[
     const isNone = content === "null" && message.role === "assistant" && role === "user";
     return { role, ...message, content: isBlocks ? blocks : isNone ? null : content };
   });
-}
-
-/** The decorators report a function's arguments as `{args, kwargs}`. */
-function argumentsOf(input: Json | undefined): Json | undefined {
-  const { args, kwargs } = asObject(input);
-  return Array.isArray(args) && isEmpty(args) && kwargs !== undefined ? kwargs : input;
 }
 
 function callOf(attributes: Attributes, library: string, requestType: string | undefined): Details {

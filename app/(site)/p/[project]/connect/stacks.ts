@@ -1,8 +1,26 @@
-export interface Snippet {
-  /** A file's name, or where else the text goes. */
-  title: string;
-  code: string;
-}
+import {
+  codexSettings,
+  DOTNET,
+  GOOGLE_ADK,
+  langfuseVariables,
+  langSmithVariables,
+  LLAMAINDEX,
+  mastraSettings,
+  NODE_TRACING,
+  NODE_TRACING_FILE,
+  OPENAI_AGENTS_JS,
+  OPENAI_JS,
+  OPENAI_PYTHON,
+  otlpVariables,
+  PYDANTIC_AI,
+  runglassVariables,
+  springSettings,
+  STRANDS,
+  TRACER,
+  TRACER_INSTALL,
+  withSettings,
+  type Snippet,
+} from "./snippets";
 
 export interface Stack {
   /** For an outside client, also the name of its page under docs/connect. */
@@ -17,67 +35,11 @@ export interface Stack {
 
 export const KEY_PLACEHOLDER = "YOUR_INGEST_KEY";
 
-const ENVIRONMENT = "Environment";
 const WHEN_STARTED = "Steps appear when they start, and each answer when its call ends.";
 const WHEN_ENDED = "Each step appears once it has ended and the exporter has sent its batch.";
 
-function langSmithVariables(url: string, key: string): Snippet {
-  const code = `export LANGSMITH_TRACING=true
-export LANGSMITH_ENDPOINT=${url}/langsmith
-export LANGSMITH_API_KEY=${key}`;
-  return { title: ENVIRONMENT, code };
-}
-
-function otlpVariables(url: string, key: string): Snippet {
-  const code = `export OTEL_EXPORTER_OTLP_ENDPOINT=${url}
-export OTEL_EXPORTER_OTLP_HEADERS=authorization=Bearer%20${key}`;
-  return { title: ENVIRONMENT, code };
-}
-
-function runglassVariables(url: string, key: string): Snippet {
-  return { title: ENVIRONMENT, code: `export RUNGLASS_URL=${url}\nexport RUNGLASS_KEY=${key}` };
-}
-
-const TRACER_INSTALL = `npm pack ./runglass/sdk
-npm install ./runglass-sdk-*.tgz`;
-
-const OPENAI_PYTHON = `from langsmith.wrappers import wrap_openai
-from openai import OpenAI
-
-client = wrap_openai(OpenAI())`;
-
-const OPENAI_JS = `import { wrapOpenAI } from "langsmith/wrappers";
-import OpenAI from "openai";
-
-const client = wrapOpenAI(new OpenAI());`;
-
-const TRACER = `import { Runglass } from "runglass-sdk";
-
-const runglass = new Runglass();
-await graph.invoke(input, { callbacks: [runglass.trace("Answer the question")] });
-await runglass.flush();`;
-
-const NODE_TRACING = `import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
-import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
-
-const provider = new NodeTracerProvider({
-  spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter(), { scheduledDelayMillis: 500 })],
-});
-provider.register();
-process.once("beforeExit", () => provider.shutdown());`;
-
-const NODE_TRACING_FILE = "tracing.mjs, loaded with node --import ./tracing.mjs";
-
-const PYDANTIC_AI = `from opentelemetry import trace
-from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import BatchSpanProcessor
-from pydantic_ai import Agent
-
-provider = TracerProvider()
-provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-trace.set_tracer_provider(provider)
-Agent.instrument_all()`;
+const HTTP_PROTOCOL = "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf";
+const BEFORE_AGENTS = "Before the first agent runs";
 
 export const STACKS: readonly [Stack, ...Stack[]] = [
   {
@@ -116,7 +78,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     label: "PydanticAI",
     protocol: "OpenTelemetry",
     live: WHEN_ENDED,
-    snippets: (url, key) => [otlpVariables(url, key), { title: "Before the first agent runs", code: PYDANTIC_AI }],
+    snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: PYDANTIC_AI }],
   },
   {
     id: "openai",
@@ -128,6 +90,125 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
       langSmithVariables(url, key),
       { title: "Python", code: OPENAI_PYTHON },
       { title: "JavaScript", code: OPENAI_JS },
+    ],
+  },
+  {
+    id: "openai-agents",
+    label: "OpenAI Agents SDK",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Through OpenInference's instrumentation, which has a package for JavaScript and one for Python.",
+    snippets: (url, key) => [
+      otlpVariables(url, key),
+      { title: NODE_TRACING_FILE, code: NODE_TRACING },
+      { title: BEFORE_AGENTS, code: OPENAI_AGENTS_JS },
+    ],
+  },
+  {
+    id: "anthropic",
+    label: "Anthropic SDK",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice:
+      "The SDK traces itself once the program has a tracer provider. Without the last variable it sends no messages.",
+    snippets: (url, key) => [
+      withSettings(otlpVariables(url, key), "ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content"),
+      { title: NODE_TRACING_FILE, code: NODE_TRACING },
+    ],
+  },
+  {
+    id: "claude-code",
+    label: "Claude Code",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice:
+      "The same variables serve the Claude Agent SDK. Leave out the last line to send no prompts or tool content.",
+    snippets: (url, key) => [
+      withSettings(
+        otlpVariables(url, key),
+        HTTP_PROTOCOL,
+        "OTEL_TRACES_EXPORTER=otlp",
+        "CLAUDE_CODE_ENABLE_TELEMETRY=1",
+        "CLAUDE_CODE_ENHANCED_TELEMETRY_BETA=1",
+        "OTEL_LOG_USER_PROMPTS=1 OTEL_LOG_TOOL_DETAILS=1 OTEL_LOG_TOOL_CONTENT=1",
+      ),
+    ],
+  },
+  {
+    id: "codex",
+    label: "Codex",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Codex's spans give each turn's timing, model and tokens, and no messages.",
+    snippets: (url, key) => [codexSettings(url, key)],
+  },
+  {
+    id: "mastra",
+    label: "Mastra",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Install @mastra/observability, @mastra/otel-exporter and @opentelemetry/exporter-trace-otlp-http.",
+    snippets: (url, key) => [mastraSettings(url, key)],
+  },
+  {
+    id: "google-adk",
+    label: "Google ADK",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Under adk web or adk api_server, the variables are enough.",
+    snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: GOOGLE_ADK }],
+  },
+  {
+    id: "strands",
+    label: "Strands Agents",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Install strands-agents[otel]. Bedrock's messages and cached tokens are read as they come.",
+    snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: STRANDS }],
+  },
+  {
+    id: "llamaindex",
+    label: "LlamaIndex",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Through OpenInference's instrumentation. OpenLLMetry's is read too.",
+    snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: LLAMAINDEX }],
+  },
+  {
+    id: "dotnet",
+    label: "Semantic Kernel, .NET",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "With Microsoft.Extensions.AI, also add UseOpenTelemetry() to the chat client's builder.",
+    snippets: (url, key) => [
+      withSettings(otlpVariables(url, key), HTTP_PROTOCOL),
+      { title: "At the start of the program", code: DOTNET },
+    ],
+  },
+  {
+    id: "spring-ai",
+    label: "Spring AI",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Add the actuator, micrometer-tracing-bridge-otel and opentelemetry-exporter-otlp to the build.",
+    snippets: (url, key) => [springSettings(url, key)],
+  },
+  {
+    id: "langfuse",
+    label: "Langfuse SDKs",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "Only the address and the keys change. Traces are taken; prompts, datasets and scores stay with Langfuse.",
+    snippets: (url, key) => [langfuseVariables(url, key)],
+  },
+  {
+    id: "langsmith-otel",
+    label: "LangSmith, OTel mode",
+    protocol: "OpenTelemetry",
+    live: WHEN_ENDED,
+    advice: "For a program that already has this mode on. Without it, steps appear as soon as they start.",
+    snippets: (url, key) => [
+      withSettings(langSmithVariables(url, key), "LANGSMITH_OTEL_ENABLED=true", "LANGSMITH_OTEL_ONLY=true"),
     ],
   },
   {

@@ -46,7 +46,7 @@ test.skipIf(POSTGRES_URL)("in a folder that anyone can read, every file is its o
   expect(names.filter((name) => statSync(path.join(site.dataDir, name)).mode & 0o077)).toEqual([]);
 });
 
-test("only an upgrade changes an earlier format, and a SQLite site's snapshot is named until it goes", async () => {
+test("only an upgrade changes an earlier format, after taking a snapshot of a SQLite site", async () => {
   const site = await closing(openStored(Site, "2"));
   const before = await history(site);
   expect(await site.run(["project", "add", "early"])).toMatchObject(refusal('"runglass upgrade"'));

@@ -110,6 +110,7 @@ const READS: Record<string, Coverage> = {
   "GET /api/projects/[project]/overview": { allows: members("names"), shows: "usage" },
   "GET /api/metrics": { allows: admins },
   "GET /api/storage": { allows: admins },
+  "GET /api/storage/jobs": { allows: admins },
   "POST /api/storage/count": { allows: admins, reads: true, call: { body: { by: "project", project: "default" } } },
   "GET /api/shares": { allows: users },
   "GET /api/tokens": { allows: users },

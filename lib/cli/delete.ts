@@ -1,7 +1,9 @@
 import { Option, type Command } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { validate } from "../errors/validate";
+import type { Selection } from "../features/retention/selection";
 import { counted, print, tell } from "./output";
+import { showingJobs } from "./progress";
 import { parseDays } from "./project";
 
 interface DeleteOptions {
@@ -11,6 +13,8 @@ interface DeleteOptions {
   tag?: string;
   olderThan?: number;
   wholeProject?: string;
+  withRelated?: true;
+  asOf?: string;
   yes?: true;
 }
 
@@ -22,43 +26,55 @@ const CHOICES = [
   new Option("--whole-project <project>", "a project, with its runs, keys and grants").conflicts("project"),
 ];
 
-function selectionIn({ project, run, user, tag, olderThan, wholeProject }: DeleteOptions): object | null {
+function selectionIn({ project, run, user, tag, olderThan, wholeProject, withRelated }: DeleteOptions): object | null {
   if (run !== undefined) return { by: "run", project: project ?? "default", value: run };
-  if (user !== undefined) return { by: "user", project, value: user };
+  if (user !== undefined) return { by: "user", project, value: user, with_related: withRelated };
   if (tag !== undefined) return { by: "tag", project, value: tag };
   if (olderThan !== undefined) return { by: "age", project: project ?? "default", days: olderThan };
   return wholeProject === undefined ? null : { by: "project", project: wholeProject };
 }
 
+const REINDEXING = "An upgrade is still indexing older runs, so more may match once it has finished.";
+
+async function count(chosen: Selection): Promise<void> {
+  const { countRuns } = await import("../features/retention/delete-runs");
+  const { runs, related, reindexing, as_of } = await countRuns(OPERATOR, chosen);
+  await print(`${runs}\n`);
+  if (reindexing) tell(REINDEXING);
+  if (runs === 0 && chosen.by !== "project") return tell("No run matches, so there is nothing to delete.");
+  tell(`This would delete ${counted(runs, "run")} for good. Nothing was deleted: add --yes to go ahead.`);
+  tell(`With --as-of ${as_of} as well, runs that arrive meanwhile are spared.`);
+  if (related > 0)
+    tell(`Their child runs and later turns that name no end user come to ${counted(related, "run")} more. Add --with-related to delete those too.`);
+}
+
+async function remove(chosen: Selection): Promise<void> {
+  const { deleteRuns } = await import("../features/retention/delete-runs");
+  const done = await showingJobs(deleteRuns(OPERATOR, chosen));
+  await print(`${done.runs}\n`);
+  tell(`Deleted ${counted(done.runs, "run")}.`);
+  if (done.reindexing) tell(REINDEXING);
+  if (done.related > 0) tell(`Kept ${counted(done.related, "related run")} with no end user, which --run can delete:`);
+  for (const { project, id } of done.related_runs) tell(`  ${project}/${id}`);
+  if (done.objects_pending) tell("The bucket is out of reach. The server removes the runs' objects once it is back.");
+  for (const remain of done.remains) tell(remain);
+}
+
 async function deleteChosen(options: DeleteOptions, command: Command): Promise<void> {
   const given =
     selectionIn(options) ?? command.error(`error: give one of ${CHOICES.map(({ long }) => long).join(", ")}`);
-  const chosen = validate((await import("../features/retention/selection")).selection, given, "the call");
-  const { countRuns, deleteRuns } = await import("../features/retention/delete-runs");
-  if (!options.yes) {
-    const { runs } = await countRuns(OPERATOR, chosen);
-    await print(`${runs}\n`);
-    if (runs === 0 && chosen.by !== "project") return tell("No run matches, so there is nothing to delete.");
-    return tell(`This would delete ${counted(runs, "run")} for good. Nothing was deleted: add --yes to go ahead.`);
-  }
-
-  const { runs, objects_pending, overwritten } = await deleteRuns(OPERATOR, chosen);
-  await print(`${runs}\n`);
-  tell(`Deleted ${counted(runs, "run")}.`);
-  if (objects_pending) tell("The bucket is out of reach. The server removes the runs' objects once it is back.");
-  if (!overwritten && (await import("../db/client")).dialect() === "sqlite")
-    tell('Fragments may be left in unused space of the database file. "runglass compact" clears those.');
+  if (options.withRelated && options.user === undefined) command.error("error: --with-related goes with --user");
+  const { selection } = await import("../features/retention/selection");
+  await (options.yes ? remove : count)(validate(selection, { ...given, as_of: options.asOf }, "the call"));
 }
 
 async function compact(_options: unknown, command: Command): Promise<void> {
   if ((await import("../db/client")).dialect() !== "sqlite")
     command.error("error: on PostgreSQL, run VACUUM FULL instead");
-  const { databaseBytes, scrubDatabase } = await import("../db/scrub");
+  const { databaseBytes } = await import("../db/size");
   const before = await databaseBytes();
-  if (await scrubDatabase(true))
-    return tell(`The database went from ${counted(before, "byte")} to ${counted(await databaseBytes(), "byte")}.`);
-  tell("Another process is reading the database, so its write-ahead log could not be cleared. Run this again.");
-  process.exitCode = 1;
+  await (await import("../db/scrub/sqlite")).compactFile();
+  tell(`The database went from ${counted(before, "byte")} to ${counted(await databaseBytes(), "byte")}.`);
 }
 
 export function addDeleteCommands(program: Command): void {
@@ -68,11 +84,13 @@ export function addDeleteCommands(program: Command): void {
     command.addOption(option.conflicts(names.filter((name) => name !== option.attributeName())));
   command
     .option("--project <project>", "where to look; without it, every project for --user and --tag, and else default")
+    .option("--with-related", "with --user, also their child runs and later turns that name no end user")
+    .option("--as-of <count>", "only the runs of an earlier count, which prints this value")
     .option("--yes", "delete them")
     .action(deleteChosen);
 
   program
     .command("compact")
-    .description("rewrite the SQLite file, which frees disk space and clears every trace of deleted runs")
+    .description("rewrite the SQLite file, which gives the space of deleted runs back to the disk")
     .action(compact);
 }

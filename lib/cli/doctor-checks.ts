@@ -5,7 +5,7 @@ import { damageIn } from "../db/backup";
 import { deleteObject, getObject, putObject } from "../db/bucket";
 import { database, dialect } from "../db/client";
 import { sqliteFile } from "../db/sqlite-file";
-import { databaseBytes } from "../db/scrub";
+import { databaseBytes } from "../db/size";
 import { siteSecrets } from "../db/site-secrets";
 import { MIB } from "../errors/limits";
 import { messageOf } from "../errors/refusal";

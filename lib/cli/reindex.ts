@@ -1,19 +1,23 @@
 import type { Command } from "commander";
 import { counted, tell } from "./output";
-
-const PROGRESS_EVERY = 1000;
+import { showingJobs } from "./progress";
 
 async function reindex({ project }: { project?: string }): Promise<void> {
-  const db = await (await import("../db/client")).database();
-  if (project !== undefined) await (await import("../access/projects")).findProject(db, project);
-  let done = 0;
-  for await (const { run, failure } of (await import("../store/reindex/reindex")).reindexRuns(project)) {
-    if (failure !== undefined) {
-      tell(`${run.project}/${run.id} keeps its old index: ${failure}`);
-      process.exitCode = 1;
-    } else if (++done % PROGRESS_EVERY === 0) tell(`${counted(done, "run")} so far…`);
-  }
-  tell(`Rebuilt the index of ${counted(done, "run")}.`);
+  const { database, transaction } = await import("../db/client");
+  if (project !== undefined) await (await import("../access/projects")).findProject(await database(), project);
+  const [{ queueJob }, { finishJob }, { reindexing }] = await Promise.all([
+    import("../store/jobs/job"),
+    import("../store/jobs/runner"),
+    import("../store/jobs/reindex"),
+  ]);
+  const title = `Rebuilding the index${project === undefined ? "" : ` of ${project}`}`;
+  const id = await transaction((tx) => queueJob(tx, reindexing, { title, input: { project } }));
+  const { done = 0, failed = { count: 0, runs: [] } } = (await showingJobs(finishJob(reindexing, id))) ?? {};
+
+  for (const run of failed.runs) tell(`${run.project}/${run.id} keeps its old index: ${run.cause}`);
+  if (failed.count > failed.runs.length) tell(`So do ${counted(failed.count - failed.runs.length, "more run")}.`);
+  if (failed.count > 0) process.exitCode = 1;
+  tell(`Rebuilt the index of ${counted(done - failed.count, "run")}.`);
 }
 
 export function addReindex(program: Command): void {

@@ -7,7 +7,7 @@ import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
 import { print, tell } from "./output";
-import { upgrade } from "./upgrade";
+import { indexFirstRuns, upgrade } from "./upgrade";
 
 // Long enough for streams to say why they end and for commits to be acknowledged. Anything later is sent again.
 const SHUTDOWN_GRACE_MS = 400;
@@ -29,6 +29,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   await upgrade();
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("./threads/writers")).startWriters();
+  await indexFirstRuns();
   if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
   const setupLink = await (await import("../access/sign-in/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();

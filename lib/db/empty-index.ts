@@ -17,7 +17,7 @@ export function emptyIndex(dialect: Dialect): string {
   return `${EMPTY_SEARCH[dialect]};
     DELETE FROM "Total";
     DELETE FROM "Label" WHERE "kind" NOT IN ('user', 'tag');
-    UPDATE "Run" SET "isStale" = TRUE, "summary" = '${JSON.stringify(emptySummary())}', "agent" = NULL, "surface" = NULL,
+    UPDATE "Run" SET "isStale" = TRUE, "summary" = '${JSON.stringify(emptySummary())}', "agent" = NULL, "wholeAgent" = NULL, "surface" = NULL,
       "counted" = NULL, "isCounted" = TRUE;
     DELETE FROM "Job" WHERE "kind" = 'reindex';
     INSERT INTO "Job" ("id", "kind", "title", "input", "dueAt", "createdAt")

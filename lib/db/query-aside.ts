@@ -23,11 +23,6 @@ async function ask(question: Question): Promise<Answer> {
   return answer;
 }
 
-/** For work that SQLite would make wait for a read on the thread, and the whole server with it. */
-export function betweenReadsAside<Result>(work: () => Promise<Result>): Promise<Result> {
-  return reader().inTurn(work);
-}
-
 /** For a read that can take long. SQLite works in this process, where it would stop every other request meanwhile. */
 export async function queryAside<Row>(statement: Sql): Promise<Row[]> {
   const db = await database();

@@ -4,7 +4,7 @@ import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import { database } from "../db/client";
-import { databaseBytes } from "../db/scrub";
+import { databaseBytes } from "../db/size";
 import { log } from "../site/log";
 import { singleton } from "../site/singleton";
 

@@ -5,7 +5,7 @@ import { reaches, type Level } from "../levels/level";
 import { clip } from "../outline/summary";
 
 const MAX_LABEL = 300;
-const MAX_LABELS_OF_A_KIND = 50;
+const MAX_METADATA_LABELS = 50;
 
 /** The level that may filter by each kind of label. A `metadata` label is `key=value`. */
 export const LABEL_LEVELS = {
@@ -41,8 +41,9 @@ export function labelsIn(own: Readonly<JsonObject>): Label[] {
     const value = own[kind] ?? null;
     if (value !== null) labels.push([kind, labelValue(value)]);
   }
-  for (const tag of asArray(own.tags).slice(0, MAX_LABELS_OF_A_KIND)) labels.push(["tag", labelValue(tag)]);
-  for (const [key, value] of Object.entries(asObject(own.metadata)).slice(0, MAX_LABELS_OF_A_KIND)) {
+  // Every tag, since a deletion goes by them.
+  for (const tag of asArray(own.tags)) labels.push(["tag", labelValue(tag)]);
+  for (const [key, value] of Object.entries(asObject(own.metadata)).slice(0, MAX_METADATA_LABELS)) {
     labels.push(["metadata", labelValue(`${key}=${labelValue(value)}`)]);
   }
   return labels;

@@ -5,6 +5,8 @@ import { database, type Rows } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import type { Level } from "../levels/level";
 import { runId, type RunName } from "../evidence/run-id";
+import type { Source } from "../sources/source";
+import { submit } from "../store/writer/submit";
 
 export interface OpenedRun {
   row: Rows.Run;
@@ -22,6 +24,24 @@ export function runNotFound(): Refusal {
   );
 }
 
+type FoundRun = Rows.Run & { partRows: OpenedRun["parts"] };
+
+async function findRun(name: RunName): Promise<FoundRun | null> {
+  return (await database()).run.findUnique({
+    where: { project_id: name, hidden: false },
+    include: { partRows: { omit: { manifest: true }, orderBy: { number: "asc" } } },
+  });
+}
+
+/** After an upgrade, a run that someone opens is indexed ahead of its turn. */
+async function findIndexedRun(name: RunName): Promise<FoundRun | null> {
+  const run = await findRun(name);
+  if (!run?.isStale) return run;
+  // If its log is out of reach the run still opens, as it is listed, and the upgrade's job reports the cause.
+  await submit({ ...name, source: run.source as Source }, { type: "requireIndex" }).catch(() => {});
+  return findRun(name);
+}
+
 /** The way in for every read of one run. It goes on the record, unless its purpose shows nothing of the run. */
 export async function openRun(
   viewer: Viewer,
@@ -31,12 +51,7 @@ export async function openRun(
 ): Promise<OpenedRun> {
   const own = await levelOnRun(viewer, { project, id });
   if (own === null || !runId.safeParse(id).success) throw runNotFound();
-  const run = await (
-    await database()
-  ).run.findUnique({
-    where: { project_id: { project, id }, hidden: false },
-    include: { partRows: { omit: { manifest: true }, orderBy: { number: "asc" } } },
-  });
+  const run = await findIndexedRun({ project, id });
   if (run === null) throw runNotFound();
   const { partRows, ...row } = run;
   const level = levelToShow(own, asked);

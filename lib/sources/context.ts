@@ -22,7 +22,7 @@ export function tagsOf(tags: Json | undefined): string[] | undefined {
   const own = asArray(tags)
     .flatMap((tag) => wordOf(tag) ?? [])
     .filter((tag) => !FRAMEWORK_TAG.test(tag));
-  return own.length === 0 ? undefined : own.slice(0, MAX_ENTRIES);
+  return own.length === 0 ? undefined : own;
 }
 
 /** Reads the keys that applications commonly choose for free-form metadata. */

@@ -1,8 +1,13 @@
 import { listenToOtherProcesses } from "../../db/notifications";
 import { repeat } from "../../site/repeat";
 import { countRuns } from "../../index/totals/counting";
+import { repricing } from "../../features/prices/repricing";
+import { deleting } from "../../features/retention/deletion-job";
 import { startUpkeep } from "../../features/retention/upkeep";
 import { sweepRuns } from "../../store/ingest/sweep";
+import { reindexing } from "../../store/jobs/reindex";
+import { startJobs } from "../../store/jobs/runner";
+import { scrubbing } from "../../store/jobs/scrub";
 
 /** The work that a server does with no request. Any number of instances may do it at once. */
 export function startBackgroundWork(): void {
@@ -10,4 +15,5 @@ export function startBackgroundWork(): void {
   repeat("Sealing and stalling runs", 250, sweepRuns);
   repeat("Adding runs to the overview's totals", 10_000, countRuns);
   startUpkeep();
+  startJobs([deleting, scrubbing, repricing, reindexing]);
 }

@@ -1,16 +1,17 @@
 import * as z from "zod";
+import type { Act } from "../../access/audit-log";
 import { changeAccess, requireAdmin } from "../../access/change";
 import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
-import { database } from "../../db/client";
+import { database, type Tx } from "../../db/client";
 import { calledAt } from "../../index/names";
 import { reaches } from "../../levels/level";
 import type { Summary } from "../../outline/summary";
 import { callsWithTokens, costOf } from "../../outline/totals";
-import type { Source } from "../../sources/source";
-import { submit } from "../../store/writer/submit";
+import { queueJob } from "../../store/jobs/job";
+import { finishJob } from "../../store/jobs/runner";
+import { repricing } from "./repricing";
 
-const RUNS_AT_ONCE = 64;
 const RECENT_RUNS = 500;
 
 const dollars = z.number("must be a number of dollars").min(0, "must be 0 or more").max(1_000_000);
@@ -71,37 +72,27 @@ export async function listPrices(viewer: Viewer): Promise<PriceList> {
   };
 }
 
-async function repriceRuns(model: string): Promise<void> {
-  const db = await database();
-  for (let after: number | undefined = 0; after !== undefined;) {
-    const runs: { key: number; project: string; id: string; source: string }[] = await db.run.findMany({
-      where: { key: { gt: after }, labels: { some: { kind: { in: ["model", "hidden model"] }, value: model } } },
-      select: { key: true, project: true, id: true, source: true },
-      orderBy: { key: "asc" },
-      take: RUNS_AT_ONCE,
-    });
-    await Promise.all(
-      runs.map(({ project, id, source }) => submit({ project, id, source: source as Source }, { type: "reprice" })),
-    );
-    after = runs.at(-1)?.key;
-  }
+/** The job is queued in the commit that changes the price, so no kill can come between the two. */
+async function changePrice(actor: Viewer, act: Act, model: string, change: (tx: Tx) => Promise<unknown>): Promise<void> {
+  requireAdmin(actor);
+  const id = await changeAccess(actor, { ...act, subject: model }, async (tx) => {
+    await change(tx);
+    return queueJob(tx, repricing, { title: `Repricing the runs of ${model}`, input: { model } });
+  });
+  await finishJob(repricing, id);
 }
 
 /** Sets a model's price, for earlier runs too. It takes the place of the bundled table's. */
 export async function setPrice(actor: Viewer, price: OwnPrice): Promise<void> {
-  requireAdmin(actor);
   const { model, input, output } = price;
   const data = { input, output, cacheRead: price.cache_read, cacheWrite: price.cache_write };
-  await changeAccess(actor, { action: "price.set", subject: model, detail: `${input} in, ${output} out` }, (tx) =>
+  await changePrice(actor, { action: "price.set", detail: `${input} in, ${output} out` }, model, (tx) =>
     tx.ownPrice.upsert({ where: { model }, create: { model, ...data }, update: data }),
   );
-  await repriceRuns(model);
 }
 
 export async function removePrice(actor: Viewer, model: string): Promise<void> {
-  requireAdmin(actor);
-  await changeAccess(actor, { action: "price.remove", subject: model }, (tx) =>
+  await changePrice(actor, { action: "price.remove" }, model, (tx) =>
     tx.ownPrice.deleteMany({ where: { model } }),
   );
-  await repriceRuns(model);
 }

@@ -1,69 +1,114 @@
 import * as z from "zod";
 import { actorOf } from "../../access/audit-log";
-import { changeAccess } from "../../access/change";
 import { DEFAULT_PROJECT } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
-import { database } from "../../db/client";
+import { transaction } from "../../db/client";
 import { RELEASED, removeLooseObjects } from "../../db/objects";
-import { scrubDatabase } from "../../db/scrub";
+import { Refusal } from "../../errors/refusal";
 import { logError } from "../../site/log";
-import { buryRuns } from "./tombstones";
-import { finishPurges } from "../../store/removal/purge";
-import { runsChosen, scopeOf, type Selection } from "./selection";
+import { queueJob } from "../../store/jobs/job";
+import { upgradeJobId } from "../../store/jobs/progress";
+import { finishJob } from "../../store/jobs/runner";
+import { deleting, type Deleted } from "./deletion-job";
+import { findRuns, momentNow, type Found, type Moment } from "./find-runs";
+import { remainsAfter } from "./remains";
+import { heardBefore, scopeOf, wordingOf, type Selection } from "./selection";
 
-export const deletionCount = z.object({
+const MAX_NAMED_RUNS = 100;
+
+const matched = z.object({
   runs: z.int(),
   skipped_projects: z.array(z.string()).describe("Not searched, because your level there hides end users and tags."),
+  related: z.int().describe("Child runs and later turns that name no end user, and are not among `runs`."),
+  reindexing: z.boolean().describe("An upgrade is still indexing older runs, of which more may match afterwards."),
 });
 
-export const deletion = deletionCount.extend({
+export const deletionCount = matched.extend({
+  as_of: z.string().describe("Send it with the deletion, which then takes only the runs that were counted."),
+});
+
+export const deletion = matched.extend({
+  related_runs: z.array(z.object({ project: z.string(), id: z.string() })).describe("The first 100 of `related`."),
   objects_pending: z.boolean().describe("The bucket was out of reach. The server removes the objects once it is back."),
-  overwritten: z.boolean().describe("The SQLite files were rewritten, so they hold no trace of the runs."),
+  overwritten: z.boolean().describe("The site's own files hold no trace of the runs."),
+  remains: z.array(z.string()).describe("Where their text may still be, apart from your backups."),
 });
 
 export type DeletionCount = z.infer<typeof deletionCount>;
 export type Deletion = z.infer<typeof deletion>;
 
-export async function countRuns(actor: Viewer, chosen: Selection): Promise<DeletionCount> {
+const sizeOf = (lists: readonly unknown[][]): number => lists.reduce((sum, { length }) => sum + length, 0);
+
+interface Matches {
+  summary: z.infer<typeof matched>;
+  targets: Found[];
+}
+
+async function match(actor: Viewer, chosen: Selection, moment: Moment): Promise<Matches> {
   const { projects, skipped } = await scopeOf(actor, chosen);
-  const where = { OR: projects.map((project) => runsChosen(chosen, project)) };
-  return { runs: await (await database()).run.count({ where }), skipped_projects: skipped };
+  const withRelated = chosen.by === "user" && chosen.with_related;
+  const targets: Found[] = [];
+  for (const project of projects) {
+    const { keys, related } = await findRuns(chosen, project, moment);
+    targets.push(withRelated ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] } : { project, keys, related });
+  }
+  const summary = {
+    runs: sizeOf(targets.map(({ keys }) => keys)),
+    skipped_projects: skipped,
+    related: sizeOf(targets.map(({ related }) => related)),
+    reindexing: (chosen.by === "user" || chosen.by === "tag") && (await upgradeJobId()) !== undefined,
+  };
+  return { summary, targets };
 }
 
-async function removeProject(actor: Viewer, project: string): Promise<boolean> {
-  await finishPurges();
-  const db = await database();
-  if ((await db.run.findFirst({ where: { project }, select: { key: true } })) !== null) return false;
-  await changeAccess(actor, { action: "project.delete", project }, async (tx) => {
-    await tx.refusedRequest.deleteMany({ where: { project } });
-    await tx.project.deleteMany({ where: { name: project } });
-  });
-  return true;
+export async function countRuns(actor: Viewer, chosen: Selection): Promise<DeletionCount> {
+  const moment = await momentNow();
+  const { summary } = await match(actor, chosen, moment);
+  return { ...summary, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
 }
 
-function succeeds(what: string, work: Promise<unknown>): Promise<boolean> {
-  return work.then(
-    (result) => result !== false,
-    (error: unknown) => (logError(`${what} failed after a deletion`, error), false),
-  );
+async function matchAsConfirmed(actor: Viewer, chosen: Selection): Promise<Matches & { time: number }> {
+  const now = await momentNow();
+  const [time = now.time, lastKey = now.lastKey, runs = Infinity, related = 0] = chosen.as_of?.split("-").map(Number) ?? [];
+  const moment = { time: Math.min(time, now.time), lastKey };
+  const matches = await match(actor, chosen, moment);
+  // A run that was there already may have been given the tag or the end user since.
+  if (matches.summary.runs <= runs + (chosen.by === "user" && chosen.with_related ? related : 0))
+    return { ...matches, time: moment.time };
+  throw new Refusal(409, "count_changed", "More runs match than were counted, so nothing was deleted. Count again.");
 }
 
 /** Deletes the chosen runs for good. A whole project goes with its keys and grants, unless it is `default`. */
 export async function deleteRuns(actor: Viewer, chosen: Selection): Promise<Deletion> {
-  const { projects, skipped } = await scopeOf(actor, chosen);
-  const removesProject = chosen.by === "project" && chosen.project !== DEFAULT_PROJECT;
-  // First, so that no more runs arrive.
-  if (removesProject) await (await database()).token.deleteMany({ where: { projectName: chosen.project } });
+  const { summary, targets, time } = await matchAsConfirmed(actor, chosen);
+  const removedProject = chosen.by === "project" && chosen.project !== DEFAULT_PROJECT ? chosen.project : undefined;
+  const id = await transaction(async (tx) => {
+    // So that no more runs arrive.
+    if (removedProject !== undefined) await tx.token.deleteMany({ where: { projectName: removedProject } });
+    return queueJob(tx, deleting, {
+      title: `Deleting runs${chosen.project === undefined ? "" : ` in ${chosen.project}`}`,
+      input: {
+        actor: actorOf(actor),
+        ...wordingOf(chosen),
+        targets: targets.map(({ project, keys }) => ({ project, keys })),
+        heardBefore: heardBefore(chosen, time),
+        removedProject,
+      },
+    });
+  });
 
-  let runs = 0;
-  do for (const project of projects) runs += await buryRuns(actorOf(actor), chosen, project);
-  while (removesProject && !(await removeProject(actor, chosen.project)));
-
-  await finishPurges();
+  const { entries, scrubJob } = (await finishJob(deleting, id)) as Required<Deleted>;
+  const objects_pending = await removeLooseObjects(RELEASED).then(
+    () => false,
+    (error: unknown) => (logError("Removing objects failed after a deletion", error), true),
+  );
+  const remains = await remainsAfter(scrubJob);
   return {
-    runs,
-    skipped_projects: skipped,
-    objects_pending: !(await succeeds("Removing objects", removeLooseObjects(RELEASED))),
-    overwritten: await succeeds("Scrubbing the database", scrubDatabase()),
+    ...summary,
+    runs: entries.reduce((sum, { runs }) => sum + runs, 0),
+    related_runs: targets.flatMap(({ project, related }) => related.map(({ id }) => ({ project, id }))).slice(0, MAX_NAMED_RUNS),
+    objects_pending,
+    overwritten: remains.length === 0,
+    remains,
   };
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { requireAdmin } from "../../access/change";
 import type { Viewer } from "../../access/viewer";
 import { database, dialect } from "../../db/client";
-import { databaseBytes } from "../../db/scrub";
+import { databaseBytes } from "../../db/size";
 import { settings } from "../../site/settings";
 
 const RUNS_AT_ONCE = 2000;

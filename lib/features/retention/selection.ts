@@ -8,7 +8,6 @@ import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, labelValue } from "../../index/labels";
 import { runId } from "../../evidence/run-id";
-import { DISCARDED } from "../../store/removal/purge";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -17,13 +16,20 @@ export const ageInDays = z.int().min(1).max(99_999);
 const project = z.string().min(1);
 const label = { value: z.string().min(1), project: project.optional().describe("Every project, if left out.") };
 
+const as_of = z
+  .string()
+  .regex(/^\d{1,15}(-\d{1,15}){3}$/, "must be the as_of of a count")
+  .optional()
+  .describe("From the count. Without it, the runs are those that match when the request arrives.");
+const with_related = z.boolean().optional().describe("Also their child runs and later turns that name no end user.");
+
 /** Which runs to delete. Strict, so that a misspelt key cannot widen it. */
 export const selection = z.discriminatedUnion("by", [
-  z.strictObject({ by: z.literal("run"), project, value: runId }),
-  z.strictObject({ by: z.literal("user"), ...label }),
-  z.strictObject({ by: z.literal("tag"), ...label }),
-  z.strictObject({ by: z.literal("age"), project, days: ageInDays }),
-  z.strictObject({ by: z.literal("project"), project }),
+  z.strictObject({ by: z.literal("run"), project, value: runId, as_of }),
+  z.strictObject({ by: z.literal("user"), ...label, with_related, as_of }),
+  z.strictObject({ by: z.literal("tag"), ...label, as_of }),
+  z.strictObject({ by: z.literal("age"), project, days: ageInDays, as_of }),
+  z.strictObject({ by: z.literal("project"), project, as_of }),
 ]);
 
 export type Selection = z.infer<typeof selection>;
@@ -57,21 +63,36 @@ export async function scopeOf(actor: Viewer, chosen: Selection): Promise<Scope> 
   );
 }
 
-function conditionOf(chosen: Selection): Prisma.RunWhereInput {
+/** By our clock, not the run's own, which a client may have wrong by years. */
+export function heardBefore(chosen: Selection, now: number): number | undefined {
+  return chosen.by === "age" ? now - chosen.days * DAY_MS : undefined;
+}
+
+export function runsChosen(chosen: Selection, project: string, now: number): Prisma.RunWhereInput {
   switch (chosen.by) {
     case "run":
-      return { id: chosen.value };
+      return { project, id: chosen.value };
     case "user":
     case "tag":
-      return { labels: { some: { kind: chosen.by, value: labelValue(chosen.value) } } };
+      return { project, labels: { some: { project, kind: chosen.by, value: labelValue(chosen.value) } } };
     case "age":
-      // By our clock, not the run's own, which a client may have wrong by years.
-      return { heardAt: { lt: Date.now() - chosen.days * DAY_MS } };
     case "project":
-      return {};
+      return { project, heardAt: { lt: heardBefore(chosen, now) } };
   }
 }
 
-export function runsChosen(chosen: Selection, project: string): Prisma.RunWhereInput {
-  return { project, NOT: { id: { startsWith: DISCARDED } }, ...conditionOf(chosen) };
+/** For the audit log, which every admin reads, and which therefore names no end user and no tag. */
+export function wordingOf(chosen: Selection): { wording: string; subject?: string } {
+  switch (chosen.by) {
+    case "run":
+      return { wording: "", subject: chosen.value };
+    case "user":
+      return { wording: ` of one end user${chosen.with_related ? ", related runs included" : ""}` };
+    case "tag":
+      return { wording: " with one tag" };
+    case "age":
+      return { wording: ` older than ${chosen.days} ${chosen.days === 1 ? "day" : "days"}` };
+    case "project":
+      return { wording: ", all that the project had" };
+  }
 }

@@ -1,47 +1,53 @@
 // Any number of instances may do this at once: each step is decided under a lock, or does no harm when done twice.
-import type { Actor } from "../../access/audit-log";
-import { database } from "../../db/client";
+import { database, transaction } from "../../db/client";
 import { RELEASED, removeLooseObjects } from "../../db/objects";
-import { scrubDatabase } from "../../db/scrub";
+import { expireSnapshots } from "../../db/snapshots";
 import { log } from "../../site/log";
 import { repeat } from "../../site/repeat";
-import { buryRuns } from "./tombstones";
+import { queueJob } from "../../store/jobs/job";
+import { queueDailyScrub } from "../../store/jobs/scrub";
 import { finishPurges } from "../../store/removal/purge";
-
-const RETENTION: Actor = { actor: "retention", via: "server" };
+import { deleting } from "./deletion-job";
+import { findRuns, momentNow } from "./find-runs";
+import { heardBefore, wordingOf } from "./selection";
 
 const SECOND_MS = 1000;
 const HOUR_MS = 3600 * SECOND_MS;
 
-// Scrubbing rewrites the whole search index, which is too much for every hour's expired runs.
-const SCRUB_PAUSE_MS = 24 * HOUR_MS;
-
-async function applyRetention(): Promise<number> {
-  let total = 0;
-  for (const { name: project, retainDays: days } of await (await database()).project.findMany()) {
-    const runs = days ? await buryRuns(RETENTION, { by: "age", project, days }, project) : 0;
-    if (runs > 0) log("info", "Deleted the runs that are past their retention", { project, runs });
-    total += runs;
+async function applyRetention(): Promise<void> {
+  const db = await database();
+  const moment = await momentNow();
+  for (const { name: project, retainDays: days } of await db.project.findMany()) {
+    if (!days) continue;
+    const chosen = { by: "age", project, days } as const;
+    const { keys } = await findRuns(chosen, project, moment);
+    if (keys.length === 0) continue;
+    log("info", "Deleting the runs that are past their retention", { project, runs: keys.length });
+    await transaction((tx) =>
+      queueJob(tx, deleting, {
+        // Instances that find the same runs queue one job.
+        id: `retention-${Math.floor(moment.time / HOUR_MS)}-${keys[0]}-${keys.at(-1)}`,
+        title: `Applying the retention of ${project}`,
+        input: {
+          actor: { actor: "retention", via: "server" },
+          ...wordingOf(chosen),
+          targets: [{ project, keys }],
+          heardBefore: heardBefore(chosen, moment.time),
+          isRetention: true,
+        },
+      }),
+    );
   }
-  if (total > 0) await finishPurges();
-  return total;
+}
+
+async function finishRemovals(): Promise<void> {
+  if (await finishPurges(Date.now())) await transaction(queueDailyScrub);
+  await removeLooseObjects(RELEASED);
 }
 
 export function startUpkeep(): void {
-  let scrubbedAt = 0;
-  let isScrubOwed = false;
-  const retain = async (): Promise<void> => {
-    if ((await applyRetention()) > 0) isScrubOwed = true;
-    if (!isScrubOwed || Date.now() - scrubbedAt < SCRUB_PAUSE_MS) return;
-    await scrubDatabase();
-    [scrubbedAt, isScrubOwed] = [Date.now(), false];
-  };
-  const finishDeletions = async (): Promise<void> => {
-    if (await finishPurges(Date.now())) await scrubDatabase();
-    await removeLooseObjects(RELEASED);
-  };
-
-  repeat("Applying retention", HOUR_MS, retain, SECOND_MS);
-  repeat("Finishing deletions", 5 * SECOND_MS, finishDeletions);
+  repeat("Applying retention", HOUR_MS, applyRetention, SECOND_MS);
+  repeat("Finishing removals", 5 * SECOND_MS, finishRemovals);
   repeat("Removing unused objects", HOUR_MS, () => removeLooseObjects(Date.now()), 2 * SECOND_MS);
+  repeat("Removing old snapshots", HOUR_MS, async () => void expireSnapshots(), 0);
 }

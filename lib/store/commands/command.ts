@@ -1,10 +1,11 @@
 // Every change to a run is one of these. They are plain data, so they can cross to the writer's thread.
 import type { RunDraft } from "../draft/draft";
+import { StaleIndex } from "../draft/stale-index";
 import { markBroken } from "./broken";
 import { appendEntries } from "./entries";
 import { applyFacts } from "./facts";
 import { appendLines, mendOutputs, sealFolder } from "./folder";
-import { replaceIndex, reprice } from "./reindex";
+import { replaceIndex, reprice, requireIndex } from "./reindex";
 import { actOnSilence } from "./silence";
 import { keepDigests } from "./verified";
 
@@ -20,6 +21,7 @@ const HANDLERS = {
   verified: keepDigests,
   reprice,
   reindex: replaceIndex,
+  requireIndex,
 };
 
 type Handlers = typeof HANDLERS;
@@ -34,6 +36,7 @@ export type Ack<Given extends Command> = Awaited<ReturnType<Handlers[Given["type
 const UPKEEP_EVENTS = 8;
 
 export function applyCommand(draft: RunDraft, command: Command): Promise<unknown> {
+  if (draft.stored?.isStale && command.type !== "reindex") throw new StaleIndex(draft.stored);
   return (HANDLERS[command.type] as (draft: RunDraft, fields: Command) => Promise<unknown>)(draft, command);
 }
 

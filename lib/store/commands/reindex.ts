@@ -1,5 +1,5 @@
 import type { Rows } from "../../db/client";
-import { upsertRows } from "../../db/sql";
+import { query, sql, upsertRows } from "../../db/sql";
 import { deleteDocuments, insertDocuments } from "../../index/words/documents";
 import type { Summary } from "../../outline/summary";
 import type { RunDraft } from "../draft/draft";
@@ -18,6 +18,9 @@ export async function reprice(draft: RunDraft): Promise<void> {
   draft.indexer.needsPricing = true;
   draft.touch();
 }
+
+/** It has nothing to do, since the writer rebuilds a stale index before any command. */
+export async function requireIndex(): Promise<void> {}
 
 /** If the log has grown past the index, it changes nothing and gives the number of parts to read on to. */
 export async function replaceIndex(draft: RunDraft, index: RebuiltIndex): Promise<number | null> {
@@ -38,6 +41,7 @@ export async function replaceIndex(draft: RunDraft, index: RebuiltIndex): Promis
   );
   Object.assign(draft.summary, structuredClone(index.summary));
   head.searchDocuments = index.documents.length;
+  if (draft.stored.isStale) await query(tx, sql`UPDATE "Run" SET "isStale" = FALSE WHERE "key" = ${runKey}`);
   await reprice(draft);
   return null;
 }

@@ -22,15 +22,17 @@ const LARGE_TABLES = [
 /** The runs must be locked. */
 export async function hideForPurge(tx: Tx, keys: number[]): Promise<void> {
   await tx.$executeRaw(
-    sql`UPDATE "Run" SET "id" = ${DISCARDED} || CAST("key" AS TEXT), "hidden" = true, "dueAt" = NULL WHERE "key" IN (${join(keys)})`,
+    sql`UPDATE "Run" SET "id" = ${DISCARDED} || CAST("key" AS TEXT), "hidden" = true, "dueAt" = NULL, "isCounted" = false WHERE "key" IN (${join(keys)})`,
   );
   await tx.purge.createMany({ data: keys.map((runKey) => ({ runKey, dueAt: Date.now() + TAKE_OVER_MS })) });
 }
 
 /** Whether that was the last of the runs' rows. */
-async function purgeSome(tx: Tx, keys: number[]): Promise<boolean> {
+async function purgeSome(tx: Tx, given: number[]): Promise<boolean> {
   // Two processes that purged the same rows in different orders would deadlock.
   await lockRuns(tx, ["purge"]);
+  const keys = (await tx.purge.findMany({ where: { runKey: { in: given } } })).map(({ runKey }) => runKey);
+  if (keys.length === 0) return true;
   for (const { table, key, rows } of LARGE_TABLES) {
     const columns = join(["runKey", ...key].map(identifier));
     const count = await tx.$executeRaw(sql`DELETE FROM ${identifier(table)} WHERE (${columns}) IN
@@ -44,14 +46,14 @@ async function purgeSome(tx: Tx, keys: number[]): Promise<boolean> {
   return true;
 }
 
-/** Deletes the rows of hidden runs, in commits small enough not to hold up ingest. */
+/** Deletes the rows of those runs that were hidden for it, in commits small enough not to hold up ingest. */
 export async function purgeRuns(keys: number[]): Promise<void> {
   do await nextTurn();
   while (!(await transaction((tx) => purgeSome(tx, keys))));
 }
 
-/** Carries out every purge, or those that were due by `time`. Says whether there were any. */
-export async function finishPurges(time?: number): Promise<boolean> {
+/** Carries out the purges that were due by `time`. Says whether there were any. */
+export async function finishPurges(time: number): Promise<boolean> {
   const db = await database();
   for (let foundAny = false; ; foundAny = true) {
     const due = await db.purge.findMany({ where: { dueAt: { lte: time } }, take: RUNS_AT_ONCE });

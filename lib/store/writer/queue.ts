@@ -4,6 +4,8 @@ import { settings } from "../../site/settings";
 import { singleton } from "../../site/singleton";
 import { applyCommand, eventsIn, onlyReads, type Ack, type Command } from "../commands/command";
 import type { RunDraft, RunTarget } from "../draft/draft";
+import { StaleIndex } from "../draft/stale-index";
+import { reindexRun } from "../reindex/next";
 import { commit, type Write } from "./commit";
 import { Turns } from "./turns";
 import { writeWithBucket } from "./with-bucket";
@@ -47,6 +49,17 @@ function inTurn(write: Omit<Write, "resolve" | "reject">): Promise<unknown> {
   });
 }
 
+const rebuilds = new Map<number, Promise<void>>();
+
+/** Commands that wait for one run share its rebuild, and so keep their order. */
+function rebuild(target: RunTarget, runKey: number): Promise<void> {
+  const running =
+    rebuilds.get(runKey) ??
+    reindexRun(runKey, (index) => enqueue(target, { type: "reindex", ...index })).finally(() => rebuilds.delete(runKey));
+  rebuilds.set(runKey, running);
+  return running;
+}
+
 /** Commits a command on this thread. */
 export function enqueue<Given extends Command>(
   target: RunTarget,
@@ -56,5 +69,8 @@ export function enqueue<Given extends Command>(
   const apply = (draft: RunDraft): Promise<unknown> => applyCommand(draft, command);
   const write = (applied: typeof apply): Promise<unknown> =>
     inTurn({ target, size, apply: applied, onlyReads: onlyReads(command) });
-  return (settings().bucket === null ? write(apply) : writeWithBucket(target, apply, write)) as Promise<Ack<Given>>;
+  const once = (): Promise<unknown> => (settings().bucket === null ? write(apply) : writeWithBucket(target, apply, write));
+  return once().catch((error: unknown) =>
+    error instanceof StaleIndex ? rebuild(target, error.run.key).then(once) : Promise.reject(error),
+  ) as Promise<Ack<Given>>;
 }

@@ -6,13 +6,16 @@ import { Card, PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import { pageAdmin } from "@/lib/http/page";
 import { measureDiskUse } from "@/lib/features/retention/disk-use";
+import { listJobs } from "@/lib/store/jobs/progress";
 import { DeleteRuns } from "./delete-runs";
+import { Jobs } from "./jobs";
 import { Retention } from "./retention";
 
 export const metadata: Metadata = { title: "Storage" };
 
 export default async function StoragePage(): Promise<ReactElement> {
-  const { database, database_bytes, has_bucket, projects } = await measureDiskUse(await pageAdmin("/admin/storage"));
+  const admin = await pageAdmin("/admin/storage");
+  const { database, database_bytes, has_bucket, projects } = await measureDiskUse(admin);
   return (
     <PageBody wide>
       <PageHeader
@@ -53,6 +56,7 @@ export default async function StoragePage(): Promise<ReactElement> {
           <DeleteRuns projects={projects.map(({ name }) => name)} />
         </Card>
       </Section>
+      <Jobs initial={await listJobs(admin)} />
     </PageBody>
   );
 }

@@ -1,3 +1,5 @@
+-- reindex
+
 -- AlterTable
 ALTER TABLE "Site" ADD COLUMN     "publicKey" TEXT,
 ADD COLUMN     "threadSecret" TEXT;

@@ -1,0 +1,144 @@
+// What a deletion takes, and what it leaves on disk.
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import Database from "libsql";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { runPath } from "../support/client";
+import { LocalSite } from "../support/local-site";
+import { POSTGRES_URL } from "../support/postgres";
+import type { Member } from "../support/site";
+import { event } from "../support/writer";
+
+let site: LocalSite;
+let admin: Member;
+let minute = 0;
+
+beforeAll(async () => {
+  site = await LocalSite.start();
+  admin = await site.member("bodies", { admin: true });
+});
+afterAll(() => site.close());
+
+const ask = async (action: string, body: object) => (await admin.send("POST", `/api/storage/${action}`, body)).json();
+const inData = (name: string) => path.join(site.dataDir, name);
+
+async function stored(...ids: string[]) {
+  const found = await Promise.all(ids.map(async (id) => ((await admin.fetch(runPath(id))).ok ? id : [])));
+  return found.flat();
+}
+
+async function record(id: string, runglass: object, data = {}) {
+  const time = new Date(Date.UTC(2026, 0, 1, 0, minute++)).toISOString();
+  return (await site.writer(id)).append({ ...event("run_created", { ...data, runglass }), time });
+}
+
+test("a deletion takes the runs that were counted, and none that came or matched later", async () => {
+  const chosen = { by: "user", value: "ann" };
+  await record("counted", { user: "ann" });
+  const unnamed = await record("named-later", {});
+  const { as_of } = await ask("count", chosen);
+  await record("later", { user: "ann" });
+  expect(await ask("delete", { ...chosen, as_of })).toMatchObject({ runs: 1 });
+  expect(await stored("counted", "later")).toEqual(["later"]);
+
+  const again = await ask("count", chosen);
+  await unnamed.append(event("step_started", { span_id: "s", runglass: { user: "ann" } }));
+  expect(await ask("delete", { ...chosen, as_of: again.as_of })).toMatchObject({ code: "count_changed" });
+  expect(await stored("named-later", "later")).toHaveLength(2);
+});
+
+test("an end user's child runs and later turns are counted, and go when asked for", async () => {
+  for (const user of ["bo", "cy"]) {
+    const thread_id = `chat of ${user}`;
+    await record(`${user}-earlier`, { thread_id });
+    await record(`${user}-own`, { thread_id, user });
+    await record(`${user}-child`, {}, { parent_run: `${user}-own` });
+    await record(`${user}-turn`, { thread_id });
+    await record(`${user}-turns-child`, {}, { parent_run: `${user}-turn` });
+    await record(`${user}-guest`, { thread_id, user: "someone else" });
+  }
+  const allOf = (user: string) => ["earlier", "own", "child", "turn", "turns-child", "guest"].map((end) => `${user}-${end}`);
+  const { as_of, ...count } = await ask("count", { by: "user", value: "bo" });
+  expect(count).toMatchObject({ runs: 1, related: 3 });
+  expect(await ask("delete", { by: "user", value: "bo", with_related: true, as_of })).toMatchObject({ runs: 4 });
+  expect(await stored(...allOf("bo"))).toEqual(["bo-earlier", "bo-guest"]);
+
+  const { stderr } = await site.run(["delete", "--user", "cy", "--yes"]);
+  expect(stderr).toMatch(/Deleted 1 run\.\nKept 3 related runs.*default\/cy-child/s);
+  expect(await stored(...allOf("cy"))).toHaveLength(5);
+});
+
+test("a run is found by its last tag, however many it has", async () => {
+  await record("tagged", { tags: Array.from({ length: 200 }, (_, index) => `tag${index}`) });
+  expect(await ask("delete", { by: "tag", value: "tag199" })).toMatchObject({ runs: 1 });
+});
+
+test("the reply names the snapshot of an upgrade for a week, after which it is removed", async () => {
+  const snapshot = inData("before-upgrade-0003.db");
+  writeFileSync(snapshot, "every run");
+  const remains = async () => (await ask("delete", { by: "tag", value: "none" })).remains.join();
+  expect(await remains()).toContain(snapshot);
+  const aged = new Date(Date.now() - 7.1 * 86_400_000);
+  utimesSync(snapshot, aged, aged);
+  expect(await remains()).not.toContain(snapshot);
+  expect(readdirSync(site.dataDir)).not.toContain(path.basename(snapshot));
+});
+
+async function recordCanaries() {
+  const titleOf = (index: number) => (index % 5 ? `${index}xkept` : `${index}xcanary`);
+  await Promise.all(
+    Array.from({ length: 300 }, (_, index) =>
+      record(`r${index}`, { title: titleOf(index), tags: [titleOf(index)], user: index % 5 ? "stays" : "leaves" }),
+    ),
+  );
+}
+
+test.skipIf(POSTGRES_URL)("a SQLite file over 64 MiB keeps no trace, and stays sound", async () => {
+  await recordCanaries();
+  await site.sql(`CREATE TABLE "ballast" AS SELECT zeroblob(66 * 1024 * 1024)`);
+  // A page whose free space holds a row, as SQLite leaves one now and then when it moves rows.
+  const raw = new Database(inData("runglass.db"));
+  raw.exec(`CREATE TABLE "moved" ("text"); INSERT INTO "moved" VALUES ('a'), ('0xcanary, a copy'), ('b');
+    DELETE FROM "moved" WHERE rowid = 2; PRAGMA wal_checkpoint(TRUNCATE)`);
+  raw.close();
+  const isOnDisk = () => ["", "-wal"].some((end) => readFileSync(inData(`runglass.db${end}`)).includes("xcanary"));
+  expect([isOnDisk(), statSync(inData("runglass.db")).size > 2 ** 26]).toEqual([true, true]);
+
+  expect(await ask("delete", { by: "user", value: "leaves" })).toMatchObject({ runs: 60, overwritten: true, remains: [] });
+  expect(isOnDisk()).toBe(false);
+  expect(await site.sql(`SELECT * FROM pragma_integrity_check`)).toEqual([{ integrity_check: "ok" }]);
+  expect((await admin.json("/api/runs?q=11xkept")).runs).toHaveLength(1);
+});
+
+test.runIf(POSTGRES_URL)("PostgreSQL's small tables keep no trace, and the reply says what does", async () => {
+  await recordCanaries();
+  await site.sql("ANALYZE");
+  const filesWithText = async () => {
+    await site.sql("CHECKPOINT");
+    return site.sql(`SELECT relname FROM pg_class WHERE relkind IN ('r', 'i', 't') AND NOT relisshared
+      AND position('xcanary' IN pg_read_binary_file(pg_relation_filepath(oid))) > 0`);
+  };
+  expect(await filesWithText()).toContainEqual({ relname: "Run" });
+  const { remains } = await ask("delete", { by: "user", value: "leaves" });
+  expect([await filesWithText(), remains]).toEqual([[], [expect.stringContaining("write-ahead log")]]);
+});
+
+test.skipIf(POSTGRES_URL)("beside a reader, writes go on, and the log is emptied once it has left", async () => {
+  await record("read", { title: "readcanary" });
+  const reader = new Database(inData("runglass.db"));
+  onTestFinished(() => void reader.close());
+  reader.exec(`BEGIN; SELECT count(*) FROM "Run"`);
+
+  let reply: { remains: string[] } | undefined;
+  const deleting = ask("delete", { by: "run", project: "default", value: "read" }).then((answer) => (reply = answer));
+  while ((await site.sql(`SELECT 1 FROM "Job" WHERE "kind" = 'scrub' AND "endedAt" IS NULL AND "done" > "total"`)).length === 0)
+    await new Promise(setImmediate);
+  await record("meanwhile", {});
+  expect(reply).toBeUndefined();
+  await deleting;
+  expect(reply).toMatchObject({ overwritten: false, remains: [expect.stringContaining("Another connection is reading")] });
+
+  reader.exec("COMMIT");
+  expect(await ask("delete", { by: "tag", value: "none" })).toMatchObject({ overwritten: true });
+  expect(readFileSync(inData("runglass.db")).includes("readcanary")).toBe(false);
+});

@@ -69,6 +69,7 @@ const READS: Record<string, Coverage> = {
   [`GET ${R}/replay`]: { allows: readers("names"), shows: "bodies" },
   [`GET ${R}/events/[seq]`]: { allows: readers("names"), shows: "bodies", call: { params: { seq: "2" } } },
   [`GET ${R}/outline`]: { allows: readers("names"), shows: "bodies" },
+  [`GET ${R}/exchanges`]: { allows: readers("names"), shows: "bodies" },
   [`GET ${R}/step`]: {
     allows: readers("names"),
     shows: "bodies",

@@ -92,6 +92,7 @@ function readsOfRun(path: string, level: string, events: number) {
     ...Array.from({ length: events + 1 }, (_, seq) => `${path}/events/${seq}`),
     ...STEP_IDS.map((step) => `${path}/step?step=${step}`),
     `${path}/outline?plumbing=1&offset=1&limit=2`,
+    `${path}/exchanges`,
     `${path}/outputs/response.txt`,
   ];
 }

@@ -1,8 +1,10 @@
 import type { Rows } from "../db/client";
 import { storable } from "../db/sql";
 import { asFinite } from "../json/value";
-import { laterOf, logTime } from "../outline/log-time";
-import { isWaiting, rootResultOf, type Result, type Summary } from "../outline/summary";
+import { CLOCKS_SET_MS, laterOf, logTime, MAX_SKEW_MS } from "../outline/log-time";
+import { remoteResultOf, rootResultOf, type Result } from "../outline/roots";
+import type { Summary } from "../outline/summary";
+import { isWaiting } from "../outline/waits";
 import { costOf, totalOf } from "../outline/totals";
 import { tokensOf } from "../outline/tree/sums";
 import type { Settings } from "../site/settings";
@@ -33,18 +35,22 @@ export function sendsSteps(source: Source): boolean {
 }
 
 /** How the run would end if nothing more came. */
-export function pendingResultOf({ summary }: RunState): Result | null {
-  return summary.ending ?? rootResultOf(summary);
+export function pendingResultOf(run: RunState): Result | null {
+  return resultOf(run) ?? rootResultOf(run.summary) ?? remoteResultOf(run.summary);
 }
 
-function resultOf(run: RunState): Result | null {
-  return TRAITS[run.source].endsWithRoot ? pendingResultOf(run) : run.summary.ending;
+function resultOf({ source, summary }: RunState): Result | null {
+  if (!TRAITS[source].endsWithRoot) return summary.ending;
+  // There the server writes the ending from the root, and a stored one may go back to a step that has given way.
+  return sendsSteps(source) ? (rootResultOf(summary) ?? summary.ending) : (summary.ending ?? rootResultOf(summary));
 }
 
+/** A paused run is stored as waiting, until the next run of its thread says how that came out. */
 function statusOf(run: RunState, isSilent: boolean): Status {
-  const result = resultOf(run);
-  if (result !== null) return result.outcome === "completed" && isWaiting(run.summary) ? "waiting" : result.outcome;
-  return isSilent || run.head.open === null ? "stalled" : "running";
+  const outcome = resultOf(run)?.outcome;
+  if (outcome === "failed" || outcome === "cancelled") return outcome;
+  if (isWaiting(run.summary)) return "waiting";
+  return outcome ?? (isSilent || run.head.open === null ? "stalled" : "running");
 }
 
 function dueAtOf(run: RunState, isSilent: boolean, { settleMs, stallMs }: Settings): number | null {
@@ -55,8 +61,20 @@ function dueAtOf(run: RunState, isSilent: boolean, { settleMs, stallMs }: Settin
   return run.heardAt + (isSilent ? Math.max(ABANDON_MS, stallMs) : stallMs);
 }
 
-export function endedAtOf(run: RunState, result: Result): string | null {
-  return laterOf(result.at || null, sendsSteps(run.source) ? run.summary.lastEndAt : null);
+function isFarApart(earlier: string | null, later: string | null): boolean {
+  return Date.parse(later ?? "") - Date.parse(earlier ?? "") > MAX_SKEW_MS;
+}
+
+function startedAtOf({ source, summary }: RunState): string | null {
+  const { createdAt, firstStartAt } = summary;
+  if (!sendsSteps(source)) return createdAt ?? firstStartAt;
+  const rootAt = summary.firstRootAt ?? remoteResultOf(summary)?.startedAt ?? null;
+  return isFarApart(firstStartAt, rootAt) ? rootAt : (firstStartAt ?? rootAt ?? createdAt);
+}
+
+export function endedAtOf({ source, summary: { lastEndAt } }: RunState, { at }: Result): string | null {
+  const isOwn = !sendsSteps(source) || (isFarApart(at, lastEndAt) && Date.parse(at) >= CLOCKS_SET_MS);
+  return laterOf(at || null, isOwn ? null : lastEndAt);
 }
 
 export function columnsOf(run: RunState, now: number, settings: Settings): Columns {
@@ -64,9 +82,8 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
   const { facts, totals } = summary;
   const result = resultOf(run);
   const isSilent = now - run.heardAt >= settings.stallMs;
-  const startedAt = sendsSteps(run.source)
-    ? (summary.firstStartAt ?? summary.createdAt)
-    : (summary.createdAt ?? summary.firstStartAt);
+  const status = statusOf(run, isSilent);
+  const startedAt = startedAtOf(run);
   const endedAt = result && endedAtOf(run, result);
   const durationMs = Date.parse(endedAt ?? "") - Date.parse(startedAt ?? "");
   const [input, output] = [totalOf(totals, "input"), totalOf(totals, "output")];
@@ -76,7 +93,9 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     heardAt: run.heardAt,
     dueAt: dueAtOf(run, isSilent, settings),
     summary: JSON.stringify(summary),
-    status: statusOf(run, isSilent),
+    status,
+    paused: status === "waiting",
+    resumes: facts.resumes === undefined || facts.resumes[0] === "unknown" ? null : facts.resumes[0] === "yes",
     evidence: head.isBroken ? "broken" : head.open === null ? "sealed" : "open",
     listedAt: startedAt ?? run.listedAt ?? logTime(now),
     startedAt,

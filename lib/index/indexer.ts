@@ -4,8 +4,8 @@ import { asObject, type Json, type JsonObject } from "../json/value";
 import { cutTo } from "../levels/cut";
 import { priced } from "../outline/price";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
-import { noteBodies, noteNames, type Summary } from "../outline/summary";
-import { Tally } from "../outline/tally";
+import { noteBodies, noteNames, type Placed, type Summary } from "../outline/summary";
+import { hasArrived, Tally } from "../outline/tally";
 import { countUsage, type PricedUsage } from "../outline/totals";
 import { documentTexts } from "./words/documents";
 import { WordCollector } from "./words/words";
@@ -60,7 +60,6 @@ export class RunIndexer {
     event: EvidenceEvent,
     payload: Json | undefined,
     position: number,
-    hasAnswer: boolean,
     added = payload,
   ): Promise<void> {
     const atNames = cutTo(event, "names");
@@ -69,12 +68,17 @@ export class RunIndexer {
     collectDataWords(atNames.data, this.words.names);
 
     const whole = cutTo(event, "bodies");
+    let placed: Placed | null = null;
     if (step !== null) {
       const counted = countedStepOf(step, whole);
       if (!this.steps.isWhole) await this.steps.prefetchFor(counted, counted.usage);
-      this.addStep(step, counted, counted.usage && priced(counted.usage, Date.parse(event.time)), position);
+      placed = this.addStep(step, counted, counted.usage && priced(counted.usage, Date.parse(event.time)), position);
+      if (placed.parentId !== null && asObject(whole.data.runglass).root === true) {
+        const parent = await this.steps.get(placed.parentId);
+        placed.hasParent = parent !== undefined && hasArrived(parent);
+      }
     }
-    noteBodies(this.summary, whole, step, position, hasAnswer);
+    noteBodies(this.summary, whole, payload, placed, position);
     if (step !== null) {
       for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
       this.summary.followsAi ||= followsAiConvention(whole, payload);
@@ -99,9 +103,10 @@ export class RunIndexer {
     this.labels.set(label.join(":"), label);
   }
 
-  private addStep(step: StepEvent, counted: StepEvent, usage: PricedUsage | null, position: number): void {
-    if (!this.tally.add(counted, usage, position).isNew) return;
-    this.summary.steps++;
-    if (step.spanId !== null) this.newStepIds.push(step.spanId);
+  private addStep(step: StepEvent, counted: StepEvent, usage: PricedUsage | null, position: number): Placed {
+    const { step: tallied, isNew } = this.tally.add(counted, usage, position);
+    if (isNew) this.summary.steps++;
+    if (isNew && step.spanId !== null) this.newStepIds.push(step.spanId);
+    return { spanId: counted.spanId, parentId: tallied.parentId, phase: step.phase, isNew, hasParent: false };
   }
 }

@@ -1,3 +1,4 @@
+import { errorClassOf } from "../evidence/error";
 import type { EvidenceEvent } from "../evidence/event";
 import { asObject, isObject, type Json, type JsonObject } from "../json/value";
 import { ALLOW_LISTS } from "./allow-lists";
@@ -48,6 +49,8 @@ export function cutTo(event: EvidenceEvent, level: Level, payload?: Json): Shown
   if (!showsOwnName(event, spanName)) delete data.name;
   else if (mayAdd && data.name === undefined) own.name = spanName;
   if (showsOwnName(event, given.name)) own.name = given.name;
+  const errorClass = event.data.error !== undefined ? errorClassOf(event.data) : null;
+  if (isIdentifier(errorClass, "declared")) own.error_class = errorClass;
 
   if (Object.keys(own).length > 0) data.runglass = own;
   return shown;

@@ -42,6 +42,8 @@ export interface StepEvent {
   usage: CallUsage | null;
 }
 
+export type StepPlace = Pick<StepEvent, "spanId" | "parentId" | "phase">;
+
 const PHASES = new Map<string, StepPhase>([
   ["run_created", "start"],
   ["step_started", "start"],

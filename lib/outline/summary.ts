@@ -1,26 +1,24 @@
-import { failureOf, isEnding, outcomeOf, type Outcome } from "../evidence/event";
-import { asObject, asString } from "../json/value";
+import { readableError } from "../evidence/error";
+import { failureOf, isEnding, outcomeOf } from "../evidence/event";
+import { asObject, asString, type Json } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
-import { earlierOf, laterOf, toLogTime } from "./log-time";
-import type { StepEvent } from "./step-event";
+import { datedStartOf, earlierOf, laterOf, startOf, toLogTime } from "./log-time";
+import { openingIn, rankOf } from "./opening";
+import { noteArrival, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
+import type { StepEvent, StepPlace } from "./step-event";
 import type { ModelTotals } from "./totals";
+import { isWaiting, noteWaits, type Waits } from "./waits";
 
 const MAX_NAME = 300;
 const MAX_TITLE = 200;
 const MAX_ERROR = 2000;
 
-export interface Result {
-  outcome: Outcome;
-  at: string;
-  error: string | null;
-}
-
 /** A value with the start of the step that gave it. The earliest wins, whatever order steps arrive in. */
 type Earliest = [value: string, at: string];
 
 /** What the index remembers of a run, so that an append never reads the log again. Stored as JSON. */
-export interface Summary {
+export interface Summary extends Roots, Waits {
   // From events cut to names.
   steps: number;
   /** Only `bodies` may know the hidden names. Read both through `calledAt`. */
@@ -31,18 +29,21 @@ export interface Summary {
   createdAt: string | null;
   firstStartAt: string | null;
   lastEndAt: string | null;
-  facts: Partial<Record<"agent" | "wholeAgent" | "surface" | "thread" | "parentRun" | "title", Earliest>>;
+  facts: Partial<Record<"agent" | "wholeAgent" | "surface" | "thread" | "parentRun" | "title" | "resumes", Earliest>>;
   // From events cut to usage.
   totals: ModelTotals[];
-  // From whole events. Only the status that follows from these reaches a level below bodies.
-  ending: Result | null;
+  // From whole events, as are the roots and waits. Only the status that follows from these reaches a level below bodies.
   /** Whether any step follows an AI convention. Null before the first step. */
   followsAi: boolean | null;
-  /** The root step that ended last, for sources whose steps say which are roots. */
-  root: Result | null;
-  rootBeganAt: string | null;
-  waitingAt: string | null;
-  answer: { position: number; stepId?: string; at: string; isFinal: boolean } | null;
+  /** The model call that ended last. */
+  lastCall: { position: number; at: string } | null;
+}
+
+/** What the index knows of the step that an event belongs to. */
+export interface Placed extends StepPlace {
+  isNew: boolean;
+  /** Its parent has arrived. Needed only for a step that says it is a root. */
+  hasParent: boolean;
 }
 
 export function emptySummary(): Summary {
@@ -60,8 +61,13 @@ export function emptySummary(): Summary {
     followsAi: null,
     root: null,
     rootBeganAt: null,
-    waitingAt: null,
-    answer: null,
+    firstRootAt: null,
+    remoteRoots: [],
+    wait: null,
+    deferredAt: null,
+    lastStartAt: null,
+    lastCallAt: null,
+    lastCall: null,
   };
 }
 
@@ -73,17 +79,16 @@ export function clip(text: string, codePoints: number): string {
   return kept.length === text.length ? text : `${kept}…`;
 }
 
-function startOf(event: ShownEvent): string | null {
-  return toLogTime(asString(event.data.started_at)) ?? toLogTime(event.time);
-}
-
 function noteFact(summary: Summary, name: keyof Summary["facts"], value: string | null, event: ShownEvent): void {
   if (!value) return;
   // For OTLP the server opens the run from whichever span came first, so there any step knows better.
   const isGuess = asObject(event.data.runglass).source === "otlp";
-  const at = event.event === "run_created" ? (isGuess ? "~" : "") : (startOf(event) ?? "~");
-  const known = summary.facts[name];
-  if (known === undefined || at < known[1]) summary.facts[name] = [value, at];
+  const at = event.event === "run_created" ? (isGuess ? "~" : "") : (datedStartOf(event) ?? "}");
+  if (isBetter(summary.facts[name], at)) summary.facts[name] = [value, at];
+}
+
+function isBetter(known: Earliest | undefined, at: string): boolean {
+  return known === undefined || at < known[1];
 }
 
 export function noteNames(summary: Summary, event: ShownEvent, step: StepEvent | null): void {
@@ -95,68 +100,66 @@ export function noteNames(summary: Summary, event: ShownEvent, step: StepEvent |
   if (event.event === "run_created") summary.createdAt ??= toLogTime(event.time);
   if (step === null) return;
 
-  summary.firstStartAt = earlierOf(summary.firstStartAt, startOf(event));
+  summary.firstStartAt = earlierOf(summary.firstStartAt, datedStartOf(event));
   if (step.phase === "end") summary.lastEndAt = laterOf(summary.lastEndAt, toLogTime(event.time));
 }
 
 function errorOf(event: ShownEvent): string | null {
   const error = asString(event.data.error);
-  return error === null ? null : clip(error, MAX_ERROR);
+  return error === null ? null : clip(readableError(error), MAX_ERROR);
 }
 
-function noteRoot(summary: Summary, event: ShownEvent, step: StepEvent, at: string): void {
-  summary.rootBeganAt = laterOf(summary.rootBeganAt, startOf(event));
-  if (summary.root !== null && at < summary.root.at) return;
-  summary.ending = null;
-  if (step.phase === "start") return;
+function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: number): void {
+  if (step.isNew && step.spanId !== null) noteArrival(summary, step.spanId);
+  if (asObject(event.data.runglass).root !== true || step.hasParent) return;
 
   const hasFailed = event.event === "step_failed" || event.data.status === "ERROR";
-  summary.root = {
+  const result: RootResult = {
     outcome: hasFailed ? failureOf(event.data) : "completed",
-    at,
+    at: toLogTime(event.time) ?? "",
     error: hasFailed ? errorOf(event) : null,
+    startedAt: startOf(event),
+    position,
   };
+  if (step.parentId === null) noteRoot(summary, result.startedAt, step.phase === "start" ? null : result);
+  else if (step.phase !== "start") noteRemoteRoot(summary, step.parentId, result);
 }
 
-function noteTitle(summary: Summary, event: ShownEvent): void {
-  const spec = asObject(event.event === "run_created" ? event.data.spec : null);
-  const title = asString(asObject(event.data.runglass).title) ?? asString(spec.prompt) ?? asString(spec.name);
-  if (title !== null) noteFact(summary, "title", clip(title.trim(), MAX_TITLE).replace(/\s+/g, " "), event);
+function noteOpening({ facts }: Summary, event: ShownEvent, payload: Json | undefined, step: StepPlace | null): void {
+  const rank = rankOf(event, payload, step);
+  if (rank === null || !(isBetter(facts.title, rank) || isBetter(facts.resumes, rank))) return;
+  const { title, resumes } = openingIn(event, payload);
+  const words = clip(clip(title?.trim() ?? "", 4 * MAX_TITLE).replace(/\s+/g, " "), MAX_TITLE);
+  if (words !== "" && isBetter(facts.title, rank)) facts.title = [words, rank];
+  if (resumes !== null && isBetter(facts.resumes, rank)) facts.resumes = [resumes, rank];
 }
 
 export function noteBodies(
   summary: Summary,
   event: ShownEvent,
-  step: StepEvent | null,
+  payload: Json | undefined,
+  step: Placed | null,
   position: number,
-  hasAnswer: boolean,
 ): void {
   const own = asObject(event.data.runglass);
   const at = toLogTime(event.time) ?? "";
-  noteTitle(summary, event);
-  noteFact(summary, "wholeAgent", clip(nameIn(event.data, "agent") ?? "", MAX_NAME), event);
-  if (own.waiting === true) summary.waitingAt = laterOf(summary.waitingAt, at);
-  if (own.root === true && step !== null) noteRoot(summary, event, step, at);
-
   // A writer that begins the run again takes back its ending. The server's own opening of a late part does not.
   if (event.event === "run_created" && own.continues !== true && summary.ending !== null) {
-    Object.assign(summary, { ending: null, waitingAt: null, answer: null });
+    Object.assign(summary, { ending: null, wait: null, deferredAt: null });
   }
+  noteOpening(summary, event, payload, step);
+  noteFact(summary, "wholeAgent", clip(nameIn(event.data, "agent") ?? "", MAX_NAME), event);
+  if (step !== null) noteStep(summary, event, step, position);
+
+  const wasPaused = summary.ending?.outcome === "completed" && summary.rootBeganAt === null && isWaiting(summary);
+  noteWaits(summary, event, payload, step, step?.isNew === true);
+  // A run that ended by pausing is in progress again once it goes on.
+  if (wasPaused && !isWaiting(summary)) summary.ending = null;
+
   if (isEnding(event.event)) {
     summary.ending = { outcome: outcomeOf({ type: event.event, data: event.data }), at, error: errorOf(event) };
-    if (hasAnswer) summary.answer = { position, at, isFinal: true };
   }
-
-  const isModelAnswer = event.event === "model_called" && own.kind !== "embedding";
-  const isLatest = summary.answer === null || (!summary.answer.isFinal && at >= summary.answer.at);
-  if (isModelAnswer && isLatest) summary.answer = { position, stepId: step?.spanId ?? undefined, at, isFinal: false };
-}
-
-/** How the run stands by its last root alone. Null while a later root is in progress. */
-export function rootResultOf({ root, rootBeganAt }: Summary): Result | null {
-  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? root : null;
-}
-
-export function isWaiting({ waitingAt, rootBeganAt }: Summary): boolean {
-  return waitingAt !== null && (rootBeganAt === null || rootBeganAt <= waitingAt);
+  if (event.event === "model_called" && own.kind !== "embedding" && at >= (summary.lastCall?.at ?? "")) {
+    summary.lastCall = { position, at };
+  }
 }

@@ -13,7 +13,9 @@ import { viewOf } from "./view";
 const MAX_RELATED = 100;
 
 export const relatedRuns = z.object({
-  thread: z.array(runView).describe("Oldest first, this run included. Empty if it names no thread."),
+  thread: z.array(runView).describe("Oldest first: this run and its 100 nearest on each side. Empty if it names no thread."),
+  thread_before: z.number().describe("How many runs of the thread come before this one, listed or not."),
+  thread_after: z.number(),
   parent: runView.nullable(),
   children: z.array(runView),
 });
@@ -34,12 +36,21 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
     return rows.map((found) => viewOf(found, lowerOf(levels.get(found.project) ?? null, level) ?? "names"));
   }
 
-  const { project, thread, parentRun, listedAt } = row;
-  const before = thread === null ? [] : await find({ project, thread, listedAt: { lt: listedAt } }, "desc");
-  const after = thread === null ? [] : await find({ project, thread, listedAt: { gte: listedAt } });
+  const { project, thread, parentRun, listedAt, key } = row;
+  async function sideOf(side: "lt" | "gt"): Promise<{ runs: RunView[]; count: number }> {
+    if (thread === null) return { runs: [], count: 0 };
+    const beside = [{ listedAt: { [side]: listedAt } }, { listedAt, key: { [side]: key } }];
+    const where = { project, thread, hidden: false, OR: beside };
+    const runs = await find(where, side === "lt" ? "desc" : "asc");
+    return { runs, count: runs.length < MAX_RELATED ? runs.length : await db.run.count({ where }) };
+  }
+
+  const [before, after] = [await sideOf("lt"), await sideOf("gt")];
   const parents = parentRun === null ? [] : await find({ id: parentRun, key: { not: row.key } });
   const related = {
-    thread: [...before.reverse(), ...after],
+    thread: thread === null ? [] : [...before.runs.reverse(), ...(await find({ key })), ...after.runs],
+    thread_before: before.count,
+    thread_after: after.count,
     parent: parents.find((parent) => parent.project === project) ?? parents[0] ?? null,
     children: await find({ parentRun: row.id, key: { not: row.key } }),
   };

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { LEVELS } from "../levels/level";
 import { STATUSES } from "../outline/status";
 import { SOURCES } from "../sources/source";
+import { outcomeView } from "./exchange-view";
 
 const shownProblem = z.object({
   code: z.string(),
@@ -46,7 +47,7 @@ export const runDetail = runView.extend({
   problems: z.array(shownProblem).describe("Why the evidence is broken."),
   output_problems: z.array(shownProblem).describe("Output files that differ from the record. They stop no replay."),
   seals: z.array(z.object({ part: z.number(), sealed_at: z.string(), key_id: z.string() })),
-  answer: z.string().nullable().optional(),
+  ...outcomeView.shape,
   outputs: z.array(z.object({ part: z.number(), name: z.string(), size: z.number() })).optional(),
 });
 

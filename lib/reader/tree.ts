@@ -24,9 +24,15 @@ export interface RunTree {
   truncated: boolean;
 }
 
-export async function readTree({ row, parts, level }: OpenedRun): Promise<RunTree> {
+/** Refuses a run that has a sealed part which does not verify. */
+export async function verifyRun({ row, parts, level }: OpenedRun): Promise<void> {
   const failure = await verifyParts(row, 1, parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0);
   if (failure !== null) throw doesNotVerify(row, failure.part, failure.problems, level);
+}
+
+export async function readTree(run: OpenedRun): Promise<RunTree> {
+  await verifyRun(run);
+  const { row, level } = run;
   const outline = new Outline();
   const positions = new Map<EventItem, number>();
   let truncated = false;

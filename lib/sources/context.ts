@@ -1,10 +1,8 @@
 import { asArray, isNumber, type Json, type JsonObject } from "../json/value";
-import { textOf } from "../outline/conversation/message";
-import { requestOf } from "../outline/conversation/read";
 import type { Context } from "./fact";
 import { clip, isEmpty, labelOf, wordOf } from "./fields";
 
-const MAX_TITLE_LENGTH = 200;
+const MAX_KEY_LENGTH = 200;
 const MAX_ENTRIES = 64;
 const FRAMEWORK_KEY = /^(ls_|langgraph_|LANGSMITH_|LANGCHAIN_|checkpoint_|__|(usage_metadata|versions)$)/;
 const FRAMEWORK_TAG = /^(graph:step:|seq:step:|map:key:|langsmith:)/;
@@ -13,7 +11,7 @@ const FRAMEWORK_TAG = /^(graph:step:|seq:step:|map:key:|langsmith:)/;
 function ownEntriesOf(metadata: Readonly<JsonObject>): JsonObject {
   const entries = Object.entries(metadata).flatMap(([key, value]): [string, Json][] => {
     const plain = typeof value === "boolean" || isNumber(value) ? value : wordOf(value);
-    return plain === undefined || FRAMEWORK_KEY.test(key) ? [] : [[clip(key, MAX_TITLE_LENGTH), plain]];
+    return plain === undefined || FRAMEWORK_KEY.test(key) ? [] : [[clip(key, MAX_KEY_LENGTH), plain]];
   });
   return Object.fromEntries(entries.slice(0, MAX_ENTRIES));
 }
@@ -42,12 +40,4 @@ export function contextOf(metadata: Readonly<JsonObject>): Context {
 /** `parent_run` shows at `names`, so only what is shaped like a run's id is taken for one. */
 export function parentRunOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && /^(?!\.)[\w.-]{1,128}$/.test(value) ? value : undefined;
-}
-
-/** What the user last said in a step's input. */
-export function titleOf(input: Json | undefined): string | undefined {
-  const { question, query } = Object(input) as JsonObject;
-  const said = requestOf(question ?? query ?? input).findLast((message) => message.role === "user");
-  const words = textOf(said === undefined ? [] : [said]).slice(0, 4 * MAX_TITLE_LENGTH);
-  return clip(words.replace(/\s+/g, " ").trim(), MAX_TITLE_LENGTH) || undefined;
 }

@@ -55,6 +55,10 @@ export interface Step extends Details {
   startedAt?: Micros;
   endedAt?: Micros;
   error?: string;
+  /** Where the client gives it apart from the message. */
+  errorType?: string;
+  /** A tool call that was put off until it is approved. */
+  deferred?: boolean;
   /** The client cut the input or the output short. */
   truncated?: boolean;
   /** Names the run's agent if no step does. */

@@ -3,7 +3,6 @@ import { TOKEN_KEYS } from "../outline/tokens";
 import type { Json, JsonObject } from "../json/value";
 import { textOf } from "../outline/conversation/message";
 import { responseOf } from "../outline/conversation/read";
-import { titleOf } from "./context";
 import type { Step, StepFact } from "./fact";
 import { meaningOf, messageOfError } from "./failure";
 import { defined } from "./fields";
@@ -87,13 +86,14 @@ export function eventOf(fact: StepFact): SourceEvent {
     status: type === "span_recorded" && error !== undefined ? "ERROR" : undefined,
     error,
     runglass: defined(step.context ?? {}, {
-      title: step.isRoot === true ? titleOf(step.input) : undefined,
       kind: step.kind,
       name: step.name,
       declared: step.declared,
       ...spendOf(step),
       root: step.isRoot === true || undefined,
       parent_may_be_remote: step.isRoot === "unknown" || undefined,
+      error_class: error === undefined ? undefined : step.errorType,
+      deferred: step.deferred || undefined,
       waiting: meaning === "interrupt" || undefined,
       truncated: step.truncated || undefined,
     }),

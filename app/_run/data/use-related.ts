@@ -5,11 +5,13 @@ import { sourceUrl, type RunSource } from "./source";
 
 export interface Related {
   thread: RunView[];
+  thread_before: number;
+  thread_after: number;
   parent: RunView | null;
   children: RunView[];
 }
 
-const UNRELATED: Related = { thread: [], parent: null, children: [] };
+const UNRELATED: Related = { thread: [], thread_before: 0, thread_after: 0, parent: null, children: [] };
 
 /** A share link reaches no other run. */
 export function useRelated(source: RunSource, run: RunView): Related {

@@ -10,6 +10,7 @@ import { Withheld } from "../content/notes";
 import { useScene } from "../scene";
 import { Evidence } from "./evidence";
 import { Facts, factsOf } from "./facts";
+import { Decision, Question, RunAnswer } from "./outcome";
 import { Callees, InputsAndAccess, Outputs, RelatedRuns } from "./run-lists";
 import { Answer, ErrorBlock } from "./step-body";
 import { dataOf } from "./step-facts";
@@ -26,12 +27,9 @@ function Outcome(): ReactElement | null {
   if (run.level !== "bodies") return <Withheld level={run.level} what="Prompts, answers and errors" />;
   if (run.error) return <ErrorBlock error={run.error} />;
 
+  if (run.paused) return <Question {...run} isWaiting={run.status === "waiting"} />;
   if (run.status === "completed") {
-    return run.answer ? (
-      <Answer title="Answer" text={run.answer} />
-    ) : (
-      <p className="py-1 text-faint">This run recorded no answer.</p>
-    );
+    return run.answer ? <RunAnswer {...run} /> : <p className="py-1 text-faint">This run recorded no answer.</p>;
   }
   const latest = outline.unclaimedText || outline.speaker?.text;
   if (!latest) return run.status === "running" ? <p className="py-1 text-faint">No answer yet.</p> : null;
@@ -69,6 +67,15 @@ export function RunSummary(): ReactElement {
             It was interrupted, and goes on when someone resumes it.
           </Notice>
         )}
+        {run.paused && run.status === "cancelled" && (
+          <Notice title="Nobody answered">The next run of its thread began with a new message.</Notice>
+        )}
+        {run.paused && run.status === "completed" && (
+          <Notice title="This run paused, and its thread went on">
+            The next run shows the decision, if its client reported one.
+          </Notice>
+        )}
+        <Decision {...run} />
         <Outcome />
         {prompt !== null && (prompt !== run.title || prompt.length > 90) && (
           <Block title="Prompt" copy={prompt}>

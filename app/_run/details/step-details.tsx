@@ -16,7 +16,7 @@ import { LoadFailed, LoadingLines, Withheld } from "../content/notes";
 import { eventUrl, loadEvent } from "../data/source";
 import { KINDS, STATES, StepIcon } from "../kinds";
 import { nameOf, stateOf, useScene } from "../scene";
-import { bodyOf, bodyRecords, stackOf } from "./body";
+import { bodyOf, bodyRecords, stackOf } from "@/lib/outline/tree/body";
 import { ErrorBlock, StepBody } from "./step-body";
 import { StepFacts, StepFigures } from "./step-facts";
 

@@ -1,32 +1,80 @@
+import { errorClassOf, messageIn, readableError } from "../../evidence/error";
+import { asString } from "../../json/value";
 import type { Tree, TreeNode } from "./tree";
+
+/** Why a run failed, as far as the tree's level shows. */
+export interface Failure {
+  /** The deepest step whose error became the run's. Null where the run failed by itself. */
+  step: TreeNode | null;
+  errorClass: string | null;
+}
+
+interface Thrown {
+  error: string | null;
+  errorClass: string | null;
+}
+
+/** What the sources put down for a failure that came without a word. */
+const WORDLESS = new Set([null, "", "The span ended with an error.", "The step failed."]);
 
 function endOf(node: TreeNode): number {
   return node.end ?? Infinity;
 }
 
-function causeWithin(node: TreeNode): TreeNode | undefined {
-  const { error } = node.step;
-  // Errors are hidden below `bodies`, and there any failed child will do.
-  const passedUp = node.children.filter(
-    ({ step }) => step.failed && (error === null || step.error === null || error.includes(step.error)),
-  );
-  return passedUp.sort((left, right) => endOf(left) - endOf(right)).at(-1);
+function latest(nodes: readonly TreeNode[]): TreeNode | undefined {
+  return nodes.reduce<TreeNode | undefined>((last, node) => {
+    const isLater = !last || endOf(node) > endOf(last) || (endOf(node) === endOf(last) && node.step.id > last.step.id);
+    return isLater ? node : last;
+  }, undefined);
 }
 
-/**
- * The step where a failed run's failure began: the first that the run did not get over. A failure is got over when
- * a model or tool call begins after it and succeeds.
- */
-export function failureOrigin({ nodes }: Tree): TreeNode | null {
-  let lastSuccess: TreeNode | undefined;
-  for (const node of nodes) {
-    const isCall = node.step.kind === "model" || node.step.kind === "tool";
-    if (isCall && !node.step.failed && node.end !== null && node.start >= (lastSuccess?.start ?? -Infinity))
-      lastSuccess = node;
+function runErrorOf({ nodes, ending }: Tree): Thrown {
+  if (ending?.event === "run_failed") {
+    const error = asString(ending.data.error);
+    return { error: error && readableError(error), errorClass: errorClassOf(ending.data) };
+  }
+  const root = latest(nodes.filter(({ parent, step }) => step.failed && (parent?.step.kind ?? "missing") === "missing"));
+  return root?.step ?? { error: null, errorClass: null };
+}
+
+/** `isGotOver`: a call began after the step's failure and succeeded, so nothing short of the same words ties the two. */
+function became(own: Thrown, run: Thrown, isGotOver: boolean): boolean {
+  if (WORDLESS.has(own.error) || WORDLESS.has(run.error)) {
+    const mayBeOne = own.errorClass === null || run.errorClass === null || own.errorClass === run.errorClass;
+    return mayBeOne && !isGotOver;
+  }
+  const [inner, outer] = [own.error ?? "", run.error ?? ""];
+  const [said, told] = [messageIn(inner) || inner, messageIn(outer) || outer];
+  return said === told || (!isGotOver && (outer.includes(said) || inner.includes(told)));
+}
+
+/** Below `bodies` errors have no words, and their classes and order have to tell. */
+export function failureIn(tree: Tree): Failure {
+  const run = runErrorOf(tree);
+  let lastSuccess = -Infinity;
+  for (const { step, start, end } of tree.nodes) {
+    const isCall = step.kind === "model" || step.kind === "tool";
+    if (isCall && !step.failed && end !== null) lastSuccess = Math.max(lastSuccess, start);
   }
 
-  const failed = nodes.filter(({ step }) => step.failed).sort((left, right) => endOf(left) - endOf(right));
-  let origin = failed.find((node) => endOf(node) > (lastSuccess?.start ?? -Infinity)) ?? failed.at(-1);
-  for (let inner = origin; inner !== undefined; inner = causeWithin(inner)) origin = inner;
-  return origin ?? null;
+  const deepest: TreeNode[] = [];
+  const passedUpTo = new Set<TreeNode | null>();
+  for (const node of tree.nodes.toReversed()) {
+    if (!passedUpTo.has(node)) {
+      if (!node.step.failed || !became(node.step, run, endOf(node) <= lastSuccess)) continue;
+      deepest.push(node);
+    }
+    passedUpTo.add(node.parent);
+  }
+
+  // Of several attempts the last one counts, and of steps that ran side by side the first to fail.
+  const last = latest(deepest);
+  const [step = null] = deepest
+    .filter((node) => node === last || endOf(node) > (last?.start ?? 0))
+    .sort((left, right) => endOf(left) - endOf(right) || left.start - right.start);
+  return { step, errorClass: step?.step.errorClass ?? run.errorClass };
+}
+
+export function failureOrigin(tree: Tree): TreeNode | null {
+  return failureIn(tree).step;
 }

@@ -1,9 +1,9 @@
+import { errorClassOf } from "../../evidence/error";
 import { isEnding, type Outcome } from "../../evidence/event";
 import type { EventItem, ReplayItem, TextItem } from "../../feed/items";
-import { asString } from "../../json/value";
 import { stepEventOf } from "../step-event";
 import { Tally } from "../tally";
-import { learn, momentOf, newStep, type Step, type StepRecord } from "./step";
+import { errorIn, learn, momentOf, newStep, type Step, type StepRecord } from "./step";
 
 /** A run's steps, built up an item at a time. Adding an item costs the same however long the run is. */
 export class Outline {
@@ -66,7 +66,8 @@ export class Outline {
     this.root.records.push(record);
     this.root.end = momentOf(record.item.time);
     this.root.failed = record.item.event === "run_failed";
-    this.root.error = asString(record.item.data.error);
+    this.root.error = errorIn(record.item);
+    this.root.errorClass = errorClassOf(record.item.data);
   }
 
   private addText({ span_id: spanId, text, replace }: TextItem): void {

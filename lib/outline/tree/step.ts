@@ -1,6 +1,8 @@
+import { errorClassOf, readableError } from "../../evidence/error";
 import type { EventItem } from "../../feed/items";
 import { asArray, asFinite, asObject, asString } from "../../json/value";
 import { nameIn } from "../../levels/names";
+import { isDeferral } from "../deferral";
 import type { StepPhase } from "../step-event";
 import type { TalliedStep } from "../tally";
 
@@ -32,6 +34,7 @@ export interface Step {
   failed: boolean;
   waiting: boolean;
   error: string | null;
+  errorClass: string | null;
   /** Recorded by a library that provrun wraps, around a step that provrun records too. */
   wrapper: boolean;
   /** The answer, as far as it has been typed. */
@@ -74,6 +77,7 @@ export function newStep(id: string, tallied: TalliedStep | null, position: numbe
     failed: false,
     waiting: false,
     error: null,
+    errorClass: null,
     wrapper: false,
     text: "",
     streamed: false,
@@ -115,8 +119,14 @@ function subjectOf({ event, data, refs }: EventItem, kind: StepKind): string | n
   return event === "note_added" ? asString(data.text) : (path?.split("/").at(-1) ?? null);
 }
 
-function hasFailed({ event, data }: EventItem): boolean {
-  return event === "step_failed" || event === "access_denied" || data.status === "ERROR";
+function hasFailed(item: EventItem): boolean {
+  const { event, data } = item;
+  return (event === "step_failed" || event === "access_denied" || data.status === "ERROR") && !isDeferral(item);
+}
+
+export function errorIn(item: EventItem): string | null {
+  const error = asString(item.data.error);
+  return error === null || isDeferral(item) ? null : readableError(error);
 }
 
 /** Adds what an event says. The end's word outranks the others', so the order of arrival does not matter. */
@@ -134,9 +144,11 @@ export function learn(step: Step, record: StepRecord): void {
     ) ?? "span";
   step.name = settle(step.name, nameOf(item, step.kind));
   step.subject = settle(step.subject, subjectOf(item, step.kind));
-  step.error = settle(step.error, asString(data.error));
+  step.error = settle(step.error, errorIn(item));
+  if (hasFailed(item)) step.errorClass = settle(step.errorClass, errorClassOf(data));
   step.firstTokenMs = settle(step.firstTokenMs, asFinite(data.first_token_ms));
-  step.waiting ||= asObject(data.runglass).waiting === true || data.deferred === true;
+  const isWaiting = asObject(data.runglass).waiting === true || isDeferral(item);
+  if (phase === "end" || step.end === null) step.waiting = isWaiting || (phase !== "end" && step.waiting);
   step.failed ||= hasFailed(item);
   step.streamed ||= data.streamed === true;
   step.wrapper ||= item.event === "span_recorded" && "library" in data;

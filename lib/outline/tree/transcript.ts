@@ -1,11 +1,13 @@
 import { stringifyJson } from "../../json/stringify";
-import type { Conversation, Message, Part, Role } from "../conversation/message";
-import type { Tree, TreeNode } from "./tree";
+import { textOf, type Conversation, type Message, type Part, type Role } from "../conversation/message";
+import { sinceLastReply } from "../turn/input";
+import type { Invocation } from "./invocation";
+import type { TreeNode } from "./tree";
 
 const SPOKEN = new Set(["model", "tool", "retriever"]);
 
-/** The calls of a run in the order they began. Of nested model calls, only the innermost speaks. */
-export function turnsOf({ nodes }: Tree): TreeNode[] {
+/** The calls of an invocation in the order they began. Of nested model calls, only the innermost speaks. */
+export function callsOf({ nodes }: Pick<Invocation, "nodes">): TreeNode[] {
   const wrapsModel = ({ step, children }: TreeNode): boolean =>
     step.kind === "model" &&
     (step.tallied?.usageBelow === true || children.some((child) => child.step.kind === "model"));
@@ -14,51 +16,53 @@ export function turnsOf({ nodes }: Tree): TreeNode[] {
     .sort((left, right) => left.start - right.start || left.step.position - right.step.position);
 }
 
-function keyOf(role: Role, part: Part): string {
-  switch (part.type) {
-    case "text":
-    case "reasoning":
-      return `${role} ${part.type} ${part.text.trim()}`;
-    case "tool_call":
-      return `call ${part.id ?? stringifyJson([part.name, part.args])}`;
-    case "tool_result":
-      return `result ${part.id ?? stringifyJson([part.name, part.result])}`;
-    default:
-      return stringifyJson(part);
+function keyOf({ parts }: Pick<Message, "parts">): string {
+  const media = parts.flatMap((part) => (part.type === "media" ? [part.base64 ?? part.url] : []));
+  return stringifyJson([textOf([{ role: "user", parts }]).trim(), media]);
+}
+
+/** Gives of each model call only what is new in it. History ends at the last reply, however it was trimmed. */
+export class Transcriber {
+  private readonly instructions = new Set<string>();
+  private asked: string[];
+
+  /**
+   * `input` is shown above the calls. With `toolSteps`, tools have rows of their own, so their calls and results are
+   * left out of the messages.
+   */
+  constructor(
+    input: readonly Pick<Message, "parts">[],
+    private readonly isFromCall: boolean,
+    private readonly toolSteps: boolean,
+  ) {
+    this.asked = input.map(keyOf);
+  }
+
+  next({ request, response }: Conversation): Conversation {
+    const isNewInstruction = (message: Message): boolean =>
+      message.role === "system" && this.instructions.size < this.instructions.add(keyOf(message)).size;
+    const fresh = sinceLastReply(request).filter(({ role }) => role !== "system");
+    const unasked = fresh.filter((message) => message.role !== "user" || !this.asked.includes(keyOf(message)));
+    // Where the input is only the first call's prompt, the same words after other ones are a new turn.
+    if (this.isFromCall && unasked.some(({ role }) => role === "user")) this.asked = [];
+    return { request: this.kept([...request.filter(isNewInstruction), ...unasked]), response: this.kept(response) };
+  }
+
+  private kept(messages: readonly Message[]): Message[] {
+    const hasOwnRow = (role: Role, { type }: Part): boolean =>
+      this.toolSteps && (role === "tool" || type === "tool_call" || type === "tool_result");
+    return messages
+      .map(({ role, parts }) => ({ role, parts: parts.filter((part) => !hasOwnRow(role, part)) }))
+      .filter(({ parts }) => parts.length > 0);
   }
 }
 
-/** Follows a conversation from call to call, and gives of each only what has not been said before. */
-export class Transcriber {
-  private readonly said = new Map<string, number>();
-
-  /** `toolSteps`: tools have turns of their own, so their calls and results are left out of the messages. */
-  constructor(private readonly toolSteps: boolean) {}
-
-  next({ request, response }: Conversation): Conversation {
-    // Counted, and not merely remembered, since someone can say "yes" twice.
-    const resent = new Map<string, number>();
-    const isNew = (key: string): boolean => {
-      const count = (resent.get(key) ?? 0) + 1;
-      resent.set(key, count);
-      return count > (this.said.get(key) ?? 0) && this.say(key);
-    };
-    return { request: this.kept(request, isNew), response: this.kept(response, (key) => this.say(key)) };
+/** A client that keeps the history itself sends a message that got no reply again, in front of the next one. */
+export function withoutResent<Said extends Part[]>(input: readonly Said[], unanswered: readonly Said[]): Said[] {
+  const keys = (messages: readonly Said[]): string[] => messages.map((parts) => keyOf({ parts }));
+  const [now, before] = [keys(input), keys(unanswered)];
+  for (let count = Math.min(before.length, now.length - 1); count > 0; count--) {
+    if (before.slice(-count).every((key, at) => key === now[at])) return input.slice(count);
   }
-
-  private say(key: string): true {
-    this.said.set(key, (this.said.get(key) ?? 0) + 1);
-    return true;
-  }
-
-  private kept(messages: readonly Message[], keep: (key: string) => boolean): Message[] {
-    const hasOwnTurn = (role: Role, { type }: Part): boolean =>
-      this.toolSteps && (role === "tool" || type === "tool_call" || type === "tool_result");
-    return messages
-      .map(({ role, parts }) => ({
-        role,
-        parts: parts.filter((part) => !hasOwnTurn(role, part) && keep(keyOf(role, part))),
-      }))
-      .filter(({ parts }) => parts.length > 0);
-  }
+  return [...input];
 }

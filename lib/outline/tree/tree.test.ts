@@ -7,7 +7,7 @@ import { Outline } from "./outline";
 import { pastIdle, scoreOf, textAt, treeAt } from "./playback";
 import { rowsOf } from "./rows";
 import { labelOf } from "./step";
-import { Transcriber } from "./transcript";
+import { Transcriber, withoutResent } from "./transcript";
 import { treeOf } from "./tree";
 
 const at = (seconds) => new Date(seconds * 1000).toISOString();
@@ -206,14 +206,28 @@ describe("playback", () => {
   });
 });
 
-test("a transcript leaves out resent history, but not words that were said twice", () => {
+describe("a transcript", () => {
   const say = (role, text) => ({ role, parts: [{ type: "text", text }] });
-  const transcriber = new Transcriber(false);
-  const first = { request: [say("system", "Be brief"), say("user", "yes")], response: [say("assistant", "Sure?")] };
-  expect(transcriber.next(first)).toEqual(first);
-  const second = {
-    request: [...first.request, ...first.response, say("user", "yes")],
-    response: [say("assistant", "Sure?")],
-  };
-  expect(transcriber.next(second)).toEqual({ request: [say("user", "yes")], response: second.response });
+  const [brief, yes, sure] = [say("system", "Be brief"), say("user", "yes"), say("assistant", "Sure?")];
+  const shown = (transcriber, ...requests) =>
+    requests.map((request) => transcriber.next({ request, response: [] }).request);
+
+  test("leaves out resent history, but not words that were said twice, however the history was trimmed", () => {
+    const eight = say("user", "8pm");
+    const requests = [[brief, yes], [brief, yes, sure, eight], [brief, sure, yes], [yes]];
+    expect(shown(new Transcriber([yes], true, false), ...requests)).toEqual([[brief], [eight], [yes], [yes]]);
+  });
+
+  test("does not repeat the run's input under any of its calls", () => {
+    const classify = say("user", "Classify: yes");
+    const requests = [[classify], [say("user", "Book"), sure, yes]];
+    expect(shown(new Transcriber([yes], false, false), ...requests)).toEqual([[classify], []]);
+  });
+
+  test("drops a message that is sent again for want of a reply, and never the newest", () => {
+    const [one, two] = [say("user", "one").parts, say("user", "two").parts];
+    expect(withoutResent([one, two], [one])).toEqual([two]);
+    expect(withoutResent([one], [one])).toEqual([one]);
+    expect(withoutResent([one, two], [])).toEqual([one, two]);
+  });
 });

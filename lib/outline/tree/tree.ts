@@ -1,4 +1,6 @@
 import { isEnding } from "../../evidence/event";
+import type { EventItem } from "../../feed/items";
+import { CLOCKS_SET_MS, MAX_SKEW_MS } from "../log-time";
 import type { Outline } from "./outline";
 import { hasEnded, momentOf, newStep, type Step } from "./step";
 import { addSums, NO_SUMS, ownSums, type Costs, type Sums } from "./sums";
@@ -23,6 +25,8 @@ export interface Tree {
   end: number;
   /** The same, or the run's own ending where a client reports that later. A run's duration counts up to here. */
   finish: number;
+  /** The event that ended the run, unless it has begun again since. */
+  ending: EventItem | null;
   sums: Sums;
 }
 
@@ -84,11 +88,21 @@ function inOrder(left: TreeNode, right: TreeNode): number {
 function place(node: TreeNode, fallback: number): void {
   const { step, children } = node;
   if (children.length > 1) children.sort(inOrder);
-  node.start = step.start ?? Math.min(children[0]?.start ?? Infinity, step.end ?? Infinity);
+  const dated = children.find(({ start }) => start >= CLOCKS_SET_MS) ?? children[0];
+  node.start = step.start ?? Math.min(dated?.start ?? Infinity, step.end ?? Infinity);
   if (node.start === Infinity) node.start = fallback;
   if (step.kind === "missing")
     node.end = children.reduce((last, child) => Math.max(last, child.end ?? child.start), node.start);
   else if (step.end !== null || hasEnded(step)) node.end = Math.max(node.start, step.end ?? node.start);
+}
+
+/** A step that is dated long before its parent had no clock. It keeps its length, if both of its ends are as wrong. */
+function keepNearParent(node: TreeNode): void {
+  const { parent, start, end } = node;
+  if (parent === null || start >= parent.start - MAX_SKEW_MS) return;
+  const isEndSound = end !== null && end >= parent.start - MAX_SKEW_MS;
+  node.start = isEndSound ? end : parent.start;
+  if (end !== null && !isEndSound) node.end = node.start + (end - start);
 }
 
 /** Adds each node's sums to its parent's, and gives those of the whole. */
@@ -121,10 +135,12 @@ export function treeOf(outline: Outline, costs: Costs = NO_COSTS): Tree {
   const runTimes = outline.runRecords.flatMap(({ item }) => momentOf(item.time) ?? []);
   for (const node of preorder(tops).reverse()) place(node, runTimes[0] ?? 0);
   const nodes = preorder(tops.sort(inOrder));
+  for (const node of nodes) keepNearParent(node);
 
   const start = nodes.reduce((first, node) => Math.min(first, node.start), nodes[0]?.start ?? runTimes[0] ?? 0);
   const end = nodes.reduce((last, node) => Math.max(last, node.end ?? node.start), start);
   const last = outline.runRecords.at(-1)?.item;
-  const endedAt = last !== undefined && isEnding(last.event) ? momentOf(last.time) : null;
-  return { nodes, start, end, finish: Math.max(end, endedAt ?? end), sums: addUp(nodes) };
+  const ending = last !== undefined && isEnding(last.event) ? last : null;
+  const endedAt = ending && momentOf(ending.time);
+  return { nodes, start, end, finish: Math.max(end, endedAt ?? end), ending, sums: addUp(nodes) };
 }

@@ -1,5 +1,5 @@
 import { asArray, asObject, type Json } from "../../json/value";
-import { literalOf } from "./python-repr";
+import { literalOf } from "../../json/python-repr";
 
 const SPEAKER = /(?:^|\n)(System|Human|AI|Tool): /;
 const ROLES: Readonly<Record<string, string>> = { System: "system", Human: "user", AI: "assistant", Tool: "tool" };

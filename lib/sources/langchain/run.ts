@@ -3,7 +3,7 @@ import type { Details, StepKind } from "../fact";
 import { filled, wordOf } from "../fields";
 import { callOfReply, placesIn } from "../reply";
 import { modelInputOf } from "./prompt";
-import { fieldsOf, literalOf } from "./python-repr";
+import { fieldsOf, literalOf } from "../../json/python-repr";
 
 export type Bodies = Omit<Details, "kind"> & { rest?: JsonObject };
 

@@ -23,13 +23,20 @@ function isRootOf(flags: number, parentId: string | undefined): Step["isRoot"] {
   return flags & SAYS_IF_REMOTE ? (flags & IS_REMOTE) !== 0 : "unknown";
 }
 
-function errorOf({ failed, statusMessage, events, attributes }: Span, marked: string | undefined): string | undefined {
-  if (!failed) return marked;
+function errorTypeOf({ events, attributes }: Span): string | undefined {
   const exception = events.findLast((event) => event.name === "exception")?.attributes;
-  const type = wordOf(exception?.get("exception.type") ?? attributes.get("error.type"));
-  const said = exception?.get("exception.message");
+  return wordOf(exception?.get("exception.type") ?? attributes.get("error.type"));
+}
+
+function errorOf(span: Span, marked: string | undefined): string | undefined {
+  const { failed, statusMessage, events } = span;
+  if (!failed) return marked;
+  const type = errorTypeOf(span);
+  const said = events.findLast((event) => event.name === "exception")?.attributes.get("exception.message");
   const message = statusMessage || (typeof said === "string" ? said : (marked ?? ""));
-  if (type === undefined || message.startsWith(type)) return message || "The span ended with an error.";
+  // Python's SDK gives the type with its module, and begins the message with the bare class.
+  const isNamed = type === undefined || [type, type.slice(type.lastIndexOf(".") + 1)].some((name) => message.startsWith(name));
+  if (isNamed) return message || "The span ended with an error.";
   return message === "" ? type : `${type}: ${message}`;
 }
 
@@ -75,6 +82,8 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
     startedAt: span.start || undefined,
     endedAt: Math.max(span.start, span.end) || undefined,
     error: errorOf(span, details.error),
+    errorType: span.failed ? errorTypeOf(span) : undefined,
+    deferred: attributes.has("pydantic_ai.tool.deferral.name"),
     context,
     parentRun,
     service: serviceOf(origin),

@@ -1,5 +1,6 @@
 // Acts on silence: it seals a run that has settled, marks one as stalled, and gives up on one after a day.
 import type { JsonObject } from "../../json/value";
+import { isWaiting } from "../../outline/waits";
 import { settings } from "../../site/settings";
 import { promoteOrphans } from "../facts/orphans";
 import { ABANDON_MS, endedAtOf, pendingResultOf } from "../../index/columns";
@@ -25,10 +26,13 @@ export async function actOnSilence(draft: RunDraft): Promise<void> {
     });
   } else if (result === null && silence >= Math.max(ABANDON_MS, stallMs)) {
     const time = draft.summary.lastEndAt ?? draft.summary.createdAt ?? undefined;
-    await addEvent(draft, {
-      type: "run_failed",
-      time,
-      data: { error: "Abandoned: nothing arrived for a day, and the run never said that it had ended." },
-    });
+    const error = "Abandoned: nothing arrived for a day, and the run never said that it had ended.";
+    // An approval may well take longer than a day.
+    await addEvent(
+      draft,
+      isWaiting(draft.summary)
+        ? { type: "run_completed", time: draft.summary.wait?.[0] ?? time, data: { runglass: { waiting: true } } }
+        : { type: "run_failed", time, data: { error } },
+    );
   }
 }

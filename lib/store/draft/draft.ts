@@ -121,7 +121,7 @@ export class RunDraft implements RunState {
     this.added.set(position, { event, payload });
     const isJson = payloadBytes !== null && typeof payload === "object";
     const added = isJson && copies.length > 0 ? newValues(bufferOf(payloadBytes), copies) : null;
-    await this.indexer.add(event, payload, position, answer !== null, added ?? payload);
+    await this.indexer.add(event, payload, position, added ?? payload);
   }
 
   /** The event at a step's `startAt` or `endAt`, stored or added in this transaction. */

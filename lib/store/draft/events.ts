@@ -7,6 +7,7 @@ import { sha256 } from "../../evidence/hash";
 import { lineOf } from "../../evidence/line";
 import { payloadOf } from "../../evidence/payload";
 import { carriesAnswer } from "../../feed/answer";
+import { canonicalJson } from "../../json/canonical";
 import { isOrdinary, stringifyJson } from "../../json/stringify";
 import { asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { REMOVED } from "../../masking/finding";
@@ -40,28 +41,42 @@ async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<J
   return { ...data, runglass };
 }
 
-function withinLimit(bytes: Buffer, what: string): Buffer {
-  if (bytes.length <= MAX_PAYLOAD_BYTES) return bytes;
-  throw new Refusal(
-    413,
-    "payload_too_large",
-    `An event's ${what} has ${bytes.length} bytes, and the limit is 32 MiB. Send less of it.`,
-  );
+/** More than a line ever holds beside its data. */
+const REST_OF_LINE_BYTES = 4096;
+
+function checkSize(size: number, what: string): void {
+  if (size <= MAX_PAYLOAD_BYTES) return;
+  const message = `An event's ${what} has ${size} bytes, and the limit is 32 MiB. Send less of it.`;
+  throw new Refusal(413, "payload_too_large", message);
 }
 
-async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
+function withinLimit(bytes: Buffer, what: string): Buffer {
+  checkSize(bytes.length, what);
+  return bytes;
+}
+
+interface Encoded extends NewEvent {
+  data: JsonObject;
+  bytes: Buffer | null;
+}
+
+async function encoded(draft: RunDraft, given: NewEvent): Promise<Encoded> {
+  const payload = maskJson(given.payload);
+  const bytes = payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(payload)), "payload");
+  return { type: maskText(given.type), time: given.time, data: maskJson(await dataOf(draft, given)), payload, bytes };
+}
+
+function writeLine(draft: RunDraft, { type, time, data, payload: body, bytes: payload }: Encoded): Promise<void> {
   if (draft.head.open === null) draft.log.openPart();
-  const body = maskJson(given.payload);
-  const payload = body === undefined ? null : withinLimit(Buffer.from(stringifyJson(body)), "payload");
   const event: EvidenceEvent = {
     run_id: draft.partId,
     seq: draft.log.open.lines,
-    time: given.time ?? logTime(draft.now),
-    type: maskText(given.type),
+    time: time ?? logTime(draft.now),
+    type,
     component: draft.source,
     actor: "runglass",
     refs: [],
-    data: maskJson(await dataOf(draft, given)),
+    data,
     payload: payload && sha256(payload),
     confidence: "observed",
     prev: draft.log.open.last,
@@ -75,12 +90,19 @@ async function writeLine(draft: RunDraft, given: NewEvent): Promise<void> {
 /** Opens a part with a `run_created` of the server's own, unless one is open. A log verifies only if it begins so. */
 export async function ensureOpen(draft: RunDraft, time?: string): Promise<void> {
   if (draft.head.open !== null) return;
-  await writeLine(draft, { type: "run_created", time, data: draft.exists ? { runglass: { continues: true } } : {} });
+  const data: JsonObject = draft.exists ? { runglass: { continues: true } } : {};
+  await writeLine(draft, await encoded(draft, { type: "run_created", time, data }));
 }
 
-/** Appends one event. It opens the next part if none is open, and an ending seals the part. */
-export async function addEvent(draft: RunDraft, event: NewEvent): Promise<void> {
-  if (event.type !== "run_created" && draft.head.open === null) await ensureOpen(draft, event.time);
+/** Appends one event. It opens the next part if none is open, with `opening` if given, and an ending seals the part. */
+export async function addEvent(draft: RunDraft, given: NewEvent, opening?: NewEvent): Promise<void> {
+  const event = await encoded(draft, given);
+  if (draft.head.open === null) {
+    // An event that is refused must leave no empty run or part behind.
+    checkSize(canonicalJson(event.data).length + REST_OF_LINE_BYTES, "data");
+    if (opening !== undefined) await writeLine(draft, await encoded(draft, opening));
+    else if (event.type !== "run_created") await ensureOpen(draft, event.time);
+  }
   await writeLine(draft, event);
   if (isEnding(event.type)) await sealWrittenPart(draft);
 }

@@ -1,6 +1,5 @@
 // What turning facts into events needs memory for: repeats, joins, and what an earlier step knows.
-import { asObject, type Json, type JsonObject } from "../../json/value";
-import { titleOf } from "../../sources/context";
+import { asObject } from "../../json/value";
 import type { Amendment, Closing, Fact, Opening, StepFact } from "../../sources/fact";
 import { messageOfError } from "../../sources/failure";
 import { defined, isEmpty } from "../../sources/fields";
@@ -25,19 +24,12 @@ function joined(start: EventWithPayload, end: SourceEvent): SourceEvent {
   };
 }
 
-/** A root often holds no prompt, and often comes last. Until it gives a title, the first prompt does. */
-function withTitle(draft: RunDraft, data: JsonObject, prompt: Json | undefined): JsonObject {
-  const title = draft.summary.facts.title === undefined ? titleOf(prompt) : undefined;
-  return title === undefined ? data : { ...data, runglass: { ...asObject(data.runglass), title } };
-}
-
 async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
   const { phase, step } = fact;
   const { startAt = null, endAt = null } = draft.steps.known.get(step.id) ?? {};
   if (phase === "start" ? startAt !== null : endAt !== null) return;
 
   let event = eventOf(fact);
-  if (step.kind === "model" || step.kind === "agent") event.data = withTitle(draft, event.data, step.input);
   if (endAt !== null) return amend(draft, step.id, event);
 
   const start = startAt === null ? undefined : await draft.eventAt(startAt);
@@ -45,18 +37,12 @@ async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
   if (step.kind === "tool" && event.data.tool === undefined && draft.traits.mayOmitToolNames) {
     Object.assign(event.data, defined({ tool: await askedToolName(draft, step.input) }));
   }
-  if (!draft.exists) {
-    await addEvent(draft, {
-      type: "run_created",
-      time: timeOf(step.startedAt),
-      data: defined({ agent: step.service }),
-    });
-  }
-  await addEvent(draft, event);
+  const opening = { type: "run_created", time: timeOf(step.startedAt), data: defined({ agent: step.service }) };
+  await addEvent(draft, event, draft.exists ? undefined : opening);
 }
 
 function applyAmendment(draft: RunDraft, { stepId, time, payload }: Amendment): Promise<void> {
-  return amend(draft, stepId, { time: timeOf(time), data: withTitle(draft, {}, payload.request), payload });
+  return amend(draft, stepId, { time: timeOf(time), data: {}, payload });
 }
 
 async function applyOpening(draft: RunDraft, { time, agent, context, rest }: Opening): Promise<void> {

@@ -12,7 +12,7 @@ function isSameCall(asked: Json, given: Json): boolean {
 
 /** Proviras 2.1.1 names no step. A tool that left no name in its output is known by the model call that asked for it. */
 export async function askedToolName(draft: RunDraft, args: Json | undefined): Promise<string | undefined> {
-  const { answer: lastCall } = draft.summary;
+  const { lastCall } = draft.summary;
   const reply = conversationOf(
     lastCall === null ? undefined : (await draft.eventAt(lastCall.position))?.payload,
   ).response;

@@ -2,7 +2,6 @@
 import { database, type Tx } from "../../db/client";
 import { codeOf, messageOf } from "../../errors/refusal";
 import { payloadOf } from "../../evidence/payload";
-import { answerOf } from "../../feed/answer";
 import { emptySummary } from "../../outline/summary";
 import { RunIndexer } from "../../index/indexer";
 import { StepCache } from "../../index/steps";
@@ -29,7 +28,7 @@ async function catchUp(db: Tx, runKey: number, rebuilt: Rebuilt, parts: number):
       const bytes = await readPayload();
       const payload = bytes ? payloadOf(bytes) : undefined;
       const added = (typeof payload === "object" ? await readNewValues() : null) ?? payload;
-      await rebuilt.indexer.add(event, payload, chunk.eventsBefore + index, answerOf(payload) !== null, added);
+      await rebuilt.indexer.add(event, payload, chunk.eventsBefore + index, added);
     }
     rebuilt.place = placeAfter(chunk);
   }

@@ -10,6 +10,7 @@ import { listTopic, runTopic } from "../../db/topics";
 import { insertDocuments, type SearchDocument } from "../../index/words/documents";
 import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
+import { bearsOnWaits, endWaits } from "./waits";
 
 /** What a draft adds to each table. Rows with `keys` may replace stored ones. */
 const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) => Iterable<object> }[] = [
@@ -85,23 +86,6 @@ async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finishe
   }));
 }
 
-/** A waiting run has been resumed once a later run of its thread exists, whichever of the two was stored first. */
-async function endWaits(tx: Tx, runs: readonly Finished[]): Promise<void> {
-  const threads = runs.flatMap(({ draft, row }) =>
-    row.thread !== null && (draft.isListChanged || row.status === "waiting") ? [row.thread] : [],
-  );
-  if (threads.length === 0) return;
-  const resumed = await query<{ key: number }>(
-    tx,
-    sql`SELECT "key" FROM "Run" WHERE "thread" IN (${join(threads)}) AND "status" = 'waiting' AND EXISTS (
-          SELECT 1 FROM "Run" AS "later" WHERE "later"."thread" = "Run"."thread" AND "later"."project" = "Run"."project" AND "later"."listedAt" > "Run"."listedAt")`,
-  );
-  if (resumed.length === 0) return;
-  await tx.$executeRaw(
-    sql`UPDATE "Run" SET "status" = 'completed' WHERE "status" = 'waiting' AND "key" IN (${join(resumed.map(({ key }) => key))})`,
-  );
-}
-
 /** Stores what the drafts changed, and gives the topics to notify. */
 export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<string[]> {
   const changed = [...drafts].filter((draft) => draft.isChanged && draft.exists);
@@ -120,7 +104,10 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     tx,
     runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
   );
-  await endWaits(tx, runs);
+  await endWaits(
+    tx,
+    runs.flatMap(({ draft, row }) => (bearsOnWaits(row, draft.stored) ? (row.thread ?? []) : [])),
+  );
 
   const topics = runs.flatMap(({ draft, row }) => {
     const isListChanged = !draft.hidden && (draft.isListChanged || row.status !== draft.stored?.status);

@@ -1,5 +1,5 @@
-import { tryParseJson } from "../../json/parse";
-import { isObject, type Json, type JsonObject } from "../../json/value";
+import { tryParseJson } from "./parse";
+import { isObject, type Json, type JsonObject } from "./value";
 
 // A string that never closes takes the rest of the text, so that nothing is scanned twice.
 const TOKEN = /'(?:[^'\\]|\\.?)*'?|"(?:[^"\\]|\\.?)*"?|\b(?:True|False|None)\b|(^| )([a-z_]+)=/gs;
@@ -9,7 +9,7 @@ const CONTROLS: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" }
 // Longer text is kept as it is: matching a string of megabytes would overflow the regular expression's stack.
 const MAX_LENGTH = 256 * 1024;
 
-function stringOf(literal: string): string {
+export function stringOf(literal: string): string {
   const inner = literal.slice(1, literal.endsWith(literal.charAt(0)) ? -1 : undefined);
   return inner.replace(ESCAPE, (_escape, byte?: string, unit?: string, point?: string, char = "") => {
     const hex = byte ?? unit ?? point;

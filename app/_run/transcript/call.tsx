@@ -3,17 +3,17 @@ import { ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
 import { asObject, asString, isObject, type Json } from "@/lib/json/value";
-import { textOf } from "@/lib/outline/conversation/message";
+import { textOf, type Conversation } from "@/lib/outline/conversation/message";
 import { textAt } from "@/lib/outline/tree/playback";
 import { labelOf } from "@/lib/outline/tree/step";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import type { TreeNode } from "@/lib/outline/tree/tree";
+import type { ExchangeView } from "@/lib/reader/exchange-view";
 import { Markdown } from "../content/markdown";
 import { Messages, Parts } from "../content/messages";
 import { ErrorBlock, StepBody } from "../details/step-body";
 import { StepIcon } from "../kinds";
 import { lengthOf, stateOf, useScene, type StepState } from "../scene";
-import type { Turn, TurnBody } from "./use-turns";
 
 const NO_MESSAGES = { request: [], response: [] };
 
@@ -38,19 +38,25 @@ function gistOf(body: Json | undefined): string {
     .join(", ");
 }
 
-interface TurnParts {
+interface CallProps {
   node: TreeNode;
-  state: StepState;
-  loaded: TurnBody | undefined;
-  moment: number | null;
-  onChoose: (() => void) | undefined;
+  body: Json | undefined;
+  /** What a model call adds to the conversation. */
+  fresh: Conversation | undefined;
+  shownBelow: Pick<ExchangeView, "answer" | "error"> | undefined;
 }
 
-function ToolTurn({ node, state, loaded, onChoose }: TurnParts): ReactElement {
+interface CallParts extends CallProps {
+  state: StepState;
+  moment: number | null;
+  onChoose: () => void;
+}
+
+function ToolCall({ node, state, body, onChoose }: CallParts): ReactElement {
   const [open, setOpen] = useState(false);
   const { step } = node;
   const error = state === "failed" ? step.error : null;
-  const canOpen = loaded?.body !== undefined || error !== null;
+  const canOpen = body !== undefined || error !== null;
   return (
     <div className="min-w-0 rounded-lg border">
       <button
@@ -62,7 +68,7 @@ function ToolTurn({ node, state, loaded, onChoose }: TurnParts): ReactElement {
         <StepIcon kind={step.kind} state={state} />
         <span className="truncate font-medium">{labelOf(step)}</span>
         <span className={clsx("min-w-0 flex-1 basis-0 truncate", error === null ? "font-mono text-faint" : "text-bad")}>
-          {error?.slice(0, 200) ?? gistOf(loaded?.body)}
+          {error?.slice(0, 200) ?? gistOf(body)}
         </span>
         <span className="shrink-0 text-faint tabular-nums">{figuresOf(node)}</span>
         {canOpen && <ChevronRight className={clsx("size-3 shrink-0 text-faint", open && "rotate-90")} />}
@@ -70,55 +76,52 @@ function ToolTurn({ node, state, loaded, onChoose }: TurnParts): ReactElement {
       {open && (
         <div className="flex flex-col gap-1 border-t px-3 pt-1 pb-3">
           {error !== null && <ErrorBlock error={error} />}
-          <StepBody body={loaded?.body} text="" running={node.end === null} />
+          <StepBody body={body} text="" running={node.end === null} />
         </div>
       )}
     </div>
   );
 }
 
-function ModelTurn({ node, state, loaded, moment, onChoose }: TurnParts): ReactElement {
+function ModelCall({ node, state, fresh, shownBelow, moment, onChoose }: CallParts): ReactElement {
   const { step } = node;
-  const { request, response } = loaded?.fresh ?? NO_MESSAGES;
-  const parts = useMemo(() => response.flatMap((message) => message.parts), [response]);
+  const { request, response } = fresh ?? NO_MESSAGES;
   const running = node.end === null;
-  const text = running || textOf(response) === "" ? textAt(step, moment) : "";
+  const isAnswer = !running && (textOf(response) || step.text) === shownBelow?.answer;
+  const parts = useMemo(
+    () => response.flatMap((message) => message.parts).filter(({ type }) => !isAnswer || type !== "text"),
+    [response, isAnswer],
+  );
+  const text = !isAnswer && (running || textOf(response) === "") ? textAt(step, moment) : "";
+  const error = state === "failed" && step.error !== shownBelow?.error ? step.error : null;
   return (
     <>
       <Messages messages={request} />
       <div className="mt-1 flex min-w-0 flex-col gap-1.5">
         <button
           type="button"
-          disabled={!onChoose}
           onClick={onChoose}
-          className="flex h-6 w-fit max-w-full items-center gap-2 rounded text-xs text-faint enabled:hover:text-ink"
+          className="flex h-6 w-fit max-w-full items-center gap-2 rounded text-xs text-faint hover:text-ink"
         >
           <StepIcon kind={step.kind} state={state} />
           <span className="truncate font-medium">{labelOf(step)}</span>
           <span className="shrink-0 tabular-nums">{figuresOf(node)}</span>
+          {isAnswer && <span className="shrink-0">· gave the answer</span>}
         </button>
         {!running && parts.length > 0 && <Parts parts={parts} />}
         {text !== "" && <Markdown text={text} typing={state === "running"} />}
-        {state === "failed" && step.error !== null && <ErrorBlock error={step.error} />}
+        {error !== null && <ErrorBlock error={error} />}
       </div>
     </>
   );
 }
 
-export function TurnView({ turn, loaded }: { turn: Turn; loaded: TurnBody | undefined }): ReactElement {
+export function CallView(props: CallProps): ReactElement {
   const scene = useScene();
-  const isOwn = turn.run.id === scene.run.id;
-  const moment = isOwn ? scene.moment : null;
-  const node = moment !== null && moment < (turn.node.end ?? Infinity) ? { ...turn.node, end: null } : turn.node;
-  const state = stateOf(node, { moment, ticking: isOwn && scene.ticking });
-  const View = node.step.kind === "model" ? ModelTurn : ToolTurn;
+  const { moment } = scene;
+  const node = moment !== null && moment < (props.node.end ?? Infinity) ? { ...props.node, end: null } : props.node;
+  const View = node.step.kind === "model" ? ModelCall : ToolCall;
   return (
-    <View
-      node={node}
-      state={state}
-      loaded={loaded}
-      moment={moment}
-      onChoose={isOwn ? () => scene.choose(node.step.id) : undefined}
-    />
+    <View {...props} node={node} state={stateOf(node, scene)} moment={moment} onChoose={() => scene.choose(node.step.id)} />
   );
 }

@@ -1,6 +1,6 @@
-import type { EventItem } from "@/lib/feed/items";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "@/lib/json/value";
-import type { Step, StepRecord } from "@/lib/outline/tree/step";
+import type { EventItem } from "../../feed/items";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
+import type { Step, StepRecord } from "./step";
 
 const MOST_RECORDS = 24;
 const STACK_KEYS = ["stack", "stacktrace", "traceback", "exception.stacktrace"];

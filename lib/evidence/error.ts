@@ -1,0 +1,42 @@
+import { literalOf } from "../json/python-repr";
+import { asObject, asString, type JsonObject } from "../json/value";
+
+// A module's path may come before the class.
+const LEADING_CLASS = /^(?:\w{1,64}\.){0,8}((?:[A-Z]\w{0,63})?(?:Error|Exception))(?=[:(\n]| \[|$)/;
+const TYPE = /^(?:\w{1,64}\.){0,8}([A-Za-z]\w{0,63}|\d{3})$/;
+const REPR = /^((?:\w{1,64}\.){0,8}[A-Z]\w{0,79})\((.*)\)$/s;
+const NAMED = /^(?:\w{1,64}\.){0,8}[A-Z]\w{0,79}(?:: |$)/;
+
+/** The class that an error's text begins with, such as `RateLimitError`. */
+export function leadingClassOf(error: string): string | null {
+  return LEADING_CLASS.exec(error)?.[1] ?? null;
+}
+
+/** The class of an event's error: its type where the client gives one, else the one that its text begins with. */
+export function errorClassOf(data: Readonly<JsonObject>): string | null {
+  const own = asObject(data.runglass);
+  const type = asString(own.error_class ?? data.error_type ?? asObject(data.attributes)["error.type"]);
+  return TYPE.exec(type ?? "")?.[1] ?? leadingClassOf(asString(data.error) ?? "");
+}
+
+/** Providers' Python clients print the whole reply after its status. */
+function withoutReply(message: string): string {
+  const at = message.indexOf(" - {'");
+  const reply = asObject(at === -1 ? undefined : literalOf(message.slice(at + " - ".length)));
+  const said = asString(asObject(reply.error).message ?? reply.error ?? reply.message);
+  return said === null ? message : `${message.slice(0, at)} - ${said}`;
+}
+
+/** An error as a class and a message. Python's clients send `RuntimeError('no stock')`. */
+export function readableError(error: string): string {
+  const [, name, inner] = REPR.exec(error) ?? [];
+  if (name === undefined || inner === undefined) return withoutReply(error);
+  const [only, ...others] = (literalOf(`[${inner}]`) ?? []) as unknown[];
+  const message = typeof only === "string" && others.length === 0 ? only : inner;
+  return message === "" ? name : `${name}: ${withoutReply(message)}`;
+}
+
+/** What a readable error says after its class. */
+export function messageIn(error: string): string {
+  return error.replace(NAMED, "").trim();
+}

@@ -1,0 +1,72 @@
+// Which step speaks for the run, in any order of arrival.
+import type { Outcome } from "../evidence/event";
+import { earlierOf, laterOf } from "./log-time";
+
+const MAX_REMOTE_ROOTS = 20;
+
+export interface Result {
+  outcome: Outcome;
+  at: string;
+  error: string | null;
+}
+
+export interface RootResult extends Result {
+  startedAt: string | null;
+  /** Where its end stands among the run's events. */
+  position: number;
+}
+
+export interface Roots {
+  ending: Result | null;
+  /** Of the roots that have no parent, the one that ended last. Only some sources say which steps are roots. */
+  root: RootResult | null;
+  firstRootAt: string | null;
+  rootBeganAt: string | null;
+  /** Steps whose parent is in another process and has not come. The last to end stands last. */
+  remoteRoots: (RootResult & { parentId: string })[];
+}
+
+/** `result` is null for a root that has only begun. */
+export function noteRoot(roots: Roots, startedAt: string | null, result: RootResult | null): void {
+  roots.firstRootAt = earlierOf(roots.firstRootAt, startedAt);
+  roots.rootBeganAt = laterOf(roots.rootBeganAt, startedAt);
+  if (roots.root !== null && (result?.at ?? startedAt ?? "") < roots.root.at) return;
+  roots.ending = null;
+  roots.root = result ?? roots.root;
+}
+
+/** An ending that was written on the word of one remote root is taken back when another takes its place. */
+function replaceRemoteRoots(roots: Roots, remoteRoots: Roots["remoteRoots"]): void {
+  if (roots.root === null && remoteRoots.at(-1) !== roots.remoteRoots.at(-1)) roots.ending = null;
+  roots.remoteRoots = remoteRoots;
+}
+
+function lengthOf({ startedAt, at }: RootResult): number {
+  return Date.parse(at) - Date.parse(startedAt ?? at);
+}
+
+export function noteRemoteRoot(roots: Roots, parentId: string, result: RootResult): void {
+  const all = [...roots.remoteRoots, { ...result, parentId }].sort((left, right) => left.at.localeCompare(right.at));
+  // The one that will be left holds the others, so the shortest can be spared.
+  const [shortest] = all.slice(0, -1).sort((left, right) => lengthOf(left) - lengthOf(right));
+  replaceRemoteRoots(roots, all.length > MAX_REMOTE_ROOTS ? all.filter((root) => root !== shortest) : all);
+}
+
+/** A step whose parent is in the run is no root. */
+export function noteArrival(roots: Roots, id: string): void {
+  if (roots.remoteRoots.length === 0) return;
+  replaceRemoteRoots(
+    roots,
+    roots.remoteRoots.filter(({ parentId }) => parentId !== id),
+  );
+}
+
+/** How the run stands by its last root alone. Null while a later root is in progress. */
+export function rootResultOf({ root, rootBeganAt }: Roots): RootResult | null {
+  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? root : null;
+}
+
+/** How the run will end if no parent comes before the settle time. */
+export function remoteResultOf({ rootBeganAt, remoteRoots }: Roots): RootResult | null {
+  return rootBeganAt === null ? (remoteRoots.at(-1) ?? null) : null;
+}

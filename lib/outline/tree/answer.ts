@@ -1,0 +1,65 @@
+import { outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
+import { callsByVoice, saysOfItself, type Invocation } from "./invocation";
+import { bodyAt, firstOf, MAX_READS, wrappersOf, type ReadPayload } from "./read-bodies";
+import type { TreeNode } from "./tree";
+
+/** Whether the run itself reported a fact, or it is only what a model call shows and the user may never have seen. */
+export const ORIGINS = ["run", "model_call"] as const;
+
+export type Origin = (typeof ORIGINS)[number];
+
+export interface Answer {
+  text: string;
+  from: Origin;
+}
+
+/** The main agent's last call that has words. An agent that only announced a tool has left the reply to another. */
+async function lastWordsOf(
+  invocation: Invocation,
+  read: ReadPayload,
+): Promise<{ node: TreeNode; text: string } | null> {
+  const calls = callsByVoice(invocation).filter(({ node }) => !node.step.failed && node.end !== null);
+  const announced = new Map<number, { node: TreeNode; text: string }>();
+  let reads = 0;
+  for (const { node, distance } of calls) {
+    if (announced.has(distance)) continue;
+    if (reads++ === MAX_READS) break;
+    const words = wordsOfCall(await bodyAt(node, read));
+    if (words?.isFinal) return { node, text: words.text };
+    if (words !== null) announced.set(distance, { node, text: words.text });
+  }
+  return [...announced.values()][0] ?? null;
+}
+
+/** Undefined where the step gives nothing readable. An output that its client cut short has lost its end. */
+async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Answer | null | undefined> {
+  if (node === null || node.step.kind === "model" || saysOfItself(node, "truncated")) return undefined;
+  const reply = replyOfStep(await bodyAt(node, read));
+  if (reply === null) return undefined;
+  return reply.text === null ? null : { text: reply.text, from: "run" };
+}
+
+/** What an invocation returned. Only where its root gives nothing readable, what its main agent last said. */
+export async function answerOf(invocation: Invocation, read: ReadPayload): Promise<Answer | null> {
+  const { root, nodes } = invocation;
+  const calls = callsByVoice(invocation);
+  // A program may go on after an agent that it called has returned.
+  const isOutlived = root?.parent === null && !saysOfItself(root, "root") && nodes.some(isAfter(root));
+  const returned = isOutlived ? undefined : await returnedBy(root, read);
+  if (returned !== undefined) return returned;
+
+  // Under a web framework's span, the agent's own output is still a better witness than its model's.
+  const last = isOutlived ? await lastWordsOf({ root, nodes: nodes.filter(isAfter(root)) }, read) : null;
+  const spoken = last ?? (await lastWordsOf(invocation, read));
+  const speaker = spoken?.node ?? calls[0]?.node;
+  const around = speaker ? wrappersOf(speaker) : nodes.filter(({ step }) => step.kind === "agent");
+  const agent = await firstOf(around, async (node) => (outputOf(await bodyAt(node, read)) === undefined ? null : node));
+  const byAgent = await returnedBy(agent ?? (spoken === null ? root : null), read);
+  if (byAgent !== undefined) return byAgent;
+  return spoken && { text: spoken.text, from: spoken.node === root ? "run" : "model_call" };
+}
+
+function isAfter(root: TreeNode): (node: TreeNode) => boolean {
+  return (node) => node.parent === null && node !== root && node.start >= (root.end ?? Infinity);
+}
+

@@ -1,0 +1,103 @@
+// What a run was asked and what it replied. A few payloads settle that, however long the run is.
+import type { EventItem } from "../../feed/items";
+import { asObject } from "../../json/value";
+import { inputOfCall, inputOfStep, inputOfText, type Input } from "../turn/input";
+import { callText, questionIn } from "../turn/pause";
+import { replyOfStep } from "../turn/reply";
+import { answerOf, type Answer, type Origin } from "./answer";
+import { callsByVoice, invocationsOf, type Invocation } from "./invocation";
+import { bodyAt, firstOf, wrappersOf, type ReadPayload } from "./read-bodies";
+import type { Tree } from "./tree";
+
+export interface Outcome {
+  answer: Answer | null;
+  isPaused: boolean;
+  /** What it paused to ask, where the client says. */
+  question: string | null;
+  error: string | null;
+}
+
+/** One invocation's own new input, and how it ended. */
+export interface Exchange extends Outcome {
+  invocation: Invocation;
+  input: (Input & { from: Origin }) | null;
+}
+
+/** How the run stands by its index, which its last invocation shares. */
+export interface Standing {
+  isOver: boolean;
+  isPaused: boolean;
+  error: string | null;
+}
+
+async function inputOf(invocation: Invocation, read: ReadPayload): Promise<Exchange["input"]> {
+  const { root, nodes } = invocation;
+  const prompt = asObject(root?.step.records[0]?.item.data.spec).prompt;
+  if (typeof prompt === "string" && prompt !== "") return { ...inputOfText(prompt), from: "run" };
+
+  const calls = callsByVoice(invocation).map(({ node }) => node);
+  calls.sort((left, right) => left.start - right.start);
+  const agents = calls[0] ? wrappersOf(calls[0]) : nodes.filter(({ step }) => step.kind === "agent");
+  const outer = new Set(root && root.step.kind !== "model" ? [root, ...agents] : agents);
+  const own = await firstOf([...outer], async (node) => inputOfStep(await bodyAt(node, read)));
+  if (own !== null) return { ...own, from: "run" };
+  const prompted = await firstOf(calls.slice(0, 3), async (node) => inputOfCall(await bodyAt(node, read)));
+  return prompted && { ...prompted, from: "model_call" };
+}
+
+async function questionOf({ root, nodes }: Invocation, read: ReadPayload): Promise<string | null> {
+  const waiting = nodes.filter(({ step }) => step.waiting).reverse();
+  const asked =
+    (root && questionIn(await bodyAt(root, read))) ??
+    (await firstOf(waiting, async (node) => questionIn(await bodyAt(node, read))));
+  const tool = waiting.find(({ step }) => step.kind === "tool");
+  if (asked !== null || tool === undefined) return asked;
+  return callText(tool.step.name, asObject(await bodyAt(tool, read)).args);
+}
+
+async function outcomeOf(
+  invocation: Invocation,
+  { isOver, isPaused, error }: Standing,
+  ending: EventItem | null,
+  read: ReadPayload,
+): Promise<Outcome> {
+  const outcome: Outcome = { answer: null, isPaused, question: null, error };
+  if (error !== null || !(isOver || isPaused)) return outcome;
+  const closing = ending === null ? undefined : await read(ending);
+  if (isPaused) return { ...outcome, question: questionIn(closing) ?? (await questionOf(invocation, read)) };
+  const text = replyOfStep(closing)?.text ?? null;
+  return { ...outcome, answer: text === null ? await answerOf(invocation, read) : { text, from: "run" } };
+}
+
+function standingOf({ root, nodes }: Invocation): Standing {
+  const error = root?.step.failed ? (root.step.error ?? "") : null;
+  return { isOver: root?.end !== null, isPaused: error === null && nodes.some(({ step }) => step.waiting), error };
+}
+
+const NO_STEPS: Invocation = { root: null, nodes: [] };
+
+async function exchangeOf(
+  invocation: Invocation,
+  standing: Standing,
+  ending: EventItem | null,
+  read: ReadPayload,
+): Promise<Exchange> {
+  const input = await inputOf(invocation, read);
+  return { invocation, input, ...(await outcomeOf(invocation, standing, ending, read)) };
+}
+
+/** The exchange that the run's status and answer are about. */
+export function lastExchangeOf(tree: Tree, standing: Standing, read: ReadPayload): Promise<Exchange> {
+  return exchangeOf(invocationsOf(tree).at(-1) ?? NO_STEPS, standing, tree.ending, read);
+}
+
+/** The exchanges of a run's invocations, the last of which must be the run's last. They must be cut to `bodies`. */
+export async function* exchangesOf(
+  invocations: readonly Invocation[],
+  ending: EventItem | null,
+  standing: Standing,
+  read: ReadPayload,
+): AsyncGenerator<Exchange> {
+  for (const earlier of invocations.slice(0, -1)) yield await exchangeOf(earlier, standingOf(earlier), null, read);
+  yield await exchangeOf(invocations.at(-1) ?? NO_STEPS, standing, ending, read);
+}

@@ -1,0 +1,93 @@
+import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
+import type { Message } from "../conversation/message";
+import { conversationOf } from "../conversation/read";
+import { conversationIn, isWords, parsed } from "./state";
+
+/** What one step was newly given, without the history that came with it. */
+export interface Input {
+  /** What the user said. */
+  messages: Message[];
+  /** It goes on from a pause, where `messages` alone would begin something new. */
+  resumes: boolean;
+  /** What it was resumed with. */
+  decision?: Json;
+}
+
+/** Where applications and frameworks keep the user's words, likeliest first. */
+const INPUT_KEYS = `question query new_message user_message user_input message messages input prompt user_prompt task
+  text content contents inputs kwargs args`.split(/\s+/);
+const MAX_DEPTH = 4;
+const MAX_BARE_DECISION = 200;
+const RESUMED: Input = { messages: [], resumes: true };
+
+/** The messages that follow the last reply. */
+export function sinceLastReply(messages: readonly Message[]): Message[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+}
+
+export function inputOfText(text: string): Input {
+  return { messages: [{ role: "user", parts: [{ type: "text", text }] }], resumes: false };
+}
+
+function inputOfMessages(messages: readonly Message[]): Input | null {
+  const fresh = sinceLastReply(messages);
+  const said = fresh.filter(({ role, parts }) => role === "user" && parts.length > 0);
+  const results = fresh.flatMap(({ parts }) => parts).filter((part) => part.type === "tool_result");
+  if (results.length === 0) return said.length === 0 ? null : { messages: said, resumes: false };
+  const decisions = results.map(({ result }) => result);
+  return { messages: said, resumes: true, decision: decisions.length === 1 ? decisions[0] : decisions };
+}
+
+/** LangGraph goes on from a pause when it is given a `Command`. A long text under `resume` alone is someone's CV. */
+function isCommand(value: Readonly<JsonObject>): boolean {
+  if (value.lg_name === "Command") return true;
+  const isBare = Object.keys(value).length === 1 && (asString(value.resume) ?? "").length <= MAX_BARE_DECISION;
+  return "resume" in value && ("goto" in value || isBare);
+}
+
+function inputOfValue(given: Json | undefined, depth: number): Input | null {
+  if (given === undefined || depth > MAX_DEPTH) return null;
+  const value = parsed(given);
+  if (isWords(value)) return inputOfText(value);
+  const fields = asObject(value);
+  if (isCommand(fields)) return { ...RESUMED, decision: fields.resume ?? undefined };
+
+  const messages = conversationIn(value, "user");
+  if (messages !== null) return inputOfMessages(messages);
+  if (Array.isArray(value)) return value.length === 1 ? inputOfValue(value[0], depth + 1) : null;
+  for (const key of INPUT_KEYS) {
+    const input = inputOfValue(fields[key], depth + 1);
+    if (input !== null) return input;
+  }
+  return null;
+}
+
+/** PydanticAI gives all of a run's messages as its input, its own retry prompts included, and where the new ones begin. */
+function beginningOf(record: readonly Json[], attributes: Readonly<JsonObject>): Message[] | null {
+  const newFrom = asFinite(attributes["pydantic_ai.new_message_index"]);
+  const messages = conversationIn(record.slice(newFrom ?? 0), null) ?? [];
+  const isRecord =
+    newFrom !== null ||
+    messages.at(-1)?.role === "assistant" ||
+    asString(attributes["logfire.json_schema"])?.includes("all_messages");
+  if (!isRecord) return null;
+  const firstReply = messages.findIndex(({ role }) => role === "assistant");
+  return firstReply === -1 ? messages : messages.slice(0, firstReply);
+}
+
+/** The new input in the payload of an agent, a graph or any other step that is no call. Null if none can be read. */
+export function inputOfStep(payload: Json | undefined): Input | null {
+  const { input, request, attributes } = asObject(payload);
+  // LangGraph also goes on when it is given nothing.
+  if (isObject(input) && input.input === null && Object.keys(input).length === 1) return RESUMED;
+  const beginning = beginningOf(asArray(input), asObject(attributes));
+  return beginning === null ? inputOfValue(input ?? request, 0) : inputOfMessages(beginning);
+}
+
+/** The user's last words in a model call's prompt. They may be a template of the program's own. */
+export function inputOfCall(payload: Json | undefined): Input | null {
+  const { request } = conversationOf(payload);
+  const said = request.slice(0, request.findLastIndex(({ role }) => role === "user") + 1);
+  const input = inputOfMessages(said);
+  return input && { messages: input.messages, resumes: request.at(-1)?.role === "tool" };
+}

@@ -35,10 +35,14 @@ export default async function RunsPage({
     );
   }
 
-  const address = givenValues(given, Object.keys(runQuery.shape));
+  const address = givenValues(given, Object.keys(runQuery.omit({ ids: true }).shape));
   const list = await orRefusal(async () => {
     const query = validate(runQuery, address, "the address");
-    return { first: await listRuns(viewer, query), scope: await scopeOf(viewer, query) };
+    const first = await listRuns(viewer, query);
+    const isEmpty = first.runs.length === 0 && query.q === undefined;
+    const hasOnlyOther =
+      isEmpty && (await listRuns(viewer, { ...query, include: "other", limit: 1, level: "names" })).runs.length > 0;
+    return { first, hasOnlyOther, scope: await scopeOf(viewer, query) };
   });
   if (typeof list === "string") {
     return (
@@ -56,6 +60,7 @@ export default async function RunsPage({
     <RunList
       first={list.first}
       address={address}
+      hasOnlyOther={list.hasOnlyOther}
       projects={Array.from(list.scope, ([name, level]) => ({ name, level }))}
       compared={givenValues(given, ["compare"]).compare}
     />

@@ -1,5 +1,5 @@
 import { ChartNoAxesGantt, Info, MessagesSquare } from "lucide-react";
-import type { ReactElement } from "react";
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { useKeys } from "@/app/_ui/use-keys";
 import { useIsPhone } from "@/app/_ui/use-media";
@@ -63,6 +63,23 @@ function TranscriptBeside(): ReactElement {
   );
 }
 
+/** What it covers is inert, so it takes the focus, and gives that back when it goes. */
+function Cover({ children }: { children: ReactNode }): ReactElement {
+  const box = useRef<HTMLDivElement>(null);
+  const [opener] = useState(() => document.activeElement);
+  useEffect(() => {
+    box.current?.querySelector<HTMLElement>("[role=tabpanel]")?.focus({ preventScroll: true });
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    };
+  }, [opener]);
+  return (
+    <div ref={box} data-reading-pane className="absolute inset-0 z-10 bg-surface">
+      {children}
+    </div>
+  );
+}
+
 /** The view on the left and the chosen step on the right. A phone has room for one of them. */
 export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
   const { source, address, setAddress, chosen, choose, moment } = useScene();
@@ -87,15 +104,22 @@ export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
           {chosen !== null && !covered && view === "timeline" && <FailureStrip node={chosen} />}
         </div>
         {covered && (
-          <div className="absolute inset-0 z-10 bg-surface">
+          <Cover>
             <StepDetails node={chosen} />
-          </div>
+          </Cover>
         )}
       </div>
     );
   }
 
   const isPlayingBeside = moment !== null && view === "timeline";
-  const details = chosen ? <StepDetails node={chosen} /> : isPlayingBeside ? <TranscriptBeside /> : <RunSummary />;
+  const details =
+    !chosen && isPlayingBeside ? (
+      <TranscriptBeside />
+    ) : (
+      <div data-reading-pane className="h-full">
+        {chosen ? <StepDetails node={chosen} /> : <RunSummary />}
+      </div>
+    );
   return <Split left={<Views view={view} phone={false} />} right={details} />;
 }

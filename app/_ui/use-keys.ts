@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
 
 const TAKES_TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [role=dialog], [role=menu]";
-const TAKES_SPACE = "button, a, summary, [type=checkbox]";
+// In a pane that is read from top to bottom, Space turns the page.
+const TAKES_SPACE = "button, a, summary, [type=checkbox], [data-reading-pane]";
 
 /** Single-key shortcuts for a page, by `event.key`. They leave typing, menus and the browser's own keys alone. */
 export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {

@@ -10,13 +10,24 @@ export interface Loaded<Value> {
   retry: () => void;
 }
 
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 15_000;
+
+/** The connection or the server failed, and the same request may yet succeed. */
+function mayPass(error: unknown): boolean {
+  return error instanceof ApiError
+    ? error.status === 0 || error.status === 429 || error.status >= 500
+    : error instanceof TypeError;
+}
+
 function isDenied(error: unknown): boolean {
   return error instanceof ApiError && [401, 403, 404].includes(error.status);
 }
 
 /**
  * Loads again whenever the key changes, and abandons the load before. A null key loads nothing. After a change of
- * access or a deletion it loads again quietly, and gives up what the server now denies.
+ * access or a deletion it loads again quietly, and gives up what the server now denies. A failure that may pass is
+ * shown, and tried again.
  */
 export function useLoaded<Value>(key: string | null, load: (signal: AbortSignal) => Promise<Value>): Loaded<Value> {
   const [attempt, setAttempt] = useState(0);
@@ -28,13 +39,22 @@ export function useLoaded<Value>(key: string | null, load: (signal: AbortSignal)
   useEffect(() => {
     if (wanted === null) return;
     const request = new AbortController();
-    start(request.signal).then(
-      (value) => request.signal.aborted || setResult({ of: wanted, value }),
-      (error: unknown) =>
-        request.signal.aborted ||
-        setResult(({ value }) => ({ of: wanted, value: isDenied(error) ? undefined : value, error: messageOf(error) })),
-    );
-    return () => request.abort();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function ask(of: string, retryMs: number): void {
+      start(request.signal).then(
+        (value) => request.signal.aborted || setResult({ of, value }),
+        (error: unknown) => {
+          if (request.signal.aborted) return;
+          setResult(({ value }) => ({ of, value: isDenied(error) ? undefined : value, error: messageOf(error) }));
+          if (mayPass(error)) timer = setTimeout(() => ask(of, Math.min(LONGEST_RETRY_MS, 2 * retryMs)), retryMs);
+        },
+      );
+    }
+    ask(wanted, FIRST_RETRY_MS);
+    return () => {
+      request.abort();
+      clearTimeout(timer);
+    };
   }, [wanted, changes]);
 
   const isCurrent = result.of === wanted;

@@ -14,17 +14,20 @@ export const stepCosts = z.object({
   costs: z
     .array(z.tuple([z.number(), z.number()]))
     .describe("For each priced model call, where its end stands among the run's events, and its cost in dollars."),
+  cost_usd: z.number().nullable().describe("Of the whole run."),
 });
+
+export type StepCosts = z.infer<typeof stepCosts>;
 
 /** The costs that the run's total is made of. Steps are named by position, since a span id can be above the level. */
 export async function getStepCosts(
   viewer: Viewer,
   name: RunName,
   { level: asked, from }: { level?: Level; from: number },
-): Promise<z.infer<typeof stepCosts>> {
+): Promise<StepCosts> {
   const { row, level } = await openRun(viewer, name, asked);
   levelToShow(level, "usage");
-  return { costs: await costsFrom(row.key, from) };
+  return { costs: await costsFrom(row.key, from), cost_usd: row.costUsd };
 }
 
 export async function costsFrom(runKey: number, from: number): Promise<[position: number, dollars: number][]> {

@@ -8,8 +8,10 @@ import { Button, ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { plural } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
+import { useRememberList } from "@/app/_ui/last-list";
 import { LevelBadge } from "@/app/_ui/level-badge";
-import { runKey, withQuery } from "@/app/_ui/paths";
+import { Notice } from "@/app/_ui/notice";
+import { withQuery } from "@/app/_ui/paths";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { reaches } from "@/lib/levels/level";
 import type { RunPage } from "@/lib/reader/run-view";
@@ -24,6 +26,7 @@ import { DownloadMenu, SortMenu } from "./list-menus";
 import { RunTable } from "./run-table";
 import { SearchBox } from "./search-box";
 import { useImport } from "./use-import";
+import { useHeldRuns } from "./use-held-runs";
 import { useLivePage } from "./use-live-page";
 
 const KEYS: KeyList = [
@@ -42,6 +45,8 @@ interface RunListProps {
   projects: readonly ShellProject[];
   /** A run that is chosen from the start, as project/id. */
   compared?: string;
+  /** The list is empty, but for traces with no AI in them. */
+  hasOnlyOther: boolean;
 }
 
 function Pages({ address, next }: { address: ListAddress; next: string | null }): ReactElement | null {
@@ -63,20 +68,15 @@ function Pages({ address, next }: { address: ListAddress; next: string | null })
   );
 }
 
-export function RunList({ first, address: shown, projects, compared }: RunListProps): ReactElement {
+export function RunList({ first, address: shown, projects, compared, hasOnlyOther }: RunListProps): ReactElement {
   const [address, change, isLoading] = useListAddress(shown);
   const url = withQuery("/api/runs", shown);
-  const { page, connected } = useLivePage(url, first);
+  const live = useLivePage(url, first);
+  const { page, connected } = live;
+  const { runs, waiting, hold } = useHeldRuns(url, shown, live);
+  useRememberList(withQuery("/", shown));
   const importer = useImport();
   const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
-
-  // While the pointer is on the rows they change in place, and new ones wait.
-  const [hold, setHold] = useState<{ url: string; page: RunPage } | null>(null);
-  const held = hold?.url === url ? hold : null;
-  const latest = new Map(page.runs.map((run) => [runKey(run), run]));
-  const runs = held?.page.runs.map((run) => latest.get(runKey(run)) ?? run) ?? page.runs;
-  const listed = new Set(runs.map(runKey));
-  const waiting = page.runs.filter((run) => !listed.has(runKey(run))).length;
 
   const scroller = useRef<HTMLDivElement>(null);
   const [level, ...otherLevels] = new Set(projects.map((project) => project.level));
@@ -121,6 +121,18 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
           aria-busy={isLoading}
           className={clsx("relative h-full overflow-y-auto", chosen.length > 0 && "pb-16")}
         >
+          {hasNoRuns && hasOnlyOther && (
+            <Notice
+              className="m-4"
+              action={
+                <Button size="sm" onClick={() => change({ include: "other" })}>
+                  Show them
+                </Button>
+              }
+            >
+              Traces are arriving, but none has a model call or an agent in it, so they are not listed.
+            </Notice>
+          )}
           {hasNoRuns && <FirstRun projects={projects} writable={writable} importer={importer} />}
           {runs.length === 0 && isNarrowed && (
             <EmptyState
@@ -147,7 +159,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
               onChoose={(key) =>
                 setChosen(chosen.includes(key) ? chosen.filter((each) => each !== key) : [...chosen.slice(0, 1), key])
               }
-              onPointer={(isOver) => setHold(isOver ? (held ?? { url, page }) : null)}
+              onPointer={hold}
             />
           )}
           <Pages address={shown} next={page.next_cursor} />
@@ -158,7 +170,7 @@ export function RunList({ first, address: shown, projects, compared }: RunListPr
             variant="primary"
             icon={ArrowUp}
             className="absolute top-0.5 left-1/2 z-20 -translate-x-1/2"
-            onClick={() => setHold(null)}
+            onClick={() => hold(false)}
           >
             {plural(waiting, "new run")}
           </Button>

@@ -10,12 +10,14 @@ const REST_FACTOR = 3;
 
 export interface LivePage {
   page: RunPage;
+  /** How often it has been read again. */
+  reads: number;
   connected: boolean;
 }
 
 /** A page of the list, read again whenever the server says that it may have changed. */
 export function useLivePage(url: string, first: RunPage): LivePage {
-  const [read, setRead] = useState({ since: first, page: first });
+  const [read, setRead] = useState({ since: first, page: first, reads: 0 });
   const [connected, setConnected] = useState(true);
   const visible = useIsVisible();
 
@@ -24,6 +26,7 @@ export function useLivePage(url: string, first: RunPage): LivePage {
     const stopped = new AbortController();
     let changes: EventSource;
     let retry: ReturnType<typeof setTimeout> | undefined;
+    let again: typeof retry;
     let waiting = 0;
 
     // One read at a time, so that an older reply cannot land on a newer one.
@@ -33,11 +36,14 @@ export function useLivePage(url: string, first: RunPage): LivePage {
         for (let seen = 0; seen !== waiting;) {
           seen = waiting;
           const began = performance.now();
-          setRead({ since: first, page: await api<RunPage>("GET", url, undefined, stopped.signal) });
+          const page = await api<RunPage>("GET", url, undefined, stopped.signal);
+          setRead(({ reads }) => ({ since: first, page, reads: reads + 1 }));
           await new Promise((resolve) => setTimeout(resolve, REST_FACTOR * (performance.now() - began)));
         }
       } catch {
         // The stream tells of a lost connection, and the access guard of lost access.
+        clearTimeout(again);
+        if (!stopped.signal.aborted) again = setTimeout(look, RETRY_MS);
       }
       waiting = 0;
     }
@@ -59,8 +65,9 @@ export function useLivePage(url: string, first: RunPage): LivePage {
       stopped.abort();
       changes.close();
       clearTimeout(retry);
+      clearTimeout(again);
     };
   }, [url, first, visible]);
 
-  return { page: read.since === first ? read.page : first, connected };
+  return { page: read.since === first ? read.page : first, reads: read.reads, connected };
 }

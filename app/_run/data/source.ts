@@ -21,10 +21,10 @@ export function sourceUrl(source: RunSource, path = "", query: Record<string, st
   const { level, share, unverified } = source;
   const hasEvents = /^\/(?:feed|events)/.test(path);
   return withQuery(runApiPath(source) + path, {
-    ...query,
     level,
     share,
     unverified: hasEvents && unverified ? 1 : null,
+    ...query,
   });
 }
 

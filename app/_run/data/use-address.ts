@@ -1,5 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { useEffect, useRef, useState } from "react";
+import { useIsPhone } from "@/app/_ui/use-media";
 
 const KEYS = ["view", "step", "t", "find", "show", "plumbing", "zoom", "thread"] as const;
 
@@ -10,12 +11,33 @@ export type SetAddress = (change: Partial<Address>) => void;
 // Safari refuses more than 100 changes of address in 30 seconds, and a held key makes more.
 const WRITE_EVERY_MS = 320;
 
+/** On a phone a step covers the run, so opening one adds an entry to the history, and Back closes it. */
 export function useAddress(): [Address, SetAddress] {
   const query = useSearchParams();
   const [address, setAddress] = useState(() => Object.fromEntries(KEYS.map((key) => [key, query.get(key)])) as Address);
   const writtenAt = useRef(0);
+  const phone = useIsPhone();
+  const isOnStepEntry = useRef(false);
 
   useEffect(() => {
+    const path = location.pathname;
+    function follow(): void {
+      if (location.pathname !== path) return;
+      const step = new URLSearchParams(location.search).get("step");
+      isOnStepEntry.current = phone && Boolean(step);
+      setAddress((last) => ({ ...last, step }));
+    }
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
+  }, [phone]);
+
+  useEffect(() => {
+    const hadStep = Boolean(new URLSearchParams(location.search).get("step"));
+    const opens = phone && !hadStep && Boolean(address.step);
+    if (isOnStepEntry.current && hadStep && !address.step) {
+      isOnStepEntry.current = false;
+      return history.back();
+    }
     function write(): void {
       const url = new URL(location.href);
       for (const key of KEYS) {
@@ -25,13 +47,14 @@ export function useAddress(): [Address, SetAddress] {
       }
       if (url.href === location.href) return;
       writtenAt.current = Date.now();
-      history.replaceState(null, "", url);
+      isOnStepEntry.current ||= opens;
+      history[opens ? "pushState" : "replaceState"](null, "", url);
     }
     const wait = writtenAt.current + WRITE_EVERY_MS - Date.now();
-    if (wait <= 0) return write();
+    if (wait <= 0 || opens) return write();
     const timer = setTimeout(write, wait);
     return () => clearTimeout(timer);
-  }, [address]);
+  }, [address, phone]);
 
   return [address, (change) => setAddress((last) => ({ ...last, ...change }))];
 }

@@ -1,14 +1,15 @@
 import { useEffect, useRef, useState } from "react";
 import { api } from "@/app/_ui/api";
 import { useIsVisible } from "@/app/_ui/use-media";
-import { useLoaded } from "@/app/_ui/use-loaded";
 import type { Outline } from "@/lib/outline/tree/outline";
-import type { Costs } from "@/lib/outline/tree/sums";
 import type { RunDetail } from "@/lib/reader/run-view";
 import { sourceUrl, type RunSource } from "./source";
+import { loadCosts } from "./use-costs";
 
 const TICK_MS = 500;
 const QUIET_TICKS = 8;
+const PRICE_CHECK_MS = 3000;
+const PAST_EVERY_STEP = 2 ** 30;
 
 /**
  * The run's status, totals and answer, kept current. They are asked for again when the feed has moved, and now and
@@ -44,22 +45,26 @@ export function useRun(source: RunSource, initial: RunDetail, outline: Outline):
     };
   }, [source, outline, visible, isOpen, knownParts]);
 
-  return run;
-}
+  // All that can change in an ended run is its cost, when an admin changes a price.
+  const cost = run.cost_usd;
+  useEffect(() => {
+    if (!visible || isOpen || cost === undefined) return;
+    const asking = new AbortController();
+    let timer = setTimeout(check, PRICE_CHECK_MS);
+    async function check(): Promise<void> {
+      try {
+        if ((await loadCosts(source, PAST_EVERY_STEP, asking.signal)).cost_usd !== cost)
+          setRun(await api<RunDetail>("GET", sourceUrl(source), undefined, asking.signal));
+      } catch {
+        // It is asked again.
+      }
+      if (!asking.signal.aborted) timer = setTimeout(check, PRICE_CHECK_MS);
+    }
+    return () => {
+      clearTimeout(timer);
+      asking.abort();
+    };
+  }, [source, visible, isOpen, cost]);
 
-/** What each model call cost. Prices live on the server, so this follows the run's total. */
-export function useCosts(source: RunSource, run: RunDetail): Costs | undefined {
-  const known = useRef<[position: number, cost: number][]>([]);
-  const key = typeof run.cost_usd === "number" ? String(run.cost_usd) : null;
-  return useLoaded(key, async (signal) => {
-    const from = (known.current.at(-1)?.[0] ?? -1) + 1;
-    const { costs } = await api<{ costs: [number, number][] }>(
-      "GET",
-      sourceUrl(source, "/costs", { from }),
-      undefined,
-      signal,
-    );
-    known.current = known.current.concat(costs);
-    return new Map(known.current);
-  }).value;
+  return run;
 }

@@ -8,6 +8,7 @@ import { useLoaded } from "@/app/_ui/use-loaded";
 import { stringifyJson } from "@/lib/json/stringify";
 import { asObject, toDouble } from "@/lib/json/value";
 import { textAt } from "@/lib/outline/tree/playback";
+import { hasEnded } from "@/lib/outline/tree/step";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { EventItem } from "@/lib/feed/items";
 import { Block, ValueBlock, Well } from "../content/block";
@@ -17,6 +18,7 @@ import { eventUrl, loadEvent } from "../data/source";
 import { KINDS, STATES, StepIcon } from "../kinds";
 import { nameOf, stateOf, useScene } from "../scene";
 import { bodyOf, bodyRecords, stackOf } from "@/lib/outline/tree/body";
+import { beforeEnd, isStart } from "./as-it-stood";
 import { ErrorBlock, StepBody } from "./step-body";
 import { StepFacts, StepFigures } from "./step-facts";
 
@@ -43,9 +45,14 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
   const loaded = useLoaded(hasBodies ? urls.join(" ") : null, (signal) =>
     Promise.all(urls.map((url) => loadEvent(url, signal))),
   );
-  const body = useMemo(() => bodyOf(loaded.value ?? []), [loaded.value]);
-
   const running = node.end === null;
+  const isBeforeEnd = running && moment !== null && hasEnded(step);
+  const body = useMemo(
+    () => bodyOf(isBeforeEnd ? beforeEnd(loaded.value ?? []) : (loaded.value ?? [])),
+    [loaded.value, isBeforeEnd],
+  );
+  const events = loaded.value ?? records.map(({ item }) => item);
+
   const text = textAt(step, moment);
   const withheld = !hasBodies && (
     <Withheld level={source.level} what={step.failed ? "Errors, inputs and outputs" : "Inputs and outputs"} />
@@ -92,9 +99,10 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
       <TabPanel value="raw" className={PANEL}>
         {withheld || pending}
         {records.length === 0 && <p className="py-1 text-faint">A stand-in has no events.</p>}
-        {(loaded.value ?? records.map(({ item }) => item)).map((event, index) => (
+        {(isBeforeEnd ? events.filter(isStart) : events).map((event, index) => (
           <RawEvent key={index} event={event} />
         ))}
+        {isBeforeEnd && <p className="py-1 text-faint">The step has not ended at this moment of the replay.</p>}
       </TabPanel>
     </>
   );

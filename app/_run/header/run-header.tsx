@@ -3,7 +3,7 @@ import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatCompact, formatCount, formatDuration, plural } from "@/app/_ui/format";
-import { withQuery } from "@/app/_ui/paths";
+import { useListPath } from "@/app/_ui/last-list";
 import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
@@ -70,6 +70,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
 }
 
 export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProps): ReactElement {
+  const listPath = useListPath(run.project);
   const evidence = EVIDENCE[run.evidence === "sealed" && run.output_problems.length > 0 ? "altered" : run.evidence];
   return (
     <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 border-b px-4 py-3">
@@ -77,7 +78,7 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
         {!shared && (
           <>
             <Link
-              href={withQuery("/", { project: run.project })}
+              href={listPath}
               prefetch={false}
               className="max-w-40 shrink-0 truncate text-base text-faint hover:text-ink max-md:hidden"
             >

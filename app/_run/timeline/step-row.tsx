@@ -20,8 +20,7 @@ export const COLUMNS = {
   bar: "relative mr-4 ml-4 h-full w-[34%] shrink-0 @max-md:w-[18%] @max-md:ml-3",
 };
 
-const INDENT = 16;
-const DEEPEST_INDENT = 12;
+const DEEPEST_INDENT = 10;
 const GLIMPSE = 140;
 
 export interface Layout {
@@ -83,19 +82,26 @@ function Bar({ row: { node }, state, layout }: { row: Row; state: StepState; lay
 interface StepRowProps {
   row: Row;
   index: number;
+  isChosen: boolean;
   siblings: number;
   layout: Layout;
   setOpen: (id: string, open: boolean) => void;
 }
 
-export const StepRow = memo(function StepRow({ row, index, siblings, layout, setOpen }: StepRowProps): ReactElement {
+export const StepRow = memo(function StepRow({
+  row,
+  index,
+  isChosen,
+  siblings,
+  layout,
+  setOpen,
+}: StepRowProps): ReactElement {
   const scene = useScene();
   const { node, depth, open } = row;
   const { step, sums } = node;
   const state = stateOf(node, scene);
   const length = lengthOf(node, layout.present);
   const tokens = tokensOf(sums);
-  const isChosen = scene.chosen?.step === step;
   const figure = clsx("text-xs tabular-nums", node.own === sums ? "text-muted" : "text-faint");
   const guides = Math.min(depth, DEEPEST_INDENT);
 
@@ -117,7 +123,10 @@ export const StepRow = memo(function StepRow({ row, index, siblings, layout, set
       )}
     >
       <span className={clsx(COLUMNS.name, "flex h-full items-center gap-1.5 overflow-hidden pl-2 whitespace-nowrap")}>
-        <span style={{ width: guides * INDENT }} className="indent-guides -mr-1.5 h-full shrink-0" />
+        <span
+          style={{ width: `calc(${guides} * var(--indent))` }}
+          className="indent-guides [--indent:16px] @max-2xl:[--indent:10px] @max-md:[--indent:5px] -mr-1.5 h-full shrink-0"
+        />
         <span
           onClick={(event) => {
             if (row.children === 0) return;

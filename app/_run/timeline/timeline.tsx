@@ -1,7 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
-import { useEffect, useEffectEvent, useMemo, useRef, type KeyboardEvent, type ReactElement } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from "react";
 import { useKeys } from "@/app/_ui/use-keys";
+import { useIsPhone } from "@/app/_ui/use-media";
 import { useNow } from "@/app/_ui/use-now";
 import type { Row } from "@/lib/outline/tree/rows";
 import { FollowButton } from "../follow-button";
@@ -65,7 +66,7 @@ function useLayout(): Layout {
 
 // Apart from Timeline, so that scrolling redraws it with the same props and leaves the rows that stay in view alone.
 function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElement {
-  const { tree, chosen, choose, ticking, moment, outline } = useScene();
+  const { tree, chosen, choose, ticking, moment, outline, address } = useScene();
   const { rows, filtered, searching, setOpen, reveal } = found;
   const box = useRef<HTMLDivElement>(null);
   const tail = useTail(box, (ticking || moment !== null) && chosen === null);
@@ -79,7 +80,11 @@ function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElem
     initialRect: { width: 0, height: PAGE_ROWS * ROW_HEIGHT },
   });
 
-  const step = chosen?.step;
+  // On a phone a chosen step covers the tree, so there the keys move a mark, and Enter opens its step.
+  const phone = useIsPhone();
+  const [mark, setMark] = useState({ step: chosen?.step, chosen: chosen?.step });
+  if (mark.chosen !== chosen?.step) setMark({ step: chosen?.step ?? mark.step, chosen: chosen?.step });
+  const step = phone ? mark.step : chosen?.step;
   const at = useMemo(() => (step ? rows.findIndex(({ node }) => node.step === step) : -1), [rows, step]);
   const tops = useMemo(() => rows.findLast(({ parent }) => parent === null)?.place ?? 0, [rows]);
   const drawn = list.getVirtualItems();
@@ -98,7 +103,9 @@ function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElem
   }, [step, hasRow, outline.outcome]);
 
   function go(row: Row | null | undefined): void {
-    if (row) choose(row.node.step.id);
+    if (!row) return;
+    if (phone && !address.step) setMark({ ...mark, step: row.node.step });
+    else choose(row.node.step.id);
   }
   const move = (by: number): void => go(rows[Math.max(0, Math.min(rows.length - 1, at + by))]);
   function nextFailure(): void {
@@ -116,6 +123,7 @@ function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElem
       ArrowUp: () => move(-1),
       PageDown: () => move(PAGE_ROWS),
       PageUp: () => move(-PAGE_ROWS),
+      Enter: () => row && choose(row.node.step.id),
       Home: () => go(rows[0]),
       End: () => go(rows.at(-1)),
       ArrowLeft: () => (canOpen && row.open ? setOpen(row.node.step.id, false) : go(row?.parent)),
@@ -152,6 +160,7 @@ function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElem
                   key={row.node.step.id}
                   row={row}
                   index={index}
+                  isChosen={index === at}
                   siblings={row.parent?.children ?? tops}
                   layout={layout}
                   setOpen={setOpen}

@@ -17,7 +17,7 @@ export interface ShellProject {
 }
 
 const ENTRY =
-  "flex h-7 items-center gap-1.5 rounded-md px-2 font-medium whitespace-nowrap -outline-offset-2 hover:text-ink sm:px-2.5";
+  "flex h-7 items-center gap-1.5 rounded-md px-1.5 font-medium whitespace-nowrap -outline-offset-2 hover:text-ink sm:px-2.5";
 
 const SECTIONS = [
   {
@@ -62,14 +62,17 @@ export function SiteNav({ projects, admin }: { projects: readonly ShellProject[]
   const linked = chosen ?? projects[0];
 
   const switcher = (
-    <button type="button" className={clsx(ENTRY, "min-w-16 hover:bg-ink/5")}>
+    <button type="button" className={clsx(ENTRY, "min-w-10 hover:bg-ink/5")}>
       <span className="sr-only">Project: </span>
       <span className="max-w-48 truncate">{chosen?.name ?? "All projects"}</span>
       <ChevronsUpDown className="size-3 shrink-0 text-faint" />
     </button>
   );
   return (
-    <nav aria-label="Site" className="relative flex min-w-0 items-center gap-0.5">
+    <nav
+      aria-label="Site"
+      className="relative flex min-w-0 items-center overflow-x-auto [scrollbar-width:none] sm:gap-0.5"
+    >
       {projects.length > 0 && (
         <>
           <span aria-hidden className="mr-1.5 h-4 w-px rotate-12 bg-line-strong max-sm:hidden" />

@@ -9,7 +9,7 @@ const STATUSES = { success: "completed", error: "failed", unfinished: "running" 
 // Its cached count is only inside an output string, where the capture's own figures do not look.
 const CACHE_FOUND_IN_OUTPUT = /^proviras\/..-2\.1\.1-/;
 
-const invited = captures().filter(({ name }) => !name.includes("zstd"));
+const ALL = captures();
 
 /** Proviras must post a parent before its children. The other two may be sent in any order. */
 function reordered({ protocol, requests }: Capture) {
@@ -41,7 +41,7 @@ describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
     await site.ok(["project", "add", project]);
     reader = await site.member("bodies", { project });
     key = (await site.ingest(project)).token;
-    for (const capture of invited) {
+    for (const capture of ALL) {
       // That client never registers, which only the key in the address allows.
       const base = capture.name.endsWith("unknown-agent") ? `${site.url}/k/${key}` : site.url;
       const statuses = await replay(base, key, { ...capture, requests: DELIVERIES[project](capture) });
@@ -55,11 +55,11 @@ describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
 
   test("there are no runs but the expected ones", async () => {
     const { runs } = await reader.json(`/api/runs?project=${project}&limit=200`);
-    const expected = invited.flatMap(({ expected }) => expected.per_run.map(({ id }) => id));
+    const expected = ALL.flatMap(({ expected }) => expected.per_run.map(({ id }) => id));
     expect(runs.map(({ id }) => id).sort()).toEqual(expected.sort());
   });
 
-  test.each(invited)("$name gives its runs, which verify and hide their bodies", async ({ name, expected }) => {
+  test.each(ALL)("$name gives its runs, which verify and hide their bodies", async ({ name, expected }) => {
     let bodies = "";
     for (const want of expected.per_run) {
       const isOver = want.status !== "unfinished";

@@ -98,9 +98,9 @@ test("one bad run does not cost its batch", async () => {
 
 test("an encoding that /info does not invite is refused by name", async () => {
   const upload = capture("langsmith/py-zstd-streamed").requests.find(({ body }) => body);
-  const response = await send(site.url, key, "langsmith", upload);
-  expect([response.status, (await response.json()).detail]).toEqual([415, expect.stringContaining("zstd")]);
-  expect(await site.anonymous.text("/langsmith/info")).not.toContain("zstd");
+  const headers = { ...upload.headers, "content-encoding": "br" };
+  const response = await send(site.url, key, "langsmith", { ...upload, headers });
+  expect([response.status, (await response.json()).detail]).toEqual([415, expect.stringContaining("encoding br")]);
 });
 
 test("a root that is named after a person does not make them the agent", async () => {

@@ -5,6 +5,7 @@ import { codeOf, messageOf, overloaded, Refusal } from "../errors/refusal";
 import { Allowance, type Release } from "../site/allowance";
 import { singleton } from "../site/singleton";
 import { SMALL_BYTES, Spool } from "../site/spool";
+import { inflateZstd } from "./zstd";
 
 const PATIENCE_MS = 20_000;
 const MIN_GZIP_CHUNK = 64;
@@ -59,14 +60,26 @@ async function inflate(request: Request, spool: Spool, trailer: Buffer, limit: n
   return inflated;
 }
 
-/** A request's body, inflated if it is gzip, and refused as soon as it is past the limit. */
+/** A streamed frame does not state its size, so room is taken for a small body first, and for the limit only if need be. */
+async function inflateZstdWithin(request: Request, spool: Spool, limit: number): Promise<Buffer> {
+  for (const size of new Set([SMALL_BYTES - spool.size, 8 * MIB, limit].map((each) => Math.min(each, limit)))) {
+    if (size <= 0) continue;
+    await waitForRoom(request, spool.size + size);
+    const inflated = await inflateZstd(await spool.whole(), size);
+    if (inflated !== null) return inflated;
+  }
+  const message = `The body is marked as zstd, but does not inflate to at most ${limit / MIB} MiB. If it is larger, send it in smaller parts.`;
+  throw new Refusal(400, "bad_zstd", message);
+}
+
+/** A request's body, inflated if it is gzip or zstd, and refused as soon as it is past the limit. */
 export async function readBody(request: Request, limit: number = MAX_REQUEST_BYTES): Promise<Buffer> {
   const encoding = request.headers.get("content-encoding")?.trim().toLowerCase() || "identity";
-  if (encoding !== "identity" && encoding !== "gzip") {
+  if (!["identity", "gzip", "zstd"].includes(encoding)) {
     throw new Refusal(
       415,
       "unsupported_encoding",
-      `The content encoding ${encoding} is not supported. Send the body plain or as gzip.`,
+      `The content encoding ${encoding} is not supported. Send the body plain, or as gzip or zstd.`,
     );
   }
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge(limit);
@@ -81,6 +94,7 @@ export async function readBody(request: Request, limit: number = MAX_REQUEST_BYT
       await spool.add(chunk);
     }
     if (encoding === "gzip") return await inflate(request, spool, trailer, limit);
+    if (encoding === "zstd") return await inflateZstdWithin(request, spool, limit);
     await waitForRoom(request, spool.size);
     return await spool.whole();
   } finally {

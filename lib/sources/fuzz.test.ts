@@ -21,7 +21,7 @@ async function factsOf({ method, path, headers }, body) {
   if (path === "/v1/traces") return [...factsOfSpans(otlp.spans(body))];
   if (path === "/v1/logs") return [...factsOfLogs(otlp.logs(body))];
   if (path === "/runs/batch") return [...factsOfUpload(readBatch(body))];
-  if (path === "/runs/multipart") return [...factsOfUpload(await readMultipart(body, headers["content-type"]))];
+  if (path === "/runs/multipart") return [...factsOfUpload(readMultipart(body, headers["content-type"]))];
   if (path.endsWith("/trace")) return [stepFactOf("session", readFields(body))];
   const sender = { name: "agent", platform: null, parentName: null };
   return [method === "PATCH" ? closingOf(readFields(body)) : openingOf(readFields(body), sender)];

@@ -37,7 +37,7 @@ export async function readFacts(
     case "langsmith_batch":
       return factsOfUpload(readBatch(body));
     case "langsmith_multipart":
-      return factsOfUpload(await readMultipart(body, format.contentType));
+      return factsOfUpload(readMultipart(body, format.contentType));
     case "langsmith_run": {
       const upload = readSingle(body, format.patchedId);
       for (const record of upload.records) await place(record);

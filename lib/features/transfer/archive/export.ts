@@ -1,6 +1,5 @@
 import type { Viewer } from "../../../access/viewer";
 import { database, type Db, type Rows } from "../../../db/client";
-import { Refusal } from "../../../errors/refusal";
 import { sha256 } from "../../../evidence/hash";
 import { listFiles, OUTPUT, PAYLOADS, readFileBlocks } from "../../../store/log/files";
 import { unpack } from "../../../store/log/pack";
@@ -85,18 +84,4 @@ export async function exportRun(
 ): Promise<{ folders: string[]; files: AsyncIterable<ExportedFile> }> {
   const run = await openRun(viewer, name, "bodies", "export");
   return { folders: run.parts.map(({ number }) => partId(name.id, number)), files: runFiles(run) };
-}
-
-export async function readOutput(
-  viewer: Viewer,
-  run: RunName,
-  part: number,
-  name: string,
-): Promise<AsyncIterable<Uint8Array>> {
-  const { row } = await openRun(viewer, run, "bodies", "export");
-  const db = await database();
-  const key = { runKey: row.key, part };
-  if ((await listFiles(db, key, OUTPUT)).some((file) => file.name === name))
-    return readFileBlocks(db, key, OUTPUT + name);
-  throw new Refusal(404, "not_found", "This run has no such output. The run lists its outputs, each with its part.");
 }

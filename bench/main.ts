@@ -1,6 +1,7 @@
 // `npm run bench [-- NAME…]` prints the table of docs/performance.md. Each measure checks its results before it reports.
 import { cpus, loadavg } from "node:os";
 import { measureBrowser } from "./measures/browser";
+import { measureCodingAgent } from "./measures/coding-agent";
 import { measureIngest } from "./measures/ingest";
 import { measureLargePages } from "./measures/large-pages";
 import { measureLive } from "./measures/live";
@@ -17,6 +18,7 @@ import { TABLE_HEAD, tableLine, type Row } from "./support/row";
 
 const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   ingest: measureIngest,
+  "coding-agent": measureCodingAgent,
   start: measureStart,
   "long-run": measureLongRun,
   live: measureLive,

@@ -74,7 +74,7 @@ async function* measureReplay(runglass: Runglass, id: string): AsyncGenerator<Ro
     ours: usage,
     other: ["plain Node", least],
   });
-  yield atMost(3, { work: "The same at `bodies`", unit: "ms", ours: bodies, other: ["plain Node", least] });
+  yield atMost(2.5, { work: "The same at `bodies`", unit: "ms", ours: bodies, other: ["plain Node", least] });
 }
 
 export async function* measureLongRun(): AsyncGenerator<Row> {

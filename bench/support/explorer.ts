@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import path from "node:path";
 import pLimit from "p-limit";
+import { runPath } from "../../e2e/support/client";
 import type { Env } from "../../e2e/support/command";
 import { Site, type Member } from "../../e2e/support/site";
 import { until } from "../../e2e/support/wait";
@@ -18,6 +19,8 @@ export interface Explorer {
   headers: Record<string, string>;
   /** Throws unless the last trace can be found whole. */
   check(load: Load): Promise<void>;
+  /** Reads what a page needs to draw the last trace's steps. */
+  readOutline(load: Load): Promise<void>;
   diskBytes(): Promise<number>;
   close(): Promise<void>;
 }
@@ -66,6 +69,10 @@ export async function startRunglass(env: Env = {}): Promise<Runglass> {
         runs.map(({ id, steps }) => [id, steps]),
         [[lastTraceId, spansPerTrace]],
       );
+    },
+    async readOutline({ lastTraceId, spansPerTrace }) {
+      const items = await engineer.items(`${runPath(lastTraceId)}/feed?level=bodies&payloads=omit`);
+      assert.ok(items.length > spansPerTrace && items.at(-1)?.type === "done");
     },
     async settled(loads) {
       await until(

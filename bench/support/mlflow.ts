@@ -5,6 +5,7 @@ import which from "which";
 import { scratchDir } from "../../e2e/support/command";
 import { using, type Explorer } from "./explorer";
 import { startHelper } from "./helper-server";
+import type { Load } from "./workload";
 
 export const MLFLOW = process.env.RUNGLASS_BENCH_MLFLOW ?? which.sync("mlflow", { nothrow: true });
 
@@ -32,16 +33,17 @@ async function startMlflow(command: string): Promise<Explorer> {
       DO_NOT_TRACK: "true",
     },
   }));
+  async function readTrace({ lastTraceId, spansPerTrace }: Load): Promise<void> {
+    const response = await fetch(`${server.url}/api/3.0/mlflow/traces/get?trace_id=tr-${lastTraceId}&allow_partial=true`);
+    assert.equal(((await response.json()) as { trace: { spans: unknown[] } }).trace.spans.length, spansPerTrace);
+  }
   return {
     pid: server.pid,
     urls: [server.url],
     headers: { "x-mlflow-experiment-id": "0" },
-    async check({ lastTraceId, spansPerTrace }) {
-      const response = await fetch(
-        `${server.url}/api/3.0/mlflow/traces/get?trace_id=tr-${lastTraceId}&allow_partial=true`,
-      );
-      assert.equal(((await response.json()) as { trace: { spans: unknown[] } }).trace.spans.length, spansPerTrace);
-    },
+    check: readTrace,
+    // Its page draws a trace from the whole of it.
+    readOutline: readTrace,
     diskBytes: async () => statSync(path.join(folder, "mlflow.db")).size,
     async close() {
       await server.close();

@@ -41,7 +41,7 @@ export interface Load {
   needle: string;
 }
 
-interface Step {
+export interface Step {
   name: string;
   fromMs: number;
   toMs: number;
@@ -49,15 +49,15 @@ interface Step {
   error?: string;
 }
 
-function needleOf(traceId: string): string {
+export function needleOf(traceId: string): string {
   return `case${traceId.slice(0, 10)}`;
 }
 
-function said(role: string, content: string): object {
+export function said(role: string, content: string): object {
   return { role, parts: [{ type: "text", content }] };
 }
 
-function exchange(prompts: object[], answer: string): Attributes {
+export function exchange(prompts: object[], answer: string): Attributes {
   return {
     "gen_ai.input.messages": JSON.stringify(prompts),
     "gen_ai.output.messages": JSON.stringify([{ ...said("assistant", answer), finish_reason: "stop" }]),
@@ -128,7 +128,7 @@ function hrTime(epochMs: number): HrTime {
   return [Math.floor(epochMs / 1000), (epochMs % 1000) * 1_000_000];
 }
 
-function spansOf(traceId: string, steps: readonly Step[]): ReadableSpan[] {
+export function spansOf(traceId: string, steps: readonly Step[]): ReadableSpan[] {
   const contextOf = (at: number): SpanContext => ({
     traceId,
     spanId: sha256(traceId + at).slice(0, 16),

@@ -15,7 +15,7 @@ const [SPACE, QUOTE, COMMA, COLON, BACKSLASH] = Buffer.from(' ",:\\');
 const NUMBER = /-?\d[\d.eE+-]*/g;
 const ONLY_NUMBERS = /^[\d\s.,eE+[\]-]*$/;
 
-/** Numbers have no words, until a later payload quotes them. */
+/** Most numbers have no words, until a later payload quotes them. */
 function isKnown(bytes: Buffer, { at, length }: Repeat): boolean {
   const middle = at + (length >>> 1);
   return length >= MIN_REPEAT && !ONLY_NUMBERS.test(bytes.toString("latin1", middle - 32, middle + 32));

@@ -17,7 +17,8 @@ export class WordScanner {
 
   constructor(private readonly split: (stretch: string) => readonly string[]) {}
 
-  addWords(text: string, found: Set<string>): void {
+  /** Stops once `found` has `most` words. */
+  addWords(text: string, found: Set<string>, most: number): void {
     const { stretches, lengths, lastScans } = this;
     const isInWord = IS_IN_WORD;
     const scan = ++this.scans;
@@ -26,7 +27,7 @@ export class WordScanner {
     const bytes = Buffer.from(units.buffer);
     bytes.write(text, "utf16le");
 
-    for (let at = 0; at < units.length; at++) {
+    for (let at = 0; at < units.length && found.size < most; at++) {
       const start = at;
       let hash = 0;
       for (let unit = units[at] as number; unit >= 0x80 || isInWord[unit] === 1; unit = units[++at] as number)
@@ -41,7 +42,7 @@ export class WordScanner {
       if (same < length) {
         // Not a slice of the text, which would keep all of it in memory.
         const words = this.split(bytes.toString("utf16le", 2 * start, 2 * at));
-        for (const word of words) found.add(word);
+        for (const word of words) if (found.size < most) found.add(word);
         if (length <= SLOT_UNITS) this.keep(slot, units.subarray(start, at), words);
       } else if (lastScans[slot] !== scan) {
         for (const word of this.words[slot] as string[]) found.add(word);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { WordCollector, wordsOf } from "./words";
+import { MAX_PAYLOAD_WORDS, WordCollector, wordsOf } from "./words";
 
 function indexed(value: Parameters<WordCollector["add"]>[0]) {
   const collector = new WordCollector();
@@ -50,4 +50,10 @@ test("the index has a query's words for any texts, whatever it has scanned befor
 test("more words than the scanner remembers are all indexed, and none across two texts", () => {
   const texts = Array.from({ length: 40_000 }, (_, at) => `word${at}`);
   expect([indexed(texts), indexed(texts)]).toEqual([texts, texts]);
+});
+
+test("a dump of ids is indexed up to the limit, after the short texts beside it", () => {
+  const dump = Array.from({ length: 2 * MAX_PAYLOAD_WORDS }, (_, at) => `id${at}`).join(" ");
+  const words = indexed({ request: dump, response: "refund approved" });
+  expect([words.length, words.slice(0, 3)]).toEqual([MAX_PAYLOAD_WORDS, ["refund", "approved", "id0"]]);
 });

@@ -2,6 +2,8 @@ import { isExactNumber, isNumber, type Json, type JsonNumber } from "../../json/
 import { WordScanner } from "./word-scanner";
 
 const MAX_WORD = 40;
+/** A dump of ids would otherwise hold up the writer for seconds. A long book has a third as many. */
+export const MAX_PAYLOAD_WORDS = 100_000;
 const JOINED_LENGTH = 64 * 1024;
 const NOT_ASCII = /[^\0-\x7f]/;
 // Scripts that are written without spaces are indexed by pairs of characters.
@@ -91,22 +93,40 @@ export function searchableNumber(value: JsonNumber): string | null {
 
 let scanner: WordScanner | undefined;
 
+function collectTexts(value: Json | undefined, withNumbers: boolean, texts: string[]): string[] {
+  if (typeof value === "string") texts.push(value);
+  else if (isNumber(value)) texts.push((withNumbers && searchableNumber(value)) || "");
+  else if (typeof value === "object" && value !== null)
+    for (const member of Object.values(value)) collectTexts(member, withNumbers, texts);
+  return texts;
+}
+
+function scan(texts: Iterable<string>, words: Set<string>, most = Infinity): Set<string> {
+  scanner ??= new WordScanner(wordsOfStretch);
+  for (const text of joined(texts)) {
+    if (words.size >= most) break;
+    scanner.addWords(readable(text), words, most);
+  }
+  return words;
+}
+
 /** The distinct words of many values. Keys are structure, and are left out. */
 export class WordCollector {
   private readonly texts = new Set<string>();
+  private readonly ofLongValues = new Set<string>();
 
   add(value: Json | undefined, withNumbers = true): void {
-    if (typeof value === "string") this.texts.add(value);
-    else if (isNumber(value)) this.texts.add((withNumbers && searchableNumber(value)) || "");
-    else if (typeof value === "object" && value !== null) {
-      for (const member of Object.values(value)) this.add(member, withNumbers);
+    const texts = collectTexts(value, withNumbers, []);
+    if (texts.reduce((sum, { length }) => sum + length, 0) <= MAX_PAYLOAD_WORDS) {
+      for (const text of texts) this.texts.add(text);
+      return;
     }
+    // Long texts last, so that an answer is not crowded out by the dump before it.
+    texts.sort((left, right) => Number(left.length > JOINED_LENGTH) - Number(right.length > JOINED_LENGTH));
+    for (const word of scan(texts, new Set(), MAX_PAYLOAD_WORDS)) this.ofLongValues.add(word);
   }
 
   words(): Set<string> {
-    scanner ??= new WordScanner(wordsOfStretch);
-    const words = new Set<string>();
-    for (const text of joined(this.texts)) scanner.addWords(readable(text), words);
-    return words;
+    return scan(this.texts, new Set(this.ofLongValues));
   }
 }

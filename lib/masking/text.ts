@@ -12,6 +12,8 @@ export const CREDENTIALS: readonly Rule[] = [
 
 // Nothing shorter holds both a secret and what marks it as one.
 const MIN_LENGTH = 8;
+// A mark can end a word, and so reveal a key that ran into the one that it replaced.
+const MAX_PASSES = 4;
 
 /** In order, with those that overlap joined. */
 export function findAll(text: string, rules: readonly Rule[], isOpen: boolean): Finding[] {
@@ -42,6 +44,11 @@ export function withMarks(text: string, findings: readonly Finding[], from = 0):
 
 export function maskText(text: string, rules = CREDENTIALS): string {
   if (text.length < MIN_LENGTH) return text;
-  const findings = findAll(text, rules, false);
-  return findings.length === 0 ? text : withMarks(text, findings);
+  let masked = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const findings = findAll(masked, rules, false);
+    if (findings.length === 0) break;
+    masked = withMarks(masked, findings);
+  }
+  return masked;
 }

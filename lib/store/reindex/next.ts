@@ -1,7 +1,6 @@
 // Builds a run's index again from its log. The log is read outside any transaction, so ingest goes on meanwhile.
 import { database, type Tx } from "../../db/client";
 import { payloadOf } from "../../evidence/payload";
-import { answerOf } from "../../feed/answer";
 import { emptySummary } from "../../outline/summary";
 import { RunIndexer } from "../../index/indexer";
 import { StepCache } from "../../index/steps";
@@ -24,7 +23,7 @@ async function catchUp(db: Tx, runKey: number, rebuilt: Rebuilt, parts: number):
       const bytes = await readPayload();
       const payload = bytes ? payloadOf(bytes) : undefined;
       const added = (typeof payload === "object" ? await readNewValues() : null) ?? payload;
-      await rebuilt.indexer.add(event, payload, chunk.eventsBefore + index, answerOf(payload) !== null, added);
+      await rebuilt.indexer.add(event, payload, chunk.eventsBefore + index, added);
     }
     rebuilt.place = placeAfter(chunk);
   }

@@ -241,6 +241,7 @@ const PAGES: Record<string, Coverage> = {
     call: async ({ office }, run) => ({ params: { token: (await share(office, run, "bodies")).link.token } }),
   },
   "PAGE /p/[project]/connect": { allows: either(members("names"), admins), shows: "bodies" },
+  "PAGE /p/[project]/privacy": { allows: either(members("names"), admins) },
   "PAGE /admin/prices": { allows: admins },
   "PAGE /admin/storage": { allows: admins },
   "PAGE /home": { allows: users, status: 307 },

@@ -27,6 +27,7 @@ const SECTIONS = [
   },
   { label: "Overview", pattern: /^\/p\/[^/]+$/, href: projectPath },
   { label: "Connect", pattern: /^\/p\/[^/]+\/connect$/, href: (project: string) => `${projectPath(project)}/connect` },
+  { label: "Privacy", pattern: /^\/p\/[^/]+\/privacy$/, href: (project: string) => `${projectPath(project)}/privacy` },
 ] as const;
 
 function NavLink({

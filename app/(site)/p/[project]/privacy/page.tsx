@@ -1,0 +1,26 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { PageBody, PageHeader } from "@/app/_ui/page-header";
+import { projectPath } from "@/app/_ui/paths";
+import { readProject } from "@/lib/access/read-project";
+import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
+import { Kept } from "./kept";
+
+interface PrivacyPageProps {
+  params: Promise<{ project: string }>;
+  searchParams: Promise<SearchParams>;
+}
+
+export const metadata: Metadata = { title: "Privacy" };
+
+export default async function PrivacyPage({ params, searchParams }: PrivacyPageProps): Promise<ReactElement> {
+  const [{ project: name }, query] = await Promise.all([params, searchParams]);
+  const viewer = await pageViewer(`${projectPath(name)}/privacy`, query);
+  const { project } = await orNotFound(readProject(viewer, name));
+  return (
+    <PageBody>
+      <PageHeader title="Privacy" description={`Who sees what in the project “${name}”, and what is kept.`} />
+      <Kept project={project} isAdmin={viewer.admin} />
+    </PageBody>
+  );
+}

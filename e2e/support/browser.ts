@@ -20,8 +20,20 @@ export const test = base.extend<{ freshSite: Site }, { site: Site }>({
   },
 });
 
-/** Signs in through the form, and lands on `path`. */
-export async function signIn(page: Page, { url, email }: { url: string; email: string }, path = "/") {
+interface Person {
+  url: string;
+  email: string;
+}
+
+/** Makes the form's request without drawing the form, and opens `path`. */
+export async function signIn(page: Page, { url, email }: Person, path = "/") {
+  const { csrfToken } = await (await page.request.get(`${url}/api/auth/csrf`)).json();
+  const form = { csrfToken, email, password: PASSWORD, json: "true" };
+  await page.request.post(`${url}/api/auth/callback/credentials`, { form, failOnStatusCode: true });
+  await page.goto(`${url}${path}`);
+}
+
+export async function signInByForm(page: Page, { url, email }: Person, path = "/") {
   await page.goto(`${url}/sign-in?${new URLSearchParams({ callbackUrl: path })}`, { waitUntil: "networkidle" });
   await page.getByLabel("Email").fill(email);
   await page.getByLabel("Password").fill(PASSWORD);

@@ -1,5 +1,6 @@
 import type { RunglassOptions, Trace, TraceOptions } from "./common/api";
-import { courierFor, type Courier } from "./delivery/courier";
+import type { Courier } from "./delivery/courier";
+import { courierFor } from "./delivery/couriers";
 import { Recording } from "./record/recording";
 import { RunTrace } from "./trace";
 import { warn } from "./common/warn";

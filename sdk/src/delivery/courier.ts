@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { warn } from "../common/warn";
-import { watchExit } from "./exit";
 import type { Outbox } from "./outbox";
 import { post, type Destination, type Reply } from "./post";
 
@@ -156,14 +155,4 @@ export class Courier {
       if (!outbox.isRefused && performance.now() - outbox.sentAt >= quietMs) this.enqueue(outbox);
     }
   }
-}
-
-const couriers = new Map<string, Courier>();
-
-export function courierFor(destination: Destination, bufferBytes: number): Courier {
-  const name = `${destination.site} ${destination.key} ${bufferBytes}`;
-  if (couriers.size === 0) watchExit(() => [...couriers.values()]);
-  const courier = couriers.get(name) ?? new Courier(destination, bufferBytes);
-  couriers.set(name, courier);
-  return courier;
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { warn } from "../common/warn";
-import type { Courier } from "./courier";
 
 // Below the 1 MB that proxies commonly allow. A larger entry goes alone.
 const BATCH_BYTES = 900_000;
@@ -27,6 +26,14 @@ export interface Exit {
 export interface Batch {
   body: string;
   count: number;
+}
+
+/** What an outbox needs of the courier that sends it. */
+interface Carrier {
+  bytes: number;
+  readonly open: Set<Outbox>;
+  hasRoom(bytes: number, share: number): boolean;
+  enqueue(outbox: Outbox): void;
 }
 
 function entryOf(text: string, bare?: () => string): Entry {
@@ -61,7 +68,7 @@ export class Outbox {
 
   constructor(
     readonly runId: string,
-    readonly courier: Courier,
+    private readonly courier: Carrier,
   ) {}
 
   get length(): number {

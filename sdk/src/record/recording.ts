@@ -8,7 +8,6 @@ import { contextOf } from "./context";
 import { encode, type Encoded } from "./encode";
 import { cancelled, errorOf, failureOf, isFailure, type Ending } from "./ending";
 import { payloadOf } from "./payload";
-import type { Span } from "./span";
 
 const GRAVITY = { completed: 0, waiting: 1, cancelled: 2, failed: 3 };
 
@@ -19,12 +18,12 @@ function entryOf(event: string, at: number, data: Fields, payload?: Encoded): st
 }
 
 /**
- * One run. It is open while any invocation is in it, and ends as the gravest of them did. An invocation after that
+ * One run. It is open while any invocation is in it, and takes the worst of their outcomes. An invocation after that
  * begins the run's next part.
  */
 export class Recording {
   readonly id = randomUUID();
-  readonly openSpans = new Set<Span>();
+  readonly openSpans = new Set<{ end(ending: Ending): void }>();
   readonly hasBodies: boolean;
   parentRun: string | undefined;
   private readonly outbox: Outbox | undefined;
@@ -45,9 +44,9 @@ export class Recording {
   }
 
   enter(found: TraceOptions): void {
-    if (this.invocations++ > 0 || this.outbox === undefined) return;
+    if (this.invocations++ > 0 || this.outbox === undefined || this.courier === undefined) return;
     this.hasBegun = true;
-    const { key } = this.outbox.courier.destination;
+    const { key } = this.courier.destination;
     const context = contextOf(
       this.title,
       this.options,

@@ -9,7 +9,6 @@ import type { Json } from "../json/value";
 import { cutTo } from "../levels/cut";
 import type { Level } from "../levels/level";
 import type { Part } from "../outline/conversation/message";
-import type { Summary } from "../outline/summary";
 import { exchangesOf, lastExchangeOf, type Exchange, type Standing } from "../outline/tree/exchange";
 import { invocationsOf, type Invocation } from "../outline/tree/invocation";
 import { Outline } from "../outline/tree/outline";
@@ -17,11 +16,9 @@ import type { ReadPayload } from "../outline/tree/read-bodies";
 import { callsOf } from "../outline/tree/transcript";
 import { treeOf, type Tree } from "../outline/tree/tree";
 import { plainTextOf } from "../outline/turn/pause";
-import type { LogHead } from "../store/log/head";
 import { isDamage } from "../store/log/pack";
 import { PayloadReader } from "../store/log/payload-reader";
 import { readEventAt } from "../store/log/read-events";
-import { readExcerpt } from "../store/log/read-excerpt";
 import type { ExchangeView, OutcomeView, RunExchanges } from "./exchange-view";
 import { openRun, type OpenedRun } from "./open-run";
 import { verifyRun } from "./tree";
@@ -33,12 +30,10 @@ const MAX_EXCHANGES = 200;
 
 const NO_OUTCOME: OutcomeView = { answer: null, answer_from: null, paused: false, question: null, decision: null };
 
-function rangesOf({ row }: OpenedRun, reach: number): [from: number, to: number][] {
-  const { eventsBefore: events } = JSON.parse(row.head) as LogHead;
+function rangesOf({ eventCount: events, landmarks }: OpenedRun, reach: number): [from: number, to: number][] {
   if (events <= 2 * reach) return [[0, events]];
   // Steps come in any order, so the root and the last call may be anywhere.
-  const { root, remoteRoots, lastCall } = JSON.parse(row.summary) as Summary;
-  const between = [...new Set([root ?? remoteRoots.at(-1), lastCall].flatMap((step) => step?.position ?? []))]
+  const between = landmarks
     .filter((position) => position >= reach && position < events - reach)
     .map((position): [number, number] => [position, position + 1]);
   return [[0, reach], ...between, [events - reach, events]];
@@ -49,8 +44,8 @@ async function readEnds(run: OpenedRun, reach: number): Promise<{ tree: Tree; re
   const outline = new Outline();
   const ranges = rangesOf(run, reach);
   for (const [from, to] of ranges) {
-    for await (const { event, position } of readExcerpt(db, run.row.key, from, to)) {
-      outline.add({ ...cutTo(event, run.level), n: position + 1 });
+    for await (const { event, position } of run.events(from, to)) {
+      outline.add({ ...event, n: position + 1 });
     }
   }
 
@@ -72,7 +67,7 @@ async function readEnds(run: OpenedRun, reach: number): Promise<{ tree: Tree; re
   return { tree: treeOf(outline), read, isWhole: ranges.length === 1 };
 }
 
-function standingOf({ row: { status, paused, error } }: OpenedRun): Standing {
+function standingOf({ row: { status, paused }, view: { error } }: OpenedRun): Standing {
   const hasFailed = !paused && (status === "failed" || status === "cancelled");
   return { isOver: status === "completed", isPaused: paused, error: hasFailed ? (error ?? "") : null };
 }

@@ -6,7 +6,6 @@ import type { RunName } from "../evidence/run-id";
 import { readOutcome } from "./exchanges";
 import type { RunDetail } from "./run-view";
 import { openRun, type OpenedRun } from "./open-run";
-import { viewOf } from "./view";
 import { problemsIn } from "../evidence/problem";
 import { shownProblems } from "./problems";
 
@@ -22,7 +21,7 @@ export async function getRun(viewer: Viewer, name: RunName, asked?: Level): Prom
   const run = await openRun(viewer, name, asked);
   const { parts, level } = run;
   return {
-    ...viewOf(run.row, level),
+    ...run.view,
     problems: parts.flatMap((part) => shownProblems(problemsIn(part.problems), part.number, level)),
     output_problems: parts.flatMap((part) => shownProblems(problemsIn(part.outputProblems), part.number, level)),
     seals: parts.flatMap(({ number, sealedAt, keyId }) =>

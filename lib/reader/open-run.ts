@@ -7,13 +7,9 @@ import type { Level } from "../levels/level";
 import { runId, type RunName } from "../evidence/run-id";
 import type { Source } from "../sources/source";
 import { submit } from "../store/writer/submit";
+import { cutRun, type OpenedRun, type PartRow } from "./cut-run";
 
-export interface OpenedRun {
-  row: Rows.Run;
-  parts: Omit<Rows.Part, "manifest">[];
-  /** What to cut the run to. */
-  level: Level;
-}
+export type { OpenedRun } from "./cut-run";
 
 /** The same for a run that is missing and for one that is someone else's. */
 export function runNotFound(): Refusal {
@@ -24,7 +20,7 @@ export function runNotFound(): Refusal {
   );
 }
 
-type FoundRun = Rows.Run & { partRows: OpenedRun["parts"] };
+type FoundRun = Rows.Run & { partRows: PartRow[] };
 
 async function findRun(name: RunName): Promise<FoundRun | null> {
   return (await database()).run.findUnique({
@@ -56,5 +52,5 @@ export async function openRun(
   const { partRows, ...row } = run;
   const level = levelToShow(own, asked);
   if (purpose !== "share") noteRead(viewer, { project, id }, level, purpose);
-  return { row, parts: partRows, level };
+  return cutRun(row, partRows, level);
 }

@@ -25,9 +25,9 @@ export async function getStepCosts(
   name: RunName,
   { level: asked, from }: { level?: Level; from: number },
 ): Promise<StepCosts> {
-  const { row, level } = await openRun(viewer, name, asked);
+  const { row, view, level } = await openRun(viewer, name, asked);
   levelToShow(level, "usage");
-  return { costs: await costsFrom(row.key, from), cost_usd: row.costUsd };
+  return { costs: await costsFrom(row.key, from), cost_usd: view.cost_usd ?? null };
 }
 
 export async function costsFrom(runKey: number, from: number): Promise<[position: number, dollars: number][]> {

@@ -24,3 +24,8 @@ export const TRAITS: Readonly<Record<Source, Traits>> = {
   otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
   langsmith: { ...USUAL, sends: "steps" },
 };
+
+/** Whether a run's lines are its sender's own bytes, which the store keeps exactly. */
+export function sendsLines(source: string): boolean {
+  return TRAITS[source as Source].sends === "lines";
+}

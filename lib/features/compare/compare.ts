@@ -13,7 +13,6 @@ import { readEvents } from "../../store/log/read-events";
 import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import type { Comparison, StepView } from "../../reader/step-view";
 import { openRows, readTree, stepViewOf, type RunTree } from "../../reader/tree";
-import { viewOf } from "../../reader/view";
 
 const MAX_BODY_BYTES = 128 * MIB;
 
@@ -70,8 +69,8 @@ export async function compareRuns(viewer: Viewer, query: z.infer<typeof compareQ
     row && { depth: row.depth, ...stepViewOf(row.node, tree, level) };
   return {
     level,
-    left: viewOf(leftRun.row, level),
-    right: viewOf(rightRun.row, level),
+    left: leftRun.view,
+    right: rightRun.view,
     pairs: pairs.map((pair) => ({
       left: shown(pair.left, left),
       right: shown(pair.right, right),

@@ -78,7 +78,7 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
 }
 
 export async function appendBody(project: string, source: Source, format: Format, body: Uint8Array): Promise<Receipt> {
-  const batch = await readFacts(format, bufferOf(body), (record) => placeRecord(project, record));
+  const batch = await readFacts(format, bufferOf(body), (record) => placeRecord(project, source, record));
   return appendFacts(project, source, batch, body.length > WEIGHED_BYTES);
 }
 

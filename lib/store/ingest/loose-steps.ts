@@ -4,6 +4,7 @@ import { asObject, type Json } from "../../json/value";
 import { idOf, optionalId } from "../../sources/fields";
 import { traceIdOf } from "../../sources/langsmith/facts";
 import type { RunRecord } from "../../sources/langsmith/upload";
+import type { Source } from "../../sources/source";
 import { readEventAt } from "../log/read-events";
 
 interface FoundStep {
@@ -13,13 +14,13 @@ interface FoundStep {
 }
 
 /** Only the open runs are looked in, which spares every stored step an index by its own id. */
-async function findStep(project: string, id: string): Promise<FoundStep | undefined> {
+async function findStep(project: string, source: Source, id: string): Promise<FoundStep | undefined> {
   const [found] = await (
     await database()
   ).$queryRaw<FoundStep[]>`
     SELECT "Run"."key" AS "runKey", "Run"."id" AS "runId", "Step"."startAt" FROM "Run" CROSS JOIN "Step"
     WHERE "Run"."key" IN (SELECT "key" FROM "Run" WHERE "dueAt" > 0) AND "Run"."project" = ${project}
-      AND "Run"."source" = 'langsmith' AND "Step"."runKey" = "Run"."key" AND "Step"."id" = ${id} LIMIT 1`;
+      AND "Run"."source" = ${source} AND "Step"."runKey" = "Run"."key" AND "Step"."id" = ${id} LIMIT 1`;
   return found;
 }
 
@@ -30,10 +31,10 @@ async function runTypeOf({ runKey, startAt }: FoundStep): Promise<Json> {
 }
 
 /** On LangSmith's single-run routes a client may leave out a step's trace and type. This fills them in. */
-export async function placeRecord(project: string, { posted, fields }: RunRecord): Promise<void> {
+export async function placeRecord(project: string, source: Source, { posted, fields }: RunRecord): Promise<void> {
   if (traceIdOf(fields) !== undefined && (posted || fields.run_type !== undefined)) return;
   const knownId = posted ? optionalId(fields.parent_run_id, "parent_run_id") : idOf(fields.id, "A run's id");
-  const found = knownId === undefined ? undefined : await findStep(project, knownId);
+  const found = knownId === undefined ? undefined : await findStep(project, source, knownId);
 
   if (found !== undefined) {
     fields.trace_id = traceIdOf(fields) ?? found.runId;

@@ -15,7 +15,7 @@ interface Reindexed extends Walk {
 
 async function reindex({ key, project, id, source }: RunRow): Promise<void> {
   // The write path takes long to load, and a site's first page should not wait for it.
-  const [{ reindexRun }, { submit }] = await Promise.all([import("../reindex/next"), import("../writer/submit")]);
+  const [{ reindexRun }, { submit }] = await Promise.all([import("../reindex/reindex"), import("../writer/submit")]);
   const target = { project, id, source: source as Source };
   await reindexRun(key, (index) => submit(target, { type: "reindex", ...index }));
 }

@@ -5,7 +5,7 @@ import { singleton } from "../../site/singleton";
 import { applyCommand, eventsIn, onlyReads, type Ack, type Command } from "../commands/command";
 import type { RunDraft, RunTarget } from "../draft/draft";
 import { StaleIndex } from "../draft/stale-index";
-import { reindexRun } from "../reindex/next";
+import { reindexRun } from "../reindex/reindex";
 import { commit, type Write } from "./commit";
 import { Turns } from "./turns";
 import { writeWithBucket } from "./with-bucket";
@@ -55,7 +55,9 @@ const rebuilds = new Map<number, Promise<void>>();
 function rebuild(target: RunTarget, runKey: number): Promise<void> {
   const running =
     rebuilds.get(runKey) ??
-    reindexRun(runKey, (index) => enqueue(target, { type: "reindex", ...index })).finally(() => rebuilds.delete(runKey));
+    reindexRun(runKey, (index) => enqueue(target, { type: "reindex", ...index })).finally(() =>
+      rebuilds.delete(runKey),
+    );
   rebuilds.set(runKey, running);
   return running;
 }
@@ -69,7 +71,8 @@ export function enqueue<Given extends Command>(
   const apply = (draft: RunDraft): Promise<unknown> => applyCommand(draft, command);
   const write = (applied: typeof apply): Promise<unknown> =>
     inTurn({ target, size, apply: applied, onlyReads: onlyReads(command) });
-  const once = (): Promise<unknown> => (settings().bucket === null ? write(apply) : writeWithBucket(target, apply, write));
+  const once = (): Promise<unknown> =>
+    settings().bucket === null ? write(apply) : writeWithBucket(target, apply, write);
   return once().catch((error: unknown) =>
     error instanceof StaleIndex ? rebuild(target, error.run.key).then(once) : Promise.reject(error),
   ) as Promise<Ack<Given>>;

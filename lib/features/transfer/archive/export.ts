@@ -20,7 +20,7 @@ async function* logOf(chunks: AsyncIterable<Rows.Chunk>): AsyncGenerator<Uint8Ar
   for await (const chunk of chunks) yield unpack(chunk.lines);
 }
 
-function* closingFiles(run: Rows.Run, part: Rows.Part): Generator<ExportedFile> {
+function* closingFiles(run: OpenedRun["row"], part: Rows.Part): Generator<ExportedFile> {
   if (part.manifest === null) return;
   const manifest = unpack(part.manifest);
   yield { path: "evidence/manifest.json", content: [manifest] };
@@ -40,7 +40,7 @@ function* closingFiles(run: Rows.Run, part: Rows.Part): Generator<ExportedFile> 
 /** The log is read twice, since a folder's lines are one file and its payloads are many. */
 type Passes = Record<"lines" | "payloads", PartChunks>;
 
-async function* partFiles(db: Db, run: Rows.Run, number: number, passes: Passes): AsyncGenerator<ExportedFile> {
+async function* partFiles(db: Db, run: OpenedRun["row"], number: number, passes: Passes): AsyncGenerator<ExportedFile> {
   const key = { runKey: run.key, part: number };
   // Read first, so that a part which is sealed meanwhile does not get a manifest for lines that were not exported.
   const part = await db.part.findUniqueOrThrow({ where: { runKey_number: { runKey: run.key, number } } });

@@ -3,6 +3,7 @@ import { Refusal } from "../../../errors/refusal";
 import { jsonOfBytes } from "../../../evidence/payload";
 import { asObject, asString } from "../../../json/value";
 import { runUrl } from "../../../site/settings";
+import { sendsLines } from "../../../sources/source";
 import { listFiles } from "../../../store/log/files";
 import type { LogHead } from "../../../store/log/head";
 import { discardRun } from "../../../store/removal/discard";
@@ -64,9 +65,9 @@ export class Receiver implements Destination {
     const url = runUrl(this.project, partNameOf(folder).id);
     if (stored === null) return { bytes: 0, evidence: null, url };
     const { source, parts } = stored.run;
-    if (stored.evidence === "open" && source !== "provrun")
+    if (stored.evidence === "open" && !sendsLines(source))
       throw conflict(folder, `was begun by another source (${source})`);
-    const isCounted = source === "provrun" && parts === stored.part;
+    const isCounted = sendsLines(source) && parts === stored.part;
     return {
       bytes: isCounted ? headOf(stored).held : (await measureLog(stored)).bytes,
       evidence: stored.evidence,
@@ -126,7 +127,7 @@ export class Receiver implements Destination {
     const continuesStored =
       held.sha256 === log.sha256 && manifest.subarray(0, heldManifest.length).equals(heldManifest);
 
-    const isReplaceable = stored.evidence === "broken" && stored.run.source === "provrun" && stored.run.parts === 1;
+    const isReplaceable = stored.evidence === "broken" && sendsLines(stored.run.source) && stored.run.parts === 1;
     // Damage to the lines leaves the manifest to show that this is the same run, and damage to the manifest the lines.
     const isSameRun = held.sha256 === log.sha256 || endsAlike(manifest, heldManifest);
     if (isReplaceable && isSameRun && verifies) {
@@ -155,7 +156,7 @@ export class Receiver implements Destination {
 
   private async findOpen(folder: string): Promise<StoredPart> {
     const stored = await this.find(folder);
-    if (stored?.evidence !== "open" || stored.run.source !== "provrun") throw outOfStep();
+    if (stored?.evidence !== "open" || !sendsLines(stored.run.source)) throw outOfStep();
     return stored;
   }
 

@@ -1,0 +1,71 @@
+// What a reader may hold of a stored run. The whole row goes no further than this file and `viewOf`.
+import { database, type Rows } from "../db/client";
+import { problemsIn } from "../evidence/problem";
+import { cutTo } from "../levels/cut";
+import { reaches, type Level } from "../levels/level";
+import type { ShownEvent } from "../levels/shown-event";
+import type { Summary } from "../outline/summary";
+import type { LogHead } from "../store/log/head";
+import { readExcerpt } from "../store/log/read-excerpt";
+import type { RunView } from "./run-view";
+import { viewOf } from "./view";
+
+/** Where a run is stored and how it stands, all of which `names` may know. */
+const PLACE = [
+  "key",
+  "project",
+  "id",
+  "source",
+  "parts",
+  "status",
+  "evidence",
+  "paused",
+  "thread",
+  "parentRun",
+  "listedAt",
+] as const;
+
+export type RunPlace = Pick<Rows.Run, (typeof PLACE)[number]>;
+export type PartRow = Omit<Rows.Part, "manifest">;
+
+export interface OpenedRun {
+  level: Level;
+  /** The run's facts, as the level sees them. */
+  view: RunView;
+  row: RunPlace;
+  /** Below `bodies` their problems have no messages. */
+  parts: PartRow[];
+  eventCount: number;
+  /** Where the end of the root and of the last model call stand among the events. */
+  landmarks: number[];
+  /** The events from one position up to another, already cut. No payload is read. */
+  events(from?: number, to?: number): AsyncGenerator<{ position: number; event: ShownEvent }>;
+}
+
+function withoutMessages(problems: string | null): string | null {
+  return problems && JSON.stringify(problemsIn(problems).map(({ code, line }) => ({ code, line, message: "" })));
+}
+
+export function cutRun(row: Rows.Run, parts: PartRow[], level: Level): OpenedRun {
+  const isWhole = reaches(level, "bodies");
+  const { eventsBefore: eventCount } = JSON.parse(row.head) as LogHead;
+  const { root, remoteRoots, lastCall } = JSON.parse(row.summary) as Summary;
+  return {
+    level,
+    view: viewOf(row, level),
+    row: Object.fromEntries(PLACE.map((column) => [column, row[column]])) as RunPlace,
+    parts: isWhole
+      ? parts
+      : parts.map((part) => ({
+          ...part,
+          problems: withoutMessages(part.problems),
+          outputProblems: withoutMessages(part.outputProblems),
+        })),
+    eventCount,
+    landmarks: [...new Set([root ?? remoteRoots.at(-1), lastCall].flatMap((step) => step?.position ?? []))],
+    async *events(from = 0, to = eventCount) {
+      for await (const { event, position } of readExcerpt(await database(), row.key, from, to))
+        yield { position, event: cutTo(event, level) };
+    },
+  };
+}

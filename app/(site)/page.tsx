@@ -5,10 +5,12 @@ import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { levelsOf } from "@/lib/access/levels";
 import { validate } from "@/lib/errors/validate";
-import { givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
+import { addressOf, givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
 import { listRuns } from "@/lib/features/search/list";
 import { runQuery } from "@/lib/features/search/query";
+import { hiddenFiltersIn } from "@/lib/reader/filter/hidden";
 import { scopeOf } from "@/lib/reader/scope";
+import type { ListAddress } from "./_list/address";
 import { RunList } from "./_list/run-list";
 
 export const metadata: Metadata = { title: "Runs" };
@@ -35,14 +37,15 @@ export default async function RunsPage({
     );
   }
 
-  const address = givenValues(given, Object.keys(runQuery.omit({ ids: true }).shape));
+  const address = addressOf(given, runQuery.omit({ ids: true })) as ListAddress;
   const list = await orRefusal(async () => {
     const query = validate(runQuery, address, "the address");
     const first = await listRuns(viewer, query);
     const isEmpty = first.runs.length === 0 && query.q === undefined;
     const hasOnlyOther =
       isEmpty && (await listRuns(viewer, { ...query, include: "other", limit: 1, level: "names" })).runs.length > 0;
-    return { first, hasOnlyOther, scope: await scopeOf(viewer, query) };
+    const scope = await scopeOf(viewer, query);
+    return { first, hasOnlyOther, scope, hidden: await hiddenFiltersIn(scope) };
   });
   if (typeof list === "string") {
     return (
@@ -60,6 +63,7 @@ export default async function RunsPage({
     <RunList
       first={list.first}
       address={address}
+      hidden={list.hidden}
       hasOnlyOther={list.hasOnlyOther}
       projects={Array.from(list.scope, ([name, level]) => ({ name, level }))}
       compared={givenValues(given, ["compare"]).compare}

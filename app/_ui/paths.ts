@@ -1,9 +1,9 @@
-type Query = Record<string, string | number | null | undefined>;
+type Query = Record<string, string | number | readonly string[] | null | undefined>;
 
-/** Leaves out the values that are null or undefined. */
+/** Leaves out the values that are null or undefined, and repeats the key of a list. */
 export function withQuery(path: string, query: Query): string {
   const pairs = Object.entries(query).flatMap(([key, value]) =>
-    value === null || value === undefined ? [] : [[key, String(value)]],
+    value === null || value === undefined ? [] : [value].flat().map((one) => [key, String(one)]),
   );
   return pairs.length === 0 ? path : `${path}?${new URLSearchParams(pairs)}`;
 }

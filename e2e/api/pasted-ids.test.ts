@@ -70,7 +70,7 @@ test("a number in a body or in metadata is found at bodies, and a count of token
 test.each([
   ["/api/runs?staus=failed", "staus", 'Did you mean "status"?'],
   ["/api/runs?customer=", "customer", "Use any of project, q, "],
-  ["/api/runs?tag=a&tag=b", "tag", "is given twice"],
+  ["/api/runs?q=a&q=b", "q", "is given twice"],
   ["/api/runs/download?cursor=x", "cursor", "is not a known parameter"],
   ["/api/projects/default/overview?from=2026-01-01", "from", "is not a known parameter"],
   [`${runPath(UUID)}/feed?levle=names`, "levle", 'Did you mean "level"?'],

@@ -1,9 +1,11 @@
 // What every page starts with. A page checks access itself, because a layout is not run again for each of its pages.
 import { notFound, redirect } from "next/navigation";
 import { connection } from "next/server";
+import type * as z from "zod";
 import type { UserViewer } from "../access/viewer";
 import { isRefusal } from "../errors/refusal";
 import { signedInViewer } from "./caller";
+import { takesSeveral } from "./query";
 
 export type SearchParams = Record<string, string | string[] | undefined>;
 
@@ -45,6 +47,15 @@ export async function pageAdmin(path: string, query: SearchParams = {}): Promise
 /** The first value of each of these names, where it is not empty. */
 export function givenValues(query: SearchParams, names: readonly string[]): Record<string, string | undefined> {
   return Object.fromEntries(names.map((name) => [name, [query[name]].flat()[0]]).filter(([, value]) => value));
+}
+
+/** What a page's address gives for a schema's keys, with every value of those that take several. */
+export function addressOf(query: SearchParams, schema: z.ZodObject): SearchParams {
+  const given = Object.entries(schema.shape).map(([name, field]) => {
+    const values = [query[name] ?? []].flat().filter(Boolean);
+    return [name, values.length > 1 && takesSeveral(field) ? values : values[0]];
+  });
+  return Object.fromEntries(given.filter(([, value]) => value !== undefined));
 }
 
 /** The result, or the words of a refusal for the page to show. What does not exist for this viewer is not found. */

@@ -19,19 +19,28 @@ function adviceOn(name: string, known: readonly string[]): string {
   return distance(typed, nearest) <= 2 ? `Did you mean "${nearest}"?` : `Use any of ${known.join(", ")}.`;
 }
 
+/** A parameter that may be repeated is a union of one value and a list. */
+export function takesSeveral(schema: unknown): boolean {
+  if (schema instanceof z.ZodOptional) return takesSeveral(schema.unwrap());
+  return schema instanceof z.ZodUnion && schema.options.some((option) => option instanceof z.ZodArray);
+}
+
 /**
  * A request's query, by a route's schema. A parameter that would be ignored is refused, since a mistyped filter would
  * match everything. An empty value counts as absent, as a form with an unfilled field sends one.
  */
 export function queryOf(request: Request, schema: z.ZodObject = z.object({})): unknown {
   const known = Object.keys(schema.shape);
-  const given = new Map<string, string>();
+  const given = new Map<string, string[]>();
   for (const [name, value] of new URL(request.url).searchParams) {
     if (name !== CREDENTIAL && !known.includes(name))
       throw refusal(name, `is not a known parameter. ${adviceOn(name, known)}`);
-    if (value === "") continue;
-    if ((given.get(name) ?? value) !== value) throw refusal(name, "is given twice. It takes one value.");
-    given.set(name, value);
+    const values = given.get(name) ?? [];
+    if (value === "" || values.includes(value)) continue;
+    if (values.length > 0 && !takesSeveral(schema.shape[name]))
+      throw refusal(name, "is given twice. It takes one value.");
+    given.set(name, [...values, value]);
   }
-  return validate(schema, Object.fromEntries(given), "the query");
+  const query = Array.from(given, ([name, values]) => [name, values.length === 1 ? values[0] : values]);
+  return validate(schema, Object.fromEntries(query), "the query");
 }

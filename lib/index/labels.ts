@@ -7,7 +7,7 @@ import { clip } from "../outline/summary";
 const MAX_LABEL = 300;
 const MAX_METADATA_LABELS = 50;
 
-/** The level that may filter by each kind of label. A `metadata` label is `key=value`. */
+/** The level of each kind of label, by default: ask `labelLevelsOf`. A `metadata` label is `key=value`. */
 export const LABEL_LEVELS = {
   model: "names",
   tool: "names",
@@ -23,9 +23,8 @@ export type LabelKind = keyof typeof LABEL_LEVELS;
 export type StoredKind = LabelKind | `hidden ${"model" | "tool"}`;
 export type Label = [kind: StoredKind, value: string];
 
-/** The kinds of label that a filter by `kind` reads at a level. None if the level hides it. */
+/** The kinds of label that a filter by `kind` reads at a level. Whether it may is for `labelLevelsOf` to say. */
 export function storedKindsOf(kind: LabelKind, level: Level): StoredKind[] {
-  if (!reaches(level, LABEL_LEVELS[kind])) return [];
   return (kind === "model" || kind === "tool") && reaches(level, "bodies") ? [kind, `hidden ${kind}`] : [kind];
 }
 

@@ -1,9 +1,10 @@
 import { EyeOff } from "lucide-react";
 import type { ReactElement } from "react";
+import { fieldsIn } from "@/app/_filter/fields";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { reaches, type Level } from "@/lib/levels/level";
+import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import type { ListAddress } from "./address";
-import { fieldsIn } from "./fields";
 
 const list = new Intl.ListFormat("en-US");
 
@@ -11,24 +12,31 @@ const list = new Intl.ListFormat("en-US");
 export function LevelNote({
   address,
   projects,
+  hidden,
 }: {
+  hidden: HiddenFilters;
   address: ListAddress;
   projects: readonly ShellProject[];
 }): ReactElement | null {
-  function below(needed: Level, words: string): string | false {
-    const names = projects.flatMap(({ name, level }) => (reaches(level, needed) ? [] : [name]));
+  function hides(names: readonly string[], words: string): string | false {
     const where =
       names.length === projects.length
         ? ""
         : ` in ${names.length > 3 ? `${names.length} projects` : list.format(names)}`;
     return names.length > 0 && `Your level${where} hides ${words}.`;
   }
-  const hidden = fieldsIn(address).flatMap(({ needsBodies, label }) =>
-    needsBodies ? [`the ${label.toLowerCase()}`] : [],
-  );
+  const below = (needed: Level, words: string): string | false =>
+    hides(
+      projects.flatMap(({ name, level }) => (reaches(level, needed) ? [] : [name])),
+      words,
+    );
+  const unusable = fieldsIn(address).filter(({ name }) => name in hidden);
   const notes = [
     address.q && below("bodies", "titles, prompts and answers, so only names and ids are searched"),
-    hidden.length > 0 && below("bodies", `${list.format(hidden)}, so that filter matches nothing there`),
+    hides(
+      [...new Set(unusable.flatMap(({ name }) => hidden[name]?.projects ?? []))],
+      `${list.format(unusable.map(({ label }) => `the ${label.toLowerCase()}`))}, so that filter matches nothing there`,
+    ),
     (address.sort === "tokens" || address.sort === "cost") &&
       below("usage", `${address.sort}, so runs without it come last, by time`),
   ].filter(Boolean);

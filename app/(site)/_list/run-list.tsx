@@ -3,6 +3,9 @@
 import clsx from "clsx";
 import { ArrowUp, ChevronRight, SearchX } from "lucide-react";
 import { useRef, useState, type ReactElement } from "react";
+import { useFilterAddress } from "@/app/_filter/address";
+import { FIELDS, fieldsIn, without } from "@/app/_filter/fields";
+import { FilterBar } from "@/app/_filter/filter-bar";
 import { Badge } from "@/app/_ui/badge";
 import { Button, ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
@@ -14,11 +17,10 @@ import { Notice } from "@/app/_ui/notice";
 import { withQuery } from "@/app/_ui/paths";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { reaches } from "@/lib/levels/level";
+import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import type { RunPage } from "@/lib/reader/run-view";
-import { useListAddress, type ListAddress } from "./address";
+import type { ListAddress } from "./address";
 import { CompareBar } from "./compare-bar";
-import { FIELDS, fieldsIn, without } from "./fields";
-import { Filters } from "./filters";
 import { FirstRun } from "./first-run";
 import { ImportDialog } from "./import-archive";
 import { LevelNote } from "./level-note";
@@ -43,6 +45,7 @@ interface RunListProps {
   address: ListAddress;
   /** The projects that the list covers. */
   projects: readonly ShellProject[];
+  hidden: HiddenFilters;
   /** A run that is chosen from the start, as project/id. */
   compared?: string;
   /** The list is empty, but for traces with no AI in them. */
@@ -68,8 +71,15 @@ function Pages({ address, next }: { address: ListAddress; next: string | null })
   );
 }
 
-export function RunList({ first, address: shown, projects, compared, hasOnlyOther }: RunListProps): ReactElement {
-  const [address, change, isLoading] = useListAddress(shown);
+export function RunList({
+  first,
+  address: shown,
+  projects,
+  hidden,
+  compared,
+  hasOnlyOther,
+}: RunListProps): ReactElement {
+  const [address, change, isLoading] = useFilterAddress("/", shown);
   const url = withQuery("/api/runs", shown);
   const live = useLivePage(url, first);
   const { page, connected } = live;
@@ -100,7 +110,7 @@ export function RunList({ first, address: shown, projects, compared, hasOnlyOthe
               onSearch={(q) => change({ q: q || undefined })}
               onLeave={() => scroller.current?.querySelector<HTMLElement>("tbody a")?.focus()}
             />
-            <Filters address={address} hasBodies={writable.length > 0} onChange={change} />
+            <FilterBar address={address} hidden={hidden} onChange={change} />
           </div>
         )}
         <div className="ml-auto flex items-center gap-2">
@@ -113,7 +123,7 @@ export function RunList({ first, address: shown, projects, compared, hasOnlyOthe
           <KeysDialog keys={KEYS} />
         </div>
       </div>
-      {!hasNoRuns && <LevelNote address={shown} projects={projects} />}
+      {!hasNoRuns && <LevelNote address={shown} hidden={hidden} projects={projects} />}
       <div className="relative min-h-0 flex-1">
         <div
           key={url}

@@ -1,24 +1,23 @@
 // Turns a filter into selections, one level at a time, so that each project is searched by what its own level shows.
-import { database, type Rows } from "../../db/client";
-import { siteSecrets } from "../../db/site-secrets";
-import { identifier, join, sql, storable, type Sql } from "../../db/sql";
-import { threadHash } from "../../db/thread-hash";
-import { LEVELS, reaches, type Level } from "../../levels/level";
-import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
+import type { Rows } from "../../db/client";
+import { identifier, join, sql, type Sql } from "../../db/sql";
 import { wordTerm } from "../../index/words/documents";
-import { comparePlaces, placeOf, sortColumn, type Place } from "./order";
-import type { Phrase } from "./phrase";
-import type { RunFilter } from "./query";
-import { projectsAt, type Scope } from "../../reader/scope";
-import { selectRuns, type Selection } from "./select";
 import type { Term } from "../../index/words/term";
-import { idTerm, labelTerm, threadTerm } from "../../index/words/terms";
+import { idTerm, threadTerm } from "../../index/words/terms";
+import { reaches, type Level } from "../../levels/level";
+import { filterParts, threadHashes, type FilterPart } from "../../reader/filter/conditions";
+import type { Phrase } from "../../reader/filter/phrase";
+import { VALUE_FILTER_NAMES, VALUE_FILTERS } from "../../reader/filter/table";
+import type { Scope } from "../../reader/scope";
+import { comparePlaces, placeOf, sortColumn, type Place } from "./order";
+import type { OrderedRuns } from "./query";
+import { selectRuns, type Selection } from "./select";
 
-const COLUMNS = ["status", "agent", "source", "surface"] as const;
+const COLUMNS = VALUE_FILTER_NAMES.filter((name) => VALUE_FILTERS[name].kept.in === "column");
 
 export interface Search {
   scope: Scope;
-  filter: RunFilter;
+  filter: OrderedRuns;
   phrase: Phrase | null;
   /** The projects whose samples match. Without it, all do. */
   sampled?: readonly string[];
@@ -34,18 +33,6 @@ export interface Candidate {
   byId: boolean;
 }
 
-function conditionsOf(filter: RunFilter, level: Level): Sql[] {
-  const agent = reaches(level, "bodies") ? "wholeAgent" : "agent";
-  const conditions = COLUMNS.flatMap((column) => {
-    const value = filter[column];
-    return value === undefined ? [] : [sql`${identifier(column === "agent" ? agent : column)} = ${storable(value)}`];
-  });
-  if (filter.ids !== undefined) conditions.push(sql`"id" IN (${join(storable(filter.ids).split(","))})`);
-  if (filter.since !== undefined) conditions.push(sql`"listedAt" >= ${filter.since}`);
-  if (filter.until !== undefined) conditions.push(sql`"listedAt" < ${filter.until}`);
-  return conditions;
-}
-
 /** What a list leaves out. A pasted id finds its run all the same. */
 function exclusionsOf({ filter, sampled }: Search): Sql[] {
   const exclusions = sampled === undefined ? [] : [sql`(NOT "sample" OR "project" IN (${join(["", ...sampled])}))`];
@@ -53,13 +40,6 @@ function exclusionsOf({ filter, sampled }: Search): Sql[] {
   // SQLite takes an equality for a reason to use that column's index, which helps only where no other does.
   const hasIndex = filter.sort !== "time" || COLUMNS.some((column) => filter[column] !== undefined);
   return [...exclusions, hasIndex ? sql`NOT "isOther"` : sql`"isOther" = FALSE`];
-}
-
-/** Null if the filter asks for a label that the level hides, which matches nothing. */
-function labelTermsOf(filter: RunFilter, level: Level, projects: readonly string[]): Term[] | null {
-  const kinds = (Object.keys(LABEL_LEVELS) as LabelKind[]).filter((kind) => filter[kind] !== undefined);
-  if (kinds.some((kind) => !reaches(level, LABEL_LEVELS[kind]))) return null;
-  return kinds.map((kind) => labelTerm(storedKindsOf(kind, level), filter[kind] ?? "", projects));
 }
 
 /** The runs that have the figure, and after them those that lack it. */
@@ -77,25 +57,19 @@ async function knownThenUnknown(selection: Selection): Promise<Rows.Run[]> {
   return [...known, ...(await selectRuns({ ...unknown, conditions: [...conditions, sql`${figure} IS NULL`] }))];
 }
 
-async function threadHashes(ids: readonly string[], projects: readonly string[]): Promise<string[]> {
-  const [db, secrets] = [await database(), await siteSecrets()];
-  return Promise.all(projects.flatMap((project) => ids.map((id) => threadHash(db, secrets, project, id))));
-}
-
-async function candidatesAt(level: Level, search: Search, after: Place | null, limit: number): Promise<Candidate[]> {
-  const { scope, filter, phrase } = search;
-  const projects = projectsAt(scope, level);
-  const labels = labelTermsOf(filter, level, projects);
-  if (projects.length === 0 || labels === null) return [];
-
+async function candidatesIn(
+  part: FilterPart,
+  search: Search,
+  after: Place | null,
+  limit: number,
+): Promise<Candidate[]> {
+  const { filter, phrase } = search;
+  const { projects, level } = part;
   const column = sortColumn(filter.sort, level);
   const selection = { projects, column, isAscending: filter.order === "asc", after, limit };
-  const conditionsFor = (byId: boolean): Sql[] => [
-    ...conditionsOf(filter, level),
-    ...(byId ? [] : exclusionsOf(search)),
-  ];
+  const conditionsFor = (byId: boolean): Sql[] => [...part.conditions, ...(byId ? [] : exclusionsOf(search))];
   const find = async (terms: Term[], byId: boolean): Promise<Candidate[]> =>
-    (await knownThenUnknown({ ...selection, conditions: conditionsFor(byId), terms: [...terms, ...labels] })).map(
+    (await knownThenUnknown({ ...selection, conditions: conditionsFor(byId), terms: [...terms, ...part.terms] })).map(
       (row) => ({
         row,
         level,
@@ -111,13 +85,16 @@ async function candidatesAt(level: Level, search: Search, after: Place | null, l
     ...(words.length === 0 ? [] : await find(words, false)),
     ...(await find([idTerm(phrase.ids, projects)], true)),
     // Below bodies, a hit would confirm a guess at the thread's id.
-    ...(reaches(level, "bodies") ? await find([threadTerm(await threadHashes(phrase.ids, projects))], true) : []),
+    ...(reaches(level, "bodies")
+      ? await find([threadTerm(await threadHashes(phrase.ids, projects), projects)], true)
+      : []),
   ];
 }
 
 /** The first runs after a place that the index says may match, in order. */
 export async function candidatesOf(search: Search, after: Place | null, limit: number): Promise<Candidate[]> {
-  const found = await Promise.all(LEVELS.map((level) => candidatesAt(level, search, after, limit)));
+  const parts = await filterParts(search.scope, search.filter);
+  const found = await Promise.all(parts.map((part) => candidatesIn(part, search, after, limit)));
   const distinct = new Map(found.flat().map((candidate) => [candidate.row.key, candidate]));
   return [...distinct.values()]
     .sort((left, right) => comparePlaces(left.place, right.place, search.filter.order))

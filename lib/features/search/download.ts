@@ -5,13 +5,13 @@ import type { Viewer } from "../../access/viewer";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { listRuns } from "./list";
 import type { RunPage, RunView } from "../../reader/run-view";
-import { runFilter } from "./query";
+import { orderedRuns } from "./query";
 import { countsSamples } from "../../reader/samples";
 import { highestIn, scopeOf } from "../../reader/scope";
 
 const PAGE_RUNS = 500;
 
-export const downloadQuery = runFilter.extend({ format: z.enum(["csv", "jsonl"]).default("csv") });
+export const downloadQuery = orderedRuns.extend({ format: z.enum(["csv", "jsonl"]).default("csv") });
 
 const COLUMNS: Record<Level, (keyof RunView)[]> = {
   names: [

@@ -4,7 +4,7 @@ import type { ListedRun, RunPage } from "../../reader/run-view";
 import { candidatesOf, narrowedToIds, type Candidate, type Search } from "./candidates";
 import { findMatch } from "./match";
 import { cursorOf, placeAt, type Place } from "./order";
-import { Phrase } from "./phrase";
+import { Phrase } from "../../reader/filter/phrase";
 import type { RunQuery } from "./query";
 import { projectsAt, scopeOf } from "../../reader/scope";
 import { viewOf } from "../../reader/view";

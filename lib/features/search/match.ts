@@ -11,7 +11,7 @@ import { readEvents } from "../../store/log/read-events";
 import { isDamage } from "../../store/log/pack";
 import type { RunMatch } from "../../reader/run-view";
 import type { Candidate } from "./candidates";
-import type { Phrase } from "./phrase";
+import type { Phrase } from "../../reader/filter/phrase";
 import { fold, readable, searchableNumber } from "../../index/words/words";
 
 // Counted in what the level shows, or the size of hidden bodies would decide which runs get a snippet.

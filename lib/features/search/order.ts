@@ -5,7 +5,7 @@ import type { Rows } from "../../db/client";
 import { storable } from "../../db/sql";
 import { validate } from "../../errors/validate";
 import { reaches, type Level } from "../../levels/level";
-import { SORT_LEVELS, type RunFilter, type Sort } from "./query";
+import { SORT_LEVELS, type OrderedRuns, type Sort } from "./query";
 
 const SORT_COLUMNS = { time: null, duration: "durationMs", tokens: "tokens", cost: "costUsd" } as const;
 
@@ -23,7 +23,7 @@ export function placeOf(row: Rows.Run, column: SortColumn): Place {
   return [column && row[column], row.listedAt, row.id, row.project];
 }
 
-export function comparePlaces(left: Place, right: Place, order: RunFilter["order"]): number {
+export function comparePlaces(left: Place, right: Place, order: OrderedRuns["order"]): number {
   const unknownLast = Number(left[0] === null) - Number(right[0] === null);
   const at = left.findIndex((value, index) => value !== right[index]);
   if (unknownLast !== 0 || at === -1) return unknownLast;

@@ -4,20 +4,22 @@ import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { empty, identifier, join, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
-import { LABEL_LEVELS, storedKindsOf } from "../../index/labels";
-import { runFilter } from "./query";
+import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
+import { runFilter } from "../../reader/filter/query";
+import { labelLevelsOf } from "../../reader/label-levels";
+import { levelOfValue } from "../../reader/filter/shown";
 import { scopeOf } from "../../reader/scope";
 import { fold } from "../../index/words/words";
 
 const RECENT_RUNS = 1000;
 const MAX_VALUES = 50;
 
-const FIELD_LEVELS = { agent: "names", surface: "names", ...LABEL_LEVELS } as const;
+const FIELDS = ["agent", "surface", ...(Object.keys(LABEL_LEVELS) as LabelKind[])] as const;
 
-type Field = keyof typeof FIELD_LEVELS;
+type Field = (typeof FIELDS)[number];
 
 export const valuesQuery = runFilter.pick({ project: true, level: true, include: true }).extend({
-  field: z.enum(Object.keys(FIELD_LEVELS) as Field[]),
+  field: z.enum(FIELDS),
   containing: z.string().max(300).default(""),
 });
 
@@ -43,12 +45,16 @@ export async function listValues(
   const wanted = fold(query.containing.trim());
   const counts = new Map<string, number>();
   for (const [project, level] of await scopeOf(viewer, query)) {
-    if (!reaches(level, FIELD_LEVELS[query.field])) continue;
-    if (FIELD_LEVELS[query.field] === "bodies") noteListing(viewer, "run.list", [], [project]);
+    const labelLevels = await labelLevelsOf(project);
+    const needed = (value: string): Level => levelOfValue(query.field, value, labelLevels);
+    // Each key of metadata has a level of its own.
+    if (query.field !== "metadata" && !reaches(level, needed(""))) continue;
+    if (level === "bodies" && needed("") === "bodies") noteListing(viewer, "run.list", [], [project]);
     for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
       valuesIn(project, query.field, level, query.include),
     )) {
-      if (value !== "" && fold(value).includes(wanted)) counts.set(value, (counts.get(value) ?? 0) + Number(runs));
+      if (value !== "" && reaches(level, needed(value)) && fold(value).includes(wanted))
+        counts.set(value, (counts.get(value) ?? 0) + Number(runs));
     }
   }
   const commonest = [...counts].sort(

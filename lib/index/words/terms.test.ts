@@ -33,7 +33,7 @@ test.each<[string, (projects: string[]) => Term | Promise<Term>]>([
   ["the start of some words", (projects) => wordTerm("secret1", "bodies", projects)],
   ["the start of very many", (projects) => wordTerm("secret", "bodies", projects)],
   ["a step's id", (projects) => stepIdCandidates("00f067aa0ba902b7", projects)],
-  ["a label", (projects) => labelTerm(["user"], "buyer", projects)],
+  ["a label", (projects) => labelTerm(["user"], ["buyer"], projects)],
 ])("%s is read in its own project alone", async (_, termIn) => {
   expect(await keysOf(await termIn(["Sales"]))).toEqual([7]);
   const elsewhere = await termIn(["sales", "default"]);

@@ -4,8 +4,8 @@ import { labelValue, type StoredKind } from "../labels";
 import { stepIdCandidates } from "./documents";
 import type { KeyRange, Term } from "./term";
 
-export function labelTerm(kinds: readonly StoredKind[], value: string, projects: readonly string[]): Term {
-  const labels = sql`"Label" WHERE "kind" IN (${join(kinds)}) AND "value" = ${labelValue(value)}`;
+export function labelTerm(kinds: readonly StoredKind[], values: readonly string[], projects: readonly string[]): Term {
+  const labels = sql`"Label" WHERE "kind" IN (${join(kinds)}) AND "value" IN (${join(values.map(labelValue))})`;
   return {
     keys: (range) =>
       sql`SELECT "runKey" FROM ${labels} AND "project" IN (${join(projects)}) ${range ? sql`AND "runKey" BETWEEN ${range[0]} AND ${range[1]}` : empty}`,
@@ -28,11 +28,11 @@ export function idTerm(ids: readonly string[], projects: readonly string[]): Ter
   };
 }
 
-/** The runs of some threads. A thread's hash is of its project too, so no other project's rows are read. */
-export function threadTerm(hashes: readonly string[]): Term {
+/** The runs of some threads. */
+export function threadTerm(hashes: readonly string[], projects: readonly string[]): Term {
   const isInThread = sql`"Run"."thread" IN (${join(hashes)})`;
   return {
-    keys: () => sql`SELECT "key" AS "runKey" FROM "Run" WHERE ${isInThread}`,
+    keys: () => sql`SELECT "key" AS "runKey" FROM "Run" WHERE ${isInThread} AND "project" IN (${join(projects)})`,
     holds: isInThread,
     checksUpTo: Infinity,
   };

@@ -1,5 +1,5 @@
 import { Refusal } from "../../errors/refusal";
-import type { RunMatch } from "../../reader/run-view";
+import type { RunMatch } from "../run-view";
 import { fold, UNSPACED, wordsOf } from "../../index/words/words";
 import { pastedIdsIn } from "./pasted-ids";
 

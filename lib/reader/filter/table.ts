@@ -1,0 +1,56 @@
+// Every filter of runs. The query, its SQL, the filter bar and saved views all follow from these tables.
+import type { Level } from "../../levels/level";
+import { STATUSES } from "../../outline/status";
+import { SOURCES } from "../../sources/source";
+
+/** Where a filter's values are kept, and who may filter by them. `conditions.ts` has the SQL of each kind. */
+export type Kept =
+  /** A column of "Run". `whole` is read instead at bodies. */
+  | { in: "column"; column: string; whole?: string; level: Level }
+  /** A label of the filter's own name, whose level `labelLevelsOf` decides. */
+  | { in: "label" }
+  | { in: "thread" };
+
+export interface ValueFilter {
+  title: string;
+  kept: Kept;
+  /** The only values there are. */
+  choices?: readonly [string, ...string[]];
+  describe?: string;
+}
+
+/** `NAME=` keeps the runs that have any of its values, and `not_NAME=` those that have none. */
+export const VALUE_FILTERS = {
+  status: { title: "Status", kept: { in: "column", column: "status", level: "names" }, choices: STATUSES },
+  agent: { title: "Agent", kept: { in: "column", column: "agent", whole: "wholeAgent", level: "names" } },
+  model: { title: "Model", kept: { in: "label" } },
+  tool: { title: "Tool", kept: { in: "label" } },
+  source: { title: "Source", kept: { in: "column", column: "source", level: "names" }, choices: SOURCES },
+  surface: { title: "Surface", kept: { in: "column", column: "surface", level: "names" } },
+  thread: { title: "Thread", kept: { in: "thread" }, describe: "A thread's hash or, at bodies, the client's id." },
+  user: { title: "End user", kept: { in: "label" }, describe: "The end user." },
+  tag: { title: "Tag", kept: { in: "label" } },
+  environment: { title: "Environment", kept: { in: "label" } },
+  release: { title: "Release", kept: { in: "label" } },
+  metadata: { title: "Metadata", kept: { in: "label" }, describe: "key=value. A run must match each key." },
+} as const satisfies Record<string, ValueFilter>;
+
+/** `min_NAME=` and `max_NAME=` both include their bound. A run whose figure is unknown is in no range. */
+export const RANGE_FILTERS = {
+  duration_ms: { title: "Duration", column: "durationMs", level: "names" },
+  tokens: { title: "Tokens", column: "tokens", level: "usage" },
+  cost_usd: { title: "Cost", column: "costUsd", level: "usage" },
+} as const satisfies Record<string, { title: string; column: string; level: Level }>;
+
+export type ValueFilterName = keyof typeof VALUE_FILTERS;
+export type RangeFilterName = keyof typeof RANGE_FILTERS;
+
+export const VALUE_FILTER_NAMES = Object.keys(VALUE_FILTERS) as ValueFilterName[];
+export const RANGE_FILTER_NAMES = Object.keys(RANGE_FILTERS) as RangeFilterName[];
+
+/** The keys of a query that take several values. */
+export const SEVERAL_KEYS = VALUE_FILTER_NAMES.flatMap((name) => [name, `not_${name}` as const]);
+
+export function valuesOf(given: string | readonly string[] | undefined): string[] {
+  return [given ?? []].flat();
+}

@@ -16,9 +16,10 @@ const EMPTY_SEARCH: Record<Dialect, string> = {
 export function emptyIndex(dialect: Dialect): string {
   return `${EMPTY_SEARCH[dialect]};
     DELETE FROM "Total";
+    DELETE FROM "Problem"; DELETE FROM "ProblemDay"; DELETE FROM "ProblemValue"; DELETE FROM "Occurrence";
     DELETE FROM "Label" WHERE "kind" NOT IN ('user', 'tag');
     UPDATE "Run" SET "isStale" = TRUE, "summary" = '${JSON.stringify(emptySummary())}', "agent" = NULL, "wholeAgent" = NULL, "surface" = NULL,
-      "counted" = NULL, "isCounted" = TRUE;
+      "problem" = NULL, "failedStep" = NULL, "errorClass" = NULL, "counted" = NULL, "isCounted" = TRUE;
     DELETE FROM "Job" WHERE "kind" = 'reindex';
     INSERT INTO "Job" ("id", "kind", "title", "input", "dueAt", "createdAt")
       SELECT '${UPGRADE_JOB}${randomUUID()}', 'reindex', 'Rebuilding the index after an upgrade', '{"onlyStale":true}', 0, ${Date.now()}

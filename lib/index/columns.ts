@@ -10,6 +10,7 @@ import { tokensOf } from "../outline/tree/sums";
 import type { Settings } from "../site/settings";
 import type { Status } from "../outline/status";
 import { TRAITS, type Source } from "../sources/source";
+import { problemColumnsOf } from "./problems/run-triage";
 
 export const ABANDON_MS = 24 * 60 * 60 * 1000;
 
@@ -46,7 +47,7 @@ function resultOf({ source, summary }: RunState): Result | null {
 }
 
 /** A paused run is stored as waiting, until the next run of its thread says how that came out. */
-function statusOf(run: RunState, isSilent: boolean): Status {
+export function statusOf(run: RunState, isSilent: boolean): Status {
   const outcome = resultOf(run)?.outcome;
   if (outcome === "failed" || outcome === "cancelled") return outcome;
   if (isWaiting(run.summary)) return "waiting";
@@ -117,6 +118,7 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     costIsPartial: cost.isPartial,
     title: facts.title ? storable(facts.title[0]) : null,
     error: result?.error ? storable(result.error) : null,
+    ...problemColumnsOf(status, summary),
     isCounted: false,
   };
 }

@@ -12,6 +12,7 @@ import { WordCollector } from "./words/words";
 import { labelsIn, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
+import { noteTriage } from "./problems/note";
 import { countedStepOf, type StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
@@ -69,8 +70,8 @@ export class RunIndexer {
 
     const whole = cutTo(event, "bodies");
     let placed: Placed | null = null;
-    if (step !== null) {
-      const counted = countedStepOf(step, whole);
+    const counted = step && countedStepOf(step, whole);
+    if (step !== null && counted !== null) {
       if (!this.steps.isWhole) await this.steps.prefetchFor(counted, counted.usage);
       placed = this.addStep(step, counted, counted.usage && priced(counted.usage, Date.parse(event.time)), position);
       if (placed.parentId !== null && asObject(whole.data.runglass).root === true) {
@@ -79,6 +80,7 @@ export class RunIndexer {
       }
     }
     noteBodies(this.summary, whole, payload, placed, position);
+    noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted });
     if (step !== null) {
       for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
       this.summary.followsAi ||= followsAiConvention(whole, payload);

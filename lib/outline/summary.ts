@@ -8,6 +8,7 @@ import { openingIn, rankOf } from "./opening";
 import { noteArrival, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
 import type { StepEvent, StepPlace } from "./step-event";
 import type { ModelTotals } from "./totals";
+import type { Triage } from "./triage/triage";
 import { isWaiting, noteWaits, type Waits } from "./waits";
 
 const MAX_NAME = 300;
@@ -37,6 +38,8 @@ export interface Summary extends Roots, Waits {
   followsAi: boolean | null;
   /** The model call that ended last. */
   lastCall: { position: number; at: string } | null;
+  /** Read it through `flaggedSteps` and `problemColumnsOf`, which know the level of each part. */
+  triage: Triage;
 }
 
 /** What the index knows of the step that an event belongs to. */
@@ -68,6 +71,7 @@ export function emptySummary(): Summary {
     lastStartAt: null,
     lastCallAt: null,
     lastCall: null,
+    triage: {},
   };
 }
 

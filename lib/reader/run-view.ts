@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../levels/level";
 import { STATUSES } from "../outline/status";
+import { FLAGS } from "../outline/triage/flags";
 import { SOURCES } from "../sources/source";
 import { outcomeView } from "./exchange-view";
 
@@ -31,6 +32,11 @@ export const runView = z.object({
   other: z
     .boolean()
     .describe("An OpenTelemetry trace with no AI in it. Lists and totals have it only with include=other."),
+  flags: z.array(z.enum(FLAGS)).describe("What went badly in a run that completed. The last three need bodies."),
+  flag_steps: z.partialRecord(z.enum(FLAGS), z.string().nullable()).describe("The id of each flag's step."),
+  problem: z.string().nullable().describe("For a failed run, the id of its problem."),
+  failed_step: z.string().nullable().describe("The name of the step that the failure began in, as names shows it."),
+  error_class: z.string().nullable(),
 
   input_tokens: z.number().nullable().optional().describe("Cached tokens included."),
   output_tokens: z.number().nullable().optional(),

@@ -1,5 +1,6 @@
 import type { Rows } from "../db/client";
 import { calledAt } from "../index/names";
+import { flaggedSteps } from "../index/problems/run-triage";
 import { reaches, type Level } from "../levels/level";
 import type { Summary } from "../outline/summary";
 import type { RunView } from "./run-view";
@@ -7,6 +8,8 @@ import type { RunView } from "./run-view";
 /** The allow-list for a run's row: a column that is not named here reaches nobody. */
 export function viewOf(row: Rows.Run, level: Level): RunView {
   const summary = JSON.parse(row.summary) as Summary;
+  // A paused run reads as completed once its thread has gone on, but it did not end there.
+  const flagged = row.paused ? [] : flaggedSteps(row.status, summary, level);
   return {
     id: row.id,
     project: row.project,
@@ -24,6 +27,11 @@ export function viewOf(row: Rows.Run, level: Level): RunView {
     surface: row.surface,
     sample: row.sample,
     other: row.isOther,
+    flags: flagged.map(([flag]) => flag),
+    flag_steps: Object.fromEntries(flagged),
+    problem: row.problem,
+    failed_step: row.failedStep,
+    error_class: row.errorClass,
     ...(reaches(level, "usage") && {
       input_tokens: row.inputTokens,
       output_tokens: row.outputTokens,

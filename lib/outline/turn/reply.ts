@@ -9,7 +9,7 @@ export interface Reply {
 }
 
 /** Where applications and frameworks keep a reply. The first outrank a conversation, and the others give way to one. */
-const ANSWER_KEYS = ["answer", "final_answer", "finalAnswer", "final_output", "finalOutput", "final_response"];
+export const ANSWER_KEYS = ["answer", "final_answer", "finalAnswer", "final_output", "finalOutput", "final_response"];
 const OUTPUT_KEYS = "output outputs response reply result generation completion message text content raw".split(" ");
 const MAX_DEPTH = 4;
 

@@ -44,7 +44,8 @@ export class RunDraft implements RunState {
   /** The run was deleted on purpose, so nothing may be written to it. */
   isDeleted = false;
   readonly committed: (() => void)[] = [];
-  private readonly added = new Map<number, EventWithPayload>();
+  /** The events that this transaction adds, by their positions. */
+  readonly added = new Map<number, EventWithPayload>();
 
   constructor(
     readonly tx: Tx,

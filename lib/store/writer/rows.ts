@@ -10,6 +10,8 @@ import { listTopic, runTopic } from "../../db/topics";
 import { insertDocuments, type SearchDocument } from "../../index/words/documents";
 import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
+import { storeFlags } from "../../index/problems/flag-labels";
+import { noteVerdict } from "./verdict";
 import { bearsOnWaits, endWaits } from "./waits";
 
 /** What a draft adds to each table. Rows with `keys` may replace stored ones. */
@@ -93,6 +95,7 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     tx,
     changed.flatMap(({ indexer }) => (indexer.needsPricing ? [indexer] : [])),
   );
+  for (const draft of changed) if (draft.isListChanged) await noteVerdict(draft);
   const runs = await storeRunRows(tx, changed.map(finish));
   for (const { table, keys, rowsOf } of TABLES) {
     const rows = runs.flatMap(({ draft, runKey }) =>
@@ -103,6 +106,12 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
   await insertDocuments(
     tx,
     runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
+  );
+  await storeFlags(
+    tx,
+    runs.flatMap(({ draft: { isListChanged, target, summary, stored }, runKey: key, row: { status } }) =>
+      isListChanged ? { key, project: target.project, status, summary, wasCompleted: stored?.status === "completed" } : [],
+    ),
   );
   await endWaits(
     tx,

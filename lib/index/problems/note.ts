@@ -1,0 +1,64 @@
+import { isEnding } from "../../evidence/event";
+import { sha256 } from "../../evidence/hash";
+import { canonicalJson } from "../../json/canonical";
+import { asObject, type Json } from "../../json/value";
+import type { ShownEvent } from "../../levels/shown-event";
+import { toLogTime } from "../../outline/log-time";
+import type { StepEvent } from "../../outline/step-event";
+import { returnedNothing, saidNothing } from "../../outline/triage/blank-answer";
+import type { Flag } from "../../outline/triage/flags";
+import { noteToolCall } from "../../outline/triage/loops";
+import { isCutShort, isEmptyRetrieval, isFailedStep } from "../../outline/triage/signs";
+import type { Triage } from "../../outline/triage/triage";
+import { parsed } from "../../outline/turn/state";
+
+const MAX_FAILED_STEPS = 32;
+
+export interface NotedEvent {
+  atNames: ShownEvent;
+  whole: ShownEvent;
+  payload: Json | undefined;
+  position: number;
+  /** The event's step as `names` knows it, and with its ids whole. */
+  shown: StepEvent | null;
+  step: StepEvent | null;
+}
+
+function isBlankReply({ whole, payload, step }: NotedEvent): boolean {
+  if (whole.event === "model_called") return saidNothing(payload);
+  const { root, kind } = asObject(whole.data.runglass);
+  const mayAnswer = step?.phase === "end" && (root === true || kind === "agent" || step.parentId === null);
+  return (mayAnswer || isEnding(whole.event)) && returnedNothing(payload);
+}
+
+function noteLoop(triage: Triage, { payload, position, step }: NotedEvent): void {
+  const { args } = asObject(payload);
+  if (!step?.tool || args === undefined || triage.marks?.loop) return;
+  const digest = sha256(canonicalJson([step.tool, parsed(args)])).slice(0, 10);
+  const first = noteToolCall((triage.latestCalls ??= []), [digest, step.spanId ?? `#${position}`, step.parentId]);
+  if (first === null) return;
+  (triage.marks ??= {}).loop = { shown: null, whole: first, at: "" };
+  delete triage.latestCalls;
+}
+
+/** A flag that `names` shows is found in the event as `names` shows it. */
+export function noteTriage(triage: Triage, noted: NotedEvent): void {
+  const { atNames, whole, payload, position, shown, step } = noted;
+  const mark = (flag: Flag): void => {
+    const at = toLogTime(whole.time) ?? "";
+    const known = (triage.marks ??= {})[flag];
+    if (known !== undefined && known.at <= at) return;
+    triage.marks[flag] = { shown: shown?.spanId ?? `#${position}`, whole: step?.spanId ?? `#${position}`, at };
+  };
+
+  delete triage.verdict;
+  if (!triage.hasBlank && isBlankReply(noted)) triage.hasBlank = true;
+  noteLoop(triage, noted);
+  if (step === null || step.phase === "start") return;
+  if (isFailedStep(atNames)) {
+    mark("step_failed");
+    triage.failedAt = [...(triage.failedAt ?? []), position].slice(-MAX_FAILED_STEPS);
+  }
+  if (isCutShort(atNames)) mark("cut_short");
+  if (isEmptyRetrieval(whole, payload)) mark("empty_retrieval");
+}

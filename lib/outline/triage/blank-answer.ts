@@ -1,0 +1,56 @@
+// An answer that was recorded and is blank. One that was never recorded is not known to be.
+import { asObject, type Json } from "../../json/value";
+import type { Message } from "../conversation/message";
+import { conversationOf } from "../conversation/read";
+import { callsByVoice, invocationsOf } from "../tree/invocation";
+import { bodyAt, wrappersOf, type ReadPayload } from "../tree/read-bodies";
+import type { Tree, TreeNode } from "../tree/tree";
+import { ANSWER_KEYS, outputOf, replyOfStep } from "../turn/reply";
+import { conversationIn, parsed } from "../turn/state";
+
+const REPLY_KEYS = [...ANSWER_KEYS, "output", "response", "reply", "text", "content"];
+
+function isBlank(value: Json | undefined): boolean {
+  return typeof value === "string" && value.trim() === "";
+}
+
+function endsBlank(messages: readonly Message[] | null): boolean {
+  const last = messages?.at(-1);
+  if (last?.role !== "assistant") return false;
+  return last.parts.every((part) => part.type === "reasoning" || (part.type === "text" && isBlank(part.text)));
+}
+
+/** For the payload of a model call. */
+export function saidNothing(payload: Json | undefined): boolean {
+  const { response, output } = asObject(payload);
+  return isBlank(response ?? output) || endsBlank(conversationOf({ response: response ?? null }).response);
+}
+
+/** For the payload of any other step, or of a run's ending. */
+export function returnedNothing(payload: Json | undefined): boolean {
+  const output = parsed(outputOf(payload) ?? null);
+  const fields = asObject(output);
+  const messages = fields.messages ?? output;
+  const hasBlank =
+    isBlank(output) ||
+    REPLY_KEYS.some((key) => isBlank(fields[key])) ||
+    endsBlank(conversationIn(Array.isArray(messages) ? messages.slice(-1) : messages, null));
+  return hasBlank && (replyOfStep(payload)?.text ?? null) === null;
+}
+
+/** Null if the answer is not blank. Otherwise the step to look at, where there is one. The tree is cut to `bodies`. */
+export async function blankAnswerIn(tree: Tree, read: ReadPayload): Promise<{ step: TreeNode | null } | null> {
+  const invocation = invocationsOf(tree).at(-1) ?? { root: null, nodes: [] };
+  const call = callsByVoice(invocation).find(({ node }) => !node.step.failed)?.node;
+  const silent = call !== undefined && saidNothing(await bodyAt(call, read)) ? call : null;
+  const agent = call && wrappersOf(call).find(({ step }) => step.kind === "agent");
+
+  // As for the answer itself, the outermost that gives anything readable decides.
+  for (const node of [null, invocation.root, agent]) {
+    if (node === undefined || node?.step.kind === "model") continue;
+    const body = node === null ? tree.ending && (await read(tree.ending)) : await bodyAt(node, read);
+    if (returnedNothing(body)) return { step: silent ?? node ?? invocation.root };
+    if (replyOfStep(body) !== null) return null;
+  }
+  return silent && { step: silent };
+}

@@ -1,0 +1,28 @@
+import type { Flag } from "./flags";
+import type { ToolCall } from "./loops";
+
+/** A step by its id below `bodies` and at it, which differ where the id may be content. */
+export interface FlaggedStep {
+  shown: string | null;
+  whole: string | null;
+  /** When it ended. The earliest is kept, which of steps that failed together is the deepest. */
+  at: string;
+}
+
+/** What only a run's tree can tell. The step and the class are as `names` shows them. */
+export interface Verdict {
+  failure?: { step: string | null; stepId: string | null; errorClass: string | null };
+  blankAnswer?: FlaggedStep;
+}
+
+/** What the index keeps of how a run went. A key is absent until there is something to say. */
+export interface Triage {
+  marks?: Partial<Record<Flag, FlaggedStep>>;
+  latestCalls?: ToolCall[];
+  /** Where the latest failed steps stand among the run's events. */
+  failedAt?: number[];
+  /** Some step gave nothing back, so the answer is worth a look. */
+  hasBlank?: true;
+  /** Dropped by every new event, and found again if the run has ended. */
+  verdict?: Verdict;
+}

@@ -1,0 +1,18 @@
+import { messageIn } from "../../evidence/error";
+import { clip } from "../summary";
+
+const MAX_VARIANT = 240;
+const BLANKS: [shape: RegExp, blank: string][] = [
+  [/(?<![\p{L}\d])(?:'[^'\n]*'|"[^"\n]*"|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’)(?![\p{L}\d])/gu, "<value>"],
+  [/\bhttps?:\/\/[^\s)\]>,]+/g, "<url>"],
+  [/[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g, "<address>"],
+  [/(?<![\w-])\d+(?:[.,:]\d+)*(?=(?:ms|s|m|h|[kmg]i?b)?(?![\w-]))/gi, "<number>"],
+  [/(?<![\w-])(?=[\w-]*\d)\w[\w-]*/g, "<id>"],
+];
+
+/** An error's first line with its numbers, ids and quoted values blanked, so that messages of one kind read alike. */
+export function variantOf(error: string): string {
+  const line = clip((messageIn(error) || error).trim().split("\n", 1)[0] ?? "", 4 * MAX_VARIANT);
+  const blanked = BLANKS.reduce((text, [shape, blank]) => text.replace(shape, blank), line);
+  return clip(blanked.replace(/\s+/g, " "), MAX_VARIANT);
+}

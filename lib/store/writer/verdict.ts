@@ -1,0 +1,69 @@
+// Finds what only an ended run's tree can tell, in the commit that ends or changes the run. Most runs need no tree.
+import type { EvidenceEvent } from "../../evidence/event";
+import { statusOf } from "../../index/columns";
+import { cutTo } from "../../levels/cut";
+import type { Level } from "../../levels/level";
+import { blankAnswerIn } from "../../outline/triage/blank-answer";
+import type { Verdict } from "../../outline/triage/triage";
+import { failureIn } from "../../outline/tree/failure";
+import { Outline } from "../../outline/tree/outline";
+import { labelOf } from "../../outline/tree/step";
+import { treeOf, type Tree, type TreeNode } from "../../outline/tree/tree";
+import type { RunDraft } from "../draft/draft";
+import { isDamage } from "../log/pack";
+import { readExcerpt } from "../log/read-excerpt";
+
+/** A longer log is read at its two ends, and where its root, its last call and its failed steps stand. */
+const REACH = 500;
+
+function rangesOf({ head, summary }: RunDraft): [from: number, to: number][] {
+  const events = head.eventsBefore;
+  if (events <= 2 * REACH) return [[0, events]];
+  const { root, remoteRoots, lastCall, triage } = summary;
+  const placed = [root ?? remoteRoots.at(-1), lastCall].flatMap((step) => step?.position ?? []);
+  const between = [...new Set([...placed, ...(triage.failedAt ?? [])])]
+    .filter((position) => position >= REACH && position < events - REACH)
+    .sort((left, right) => left - right);
+  return [[0, REACH], ...between.map((at): [number, number] => [at, at + 1]), [events - REACH, events]];
+}
+
+async function treeAt(draft: RunDraft, level: Level): Promise<Tree> {
+  const outline = new Outline();
+  const add = (event: EvidenceEvent, position: number): void => outline.add({ ...cutTo(event, level), n: position + 1 });
+  const storedEvents = draft.head.eventsBefore - draft.added.size;
+  for (const [from, to] of rangesOf(draft)) {
+    if (draft.stored !== null && from < storedEvents) {
+      for await (const { event, position } of readExcerpt(draft.tx, draft.stored.key, from, to)) add(event, position);
+    }
+    for (let position = Math.max(from, storedEvents); position < to; position++) {
+      const added = draft.added.get(position);
+      if (added !== undefined) add(added.event, position);
+    }
+  }
+  return treeOf(outline);
+}
+
+/** A step with no id goes by its place in the whole log, which an excerpt's tree does not know. */
+function idOf({ step }: TreeNode): string {
+  return step.id.startsWith("#") ? `#${(step.records[0]?.item.n ?? 1) - 1}` : step.id;
+}
+
+async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<Verdict> {
+  if (hasFailed) {
+    const { step, errorClass } = failureIn(await treeAt(draft, "names"));
+    return { failure: { step: step && labelOf(step.step), stepId: step && idOf(step), errorClass } };
+  }
+  if (!draft.summary.triage.hasBlank) return {};
+  const blank = await blankAnswerIn(await treeAt(draft, "bodies"), async ({ n }) => (await draft.eventAt(n - 1))?.payload);
+  return blank === null ? {} : { blankAnswer: { shown: null, whole: blank.step && idOf(blank.step), at: "" } };
+}
+
+export async function noteVerdict(draft: RunDraft): Promise<void> {
+  const { triage } = draft.summary;
+  const status = statusOf(draft, false);
+  if (triage.verdict !== undefined || (status !== "failed" && status !== "completed")) return;
+  triage.verdict = await verdictOf(draft, status === "failed").catch((error: unknown) => {
+    if (!isDamage(error)) throw error;
+    return status === "failed" ? { failure: { step: null, stepId: null, errorClass: null } } : {};
+  });
+}

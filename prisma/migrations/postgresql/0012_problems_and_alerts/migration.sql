@@ -1,0 +1,162 @@
+-- reindex
+
+-- AlterTable
+ALTER TABLE "Run" ADD COLUMN     "errorClass" TEXT,
+ADD COLUMN     "failedStep" TEXT,
+ADD COLUMN     "problem" TEXT;
+
+-- CreateTable
+CREATE TABLE "Problem" (
+    "project" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "agent" TEXT,
+    "step" TEXT,
+    "errorClass" TEXT,
+    "runs" INTEGER NOT NULL,
+    "users" INTEGER NOT NULL,
+    "firstAt" TEXT NOT NULL,
+    "lastAt" TEXT NOT NULL,
+    "seenAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Problem_pkey" PRIMARY KEY ("project","id")
+);
+
+-- CreateTable
+CREATE TABLE "ProblemState" (
+    "project" TEXT NOT NULL,
+    "problem" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ProblemState_pkey" PRIMARY KEY ("project","problem")
+);
+
+-- CreateTable
+CREATE TABLE "ProblemDay" (
+    "project" TEXT NOT NULL,
+    "problem" TEXT NOT NULL,
+    "day" INTEGER NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "quarters" TEXT NOT NULL,
+
+    CONSTRAINT "ProblemDay_pkey" PRIMARY KEY ("project","problem","day")
+);
+
+-- CreateTable
+CREATE TABLE "ProblemValue" (
+    "project" TEXT NOT NULL,
+    "problem" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "runs" INTEGER NOT NULL,
+
+    CONSTRAINT "ProblemValue_pkey" PRIMARY KEY ("project","problem","kind","value")
+);
+
+-- CreateTable
+CREATE TABLE "Occurrence" (
+    "runKey" BIGINT NOT NULL,
+    "project" TEXT NOT NULL,
+    "problem" TEXT NOT NULL,
+    "listedAt" TEXT NOT NULL,
+    "seenAt" DOUBLE PRECISION NOT NULL,
+    "variant" TEXT,
+    "release" TEXT,
+    "user" TEXT,
+
+    CONSTRAINT "Occurrence_pkey" PRIMARY KEY ("runKey")
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "id" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "when" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "level" "Level" NOT NULL,
+    "limit" DOUBLE PRECISION,
+    "viewId" TEXT,
+    "timeZone" TEXT,
+    "secret" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "raised" TEXT,
+    "quietUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
+
+    CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertCheck" (
+    "runKey" BIGINT NOT NULL,
+    "dueAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "AlertCheck_pkey" PRIMARY KEY ("runKey")
+);
+
+-- CreateTable
+CREATE TABLE "AlertNotice" (
+    "alertId" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "runKey" BIGINT,
+    "detail" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "deliveryId" TEXT,
+
+    CONSTRAINT "AlertNotice_pkey" PRIMARY KEY ("alertId","subject")
+);
+
+-- CreateTable
+CREATE TABLE "AlertDelivery" (
+    "id" TEXT NOT NULL,
+    "alertId" TEXT NOT NULL,
+    "isTest" BOOLEAN NOT NULL,
+    "notices" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "status" INTEGER,
+    "error" TEXT,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "triedAt" DOUBLE PRECISION,
+
+    CONSTRAINT "AlertDelivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE INDEX "Problem_project_runs_id_idx" ON "Problem"("project", "runs", "id");
+
+-- CreateIndex
+CREATE INDEX "ProblemValue_project_problem_kind_runs_idx" ON "ProblemValue"("project", "problem", "kind", "runs");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_project_problem_listedAt_idx" ON "Occurrence"("project", "problem", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_project_problem_seenAt_idx" ON "Occurrence"("project", "problem", "seenAt");
+
+-- CreateIndex
+CREATE INDEX "Alert_project_idx" ON "Alert"("project");
+
+-- CreateIndex
+CREATE INDEX "AlertCheck_dueAt_idx" ON "AlertCheck"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "AlertNotice_deliveryId_alertId_idx" ON "AlertNotice"("deliveryId", "alertId");
+
+-- CreateIndex
+CREATE INDEX "AlertNotice_runKey_idx" ON "AlertNotice"("runKey");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_alertId_createdAt_idx" ON "AlertDelivery"("alertId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_createdAt_idx" ON "AlertDelivery"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_project_problem_listedAt_idx" ON "Run"("project", "problem", "listedAt");
+
+-- AddForeignKey
+ALTER TABLE "AlertNotice" ADD CONSTRAINT "AlertNotice_alertId_fkey" FOREIGN KEY ("alertId") REFERENCES "Alert"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AlertDelivery" ADD CONSTRAINT "AlertDelivery_alertId_fkey" FOREIGN KEY ("alertId") REFERENCES "Alert"("id") ON DELETE CASCADE ON UPDATE CASCADE;

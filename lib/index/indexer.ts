@@ -57,12 +57,7 @@ export class RunIndexer {
   }
 
   /** `added` is what the payload holds that the run's earlier ones did not. */
-  async add(
-    event: EvidenceEvent,
-    payload: Json | undefined,
-    position: number,
-    added = payload,
-  ): Promise<void> {
+  async add(event: EvidenceEvent, payload: Json | undefined, position: number, added = payload): Promise<void> {
     const atNames = cutTo(event, "names");
     const step = stepEventOf(atNames);
     noteNames(this.summary, atNames, step);

@@ -5,7 +5,8 @@ import type { ShownEvent } from "../../levels/shown-event";
 import { isDeferral } from "../deferral";
 import { parsed } from "../turn/state";
 
-const TOKEN_LIMIT = /^(?:\w+\.)?(?:length|max_?(?:output_?|completion_?)?tokens|model_length|model_context_window_exceeded)$/i;
+const TOKEN_LIMIT =
+  /^(?:\w+\.)?(?:length|max_?(?:output_?|completion_?)?tokens|model_length|model_context_window_exceeded)$/i;
 
 /** A step that was put off or cancelled has not failed. */
 export function isFailedStep(event: ShownEvent): boolean {

@@ -110,7 +110,9 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
   await storeFlags(
     tx,
     runs.flatMap(({ draft: { isListChanged, target, summary, stored }, runKey: key, row: { status } }) =>
-      isListChanged ? { key, project: target.project, status, summary, wasCompleted: stored?.status === "completed" } : [],
+      isListChanged
+        ? { key, project: target.project, status, summary, wasCompleted: stored?.status === "completed" }
+        : [],
     ),
   );
   await endWaits(

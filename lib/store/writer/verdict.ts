@@ -29,7 +29,8 @@ function rangesOf({ head, summary }: RunDraft): [from: number, to: number][] {
 
 async function treeAt(draft: RunDraft, level: Level): Promise<Tree> {
   const outline = new Outline();
-  const add = (event: EvidenceEvent, position: number): void => outline.add({ ...cutTo(event, level), n: position + 1 });
+  const add = (event: EvidenceEvent, position: number): void =>
+    outline.add({ ...cutTo(event, level), n: position + 1 });
   const storedEvents = draft.head.eventsBefore - draft.added.size;
   for (const [from, to] of rangesOf(draft)) {
     if (draft.stored !== null && from < storedEvents) {
@@ -54,7 +55,10 @@ async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<Verdict> 
     return { failure: { step: step && labelOf(step.step), stepId: step && idOf(step), errorClass } };
   }
   if (!draft.summary.triage.hasBlank) return {};
-  const blank = await blankAnswerIn(await treeAt(draft, "bodies"), async ({ n }) => (await draft.eventAt(n - 1))?.payload);
+  const blank = await blankAnswerIn(
+    await treeAt(draft, "bodies"),
+    async ({ n }) => (await draft.eventAt(n - 1))?.payload,
+  );
   return blank === null ? {} : { blankAnswer: { shown: null, whole: blank.step && idOf(blank.step), at: "" } };
 }
 

@@ -3,7 +3,7 @@
 import { Link2Off, Lock } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
-import { DEAD_LINKS } from "@/lib/access/links/dead";
+import { BARRED, DEAD_LINKS } from "@/lib/access/links/dead";
 import type { AccessEnd } from "@/lib/access/snapshot";
 import { buttonClass } from "../_ui/button";
 import { EmptyState } from "../_ui/empty-state";
@@ -16,7 +16,8 @@ const WORDS: Record<AccessEnd, { cause: string; remedy: string }> = {
     cause: "You have been signed out",
     remedy: "Your session ran out or was ended, or an admin disabled your account.",
   },
-  link_needs_sign_in: { cause: "Sign in to see this run", remedy: "This link is for people who have an account here." },
+  link_needs_sign_in: BARRED.needs_sign_in,
+  link_not_for_you: BARRED.not_for_you,
   link_unknown: DEAD_LINKS.unknown,
   link_expired: DEAD_LINKS.expired,
   link_revoked: DEAD_LINKS.revoked,

@@ -75,6 +75,7 @@ const READS: Record<string, Coverage> = {
     shows: "bodies",
     call: ({ stepIn }, run) => ({ query: `step=${stepIn(run)}` }),
   },
+  [`GET ${R}/conversation`]: { allows: readers("bodies") },
   [`GET ${R}/costs`]: { allows: readers("usage") },
   [`GET ${R}/export`]: { allows: readers("bodies"), shows: "bodies" },
   [`GET ${R}/outputs/[...name]`]: {
@@ -166,6 +167,7 @@ const CHANGES: Record<string, Coverage> = {
   "POST /api/admin/projects": { allows: admins, call: { body: { name: unique("project") } } },
   "PATCH /api/admin/projects/[project]": { allows: admins, call: { body: { ceiling: "bodies" } } },
   "PUT /api/admin/projects/[project]/retention": { allows: admins, call: { body: { days: null } } },
+  "PATCH /api/admin/projects/[project]/audiences": { allows: admins, call: { body: { approvers: [] } } },
   "PUT /api/admin/grants": {
     allows: admins,
     call: ({ office }) => ({ body: { project: "default", user: office.email, level: "bodies" } }),

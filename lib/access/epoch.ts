@@ -21,6 +21,7 @@ async function nextExpiry(): Promise<number> {
     db.token.aggregate(query),
     db.session.aggregate(query),
     db.shareLink.aggregate(query),
+    db.accessRequest.aggregate(query),
   ]);
   return Math.min(Date.now() + LONGEST_TRUST_MS, ...soonest.map(({ _min }) => _min.expiresAt?.getTime() ?? Infinity));
 }

@@ -1,8 +1,10 @@
 import { database } from "../db/client";
+import { storable } from "../db/sql";
 import { Refusal } from "../errors/refusal";
 import { reaches, type Level } from "../levels/level";
+import { approvalsOf, raisedLevel } from "./requests/approved";
 import { linkStandingOf, standingOf, type HeldGrant } from "./standing";
-import type { Viewer } from "./viewer";
+import type { LinkViewer, Viewer } from "./viewer";
 
 /** Empty for a user who is disabled. */
 export async function levelsOfUser(userId: string): Promise<Map<string, Level>> {
@@ -33,15 +35,41 @@ export async function levelsOf(viewer: Viewer): Promise<Map<string, Level>> {
   return new Map((await (await database()).project.findMany()).map(({ name }) => [name, "bodies"]));
 }
 
-/** Null if the run does not exist for this viewer. It says nothing of whether the run exists at all. */
-export async function levelOnRun(viewer: Viewer, run: { project: string; id: string }): Promise<Level | null> {
-  if (viewer.kind !== "link") return (await levelsOf(viewer)).get(run.project) ?? null;
+interface NamedRun {
+  project: string;
+  id: string;
+}
+
+/** The level that a link stands at, whatever its view. */
+export async function levelOfLink(viewer: LinkViewer, run: NamedRun): Promise<Level | null> {
   if (run.project !== viewer.project || run.id !== viewer.runId) return null;
   const link = await (
     await database()
   ).shareLink.findUnique({ where: { id: viewer.linkId }, include: { project: true } });
   if (link === null) return null;
   return linkStandingOf(link, (await levelsOfUser(link.creatorId)).get(run.project) ?? null, new Date()).level;
+}
+
+/** A person's level on any stored run: that of its project, or more by an approved request. A link has none here. */
+export async function levelsOnRuns(
+  viewer: Viewer,
+): Promise<(run: NamedRun & { thread: string | null }) => Level | null> {
+  const levels = await levelsOf(viewer);
+  const approvals = viewer.kind === "user" ? await approvalsOf(viewer.userId) : [];
+  return (run) => raisedLevel(levels.get(run.project) ?? null, approvals, run);
+}
+
+/** Null if the run does not exist for this viewer. It says nothing of whether the run exists at all. */
+export async function levelOnRun(viewer: Viewer, run: NamedRun): Promise<Level | null> {
+  if (viewer.kind === "link") return viewer.view === "run" ? levelOfLink(viewer, run) : null;
+  const own = (await levelsOf(viewer)).get(run.project) ?? null;
+  if (own === null || own === "bodies" || viewer.kind !== "user") return own;
+  const approvals = await approvalsOf(viewer.userId);
+  const name = { project: run.project, id: storable(run.id) };
+  const stored = approvals.some(({ thread }) => thread !== null)
+    ? await (await database()).run.findUnique({ where: { project_id: name }, select: { thread: true } })
+    : null;
+  return raisedLevel(own, approvals, { ...name, thread: stored?.thread ?? null });
 }
 
 /** The level to show: the one asked for, which may not be above the viewer's own, or else their own. */

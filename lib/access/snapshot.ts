@@ -6,7 +6,8 @@ export interface AccessSnapshot {
   /** Null for a link. */
   email: string | null;
   admin: boolean;
-  projects: { name: string; level: Level; deletions: number }[];
+  /** `opened` names what they see beyond the level: opened labels, and runs by an approved request. */
+  projects: { name: string; level: Level; deletions: number; opened?: string[] }[];
 }
 
 export const ACCESS_ENDS = [
@@ -16,6 +17,7 @@ export const ACCESS_ENDS = [
   "link_revoked",
   "link_suspended",
   "link_needs_sign_in",
+  "link_not_for_you",
 ] as const;
 
 export type AccessEnd = (typeof ACCESS_ENDS)[number];
@@ -25,6 +27,10 @@ export type CurrentAccess = AccessSnapshot | { ended: AccessEnd };
 /** Whether something that was read under `before` may be more than `now` allows. */
 export function hasLostAccess(before: AccessSnapshot, now: AccessSnapshot): boolean {
   if (before.email !== now.email || (before.admin && !now.admin)) return true;
-  const levels = new Map(now.projects.map(({ name, level }) => [name, level]));
-  return before.projects.some(({ name, level }) => !reaches(levels.get(name) ?? null, level));
+  const projects = new Map(now.projects.map((project) => [project.name, project]));
+  return before.projects.some(({ name, level, opened = [] }) => {
+    const held = projects.get(name);
+    if (held === undefined || !reaches(held.level, level)) return true;
+    return held.level !== "bodies" && opened.some((one) => !held.opened?.includes(one));
+  });
 }

@@ -1,5 +1,5 @@
 // Pure, so that the pages explain a level by the same rule that enforces it.
-import { higherOf, lowerOf, type Level } from "../levels/level";
+import { higherOf, lowerOf, reaches, type Level } from "../levels/level";
 
 export interface HeldGrant {
   /** Null for the person's own grant. */
@@ -46,6 +46,7 @@ export type LinkState = "live" | "revoked" | "expired" | "suspended";
 
 interface LinkTerms {
   level: Level;
+  view?: string;
   expiresAt: Date;
   revokedAt: Date | null;
   project: { linkCeiling: Level | null };
@@ -61,5 +62,7 @@ export function linkStandingOf(
   if (link.expiresAt <= now) return { state: "expired", level: null };
   // The creator's level of today, or they could keep what they lost by way of their own link.
   const level = lowerOf(lowerOf(link.level, link.project.linkCeiling), creatorLevel);
-  return { state: level === null ? "suspended" : "live", level };
+  // A conversation is words alone, so there is nothing to lower it to.
+  const needed = (link.view ?? "run") === "run" ? "names" : "bodies";
+  return reaches(level, needed) ? { state: "live", level } : { state: "suspended", level: null };
 }

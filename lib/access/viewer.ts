@@ -1,4 +1,5 @@
 import { Refusal } from "../errors/refusal";
+import type { LinkView } from "./links/terms";
 
 export interface UserViewer {
   kind: "user";
@@ -14,6 +15,7 @@ export interface LinkViewer {
   linkId: string;
   project: string;
   runId: string;
+  view: LinkView;
   signedInOnly: boolean;
   /** Who they are, if they are signed in too. It adds nothing to what they see. */
   visitor: UserViewer | null;

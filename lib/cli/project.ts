@@ -5,8 +5,9 @@ import { messageOf, Refusal } from "../errors/refusal";
 import type { Level } from "../levels/level";
 import { LEVEL_CHOICES, levelOfWord, printRows, type LevelWord } from "./access-options";
 import { tell } from "./output";
+import { applyAudienceOptions, audienceOptions, type AudienceOptions } from "./project-audiences";
 
-interface SetOptions {
+interface SetOptions extends AudienceOptions {
   ceiling?: LevelWord;
   linkCeiling?: LevelWord;
   policy?: string;
@@ -45,7 +46,7 @@ export function addProjectCommands(program: Command): void {
       await (await import("../access/projects")).addProject(OPERATOR, name);
       tell(`Added the project ${name}.`);
     });
-  project
+  const set = project
     .command("set")
     .description("change a project's settings")
     .argument("<project>")
@@ -61,11 +62,13 @@ export function addProjectCommands(program: Command): void {
     .option("--retain-days <days>", "delete runs after this many days; 0 keeps them", parseDays)
     .action(async (name: string, options: SetOptions, command: Command) => {
       if (Object.keys(options).length === 0)
-        command.error("error: give --ceiling, --policy, --link-ceiling or --retain-days");
+        command.error("error: give at least one option. See them with: runglass project set --help");
       const ceiling = await ceilingOf(options);
       const linkCeiling = options.linkCeiling && levelOfWord(options.linkCeiling);
       const retainDays = options.retainDays === 0 ? null : options.retainDays;
-      await (await import("../access/projects")).setProject(OPERATOR, name, { ceiling, linkCeiling, retainDays });
+      await applyAudienceOptions(name, options);
+      if ([ceiling, linkCeiling, retainDays].some((value) => value !== undefined))
+        await (await import("../access/projects")).setProject(OPERATOR, name, { ceiling, linkCeiling, retainDays });
       if (ceiling !== undefined)
         tell(ceiling === null ? `Nobody can read the runs of ${name} now.` : `The ceiling of ${name} is ${ceiling}.`);
       if (linkCeiling !== undefined)
@@ -73,4 +76,5 @@ export function addProjectCommands(program: Command): void {
       if (retainDays !== undefined)
         tell(`The runs of ${name} are kept ${retainDays === null ? "for ever" : `for ${retainDays} days`}.`);
     });
+  for (const option of audienceOptions()) set.addOption(option);
 }

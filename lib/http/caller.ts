@@ -30,7 +30,7 @@ function isRead({ method }: Request): boolean {
 /** A link is stopped here from reaching any run but its own, and any route whose contract does not name links. */
 function confine(viewer: LinkViewer, { callers }: FullContract, params: unknown): LinkViewer {
   const run = runParams.safeParse(params).data;
-  if (run === undefined || !callers.includes("link")) throw beyondLink();
+  if (run === undefined || !callers.includes(viewer.view === "run" ? "link" : "conversation")) throw beyondLink();
   if (run.project !== viewer.project || run.id !== viewer.runId) throw runNotFound();
   return viewer;
 }

@@ -21,6 +21,7 @@ const problem = z.object({
 const SECURITY_SCHEMES = {
   token: { type: "http", scheme: "bearer", description: "A personal token. A sign-in cookie does the same." },
   share: { type: "apiKey", in: "query", name: "share", description: "A share link's token, for reads of its run." },
+  conversation: { type: "apiKey", in: "query", name: "share", description: "A conversation link's token." },
   ingest: { type: "http", scheme: "bearer", description: "A project's ingest key." },
 };
 
@@ -30,6 +31,7 @@ const SECURITY: Record<CallerKind, object[]> = {
   admin: [{ token: ["admin"] }],
   key: [{ ingest: [] }],
   link: [{ share: [] }],
+  conversation: [{ conversation: [] }],
 };
 
 function schemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {

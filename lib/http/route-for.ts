@@ -32,10 +32,12 @@ export interface Contract<
   status?: number;
   /** A share link may call it too, for the run that `project` and `id` name. No other route takes a link. */
   openToLinks?: true;
+  /** The same for a link that gives only what was said. */
+  openToConversationLinks?: true;
 }
 
 /** Who may call a route. A `user` or an `admin` has a cookie or a personal token, and a `key` is an ingest key. */
-export type CallerKind = "anyone" | "user" | "admin" | "key" | "link";
+export type CallerKind = "anyone" | "user" | "admin" | "key" | "link" | "conversation";
 
 /** A route's contract with all who may call it: the kind that its wrapper identifies, and perhaps links. */
 export type FullContract = Contract & { callers: readonly CallerKind[] };
@@ -72,14 +74,17 @@ function responseOf(result: unknown, { response, status }: Contract): Response {
 
 /** Makes a route wrapper for one kind of caller: it identifies them, validates both ways, and turns errors into problems. */
 export function routeFor<Caller extends object>(
-  kind: Exclude<CallerKind, "link">,
+  kind: Exclude<CallerKind, "link" | "conversation">,
   identify: (request: Request, contract: FullContract, params: unknown) => Promise<Caller>,
 ) {
   return <Params extends Schema = undefined, Query extends QuerySchema = undefined, Body extends Schema = undefined>(
     contract: Contract<Params, Query, Body>,
     handle: (input: Caller & Input<Params, Query, Body>) => Promise<unknown>,
   ): Handler => {
-    const full: FullContract = { ...contract, callers: contract.openToLinks ? [kind, "link"] : [kind] };
+    const callers: CallerKind[] = [kind];
+    if (contract.openToLinks) callers.push("link");
+    if (contract.openToConversationLinks) callers.push("conversation");
+    const full: FullContract = { ...contract, callers };
     const handler = async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
       try {
         const params = await context.params;

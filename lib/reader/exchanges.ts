@@ -4,6 +4,7 @@ import { database } from "../db/client";
 import { sha256 } from "../evidence/hash";
 import { payloadOf } from "../evidence/payload";
 import type { RunName } from "../evidence/run-id";
+import type { EventItem } from "../feed/items";
 import { stringifyJson } from "../json/stringify";
 import type { Json } from "../json/value";
 import { cutTo } from "../levels/cut";
@@ -25,7 +26,7 @@ import { verifyRun } from "./tree";
 
 /** How many events are read at each end of the log: for the last exchange alone, and for all of them. */
 const NEAR = 400;
-const FAR = 25_000;
+export const FAR = 25_000;
 const MAX_EXCHANGES = 200;
 
 const NO_OUTCOME: OutcomeView = { answer: null, answer_from: null, paused: false, question: null, decision: null };
@@ -39,13 +40,24 @@ function rangesOf({ eventCount: events, landmarks }: OpenedRun, reach: number): 
   return [[0, reach], ...between, [events - reach, events]];
 }
 
-async function readEnds(run: OpenedRun, reach: number): Promise<{ tree: Tree; read: ReadPayload; isWhole: boolean }> {
+interface Ends {
+  tree: Tree;
+  /** The run's `run_created` event. */
+  opening: EventItem | null;
+  read: ReadPayload;
+  isWhole: boolean;
+}
+
+export async function readEnds(run: OpenedRun, reach: number): Promise<Ends> {
   const db = await database();
   const outline = new Outline();
   const ranges = rangesOf(run, reach);
+  let opening: EventItem | null = null;
   for (const [from, to] of ranges) {
     for await (const { event, position } of run.events(from, to)) {
-      outline.add({ ...event, n: position + 1 });
+      const item = { ...event, n: position + 1 };
+      outline.add(item);
+      if (item.event === "run_created") opening ??= item;
     }
   }
 
@@ -64,7 +76,7 @@ async function readEnds(run: OpenedRun, reach: number): Promise<{ tree: Tree; re
     recent.set(n, payload);
     return payload;
   };
-  return { tree: treeOf(outline), read, isWhole: ranges.length === 1 };
+  return { tree: treeOf(outline), opening, read, isWhole: ranges.length === 1 };
 }
 
 function standingOf({ row: { status, paused }, view: { error } }: OpenedRun): Standing {

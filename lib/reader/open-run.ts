@@ -20,12 +20,16 @@ export function runNotFound(): Refusal {
   );
 }
 
+export const NOT_BEGUN = "not_begun";
+
+export const WITH_PARTS = { partRows: { omit: { manifest: true }, orderBy: { number: "asc" } } } as const;
+
 type FoundRun = Rows.Run & { partRows: PartRow[] };
 
 async function findRun(name: RunName): Promise<FoundRun | null> {
   return (await database()).run.findUnique({
     where: { project_id: name, hidden: false },
-    include: { partRows: { omit: { manifest: true }, orderBy: { number: "asc" } } },
+    include: WITH_PARTS,
   });
 }
 
@@ -38,6 +42,15 @@ async function findIndexedRun(name: RunName): Promise<FoundRun | null> {
   return findRun(name);
 }
 
+/** The caller has checked the viewer's access. Links go with their run, so the run of one that works is still to come. */
+export async function findRunFor(viewer: Viewer, { project, id }: RunName): Promise<FoundRun> {
+  const run = runId.safeParse(id).success ? await findIndexedRun({ project, id }) : null;
+  if (run !== null) return run;
+  const tombstones = (await database()).tombstone;
+  if (viewer.kind !== "link" || (await tombstones.count({ where: { project, id } })) > 0) throw runNotFound();
+  throw new Refusal(404, NOT_BEGUN, "This link's run has not begun yet. Ask again in a moment.");
+}
+
 /** The way in for every read of one run. It goes on the record, unless its purpose shows nothing of the run. */
 export async function openRun(
   viewer: Viewer,
@@ -46,10 +59,8 @@ export async function openRun(
   purpose: "read" | "export" | "share" = "read",
 ): Promise<OpenedRun> {
   const own = await levelOnRun(viewer, { project, id });
-  if (own === null || !runId.safeParse(id).success) throw runNotFound();
-  const run = await findIndexedRun({ project, id });
-  if (run === null) throw runNotFound();
-  const { partRows, ...row } = run;
+  if (own === null) throw runNotFound();
+  const { partRows, ...row } = await findRunFor(viewer, { project, id });
   const level = levelToShow(own, asked);
   if (purpose !== "share") noteRead(viewer, { project, id }, level, purpose);
   return cutRun(row, partRows, level);

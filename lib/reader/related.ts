@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { noteListing } from "../access/note-reads";
-import { levelsOf } from "../access/levels";
+import { levelsOf, levelsOnRuns } from "../access/levels";
 import { beyondLink, type Viewer } from "../access/viewer";
 import { database, type Prisma } from "../db/client";
 import { lowerOf, type Level } from "../levels/level";
@@ -13,7 +13,9 @@ import { viewOf } from "./view";
 const MAX_RELATED = 100;
 
 export const relatedRuns = z.object({
-  thread: z.array(runView).describe("Oldest first: this run and its 100 nearest on each side. Empty if it names no thread."),
+  thread: z
+    .array(runView)
+    .describe("Oldest first: this run and its 100 nearest on each side. Empty if it names no thread."),
   thread_before: z.number().describe("How many runs of the thread come before this one, listed or not."),
   thread_after: z.number(),
   parent: runView.nullable(),
@@ -25,6 +27,7 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
   if (viewer.kind === "link") throw beyondLink();
   const { row, level } = await openRun(viewer, name, asked);
   const levels = await levelsOf(viewer);
+  const levelOn = await levelsOnRuns(viewer);
   const db = await database();
 
   async function find(where: Prisma.RunWhereInput, order: Prisma.SortOrder = "asc"): Promise<RunView[]> {
@@ -33,7 +36,7 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
       orderBy: [{ listedAt: order }, { key: order }],
       take: MAX_RELATED,
     });
-    return rows.map((found) => viewOf(found, lowerOf(levels.get(found.project) ?? null, level) ?? "names"));
+    return rows.map((found) => viewOf(found, lowerOf(levelOn(found), level) ?? "names"));
   }
 
   const { project, thread, parentRun, listedAt, key } = row;

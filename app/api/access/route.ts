@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ACCESS_ENDS } from "@/lib/access/snapshot";
 import { currentAccessOf } from "@/lib/http/current-access";
+import { readableByEmbedders } from "@/lib/http/cross-origin";
 import { publicRoute } from "@/lib/http/route";
 import { LEVELS } from "@/lib/levels/level";
 
@@ -8,6 +9,10 @@ const project = z.object({
   name: z.string(),
   level: z.enum(LEVELS),
   deletions: z.number().describe("Rises whenever runs of the project are deleted. Always 0 for a link."),
+  opened: z
+    .array(z.string())
+    .optional()
+    .describe("Opened labels and approved requests, which show more than the level."),
 });
 
 const currentAccess = z.union([
@@ -15,7 +20,7 @@ const currentAccess = z.union([
   z.object({ ended: z.enum(ACCESS_ENDS) }),
 ]);
 
-export const GET = publicRoute(
+const read = publicRoute(
   {
     summary: "What a sign-in cookie or a share link gives now, for open pages",
     query: z.object({ share: z.string().optional() }),
@@ -23,3 +28,5 @@ export const GET = publicRoute(
   },
   ({ request, query }) => currentAccessOf(request, query.share),
 );
+
+export const GET = readableByEmbedders(read);

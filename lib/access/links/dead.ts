@@ -17,3 +17,12 @@ export const DEAD_LINKS: Record<DeadState, { cause: string; remedy: string }> = 
     remedy: "Whoever shared it has lost access, or links were turned off. Ask them about it.",
   },
 };
+
+/** A link that works, but not for this visitor. */
+export const BARRED = {
+  needs_sign_in: { cause: "Sign in to see this run", remedy: "This link is for people who have an account here." },
+  not_for_you: {
+    cause: "This link is for other people",
+    remedy: "It opens only for the people whom it names. Ask whoever shared it for one of your own.",
+  },
+};

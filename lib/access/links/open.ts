@@ -2,12 +2,14 @@ import { database, type Rows } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { sha256 } from "../../evidence/hash";
 import type { Level } from "../../levels/level";
+import { embedOriginsIn } from "../audiences";
 import { levelsOfUser } from "../levels";
 import { isStale } from "../secret";
 import type { CurrentAccess } from "../snapshot";
 import { linkStandingOf } from "../standing";
 import type { LinkViewer, UserViewer } from "../viewer";
-import { DEAD_LINKS, type DeadState } from "./dead";
+import { BARRED, DEAD_LINKS, type DeadState } from "./dead";
+import { barOf, viewOfLink } from "./terms";
 
 export type FoundLink =
   { state: "live"; level: Level; link: Rows.ShareLink & { creator: { email: string } } } | { state: DeadState };
@@ -25,11 +27,29 @@ export async function findLink(token: string): Promise<FoundLink> {
   return state === "live" ? { state, level: level as Level, link } : { state };
 }
 
+/**
+ * The origins that may frame a link or read it from a browser. A dead link keeps them, so that it can say why. One
+ * that needs a sign-in has none, since cookies never cross.
+ */
+export async function originsOfLink(token: string): Promise<string[]> {
+  const link = await (
+    await database()
+  ).shareLink.findUnique({ where: { hash: sha256(token), signedInOnly: false }, select: { project: true } });
+  return link === null ? [] : embedOriginsIn(link.project);
+}
+
 /** What a link gives this visitor now. Asking is no use of the link. */
 export function accessOfLink(found: FoundLink, visitor: UserViewer | null): CurrentAccess {
   if (found.state !== "live") return { ended: `link_${found.state}` };
-  if (found.link.signedInOnly && visitor === null) return { ended: "link_needs_sign_in" };
+  const bar = barOf(found.link, visitor);
+  if (bar !== null) return { ended: `link_${bar}` };
   return { email: null, admin: false, projects: [{ name: found.link.projectName, level: found.level, deletions: 0 }] };
+}
+
+/** The caller has checked that the link opens for this visitor. */
+export function linkViewerOf(link: Rows.ShareLink, visitor: UserViewer | null): LinkViewer {
+  const { id: linkId, projectName: project, runId, signedInOnly } = link;
+  return { kind: "link", linkId, project, runId, view: viewOfLink(link), signedInOnly, visitor };
 }
 
 export async function viewerOfLink(token: string, visitor: UserViewer | null): Promise<LinkViewer> {
@@ -38,16 +58,13 @@ export async function viewerOfLink(token: string, visitor: UserViewer | null): P
     const { cause, remedy } = DEAD_LINKS[found.state];
     throw new Refusal(401, `link_${found.state}`, `${cause}. ${remedy}`);
   }
-  const { id, projectName, runId, signedInOnly, lastUsedAt } = found.link;
-  if (signedInOnly && visitor === null)
-    throw new Refusal(
-      401,
-      "link_needs_sign_in",
-      "This link is for people who are signed in. Sign in, and open it again.",
-    );
+  const bar = barOf(found.link, visitor);
+  if (bar !== null)
+    throw new Refusal(visitor ? 403 : 401, `link_${bar}`, `${BARRED[bar].cause}. ${BARRED[bar].remedy}`);
+  const { id, lastUsedAt } = found.link;
   if (isStale(lastUsedAt)) {
     // Reading must go on when the disk is full.
     await (await database()).shareLink.updateMany({ where: { id }, data: { lastUsedAt: new Date() } }).catch(() => {});
   }
-  return { kind: "link", linkId: id, project: projectName, runId, signedInOnly, visitor };
+  return linkViewerOf(found.link, visitor);
 }

@@ -1,19 +1,25 @@
-import type * as z from "zod";
-import { levelOnRun, levelToShow } from "../../access/levels";
-import { addLink, listLinks, type CreatedLink, type ListedLink, type newLink } from "../../access/links/manage";
+import { levelsOf, levelToShow } from "../../access/levels";
+import { addLink, listLinks, type CreatedLink, type LinkTerms, type ListedLink } from "../../access/links/manage";
 import { isAdmin, type Viewer } from "../../access/viewer";
-import { openRun, runNotFound } from "../../reader/open-run";
-import type { RunName } from "../../evidence/run-id";
+import { database } from "../../db/client";
+import { runId, type RunName } from "../../evidence/run-id";
+import type { Level } from "../../levels/level";
+import { runNotFound } from "../../reader/open-run";
 
-export async function shareRun(viewer: Viewer, name: RunName, terms: z.infer<typeof newLink>): Promise<CreatedLink> {
-  await openRun(viewer, name, "names", "share");
-  const own = await levelOnRun(viewer, name);
-  if (own === null) throw runNotFound();
-  levelToShow(own, terms.level);
+/** Their level in the project: what an approved request adds is for them alone. The run need not have begun. */
+async function levelToShare(viewer: Viewer, { project, id }: RunName): Promise<Level> {
+  const own = (await levelsOf(viewer)).get(project);
+  if (own === undefined || !runId.safeParse(id).success) throw runNotFound();
+  if (await (await database()).tombstone.findUnique({ where: { project_id: { project, id } } })) throw runNotFound();
+  return own;
+}
+
+export async function shareRun(viewer: Viewer, name: RunName, terms: LinkTerms): Promise<CreatedLink> {
+  levelToShow(await levelToShare(viewer, name), terms.level);
   return addLink(viewer, name, terms);
 }
 
 export async function linksOfRun(viewer: Viewer, name: RunName): Promise<ListedLink[]> {
-  await openRun(viewer, name, "names", "share");
+  await levelToShare(viewer, name);
   return listLinks(viewer, isAdmin(viewer) ? "all" : "own", name);
 }

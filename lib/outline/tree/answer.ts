@@ -43,13 +43,12 @@ async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Ans
 export async function answerOf(invocation: Invocation, read: ReadPayload): Promise<Answer | null> {
   const { root, nodes } = invocation;
   const calls = callsByVoice(invocation);
-  // A program may go on after an agent that it called has returned.
-  const isOutlived = root?.parent === null && !saysOfItself(root, "root") && nodes.some(isAfter(root));
-  const returned = isOutlived ? undefined : await returnedBy(root, read);
+  const goesOn = root !== null && isOutlived(invocation);
+  const returned = goesOn ? undefined : await returnedBy(root, read);
   if (returned !== undefined) return returned;
 
   // Under a web framework's span, the agent's own output is still a better witness than its model's.
-  const last = isOutlived ? await lastWordsOf({ root, nodes: nodes.filter(isAfter(root)) }, read) : null;
+  const last = goesOn ? await lastWordsOf({ root, nodes: nodes.filter(isAfter(root)) }, read) : null;
   const spoken = last ?? (await lastWordsOf(invocation, read));
   const speaker = spoken?.node ?? calls[0]?.node;
   const around = speaker ? wrappersOf(speaker) : nodes.filter(({ step }) => step.kind === "agent");
@@ -59,7 +58,11 @@ export async function answerOf(invocation: Invocation, read: ReadPayload): Promi
   return spoken && { text: spoken.text, from: spoken.node === root ? "run" : "model_call" };
 }
 
+/** A program may go on after an agent that it called has returned. */
+export function isOutlived({ root, nodes }: Invocation): boolean {
+  return root?.parent === null && !saysOfItself(root, "root") && nodes.some(isAfter(root));
+}
+
 function isAfter(root: TreeNode): (node: TreeNode) => boolean {
   return (node) => node.parent === null && node !== root && node.start >= (root.end ?? Infinity);
 }
-

@@ -22,7 +22,7 @@ export function levelOfValue(name: ValueFilterName, value: string, labelLevels: 
     case "column":
       return kept.level;
     case "label":
-      return labelLevels(name as LabelKind, name === "metadata" ? metadataKeyOf(value) : undefined);
+      return labelLevels(name as LabelKind, name === "metadata" ? metadataKeyOf(value) : value);
     case "thread":
       return THREAD_HASH.test(value) ? "names" : "bodies";
   }

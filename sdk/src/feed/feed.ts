@@ -93,6 +93,8 @@ async function* readBatches<Item extends Envelope>(
 
   for (let failures = 0; !signal?.aborted; failures++) {
     let last: Item | undefined;
+    // A link may be made before its run begins.
+    let isAwaited = false;
     const connection = connect({
       url: addressOf(options, after, feed.log),
       headers: options.token ? { authorization: `Bearer ${options.token}` } : {},
@@ -124,13 +126,14 @@ async function* readBatches<Item extends Envelope>(
     } catch (error) {
       // A run that is being read again is missing until its first lines are stored.
       const isMissing = error instanceof FeedError && error.status === 404;
-      if (!isMissing || !isRewritten || failures > TRIES_AFTER_REWRITE) throw error;
+      isAwaited = isMissing && error.code === "not_begun";
+      if (!isAwaited && (!isMissing || !isRewritten || failures > TRIES_AFTER_REWRITE)) throw error;
     } finally {
       await connection.return("lost");
     }
     if (signal?.aborted) return;
-    onState?.("reconnecting");
-    await backOff(failures, signal);
+    if (!isAwaited) onState?.("reconnecting");
+    await backOff(isAwaited ? Math.min(failures, 2) : failures, signal);
   }
 }
 

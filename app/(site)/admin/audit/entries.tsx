@@ -38,6 +38,15 @@ const ACTIONS: Record<string, string> = {
   "key.revoke": "Revoked an ingest key",
   "link.create": "Shared a run",
   "link.revoke": "Revoked a link",
+  "label.open": "Opened a label",
+  "label.close": "Closed a label",
+  "project.embed": "Set embedding origins",
+  "project.approvers": "Set approvers",
+  "request.create": "Asked to see a run",
+  "request.approve": "Approved a request",
+  "request.decline": "Declined a request",
+  "request.end": "Ended a request",
+  "request.expire": "Approval ran out",
   "run.read": "Read a run",
   "run.open_usage": "Opened a run at usage",
   "run.open_names": "Opened a run at names",
@@ -53,7 +62,7 @@ const ACTIONS: Record<string, string> = {
 };
 
 function Subject({ action, project, subject }: AuditEntry): ReactElement {
-  if (!/^(run|link)\./.test(action) || subject === null) return <>{subject}</>;
+  if (!/^(run|link|request)\./.test(action) || subject === null) return <>{subject}</>;
   return (
     <Link href={withQuery("/admin/audit/run", { project, run: subject })} prefetch={false} className="link">
       {subject}

@@ -1,0 +1,18 @@
+import * as z from "zod";
+import { GAPS } from "../../outline/tree/spoken";
+
+const turn = z.object({
+  role: z.enum(["user", "assistant"]),
+  text: z.string().nullable(),
+  missing: z.enum(GAPS).optional().describe("Why text is null."),
+});
+
+export const conversation = z.object({
+  turns: z.array(turn),
+  state: z
+    .enum(["not_begun", "working", "waiting", "stalled", "ended"])
+    .describe("`waiting`: the agent has paused for a decision. `stalled`: it has gone silent."),
+  truncated: z.boolean().describe("The conversation is too long to send whole, so some earlier turns are left out."),
+});
+
+export type Conversation = z.infer<typeof conversation>;

@@ -1,5 +1,6 @@
 import { Lock, SearchX } from "lucide-react";
 import type { Metadata } from "next";
+import { cookies } from "next/headers";
 import type { ReactElement } from "react";
 import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
@@ -10,7 +11,7 @@ import { listRuns } from "@/lib/features/search/list";
 import { runQuery } from "@/lib/features/search/query";
 import { hiddenFiltersIn } from "@/lib/reader/filter/hidden";
 import { scopeOf } from "@/lib/reader/scope";
-import type { ListAddress } from "./_list/address";
+import { COLUMNS_COOKIE, type ListAddress } from "./_list/address";
 import { RunList } from "./_list/run-list";
 
 export const metadata: Metadata = { title: "Runs" };
@@ -64,6 +65,7 @@ export default async function RunsPage({
       first={list.first}
       address={address}
       hidden={list.hidden}
+      rememberedColumns={(await cookies()).get(COLUMNS_COOKIE)?.value.split(".") ?? null}
       hasOnlyOther={list.hasOnlyOther}
       projects={Array.from(list.scope, ([name, level]) => ({ name, level }))}
       compared={givenValues(given, ["compare"]).compare}

@@ -42,10 +42,11 @@ interface MenuItemProps {
   onSelect?: () => void;
   disabled?: boolean;
   danger?: boolean;
+  className?: string;
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, href, download, danger, children, ...rest }: MenuItemProps): ReactElement {
+export function MenuItem({ icon: Icon, href, download, danger, className, children, ...rest }: MenuItemProps): ReactElement {
   const content = (
     <>
       {Icon && <Icon className={danger ? undefined : "text-faint"} />}
@@ -53,7 +54,7 @@ export function MenuItem({ icon: Icon, href, download, danger, children, ...rest
     </>
   );
   return (
-    <Primitive.Item {...rest} asChild className={clsx(ITEM, danger && "text-bad")}>
+    <Primitive.Item {...rest} asChild className={clsx(ITEM, danger && "text-bad", className)}>
       {href === undefined ? (
         <div>{content}</div>
       ) : download === undefined ? (
@@ -94,6 +95,23 @@ export function MenuChoices<Value extends string>({ value, choices, onChange }: 
         </Primitive.RadioItem>
       ))}
     </Primitive.RadioGroup>
+  );
+}
+
+interface MenuCheckProps {
+  checked: boolean;
+  disabled?: boolean;
+  onChange: (checked: boolean) => void;
+  children: ReactNode;
+}
+
+/** The menu stays open, so that several can be ticked. */
+export function MenuCheck({ onChange, children, ...state }: MenuCheckProps): ReactElement {
+  return (
+    <Primitive.CheckboxItem {...state} onCheckedChange={onChange} onSelect={(event) => event.preventDefault()} className={ITEM}>
+      <Check className={clsx("text-accent", !state.checked && "invisible")} />
+      {children}
+    </Primitive.CheckboxItem>
   );
 }
 

@@ -28,3 +28,12 @@ export function runApiPath(run: { project: string; id: string }): string {
 export function runKey({ project, id }: { project: string; id: string }): string {
   return `${project}/${id}`;
 }
+
+export function threadPath(project: string, thread: string): string {
+  return `${projectPath(project)}/threads/${encodeURIComponent(thread)}`;
+}
+
+/** An end user may be called anything, and a path cannot hold `..`, so the name goes in the query. */
+export function userPath(project: string, user: string): string {
+  return withQuery(`${projectPath(project)}/users/threads`, { user });
+}

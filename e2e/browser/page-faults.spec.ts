@@ -64,7 +64,7 @@ test.describe("on a phone", () => {
     await page.screenshot({ path: "/tmp/names-deep.png" });
 
     await page.setViewportSize({ width: 320, height: 640 });
-    const link = await page.getByRole("link", { name: "Connect" }).boundingBox();
+    const link = await page.getByRole("button", { name: "More", exact: true }).boundingBox();
     const account = await page.getByRole("button", { name: "Account menu" }).boundingBox();
     await page.screenshot({ path: "/tmp/names-320.png" });
     expect(Number(link?.x) + Number(link?.width)).toBeLessThanOrEqual(Number(account?.x));
@@ -142,7 +142,8 @@ test("Connect waits for its own key's run, and the list and overview account for
   await expect(page.getByRole("table", { name: "Runs" }).getByRole("link")).toHaveCount(1);
   await page.screenshot({ path: "/tmp/names-other2.png" });
 
-  await page.getByRole("link", { name: "Connect" }).click();
+  await page.getByRole("button", { name: "More", exact: true }).click();
+  await page.getByRole("menuitem", { name: "Connect" }).click();
   const made = page.waitForResponse("**/keys");
   await page.getByRole("button", { name: "Create a key" }).click();
   const { secret } = await (await made).json();

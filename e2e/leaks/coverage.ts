@@ -59,6 +59,9 @@ const ofMembership = async (world: World) => ({
   params: { ...(await ofSomeone(world)), team: await world.office.add("team") },
 });
 
+const newView = ({ office }: World, filter: object = {}) =>
+  must(office.send("POST", "/api/views", { project: "default", name: "Ours", shared: true, filter }));
+
 const comparedWithOther = ({ runs }: World, run: string) => ({
   query: `left=default/${run}&right=default/${runs.find((other) => other !== run)}`,
 });
@@ -105,6 +108,15 @@ const READS: Record<string, Coverage> = {
       ].map((body) => ({ body, headers: MCP_HEADERS }));
     },
   },
+  "GET /api/views": {
+    allows: users,
+    shows: "bodies",
+    call: async (world) => {
+      const [{ title }] = (await world.office.json("/api/runs?project=default&source=runglass")).runs;
+      await newView(world, { q: title });
+      return {};
+    },
+  },
   "GET /api/runs/changes": { allows: users },
   "GET /api/projects/[project]/connection": { allows: either(members("names"), admins), shows: "bodies" },
   "GET /api/runs/download": { allows: users, shows: "bodies", call: () => [{}, { query: "format=jsonl" }] },
@@ -133,6 +145,15 @@ const CHANGES: Record<string, Coverage> = {
   "DELETE /api/shares/[id]": {
     allows: admins,
     call: async ({ office }, run) => ({ params: { id: (await share(office, run, "names")).link.id } }),
+  },
+  "POST /api/views": { allows: members("names"), call: { body: { project: "default", name: "Mine" } } },
+  "PATCH /api/views/[id]": {
+    allows: (caller, run) => admins(caller, run) && members("names")(caller, run),
+    call: async (world) => ({ params: { id: (await newView(world)).id }, body: { name: "Renamed" } }),
+  },
+  "DELETE /api/views/[id]": {
+    allows: (caller, run) => admins(caller, run) && members("names")(caller, run),
+    call: async (world) => ({ params: { id: (await newView(world)).id } }),
   },
   "POST /api/tokens": { allows: users, call: { body: { name: "Script" } } },
   "DELETE /api/tokens/[id]": {

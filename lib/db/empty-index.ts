@@ -15,7 +15,7 @@ const EMPTY_SEARCH: Record<Dialect, string> = {
 /** End users and tags stay: they need the level `bodies` in every release, and deletions go by them. */
 export function emptyIndex(dialect: Dialect): string {
   return `${EMPTY_SEARCH[dialect]};
-    DELETE FROM "Total";
+    DELETE FROM "Total"; DELETE FROM "RunGroup"; DELETE FROM "GroupedRun";
     DELETE FROM "Problem"; DELETE FROM "ProblemDay"; DELETE FROM "ProblemValue"; DELETE FROM "Occurrence";
     DELETE FROM "Label" WHERE "kind" NOT IN ('user', 'tag');
     UPDATE "Run" SET "isStale" = TRUE, "summary" = '${JSON.stringify(emptySummary())}', "agent" = NULL, "wholeAgent" = NULL, "surface" = NULL,

@@ -9,6 +9,7 @@ import { hasArrived, Tally } from "../outline/tally";
 import { countUsage, type PricedUsage } from "../outline/totals";
 import { documentTexts } from "./words/documents";
 import { WordCollector } from "./words/words";
+import { noteAbout, notePath } from "./about";
 import { labelsIn, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
@@ -78,6 +79,7 @@ export class RunIndexer {
     noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted });
     if (step !== null) {
       for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
+      notePath(this.summary, atNames, step, whole);
       this.summary.followsAi ||= followsAiConvention(whole, payload);
     }
     collectDataWords(whole.data, this.words.bodies);
@@ -85,7 +87,9 @@ export class RunIndexer {
     // Frameworks copy a run's tags to every step and add their own, so only the run's count.
     const own = asObject(whole.data.runglass);
     const isOfRun = step === null || event.type === "run_created" || own.root === true;
-    for (const label of labelsIn(isOfRun ? own : { user: own.user ?? null })) this.addLabel(label);
+    const labels = labelsIn(isOfRun ? own : { user: own.user ?? null });
+    for (const label of labels) this.addLabel(label);
+    noteAbout(this.summary, whole, labels);
   }
 
   labelRows(project: string): Omit<Rows.Label, "runKey">[] {

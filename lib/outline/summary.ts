@@ -18,6 +18,12 @@ const MAX_ERROR = 2000;
 /** A value with the start of the step that gave it. The earliest wins, whatever order steps arrive in. */
 type Earliest = [value: string, at: string];
 
+type NamedFact = "agent" | "surface" | "thread" | "parentRun";
+/** The others are from whole events. */
+type Fact = NamedFact | "wholeAgent" | "title" | "resumes" | "threadId" | "user" | "environment" | "release";
+
+export type PathStop = [startedAt: string, shown: string | null, hidden?: string];
+
 /** What the index remembers of a run, so that an append never reads the log again. Stored as JSON. */
 export interface Summary extends Roots, Waits {
   // From events cut to names.
@@ -30,12 +36,15 @@ export interface Summary extends Roots, Waits {
   createdAt: string | null;
   firstStartAt: string | null;
   lastEndAt: string | null;
-  facts: Partial<Record<"agent" | "wholeAgent" | "surface" | "thread" | "parentRun" | "title" | "resumes", Earliest>>;
+  facts: Partial<Record<Fact, Earliest>>;
+  /** The first tool calls, by their starts. Read it through `pathAt`. */
+  path?: PathStop[];
   // From events cut to usage.
   totals: ModelTotals[];
   // From whole events, as are the roots and waits. Only the status that follows from these reaches a level below bodies.
   /** Whether any step follows an AI convention. Null before the first step. */
   followsAi: boolean | null;
+  tags?: string[];
   /** The model call that ended last. */
   lastCall: { position: number; at: string } | null;
   /** Read it through `flaggedSteps` and `problemColumnsOf`, which know the level of each part. */
@@ -83,7 +92,7 @@ export function clip(text: string, codePoints: number): string {
   return kept.length === text.length ? text : `${kept}…`;
 }
 
-function noteFact(summary: Summary, name: keyof Summary["facts"], value: string | null, event: ShownEvent): void {
+export function noteFact(summary: Summary, name: keyof Summary["facts"], value: string | null, event: ShownEvent): void {
   if (!value) return;
   // For OTLP the server opens the run from whichever span came first, so there any step knows better.
   const isGuess = asObject(event.data.runglass).source === "otlp";

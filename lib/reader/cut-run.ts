@@ -7,6 +7,7 @@ import type { ShownEvent } from "../levels/shown-event";
 import type { Summary } from "../outline/summary";
 import type { LogHead } from "../store/log/head";
 import { readExcerpt } from "../store/log/read-excerpt";
+import type { LabelLevels } from "./label-levels";
 import type { RunView } from "./run-view";
 import { viewOf } from "./view";
 
@@ -46,13 +47,13 @@ function withoutMessages(problems: string | null): string | null {
   return problems && JSON.stringify(problemsIn(problems).map(({ code, line }) => ({ code, line, message: "" })));
 }
 
-export function cutRun(row: Rows.Run, parts: PartRow[], level: Level): OpenedRun {
+export function cutRun(row: Rows.Run, parts: PartRow[], level: Level, labelLevels?: LabelLevels): OpenedRun {
   const isWhole = reaches(level, "bodies");
   const { eventsBefore: eventCount } = JSON.parse(row.head) as LogHead;
   const { root, remoteRoots, lastCall } = JSON.parse(row.summary) as Summary;
   return {
     level,
-    view: viewOf(row, level),
+    view: viewOf(row, level, labelLevels),
     row: Object.fromEntries(PLACE.map((column) => [column, row[column]])) as RunPlace,
     parts: isWhole
       ? parts

@@ -17,13 +17,17 @@ export function labelLevelsFrom(open: OpenLabels): LabelLevels {
 /** With nothing opened, which is also how a share link sees them. */
 export const CLOSED_LABELS = labelLevelsFrom({});
 
-/** The one place that decides a label's level in a project. It is read each time, so closing one holds at once. */
-export async function labelLevelsOf(project: string): Promise<LabelLevels> {
+export async function openLabelsOf(project: string): Promise<OpenLabels> {
   const [row] = await query<{ openLabels: string }>(
     await database(),
     sql`SELECT "openLabels" FROM "Project" WHERE "name" = ${storable(project)}`,
   );
-  return labelLevelsFrom(openLabelsIn(row?.openLabels ?? "{}"));
+  return openLabelsIn(row?.openLabels ?? "{}");
+}
+
+/** The one place that decides a label's level in a project. It is read each time, so closing one holds at once. */
+export async function labelLevelsOf(project: string): Promise<LabelLevels> {
+  return labelLevelsFrom(await openLabelsOf(project));
 }
 
 /** The key of a `metadata` label's `key=value`. */

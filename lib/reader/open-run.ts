@@ -8,6 +8,7 @@ import { runId, type RunName } from "../evidence/run-id";
 import type { Source } from "../sources/source";
 import { submit } from "../store/writer/submit";
 import { cutRun, type OpenedRun, type PartRow } from "./cut-run";
+import { CLOSED_LABELS, labelLevelsOf } from "./label-levels";
 
 export type { OpenedRun } from "./cut-run";
 
@@ -63,5 +64,5 @@ export async function openRun(
   const { partRows, ...row } = await findRunFor(viewer, { project, id });
   const level = levelToShow(own, asked);
   if (purpose !== "share") noteRead(viewer, { project, id }, level, purpose);
-  return cutRun(row, partRows, level);
+  return cutRun(row, partRows, level, viewer.kind === "link" ? CLOSED_LABELS : await labelLevelsOf(project));
 }

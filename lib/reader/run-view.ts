@@ -27,7 +27,10 @@ export const runView = z.object({
   agent: z.string().nullable(),
   models: z.array(z.string()),
   tools: z.array(z.string()),
+  tool_path: z.array(z.string().nullable()).describe("The first 12 tool calls, in order. Null for an unnamed tool."),
+  tool_path_goes_on: z.boolean(),
   surface: z.string().nullable(),
+  thread: z.string().nullable().describe("A keyed hash of the thread's id."),
   sample: z.boolean().describe("One of the made-up runs that come with Runglass."),
   other: z
     .boolean()
@@ -46,6 +49,11 @@ export const runView = z.object({
 
   title: z.string().nullable().optional(),
   error: z.string().nullable().optional(),
+  thread_id: z.string().nullable().optional(),
+  user: z.string().nullable().optional().describe("The end user."),
+  tags: z.array(z.string()).optional().describe("The first 20, by name."),
+  environment: z.string().nullable().optional(),
+  release: z.string().nullable().optional(),
 });
 
 /** What `GET` on one run adds to its row in the list. */

@@ -1,15 +1,21 @@
 import type { Rows } from "../db/client";
+import { pathAt } from "../index/about";
 import { calledAt } from "../index/names";
 import { flaggedSteps } from "../index/problems/run-triage";
 import { reaches, type Level } from "../levels/level";
 import type { Summary } from "../outline/summary";
+import { CLOSED_LABELS, type LabelLevels } from "./label-levels";
 import type { RunView } from "./run-view";
 
 /** The allow-list for a run's row: a column that is not named here reaches nobody. */
-export function viewOf(row: Rows.Run, level: Level): RunView {
+export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = CLOSED_LABELS): RunView {
   const summary = JSON.parse(row.summary) as Summary;
   // A paused run reads as completed once its thread has gone on, but it did not end there.
   const flagged = row.paused ? [] : flaggedSteps(row.status, summary, level);
+  const { facts } = summary;
+  const path = pathAt(summary, level);
+  const shows = (...label: Parameters<LabelLevels>): boolean => reaches(level, labelLevels(...label));
+  const tags = (summary.tags ?? []).filter((tag) => shows("tag", tag));
   return {
     id: row.id,
     project: row.project,
@@ -21,10 +27,13 @@ export function viewOf(row: Rows.Run, level: Level): RunView {
     steps: row.steps,
     started_at: row.startedAt,
     ended_at: row.endedAt,
-    agent: reaches(level, "bodies") ? row.wholeAgent : row.agent,
+    agent: shows("agent") ? row.wholeAgent : row.agent,
     models: calledAt(summary, "model", level).names,
     tools: calledAt(summary, "tool", level).names,
+    tool_path: path.tools,
+    tool_path_goes_on: path.goesOn,
     surface: row.surface,
+    thread: row.thread,
     sample: row.sample,
     other: row.isOther,
     flags: flagged.map(([flag]) => flag),
@@ -39,6 +48,10 @@ export function viewOf(row: Rows.Run, level: Level): RunView {
       cost_usd: row.costUsd,
       cost_is_partial: row.costIsPartial,
     }),
-    ...(reaches(level, "bodies") && { title: row.title, error: row.error }),
+    ...(reaches(level, "bodies") && { title: row.title, error: row.error, thread_id: facts.threadId?.[0] ?? null }),
+    ...(shows("user") && { user: facts.user?.[0] ?? null }),
+    ...((shows("tag") || tags.length > 0) && { tags }),
+    ...(shows("environment") && { environment: facts.environment?.[0] ?? null }),
+    ...(shows("release") && { release: facts.release?.[0] ?? null }),
   };
 }

@@ -1,9 +1,33 @@
-import { ArrowDownUp, Download, FileJson, Sheet } from "lucide-react";
+import { ArrowDownUp, Columns3, Download, FileJson, RotateCcw, Sheet } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button } from "@/app/_ui/button";
-import { Menu, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/app/_ui/menu";
+import { Menu, MenuCheck, MenuChoices, MenuItem, MenuLabel, MenuSeparator } from "@/app/_ui/menu";
 import { withQuery } from "@/app/_ui/paths";
 import type { ChangeList, ListAddress } from "./address";
+import { COLUMN_NAMES, COLUMNS } from "./columns";
+import type { Columns } from "./use-columns";
+
+export function ColumnsMenu({ columns: { shown, isDefault, lacks, choose } }: { columns: Columns }): ReactElement {
+  return (
+    <Menu align="end" trigger={<Button size="sm" icon={Columns3} className="max-sm:hidden"><span className="max-xl:sr-only">Columns</span></Button>}>
+      {COLUMN_NAMES.map((name) => (
+        <MenuCheck
+          key={name}
+          checked={shown.includes(name)}
+          disabled={lacks(name) !== undefined}
+          onChange={(checked) => choose(checked ? [...shown, name] : shown.filter((each) => each !== name))}
+        >
+          {COLUMNS[name].label}
+          {lacks(name) && <span className="ml-auto pl-4 text-xs">needs {lacks(name)}</span>}
+        </MenuCheck>
+      ))}
+      <MenuSeparator />
+      <MenuItem icon={RotateCcw} disabled={isDefault} onSelect={() => choose(null)}>
+        Default columns
+      </MenuItem>
+    </Menu>
+  );
+}
 
 export function DownloadMenu({ address }: { address: ListAddress }): ReactElement {
   const href = (format: string): string =>

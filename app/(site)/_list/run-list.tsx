@@ -24,9 +24,10 @@ import { CompareBar } from "./compare-bar";
 import { FirstRun } from "./first-run";
 import { ImportDialog } from "./import-archive";
 import { LevelNote } from "./level-note";
-import { DownloadMenu, SortMenu } from "./list-menus";
+import { ColumnsMenu, DownloadMenu, SortMenu } from "./list-menus";
 import { RunTable } from "./run-table";
 import { SearchBox } from "./search-box";
+import { useColumns } from "./use-columns";
 import { useImport } from "./use-import";
 import { useHeldRuns } from "./use-held-runs";
 import { useLivePage } from "./use-live-page";
@@ -50,6 +51,7 @@ interface RunListProps {
   compared?: string;
   /** The list is empty, but for traces with no AI in them. */
   hasOnlyOther: boolean;
+  rememberedColumns: readonly string[] | null;
 }
 
 function Pages({ address, next }: { address: ListAddress; next: string | null }): ReactElement | null {
@@ -78,6 +80,7 @@ export function RunList({
   hidden,
   compared,
   hasOnlyOther,
+  rememberedColumns,
 }: RunListProps): ReactElement {
   const [address, change, isLoading] = useFilterAddress("/", shown);
   const url = withQuery("/api/runs", shown);
@@ -85,6 +88,7 @@ export function RunList({
   const { page, connected } = live;
   const { runs, waiting, hold } = useHeldRuns(url, shown, live);
   useRememberList(withQuery("/", shown));
+  const columns = useColumns({ projects, hidden, remembered: rememberedColumns });
   const importer = useImport();
   const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
 
@@ -118,6 +122,7 @@ export function RunList({
             {!connected && <Badge tone="warn">Reconnecting</Badge>}
           </span>
           {!hasNoRuns && <SortMenu address={address} hasUsage={hasUsage} onChange={change} />}
+          {!hasNoRuns && <ColumnsMenu columns={columns} />}
           {!hasNoRuns && <DownloadMenu address={shown} />}
           {writable.length > 0 && <ImportDialog projects={writable} importer={importer} hasButton={!hasNoRuns} />}
           <KeysDialog keys={KEYS} />
@@ -129,7 +134,7 @@ export function RunList({
           key={url}
           ref={scroller}
           aria-busy={isLoading}
-          className={clsx("relative h-full overflow-y-auto", chosen.length > 0 && "pb-16")}
+          className={clsx("relative h-full overflow-auto", chosen.length > 0 && "pb-16")}
         >
           {hasNoRuns && hasOnlyOther && (
             <Notice
@@ -162,7 +167,7 @@ export function RunList({
           {runs.length > 0 && (
             <RunTable
               runs={runs}
-              projects={projects}
+              columns={columns}
               address={shown}
               chosen={chosen}
               onChange={change}

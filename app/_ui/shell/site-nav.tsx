@@ -1,14 +1,14 @@
 "use client";
 
 import clsx from "clsx";
-import { Box, Boxes, ChevronsUpDown } from "lucide-react";
+import { Box, Boxes, ChevronDown, ChevronsUpDown } from "lucide-react";
 import Link from "next/link";
 import { useParams, usePathname, useSearchParams } from "next/navigation";
-import type { ReactElement } from "react";
+import type { ComponentProps, ReactElement } from "react";
 import type { Level } from "@/lib/levels/level";
 import { LevelBadge } from "../level-badge";
 import { Menu, MenuItem, MenuSeparator } from "../menu";
-import { projectPath, withQuery } from "../paths";
+import { RUNS, SECTIONS, type SiteSection } from "./sections";
 
 export interface ShellProject {
   /** As it stands in addresses. */
@@ -18,17 +18,6 @@ export interface ShellProject {
 
 const ENTRY =
   "flex h-7 items-center gap-1.5 rounded-md px-1.5 font-medium whitespace-nowrap -outline-offset-2 hover:text-ink sm:px-2.5";
-
-const SECTIONS = [
-  {
-    label: "Runs",
-    pattern: /^\/($|compare$|p\/[^/]+\/runs\/)/,
-    href: (project: string) => withQuery("/", { project }),
-  },
-  { label: "Overview", pattern: /^\/p\/[^/]+$/, href: projectPath },
-  { label: "Connect", pattern: /^\/p\/[^/]+\/connect$/, href: (project: string) => `${projectPath(project)}/connect` },
-  { label: "Privacy", pattern: /^\/p\/[^/]+\/privacy$/, href: (project: string) => `${projectPath(project)}/privacy` },
-] as const;
 
 function NavLink({
   href,
@@ -53,14 +42,30 @@ function NavLink({
   );
 }
 
+/** It takes the name of the page that is open, if that is one of those under it. */
+function MoreButton({ section, ...rest }: ComponentProps<"button"> & { section?: SiteSection }): ReactElement {
+  const { place = "bar", label } = section ?? {};
+  const look = { bar: "text-muted", "wide bar": "text-muted max-sm:bg-ink/7 max-sm:text-ink", more: "bg-ink/7 text-ink" };
+  return (
+    <button type="button" {...rest} className={clsx(ENTRY, look[place])}>
+      <span className={clsx(place === "more" && "sr-only", place === "wide bar" && "max-sm:sr-only")}>More</span>
+      {place !== "bar" && <span className={clsx(place === "wide bar" && "sm:hidden")}> {label}</span>}
+      <ChevronDown className="size-3 shrink-0 text-faint" />
+    </button>
+  );
+}
+
 export function SiteNav({ projects, admin }: { projects: readonly ShellProject[]; admin: boolean }): ReactElement {
   const path = usePathname();
   const inPath = useParams<{ project?: string }>().project;
   const inQuery = useSearchParams().get("project");
   const chosen = projects.length === 1 ? projects[0] : projects.find(({ name }) => name === (inPath ?? inQuery));
-  const [runs] = SECTIONS;
   const section = SECTIONS.find(({ pattern }) => pattern.test(path));
   const linked = chosen ?? projects[0];
+  function hrefOf(each: SiteSection): string {
+    const isForAll = chosen === undefined || (each === RUNS && projects.length === 1);
+    return (isForAll && each.everywhere) || each.href(linked?.name ?? "");
+  }
 
   const switcher = (
     <button type="button" className={clsx(ENTRY, "min-w-10 hover:bg-ink/5")}>
@@ -78,12 +83,12 @@ export function SiteNav({ projects, admin }: { projects: readonly ShellProject[]
         <>
           <span aria-hidden className="mr-1.5 h-4 w-px rotate-12 bg-line-strong max-sm:hidden" />
           <Menu trigger={switcher}>
-            <MenuItem icon={Boxes} href="/">
+            <MenuItem icon={Boxes} href={section?.everywhere ?? "/"}>
               All projects
             </MenuItem>
             <MenuSeparator />
             {projects.map(({ name, level }) => (
-              <MenuItem key={name} icon={Box} href={(section ?? runs).href(name)}>
+              <MenuItem key={name} icon={Box} href={(section ?? RUNS).href(name)}>
                 <span className="mr-4 flex-1 truncate">{name}</span>
                 <LevelBadge level={level} />
               </MenuItem>
@@ -91,19 +96,28 @@ export function SiteNav({ projects, admin }: { projects: readonly ShellProject[]
           </Menu>
         </>
       )}
-      <NavLink
-        href={chosen && projects.length > 1 ? runs.href(chosen.name) : "/"}
-        current={section === runs}
-        className="sm:ml-2"
-      >
-        {runs.label}
-      </NavLink>
-      {linked &&
-        SECTIONS.slice(1).map((each) => (
-          <NavLink key={each.label} href={each.href(linked.name)} current={section === each}>
-            {each.label}
-          </NavLink>
-        ))}
+      {SECTIONS.filter(({ place }) => place !== "more").map(
+        (each) =>
+          (linked || each === RUNS) && (
+            <NavLink
+              key={each.label}
+              href={hrefOf(each)}
+              current={section === each}
+              className={clsx(each === RUNS && "sm:ml-2", each.place === "wide bar" && "max-sm:hidden")}
+            >
+              {each.label}
+            </NavLink>
+          ),
+      )}
+      {linked && (
+        <Menu trigger={<MoreButton section={section} />}>
+          {SECTIONS.filter(({ place }) => place !== "bar").map((each) => (
+            <MenuItem key={each.label} icon={each.icon} href={hrefOf(each)} className={clsx(each.place === "wide bar" && "sm:hidden")}>
+              {each.label}
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
       {admin && (
         <NavLink href="/admin" current={path.startsWith("/admin")} className="max-sm:hidden">
           Admin

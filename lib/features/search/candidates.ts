@@ -7,7 +7,8 @@ import { idTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
 import { filterParts, threadHashes, type FilterPart } from "../../reader/filter/conditions";
 import type { Phrase } from "../../reader/filter/phrase";
-import { VALUE_FILTER_NAMES, VALUE_FILTERS } from "../../reader/filter/table";
+import { VALUE_FILTER_NAMES, VALUE_FILTERS, valuesOf } from "../../reader/filter/table";
+import type { Scan } from "../../reader/scan";
 import type { Scope } from "../../reader/scope";
 import { comparePlaces, placeOf, sortColumn, type Place } from "./order";
 import type { OrderedRuns } from "./query";
@@ -23,6 +24,7 @@ export interface Search {
   sampled?: readonly string[];
   /** The phrase is not looked for as words. */
   byIdOnly?: boolean;
+  scan?: Scan;
 }
 
 export interface Candidate {
@@ -38,7 +40,7 @@ function exclusionsOf({ filter, sampled }: Search): Sql[] {
   const exclusions = sampled === undefined ? [] : [sql`(NOT "sample" OR "project" IN (${join(["", ...sampled])}))`];
   if (filter.include === "other") return exclusions;
   // SQLite takes an equality for a reason to use that column's index, which helps only where no other does.
-  const hasIndex = filter.sort !== "time" || COLUMNS.some((column) => filter[column] !== undefined);
+  const hasIndex = filter.sort !== "time" || COLUMNS.some((column) => valuesOf(filter[column]).length === 1);
   return [...exclusions, hasIndex ? sql`NOT "isOther"` : sql`"isOther" = FALSE`];
 }
 
@@ -64,9 +66,9 @@ async function candidatesIn(
   limit: number,
 ): Promise<Candidate[]> {
   const { filter, phrase } = search;
-  const { projects, level } = part;
+  const { projects, level, checks } = part;
   const column = sortColumn(filter.sort, level);
-  const selection = { projects, column, isAscending: filter.order === "asc", after, limit };
+  const selection = { projects, checks, column, isAscending: filter.order === "asc", after, limit, scan: search.scan };
   const conditionsFor = (byId: boolean): Sql[] => [...part.conditions, ...(byId ? [] : exclusionsOf(search))];
   const find = async (terms: Term[], byId: boolean): Promise<Candidate[]> =>
     (await knownThenUnknown({ ...selection, conditions: conditionsFor(byId), terms: [...terms, ...part.terms] })).map(

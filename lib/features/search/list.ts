@@ -6,6 +6,7 @@ import { findMatch } from "./match";
 import { cursorOf, placeAt, type Place } from "./order";
 import { Phrase } from "../../reader/filter/phrase";
 import type { RunQuery } from "./query";
+import { labelLevelsOf } from "../../reader/label-levels";
 import { projectsAt, scopeOf } from "../../reader/scope";
 import { viewOf } from "../../reader/view";
 
@@ -16,7 +17,8 @@ async function listed(candidate: Candidate, phrase: Phrase | null, withMatch: bo
   const needsLog = phrase !== null && (withMatch || phrase.unproven.length > 0);
   const match = needsLog ? await findMatch(candidate, phrase) : null;
   if (match === "absent") return null;
-  return { ...viewOf(candidate.row, candidate.level), ...(withMatch && match !== null && { match }) };
+  const labelLevels = await labelLevelsOf(candidate.row.project);
+  return { ...viewOf(candidate.row, candidate.level, labelLevels), ...(withMatch && match !== null && { match }) };
 }
 
 async function findPage(given: Search, query: RunQuery, matches: boolean): Promise<RunPage> {
@@ -41,10 +43,10 @@ async function findPage(given: Search, query: RunQuery, matches: boolean): Promi
 export async function listRuns(
   viewer: Viewer,
   query: RunQuery,
-  { download = false, sampled }: { download?: boolean } & Pick<Search, "sampled"> = {},
+  { download = false, sampled, scan }: { download?: boolean } & Pick<Search, "sampled" | "scan"> = {},
 ): Promise<RunPage> {
   const scope = await scopeOf(viewer, query);
-  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null, sampled };
+  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null, sampled, scan };
   const page = await findPage(search, query, !download);
   const action = download ? "run.export" : query.q?.trim() ? "run.search" : "run.list";
   noteListing(viewer, action, page.runs, projectsAt(scope, "bodies"));

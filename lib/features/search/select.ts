@@ -1,8 +1,8 @@
 // Reads the first rows of an ordered set of runs, at a cost that follows the page and not the number of runs stored.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, dialect, transaction, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, identifier, inBatches, join, query, sql, type Sql } from "../../db/sql";
+import { countAside, type Scan } from "../../reader/scan";
 import type { Place, SortColumn } from "./order";
 import type { KeyRange, Term } from "../../index/words/term";
 
@@ -11,6 +11,9 @@ const FEW = 1000;
 const FIRST_WINDOW_PAGES = 2;
 const MAX_RARITY = 50;
 const WINDOW_GROWTH = 6;
+const MAX_WINDOW = 20_000;
+/** Counting what lies ahead takes a while, so progress is told only after this many windows. */
+const QUIET_WINDOWS = 2;
 // SQLite allows 500.
 const MAX_UNION = 400;
 
@@ -18,12 +21,15 @@ export interface Selection {
   projects: readonly string[];
   /** On the columns of "Run". */
   conditions: readonly Sql[];
+  /** Conditions that no index answers. */
+  checks: readonly Sql[];
   terms: readonly Term[];
   /** With none, the order is by time. */
   column: SortColumn;
   isAscending: boolean;
   after: Place | null;
   limit: number;
+  scan?: Scan;
 }
 
 /** Where it expects many matches, PostgreSQL would scan a whole table, and with it the rows of hidden projects. */
@@ -36,9 +42,9 @@ function readByIndexes<Row>(statement: Sql): Promise<Row[]> {
 }
 
 /** `terms` are those that the statement asks about. */
-async function read<Row>(statement: Sql, terms: readonly Term[] = []): Promise<Row[]> {
+async function read<Row>(statement: Sql, terms: readonly Term[] = [], isLong = false): Promise<Row[]> {
   if (terms.length > 0 && dialect() === "postgresql") return readByIndexes(statement);
-  return terms.some(({ isSlow }) => isSlow) ? queryAside(statement) : query(await database(), statement);
+  return isLong || terms.some(({ isSlow }) => isSlow) ? queryAside(statement) : query(await database(), statement);
 }
 
 function allOf(conditions: readonly Sql[]): Sql {
@@ -60,15 +66,18 @@ class Selector {
   private readonly ordered: Sql[];
   /** What the index can judge, and what a row must also meet. */
   private readonly narrowing: Sql[];
-  private readonly exact: Sql[] = [sql`NOT "hidden"`];
+  private readonly exact: Sql[];
+  /** What lies beyond the windows so far. It comes first, since SQLite searches by the first of two such bounds. */
+  private ahead: Sql[] = [];
 
   constructor(private readonly selection: Selection) {
-    const { column, conditions, after, isAscending } = selection;
+    const { column, conditions, checks, after, isAscending } = selection;
     const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
     this.names = column === null ? ["listedAt"] : [column, "listedAt"];
     this.indexed = this.names.map(identifier);
     this.ordered = [...this.indexed, sql`"id" ${bytewise}`, sql`"project" ${bytewise}`];
     this.narrowing = [...conditions];
+    this.exact = [sql`NOT "hidden"`, ...checks];
     if (after === null) return;
     const values = column === null ? after.slice(1) : after;
     this.narrowing.push(sql`(${join(this.indexed)}) ${isAscending ? sql`>=` : sql`<=`} (${join(values.slice(0, -2))})`);
@@ -91,7 +100,7 @@ class Selector {
   fromTerm(few: Term, count: number, isFew: (term: Term) => boolean): Promise<Rows.Run[]> {
     const others = this.selection.terms
       .filter((term) => term !== few)
-      .map((term) => (isFew(term) || count > term.checksUpTo ? sql`+"key" IN (${term.keys()})` : term.holds));
+      .map((term) => (!term.isOnRow && (isFew(term) || count > term.checksUpTo) ? sql`+"key" IN (${term.keys()})` : term.holds));
     return this.firstOf(
       sql`SELECT ${this.columns} FROM "Run" ${dialect() === "sqlite" ? sql`NOT INDEXED` : empty}
           WHERE "key" IN (${few.keys()}) AND ${allOf([this.inProjects, ...this.exact, ...others])}`,
@@ -99,37 +108,48 @@ class Selector {
   }
 
   /**
-   * Where every term has many runs, the page is near the top: looks in ever longer windows of the order. About one
-   * run in `rarity` is expected to match.
+   * Where every term has many runs, the page is mostly near the top: looks in one window of the order after another.
+   * About one run in `rarity` is expected to match. Windows after the first are read aside.
    */
   async byWindows(rarity: number): Promise<Rows.Run[]> {
-    const { limit, terms } = this.selection;
-    for (let size = Math.ceil(limit * FIRST_WINDOW_PAGES * rarity); ; size *= WINDOW_GROWTH) {
-      const horizon = await this.horizon(size);
-      const window = allOf(horizon === null ? [this.inProjects] : [this.inProjects, horizon]);
-      const [bounds] = await read<Record<"low" | "high" | "runs", number | bigint | null>>(
-        sql`SELECT min("key") AS "low", max("key") AS "high", count(*) AS "runs" FROM "Run" WHERE ${window}`,
-      );
-      const runs = Number(bounds?.runs);
-      const range: KeyRange = [Number(bounds?.low), Number(bounds?.high)];
-      // Keys follow time closely, and a figure not at all.
-      const isScattered = range[1] - range[0] > 50 * runs;
-      // SQLite makes a table of an IN's rows, and the window has far fewer than a term does over a scattered range.
-      const inWindow = isScattered ? sql`WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${window})` : empty;
-      const checks = terms.map((term) =>
-        isScattered && runs <= term.checksUpTo
-          ? term.holds
-          : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
-      );
-      const rows = await this.firstOf(
-        sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...checks, ...this.exact])}`,
-      );
-      if (rows.length === limit || horizon === null) return rows;
+    const { limit, terms, scan } = this.selection;
+    const found: Rows.Run[] = [];
+    let size = Math.ceil(limit * FIRST_WINDOW_PAGES * rarity);
+    for (let count = 0; ; count++, size = Math.min(MAX_WINDOW, size * WINDOW_GROWTH)) {
+      const horizon = await this.horizon(size, count > 0);
+      const window = allOf(horizon === null ? [this.inProjects] : [horizon.within, this.inProjects]);
+      const where = allOf([window, ...(await this.termsIn(window, count > 0)), ...this.exact]);
+      found.push(...(await this.firstOf(sql`SELECT ${this.columns} FROM "Run" WHERE ${where}`, limit - found.length, count > 0)));
+      if (found.length === limit || horizon === null) return found;
       // Each further window would read all of such a term again.
       const readWhole = terms.find(({ isReadWhole }) => isReadWhole);
       if (readWhole !== undefined) return this.fromTerm(readWhole, Infinity, () => false);
-      await nextTurn();
+      if (count === QUIET_WINDOWS) await scan?.expect(this.inProjects);
+      if (count >= QUIET_WINDOWS) scan?.advance(await countAside(window));
+      this.ahead = [horizon.beyond];
     }
+  }
+
+  /** The quickest way to ask each term about the runs of a window. */
+  private async termsIn(window: Sql, isLong: boolean): Promise<Sql[]> {
+    const { terms } = this.selection;
+    if (terms.every(({ isOnRow }) => isOnRow)) return terms.map(({ holds }) => holds);
+    const [bounds] = await read<Record<"low" | "high" | "runs", number | bigint | null>>(
+      sql`SELECT min("key") AS "low", max("key") AS "high", count(*) AS "runs" FROM "Run" WHERE ${window}`,
+      [],
+      isLong,
+    );
+    const runs = Number(bounds?.runs);
+    const range: KeyRange = [Number(bounds?.low), Number(bounds?.high)];
+    // Keys follow time closely, and a figure not at all.
+    const isScattered = range[1] - range[0] > 50 * runs;
+    // SQLite makes a table of an IN's rows, and the window has far fewer than a term does over a scattered range.
+    const inWindow = isScattered ? sql`WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${window})` : empty;
+    return terms.map((term) =>
+      term.isOnRow || (isScattered && runs <= term.checksUpTo)
+        ? term.holds
+        : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
+    );
   }
 
   private get columns(): Sql {
@@ -137,12 +157,12 @@ class Selector {
   }
 
   private get inProjects(): Sql {
-    return allOf([sql`"project" IN (${join(this.selection.projects)})`, ...this.narrowing]);
+    return allOf([sql`"project" IN (${join(this.selection.projects)})`, ...this.ahead, ...this.narrowing]);
   }
 
   private inEachProject(select: (where: Sql) => Sql): Sql {
     return unionOf(
-      this.selection.projects.map((project) => select(allOf([sql`"project" = ${project}`, ...this.narrowing]))),
+      this.selection.projects.map((project) => select(allOf([sql`"project" = ${project}`, ...this.ahead, ...this.narrowing]))),
     );
   }
 
@@ -150,22 +170,28 @@ class Selector {
     return sql`ORDER BY ${join(columns.map((column) => (this.selection.isAscending ? column : sql`${column} DESC`)))}`;
   }
 
-  /** Holds until some project has had `size` runs. Null if none has that many. */
-  private async horizon(size: number): Promise<Sql | null> {
+  /** Where some project has had `size` more runs. Null if none has that many. */
+  private async horizon(size: number, isLong: boolean): Promise<{ within: Sql; beyond: Sql } | null> {
     const order = this.orderBy(this.indexed);
     const each = this.inEachProject(
       (where) => sql`SELECT ${join(this.indexed)} FROM "Run" WHERE ${where} ${order} LIMIT 1 OFFSET ${size}`,
     );
-    const [row] = await read<Record<string, unknown>>(sql`SELECT * FROM (${each}) AS "each" ${order} LIMIT 1`);
+    const [row] = await read<Record<string, unknown>>(sql`SELECT * FROM (${each}) AS "each" ${order} LIMIT 1`, [], isLong);
     if (row === undefined) return null;
-    return sql`(${join(this.indexed)}) ${this.selection.isAscending ? sql`<=` : sql`>=`} (${join(this.names.map((name) => row[name]))})`;
+    const [columns, values] = [join(this.indexed), join(this.names.map((name) => row[name]))];
+    const [within, beyond] = this.selection.isAscending ? [sql`<=`, sql`>`] : [sql`>=`, sql`<`];
+    return {
+      within: sql`(${columns}) ${within} (${values})`,
+      beyond: sql`(${columns}) ${beyond} (${values})`,
+    };
   }
 
-  private firstOf(candidates: Sql): Promise<Rows.Run[]> {
+  private firstOf(candidates: Sql, limit = this.selection.limit, isLong = false): Promise<Rows.Run[]> {
     return read(
       sql`WITH "found" AS MATERIALIZED (${candidates})
-          SELECT * FROM "Run" WHERE "key" IN (SELECT "key" FROM "found" ${this.orderBy(this.ordered)} LIMIT ${this.selection.limit})`,
+          SELECT * FROM "Run" WHERE "key" IN (SELECT "key" FROM "found" ${this.orderBy(this.ordered)} LIMIT ${limit})`,
       this.selection.terms,
+      isLong,
     );
   }
 }
@@ -183,7 +209,7 @@ async function sample(keys: Sql, terms?: readonly Term[]): Promise<{ runs: numbe
 /** The first `limit` runs, in no order. */
 export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
   const selector = new Selector(selection);
-  if (selection.terms.length === 0) return selector.byIndex();
+  if (selection.terms.length + selection.checks.length === 0) return selector.byIndex();
 
   const counts = new Map<Term, number>();
   let widest = selection.terms.some(({ isReadWhole }) => isReadWhole) ? Infinity : 1;
@@ -191,7 +217,7 @@ export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
     const { runs, spacing } = await sample(term.keys(), [term]);
     if (runs === 0) return [];
     if (runs < FEW) counts.set(term, runs);
-    widest = Math.max(widest, spacing);
+    if (!term.isOnRow) widest = Math.max(widest, spacing);
   }
   const [fewest] = [...counts].sort(([, left], [, right]) => left - right);
   if (fewest !== undefined) return selector.fromTerm(...fewest, (term) => counts.has(term));

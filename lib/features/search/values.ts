@@ -6,8 +6,8 @@ import { empty, identifier, join, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
 import { runFilter } from "../../reader/filter/query";
-import { labelLevelsOf } from "../../reader/label-levels";
-import { levelOfValue } from "../../reader/filter/shown";
+import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
+import { levelOfValue, lowestLevelOf } from "../../reader/filter/shown";
 import { scopeOf } from "../../reader/scope";
 import { fold } from "../../index/words/words";
 
@@ -27,8 +27,8 @@ export const fieldValues = z.object({
   values: z.array(z.string()).describe(`The commonest first, among each project's newest ${RECENT_RUNS} runs.`),
 });
 
-function valuesIn(project: string, field: Field, level: Level, include: "other" | undefined): Sql {
-  const agent = identifier(reaches(level, "bodies") ? "wholeAgent" : "agent");
+function valuesIn(project: string, field: Field, level: Level, agentLevel: Level, include: "other" | undefined): Sql {
+  const agent = identifier(reaches(level, agentLevel) ? "wholeAgent" : "agent");
   const recent = sql`SELECT "key", ${agent} AS "agent", "surface" FROM "Run" WHERE "project" = ${project} AND NOT "hidden"
     ${include === "other" ? empty : sql`AND "isOther" = FALSE`} ORDER BY "listedAt" DESC LIMIT ${RECENT_RUNS}`;
   return field === "agent" || field === "surface"
@@ -45,13 +45,14 @@ export async function listValues(
   const wanted = fold(query.containing.trim());
   const counts = new Map<string, number>();
   for (const [project, level] of await scopeOf(viewer, query)) {
-    const labelLevels = await labelLevelsOf(project);
+    const open = await openLabelsOf(project);
+    const labelLevels = labelLevelsFrom(open);
     const needed = (value: string): Level => levelOfValue(query.field, value, labelLevels);
-    // Each key of metadata has a level of its own.
-    if (query.field !== "metadata" && !reaches(level, needed(""))) continue;
+    // Each tag, and each key of metadata, has a level of its own.
+    if (!reaches(level, lowestLevelOf(query.field, open))) continue;
     if (level === "bodies" && needed("") === "bodies") noteListing(viewer, "run.list", [], [project]);
     for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
-      valuesIn(project, query.field, level, query.include),
+      valuesIn(project, query.field, level, labelLevels("agent"), query.include),
     )) {
       if (value !== "" && reaches(level, needed(value)) && fold(value).includes(wanted))
         counts.set(value, (counts.get(value) ?? 0) + Number(runs));

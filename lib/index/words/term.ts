@@ -10,6 +10,8 @@ export interface Term {
   holds: Sql;
   /** For more runs than this, listing a large set is quicker than asking about each. */
   checksUpTo: number;
+  /** The run's own row tells, so asking is always quicker than listing. */
+  isOnRow?: boolean;
   /** Any query about it can take long. */
   isSlow?: boolean;
   /** Every query about it reads all of its runs, so it is asked about as seldom as possible. */

@@ -37,3 +37,14 @@ export function threadTerm(hashes: readonly string[], projects: readonly string[
     checksUpTo: Infinity,
   };
 }
+
+/** The runs that meet a condition on one indexed column. */
+export function columnTerm(condition: Sql, projects: readonly string[]): Term {
+  return {
+    keys: () => sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(projects)}) AND ${condition}`,
+    // In an OR, so that no planner leaves the index of the order for this column's.
+    holds: sql`(FALSE OR ${condition})`,
+    checksUpTo: Infinity,
+    isOnRow: true,
+  };
+}

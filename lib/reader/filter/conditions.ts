@@ -5,7 +5,7 @@ import { identifier, join, sql, storable, type Sql } from "../../db/sql";
 import { threadHash } from "../../db/thread-hash";
 import { storedKindsOf, type LabelKind } from "../../index/labels";
 import type { Term } from "../../index/words/term";
-import { labelTerm, threadTerm } from "../../index/words/terms";
+import { columnTerm, labelTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
 import { labelLevelsOf } from "../label-levels";
 import type { Scope } from "../scope";
@@ -16,8 +16,12 @@ import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTERS, type ValueFilter } fr
 export interface FilterPart {
   projects: string[];
   level: Level;
-  /** On a row of "Run". */
+  /** An agent's name is read whole, also where it may be content. */
+  hasWholeNames: boolean;
+  /** On a row of "Run", and such that one index answers them all. */
   conditions: Sql[];
+  /** On a row of "Run", which has to be read to know. */
+  checks: Sql[];
   /** Sets that a run must be in. */
   terms: Term[];
 }
@@ -29,18 +33,20 @@ export async function threadHashes(ids: readonly string[], projects: readonly st
 }
 
 async function addClause(part: FilterPart, { name, values, isNot }: Clause): Promise<void> {
-  const { projects, level, conditions, terms } = part;
+  const { projects, level, conditions, checks, terms } = part;
   const { kept }: ValueFilter = VALUE_FILTERS[name];
   const addColumn = (column: Sql, listed: string[]): void => {
     const isListed = sql`${column} IN (${join(listed.map(storable))})`;
-    conditions.push(isNot ? sql`(${column} IS NULL OR NOT ${isListed})` : isListed);
+    if (isNot) checks.push(sql`(${column} IS NULL OR NOT ${isListed})`);
+    else if (listed.length === 1 && conditions.length === 0) conditions.push(isListed);
+    else terms.push(columnTerm(isListed, projects));
   };
   switch (kept.in) {
     case "column":
-      return addColumn(identifier((reaches(level, "bodies") && kept.whole) || kept.column), values);
+      return addColumn(identifier((part.hasWholeNames && kept.whole) || kept.column), values);
     case "label": {
       const term = labelTerm(storedKindsOf(name as LabelKind, level), values, projects);
-      return void (isNot ? conditions.push(sql`NOT ${term.holds}`) : terms.push(term));
+      return void (isNot ? checks.push(sql`NOT ${term.holds}`) : terms.push(term));
     }
     case "thread": {
       // Below bodies, a hit would confirm a guess at the thread's id.
@@ -50,30 +56,36 @@ async function addClause(part: FilterPart, { name, values, isNot }: Clause): Pro
   }
 }
 
-function boundsOf(filter: RunFilter): Sql[] {
-  const conditions: Sql[] = [];
+function addBounds({ projects, conditions, terms }: FilterPart, filter: RunFilter): void {
   for (const name of RANGE_FILTER_NAMES) {
     const [column, min, max] = [identifier(RANGE_FILTERS[name].column), filter[`min_${name}`], filter[`max_${name}`]];
-    if (min !== undefined) conditions.push(sql`${column} >= CAST(${min} AS DOUBLE PRECISION)`);
-    if (max !== undefined) conditions.push(sql`${column} <= CAST(${max} AS DOUBLE PRECISION)`);
+    const bounds = [
+      ...(min === undefined ? [] : [sql`${column} >= CAST(${min} AS DOUBLE PRECISION)`]),
+      ...(max === undefined ? [] : [sql`${column} <= CAST(${max} AS DOUBLE PRECISION)`]),
+    ];
+    if (bounds.length > 0) terms.push(columnTerm(join(bounds, " AND "), projects));
   }
-  if (filter.ids !== undefined) conditions.push(sql`"id" IN (${join(storable(filter.ids).split(","))})`);
+  if (filter.ids !== undefined) terms.push(columnTerm(sql`"id" IN (${join(storable(filter.ids).split(","))})`, projects));
   if (filter.since !== undefined) conditions.push(sql`"listedAt" >= ${filter.since}`);
   if (filter.until !== undefined) conditions.push(sql`"listedAt" < ${filter.until}`);
-  return conditions;
 }
 
 /** All of a filter but `q` and `include`. A project whose level hides what the filter asks about is in no part. */
 export async function filterParts(scope: Scope, filter: RunFilter): Promise<FilterPart[]> {
   const alike = new Map<string, { part: FilterPart; clauses: Clause[] }>();
   for (const [project, level] of scope) {
-    const clauses = clausesAt(filter, level, await labelLevelsOf(project));
+    const labelLevels = await labelLevelsOf(project);
+    const hasWholeNames = reaches(level, labelLevels("agent"));
+    const clauses = clausesAt(filter, level, labelLevels);
     if (clauses === null) continue;
-    const key = JSON.stringify([level, clauses]);
+    const key = JSON.stringify([level, hasWholeNames, clauses]);
     if (!alike.has(key))
-      alike.set(key, { part: { projects: [], level, conditions: boundsOf(filter), terms: [] }, clauses });
+      alike.set(key, { part: { projects: [], level, hasWholeNames, conditions: [], checks: [], terms: [] }, clauses });
     alike.get(key)?.part.projects.push(project);
   }
-  for (const { part, clauses } of alike.values()) for (const clause of clauses) await addClause(part, clause);
+  for (const { part, clauses } of alike.values()) {
+    for (const clause of clauses) await addClause(part, clause);
+    addBounds(part, filter);
+  }
   return Array.from(alike.values(), ({ part }) => part);
 }

@@ -1,7 +1,8 @@
 // Which parts of a filter a reader may use in a project.
 import type { LabelKind } from "../../index/labels";
-import { reaches, type Level } from "../../levels/level";
-import { metadataKeyOf, type LabelLevels } from "../label-levels";
+import { LEVELS, reaches, type Level } from "../../levels/level";
+import type { OpenLabels } from "../../levels/open-labels";
+import { labelLevelsFrom, metadataKeyOf, type LabelLevels } from "../label-levels";
 import type { RunFilter } from "./query";
 import {
   RANGE_FILTER_NAMES,
@@ -26,6 +27,13 @@ export function levelOfValue(name: ValueFilterName, value: string, labelLevels: 
     case "thread":
       return THREAD_HASH.test(value) ? "names" : "bodies";
   }
+}
+
+/** The level from which a filter has any value that may be used. */
+export function lowestLevelOf(name: ValueFilterName, open: OpenLabels): Level {
+  const keys = Object.keys(open).flatMap((label) => (label.startsWith(`${name}.`) ? label.slice(name.length + 1) : []));
+  const levels = ["", ...keys].map((key) => levelOfValue(name, key, labelLevelsFrom(open)));
+  return LEVELS.find((level) => levels.includes(level)) ?? "bodies";
 }
 
 /** A run must have one of the values, or none of them. */

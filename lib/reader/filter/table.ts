@@ -5,7 +5,7 @@ import { SOURCES } from "../../sources/source";
 
 /** Where a filter's values are kept, and who may filter by them. `conditions.ts` has the SQL of each kind. */
 export type Kept =
-  /** A column of "Run". `whole` is read instead at bodies. */
+  /** A column of "Run". `whole` is read instead by those who may read whole names. */
   | { in: "column"; column: string; whole?: string; level: Level }
   /** A label of the filter's own name, whose level `labelLevelsOf` decides. */
   | { in: "label" }

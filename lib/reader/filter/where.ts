@@ -2,6 +2,7 @@
 import { database } from "../../db/client";
 import { join, query, sql, type Sql } from "../../db/sql";
 import { wordTerm } from "../../index/words/documents";
+import type { Term } from "../../index/words/term";
 import { idTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
 import type { Scope } from "../scope";
@@ -14,6 +15,8 @@ export interface RunsWhere {
   level: Level;
   /** On a row of "Run", which must go by that name. It includes the projects. */
   where: Sql;
+  /** Sets that every such run is in. */
+  terms: Term[];
 }
 
 async function hasPhrase(phrase: Phrase, { projects, level }: FilterPart): Promise<Sql> {
@@ -33,7 +36,7 @@ async function hasPhrase(phrase: Phrase, { projects, level }: FilterPart): Promi
   return sql`(${join(ways, " OR ")})`;
 }
 
-/** The runs that a list with this filter has, level by level. It may take long, so ask with `queryAside`. */
+/** The runs that a list with this filter has, level by level. It may take long, so read it with `scanRuns`. */
 export async function runsWhere(scope: Scope, filter: RunFilter): Promise<RunsWhere[]> {
   const phrase = filter.q?.trim() ? new Phrase(filter.q) : null;
   return Promise.all(
@@ -43,10 +46,11 @@ export async function runsWhere(scope: Scope, filter: RunFilter): Promise<RunsWh
         sql`"Run"."project" IN (${join(projects)}) AND NOT "hidden"`,
         ...(filter.include === "other" ? [] : [sql`NOT "isOther"`]),
         ...conditions,
+        ...part.checks,
         ...terms.map(({ holds }) => holds),
         ...(phrase === null ? [] : [await hasPhrase(phrase, part)]),
       ];
-      return { projects, level, where: join(all, " AND ") };
+      return { projects, level, terms, where: join(all, " AND ") };
     }),
   );
 }

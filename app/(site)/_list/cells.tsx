@@ -1,0 +1,61 @@
+import { Fragment, type ReactElement, type ReactNode } from "react";
+import { Badge } from "@/app/_ui/badge";
+import { formatDuration, UNKNOWN } from "@/app/_ui/format";
+import { durationOf } from "@/app/_ui/run-words";
+import { useNow } from "@/app/_ui/use-now";
+import type { RunView } from "@/lib/reader/run-view";
+
+export function Duration({ run }: { run: RunView }): ReactNode {
+  const now = useNow(run.status === "running" && run.evidence === "open", 500);
+  return formatDuration(durationOf(run, now));
+}
+
+/** A phone has no other column, so the duration goes under the time. */
+export function Began({ run, children }: { run: RunView; children: ReactNode }): ReactElement {
+  return (
+    <>
+      {children}
+      <p className="text-faint sm:hidden">
+        <Duration run={run} />
+      </p>
+    </>
+  );
+}
+
+/** The first of some names, and how many more there are. */
+export function Several({ names, show }: { names: readonly string[]; show?: (name: string) => ReactNode }): ReactNode {
+  const [first, ...others] = names;
+  if (first === undefined) return UNKNOWN;
+  return (
+    <span className="flex gap-1.5">
+      <span className="truncate">{show?.(first) ?? first}</span>
+      {others.length > 0 && (
+        <Badge title={others.join(", ")} className="relative">
+          +{others.length}
+        </Badge>
+      )}
+    </span>
+  );
+}
+
+/** The tools in the order of their calls, with repeats counted. */
+export function ToolPath({ run }: { run: RunView }): ReactElement {
+  const stops: { tool: string | null; calls: number }[] = [];
+  for (const tool of run.tool_path) {
+    const last = stops.at(-1);
+    if (tool !== null && last?.tool === tool) last.calls++;
+    else stops.push({ tool, calls: 1 });
+  }
+  return (
+    <>
+      {stops.map(({ tool, calls }, at) => (
+        <Fragment key={at}>
+          {at > 0 && <span className="text-faint"> → </span>}
+          {tool ?? <i>a tool</i>}
+          {calls > 1 && <span className="text-faint"> ×{calls}</span>}
+        </Fragment>
+      ))}
+      {run.tool_path_goes_on && <span className="text-faint"> → …</span>}
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import Link from "next/link";
+import type { ReactElement } from "react";
+import { Badge } from "@/app/_ui/badge";
+import { runPath } from "@/app/_ui/paths";
+import { titleOf } from "@/app/_ui/run-words";
+import { COVERING_LINK } from "@/app/_ui/use-row-keys";
+import type { ListedRun, RunMatch } from "@/lib/reader/run-view";
+import { ToolPath } from "./cells";
+
+function Snippet({ match: { text, marks } }: { match: RunMatch }): ReactElement {
+  return (
+    <p className="line-clamp-2 text-xs wrap-anywhere whitespace-normal">
+      {marks.map(([from, to], at) => (
+        <span key={from}>
+          {text.slice(marks[at - 1]?.[1] ?? 0, from)}
+          <mark>{text.slice(from, to)}</mark>
+        </span>
+      ))}
+      {text.slice(marks.at(-1)?.[1] ?? 0)}
+    </p>
+  );
+}
+
+/** Where a run failed and with what class, which every level shows, and at `bodies` in what words. */
+function Failure({ run: { error, error_class, failed_step } }: { run: ListedRun }): ReactElement | null {
+  if (!error && !error_class && !failed_step) return null;
+  return (
+    <p className="truncate text-xs text-bad">
+      {failed_step && <span className="text-muted">In {failed_step}: </span>}
+      <span>{error || error_class || "failed"}</span>
+    </p>
+  );
+}
+
+interface RunCellProps {
+  run: ListedRun;
+  q: string | undefined;
+  /** The path of tools has a column of its own. */
+  hasPath: boolean;
+}
+
+/** What a run was, in the best words that its level has. */
+export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
+  const title = titleOf(run);
+  const isUntitled = !run.title;
+  const showsPath = isUntitled && !hasPath && run.tool_path.length > 0;
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        <Link
+          // A match too deep in a run for a snippet is left to the run page's own search.
+          href={runPath(run, run.match ? { step: run.match.step } : { find: q })}
+          prefetch={false}
+          title={run.error ?? title}
+          className={`${COVERING_LINK} max-sm:line-clamp-2 max-sm:wrap-anywhere max-sm:whitespace-normal`}
+        >
+          {title}
+        </Link>
+        {run.sample && <Badge>Sample</Badge>}
+        {run.evidence === "broken" && <Badge tone="bad">Does not verify</Badge>}
+        {showsPath && (
+          <span className="min-w-0 flex-1 basis-0 truncate max-sm:hidden">
+            <ToolPath run={run} />
+          </span>
+        )}
+        {!showsPath && title === run.agent && (
+          <span className="min-w-0 flex-1 basis-0 truncate font-mono text-xs text-faint">{run.id}</span>
+        )}
+      </div>
+      {showsPath && (
+        <p className="truncate text-xs sm:hidden">
+          <ToolPath run={run} />
+        </p>
+      )}
+      {run.match ? <Snippet match={run.match} /> : <Failure run={run} />}
+    </>
+  );
+}

@@ -46,7 +46,15 @@ interface MenuItemProps {
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, href, download, danger, className, children, ...rest }: MenuItemProps): ReactElement {
+export function MenuItem({
+  icon: Icon,
+  href,
+  download,
+  danger,
+  className,
+  children,
+  ...rest
+}: MenuItemProps): ReactElement {
   const content = (
     <>
       {Icon && <Icon className={danger ? undefined : "text-faint"} />}
@@ -108,7 +116,12 @@ interface MenuCheckProps {
 /** The menu stays open, so that several can be ticked. */
 export function MenuCheck({ onChange, children, ...state }: MenuCheckProps): ReactElement {
   return (
-    <Primitive.CheckboxItem {...state} onCheckedChange={onChange} onSelect={(event) => event.preventDefault()} className={ITEM}>
+    <Primitive.CheckboxItem
+      {...state}
+      onCheckedChange={onChange}
+      onSelect={(event) => event.preventDefault()}
+      className={ITEM}
+    >
       <Check className={clsx("text-accent", !state.checked && "invisible")} />
       {children}
     </Primitive.CheckboxItem>

@@ -18,7 +18,10 @@ export function SortHead({ order, onSort, children, ...rest }: SortHeadProps): R
       <button
         type="button"
         onClick={onSort}
-        className={clsx("group inline-flex h-7 items-center gap-1 -outline-offset-1 hover:text-ink", order && "text-ink")}
+        className={clsx(
+          "group inline-flex h-7 items-center gap-1 -outline-offset-1 hover:text-ink",
+          order && "text-ink",
+        )}
       >
         <Arrow className={clsx("size-3 shrink-0", !order && "opacity-0 group-hover:opacity-50")} />
         <span>{children}</span>

@@ -33,7 +33,11 @@ export function withProgress<Result>(
           cancel: () => void (isCancelled = true),
         });
         const headers = { "Content-Type": NDJSON, "X-Accel-Buffering": "no" };
-        resolve(new Response(body, { headers: { ...headers, "Cache-Control": `${NO_STORE["Cache-Control"]}, no-transform` } }));
+        resolve(
+          new Response(body, {
+            headers: { ...headers, "Cache-Control": `${NO_STORE["Cache-Control"]}, no-transform` },
+          }),
+        );
       }
       send({ progress });
     });

@@ -92,7 +92,12 @@ export function clip(text: string, codePoints: number): string {
   return kept.length === text.length ? text : `${kept}…`;
 }
 
-export function noteFact(summary: Summary, name: keyof Summary["facts"], value: string | null, event: ShownEvent): void {
+export function noteFact(
+  summary: Summary,
+  name: keyof Summary["facts"],
+  value: string | null,
+  event: ShownEvent,
+): void {
   if (!value) return;
   // For OTLP the server opens the run from whichever span came first, so there any step knows better.
   const isGuess = asObject(event.data.runglass).source === "otlp";

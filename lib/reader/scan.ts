@@ -17,7 +17,9 @@ export interface Progress {
 }
 
 export async function countAside(condition: Sql): Promise<number> {
-  const [row] = await queryAside<{ runs: number | bigint }>(sql`SELECT count(*) AS "runs" FROM "Run" WHERE ${condition}`);
+  const [row] = await queryAside<{ runs: number | bigint }>(
+    sql`SELECT count(*) AS "runs" FROM "Run" WHERE ${condition}`,
+  );
   return Number(row?.runs);
 }
 

@@ -9,7 +9,14 @@ import type { Columns } from "./use-columns";
 
 export function ColumnsMenu({ columns: { shown, isDefault, lacks, choose } }: { columns: Columns }): ReactElement {
   return (
-    <Menu align="end" trigger={<Button size="sm" icon={Columns3} className="max-sm:hidden"><span className="max-xl:sr-only">Columns</span></Button>}>
+    <Menu
+      align="end"
+      trigger={
+        <Button size="sm" icon={Columns3} className="max-sm:hidden">
+          <span className="max-xl:sr-only">Columns</span>
+        </Button>
+      }
+    >
       {COLUMN_NAMES.map((name) => (
         <MenuCheck
           key={name}

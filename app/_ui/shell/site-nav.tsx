@@ -45,7 +45,11 @@ function NavLink({
 /** It takes the name of the page that is open, if that is one of those under it. */
 function MoreButton({ section, ...rest }: ComponentProps<"button"> & { section?: SiteSection }): ReactElement {
   const { place = "bar", label } = section ?? {};
-  const look = { bar: "text-muted", "wide bar": "text-muted max-sm:bg-ink/7 max-sm:text-ink", more: "bg-ink/7 text-ink" };
+  const look = {
+    bar: "text-muted",
+    "wide bar": "text-muted max-sm:bg-ink/7 max-sm:text-ink",
+    more: "bg-ink/7 text-ink",
+  };
   return (
     <button type="button" {...rest} className={clsx(ENTRY, look[place])}>
       <span className={clsx(place === "more" && "sr-only", place === "wide bar" && "max-sm:sr-only")}>More</span>
@@ -112,7 +116,12 @@ export function SiteNav({ projects, admin }: { projects: readonly ShellProject[]
       {linked && (
         <Menu trigger={<MoreButton section={section} />}>
           {SECTIONS.filter(({ place }) => place !== "bar").map((each) => (
-            <MenuItem key={each.label} icon={each.icon} href={hrefOf(each)} className={clsx(each.place === "wide bar" && "sm:hidden")}>
+            <MenuItem
+              key={each.label}
+              icon={each.icon}
+              href={hrefOf(each)}
+              className={clsx(each.place === "wide bar" && "sm:hidden")}
+            >
               {each.label}
             </MenuItem>
           ))}

@@ -100,7 +100,9 @@ class Selector {
   fromTerm(few: Term, count: number, isFew: (term: Term) => boolean): Promise<Rows.Run[]> {
     const others = this.selection.terms
       .filter((term) => term !== few)
-      .map((term) => (!term.isOnRow && (isFew(term) || count > term.checksUpTo) ? sql`+"key" IN (${term.keys()})` : term.holds));
+      .map((term) =>
+        !term.isOnRow && (isFew(term) || count > term.checksUpTo) ? sql`+"key" IN (${term.keys()})` : term.holds,
+      );
     return this.firstOf(
       sql`SELECT ${this.columns} FROM "Run" ${dialect() === "sqlite" ? sql`NOT INDEXED` : empty}
           WHERE "key" IN (${few.keys()}) AND ${allOf([this.inProjects, ...this.exact, ...others])}`,
@@ -119,7 +121,9 @@ class Selector {
       const horizon = await this.horizon(size, count > 0);
       const window = allOf(horizon === null ? [this.inProjects] : [horizon.within, this.inProjects]);
       const where = allOf([window, ...(await this.termsIn(window, count > 0)), ...this.exact]);
-      found.push(...(await this.firstOf(sql`SELECT ${this.columns} FROM "Run" WHERE ${where}`, limit - found.length, count > 0)));
+      found.push(
+        ...(await this.firstOf(sql`SELECT ${this.columns} FROM "Run" WHERE ${where}`, limit - found.length, count > 0)),
+      );
       if (found.length === limit || horizon === null) return found;
       // Each further window would read all of such a term again.
       const readWhole = terms.find(({ isReadWhole }) => isReadWhole);
@@ -162,7 +166,9 @@ class Selector {
 
   private inEachProject(select: (where: Sql) => Sql): Sql {
     return unionOf(
-      this.selection.projects.map((project) => select(allOf([sql`"project" = ${project}`, ...this.ahead, ...this.narrowing]))),
+      this.selection.projects.map((project) =>
+        select(allOf([sql`"project" = ${project}`, ...this.ahead, ...this.narrowing])),
+      ),
     );
   }
 
@@ -176,7 +182,11 @@ class Selector {
     const each = this.inEachProject(
       (where) => sql`SELECT ${join(this.indexed)} FROM "Run" WHERE ${where} ${order} LIMIT 1 OFFSET ${size}`,
     );
-    const [row] = await read<Record<string, unknown>>(sql`SELECT * FROM (${each}) AS "each" ${order} LIMIT 1`, [], isLong);
+    const [row] = await read<Record<string, unknown>>(
+      sql`SELECT * FROM (${each}) AS "each" ${order} LIMIT 1`,
+      [],
+      isLong,
+    );
     if (row === undefined) return null;
     const [columns, values] = [join(this.indexed), join(this.names.map((name) => row[name]))];
     const [within, beyond] = this.selection.isAscending ? [sql`<=`, sql`>`] : [sql`>=`, sql`<`];

@@ -65,7 +65,8 @@ function addBounds({ projects, conditions, terms }: FilterPart, filter: RunFilte
     ];
     if (bounds.length > 0) terms.push(columnTerm(join(bounds, " AND "), projects));
   }
-  if (filter.ids !== undefined) terms.push(columnTerm(sql`"id" IN (${join(storable(filter.ids).split(","))})`, projects));
+  if (filter.ids !== undefined)
+    terms.push(columnTerm(sql`"id" IN (${join(storable(filter.ids).split(","))})`, projects));
   if (filter.since !== undefined) conditions.push(sql`"listedAt" >= ${filter.since}`);
   if (filter.until !== undefined) conditions.push(sql`"listedAt" < ${filter.until}`);
 }

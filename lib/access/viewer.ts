@@ -55,3 +55,9 @@ export function requireUser(viewer: Viewer): UserViewer {
   if (viewer.kind === "user") return viewer;
   throw beyondLink();
 }
+
+/** For what a share link never shows. */
+export function requireMember(viewer: Viewer): UserViewer | Operator {
+  if (viewer.kind !== "link") return viewer;
+  throw beyondLink();
+}

@@ -1,5 +1,6 @@
 import { isRefusal, Refusal } from "../errors/refusal";
 import type { Fact } from "./fact";
+import type { ScoreFact } from "./score";
 
 export const MAX_STEPS_PER_REQUEST = 50_000;
 
@@ -11,7 +12,7 @@ export interface Rejection {
 }
 
 /** Steps are decoded as they are asked for, so that a large request never holds the event loop for long. */
-export type Batch = Iterable<Fact | Rejection>;
+export type Batch = Iterable<Fact | ScoreFact | Rejection>;
 
 /** What came of a request. */
 export interface Receipt {
@@ -32,9 +33,9 @@ export function rejectionOf(error: unknown): Rejection {
   return { phase: "rejected", code: "unreadable", message: "A step has a shape that Runglass could not read." };
 }
 
-export function* batchOf<Item>(items: Iterable<Item>, read: (item: Item) => Fact): Generator<Fact | Rejection> {
+export function* batchOf<Item, Read>(items: Iterable<Item>, read: (item: Item) => Read): Generator<Read | Rejection> {
   for (const item of items) {
-    let result: Fact | Rejection;
+    let result: Read | Rejection;
     try {
       result = read(item);
     } catch (error) {

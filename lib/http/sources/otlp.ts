@@ -29,7 +29,7 @@ function secretsOf(request: Request): [key: string | null, encoded?: string] {
   return [credentials.slice(credentials.indexOf(":") + 1), encoded];
 }
 
-const OTLP: Protocol = {
+export const OTLP: Protocol = {
   source: "otlp",
   async identify(request) {
     const secrets = secretsOf(request);

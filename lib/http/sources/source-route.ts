@@ -26,6 +26,8 @@ export interface Delivery {
   key: IngestKey;
   /** Reads the body as that format, and stores what it can of it. */
   store(format: Format): Promise<Receipt>;
+  /** Reads the body of a request that holds no steps. */
+  text(): Promise<string>;
 }
 
 /** For a request of one step, whose rejection is then the request's. It has been recorded already. */
@@ -44,14 +46,18 @@ export function sourceRoute(protocol: Protocol, handle: (delivery: Delivery) => 
       const params = (await context.params) ?? {};
       const { key, secrets } = await protocol.identify(request, params);
       project = key.project;
+      const read = async (): Promise<Buffer> => {
+        const body = await readBody(request);
+        for (const secret of secrets) if (secret) blankOut(body, secret);
+        return body;
+      };
       return await handle({
         request,
         params,
         key,
+        text: async () => (await read()).toString(),
         async store(format) {
-          const body = await readBody(request);
-          for (const secret of secrets) if (secret) blankOut(body, secret);
-          const receipt = await ingest(project, source, format, body);
+          const receipt = await ingest(project, source, format, await read());
           for (const rejection of receipt.rejections) noteRefusal(project, source, rejection);
           await noteFirstRun(key, receipt.runId);
           return receipt;

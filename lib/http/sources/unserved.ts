@@ -4,9 +4,11 @@ import { requireIngestKey } from "../../access/tokens";
 import { Refusal } from "../../errors/refusal";
 import { keyOfAgent } from "../../features/connect/agents";
 import { NO_PROJECT, noteRefusal } from "../../features/connect/refusals";
+import { LANGFUSE_SERVED } from "../../sources/langfuse/scores";
 import type { Source } from "../../sources/source";
 import { bearerOf } from "../bearer";
-import { NO_STORE, problemResponse } from "../problem";
+import { problemResponse } from "../problem";
+import { refuseLangfuse } from "./langfuse";
 import { refuseOtlp } from "./otlp";
 import type { Params, SourceHandler } from "./source-route";
 
@@ -43,7 +45,7 @@ const APIS: readonly Api[] = [
     name: "LangSmith",
     source: "langsmith",
     resources: ["feedback", "datasets", "examples", "sessions", "commits", "repos", "annotation-queues"],
-    served: "It takes runs, and has none of LangSmith's routes for reading.",
+    served: "It takes runs and feedback, and has none of LangSmith's routes for reading.",
     refuse: problemResponse,
   },
   {
@@ -51,8 +53,8 @@ const APIS: readonly Api[] = [
     name: "Langfuse",
     source: "otlp",
     resources: ["ingestion", "scores", "prompts", "media", "datasets", "projects"],
-    served: "It takes the OpenTelemetry spans of Langfuse's SDKs, from Python 3 and JavaScript 4 on.",
-    refuse: ({ status, code, message }) => Response.json({ message, error: code }, { status, headers: NO_STORE }),
+    served: LANGFUSE_SERVED,
+    refuse: refuseLangfuse,
   },
   {
     prefix: /^(\/k|\/api\/agent)\//,

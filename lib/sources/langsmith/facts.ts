@@ -3,11 +3,12 @@ import { asArray, asObject, asString, type Json, type JsonObject } from "../../j
 import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
 import type { Fact, Micros, Step, StepKind } from "../fact";
-import { filled, idOf, isDeclared, optionalId, wordOf } from "../fields";
+import { filled, idOf, isDeclared, jsonOf, optionalId, wordOf } from "../fields";
 import { agentOfRoot, bodiesOf, isPlumbing, kindOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
 import { dollarsOf, usageOf } from "../usage";
+import { scoreOfFeedback } from "./feedback";
 import type { RunRecord, Upload } from "./upload";
 
 type Fields = Readonly<JsonObject>;
@@ -105,7 +106,8 @@ function factOf({ posted, fields, attachments }: RunRecord): Fact {
   return { phase: "amendment", runId, stepId: id, payload: eventOf({ phase: "end", runId, step }).payload ?? {} };
 }
 
-export function* factsOfUpload({ records, rejections }: Upload): Batch {
+export function* factsOfUpload({ records, feedback = [], rejections }: Upload): Batch {
   yield* rejections;
   yield* batchOf(records, factOf);
+  yield* batchOf(feedback, (bytes) => scoreOfFeedback(jsonOf(bytes.toString(), "Feedback")));
 }

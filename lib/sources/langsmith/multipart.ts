@@ -10,12 +10,6 @@ const RUN_PART = /^(post|patch)\.([^.]+)(?:\.(inputs|outputs|events|extra|serial
 const ATTACHMENT_PART = /^attachment\.([^.]+)\.([^]+)$/;
 const PARTS_PER_STEP = 8;
 
-const FEEDBACK: Rejection = {
-  phase: "rejected",
-  code: "feedback_not_served",
-  message: "Runglass does not serve LangSmith's feedback. The runs that came with it are stored.",
-};
-
 /** `Response.formData` would decode an attachment as text, since the clients give it no file name. */
 function* partsOf(body: Buffer, contentType: string): Generator<AttachedFile> {
   try {
@@ -37,10 +31,11 @@ export function readMultipart(body: Buffer, contentType: string): Upload {
   const posts = new Map<string, JsonObject>();
   const patches = new Map<string, JsonObject>();
   const files = new Map<string, AttachedFile[]>();
+  const feedback: Buffer[] = [];
   const rejections: Rejection[] = [];
 
   for (const part of partsOf(body, contentType)) {
-    if (part.name.startsWith("feedback.")) rejections.push(FEEDBACK);
+    if (part.name.startsWith("feedback.")) checkStepCount(feedback.push(part.bytes));
     const [, owner, name = ""] = ATTACHMENT_PART.exec(part.name) ?? [];
     if (owner !== undefined) {
       const owned = files.get(owner) ?? [];
@@ -60,5 +55,5 @@ export function readMultipart(body: Buffer, contentType: string): Upload {
       rejections.push(rejectionOf(error));
     }
   }
-  return uploadOf([...posts.values()], [...patches.values()], rejections, files);
+  return { ...uploadOf([...posts.values()], [...patches.values()], rejections, files), feedback };
 }

@@ -14,6 +14,8 @@ export interface RunRecord {
 
 export interface Upload {
   records: RunRecord[];
+  /** Each is JSON. */
+  feedback?: Buffer[];
   rejections: Rejection[];
 }
 

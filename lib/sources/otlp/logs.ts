@@ -4,6 +4,7 @@ import { rejectionOf, type Batch } from "../batch";
 import type { Amendment, Micros } from "../fact";
 import { filled } from "../fields";
 import { storedResponseOf } from "../response";
+import { EVALUATION, scoreOfEvaluation } from "./evaluations";
 import { checkIds } from "./ids";
 import { addTurns, type Turns } from "./conventions/message-events";
 import type { Framed, LogRecord } from "./wire";
@@ -19,7 +20,7 @@ function amendmentOf({ runId, stepId, time, input, output }: Learned): Amendment
   return { phase: "amendment", runId, stepId, time: time || undefined, payload };
 }
 
-/** One amendment for each span whose messages are among the records. An application's other logs are not kept. */
+/** One amendment for each span whose messages are among the records, and a score for each evaluation. An application's other logs are not kept. */
 export function* factsOfLogs(records: readonly Framed<LogRecord>[]): Batch {
   const steps = new Map<string, Learned>();
   for (const framed of records) {
@@ -27,6 +28,10 @@ export function* factsOfLogs(records: readonly Framed<LogRecord>[]): Batch {
       const record = framed.read();
       const name = record.name || (asString(record.attributes.get("event.name")) ?? "");
       if (!name.startsWith("gen_ai.")) continue;
+      if (name === EVALUATION) {
+        yield scoreOfEvaluation(record, record);
+        continue;
+      }
       checkIds(record);
 
       const key = record.traceId + record.spanId;

@@ -5,9 +5,10 @@ import type { Step, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
 import { isoOf } from "../time";
 import { readSpan } from "./conventions/read";
+import { EVALUATION, scoreOfEvaluation } from "./evaluations";
 import { checkIds, parentIdOf } from "./ids";
 import { takeContext, takeMetadata } from "./span-context";
-import { IS_REMOTE, SAYS_IF_REMOTE, type Framed, type Origin, type Span } from "./wire";
+import { IS_REMOTE, SAYS_IF_REMOTE, type Framed, type Origin, type Span, type SpanEvent } from "./wire";
 
 const DECLARED_NAMES = [
   "gen_ai.agent.name",
@@ -46,8 +47,7 @@ function serviceOf({ resource }: Origin): string | undefined {
   return name?.startsWith("unknown_service") ? undefined : name;
 }
 
-function factOf({ origin, read }: Framed<Span>): StepFact {
-  const span = read();
+function factOf(span: Span, origin: Origin): StepFact {
   checkIds(span);
   const { attributes } = span;
   const declared = DECLARED_NAMES.map((key) => attributes.get(key));
@@ -92,6 +92,13 @@ function factOf({ origin, read }: Framed<Span>): StepFact {
   return { phase: "end", runId: span.traceId, step };
 }
 
-export function factsOfSpans(spans: readonly Framed<Span>[]): Batch {
-  return batchOf(spans, factOf);
+export function* factsOfSpans(spans: readonly Framed<Span>[]): Batch {
+  const evaluations: [Span, SpanEvent][] = [];
+  yield* batchOf(spans, ({ origin, read }) => {
+    const span = read();
+    const fact = factOf(span, origin);
+    for (const event of span.events) if (event.name === EVALUATION) evaluations.push([span, event]);
+    return fact;
+  });
+  yield* batchOf(evaluations, (evaluation) => scoreOfEvaluation(...evaluation));
 }

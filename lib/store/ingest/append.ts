@@ -1,6 +1,7 @@
 import { isRefusal } from "../../errors/refusal";
 import type { Batch, Receipt, Rejection } from "../../sources/batch";
 import type { Fact } from "../../sources/fact";
+import type { ScoreFact } from "../../sources/score";
 import type { Source } from "../../sources/source";
 import { RUN_DELETED } from "../draft/deleted";
 import type { RunTarget } from "../draft/draft";
@@ -9,6 +10,7 @@ import { bufferOf } from "../../evidence/bytes";
 import type { RunName } from "../../evidence/run-id";
 import { readFacts, type Format } from "../../sources/requests/formats";
 import { parseEntryBatch } from "../../sources/own/entries";
+import { placeScores, storeLooseScores } from "../scores/place";
 import { placeRecord } from "./loose-steps";
 import { MIB } from "../../errors/limits";
 import { sizeOf } from "../../json/size";
@@ -31,6 +33,10 @@ interface RunFacts {
   size: number;
 }
 
+function stepIdsIn(slice: ReadonlyMap<string, RunFacts>): string[] {
+  return [...slice].flatMap(([id, { facts }]) => [id, ...facts.flatMap((fact) => ("step" in fact ? fact.step.id : []))]);
+}
+
 async function appendToRun(target: RunTarget, { facts, size }: RunFacts): Promise<Rejection[]> {
   try {
     return await enqueue(target, { type: "facts", facts }, size);
@@ -49,12 +55,14 @@ async function appendToRun(target: RunTarget, { facts, size }: RunFacts): Promis
 async function appendFacts(project: string, source: Source, batch: Batch, isWeighed: boolean): Promise<Receipt> {
   let first: Fact | undefined;
   const rejections: Rejection[] = [];
+  const scores: ScoreFact[] = [];
   const slice = new Map<string, RunFacts>();
   let size = 0;
 
   async function commitSlice(): Promise<void> {
     const writes = Array.from(slice, ([id, facts]) => appendToRun({ project, id, source }, facts));
     for (const rejected of await Promise.all(writes)) rejections.push(...rejected);
+    if (SOURCE_TRAITS[source].scoresByStep) await placeScores(project, stepIdsIn(slice));
     slice.clear();
     size = 0;
   }
@@ -62,6 +70,10 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
   for (const fact of batch) {
     if (fact.phase === "rejected") {
       rejections.push(fact);
+      continue;
+    }
+    if (fact.phase === "score") {
+      scores.push(fact);
       continue;
     }
     first ??= fact;
@@ -74,6 +86,7 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
     size += weight;
   }
   await commitSlice();
+  await storeLooseScores(project, scores);
   return { rejections, runId: first?.runId, stepId: first && "step" in first ? first.step.id : undefined };
 }
 

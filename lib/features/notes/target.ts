@@ -1,0 +1,29 @@
+import { requireUser, type UserViewer, type Viewer } from "../../access/viewer";
+import type { Tx } from "../../db/client";
+import { runTopic } from "../../db/topics";
+import { Refusal } from "../../errors/refusal";
+import type { RunName } from "../../evidence/run-id";
+import { reaches, type Level } from "../../levels/level";
+import { openRun, runNotFound } from "../../reader/open-run";
+import { lockRuns } from "../../store/draft/lock";
+import { isShownStepId } from "../../store/draft/step-hashes";
+
+/** Someone who is about to say something of a run, and their level on it. */
+export interface Writer extends UserViewer {
+  level: Level;
+}
+
+export async function writerOn(viewer: Viewer, name: RunName, step?: string | null): Promise<Writer> {
+  const user = requireUser(viewer);
+  const { level } = await openRun(user, name, undefined, "share");
+  // The reply would give such an id's hash, and so confirm a guess at a hidden one.
+  if (step && !reaches(level, "bodies") && !isShownStepId(step))
+    throw new Refusal(404, "no_such_step", "No step has such an id at your level. Take a step's id from the outline.");
+  return { ...user, level };
+}
+
+/** Call it first in a commit that adds to a run, so that a deletion leaves nothing behind. */
+export async function holdRun(tx: Tx, { project, id }: RunName): Promise<void> {
+  await lockRuns(tx, [runTopic({ project, id })]);
+  if ((await tx.tombstone.count({ where: { project, id } })) > 0) throw runNotFound();
+}

@@ -1,0 +1,94 @@
+// Scores are outside the log. They name their run by project and id, so they may come before it, and outlive a rewrite.
+import { transaction, type Rows, type Tx } from "../../db/client";
+import { notifyHere, notifyOthers } from "../../db/notifications";
+import { inBatches, storable, upsertRows } from "../../db/sql";
+import { listTopic, runTopic } from "../../db/topics";
+import { sha256 } from "../../evidence/hash";
+import { maskText } from "../../masking/text";
+import type { ScoreFact } from "../../sources/score";
+import { lockRuns } from "../draft/lock";
+
+const SCORES_AT_ONCE = 200;
+
+/** The `runId` of a score whose step no run has yet. */
+export const UNPLACED = "";
+
+/** A hash, since a sender's id may be content. No program's id can meet a person's. */
+export function sentScoreId(id: string): string {
+  return sha256(`sent ${id}`);
+}
+
+/** A person has one score of each name on a run or a step. */
+export function givenScoreId(authorId: string, { name, step }: Pick<ScoreFact, "name" | "step">): string {
+  return sha256(`given ${JSON.stringify([authorId, name, step])}`);
+}
+
+function idOf(score: ScoreFact, authorId: string | null): string {
+  if (authorId !== null) return givenScoreId(authorId, score);
+  const { id, name, step, value, label, comment } = score;
+  return sentScoreId(id ?? JSON.stringify([name, step, value, label, comment]));
+}
+
+function kept(text: string | undefined): string | null {
+  return text === undefined ? null : storable(maskText(text));
+}
+
+function rowOf(project: string, score: ScoreFact, authorId: string | null): Rows.Score {
+  const { value } = score;
+  return {
+    project,
+    runId: score.runId ?? UNPLACED,
+    id: idOf(score, authorId),
+    step: kept(score.step),
+    name: storable(maskText(score.name)),
+    type: value === undefined ? "label" : typeof value,
+    number: value === undefined ? null : Number(value),
+    authorId,
+    createdAt: Date.now(),
+    label: kept(score.label),
+    comment: kept(score.comment),
+  };
+}
+
+/** Commits a change to the scores of some runs, and tells open lists. */
+export async function changeScores<Result>(
+  project: string,
+  runIds: readonly string[],
+  change: (tx: Tx) => Promise<Result>,
+): Promise<Result> {
+  const topics = [listTopic(project)];
+  const result = await transaction(async (tx) => {
+    // So that a deletion comes wholly before or after.
+    await lockRuns(tx, runIds.map((id) => runTopic({ project, id })));
+    await notifyOthers(tx, topics);
+    return change(tx);
+  });
+  notifyHere(topics);
+  return result;
+}
+
+/** Gives the rows that it wrote, which leave out those of deleted runs. */
+export async function writeScores(tx: Tx, project: string, rows: readonly Rows.Score[]): Promise<Rows.Score[]> {
+  const deleted = await tx.tombstone.findMany({ where: { project, id: { in: rows.map(({ runId }) => runId) } } });
+  const wanted = rows.filter(({ runId }) => !deleted.some(({ id }) => id === runId));
+  // PostgreSQL refuses a statement that writes one row twice.
+  const distinct = [...new Map(wanted.map((row) => [`${row.runId}/${row.id}`, row])).values()];
+  await upsertRows(tx, "Score", ["project", "runId", "id"], distinct, ["createdAt"]);
+  return distinct;
+}
+
+/** The one way in for every score, a person's if `authorId` is given. Gives the rows that it wrote. */
+export async function storeScores(
+  project: string,
+  scores: readonly ScoreFact[],
+  authorId: string | null = null,
+): Promise<Rows.Score[]> {
+  const written: Rows.Score[] = [];
+  for (const batch of inBatches(scores, SCORES_AT_ONCE)) {
+    const rows = batch.map((score) => rowOf(project, score, authorId));
+    const runIds = rows.map(({ runId }) => runId);
+    written.push(...(await changeScores(project, runIds, (tx) => writeScores(tx, project, rows))));
+  }
+  return written;
+}
+

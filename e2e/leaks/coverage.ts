@@ -1,11 +1,11 @@
 // Every route and page, with who may use it. The leak test fails for one that is in app/ and not here.
 import { reaches, type Level } from "@/lib/levels/level";
-import type { Client } from "../support/client";
+import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
 import { MCP_HEADERS, toolCall } from "../support/mcp";
 import { must, unique } from "../support/office";
 import { PASSWORD } from "../support/site";
-import type { Caller, World } from "./world";
+import { MARKERS, type Caller, type World } from "./world";
 
 export interface Call {
   /** For the segments in brackets. `project` and a run's `id` are filled in already. */
@@ -53,6 +53,11 @@ const either =
   (...given) =>
     rules.some((rule) => rule(...given));
 
+const both =
+  (...rules: Rule[]): Rule =>
+  (...given) =>
+    rules.every((rule) => rule(...given));
+
 const R = "/api/projects/[project]/runs/[id]";
 const ofSomeone = async ({ office }: World) => ({ email: (await office.person(null)).email });
 const ofMembership = async (world: World) => ({
@@ -61,6 +66,10 @@ const ofMembership = async (world: World) => ({
 
 const newView = ({ office }: World, filter: object = {}) =>
   must(office.send("POST", "/api/views", { project: "default", name: "Ours", shared: true, filter }));
+
+const ofNote = async ({ office }: World, run: string) => ({
+  note: (await must(office.send("POST", `${runPath(run)}/notes`, { text: MARKERS.bodies }))).id,
+});
 
 const comparedWithOther = ({ runs }: World, run: string) => ({
   query: `left=default/${run}&right=default/${runs.find((other) => other !== run)}`,
@@ -87,6 +96,11 @@ const READS: Record<string, Coverage> = {
     call: ({ runs }) => ({ params: { id: runs[1] as string, name: "response.txt" } }),
   },
   [`GET ${R}/related`]: { allows: members("names") },
+  [`GET ${R}/notes`]: { allows: members("names"), shows: "bodies" },
+  [`GET ${R}/scores`]: { allows: members("names"), shows: "bodies" },
+  [`GET ${R}/marks`]: { allows: members("names") },
+  "GET /api/projects/[project]/people": { allows: members("names") },
+  "GET /api/inbox": { allows: users, shows: "bodies" },
   [`GET ${R}/shares`]: { allows: members("names") },
   [`GET ${R}/readers`]: { allows: admins },
   "GET /api/runs": { allows: users, shows: "bodies", call: () => [{}, { query: "q=needle" }] },
@@ -142,6 +156,22 @@ const READS: Record<string, Coverage> = {
 
 const CHANGES: Record<string, Coverage> = {
   [`POST ${R}/shares`]: { allows: members("bodies"), call: { body: { level: "bodies" } } },
+  [`POST ${R}/notes`]: { allows: members("names"), call: { body: { text: "Looks wrong" } } },
+  [`PATCH ${R}/notes/[note]`]: {
+    allows: members("bodies"),
+    call: async (world, run) => ({ params: await ofNote(world, run), body: { resolved: true } }),
+  },
+  [`DELETE ${R}/notes/[note]`]: {
+    allows: both(members("bodies"), admins),
+    call: async (world, run) => ({ params: await ofNote(world, run) }),
+  },
+  [`POST ${R}/scores`]: { allows: members("usage"), call: { body: { name: "helpful", value: true } } },
+  [`DELETE ${R}/scores`]: { allows: members("usage"), call: { query: "name=helpful" } },
+  [`PUT ${R}/star`]: { allows: members("names") },
+  [`DELETE ${R}/star`]: { allows: members("names") },
+  [`PUT ${R}/keep`]: { allows: both(members("names"), admins) },
+  [`DELETE ${R}/keep`]: { allows: both(members("names"), admins) },
+  "POST /api/inbox/read": { allows: users, call: { body: {} } },
   "DELETE /api/shares/[id]": {
     allows: admins,
     call: async ({ office }, run) => ({ params: { id: (await share(office, run, "names")).link.id } }),
@@ -224,6 +254,12 @@ const CHANGES: Record<string, Coverage> = {
 const WRITES: Record<string, Coverage> = {
   // A key that writes to a run which exists is told so, and no more.
   "POST /api/ingest/runs/[id]": { allows: keys, status: 409, call: { body: { from: 0, writer: "another" } } },
+  "POST /api/ingest/runs/[id]/scores": { allows: keys, call: { body: { name: "helpful", value: 1 } } },
+  "POST /langsmith/feedback": { allows: keys, call: { body: { run_id: "later", key: "helpful", score: 1 } } },
+  "PATCH /langsmith/feedback/[id]": { allows: keys, status: 400, call: { body: { score: 0 } } },
+  "DELETE /langsmith/feedback/[id]": { allows: keys },
+  "POST /api/public/ingestion": { allows: keys, call: { body: { batch: [] } } },
+  "POST /api/public/scores": { allows: keys, call: { body: { traceId: "later", name: "helpful", value: 1 } } },
   "POST /api/ingest/evidence": { allows: keys, call: { body: { folders: [] } } },
   "POST /api/ingest/evidence/[id]/[call]": {
     allows: keys,

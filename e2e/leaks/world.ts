@@ -6,7 +6,7 @@ import type { RunOutline } from "@/lib/reader/step-view";
 import { Recorder } from "@/scripts/samples/recorder";
 import { Client, runPath } from "../support/client";
 import { share } from "../support/links";
-import { Office } from "../support/office";
+import { must, Office } from "../support/office";
 import type { Site } from "../support/site";
 import { event, piece } from "../support/writer";
 
@@ -72,6 +72,25 @@ async function importFolder(site: Site) {
   return readdirSync(root).join();
 }
 
+/** Notes at each level that mention everyone, and scores with a marker in each field. */
+async function annotate(office: Office, key: Client, runs: string[], people: (Caller & { email: string })[]) {
+  const mentions = [office, ...people].map(({ email }) => `@${email}`).join(" ");
+  const colleague = people.find(({ level }) => level === "bodies")?.clients[0] as Client;
+  for (const run of runs) {
+    const write = (author: Client, note: object) => must(author.send("POST", `${runPath(run)}/notes`, note));
+    const { id } = await write(office, { text: `${nameMarker(run)} ${mentions}`, level: "names" });
+    await write(office, { text: `${MARKERS.usage} ${mentions}`, level: "usage" });
+    await write(office, { text: `${MARKERS.bodies} ${mentions}` });
+    await write(colleague, { text: `${MARKERS.bodies} ${mentions}`, reply_to: id });
+    await write(office, { text: "On a step whose id is content", step: `needle ${MARKERS.bodies}`, level: "names" });
+    for (const score of [
+      { name: `n${MARKERS.usage}`, value: Number(MARKERS.usage), comment: MARKERS.bodies },
+      { name: "tone", value: MARKERS.bodies, step: `needle ${MARKERS.bodies}` },
+    ])
+      await must(key.send("POST", `/api/ingest/runs/${run}/scores`, score));
+  }
+}
+
 export async function buildWorld(site: Site) {
   const office = await Office.open(site);
   const key = await office.key();
@@ -117,6 +136,7 @@ export async function buildWorld(site: Site) {
     { ...disabled, kind: "nobody", level: null },
     { name: "a disabled user's link", kind: "nobody", level: null, clients: [orphan] },
   ];
+  await annotate(office, key, runs, [...members, outsider, admin]);
   const markedSteps = new Map<string, string>();
   for (const run of runs) {
     const { steps }: RunOutline = await office.json(`${runPath(run)}/outline?level=names`);

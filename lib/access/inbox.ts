@@ -72,11 +72,17 @@ async function shownTo(viewer: Viewer): Promise<Prisma.InboxItemWhereInput> {
 export async function readInbox(viewer: Viewer): Promise<Inbox> {
   const [db, shown] = [await database(), await shownTo(viewer)];
   const newest = (readAt: null | { not: null }, take: number) =>
-    db.inboxItem.findMany({ where: { ...shown, readAt }, include: { note: true }, orderBy: { createdAt: "desc" }, take });
+    db.inboxItem.findMany({
+      where: { ...shown, readAt },
+      include: { note: true },
+      orderBy: { createdAt: "desc" },
+      take,
+    });
   const unread = await newest(null, SHOWN_ITEMS);
   const rows = [...unread, ...(await newest({ not: null }, SHOWN_ITEMS - unread.length))];
   return {
-    unread: unread.length < SHOWN_ITEMS ? unread.length : await db.inboxItem.count({ where: { ...shown, readAt: null } }),
+    unread:
+      unread.length < SHOWN_ITEMS ? unread.length : await db.inboxItem.count({ where: { ...shown, readAt: null } }),
     items: rows.map(({ id, kind, subject, project, runId, actor, note, createdAt, readAt }) => ({
       id,
       kind: kind as InboxKind,

@@ -13,6 +13,8 @@ export interface Traits {
   mayOmitToolNames: boolean;
   /** An application may send all of its traces this way, health checks included. */
   carriesOtherTraces: boolean;
+  /** A score may name a step and not its run. */
+  scoresByStep?: true;
 }
 
 const USUAL = { endsWithRoot: true, mayLackRoot: false, mayOmitToolNames: false, carriesOtherTraces: false };
@@ -22,7 +24,7 @@ export const TRAITS: Readonly<Record<Source, Traits>> = {
   runglass: { ...USUAL, sends: "events" },
   proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
   otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
-  langsmith: { ...USUAL, sends: "steps" },
+  langsmith: { ...USUAL, sends: "steps", scoresByStep: true },
 };
 
 /** Whether a run's lines are its sender's own bytes, which the store keeps exactly. */

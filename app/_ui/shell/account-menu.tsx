@@ -20,7 +20,7 @@ export function AccountMenu({ user }: { user: ShellUser }): ReactElement {
     <button
       type="button"
       aria-label="Account menu"
-      className="ml-auto grid size-7 shrink-0 place-items-center rounded-full border border-line-strong bg-raised text-xs font-semibold text-muted uppercase hover:text-ink"
+      className="grid size-7 shrink-0 place-items-center rounded-full border border-line-strong bg-raised text-xs font-semibold text-muted uppercase hover:text-ink"
     >
       {[...user.email][0]}
     </button>

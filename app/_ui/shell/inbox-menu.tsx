@@ -46,11 +46,14 @@ function Entry({ item, onOpen }: { item: Item; onOpen(): void }): ReactElement {
 
 export function InboxMenu(): ReactElement {
   const [{ unread, items }, setInbox] = useState<Inbox>({ unread: 0, items: [] });
-  const load = async (signal?: AbortSignal): Promise<void> => setInbox(await api("GET", "/api/inbox", undefined, signal));
+  const load = async (signal?: AbortSignal): Promise<void> =>
+    setInbox(await api("GET", "/api/inbox", undefined, signal));
   useWhileVisible(load, REST_MS, String(useAccessChanges().count));
   // If it fails, the items stay unread, which is true.
   const markRead = (ids?: string[]): void =>
-    void api("POST", "/api/inbox/read", { ids }).then(() => load()).catch(() => {});
+    void api("POST", "/api/inbox/read", { ids })
+      .then(() => load())
+      .catch(() => {});
 
   const trigger = (
     <button

@@ -3,10 +3,19 @@ import type { ReactElement, ReactNode } from "react";
 import { Logo } from "../logo";
 import { AccountMenu, type ShellUser } from "./account-menu";
 import { homeOf } from "./home";
+import { InboxMenu } from "./inbox-menu";
 import { SiteNav, type ShellProject } from "./site-nav";
 
 /** A bar above the page. The page scrolls inside `main`, and can fill it with `h-full`. */
-export function Frame({ bar, notice, children }: { bar: ReactNode; notice?: ReactNode; children: ReactNode }): ReactElement {
+export function Frame({
+  bar,
+  notice,
+  children,
+}: {
+  bar: ReactNode;
+  notice?: ReactNode;
+  children: ReactNode;
+}): ReactElement {
   return (
     <div className="flex h-dvh flex-col">
       <a href="#content" className="floating fixed -top-12 left-2 px-3 py-1.5 opacity-0 focus:top-2 focus:opacity-100">
@@ -40,8 +49,13 @@ export function Shell({ user, projects, notice, children }: ShellProps): ReactEl
         <Logo compact />
       </Link>
       <SiteNav projects={projects} admin={user.admin} />
+      <InboxMenu />
       <AccountMenu user={user} />
     </>
   );
-  return <Frame bar={bar} notice={notice}>{children}</Frame>;
+  return (
+    <Frame bar={bar} notice={notice}>
+      {children}
+    </Frame>
+  );
 }

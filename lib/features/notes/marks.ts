@@ -40,6 +40,8 @@ export async function setKept(viewer: Viewer, name: RunName, isKept: boolean): P
     await holdRun(tx, name);
     if ((await tx.keptRun.count({ where: run })) === Number(isKept)) return;
     await (isKept ? tx.keptRun.create({ data: run }) : tx.keptRun.deleteMany({ where: run }));
-    await record(tx, actorOf(viewer), [{ action: isKept ? "run.keep" : "run.release", project: name.project, subject: name.id }]);
+    await record(tx, actorOf(viewer), [
+      { action: isKept ? "run.keep" : "run.release", project: name.project, subject: name.id },
+    ]);
   });
 }

@@ -1,7 +1,8 @@
 // Runs in the browser too, which marks mentions in a note's text.
 
 /** `@ana@example.com`, or `@ana`. Its one group is what follows the first @. */
-export const MENTION = /(?<![\p{L}\p{N}@.])@([\p{L}\p{N}_](?:[\p{L}\p{N}_.+'-]{0,62}[\p{L}\p{N}_])?(?:@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8})?)/gu;
+export const MENTION =
+  /(?<![\p{L}\p{N}@.])@([\p{L}\p{N}_](?:[\p{L}\p{N}_.+'-]{0,62}[\p{L}\p{N}_])?(?:@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8})?)/gu;
 
 /** The one address that a mention stands for. A first part that several share stands for none. */
 export function addressOf(mention: string, addresses: readonly string[]): string | undefined {

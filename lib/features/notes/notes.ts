@@ -42,16 +42,28 @@ async function findNote(tx: Tx, { project, id }: RunName, noteId: string, { leve
 }
 
 /** Mentions reach those who can read the note, and a reply also those who wrote before it. */
-async function tellOf(tx: Tx, note: Rows.Note, writer: Writer, readers: readonly Person[], isNew: boolean): Promise<void> {
+async function tellOf(
+  tx: Tx,
+  note: Rows.Note,
+  writer: Writer,
+  readers: readonly Person[],
+  isNew: boolean,
+): Promise<void> {
   const { id, project, runId, level, parentId } = note;
   const item = { subject: id, noteId: id, project, runId, level, actor: writer.email };
   const others = readers.filter((reader) => reader.id !== writer.userId);
-  const addresses = mentionedIn(note.text, readers.map(({ email }) => email));
+  const addresses = mentionedIn(
+    note.text,
+    readers.map(({ email }) => email),
+  );
   const mentioned = others.filter(({ email }) => addresses.includes(email)).map((reader) => reader.id);
   await addToInbox(tx, mentioned, { ...item, kind: "mention" });
   if (!isNew || parentId === null) return;
 
-  const earlier = await tx.note.findMany({ where: { OR: [{ id: parentId }, { parentId }] }, select: { authorId: true } });
+  const earlier = await tx.note.findMany({
+    where: { OR: [{ id: parentId }, { parentId }] },
+    select: { authorId: true },
+  });
   const involved = others.filter((reader) => earlier.some(({ authorId }) => authorId === reader.id));
   const told = involved.map((reader) => reader.id).filter((userId) => !mentioned.includes(userId));
   await addToInbox(tx, told, { ...item, kind: "reply" });

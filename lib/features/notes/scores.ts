@@ -22,7 +22,11 @@ export async function giveScore(viewer: Viewer, name: RunName, given: z.infer<ty
   return scoreViewOf({ ...row, author: { email } }, level);
 }
 
-export async function takeScoreBack(viewer: Viewer, name: RunName, score: { name: string; step?: string }): Promise<void> {
+export async function takeScoreBack(
+  viewer: Viewer,
+  name: RunName,
+  score: { name: string; step?: string },
+): Promise<void> {
   const { userId, level } = await writerOn(viewer, name);
   levelToShow(level, "usage");
   const where = { project: name.project, runId: name.id, id: givenScoreId(userId, score) };

@@ -9,6 +9,7 @@ import { logError } from "../../site/log";
 import { queueJob } from "../../store/jobs/job";
 import { upgradeJobId } from "../../store/jobs/progress";
 import { finishJob } from "../../store/jobs/runner";
+import { removeWaitingScores } from "../../store/removal/annotations";
 import { deleting, type Deleted } from "./deletion-job";
 import { findRuns, momentNow, type Found, type Moment } from "./find-runs";
 import { remainsAfter } from "./remains";
@@ -50,7 +51,11 @@ async function match(actor: Viewer, chosen: Selection, moment: Moment): Promise<
   const targets: Found[] = [];
   for (const project of projects) {
     const { keys, related } = await findRuns(chosen, project, moment);
-    targets.push(withRelated ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] } : { project, keys, related });
+    targets.push(
+      withRelated
+        ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] }
+        : { project, keys, related },
+    );
   }
   const summary = {
     runs: sizeOf(targets.map(({ keys }) => keys)),
@@ -69,7 +74,8 @@ export async function countRuns(actor: Viewer, chosen: Selection): Promise<Delet
 
 async function matchAsConfirmed(actor: Viewer, chosen: Selection): Promise<Matches & { time: number }> {
   const now = await momentNow();
-  const [time = now.time, lastKey = now.lastKey, runs = Infinity, related = 0] = chosen.as_of?.split("-").map(Number) ?? [];
+  const [time = now.time, lastKey = now.lastKey, runs = Infinity, related = 0] =
+    chosen.as_of?.split("-").map(Number) ?? [];
   const moment = { time: Math.min(time, now.time), lastKey };
   const matches = await match(actor, chosen, moment);
   // A run that was there already may have been given the tag or the end user since.
@@ -85,6 +91,8 @@ export async function deleteRuns(actor: Viewer, chosen: Selection): Promise<Dele
   const id = await transaction(async (tx) => {
     // So that no more runs arrive.
     if (removedProject !== undefined) await tx.token.deleteMany({ where: { projectName: removedProject } });
+    if (chosen.by === "project" || chosen.by === "age")
+      await removeWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);
     return queueJob(tx, deleting, {
       title: `Deleting runs${chosen.project === undefined ? "" : ` in ${chosen.project}`}`,
       input: {
@@ -106,7 +114,9 @@ export async function deleteRuns(actor: Viewer, chosen: Selection): Promise<Dele
   return {
     ...summary,
     runs: entries.reduce((sum, { runs }) => sum + runs, 0),
-    related_runs: targets.flatMap(({ project, related }) => related.map(({ id }) => ({ project, id }))).slice(0, MAX_NAMED_RUNS),
+    related_runs: targets
+      .flatMap(({ project, related }) => related.map(({ id }) => ({ project, id })))
+      .slice(0, MAX_NAMED_RUNS),
     objects_pending,
     overwritten: remains.length === 0,
     remains,

@@ -6,6 +6,7 @@ import { log } from "../../site/log";
 import { repeat } from "../../site/repeat";
 import { queueJob } from "../../store/jobs/job";
 import { queueDailyScrub } from "../../store/jobs/scrub";
+import { keptRunKeys, removeWaitingScores } from "../../store/removal/annotations";
 import { finishPurges } from "../../store/removal/purge";
 import { deleting } from "./deletion-job";
 import { findRuns, momentNow } from "./find-runs";
@@ -14,13 +15,15 @@ import { heardBefore, wordingOf } from "./selection";
 const SECOND_MS = 1000;
 const HOUR_MS = 3600 * SECOND_MS;
 
-async function applyRetention(): Promise<void> {
+export async function applyRetention(): Promise<void> {
   const db = await database();
   const moment = await momentNow();
   for (const { name: project, retainDays: days } of await db.project.findMany()) {
     if (!days) continue;
     const chosen = { by: "age", project, days } as const;
-    const { keys } = await findRuns(chosen, project, moment);
+    await transaction((tx) => removeWaitingScores(tx, project, heardBefore(chosen, moment.time) ?? 0));
+    const kept = await keptRunKeys(db, project);
+    const keys = (await findRuns(chosen, project, moment)).keys.filter((key) => !kept.has(key));
     if (keys.length === 0) continue;
     log("info", "Deleting the runs that are past their retention", { project, runs: keys.length });
     await transaction((tx) =>

@@ -17,7 +17,10 @@ const LANGFUSE: Protocol = { ...OTLP, refuse: refuseLangfuse };
 
 export const postIngestion = sourceRoute(LANGFUSE, async ({ key, text }) => {
   const events = readIngestion(await text());
-  await storeScores(key.project, events.flatMap(({ read }) => (read.phase === "score" ? read : [])));
+  await storeScores(
+    key.project,
+    events.flatMap(({ read }) => (read.phase === "score" ? read : [])),
+  );
   const reply = { successes: [] as object[], errors: [] as object[] };
   for (const { id, read } of events) {
     if (read.phase === "score") reply.successes.push({ id, status: 201 });

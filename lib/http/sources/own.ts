@@ -17,7 +17,13 @@ export const postEntries = ingestRoute(
 );
 
 export const postScore = ingestRoute(
-  { summary: "Score a run or a step, before or after it comes", params: z.object({ id: runId }), body: sentScore, response: z.object({}), status: 201 },
+  {
+    summary: "Score a run or a step, before or after it comes",
+    params: z.object({ id: runId }),
+    body: sentScore,
+    response: z.object({}),
+    status: 201,
+  },
   async ({ key, params, body }) => {
     await receiveScore({ project: key.project, id: params.id }, body);
     return {};

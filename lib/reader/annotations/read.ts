@@ -6,7 +6,15 @@ import type { RunName } from "../../evidence/run-id";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { stepHashOf } from "../../store/draft/step-hashes";
 import { openRun } from "../open-run";
-import { MAX_PAGE, type AnnotationQuery, type NotePage, type NoteView, type ScorePage, type ScoreType, type ScoreView } from "./views";
+import {
+  MAX_PAGE,
+  type AnnotationQuery,
+  type NotePage,
+  type NoteView,
+  type ScorePage,
+  type ScoreType,
+  type ScoreView,
+} from "./views";
 
 type Authored<Row> = Row & { author: { email: string } | null };
 type Range = Omit<AnnotationQuery, "level">;
@@ -45,7 +53,10 @@ export async function scoreViewOf(row: Authored<Rows.Score>, level: Level): Prom
     name: row.name,
     type: row.type as ScoreType,
     ...(number !== null && { value: row.type === "boolean" ? number === 1 : number }),
-    ...(reaches(level, "bodies") && { ...(number === null ? { value: label } : { label: label ?? undefined }), comment }),
+    ...(reaches(level, "bodies") && {
+      ...(number === null ? { value: label } : { label: label ?? undefined }),
+      comment,
+    }),
     step: await stepAt(row, level),
     author: row.author?.email ?? null,
     created_at: new Date(row.createdAt).toISOString(),
@@ -69,7 +80,9 @@ function nextCursor(found: readonly unknown[], { cursor, limit }: Range): string
 /** Oldest first. The caller answers for the level. */
 export async function notesAt({ project, id }: RunName, level: Level, range = FIRST_PAGE): Promise<NotePage> {
   const [gte, lt] = [range.since, range.until].map((time) => (time === undefined ? time : new Date(time)));
-  const rows = await (await database()).note.findMany({
+  const rows = await (
+    await database()
+  ).note.findMany({
     where: { project, runId: id, ...notesShownAt(level), createdAt: { gte, lt } },
     include: WITH_AUTHOR,
     orderBy: [{ createdAt: "asc" }, { id: "asc" }],
@@ -83,7 +96,9 @@ export async function notesAt({ project, id }: RunName, level: Level, range = FI
 export async function scoresAt({ project, id }: RunName, level: Level, range = FIRST_PAGE): Promise<ScorePage> {
   if (!reaches(level, "usage")) return { scores: [], next_cursor: null };
   const [gte, lt] = [range.since, range.until].map((time) => (time === undefined ? time : Date.parse(time)));
-  const rows = await (await database()).score.findMany({
+  const rows = await (
+    await database()
+  ).score.findMany({
     where: { project, runId: id, createdAt: { gte, lt } },
     include: WITH_AUTHOR,
     // The id comes last, since it may be a hash of hidden words.

@@ -9,7 +9,10 @@ export const annotationQuery = z.object({
   since: moment.optional().describe("Made at or after this ISO 8601 date or time."),
   until: moment.optional().describe("Made before this ISO 8601 date or time."),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE).default(MAX_PAGE),
-  cursor: z.string().regex(/^\d{1,9}$/, "must be the next_cursor of an earlier page").optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/, "must be the next_cursor of an earlier page")
+    .optional(),
 });
 
 export const noteView = z.object({

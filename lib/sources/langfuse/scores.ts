@@ -11,7 +11,8 @@ export const LANGFUSE_SERVED =
 export function scoreOfLangfuse(body: Json | undefined): ScoreFact {
   if (!isObject(body)) throw malformed("A score must be a JSON object.");
   const runId = optionalId(body.traceId, "traceId");
-  if (runId === undefined) throw malformed("A score needs a traceId. Runglass keeps none on a session or a dataset run.");
+  if (runId === undefined)
+    throw malformed("A score needs a traceId. Runglass keeps none on a session or a dataset run.");
   const isYesOrNo = body.dataType === "BOOLEAN" && (body.value === 0 || body.value === 1);
   return {
     phase: "score",

@@ -18,7 +18,8 @@ export function scoreOfFeedback(feedback: Json): ScoreFact {
   const fields = fieldsOf(feedback);
   const runId = optionalId(fields.trace_id, "trace_id");
   const step = optionalId(fields.run_id, "run_id");
-  if ((runId ?? step) === undefined) throw malformed("Feedback needs a run_id. Runglass keeps none on a whole project.");
+  if ((runId ?? step) === undefined)
+    throw malformed("Feedback needs a run_id. Runglass keeps none on a whole project.");
   return {
     phase: "score",
     runId,

@@ -9,7 +9,10 @@ export function scoreOfEvaluation(span: Linked, { time, attributes }: SpanEvent)
   checkIds(span);
   const given = (key: string) => attributes.get(`gen_ai.evaluation.${key}`);
   const name = scoreNameOf(given("name"), "gen_ai.evaluation.name");
-  const verdict = verdictOf([given("score.value"), given("score.label")], [given("explanation"), attributes.get("error.type")]);
+  const verdict = verdictOf(
+    [given("score.value"), given("score.label")],
+    [given("explanation"), attributes.get("error.type")],
+  );
   // It has no id, and only its time tells a second, equal judgement from a retry.
   const id = JSON.stringify([span.spanId, time, name, verdict]);
   return { phase: "score", runId: span.traceId, step: span.spanId, id, name, ...verdict };

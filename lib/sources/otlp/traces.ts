@@ -36,7 +36,8 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
   const said = events.findLast((event) => event.name === "exception")?.attributes.get("exception.message");
   const message = statusMessage || (typeof said === "string" ? said : (marked ?? ""));
   // Python's SDK gives the type with its module, and begins the message with the bare class.
-  const isNamed = type === undefined || [type, type.slice(type.lastIndexOf(".") + 1)].some((name) => message.startsWith(name));
+  const isNamed =
+    type === undefined || [type, type.slice(type.lastIndexOf(".") + 1)].some((name) => message.startsWith(name));
   if (isNamed) return message || "The span ended with an error.";
   return message === "" ? type : `${type}: ${message}`;
 }

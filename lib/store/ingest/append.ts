@@ -2,7 +2,7 @@ import { isRefusal } from "../../errors/refusal";
 import type { Batch, Receipt, Rejection } from "../../sources/batch";
 import type { Fact } from "../../sources/fact";
 import type { ScoreFact } from "../../sources/score";
-import type { Source } from "../../sources/source";
+import { TRAITS, type Source } from "../../sources/source";
 import { RUN_DELETED } from "../draft/deleted";
 import type { RunTarget } from "../draft/draft";
 import { commitEvents, enqueue } from "../writer/queue";
@@ -34,7 +34,10 @@ interface RunFacts {
 }
 
 function stepIdsIn(slice: ReadonlyMap<string, RunFacts>): string[] {
-  return [...slice].flatMap(([id, { facts }]) => [id, ...facts.flatMap((fact) => ("step" in fact ? fact.step.id : []))]);
+  return [...slice].flatMap(([id, { facts }]) => [
+    id,
+    ...facts.flatMap((fact) => ("step" in fact ? fact.step.id : [])),
+  ]);
 }
 
 async function appendToRun(target: RunTarget, { facts, size }: RunFacts): Promise<Rejection[]> {
@@ -62,7 +65,7 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
   async function commitSlice(): Promise<void> {
     const writes = Array.from(slice, ([id, facts]) => appendToRun({ project, id, source }, facts));
     for (const rejected of await Promise.all(writes)) rejections.push(...rejected);
-    if (SOURCE_TRAITS[source].scoresByStep) await placeScores(project, stepIdsIn(slice));
+    if (TRAITS[source].scoresByStep) await placeScores(project, stepIdsIn(slice));
     slice.clear();
     size = 0;
   }

@@ -19,3 +19,17 @@ export async function removeWaitingScores(tx: Tx, project: string, before: numbe
       AND NOT EXISTS (SELECT 1 FROM "Run" WHERE "Run"."project" = ${project} AND "Run"."id" = "Score"."runId")`,
   );
 }
+
+/** Leaves out the runs that an admin keeps past retention. */
+export async function withoutKept<Run extends { id: string }>(tx: Tx, project: string, runs: Run[]): Promise<Run[]> {
+  const kept = await tx.keptRun.findMany({ where: { project, runId: { in: runs.map(({ id }) => id) } } });
+  return runs.filter(({ id }) => !kept.some(({ runId }) => runId === id));
+}
+
+export async function keptRunKeys(tx: Tx, project: string): Promise<Set<number>> {
+  const rows = await query<{ key: number | bigint }>(
+    tx,
+    sql`SELECT "key" FROM "Run" WHERE "project" = ${project} AND "id" IN (SELECT "runId" FROM "KeptRun" WHERE "project" = ${project})`,
+  );
+  return new Set(rows.map(({ key }) => Number(key)));
+}

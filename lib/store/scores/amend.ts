@@ -28,7 +28,10 @@ export async function updateSentScore(project: string, id: string, update: Verdi
   const rows = await findSent(project, id);
   // Not a 404, which LangSmith's clients retry for minutes.
   if (rows.length === 0) throw new Refusal(400, "no_such_score", "No score has this id. Send the score first.");
-  await storeLooseScores(project, rows.map((row) => updated(row, id, update)));
+  await storeLooseScores(
+    project,
+    rows.map((row) => updated(row, id, update)),
+  );
 }
 
 export async function removeSentScore(project: string, id: string): Promise<void> {

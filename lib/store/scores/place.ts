@@ -11,10 +11,16 @@ const STEPS_AT_ONCE = 500;
 async function runWith(project: string, step: string): Promise<string | undefined> {
   const db = await database();
   const own = { project_id: { project, id: step } };
-  if ((await db.run.findUnique({ where: own, select: { id: true } })) ?? (await db.tombstone.findUnique({ where: own })))
+  if (
+    (await db.run.findUnique({ where: own, select: { id: true } })) ??
+    (await db.tombstone.findUnique({ where: own }))
+  )
     return step;
   const withStep = idTerm([step], [project]).keys();
-  const [run] = await query<{ id: string }>(db, sql`SELECT "id" FROM "Run" WHERE "key" IN (${withStep}) AND NOT "hidden" LIMIT 1`);
+  const [run] = await query<{ id: string }>(
+    db,
+    sql`SELECT "id" FROM "Run" WHERE "key" IN (${withStep}) AND NOT "hidden" LIMIT 1`,
+  );
   return run?.id;
 }
 
@@ -25,7 +31,11 @@ async function place(project: string, step: string): Promise<void> {
     const where = { project, runId: UNPLACED, step };
     const waiting = await tx.score.findMany({ where });
     await tx.score.deleteMany({ where });
-    await writeScores(tx, project, waiting.map((row) => ({ ...row, runId, step: step === runId ? null : step })));
+    await writeScores(
+      tx,
+      project,
+      waiting.map((row) => ({ ...row, runId, step: step === runId ? null : step })),
+    );
   });
 }
 

@@ -59,7 +59,10 @@ export async function changeScores<Result>(
   const topics = [listTopic(project)];
   const result = await transaction(async (tx) => {
     // So that a deletion comes wholly before or after.
-    await lockRuns(tx, runIds.map((id) => runTopic({ project, id })));
+    await lockRuns(
+      tx,
+      runIds.map((id) => runTopic({ project, id })),
+    );
     await notifyOthers(tx, topics);
     return change(tx);
   });
@@ -91,4 +94,3 @@ export async function storeScores(
   }
   return written;
 }
-

@@ -17,6 +17,10 @@ export const POST = route(
 );
 
 export const DELETE = route(
-  { summary: "Take your own score back", params: runParams, query: z.object({ name: newScore.shape.name, step: stepId.optional() }) },
+  {
+    summary: "Take your own score back",
+    params: runParams,
+    query: z.object({ name: newScore.shape.name, step: stepId.optional() }),
+  },
   ({ viewer, params, query }) => takeScoreBack(viewer, params, query),
 );

@@ -24,6 +24,8 @@ const config = {
   output: "standalone",
   poweredByHeader: false,
   serverExternalPackages: ["@libsql/client", "libsql", "pg", "@prisma/client"],
+  // A link's preview must be in the page's head for every chat program, and not only for those that Next knows.
+  htmlLimitedBots: /.*/,
   images: { unoptimized: true },
   // Pages get their headers from proxy.ts. What the API sends is data, and must never run as a page.
   headers: () => [

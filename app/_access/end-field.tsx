@@ -4,14 +4,18 @@ import { useState, type ComponentProps, type ReactElement } from "react";
 import { Field, Input, Select } from "../_ui/field";
 import { plural } from "../_ui/format";
 import { Time } from "../_ui/time";
+import { HOUR, minutesInWords } from "./durations";
 import type { Values } from "./form-dialog";
 
 const DAYS = [1, 7, 30, 90];
+const MINUTES = [10, 30, HOUR, 8 * HOUR];
 
 /** The moment that a form's EndField names. A chosen day counts whole, in the reader's zone. */
 export function endOf({ ends, endDay }: Values): string | null {
   if (ends === "never") return null;
   if (ends === "day") return new Date(`${endDay}T23:59:59`).toISOString();
+  const minutes = MINUTES.find((count) => ends === `${count}m`);
+  if (minutes !== undefined) return new Date(Date.now() + minutes * 60_000).toISOString();
   return DAYS.includes(Number(ends)) ? new Date(Date.now() + Number(ends) * 86_400_000).toISOString() : (ends ?? null);
 }
 
@@ -21,9 +25,11 @@ interface EndFieldProps {
   current?: string | null;
   /** Leaves out the choice of no end. */
   required?: boolean;
+  /** Offers minutes and hours too. */
+  brief?: boolean;
 }
 
-export function EndField({ days, current, required }: EndFieldProps): ReactElement {
+export function EndField({ days, current, required, brief }: EndFieldProps): ReactElement {
   const [ends, setEnds] = useState(String(current ?? days ?? "never"));
   return (
     <div className="flex gap-3">
@@ -35,6 +41,12 @@ export function EndField({ days, current, required }: EndFieldProps): ReactEleme
             </option>
           )}
           {!required && <option value="never">Never</option>}
+          {brief &&
+            MINUTES.map((count) => (
+              <option key={count} value={`${count}m`}>
+                In {minutesInWords(count)}
+              </option>
+            ))}
           {DAYS.map((count) => (
             <option key={count} value={count}>
               In {plural(count, "day")}

@@ -14,6 +14,11 @@ export function valuesOf(event: FormEvent<HTMLFormElement>): Values {
   return Object.fromEntries(new FormData(event.currentTarget)) as Values;
 }
 
+/** The items of a field that takes several, however they were separated. */
+export function listIn(text = ""): string[] {
+  return text.split(/[\s,;]+/).filter(Boolean);
+}
+
 interface FormProps {
   submit: string;
   danger?: boolean;

@@ -11,6 +11,7 @@ import { runPath } from "../_ui/paths";
 import { Td } from "../_ui/table";
 import { Time } from "../_ui/time";
 import { useAction } from "../_ui/use-action";
+import { DAY } from "./durations";
 import { TimeOrNever } from "./end-field";
 import { ActionCell, ListTable } from "./list-table";
 import { useChange } from "./use-change";
@@ -20,7 +21,7 @@ const STATES = {
   suspended: {
     tone: "warn",
     label: "Suspended",
-    hint: "Its creator has no level here, or the project allows no links.",
+    hint: "Its creator’s level, or the project’s limit for links, is too low for it.",
   },
   expired: { tone: "neutral", label: "Expired", hint: undefined },
   revoked: { tone: "neutral", label: "Revoked", hint: undefined },
@@ -44,6 +45,7 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
         {links.map((link) => {
           const { tone, label, hint } = STATES[link.state];
           const isLowered = link.level_now !== null && link.level_now !== link.level;
+          const isBrief = Date.parse(link.expires_at) - Date.parse(link.created_at) < DAY * 60_000;
           return (
             <tr key={link.id}>
               {withRun && (
@@ -59,14 +61,23 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
                 </Td>
               )}
               <Td className="py-2">
+                {link.label && <span className="mb-1 block font-medium wrap-anywhere">{link.label}</span>}
                 <span className="flex items-center gap-1.5" title={`Link ${link.id}`}>
                   <Badge tone={tone} title={hint}>
                     {label}
                   </Badge>
-                  <LevelBadge level={link.level_now ?? link.level} />
+                  {link.view === "run" ? (
+                    <LevelBadge level={link.level_now ?? link.level} />
+                  ) : (
+                    <Badge>{link.thread ? "Thread’s conversation" : "Conversation"}</Badge>
+                  )}
                 </span>
                 {isLowered && <span className="block text-xs text-faint">Lowered from {link.level}</span>}
-                {link.signed_in_only && <span className="block text-xs text-faint">Signed-in people only</span>}
+                {link.signed_in_only && (
+                  <span className="block text-xs text-faint wrap-anywhere">
+                    {link.people ? `Only ${link.people.join(", ")}` : "Signed-in people only"}
+                  </span>
+                )}
               </Td>
               {withCreator && (
                 <Td className={withRun ? "max-w-64 truncate" : "max-w-36 truncate"} title={link.creator}>
@@ -74,7 +85,7 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
                 </Td>
               )}
               <Td className="text-muted">
-                <Time at={link.expires_at} format="date" />
+                <Time at={link.expires_at} format={isBrief ? "short" : "date"} />
               </Td>
               <Td className="text-muted">
                 <TimeOrNever at={link.last_used_at} format={withRun ? "full" : "short"} />

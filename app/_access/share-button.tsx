@@ -1,86 +1,49 @@
 "use client";
 
-import { Link2, Share2 } from "lucide-react";
-import { useState, type FormEvent, type ReactElement } from "react";
-import type { CreatedLink, ListedLink } from "@/lib/access/links/manage";
-import { LEVELS, lowerOf, reaches, type Level } from "@/lib/levels/level";
+import { Share2 } from "lucide-react";
+import { useState, type ReactElement } from "react";
+import type { ListedLink } from "@/lib/access/links/manage";
+import type { Level } from "@/lib/levels/level";
 import { api } from "../_ui/api";
 import { Button } from "../_ui/button";
+import { CodeBlock } from "../_ui/code-block";
 import { CopyButton } from "../_ui/copy-button";
-import { Dialog, DialogActions } from "../_ui/dialog";
-import { Checkbox, Field, Input, Select } from "../_ui/field";
-import { LEVEL_WORDS } from "../_ui/level-badge";
+import { Dialog } from "../_ui/dialog";
+import { Field, Input } from "../_ui/field";
 import { Notice } from "../_ui/notice";
-import { runApiPath } from "../_ui/paths";
+import { projectPath, runApiPath } from "../_ui/paths";
 import { Time } from "../_ui/time";
-import { useAction } from "../_ui/use-action";
 import { useLoaded } from "../_ui/use-loaded";
-import { EndField, endOf } from "./end-field";
-import { valuesOf } from "./form-dialog";
 import { LinkTable } from "./links";
-import { SharePreview } from "./share-preview";
+import { ShareForm, type MadeLink, type ShareFormProps } from "./share-form";
 
-interface ShareProps {
-  run: { project: string; id: string };
-  /** The level that the page shows, which the form starts no higher than. */
-  shown: Level;
-  /** The most that this viewer can share here. Null if the project allows no links. */
+interface ShareProps extends Omit<ShareFormProps, "highest" | "onCreated"> {
+  /** Null if the project allows no links. */
   highest: Level | null;
+  /** Those that may frame the project's links. */
+  origins: readonly string[];
 }
 
-function ShareForm({
-  run,
-  shown,
-  highest,
-  onCreated,
-}: ShareProps & { highest: Level; onCreated: (link: CreatedLink) => void }): ReactElement {
-  const [level, setLevel] = useState<Level>(reaches(lowerOf(highest, shown), "usage") ? "usage" : "names");
-  const [step] = useState(() => new URLSearchParams(location.search).get("step") || null);
-  const create = useAction(async (event: FormEvent<HTMLFormElement>) => {
-    const { atStep, signedInOnly, ...end } = valuesOf(event);
-    const terms = { level, expires_at: endOf(end), step: atStep && step, signed_in_only: signedInOnly !== undefined };
-    onCreated(await api<CreatedLink>("POST", `${runApiPath(run)}/shares`, terms));
-  });
+function Embedding({ link, run, origins }: { link: MadeLink } & Pick<ShareProps, "run" | "origins">): ReactElement {
+  const title = link.view === "run" ? "Agent run" : "Conversation";
+  const snippet = `<iframe src="${link.embed_url}" title="${title}" width="100%" height="480" style="border: 0"></iframe>`;
   return (
-    <form method="post" onSubmit={create.run}>
-      <div className="grid grid-cols-1 gap-5 sm:grid-cols-[minmax(0,5fr)_minmax(0,6fr)]">
-        <div className="flex flex-col gap-3.5">
-          <Field label="Level">
-            <Select value={level} onChange={(event) => setLevel(event.target.value as Level)}>
-              {LEVELS.map((value) => (
-                <option key={value} value={value} disabled={!reaches(highest, value)}>
-                  {LEVEL_WORDS[value].label}
-                </option>
-              ))}
-            </Select>
-          </Field>
-          <EndField days={7} required />
-          <Checkbox
-            name="atStep"
-            label="Open on the selected step"
-            hint={step === null && "Select a step first."}
-            disabled={step === null}
-            defaultChecked={step !== null}
-          />
-          <Checkbox name="signedInOnly" label="Signed-in people only" />
-        </div>
-        <SharePreview run={run} level={level} step={step} />
-      </div>
-      {create.error && (
-        <Notice tone="bad" className="mt-4">
-          {create.error}
-        </Notice>
-      )}
-      <DialogActions>
-        <Button type="submit" variant="primary" icon={Link2} busy={create.busy}>
-          Create link
-        </Button>
-      </DialogActions>
-    </form>
+    <details>
+      <summary className="font-medium">Embed it in your own app</summary>
+      <CodeBlock code={snippet} className="mt-2" />
+      <p className="mt-1.5 text-xs text-faint wrap-anywhere">
+        {origins.length > 0 ? `It shows in pages of ${origins.join(", ")}.` : "No site may frame it yet."} An admin
+        lists the origins under{" "}
+        <a href={`${projectPath(run.project)}/privacy`} target="_blank" className="link">
+          Privacy
+        </a>
+        .
+      </p>
+    </details>
   );
 }
 
-function Created({ link }: { link: CreatedLink }): ReactElement {
+function Created({ link }: { link: MadeLink }): ReactElement {
   return (
     <Field
       label="Share link"
@@ -104,8 +67,8 @@ function Created({ link }: { link: CreatedLink }): ReactElement {
   );
 }
 
-function Sharing({ run, shown, highest }: ShareProps): ReactElement {
-  const [created, setCreated] = useState<CreatedLink | null>(null);
+function Sharing({ run, highest, origins, ...form }: ShareProps): ReactElement {
+  const [created, setCreated] = useState<MadeLink | null>(null);
   const existing = useLoaded(created?.id ?? "", (signal) =>
     api<{ links: ListedLink[] }>("GET", `${runApiPath(run)}/shares`, undefined, signal),
   );
@@ -119,9 +82,12 @@ function Sharing({ run, shown, highest }: ShareProps): ReactElement {
       )}
       {isRevoked && <Notice tone="good">The link is revoked, and opens nothing now.</Notice>}
       {highest !== null && (created === null || isRevoked) && (
-        <ShareForm run={run} shown={shown} highest={highest} onCreated={setCreated} />
+        <ShareForm {...form} run={run} highest={highest} onCreated={setCreated} />
       )}
       {created !== null && !isRevoked && <Created link={created} />}
+      {created !== null && !isRevoked && !created.needsSignIn && (
+        <Embedding link={created} run={run} origins={origins} />
+      )}
       {links.length > 0 && (
         <LinkTable
           links={links}

@@ -15,6 +15,7 @@ import { useCosts } from "./data/use-costs";
 import { useFeed } from "./data/use-feed";
 import { useRelated } from "./data/use-related";
 import { useRun } from "./data/use-run";
+import { CompactHeader } from "./header/compact-header";
 import { FeedMarker } from "./header/feed-marker";
 import { RunHeader } from "./header/run-header";
 import { Panes } from "./panes";
@@ -28,6 +29,7 @@ interface OpenRunProps {
   opening: string;
   startStep: string | null;
   actions: (run: RunDetail) => ReactNode;
+  compact?: boolean;
 }
 
 function Refused({ reason }: { reason: string }): ReactElement | null {
@@ -42,7 +44,7 @@ function Refused({ reason }: { reason: string }): ReactElement | null {
   );
 }
 
-export function OpenRun({ source, initial, opening, startStep, actions }: OpenRunProps): ReactElement {
+export function OpenRun({ source, initial, opening, startStep, actions, compact }: OpenRunProps): ReactElement {
   // A provrun run has one part, so there is nothing to stay for.
   const { grown, state, refusal } = useFeed(source, opening, initial.source !== "provrun" && !source.unverified);
   const { outline } = grown;
@@ -87,14 +89,24 @@ export function OpenRun({ source, initial, opening, startStep, actions }: OpenRu
   const stood = moment === null ? undefined : { tree, elapsed: moment - whole.start };
   return (
     <SceneContext value={scene}>
-      <div className={clsx("flex h-full min-h-96 flex-col", !isReady && "pointer-events-none")}>
-        <RunHeader run={run} shared={source.share !== undefined} actions={actions(run)} marker={marker} stood={stood} />
+      <div className={clsx("flex h-full flex-col", !compact && "min-h-96", !isReady && "pointer-events-none")}>
+        {compact && source.share !== undefined ? (
+          <CompactHeader share={source.share} />
+        ) : (
+          <RunHeader
+            run={run}
+            shared={source.share !== undefined}
+            actions={actions(run)}
+            marker={marker}
+            stood={stood}
+          />
+        )}
         {source.unverified && (
           <Notice tone="warn" icon={ShieldX} className="rounded-none border-b px-4!">
             <strong className="font-medium">Unverified.</strong> These events may not be what happened.
           </Notice>
         )}
-        <Panes opensOnStep={Boolean(address.step ?? startStep)} />
+        <Panes opensOnStep={Boolean(address.step ?? startStep)} compact={compact} />
         <PlayerBar player={player} />
       </div>
     </SceneContext>

@@ -81,12 +81,13 @@ function Cover({ children }: { children: ReactNode }): ReactElement {
 }
 
 /** The view on the left and the chosen step on the right. A phone has room for one of them. */
-export function Panes({ opensOnStep }: { opensOnStep: boolean }): ReactElement {
+export function Panes({ opensOnStep, compact = false }: { opensOnStep: boolean; compact?: boolean }): ReactElement {
   const { source, address, setAddress, chosen, choose, moment } = useScene();
-  const phone = useIsPhone();
+  const phone = useIsPhone() || compact;
   const views = phone ? ["timeline", "transcript", "summary"] : ["timeline", "transcript"];
   const view =
-    views.find((each) => each === address.view) ?? (phone && source.share !== undefined ? "transcript" : "timeline");
+    views.find((each) => each === address.view) ??
+    (phone && source.share !== undefined && (!compact || source.level === "bodies") ? "transcript" : "timeline");
   useKeys({
     1: () => setAddress({ view: "timeline" }),
     2: () => setAddress({ view: "transcript" }),

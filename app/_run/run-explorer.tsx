@@ -20,9 +20,11 @@ export interface RunExplorerProps {
   startStep?: string | null;
   /** Buttons for the header. */
   actions?: ReactNode;
+  /** With `share`: a one-line header and one pane, for a frame in another site's page. */
+  compact?: boolean;
 }
 
-function Explorer({ run, opening = "", ownLevel, share, startStep, actions }: RunExplorerProps): ReactElement {
+function Explorer({ run, opening = "", ownLevel, share, startStep, actions, compact }: RunExplorerProps): ReactElement {
   const [unverified, setUnverified] = useState(false);
   const { project, id, level } = run;
   const source = useMemo(() => ({ project, id, level, share, unverified }), [project, id, level, share, unverified]);
@@ -34,7 +36,16 @@ function Explorer({ run, opening = "", ownLevel, share, startStep, actions }: Ru
 
   if (run.evidence === "broken" && !unverified)
     return <BrokenRun run={run} source={source} actions={buttons(run)} onOpen={() => setUnverified(true)} />;
-  return <OpenRun source={source} initial={run} opening={opening} startStep={startStep ?? null} actions={buttons} />;
+  return (
+    <OpenRun
+      source={source}
+      initial={run}
+      opening={opening}
+      startStep={startStep ?? null}
+      actions={buttons}
+      compact={compact}
+    />
+  );
 }
 
 /** The whole run page. It fills its parent, which must have a height. */

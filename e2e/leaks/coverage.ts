@@ -4,6 +4,7 @@ import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
 import { MCP_HEADERS, toolCall } from "../support/mcp";
 import { must, unique } from "../support/office";
+import { ask } from "../support/requests";
 import { PASSWORD } from "../support/site";
 import { MARKERS, type Caller, type World } from "./world";
 
@@ -71,6 +72,10 @@ const ofNote = async ({ office }: World, run: string) => ({
   note: (await must(office.send("POST", `${runPath(run)}/notes`, { text: MARKERS.bodies }))).id,
 });
 
+const ofRequest = async ({ office }: World, run: string) => ({
+  params: { id: await ask(await office.person("names"), run) },
+});
+
 const comparedWithOther = ({ runs }: World, run: string) => ({
   query: `left=default/${run}&right=default/${runs.find((other) => other !== run)}`,
 });
@@ -102,6 +107,9 @@ const READS: Record<string, Coverage> = {
   "GET /api/projects/[project]/people": { allows: members("names") },
   "GET /api/inbox": { allows: users, shows: "bodies" },
   [`GET ${R}/shares`]: { allows: members("names") },
+  [`GET ${R}/requests`]: { allows: members("names") },
+  "GET /api/requests": { allows: users },
+  "GET /api/requests/[id]": { allows: admins, call: ofRequest },
   [`GET ${R}/readers`]: { allows: admins },
   "GET /api/runs": { allows: users, shows: "bodies", call: () => [{}, { query: "q=needle" }] },
   "GET /api/compare": { allows: members("names"), shows: "bodies", namesRun: true, call: comparedWithOther },
@@ -185,6 +193,19 @@ const CHANGES: Record<string, Coverage> = {
     allows: (caller, run) => admins(caller, run) && members("names")(caller, run),
     call: async (world) => ({ params: { id: (await newView(world)).id } }),
   },
+  [`POST ${R}/requests`]: {
+    allows: members("names"),
+    call: async ({ office }) => ({
+      body: { level: "bodies", reason: "A ticket" },
+      control: await office.person("names"),
+    }),
+  },
+  "POST /api/requests/[id]/approve": {
+    allows: admins,
+    call: async (world, run) => ({ ...(await ofRequest(world, run)), body: { minutes: 10 } }),
+  },
+  "POST /api/requests/[id]/decline": { allows: admins, call: ofRequest },
+  "DELETE /api/requests/[id]": { allows: admins, call: ofRequest },
   "POST /api/tokens": { allows: users, call: { body: { name: "Script" } } },
   "DELETE /api/tokens/[id]": {
     allows: admins,
@@ -304,6 +325,7 @@ const PAGES: Record<string, Coverage> = {
   "PAGE /admin/prices": { allows: admins },
   "PAGE /admin/storage": { allows: admins },
   "PAGE /home": { allows: users, status: 307 },
+  "PAGE /requests": { allows: users },
   "PAGE /account": { allows: users },
   "PAGE /admin": { allows: admins, status: 307 },
   "PAGE /admin/people": { allows: admins },

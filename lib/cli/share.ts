@@ -3,7 +3,18 @@ import { OPERATOR } from "../access/viewer";
 import { printRows } from "./access-options";
 import { tell } from "./output";
 
-const COLUMNS = ["id", "project", "run", "level", "state", "creator", "expires_at", "last_used_at"] as const;
+const COLUMNS = [
+  "id",
+  "project",
+  "run",
+  "level",
+  "state",
+  "creator",
+  "expires_at",
+  "last_used_at",
+  "view",
+  "label",
+] as const;
 
 export function addShareCommands(program: Command): void {
   const share = program.command("share").description("list and revoke share links");

@@ -11,7 +11,7 @@ import { settings } from "../site/settings";
 import { bearerOf } from "./bearer";
 import type { FullContract } from "./route-for";
 import { runParams } from "./run-params";
-import { requireSameOrigin } from "./same-origin";
+import { isSameOrigin, requireSameOrigin } from "./same-origin";
 
 /** Who the current request's cookie signs in, if anyone. The cookie only names a session, which the database may have ended. */
 export async function signedInViewer(request?: Request): Promise<UserViewer | null> {
@@ -40,7 +40,9 @@ export async function viewerOfRequest(request: Request, contract: FullContract, 
   const user = token === null ? await signedInViewer(request) : await viewerOfToken(token);
   // The link wins, so that a member who opens one sees just what it gives.
   const share = new URL(request.url).searchParams.get("share");
-  if (share) return confine(await viewerOfLink(share, user), contract, params);
+  // A browser adds the cookie to a read that a page on another port or subdomain makes.
+  const isCrossing = token === null && request.headers.has("origin") && !isSameOrigin(request.headers);
+  if (share) return confine(await viewerOfLink(share, isCrossing ? null : user), contract, params);
 
   if (user === null) {
     const cause =

@@ -1,7 +1,7 @@
 import { Refusal } from "../errors/refusal";
 import { settings } from "../site/settings";
 
-function isSameOrigin(headers: Headers): boolean {
+export function isSameOrigin(headers: Headers): boolean {
   const site = headers.get("sec-fetch-site");
   if (site !== null) return site === "same-origin";
   // Over plain HTTP a browser sends only Origin. A caller that sends neither is no browser, so nobody can trick it.

@@ -6,6 +6,7 @@ import { database, type Prisma } from "../db/client";
 import { lowerOf, type Level } from "../levels/level";
 import type { RunName } from "../evidence/run-id";
 import { runView, type RunView } from "./run-view";
+import { labelLevelsOf, type LabelLevels } from "./label-levels";
 import { openRun } from "./open-run";
 import { viewOf } from "./view";
 
@@ -28,6 +29,7 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
   const { row, level } = await openRun(viewer, name, asked);
   const levels = await levelsOf(viewer);
   const levelOn = await levelsOnRuns(viewer);
+  const labels = new Map<string, LabelLevels>();
   const db = await database();
 
   async function find(where: Prisma.RunWhereInput, order: Prisma.SortOrder = "asc"): Promise<RunView[]> {
@@ -36,7 +38,8 @@ export async function getRelated(viewer: Viewer, name: RunName, asked?: Level): 
       orderBy: [{ listedAt: order }, { key: order }],
       take: MAX_RELATED,
     });
-    return rows.map((found) => viewOf(found, lowerOf(levelOn(found), level) ?? "names"));
+    for (const { project } of rows) labels.set(project, labels.get(project) ?? (await labelLevelsOf(project)));
+    return rows.map((found) => viewOf(found, lowerOf(levelOn(found), level) ?? "names", labels.get(found.project)));
   }
 
   const { project, thread, parentRun, listedAt, key } = row;

@@ -1,5 +1,6 @@
 import { EyeOff } from "lucide-react";
 import type { ReactElement } from "react";
+import { AskButton } from "@/app/_access/requests/ask";
 import { Button } from "@/app/_ui/button";
 import { Notice } from "@/app/_ui/notice";
 import { Skeleton } from "@/app/_ui/page-header";
@@ -8,7 +9,7 @@ import type { Level } from "@/lib/levels/level";
 /** Says in words what the level leaves out. `what` is a plural that begins a sentence. */
 export function Withheld({ level, what }: { level: Level; what: string }): ReactElement {
   return (
-    <Notice icon={EyeOff}>
+    <Notice icon={EyeOff} action={<AskButton />}>
       {what} are hidden at the <strong className="font-medium">{level}</strong> level
       {level === "names" && ", and so are tokens and cost"}.
     </Notice>

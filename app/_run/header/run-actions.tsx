@@ -35,7 +35,7 @@ function LevelSwitch({ level, ownLevel }: { level: Level; ownLevel: Level }): Re
   const choices = LEVELS.map((value) => ({
     value,
     label: LEVEL_WORDS[value].label,
-    hint: reaches(ownLevel, value) ? LEVEL_WORDS[value].shows : "Above your level. An admin can raise it.",
+    hint: reaches(ownLevel, value) ? LEVEL_WORDS[value].shows : "Above your level.",
     disabled: !reaches(ownLevel, value),
   }));
   const isLowered = level !== ownLevel;

@@ -1,6 +1,6 @@
 "use client";
 
-import { LogOut, Settings, UserRound } from "lucide-react";
+import { KeyRound, LogOut, Settings, UserRound } from "lucide-react";
 import type { ReactElement } from "react";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../menu";
 import { ThemeChoices } from "../theme-choices";
@@ -30,6 +30,9 @@ export function AccountMenu({ user }: { user: ShellUser }): ReactElement {
       <MenuLabel>{user.email}</MenuLabel>
       <MenuItem icon={UserRound} href="/account">
         Account
+      </MenuItem>
+      <MenuItem icon={KeyRound} href="/requests">
+        Access requests
       </MenuItem>
       {user.admin && (
         <MenuItem icon={Settings} href="/admin">

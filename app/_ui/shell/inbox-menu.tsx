@@ -22,7 +22,7 @@ const toRun = ({ project, run }: Item): string => runPath({ project, id: run });
 const KINDS: Record<InboxKind, { did: string; href(item: Item): string }> = {
   mention: { did: "mentioned you", href: toNote },
   reply: { did: "replied", href: toNote },
-  access_request: { did: "asks for access", href: toRun },
+  access_request: { did: "asks to see a run", href: ({ subject }) => `/requests#${subject}` },
   access_approved: { did: "approved your request", href: toRun },
   access_declined: { did: "declined your request", href: toRun },
 };

@@ -7,42 +7,54 @@ import { Frame } from "@/app/_ui/shell/shell";
 import { Time } from "@/app/_ui/time";
 import { accessOfLink, findLink } from "@/lib/access/links/open";
 import { signedInViewer } from "@/lib/http/caller";
+import type { QueryProps } from "@/lib/http/page";
+import { previewOf } from "./preview";
+import { SharedConversation } from "./shared-conversation";
 import { SharedRun } from "./shared-run";
 
-const PREVIEW = { title: "Shared run", description: "An agent's run, shared with Runglass." };
-
-export const metadata: Metadata = { ...PREVIEW, openGraph: PREVIEW, referrer: "no-referrer" };
-
-interface SharePageProps {
+interface SharePageProps extends QueryProps {
   params: Promise<{ token: string }>;
 }
 
-export default async function SharePage({ params }: SharePageProps): Promise<ReactElement> {
-  const { token } = await params;
+export async function generateMetadata({ params }: SharePageProps): Promise<Metadata> {
+  const preview = await previewOf((await params).token);
+  return { ...preview, openGraph: { ...preview, siteName: "Runglass" }, referrer: "no-referrer" };
+}
+
+function SharedBy({ email, until }: { email: string; until: Date }): ReactElement {
+  return (
+    <>
+      <Logo compact />
+      <p className="ml-auto flex min-w-0 gap-x-1 text-xs text-muted max-sm:flex-col max-sm:items-end">
+        <span className="max-w-full truncate">
+          Shared by <span className="font-medium text-ink">{email}</span>
+        </span>{" "}
+        <span>
+          until <Time at={until.toISOString()} />
+        </span>
+      </p>
+    </>
+  );
+}
+
+export default async function SharePage({ params, searchParams }: SharePageProps): Promise<ReactElement> {
+  const [{ token }, query] = await Promise.all([params, searchParams]);
+  const embedded = query.embed === "1";
   const found = await findLink(token);
   if (found.state !== "live") return <AccessEnded end={`link_${found.state}`} />;
   const access = accessOfLink(found, await signedInViewer());
   if ("ended" in access) return <AccessEnded end={access.ended} />;
 
-  const { projectName, runId, step, creator, expiresAt } = found.link;
-  const bar = (
-    <>
-      <Logo compact />
-      <p className="ml-auto flex min-w-0 gap-x-1 text-xs text-muted max-sm:flex-col max-sm:items-end">
-        <span className="max-w-full truncate">
-          Shared by <span className="font-medium text-ink">{creator.email}</span>
-        </span>{" "}
-        <span>
-          until <Time at={expiresAt.toISOString()} />
-        </span>
-      </p>
-    </>
-  );
+  const { projectName: project, runId: id, step, view, creator, expiresAt } = found.link;
+  const shared = { project, id, token, embedded };
+  const page = view === "run" ? <SharedRun {...shared} step={step} /> : <SharedConversation {...shared} />;
   return (
     <AccessGuard access={access} share={token}>
-      <Frame bar={bar}>
-        <SharedRun project={projectName} id={runId} token={token} step={step} />
-      </Frame>
+      {embedded || view !== "run" ? (
+        <main className="h-dvh bg-surface">{page}</main>
+      ) : (
+        <Frame bar={<SharedBy email={creator.email} until={expiresAt} />}>{page}</Frame>
+      )}
     </AccessGuard>
   );
 }

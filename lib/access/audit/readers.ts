@@ -26,7 +26,7 @@ export const runReaders = linkList.extend({
 
 export type RunReaders = z.infer<typeof runReaders>;
 
-async function peopleIn(viewer: Viewer, name: string): Promise<RunReaders["people"]> {
+export async function peopleIn(viewer: Viewer, name: string): Promise<RunReaders["people"]> {
   const { users, teams, projects } = await readDirectory(viewer);
   const project = projects.find((known) => known.name === name);
   if (project === undefined) return [];

@@ -75,7 +75,7 @@ export type LinkTerms = z.infer<typeof newLink>;
 export type CreatedLink = z.infer<typeof createdLink>;
 export type ListedLink = z.infer<typeof listedLink>;
 
-export async function linkCeilingOf(project: string): Promise<Level | null> {
+async function linkCeilingOf(project: string): Promise<Level | null> {
   return (await findProject(await database(), project)).linkCeiling;
 }
 

@@ -1,3 +1,4 @@
+import { recordExpiries } from "../../access/requests/decide";
 import { listenToOtherProcesses } from "../../db/notifications";
 import { repeat } from "../../site/repeat";
 import { countRuns } from "../../index/totals/counting";
@@ -14,6 +15,7 @@ export function startBackgroundWork(): void {
   listenToOtherProcesses();
   repeat("Sealing and stalling runs", 250, sweepRuns);
   repeat("Adding runs to the overview's totals", 10_000, countRuns);
+  repeat("Recording approvals that ran out", 5000, recordExpiries);
   startUpkeep();
   startJobs([deleting, scrubbing, repricing, reindexing]);
 }

@@ -60,6 +60,7 @@ async function hideRuns(
     ids.map((id) => ({ project, id })),
   );
   await noteDeletion(tx, project);
+  await tx.accessRequest.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);
   await releaseObjects(tx, runs.map(runTopic));

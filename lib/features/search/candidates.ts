@@ -5,7 +5,7 @@ import { wordTerm } from "../../index/words/documents";
 import type { Term } from "../../index/words/term";
 import { idTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
-import { filterParts, threadHashes, type FilterPart } from "../../reader/filter/conditions";
+import { endUserTerms, filterParts, threadHashes, type FilterPart } from "../../reader/filter/conditions";
 import type { Phrase } from "../../reader/filter/phrase";
 import { VALUE_FILTER_NAMES, VALUE_FILTERS, valuesOf } from "../../reader/filter/table";
 import type { Scan } from "../../reader/scan";
@@ -83,8 +83,10 @@ async function candidatesIn(
 
   const asWords = search.byIdOnly ? [] : phrase.indexWords;
   const words = await Promise.all(asWords.map((word) => wordTerm(word, level, projects)));
+  const endUsers = await endUserTerms(phrase.typed, part);
   return [
     ...(words.length === 0 ? [] : await find(words, false)),
+    ...(endUsers.length === 0 ? [] : await find(endUsers, true)),
     ...(await find([idTerm(phrase.ids, projects)], true)),
     // Below bodies, a hit would confirm a guess at the thread's id.
     ...(reaches(level, "bodies")

@@ -32,6 +32,16 @@ export async function threadHashes(ids: readonly string[], projects: readonly st
   return Promise.all(projects.flatMap((project) => ids.map((id) => threadHash(db, secrets, project, id))));
 }
 
+/** Below bodies an end user is no word of the index. Where that label is opened, typing one finds their runs. */
+export async function endUserTerms(typed: string, { projects, level }: FilterPart): Promise<Term[]> {
+  const opened: string[] = [];
+  for (const project of level === "bodies" ? [] : projects)
+    if (reaches(level, (await labelLevelsOf(project))("user"))) opened.push(project);
+  if (opened.length === 0) return [];
+  const { holds, ...term } = labelTerm(["user"], [typed, typed.toLowerCase()], opened);
+  return [{ ...term, holds: sql`("Run"."project" IN (${join(opened)}) AND ${holds})` }];
+}
+
 async function addClause(part: FilterPart, { name, values, isNot }: Clause): Promise<void> {
   const { projects, level, conditions, checks, terms } = part;
   const { kept }: ValueFilter = VALUE_FILTERS[name];

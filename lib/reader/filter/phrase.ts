@@ -25,6 +25,7 @@ function unfolded(text: string, offset: number): number {
 
 /** What someone typed into the search. */
 export class Phrase {
+  readonly typed: string;
   readonly ids: string[];
   readonly isPlainlyId: boolean;
   /** What to ask the index for. */
@@ -35,6 +36,7 @@ export class Phrase {
   private readonly patterns: RegExp[];
 
   constructor(q: string) {
+    this.typed = q.trim();
     this.whole = fold(q).trim();
     ({ ids: this.ids, isPlainlyId: this.isPlainlyId } = pastedIdsIn(q));
     const unspaced = [...new Set(this.whole.match(UNSPACED_RUN))];

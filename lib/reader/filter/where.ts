@@ -6,7 +6,7 @@ import type { Term } from "../../index/words/term";
 import { idTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
 import type { Scope } from "../scope";
-import { filterParts, threadHashes, type FilterPart } from "./conditions";
+import { endUserTerms, filterParts, threadHashes, type FilterPart } from "./conditions";
 import { Phrase } from "./phrase";
 import type { RunFilter } from "./query";
 
@@ -19,10 +19,12 @@ export interface RunsWhere {
   terms: Term[];
 }
 
-async function hasPhrase(phrase: Phrase, { projects, level }: FilterPart): Promise<Sql> {
+async function hasPhrase(phrase: Phrase, part: FilterPart): Promise<Sql> {
+  const { projects, level } = part;
   const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level, projects)));
   const ways = [
     idTerm(phrase.ids, projects).holds,
+    ...(await endUserTerms(phrase.typed, part)).map(({ holds }) => holds),
     ...(reaches(level, "bodies") ? [threadTerm(await threadHashes(phrase.ids, projects), projects).holds] : []),
     ...(words.length === 0
       ? []

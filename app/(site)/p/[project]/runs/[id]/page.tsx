@@ -2,11 +2,13 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { ReadersButton } from "@/app/_access/readers";
+import { AskingProvider, RequestButton } from "@/app/_access/requests/ask";
 import { ShareButton } from "@/app/_access/share-button";
 import { RunExplorer } from "@/app/_run/run-explorer";
 import { runPath } from "@/app/_ui/paths";
+import { embedOriginsIn } from "@/lib/access/audiences";
 import { levelOnRun } from "@/lib/access/levels";
-import { linkCeilingOf } from "@/lib/access/links/manage";
+import { readProject } from "@/lib/access/read-project";
 import { isRefusal } from "@/lib/errors/refusal";
 import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
 import { isLevel, lowerOf, reaches } from "@/lib/levels/level";
@@ -38,11 +40,27 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
   const opening = stored.evidence === "sealed" ? await readOpening(viewer, name, level).catch(nullIfRefused) : "";
   // The check may just have found that the run no longer verifies.
   const run = opening === null ? await orNotFound(getRun(viewer, name, level)) : stored;
+  // An approved request raises the level on this run alone, and cannot be passed on.
+  const { project, level: projectLevel } = await orNotFound(readProject(viewer, name.project));
+  const hasThread = run.thread !== null;
   const actions = (
     <>
-      <ShareButton run={name} shown={level} highest={lowerOf(ownLevel, await linkCeilingOf(name.project))} />
+      <RequestButton />
+      <ShareButton
+        run={name}
+        hasThread={hasThread}
+        shown={level}
+        highest={lowerOf(projectLevel, project.linkCeiling)}
+        origins={embedOriginsIn(project)}
+      />
       {viewer.admin && <ReadersButton run={name} />}
     </>
   );
-  return <RunExplorer run={run} opening={opening ?? ""} ownLevel={ownLevel} actions={actions} />;
+  const explorer = <RunExplorer run={run} opening={opening ?? ""} ownLevel={ownLevel} actions={actions} />;
+  if (project.ceiling === null || projectLevel === project.ceiling) return explorer;
+  return (
+    <AskingProvider run={name} hasThread={hasThread} level={ownLevel} ceiling={project.ceiling}>
+      {explorer}
+    </AskingProvider>
+  );
 }

@@ -1,0 +1,35 @@
+"use client";
+
+import clsx from "clsx";
+import type { ReactElement } from "react";
+import type { Conversation } from "@/lib/features/conversation/view";
+import { LoadFailed, LoadingLines } from "../_run/content/notes";
+import { api } from "../_ui/api";
+import { runApiPath, withQuery } from "../_ui/paths";
+import { useLoaded } from "../_ui/use-loaded";
+import { Chat } from "./chat";
+
+interface ConversationPreviewProps {
+  run: { project: string; id: string };
+  thread?: boolean;
+  className: string;
+}
+
+/** What a conversation link to the run would read. */
+export function ConversationPreview({ run, thread, className }: ConversationPreviewProps): ReactElement {
+  const path = withQuery(`${runApiPath(run)}/conversation`, { thread: thread ? 1 : null });
+  const { value, loading, error, retry } = useLoaded(path, (signal) =>
+    api<Conversation>("GET", path, undefined, signal),
+  );
+  return (
+    <div tabIndex={0} className={clsx("overflow-y-auto -outline-offset-2", className)}>
+      {error ? (
+        <LoadFailed error={error} retry={retry} />
+      ) : loading || !value ? (
+        <LoadingLines />
+      ) : (
+        <Chat conversation={value} />
+      )}
+    </div>
+  );
+}

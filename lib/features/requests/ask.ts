@@ -1,0 +1,88 @@
+import type * as z from "zod";
+import { changeAccess } from "../../access/change";
+import { addToInbox } from "../../access/inbox";
+import { levelsOf } from "../../access/levels";
+import { findProject } from "../../access/projects";
+import { approvalsOf } from "../../access/requests/approved";
+import { requestAct, requireUnderCeiling } from "../../access/requests/decide";
+import { listRequests, requestViewOf, WITH_ASKER, type RequestRow } from "../../access/requests/read";
+import type { AccessRequest, newRequest } from "../../access/requests/view";
+import { requireUser, type Viewer } from "../../access/viewer";
+import type { Tx } from "../../db/client";
+import { storable } from "../../db/sql";
+import { Refusal } from "../../errors/refusal";
+import type { RunName } from "../../evidence/run-id";
+import { reaches } from "../../levels/level";
+import { maskJson } from "../../masking/json";
+import { openRun } from "../../reader/open-run";
+
+const MAX_PENDING = 50;
+
+/** An approver's item shows only while they hold the level that is asked for. */
+async function tellDeciders(tx: Tx, row: RequestRow): Promise<void> {
+  const { id: subject, projectName: project, runId, askerId, asker } = row;
+  const deciders = await tx.user.findMany({
+    where: {
+      id: { not: askerId },
+      disabledAt: null,
+      OR: [{ admin: true }, { approves: { some: { projectName: project } } }],
+    },
+  });
+  for (const { id, admin } of deciders) {
+    const level = admin ? null : row.level;
+    await addToInbox(tx, [id], { kind: "access_request", subject, project, runId, level, actor: asker.email });
+  }
+}
+
+async function requireRoom(tx: Tx, askerId: string, { project, id }: RunName): Promise<void> {
+  const pending = await tx.accessRequest.findMany({ where: { askerId, state: "pending" } });
+  const earlier = pending.find(({ projectName, runId }) => projectName === project && runId === id);
+  if (earlier !== undefined)
+    throw new Refusal(409, "already_asked", "You have asked for this run already. Withdraw that request to ask anew.", {
+      id: earlier.id,
+    });
+  if (pending.length >= MAX_PENDING)
+    throw new Refusal(429, "too_many_requests", `${MAX_PENDING} of your requests are waiting. Withdraw some first.`);
+}
+
+export async function askForRun(
+  viewer: Viewer,
+  name: RunName,
+  terms: z.infer<typeof newRequest>,
+): Promise<AccessRequest> {
+  const user = requireUser(viewer);
+  const { level } = terms;
+  const run = await openRun(user, name, "names", "share");
+  if (reaches((await levelsOf(user)).get(name.project) ?? null, level))
+    throw new Refusal(409, "level_held", `You have ${level} in this project already, so there is nothing to ask for.`);
+
+  const data = {
+    projectName: name.project,
+    runId: name.id,
+    wholeThread: terms.thread && run.row.thread !== null,
+    level,
+    reason: storable(maskJson(terms.reason)),
+    askerId: user.userId,
+  };
+  const row = await changeAccess<RequestRow>(
+    user,
+    (made) => requestAct("create", made, `, since: ${made.reason}`),
+    async (tx) => {
+      requireUnderCeiling(await findProject(tx, name.project), level);
+      await requireRoom(tx, user.userId, name);
+      const made = await tx.accessRequest.create({ data, include: WITH_ASKER });
+      await tellDeciders(tx, made);
+      return made;
+    },
+  );
+  return requestViewOf(row, user);
+}
+
+/** The viewer's own: those for this run, and those in force for its thread. */
+export async function requestsForRun(viewer: Viewer, name: RunName): Promise<AccessRequest[]> {
+  const { userId: askerId } = requireUser(viewer);
+  const { row } = await openRun(viewer, name, "names", "share");
+  const ofThread = (await approvalsOf(askerId)).filter(({ thread }) => thread !== null && thread === row.thread);
+  const OR = [{ runId: name.id }, { id: { in: ofThread.map(({ id }) => id) } }];
+  return listRequests(viewer, { askerId, projectName: name.project, OR });
+}

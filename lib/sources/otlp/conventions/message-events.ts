@@ -62,6 +62,12 @@ function toolBodyOf(turn: Json | undefined): Json | undefined {
   return only?.type === "text" ? unwrapJson(only.text) : (asObject(turn).content ?? turn);
 }
 
+/** Strands prints an agent's result, which puts a line break after the reply. */
+function asReturned(turn: Json): Json {
+  const fields = asObject(turn);
+  return typeof fields.content === "string" ? { ...fields, content: fields.content.replace(/\n$/, "") } : turn;
+}
+
 /** Moves the messages among a span's events into its input and output, unless its attributes gave those. */
 export function takeMessageEvents(span: Span, reading: Reading): Reading {
   if (span.events.length === 0) return reading;
@@ -71,7 +77,7 @@ export function takeMessageEvents(span: Span, reading: Reading): Reading {
     reading.kind === "tool" ? toolBodyOf(messages[0]) : messages.length > 0 ? messages : undefined;
   return Object.assign(reading, {
     input: reading.input ?? bodyOf(turns.input),
-    output: reading.output ?? bodyOf(turns.output),
+    output: reading.output ?? bodyOf(reading.kind === "agent" ? turns.output.map(asReturned) : turns.output),
     finishReason: reading.finishReason ?? (reading.kind === "model" ? turns.finishReason : undefined),
   });
 }

@@ -10,7 +10,7 @@ import type { Settings } from "../site/settings";
 const KEEP_ALIVE_MS = 75_000;
 
 /** Next would report a port that it cannot have with a stack trace. */
-export async function checkAddress({ host, port }: Settings): Promise<void> {
+export async function checkAddress(host: string, port: number, setting: string): Promise<void> {
   const probe = createServer().listen(port, host);
   try {
     await once(probe, "listening");
@@ -22,7 +22,7 @@ export async function checkAddress({ host, port }: Settings): Promise<void> {
     throw new Refusal(
       500,
       "cannot_listen",
-      `${cause}. Free it, or choose another with PORT or RUNGLASS_HOST, as in PORT=${port + 1}.`,
+      `${cause}. Free it, or choose another with ${setting} or RUNGLASS_HOST, as in ${setting}=${port + 1}.`,
     );
   }
   await once(probe.close(), "close");

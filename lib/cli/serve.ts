@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { takeShortcuts } from "../http/sources/shortcuts";
+import { takeShortcuts } from "./shortcuts";
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
@@ -23,7 +23,9 @@ async function npmStartEnded(): Promise<void> {
 
 async function serve({ runs, project }: { runs?: string; project: string }): Promise<void> {
   const orphaned = npmStartEnded();
-  await checkAddress(settings());
+  const { host, port, grpcPort } = settings();
+  await checkAddress(host, port, "PORT");
+  if (grpcPort !== null) await checkAddress(host, grpcPort, "RUNGLASS_GRPC_PORT");
   // So that a wrong setting stops the start, and not the first sign-in.
   (await import("../access/sign-in/settings")).signInSettings();
   await upgrade();
@@ -35,6 +37,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   (await import("../http/metrics")).measureRequests();
   (await import("../http/node-response")).trackNodeResponses();
   takeShortcuts();
+  if (grpcPort !== null) await (await import("../http/sources/grpc")).serveGrpc(host, grpcPort);
 
   // Next changes the working folder, so every relative path is resolved before this.
   await startNext(settings());

@@ -20,6 +20,8 @@ export interface Settings {
   postgresUrl: string | null;
   host: string;
   port: number;
+  /** Null means no gRPC. */
+  grpcPort: number | null;
   /** The public origin, with no slash at its end. */
   url: string;
   /** Addresses and ranges whose `X-Forwarded-For` is believed. */
@@ -33,6 +35,7 @@ export interface Settings {
 
 const seconds = z.coerce.number("must be a number of seconds").positive("must be above 0");
 const PORT_RULE = "must be a whole number from 1 to 65535";
+const port = z.coerce.number(PORT_RULE).int(PORT_RULE).min(1, PORT_RULE).max(65535, PORT_RULE);
 
 const PROXIES_RULE = "must be none, or addresses and ranges with commas between them, such as 10.0.0.5,172.16.0.0/12";
 const addressOrRange = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).refine((range) => !range.endsWith("/0"));
@@ -47,7 +50,8 @@ const environment = z.object({
       "must be a valid address: write a password's #, / and ? as %23, %2F and %3F",
     )
     .optional(),
-  PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(1, PORT_RULE).max(65535, PORT_RULE).default(3000),
+  PORT: port.default(3000),
+  RUNGLASS_GRPC_PORT: port.optional(),
   RUNGLASS_HOST: z.string().default("127.0.0.1"),
   RUNGLASS_URL: z
     .url({ protocol: /^https?$/, abort: true, error: "must be an address such as https://runglass.example.com" })
@@ -109,11 +113,14 @@ function readBucket(env: NodeJS.ProcessEnv): BucketSettings | null {
 
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const given = readEnvironment(environment, env);
+  if (given.RUNGLASS_GRPC_PORT === given.PORT)
+    throw new Refusal(500, "bad_setting", "RUNGLASS_GRPC_PORT must differ from PORT. The usual one is 4317.");
   return {
     dataDir: path.resolve(/* turbopackIgnore: true */ given.RUNGLASS_DATA),
     postgresUrl: given.DATABASE_URL ?? null,
     host: given.RUNGLASS_HOST,
     port: given.PORT,
+    grpcPort: given.RUNGLASS_GRPC_PORT ?? null,
     url: new URL(given.RUNGLASS_URL ?? `http://${hostInUrl(given.RUNGLASS_HOST)}:${given.PORT}`).origin,
     trustedProxies: given.RUNGLASS_TRUSTED_PROXIES,
     settleMs: given.RUNGLASS_SETTLE_SECONDS * 1000,

@@ -38,11 +38,15 @@ export const OTLP: Protocol = {
   refuse: refuseOtlp,
 };
 
-function exportRoute(items: "Spans" | "LogRecords", name: "otlp_spans" | "otlp_logs"): SourceHandler {
-  return sourceRoute(OTLP, async ({ request, store }) => {
+export function exportRoute(
+  protocol: Protocol,
+  items: "Spans" | "LogRecords",
+  name: "otlp_spans" | "otlp_logs",
+): SourceHandler {
+  return sourceRoute(protocol, async ({ request, store }) => {
     const encoding = encodingOf(request);
     if (encoding === undefined) {
-      const message = `Send OTLP over HTTP as ${MEDIA_TYPES.protobuf} or ${MEDIA_TYPES.json}. There is no gRPC endpoint.`;
+      const message = `Send OTLP over HTTP as ${MEDIA_TYPES.protobuf} or ${MEDIA_TYPES.json}. gRPC has a port of its own, if RUNGLASS_GRPC_PORT is set.`;
       throw new Refusal(415, "unsupported_media_type", message);
     }
     const { rejections } = await store({ name, encoding });
@@ -50,5 +54,5 @@ function exportRoute(items: "Spans" | "LogRecords", name: "otlp_spans" | "otlp_l
   });
 }
 
-export const exportTraces = exportRoute("Spans", "otlp_spans");
-export const exportLogs = exportRoute("LogRecords", "otlp_logs");
+export const exportTraces = exportRoute(OTLP, "Spans", "otlp_spans");
+export const exportLogs = exportRoute(OTLP, "LogRecords", "otlp_logs");

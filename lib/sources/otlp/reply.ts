@@ -12,7 +12,7 @@ const RPC_CODES: Readonly<Record<number, number>> = { 401: 16, 403: 7, 413: 8, 5
 const INVALID_ARGUMENT = 3;
 
 /** Both `google.rpc.Status` and a partial success are a number in field 1 and a message in field 2. */
-function numbered(number: number, message: string): Uint8Array {
+export function statusMessage(number: number, message: string): Uint8Array {
   return protobuf.Writer.create().uint32(0x08).int64(number).uint32(0x12).string(message).finish();
 }
 
@@ -27,10 +27,10 @@ export function successBody(
     return Buffer.from(JSON.stringify(rejected === 0 ? {} : { partialSuccess }));
   }
   if (rejected === 0) return new Uint8Array();
-  return protobuf.Writer.create().uint32(0x0a).bytes(numbered(rejected, why)).finish();
+  return protobuf.Writer.create().uint32(0x0a).bytes(statusMessage(rejected, why)).finish();
 }
 
 export function failureBody(encoding: Encoding, status: number, message: string): Uint8Array {
   const code = RPC_CODES[status] ?? INVALID_ARGUMENT;
-  return encoding === "json" ? Buffer.from(JSON.stringify({ code, message })) : numbered(code, message);
+  return encoding === "json" ? Buffer.from(JSON.stringify({ code, message })) : statusMessage(code, message);
 }

@@ -1,21 +1,27 @@
 // Next's routing costs several times what storing a step does. The few routes that an agent calls at every step are
-// therefore answered before it, by the handlers that their route files name. Any other spelling goes to Next.
+// therefore handed straight to their route files. Any other spelling goes to Next.
 import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
-import { logError } from "../../site/log";
-import { settings } from "../../site/settings";
-import { admit } from "../gate";
-import type { Params, SourceHandler } from "./source-route";
+import { logError } from "../site/log";
+import { settings } from "../site/settings";
+import { admit } from "../http/gate";
+import type { Params } from "../http/sources/source-route";
 
-const POSTS: readonly [path: RegExp, load: () => Promise<SourceHandler>][] = [
-  [/^\/api\/ingest\/runs\/(?<id>\w[\w.-]*)$/, async () => (await import("./own")).postEntries],
-  [/^(?:\/api\/public\/otel|\/langsmith\/otel)?\/v1\/traces$/, async () => (await import("./otlp")).exportTraces],
-  [
-    /^(?:\/k\/(?<key>\w[\w-]*))?\/api\/agent\/session\/(?<id>\w[\w.-]*)\/trace$/,
-    async () => (await import("./proviras")).postStep,
-  ],
-  [/^\/langsmith\/runs\/multipart$/, async () => (await import("./langsmith")).postMultipart],
-];
+type RouteFile = () => Promise<{ POST(request: Request, context: { params: Promise<Params> }): Promise<Response> }>;
+
+const ROUTE_FILES: Record<string, RouteFile> = {
+  "/api/ingest/runs/[id]": () => import("../../app/api/ingest/runs/[id]/route"),
+  "/v1/traces": () => import("../../app/v1/traces/route"),
+  "/api/public/otel/v1/traces": () => import("../../app/api/public/otel/v1/traces/route"),
+  "/langsmith/otel/v1/traces": () => import("../../app/langsmith/otel/v1/traces/route"),
+  "/langsmith/runs/multipart": () => import("../../app/langsmith/runs/multipart/route"),
+  "/api/agent/session/[id]/trace": () => import("../../app/api/agent/session/[id]/trace/route"),
+  "/k/[key]/api/agent/session/[id]/trace": () => import("../../app/k/[key]/api/agent/session/[id]/trace/route"),
+};
+
+const POSTS = Object.entries(ROUTE_FILES).map(
+  ([address, load]) => [new RegExp(`^${address.replace(/\[(\w+)\]/g, "(?<$1>\\w[\\w.-]*)")}$`), load] as const,
+);
 
 // As next.config.js sets them for the API.
 const DATA_HEADERS = {
@@ -24,14 +30,14 @@ const DATA_HEADERS = {
 };
 
 async function answer(
-  load: () => Promise<SourceHandler>,
+  load: RouteFile,
   params: Params,
   incoming: IncomingMessage,
   outgoing: ServerResponse,
 ): Promise<void> {
   const init = { method: "POST", headers: incoming.headers, body: incoming, duplex: "half" };
   const request = new Request(settings().url + incoming.url, init as unknown as RequestInit);
-  const response = await (await load())(request, { params: Promise.resolve(params) });
+  const response = await (await load()).POST(request, { params: Promise.resolve(params) });
   const body = Buffer.from(await response.arrayBuffer());
   const headers = { ...DATA_HEADERS, ...Object.fromEntries(response.headers), "Content-Length": body.length };
   outgoing.writeHead(response.status, headers).end(body);

@@ -3,14 +3,15 @@ import type { Comparison } from "@/lib/reader/step-view";
 import { runPath } from "../support/client";
 import { step, supportRun } from "../support/explorer";
 import { tell } from "../support/finding";
-import { Site, type Member } from "../support/site";
+import { LocalSite } from "../support/local-site";
+import type { Member } from "../support/site";
 import { event } from "../support/writer";
 
-let site: Site;
+let site: LocalSite;
 let engineer: Member;
 
 beforeAll(async () => {
-  site = await Site.start();
+  site = await LocalSite.start();
   await site.ok(["project", "add", "other"]);
   engineer = await site.member("bodies");
   await site.ok(["grant", engineer.email, "other", "names"]);
@@ -73,6 +74,90 @@ test("a step that only one run has stands under its own parent", async () => {
     [undefined, "order", "missing"],
     ["reply", undefined, "missing"],
   ]);
+});
+
+let written = 0;
+
+async function compareSteps(left: object[], right: object[]) {
+  const ids = [`left-${++written}`, `right-${written}`];
+  for (const [at, steps] of [left, right].entries())
+    await (await site.writer(ids[at])).append(event("run_created"), ...steps, event("run_completed"));
+  return compare(`default/${ids[0]}`, `default/${ids[1]}`);
+}
+
+const call = (payload: object) => [
+  step("model_called", "say", null, [0, 1], { model: "m" }, { request: "Hi", ...payload }),
+];
+const search = (id: string, span: [number, number], args: object) =>
+  step("tool_called", id, null, span, { tool: "search" }, { args });
+const picture = (data: string) => ({
+  request: [{ role: "user", content: [{ type: "image_url", image_url: { url: `data:image/png;base64,${data}` } }] }],
+});
+const parent = (output: object) => [
+  step("span_recorded", "root", null, [0, 2], { runglass: { kind: "chain", name: "graph" } }, { output }),
+  step("tool_called", "look", "root", [0, 1], { tool: "lookup" }),
+];
+
+test.each([
+  ["the order of keys", [search("a", [0, 1], { x: 1, y: 2 })], [search("a", [0, 1], { y: 2, x: 1 })], []],
+  [
+    "the ids of messages",
+    parent({ messages: [{ type: "ai", id: "1", content: "Hi" }] }),
+    parent({ messages: [{ type: "ai", id: "2", content: "Hi" }] }),
+    [],
+  ],
+  [
+    "the order of steps that overlap",
+    [search("a", [0, 3], { q: "tea" }), search("b", [1, 3], { q: "milk" })],
+    [search("a", [0, 1], { q: "milk" }), search("b", [2, 3], { q: "tea" })],
+    [],
+  ],
+  [
+    "the order of steps that follow each other",
+    [search("a", [0, 1], { q: "tea" }), search("b", [2, 3], { q: "milk" })],
+    [search("a", [0, 1], { q: "milk" }), search("b", [2, 3], { q: "tea" })],
+    ["input", "input"],
+  ],
+  ["an id among a tool's arguments", [search("a", [0, 1], { id: "1" })], [search("a", [0, 1], { id: "2" })], ["input"]],
+  ["a parent's output", parent({ refund: true }), parent({ refund: false }), ["output"]],
+  ["an image of the same size", call(picture("AAAA")), call(picture("BBBB")), ["input"]],
+  ...[
+    (value) => ({ parameters: { temperature: value } }),
+    (value) => ({ extra: { invocation_params: { max_tokens: value } } }),
+    (value) => ({ attributes: { "gen_ai.request.top_p": value } }),
+    (value) => ({ attributes: { "ai.settings.maxOutputTokens": value } }),
+    (value) => ({ attributes: { "llm.invocation_parameters": JSON.stringify({ seed: value }) } }),
+    (value) => ({ request: { messages: [{ role: "user", content: "Hi" }], temperature: value } }),
+  ].map((spelled) => [JSON.stringify(spelled(1)), call(spelled(0)), call(spelled(1)), ["settings"]]),
+])("where only %s differs", async (_, left, right, expected) => {
+  const { pairs } = await compareSteps(left, right);
+  expect(pairs.length).toBeGreaterThan(0);
+  expect(pairs.flatMap(({ differences }) => differences)).toEqual(expected);
+});
+
+test("runs whose steps are alike can still differ in their own answer or error", async () => {
+  const ended = async (id: string, ...ending: Parameters<typeof event>) =>
+    (await site.writer(id)).append(event("run_created"), ...call({ response: "Hello" }), event(...ending));
+  await ended("yes", "run_completed", {}, { output: "Yes" });
+  await ended("no", "run_completed", {}, { output: "No" });
+  await ended("late", "run_failed", { error: "Too late" });
+  await ended("broke", "run_failed", { error: "No budget" });
+  expect(await compare("default/yes", "default/no")).toMatchObject({
+    run_differences: ["answer"],
+    right: { answer: "No" },
+  });
+  expect((await compare("default/late", "default/broke")).run_differences).toEqual(["error"]);
+  expect((await compare("default/late", "default/broke&level=usage")).run_differences).toEqual([]);
+});
+
+test("a call can be read without its history", async () => {
+  const turns = ["system", "user", "assistant", "user", "assistant", "tool"].map((role, at) => ({
+    role,
+    content: `${at}`,
+  }));
+  await (await site.writer("long")).append(event("run_created"), ...call({ request: { messages: turns } }));
+  const { payload } = await engineer.json(`${runPath("long")}/events/1?history=omit`);
+  expect(payload.request.messages).toEqual([turns[0], turns[4], turns[5]]);
 });
 
 test("runs in two projects are compared at the lower level, so sameness tells nothing hidden", async () => {

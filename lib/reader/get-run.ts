@@ -18,7 +18,10 @@ async function outputsOf({ parts }: OpenedRun): Promise<NonNullable<RunDetail["o
 }
 
 export async function getRun(viewer: Viewer, name: RunName, asked?: Level): Promise<RunDetail> {
-  const run = await openRun(viewer, name, asked);
+  return detailOf(await openRun(viewer, name, asked));
+}
+
+export async function detailOf(run: OpenedRun): Promise<RunDetail> {
   const { parts, level } = run;
   return {
     ...run.view,

@@ -4,14 +4,14 @@ import { Refusal } from "../errors/refusal";
 import { payloadOf } from "../evidence/payload";
 import { toDouble } from "../json/value";
 import type { Level } from "../levels/level";
-import { mergeSides, NO_SIDES, sidesOf } from "../outline/compare/sides";
+import { mapSides, mergeSides, NO_SIDES, SIDES, sidesOf } from "../outline/compare/sides";
 import { clip } from "../outline/summary";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
-import { getRun } from "./get-run";
+import { detailOf } from "./get-run";
 import type { RunOutline, StepDetail } from "./step-view";
 import { openRows, readTree, stepViewOf, type RunTree } from "./tree";
 
@@ -31,7 +31,7 @@ export async function getOutline(viewer: Viewer, name: RunName, request: Outline
   const rows = openRows(tree, request.plumbing);
   const end = request.offset + request.limit;
   return {
-    run: await getRun(viewer, name, opened.level),
+    run: await detailOf(opened),
     steps: rows
       .slice(request.offset, end)
       .map(({ node, depth }) => ({ depth, ...stepViewOf(node, tree, opened.level) })),
@@ -44,16 +44,18 @@ export async function getOutline(viewer: Viewer, name: RunName, request: Outline
 async function textsOf(
   runKey: number,
   records: readonly StepRecord[],
+  isCall: boolean,
   { positions }: RunTree,
   most: number,
 ): Promise<Partial<StepDetail>> {
   let sides = NO_SIDES;
   for (const { item, phase } of records) {
     const stored = await readEventAt(await database(), runKey, positions.get(item) ?? 0);
-    sides = mergeSides(sides, sidesOf(payloadOf((await stored?.readPayload()) ?? null), phase), phase);
+    const payload = payloadOf((await stored?.readPayload()) ?? null);
+    sides = mergeSides(sides, sidesOf(payload, phase, isCall ? item.data : undefined), phase);
   }
-  const [input, output] = [sides.input && clip(sides.input, most), sides.output && clip(sides.output, most)];
-  return { input, output, clipped: input !== sides.input || output !== sides.output };
+  const shown = mapSides(sides, (text) => clip(text, most));
+  return { ...shown, clipped: SIDES.some((side) => shown[side] !== sides[side]) };
 }
 
 export async function getStep(
@@ -72,7 +74,7 @@ export async function getStep(
   return {
     ...stepViewOf(node, read.tree, level),
     level,
-    ...(level === "bodies" && (await textsOf(row.key, records, read, request.length))),
+    ...(level === "bodies" && (await textsOf(row.key, records, node.step.kind === "model", read, request.length))),
     events: records.map(({ part, item }) => ({ part, seq: toDouble(item.seq) })),
   };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../levels/level";
-import { DIFFERENCES } from "../outline/compare/align";
-import { runDetail, runView } from "./run-view";
+import { DIFFERENCES, RUN_DIFFERENCES } from "../outline/compare/differences";
+import { runDetail } from "./run-view";
 
 export const stepView = z.object({
   id: z.string(),
@@ -28,6 +28,7 @@ export const runOutline = z.object({
 export const stepDetail = stepView.omit({ depth: true }).extend({
   level: z.enum(LEVELS),
   input: z.string().nullable().optional().describe("As plain text, at bodies."),
+  settings: z.string().nullable().optional().describe("A model call's sampling settings and tools, as JSON."),
   output: z.string().nullable().optional(),
   clipped: z.boolean().optional().describe("The input or the output is longer than this. Its event has the whole."),
   events: z.array(z.object({ part: z.number(), seq: z.number() })),
@@ -35,8 +36,9 @@ export const stepDetail = stepView.omit({ depth: true }).extend({
 
 export const comparison = z.object({
   level: z.enum(LEVELS).describe("The lower of your levels in the two runs."),
-  left: runView,
-  right: runView,
+  left: runDetail,
+  right: runDetail,
+  run_differences: z.array(z.enum(RUN_DIFFERENCES)).describe("How the runs differ as wholes."),
   pairs: z.array(
     z.object({ left: stepView.nullable(), right: stepView.nullable(), differences: z.array(z.enum(DIFFERENCES)) }),
   ),

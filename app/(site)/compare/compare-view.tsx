@@ -13,12 +13,19 @@ import { runKey, withQuery } from "@/app/_ui/paths";
 import { changeQuery } from "@/app/_ui/query";
 import { useKeys } from "@/app/_ui/use-keys";
 import type { Comparison } from "@/lib/reader/step-view";
+import { Outcomes } from "./outcomes";
 import { PairDetails } from "./pair-details";
 import { PairList } from "./pair-list";
 import { RunTotals } from "./run-totals";
 
 // Safari limits how often the address may change, and a held key would pass that.
 const ADDRESS_PAUSE_MS = 300;
+
+function verdictOf({ pairs, run_differences: ofRuns }: Comparison, steps: number): string {
+  const ofSteps = steps > 0 && `Differences in ${formatCount(steps)} of ${plural(pairs.length, "step")}.`;
+  const ofWholes = ofRuns.length > 0 && `The runs differ in their ${new Intl.ListFormat("en").format(ofRuns)}.`;
+  return [ofWholes, ofSteps].filter(Boolean).join(" ") || "No step differs, as far as this level shows.";
+}
 
 export function CompareView({ comparison }: { comparison: Comparison }): ReactElement {
   const { pairs, left, right, level } = comparison;
@@ -51,9 +58,7 @@ export function CompareView({ comparison }: { comparison: Comparison }): ReactEl
         <h1 className="text-lg font-semibold tracking-tight">Compare</h1>
         <LevelBadge level={level} />
         <p className="text-muted max-sm:order-last max-sm:basis-full sm:ml-2">
-          {differing.length === 0
-            ? "No step differs, as far as this level shows."
-            : `Differences in ${formatCount(differing.length)} of ${plural(pairs.length, "step")}.`}
+          {verdictOf(comparison, differing.length)}
           {isOpen && " A run is still open: reload for its later steps."}
         </p>
         <span className="ml-auto flex items-center gap-1">
@@ -85,6 +90,7 @@ export function CompareView({ comparison }: { comparison: Comparison }): ReactEl
         </span>
       </div>
       <RunTotals comparison={comparison} />
+      <Outcomes comparison={comparison} />
       {comparison.truncated && (
         <Notice tone="warn" className="rounded-none">
           A run is too long to compare whole, so differences near its end may be wrong or missing. The totals are of the

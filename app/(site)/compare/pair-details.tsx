@@ -46,6 +46,7 @@ function Bodies({ comparison, pair }: PairProps): ReactElement {
   const parts = [
     ["Error", "error"],
     ["Input", "input"],
+    ["Settings", "settings"],
     ["Output", "output"],
   ] as const;
   if (parts.every(([, key]) => !left?.[key] && !right?.[key]))

@@ -13,7 +13,7 @@ export type Pair = Comparison["pairs"][number];
 const ROW_PX = 32;
 const MAX_INDENT = 8;
 const COLUMNS = "grid grid-cols-[1fr_1fr_1.5rem] sm:grid-cols-[1fr_1fr_8.5rem]";
-const WORDS = { name: "model", status: "outcome", input: "input", output: "output" };
+const WORDS = { name: "model", status: "outcome", input: "input", settings: "settings", output: "output" };
 
 /** Empty for steps that do not differ. */
 export function differenceWords({ left, differences }: Pair): string {

@@ -7,9 +7,11 @@ import { sha256 } from "../../evidence/hash";
 import { payloadOf } from "../../evidence/payload";
 import { LEVELS, lowerOf } from "../../levels/level";
 import { align, firstDivergence, type Compared } from "../../outline/compare/align";
-import { mergeSides, NO_SIDES, sidesOf, type Sides } from "../../outline/compare/sides";
+import { RUN_DIFFERENCES } from "../../outline/compare/differences";
+import { mapSides, mergeSides, NO_SIDES, sidesOf, type Sides } from "../../outline/compare/sides";
 import type { Row } from "../../outline/tree/rows";
 import { readEvents } from "../../store/log/read-events";
+import { detailOf } from "../../reader/get-run";
 import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import type { Comparison, StepView } from "../../reader/step-view";
 import { openRows, readTree, stepViewOf, type RunTree } from "../../reader/tree";
@@ -32,7 +34,7 @@ async function hashSides(
 ): Promise<{ sides: Map<string, Sides>; isWhole: boolean }> {
   const owners = new Map(
     tree.nodes.flatMap(({ step }) =>
-      step.records.map(({ item, phase }) => [positions.get(item), { id: step.id, phase }]),
+      step.records.map(({ item, phase }) => [positions.get(item), { step, item, phase }]),
     ),
   );
   const sides = new Map<string, Sides>();
@@ -40,12 +42,12 @@ async function hashSides(
   for await (const { position, readPayload } of readEvents(await database(), row)) {
     if (position >= positions.size || bytes > MAX_BODY_BYTES) return { sides, isWhole: bytes <= MAX_BODY_BYTES };
     const owner = owners.get(position);
-    const payload = owner && (await readPayload());
-    if (owner === undefined || !payload) continue;
-    bytes += payload.length;
-    const { input, output } = sidesOf(payloadOf(payload), owner.phase);
-    const hashes = { input: input && sha256(input), output: output && sha256(output) };
-    sides.set(owner.id, mergeSides(sides.get(owner.id) ?? NO_SIDES, hashes, owner.phase));
+    if (owner === undefined) continue;
+    const { step, item, phase } = owner;
+    const payload = await readPayload();
+    bytes += payload?.length ?? 0;
+    const said = sidesOf(payloadOf(payload), phase, step.kind === "model" ? item.data : undefined);
+    sides.set(step.id, mergeSides(sides.get(step.id) ?? NO_SIDES, mapSides(said, sha256), phase));
   }
   return { sides, isWhole: true };
 }
@@ -64,13 +66,15 @@ export async function compareRuns(viewer: Viewer, query: z.infer<typeof compareQ
   const [leftRun, rightRun] = [await openRun(viewer, query.left, level), await openRun(viewer, query.right, level)];
   const [left, right] = [await sideOf(leftRun), await sideOf(rightRun)];
 
+  const [one, other] = [await detailOf(leftRun), await detailOf(rightRun)];
   const pairs = align(left, right);
   const shown = (row: Row | null, { tree }: Side): StepView | null =>
     row && { depth: row.depth, ...stepViewOf(row.node, tree, level) };
   return {
     level,
-    left: leftRun.view,
-    right: rightRun.view,
+    left: one,
+    right: other,
+    run_differences: RUN_DIFFERENCES.filter((key) => one[key] !== other[key]),
     pairs: pairs.map((pair) => ({
       left: shown(pair.left, left),
       right: shown(pair.right, right),

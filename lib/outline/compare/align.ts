@@ -1,10 +1,8 @@
 import { diffArrays } from "diff";
 import type { Row } from "../tree/rows";
+import { DIFFERENCES, type Difference } from "./differences";
+import { inOrderOf, type RowKeys } from "./parallel";
 import { NO_SIDES, type Sides } from "./sides";
-
-export const DIFFERENCES = ["missing", "name", "status", "input", "output"] as const;
-
-export type Difference = (typeof DIFFERENCES)[number];
 
 export interface Pair {
   left: Row | null;
@@ -22,17 +20,16 @@ export interface Compared {
 const MAX_EDITS = 2000;
 
 /** Steps match if their parents do and they have one kind and name. Roots and models may be renamed: that is what people compare. */
-function identitiesOf(rows: readonly Row[], known: Map<string, number>): number[] {
+function identitiesOf(rows: readonly Row[]): Map<Row | null, number> {
+  const known = new Map<string, number>();
   const ofRow = new Map<Row | null, number>();
-  return rows.map((row) => {
-    if (row.depth === 0 && row.children > 0) return 0;
+  for (const row of rows) {
     const { kind, name } = row.node.step;
     const identity = `${ofRow.get(row.parent) ?? 0} ${kind} ${kind === "model" ? "" : name}`;
-    const number = known.get(identity) ?? known.size + 1;
-    known.set(identity, number);
-    ofRow.set(row, number);
-    return number;
-  });
+    if (!known.has(identity)) known.set(identity, known.size + 1);
+    ofRow.set(row, row.depth === 0 && row.children > 0 ? 0 : (known.get(identity) as number));
+  }
+  return ofRow;
 }
 
 type Stretch = { count: number; added?: boolean; removed?: boolean };
@@ -45,14 +42,13 @@ function commonStart(left: readonly number[], right: readonly number[]): Stretch
 
 function differencesOf(left: Row, right: Row, leftSides: Sides, rightSides: Sides): Difference[] {
   const [one, other] = [left.node.step, right.node.step];
-  // A parent's input and output repeat its children's, with ids and times that always differ.
-  const isLeaf = left.children === 0 && right.children === 0;
   const differs: Record<Difference, boolean> = {
     missing: false,
     name: one.kind === "model" && one.name !== other.name,
-    status: one.failed !== other.failed || one.waiting !== other.waiting || (isLeaf && one.error !== other.error),
-    input: (isLeaf || one.kind === "model" || one.kind === "tool") && leftSides.input !== rightSides.input,
-    output: (isLeaf || one.kind === "model" || one.kind === "tool") && leftSides.output !== rightSides.output,
+    status: one.failed !== other.failed || one.waiting !== other.waiting || one.error !== other.error,
+    input: leftSides.input !== rightSides.input,
+    settings: leftSides.settings !== rightSides.settings,
+    output: leftSides.output !== rightSides.output,
   };
   return DIFFERENCES.filter((difference) => differs[difference]);
 }
@@ -69,15 +65,21 @@ function* interleave(left: readonly Row[], right: readonly Row[]): Generator<Pai
   }
 }
 
-/** Every row of both runs once, in each run's own order. */
+/** Every row of both runs once, in each run's own order, apart from steps that ran at the same time. */
 export function align(left: Compared, right: Compared): Pair[] {
-  const known = new Map<string, number>();
-  const identities = [identitiesOf(left.rows, known), identitiesOf(right.rows, known)] as const;
-  const stretches: Stretch[] = diffArrays(...identities, { maxEditLength: MAX_EDITS }) ?? commonStart(...identities);
-  const sidesIn = ({ sides }: Compared, row: Row): Sides => sides.get(row.node.step.id) ?? NO_SIDES;
+  const identities = identitiesOf([...left.rows, ...right.rows]);
+  const sides = new Map(
+    [left, right].flatMap((run) => run.rows.map((row) => [row, run.sides.get(row.node.step.id)] as const)),
+  );
+  const sidesOf = (row: Row): Sides => sides.get(row) ?? NO_SIDES;
+  const keys: RowKeys = [(row) => `${identities.get(row)} ${sidesOf(row).input}`, (row) => `${identities.get(row)}`];
+  const rightRows = inOrderOf(left.rows, right.rows, keys);
+  const leftRows = inOrderOf(rightRows, left.rows, keys);
+  const [one = [], other = []] = [leftRows, rightRows].map((rows) => rows.map((row) => identities.get(row) ?? 0));
+  const stretches: Stretch[] = diffArrays(one, other, { maxEditLength: MAX_EDITS }) ?? commonStart(one, other);
 
   const pairs: Pair[] = [];
-  const [lefts, rights] = [left.rows.values(), right.rows.values()];
+  const [lefts, rights] = [leftRows.values(), rightRows.values()];
   let [leftOnly, rightOnly]: [Row[], Row[]] = [[], []];
   const take = (rows: Iterator<Row>, count: number): Row[] =>
     Array.from({ length: count }, () => rows.next().value as Row);
@@ -88,10 +90,9 @@ export function align(left: Compared, right: Compared): Pair[] {
     else {
       for (const pair of interleave(leftOnly, rightOnly)) pairs.push(pair);
       [leftOnly, rightOnly] = [[], []];
-      for (const one of take(lefts, count)) {
-        const other = rights.next().value as Row;
-        const differences = differencesOf(one, other, sidesIn(left, one), sidesIn(right, other));
-        pairs.push({ left: one, right: other, differences });
+      for (const row of take(lefts, count)) {
+        const match = rights.next().value as Row;
+        pairs.push({ left: row, right: match, differences: differencesOf(row, match, sidesOf(row), sidesOf(match)) });
       }
     }
   }

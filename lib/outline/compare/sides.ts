@@ -1,20 +1,50 @@
-// What went into a step and what came out, as plain text. Ids of calls are left out, since no two runs share them.
+// What went into a step and what came out, as plain text. It leaves out what no two runs share: the ids of messages
+// and calls, and the order of keys.
+import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
-import { isObject, type Json } from "../../json/value";
+import { asObject, isObject, type Json, type JsonObject } from "../../json/value";
 import { BACKGROUND_KEYS } from "../conversation/background";
-import type { Message, Part } from "../conversation/message";
+import type { MediaPart, Message, Part } from "../conversation/message";
+import { messagesOf } from "../conversation/messages";
+import { unwrapJson } from "../conversation/parts";
 import { conversationOf } from "../conversation/read";
 import type { StepPhase } from "../step-event";
+import { settingsOf } from "./settings";
 
-export interface Sides {
-  input: string | null;
-  output: string | null;
+export const SIDES = ["input", "settings", "output"] as const;
+
+export type Sides = Record<(typeof SIDES)[number], string | null>;
+
+export const NO_SIDES: Sides = { input: null, settings: null, output: null };
+
+/** A tool call in a graph's state, LangGraph's interrupt and a LangChain document each get a random id. */
+function hasRandomId(value: Readonly<JsonObject>, holder: string): boolean {
+  return value.type === "tool_call" || holder === "__interrupt__" || "pageContent" in value || "page_content" in value;
 }
 
-export const NO_SIDES: Sides = { input: null, output: null };
+/** Anything may have a `role`. A message also has words, calls or a class. */
+function messagesIn(value: Readonly<JsonObject>): Message[] {
+  const isMessage = ["content", "parts", "tool_calls", "kwargs"].some((key) => key in value);
+  return isMessage ? messagesOf([value], null) : [];
+}
+
+function comparable(value: Json, holder = ""): Json {
+  if (Array.isArray(value)) return value.map((item) => comparable(item, holder));
+  if (!isObject(value)) return value;
+  const said = messagesText(messagesIn(value));
+  if (said !== null) return said;
+  const keys = Object.keys(value).filter((key) => key !== "id" || !hasRandomId(value, holder));
+  return Object.fromEntries(keys.sort().map((key) => [key, comparable(value[key] as Json, key)]));
+}
 
 function valueText(value: Json | undefined): string | null {
-  return value === undefined ? null : typeof value === "string" ? value : stringifyJson(value, 2);
+  const plain = value === undefined ? undefined : comparable(unwrapJson(value));
+  return plain === undefined ? null : typeof plain === "string" ? plain : stringifyJson(plain, 2);
+}
+
+function mediaText({ mediaType, name, url, base64 }: MediaPart): string {
+  const content = base64 && `${base64.length} encoded characters, digest ${sha256(base64).slice(0, 12)}`;
+  return `[${mediaType ?? "file"}: ${[name ?? url, content].filter(Boolean).join(", ")}]`;
 }
 
 function partText(part: Part): string {
@@ -25,13 +55,13 @@ function partText(part: Part): string {
     case "reasoning":
       return `(reasoning) ${part.text}`;
     case "tool_call":
-      return `${part.name ?? "tool"}(${stringifyJson(part.args)})`;
+      return `${part.name ?? "tool"}(${stringifyJson(comparable(part.args))})`;
     case "tool_result":
       return valueText(part.result) ?? "";
     case "media":
-      return `[${part.mediaType ?? "file"}: ${part.name ?? part.url ?? `${part.base64?.length ?? 0} encoded characters`}]`;
+      return mediaText(part);
     case "other":
-      return stringifyJson(part.value);
+      return stringifyJson(comparable(part.value));
   }
 }
 
@@ -39,10 +69,10 @@ function messagesText(messages: readonly Message[]): string | null {
   return messages.map(({ role, parts }) => `${role}: ${parts.map(partText).join("\n")}`).join("\n\n") || null;
 }
 
-export function sidesOf(payload: Json | undefined, phase: StepPhase): Sides {
-  if (payload === undefined || payload === null) return NO_SIDES;
+function bodiesOf(payload: Json | undefined, phase: StepPhase): Partial<Sides> {
+  if (payload === undefined || payload === null) return {};
   const { request, response } = conversationOf(payload);
-  const whole = (text: string | null): Sides => ({ ...NO_SIDES, [phase === "start" ? "input" : "output"]: text });
+  const whole = (text: string | null): Partial<Sides> => ({ [phase === "start" ? "input" : "output"]: text });
   if (!isObject(payload)) return whole(messagesText(request) ?? valueText(payload));
 
   const input = messagesText(request) ?? valueText(payload.args ?? payload.input ?? payload.query ?? payload.request);
@@ -53,8 +83,18 @@ export function sidesOf(payload: Json | undefined, phase: StepPhase): Sides {
   return whole(rest.length === 0 ? null : valueText(Object.fromEntries(rest)));
 }
 
+/** `data` is given for a model call, whose settings may stand there too. */
+export function sidesOf(payload: Json | undefined, phase: StepPhase, data?: Readonly<JsonObject>): Sides {
+  const settings = data && settingsOf(asObject(payload), data);
+  return { ...NO_SIDES, ...bodiesOf(payload, phase), settings: valueText(settings) };
+}
+
+export function mapSides(sides: Sides, change: (text: string) => string): Sides {
+  return Object.fromEntries(SIDES.map((side) => [side, sides[side] && change(sides[side])])) as Sides;
+}
+
 /** A step's end has the last word, whatever order its events arrived in. */
 export function mergeSides(known: Sides, said: Sides, phase: StepPhase): Sides {
   const [first, second] = phase === "end" ? [said, known] : [known, said];
-  return { input: first.input ?? second.input, output: first.output ?? second.output };
+  return Object.fromEntries(SIDES.map((side) => [side, first[side] ?? second[side]])) as Sides;
 }

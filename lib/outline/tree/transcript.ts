@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../json/stringify";
+import { splitHistory } from "../conversation/history";
 import { textOf, type Conversation, type Message, type Part, type Role } from "../conversation/message";
-import { sinceLastReply } from "../turn/input";
 import type { Invocation } from "./invocation";
 import type { TreeNode } from "./tree";
 
@@ -41,7 +41,7 @@ export class Transcriber {
   next({ request, response }: Conversation): Conversation {
     const isNewInstruction = (message: Message): boolean =>
       message.role === "system" && this.instructions.size < this.instructions.add(keyOf(message)).size;
-    const fresh = sinceLastReply(request).filter(({ role }) => role !== "system");
+    const fresh = splitHistory(request).fresh.filter(({ role }) => role !== "system");
     const unasked = fresh.filter((message) => message.role !== "user" || !this.asked.includes(keyOf(message)));
     // Where the input is only the first call's prompt, the same words after other ones are a new turn.
     if (this.isFromCall && unasked.some(({ role }) => role === "user")) this.asked = [];

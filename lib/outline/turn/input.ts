@@ -1,4 +1,5 @@
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
+import { splitHistory } from "../conversation/history";
 import type { Message } from "../conversation/message";
 import { conversationOf } from "../conversation/read";
 import { conversationIn, isWords, parsed } from "./state";
@@ -20,17 +21,12 @@ const MAX_DEPTH = 4;
 const MAX_BARE_DECISION = 200;
 const RESUMED: Input = { messages: [], resumes: true };
 
-/** The messages that follow the last reply. */
-export function sinceLastReply(messages: readonly Message[]): Message[] {
-  return messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-}
-
 export function inputOfText(text: string): Input {
   return { messages: [{ role: "user", parts: [{ type: "text", text }] }], resumes: false };
 }
 
 function inputOfMessages(messages: readonly Message[]): Input | null {
-  const fresh = sinceLastReply(messages);
+  const { fresh } = splitHistory(messages);
   const said = fresh.filter(({ role, parts }) => role === "user" && parts.length > 0);
   const results = fresh.flatMap(({ parts }) => parts).filter((part) => part.type === "tool_result");
   if (results.length === 0) return said.length === 0 ? null : { messages: said, resumes: false };

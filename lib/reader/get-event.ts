@@ -6,6 +6,7 @@ import { payloadOf } from "../evidence/payload";
 import type { Level } from "../levels/level";
 import { cutTo } from "../levels/cut";
 import type { ShownEvent } from "../levels/shown-event";
+import { withoutHistory } from "../outline/conversation/history";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
@@ -18,6 +19,7 @@ export interface EventRequest {
   part: number;
   level?: Level;
   unverified: boolean;
+  history?: "omit";
 }
 
 /** One event, with its payload at bodies. The payload is checked against its line; the chain is the feed's to check. */
@@ -45,5 +47,6 @@ export async function getEvent(viewer: Viewer, name: RunName, request: EventRequ
   ) {
     throw doesNotVerify(row, part.number, await verifyPart(row, part.number), level);
   }
-  return cutTo(stored.event, level, payloadOf(bytes));
+  const payload = payloadOf(bytes);
+  return cutTo(stored.event, level, request.history && payload ? withoutHistory(payload) : payload);
 }

@@ -10,6 +10,7 @@ import { Block, copyOf, Divider, Value, Well } from "./block";
 import { MoreButton } from "./long-text";
 import { Markdown } from "./markdown";
 import { Media } from "./media";
+import { PlainText } from "./plain-text";
 
 const ROLES: Record<Role, string> = { system: "System", user: "User", assistant: "Assistant", tool: "Tool" };
 const PAGE = 20;
@@ -50,16 +51,16 @@ function Document({ part }: { part: DocumentPart }): ReactElement {
   const score = part.score !== null && <Badge title="Score">{Number(part.score.toPrecision(3))}</Badge>;
   return (
     <Fold icon={FileText} title={part.title ?? "Document"} aside={score} copy={part.text}>
-      <Markdown text={part.text} />
+      <PlainText text={part.text} />
       {Object.keys(part.metadata).length > 0 && <Value value={part.metadata} />}
     </Fold>
   );
 }
 
-function PartView({ part }: { part: Part }): ReactElement {
+function PartView({ part, isReply }: { part: Part; isReply?: boolean }): ReactElement {
   switch (part.type) {
     case "text":
-      return <Markdown text={part.text} />;
+      return isReply ? <Markdown text={part.text} /> : <PlainText text={part.text} />;
     case "reasoning":
       return (
         <Fold icon={Brain} title="Reasoning" copy={part.text} closed>
@@ -96,12 +97,12 @@ function PartView({ part }: { part: Part }): ReactElement {
   }
 }
 
-export function Parts({ parts }: { parts: readonly Part[] }): ReactElement {
+export function Parts({ parts, isReply }: { parts: readonly Part[]; isReply?: boolean }): ReactElement {
   const [limit, setLimit] = useState(PAGE);
   return (
     <div className="flex min-w-0 flex-col gap-2">
       {parts.slice(0, limit).map((part, index) => (
-        <PartView key={index} part={part} />
+        <PartView key={index} part={part} isReply={isReply} />
       ))}
       {parts.length > limit && (
         <MoreButton onClick={() => setLimit(limit + PAGE)}>{`Show more (${parts.length - limit} left)`}</MoreButton>
@@ -123,7 +124,7 @@ function MessageView({ message }: { message: Message }): ReactElement {
   return (
     <Block title={ROLES[role]} copy={text || undefined}>
       <div className={clsx(role === "user" && "rounded-lg bg-accent-soft px-3 py-2")}>
-        <Parts parts={parts} />
+        <Parts parts={parts} isReply={role === "assistant"} />
       </div>
     </Block>
   );

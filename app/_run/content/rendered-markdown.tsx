@@ -18,6 +18,11 @@ const COMPONENTS: Components = {
     ) : (
       <span>{children}</span>
     ),
+  table: ({ children }) => (
+    <div tabIndex={0} className="overflow-x-auto wrap-normal">
+      <table>{children}</table>
+    </div>
+  ),
   input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
   ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
 };

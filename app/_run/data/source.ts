@@ -37,8 +37,8 @@ export function feedOf({ id, ...terms }: RunSource, options: Partial<FeedOptions
   return openFeed({ ...terms, run: id, parse: parseItem, ...options });
 }
 
-export function eventUrl(source: RunSource, { item, part }: StepRecord): string {
-  return sourceUrl(source, `/events/${toDouble(item.seq)}`, { part });
+export function eventUrl(source: RunSource, { item, part }: StepRecord, query: { history?: "omit" } = {}): string {
+  return sourceUrl(source, `/events/${toDouble(item.seq)}`, { part, ...query });
 }
 
 /** The event with its payload. */

@@ -5,9 +5,10 @@ import { SOURCE_NAMES } from "@/app/_ui/run-words";
 import { Time } from "@/app/_ui/time";
 import { asObject, asString } from "@/lib/json/value";
 import { Block } from "../content/block";
-import { Markdown } from "../content/markdown";
 import { Withheld } from "../content/notes";
+import { PlainText } from "../content/plain-text";
 import { useScene } from "../scene";
+import { ContextChart } from "./context-chart";
 import { Evidence } from "./evidence";
 import { Facts, factsOf } from "./facts";
 import { Decision, Question, RunAnswer } from "./outcome";
@@ -80,10 +81,11 @@ export function RunSummary(): ReactElement {
         {prompt !== null && (prompt !== run.title || prompt.length > 90) && (
           <Block title="Prompt" copy={prompt}>
             <div className="rounded-lg bg-accent-soft px-3 py-2">
-              <Markdown text={prompt} />
+              <PlainText text={prompt} />
             </div>
           </Block>
         )}
+        <ContextChart />
         <Callees />
         <Outputs />
         <InputsAndAccess />

@@ -6,10 +6,11 @@ import { BACKGROUND_KEYS } from "@/lib/outline/conversation/background";
 import { textOf } from "@/lib/outline/conversation/message";
 import { conversationOf, documentsOf, requestOf } from "@/lib/outline/conversation/read";
 import { Attachments } from "../content/attachments";
-import { Block, Divider, Value, ValueBlock, Well } from "../content/block";
+import { Block, Value, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
 import { Markdown } from "../content/markdown";
 import { Fold, Messages, Parts } from "../content/messages";
+import { CallMessages } from "./call-messages";
 import { sentenceCase } from "./facts";
 
 const SPOKEN_KEYS = ["request", "response", "partial_response", "instructions", "prompt"];
@@ -118,13 +119,16 @@ export const StepBody = memo(function StepBody({ body, text, running }: StepBody
     <Member key={key} name={key} value={value} hasMain={hasMain} />
   );
   const hasOwnAnswer = !running && (textOf(response) !== "" || members.some(([key]) => key.endsWith("response")));
+  const reply = (text !== "" || (!running && response.length > 0)) && (
+    <>
+      {!running && <Messages messages={response} />}
+      {text !== "" && !hasOwnAnswer && <Answer text={text} typing={running} />}
+    </>
+  );
 
   return (
     <>
-      <Messages messages={request} />
-      {request.length > 0 && (text !== "" || (!running && response.length > 0)) && <Divider>Response</Divider>}
-      {!running && <Messages messages={response} />}
-      {text !== "" && !hasOwnAnswer && <Answer text={text} typing={running} />}
+      <CallMessages request={request} reply={reply} />
       {leading.map(shown)}
       <Attachments files={files} />
       {documents.length > 0 && !running && (

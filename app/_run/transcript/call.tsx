@@ -108,7 +108,7 @@ function ModelCall({ node, state, fresh, shownBelow, moment, onChoose }: CallPar
           <span className="shrink-0 tabular-nums">{figuresOf(node)}</span>
           {isAnswer && <span className="shrink-0">· gave the answer</span>}
         </button>
-        {!running && parts.length > 0 && <Parts parts={parts} />}
+        {!running && parts.length > 0 && <Parts parts={parts} isReply />}
         {text !== "" && <Markdown text={text} typing={state === "running"} />}
         {error !== null && <ErrorBlock error={error} />}
       </div>
@@ -122,6 +122,12 @@ export function CallView(props: CallProps): ReactElement {
   const node = moment !== null && moment < (props.node.end ?? Infinity) ? { ...props.node, end: null } : props.node;
   const View = node.step.kind === "model" ? ModelCall : ToolCall;
   return (
-    <View {...props} node={node} state={stateOf(node, scene)} moment={moment} onChoose={() => scene.choose(node.step.id)} />
+    <View
+      {...props}
+      node={node}
+      state={stateOf(node, scene)}
+      moment={moment}
+      onChoose={() => scene.choose(node.step.id)}
+    />
   );
 }

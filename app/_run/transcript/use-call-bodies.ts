@@ -13,7 +13,7 @@ export function useCallBodies(calls: readonly TreeNode[]): Loaded<Map<string, Js
   const held = useRef(new Map<string, EventItem>());
   const wanted = (source.level === "bodies" ? calls : []).map(({ step }) => ({
     id: step.id,
-    urls: bodyRecords(step).map((record) => eventUrl(source, record)),
+    urls: bodyRecords(step).map((record) => eventUrl(source, record, step.kind === "model" ? { history: "omit" } : {})),
   }));
   const urls = wanted.flatMap((call) => call.urls);
 

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { route } from "@/lib/http/route";
 import { count, flag, levelQuery, runParams } from "@/lib/http/run-params";
 import { getEvent } from "@/lib/reader/get-event";
@@ -8,7 +9,11 @@ export const GET = route(
     produces: ["application/json"],
     openToLinks: true,
     params: runParams.extend({ seq: count }),
-    query: levelQuery.extend({ part: count.default(1), unverified: flag }),
+    query: levelQuery.extend({
+      part: count.default(1),
+      unverified: flag,
+      history: z.literal("omit").optional().describe("Leaves out the messages before a request's last reply."),
+    }),
   },
   ({ viewer, params, query }) => getEvent(viewer, params, { seq: params.seq, ...query }),
 );

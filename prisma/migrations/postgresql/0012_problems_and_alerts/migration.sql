@@ -80,7 +80,7 @@ CREATE TABLE "Alert" (
     "timeZone" TEXT,
     "secret" TEXT NOT NULL,
     "createdAt" DOUBLE PRECISION NOT NULL,
-    "raised" TEXT,
+    "memory" TEXT,
     "quietUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
 
     CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
@@ -117,13 +117,19 @@ CREATE TABLE "AlertDelivery" (
     "status" INTEGER,
     "error" TEXT,
     "createdAt" DOUBLE PRECISION NOT NULL,
-    "triedAt" DOUBLE PRECISION,
+    "dueAt" DOUBLE PRECISION,
 
     CONSTRAINT "AlertDelivery_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateIndex
-CREATE INDEX "Problem_project_runs_id_idx" ON "Problem"("project", "runs", "id");
+CREATE INDEX "ProblemDay_project_day_idx" ON "ProblemDay"("project", "day");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_project_problem_variant_listedAt_idx" ON "Occurrence"("project", "problem", "variant", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_dueAt_idx" ON "AlertDelivery"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "ProblemValue_project_problem_kind_runs_idx" ON "ProblemValue"("project", "problem", "kind", "runs");

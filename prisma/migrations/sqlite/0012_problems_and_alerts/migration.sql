@@ -78,7 +78,7 @@ CREATE TABLE "Alert" (
     "timeZone" TEXT,
     "secret" TEXT NOT NULL,
     "createdAt" REAL NOT NULL,
-    "raised" TEXT,
+    "memory" TEXT,
     "quietUntil" REAL NOT NULL DEFAULT 0
 );
 
@@ -112,12 +112,18 @@ CREATE TABLE "AlertDelivery" (
     "status" INTEGER,
     "error" TEXT,
     "createdAt" REAL NOT NULL,
-    "triedAt" REAL,
+    "dueAt" REAL,
     CONSTRAINT "AlertDelivery_alertId_fkey" FOREIGN KEY ("alertId") REFERENCES "Alert" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateIndex
-CREATE INDEX "Problem_project_runs_id_idx" ON "Problem"("project", "runs", "id");
+CREATE INDEX "ProblemDay_project_day_idx" ON "ProblemDay"("project", "day");
+
+-- CreateIndex
+CREATE INDEX "Occurrence_project_problem_variant_listedAt_idx" ON "Occurrence"("project", "problem", "variant", "listedAt");
+
+-- CreateIndex
+CREATE INDEX "AlertDelivery_dueAt_idx" ON "AlertDelivery"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "ProblemValue_project_problem_kind_runs_idx" ON "ProblemValue"("project", "problem", "kind", "runs");

@@ -2,10 +2,12 @@
 import {
   Bot,
   Braces,
+  Bug,
   CalendarRange,
   CircleDollarSign,
   CircleDot,
   Eye,
+  Flag,
   GitCommitHorizontal,
   Hash,
   MessagesSquare,
@@ -22,6 +24,7 @@ import {
 import { formatCount, formatDuration } from "@/app/_ui/format";
 import { SOURCE_NAMES } from "@/app/_ui/run-words";
 import { STATUS_LOOKS } from "@/app/_ui/status-mark";
+import { FLAG_WORDS, FLAGS } from "@/lib/outline/triage/flags";
 import {
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
@@ -59,6 +62,8 @@ const STATUS_NAMES = Object.fromEntries(Object.entries(STATUS_LOOKS).map(([statu
 
 const VALUE_LOOKS: Record<ValueFilterName, ValueLook> = {
   status: { icon: CircleDot, choices: STATUS_NAMES },
+  flag: { icon: Flag, choices: Object.fromEntries(FLAGS.map((flag) => [flag, FLAG_WORDS[flag].label])) },
+  problem: { icon: Bug },
   agent: { icon: Bot },
   model: { icon: Sparkles },
   tool: { icon: Wrench },

@@ -7,6 +7,9 @@ import manifest from "../../package.json" with { type: "json" };
 import { viewerOfToken } from "../access/tokens";
 import type { Viewer } from "../access/viewer";
 import { Refusal } from "../errors/refusal";
+import { listProblems } from "../features/problems/list";
+import { getProblem } from "../features/problems/problem";
+import { problemDetail, problemPage, problemQuery, problemsQuery } from "../features/problems/view";
 import { listRuns } from "../features/search/list";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runOutline, stepDetail } from "../reader/step-view";
@@ -82,6 +85,27 @@ function serverFor(viewer: Viewer): McpServer {
       annotations,
     },
     ({ project, id, ...request }) => resultOf(stepDetail, getStep(viewer, { project, id }, request)),
+  );
+  server.registerTool(
+    "list_problems",
+    {
+      description:
+        "A project's failures, grouped by agent, failing step and error class, the commonest first. search_runs with problem gives one's runs.",
+      inputSchema: problemsQuery.extend({ project: z.string(), limit: z.int().min(1).max(200).default(20) }).strict(),
+      outputSchema: problemPage,
+      annotations,
+    },
+    ({ project, ...query }) => resultOf(problemPage, listProblems(viewer, project, query)),
+  );
+  server.registerTool(
+    "read_problem",
+    {
+      description: "One problem, with its messages, releases and end users where the level shows them.",
+      inputSchema: problemQuery.extend({ project: z.string(), problem: z.string() }).strict(),
+      outputSchema: problemDetail,
+      annotations,
+    },
+    ({ project, problem, ...query }) => resultOf(problemDetail, getProblem(viewer, { project, problem }, query)),
   );
   return server;
 }

@@ -20,12 +20,14 @@ export const LABEL_LEVELS = {
 
 export type LabelKind = keyof typeof LABEL_LEVELS;
 /** A model or a tool whose name may be content has a label of its own kind, which only `bodies` reads. */
-export type StoredKind = LabelKind | `hidden ${"model" | "tool"}`;
+export type StoredKind = LabelKind | "flag" | `hidden ${"model" | "tool" | "flag"}`;
 export type Label = [kind: StoredKind, value: string];
 
 /** The kinds of label that a filter by `kind` reads at a level. Whether it may is for `labelLevelsOf` to say. */
-export function storedKindsOf(kind: LabelKind, level: Level): StoredKind[] {
-  return (kind === "model" || kind === "tool") && reaches(level, "bodies") ? [kind, `hidden ${kind}`] : [kind];
+export function storedKindsOf(kind: LabelKind | "flag", level: Level): StoredKind[] {
+  return (kind === "model" || kind === "tool" || kind === "flag") && reaches(level, "bodies")
+    ? [kind, `hidden ${kind}`]
+    : [kind];
 }
 
 /** A value as the index holds it. A filter passes its value through this too. */

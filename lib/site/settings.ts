@@ -26,6 +26,8 @@ export interface Settings {
   url: string;
   /** Addresses and ranges whose `X-Forwarded-For` is believed. */
   trustedProxies: string[];
+  /** The private hosts, addresses and ranges that alerts may reach. */
+  alertHosts: string[];
   settleMs: number;
   stallMs: number;
   bucket: BucketSettings | null;
@@ -39,6 +41,10 @@ const port = z.coerce.number(PORT_RULE).int(PORT_RULE).min(1, PORT_RULE).max(655
 
 const PROXIES_RULE = "must be none, or addresses and ranges with commas between them, such as 10.0.0.5,172.16.0.0/12";
 const addressOrRange = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).refine((range) => !range.endsWith("/0"));
+
+const ALERT_HOSTS_RULE =
+  "must be host names, addresses and ranges with commas between them, such as chat.internal,10.0.0.5:8080,172.16.0.0/12";
+const alertHost = z.union([addressOrRange, z.string().regex(/^(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/)]);
 
 const environment = z.object({
   RUNGLASS_DATA: z.string().default(".runglass"),
@@ -62,6 +68,16 @@ const environment = z.object({
     .transform((text) => (text === "none" ? [] : text.split(/[\s,]+/).filter(Boolean)))
     .refine((proxies) => proxies.every((proxy) => addressOrRange.safeParse(proxy).success), PROXIES_RULE)
     .default(["127.0.0.0/8", "::1"]),
+  RUNGLASS_ALERT_HOSTS: z
+    .string()
+    .transform((text) =>
+      text
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    )
+    .refine((hosts) => hosts.every((host) => alertHost.safeParse(host).success), ALERT_HOSTS_RULE)
+    .default([]),
   RUNGLASS_SETTLE_SECONDS: seconds.default(30),
   RUNGLASS_STALL_SECONDS: seconds.default(600),
   RUNGLASS_METRICS_TOKEN: z
@@ -123,6 +139,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     grpcPort: given.RUNGLASS_GRPC_PORT ?? null,
     url: new URL(given.RUNGLASS_URL ?? `http://${hostInUrl(given.RUNGLASS_HOST)}:${given.PORT}`).origin,
     trustedProxies: given.RUNGLASS_TRUSTED_PROXIES,
+    alertHosts: given.RUNGLASS_ALERT_HOSTS,
     settleMs: given.RUNGLASS_SETTLE_SECONDS * 1000,
     stallMs: given.RUNGLASS_STALL_SECONDS * 1000,
     bucket: readBucket(env),

@@ -2,6 +2,7 @@ import { recordExpiries } from "../../access/requests/decide";
 import { listenToOtherProcesses } from "../../db/notifications";
 import { repeat } from "../../site/repeat";
 import { countRuns } from "../../index/totals/counting";
+import { startAlerts } from "../../features/alerts/background";
 import { repricing } from "../../features/prices/repricing";
 import { deleting } from "../../features/retention/deletion-job";
 import { startUpkeep } from "../../features/retention/upkeep";
@@ -17,5 +18,6 @@ export function startBackgroundWork(): void {
   repeat("Adding runs to the overview's totals", 10_000, countRuns);
   repeat("Recording approvals that ran out", 5000, recordExpiries);
   startUpkeep();
+  startAlerts();
   startJobs([deleting, scrubbing, repricing, reindexing]);
 }

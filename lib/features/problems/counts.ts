@@ -1,9 +1,10 @@
 // Problems' runs over time, from their counts by the quarter of an hour.
-import { Temporal } from "temporal-polyfill";
+import type { Temporal } from "temporal-polyfill";
 import { database, type Rows } from "../../db/client";
 import { empty, join, query, sql } from "../../db/sql";
 import { QUARTER_MS, QUARTERS_A_DAY, quartersIn } from "../../index/problems/days";
 import { logTime } from "../../outline/log-time";
+import { dateIn } from "../../reader/time-zone";
 import { MAX_TREND_DAYS, TREND_DAYS, type ProblemQuery } from "./view";
 
 const DAY_MS = QUARTERS_A_DAY * QUARTER_MS;
@@ -65,10 +66,8 @@ export async function runsIn({ project, from, to, loose }: Period): Promise<Map<
 }
 
 function datesOf({ since, until, zone }: ProblemQuery): Temporal.PlainDate[] {
-  const dateAt = (ms: number): Temporal.PlainDate =>
-    Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone).toPlainDate();
-  const last = dateAt(until === undefined ? Date.now() : Date.parse(until) - 1);
-  const count = since === undefined ? TREND_DAYS : dateAt(Date.parse(since)).until(last).days + 1;
+  const last = dateIn(zone, until === undefined ? Date.now() : Date.parse(until) - 1);
+  const count = since === undefined ? TREND_DAYS : dateIn(zone, Date.parse(since)).until(last).days + 1;
   const length = Math.max(1, Math.min(count, MAX_TREND_DAYS));
   return Array.from({ length }, (_, at) => last.subtract({ days: length - 1 - at }));
 }
@@ -89,7 +88,8 @@ export async function trendsOf(
     if (trend !== undefined && day !== -1 && at < end) trend[day] = (trend[day] ?? 0) + runs;
   }
   const rows = ids.length === 0 ? [] : await daysOf(project, Math.floor(start / DAY_MS), Math.floor(end / DAY_MS), ids);
-  for (const row of rows) for (const [at, runs] of quartersIn(row)) if (at >= from && at < to) add(row.problem, at, runs);
+  for (const row of rows)
+    for (const [at, runs] of quartersIn(row)) if (at >= from && at < to) add(row.problem, at, runs);
   for (const { problem, listedAt } of loose) add(problem, Date.parse(listedAt), 1);
   return { days: dates.map(String), trends };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../../levels/level";
-import { moment, timeZone } from "../../reader/moment";
+import { moment } from "../../reader/moment";
+import { timeZone } from "../../reader/time-zone";
 import { PROBLEM_STATES, problemView } from "../../reader/problem-view";
 
 export const TREND_DAYS = 14;

@@ -125,6 +125,8 @@ async function removeProject(
     (count: number) => (count > 0 ? { action: "project.delete", project } : []),
     async (tx): Promise<number> => {
       await tx.refusedRequest.deleteMany({ where: { project } });
+      await tx.problemState.deleteMany({ where: { project } });
+      await tx.alert.deleteMany({ where: { project } });
       return (await tx.project.deleteMany({ where: { name: project } })).count;
     },
   );

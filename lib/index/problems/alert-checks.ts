@@ -1,5 +1,10 @@
 import type { Tx } from "../../db/client";
 import { inBatches, join, query, sql } from "../../db/sql";
+import { TRAITS, type Source } from "../../sources/source";
+
+export function isImported({ source, head }: { source: Source; head: { isImported?: true } }): boolean {
+  return TRAITS[source].isImported || head.isImported === true;
+}
 
 /** The last spans of a trace often come a moment after its root, and may change what failed. */
 export const CHECK_AFTER_MS = 2000;

@@ -30,7 +30,16 @@ function occurrenceOf(run: FailedRun, before: Rows.Occurrence | undefined, isImp
   // Old failures that are imported today do not bring back a problem that has been resolved since.
   const arrivedAt = isImported ? Math.min(heardAt, Date.parse(listedAt) || 0) : heardAt;
   const variant = (error && storable(variantOf(error))) || null;
-  return { runKey: Number(key), project, problem, listedAt, seenAt: before?.seenAt ?? arrivedAt, variant, release, user };
+  return {
+    runKey: Number(key),
+    project,
+    problem,
+    listedAt,
+    seenAt: before?.seenAt ?? arrivedAt,
+    variant,
+    release,
+    user,
+  };
 }
 
 function isSame(now: Rows.Occurrence, before: Rows.Occurrence): boolean {
@@ -59,7 +68,8 @@ async function countSome(tx: Tx, keys: number[], imported: ReadonlySet<number>):
     return change;
   }
   for (const occurrence of gone.values()) count(occurrence, -1);
-  for (const [occurrence, { agent, step, errorClass }] of come) count(occurrence, 1).names = { agent, step, errorClass };
+  for (const [occurrence, { agent, step, errorClass }] of come)
+    count(occurrence, 1).names = { agent, step, errorClass };
 
   if (gone.size > 0) await query(tx, sql`DELETE FROM "Occurrence" WHERE "runKey" IN (${join([...gone.keys()])})`);
   await insertRows(

@@ -54,8 +54,9 @@ async function addClause(part: FilterPart, { name, values, isNot }: Clause): Pro
   switch (kept.in) {
     case "column":
       return addColumn(identifier((part.hasWholeNames && kept.whole) || kept.column), values);
+    case "flag":
     case "label": {
-      const term = labelTerm(storedKindsOf(name as LabelKind, level), values, projects);
+      const term = labelTerm(storedKindsOf(name as LabelKind | "flag", level), values, projects);
       return void (isNot ? checks.push(sql`NOT ${term.holds}`) : terms.push(term));
     }
     case "thread": {

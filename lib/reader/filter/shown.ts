@@ -24,6 +24,8 @@ export function levelOfValue(name: ValueFilterName, value: string, labelLevels: 
       return kept.level;
     case "label":
       return labelLevels(name as LabelKind, name === "metadata" ? metadataKeyOf(value) : value);
+    case "flag":
+      return FLAG_LEVELS[value as Flag] ?? "names";
     case "thread":
       return THREAD_HASH.test(value) ? "names" : "bodies";
   }

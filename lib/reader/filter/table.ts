@@ -1,6 +1,7 @@
 // Every filter of runs. The query, its SQL, the filter bar and saved views all follow from these tables.
 import type { Level } from "../../levels/level";
 import { STATUSES } from "../../outline/status";
+import { FLAGS } from "../../outline/triage/flags";
 import { SOURCES } from "../../sources/source";
 
 /** Where a filter's values are kept, and who may filter by them. `conditions.ts` has the SQL of each kind. */
@@ -9,6 +10,8 @@ export type Kept =
   | { in: "column"; column: string; whole?: string; level: Level }
   /** A label of the filter's own name, whose level `labelLevelsOf` decides. */
   | { in: "label" }
+  /** Each flag has a level of its own. */
+  | { in: "flag" }
   | { in: "thread" };
 
 export interface ValueFilter {
@@ -22,6 +25,8 @@ export interface ValueFilter {
 /** `NAME=` keeps the runs that have any of its values, and `not_NAME=` those that have none. */
 export const VALUE_FILTERS = {
   status: { title: "Status", kept: { in: "column", column: "status", level: "names" }, choices: STATUSES },
+  flag: { title: "Flag", kept: { in: "flag" }, choices: FLAGS, describe: "The last three need bodies." },
+  problem: { title: "Problem", kept: { in: "column", column: "problem", level: "names" }, describe: "A problem's id." },
   agent: { title: "Agent", kept: { in: "column", column: "agent", whole: "wholeAgent", level: "names" } },
   model: { title: "Model", kept: { in: "label" } },
   tool: { title: "Tool", kept: { in: "label" } },

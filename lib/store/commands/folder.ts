@@ -46,7 +46,7 @@ async function openPart(draft: RunDraft, { part, writer, whole }: FolderBatch): 
     throw new Refusal(409, "earlier_part_missing", message);
   }
   draft.hidden = whole && part === 1;
-  Object.assign(head, { writer, held: 0 });
+  Object.assign(head, { writer, held: 0, isImported: whole || undefined });
   draft.log.openPart();
 }
 

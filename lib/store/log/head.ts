@@ -36,6 +36,8 @@ export interface LogHead extends Counts {
   held: number;
   /** A Proviras session's closing request has been stored, so another is a repeat. */
   hasClosing?: true;
+  /** Its latest part came as a finished folder, and was not followed live. */
+  isImported?: true;
 }
 
 export function emptyHead(writer: string | null): LogHead {

@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, transaction, type Tx } from "../../db/client";
 import { identifier, join, sql } from "../../db/sql";
+import { countProblems } from "../../index/problems/occurrences";
 import { uncountRuns } from "../../index/totals/counting";
 import { deleteDocuments } from "../../index/words/documents";
 import { lockRuns } from "../draft/lock";
@@ -24,6 +25,7 @@ export async function hideForPurge(tx: Tx, keys: number[]): Promise<void> {
   await tx.$executeRaw(
     sql`UPDATE "Run" SET "id" = ${DISCARDED} || CAST("key" AS TEXT), "hidden" = true, "dueAt" = NULL, "isCounted" = false WHERE "key" IN (${join(keys)})`,
   );
+  await countProblems(tx, keys);
   await tx.purge.createMany({ data: keys.map((runKey) => ({ runKey, dueAt: Date.now() + TAKE_OVER_MS })) });
 }
 

@@ -10,7 +10,7 @@ import { listTopic, runTopic } from "../../db/topics";
 import { insertDocuments, type SearchDocument } from "../../index/words/documents";
 import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
-import { storeFlags } from "../../index/problems/flag-labels";
+import { storeTriage } from "./triage";
 import { noteVerdict } from "./verdict";
 import { bearsOnWaits, endWaits } from "./waits";
 
@@ -107,14 +107,7 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     tx,
     runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
   );
-  await storeFlags(
-    tx,
-    runs.flatMap(({ draft: { isListChanged, target, summary, stored }, runKey: key, row: { status } }) =>
-      isListChanged
-        ? { key, project: target.project, status, summary, wasCompleted: stored?.status === "completed" }
-        : [],
-    ),
-  );
+  await storeTriage(tx, runs);
   await endWaits(
     tx,
     runs.flatMap(({ draft, row }) => (bearsOnWaits(row, draft.stored) ? (row.thread ?? []) : [])),

@@ -1,6 +1,6 @@
 // What follows from the runs that a commit has stored: their flags, their problems, and a look by the alerts.
 import type { Rows, Tx } from "../../db/client";
-import { checkAlertsFor } from "../../index/problems/alert-checks";
+import { checkAlertsFor, isImported } from "../../index/problems/alert-checks";
 import { storeFlags } from "../../index/problems/flag-labels";
 import { countProblems } from "../../index/problems/occurrences";
 import type { RunDraft } from "../draft/draft";
@@ -14,7 +14,7 @@ interface StoredRun {
 /** A reindex or a new price is no news of a run. */
 function hasNews({ draft, row }: StoredRun): boolean {
   const hasStalled = row.status === "stalled" && draft.stored?.status === "running";
-  return !draft.head.isImported && row.status !== "running" && (draft.added.size > 0 || hasStalled);
+  return !isImported(draft) && row.status !== "running" && (draft.added.size > 0 || hasStalled);
 }
 
 function keysOf(runs: readonly StoredRun[]): number[] {
@@ -30,6 +30,6 @@ export async function storeTriage(tx: Tx, runs: readonly StoredRun[]): Promise<v
     }),
   );
   const failed = runs.filter(({ draft, row }) => row.problem ?? draft.stored?.problem);
-  await countProblems(tx, keysOf(failed), keysOf(failed.filter(({ draft }) => draft.head.isImported)));
+  await countProblems(tx, keysOf(failed), keysOf(failed.filter(({ draft }) => isImported(draft))));
   await checkAlertsFor(tx, keysOf(runs.filter(hasNews)));
 }

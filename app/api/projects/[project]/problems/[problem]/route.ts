@@ -8,7 +8,12 @@ import { problemView } from "@/lib/reader/problem-view";
 const params = runParams.pick({ project: true }).extend({ problem: z.string() });
 
 export const GET = route(
-  { summary: "A problem, with its variants, releases and end users", params, query: problemQuery, response: problemDetail },
+  {
+    summary: "A problem, with its variants, releases and end users",
+    params,
+    query: problemQuery,
+    response: problemDetail,
+  },
   ({ viewer, params, query }) => getProblem(viewer, params, query),
 );
 

@@ -1,0 +1,164 @@
+// A message's body. It is written for each attempt, from what the alert's level shows at that moment.
+import { database, type Rows } from "../../db/client";
+import { join, query, sql } from "../../db/sql";
+import { problemTitle } from "../../outline/triage/problem-title";
+import { readViews } from "../../reader/view";
+import { problemViewOf, storedProblems, type ProblemView } from "../../reader/problem-view";
+import type { RunView } from "../../reader/run-view";
+import { runUrl, settings } from "../../site/settings";
+import { KINDS } from "./kinds";
+import { counted, link, listed, plain, quote } from "./slack";
+import type { ActiveAlert } from "./standing";
+import type { Detail } from "./triggers";
+
+const MAX_LISTED = 10;
+
+type WithUrl<View> = View & { url: string };
+
+interface Content {
+  text: string;
+  count: number;
+  problems?: WithUrl<ProblemView>[];
+  runs?: WithUrl<RunView>[];
+  failure_rate?: { percent: number; failed: number; runs: number; limit: number };
+  days?: { date: string; zone: string; cost_usd: number; limit: number }[];
+  view?: { id: string; name: string };
+}
+
+export interface Message {
+  text: string;
+  type: string;
+  timestamp: string;
+  data: Omit<Content, "text"> & { alert: string; project: string; level: string };
+}
+
+interface Noticed {
+  alert: ActiveAlert;
+  /** The first few, with those of their runs that are still there. */
+  details: Detail[];
+  runs: WithUrl<RunView>[];
+  /** How many others there are. */
+  more: number;
+}
+
+const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
+
+function pageUrl({ project }: ActiveAlert, path: string): string {
+  return `${settings().url}/p/${project}${path}`;
+}
+
+async function ofProblems({ alert, details, runs, more }: Noticed): Promise<Content | null> {
+  const problems: WithUrl<ProblemView>[] = [];
+  const lines: string[] = [];
+  const told = details.filter((detail) => detail.is === "problem");
+  for (const { problem: id, hasReturned } of told) {
+    const [stored] = await storedProblems(alert.project, id);
+    if (stored === undefined) continue;
+    const problem = { ...(await problemViewOf(stored, alert.level)), url: pageUrl(alert, `/problems/${id}`) };
+    const facts = [
+      link(problem.url, problemTitle(problem)),
+      problem.agent && plain(problem.agent),
+      counted(problem.runs, "run"),
+    ];
+    problems.push(problem);
+    lines.push(
+      [...facts, hasReturned && told.length > 1 && "returned"].filter(Boolean).join(" · ") + quote(problem.message),
+    );
+  }
+  if (problems.length === 0) return null;
+  const [count, returned] = [problems.length + more, told.filter(({ hasReturned }) => hasReturned).length];
+  const one = returned > 0 ? "A resolved problem has returned" : "New problem";
+  const heading = count === 1 ? one : counted(count, returned > 0 ? "new or returning problem" : "new problem");
+  return { text: listed(`${heading} in ${alert.project}`, lines, count), count, problems, runs };
+}
+
+function ofRate({ alert, details }: Noticed): Content | null {
+  const rate = details.findLast((detail) => detail.is === "rate");
+  if (rate === undefined) return null;
+  const [{ failed, runs }, limit] = [rate, alert.limit ?? 0];
+  const percent = Math.round((1000 * failed) / runs) / 10;
+  const line = `${failed} of the latest ${runs} runs failed, and the limit is ${limit}%. ${link(pageUrl(alert, "/problems"), "See the problems")}`;
+  const text = listed(`The failure rate in ${alert.project} is ${percent}%`, [line], 1);
+  return { text, count: 1, failure_rate: { percent, failed, runs, limit } };
+}
+
+function ofCost({ alert, details, more }: Noticed): Content {
+  const [zone, limit] = [alert.timeZone ?? "UTC", alert.limit ?? 0];
+  const days = details.flatMap((day) => (day.is === "cost" ? { date: day.date, zone, cost_usd: day.usd, limit } : []));
+  const lines = days.map((day) => `${link(pageUrl(alert, ""), dollars.format(day.cost_usd))} on ${day.date} (${zone})`);
+  const count = days.length + more;
+  return {
+    text: listed(`A day's cost in ${alert.project} has passed ${dollars.format(limit)}`, lines, count),
+    count,
+    days,
+  };
+}
+
+function lineOf(run: WithUrl<RunView>): string {
+  const failure = run.status === "failed" && problemTitle({ error_class: run.error_class, step: run.failed_step });
+  const facts = [run.agent, failure, ...run.flags.map((flag) => flag.replace("_", " "))];
+  return (
+    [link(run.url, run.title || run.id), ...facts.flatMap((fact) => (fact ? plain(fact) : []))].join(" · ") +
+    quote(run.error)
+  );
+}
+
+function ofRuns({ alert: { when, project, view }, runs, more }: Noticed): Content | null {
+  if (runs.length === 0) return null;
+  const count = runs.length + more;
+  const named = `“${plain(view?.name ?? "")}”`;
+  const [one, several] =
+    when === "view"
+      ? [`matches ${named}`, `match ${named}`]
+      : when === "waiting"
+        ? ["waits for approval", "wait for approval"]
+        : ["has stalled", "have stalled"];
+  const heading = `${count === 1 ? `A run ${one}` : `${counted(count, "run")} ${several}`} in ${project}`;
+  return {
+    text: listed(heading, runs.map(lineOf), count),
+    count,
+    runs,
+    ...(view && { view: { id: view.id, name: view.name } }),
+  };
+}
+
+function ofTest({ when, project, level }: ActiveAlert): Content {
+  const line = `“${KINDS[when].title}” in ${project} will be told here, at the level ${level}.`;
+  return { text: listed("A test from Runglass", [line], 1), count: 0 };
+}
+
+async function contentOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<Content | null> {
+  const db = await database();
+  const notices = await db.alertNotice.findMany({
+    where: { deliveryId: delivery.id, alertId: alert.id },
+    orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
+    take: 5 * MAX_LISTED,
+  });
+  const keys = notices.map(({ runKey }) => runKey ?? 0);
+  const rows = await query<Rows.Run>(
+    db,
+    sql`SELECT * FROM "Run" WHERE "key" IN (${join([0, ...keys])}) AND NOT "hidden" ORDER BY "key"`,
+  );
+  const views = await readViews(rows.slice(0, MAX_LISTED), alert.project, alert.level);
+  const runs = views.map((run) => ({ ...run, url: runUrl(run.project, run.id) }));
+  const details = notices.slice(0, MAX_LISTED).map(({ detail }) => JSON.parse(detail) as Detail);
+
+  const noticed = { alert, details, runs, more: delivery.notices - details.length };
+  if (alert.when === "new_problem") return ofProblems(noticed);
+  if (alert.when === "failure_rate") return ofRate(noticed);
+  if (alert.when === "daily_cost") return ofCost(noticed);
+  return ofRuns({ ...noticed, more: delivery.notices - notices.length + rows.length - runs.length });
+}
+
+/** Null if all that it was to tell of has been deleted. */
+export async function messageOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<Message | null> {
+  const content = delivery.isTest ? ofTest(alert) : await contentOf(alert, delivery);
+  if (content === null) return null;
+  const { text, ...data } = content;
+  return {
+    text,
+    type: `alert.${delivery.isTest ? "test" : alert.when}`,
+    timestamp: new Date(delivery.createdAt).toISOString(),
+    data: { alert: alert.id, project: alert.project, level: alert.level, ...data },
+  };
+}

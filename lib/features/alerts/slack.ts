@@ -1,0 +1,31 @@
+// The `text` of a message, in Slack's markup. Mattermost, Google Chat and Rocket.Chat read that key too.
+import { clip } from "../../outline/summary";
+
+const MAX_QUOTED = 200;
+const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+
+/** A run's words stay words: on one line, with no link, and no mention that would call a whole channel. */
+export function plain(text: string): string {
+  return clip(text.replace(/\s+/g, " ").trim(), MAX_QUOTED)
+    .replace(/[&<>]/g, (character) => ESCAPES[character] as string)
+    .replace(/@(?=channel|here|all|everyone)/gi, "@\u200B");
+}
+
+export function link(url: string, words: string): string {
+  return `<${url.replaceAll("&", "&amp;")}|${plain(words)}>`;
+}
+
+export function quote(text: string | null | undefined): string {
+  return text ? `\n> ${plain(text)}` : "";
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** One thing goes on the heading's line, and several in a list below it. */
+export function listed(heading: string, lines: readonly string[], count: number): string {
+  if (count === 1) return `*${heading}:* ${lines.join()}`;
+  const more = count > lines.length ? [`and ${(count - lines.length).toLocaleString("en-US")} more`] : [];
+  return [`*${heading}*`, ...lines.map((line) => `• ${line}`), ...more].join("\n");
+}

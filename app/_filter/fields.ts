@@ -18,6 +18,7 @@ import {
   Tag,
   Timer,
   User,
+  Workflow,
   Wrench,
   type LucideIcon,
 } from "lucide-react";
@@ -67,6 +68,7 @@ const VALUE_LOOKS: Record<ValueFilterName, ValueLook> = {
   agent: { icon: Bot },
   model: { icon: Sparkles },
   tool: { icon: Wrench },
+  node: { icon: Workflow },
   source: { icon: Plug, choices: SOURCE_NAMES },
   surface: { icon: MonitorSmartphone },
   thread: { icon: MessagesSquare },

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { Client } from "../../e2e/support/client";
 import { PASSWORD, Site } from "../../e2e/support/site";
 import type { Level } from "../../lib/levels/level";
-import type { Overview } from "../../lib/features/overview/view";
+import type { Breakdown, Graph, Overview } from "../../lib/features/overview/view";
 import type { RunPage } from "../../lib/reader/run-view";
 import { MONTH_MS, MONTH_START, runAt, type MadeUpRun } from "../support/many-runs";
 import { medians, timed } from "../support/measure";
@@ -70,6 +70,19 @@ function casesFor(runs: readonly MadeUpRun[]): Case[] {
       assert.ok(Math.abs(Number(total.p95_ms) / Number(durations[Math.ceil(durations.length * 0.95) - 1]) - 1) <= 0.05);
     },
   });
+  // As the page asks for a week in Kolkata, whose days begin on the half hour.
+  const weekFrom = MONTH_START + 7 * 24 * HOUR_MS - 5.5 * HOUR_MS;
+  const weekTo = weekFrom + 7 * 24 * HOUR_MS;
+  const week = `since=${iso(weekFrom)}&until=${iso(weekTo)}`;
+  const inWeek = runs.filter(({ startedAt }) => startedAt >= weekFrom && startedAt < weekTo);
+  const ofWeek = <Reply>(name: string, path: string, counts: (reply: Reply) => { runs: number }[]): Case => ({
+    name,
+    path: `${path}${week}`,
+    check(reply) {
+      const counted = counts(reply as Reply).reduce((sum, each) => sum + each.runs, 0);
+      assert.equal(counted, inWeek.length, name);
+    },
+  });
   const old = runs.find(isAtBodies) as MadeUpRun;
   const middle = MONTH_START + MONTH_MS / 2;
   return [
@@ -98,6 +111,10 @@ function casesFor(runs: readonly MadeUpRun[]): Case[] {
     list("Search: the start of 500 words, each of one old run", "q=legacy", says("legacy")),
     overview("Overview: 24 hours", middle + 5 * HOUR_MS, 24, "hour"),
     overview("Overview: 30 days, five hours from UTC", MONTH_START + 5 * HOUR_MS, 30 * 24, "day"),
+    ofWeek<Overview>("Overview: all projects, a week in Kolkata", "/api/overview?tz=Asia/Kolkata&", (it) => it.series),
+    ofWeek<Breakdown>("Overview: by model", "/api/overview/breakdown?by=model&", (it) => it.rows),
+    ofWeek<Breakdown>("Overview: by release", "/api/overview/breakdown?by=release&", (it) => it.rows),
+    ofWeek<Graph>("Overview: the graph", "/api/overview/graph?", (it) => it.nodes.filter(({ kind }) => kind === "run")),
   ];
 }
 

@@ -15,6 +15,7 @@ export interface MadeUpRun {
   model: string;
   tools: string[];
   tag: string;
+  release: string;
   input: number;
   output: number;
   /** Billionths of a dollar. */
@@ -38,6 +39,7 @@ export function runAt(index: number, count: number): MadeUpRun {
     model: `model${pick(6, 4)}`,
     tools: [`tool${pick(7, 10)}`, ...rarely(8, 1000, "escalate")],
     tag: `tag${pick(9, 20)}`,
+    release: `v${Math.floor((10 * index) / count)}`,
     input,
     output,
     cost: input * 150 + output * 600,

@@ -2,7 +2,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Overview } from "@/lib/features/overview/view";
 import { secondsIn, step } from "../support/explorer";
 import { idsFor, tell } from "../support/finding";
-import { Site, type Member } from "../support/site";
+import { LocalSite } from "../support/local-site";
+import type { Site, Member } from "../support/site";
 import { event } from "../support/writer";
 
 const HOUR = 3600;
@@ -12,7 +13,7 @@ let site: Site;
 let finance: Member;
 
 beforeAll(async () => {
-  site = await Site.start();
+  site = await LocalSite.start();
   finance = await site.member("usage");
   await tell(site, "quick", { seconds: 1, tokens: 1000 });
   await tell(site, "slow", { at: 60, seconds: 30, tokens: 3000, agent: "travel" });

@@ -125,6 +125,7 @@ const READS: Record<string, Coverage> = {
       return [
         toolCall("search_runs", {}),
         toolCall("search_runs", { q: "needle", level: "$own" }),
+        toolCall("break_down_runs", { by: "user" }),
         toolCall("read_outline", run),
         toolCall("read_step", { ...run, step: stepIn(id) }),
       ].map((body) => ({ body, headers: MCP_HEADERS }));
@@ -144,6 +145,11 @@ const READS: Record<string, Coverage> = {
   "GET /api/runs/download": { allows: users, shows: "bodies", call: () => [{}, { query: "format=jsonl" }] },
   "GET /api/runs/values": { allows: users, shows: "bodies", call: { query: "field=user" } },
   "GET /api/projects/[project]/overview": { allows: members("names"), shows: "usage" },
+  "GET /api/projects/[project]/breakdown": { allows: members("names"), shows: "usage", call: { query: "by=model" } },
+  "GET /api/overview": { allows: users, shows: "usage" },
+  "GET /api/overview/breakdown": { allows: users, shows: "usage", call: { query: "by=agent" } },
+  "GET /api/overview/download": { allows: users, shows: "usage", call: { query: "by=model" } },
+  "GET /api/overview/graph": { allows: users },
   "GET /api/metrics": { allows: admins },
   "GET /api/storage": { allows: admins },
   "GET /api/storage/jobs": { allows: admins },

@@ -117,9 +117,20 @@ function readsOfProject(project: string) {
     ...["", "format=jsonl", "sort=cost", "q=refund", "tag=refund"].map(
       (filter) => `/api/runs/download?project=${project}&${filter}`,
     ),
-    ...["", "step=hour", "by=model&name=gpt-5", "by=tool&name=lookup"].map(
+    ...["", "step=hour", "by=model&name=gpt-5", "by=tool&name=lookup", "tz=Asia/Kolkata"].map(
       (view) => `/api/projects/${project}/overview?since=2026-11-11&until=2026-11-14&${view}`,
     ),
+    ...["", "status=failed", "min_tokens=1000", "not_user=refund", "q=refund", "node=lookup"].flatMap((filter) => [
+      `/api/overview?since=2026-11-11&until=2026-11-14&${filter}`,
+      `/api/overview/graph?${filter}`,
+      `/api/overview/breakdown?by=model&${filter}`,
+    ]),
+    ...["agent", "model", "tool", "project", "release", "environment", "user", "metadata.note"].flatMap((by) => [
+      `/api/projects/${project}/breakdown?by=${by}`,
+      `/api/projects/${project}/breakdown?by=${by}&sort=cost&limit=1`,
+      `/api/overview/download?by=${by}`,
+    ]),
+    ...["time", "node"].map((by) => `/api/overview/download?by=${by}&since=2026-11-11&until=2026-11-14`),
     `/api/projects/${project}/connection`,
   ];
 }
@@ -133,6 +144,7 @@ async function heardOverMcp(client: Client, project: string, id: string) {
   const calls: [tool: string, args: object][] = [
     ...SEARCHES.map((q): [string, object] => ["search_runs", { project, q }]),
     ["search_runs", { project, sort: "tokens", limit: 2 }],
+    ...["model", "user"].map((by): [string, object] => ["break_down_runs", { project, by }]),
     ["read_outline", { project, id }],
     ...STEP_IDS.map((step): [string, object] => ["read_step", { project, id, step, length: 3 }]),
   ];
@@ -165,6 +177,10 @@ const TELLING_REPLIES = [
   /\/download\?\S* 200 .*run-0/s,
   /\/overview\?\S* 200 .*"total":\{"runs":[1-9]/,
   /\/compare\?\S* 200 .*"pairs":\[\{/,
+  /\/breakdown\?by=model 200 .*"calls":[1-9]/,
+  /\/graph\? 200 .*"id":"run:support"/,
+  /\/download\?by=agent 200 .*support/s,
+  /^break_down_runs .*"calls"/,
   /^search_runs .*"match"/,
   /^read_outline .*"id":"s0"/,
   /^read_step .*"id":"s0"/,

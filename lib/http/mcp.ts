@@ -10,6 +10,8 @@ import { Refusal } from "../errors/refusal";
 import { listProblems } from "../features/problems/list";
 import { getProblem } from "../features/problems/problem";
 import { problemDetail, problemPage, problemQuery, problemsQuery } from "../features/problems/view";
+import { getBreakdown } from "../features/overview/breakdown";
+import { breakdownQuery, breakdownView } from "../features/overview/view";
 import { listRuns } from "../features/search/list";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runOutline, stepDetail } from "../reader/step-view";
@@ -106,6 +108,17 @@ function serverFor(viewer: Viewer): McpServer {
       annotations,
     },
     ({ project, problem, ...query }) => resultOf(problemDetail, getProblem(viewer, { project, problem }, query)),
+  );
+  server.registerTool(
+    "break_down_runs",
+    {
+      description:
+        "Counts the runs that match, with their failures, duration, tokens and cost, by agent, model, tool, release, environment, end user, project or a metadata key. Use it to compare releases, or to see where the cost goes.",
+      inputSchema: breakdownQuery.extend({ limit: z.int().min(1).max(1000).default(50) }).strict(),
+      outputSchema: breakdownView,
+      annotations,
+    },
+    (query) => resultOf(breakdownView, getBreakdown(viewer, query)),
   );
   return server;
 }

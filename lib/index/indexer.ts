@@ -14,7 +14,8 @@ import { labelsIn, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
 import { noteTriage } from "./problems/note";
-import { countedStepOf, type StepCache } from "./steps";
+import { noteShape } from "./shapes";
+import { countedStepOf, type IndexedStep, type StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
 export const NOT_WORDS = new Set([
@@ -69,7 +70,10 @@ export class RunIndexer {
     const counted = step && countedStepOf(step, whole);
     if (step !== null && counted !== null) {
       if (!this.steps.isWhole) await this.steps.prefetchFor(counted, counted.usage);
-      placed = this.addStep(step, counted, counted.usage && priced(counted.usage, Date.parse(event.time)), position);
+      const usage = counted.usage && priced(counted.usage, Date.parse(event.time));
+      const { step: tallied, isNew } = this.tally.add(counted, usage, position);
+      placed = this.placeStep(step, counted, tallied, isNew);
+      for (const label of noteShape(tallied, atNames, step, whole)) this.addLabel(label);
       if (placed.parentId !== null && asObject(whole.data.runglass).root === true) {
         const parent = await this.steps.get(placed.parentId);
         placed.hasParent = parent !== undefined && hasArrived(parent);
@@ -104,8 +108,7 @@ export class RunIndexer {
     this.labels.set(label.join(":"), label);
   }
 
-  private addStep(step: StepEvent, counted: StepEvent, usage: PricedUsage | null, position: number): Placed {
-    const { step: tallied, isNew } = this.tally.add(counted, usage, position);
+  private placeStep(step: StepEvent, counted: StepEvent, tallied: IndexedStep, isNew: boolean): Placed {
     if (isNew) this.summary.steps++;
     if (isNew && step.spanId !== null) this.newStepIds.push(step.spanId);
     return { spanId: counted.spanId, parentId: tallied.parentId, phase: step.phase, isNew, hasParent: false };

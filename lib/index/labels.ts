@@ -11,6 +11,7 @@ const MAX_METADATA_LABELS = 50;
 export const LABEL_LEVELS = {
   model: "names",
   tool: "names",
+  node: "names",
   user: "bodies",
   tag: "bodies",
   environment: "bodies",
@@ -19,15 +20,15 @@ export const LABEL_LEVELS = {
 } as const satisfies Record<string, Level>;
 
 export type LabelKind = keyof typeof LABEL_LEVELS;
-/** A model or a tool whose name may be content has a label of its own kind, which only `bodies` reads. */
-export type StoredKind = LabelKind | "flag" | `hidden ${"model" | "tool" | "flag"}`;
+const MAY_BE_HIDDEN = ["model", "tool", "node", "flag"] as const;
+/** A value that may give content away has a label of its own kind, which only `bodies` reads. */
+export type StoredKind = LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}`;
 export type Label = [kind: StoredKind, value: string];
 
 /** The kinds of label that a filter by `kind` reads at a level. Whether it may is for `labelLevelsOf` to say. */
 export function storedKindsOf(kind: LabelKind | "flag", level: Level): StoredKind[] {
-  return (kind === "model" || kind === "tool" || kind === "flag") && reaches(level, "bodies")
-    ? [kind, `hidden ${kind}`]
-    : [kind];
+  const hidden = MAY_BE_HIDDEN.find((each) => each === kind);
+  return hidden !== undefined && reaches(level, "bodies") ? [kind, `hidden ${hidden}`] : [kind];
 }
 
 /** A value as the index holds it. A filter passes its value through this too. */

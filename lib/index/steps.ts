@@ -5,7 +5,8 @@ import { stepEventOf, type CallUsage, type StepEvent } from "../outline/step-eve
 import { isIncomplete, MAX_LOOKUP_DEPTH, responseEntry, type TalliedStep } from "../outline/tally";
 import type { PricedUsage } from "../outline/totals";
 
-export type IndexedStep = TalliedStep<PricedUsage>;
+/** `shapes.ts` reads and writes `shape`. */
+export type IndexedStep = TalliedStep<PricedUsage> & { shape?: string | null };
 
 // Both are keys of a table, and an index's entries are limited in size.
 const MAX_KEY_LENGTH = 256;
@@ -117,6 +118,7 @@ export class StepCache {
       Object.assign({}, step, {
         usage: step.usage && JSON.stringify(step.usage),
         calls: step.calls && JSON.stringify(step.calls),
+        shape: step.shape ?? null,
       }),
     );
   }

@@ -11,7 +11,8 @@ import { levelOfLabel, openLabelsIn, type OpenLabels } from "../levels/open-labe
 export type LabelLevels = (kind: LabelKind | "agent", key?: string) => Level;
 
 export function labelLevelsFrom(open: OpenLabels): LabelLevels {
-  return (kind, key) => (kind === "model" || kind === "tool" ? "names" : levelOfLabel(open, kind, key));
+  return (kind, key) =>
+    kind === "model" || kind === "tool" || kind === "node" ? "names" : levelOfLabel(open, kind, key);
 }
 
 /** With nothing opened, which is also how a share link sees them. */

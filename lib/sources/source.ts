@@ -15,9 +15,17 @@ export interface Traits {
   carriesOtherTraces: boolean;
   /** A score may name a step and not its run. */
   scoresByStep?: true;
+  /** Its runs are read from files, which may be history of any age, so they set off no alerts. */
+  isImported: boolean;
 }
 
-const USUAL = { endsWithRoot: true, mayLackRoot: false, mayOmitToolNames: false, carriesOtherTraces: false };
+const USUAL = {
+  endsWithRoot: true,
+  mayLackRoot: false,
+  mayOmitToolNames: false,
+  carriesOtherTraces: false,
+  isImported: false,
+};
 
 export const TRAITS: Readonly<Record<Source, Traits>> = {
   provrun: { ...USUAL, sends: "lines" },

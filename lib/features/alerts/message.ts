@@ -2,7 +2,8 @@
 import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { problemTitle } from "../../outline/triage/problem-title";
-import { readViews } from "../../reader/view";
+import { labelLevelsOf } from "../../reader/label-levels";
+import { viewOf } from "../../reader/view";
 import { problemViewOf, storedProblems, type ProblemView } from "../../reader/problem-view";
 import type { RunView } from "../../reader/run-view";
 import { runUrl, settings } from "../../site/settings";
@@ -139,7 +140,8 @@ async function contentOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Prom
     db,
     sql`SELECT * FROM "Run" WHERE "key" IN (${join([0, ...keys])}) AND NOT "hidden" ORDER BY "key"`,
   );
-  const views = await readViews(rows.slice(0, MAX_LISTED), alert.project, alert.level);
+  const labelLevels = await labelLevelsOf(alert.project);
+  const views = rows.slice(0, MAX_LISTED).map((row) => viewOf(row, alert.level, labelLevels));
   const runs = views.map((run) => ({ ...run, url: runUrl(run.project, run.id) }));
   const details = notices.slice(0, MAX_LISTED).map(({ detail }) => JSON.parse(detail) as Detail);
 

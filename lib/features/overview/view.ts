@@ -1,40 +1,83 @@
 import * as z from "zod";
 import { LEVELS } from "../../levels/level";
+import { EDGE_KINDS, NODE_KINDS } from "../../outline/graph/visits";
+import { runFilter } from "../../reader/filter/query";
 import { moment } from "../../reader/moment";
-import { GROUPS } from "../../index/totals/contribution";
+import { timeZone } from "../../reader/time-zone";
 
-export const overviewQuery = z.object({
-  level: z.enum(LEVELS).optional().describe("A view below your own level."),
-  since: moment.optional().describe("Rounded up to a whole hour in UTC. The default is seven days before until."),
-  until: moment.optional().describe("Rounded up to a whole number of steps after since. The default is now."),
-  step: z.enum(["hour", "day"]).default("day").describe("A day is 24 hours, counted from since."),
-  by: z.enum(GROUPS).optional().describe("With name, narrows total and series to one model, agent or tool."),
+export const OVERVIEW_GROUPS = ["model", "agent", "tool"] as const;
+export const STEPS = ["hour", "day", "week", "month"] as const;
+const BREAKDOWNS = [...OVERVIEW_GROUPS, "release", "environment", "user", "project"];
+export const METADATA = "metadata.";
+
+export const overviewQuery = runFilter.extend({
+  since: moment.optional().describe("The default is seven days before until."),
+  until: moment.optional().describe("The default is the end of the step that is going on."),
+  step: z.enum(STEPS).default("day"),
+  zone: timeZone
+    .optional()
+    .describe("Steps follow this zone's calendar. Without it, a day is 24 hours counted from since."),
+  by: z.enum(OVERVIEW_GROUPS).optional().describe("With name, narrows total and series to one model, agent or tool."),
   name: z.string().max(1000).optional(),
-  include: z.enum(["other"]).optional().describe("Also OpenTelemetry traces with no AI in them."),
 });
+
+export const breakdownQuery = runFilter.extend({
+  by: z
+    .string(`must be one of ${BREAKDOWNS.join(", ")} or ${METADATA}KEY`)
+    .max(300)
+    .regex(
+      new RegExp(`^(?:${BREAKDOWNS.join("|")}|metadata\\.[^=]+)$`),
+      `must be one of ${BREAKDOWNS.join(", ")} or ${METADATA}KEY`,
+    )
+    .describe(`One of ${BREAKDOWNS.join(", ")}, or ${METADATA}KEY.`),
+  sort: z.enum(["runs", "failed", "cost", "calls", "failed_calls"]).default("runs").describe("The largest first."),
+  limit: z.coerce.number<number | string>().int().min(1).max(1000).default(100),
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/, "must be the next_cursor of the page before")
+    .optional(),
+});
+
+const cost = {
+  cost_usd: z.number().nullable().optional(),
+  cost_is_partial: z
+    .boolean()
+    .optional()
+    .describe("Some model has no price, or some project hides its costs, so the cost is at least cost_usd."),
+};
 
 const figures = z.object({
   runs: z.number(),
-  failed: z.number(),
+  failed: z.number().describe("Runs that failed."),
   p50_ms: z.number().nullable().describe("Of the runs that have ended, to within 5%."),
   p95_ms: z.number().nullable(),
   input_tokens: z.number().nullable().optional(),
   output_tokens: z.number().nullable().optional(),
-  cost_usd: z.number().nullable().optional(),
-  cost_is_partial: z.boolean().optional().describe("Some model has no price, so the cost is at least cost_usd."),
+  ...cost,
+});
+
+const calls = z.object({
+  calls: z.number(),
+  failed_calls: z.number(),
+  call_p50_ms: z.number().nullable().describe("Of the calls that have ended, to within 5%."),
+  call_p95_ms: z.number().nullable(),
 });
 
 const period = { since: z.string(), until: z.string() };
+const row = z.object({
+  name: z.string().nullable().describe("Null, in the last row, for all that has no name at this level."),
+  ...figures.shape,
+  ...calls.partial().shape,
+});
 const group = z.array(
-  figures.extend({
-    name: z.string().nullable().describe("Null, in the last row, for all that has no name at this level."),
-    more_names: z.number().optional().describe("How many rarer names the last row holds as well."),
-  }),
+  row.extend({ more_names: z.number().optional().describe("How many rarer names the last row holds as well.") }),
 );
+const level = z.enum(LEVELS).describe("The highest of the projects' levels. Each adds only what its own shows.");
 
 export const overviewView = z.object({
-  project: z.string(),
-  level: z.enum(LEVELS),
+  project: z.string().nullable(),
+  level,
+  projects: z.array(z.object({ name: z.string(), level: z.enum(LEVELS) })),
   ...period,
   total: figures,
   series: z.array(figures.extend(period)),
@@ -43,6 +86,45 @@ export const overviewView = z.object({
   tool: group.describe("The runs that called each tool, with all of their tokens and cost."),
 });
 
+export const breakdownView = z.object({
+  by: z.string(),
+  level,
+  hidden_in: z.array(z.string()).describe("The projects whose level hides the label. Their runs count as unnamed."),
+  count: z.number().describe("Of the rows on all pages."),
+  rows: z.array(row).describe("A model's tokens and cost are of its own calls. Models and tools also have calls."),
+  next_cursor: z.string().nullable(),
+});
+
+export const graphView = z.object({
+  level,
+  nodes: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.enum(NODE_KINDS),
+      name: z.string().nullable(),
+      runs: z.number(),
+      ...calls.shape,
+      ...cost,
+    }),
+  ),
+  edges: z.array(
+    z.object({
+      from: z.string(),
+      to: z.string(),
+      kind: z.enum(EDGE_KINDS).describe("next: it ran after from. calls: it ran inside from."),
+      count: z.number(),
+      runs: z.number(),
+    }),
+  ),
+  more_nodes: z.number().describe("How many rarer ones are left out."),
+  more_edges: z.number(),
+});
+
+export type OverviewGroup = (typeof OVERVIEW_GROUPS)[number];
 export type OverviewQuery = z.infer<typeof overviewQuery>;
+export type BreakdownQuery = z.infer<typeof breakdownQuery>;
 export type ShownFigures = z.infer<typeof figures>;
+export type ShownCalls = z.infer<typeof calls>;
 export type Overview = z.infer<typeof overviewView>;
+export type Breakdown = z.infer<typeof breakdownView>;
+export type Graph = z.infer<typeof graphView>;

@@ -1,64 +1,16 @@
 // Keeps the Total table. An append only marks its run; the marked runs are counted later, many at a time.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
-import { empty, identifier, inBatches, join, query, sql, upsertRows, type Sql } from "../../db/sql";
-import { Figures } from "./figures";
-import { COUNTED_COLUMNS, DAY_HOURS, contributionOf, type CountedRun, type Contribution } from "./contribution";
+import { empty, identifier, join, query, sql, type Sql } from "../../db/sql";
+import { TotalChanges } from "./changes";
+import { COUNTED_COLUMNS, COUNTED_LABELS, contributionOf, type CountedRun, type Contribution } from "./contribution";
+import { firstLabel } from "./first-label";
+import { readSteps } from "./run-steps";
 
-const RUNS_AT_ONCE = 250;
-const TOTALS_AT_ONCE = 100;
-const TOTAL_KEY = ["project", "hours", "kind", "start", "value"];
+const RUNS_AT_ONCE = 100;
+const STEPS_AT_ONCE = 2000;
 
-type TotalKey = Omit<Rows.Total, "figures">;
-
-function nameOf({ project, hours, kind, start, value }: TotalKey): string {
-  return `${project} ${hours} ${kind}:${start} ${value}`;
-}
-
-function valuesOf(totals: readonly TotalKey[]): Sql {
-  const rows = totals.map(
-    ({ project, hours, kind, start, value }) =>
-      sql`(${project}, CAST(${hours} AS INTEGER), ${kind}, CAST(${start} AS INTEGER), ${value})`,
-  );
-  return sql`(VALUES ${join(rows)}) AS "wanted" CROSS JOIN "Total" WHERE "project" = "column1" AND "hours" = "column2"
-    AND "kind" = "column3" AND "start" = "column4" AND "value" = "column5"`;
-}
-
-/** Changes to the totals, gathered so that each row is written once. */
-export class TotalChanges {
-  private readonly changes = new Map<string, { key: TotalKey; figures: Figures }>();
-
-  add(project: string, contribution: Contribution | null, sign: 1 | -1): void {
-    if (contribution === null) return;
-    const [hour, failed, durationMs, spend, rows] = contribution;
-    for (const [kind, value, spent = spend] of rows)
-      this.changeOf({ project, hours: 1, kind, start: hour, value }).count(sign, failed, durationMs, spent);
-  }
-
-  private changeOf(key: TotalKey): Figures {
-    const name = nameOf(key);
-    const change = this.changes.get(name) ?? { key, figures: new Figures() };
-    this.changes.set(name, change);
-    return change.figures;
-  }
-
-  async store(tx: Tx): Promise<void> {
-    for (const { key, figures } of [...this.changes.values()])
-      this.changeOf({ ...key, hours: DAY_HOURS, start: Math.floor(key.start / DAY_HOURS) * DAY_HOURS }).add(figures);
-    for (const batch of inBatches([...this.changes.values()], TOTALS_AT_ONCE)) {
-      const stored = await query<Rows.Total>(tx, sql`SELECT "Total".* FROM ${valuesOf(batch.map(({ key }) => key))}`);
-      for (const row of stored) this.changes.get(nameOf(row))?.figures.addStored(row.figures);
-      const kept = batch.filter(({ figures }) => figures.sums.runs > 0);
-      await upsertRows(
-        tx,
-        "Total",
-        TOTAL_KEY,
-        kept.map(({ key, figures }) => ({ ...key, figures: figures.toStored() })),
-      );
-      // A deleted run leaves no name behind.
-      for (const { key, figures } of batch) if (figures.sums.runs <= 0) await tx.total.deleteMany({ where: key });
-    }
-  }
-}
+type MarkedRun = CountedRun & Pick<Rows.Run, "key" | "project" | "counted" | "head">;
 
 async function lockTotals(tx: Tx): Promise<void> {
   if (dialect() !== "sqlite") await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('runglass totals'))`;
@@ -68,44 +20,81 @@ function countedContribution({ counted }: Pick<Rows.Run, "counted">): Contributi
   return JSON.parse(counted ?? "null") as Contribution | null;
 }
 
-async function countSome(tx: Tx, marked: Sql): Promise<number> {
-  await lockTotals(tx);
-  // A run that is being written is left for the next time, so counting never waits for an append.
-  const runs = await query<CountedRun & Pick<Rows.Run, "key" | "project" | "counted">>(
-    tx,
-    sql`SELECT "key", "project", "counted", ${join(COUNTED_COLUMNS.map(identifier))} FROM ${marked}
-        LIMIT ${RUNS_AT_ONCE} ${dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`}`,
+function readMarked(db: Tx, keys: readonly number[], suffix: Sql = empty): Promise<MarkedRun[]> {
+  const labels = COUNTED_LABELS.map((kind) => sql`${firstLabel(kind)} AS ${identifier(kind)}`);
+  return query(
+    db,
+    sql`SELECT "key", "project", "counted", "head", ${join([...COUNTED_COLUMNS.map(identifier), ...labels])}
+        FROM "Run" WHERE "key" IN (${join(keys)}) AND NOT "isCounted" ${suffix}`,
   );
-  if (runs.length === 0) return 0;
-
-  const changes = new TotalChanges();
-  const shares = runs.map((run) => {
-    const contribution = contributionOf(run);
-    const counted = JSON.stringify(contribution);
-    if (counted !== run.counted) {
-      changes.add(run.project, countedContribution(run), -1);
-      changes.add(run.project, contribution, 1);
-    }
-    return sql`(CAST(${run.key} AS BIGINT), ${counted})`;
-  });
-  await changes.store(tx);
-  await tx.$executeRaw(
-    sql`UPDATE "Run" SET "isCounted" = TRUE, "counted" = "column2" FROM (VALUES ${join(shares)}) AS "shares" WHERE "key" = "column1"`,
-  );
-  return runs.length;
 }
 
-/** Brings the totals up to date, of one project or of all. */
-export async function countRuns(project?: string): Promise<void> {
-  const marked = sql`"Run" WHERE "isCounted" = FALSE ${project === undefined ? empty : sql`AND "project" = ${project}`}`;
-  const [backlog] = await (
-    await database()
-  ).$queryRaw<{ runs: number | bigint }[]>(sql`SELECT count(*) AS "runs" FROM ${marked}`);
-  // No more than were waiting, so that steady ingest cannot keep a reader here.
-  for (let left = Number(backlog?.runs); left > 0; left -= RUNS_AT_ONCE) {
-    if ((await transaction((tx) => countSome(tx, marked))) < RUNS_AT_ONCE) return;
-    await new Promise(setImmediate);
+function stateOf(run: MarkedRun): string {
+  return JSON.stringify([run.head, ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => run[column])]);
+}
+
+/** Reading a run's steps takes long, so it is done before the commit. A run that changed meanwhile stays marked. */
+async function countSome(keys: readonly number[]): Promise<void> {
+  const db = await database();
+  const runs = await readMarked(db, keys);
+  const keyOf = ({ key }: MarkedRun): number => Number(key);
+  const steps = await readSteps(db, runs.filter(({ hidden }) => !hidden).map(keyOf));
+  const worked = new Map(
+    runs.map((run) => [
+      keyOf(run),
+      { state: stateOf(run), contribution: contributionOf(run, steps.get(keyOf(run)) ?? []) },
+    ]),
+  );
+  if (worked.size === 0) return;
+
+  await transaction(async (tx) => {
+    await lockTotals(tx);
+    const changes = new TotalChanges();
+    // A run that is being written is left for the next time, so counting never waits for an append.
+    const lock = dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`;
+    const values = (await readMarked(tx, [...worked.keys()], lock)).map((run) => {
+      const { state, contribution: read = null } = worked.get(keyOf(run)) ?? {};
+      const contribution = run.hidden ? null : read;
+      const counted = JSON.stringify(contribution);
+      if (counted !== run.counted) {
+        changes.add(run.project, countedContribution(run), -1);
+        changes.add(run.project, contribution, 1);
+      }
+      return sql`(CAST(${run.key} AS BIGINT), ${counted}, ${state === stateOf(run) ? sql`TRUE` : sql`FALSE`})`;
+    });
+    if (values.length === 0) return;
+    await changes.store(tx);
+    await tx.$executeRaw(
+      sql`UPDATE "Run" SET "counted" = "column2", "isCounted" = "column3" FROM (VALUES ${join(values)}) AS "worked" WHERE "key" = "column1"`,
+    );
+  });
+}
+
+/** Only the runs that are waiting now, so that steady ingest cannot keep a reader here. */
+async function countMarked(which: Sql): Promise<void> {
+  const marked = await query<Pick<Rows.Run, "key" | "steps">>(
+    await database(),
+    sql`SELECT "key", "steps" FROM "Run" WHERE "isCounted" = FALSE AND ${which}`,
+  );
+  let [keys, steps] = [[] as number[], 0];
+  for (const run of marked) {
+    keys.push(Number(run.key));
+    steps += run.steps;
+    if (keys.length < RUNS_AT_ONCE && steps < STEPS_AT_ONCE && run !== marked.at(-1)) continue;
+    await countSome(keys);
+    await nextTurn();
+    [keys, steps] = [[], 0];
   }
+}
+
+/** Brings some projects' totals up to date, for a read. */
+export async function countRunsOf(projects: readonly string[]): Promise<void> {
+  if (projects.length > 0) await countMarked(sql`"project" IN (${join(projects)})`);
+}
+
+/** Keeps the backlog short. A long run that is still going would be read whole each time, so it waits for a reader. */
+export function countRuns(): Promise<void> {
+  return countMarked(sql`("steps" < ${STEPS_AT_ONCE} OR "status" <> 'running' OR "hidden")`);
 }
 
 /** Takes runs out of the totals, in the transaction that deletes their rows. */

@@ -23,7 +23,7 @@ export interface RowOptions {
 }
 
 /** LangGraph's own choice of the next node. Stored runs call it a chain, and evidence is never rewritten. */
-const ROUTERS = new Set<string | null>(["tools_condition", "toolsCondition"]);
+export const ROUTERS = new Set<string | null>(["tools_condition", "toolsCondition"]);
 
 /** A root, or a step in which a failure began, is never noise. */
 export function isPlumbing({ step, parent, children, sums }: TreeNode): boolean {

@@ -30,6 +30,7 @@ export const VALUE_FILTERS = {
   agent: { title: "Agent", kept: { in: "column", column: "agent", whole: "wholeAgent", level: "names" } },
   model: { title: "Model", kept: { in: "label" } },
   tool: { title: "Tool", kept: { in: "label" } },
+  node: { title: "Node", kept: { in: "label" }, describe: "A graph's node, an agent or a retriever that ran." },
   source: { title: "Source", kept: { in: "column", column: "source", level: "names" }, choices: SOURCES },
   surface: { title: "Surface", kept: { in: "column", column: "surface", level: "names" } },
   thread: { title: "Thread", kept: { in: "thread" }, describe: "A thread's hash or, at bodies, the client's id." },

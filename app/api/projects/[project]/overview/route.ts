@@ -1,3 +1,4 @@
+import { withProgress } from "@/lib/http/with-progress";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
 import { getOverview } from "@/lib/features/overview/overview";
@@ -7,8 +8,9 @@ export const GET = route(
   {
     summary: "A project's figures over time",
     params: runParams.pick({ project: true }),
-    query: overviewQuery,
+    query: overviewQuery.omit({ project: true }),
     response: overviewView,
   },
-  ({ viewer, params, query }) => getOverview(viewer, params.project, query),
+  ({ request, viewer, params, query }) =>
+    withProgress(request, overviewView, (scan) => getOverview(viewer, { ...query, ...params }, scan)),
 );

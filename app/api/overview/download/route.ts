@@ -1,0 +1,13 @@
+import { download } from "@/lib/http/download";
+import { route } from "@/lib/http/route";
+import { downloadTable, tableQuery } from "@/lib/features/overview/download";
+
+const CSV = "text/csv; charset=utf-8";
+
+export const GET = route(
+  { summary: "Download one of the overview's tables", produces: [CSV], query: tableQuery },
+  ({ viewer, query }) =>
+    download({ viewer, name: `by-${query.by.replace(/[^\w.-]/g, "_")}.csv`, type: CSV }, () =>
+      downloadTable(viewer, query),
+    ),
+);

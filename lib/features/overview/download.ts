@@ -1,0 +1,64 @@
+import * as z from "zod";
+import type { Viewer } from "../../access/viewer";
+import { inBatches } from "../../db/sql";
+import { validate } from "../../errors/validate";
+import { reaches, type Level } from "../../levels/level";
+import { csvOf } from "../../site/csv";
+import { shownRow, wholeBreakdown } from "./breakdown";
+import { getGraph } from "./graph";
+import { getOverview } from "./overview";
+import { localTime } from "../../reader/time-zone";
+import { breakdownQuery, overviewQuery } from "./view";
+
+const ROWS_AT_ONCE = 1000;
+
+const OF_RUNS = ["runs", "failed", "p50_ms", "p95_ms"];
+const OF_CALLS = ["runs", "calls", "failed_calls", "call_p50_ms", "call_p95_ms"];
+const COST = ["cost_usd", "cost_is_partial"];
+const SPEND = ["input_tokens", "output_tokens", ...COST];
+
+export const tableQuery = overviewQuery.omit({ name: true }).extend({
+  by: z.string().max(300).describe("As for a breakdown, or time, or node for the graph's nodes."),
+  sort: breakdownQuery.shape.sort,
+});
+
+interface Table {
+  level: Level;
+  columns: string[];
+  atUsage: string[];
+  pieces: Iterable<object[]>;
+}
+
+async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQuery>): Promise<Table> {
+  if (by === "time") {
+    const { level, series } = await getOverview(viewer, asked);
+    const local = (time: string): string => localTime(time, asked.zone);
+    const rows = series.map((point) => ({ ...point, since: local(point.since), until: local(point.until) }));
+    return { level, columns: ["since", "until", ...OF_RUNS], atUsage: SPEND, pieces: [rows] };
+  }
+  if (by === "node") {
+    const { level, nodes } = await getGraph(viewer, asked);
+    return { level, columns: ["kind", "name", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
+  }
+  validate(breakdownQuery.pick({ by: true }), { by }, "the query");
+  const { level, rows } = await wholeBreakdown(viewer, { ...asked, by });
+  const pieces = (function* () {
+    for (const batch of inBatches(rows, ROWS_AT_ONCE)) yield batch.map((row) => shownRow(row, by, level));
+  })();
+  const columns = ["name", ...(by === "model" || by === "tool" ? OF_CALLS : OF_RUNS)];
+  // A tool spends nothing itself, and the spend of its runs would add up to more than was spent.
+  return { level, columns, atUsage: by === "tool" ? [] : SPEND, pieces };
+}
+
+/** One of the overview's tables as CSV, with all of its rows. */
+export async function downloadTable(
+  viewer: Viewer,
+  asked: z.infer<typeof tableQuery>,
+): Promise<AsyncGenerator<Uint8Array>> {
+  const { level, columns, atUsage, pieces } = await tableOf(viewer, asked);
+  const shown = reaches(level, "usage") ? [...columns, ...atUsage] : columns;
+  return (async function* () {
+    yield Buffer.from(csvOf([], shown, true));
+    for (const rows of pieces) yield Buffer.from(csvOf(rows, shown, false));
+  })();
+}

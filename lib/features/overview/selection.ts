@@ -1,0 +1,38 @@
+import type { Viewer } from "../../access/viewer";
+import { countRunsOf } from "../../index/totals/counting";
+import type { RunClass } from "../../index/totals/kinds";
+import { reaches, type Level } from "../../levels/level";
+import type { RunFilter } from "../../reader/filter/query";
+import { labelLevelsOf } from "../../reader/label-levels";
+import { countsSamples } from "../../reader/samples";
+import type { Scan } from "../../reader/scan";
+import { highestIn, scopeOf } from "../../reader/scope";
+
+export interface SelectedProject {
+  name: string;
+  level: Level;
+  /** The level that its agents are named at, which is higher where an admin has opened their names. */
+  agentLevel: Level;
+  classes: RunClass[];
+}
+
+/** The runs that a read adds up. */
+export interface Selection {
+  projects: SelectedProject[];
+  /** The highest of their levels. */
+  level: Level;
+  filter: RunFilter;
+  scan?: Scan;
+}
+
+export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<Selection> {
+  const scope = await scopeOf(viewer, filter);
+  await countRunsOf([...scope.keys()]);
+  const projects: SelectedProject[] = [];
+  for (const [name, level] of scope) {
+    const own = (await countsSamples(name)) ? "sample" : "own";
+    const agentLevel = reaches(level, (await labelLevelsOf(name))("agent")) ? "bodies" : level;
+    projects.push({ name, level, agentLevel, classes: filter.include ? [own, filter.include] : [own] });
+  }
+  return { projects, level: highestIn(scope.values()) ?? "names", filter, scan };
+}

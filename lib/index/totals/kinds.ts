@@ -1,0 +1,45 @@
+// How the rows of the Total table are told apart.
+import { LEVELS, type Level } from "../../levels/level";
+
+/** Totals are kept by quarters of an hour, since every time zone's days begin on one. */
+export const QUARTER_MS = 900_000;
+
+/** What totals are kept for. End users and metadata may have a value for every run, and are added up when asked for. */
+export const GROUPS = ["all", "agent", "model", "tool", "release", "environment", "node", "edge"] as const;
+
+export type Group = (typeof GROUPS)[number];
+
+/** Samples, and traces with no AI in them, are totalled apart, so that a read can leave them out. */
+export type RunClass = "own" | "sample" | "other";
+
+/** The name that the unnamed are totalled under. */
+export const NO_NAME = "";
+
+/** In quarters, longest first. Only `all` is charted day by day at a first view, so only that is kept so finely. */
+export function lengthsOf(group: Group): number[] {
+  return group === "all" ? [96, 4, 1] : [96, 4];
+}
+
+/** A set of levels, with a bit for each. */
+export const EVERY_LEVEL = 2 ** LEVELS.length - 1;
+
+export function bitOf(level: Level): number {
+  return 1 << LEVELS.indexOf(level);
+}
+
+/** A run that every level sees alike counts once. Another counts once for each set of levels that agree. */
+export function kindOf(group: Group, runClass: RunClass, levels = EVERY_LEVEL): string {
+  return [group, runClass !== "own" && runClass, levels !== EVERY_LEVEL && levels].filter(Boolean).join(" ");
+}
+
+export function groupOfKind(kind: string): Group {
+  return kind.split(" ", 1)[0] as Group;
+}
+
+/** The kinds of rows that together make a group at a level. */
+export function kindsOf(group: Group, classes: readonly RunClass[], level: Level): string[] {
+  const sets = Array.from({ length: EVERY_LEVEL }, (_, at) => at + 1).filter((levels) =>
+    group === "all" ? levels === EVERY_LEVEL : levels & bitOf(level),
+  );
+  return classes.flatMap((runClass) => sets.map((levels) => kindOf(group, runClass, levels)));
+}

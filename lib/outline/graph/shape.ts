@@ -1,0 +1,54 @@
+// The little of a step that a run's graph and its counts of calls follow from, so that the index can keep it.
+import { groupBy } from "../../json/group-by";
+import type { ShownEvent } from "../../levels/shown-event";
+import type { StepEvent } from "../step-event";
+import { learn, newStep, type Step } from "../tree/step";
+
+export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
+  /** The tool or model that it called, or the model that it names for the calls below it. */
+  called: string | null;
+}
+
+export interface ShapedStep extends Shape {
+  id: string;
+  parentId: string | null;
+  position: number;
+}
+
+/** Adds what an event says, by the rules of the run's page. */
+export function learnShape(known: Shape | null, event: ShownEvent, said: StepEvent): Shape {
+  const step = Object.assign(newStep("", null, 0, "span"), known);
+  learn(step, { item: { ...event, n: 0 }, part: 1, phase: said.phase });
+  const { kind, name, start, end, failed } = step;
+  const called = (kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? known?.called ?? null;
+  return { kind, name, start, end, failed, called };
+}
+
+export function durationOf({ start, end }: Pick<Shape, "start" | "end">): number | null {
+  return start === null || end === null ? null : Math.max(0, Math.round(end - start));
+}
+
+/**
+ * Every step once, each after its parent, with what `visit` gave for that parent. A step whose parent has not come is
+ * at the top, and so is the lowest id of a cycle.
+ */
+export function walkDown<Given extends ShapedStep, Passed>(
+  steps: readonly Given[],
+  top: Passed,
+  visit: (step: Given, above: Passed, hasChildren: boolean) => Passed,
+): void {
+  const ids = new Set<string | null>(steps.map(({ id }) => id));
+  const children = groupBy(steps, ({ parentId }) => (ids.has(parentId) ? parentId : null));
+  const left = new Set(steps);
+  const descend = (from: Given): void => {
+    const stack: [Given, Passed][] = [[from, top]];
+    for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
+      const [step, above] = next;
+      if (!left.delete(step)) continue;
+      const passed = visit(step, above, children.has(step.id));
+      for (const child of children.get(step.id) ?? []) stack.push([child, passed]);
+    }
+  };
+  children.get(null)?.forEach(descend);
+  [...left].sort((one, other) => (one.id < other.id ? -1 : 1)).forEach(descend);
+}

@@ -1,0 +1,154 @@
+// A run as a walk through its agent's graph. The run's page and the index both use this, so they draw the same graph.
+import { groupBy } from "../../json/group-by";
+import { clip } from "../summary";
+import { ROUTERS } from "../tree/rows";
+import { walkDown, type Shape, type ShapedStep } from "./shape";
+
+const MAX_NAME = 120;
+/** Further names count with the unnamed of their kind, which bounds what a run adds to the index. */
+const MAX_NODES = 40;
+
+/** `run` is the run itself, where every walk begins, and `step` a node of a graph or a link of a chain. */
+export const NODE_KINDS = ["run", "agent", "step", "tool", "retriever"] as const;
+
+export type NodeKind = (typeof NODE_KINDS)[number];
+
+/** `next` joins a node to the one that ran after it, and `calls` to one that ran inside it. */
+export const EDGE_KINDS = ["next", "calls"] as const;
+
+export type EdgeKind = (typeof EDGE_KINDS)[number];
+
+export interface Visit<Given> {
+  node: string;
+  step: Given;
+  /** The visit that it ran inside, or null for the run. */
+  within: Visit<Given> | null;
+  /** It ran inside a visit of its own node, whose cost includes this one's. */
+  isInner: boolean;
+  from: [node: string, kind: EdgeKind][];
+}
+
+const KIND_OF_STEP: Partial<Record<Shape["kind"], NodeKind>> = {
+  agent: "agent",
+  chain: "step",
+  tool: "tool",
+  retriever: "retriever",
+};
+
+export function nodeId(kind: NodeKind, name: string | null): string {
+  return `${kind}:${name ?? ""}`;
+}
+
+export function nodeOfId(id: string): { kind: NodeKind; name: string | null } {
+  const at = id.indexOf(":");
+  return { kind: id.slice(0, at) as NodeKind, name: id.slice(at + 1) || null };
+}
+
+/** The name that the filter `node` finds a step by. A tool has a filter of its own. */
+export function nodeNameOf({ kind, name }: Shape): string | null {
+  return name && kind !== "tool" && kind in KIND_OF_STEP ? clip(name, MAX_NAME) : null;
+}
+
+interface Around<Given> {
+  visit: Visit<Given> | null;
+  /** Every node that it is inside. */
+  nodes: ReadonlySet<string>;
+  /** The step above is a graph's node. A chain directly in one is its router, its prompt, or a subgraph's wrapper. */
+  isInNode: boolean;
+  isTop: boolean;
+}
+
+function startOf({ start, end }: Shape): number {
+  return start ?? end ?? 0;
+}
+
+function inOrder({ step: left }: Visit<ShapedStep>, { step: right }: Visit<ShapedStep>): number {
+  return startOf(left) - startOf(right) || left.position - right.position;
+}
+
+function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: string | null): Visit<Given>[] {
+  const ids = new Set<string | null>(steps.map(({ id }) => id));
+  const tops = steps.filter(({ parentId, kind }) => !ids.has(parentId) && kind !== "plumbing" && kind !== "input");
+  const visits: Visit<Given>[] = [];
+  const top = { visit: null, nodes: new Set<string>(), isInNode: false, isTop: true };
+  walkDown<Given, Around<Given>>(steps, top, (step, around) => {
+    const kind = KIND_OF_STEP[step.kind];
+    if (kind === undefined || ROUTERS.has(step.name)) return around.isTop ? { ...around, isTop: false } : around;
+
+    const isCall = kind === "tool" || kind === "retriever";
+    const outer = around.visit?.step;
+    const isRoot = around.isTop && ((tops.length === 1 && step.parentId === null) || step.name === agent);
+    const isWrapper = isCall
+      ? outer?.kind === step.kind && outer.name === step.name
+      : isRoot ||
+        step.name === "LangGraph" ||
+        (step.name !== null && step.name === (outer === undefined ? kind === "agent" && agent : outer.name)) ||
+        (kind === "step" && around.isInNode);
+    if (isWrapper) return { ...around, isInNode: isCall, isTop: false };
+
+    const node = nodeId(kind, step.name && clip(step.name, MAX_NAME));
+    const isInner = around.nodes.has(node);
+    const visit: Visit<Given> = { node, step, within: around.visit, isInner, from: [] };
+    visits.push(visit);
+    const nodes = isInner || around.nodes.size > MAX_NODES ? around.nodes : new Set(around.nodes).add(node);
+    return { visit, nodes, isInNode: kind !== "agent", isTop: false };
+  });
+  return visits.sort(inOrder);
+}
+
+/** Steps that overlap in time ran side by side, and each of them leads to each of those that came next. */
+function link(siblings: readonly Visit<ShapedStep>[], outer: string): void {
+  let [before, together, until] = [new Set<string>(), new Set<string>(), -Infinity];
+  for (const visit of siblings) {
+    const { step } = visit;
+    if (step.kind === "tool" || step.kind === "retriever") {
+      visit.from = [[outer, "calls"]];
+      continue;
+    }
+    if (startOf(step) >= until) [before, together] = [together, new Set()];
+    together.add(visit.node);
+    until = Math.max(until, step.end ?? Infinity);
+    visit.from = before.size === 0 ? [[outer, "calls"]] : Array.from(before, (node) => [node, "next"]);
+  }
+}
+
+/** The steps that are nodes, in the order they began, each with the nodes that led to it. */
+export function visitsOf<Given extends ShapedStep>(steps: readonly Given[], agent: string | null): Visit<Given>[] {
+  const visits = findVisits(steps, agent);
+  const named = new Set<string>();
+  for (const visit of visits) {
+    if (named.size < MAX_NODES) named.add(visit.node);
+    if (!named.has(visit.node)) visit.node = nodeId(nodeOfId(visit.node).kind, null);
+  }
+  for (const [within, siblings] of groupBy(visits, ({ within }) => within))
+    link(siblings, within?.node ?? nodeId("run", agent));
+  return visits;
+}
+
+export interface Edge {
+  from: string;
+  to: string;
+  kind: EdgeKind;
+  /** How often it was taken. */
+  count: number;
+}
+
+export function edgeId({ from, to, kind }: Omit<Edge, "count">): string {
+  return JSON.stringify([from, to, kind]);
+}
+
+export function edgeOfId(id: string): Omit<Edge, "count"> {
+  const [from, to, kind] = JSON.parse(id) as [string, string, EdgeKind];
+  return { from, to, kind };
+}
+
+export function edgesOf(visits: readonly Visit<unknown>[]): Edge[] {
+  const edges = new Map<string, Edge>();
+  for (const { node: to, from: leads } of visits) {
+    for (const [from, kind] of leads) {
+      const id = edgeId({ from, to, kind });
+      edges.set(id, { from, to, kind, count: (edges.get(id)?.count ?? 0) + 1 });
+    }
+  }
+  return [...edges.values()];
+}

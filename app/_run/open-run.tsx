@@ -9,6 +9,7 @@ import { useInBrowser } from "@/app/_ui/time";
 import { failureOrigin } from "@/lib/outline/tree/failure";
 import { treeOf } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
+import { ErasedBand } from "./content/gone";
 import type { RunSource } from "./data/source";
 import { useAddress } from "./data/use-address";
 import { useCosts } from "./data/use-costs";
@@ -106,6 +107,7 @@ export function OpenRun({ source, initial, opening, startStep, actions, compact 
             <strong className="font-medium">Unverified.</strong> These events may not be what happened.
           </Notice>
         )}
+        <ErasedBand run={run} />
         <Panes opensOnStep={Boolean(address.step ?? startStep)} compact={compact} />
         <PlayerBar player={player} />
       </div>

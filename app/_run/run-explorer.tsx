@@ -20,16 +20,27 @@ export interface RunExplorerProps {
   startStep?: string | null;
   /** Buttons for the header. */
   actions?: ReactNode;
+  /** More items for the header's menu. */
+  menu?: ReactNode;
   /** With `share`: a one-line header and one pane, for a frame in another site's page. */
   compact?: boolean;
 }
 
-function Explorer({ run, opening = "", ownLevel, share, startStep, actions, compact }: RunExplorerProps): ReactElement {
+function Explorer({
+  run,
+  opening = "",
+  ownLevel,
+  share,
+  startStep,
+  actions,
+  menu,
+  compact,
+}: RunExplorerProps): ReactElement {
   const [unverified, setUnverified] = useState(false);
   const { project, id, level } = run;
   const source = useMemo(() => ({ project, id, level, share, unverified }), [project, id, level, share, unverified]);
   const buttons = (current: RunDetail): ReactElement => (
-    <RunActions source={source} ownLevel={ownLevel} isOpen={current.evidence === "open"}>
+    <RunActions menu={menu} source={source} ownLevel={ownLevel} isOpen={current.evidence === "open"}>
       {actions}
     </RunActions>
   );
@@ -50,7 +61,7 @@ function Explorer({ run, opening = "", ownLevel, share, startStep, actions, comp
 
 /** The whole run page. It fills its parent, which must have a height. */
 export function RunExplorer(props: RunExplorerProps): ReactElement {
-  // Keyed, so that nothing read at one level is still held at another.
-  const { project, id, level } = props.run;
-  return <Explorer key={`${project}/${id}/${level}`} {...props} />;
+  // Keyed, so that nothing read at one level is still held at another, or after an erasure.
+  const { project, id, level, bodies_erased_at } = props.run;
+  return <Explorer key={`${project}/${id}/${level}/${bodies_erased_at}`} {...props} />;
 }

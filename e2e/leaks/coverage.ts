@@ -246,6 +246,8 @@ const CHANGES: Record<string, Coverage> = {
   "PATCH /api/admin/projects/[project]": { allows: admins, call: { body: { ceiling: "bodies" } } },
   "PUT /api/admin/projects/[project]/retention": { allows: admins, call: { body: { days: null } } },
   "PATCH /api/admin/projects/[project]/audiences": { allows: admins, call: { body: { approvers: [] } } },
+  "PATCH /api/admin/projects/[project]/keeping": { allows: admins, call: { body: { masks: [] } } },
+  "POST /api/admin/masks": { allows: admins, call: { body: { text: "Sample" } } },
   "PUT /api/admin/grants": {
     allows: admins,
     call: ({ office }) => ({ body: { project: "default", user: office.email, level: "bodies" } }),
@@ -266,6 +268,7 @@ const CHANGES: Record<string, Coverage> = {
     call: { query: "name=runs.zip", body: "no archive" },
   },
   "POST /api/storage/delete": { allows: admins, call: { body: { by: "run", project: "default", value: "missing" } } },
+  "POST /api/storage/erase": { allows: admins, call: { body: { by: "run", project: "default", value: "missing" } } },
   "PUT /api/prices": { allows: admins, call: { body: { model: "small-1", input: 1, output: 2 } } },
   "DELETE /api/prices": { allows: admins, call: { query: "model=small-1" } },
   "POST /api/auth/[...nextauth]": {

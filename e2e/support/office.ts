@@ -15,8 +15,9 @@ export class Session extends Client {
   constructor(
     url: string,
     readonly email: string,
+    token?: string,
   ) {
-    super(url);
+    super(url, token);
   }
 
   /** Signed in behind the site's back, which spares a test two slow password hashes. */
@@ -92,14 +93,20 @@ export function inSeconds(seconds: number) {
 export class Office extends Session {
   private constructor(
     private readonly site: Site,
-    { email, cookies }: Session,
+    { email, cookies, token }: Session,
   ) {
-    super(site.url, email);
+    super(site.url, email, token);
     for (const [name, value] of cookies) this.cookies.set(name, value);
   }
 
   static async open(site: Site) {
     return new Office(site, await Session.of(site, (await site.member("bodies", { admin: true })).email));
+  }
+
+  /** For a `LocalSite`, which reads no cookies. */
+  static async withToken(site: Site) {
+    const { email, token } = await site.member("bodies", { admin: true });
+    return new Office(site, new Session(site.url, email, token));
   }
 
   admin(method: string, path: string, body?: unknown) {

@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { validate } from "../errors/validate";
 import { isLevel, type Level } from "../levels/level";
+import { withItems } from "./option-values";
 import { tell } from "./output";
 
 export interface AudienceOptions {
@@ -16,10 +17,6 @@ function withLabel(text: string, earlier: Record<string, Level> = {}): Record<st
   const level = word === "none" ? "bodies" : word;
   if (label !== undefined && isLevel(level)) return { ...earlier, [label]: level };
   throw new InvalidArgumentError("Give LABEL=LEVEL, such as user=names or metadata.customer=usage.");
-}
-
-function withItems(text: string, earlier: string[] = []): string[] {
-  return text === "none" ? [] : [...earlier, ...text.split(",")];
 }
 
 export function audienceOptions(): Option[] {

@@ -1,22 +1,19 @@
 import { readFile } from "node:fs/promises";
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { Option, type Command } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { messageOf, Refusal } from "../errors/refusal";
 import type { Level } from "../levels/level";
 import { LEVEL_CHOICES, levelOfWord, printRows, type LevelWord } from "./access-options";
+import { parseDays } from "./option-values";
 import { tell } from "./output";
 import { applyAudienceOptions, audienceOptions, type AudienceOptions } from "./project-audiences";
+import { applyKeepingOptions, keepingOptions, type KeepingOptions } from "./project-keeping";
 
-interface SetOptions extends AudienceOptions {
+interface SetOptions extends AudienceOptions, KeepingOptions {
   ceiling?: LevelWord;
   linkCeiling?: LevelWord;
   policy?: string;
   retainDays?: number;
-}
-
-export function parseDays(text: string): number {
-  if (/^\d{1,5}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number of days, or 0 to keep runs for ever.");
 }
 
 async function ceilingOf({ ceiling, policy }: SetOptions): Promise<Level | null | undefined> {
@@ -67,6 +64,7 @@ export function addProjectCommands(program: Command): void {
       const linkCeiling = options.linkCeiling && levelOfWord(options.linkCeiling);
       const retainDays = options.retainDays === 0 ? null : options.retainDays;
       await applyAudienceOptions(name, options);
+      await applyKeepingOptions(name, options);
       if ([ceiling, linkCeiling, retainDays].some((value) => value !== undefined))
         await (await import("../access/projects")).setProject(OPERATOR, name, { ceiling, linkCeiling, retainDays });
       if (ceiling !== undefined)
@@ -76,5 +74,5 @@ export function addProjectCommands(program: Command): void {
       if (retainDays !== undefined)
         tell(`The runs of ${name} are kept ${retainDays === null ? "for ever" : `for ${retainDays} days`}.`);
     });
-  for (const option of audienceOptions()) set.addOption(option);
+  for (const option of [...keepingOptions(), ...audienceOptions()]) set.addOption(option);
 }

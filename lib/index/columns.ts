@@ -19,7 +19,7 @@ const UNFINISHED_IMPORT_MS = 60 * 60 * 1000;
 
 export interface RunState {
   source: Source;
-  head: { parts: number; open: object | null; isBroken: boolean };
+  head: { parts: number; open: object | null; isBroken: boolean; cut?: { level: string; erasedAt?: string } };
   summary: Summary;
   heardAt: number;
   /** A finished folder is out of sight until all of it is stored. */
@@ -28,7 +28,10 @@ export interface RunState {
   listedAt: string | null;
 }
 
-export type Columns = Omit<Rows.Run, "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted" | "isStale">;
+export type Columns = Omit<
+  Rows.Run,
+  "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted" | "isStale" | "formerKey"
+>;
 
 /** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
 export function sendsSteps(source: Source): boolean {
@@ -119,6 +122,8 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     title: facts.title ? storable(facts.title[0]) : null,
     error: result?.error ? storable(result.error) : null,
     ...problemColumnsOf(status, summary),
+    storedLevel: head.cut?.level ?? null,
+    erasedAt: head.cut?.erasedAt ?? null,
     isCounted: false,
   };
 }

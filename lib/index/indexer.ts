@@ -24,6 +24,9 @@ export const NOT_WORDS = new Set([
   "trace_id",
   "span_hash",
   "parent_hash",
+  "user_hash",
+  "follows_ai",
+  "resumes",
   "started_at",
   "sha256",
   "telemetry",
@@ -91,7 +94,7 @@ export class RunIndexer {
     // Frameworks copy a run's tags to every step and add their own, so only the run's count.
     const own = asObject(whole.data.runglass);
     const isOfRun = step === null || event.type === "run_created" || own.root === true;
-    const labels = labelsIn(isOfRun ? own : { user: own.user ?? null });
+    const labels = labelsIn(isOfRun ? own : { user: own.user ?? null, user_hash: own.user_hash ?? null });
     for (const label of labels) this.addLabel(label);
     noteAbout(this.summary, whole, labels);
   }

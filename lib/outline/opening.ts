@@ -32,6 +32,12 @@ export function rankOf(event: ShownEvent, payload: Json | undefined, step: StepP
   return `${isTop ? 0 : 1} ${datedStartOf(event) ?? "~"} ${isCall(event, payload) ? 1 : 0}`;
 }
 
+/** A log without bodies says what they showed. */
+function resumesStated({ data }: ShownEvent): Opening["resumes"] {
+  const { resumes } = asObject(data.runglass);
+  return resumes === "yes" || resumes === "no" || resumes === "unknown" ? resumes : null;
+}
+
 export function openingIn(event: ShownEvent, payload: Json | undefined): Opening {
   const spec = asObject(event.event === "run_created" ? event.data.spec : null);
   const stated = asString(asObject(event.data.runglass).title) ?? asString(spec.prompt) ?? asString(spec.name);
@@ -42,6 +48,6 @@ export function openingIn(event: ShownEvent, payload: Json | undefined): Opening
   const isProgramsOwn = event.event === "run_created" || event.component === "runglass";
   return {
     title: isProgramsOwn ? (stated ?? said) : (said ?? stated),
-    resumes: input === null ? null : input.resumes ? "yes" : called ? "unknown" : "no",
+    resumes: input === null ? resumesStated(event) : input.resumes ? "yes" : called ? "unknown" : "no",
   };
 }

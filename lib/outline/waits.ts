@@ -16,6 +16,11 @@ export interface Waits {
   rootBeganAt: string | null;
 }
 
+/** Whether a step's output waits for someone. A log without bodies says so itself. */
+export function isPending({ event, data }: ShownEvent, payload: Json | undefined): boolean {
+  return event === "span_recorded" && (asObject(data.runglass).pending === true || pendingIn(payload).length > 0);
+}
+
 export function noteWaits(
   waits: Waits,
   event: ShownEvent,
@@ -25,8 +30,7 @@ export function noteWaits(
 ): void {
   const own = asObject(event.data.runglass);
   const at = toLogTime(event.time) ?? "";
-  const hasPending = event.event === "span_recorded" && pendingIn(payload).length > 0;
-  if (hasPending || isDeferral(event)) waits.deferredAt = laterOf(waits.deferredAt, at);
+  if (isPending(event, payload) || isDeferral(event)) waits.deferredAt = laterOf(waits.deferredAt, at);
   if (event.event === "model_called") waits.lastCallAt = laterOf(waits.lastCallAt, startOf(event));
 
   if (own.waiting === true) {

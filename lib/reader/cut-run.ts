@@ -24,6 +24,7 @@ const PLACE = [
   "thread",
   "parentRun",
   "listedAt",
+  "erasedAt",
 ] as const;
 
 export type RunPlace = Pick<Rows.Run, (typeof PLACE)[number]>;

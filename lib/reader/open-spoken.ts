@@ -3,15 +3,25 @@ import { levelOfLink, levelsOnRuns } from "../access/levels";
 import { noteListing, noteRead } from "../access/note-reads";
 import { beyondLink, type Viewer } from "../access/viewer";
 import { database, type Rows } from "../db/client";
+import { siteSecrets } from "../db/site-secrets";
+import { userHash } from "../db/user-hash";
 import type { RunName } from "../evidence/run-id";
+import { END_USER_KINDS, labelsOfUser, USER_HASH } from "../index/labels";
+import { holdsMark } from "../masking/marks";
+import type { Secrets } from "../site/secrets";
 import { cutRun, type OpenedRun } from "./cut-run";
 import { findRunFor, openRun, runNotFound, WITH_PARTS } from "./open-run";
 
 const MAX_RUNS = 200;
-const END_USERS = { labels: { where: { kind: "user" }, orderBy: { value: "asc" } } } as const;
+const END_USERS = { labels: { where: { kind: { in: END_USER_KINDS } } } };
 
-function endUsersOf({ labels }: { labels: Rows.Label[] }): string {
-  return JSON.stringify(labels.map(({ value }) => value));
+/** By their hashes, which outlast masking and erasing. A run that has none still has the names as they were sent. */
+function endUsersOf({ labels }: { labels: Rows.Label[] }, secrets: Secrets): string {
+  const hashes = labels.flatMap(({ kind, value }) => (kind === USER_HASH ? value : []));
+  const named = labels.flatMap(({ kind, project, value }) =>
+    kind === USER_HASH || (holdsMark(value) && hashes.length > 0) ? [] : userHash(secrets, project, value),
+  );
+  return [...new Set([...hashes, ...named])].sort().join();
 }
 
 /**
@@ -28,7 +38,11 @@ async function runsOfThread({ row: { project, thread, key } }: OpenedRun): Promi
   if (first === undefined && (await db.run.count({ where: { project, thread, labels: { some: isEndUser } } })) > 0)
     return null;
 
-  const labels = first && { some: { kind: first.kind, value: first.value } };
+  const secrets = await siteSecrets();
+  const same = own.labels.flatMap(({ kind, value }) =>
+    kind === USER_HASH ? { kind, value } : labelsOfUser(secrets, project, value),
+  );
+  const labels = first && { some: { OR: same } };
   const rows = await db.run.findMany({
     // A run that another one started was asked by an agent, and not by the user.
     where: { project, thread, hidden: false, labels, OR: [{ key }, { parentRun: null, isOther: false }] },
@@ -37,7 +51,7 @@ async function runsOfThread({ row: { project, thread, key } }: OpenedRun): Promi
     take: MAX_RUNS + 1,
   });
   return rows
-    .filter((row) => endUsersOf(row) === endUsersOf(own))
+    .filter((row) => endUsersOf(row, secrets) === endUsersOf(own, secrets))
     .map((row) => cutRun(row, row.partRows, "bodies"))
     .reverse();
 }

@@ -40,6 +40,8 @@ export const runView = z.object({
   problem: z.string().nullable().describe("For a failed run, the id of its problem."),
   failed_step: z.string().nullable().describe("The name of the step that the failure began in, as names shows it."),
   error_class: z.string().nullable(),
+  stored: z.enum(LEVELS).optional().describe("Only for a run of which no more than this level is stored."),
+  bodies_erased_at: z.string().optional().describe("Only for a run whose bodies were erased."),
 
   input_tokens: z.number().nullable().optional().describe("Cached tokens included."),
   output_tokens: z.number().nullable().optional(),

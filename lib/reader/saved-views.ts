@@ -1,7 +1,7 @@
 // Saved views of the list. A reader is shown a view only if their level may know all that it says.
 import * as z from "zod";
 import { isAdmin, requireUser, type Viewer } from "../access/viewer";
-import { database, type Rows } from "../db/client";
+import { database, type Rows, type Tx } from "../db/client";
 import { empty, query, sql, storable } from "../db/sql";
 import { Refusal } from "../errors/refusal";
 import { higherOf, LEVELS, reaches, type Level } from "../levels/level";
@@ -174,4 +174,13 @@ export async function changeView(viewer: Viewer, id: string, change: z.infer<typ
 export async function deleteView(viewer: Viewer, id: string): Promise<void> {
   await requireChangeable(viewer, id);
   await (await database()).savedView.deleteMany({ where: { id } });
+}
+
+/** For an end user who is deleted or erased: the views that filter by them, or search for them. */
+export async function removeViewsNaming(tx: Tx, project: string, user: string): Promise<void> {
+  for (const view of await tx.savedView.findMany({ where: { project } })) {
+    const filter = filterOfView(view);
+    const named = [...valuesOf(filter.user), ...valuesOf(filter.not_user), filter.q?.replaceAll('"', "").trim()];
+    if (named.includes(user)) await tx.savedView.delete({ where: { id: view.id } });
+  }
 }

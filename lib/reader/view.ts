@@ -2,7 +2,7 @@ import type { Rows } from "../db/client";
 import { pathAt } from "../index/about";
 import { calledAt } from "../index/names";
 import { flaggedSteps } from "../index/problems/run-triage";
-import { reaches, type Level } from "../levels/level";
+import { isLevel, reaches, type Level } from "../levels/level";
 import type { Summary } from "../outline/summary";
 import { CLOSED_LABELS, type LabelLevels } from "./label-levels";
 import type { RunView } from "./run-view";
@@ -41,6 +41,8 @@ export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = C
     problem: row.problem,
     failed_step: row.failedStep,
     error_class: row.errorClass,
+    ...(isLevel(row.storedLevel) && { stored: row.storedLevel }),
+    ...(row.erasedAt !== null && { bodies_erased_at: row.erasedAt }),
     ...(reaches(level, "usage") && {
       input_tokens: row.inputTokens,
       output_tokens: row.outputTokens,

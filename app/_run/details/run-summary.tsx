@@ -5,6 +5,7 @@ import { SOURCE_NAMES } from "@/app/_ui/run-words";
 import { Time } from "@/app/_ui/time";
 import { asObject, asString } from "@/lib/json/value";
 import { Block } from "../content/block";
+import { Gone } from "../content/gone";
 import { Withheld } from "../content/notes";
 import { PlainText } from "../content/plain-text";
 import { useScene } from "../scene";
@@ -25,6 +26,7 @@ const SHOWN_ELSEWHERE = new Set(
 
 function Outcome(): ReactElement | null {
   const { run, outline } = useScene();
+  if (run.stored) return <Gone run={run} what="Prompts, answers and errors" />;
   if (run.level !== "bodies") return <Withheld level={run.level} what="Prompts, answers and errors" />;
   if (run.error) return <ErrorBlock error={run.error} />;
 

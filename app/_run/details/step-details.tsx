@@ -13,6 +13,7 @@ import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { EventItem } from "@/lib/feed/items";
 import { Block, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
+import { Gone } from "../content/gone";
 import { LoadFailed, LoadingLines, Withheld } from "../content/notes";
 import { eventUrl, loadEvent } from "../data/source";
 import { KINDS, STATES, StepIcon } from "../kinds";
@@ -54,8 +55,11 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
   const events = loaded.value ?? records.map(({ item }) => item);
 
   const text = textAt(step, moment);
-  const withheld = !hasBodies && (
-    <Withheld level={source.level} what={step.failed ? "Errors, inputs and outputs" : "Inputs and outputs"} />
+  const what = step.failed ? "Errors, inputs and outputs" : "Inputs and outputs";
+  const withheld = run.stored ? (
+    <Gone run={run} what={what} />
+  ) : (
+    !hasBodies && <Withheld level={source.level} what={what} />
   );
   const pending =
     loaded.error !== null ? (
@@ -63,7 +67,7 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
     ) : (
       loaded.loading && loaded.value === undefined && <LoadingLines />
     );
-  const noBody = hasBodies && !pending && body === undefined && (
+  const noBody = !withheld && !pending && body === undefined && (
     <p className="py-1 text-faint">
       {running ? "No input was recorded for this step." : "No body was recorded for this step."}
     </p>

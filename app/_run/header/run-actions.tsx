@@ -62,10 +62,11 @@ interface RunActionsProps {
   ownLevel?: Level;
   /** The feed of an open run has no end, so it cannot be saved yet. */
   isOpen: boolean;
+  menu?: ReactNode;
   children: ReactNode;
 }
 
-export function RunActions({ source, ownLevel, isOpen, children }: RunActionsProps): ReactElement {
+export function RunActions({ source, ownLevel, isOpen, menu, children }: RunActionsProps): ReactElement {
   const { level, id } = source;
   return (
     <>
@@ -92,6 +93,7 @@ export function RunActions({ source, ownLevel, isOpen, children }: RunActionsPro
           Download the feed at {level}
           {isOpen && ", once sealed"}
         </MenuItem>
+        {menu}
         {source.share !== undefined && (
           <>
             <MenuSeparator />

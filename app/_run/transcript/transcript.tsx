@@ -3,6 +3,7 @@ import { Button } from "@/app/_ui/button";
 import { Checkbox } from "@/app/_ui/field";
 import { formatCount, plural } from "@/app/_ui/format";
 import { invocationsOf } from "@/lib/outline/tree/invocation";
+import { Gone } from "../content/gone";
 import { LoadFailed, LoadingLines, Withheld } from "../content/notes";
 import { FollowButton } from "../follow-button";
 import { useScene } from "../scene";
@@ -49,7 +50,11 @@ export function Transcript(): ReactElement {
       <div className="relative min-h-0 flex-1">
         <div ref={box} tabIndex={0} className="relative h-full overflow-y-auto -outline-offset-2">
           <div className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 md:px-6">
-            {run.level !== "bodies" && <Withheld level={run.level} what="The words of this conversation" />}
+            {run.stored ? (
+              <Gone run={run} what="The words of this run" />
+            ) : (
+              run.level !== "bodies" && <Withheld level={run.level} what="The words of this conversation" />
+            )}
             {failed?.error && <LoadFailed error={failed.error} retry={failed.retry} />}
             {before !== undefined && before.left > 0 && (
               <Button onClick={() => thread.showMore("before")}>
@@ -61,7 +66,11 @@ export function Transcript(): ReactElement {
             {isLoading ? (
               <LoadingLines />
             ) : (
-              <OwnRun invocations={invocations} said={own.value} previous={before?.runs.at(-1)?.said?.exchanges.at(-1)} />
+              <OwnRun
+                invocations={invocations}
+                said={own.value}
+                previous={before?.runs.at(-1)?.said?.exchanges.at(-1)}
+              />
             )}
             {after && moment === null && <OtherRuns runs={after.runs} previous={own.value?.exchanges.at(-1)} />}
             {after !== undefined && after.left > 0 && moment === null && (

@@ -5,6 +5,7 @@ import { countRuns } from "../../index/totals/counting";
 import { startAlerts } from "../../features/alerts/background";
 import { repricing } from "../../features/prices/repricing";
 import { deleting } from "../../features/retention/deletion-job";
+import { erasing } from "../../features/retention/erasure-job";
 import { startUpkeep } from "../../features/retention/upkeep";
 import { sweepRuns } from "../../store/ingest/sweep";
 import { reindexing } from "../../store/jobs/reindex";
@@ -19,5 +20,5 @@ export function startBackgroundWork(): void {
   repeat("Recording approvals that ran out", 5000, recordExpiries);
   startUpkeep();
   startAlerts();
-  startJobs([deleting, scrubbing, repricing, reindexing]);
+  startJobs([deleting, erasing, scrubbing, repricing, reindexing]);
 }

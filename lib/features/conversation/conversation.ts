@@ -40,6 +40,10 @@ const known = singleton(
     }),
 );
 
+function withCause(turn: Turn, { row }: OpenedRun): Turn {
+  return turn.missing === "not_recorded" && row.erasedAt !== null ? { ...turn, missing: "erased" } : turn;
+}
+
 async function readSaid(run: OpenedRun): Promise<Said> {
   const { row, parts } = run;
   // The cause is not passed on, since it can quote any part of the run.
@@ -48,7 +52,10 @@ async function readSaid(run: OpenedRun): Promise<Said> {
   const { tree, opening, read, isWhole } = await readEnds(run, FAR);
   const spoken = { tree, opening, read, status: row.status as Status, isPaused: row.paused };
   const turns = await turnsOf(spoken, MAX_EXCHANGES + 1);
-  return { turns: turns.slice(-2 * MAX_EXCHANGES), truncated: !isWhole || turns.length > 2 * MAX_EXCHANGES };
+  return {
+    turns: turns.slice(-2 * MAX_EXCHANGES).map((turn) => withCause(turn, run)),
+    truncated: !isWhole || turns.length > 2 * MAX_EXCHANGES,
+  };
 }
 
 async function saidIn(run: OpenedRun): Promise<Said> {

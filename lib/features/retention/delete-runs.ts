@@ -1,124 +1,29 @@
-import * as z from "zod";
-import { actorOf } from "../../access/audit-log";
 import { DEFAULT_PROJECT } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { transaction } from "../../db/client";
-import { RELEASED, removeLooseObjects } from "../../db/objects";
-import { Refusal } from "../../errors/refusal";
-import { logError } from "../../site/log";
+import { removeViewsNaming } from "../../reader/saved-views";
 import { queueJob } from "../../store/jobs/job";
-import { upgradeJobId } from "../../store/jobs/progress";
 import { finishJob } from "../../store/jobs/runner";
 import { removeWaitingScores } from "../../store/removal/annotations";
-import { deleting, type Deleted } from "./deletion-job";
-import { findRuns, momentNow, type Found, type Moment } from "./find-runs";
-import { remainsAfter } from "./remains";
-import { heardBefore, scopeOf, wordingOf, type Selection } from "./selection";
-
-const MAX_NAMED_RUNS = 100;
-
-const matched = z.object({
-  runs: z.int(),
-  skipped_projects: z.array(z.string()).describe("Not searched, because your level there hides end users and tags."),
-  related: z.int().describe("Child runs and later turns that name no end user, and are not among `runs`."),
-  reindexing: z.boolean().describe("An upgrade is still indexing older runs, of which more may match afterwards."),
-});
-
-export const deletionCount = matched.extend({
-  as_of: z.string().describe("Send it with the deletion, which then takes only the runs that were counted."),
-});
-
-export const deletion = matched.extend({
-  related_runs: z.array(z.object({ project: z.string(), id: z.string() })).describe("The first 100 of `related`."),
-  objects_pending: z.boolean().describe("The bucket was out of reach. The server removes the objects once it is back."),
-  overwritten: z.boolean().describe("The site's own files hold no trace of the runs."),
-  remains: z.array(z.string()).describe("Where their text may still be, apart from your backups."),
-});
-
-export type DeletionCount = z.infer<typeof deletionCount>;
-export type Deletion = z.infer<typeof deletion>;
-
-const sizeOf = (lists: readonly unknown[][]): number => lists.reduce((sum, { length }) => sum + length, 0);
-
-interface Matches {
-  summary: z.infer<typeof matched>;
-  targets: Found[];
-}
-
-async function match(actor: Viewer, chosen: Selection, moment: Moment): Promise<Matches> {
-  const { projects, skipped } = await scopeOf(actor, chosen);
-  const withRelated = chosen.by === "user" && chosen.with_related;
-  const targets: Found[] = [];
-  for (const project of projects) {
-    const { keys, related } = await findRuns(chosen, project, moment);
-    targets.push(
-      withRelated
-        ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] }
-        : { project, keys, related },
-    );
-  }
-  const summary = {
-    runs: sizeOf(targets.map(({ keys }) => keys)),
-    skipped_projects: skipped,
-    related: sizeOf(targets.map(({ related }) => related)),
-    reindexing: (chosen.by === "user" || chosen.by === "tag") && (await upgradeJobId()) !== undefined,
-  };
-  return { summary, targets };
-}
-
-export async function countRuns(actor: Viewer, chosen: Selection): Promise<DeletionCount> {
-  const moment = await momentNow();
-  const { summary } = await match(actor, chosen, moment);
-  return { ...summary, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
-}
-
-async function matchAsConfirmed(actor: Viewer, chosen: Selection): Promise<Matches & { time: number }> {
-  const now = await momentNow();
-  const [time = now.time, lastKey = now.lastKey, runs = Infinity, related = 0] =
-    chosen.as_of?.split("-").map(Number) ?? [];
-  const moment = { time: Math.min(time, now.time), lastKey };
-  const matches = await match(actor, chosen, moment);
-  // A run that was there already may have been given the tag or the end user since.
-  if (matches.summary.runs <= runs + (chosen.by === "user" && chosen.with_related ? related : 0))
-    return { ...matches, time: moment.time };
-  throw new Refusal(409, "count_changed", "More runs match than were counted, so nothing was deleted. Count again.");
-}
+import { deleting } from "./deletion-job";
+import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
+import { heardBefore, type Selection } from "./selection";
 
 /** Deletes the chosen runs for good. A whole project goes with its keys and grants, unless it is `default`. */
 export async function deleteRuns(actor: Viewer, chosen: Selection): Promise<Deletion> {
-  const { summary, targets, time } = await matchAsConfirmed(actor, chosen);
+  const matches = await matchAsConfirmed(actor, chosen);
+  const { targets, time } = matches;
   const removedProject = chosen.by === "project" && chosen.project !== DEFAULT_PROJECT ? chosen.project : undefined;
   const id = await transaction(async (tx) => {
     // So that no more runs arrive.
     if (removedProject !== undefined) await tx.token.deleteMany({ where: { projectName: removedProject } });
     if (chosen.by === "project" || chosen.by === "age")
       await removeWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);
+    if (chosen.by === "user") for (const { project } of targets) await removeViewsNaming(tx, project, chosen.value);
     return queueJob(tx, deleting, {
       title: `Deleting runs${chosen.project === undefined ? "" : ` in ${chosen.project}`}`,
-      input: {
-        actor: actorOf(actor),
-        ...wordingOf(chosen),
-        targets: targets.map(({ project, keys }) => ({ project, keys })),
-        heardBefore: heardBefore(chosen, time),
-        removedProject,
-      },
+      input: { ...orderOf(actor, chosen, matches), removedProject },
     });
   });
-
-  const { entries, scrubJob } = (await finishJob(deleting, id)) as Required<Deleted>;
-  const objects_pending = await removeLooseObjects(RELEASED).then(
-    () => false,
-    (error: unknown) => (logError("Removing objects failed after a deletion", error), true),
-  );
-  const remains = await remainsAfter(scrubJob);
-  return {
-    ...summary,
-    runs: entries.reduce((sum, { runs }) => sum + runs, 0),
-    related_runs: targets
-      .flatMap(({ project, related }) => related.map(({ id }) => ({ project, id })))
-      .slice(0, MAX_NAMED_RUNS),
-    objects_pending,
-    overwritten: remains.length === 0,
-    remains,
-  };
+  return reportOf(matches, await finishJob(deleting, id));
 }

@@ -1,36 +1,24 @@
 // A deletion first takes all of its runs out of sight, and then removes their rows.
-import type { Actor } from "../../access/audit-log";
 import { changeAccess, noteDeletion } from "../../access/change";
 import { database, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
 import { inBatches, upsertRows } from "../../db/sql";
 import { listTopic, runTopic } from "../../db/topics";
-import { lockRuns } from "../../store/draft/lock";
+import { lockCurrentRuns } from "../../store/erasure/current-runs";
 import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
-import { removeAnnotations, withoutKept } from "../../store/removal/annotations";
-import { DISCARDED, hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
+import { removeAnnotations } from "../../store/removal/annotations";
+import { hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
+import { record, stillChosen, type Order, type Outcome } from "./order";
 
-/** It names no end user and no tag, since every admin reads the audit log and the list of jobs. */
-export interface DeletionOrder {
-  actor: Actor;
-  /** What the audit log says after the count, and the run's id if one was asked for. */
-  wording: string;
-  subject?: string;
-  targets: { project: string; keys: number[] }[];
-  /** A run that has been heard from since this time is not old after all. */
-  heardBefore?: number;
+export interface DeletionOrder extends Order {
   removedProject?: string;
-  isRetention?: true;
 }
 
-export interface Deleted {
+export interface Deleted extends Outcome {
   /** Of the batches, each of which is gone through twice. */
   next: number;
-  /** Each project's entry in the audit log. */
-  entries: { project: string; id: number; runs: number }[];
-  scrubJob?: string;
 }
 
 interface Batch {
@@ -41,16 +29,8 @@ interface Batch {
 }
 
 /** Judged again under the runs' locks, so of two deletions that found the same run only one takes it. */
-async function hideRuns(
-  tx: Tx,
-  { project, keys }: Batch,
-  { heardBefore, isRetention }: DeletionOrder,
-): Promise<string[]> {
-  const where = { key: { in: keys }, heardAt: { lt: heardBefore }, NOT: { id: { startsWith: DISCARDED } } };
-  const select = { key: true, project: true, id: true };
-  await lockRuns(tx, (await tx.run.findMany({ where, select })).map(runTopic));
-  const found = await tx.run.findMany({ where, select });
-  const runs = isRetention ? await withoutKept(tx, project, found) : found;
+async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder): Promise<string[]> {
+  const runs = await stillChosen(tx, order, project, await lockCurrentRuns(tx, project, keys));
   if (runs.length === 0) return [];
   const ids = runs.map(({ id }) => id);
   await upsertRows(
@@ -71,26 +51,6 @@ async function hideRuns(
   return runs.map(runTopic);
 }
 
-/** Each commit brings one entry up to date, so the record is true wherever the work is cut short. */
-async function record(
-  tx: Tx,
-  order: DeletionOrder,
-  { project, of }: Batch,
-  state: Deleted,
-  more: number,
-): Promise<Deleted> {
-  const before = state.entries.find((entry) => entry.project === project);
-  const runs = (before?.runs ?? 0) + more;
-  if (runs === 0) return state;
-  const detail =
-    of === null ? `${runs} ${runs === 1 ? "run" : "runs"}${order.wording}` : `${runs} of ${of} runs so far`;
-  const data = { ...order.actor, action: "runs.delete", project, subject: order.subject, detail };
-  const { id } = await (before
-    ? tx.auditEntry.update({ where: { id: before.id }, data })
-    : tx.auditEntry.create({ data }));
-  return { ...state, entries: [...state.entries.filter((entry) => entry !== before), { project, id, runs }] };
-}
-
 async function hideBatch(
   attempt: Attempt<DeletionOrder, Deleted>,
   batch: Batch,
@@ -101,7 +61,8 @@ async function hideBatch(
     const hidden = await hideRuns(tx, batch, attempt.input);
     topics = [...hidden, listTopic(batch.project)];
     await notifyOthers(tx, topics);
-    return { ...after, state: await record(tx, attempt.input, batch, after.state, hidden.length) };
+    const entries = await record(tx, "runs.delete", attempt.input, batch, after.state.entries, hidden.length);
+    return { ...after, state: { ...after.state, entries } };
   });
   notifyHere(topics);
 }

@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, type Prisma, type Rows } from "../../db/client";
 import { inBatches } from "../../db/sql";
+import { END_USER_KINDS } from "../../index/labels";
 import { DISCARDED } from "../../store/removal/purge";
 import { runsChosen, type Selection } from "./selection";
 
@@ -32,7 +33,12 @@ async function* pagesOf(where: Prisma.RunWhereInput, { lastKey }: Moment): Async
   const db = await database();
   for (let after = 0; ; await nextTurn()) {
     const page = await db.run.findMany({
-      where: { ...where, key: { gt: after, lte: lastKey }, NOT: { id: { startsWith: DISCARDED } } },
+      where: {
+        ...where,
+        key: { gt: after },
+        OR: [{ key: { lte: lastKey } }, { formerKey: { lte: lastKey } }],
+        NOT: { id: { startsWith: DISCARDED } },
+      },
       select: { key: true, id: true, thread: true, listedAt: true },
       orderBy: { key: "asc" },
       take: FOUND_AT_ONCE,
@@ -47,7 +53,7 @@ async function* pagesOf(where: Prisma.RunWhereInput, { lastKey }: Moment): Async
 async function relatedTo(runs: readonly FoundRun[], project: string, moment: Moment): Promise<FoundRun[]> {
   const related = new Map<number, FoundRun>();
   const threadsFrom = new Map<string, string>();
-  for (let latest = runs; latest.length > 0; ) {
+  for (let latest = runs; latest.length > 0;) {
     const threads = new Set<string>();
     for (const { thread, listedAt } of latest) {
       if (thread === null || (threadsFrom.get(thread) ?? "~") <= listedAt) continue;
@@ -60,7 +66,10 @@ async function relatedTo(runs: readonly FoundRun[], project: string, moment: Mom
     ];
     const next: FoundRun[] = [];
     for (const condition of conditions) {
-      for await (const page of pagesOf({ project, labels: { none: { kind: "user" } }, ...condition }, moment)) {
+      for await (const page of pagesOf(
+        { project, labels: { none: { kind: { in: END_USER_KINDS } } }, ...condition },
+        moment,
+      )) {
         for (const run of page) {
           const isEarlier = "thread" in condition && run.listedAt < (threadsFrom.get(run.thread as string) as string);
           if (isEarlier || related.has(run.key)) continue;
@@ -74,10 +83,15 @@ async function relatedTo(runs: readonly FoundRun[], project: string, moment: Mom
   return [...related.values()];
 }
 
-export async function findRuns(chosen: Selection, project: string, moment: Moment): Promise<Found> {
+export async function findRuns(
+  chosen: Selection,
+  project: string,
+  moment: Moment,
+  only: Prisma.RunWhereInput = {},
+): Promise<Found> {
   const keys: number[] = [];
   const ofUser: FoundRun[] = [];
-  for await (const page of pagesOf(runsChosen(chosen, project, moment.time), moment)) {
+  for await (const page of pagesOf({ ...(await runsChosen(chosen, project, moment.time)), ...only }, moment)) {
     keys.push(...page.map(({ key }) => key));
     if (chosen.by === "user") ofUser.push(...page);
   }

@@ -4,9 +4,12 @@ import { levelsOf } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { database, type Prisma } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
+import { storable } from "../../db/sql";
+import { threadHash } from "../../db/thread-hash";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
-import { LABEL_LEVELS, labelValue } from "../../index/labels";
+import { LABEL_LEVELS, labelsOfUser, labelValue } from "../../index/labels";
 import { runId } from "../../evidence/run-id";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -23,11 +26,17 @@ const as_of = z
   .describe("From the count. Without it, the runs are those that match when the request arrives.");
 const with_related = z.boolean().optional().describe("Also their child runs and later turns that name no end user.");
 
-/** Which runs to delete. Strict, so that a misspelt key cannot widen it. */
+/** Which runs to delete or erase. Strict, so that a misspelt key cannot widen it. */
 export const selection = z.discriminatedUnion("by", [
   z.strictObject({ by: z.literal("run"), project, value: runId, as_of }),
   z.strictObject({ by: z.literal("user"), ...label, with_related, as_of }),
   z.strictObject({ by: z.literal("tag"), ...label, as_of }),
+  z.strictObject({
+    by: z.literal("thread"),
+    project,
+    value: label.value.describe("Its hash, or the client's id."),
+    as_of,
+  }),
   z.strictObject({ by: z.literal("age"), project, days: ageInDays, as_of }),
   z.strictObject({ by: z.literal("project"), project, as_of }),
 ]);
@@ -43,6 +52,7 @@ export interface Scope {
 /** Even a count says something of runs, so it needs the level that shows what it counts by. */
 function levelNeeded({ by }: Selection): Level | null {
   if (by === "user" || by === "tag") return LABEL_LEVELS[by];
+  if (by === "thread") return "bodies";
   return by === "run" ? "names" : null;
 }
 
@@ -59,7 +69,7 @@ export async function scopeOf(actor: Viewer, chosen: Selection): Promise<Scope> 
   throw new Refusal(
     403,
     "level_too_high",
-    `Finding runs by this needs the level ${needed} in ${named?.name ?? "a project"}. Grant yourself that level, or run "runglass delete" on the server.`,
+    `Finding runs by this needs the level ${needed} in ${named?.name ?? "a project"}. Grant yourself that level, or use the runglass command on the server.`,
   );
 }
 
@@ -68,13 +78,19 @@ export function heardBefore(chosen: Selection, now: number): number | undefined 
   return chosen.by === "age" ? now - chosen.days * DAY_MS : undefined;
 }
 
-export function runsChosen(chosen: Selection, project: string, now: number): Prisma.RunWhereInput {
+export async function runsChosen(chosen: Selection, project: string, now: number): Promise<Prisma.RunWhereInput> {
+  const secrets = await siteSecrets();
   switch (chosen.by) {
     case "run":
       return { project, id: chosen.value };
     case "user":
+      return { project, labels: { some: { project, OR: labelsOfUser(secrets, project, labelValue(chosen.value)) } } };
     case "tag":
-      return { project, labels: { some: { project, kind: chosen.by, value: labelValue(chosen.value) } } };
+      return { project, labels: { some: { project, kind: "tag", value: labelValue(chosen.value) } } };
+    case "thread": {
+      const hash = await threadHash(await database(), secrets, project, chosen.value);
+      return { project, thread: { in: [hash, storable(chosen.value)] } };
+    }
     case "age":
     case "project":
       return { project, heardAt: { lt: heardBefore(chosen, now) } };
@@ -90,6 +106,8 @@ export function wordingOf(chosen: Selection): { wording: string; subject?: strin
       return { wording: ` of one end user${chosen.with_related ? ", related runs included" : ""}` };
     case "tag":
       return { wording: " with one tag" };
+    case "thread":
+      return { wording: " of one thread" };
     case "age":
       return { wording: ` older than ${chosen.days} ${chosen.days === 1 ? "day" : "days"}` };
     case "project":

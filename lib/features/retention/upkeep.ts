@@ -6,40 +6,56 @@ import { log } from "../../site/log";
 import { repeat } from "../../site/repeat";
 import { queueJob } from "../../store/jobs/job";
 import { queueDailyScrub } from "../../store/jobs/scrub";
-import { keptRunKeys, removeWaitingScores } from "../../store/removal/annotations";
+import { eraseWaitingScores, keptRunKeys, removeWaitingScores } from "../../store/removal/annotations";
 import { finishPurges } from "../../store/removal/purge";
 import { deleting } from "./deletion-job";
+import { erasing } from "./erasure-job";
 import { findRuns, momentNow } from "./find-runs";
+import type { Order } from "./order";
 import { heardBefore, wordingOf } from "./selection";
 
 const SECOND_MS = 1000;
 const HOUR_MS = 3600 * SECOND_MS;
 
+const RULES = [
+  { setting: "retainDays", job: deleting, doing: "Applying the retention of", only: {}, onScores: removeWaitingScores },
+  {
+    setting: "bodiesDays",
+    job: erasing,
+    doing: "Erasing old bodies in",
+    only: { storedLevel: null },
+    onScores: eraseWaitingScores,
+  },
+] as const;
+
 export async function applyRetention(): Promise<void> {
   const db = await database();
   const moment = await momentNow();
-  for (const { name: project, retainDays: days } of await db.project.findMany()) {
-    if (!days) continue;
-    const chosen = { by: "age", project, days } as const;
-    await transaction((tx) => removeWaitingScores(tx, project, heardBefore(chosen, moment.time) ?? 0));
-    const kept = await keptRunKeys(db, project);
-    const keys = (await findRuns(chosen, project, moment)).keys.filter((key) => !kept.has(key));
-    if (keys.length === 0) continue;
-    log("info", "Deleting the runs that are past their retention", { project, runs: keys.length });
-    await transaction((tx) =>
-      queueJob(tx, deleting, {
-        // Instances that find the same runs queue one job.
-        id: `retention-${Math.floor(moment.time / HOUR_MS)}-${keys[0]}-${keys.at(-1)}`,
-        title: `Applying the retention of ${project}`,
-        input: {
-          actor: { actor: "retention", via: "server" },
-          ...wordingOf(chosen),
-          targets: [{ project, keys }],
-          heardBefore: heardBefore(chosen, moment.time),
-          isRetention: true,
-        },
-      }),
-    );
+  for (const { name: project, ...settings } of await db.project.findMany()) {
+    // What is due for deletion needs no erasing first.
+    const passedOver = await keptRunKeys(db, project);
+    for (const { setting, job, doing, only, onScores } of RULES) {
+      const days = settings[setting];
+      if (!days) continue;
+      const chosen = { by: "age", project, days } as const;
+      const before = heardBefore(chosen, moment.time);
+      await transaction((tx) => onScores(tx, project, before ?? 0));
+      const keys = (await findRuns(chosen, project, moment, only)).keys.filter((key) => !passedOver.has(key));
+      if (keys.length === 0) continue;
+      for (const key of keys) passedOver.add(key);
+      const title = `${doing} ${project}`;
+      log("info", title, { project, runs: keys.length });
+      const input: Order = {
+        actor: { actor: "retention", via: "server" },
+        ...wordingOf(chosen),
+        targets: [{ project, keys }],
+        heardBefore: before,
+        isRetention: true,
+      };
+      // Instances that find the same runs queue one job.
+      const id = `retention-${job.name}-${Math.floor(moment.time / HOUR_MS)}-${keys[0]}-${keys.at(-1)}`;
+      await transaction((tx) => queueJob<Order, unknown>(tx, job, { id, title, input }));
+    }
   }
 }
 

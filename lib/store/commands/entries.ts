@@ -4,6 +4,7 @@ import { toLogTime } from "../../outline/log-time";
 import type { Entry, EntryBatch } from "../../sources/own/entries";
 import type { RunDraft } from "../draft/draft";
 import { addEvent, addPiece, ensureOpen } from "../draft/events";
+import { keptStepId } from "../draft/step-hashes";
 
 async function addEntry(draft: RunDraft, entry: Entry): Promise<void> {
   if (entry.type === "event") {
@@ -15,9 +16,10 @@ async function addEntry(draft: RunDraft, entry: Entry): Promise<void> {
     });
   }
   // A piece that comes after its step's end is dropped, since the whole answer is there already.
-  if (((await draft.steps.get(entry.span_id))?.endAt ?? null) !== null) return;
+  const spanId = keptStepId(draft, entry.span_id);
+  if (((await draft.steps.get(spanId))?.endAt ?? null) !== null) return;
   await ensureOpen(draft);
-  addPiece(draft, entry.span_id, entry.text);
+  addPiece(draft, spanId, entry.text);
 }
 
 function checkWriter(draft: RunDraft, writer: string | null): void {

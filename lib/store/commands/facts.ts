@@ -4,6 +4,7 @@ import { responseEntry } from "../../outline/tally";
 import type { Fact, Step } from "../../sources/fact";
 import { responseHashOf } from "../../sources/step-event";
 import type { RunDraft } from "../draft/draft";
+import { keptStepId } from "../draft/step-hashes";
 import { applyFact } from "../facts/apply";
 
 function idsTouchedBy(step: Step): (string | null)[] {
@@ -11,8 +12,21 @@ function idsTouchedBy(step: Step): (string | null)[] {
   return [step.id, step.parentId ?? null, responseHash === undefined ? null : responseEntry(responseHash)];
 }
 
+/** So that a repeat, or a step's end, finds the step under the id that it is stored by. */
+function withKeptIds(draft: RunDraft, fact: Fact): Fact {
+  if (fact.phase === "amendment") return { ...fact, stepId: keptStepId(draft, fact.stepId) };
+  if (!("step" in fact)) return fact;
+  const { id, parentId } = fact.step;
+  return {
+    ...fact,
+    step: { ...fact.step, id: keptStepId(draft, id), parentId: parentId && keptStepId(draft, parentId) },
+  };
+}
+
 /** Gives the facts that were turned down. */
-export async function applyFacts(draft: RunDraft, { facts }: { facts: readonly Fact[] }): Promise<Rejection[]> {
+export async function applyFacts(draft: RunDraft, given: { facts: readonly Fact[] }): Promise<Rejection[]> {
+  const keepsAll = draft.level === "bodies" && draft.keeping.masker === null;
+  const facts = keepsAll ? given.facts : given.facts.map((fact) => withKeptIds(draft, fact));
   await draft.steps.prefetch(facts.flatMap((fact) => ("step" in fact ? idsTouchedBy(fact.step) : [])));
   const rejections: Rejection[] = [];
   for (const fact of facts) {

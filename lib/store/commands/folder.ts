@@ -8,6 +8,7 @@ import type { Problem } from "../../evidence/problem";
 import { outOfStep } from "../draft/out-of-step";
 import { checkPayloadSize } from "../draft/payload-size";
 import { problemsText, sealPart, type PartEnd } from "../draft/seal";
+import { requireWholeBytes } from "../draft/whole-bytes";
 
 interface Stretch {
   path: string;
@@ -67,6 +68,7 @@ async function addFile(draft: RunDraft, { path, offset, bytes }: Stretch): Promi
 
 /** Adds a stretch of a folder to its part, if it begins exactly where the part ends. */
 export async function appendLines(draft: RunDraft, batch: FolderBatch): Promise<void> {
+  requireWholeBytes(draft);
   const { head } = draft;
   const bytes = Buffer.concat(batch.lines);
   if (!draft.exists) draft.sample = batch.isSample;
@@ -100,6 +102,7 @@ export async function mendOutputs(
   { runKey, part, file, problems }: CheckedPart & { file: Stretch | null; problems: Problem[] | null },
 ): Promise<void> {
   if (draft.stored?.key !== runKey) throw outOfStep();
+  requireWholeBytes(draft);
   if (draft.head.parts !== part) {
     const message = `${partId(draft.target.id, part)} lacks an output, but a later part has been stored since. The stored run is kept; this folder can go into another project.`;
     throw new Refusal(409, "run_conflict", message);

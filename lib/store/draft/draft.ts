@@ -10,6 +10,8 @@ import type { RunState } from "../../index/columns";
 import { RunIndexer } from "../../index/indexer";
 import { StepCache } from "../../index/steps";
 import { newValues } from "../../index/words/new-values";
+import { lowerOf, type Level } from "../../levels/level";
+import { KEEPING_ALL } from "../keeping/keeping";
 import { emptyHead, type LogHead } from "../log/head";
 import { LogWriter } from "../log/log-writer";
 import { PayloadReader } from "../log/payload-reader";
@@ -43,6 +45,9 @@ export class RunDraft implements RunState {
   isListChanged = false;
   /** The run was deleted on purpose, so nothing may be written to it. */
   isDeleted = false;
+  /** It repeats a run that is being erased, so its events are no news. */
+  isCopy = false;
+  keeping = KEEPING_ALL;
   readonly committed: (() => void)[] = [];
   /** The events that this transaction adds, by their positions. */
   readonly added = new Map<number, EventWithPayload>();
@@ -71,6 +76,11 @@ export class RunDraft implements RunState {
   /** False until the run has a part. A draft that never gets one stores nothing. */
   get exists(): boolean {
     return this.head.parts > 0;
+  }
+
+  /** How much is stored of what arrives now. */
+  get level(): Level {
+    return lowerOf(this.keeping.level, this.head.cut?.level ?? "bodies") as Level;
   }
 
   get traits(): Traits {

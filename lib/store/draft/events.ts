@@ -1,4 +1,4 @@
-// Writes the evidence lines of every source but provrun, whose lines are its own. Credentials are removed here.
+// Writes the evidence lines of every source but provrun, whose lines are its own. Masks and the cut apply here.
 import { threadHash } from "../../db/thread-hash";
 import { MAX_JSON_DEPTH, MAX_PAYLOAD_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
@@ -10,13 +10,14 @@ import { carriesAnswer } from "../../feed/answer";
 import { canonicalJson } from "../../json/canonical";
 import { isOrdinary, stringifyJson } from "../../json/stringify";
 import { asObject, asString, type Json, type JsonObject } from "../../json/value";
-import { REMOVED } from "../../masking/finding";
 import { maskJson } from "../../masking/json";
+import { holdsMark } from "../../masking/marks";
 import { maskPiece } from "../../masking/pieces";
 import { maskText } from "../../masking/text";
 import { logTime } from "../../outline/log-time";
-import type { Typing } from "../log/typing";
+import { decryptHeld, encryptHeld } from "../keeping/held-text";
 import type { RunDraft } from "./draft";
+import { keptData } from "./kept-data";
 import { sealWrittenPart } from "./seal";
 import { stepHashesOf } from "./step-hashes";
 
@@ -36,7 +37,7 @@ async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<J
   const runglass: JsonObject = { ...own, ...hashes };
   if (type === "run_created") runglass.source = draft.source;
   // A step's end repeats what its start stored, and a masked id would put unrelated runs in one thread.
-  if (threadId !== null && !threadId.includes(REMOVED))
+  if (threadId !== null && !holdsMark(threadId))
     runglass.thread = await threadHash(draft.tx, draft.secrets, draft.target.project, threadId);
   return { ...data, runglass };
 }
@@ -60,27 +61,40 @@ interface Encoded extends NewEvent {
   bytes: Buffer | null;
 }
 
-async function encoded(draft: RunDraft, given: NewEvent): Promise<Encoded> {
-  const payload = maskJson(given.payload);
-  const bytes = payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(payload)), "payload");
-  return { type: maskText(given.type), time: given.time, data: maskJson(await dataOf(draft, given)), payload, bytes };
-}
-
-function writeLine(draft: RunDraft, { type, time, data, payload: body, bytes: payload }: Encoded): Promise<void> {
-  if (draft.head.open === null) draft.log.openPart();
-  const event: EvidenceEvent = {
+function unplaced(draft: RunDraft, { type, time, data }: Omit<Encoded, "bytes">): EvidenceEvent {
+  return {
     run_id: draft.partId,
-    seq: draft.log.open.lines,
+    seq: 0,
     time: time ?? logTime(draft.now),
     type,
     component: draft.source,
     actor: "runglass",
     refs: [],
     data,
-    payload: payload && sha256(payload),
+    payload: null,
     confidence: "observed",
-    prev: draft.log.open.last,
+    prev: null,
   };
+}
+
+export function keptPayload({ level, keeping: { masker } }: RunDraft, given: Json | undefined): Json | undefined {
+  if (given === undefined || level !== "bodies") return undefined;
+  return masker === null ? maskJson(given) : masker.json(maskJson(given));
+}
+
+async function encoded(draft: RunDraft, given: NewEvent): Promise<Encoded> {
+  const payload = keptPayload(draft, given.payload);
+  const bytes = payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(payload)), "payload");
+  const event = { type: maskText(given.type), time: given.time, data: maskJson(await dataOf(draft, given)) };
+  return { ...event, data: await keptData(draft, unplaced(draft, event), given.payload), payload, bytes };
+}
+
+function writeLine(draft: RunDraft, given: Encoded): Promise<void> {
+  const { payload: body, bytes: payload } = given;
+  if (!draft.exists && draft.level !== "bodies") draft.head.cut = { level: draft.level };
+  if (draft.head.open === null) draft.log.openPart();
+  const { lines: seq, last: prev } = draft.log.open;
+  const event = Object.assign(unplaced(draft, given), { seq, prev, payload: payload && sha256(payload) });
   // Items are numbered by the answer that a read will find, and storing turns NaN, or a payload too deep, into text.
   const isStoredAsGiven = payload === null || !carriesAnswer(event.type) || isOrdinary(body, MAX_JSON_DEPTH);
   const value = isStoredAsGiven ? body : payloadOf(payload);
@@ -108,11 +122,16 @@ export async function addEvent(draft: RunDraft, given: NewEvent, opening?: NewEv
 }
 
 /** Appends a piece of a step's streamed text. The log's head carries what the next piece is masked by. */
-export function addPiece({ head, log }: RunDraft, givenSpanId: string, piece: string): void {
+export function addPiece(draft: RunDraft, givenSpanId: string, piece: string): void {
+  const { log, secrets, keeping } = draft;
+  if (draft.level !== "bodies" || keeping.masker?.canStream === false) return;
   const spanId = maskText(givenSpanId);
-  const typingOf = (): Typing | undefined => head.typing.find(([id]) => id === spanId);
-  const { text, state } = maskPiece(piece, typingOf()?.[3]);
-  if (text !== "") log.addPiece(spanId, text);
-  const typing = typingOf();
-  if (typing !== undefined) typing[3] = state;
+  const typing = log.typingOf(spanId);
+  const earlier = typing[4] === undefined ? { text: "", state: typing[3] } : decryptHeld(typing[4], secrets);
+  const { text, state } = maskPiece(piece, earlier.state);
+  const { shown, held } = keeping.masker?.piece(earlier.text + text) ?? { shown: earlier.text + text };
+  typing.length = 3;
+  if (held === undefined) typing[3] = state;
+  else typing[4] = encryptHeld({ text: held, state }, secrets);
+  if (shown !== "") log.addPiece(spanId, shown);
 }

@@ -57,6 +57,12 @@ async function payloadNames(draft: RunDraft): Promise<Set<string>> {
 export async function sealWrittenPart(draft: RunDraft): Promise<void> {
   const { lines, last } = draft.log.open;
   sealPart(draft, {
-    manifest: manifestOf({ runId: draft.partId, events: lines, last, payloads: await payloadNames(draft) }),
+    manifest: manifestOf({
+      runId: draft.partId,
+      events: lines,
+      last,
+      payloads: await payloadNames(draft),
+      erasedAt: draft.head.cut?.erasedAt,
+    }),
   });
 }

@@ -5,6 +5,9 @@ import { hasKeyPrefix } from "../../levels/identifier";
 import { isPlainName } from "../../levels/plain-name";
 import type { RunDraft } from "./draft";
 
+/** What decides how much of a run is stored. */
+export type KeptRun = Pick<RunDraft, "level" | "keeping" | "secrets"> & { target: RunName };
+
 const KEYS = Object.entries({ span_id: "span_hash", parent_span_id: "parent_hash" });
 
 export function isShownStepId(id: string): boolean {
@@ -15,6 +18,12 @@ export function isShownStepId(id: string): boolean {
 export function stepHashOf({ secret }: RunDraft["secrets"], run: RunName, id: string): string | undefined {
   if (isShownStepId(id)) return undefined;
   return createHmac("sha256", secret).update(`step ${run.project} ${run.id} ${id}`).digest("hex").slice(0, 32);
+}
+
+/** The id that a step is stored under, which is its hash where the id would be cut or masked. */
+export function keptStepId({ level, keeping: { masker }, secrets, target }: KeptRun, id: string): string {
+  const isKept = level === "bodies" && (masker === null || masker.text(id) === id);
+  return isKept ? id : (stepHashOf(secrets, target, id) ?? id);
 }
 
 /** A step's id that may be content is hidden below bodies, where a keyed hash then holds the tree together. */

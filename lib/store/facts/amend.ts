@@ -1,10 +1,10 @@
+import { createHmac } from "node:crypto";
 import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, type JsonObject } from "../../json/value";
-import { maskJson } from "../../masking/json";
 import type { SourceEvent } from "../../sources/step-event";
 import type { RunDraft } from "../draft/draft";
-import { addEvent } from "../draft/events";
+import { addEvent, keptPayload } from "../draft/events";
 
 function continued(earlier: Readonly<JsonObject>, later: Readonly<JsonObject>): JsonObject {
   const members = Object.entries(later).map(([key, value]) => {
@@ -12,6 +12,14 @@ function continued(earlier: Readonly<JsonObject>, later: Readonly<JsonObject>): 
     return [key, key === "request" && Array.isArray(before) && Array.isArray(value) ? [...before, ...value] : value];
   });
   return { ...earlier, ...Object.fromEntries(members) };
+}
+
+/** Keyed where the payload is not stored, since it would confirm a guess at it. */
+function digestOf(draft: RunDraft, { time, payload }: Omit<SourceEvent, "type">): string {
+  if (draft.level === "bodies") return sha256(stringifyJson([time, keptPayload(draft, payload)]));
+  return createHmac("sha256", draft.secrets.secret)
+    .update(stringifyJson([time, payload]))
+    .digest("hex");
 }
 
 /**
@@ -22,7 +30,7 @@ export async function amend(draft: RunDraft, stepId: string, learned: Omit<Sourc
   const position = (await draft.steps.get(stepId))?.amendedAt ?? null;
   const earlier = position === null ? undefined : await draft.eventAt(position);
   const digests = asArray(asObject(earlier?.event.data.runglass).digests);
-  const digest = sha256(stringifyJson([learned.time, maskJson(learned.payload)])).slice(0, 16);
+  const digest = digestOf(draft, learned).slice(0, 16);
   if (digests.includes(digest)) return;
 
   const runglass = { ...asObject(learned.data.runglass), digests: [...digests, digest] };

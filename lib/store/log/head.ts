@@ -1,4 +1,5 @@
 import type { Outcome } from "../../evidence/event";
+import type { Level } from "../../levels/level";
 import type { Typing } from "./typing";
 
 /** How many events, and how many items of the feed and of the replay at bodies, come before some point. */
@@ -22,6 +23,15 @@ export interface OpenPart extends Counts {
   bases?: string;
 }
 
+/** The whole log is cut to a level, and so is whatever comes later. */
+export interface LogCut {
+  level: Level;
+  /** Absent for a run that never had bodies. */
+  erasedAt?: string;
+  /** The hashes of the end users who were erased from it. */
+  users?: string[];
+}
+
 /** Where a run's log ends: all that the next append needs. Stored as JSON. */
 export interface LogHead extends Counts {
   parts: number;
@@ -38,6 +48,7 @@ export interface LogHead extends Counts {
   hasClosing?: true;
   /** Its latest part came as a finished folder, and was not followed live. */
   isImported?: true;
+  cut?: LogCut;
 }
 
 export function emptyHead(writer: string | null): LogHead {

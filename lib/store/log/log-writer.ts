@@ -12,7 +12,7 @@ import { blocksOf, LITERALS, type NewBlock } from "./files";
 import { countsOf, type Counts, type LogHead, type OpenPart } from "./head";
 import { History } from "./history";
 import { payloadId, wholeBytes, type StoredPayload } from "./payload-column";
-import { restOfAnswer, typedPartOf, typeOn } from "./typing";
+import { restOfAnswer, typedPartOf, typeOn, type Typing } from "./typing";
 
 const MAX_STREAMING_STEPS = 10_000;
 const COPY_BYTES = 20;
@@ -103,7 +103,8 @@ export class LogWriter {
     return stored?.copies ?? [];
   }
 
-  addPiece(spanId: string, text: string): void {
+  /** What a step has streamed, begun if it has streamed nothing. */
+  typingOf(spanId: string): Typing {
     let typing = this.head.typing.find(([id]) => id === spanId);
     if (typing === undefined) {
       if (this.head.typing.length >= MAX_STREAMING_STEPS) {
@@ -115,7 +116,11 @@ export class LogWriter {
       }
       this.head.typing.push((typing = [spanId, 0, 0]));
     }
-    typeOn(typing, text);
+    return typing;
+  }
+
+  addPiece(spanId: string, text: string): void {
+    typeOn(this.typingOf(spanId), text);
 
     const chunk = this.currentChunk();
     chunk.content.text.pieces.push([this.head.eventsBefore - chunk.eventsBefore, spanId, text]);

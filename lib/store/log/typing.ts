@@ -4,7 +4,7 @@ import type { StreamState } from "../../masking/pieces";
 import type { Typed } from "./chunk";
 
 /** What a step has streamed so far, without keeping the text, but for the few last words that masking needs. */
-export type Typing = [spanId: string, length: number, checksum: number, masking?: StreamState];
+export type Typing = [spanId: string, length: number, checksum: number, masking?: StreamState, held?: string];
 
 // Over UTF-16 units, so that a piece may end inside a surrogate pair.
 function checksum(text: string, from = 0): number {

@@ -1,6 +1,9 @@
-// What people and programs have said of runs. It goes with a deletion, and stays through a rewrite.
+// What people and programs have said of runs. It goes with a deletion, and its words go with an erasure.
 import type { Tx } from "../../db/client";
-import { query, sql } from "../../db/sql";
+import { query, sql, type Sql } from "../../db/sql";
+import type { RunName } from "../../evidence/run-id";
+import type { Secrets } from "../../site/secrets";
+import { stepHashOf } from "../draft/step-hashes";
 
 export async function removeAnnotations(tx: Tx, project: string, runIds: string[]): Promise<void> {
   const where = { project, runId: { in: runIds } };
@@ -11,12 +14,36 @@ export async function removeAnnotations(tx: Tx, project: string, runIds: string[
   await tx.keptRun.deleteMany({ where });
 }
 
+/** The replies to a note at `bodies` are at `bodies` too. A step whose id may be content goes by its hash from now on. */
+export async function eraseAnnotations(tx: Tx, run: RunName, secrets: Secrets): Promise<void> {
+  const where = { project: run.project, runId: run.id };
+  await tx.note.deleteMany({ where: { ...where, level: "bodies" } });
+  await tx.score.updateMany({ where, data: { label: null, comment: null } });
+  const onSteps = { where: { ...where, step: { not: null } }, select: { step: true } };
+  const named = [...(await tx.note.findMany(onSteps)), ...(await tx.score.findMany(onSteps))];
+  for (const step of new Set(named.map((row) => row.step as string))) {
+    const hash = stepHashOf(secrets, run, step);
+    if (hash === undefined) continue;
+    await tx.note.updateMany({ where: { ...where, step }, data: { step: hash } });
+    await tx.score.updateMany({ where: { ...where, step }, data: { step: hash } });
+  }
+}
+
 /** The scores from before a time whose run never came. */
+function waitingScores(project: string, before: number): Sql {
+  return sql`"project" = ${project} AND "createdAt" < CAST(${before} AS DOUBLE PRECISION)
+    AND NOT EXISTS (SELECT 1 FROM "Run" WHERE "Run"."project" = ${project} AND "Run"."id" = "Score"."runId")`;
+}
+
 export async function removeWaitingScores(tx: Tx, project: string, before: number): Promise<void> {
+  await query(tx, sql`DELETE FROM "Score" WHERE ${waitingScores(project, before)}`);
+}
+
+export async function eraseWaitingScores(tx: Tx, project: string, before: number): Promise<void> {
   await query(
     tx,
-    sql`DELETE FROM "Score" WHERE "project" = ${project} AND "createdAt" < CAST(${before} AS DOUBLE PRECISION)
-      AND NOT EXISTS (SELECT 1 FROM "Run" WHERE "Run"."project" = ${project} AND "Run"."id" = "Score"."runId")`,
+    sql`UPDATE "Score" SET "label" = NULL, "comment" = NULL
+      WHERE COALESCE("label", "comment") IS NOT NULL AND ${waitingScores(project, before)}`,
   );
 }
 

@@ -12,7 +12,7 @@ export const DISCARDED = ".";
 
 export const RUNS_AT_ONCE = 50;
 
-const TAKE_OVER_MS = 60_000;
+export const TAKE_OVER_MS = 60_000;
 
 const LARGE_TABLES = [
   { table: "Chunk", key: ["position"], rows: 100 },

@@ -1,12 +1,14 @@
 // Scores are outside the log. They name their run by project and id, so they may come before it, and outlive a rewrite.
 import { transaction, type Rows, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
+import { siteSecrets } from "../../db/site-secrets";
 import { inBatches, storable, upsertRows } from "../../db/sql";
 import { listTopic, runTopic } from "../../db/topics";
 import { sha256 } from "../../evidence/hash";
 import { maskText } from "../../masking/text";
 import type { ScoreFact } from "../../sources/score";
 import { lockRuns } from "../draft/lock";
+import { keptRuns, keptScore } from "./kept";
 
 const SCORES_AT_ONCE = 200;
 
@@ -57,6 +59,8 @@ export async function changeScores<Result>(
   change: (tx: Tx) => Promise<Result>,
 ): Promise<Result> {
   const topics = [listTopic(project)];
+  // On SQLite they cannot be loaded from inside the transaction.
+  await siteSecrets();
   const result = await transaction(async (tx) => {
     // So that a deletion comes wholly before or after.
     await lockRuns(
@@ -73,7 +77,8 @@ export async function changeScores<Result>(
 /** Gives the rows that it wrote, which leave out those of deleted runs. */
 export async function writeScores(tx: Tx, project: string, rows: readonly Rows.Score[]): Promise<Rows.Score[]> {
   const deleted = await tx.tombstone.findMany({ where: { project, id: { in: rows.map(({ runId }) => runId) } } });
-  const wanted = rows.filter(({ runId }) => !deleted.some(({ id }) => id === runId));
+  const runOf = await keptRuns(tx, await siteSecrets(), project, rows.map(({ runId }) => runId));
+  const wanted = rows.filter(({ runId }) => !deleted.some(({ id }) => id === runId)).map((row) => keptScore(runOf(row.runId), row));
   // PostgreSQL refuses a statement that writes one row twice.
   const distinct = [...new Map(wanted.map((row) => [`${row.runId}/${row.id}`, row])).values()];
   await upsertRows(tx, "Score", ["project", "runId", "id"], distinct, ["createdAt"]);

@@ -67,8 +67,8 @@ async function draftAll(db: Tx, batch: readonly Write[]): Promise<Drafted> {
 }
 
 /** Counting a run changes only the two columns that are left out. */
-function startOf({ stored, isDeleted }: RunDraft): string {
-  return JSON.stringify([isDeleted, stored && { ...stored, counted: null, isCounted: null }]);
+function startOf({ stored, isDeleted, keeping }: RunDraft): string {
+  return JSON.stringify([isDeleted, keeping.version, stored && { ...stored, counted: null, isCounted: null }]);
 }
 
 async function isStillCurrent(tx: Tx, batch: readonly Write[], { drafts }: Drafted): Promise<boolean> {

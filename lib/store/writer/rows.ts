@@ -10,6 +10,7 @@ import { listTopic, runTopic } from "../../db/topics";
 import { insertDocuments, type SearchDocument } from "../../index/words/documents";
 import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
+import { keepingsOf } from "../keeping/keeping";
 import { storeTriage } from "./triage";
 import { noteVerdict } from "./verdict";
 import { bearsOnWaits, endWaits } from "./waits";
@@ -26,10 +27,10 @@ const TABLES: { table: string; keys: string[] | null; rowsOf: (draft: RunDraft) 
 /** Reads the heads of runs. The drafts are keyed by `runTopic`. */
 export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise<Map<string, RunDraft>> {
   const byTopic = new Map(targets.toReversed().map((target) => [runTopic(target), target]));
-  const projects = join([...new Set(targets.map(({ project }) => project))]);
+  const names = [...new Set(targets.map(({ project }) => project))];
   const rows = await query<Rows.Run>(
     tx,
-    sql`SELECT * FROM "Run" WHERE "project" IN (${projects}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
+    sql`SELECT * FROM "Run" WHERE "project" IN (${join(names)}) AND "id" IN (${join(targets.map(({ id }) => id))})`,
   );
   const stored = new Map(rows.map((row) => [runTopic(row), row]));
   const [now, secrets] = [Date.now(), await siteSecrets()];
@@ -39,6 +40,8 @@ export async function loadDrafts(tx: Tx, targets: readonly RunTarget[]): Promise
       new RunDraft(tx, target, stored.get(topic) ?? null, now, secrets),
     ]),
   );
+  const keepings = await keepingsOf(tx, names);
+  for (const draft of drafts.values()) draft.keeping = keepings.get(draft.target.project) ?? draft.keeping;
   await markDeleted(tx, drafts);
   return drafts;
 }

@@ -14,7 +14,7 @@ interface StoredRun {
 /** A reindex or a new price is no news of a run. */
 function hasNews({ draft, row }: StoredRun): boolean {
   const hasStalled = row.status === "stalled" && draft.stored?.status === "running";
-  return !isImported(draft) && row.status !== "running" && (draft.added.size > 0 || hasStalled);
+  return !draft.isCopy && !isImported(draft) && row.status !== "running" && (draft.added.size > 0 || hasStalled);
 }
 
 function keysOf(runs: readonly StoredRun[]): number[] {

@@ -53,6 +53,7 @@ const ACTIONS: Record<string, string> = {
   "run.export": "Exported",
   "run.search": "Searched runs",
   "run.list": "Listed runs",
+  "runs.erase": "Erased bodies",
   "runs.delete": "Deleted runs",
   "project.delete": "Deleted a project",
   "secrets.rotate": "Replaced the site's secrets",

@@ -1,13 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { ActionCell, ListTable } from "@/app/_access/list-table";
+import { RemoveRuns } from "@/app/_access/removal/remove-runs";
 import { formatBytes, formatCount, plural } from "@/app/_ui/format";
 import { Card, PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import { pageAdmin } from "@/lib/http/page";
 import { measureDiskUse } from "@/lib/features/retention/disk-use";
 import { listJobs } from "@/lib/store/jobs/progress";
-import { DeleteRuns } from "./delete-runs";
 import { Jobs } from "./jobs";
 import { Retention } from "./retention";
 
@@ -49,11 +49,11 @@ export default async function StoragePage(): Promise<ReactElement> {
         ))}
       </ListTable>
       <Section
-        title="Delete runs"
-        description="You see a count first. A deletion cannot be undone, and late data does not bring a run back."
+        title="Erase or delete runs"
+        description="You see a count first. Erasing takes the words and keeps the counts. Neither can be undone, and late data brings nothing back."
       >
         <Card className="max-w-4xl">
-          <DeleteRuns projects={projects.map(({ name }) => name)} />
+          <RemoveRuns projects={projects.map(({ name }) => name)} />
         </Card>
       </Section>
       <Jobs initial={await listJobs(admin)} />

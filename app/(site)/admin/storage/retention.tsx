@@ -10,7 +10,7 @@ import { Field, Input } from "@/app/_ui/field";
 import { plural } from "@/app/_ui/format";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
-import type { DeletionCount } from "@/lib/features/retention/delete-runs";
+import type { DeletionCount } from "@/lib/features/retention/matches";
 
 interface RetentionProps {
   project: string;

@@ -1,5 +1,5 @@
 import { adminRoute } from "@/lib/http/admin-route";
-import { countRuns, deletionCount } from "@/lib/features/retention/delete-runs";
+import { countRuns, deletionCount } from "@/lib/features/retention/matches";
 import { selection } from "@/lib/features/retention/selection";
 
 // A POST, so that an end user's name stays out of addresses and of a proxy's log.

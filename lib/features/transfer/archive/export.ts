@@ -1,10 +1,12 @@
 import type { Viewer } from "../../../access/viewer";
 import { database, type Db, type Rows } from "../../../db/client";
+import { emptyOutputOf } from "../../../evidence/erased";
 import { sha256 } from "../../../evidence/hash";
 import { listFiles, OUTPUT, PAYLOADS, readFileBlocks } from "../../../store/log/files";
 import { unpack } from "../../../store/log/pack";
 import { PayloadReader } from "../../../store/log/payload-reader";
 import { PartChunks } from "../../../store/log/read-chunks";
+import { eventsOf } from "../../../store/log/read-events";
 import { openRun, type OpenedRun } from "../../../reader/open-run";
 import { partId, type RunName } from "../../../evidence/run-id";
 import { isStorablePath } from "../protocol/calls";
@@ -49,6 +51,10 @@ async function* partFiles(db: Db, run: OpenedRun["row"], number: number, passes:
   const written = new Set<string>();
   const reader = new PayloadReader(db, run.key);
   for await (const chunk of passes.payloads.of(number)) {
+    for (const { event } of run.erasedAt === null ? [] : eventsOf(reader, chunk)) {
+      const name = emptyOutputOf(event);
+      if (name !== null) yield { path: OUTPUT + name, content: [] };
+    }
     const listed = reader.listed(chunk);
     for (const [index, { name }] of listed.payloads.entries()) {
       if (written.has(PAYLOADS + name)) continue;

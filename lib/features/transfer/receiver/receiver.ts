@@ -13,6 +13,7 @@ import { outOfStep } from "../../../store/draft/out-of-step";
 import { checkStoredPart, findPart, hasBrokenLines, measureLog, type StoredPart } from "./stored-part";
 import type { RunTarget } from "../../../store/draft/draft";
 import { checkPayloadSize } from "../../../store/draft/payload-size";
+import { runErased } from "../../../store/draft/whole-bytes";
 import { submit } from "../../../store/writer/submit";
 
 const headOf = ({ run }: StoredPart): LogHead => JSON.parse(run.head) as LogHead;
@@ -54,8 +55,9 @@ export class Receiver implements Destination {
   async closed(folders: string[]): Promise<string[]> {
     const db = await database();
     const where = { project: this.project, id: { in: folders.map((folder) => partNameOf(folder).id) } };
-    const runs = await db.run.findMany({ where, select: { id: true, parts: true, evidence: true } });
+    const runs = await db.run.findMany({ where, select: { id: true, parts: true, evidence: true, erasedAt: true } });
     const closedParts = new Map(runs.map(({ id, parts, evidence }) => [id, evidence === "open" ? parts - 1 : parts]));
+    for (const { id, erasedAt } of runs) if (erasedAt !== null) closedParts.set(id, Infinity);
     for (const { id } of await db.tombstone.findMany({ where })) closedParts.set(id, Infinity);
     return folders.filter((folder) => partNameOf(folder).part <= (closedParts.get(partNameOf(folder).id) ?? 0));
   }
@@ -149,9 +151,11 @@ export class Receiver implements Destination {
     return {};
   }
 
-  private find(folder: string): Promise<StoredPart | null> {
+  private async find(folder: string): Promise<StoredPart | null> {
     const { id, part } = checkedPartName(folder);
-    return findPart(this.project, id, part);
+    const stored = await findPart(this.project, id, part);
+    if (stored !== null && headOf(stored).cut?.erasedAt !== undefined) throw runErased({ project: this.project, id });
+    return stored;
   }
 
   private async findOpen(folder: string): Promise<StoredPart> {

@@ -24,7 +24,7 @@ export default async function PrivacyPage({ params, searchParams }: PrivacyPageP
       <PageHeader title="Privacy" description={`Who sees what in the project “${name}”, and what is kept.`} />
       <WhoSees viewer={viewer} project={project} level={level} />
       <AudiencePreview project={name} level={level} />
-      <Kept project={project} isAdmin={viewer.admin} />
+      <Kept project={project} isAdmin={viewer.admin} run={typeof query.run === "string" ? query.run : undefined} />
     </PageBody>
   );
 }

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { ReadersButton } from "@/app/_access/readers";
+import { EraseItem } from "@/app/_access/removal/erase-item";
 import { AskingProvider, RequestButton } from "@/app/_access/requests/ask";
 import { ShareButton } from "@/app/_access/share-button";
 import { RunExplorer } from "@/app/_run/run-explorer";
@@ -56,8 +57,17 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
       {viewer.admin && <ReadersButton run={name} />}
     </>
   );
-  const explorer = <RunExplorer run={run} opening={opening ?? ""} ownLevel={ownLevel} actions={actions} />;
-  if (project.ceiling === null || projectLevel === project.ceiling) return explorer;
+  const explorer = (
+    <RunExplorer
+      run={run}
+      opening={opening ?? ""}
+      ownLevel={ownLevel}
+      actions={actions}
+      menu={viewer.admin && <EraseItem run={name} />}
+    />
+  );
+  if (project.ceiling === null || projectLevel === project.ceiling || reaches(projectLevel, run.stored ?? "bodies"))
+    return explorer;
   return (
     <AskingProvider run={name} hasThread={hasThread} level={ownLevel} ceiling={project.ceiling}>
       {explorer}

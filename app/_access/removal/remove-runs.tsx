@@ -7,15 +7,16 @@ import { Button } from "@/app/_ui/button";
 import { Field, Input, Select } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
-import type { DeletionCount } from "@/lib/features/retention/delete-runs";
+import type { DeletionCount } from "@/lib/features/retention/matches";
 import type { Selection } from "@/lib/features/retention/selection";
-import { ConfirmDeletion } from "./confirm-deletion";
+import { ConfirmRemoval } from "./confirm-removal";
 
 type By = Selection["by"];
 
 const CHOICES: Record<By, { label: string; field?: string; spansProjects?: true }> = {
   user: { label: "Runs of an end user", field: "End user", spansProjects: true },
   tag: { label: "Runs with a tag", field: "Tag", spansProjects: true },
+  thread: { label: "Runs of a thread", field: "Thread id" },
   run: { label: "One run", field: "Run id" },
   age: { label: "Old runs", field: "Older than, in days" },
   project: { label: "A whole project" },
@@ -24,11 +25,19 @@ const CHOICES: Record<By, { label: string; field?: string; spansProjects?: true 
 function selectionOf(by: By, project: string, value: string): Selection {
   if (by === "project") return { by, project };
   if (by === "age") return { by, project, days: Number(value) };
-  return by === "run" ? { by, project, value } : { by, project: project || undefined, value };
+  return by === "run" || by === "thread" ? { by, project, value } : { by, project: project || undefined, value };
 }
 
-export function DeleteRuns({ projects }: { projects: readonly string[] }): ReactElement {
-  const [by, setBy] = useState<By>("user");
+interface RemoveRunsProps {
+  /** Those to choose from, or the only one. */
+  projects: readonly string[] | string;
+  /** The id of a run to start with. */
+  run?: string;
+}
+
+/** Counts runs, and then offers to erase their bodies or delete them. */
+export function RemoveRuns({ projects, run }: RemoveRunsProps): ReactElement {
+  const [by, setBy] = useState<By>(run === undefined ? "user" : "run");
   const [counted, setCounted] = useState<{ chosen: Selection; count: DeletionCount }>();
   const { field, spansProjects } = CHOICES[by];
   const count = useAction(async (event: FormEvent<HTMLFormElement>) => {
@@ -54,17 +63,27 @@ export function DeleteRuns({ projects }: { projects: readonly string[] }): React
             ))}
           </Select>
         </Field>
-        <Field label="Project" className="sm:w-48">
-          <Select name="project">
-            {spansProjects && <option value="">Every project</option>}
-            {projects.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </Select>
-        </Field>
+        {typeof projects === "string" ? (
+          <input type="hidden" name="project" value={projects} />
+        ) : (
+          <Field label="Project" className="sm:w-48">
+            <Select name="project">
+              {spansProjects && <option value="">Every project</option>}
+              {projects.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+        )}
         {field && (
           <Field key={by} label={field} className="flex-1">
-            <Input name="value" required autoComplete="off" {...(by === "age" && { type: "number", min: 1 })} />
+            <Input
+              name="value"
+              defaultValue={by === "run" ? run : undefined}
+              required
+              autoComplete="off"
+              {...(by === "age" && { type: "number", min: 1 })}
+            />
           </Field>
         )}
         <Button type="submit" busy={count.busy}>
@@ -73,7 +92,7 @@ export function DeleteRuns({ projects }: { projects: readonly string[] }): React
       </form>
       {count.error && <Notice tone="bad">{count.error}</Notice>}
       <div role="status" className="empty:hidden">
-        {counted && <ConfirmDeletion {...counted} />}
+        {counted && <ConfirmRemoval {...counted} />}
       </div>
     </div>
   );

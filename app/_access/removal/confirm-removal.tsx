@@ -1,0 +1,134 @@
+import { Eraser, Trash2 } from "lucide-react";
+import { useState, type ReactElement } from "react";
+import { FormDialog } from "@/app/_access/form-dialog";
+import { useChange } from "@/app/_access/use-change";
+import { Button } from "@/app/_ui/button";
+import { Checkbox, Field, Input } from "@/app/_ui/field";
+import { plural } from "@/app/_ui/format";
+import { Notice } from "@/app/_ui/notice";
+import type { Deletion, DeletionCount } from "@/lib/features/retention/matches";
+import type { Selection } from "@/lib/features/retention/selection";
+
+function descriptionOf(chosen: Selection): string {
+  const where = `in ${chosen.project ?? "any project"}`;
+  switch (chosen.by) {
+    case "user":
+      return `of the end user “${chosen.value}” ${where}`;
+    case "tag":
+      return `with the tag “${chosen.value}” ${where}`;
+    case "thread":
+      return `of the thread “${chosen.value}” ${where}`;
+    case "run":
+      return `with the id ${chosen.value} ${where}`;
+    case "age":
+      return `older than ${plural(chosen.days, "day")} ${where}`;
+    case "project":
+      return where;
+  }
+}
+
+function caveatsOf({ skipped_projects, reindexing }: Deletion | DeletionCount): string[] {
+  const skipped = `Not searched, because your level there hides end users and tags: ${skipped_projects.join(", ")}.`;
+  const unindexed = "An upgrade is still indexing older runs, so more may match once it has finished.";
+  return [...(skipped_projects.length > 0 ? [skipped] : []), ...(reindexing ? [unindexed] : [])];
+}
+
+function paragraphs(texts: readonly string[]): ReactElement[] | undefined {
+  return texts.length === 0 ? undefined : texts.map((text) => <p key={text}>{text}</p>);
+}
+
+function Removed({ title, done }: { title: string; done: Deletion }): ReactElement {
+  const kept = done.related > 0 ? [`Kept ${plural(done.related, "related run")}.`] : [];
+  const pending = done.objects_pending ? ["The bucket is out of reach, so their objects go once it is back."] : [];
+  return (
+    <Notice tone="good" title={title}>
+      {paragraphs([...kept, ...caveatsOf(done), ...pending, ...done.remains])}
+    </Notice>
+  );
+}
+
+const WAYS = {
+  erase: {
+    icon: Eraser,
+    button: "Erase bodies",
+    verb: "Erase the bodies of",
+    past: "Erased the bodies of",
+    submit: "Erase for good",
+  },
+  delete: { icon: Trash2, button: "Delete", verb: "Delete", past: "Deleted", submit: "Delete for good" },
+};
+
+type Way = keyof typeof WAYS;
+
+export function ConfirmRemoval({ chosen, count }: { chosen: Selection; count: DeletionCount }): ReactElement {
+  const change = useChange();
+  const [withRelated, setWithRelated] = useState(false);
+  const [done, setDone] = useState<{ way: Way; result: Deletion }>();
+  const removed = chosen.by === "project" && chosen.project !== "default" ? chosen.project : null;
+  const andProject = (way: Way): string =>
+    removed === null || way === "erase" ? "" : `, and the project with its keys and grants`;
+  const related = plural(count.related, "related run");
+
+  if (done !== undefined) {
+    const { way, result } = done;
+    const also = withRelated ? ", related runs included" : andProject(way);
+    const title = `${WAYS[way].past} ${plural(result.runs, "run")} ${descriptionOf(chosen)}${also}.`;
+    return <Removed title={title} done={result} />;
+  }
+  const found = `${plural(count.runs, "run")} ${descriptionOf(chosen)}`;
+  if (count.runs === 0 && removed === null)
+    return <Notice title={`Found ${found}.`}>{paragraphs(caveatsOf(count))}</Notice>;
+
+  async function remove(way: Way, name?: string): Promise<undefined> {
+    if (chosen.by === "project" && name?.trim() !== chosen.project) throw new Error("That is not the project's name.");
+    const body = { ...chosen, as_of: count.as_of, ...(withRelated && { with_related: true }) };
+    setDone({ way, result: await change<Deletion>("POST", `/api/storage/${way}`, body) });
+  }
+  const runs = plural(count.runs + (withRelated ? count.related : 0), "run");
+  function confirmation(way: Way): ReactElement {
+    const { icon, button, verb, submit } = WAYS[way];
+    const taken = `${found}${withRelated ? `, and ${related}` : andProject(way)}`;
+    return (
+      <FormDialog
+        title={`${verb} ${removed === null || way === "erase" ? runs : `the project ${removed}`}?`}
+        description={
+          way === "delete"
+            ? `This deletes ${taken}. Their logs, files and links go for good.`
+            : `This erases the prompts, answers, tool data, files and notes at bodies of ${taken}. Steps, timing, tokens and cost stay.`
+        }
+        trigger={
+          <Button size="sm" variant={way === "delete" ? "danger" : undefined} icon={icon}>
+            {button}
+          </Button>
+        }
+        submit={submit}
+        danger
+        onSubmit={({ name }) => remove(way, name)}
+      >
+        {chosen.by === "project" && (
+          <Field label="Type the project's name">
+            <Input name="name" required autoComplete="off" placeholder={chosen.project} />
+          </Field>
+        )}
+      </FormDialog>
+    );
+  }
+  return (
+    <Notice tone="warn" title={`Found ${found}.`}>
+      {paragraphs(
+        removed === null ? caveatsOf(count) : ["The project goes too if you delete them, with its keys and grants."],
+      )}
+      {count.related > 0 && (
+        <Checkbox
+          label={`Also take ${related}: child runs and later turns that name no end user, but may hold their words`}
+          checked={withRelated}
+          onChange={({ target }) => setWithRelated(target.checked)}
+        />
+      )}
+      <div className="mt-2 flex flex-wrap gap-2">
+        {count.runs > 0 && confirmation("erase")}
+        {confirmation("delete")}
+      </div>
+    </Notice>
+  );
+}

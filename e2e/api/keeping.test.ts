@@ -1,0 +1,200 @@
+// Projects that mask, or that store less than bodies.
+import path from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { findRuns } from "@/lib/features/transfer/folder/find-runs";
+import { Receiver } from "@/lib/features/transfer/receiver/receiver";
+import { sendRuns } from "@/lib/features/transfer/sender/send-runs";
+import { captures, replay } from "../support/captures";
+import { runPath } from "../support/client";
+import { ROOT, scratchDir } from "../support/command";
+import { checkExport } from "../support/exports";
+import { LocalSite } from "../support/local-site";
+import { figuresOf, markedRun, repliesOn, scoreMarked } from "../support/marked-run";
+import { must, Office, problemOf } from "../support/office";
+import { Provrun } from "../support/provrun";
+import { placesOf } from "../support/stored-bytes";
+import { event, piece } from "../support/writer";
+
+let site: LocalSite;
+let admin: Office;
+let publicKey: string;
+
+beforeAll(async () => {
+  site = await LocalSite.start();
+  [admin, publicKey] = await Promise.all([Office.withToken(site), site.ok(["public-key"])]);
+});
+afterAll(() => site.close());
+
+async function projectThat(keeping: object) {
+  const project = await admin.add("project");
+  await admin.admin("PATCH", `projects/${project}/keeping`, keeping);
+  return project;
+}
+
+const storage = (action: string, body: object) => must(admin.send("POST", `/api/storage/${action}`, body));
+
+test.each(["usage", "names"])(
+  "a project that stores %s never holds a word, and still finds its end users",
+  async (store) => {
+    const project = await admin.add("project");
+    await site.ok(["project", "set", project, "--store", store]);
+    await scoreMarked(await site.ingest(project), "cut", "quokka");
+    await admin.record(markedRun("quokka"), project, "cut");
+
+    expect(await placesOf(site, "quokka")).toEqual([]);
+    expect(await repliesOn(admin, "cut", project)).not.toContain("quokka");
+    expect(await admin.run("cut", project)).toMatchObject({
+      stored: store,
+      status: "failed",
+      steps: 3,
+      tools: ["refund"],
+      input_tokens: store === "usage" ? 9000 : null,
+    });
+    expect((await checkExport(admin, publicKey, "cut", project)).faults).toEqual([]);
+    expect(await storage("delete", { by: "user", project, value: "quokka" })).toMatchObject({ runs: 1 });
+  },
+);
+
+describe("masks", () => {
+  test.each([
+    ["cards", "4242 4242 4242 4242", "[card removed]"],
+    ["emails", "ana.lima@example.com", "[email removed]"],
+    ["phones", "+44 20 7946 0123", "[phone removed]"],
+    ["patterns", "ACC-204816", "[text removed]"],
+  ])("%s are in no reply and no stored byte", async (kind, marker, mark) => {
+    const project = await projectThat(kind === "patterns" ? { patterns: [String.raw`ACC-\d+`] } : { masks: [kind] });
+    const { id } = await admin.record(markedRun(marker), project);
+    await scoreMarked(await site.ingest(project), id, marker);
+
+    expect(await placesOf(site, marker)).toEqual([]);
+    expect(await admin.run(id, project)).toMatchObject({ title: `about ${mark}`, steps: 3, input_tokens: 9000 });
+    expect((await admin.json(`${runPath(id, project)}/scores`)).scores[0].comment).toBe(`since ${mark}`);
+    expect((await checkExport(admin, publicKey, id, project)).faults).toEqual([]);
+    expect(await storage("delete", { by: "user", project, value: marker })).toMatchObject({ runs: 1 });
+  });
+
+  test("a card that is streamed a character at a time is never stored, and the answer is whole", async () => {
+    const project = await projectThat({ masks: ["cards"] });
+    const said = (card: string) =>
+      `Thank you for waiting. I have charged ${card} as you asked, and the receipt will come by post within a week, together with the spare key that you ordered.`;
+    const call = { span_id: "m", model: "small-1" };
+    const writer = await admin.record([event("run_created"), event("step_started", call)], project);
+    for (const character of said("5555 5555 5555 4444")) await writer.append(piece("m", character));
+    await writer.append(event("model_called", call, { response: said("5555 5555 5555 4444") }), event("run_completed"));
+
+    const pieces = (await admin.items(`${runPath(writer.id, project)}/feed?level=bodies`)).flatMap(
+      ({ text }) => text ?? [],
+    );
+    expect(pieces.length).toBeGreaterThan(3);
+    expect(pieces.join("")).toBe(said("[card removed]"));
+    expect(await placesOf(site, "5555 5555")).toEqual([]);
+  });
+
+  test("masked end users and threads stay apart", async () => {
+    const project = await projectThat({ masks: ["emails"] });
+    const runs = [];
+    for (const user of ["a@example.com", "a@example.com", "b@example.com"])
+      runs.push(await admin.run((await admin.record(markedRun(user), project)).id, project));
+    expect(runs[0].user).toMatch(/^\[email removed\] [a-z]{8}$/);
+    expect([new Set(runs.map(({ user }) => user)).size, new Set(runs.map(({ thread }) => thread)).size]).toEqual([
+      2, 2,
+    ]);
+  });
+
+  test("rules are tried on sample text, and a pattern that cannot be used is refused with the cause", async () => {
+    const trial = { text: "ACC-1 of bo@example.com", masks: ["emails"], patterns: [String.raw`ACC-\d`] };
+    expect(await admin.admin("POST", "masks", trial)).toEqual({ text: "[text removed] of [email removed]" });
+    for (const pattern of ["(", "a*", String.raw`(a)\1`, "(?:a{30}){30}"])
+      expect(await problemOf(admin.send("PATCH", "/api/admin/projects/default/keeping", { patterns: [pattern] }))).toBe(
+        "400 bad_pattern",
+      );
+    expect((await site.run(["project", "set", "default", "--mask", "card"])).stderr).toMatch(/cards.*emails.*phones/);
+  });
+});
+
+test.each([{ store: "usage" }, { masks: ["cards"] }])(
+  "a project with %j refuses a provrun folder, and says why",
+  async (keeping) => {
+    const project = await projectThat(keeping);
+    const folder = new Provrun(scratchDir()).answer("a kookaburra").end();
+    expect(await sendRuns([folder.dir], new Receiver(project), "import")).toMatchObject([
+      { result: "refused", reason: expect.stringContaining("byte for byte") },
+    ]);
+    expect(await placesOf(site, "kookaburra")).toEqual([]);
+  },
+);
+
+test(
+  "every client's runs come to the same figures whole, masked, stored at usage, and erased",
+  { timeout: 180_000 },
+  async () => {
+    const all = captures().filter(({ name }) => !name.endsWith("unknown-agent"));
+    const ids = all.flatMap(({ expected }) => expected.per_run.map(({ id }) => id));
+    const cut = await projectThat({ store: "usage" });
+    const send = async (project: string) => {
+      for (const capture of all) await replay(site.url, (await site.ingest(project)).token as string, capture);
+    };
+    const figuresIn = async (project: string, runs = ids) => {
+      const figures = [];
+      for (const id of runs) figures.push(await figuresOf(admin, id, project));
+      return figures;
+    };
+    const canariesStored = () => placesOf(site, ...new Set(all.flatMap(({ expected }) => expected.canaries)));
+    await send(cut);
+    expect(await canariesStored()).toEqual([]);
+
+    const masked = await projectThat({ masks: ["cards", "emails", "phones"] });
+    await Promise.all([send("default"), send(masked)]);
+    const samples = await sendRuns(findRuns(path.join(ROOT, "samples")), new Receiver("default"), "import");
+    for (let round = 0; round < 3; round++) await site.pass(20);
+    const everyId = [...ids, ...samples.map(({ folder }) => folder)];
+    const whole = await figuresIn("default", everyId);
+    // Hashes are keyed by project, and the server's own times differ.
+    const comparable = (runs: typeof whole) =>
+      runs
+        .slice(0, ids.length)
+        .map(
+          ({
+            id,
+            status,
+            steps,
+            agent,
+            models,
+            tools,
+            input_tokens,
+            output_tokens,
+            cost_usd,
+            flags,
+            error_class,
+            failed_step,
+            other,
+          }) => ({
+            id,
+            status,
+            steps: steps[0],
+            agent,
+            models,
+            tools,
+            input_tokens,
+            output_tokens,
+            cost_usd,
+            flags,
+            error_class,
+            failed_step,
+            other,
+          }),
+        );
+    // Proviras 2.1.1 names a tool that failed only in the reply that asked for it, which is not stored.
+    const unnamed = (run: ReturnType<typeof comparable>[number]) =>
+      run.id === "f65eef8f-d612-4ed1-aa54-a991778819e7" ? { ...run, tools: [], failed_step: "Tool call" } : run;
+    expect.soft(comparable(await figuresIn(cut))).toEqual(comparable(whole).map(unnamed));
+    expect.soft(comparable(await figuresIn(masked))).toEqual(comparable(whole));
+    expect(await canariesStored()).not.toEqual([]);
+
+    for (const project of ["default", masked]) await storage("erase", { by: "project", project });
+    expect.soft(await figuresIn("default", everyId)).toEqual(whole);
+    expect(await canariesStored()).toEqual([]);
+    for (const { id } of whole.filter(({ evidence }) => evidence === "sealed"))
+      expect((await checkExport(admin, publicKey, id)).faults, id).toEqual([]);
+  },
+);

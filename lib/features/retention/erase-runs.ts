@@ -1,0 +1,35 @@
+import type { Viewer } from "../../access/viewer";
+import { transaction } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
+import { userHash } from "../../db/user-hash";
+import { labelValue } from "../../index/labels";
+import { removeViewsNaming } from "../../reader/saved-views";
+import { queueJob } from "../../store/jobs/job";
+import { finishJob } from "../../store/jobs/runner";
+import { eraseWaitingScores } from "../../store/removal/annotations";
+import { erasing } from "./erasure-job";
+import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
+import { heardBefore, type Selection } from "./selection";
+
+/** Erases the bodies of the chosen runs for good, and keeps what `usage` shows of them. */
+export async function eraseRuns(actor: Viewer, chosen: Selection): Promise<Deletion> {
+  const matches = await matchAsConfirmed(actor, chosen);
+  const { targets, time } = matches;
+  const secrets = await siteSecrets();
+  const users: [string, string][] = [];
+  const id = await transaction(async (tx) => {
+    if (chosen.by === "project" || chosen.by === "age")
+      await eraseWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);
+    if (chosen.by === "user") {
+      for (const { project } of targets) {
+        users.push([project, userHash(secrets, project, labelValue(chosen.value))]);
+        await removeViewsNaming(tx, project, chosen.value);
+      }
+    }
+    return queueJob(tx, erasing, {
+      title: `Erasing bodies${chosen.project === undefined ? "" : ` in ${chosen.project}`}`,
+      input: { ...orderOf(actor, chosen, matches), users },
+    });
+  });
+  return reportOf(matches, await finishJob(erasing, id));
+}

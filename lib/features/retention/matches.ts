@@ -1,0 +1,110 @@
+// Counts the runs of a selection, and reports what became of them.
+import * as z from "zod";
+import { actorOf } from "../../access/audit-log";
+import type { Viewer } from "../../access/viewer";
+import { RELEASED, removeLooseObjects } from "../../db/objects";
+import { Refusal } from "../../errors/refusal";
+import { logError } from "../../site/log";
+import { upgradeJobId } from "../../store/jobs/progress";
+import { findRuns, momentNow, type Found, type Moment } from "./find-runs";
+import type { Order, Outcome } from "./order";
+import { remainsAfter } from "./remains";
+import { heardBefore, scopeOf, wordingOf, type Selection } from "./selection";
+
+const MAX_NAMED_RUNS = 100;
+
+const matched = z.object({
+  runs: z.int(),
+  skipped_projects: z.array(z.string()).describe("Not searched, because your level there hides end users and tags."),
+  related: z.int().describe("Child runs and later turns that name no end user, and are not among `runs`."),
+  reindexing: z.boolean().describe("An upgrade is still indexing older runs, of which more may match afterwards."),
+});
+
+export const deletionCount = matched.extend({
+  as_of: z.string().describe("Send it with the deletion or erasure, which then takes only the runs that were counted."),
+});
+
+export const deletion = matched.extend({
+  related_runs: z.array(z.object({ project: z.string(), id: z.string() })).describe("The first 100 of `related`."),
+  objects_pending: z.boolean().describe("The bucket was out of reach. The server removes the objects once it is back."),
+  overwritten: z.boolean().describe("The site's own files hold no trace of the runs."),
+  remains: z.array(z.string()).describe("Where their text may still be, apart from your backups."),
+});
+
+export type DeletionCount = z.infer<typeof deletionCount>;
+export type Deletion = z.infer<typeof deletion>;
+
+const sizeOf = (lists: readonly unknown[][]): number => lists.reduce((sum, { length }) => sum + length, 0);
+
+export interface Matches {
+  summary: z.infer<typeof matched>;
+  targets: Found[];
+}
+
+async function match(actor: Viewer, chosen: Selection, moment: Moment): Promise<Matches> {
+  const { projects, skipped } = await scopeOf(actor, chosen);
+  const withRelated = chosen.by === "user" && chosen.with_related;
+  const targets: Found[] = [];
+  for (const project of projects) {
+    const { keys, related } = await findRuns(chosen, project, moment);
+    targets.push(
+      withRelated
+        ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] }
+        : { project, keys, related },
+    );
+  }
+  const summary = {
+    runs: sizeOf(targets.map(({ keys }) => keys)),
+    skipped_projects: skipped,
+    related: sizeOf(targets.map(({ related }) => related)),
+    reindexing: (chosen.by === "user" || chosen.by === "tag") && (await upgradeJobId()) !== undefined,
+  };
+  return { summary, targets };
+}
+
+export async function countRuns(actor: Viewer, chosen: Selection): Promise<DeletionCount> {
+  const moment = await momentNow();
+  const { summary } = await match(actor, chosen, moment);
+  return { ...summary, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
+}
+
+export async function matchAsConfirmed(actor: Viewer, chosen: Selection): Promise<Matches & { time: number }> {
+  const now = await momentNow();
+  const [time = now.time, lastKey = now.lastKey, runs = Infinity, related = 0] =
+    chosen.as_of?.split("-").map(Number) ?? [];
+  const moment = { time: Math.min(time, now.time), lastKey };
+  const matches = await match(actor, chosen, moment);
+  // A run that was there already may have been given the tag or the end user since.
+  if (matches.summary.runs <= runs + (chosen.by === "user" && chosen.with_related ? related : 0))
+    return { ...matches, time: moment.time };
+  throw new Refusal(409, "count_changed", "More runs match than were counted, so nothing was changed. Count again.");
+}
+
+export function orderOf(actor: Viewer, chosen: Selection, { targets, time }: Matches & { time: number }): Order {
+  return {
+    actor: actorOf(actor),
+    ...wordingOf(chosen),
+    targets: targets.map(({ project, keys }) => ({ project, keys })),
+    heardBefore: heardBefore(chosen, time),
+  };
+}
+
+/** Clears what an ended job has left in the bucket and on disk, and says where text may still be. */
+export async function reportOf({ summary, targets }: Matches, outcome: Outcome | null): Promise<Deletion> {
+  const { entries, scrubJob } = outcome as Required<Outcome>;
+  const objects_pending = await removeLooseObjects(RELEASED).then(
+    () => false,
+    (error: unknown) => (logError("Removing objects failed after a deletion or an erasure", error), true),
+  );
+  const remains = await remainsAfter(scrubJob);
+  return {
+    ...summary,
+    runs: entries.reduce((sum, { runs }) => sum + runs, 0),
+    related_runs: targets
+      .flatMap(({ project, related }) => related.map(({ id }) => ({ project, id })))
+      .slice(0, MAX_NAMED_RUNS),
+    objects_pending,
+    overwritten: remains.length === 0,
+    remains,
+  };
+}

@@ -1,0 +1,29 @@
+// What is said of a run is kept as the run's own words are.
+import type { Rows, Tx } from "../../db/client";
+import { isLevel, lowerOf, type Level } from "../../levels/level";
+import type { Secrets } from "../../site/secrets";
+import { keptStepId, type KeptRun } from "../draft/step-hashes";
+import { keepingOf } from "../keeping/keeping";
+
+/** The runs must be locked, so that an erasure comes wholly before or after. They need not have come yet. */
+export async function keptRuns(
+  tx: Tx,
+  secrets: Secrets,
+  project: string,
+  ids: string[],
+): Promise<(id: string) => KeptRun> {
+  const keeping = await keepingOf(tx, project);
+  const runs = await tx.run.findMany({ where: { project, id: { in: ids } }, select: { id: true, storedLevel: true } });
+  return (id) => {
+    const stored = runs.find((run) => run.id === id)?.storedLevel;
+    const level = lowerOf(keeping.level, isLevel(stored) ? stored : "bodies") as Level;
+    return { level, keeping, secrets, target: { project, id } };
+  };
+}
+
+export function keptScore(run: KeptRun, score: Rows.Score): Rows.Score {
+  const masked = (text: string): string => run.keeping.masker?.text(text) ?? text;
+  const words = (text: string | null): string | null => (text !== null && run.level === "bodies" ? masked(text) : null);
+  const { step, name, label, comment } = score;
+  return { ...score, step: step && keptStepId(run, step), name: masked(name), label: words(label), comment: words(comment) };
+}

@@ -8,6 +8,7 @@ import {
   CircleDot,
   Eye,
   Flag,
+  Gauge,
   GitCommitHorizontal,
   Hash,
   MessagesSquare,
@@ -64,6 +65,7 @@ const STATUS_NAMES = Object.fromEntries(Object.entries(STATUS_LOOKS).map(([statu
 const VALUE_LOOKS: Record<ValueFilterName, ValueLook> = {
   status: { icon: CircleDot, choices: STATUS_NAMES },
   flag: { icon: Flag, choices: Object.fromEntries(FLAGS.map((flag) => [flag, FLAG_WORDS[flag].label])) },
+  score: { icon: Gauge },
   problem: { icon: Bug },
   agent: { icon: Bot },
   model: { icon: Sparkles },

@@ -131,6 +131,12 @@ function exchangeViewOf(exchange: Exchange): ExchangeView {
   };
 }
 
+/** The user's new messages as plain text. */
+export function inputTextOf({ input = [] }: ExchangeView): string | null {
+  const texts = input.flat().map((part) => (part.type === "text" ? part.text : `[${part.mediaType ?? "file"}]`));
+  return texts.join("\n\n") || null;
+}
+
 export async function readExchanges(run: OpenedRun): Promise<RunExchanges> {
   const { tree, read, isWhole } = await readEnds(run, FAR);
   const invocations = invocationsOf(tree);

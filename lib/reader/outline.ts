@@ -8,9 +8,11 @@ import { mapSides, mergeSides, NO_SIDES, SIDES, sidesOf } from "../outline/compa
 import { clip } from "../outline/summary";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
+import type { TreeNode } from "../outline/tree/tree";
+import { finishReasonsOf } from "../outline/triage/signs";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
-import { openRun } from "./open-run";
+import { openRun, type OpenedRun } from "./open-run";
 import { detailOf } from "./get-run";
 import type { RunOutline, StepDetail } from "./step-view";
 import { openRows, readTree, stepViewOf, type RunTree } from "./tree";
@@ -64,17 +66,21 @@ export async function getStep(
   request: { step: string; level?: Level; length: number },
 ): Promise<StepDetail> {
   const opened = await openRun(viewer, name, request.level);
-  const { row, level } = opened;
   const read = await readTree(opened);
   const node = read.tree.nodes.find(({ step }) => step.id === request.step);
   if (node === undefined)
     throw new Refusal(404, "no_such_step", "This run's outline has no such step. Take a step's id from the outline.");
+  return stepDetailOf(opened, read, node, request.length);
+}
 
+export async function stepDetailOf({ row, level }: OpenedRun, read: RunTree, node: TreeNode, most: number): Promise<StepDetail> {
   const records = node.step.records.slice(-MAX_RECORDS);
+  const isCall = node.step.kind === "model";
   return {
     ...stepViewOf(node, read.tree, level),
     level,
-    ...(level === "bodies" && (await textsOf(row.key, records, node.step.kind === "model", read, request.length))),
+    ...(isCall && { finish_reason: records.flatMap(({ item }) => finishReasonsOf(item)).at(-1) ?? null }),
+    ...(level === "bodies" && (await textsOf(row.key, records, isCall, read, most))),
     events: records.map(({ part, item }) => ({ part, seq: toDouble(item.seq) })),
   };
 }

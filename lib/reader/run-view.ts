@@ -3,6 +3,7 @@ import { LEVELS } from "../levels/level";
 import { STATUSES } from "../outline/status";
 import { FLAGS } from "../outline/triage/flags";
 import { SOURCES } from "../sources/source";
+import { listedAnnotations } from "./annotations/views";
 import { outcomeView } from "./exchange-view";
 
 const shownProblem = z.object({
@@ -74,7 +75,7 @@ const runMatch = z.object({
 });
 
 export const runPage = z.object({
-  runs: z.array(runView.extend({ match: runMatch.optional().describe("Where q was found, if early in the run.") })),
+  runs: z.array(runView.extend({ ...listedAnnotations.shape, match: runMatch.optional().describe("Where q was found, if early in the run.") })),
   next_cursor: z.string().nullable(),
 });
 

@@ -6,9 +6,10 @@ import { payloadOf } from "../../evidence/payload";
 import { answerOf, carriesAnswer } from "../../feed/answer";
 import type { DoneItem, TextItem } from "../../feed/items";
 import { stringifyJson } from "../../json/stringify";
-import { asString, type Json } from "../../json/value";
+import { asObject, asString, type Json } from "../../json/value";
 import { cutTo } from "../../levels/cut";
 import type { ShownEvent } from "../../levels/shown-event";
+import { isEmptyRetrieval } from "../../outline/triage/signs";
 import { withRoomFor } from "../../reader/room";
 import { emptyChunk, textOf, type Typed } from "../../store/log/chunk";
 import { payloadBytesOf } from "../../store/log/payload-column";
@@ -76,12 +77,20 @@ async function bodyOf(view: FeedView, stored: StoredEvent): Promise<{ payload?: 
   return { payload, answer: hasAnswer ? answerOf(payload) : null };
 }
 
+/** A reader who takes no payloads can still tell that a retriever found nothing. */
+async function withRetrievalNoted(shown: ShownEvent, stored: StoredEvent): Promise<ShownEvent> {
+  const own = asObject(shown.data.runglass);
+  if (own.kind !== "retriever" || !isEmptyRetrieval(shown, payloadOf(await stored.readPayload()))) return shown;
+  return { ...shown, data: { ...shown.data, runglass: { ...own, found_nothing: true } } };
+}
+
 async function itemsOfEvent(view: FeedView, stored: StoredEvent, typed: Typed | undefined): Promise<Item[]> {
   const { event } = stored;
   if (view.level !== "bodies" || event.payload === null) return [cutTo(event, view.level)];
 
   const { payload, answer } = await bodyOf(view, stored);
-  const shown = cutTo(event, view.level, payload);
+  const cut = cutTo(event, view.level, payload);
+  const shown = view.omitPayloads ? await withRetrievalNoted(cut, stored) : cut;
   const rest = restOfAnswer(answer, typed);
   if (rest === null) return [shown];
   return [

@@ -3,9 +3,12 @@ import { levelToShow } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import type { RunName } from "../../evidence/run-id";
+import type { Level } from "../../levels/level";
 import { scoreViewOf } from "../../reader/annotations/read";
-import type { ScoreView } from "../../reader/annotations/views";
+import { scoreNamesIn } from "../../reader/annotations/score-names";
+import type { ScoreName, ScoreView } from "../../reader/annotations/views";
 import { runNotFound } from "../../reader/open-run";
+import { scopeOf } from "../../reader/scope";
 import { factOfScore, type newScore, type sentScore } from "../../sources/score";
 import { runDeleted } from "../../store/draft/deleted";
 import { changeScores, givenScoreId, storeScores } from "../../store/scores/store";
@@ -37,4 +40,9 @@ export async function takeScoreBack(
 export async function receiveScore(name: RunName, sent: z.infer<typeof sentScore>): Promise<void> {
   const written = await storeScores(name.project, [factOfScore(name.id, sent)]);
   if (written.length === 0) throw runDeleted(name);
+}
+
+export async function listScoreNames(viewer: Viewer, project: string, asked?: Level): Promise<{ scores: ScoreName[] }> {
+  const level = (await scopeOf(viewer, { project, level: asked })).get(project) as Level;
+  return { scores: await scoreNamesIn(project, level) };
 }

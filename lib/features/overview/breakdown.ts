@@ -9,9 +9,10 @@ import { addUp, type Sum } from "./add-up";
 import { NamedFigures, type Named } from "./named-figures";
 import { wholePeriod } from "./periods";
 import type { Scan } from "../../reader/scan";
+import { scoreValue } from "./scores";
 import { select, type SelectedProject } from "./selection";
 import { shownCalls, shownFigures } from "./shown";
-import { METADATA, type Breakdown, type BreakdownQuery } from "./view";
+import { METADATA, SCORE, type Breakdown, type BreakdownQuery } from "./view";
 
 const SORTS = { runs: "runs", failed: "failed", cost: "cost", calls: "calls", failed_calls: "failedCalls" } as const;
 
@@ -21,6 +22,7 @@ function labelOf(by: string): [kind: "metadata" | "user" | "release" | "environm
 }
 
 async function levelNeeded(by: string, project: string): Promise<Level> {
+  if (by.startsWith(SCORE)) return "usage";
   const label = labelOf(by);
   return label === null ? "names" : (await labelLevelsOf(project))(...label);
 }
@@ -48,10 +50,11 @@ export async function wholeBreakdown(
 
   const rows = new NamedFigures();
   const [bounds, label, group] = [wholePeriod(asked), labelOf(by), GROUPS.find((each) => each === by)];
-  function sumIn({ name: project }: SelectedProject): Sum {
+  function sumIn({ name: project, level: own }: SelectedProject): Sum {
     if (by === "project") return { groups: ["all"], bounds, into: () => rows.of(project) };
     if (hiddenIn.includes(project)) return { groups: ["all"], bounds, into: () => rows.of(NO_NAME) };
-    const nameBy = group === undefined && label !== null ? firstLabel(...label) : undefined;
+    const ofLabel = group === undefined && label !== null ? firstLabel(...label) : undefined;
+    const nameBy = by.startsWith(SCORE) ? scoreValue(by.slice(SCORE.length), own) : ofLabel;
     return { groups: [group ?? "all"], bounds, nameBy, into: ({ name }) => rows.of(name) };
   }
   await addUp(selection, (project) => [sumIn(project)]);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../../levels/level";
 import { EDGE_KINDS, NODE_KINDS } from "../../outline/graph/visits";
+import { scoreView } from "../../reader/annotations/views";
 import { runFilter } from "../../reader/filter/query";
 import { moment } from "../../reader/moment";
 import { timeZone } from "../../reader/time-zone";
@@ -9,6 +10,8 @@ export const OVERVIEW_GROUPS = ["model", "agent", "tool"] as const;
 export const STEPS = ["hour", "day", "week", "month"] as const;
 const BREAKDOWNS = [...OVERVIEW_GROUPS, "release", "environment", "user", "project"];
 export const METADATA = "metadata.";
+export const SCORE = "score.";
+const BY_RULE = `one of ${BREAKDOWNS.join(", ")}, ${METADATA}KEY or ${SCORE}NAME`;
 
 export const overviewQuery = runFilter.extend({
   since: moment.optional().describe("The default is seven days before until."),
@@ -23,13 +26,10 @@ export const overviewQuery = runFilter.extend({
 
 export const breakdownQuery = runFilter.extend({
   by: z
-    .string(`must be one of ${BREAKDOWNS.join(", ")} or ${METADATA}KEY`)
+    .string(`must be ${BY_RULE}`)
     .max(300)
-    .regex(
-      new RegExp(`^(?:${BREAKDOWNS.join("|")}|metadata\\.[^=]+)$`),
-      `must be one of ${BREAKDOWNS.join(", ")} or ${METADATA}KEY`,
-    )
-    .describe(`One of ${BREAKDOWNS.join(", ")}, or ${METADATA}KEY.`),
+    .regex(new RegExp(`^(?:${BREAKDOWNS.join("|")}|metadata\\.[^=]+|score\\..+)$`), `must be ${BY_RULE}`)
+    .describe(`It is ${BY_RULE}.`),
   sort: z.enum(["runs", "failed", "cost", "calls", "failed_calls"]).default("runs").describe("The largest first."),
   limit: z.coerce.number<number | string>().int().min(1).max(1000).default(100),
   cursor: z
@@ -120,6 +120,20 @@ export const graphView = z.object({
   more_edges: z.number(),
 });
 
+const scored = { count: z.number(), mean: z.number().nullable().describe("Yes counts as 1, and no as 0.") };
+
+export const scoreFigures = z.object({
+  scores: z.array(
+    z.object({
+      name: z.string(),
+      type: scoreView.shape.type,
+      ...scored,
+      series: z.array(z.object(scored)).describe("One for each step of the overview with the same query."),
+    }),
+  ),
+});
+
+export type ScoreFigures = z.infer<typeof scoreFigures>;
 export type OverviewGroup = (typeof OVERVIEW_GROUPS)[number];
 export type OverviewQuery = z.infer<typeof overviewQuery>;
 export type BreakdownQuery = z.infer<typeof breakdownQuery>;

@@ -5,12 +5,14 @@ import { wordTerm } from "../../index/words/documents";
 import type { Term } from "../../index/words/term";
 import { idTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
+import { starTerm } from "../../reader/filter/annotation-terms";
 import { endUserTerms, filterParts, threadHashes, type FilterPart } from "../../reader/filter/conditions";
 import type { Phrase } from "../../reader/filter/phrase";
 import { VALUE_FILTER_NAMES, VALUE_FILTERS, valuesOf } from "../../reader/filter/table";
 import type { Scan } from "../../reader/scan";
 import type { Scope } from "../../reader/scope";
-import { comparePlaces, placeOf, sortColumn, type Place } from "./order";
+import { selectByScore } from "./by-score";
+import { comparePlaces, placeOf, sortColumn, sortScore, type Place } from "./order";
 import type { OrderedRuns } from "./query";
 import { selectRuns, type Selection } from "./select";
 
@@ -20,6 +22,8 @@ export interface Search {
   scope: Scope;
   filter: OrderedRuns;
   phrase: Phrase | null;
+  /** The id of the user whose stars the runs must have. */
+  starredBy?: string;
   /** The projects whose samples match. Without it, all do. */
   sampled?: readonly string[];
   /** The phrase is not looked for as words. */
@@ -70,15 +74,13 @@ async function candidatesIn(
   const column = sortColumn(filter.sort, level);
   const selection = { projects, checks, column, isAscending: filter.order === "asc", after, limit, scan: search.scan };
   const conditionsFor = (byId: boolean): Sql[] => [...part.conditions, ...(byId ? [] : exclusionsOf(search))];
-  const find = async (terms: Term[], byId: boolean): Promise<Candidate[]> =>
-    (await knownThenUnknown({ ...selection, conditions: conditionsFor(byId), terms: [...terms, ...part.terms] })).map(
-      (row) => ({
-        row,
-        level,
-        place: placeOf(row, column),
-        byId,
-      }),
-    );
+  const score = sortScore(filter.sort, level);
+  const always = [...part.terms, ...(search.starredBy ? [starTerm(search.starredBy, projects)] : [])];
+  async function find(terms: Term[], byId: boolean): Promise<Candidate[]> {
+    const wanted = { ...selection, conditions: conditionsFor(byId), terms: [...terms, ...always] };
+    const rows = await (score === null ? knownThenUnknown(wanted) : selectByScore(wanted, score));
+    return rows.map((row) => ({ row, level, place: placeOf(row, column), byId }));
+  }
   if (phrase === null) return find([], false);
 
   const asWords = search.byIdOnly ? [] : phrase.indexWords;

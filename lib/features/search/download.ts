@@ -1,10 +1,12 @@
-import { stringify } from "csv-stringify/sync";
 import * as z from "zod";
 import { writeNoted } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { listRuns } from "./list";
-import type { RunPage, RunView } from "../../reader/run-view";
+import { hiddenFiltersIn } from "../../reader/filter/hidden";
+import type { ListedRun, RunPage, RunView } from "../../reader/run-view";
+import { csvOf } from "../../site/csv";
+import { recordLineOf } from "./record";
 import { orderedRuns } from "./query";
 import { countsSamples } from "../../reader/samples";
 import { highestIn, scopeOf } from "../../reader/scope";
@@ -33,18 +35,28 @@ const COLUMNS: Record<Level, (keyof RunView)[]> = {
   bodies: ["title", "error"],
 };
 
-function csvOf(runs: readonly RunView[], level: Level, isFirst: boolean): string {
-  return stringify([...runs], {
-    columns: LEVELS.flatMap((each) => (reaches(level, each) ? COLUMNS[each] : [])),
-    header: isFirst,
-    // Without the mark, Excel reads UTF-8 as a local code page.
-    bom: isFirst,
-    record_delimiter: "windows",
-    // Where the list separator is a semicolon or a tab, an unquoted one would begin a new cell.
-    quoted_match: /[;\t\r\n]/,
-    escape_formulas: true,
-    cast: { boolean: String, object: (names) => Object.values(names).join(" ") },
-  });
+const LATER_COLUMNS: [keyof ListedRun, Level][] = [
+  ["flags", "names"],
+  ["problem", "names"],
+  ["failed_step", "names"],
+  ["error_class", "names"],
+  ["thread", "names"],
+  ["scores", "usage"],
+  ["thread_id", "bodies"],
+  ["user", "bodies"],
+  ["release", "bodies"],
+  ["environment", "bodies"],
+  ["tags", "bodies"],
+];
+
+function columnsAt(level: Level, open: readonly string[]): string[] {
+  const shown = LEVELS.flatMap((each) => (reaches(level, each) ? COLUMNS[each] : []));
+  return [...shown, ...LATER_COLUMNS.flatMap(([column, needs]) => (reaches(level, needs) || open.includes(column) ? column : []))];
+}
+
+function csvRowOf({ scores, tags, ...run }: ListedRun): object {
+  const said = scores?.map(({ name, mean, label }) => `${name}=${mean ?? label ?? ""}`);
+  return { ...run, tags: tags?.join(", "), scores: said?.join(", ") };
 }
 
 /** Every run of a list, as text. A refusal comes before the first piece, and access is read again for each. */
@@ -59,13 +71,13 @@ export async function downloadRuns(
   const read = (cursor?: string): Promise<RunPage> =>
     listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { download: true, sampled });
   const first = await read();
+  const hidden = await hiddenFiltersIn(scope);
+  const open = ["user", "release", "environment", "tag"].filter((label) => !hidden[label]?.isEverywhere);
+  const columns = columnsAt(level, open.map((label) => (label === "tag" ? "tags" : label)));
   return (async function* () {
     for (let page = first; ; page = await read(page.next_cursor)) {
-      yield Buffer.from(
-        query.format === "csv"
-          ? csvOf(page.runs, level, page === first)
-          : page.runs.map((run) => `${JSON.stringify(run)}\n`).join(""),
-      );
+      if (query.format === "csv") yield Buffer.from(csvOf(page.runs.map(csvRowOf), columns, page === first));
+      else for (const run of page.runs) yield Buffer.from(await recordLineOf(viewer, run));
       if (page.next_cursor === null) return;
       // So that the runs it has shown go on the record a page at a time, and do not pile up in memory.
       await writeNoted().catch(() => {});

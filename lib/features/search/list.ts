@@ -1,5 +1,6 @@
 import { noteListing } from "../../access/note-reads";
-import type { Viewer } from "../../access/viewer";
+import { requireUser, type Viewer } from "../../access/viewer";
+import { withAnnotations } from "../../reader/annotations/listed";
 import type { ListedRun, RunPage } from "../../reader/run-view";
 import { candidatesOf, narrowedToIds, type Candidate, type Search } from "./candidates";
 import { findMatch } from "./match";
@@ -46,9 +47,11 @@ export async function listRuns(
   { download = false, sampled, scan }: { download?: boolean } & Pick<Search, "sampled" | "scan"> = {},
 ): Promise<RunPage> {
   const scope = await scopeOf(viewer, query);
-  const search: Search = { scope, filter: query, phrase: query.q?.trim() ? new Phrase(query.q) : null, sampled, scan };
+  const phrase = query.q?.trim() ? new Phrase(query.q) : null;
+  const starredBy = query.starred && requireUser(viewer).userId;
+  const search: Search = { scope, filter: query, phrase, starredBy, sampled, scan };
   const page = await findPage(search, query, !download);
   const action = download ? "run.export" : query.q?.trim() ? "run.search" : "run.list";
   noteListing(viewer, action, page.runs, projectsAt(scope, "bodies"));
-  return page;
+  return { ...page, runs: await withAnnotations(viewer, page.runs) };
 }

@@ -5,7 +5,7 @@ import type { Rows } from "../../db/client";
 import { storable } from "../../db/sql";
 import { validate } from "../../errors/validate";
 import { reaches, type Level } from "../../levels/level";
-import { SORT_LEVELS, type OrderedRuns, type Sort } from "./query";
+import { BY_SCORE, SORT_LEVELS, SORTS, type OrderedRuns, type Sort } from "./query";
 
 const SORT_COLUMNS = { time: null, duration: "durationMs", tokens: "tokens", cost: "costUsd" } as const;
 
@@ -15,12 +15,18 @@ export type SortColumn = (typeof SORT_COLUMNS)[Sort];
 export type Place = [figure: number | null, listedAt: string, id: string, project: string];
 
 /** Null where the runs have no figure to be sorted by, as far as the level shows. */
-export function sortColumn(sort: Sort, level: Level): SortColumn {
-  return reaches(level, SORT_LEVELS[sort]) ? SORT_COLUMNS[sort] : null;
+export function sortColumn(sort: string, level: Level): SortColumn {
+  const known = SORTS.find((each) => each === sort);
+  return known && reaches(level, SORT_LEVELS[known]) ? SORT_COLUMNS[known] : null;
 }
 
-export function placeOf(row: Rows.Run, column: SortColumn): Place {
-  return [column && row[column], row.listedAt, row.id, row.project];
+/** The name of the score that the runs are sorted by, if the level shows scores. */
+export function sortScore(sort: string, level: Level): string | null {
+  return sort.startsWith(BY_SCORE) && reaches(level, "usage") ? storable(sort.slice(BY_SCORE.length)) : null;
+}
+
+export function placeOf(row: Rows.Run & { score?: number }, column: SortColumn): Place {
+  return [row.score ?? (column && row[column]), row.listedAt, row.id, row.project];
 }
 
 export function comparePlaces(left: Place, right: Place, order: OrderedRuns["order"]): number {

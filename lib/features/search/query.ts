@@ -8,9 +8,18 @@ export type Sort = (typeof SORTS)[number];
 
 export const SORT_LEVELS: Record<Sort, Level> = { time: "names", duration: "names", tokens: "usage", cost: "usage" };
 
+/** With a name after it, it sorts by the mean of that score. */
+export const BY_SCORE = "score.";
+
 /** Which runs, and in what order. */
 export const orderedRuns = runFilter.extend({
-  sort: z.enum(SORTS).default("time").describe("Runs whose figure is unknown or hidden come last."),
+  starred: z.enum(["true"]).optional().describe("Only the runs that you have starred."),
+  sort: z
+    .string()
+    .max(300)
+    .regex(new RegExp(`^(?:${SORTS.join("|")}|score\\..+)$`), `must be one of ${SORTS.join(", ")} or ${BY_SCORE}NAME`)
+    .default("time")
+    .describe(`One of ${SORTS.join(", ")}, or ${BY_SCORE}NAME. Runs whose figure is unknown or hidden come last.`),
   order: z.enum(["desc", "asc"]).default("desc"),
 });
 

@@ -5,6 +5,8 @@ import { database } from "../../db/client";
 import { empty, identifier, join, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
+import { scoreNamesIn } from "../../reader/annotations/score-names";
+import type { ScoreName } from "../../reader/annotations/views";
 import { runFilter } from "../../reader/filter/query";
 import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
 import { levelOfValue, lowestLevelOf } from "../../reader/filter/shown";
@@ -19,7 +21,7 @@ const FIELDS = ["agent", "surface", ...(Object.keys(LABEL_LEVELS) as LabelKind[]
 type Field = (typeof FIELDS)[number];
 
 export const valuesQuery = runFilter.pick({ project: true, level: true, include: true }).extend({
-  field: z.enum(FIELDS),
+  field: z.enum([...FIELDS, "score"]),
   containing: z.string().max(300).default(""),
 });
 
@@ -34,6 +36,10 @@ function valuesIn(project: string, field: Field, level: Level, agentLevel: Level
   return field === "agent" || field === "surface"
     ? sql`SELECT ${identifier(field)} AS "value", count(*) AS "runs" FROM (${recent}) AS "recent" WHERE ${identifier(field)} IS NOT NULL GROUP BY 1`
     : sql`SELECT "value", count(*) AS "runs" FROM (${recent}) AS "recent" CROSS JOIN "Label" WHERE "runKey" = "key" AND "kind" IN (${join(storedKindsOf(field, level))}) GROUP BY 1`;
+}
+
+function conditionsOn({ name, type, labels = [] }: ScoreName): string[] {
+  return [name, ...(type === "boolean" ? ["yes", "no"] : labels).map((value) => `${name}=${value}`)];
 }
 
 /** Values to offer for a filter, from the projects whose level shows them. */
@@ -51,9 +57,13 @@ export async function listValues(
     // Each tag, and each key of metadata, has a level of its own.
     if (!reaches(level, lowestLevelOf(query.field, open))) continue;
     if (level === "bodies" && needed("") === "bodies") noteListing(viewer, "run.list", [], [project]);
-    for (const { value, runs } of await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
-      valuesIn(project, query.field, level, labelLevels("agent"), query.include),
-    )) {
+    const found =
+      query.field === "score"
+        ? (await scoreNamesIn(project, level)).flatMap(conditionsOn).map((value) => ({ value, runs: 1 }))
+        : await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
+            valuesIn(project, query.field, level, labelLevels("agent"), query.include),
+          );
+    for (const { value, runs } of found) {
       if (value !== "" && reaches(level, needed(value)) && fold(value).includes(wanted))
         counts.set(value, (counts.get(value) ?? 0) + Number(runs));
     }

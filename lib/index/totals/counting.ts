@@ -5,12 +5,13 @@ import { empty, identifier, join, query, sql, type Sql } from "../../db/sql";
 import { TotalChanges } from "./changes";
 import { COUNTED_COLUMNS, COUNTED_LABELS, contributionOf, type CountedRun, type Contribution } from "./contribution";
 import { firstLabel } from "./first-label";
+import { groupsOf, regroup } from "./groups";
 import { readSteps } from "./run-steps";
 
 const RUNS_AT_ONCE = 100;
 const STEPS_AT_ONCE = 2000;
 
-type MarkedRun = CountedRun & Pick<Rows.Run, "key" | "project" | "counted" | "head">;
+type MarkedRun = CountedRun & Pick<Rows.Run, "key" | "project" | "counted" | "head" | "thread"> & { user: string | null };
 
 async function lockTotals(tx: Tx): Promise<void> {
   if (dialect() !== "sqlite") await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('runglass totals'))`;
@@ -21,16 +22,16 @@ function countedContribution({ counted }: Pick<Rows.Run, "counted">): Contributi
 }
 
 function readMarked(db: Tx, keys: readonly number[], suffix: Sql = empty): Promise<MarkedRun[]> {
-  const labels = COUNTED_LABELS.map((kind) => sql`${firstLabel(kind)} AS ${identifier(kind)}`);
+  const labels = [...COUNTED_LABELS, "user" as const].map((kind) => sql`${firstLabel(kind)} AS ${identifier(kind)}`);
   return query(
     db,
-    sql`SELECT "key", "project", "counted", "head", ${join([...COUNTED_COLUMNS.map(identifier), ...labels])}
+    sql`SELECT "key", "project", "counted", "head", "thread", ${join([...COUNTED_COLUMNS.map(identifier), ...labels])}
         FROM "Run" WHERE "key" IN (${join(keys)}) AND NOT "isCounted" ${suffix}`,
   );
 }
 
 function stateOf(run: MarkedRun): string {
-  return JSON.stringify([run.head, ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => run[column])]);
+  return JSON.stringify([run.head, run.thread, run.user, ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => run[column])]);
 }
 
 /** Reading a run's steps takes long, so it is done before the commit. A run that changed meanwhile stays marked. */
@@ -52,10 +53,13 @@ async function countSome(keys: readonly number[]): Promise<void> {
     const changes = new TotalChanges();
     // A run that is being written is left for the next time, so counting never waits for an append.
     const lock = dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`;
-    const values = (await readMarked(tx, [...worked.keys()], lock)).map((run) => {
+    const grouped: Rows.GroupedRun[] = [];
+    const held = await readMarked(tx, [...worked.keys()], lock);
+    const values = held.map((run) => {
       const { state, contribution: read = null } = worked.get(keyOf(run)) ?? {};
       const contribution = run.hidden ? null : read;
       const counted = JSON.stringify(contribution);
+      grouped.push(...groupsOf(run, contribution));
       if (counted !== run.counted) {
         changes.add(run.project, countedContribution(run), -1);
         changes.add(run.project, contribution, 1);
@@ -64,6 +68,7 @@ async function countSome(keys: readonly number[]): Promise<void> {
     });
     if (values.length === 0) return;
     await changes.store(tx);
+    await regroup(tx, held.map(keyOf), grouped);
     await tx.$executeRaw(
       sql`UPDATE "Run" SET "counted" = "column2", "isCounted" = "column3" FROM (VALUES ${join(values)}) AS "worked" WHERE "key" = "column1"`,
     );
@@ -104,4 +109,5 @@ export async function uncountRuns(tx: Tx, keys: number[]): Promise<void> {
   for (const run of await tx.run.findMany({ where: { key: { in: keys } }, select: { project: true, counted: true } }))
     changes.add(run.project, countedContribution(run), -1);
   await changes.store(tx);
+  await regroup(tx, keys, []);
 }

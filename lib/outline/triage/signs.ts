@@ -14,9 +14,13 @@ export function isFailedStep(event: ShownEvent): boolean {
   return !isDeferral(event) && errorClassOf(event.data) !== "CancelledError";
 }
 
-export function isCutShort({ data }: ShownEvent): boolean {
+export function finishReasonsOf({ data }: ShownEvent): string[] {
   const reasons = [data.finish_reason, ...asArray(asObject(data.attributes)["gen_ai.response.finish_reasons"])];
-  return reasons.some((reason) => TOKEN_LIMIT.test(asString(reason) ?? ""));
+  return reasons.flatMap((reason) => asString(reason) ?? []);
+}
+
+export function isCutShort(event: ShownEvent): boolean {
+  return finishReasonsOf(event).some((reason) => TOKEN_LIMIT.test(reason));
 }
 
 /** A retriever whose documents were not recorded may well have found some. */

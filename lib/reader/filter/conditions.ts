@@ -9,6 +9,7 @@ import { columnTerm, labelTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
 import { labelLevelsOf } from "../label-levels";
 import type { Scope } from "../scope";
+import { scoreTerm } from "./annotation-terms";
 import type { RunFilter } from "./query";
 import { clausesAt, type Clause } from "./shown";
 import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTERS, type ValueFilter } from "./table";
@@ -57,6 +58,10 @@ async function addClause(part: FilterPart, { name, values, isNot }: Clause): Pro
     case "flag":
     case "label": {
       const term = labelTerm(storedKindsOf(name as LabelKind | "flag", level), values, projects);
+      return void (isNot ? checks.push(sql`NOT ${term.holds}`) : terms.push(term));
+    }
+    case "score": {
+      const term = scoreTerm(values, level, projects);
       return void (isNot ? checks.push(sql`NOT ${term.holds}`) : terms.push(term));
     }
     case "thread": {

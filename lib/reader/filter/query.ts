@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../../levels/level";
 import { moment } from "../moment";
+import { isScoreCondition } from "./score";
 import {
   RANGE_FILTER_NAMES,
   VALUE_FILTER_NAMES,
@@ -15,10 +16,15 @@ const MAX_VALUE_LENGTH = 1000;
 
 type Several = z.ZodOptional<z.ZodType<string | string[], string | string[]>>;
 
+const FORMS: Partial<Record<ValueFilterName, (text: z.ZodString) => z.ZodString>> = {
+  metadata: (text) => text.includes("=", "must be key=value"),
+  score: (text) => text.refine(isScoreCondition, "must be such as helpful, helpful=yes or accuracy<0.5"),
+};
+
 function several(name: ValueFilterName): Several {
   const { choices }: ValueFilter = VALUE_FILTERS[name];
   const text = z.string().max(MAX_VALUE_LENGTH);
-  const one = choices ? z.enum(choices) : name === "metadata" ? text.includes("=", "must be key=value") : text;
+  const one = choices ? z.enum(choices) : (FORMS[name]?.(text) ?? text);
   const many = z.array(one).min(1).max(MAX_VALUES, `takes at most ${MAX_VALUES} values`);
   return z.union([one, many], choices ? `must be one of ${choices.join(", ")}` : "must be text").optional();
 }

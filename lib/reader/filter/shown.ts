@@ -5,6 +5,7 @@ import type { OpenLabels } from "../../levels/open-labels";
 import { FLAG_LEVELS, type Flag } from "../../outline/triage/flags";
 import { labelLevelsFrom, metadataKeyOf, type LabelLevels } from "../label-levels";
 import type { RunFilter } from "./query";
+import { levelOfScoreCondition } from "./score";
 import {
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
@@ -27,6 +28,8 @@ export function levelOfValue(name: ValueFilterName, value: string, labelLevels: 
       return labelLevels(name as LabelKind, name === "metadata" ? metadataKeyOf(value) : value);
     case "flag":
       return FLAG_LEVELS[value as Flag] ?? "names";
+    case "score":
+      return levelOfScoreCondition(value);
     case "thread":
       return THREAD_HASH.test(value) ? "names" : "bodies";
   }

@@ -12,7 +12,8 @@ export type Kept =
   | { in: "label" }
   /** Each flag has a level of its own. */
   | { in: "flag" }
-  | { in: "thread" };
+  | { in: "thread" }
+  | { in: "score" };
 
 export interface ValueFilter {
   title: string;
@@ -26,6 +27,11 @@ export interface ValueFilter {
 export const VALUE_FILTERS = {
   status: { title: "Status", kept: { in: "column", column: "status", level: "names" }, choices: STATUSES },
   flag: { title: "Flag", kept: { in: "flag" }, choices: FLAGS, describe: "The last three need bodies." },
+  score: {
+    title: "Score",
+    kept: { in: "score" },
+    describe: "NAME, NAME=VALUE, or NAME with <, <=, > or >= and a number. At usage, and a label at bodies.",
+  },
   problem: { title: "Problem", kept: { in: "column", column: "problem", level: "names" }, describe: "A problem's id." },
   agent: { title: "Agent", kept: { in: "column", column: "agent", whole: "wholeAgent", level: "names" } },
   model: { title: "Model", kept: { in: "label" } },

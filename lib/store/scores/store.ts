@@ -5,6 +5,7 @@ import { siteSecrets } from "../../db/site-secrets";
 import { inBatches, storable, upsertRows } from "../../db/sql";
 import { listTopic, runTopic } from "../../db/topics";
 import { sha256 } from "../../evidence/hash";
+import { checkAlertsFor } from "../../index/problems/alert-checks";
 import { maskText } from "../../masking/text";
 import type { ScoreFact } from "../../sources/score";
 import { lockRuns } from "../draft/lock";
@@ -68,7 +69,14 @@ export async function changeScores<Result>(
       runIds.map((id) => runTopic({ project, id })),
     );
     await notifyOthers(tx, topics);
-    return change(tx);
+    const changed = await change(tx);
+    // A saved view may ask for a score, so its alerts look at these runs again.
+    const runs = await tx.run.findMany({ where: { project, id: { in: [...runIds] } }, select: { key: true } });
+    await checkAlertsFor(
+      tx,
+      runs.map(({ key }) => key),
+    );
+    return changed;
   });
   notifyHere(topics);
   return result;

@@ -1,0 +1,146 @@
+// What MCP offers. Every tool only reads.
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import type { Viewer } from "../access/viewer";
+import { Refusal } from "../errors/refusal";
+import type { RunName } from "../evidence/run-id";
+import { getBreakdown } from "../features/overview/breakdown";
+import { breakdownQuery, breakdownView } from "../features/overview/view";
+import { listProblems } from "../features/problems/list";
+import { getProblem } from "../features/problems/problem";
+import { problemDetail, problemPage, problemQuery, problemsQuery } from "../features/problems/view";
+import { listRuns } from "../features/search/list";
+import { runQuery } from "../features/search/query";
+import { listThreads } from "../features/threads/list";
+import { threadPage, threadsQuery } from "../features/threads/view";
+import { runAt } from "../reader/address";
+import { notesAt, scoresAt } from "../reader/annotations/read";
+import { notePage, scorePage } from "../reader/annotations/views";
+import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
+import { runPage } from "../reader/run-view";
+import { runOutline, stepDetail } from "../reader/step-view";
+import { refusalOf } from "./problem";
+import { levelQuery } from "./run-params";
+
+const annotations = { readOnlyHint: true, openWorldHint: false };
+const project = z.string();
+const limit = z.int().min(1).max(200).default(20);
+
+const ofRun = levelQuery.extend({
+  address: z.string().max(2000).optional().describe("The address of the run's page, in place of project and id."),
+  project: project.optional(),
+  id: z.string().optional(),
+});
+
+async function runOf(viewer: Viewer, { address, project, id }: z.infer<typeof ofRun>): Promise<RunName> {
+  if (project !== undefined && id !== undefined) return { project, id };
+  const pasted = address ?? id;
+  if (pasted === undefined) throw new Refusal(400, "invalid_request", "Give the run's address, or its project and id.");
+  return runAt(viewer, pasted);
+}
+
+/** Like a route's, a result is stripped of every key that its schema does not name. */
+function tool<Input extends z.ZodObject>(
+  name: string,
+  config: { description: string; inputSchema: Input; outputSchema: z.ZodObject },
+  read: (viewer: Viewer, input: z.infer<Input>) => Promise<unknown>,
+): (server: McpServer, viewer: Viewer) => void {
+  async function call(viewer: Viewer, input: unknown): Promise<CallToolResult> {
+    try {
+      const structuredContent = config.outputSchema.parse(await read(viewer, input as z.infer<Input>));
+      return { structuredContent, content: [{ type: "text", text: JSON.stringify(structuredContent) }] };
+    } catch (error) {
+      const { code, message } = refusalOf(error);
+      return { isError: true, content: [{ type: "text", text: `${code}: ${message}` }] };
+    }
+  }
+  const inputSchema: z.ZodObject = config.inputSchema;
+  return (server, viewer) => server.registerTool(name, { ...config, inputSchema, annotations }, (input) => call(viewer, input));
+}
+
+export const TOOLS = [
+  tool(
+    "search_runs",
+    {
+      description: "Lists the runs that match some words, an id or filters. With no arguments, the newest runs.",
+      inputSchema: runQuery.extend({ limit }).strict(),
+      outputSchema: runPage,
+    },
+    listRuns,
+  ),
+  tool(
+    "read_outline",
+    {
+      description:
+        "A run's summary, its notes and scores, and its steps in order, without their inputs and outputs. For a failed run, also where the failure began.",
+      inputSchema: ofRun.extend({
+        offset: z.int().min(0).default(0).describe("The next_offset of the call before."),
+        limit: z.int().min(1).max(1000).default(200),
+        plumbing: z.boolean().default(false).describe("Include the framework's own steps."),
+      }),
+      outputSchema: runOutline.extend({ notes: notePage.shape.notes, scores: scorePage.shape.scores }),
+    },
+    async (viewer, request) => {
+      const outline = await getOutline(viewer, await runOf(viewer, request), request);
+      const [{ run }, first] = [outline, { limit: 100 }];
+      return { ...outline, ...(await notesAt(run, run.level, first)), ...(await scoresAt(run, run.level, first)) };
+    },
+  ),
+  tool(
+    "read_step",
+    {
+      description:
+        "One step of a run. A model call has its finish reason. Where the level is bodies, a step has its input, output and error, and a model call its settings and tool definitions.",
+      inputSchema: ofRun.extend({
+        step: z.string().describe("A step's id, from read_outline or from a match of search_runs."),
+        length: z
+          .int()
+          .min(1)
+          .max(MAX_STEP_TEXT)
+          .default(20_000)
+          .describe("The most characters to give of the input, and of the output."),
+      }),
+      outputSchema: stepDetail,
+    },
+    async (viewer, request) => getStep(viewer, await runOf(viewer, request), request),
+  ),
+  tool(
+    "list_problems",
+    {
+      description:
+        "A project's failures, grouped by agent, failing step and error class, the commonest first. search_runs with problem gives one's runs.",
+      inputSchema: problemsQuery.extend({ project, limit }).strict(),
+      outputSchema: problemPage,
+    },
+    (viewer, query) => listProblems(viewer, query.project, query),
+  ),
+  tool(
+    "read_problem",
+    {
+      description: "One problem, with its messages, releases and end users where the level shows them.",
+      inputSchema: problemQuery.extend({ project, problem: z.string() }).strict(),
+      outputSchema: problemDetail,
+    },
+    (viewer, query) => getProblem(viewer, query, query),
+  ),
+  tool(
+    "list_threads",
+    {
+      description: "A project's threads, or one end user's, with their runs, failures and cost. search_runs with thread gives one's runs.",
+      inputSchema: threadsQuery.extend({ project, limit }).strict(),
+      outputSchema: threadPage,
+    },
+    (viewer, query) => listThreads(viewer, query.project, query),
+  ),
+  tool(
+    "break_down_runs",
+    {
+      description:
+        "Counts the runs that match, with their failures, duration, tokens and cost, by agent, model, tool, release, environment, end user, project, a metadata key or a score. Use it to compare releases, or to see where the cost goes.",
+      inputSchema: breakdownQuery.extend({ limit: z.int().min(1).max(1000).default(50) }).strict(),
+      outputSchema: breakdownView,
+    },
+    getBreakdown,
+  ),
+];

@@ -1,0 +1,31 @@
+// A filter on scores: NAME, NAME=VALUE, or NAME with <, <=, > or >= and a number.
+import type { Level } from "../../levels/level";
+
+const FORM = /^(.*?)\s*(?:(<=|>=|=|<|>)\s*(.*))?$/s;
+const WORDS: Record<string, number> = { true: 1, yes: 1, false: 0, no: 0 };
+
+export interface ScoreCondition {
+  name: string;
+  /** Undefined where any value will do. */
+  operator?: "=" | "<" | "<=" | ">" | ">=";
+  /** Yes is 1 and no is 0. Null where the value can only be a label. */
+  number: number | null;
+  label: string;
+}
+
+export function scoreConditionOf(text: string): ScoreCondition {
+  const [, name = "", operator, label = ""] = FORM.exec(text.trim()) ?? [];
+  const word = label.toLowerCase();
+  const number = Object.hasOwn(WORDS, word) ? (WORDS[word] as number) : label === "" ? NaN : Number(label);
+  return { name, operator: operator as ScoreCondition["operator"], number: Number.isFinite(number) ? number : null, label };
+}
+
+export function isScoreCondition(text: string): boolean {
+  const { name, operator, number, label } = scoreConditionOf(text);
+  return name !== "" && (operator === undefined || number !== null || (operator === "=" && label !== ""));
+}
+
+export function levelOfScoreCondition(text: string): Level {
+  const { operator, number } = scoreConditionOf(text);
+  return operator !== undefined && number === null ? "bodies" : "usage";
+}

@@ -9,6 +9,12 @@ export const SOURCE_NAMES: Record<Source, string> = {
   proviras: "Proviras",
   otlp: "OpenTelemetry",
   langsmith: "LangSmith",
+  "claude-code": "Claude Code log",
+  codex: "Codex log",
+  atif: "ATIF trajectory",
+  "otlp-file": "OpenTelemetry file",
+  langfuse: "Langfuse export",
+  "langsmith-file": "LangSmith export",
 };
 
 /** The best name that the level gives. */

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { expect, test, type Browser, type Page } from "@playwright/test";
-import { SOURCES, type Source } from "@/lib/sources/source";
+import { SOURCES, TRAITS, type FileSource, type Source } from "@/lib/sources/source";
 import { Recorder } from "@/scripts/samples/recorder";
 import { capture, replay } from "../support/captures";
 import { scratchDir } from "../support/command";
@@ -48,7 +48,7 @@ async function captured(name: string) {
 
 const ownRun = async () => (await office.record(supportRun(MARKER))).id;
 
-const ENDED_RUNS: Record<Source, () => Promise<string>> = {
+const ENDED_RUNS: Record<Exclude<Source, FileSource>, () => Promise<string>> = {
   provrun: imported,
   runglass: ownRun,
   proviras: () => captured("proviras/js-2.1.6-agent"),
@@ -79,7 +79,7 @@ async function expectGivenUp(page: Page, words: string | RegExp) {
   await expect(page.locator("body")).not.toContainText(MARKER);
 }
 
-for (const source of SOURCES) {
+for (const source of SOURCES.filter((source) => !TRAITS[source].isImported)) {
   test(`the open pages of an ended ${source} run follow a lower level, a revocation and a deletion`, async ({
     browser,
   }) => {

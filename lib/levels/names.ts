@@ -25,7 +25,7 @@ const OPERATION_ON =
   /^(?:chat|chat\.completions|text_completion|generate_content|embeddings|execute_tool|tool_call|running tool:|invoke_agent|create_agent|invoke_workflow) (.+)$/;
 
 /** Their readers take a step's own name for its agent or tool, where the client declares none. */
-const READ_SOURCES = new Set(["otlp", "langsmith", "proviras"]);
+const READ_SOURCES = new Set(["otlp", "otlp-file", "langsmith", "langsmith-file", "langfuse", "proviras"]);
 /** Under these, the tracer takes the invocation's name for the agent. */
 const TRACED_PLATFORMS = new Set<Json | undefined>(["langgraph", "langchain"]);
 

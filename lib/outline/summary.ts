@@ -100,7 +100,7 @@ export function noteFact(
 ): void {
   if (!value) return;
   // For OTLP the server opens the run from whichever span came first, so there any step knows better.
-  const isGuess = asObject(event.data.runglass).source === "otlp";
+  const isGuess = asString(asObject(event.data.runglass).source)?.startsWith("otlp") === true;
   const at = event.event === "run_created" ? (isGuess ? "~" : "") : (datedStartOf(event) ?? "}");
   if (isBetter(summary.facts[name], at)) summary.facts[name] = [value, at];
 }

@@ -1,5 +1,7 @@
-export const SOURCES = ["provrun", "runglass", "proviras", "otlp", "langsmith"] as const;
+export const FILE_SOURCES = ["claude-code", "codex", "atif", "otlp-file", "langfuse", "langsmith-file"] as const;
+export const SOURCES = ["provrun", "runglass", "proviras", "otlp", "langsmith", ...FILE_SOURCES] as const;
 
+export type FileSource = (typeof FILE_SOURCES)[number];
 export type Source = (typeof SOURCES)[number];
 
 /** How a source behaves. The store asks for these, and never for a source's name. */
@@ -26,6 +28,7 @@ const USUAL = {
   carriesOtherTraces: false,
   isImported: false,
 };
+const IMPORTED = { ...USUAL, sends: "steps", isImported: true } as const;
 
 export const TRAITS: Readonly<Record<Source, Traits>> = {
   provrun: { ...USUAL, sends: "lines" },
@@ -33,6 +36,12 @@ export const TRAITS: Readonly<Record<Source, Traits>> = {
   proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
   otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
   langsmith: { ...USUAL, sends: "steps", scoresByStep: true },
+  "claude-code": IMPORTED,
+  codex: IMPORTED,
+  atif: IMPORTED,
+  "otlp-file": { ...IMPORTED, mayLackRoot: true, carriesOtherTraces: true },
+  langfuse: IMPORTED,
+  "langsmith-file": { ...IMPORTED, mayLackRoot: true },
 };
 
 /** Whether a run's lines are its sender's own bytes, which the store keeps exactly. */

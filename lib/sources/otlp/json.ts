@@ -98,8 +98,9 @@ type Names = [groups: string[], scopes: string[], items: string[]];
 const SPANS: Names = [["resourceSpans", "batches"], ["scopeSpans", "instrumentationLibrarySpans"], ["spans"]];
 const LOGS: Names = [["resourceLogs"], ["scopeLogs", "instrumentationLibraryLogs"], ["logRecords"]];
 
-function frame<Item>(body: Buffer, [groups, scopes, names]: Names, read: (value: Json) => Item): Framed<Item>[] {
-  const request = body.length === 0 ? {} : jsonOf(body.toString(), "The body");
+const requestIn = (body: Buffer): Json => (body.length === 0 ? {} : jsonOf(body.toString(), "The body"));
+
+function frame<Item>(request: Json, [groups, scopes, names]: Names, read: (value: Json) => Item): Framed<Item>[] {
   const items: Framed<Item>[] = [];
   for (const group of listAt(request, groups)) {
     const resource = keyValues(asObject(asObject(group).resource).attributes);
@@ -112,7 +113,11 @@ function frame<Item>(body: Buffer, [groups, scopes, names]: Names, read: (value:
   return items;
 }
 
+export function spansIn(request: Json): Framed<Span>[] {
+  return frame(request, SPANS, span);
+}
+
 export const jsonDecoder: Decoder = {
-  spans: (body) => frame(body, SPANS, span),
-  logs: (body) => frame(body, LOGS, logRecord),
+  spans: (body) => spansIn(requestIn(body)),
+  logs: (body) => frame(requestIn(body), LOGS, logRecord),
 };

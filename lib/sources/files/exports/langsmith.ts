@@ -1,0 +1,72 @@
+// LangSmith's exports hold what its clients send, with the counts and feedback that its server adds.
+import { Refusal } from "../../../errors/refusal";
+import { asArray, asFinite, asObject, type JsonObject } from "../../../json/value";
+import { unwrapJson } from "../../../outline/conversation/parts";
+import { tokensOf, type Tokens } from "../../../outline/tokens";
+import { countOf, filled } from "../../fields";
+import { factsOfUpload } from "../../langsmith/facts";
+import { isModelCall } from "../../step-event";
+import { dollarsOf, fullestOf } from "../../usage";
+import { withoutNulls, type Fields, type Item, type ScoreItem } from "../item";
+import { exportedTime } from "../times";
+import type { ExportFormat } from "./export-format";
+
+// A CSV's cells and a bulk export hold these as JSON text.
+const STRUCTURED = ["inputs", "outputs", "extra", "tags", "events", "feedback_stats", "prompt_token_details"];
+
+const isRun = (record: Fields): boolean =>
+  typeof record.run_type === "string" && ("trace_id" in record || "dotted_order" in record || "child_runs" in record);
+
+function usageIn(counts: Fields): Tokens | undefined {
+  const [inputs, outputs] = [asObject(counts.prompt_token_details), asObject(counts.completion_token_details)];
+  const reported = filled({
+    input: countOf(counts.prompt_tokens),
+    output: countOf(counts.completion_tokens),
+    cacheRead: countOf(inputs.cache_read),
+    cacheWrite: countOf(inputs.cache_creation),
+    reasoning: countOf(outputs.reasoning),
+  }) as Tokens;
+  // The server writes zeros where it was told nothing.
+  return reported.input || reported.output ? tokensOf(reported, { cacheIsApart: false }) : undefined;
+}
+
+/** An export has each key's mean, and for categories how often each was given. */
+function scoresOf(stats: Fields, runId: string, stepId: string): ScoreItem[] {
+  return Object.entries(stats).flatMap(([name, stat]) => {
+    const mean = asFinite(asObject(stat).avg);
+    const values = mean === null ? Object.keys(asObject(asObject(stat).values)) : [mean];
+    const about = { phase: "score", runId, name, stepId: stepId === runId ? undefined : stepId } as const;
+    return values.map((value, index) => ({ ...about, id: `${stepId} ${index} ${name}`, value }));
+  });
+}
+
+function* read(record: Fields, parent?: Fields): Generator<Item> {
+  const { child_runs: children, ...given } = withoutNulls(record);
+  const fields: JsonObject = { ...filled({ trace_id: parent?.trace_id ?? parent?.id, parent_run_id: parent?.id }), ...given };
+  for (const key of STRUCTURED) if (key in fields) fields[key] = unwrapJson(fields[key] ?? null);
+  fields.id ??= fields.run_id ?? null;
+  fields.extra ??= { metadata: unwrapJson(fields.custom_metadata ?? {}) };
+  for (const key of ["start_time", "end_time"]) exportedTime(fields[key], key);
+
+  for (const fact of factsOfUpload({ records: [{ posted: true, fields }], rejections: [] })) {
+    if (fact.phase === "rejected") throw new Refusal(400, fact.code, fact.message);
+    if (!("step" in fact)) continue;
+    const { step, runId } = fact;
+    if (step.parentId === undefined) step.isRoot = true;
+    // Every other run holds the sum of those below it.
+    if (isModelCall(step)) {
+      const counted = usageIn({ ...fields, ...asObject(fields.token_usage) });
+      step.usage = fullestOf(step.usage, counted);
+      step.cost ??= dollarsOf(fields.total_cost ?? asObject(fields.costs).total_cost);
+    }
+    yield fact;
+    yield* scoresOf(asObject(fields.feedback_stats), runId, step.id);
+  }
+  for (const child of asArray(children)) yield* read(asObject(child), fields);
+}
+
+export const langsmithFile: ExportFormat = {
+  source: "langsmith-file",
+  rankOf: (record) => (isRun(record) ? 0 : undefined),
+  open: () => ({ read: (record) => read(record) }),
+};

@@ -1,0 +1,38 @@
+import type { Json, JsonObject } from "../../json/value";
+import type { Micros, StepFact } from "../fact";
+
+export type Fields = Readonly<JsonObject>;
+
+export interface StepItem extends StepFact {
+  /** The file may yet say more of this step's end, which then takes the place of this one. */
+  isProvisional?: boolean;
+}
+
+export interface ScoreItem {
+  phase: "score";
+  runId: string;
+  /** The same at every import of the score. */
+  id: string;
+  name: string;
+  value: number | boolean | string;
+  stepId?: string;
+  comment?: string;
+  time?: Micros;
+}
+
+/** The files have no more of this run for now, so it need not wait for the settle time. */
+export interface SettleItem {
+  phase: "settle";
+  runId: string;
+}
+
+/** What a reader of files gives. Sending one again changes nothing. */
+export type Item = StepItem | ScoreItem | SettleItem;
+
+/** Reads a file that a log points to, by its path from the log's folder. Undefined if it is missing or out of bounds. */
+export type ReadBeside = (path: string) => Buffer | undefined;
+
+/** Exports write null for what a client leaves out. */
+export function withoutNulls(fields: Fields): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter((entry): entry is [string, Json] => entry[1] !== null));
+}

@@ -1,0 +1,200 @@
+import { tryParseJson } from "../../../json/parse";
+import { stringifyJson } from "../../../json/stringify";
+import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import type { Tokens } from "../../../outline/tokens";
+import { filled, wordOf } from "../../fields";
+import { usageOf } from "../../usage";
+import { digestOf, usableId } from "../ids";
+import type { Fields, ReadBeside } from "../item";
+import { timeIfAny } from "../times";
+import { textBlock, textIn, type Dialogue } from "./dialogue";
+import type { LogFormat, LogHead, LogOptions, LogReader } from "./log-format";
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const SPAWNERS = ["Agent", "Task"];
+const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
+
+const tagIn = (text: string, tag: string): string | undefined => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0];
+
+function headOf(record: Fields, name: string, readBeside: ReadBeside): LogHead | undefined {
+  const { type, sessionId, uuid, agentId, cwd, timestamp, message } = record;
+  if (typeof type !== "string" || typeof sessionId !== "string" || typeof uuid !== "string") return undefined;
+  if (!("parentUuid" in record)) return undefined;
+  const session = usableId(sessionId, "sessionId");
+  const common = { cwd: asString(cwd) ?? undefined, startedAt: timeIfAny(timestamp), rank: 0 };
+  if (record.isSidechain === true && (typeof agentId === "string" || name.startsWith("agent-"))) {
+    const meta = asObject(tryParseJson(new TextDecoder().decode(readBeside(`${name}.meta.json`))));
+    const link = { callId: asString(meta.toolUseId) ?? undefined, prompt: textIn(asObject(message).content) };
+    const id = asString(agentId) ?? name.slice("agent-".length);
+    return { ...common, ...link, id, parent: session, agent: wordOf(meta.agentType) ?? "subagent" };
+  }
+  // The first lines of a resumed session carry the old one's id. A file that was renamed has only theirs.
+  const id = UUID.test(name) ? name : session;
+  const forkOf = id === session ? undefined : session;
+  const rank = record.sessionKind === "bg" ? 2 : Number(forkOf !== undefined);
+  return { ...common, id, agent: "claude-code", forkOf, lineage: uuid, rank };
+}
+
+/** A side question replays its parent's lines under new uuids, and a fork keeps them. */
+function historyKey({ type, message, timestamp, sessionId }: Fields, head: LogHead): string | undefined {
+  if (head.forkOf !== undefined && sessionId !== head.id) return undefined;
+  const { id, content = null } = asObject(message);
+  if (type === "assistant") return asString(id) ?? undefined;
+  return digestOf(asString(timestamp) ?? "", stringifyJson([type ?? null, content]));
+}
+
+/** A signature means nothing to a reader, and thinking may be withheld. */
+function blocksOf(content: Json | undefined): JsonObject[] {
+  if (typeof content === "string") return [textBlock(content)];
+  return asArray(content).flatMap((value) => {
+    const { signature: _, ...block } = asObject(value);
+    return block.type === undefined || block.type === "redacted_thinking" || block.thinking === "" ? [] : [block];
+  });
+}
+
+class ClaudeCodeReader implements LogReader {
+  private readonly seen = new Set<string>();
+  private readonly spawned = { byAgent: new Map<string, string>(), byPrompt: new Map<string, string>() };
+  private readonly endedReplies = new Set<string>();
+  private reply: { id: string; blocks: Set<string>; usage?: Tokens } | undefined;
+  /** A slash command begins a turn only if the model answers it. */
+  private command: (() => void) | undefined;
+  /** The summary follows the mark. */
+  private compaction: string | undefined;
+
+  constructor(
+    private readonly dialogue: Dialogue,
+    private readonly options: LogOptions,
+  ) {}
+
+  callOf({ id, callId, prompt }: LogHead): string | undefined {
+    return callId ?? this.spawned.byAgent.get(id) ?? this.spawned.byPrompt.get(prompt ?? "");
+  }
+
+  read(record: Fields): void {
+    const { dialogue } = this;
+    const uuid = asString(record.uuid);
+    if (uuid === null || this.seen.has(uuid) || this.isCopy(record)) return;
+    this.seen.add(uuid);
+    if (this.compaction !== undefined) {
+      const summary = record.isCompactSummary === true ? textIn(asObject(record.message).content) : undefined;
+      dialogue.mark(this.compaction, "compacted", summary);
+      this.compaction = undefined;
+    }
+    dialogue.now = timeIfAny(record.timestamp) ?? dialogue.now;
+    const metadata = filled({ cwd: wordOf(record.cwd), branch: wordOf(record.gitBranch) });
+    dialogue.about.context = { metadata, release: wordOf(record.version) };
+
+    const { type, prompt } = asObject(record.attachment);
+    if (record.type === "assistant") this.readReply(record, uuid);
+    else if (record.type === "user") this.readUser(record, uuid);
+    else if (record.type === "progress") this.noteSpawn(asObject(record.data).agentId, record.parentToolUseID);
+    else if (type === "queued_command" && prompt) dialogue.tell(/^\s*</.test(textIn(prompt)) ? "system" : "user", prompt);
+    else if (record.subtype === "turn_duration") dialogue.endTurn();
+    else if (record.subtype === "compact_boundary") this.compaction = uuid;
+  }
+
+  private isCopy(record: Fields): boolean {
+    const { head, inherited } = this.options;
+    if (inherited.size === 0) return head.forkOf !== undefined && (record.sessionId ?? head.id) !== head.id;
+    const key = historyKey(record, head);
+    return key === undefined || inherited.has(key);
+  }
+
+  private noteSpawn(agentId: Json | undefined, callId: Json | undefined): void {
+    if (typeof agentId !== "string" || typeof callId !== "string" || this.spawned.byAgent.has(agentId)) return;
+    this.spawned.byAgent.set(agentId, callId);
+  }
+
+  private readReply(record: Fields, uuid: string): void {
+    const { dialogue } = this;
+    const message = asObject(record.message);
+    const id = asString(message.id) ?? uuid;
+    if (message.model === "<synthetic>") {
+      if (record.isApiErrorMessage !== true) return;
+      dialogue.failReply(uuid, textIn(message.content) || "The model call failed.");
+      dialogue.seemsIdle = true;
+      return;
+    }
+    this.command?.();
+    this.command = undefined;
+    if (this.reply !== undefined && (this.reply.id !== id || !dialogue.hasReply)) {
+      this.endedReplies.add(this.reply.id);
+      this.reply = undefined;
+    }
+    const reply = (this.reply ??= { id, blocks: new Set() });
+    const isNew = (block: JsonObject): boolean => reply.blocks.size < reply.blocks.add(stringifyJson(block)).size;
+    const blocks = blocksOf(message.content).filter(isNew);
+    for (const { name, id: callId, input } of blocks) {
+      const prompt = asString(asObject(input).prompt);
+      if (SPAWNERS.includes(asString(name) ?? "") && prompt) this.spawned.byPrompt.set(prompt, asString(callId) ?? "");
+    }
+
+    const model = wordOf(message.model);
+    const usage = usageOf(message.usage, model);
+    if ((usage?.output ?? -1) > (reply.usage?.output ?? -1)) reply.usage = usage;
+    const serviceTier = wordOf(asObject(message.usage).service_tier);
+    const call = { model, provider: "anthropic", serviceTier, finishReason: wordOf(message.stop_reason) };
+    // A piece that comes after a later reply has begun was counted with the pieces before it.
+    if (this.endedReplies.has(id)) dialogue.addToReply(uuid, blocks, { ...call, usage: { input: 0, output: 0 } });
+    else dialogue.addToReply(id, blocks, { ...call, usage: reply.usage });
+    dialogue.seemsIdle = message.stop_reason === "end_turn" && textIn(blocks) !== "";
+  }
+
+  private readResult(block: Fields, record: Fields): void {
+    const { tool_use_id: callId, is_error: isError } = block;
+    const { agentId, structuredPatch } = asObject(record.toolUseResult);
+    this.noteSpawn(agentId, callId);
+    const spilled = SPILLED.exec(textIn(block.content))?.[1];
+    const { head, readBeside } = this.options;
+    const whole = spilled && readBeside(`${head.parent === undefined ? head.id : ".."}/tool-results/${spilled}`);
+    const content = whole ? whole.toString() : block.content;
+    const error = isError === true ? textIn(content).trim().slice(0, 500) || "The tool failed." : undefined;
+    this.dialogue.endTool(asString(callId) ?? "", content, { error, rest: filled({ hunks: structuredPatch }) });
+  }
+
+  private readUser(record: Fields, uuid: string): void {
+    const { dialogue } = this;
+    const blocks = blocksOf(asObject(record.message).content);
+    const results = blocks.filter(({ type }) => type === "tool_result");
+    for (const block of results) this.readResult(block, record);
+
+    const said = blocks.filter(({ type }) => type !== "tool_result");
+    if (said.length === 0 || record.isCompactSummary === true) return;
+    // An editor or the program itself may put a note in front of what was typed.
+    const typed = said.filter(({ text }) => !/^\s*<(?:system-reminder|ide_\w+)>/.test(asString(text) ?? ""));
+    const text = textIn(typed).trimStart();
+    if (text.startsWith("[Request interrupted")) {
+      dialogue.mark(uuid, "interrupted");
+      dialogue.endTurn();
+    } else if (/^<(?:local-command-|bash-(?:input|stdout|stderr)>)/.test(text)) {
+      this.command = undefined;
+    } else if (/^<command-(?:name|message)>/.test(text)) {
+      const [at, line] = [dialogue.now, `${tagIn(text, "command-name") ?? ""} ${tagIn(text, "command-args") ?? ""}`];
+      this.command = () => this.beginAt(at, uuid, line.trim());
+    } else if (record.isMeta === true || typed.length === 0 || results.length > 0) {
+      dialogue.tell("system", said);
+    } else if (text.startsWith("<task-notification>")) {
+      if (dialogue.seemsIdle) dialogue.beginTurn(uuid);
+      dialogue.tell("system", said);
+    } else {
+      this.command = undefined;
+      dialogue.beginTurn(uuid, typed);
+    }
+  }
+
+  private beginAt(time: number | undefined, key: string, prompt: string): void {
+    const { now } = this.dialogue;
+    this.dialogue.now = time;
+    this.dialogue.beginTurn(key, prompt);
+    this.dialogue.now = now;
+  }
+}
+
+export const claudeCode: LogFormat = {
+  source: "claude-code",
+  spawners: SPAWNERS,
+  headOf,
+  historyKey,
+  open: (dialogue, options) => new ClaudeCodeReader(dialogue, options),
+};

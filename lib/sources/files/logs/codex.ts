@@ -1,0 +1,243 @@
+import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { unwrapJson } from "../../../outline/conversation/parts";
+import { tokensOf, type Tokens } from "../../../outline/tokens";
+import { filled, wordOf } from "../../fields";
+import { reportedBy, type UsageSpelling } from "../../usage";
+import { usableId } from "../ids";
+import type { Fields } from "../item";
+import { timeIfAny } from "../times";
+import { textBlock, textIn, type Dialogue } from "./dialogue";
+import type { LogFormat, LogHead, LogOptions, LogReader } from "./log-format";
+
+const INJECTED =
+  /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|skill)>)/;
+const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
+// A copied history is written at once, with the time of the copy.
+const COPYING_MICROS = 1_000_000;
+
+const USAGE: UsageSpelling = {
+  input: ["input_tokens"],
+  output: ["output_tokens"],
+  cacheRead: ["cached_input_tokens"],
+  cacheWrite: ["cache_write_input_tokens"],
+  reasoning: ["reasoning_output_tokens"],
+};
+
+function usageIn(counts: Json | undefined): Tokens | undefined {
+  const reported = reportedBy(USAGE, ([key = ""]) => asObject(counts)[key]);
+  return tokensOf(reported, { cacheIsApart: false });
+}
+
+/** Milliseconds, from the front of a version 7 UUID. */
+function madeAt(id: string | null): number | undefined {
+  const [, high, low] = /^([\da-f]{8})-([\da-f]{4})-7/.exec(id ?? "") ?? [];
+  return high === undefined ? undefined : parseInt(`${high}${low}`, 16);
+}
+
+function headOf({ type, payload, timestamp }: Fields): LogHead | undefined {
+  const meta = asObject(payload);
+  if (type !== "session_meta" || typeof meta.id !== "string") return undefined;
+  const spawn = asObject(asObject(asObject(meta.source).subagent).thread_spawn);
+  const idIn = (value: Json | undefined): string | undefined => (wordOf(value) ? usableId(value, "id") : undefined);
+  const parent = idIn(spawn.parent_thread_id ?? meta.parent_thread_id);
+  return {
+    id: usableId(meta.id, "The session's id"),
+    parent,
+    agent: parent === undefined ? "codex" : (wordOf(spawn.agent_role) ?? "subagent"),
+    cwd: asString(meta.cwd) ?? undefined,
+    startedAt: timeIfAny(timestamp),
+    forkOf: idIn(meta.forked_from_id),
+    rank: 0,
+  };
+}
+
+function historyKey({ type, payload }: Fields): string | undefined {
+  const { type: event, turn_id: turn } = asObject(payload);
+  return type === "turn_context" || event === "task_started" ? (asString(turn) ?? undefined) : undefined;
+}
+
+function blocksOf(item: Fields): JsonObject[] {
+  const id = asString(item.call_id ?? item.id);
+  switch (item.type) {
+    case "message":
+      return [textBlock(textIn(item.content))];
+    case "reasoning": {
+      const thinking = textIn([...asArray(item.summary), ...asArray(item.content)]);
+      return thinking === "" ? [] : [{ type: "thinking", thinking }];
+    }
+    case "function_call":
+      return [{ type: "tool_use", id, name: wordOf(item.name) ?? null, input: unwrapJson(item.arguments ?? null) }];
+    case "custom_tool_call":
+      return [{ type: "tool_use", id, name: wordOf(item.name) ?? null, input: item.input ?? null }];
+    case "local_shell_call":
+      return [{ type: "tool_use", id, name: "local_shell", input: item.action ?? null }];
+    default:
+      return [];
+  }
+}
+
+class CodexReader implements LogReader {
+  private readonly spawned = new Map<string, string>();
+  private meta: Fields | undefined;
+  private isCopying = false;
+  private model: string | undefined;
+  /** A turn has started, and its prompt has not come. */
+  private started: string | undefined;
+  private turnKey = "";
+  private replies = 0;
+  private hasResult = false;
+  private total: string | undefined;
+  private hasUsageRecords = false;
+  /** Of the commands that have run inside the `exec` tool since its last result. */
+  private exitCode = 0;
+
+  constructor(
+    private readonly dialogue: Dialogue,
+    private readonly options: LogOptions,
+  ) {}
+
+  callOf({ id }: LogHead): string | undefined {
+    return this.spawned.get(id);
+  }
+
+  read(record: Fields): void {
+    const { dialogue } = this;
+    const payload = asObject(record.payload);
+    dialogue.now = timeIfAny(record.timestamp) ?? dialogue.now;
+    if (record.type === "session_meta") return this.readMeta(payload);
+    this.isCopying &&= !this.beginsOwnPart(record);
+    if (record.type === "turn_context") this.model = wordOf(payload.model) ?? this.model;
+    else if (record.type === "token_usage_record") this.readUsageRecord(payload);
+    else if (payload.type === "token_count" && !this.hasUsageRecords) {
+      const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
+      this.count(last, total);
+    } else if (this.isCopying) return;
+    else if (record.type === "response_item") this.readItem(payload);
+    else if (record.type === "event_msg") this.readEvent(payload);
+    else if (record.type === "compacted") dialogue.mark(`${dialogue.now}`, "compacted", textIn(payload.message) || undefined);
+  }
+
+  private readMeta(meta: Fields): void {
+    if (this.meta !== undefined) return;
+    this.meta = meta;
+    const isCopy = this.options.head.forkOf !== undefined && !meta.history_base;
+    this.isCopying = isCopy || asFinite(meta.subagent_history_start_ordinal) !== null;
+    const metadata = filled({ cwd: wordOf(meta.cwd), branch: wordOf(asObject(meta.git).branch) });
+    this.dialogue.about.context = { metadata, release: wordOf(meta.cli_version) };
+  }
+
+  private beginsOwnPart(record: Fields): boolean {
+    const { head, inherited } = this.options;
+    const first = asFinite(this.meta?.subagent_history_start_ordinal);
+    const ordinal = asFinite(record.ordinal);
+    if (first !== null && ordinal !== null) return ordinal >= first;
+    const turn = historyKey(record);
+    if (turn !== undefined && inherited.size > 0) return !inherited.has(turn);
+    // Without the parent's log, the ids and times have to tell.
+    const [turnAt, forkAt] = [madeAt(turn ?? null), madeAt(head.id)];
+    if (turnAt !== undefined && forkAt !== undefined) return turnAt >= forkAt;
+    return (this.dialogue.now ?? 0) - (head.startedAt ?? 0) > COPYING_MICROS && inherited.size === 0;
+  }
+
+  private readUsageRecord({ usage, thread_token_usage: total }: Fields): void {
+    this.hasUsageRecords = true;
+    this.count(usage, total);
+  }
+
+  /** Counts repeat, so one is new only if the running total has moved. */
+  private count(last: Json | undefined, total: Json | undefined): void {
+    const [usage, sum, before] = [usageIn(last), usageIn(total), this.total];
+    if (usage === undefined) return;
+    this.total = sum && `${sum.input} ${sum.output}`;
+    const isRepeat = before === undefined ? !this.dialogue.hasReply : this.total === before;
+    if (this.isCopying || isRepeat || !(usage.input || usage.output)) return;
+    this.dialogue.countReply(this.replyKey(), { ...this.call(), usage });
+    this.replies++;
+  }
+
+  private call(): { model?: string; provider?: string } {
+    return { model: this.model, provider: wordOf(this.meta?.model_provider) };
+  }
+
+  private replyKey(): string {
+    return `${this.turnKey} ${this.replies}`;
+  }
+
+  private beginTurn(prompt?: Json): void {
+    this.turnKey = this.started ?? `${this.dialogue.now}`;
+    this.dialogue.beginTurn(this.turnKey, prompt);
+    this.started = undefined;
+    this.replies = 0;
+  }
+
+  private readEvent(event: Fields): void {
+    const { dialogue } = this;
+    if (event.type === "task_started") {
+      dialogue.endTurn();
+      this.started = asString(event.turn_id) ?? `${dialogue.now}`;
+    } else if (event.type === "task_complete" || event.type === "turn_aborted") {
+      if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.mark(this.turnKey, "interrupted");
+      dialogue.endTurn();
+      this.replies++;
+    } else if (event.type === "error") {
+      if (!dialogue.isInTurn) this.beginTurn();
+      dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, asString(event.message) ?? "The model call failed.");
+      this.replies++;
+    } else if (event.type === "sub_agent_activity") this.noteSpawn(event.agent_thread_id, event.event_id);
+    else if (event.type === "item_completed") this.exitCode ||= asFinite(asObject(event.item).exit_code) ?? 0;
+  }
+
+  private noteSpawn(child: Json | undefined, callId: Json | undefined): void {
+    if (typeof child === "string" && typeof callId === "string" && !this.spawned.has(child))
+      this.spawned.set(child, callId);
+  }
+
+  private readItem(item: Fields): void {
+    const { dialogue } = this;
+    const type = asString(item.type) ?? "";
+    if (type === "message" && item.role !== "assistant") return this.readMessage(item);
+    if (type.endsWith("_output")) return this.readResult(item);
+    if (!/^(?:message|reasoning|\w+_call)$/.test(type)) return;
+
+    if (!dialogue.isInTurn) this.beginTurn();
+    if (this.hasResult && dialogue.hasReply) this.replies++;
+    this.hasResult = false;
+    dialogue.addToReply(this.replyKey(), blocksOf(item), this.call());
+    if (type !== "web_search_call") return;
+    const key = `search ${this.replyKey()} ${dialogue.now} ${asString(item.id)}`;
+    dialogue.callTool(key, "web_search", item.action);
+    dialogue.endTool(key, undefined);
+  }
+
+  private readMessage({ role, content }: Fields): void {
+    const parts = typeof content === "string" ? [textBlock(content)] : asArray(content);
+    const typed = role === "user" ? parts.filter((part) => !INJECTED.test(textIn([part]))) : [];
+    const injected = parts.filter((part) => !typed.includes(part));
+    if (injected.length > 0) this.dialogue.tell("system", injected);
+    if (typed.length === 0) return;
+    // Older logs do not say where turns start and end.
+    const isMidTurn = this.dialogue.isInTurn && !/^\d+$/.test(this.turnKey);
+    if (isMidTurn) this.dialogue.tell("user", typed);
+    else this.beginTurn(typed);
+  }
+
+  private readResult({ call_id: callId, output }: Fields): void {
+    const wrapped = asObject(typeof output === "string" ? unwrapJson(output) : output);
+    this.noteSpawn(wrapped.agent_id, callId);
+    const { exit_code: embedded } = asObject(wrapped.metadata);
+    const result = embedded === undefined ? output : wrapped.output;
+    const [header = ""] = textIn(result).slice(0, 300).split("Output:", 1);
+    const code = asFinite(embedded) ?? Number(EXIT_CODE.exec(header)?.[1] ?? this.exitCode);
+    this.dialogue.endTool(asString(callId) ?? "", result, { error: code === 0 ? undefined : `Exit code ${code}` });
+    this.hasResult = true;
+    this.exitCode = 0;
+  }
+}
+
+export const codex: LogFormat = {
+  source: "codex",
+  spawners: ["spawn_agent"],
+  headOf,
+  historyKey,
+  open: (dialogue, options) => new CodexReader(dialogue, options),
+};

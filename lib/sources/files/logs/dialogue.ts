@@ -1,0 +1,226 @@
+// What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
+import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
+import { plainOutput } from "../../../outline/conversation/terminal";
+import type { Context, Details, Micros, Step } from "../../fact";
+import { filled } from "../../fields";
+import { digestOf } from "../ids";
+import type { StepItem } from "../item";
+
+export type Call = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
+
+interface Turn {
+  step: Step;
+  /** Its last words so far. */
+  answer?: string;
+}
+
+interface Reply {
+  key: string;
+  step: Step;
+  content: JsonObject[];
+}
+
+export interface Speaker {
+  runId: string;
+  /** Tells this dialogue's ids from those of others in the run. */
+  scope: string;
+  agent: string;
+  /** For a sub-agent, the step that its turns go under. */
+  parentId?: string;
+}
+
+export const textBlock = (text: string): JsonObject => ({ type: "text", text });
+
+export function textIn(content: Json | undefined): string {
+  if (typeof content === "string") return content;
+  return asArray(content)
+    .flatMap((block) => asString(asObject(block).text) ?? [])
+    .join("\n");
+}
+
+/** Text alone becomes a string. */
+function resultOf(content: Json | undefined): Json | undefined {
+  const isText = Array.isArray(content) && content.every((block) => typeof asObject(block).text === "string");
+  return isText || typeof content === "string" ? plainOutput(textIn(content)) : content;
+}
+
+/** Turns one agent's log into steps, as its lines are read. The same lines always give the same steps. */
+export class Dialogue {
+  /** Said on each turn of the main agent. */
+  about: { context?: Context; parentRun?: string } = {};
+  /** The time of the line that is being read. */
+  now: Micros | undefined;
+  /** The agent has said its last words, as far as can be told before the next line. */
+  seemsIdle = false;
+  private readonly items: StepItem[] = [];
+  private readonly turns: { id: string; at: Micros | undefined }[] = [];
+  private readonly tools = new Map<string, Step>();
+  private turn: Turn | undefined;
+  private reply: Reply | undefined;
+  /** What the model is given at its next call, beyond the history. */
+  private unsent: JsonObject[] = [];
+  private activeAt: Micros | undefined;
+
+  constructor(readonly speaker: Speaker) {}
+
+  get isInTurn(): boolean {
+    return this.turn !== undefined;
+  }
+
+  get hasReply(): boolean {
+    return this.reply !== undefined;
+  }
+
+  /** The names of the tools that have been called and have not answered. */
+  get waitingFor(): (string | undefined)[] {
+    return Array.from(this.tools.values(), ({ tool }) => tool);
+  }
+
+  idOf(kind: "turn" | "reply" | "tool" | "mark", key: string): string {
+    return digestOf(this.speaker.scope, kind, key);
+  }
+
+  /** The turn that had last begun at a time, or else the first. */
+  turnAt(time: Micros | undefined): string | undefined {
+    return (this.turns.findLast(({ at = 0 }) => at <= (time ?? Infinity)) ?? this.turns[0])?.id;
+  }
+
+  /** `prompt` is absent where the agent goes on by itself, as after a notice. */
+  beginTurn(key: string, prompt?: Json): Turn {
+    this.endTurn();
+    const { agent, parentId } = this.speaker;
+    const input = prompt === undefined ? undefined : [{ role: "user", content: prompt }];
+    const place =
+      parentId === undefined
+        ? { isRoot: true, name: `Turn ${this.turns.length + 1}`, ...this.about }
+        : { isRoot: false, name: agent, parentId };
+    const step: Step = { id: this.idOf("turn", key), kind: "agent", agent, input, startedAt: this.now, ...place };
+    this.turns.push({ id: step.id, at: this.now });
+    this.emit("start", step);
+    this.unsent.push(...(input ?? []));
+    this.markActive();
+    return (this.turn = { step });
+  }
+
+  /** A message that begins no turn: instructions, a notice, or words typed while the agent works. */
+  tell(role: "system" | "user", content: Json): void {
+    this.unsent.push({ role, content });
+  }
+
+  /** Adds to the reply with this key, which ends the one before it. */
+  addToReply(key: string, blocks: readonly JsonObject[], call: Call): void {
+    const turn = this.turn ?? this.beginTurn(key);
+    const reply = this.replyFor(key, turn.step.id, call);
+    reply.content.push(...blocks);
+    Object.assign(reply.step, call, { endedAt: this.now });
+    this.markActive();
+    if (textIn(blocks).trim() !== "") turn.answer = textIn(reply.content);
+    for (const { type, id, name, input } of blocks)
+      if (type === "tool_use") this.callTool(asString(id) ?? key, asString(name) ?? undefined, input);
+  }
+
+  /** Ends the open reply with what is learned last of it. With none open, it was a call that said nothing. */
+  countReply(key: string, call: Call): void {
+    const parentId = this.turns.at(-1)?.id;
+    if (parentId === undefined) return;
+    Object.assign((this.reply ?? this.replyFor(key, parentId, call)).step, call);
+    this.endReply();
+  }
+
+  endReply(): void {
+    if (this.reply !== undefined) this.emit("end", this.endOfReply(this.reply));
+    this.reply = undefined;
+  }
+
+  /** A model call that gave an error and no reply. */
+  failReply(key: string, error: string): void {
+    this.endReply();
+    const parentId = (this.turn ?? this.beginTurn(key)).step.id;
+    const times = { startedAt: this.activeAt, endedAt: this.now };
+    this.emit("end", { id: this.idOf("reply", key), parentId, isRoot: false, kind: "model", error, ...times });
+    this.markActive();
+  }
+
+  callTool(key: string, tool: string | undefined, input: Json | undefined): void {
+    const parentId = (this.turn ?? this.beginTurn(key)).step.id;
+    const id = this.idOf("tool", key);
+    const step: Step = { id, parentId, isRoot: false, kind: "tool", tool, input, startedAt: this.now };
+    this.tools.set(key, step);
+    this.emit("start", step);
+  }
+
+  /** Does nothing for a call that this dialogue did not make. */
+  endTool(key: string, content: Json | undefined, { error, rest }: Pick<Step, "error" | "rest"> = {}): void {
+    const step = this.tools.get(key);
+    if (step === undefined) return;
+    this.tools.delete(key);
+    const output = resultOf(content);
+    this.emit("end", { ...step, output, error: error && plainOutput(error), rest, endedAt: this.now });
+    this.unsent.push({ role: "tool", tool_call_id: key, ...filled({ name: step.tool, content: output }) });
+    this.markActive();
+  }
+
+  /** What the agent's surroundings gave back, where the log ties it to no tool call. */
+  observe(key: string, content: Json): void {
+    const parentId = (this.turn ?? this.beginTurn(key)).step.id;
+    const [id, output, times] = [this.idOf("mark", key), resultOf(content), { startedAt: this.now, endedAt: this.now }];
+    this.emit("end", { id, parentId, isRoot: false, kind: "span", name: "observation", output, ...times });
+    this.unsent.push({ role: "tool", content: output ?? null });
+  }
+
+  /** Something that happened to the conversation itself. Gives its step's id. */
+  mark(key: string, mark: Mark, output?: string): string | undefined {
+    const parentId = this.turns.at(-1)?.id;
+    if (parentId === undefined) return undefined;
+    const [id, times] = [this.idOf("mark", key), { startedAt: this.now, endedAt: this.now }];
+    this.emit("end", { id, parentId, isRoot: false, kind: "span", name: MARK_NAMES[mark], output, ...times });
+    return id;
+  }
+
+  /** `more` is said of the turn itself. */
+  endTurn(more: Call = {}): void {
+    this.endReply();
+    if (this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more });
+    this.turn = undefined;
+    this.seemsIdle = true;
+  }
+
+  /** The steps since the last call. With `isOver`, also the ends that they would have if the log stopped here. */
+  take(isOver: boolean, more: Call = {}): StepItem[] {
+    if (isOver && this.reply !== undefined) this.emit("end", this.endOfReply(this.reply), true);
+    if (isOver && this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more }, true);
+    return this.items.splice(0);
+  }
+
+  private replyFor(key: string, parentId: string, { model }: Call): Reply {
+    if (this.reply?.key === key) return this.reply;
+    this.endReply();
+    const [id, input] = [this.idOf("reply", key), this.unsent.splice(0)];
+    const step: Step = { id, parentId, isRoot: false, kind: "model", model, input, startedAt: this.activeAt };
+    this.emit("start", { ...step, input: undefined });
+    step.endedAt = this.now;
+    return (this.reply = { key, step, content: [] });
+  }
+
+  private endOfReply({ step, content }: Reply): Step {
+    return { ...step, output: content.length === 0 ? undefined : [{ role: "assistant", content: [...content] }] };
+  }
+
+  private endOfTurn({ step, answer }: Turn): Step {
+    const output = answer === undefined ? undefined : [{ role: "assistant", content: answer }];
+    return { ...step, output, endedAt: this.activeAt };
+  }
+
+  private markActive(): void {
+    this.activeAt = this.now;
+    this.seemsIdle = false;
+  }
+
+  private emit(phase: "start" | "end", step: Step, isProvisional?: true): void {
+    const { startedAt, endedAt } = step;
+    // Lines that are written side by side may be out of order by a moment.
+    const ordered = endedAt === undefined ? step : { ...step, endedAt: Math.max(endedAt, startedAt ?? 0) };
+    this.items.push({ phase, runId: this.speaker.runId, step: ordered, isProvisional });
+  }
+}

@@ -1,0 +1,47 @@
+import type { FileSource } from "../../source";
+import type { Micros } from "../../fact";
+import type { Fields, ReadBeside } from "../item";
+import type { Dialogue } from "./dialogue";
+
+/** What the first lines of a log say about it. */
+export interface LogHead {
+  id: string;
+  /** For a sub-agent's log, the id of the log that started it. */
+  parent?: string;
+  agent: string;
+  cwd?: string;
+  startedAt?: Micros;
+  /** The log whose history this one began as a copy of, where it says. */
+  forkOf?: string;
+  /** Logs that may be copies of one another have the same `lineage`. One of a lower `rank` is the earlier. */
+  lineage?: string;
+  rank: number;
+  /** For a sub-agent, the call that started it, or else the words that it was given. */
+  callId?: string;
+  prompt?: string;
+}
+
+export interface LogOptions {
+  head: LogHead;
+  /** The `historyKey` of each line of the logs that this one may have copied from. */
+  inherited: ReadonlySet<string>;
+  readBeside: ReadBeside;
+}
+
+export interface LogReader {
+  read(record: Fields): void;
+  /** The id of the tool call in this log that started a sub-agent, if the lines so far tell. */
+  callOf(child: LogHead): string | undefined;
+}
+
+/** A kind of log that grows line by line. */
+export interface LogFormat {
+  source: FileSource;
+  /** The tools that start sub-agents. */
+  spawners: readonly string[];
+  /** Undefined unless this line shows the file to be such a log. `name` is the file's, without its ending. */
+  headOf(record: Fields, name: string, readBeside: ReadBeside): LogHead | undefined;
+  /** What a copy of this line would be known by, if it is the log's own. */
+  historyKey(record: Fields, head: LogHead): string | undefined;
+  open(dialogue: Dialogue, options: LogOptions): LogReader;
+}

@@ -1,0 +1,32 @@
+import type { ExportFormat } from "./exports/export-format";
+import { langfuse } from "./exports/langfuse";
+import { langsmithFile } from "./exports/langsmith";
+import { otlpFile } from "./exports/otlp";
+import type { Fields, ReadBeside } from "./item";
+import { isTrajectory } from "./logs/atif";
+import { claudeCode } from "./logs/claude-code";
+import { codex } from "./logs/codex";
+import type { LogFormat, LogHead } from "./logs/log-format";
+
+const LOGS = [claudeCode, codex];
+const EXPORTS = [otlpFile, langsmithFile, langfuse];
+
+export const FORMAT_NAMES = "a Claude Code or Codex log, an ATIF trajectory, OTLP JSON, or a Langfuse or LangSmith export";
+
+export type Recognised =
+  | { kind: "log"; format: LogFormat; head: LogHead }
+  | { kind: "export"; format: ExportFormat; rank: number }
+  | { kind: "trajectory"; doc: Fields };
+
+/** What kind of file holds this record, if it tells. `name` is the file's, without its ending. */
+export function recognise(record: Fields, name: string, readBeside: ReadBeside): Recognised | undefined {
+  if (isTrajectory(record)) return { kind: "trajectory", doc: record };
+  for (const format of LOGS) {
+    const head = format.headOf(record, name, readBeside);
+    if (head !== undefined) return { kind: "log", format, head };
+  }
+  for (const format of EXPORTS) {
+    const rank = format.rankOf(record);
+    if (rank !== undefined) return { kind: "export", format, rank };
+  }
+}

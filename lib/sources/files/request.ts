@@ -1,0 +1,117 @@
+// What a reader of files sends to a site.
+import * as z from "zod";
+import { MAX_JSON_DEPTH } from "../../errors/limits";
+import { validate } from "../../errors/validate";
+import { runId } from "../../evidence/run-id";
+import { withDeepValuesAsText } from "../../json/deep-values";
+import { parseJson } from "../../json/parse";
+import { isObject, type Json, type JsonObject } from "../../json/value";
+import { TOKEN_KEYS } from "../../outline/tokens";
+import { MAX_STEPS_PER_REQUEST } from "../batch";
+import { malformed } from "../fields";
+import { FILE_SOURCES, type FileSource } from "../source";
+import type { Item } from "./item";
+
+// A step's bodies stand inside the request, its items, the item and the step.
+const ENVELOPE_DEPTH = 4;
+
+const word = z.string().max(1000);
+const count = z.int().min(0);
+const amount = z.number().min(0);
+const object = z.custom<JsonObject>(isObject, "must be an object");
+const json = z.custom<Json>();
+
+const context = z.object({
+  ...Object.fromEntries(
+    ["title", "thread_id", "user", "environment", "release", "surface", "platform"].map((key) => [key, word]),
+  ),
+  tags: z.array(word),
+  metadata: object,
+});
+
+const details = z.object({
+  ...Object.fromEntries(
+    "name agent model provider tool serviceTier responseId finishReason errorType service"
+      .split(" ")
+      .map((key) => [key, word]),
+  ),
+  parentId: runId,
+  parentRun: runId,
+  startedAt: count,
+  endedAt: count,
+  declared: z.boolean(),
+  deferred: z.boolean(),
+  truncated: z.boolean(),
+  usage: z.partialRecord(z.enum(["input", "output", ...TOKEN_KEYS.map(([name]) => name)]), count),
+  cost: amount,
+  firstTokenMs: z.number(),
+  error: z.string(),
+  input: json,
+  output: json,
+  rest: object,
+  context: context.partial(),
+});
+
+const step = details.partial().extend({
+  id: runId,
+  kind: z.enum(["agent", "chain", "model", "tool", "retriever", "embedding", "span", "plumbing"]),
+  isRoot: z.union([z.boolean(), z.literal("unknown")]),
+});
+
+const item = z.discriminatedUnion("phase", [
+  z.object({ phase: z.enum(["start", "end"]), runId, step, isProvisional: z.boolean().optional() }),
+  z.object({
+    phase: z.literal("score"),
+    runId,
+    id: word,
+    name: word,
+    value: z.union([z.number(), z.boolean(), z.string()]),
+    stepId: runId.optional(),
+    comment: z.string().optional(),
+    time: count.optional(),
+  }),
+  z.object({ phase: z.literal("settle"), runId }),
+]);
+
+const request = z.object({
+  source: z.enum(FILE_SOURCES),
+  items: z.array(z.looseObject({ runId })).max(MAX_STEPS_PER_REQUEST),
+});
+
+export const importReply = z.object({
+  runs: z.array(
+    z.object({
+      id: z.string(),
+      changed: z.boolean().describe("Whether the request held anything new for the run."),
+      refused: z.string().optional().describe("Why nothing of the run was stored."),
+      faults: z.array(z.string()).describe("Why single steps or scores were left out."),
+    }),
+  ),
+});
+
+export type ImportReply = z.infer<typeof importReply>;
+
+export interface RunItems {
+  items: Item[];
+  faults: string[];
+}
+
+/** The items of each run. One that is out of shape is left out, with a fault, so that the others are stored. */
+export function parseImport(text: string): { source: FileSource; runs: Map<string, RunItems> } {
+  let body: Json;
+  try {
+    body = parseJson(withDeepValuesAsText(text, ENVELOPE_DEPTH), MAX_JSON_DEPTH + ENVELOPE_DEPTH);
+  } catch {
+    throw malformed("The request's body is not JSON. Send files with runglass push.");
+  }
+  const { source, items } = validate(request, body, "the request's body");
+  const runs = new Map<string, RunItems>();
+  for (const given of items) {
+    const run = runs.get(given.runId) ?? { items: [], faults: [] };
+    runs.set(given.runId, run);
+    const { data, error } = item.safeParse(given);
+    if (data !== undefined) run.items.push(data);
+    else run.faults.push(`A step was left out, since its ${error.issues[0]?.path.join(".")} is out of range.`);
+  }
+  return { source, runs };
+}

@@ -290,6 +290,7 @@ const WRITES: Record<string, Coverage> = {
   "DELETE /langsmith/feedback/[id]": { allows: keys },
   "POST /api/public/ingestion": { allows: keys, call: { body: { batch: [] } } },
   "POST /api/public/scores": { allows: keys, call: { body: { traceId: "later", name: "helpful", value: 1 } } },
+  "POST /api/ingest/files": { allows: keys, call: { body: { source: "codex", items: [] } } },
   "POST /api/ingest/evidence": { allows: keys, call: { body: { folders: [] } } },
   "POST /api/ingest/evidence/[id]/[call]": {
     allows: keys,

@@ -50,9 +50,3 @@ export function progressOf(total: number): {
     },
   };
 }
-
-export function summaryOf(reports: readonly Report[]): string {
-  const count = (result: Report["result"]): number => reports.filter((report) => report.result === result).length;
-  const unsound = reports.filter((report) => report.result !== "refused" && !isSound(report)).length;
-  return `${count("stored")} stored, ${count("unchanged")} unchanged, ${count("refused")} refused; ${unsound} not verified.`;
-}

@@ -1,34 +1,27 @@
 import type { Command } from "commander";
-import { isRefusal } from "../errors/refusal";
-import { isSound, type Report } from "../features/transfer/sender/send-runs";
-import { summaryOf } from "./folder-report";
-import { print, tell } from "./output";
-import { sendPath } from "./send-path";
+import { addSelection, type SendingOptions } from "./selection";
+import { print } from "./output";
+import { sendPaths, type Target } from "./send-paths";
 
-async function importPaths(paths: string[], { project }: { project: string }): Promise<void> {
+async function targetIn(project: string): Promise<Target> {
   const { database } = await import("../db/client");
   await (await import("../access/projects")).findProject(await database(), project);
-  const receiver = new (await import("../features/transfer/receiver/receiver")).Receiver(project);
+  const { Receiver } = await import("../features/transfer/receiver/receiver");
+  const { localFileDestination } = await import("../features/transfer/receiver/store-import");
+  return { folders: new Receiver(project), files: localFileDestination(project), mode: "import" };
+}
 
-  const reports: Report[][] = [];
-  for (const path of paths) {
-    try {
-      reports.push(await sendPath(path, receiver, "import"));
-    } catch (error) {
-      if (!isRefusal(error) || error.status >= 500) throw error;
-      tell(`runglass: ${error.message}`);
-      process.exitCode = 1;
-    }
-  }
-  if (reports.length > 0) await print(`${summaryOf(reports.flat())}\n`);
-  if (!reports.flat().every(isSound)) process.exitCode = 1;
+async function importPaths(paths: string[], options: SendingOptions & { project: string }): Promise<void> {
+  const { summary, isSound } = await sendPaths(paths, options.dryRun ? null : await targetIn(options.project), options);
+  if (summary !== null) await print(`${summary}\n`);
+  if (!isSound) process.exitCode = 1;
 }
 
 export function addImport(program: Command): void {
-  program
+  const command = program
     .command("import")
-    .description("store provrun runs, byte for byte; exits with 1 if any does not verify")
-    .argument("<path...>", "run folders, runs roots, or .zip, .tar and .tar.gz archives")
-    .option("--project <project>", "the project to store them in", "default")
-    .action(importPaths);
+    .description("store coding agents' logs, exported traces and provrun runs; exits with 1 if any is not stored whole")
+    .argument("<path...>", "files, folders, or .zip, .tar and .tar.gz archives")
+    .option("--project <project>", "the project to store them in", "default");
+  addSelection(command).action(importPaths);
 }

@@ -4,14 +4,15 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import * as z from "zod";
 import { codeOf, messageOf } from "../errors/refusal";
-import type { Follower } from "../features/transfer/sender/follower";
-import { remoteDestination, type Site } from "../features/transfer/sender/remote";
+import type { Selection } from "../features/transfer/files/selection";
+import { remoteDestination, remoteFileDestination, type Site } from "../features/transfer/sender/remote";
 import { isSound, type Report } from "../features/transfer/sender/send-runs";
 import { readEnvironment, settings } from "../site/settings";
-import { describeReport, summaryOf } from "./folder-report";
-import { followerOf } from "./follow-path";
+import { describeReport } from "./folder-report";
+import { followersOf, type Followers } from "./follow-path";
 import { print, printable, tell } from "./output";
-import { sendPath } from "./send-path";
+import { addSelection, type SendingOptions } from "./selection";
+import { sendPaths } from "./send-paths";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 const FLUSH_PATIENCE_MS = 30_000;
@@ -25,22 +26,30 @@ function siteFromEnvironment(): Site {
   return { url: settings().url, key: RUNGLASS_KEY };
 }
 
-async function pushOnce(path: string, site: Site): Promise<number> {
-  const reports = await sendPath(path, remoteDestination(site), "push", { onAddress });
-  tell(summaryOf(reports));
-  return reports.every(isSound) ? 0 : 1;
+async function pushOnce(path: string, options: SendingOptions): Promise<number> {
+  const site = options.dryRun ? null : siteFromEnvironment();
+  const target = site && { folders: remoteDestination(site), files: remoteFileDestination(site), onAddress };
+  const { summary, isSound } = await sendPaths([path], target && { ...target, mode: "push" }, options);
+  if (summary !== null) tell(summary);
+  return isSound ? 0 : 1;
 }
 
-async function followUntilStopped(path: string, site: Site): Promise<number> {
-  const reports: Report[] = [];
+function followersAt(path: string, site: Site, selection: Selection, onUnsound?: () => void): Promise<Followers> {
   const onReport = (report: Report): void => {
-    if (!isSound(report)) reports.push(report);
+    if (!isSound(report)) onUnsound?.();
     tell(describeReport(report));
   };
+  const destinations = { folders: remoteDestination(site, []), files: remoteFileDestination(site, []) };
+  return followersOf(path, destinations, selection, { onAddress, onReport, onFault: (what, fault) => tell(`${what}: ${fault}`) });
+}
+
+async function followUntilStopped(path: string, site: Site, selection: Selection): Promise<number> {
+  let isAllSound = true;
   const stop = new AbortController();
   for (const signal of STOP_SIGNALS) process.once(signal, () => stop.abort());
-  await followerOf(path, remoteDestination(site, []), { onAddress, onReport }).follow(stop.signal);
-  return stop.signal.aborted || reports.length === 0 ? 0 : 1;
+  const { folders, files } = await followersAt(path, site, selection, () => (isAllSound = false));
+  await Promise.all([folders?.follow(stop.signal), files?.follow(stop.signal)]);
+  return stop.signal.aborted || isAllSound ? 0 : 1;
 }
 
 /** The job's exit code, as a shell would give it. */
@@ -62,48 +71,47 @@ async function runJob([program = "", ...args]: string[]): Promise<number> {
   }
 }
 
-async function followAndFlush(follower: Follower, jobEnded: AbortSignal, path: string): Promise<void> {
+async function followAndFlush({ folders, files }: Followers, jobEnded: AbortSignal, path: string): Promise<void> {
   try {
-    await follower.follow(jobEnded);
-    if (await follower.flush(FLUSH_PATIENCE_MS)) return;
+    const flushed = folders?.follow(jobEnded).then(() => folders.flush(FLUSH_PATIENCE_MS));
+    const [isFlushed = true] = await Promise.all([flushed, files?.follow(jobEnded, FLUSH_PATIENCE_MS)]);
+    if (isFlushed) return;
   } catch (error) {
     tell(`runglass: ${messageOf(error)}`);
   }
   tell(`Not all runs were sent. They are still on this machine: send them with "runglass push ${path}".`);
 }
 
-async function followJob(path: string, site: Site, command: string[]): Promise<number> {
-  const destination = remoteDestination(site, []);
+async function followJob(path: string, site: Site, selection: Selection, command: string[]): Promise<number> {
   // A wrong key is told before the job starts. A site that is down does not hold the job up.
-  await destination.closed([]).catch((error: unknown) => {
+  await remoteDestination(site, []).closed([]).catch((error: unknown) => {
     if (codeOf(error) === "unauthenticated") throw error;
   });
-  const follower = followerOf(path, destination, { onAddress, onReport: (report) => tell(describeReport(report)) });
+  const followers = await followersAt(path, site, selection);
   const jobEnded = new AbortController();
   const [code] = await Promise.all([
     runJob(command).finally(() => jobEnded.abort()),
-    followAndFlush(follower, jobEnded.signal, path),
+    followAndFlush(followers, jobEnded.signal, path),
   ]);
   return code;
 }
 
 export function addPush(program: Command): void {
-  program
+  const push = program
     .command("push")
-    .description(
-      "send provrun runs to the site at RUNGLASS_URL with the ingest key in RUNGLASS_KEY, and print their addresses",
-    )
-    .usage("<path> [--follow] [-- command...]")
-    .argument("<path>", "a run folder, a runs root or an archive")
+    .description("send runs to the site at RUNGLASS_URL with the ingest key in RUNGLASS_KEY, and print their addresses")
+    .usage("<path> [options] [-- command...]")
+    .argument("<path>", "coding agents' logs, exported traces or provrun runs, as a file, folder or archive")
     .argument("[command...]", "a job to run: its runs are followed, and its exit code is this command's")
-    .option("--follow", "keep sending as provrun writes")
-    .action(async (path: string, job: string[], { follow }: { follow?: true }, command: Command) => {
-      // Otherwise a second path, as from a shell's wildcard, would be run as a program.
-      if (job.length > 0 && process.argv.at(-job.length - 1) !== "--") {
-        command.error('error: push takes one path, and a command only after "--"');
-      }
-      const site = siteFromEnvironment();
-      if (job.length > 0) process.exitCode = await followJob(path, site, job);
-      else process.exitCode = await (follow ? followUntilStopped(path, site) : pushOnce(path, site));
-    });
+    .option("--follow", "keep sending as they are written");
+  addSelection(push).action(async (path: string, job: string[], options: SendingOptions & { follow?: true }) => {
+    // Otherwise a second path, as from a shell's wildcard, would be run as a program.
+    if (job.length > 0 && process.argv.at(-job.length - 1) !== "--") {
+      push.error('error: push takes one path, and a command only after "--"');
+    }
+    if (job.length > 0 && options.dryRun) push.error("error: --dry-run takes no command");
+    if (job.length > 0) process.exitCode = await followJob(path, siteFromEnvironment(), options, job);
+    else if (options.follow && !options.dryRun) process.exitCode = await followUntilStopped(path, siteFromEnvironment(), options);
+    else process.exitCode = await pushOnce(path, options);
+  });
 }

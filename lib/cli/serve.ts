@@ -2,11 +2,13 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type { Selection } from "../features/transfer/files/selection";
 import { takeShortcuts } from "./shortcuts";
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
 import { checkAddress, startNext } from "./next-server";
 import { print, tell } from "./output";
+import { cwdOption, sinceOption } from "./selection";
 import { indexFirstRuns, upgrade } from "./upgrade";
 
 // Long enough for streams to say why they end and for commits to be acknowledged. Anything later is sent again.
@@ -21,7 +23,7 @@ async function npmStartEnded(): Promise<void> {
   for (const shell = process.ppid; process.ppid === shell;) await sleep(PARENT_POLL_MS);
 }
 
-async function serve({ runs, project }: { runs?: string; project: string }): Promise<void> {
+async function serve({ runs, project, ...selection }: Selection & { runs?: string; project: string }): Promise<void> {
   const orphaned = npmStartEnded();
   const { host, port, grpcPort } = settings();
   await checkAddress(host, port, "PORT");
@@ -32,7 +34,7 @@ async function serve({ runs, project }: { runs?: string; project: string }): Pro
   await (await import("../db/site-secrets")).siteSecrets();
   (await import("./threads/writers")).startWriters();
   await indexFirstRuns();
-  if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project);
+  if (runs !== undefined) await (await import("./serve-runs")).startFollowing(runs, project, selection);
   const setupLink = await (await import("../access/sign-in/setup")).createSetupLink();
   (await import("../http/metrics")).measureRequests();
   (await import("../http/node-response")).trackNodeResponses();
@@ -54,7 +56,9 @@ export function addServe(program: Command): void {
   program
     .command("serve")
     .description("serve the site")
-    .option("--runs <dir>", "follow a provrun runs root on this machine")
+    .option("--runs <path>", "follow coding agents' logs or provrun's runs on this machine")
     .option("--project <project>", "the project for those runs", "default")
+    .addOption(sinceOption())
+    .addOption(cwdOption())
     .action(serve);
 }

@@ -60,7 +60,7 @@ const ATTRIBUTE_USAGE = each(
 
 const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
-  ...each((value) => typeof value === "boolean", "waiting deferred"),
+  ...each((value) => typeof value === "boolean", "waiting deferred revises"),
   ...each(isDigest, "thread span_hash parent_hash"),
 ];
 const RUNGLASS_USAGE = [

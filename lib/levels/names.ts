@@ -19,7 +19,7 @@ export const NAME_KEYS: ReadonlyMap<string, NameKind> = new Map([
 
 /** Names that libraries give their own spans. */
 const KNOWN_OPERATION =
-  /^(?:agent run|running (?:\d{1,3} )?tools?|running output function|preparing model request params|handle model response|model request|Agent workflow|(?:[Ss]tep|[Tt]urn) \d{1,4})$/;
+  /^(?:agent run|running (?:\d{1,3} )?tools?|running output function|preparing model request params|handle model response|model request|Agent workflow|History compacted|Interrupted by the user|(?:[Ss]tep|[Tt]urn) \d{1,4})$/;
 /** These are followed by the name of what they act on. */
 const OPERATION_ON =
   /^(?:chat|chat\.completions|text_completion|generate_content|embeddings|execute_tool|tool_call|running tool:|invoke_agent|create_agent|invoke_workflow) (.+)$/;

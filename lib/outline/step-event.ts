@@ -31,6 +31,8 @@ export interface StepEvent {
   spanId: string | null;
   parentId: string | null;
   phase: StepPhase;
+  /** An end that takes the place of the step's earlier one, which was read from a file that has grown since. */
+  revises?: true;
   /** Of a model call. */
   model: string | null;
   /** Of a step that is no call, and so speaks for those below it. */
@@ -113,6 +115,7 @@ export function stepEventOf(shown: ShownEvent): StepEvent | null {
     spanId,
     parentId: parentId === spanId ? null : parentId,
     phase,
+    revises: own.revises === true || undefined,
     model: isOuter ? null : model,
     outerModel: isOuter ? model : null,
     tool,

@@ -111,7 +111,8 @@ export class Tally<Usage extends CallUsage = CallUsage> {
   }
 
   // provrun does not rule out repeated ids, and a second end under one id is another step.
-  private idOf({ spanId, phase }: StepEvent, position: number): string {
+  private idOf({ spanId, phase, revises }: StepEvent, position: number): string {
+    if (revises && spanId !== null) return spanId;
     const isRepeat = spanId !== null && phase === "end" && (this.steps.get(spanId)?.endAt ?? null) !== null;
     return spanId === null || isRepeat ? `#${position}` : spanId;
   }

@@ -61,6 +61,10 @@ export interface Step extends Details {
   deferred?: boolean;
   /** The client cut the input or the output short. */
   truncated?: boolean;
+  /** A few words on what a tool acted on, such as a command. */
+  subject?: string;
+  /** The paths that a tool read or changed. */
+  files?: { read?: string[]; changed?: string[] };
   /** Names the run's agent if no step does. */
   service?: string;
   /** What has no field of its own. It is stored beside the input and output. */
@@ -71,6 +75,8 @@ export interface StepFact {
   phase: "start" | "end";
   runId: string;
   step: Step;
+  /** An end that takes the place of the step's earlier one. */
+  revises?: true;
 }
 
 /** More that is known about a step. A `request` in it continues that of an earlier amendment. */

@@ -96,6 +96,9 @@ export function eventOf(fact: StepFact): SourceEvent {
       deferred: step.deferred || undefined,
       waiting: meaning === "interrupt" || undefined,
       truncated: step.truncated || undefined,
+      subject: step.subject,
+      files: step.files,
+      revises: fact.revises,
     }),
   });
 

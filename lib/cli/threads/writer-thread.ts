@@ -2,11 +2,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { relayNotifications } from "../../db/notifications";
 import { shutdown } from "../../site/shutdown";
-import { ingest, ingestEntries } from "../../store/ingest/ingest";
+import { ingest, ingestEntries, ingestImport } from "../../store/ingest/ingest";
 import { submit } from "../../store/writer/submit";
 import { failureOf, type FromWriter, type Role, type ToWriter } from "./messages";
 
-const TASKS = { submit, ingest, ingestEntries } as Record<string, unknown>;
+const TASKS = { submit, ingest, ingestEntries, ingestImport } as Record<string, unknown>;
 
 function tell(message: FromWriter): void {
   parentPort?.postMessage(message);

@@ -1,7 +1,7 @@
-// The two ways in that the site itself offers: a dropped archive, and the sample runs.
+// The two ways in that the site itself offers: a dropped file, and the sample runs.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { levelsOf, levelToShow } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
@@ -10,11 +10,18 @@ import { MAX_REQUEST_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { runIdOf } from "../../evidence/verify";
 import { bundledPath } from "../../site/bundled";
-import { findRuns } from "./folder/find-runs";
+import { findRuns, noRunIn } from "./folder/find-runs";
 import { Receiver } from "./receiver/receiver";
 import { sendRuns } from "./sender/send-runs";
 import { summaryOf, type AddedRuns } from "./summary";
-import { withUnpackedRuns } from "./archive/unpack";
+import { isArchiveName } from "./archive/entries";
+import { withUnpacked } from "./archive/unpack";
+import { sendFiles } from "./files/send-files";
+import { survey } from "./files/survey";
+import { localFileDestination } from "./receiver/store-import";
+
+// Few enough for a file system, whatever the script.
+const MAX_NAME_LENGTH = 80;
 
 async function requireMayAdd(viewer: Viewer, project: string): Promise<void> {
   if (viewer.kind === "user" && viewer.admin) return void (await findProject(await database(), project));
@@ -29,7 +36,21 @@ async function requireMayAdd(viewer: Viewer, project: string): Promise<void> {
   levelToShow(own, "bodies");
 }
 
-export async function addArchive(
+/** Stores the run folders, and the logs and exports in `folder`, which holds what was uploaded as `name`. */
+async function addContents(project: string, name: string, dirs: string[], folder: string): Promise<AddedRuns> {
+  const { known, unknown } = await survey(folder, dirs, MAX_REQUEST_BYTES);
+  const reports = await sendRuns(dirs, new Receiver(project), "import");
+  const { runs, faults } = await sendFiles(known, localFileDestination(project));
+  const files = [...unknown, ...faults].map(({ path, reason }) => ({ name: relative(folder, path), reason }));
+  if (reports.length + runs.length > 0) return summaryOf(reports, runs, files);
+
+  const [first] = files;
+  if (first === undefined) throw noRunIn(name);
+  throw new Refusal(400, "not_a_run", `${name} holds no run. ${first.name === name ? "" : `${first.name}: `}${first.reason}`, { files });
+}
+
+/** An archive, or one log or export. */
+export async function addUpload(
   viewer: Viewer,
   project: string,
   name: string,
@@ -38,10 +59,12 @@ export async function addArchive(
   await requireMayAdd(viewer, project);
   const scratch = await mkdtemp(join(tmpdir(), "runglass-upload-"));
   try {
-    const path = join(scratch, "archive");
+    // A log is known by its file's name.
+    const path = join(scratch, name.replace(/[/\\\0]|^\.|^$/g, "_").slice(-MAX_NAME_LENGTH));
     await writeFile(path, await readBytes());
+    if (!isArchiveName(name)) return await addContents(project, name, [], scratch);
     const archive = { path, name, maxUnpackedBytes: MAX_REQUEST_BYTES };
-    return summaryOf(await withUnpackedRuns(archive, (dirs) => sendRuns(dirs, new Receiver(project), "import")));
+    return await withUnpacked(archive, (dirs, folder) => addContents(project, name, dirs, folder));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Refusal } from "../../errors/refusal";
+import type { FileRun } from "./files/outbox";
 import { partNameOf } from "./protocol/part-name";
 import type { Report } from "./sender/send-runs";
 
@@ -12,7 +13,13 @@ const addedRun = z.object({
   detail: z.string().optional().describe("Why it was refused, or what is wrong with the copy that was sent."),
 });
 
-export const addedRuns = z.object({ runs: z.array(addedRun) });
+export const addedRuns = z.object({
+  runs: z.array(addedRun),
+  files: z
+    .array(z.object({ name: z.string(), reason: z.string() }))
+    .optional()
+    .describe("The files of which some or all could not be read."),
+});
 
 export type AddedRun = z.infer<typeof addedRun>;
 export type AddedRuns = z.infer<typeof addedRuns>;
@@ -38,15 +45,26 @@ function runOf(id: string, parts: readonly Report[]): AddedRun {
   };
 }
 
+function runOfFiles({ id, changed, sealed, refused, faults }: FileRun): AddedRun {
+  if (refused !== undefined) return { id, evidence: null, result: "refused", detail: refused };
+  const detail = faults.slice(0, PROBLEMS_TOLD).join(" ").replace(/\.$/, "") || undefined;
+  return { id, evidence: sealed ? "sealed" : "open", result: changed ? "stored" : "unchanged", detail };
+}
+
 /** One entry for each run, however many parts it has. */
-export function summaryOf(reports: readonly Report[]): AddedRuns {
+export function summaryOf(
+  reports: readonly Report[],
+  fileRuns: readonly FileRun[] = [],
+  unread: NonNullable<AddedRuns["files"]> = [],
+): AddedRuns {
   const parts = new Map<string, Report[]>();
   for (const report of reports) {
     const { id } = partNameOf(report.folder);
     parts.set(id, [...(parts.get(id) ?? []), report]);
   }
-  const runs = [...parts].map(([id, ofRun]) => runOf(id, ofRun));
+  const runs = [...Array.from(parts, ([id, ofRun]) => runOf(id, ofRun)), ...fileRuns.map(runOfFiles)];
+  const files = unread.length === 0 ? undefined : unread;
   if (runs.every(({ result }) => result === "refused"))
-    throw new Refusal(409, "runs_refused", `No run was stored. ${runs[0]?.detail}`, { runs });
-  return { runs };
+    throw new Refusal(409, "runs_refused", `No run was stored. ${runs[0]?.detail}`, { runs, files });
+  return { runs, files };
 }

@@ -50,6 +50,7 @@ export class Outline {
     const step = this.steps.get(id) ?? newStep(id, tallied, position, tallied ? "span" : "event");
     this.steps.set(id, step);
     learn(step, record);
+    if (event?.revises) step.text = "";
 
     if (item.event === "run_created") this.root ??= step;
     if (event?.phase === "end") this.lastEnded = step;

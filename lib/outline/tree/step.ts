@@ -115,7 +115,7 @@ function nameOf({ event, data }: EventItem, kind: StepKind): string | null {
 
 function subjectOf({ event, data, refs }: EventItem, kind: StepKind): string | null {
   if (asObject(data.runglass).found_nothing === true) return "No documents";
-  if (kind !== "input" && kind !== "event") return null;
+  if (kind !== "input" && kind !== "event") return asString(asObject(data.runglass).subject);
   const path = asString(data.name) ?? asString(data.path) ?? asString(asArray(refs)[0]);
   return event === "note_added" ? asString(data.text) : (path?.split("/").at(-1) ?? null);
 }

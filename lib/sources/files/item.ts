@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../json/value";
-import type { Micros, StepFact } from "../fact";
+import type { StepFact } from "../fact";
 
 export type Fields = Readonly<JsonObject>;
 
@@ -15,9 +15,8 @@ export interface ScoreItem {
   id: string;
   name: string;
   value: number | boolean | string;
-  stepId?: string;
-  comment?: string;
-  time?: Micros;
+  step?: string | null;
+  comment?: string | null;
 }
 
 /** The files have no more of this run for now, so it need not wait for the settle time. */
@@ -28,6 +27,10 @@ export interface SettleItem {
 
 /** What a reader of files gives. Sending one again changes nothing. */
 export type Item = StepItem | ScoreItem | SettleItem;
+
+export function isStep(item: { phase: string }): item is StepItem {
+  return item.phase === "start" || item.phase === "end";
+}
 
 /** Reads a file that a log points to, by its path from the log's folder. Undefined if it is missing or out of bounds. */
 export type ReadBeside = (path: string) => Buffer | undefined;

@@ -9,6 +9,7 @@ import { isObject, type Json, type JsonObject } from "../../json/value";
 import { TOKEN_KEYS } from "../../outline/tokens";
 import { MAX_STEPS_PER_REQUEST } from "../batch";
 import { malformed } from "../fields";
+import { newScore } from "../score";
 import { FILE_SOURCES, type FileSource } from "../source";
 import type { Item } from "./item";
 
@@ -48,6 +49,8 @@ const details = z.object({
   error: z.string(),
   input: json,
   output: json,
+  subject: word,
+  files: z.object({ read: z.array(z.string()), changed: z.array(z.string()) }).partial(),
   rest: object,
   context: context.partial(),
 });
@@ -60,16 +63,7 @@ const step = details.partial().extend({
 
 const item = z.discriminatedUnion("phase", [
   z.object({ phase: z.enum(["start", "end"]), runId, step, isProvisional: z.boolean().optional() }),
-  z.object({
-    phase: z.literal("score"),
-    runId,
-    id: word,
-    name: word,
-    value: z.union([z.number(), z.boolean(), z.string()]),
-    stepId: runId.optional(),
-    comment: z.string().optional(),
-    time: count.optional(),
-  }),
+  z.object({ ...newScore.shape, phase: z.literal("score"), runId, id: word }),
   z.object({ phase: z.literal("settle"), runId }),
 ]);
 
@@ -78,22 +72,26 @@ const request = z.object({
   items: z.array(z.looseObject({ runId })).max(MAX_STEPS_PER_REQUEST),
 });
 
-export const importReply = z.object({
-  runs: z.array(
-    z.object({
-      id: z.string(),
-      changed: z.boolean().describe("Whether the request held anything new for the run."),
-      refused: z.string().optional().describe("Why nothing of the run was stored."),
-      faults: z.array(z.string()).describe("Why single steps or scores were left out."),
-    }),
-  ),
+export const storedRun = z.object({
+  id: z.string(),
+  changed: z.boolean().describe("Whether the request held a new step for the run."),
+  sealed: z.boolean(),
+  refused: z.string().optional().describe("Why nothing of the run was stored."),
+  faults: z.array(z.string()).describe("Why single steps or scores were left out."),
 });
 
+export const importReply = z.object({ runs: z.array(storedRun.extend({ url: z.string() })) });
+
+export type StoredRun = z.infer<typeof storedRun>;
 export type ImportReply = z.infer<typeof importReply>;
 
 export interface RunItems {
   items: Item[];
   faults: string[];
+}
+
+function faultOf(what: string, { issues: [issue] }: z.ZodError): string {
+  return `A ${what} was left out (${issue?.path.at(-1)?.toString()}: ${issue?.message}).`;
 }
 
 /** The items of each run. One that is out of shape is left out, with a fault, so that the others are stored. */
@@ -111,7 +109,7 @@ export function parseImport(text: string): { source: FileSource; runs: Map<strin
     runs.set(given.runId, run);
     const { data, error } = item.safeParse(given);
     if (data !== undefined) run.items.push(data);
-    else run.faults.push(`A step was left out, since its ${error.issues[0]?.path.join(".")} is out of range.`);
+    else run.faults.push(faultOf(given.phase === "score" ? "score" : "step", error));
   }
   return { source, runs };
 }

@@ -5,6 +5,7 @@ import { markBroken } from "./broken";
 import { appendEntries } from "./entries";
 import { applyFacts } from "./facts";
 import { appendLines, mendOutputs, sealFolder } from "./folder";
+import { applyImported } from "./imported";
 import { replaceIndex, reprice, requireIndex } from "./reindex";
 import { actOnSilence } from "./silence";
 import { keepDigests } from "./verified";
@@ -12,6 +13,7 @@ import { keepDigests } from "./verified";
 /** A handler changes only its draft, and queries only through `draft.tx`, since the draft may be thrown away. */
 const HANDLERS = {
   facts: applyFacts,
+  imported: applyImported,
   entries: appendEntries,
   lines: appendLines,
   seal: sealFolder,
@@ -42,9 +44,7 @@ export function applyCommand(draft: RunDraft, command: Command): Promise<unknown
 
 /** Whether a command makes no change through `draft.tx`. */
 export function onlyReads(command: Command): boolean {
-  return (
-    command.type === "facts" || command.type === "entries" || (command.type === "lines" && command.files.length === 0)
-  );
+  return command.type === "lines" ? command.files.length === 0 : ["facts", "imported", "entries"].includes(command.type);
 }
 
 /** About how many events' worth of work a command is. */

@@ -7,17 +7,21 @@ import { ABANDON_MS, endedAtOf, pendingResultOf } from "../../index/columns";
 import type { RunDraft } from "../draft/draft";
 import { addEvent } from "../draft/events";
 
-/** Judged again under the run's lock, so it is right whichever instances sweep, and however often. */
-export async function actOnSilence(draft: RunDraft): Promise<void> {
+/**
+ * Judged again under the run's lock, so it is right whichever instances sweep, and however often. With `isAllSent`,
+ * the sender has said that no more is on its way.
+ */
+export async function actOnSilence(draft: RunDraft, { isAllSent }: { isAllSent?: true }): Promise<void> {
   if (!draft.exists) return;
   draft.isChanged = true;
   if (draft.head.open === null || draft.traits.sends === "lines") return;
 
   const { settleMs, stallMs } = settings();
   const silence = draft.now - draft.heardAt;
-  if (draft.traits.mayLackRoot && silence >= stallMs && pendingResultOf(draft) === null) await promoteOrphans(draft);
+  const hasWaited = (ms: number): boolean => isAllSent ?? silence >= ms;
+  if (draft.traits.mayLackRoot && hasWaited(stallMs) && pendingResultOf(draft) === null) await promoteOrphans(draft);
   const result = pendingResultOf(draft);
-  if (result !== null && silence >= settleMs) {
+  if (result !== null && hasWaited(settleMs)) {
     const data: JsonObject = result.error === null ? {} : { error: result.error };
     await addEvent(draft, {
       type: result.outcome === "completed" ? "run_completed" : "run_failed",

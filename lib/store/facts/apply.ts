@@ -25,15 +25,16 @@ function joined(start: EventWithPayload, end: SourceEvent): SourceEvent {
 }
 
 async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
-  const { phase, step } = fact;
+  const { phase, step, revises } = fact;
   const { startAt = null, endAt = null } = draft.steps.known.get(step.id) ?? {};
-  if (phase === "start" ? startAt !== null : endAt !== null) return;
+  if (phase === "start" ? startAt !== null : endAt !== null && !revises) return;
 
   let event = eventOf(fact);
-  if (endAt !== null) return amend(draft, step.id, event);
+  if (endAt !== null && !revises) return amend(draft, step.id, event);
 
-  const start = startAt === null ? undefined : await draft.eventAt(startAt);
-  if (start !== undefined) event = joined(start, event);
+  const earlierAt = endAt ?? startAt;
+  const earlier = earlierAt === null ? undefined : await draft.eventAt(earlierAt);
+  if (earlier !== undefined) event = joined(earlier, event);
   if (step.kind === "tool" && event.data.tool === undefined && draft.traits.mayOmitToolNames) {
     Object.assign(event.data, defined({ tool: await askedToolName(draft, step.input) }));
   }

@@ -1,5 +1,6 @@
 import type { RunName } from "../../evidence/run-id";
 import type { Receipt } from "../../sources/batch";
+import type { StoredRun } from "../../sources/files/request";
 import type { Source } from "../../sources/source";
 import type { Format } from "../../sources/requests/formats";
 import { writerThreads } from "../writer/delegate";
@@ -16,4 +17,11 @@ export async function ingestEntries(name: RunName, body: Uint8Array): Promise<{ 
   const { delegate } = writerThreads();
   if (delegate !== undefined) return delegate("ingestEntries", [name, body], body) as Promise<{ next: number }>;
   return (await import("./append")).appendEntryBody(name, body);
+}
+
+/** The same for what a reader of files sends. Gives what came of each run. */
+export async function ingestImport(project: string, body: Uint8Array): Promise<StoredRun[]> {
+  const { delegate } = writerThreads();
+  if (delegate !== undefined) return delegate("ingestImport", [project, body], body) as Promise<StoredRun[]>;
+  return (await import("./append-import")).appendImport(project, body);
 }

@@ -49,6 +49,8 @@ export interface LogHead extends Counts {
   /** Its latest part came as a finished folder, and was not followed live. */
   isImported?: true;
   cut?: LogCut;
+  /** The steps whose ends a file may yet revise, oldest first. */
+  provisional?: [stepId: string, digest: string, endedAt: number][];
 }
 
 export function emptyHead(writer: string | null): LogHead {

@@ -68,10 +68,10 @@ async function named(unnamedRun: string): Promise<string> {
   return unnamedRun;
 }
 
-/** Unpacks all of an archive before `withRuns` sees any run of it, and removes the copy afterwards. */
-export async function withUnpackedRuns<Result>(
+/** Unpacks all of an archive before `use` sees any of it, and removes the copy afterwards. */
+export async function withUnpacked<Result>(
   archive: Archive,
-  withRuns: (runDirs: string[]) => Promise<Result>,
+  use: (runDirs: string[], folder: string) => Promise<Result>,
 ): Promise<Result> {
   if (!isArchiveName(archive.name)) {
     throw new Refusal(
@@ -90,9 +90,16 @@ export async function withUnpackedRuns<Result>(
       throw new Refusal(400, "bad_archive", message);
     });
     const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
-    if (runs.length === 0) throw noRunIn(archive.name);
-    return await withRuns(runs[0] === top ? [await named(top)] : runs);
+    return await use(runs[0] === top ? [await named(top)] : runs, top);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** The same, for an archive that must hold run folders. */
+export function withUnpackedRuns<Result>(
+  archive: Archive,
+  withRuns: (runDirs: string[]) => Promise<Result>,
+): Promise<Result> {
+  return withUnpacked(archive, (runs) => (runs.length === 0 ? Promise.reject(noRunIn(archive.name)) : withRuns(runs)));
 }

@@ -89,7 +89,7 @@ export function runsAt(path: string): { runs: string[]; isRoot: boolean } {
 
 export function noRunIn(what: string): Refusal {
   const remedy =
-    "A run is a folder with evidence/events.jsonl in it; provrun keeps its runs in ~/.local/share/provrun/runs.";
+    "A run folder has evidence/events.jsonl in it, and provrun keeps its own in ~/.local/share/provrun/runs. Logs and exports can be imported too.";
   return new Refusal(400, "not_a_run", `${what} holds no run. ${remedy}`);
 }
 

@@ -5,6 +5,8 @@ import type * as z from "zod";
 import { messageOf, Refusal } from "../../../errors/refusal";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
+import { importReply } from "../../../sources/files/request";
+import type { FileDestination } from "../files/outbox";
 import { CALLS, closedCall, type Destination } from "../protocol/calls";
 
 const REQUEST_TIMEOUT_MS = 240_000;
@@ -38,7 +40,7 @@ async function refusalIn(response: Response, { url }: Site): Promise<Refusal> {
 
 async function postOnce(site: Site, path: string, body: Uint8Array<ArrayBuffer>): Promise<unknown> {
   try {
-    const response = await fetch(`${site.url}/api/ingest/evidence${path}`, {
+    const response = await fetch(`${site.url}/api/ingest${path}`, {
       method: "POST",
       headers: { authorization: `Bearer ${site.key}`, "content-type": "application/json", "content-encoding": "gzip" },
       body,
@@ -57,16 +59,26 @@ async function postOnce(site: Site, path: string, body: Uint8Array<ArrayBuffer>)
   }
 }
 
-/** The sender's end of the folder protocol. Every call is safe to repeat, so a passing failure is tried again. */
+/** Every call is safe to repeat, so a passing failure is tried again. */
+async function postJson(site: Site, path: string, json: string | Buffer, pausesMs: readonly number[]): Promise<unknown> {
+  const body = await promisify(gzip)(json, { level: 1 });
+  for (let attempt = 0; ; attempt++) {
+    const reply = await postOnce(site, path, body);
+    if (!(reply instanceof Refusal)) return reply;
+    if (reply.status < 500 || attempt >= pausesMs.length) throw reply;
+    await sleep(pausesMs[attempt]);
+  }
+}
+
+export function remoteFileDestination(site: Site, retryPausesMs: readonly number[] = RETRY_PAUSES_MS): FileDestination {
+  return { isRemote: true, send: async (body) => importReply.parse(await postJson(site, "/files", body, retryPausesMs)) };
+}
+
+/** The sender's end of the folder protocol. */
 export function remoteDestination(site: Site, retryPausesMs: readonly number[] = RETRY_PAUSES_MS): Destination {
   async function post<Request, Reply>(path: string, call: Call<Request, Reply>, request: Request): Promise<Reply> {
-    const body = await promisify(gzip)(JSON.stringify(call.request.encode(request)), { level: 1 });
-    for (let attempt = 0; ; attempt++) {
-      const reply = await postOnce(site, path, body);
-      if (!(reply instanceof Refusal)) return call.reply.parse(reply);
-      if (reply.status < 500 || attempt >= retryPausesMs.length) throw reply;
-      await sleep(retryPausesMs[attempt]);
-    }
+    const json = JSON.stringify(call.request.encode(request));
+    return call.reply.parse(await postJson(site, `/evidence${path}`, json, retryPausesMs));
   }
   const about = (folder: string, call: string): string => `/${encodeURIComponent(folder)}/${call}`;
 

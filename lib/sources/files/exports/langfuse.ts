@@ -65,9 +65,9 @@ function scoreOf(row: Fields): ScoreItem[] {
   const name = wordOf(row.name);
   if (name === undefined || value === undefined || value === null || !row.traceId) return [];
   const stepId = observationId ? usableId(observationId, "observationId") : undefined;
-  const about = { runId: usableId(row.traceId, "traceId"), stepId, name, value };
+  const about = { runId: usableId(row.traceId, "traceId"), step: stepId, name, value };
   const id = labelOf(row.id) ?? `${stepId} 0 ${name}`;
-  return [{ phase: "score", ...about, id, comment: asString(row.comment) ?? undefined, time: timeIfAny(row.timestamp) }];
+  return [{ phase: "score", ...about, id, comment: asString(row.comment) }];
 }
 
 /** In a batch export each score's name is a column, which lists its values. */
@@ -75,7 +75,7 @@ function columnScoresOf(row: Fields, runId: string, stepId?: string): ScoreItem[
   return Object.entries(row).flatMap(([name, cell]) =>
     asArray(LISTS.has(name) ? null : decoded(cell)).flatMap((given, index): ScoreItem[] => {
       const value = typeof given === "boolean" ? given : (asFinite(given) ?? wordOf(given));
-      return value === undefined ? [] : [{ phase: "score", runId, stepId, id: `${stepId} ${index} ${name}`, name, value }];
+      return value === undefined ? [] : [{ phase: "score", runId, step: stepId, id: `${stepId} ${index} ${name}`, name, value }];
     }),
   );
 }

@@ -7,7 +7,7 @@ import { countOf, filled } from "../../fields";
 import { factsOfUpload } from "../../langsmith/facts";
 import { isModelCall } from "../../step-event";
 import { dollarsOf, fullestOf } from "../../usage";
-import { withoutNulls, type Fields, type Item, type ScoreItem } from "../item";
+import { isStep, withoutNulls, type Fields, type Item, type ScoreItem } from "../item";
 import { exportedTime } from "../times";
 import type { ExportFormat } from "./export-format";
 
@@ -35,7 +35,7 @@ function scoresOf(stats: Fields, runId: string, stepId: string): ScoreItem[] {
   return Object.entries(stats).flatMap(([name, stat]) => {
     const mean = asFinite(asObject(stat).avg);
     const values = mean === null ? Object.keys(asObject(asObject(stat).values)) : [mean];
-    const about = { phase: "score", runId, name, stepId: stepId === runId ? undefined : stepId } as const;
+    const about = { phase: "score", runId, name, step: stepId === runId ? undefined : stepId } as const;
     return values.map((value, index) => ({ ...about, id: `${stepId} ${index} ${name}`, value }));
   });
 }
@@ -50,9 +50,10 @@ function* read(record: Fields, parent?: Fields): Generator<Item> {
 
   for (const fact of factsOfUpload({ records: [{ posted: true, fields }], rejections: [] })) {
     if (fact.phase === "rejected") throw new Refusal(400, fact.code, fact.message);
-    if (!("step" in fact)) continue;
+    if (!isStep(fact)) continue;
     const { step, runId } = fact;
-    if (step.parentId === undefined) step.isRoot = true;
+    // A filtered export may lack the runs above this one.
+    step.isRoot ||= step.parentId === undefined || "unknown";
     // Every other run holds the sum of those below it.
     if (isModelCall(step)) {
       const counted = usageIn({ ...fields, ...asObject(fields.token_usage) });

@@ -8,10 +8,10 @@ import { countOf, filled, malformed, wordOf } from "../../fields";
 import { dollarsOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside, StepItem } from "../item";
+import { MEDIA_FILE } from "../layout";
 import { timeIfAny } from "../times";
 import { Dialogue, textBlock, textIn, type Call } from "./dialogue";
 
-const MEDIA_FILE = /\.(?:png|jpe?g|gif|webp|wav|mp3|ogg|flac|m4a)$/i;
 const MAX_NESTING = 50;
 
 /** A trajectory, with the folder that its paths begin in, as seen from the first one's. */

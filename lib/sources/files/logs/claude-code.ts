@@ -7,14 +7,20 @@ import { usageOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
-import { textBlock, textIn, type Dialogue } from "./dialogue";
+import { excerptOf, textBlock, textIn, type Dialogue } from "./dialogue";
 import type { LogFormat, LogHead, LogOptions, LogReader } from "./log-format";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
+const ERROR_LENGTH = 500;
 const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
 
 const tagIn = (text: string, tag: string): string | undefined => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0];
+
+/** A line that is no part of the conversation. A session that was opened and left has no others. */
+export function isBookkeeping({ type, sessionId, leafUuid, messageId }: Fields): boolean {
+  return typeof type === "string" && (sessionId ?? leafUuid ?? messageId) !== undefined;
+}
 
 function headOf(record: Fields, name: string, readBeside: ReadBeside): LogHead | undefined {
   const { type, sessionId, uuid, agentId, cwd, timestamp, message } = record;
@@ -55,6 +61,7 @@ function blocksOf(content: Json | undefined): JsonObject[] {
 class ClaudeCodeReader implements LogReader {
   private readonly seen = new Set<string>();
   private readonly spawned = { byAgent: new Map<string, string>(), byPrompt: new Map<string, string>() };
+  private readonly returned = new Set<Json | undefined>();
   private readonly endedReplies = new Set<string>();
   private reply: { id: string; blocks: Set<string>; usage?: Tokens } | undefined;
   /** A slash command begins a turn only if the model answers it. */
@@ -69,6 +76,10 @@ class ClaudeCodeReader implements LogReader {
 
   callOf({ id, callId, prompt }: LogHead): string | undefined {
     return callId ?? this.spawned.byAgent.get(id) ?? this.spawned.byPrompt.get(prompt ?? "");
+  }
+
+  hasReturned({ id }: LogHead): boolean {
+    return this.returned.has(id);
   }
 
   read(record: Fields): void {
@@ -143,13 +154,14 @@ class ClaudeCodeReader implements LogReader {
 
   private readResult(block: Fields, record: Fields): void {
     const { tool_use_id: callId, is_error: isError } = block;
-    const { agentId, structuredPatch } = asObject(record.toolUseResult);
+    const { agentId, status, structuredPatch } = asObject(record.toolUseResult);
+    if (status === "completed") this.returned.add(agentId);
     this.noteSpawn(agentId, callId);
     const spilled = SPILLED.exec(textIn(block.content))?.[1];
     const { head, readBeside } = this.options;
     const whole = spilled && readBeside(`${head.parent === undefined ? head.id : ".."}/tool-results/${spilled}`);
     const content = whole ? whole.toString() : block.content;
-    const error = isError === true ? textIn(content).trim().slice(0, 500) || "The tool failed." : undefined;
+    const error = isError === true ? excerptOf(textIn(content), ERROR_LENGTH) || "The tool failed." : undefined;
     this.dialogue.endTool(asString(callId) ?? "", content, { error, rest: filled({ hunks: structuredPatch }) });
   }
 
@@ -175,6 +187,7 @@ class ClaudeCodeReader implements LogReader {
     } else if (record.isMeta === true || typed.length === 0 || results.length > 0) {
       dialogue.tell("system", said);
     } else if (text.startsWith("<task-notification>")) {
+      this.returned.add(tagIn(text, "task-id"));
       if (dialogue.seemsIdle) dialogue.beginTurn(uuid);
       dialogue.tell("system", said);
     } else {

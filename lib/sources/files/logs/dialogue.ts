@@ -1,11 +1,15 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { maskText } from "../../../masking/text";
+import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
 import { plainOutput } from "../../../outline/conversation/terminal";
 import type { Context, Details, Micros, Step } from "../../fact";
-import { filled } from "../../fields";
+import { clip, filled } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
+
+const SUBJECT_LENGTH = 120;
 
 export type Call = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
@@ -45,6 +49,21 @@ function resultOf(content: Json | undefined): Json | undefined {
   return isText || typeof content === "string" ? plainOutput(textIn(content)) : content;
 }
 
+/** Masks first, since a credential that is cut in two is no longer known by its shape. */
+export function excerptOf(text: string, length: number): string {
+  return clip(maskText(plainOutput(text.trim())), length);
+}
+
+/** What the run's outline says of a tool call, so that a page need not load every body. */
+function aimOf(tool: string | undefined, input: Json | undefined): Pick<Step, "subject" | "files"> {
+  const action = actionOf(tool, input);
+  if (action === null) return {};
+  if (action.type === "command") return { subject: excerptOf(action.command, SUBJECT_LENGTH).replace(/\s+/g, " ") };
+  const paths = action.type === "read" ? [action.path] : [...new Set(action.edits.map(({ path }) => path))];
+  const subject = excerptOf(paths.map((path) => path.split(/[/\\]/).at(-1)).join(", "), SUBJECT_LENGTH);
+  return { subject, files: action.type === "read" ? { read: paths } : { changed: paths } };
+}
+
 /** Turns one agent's log into steps, as its lines are read. The same lines always give the same steps. */
 export class Dialogue {
   /** Said on each turn of the main agent. */
@@ -56,6 +75,7 @@ export class Dialogue {
   private readonly items: StepItem[] = [];
   private readonly turns: { id: string; at: Micros | undefined }[] = [];
   private readonly tools = new Map<string, Step>();
+  private readonly called = new Set<string>();
   private turn: Turn | undefined;
   private reply: Reply | undefined;
   /** What the model is given at its next call, beyond the history. */
@@ -75,6 +95,10 @@ export class Dialogue {
   /** The names of the tools that have been called and have not answered. */
   get waitingFor(): (string | undefined)[] {
     return Array.from(this.tools.values(), ({ tool }) => tool);
+  }
+
+  hasCalled(key: string): boolean {
+    return this.called.has(key);
   }
 
   idOf(kind: "turn" | "reply" | "tool" | "mark", key: string): string {
@@ -109,7 +133,7 @@ export class Dialogue {
   }
 
   /** Adds to the reply with this key, which ends the one before it. */
-  addToReply(key: string, blocks: readonly JsonObject[], call: Call): void {
+  addToReply(key: string, blocks: JsonObject[], call: Call): void {
     const turn = this.turn ?? this.beginTurn(key);
     const reply = this.replyFor(key, turn.step.id, call);
     reply.content.push(...blocks);
@@ -146,7 +170,9 @@ export class Dialogue {
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
     const id = this.idOf("tool", key);
     const step: Step = { id, parentId, isRoot: false, kind: "tool", tool, input, startedAt: this.now };
+    Object.assign(step, aimOf(tool, input));
     this.tools.set(key, step);
+    this.called.add(key);
     this.emit("start", step);
   }
 
@@ -156,7 +182,7 @@ export class Dialogue {
     if (step === undefined) return;
     this.tools.delete(key);
     const output = resultOf(content);
-    this.emit("end", { ...step, output, error: error && plainOutput(error), rest, endedAt: this.now });
+    this.emit("end", { ...step, output, error, rest, endedAt: this.now });
     this.unsent.push({ role: "tool", tool_call_id: key, ...filled({ name: step.tool, content: output }) });
     this.markActive();
   }

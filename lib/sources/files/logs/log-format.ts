@@ -32,6 +32,8 @@ export interface LogReader {
   read(record: Fields): void;
   /** The id of the tool call in this log that started a sub-agent, if the lines so far tell. */
   callOf(child: LogHead): string | undefined;
+  /** Whether this log has a sub-agent's result, where that agent's own log may not show its end. */
+  hasReturned?(child: LogHead): boolean;
 }
 
 /** A kind of log that grows line by line. */

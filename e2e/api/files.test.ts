@@ -1,0 +1,288 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { symlinkSync } from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import { parse } from "csv-parse/sync";
+import { stringify } from "csv-stringify/sync";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { FileDestination } from "@/lib/features/transfer/files/outbox";
+import { sendFiles, type SendOptions } from "@/lib/features/transfer/files/send-files";
+import { survey } from "@/lib/features/transfer/files/survey";
+import { localFileDestination } from "@/lib/features/transfer/receiver/store-import";
+import { runPath } from "../support/client";
+import { ROOT } from "../support/command";
+import { contentOf, fileCase, fileCases, filesIn, folderOf, FILES, type FileCase } from "../support/files";
+import { LocalSite } from "../support/local-site";
+import type { Member } from "../support/site";
+
+const UPSTREAM = fileCases(process.env.RUNGLASS_TEST_FILES ?? path.join(ROOT, "../shared/files/upstream"));
+const BAKERY = fileCase("claude-code/streamed-turns");
+const BATCH = fileCase("langfuse/batch-exports");
+
+let site: LocalSite;
+let reader: Member;
+let counter: Member;
+
+beforeAll(async () => {
+  site = await LocalSite.start();
+  [reader, counter] = [await site.member("bodies"), await site.member("usage")];
+  for (const { input } of [...fileCases(), ...UPSTREAM]) expect((await load(input)).problems).toEqual([]);
+});
+afterAll(() => site.close());
+
+async function load(folder: string, project = "default", options: SendOptions = {}, to = localFileDestination(project)) {
+  const { known, unknown } = await survey(folder, []);
+  const { runs, faults } = await sendFiles(known, to, options);
+  const ofRuns = runs.flatMap(({ refused, faults }) => refused ?? faults);
+  return { runs, problems: [...[...unknown, ...faults].map(({ reason }) => reason), ...ofRuns] };
+}
+
+async function newProject() {
+  const project = `p-${randomUUID().slice(0, 8)}`;
+  await site.sql(`INSERT INTO "Project" ("name") VALUES ($1)`, project);
+  return { project, member: await site.member("bodies", { project }) };
+}
+
+/** Imports folders into a new project, one after another, and expects what the case gave as it is. */
+async function expectSame({ runs }: FileCase, ...folders: string[]) {
+  const { project, member } = await newProject();
+  for (const folder of folders) expect((await load(folder, project)).problems).toEqual([]);
+  expect((await member.json("/api/runs")).runs).toHaveLength(runs.length);
+  for (const { id } of runs) expect(await contentOf(member, id, project)).toEqual(await contentOf(reader, id));
+}
+
+function rewritten({ input }: FileCase, change: (text: string, name: string) => string | Buffer) {
+  const isData = (name: string) => /\.(jsonl?|csv)$/.test(name);
+  return folderOf([...filesIn(input)].map(([name, bytes]) => [name, isData(name) ? change(`${bytes}`, name) : bytes]));
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+async function check({ input, runs }: FileCase) {
+  const again = await load(input);
+  expect(again.runs.map(({ id, changed }) => [id, changed]).sort()).toEqual(runs.map(({ id }) => [id, false]).sort());
+  for (const { readable, models, tools, ...exact } of runs) {
+    const run = await reader.run(exact.id);
+    expect.soft(run).toMatchObject({ ...exact, evidence: "sealed", parts: 1 });
+    expect.soft([run.models.toSorted(), run.tools.toSorted()]).toEqual([models.toSorted(), tools.toSorted()]);
+    const words = stringsIn(await reader.items(`${runPath(exact.id)}/replay`)).join("\n");
+    for (const text of readable) expect.soft(words).toContain(text);
+
+    expect((await counter.run(exact.id)).models.toSorted()).toEqual(models.toSorted());
+    for (const route of ["", "/replay", "/feed?level=usage", "/feed?level=names", "/outline", "/related", "/scores"])
+      expect.soft(await counter.text(runPath(exact.id) + route)).not.toMatch(/canary/i);
+  }
+}
+
+describe("a case gives its expected result, shows no content below bodies, and changes nothing when imported again", () => {
+  test.each(fileCases())("$name", check);
+  test("other people's files", async ({ skip }) => {
+    skip(UPSTREAM.length === 0, "They are not in the repository. Set RUNGLASS_TEST_FILES to a folder of such cases.");
+    for (const each of UPSTREAM) await check(each);
+  });
+  test("nor does the list or a search", async () => {
+    expect((await reader.json("/api/runs?q=CANARY")).runs.length).toBeGreaterThan(20);
+    expect((await counter.json("/api/runs?q=CANARY")).runs).toEqual([]);
+    expect(await counter.text("/api/runs?limit=200")).not.toMatch(/canary/i);
+  });
+});
+
+describe("a session", () => {
+  const stepsOf = async (id: string) => (await reader.json(`${runPath(id)}/outline`)).steps;
+
+  test("has the user's turns at the top, and each sub-agent under the call that started it", async () => {
+    const steps = await stepsOf(fileCase("claude-code/subagents-compaction").runs[0].id);
+    const nameOf = (id: string) => steps.find((step) => step.id === id)?.name;
+    expect(steps.filter((step) => step.parent === null).map(({ name }) => name)).toEqual(["Turn 1", "Turn 2", "Turn 3"]);
+    const helpers = steps.filter(({ name }) => name === "general-purpose");
+    expect(helpers.map(({ parent }) => nameOf(parent))).toEqual(["Agent", "Agent"]);
+    expect(steps.filter(({ name }) => name === "History compacted")).toHaveLength(1);
+  });
+
+  test("that began as a copy is linked to its original", async () => {
+    const [original, ...copies] = fileCase("claude-code/resume-and-fork").runs;
+    for (const { id } of copies) expect((await reader.run(id)).parent_run).toBe(original.id);
+  });
+
+  test.each(fileCases().filter(({ name }) => /streamed|classic/.test(name)))(
+    "that is imported after each line ends as if it were imported once: $name",
+    async (each) => {
+      const linesOf = (text: string) => text.split(/(?<=\n)/);
+      const cuts = Array.from({ length: 45 }, (_, count) => rewritten(each, (text) => linesOf(text).slice(0, count).join("")));
+      await expectSame(each, ...cuts, each.input, cuts[10], cuts[20]);
+    },
+  );
+
+  test("reads no file through a link or outside the folder", async () => {
+    const outside = folderOf([["private.txt", "not for the site"]]);
+    const files = [...filesIn(BAKERY.input)];
+    const [spilled] = files.find(([name]) => name.includes("tool-results")) ?? [""];
+    const folder = folderOf([...files.filter(([name]) => name !== spilled), [`${spilled}.kept`, ""]]);
+    symlinkSync(path.join(outside, "private.txt"), path.join(folder, spilled));
+    const { project, member } = await newProject();
+    await load(folder, project);
+    const replay = await member.text(`${runPath(BAKERY.runs[0].id, project)}/replay`);
+    expect(replay).toContain("Output too large");
+    expect(replay).not.toContain("not for the site");
+    expect(await reader.text(`${runPath(BAKERY.runs[0].id)}/replay`)).not.toContain("Output too large");
+  });
+
+  test("has its credentials masked before they are sent, and its colour codes dropped", async () => {
+    const key = `ghp_${"a1B2".repeat(9)}`;
+    const folder = rewritten(BAKERY, (text) => text.replaceAll("1998 != 1999", `\\u001b[31m${key}\\u001b[0m`).replace("pytest -q", key));
+    let sent = "";
+    const wire: FileDestination = { isRemote: true, send: async (body) => ((sent += body), { runs: [] }) };
+    await load(folder, "default", {}, wire);
+    expect(sent).toContain("test_total failed");
+    expect(sent).not.toMatch(/a1B2|\[31m/);
+  });
+});
+
+describe("an export", () => {
+  test("keeps its dates, threads, end users and scores", async () => {
+    const { id } = BATCH.runs[0];
+    const about = { thread_id: "session-c6aae9", user: "user-7", tags: ["sample"] };
+    expect(await reader.run(id)).toMatchObject({ ...about, started_at: expect.stringMatching(/^2026-06-02T10:00:00/) });
+    expect((await reader.json(`${runPath(id)}/scores`)).scores).toContainEqual(
+      expect.objectContaining({ name: "helpfulness", value: 0.8 }),
+    );
+  });
+
+  test("of observations gains what the export of their traces says, in a later import", async () => {
+    const only = (word: string) => folderOf([...filesIn(BATCH.input)].filter(([name]) => name.includes(word)));
+    await expectSame(BATCH, only("observations"), only("traces"));
+  });
+
+  test("from Jaeger is read as its OTLP would be", async () => {
+    const tags = Object.entries({ "gen_ai.operation.name": "chat", "gen_ai.request.model": "small-1", "gen_ai.usage.input_tokens": 12 });
+    const span = { traceID: "abc123", spanID: "1f", operationName: "chat", startTime: 1780400000000000, duration: 2000, processID: "p1" };
+    const spans = [{ ...span, tags: tags.map(([key, value]) => ({ key, value, type: value === 12 ? "int64" : "string" })) }];
+    const data = [{ traceID: "abc123", spans, processes: { p1: { serviceName: "shop" } } }];
+    await load(folderOf([["jaeger.json", JSON.stringify({ data, total: 0, errors: null })]]));
+    expect(await reader.run("abc123".padStart(32, "0"))).toMatchObject({ status: "completed", models: ["small-1"], input_tokens: 12, duration_ms: 2 });
+  });
+
+  test("from Tempo is read as its OTLP would be", async () => {
+    const each = fileCase("otlp/one-request");
+    const asTempo = (text: string) =>
+      text
+        .replace("resourceSpans", "batches")
+        .replaceAll("scopeSpans", "instrumentationLibrarySpans")
+        .replace(/(?<=Id": ")[\da-f]+/gi, (hex) => Buffer.from(hex, "hex").toString("base64"));
+    await expectSame(each, rewritten(each, asTempo));
+  });
+});
+
+describe("files as people save them", () => {
+  const dated = fileCases().filter(({ name }) => name !== "atif/totals-only");
+  test.each(dated)("with a byte order mark and Windows line ends: $name", async (each) => {
+    const asOnWindows = (text: string, name: string) =>
+      `\ufeff${name.endsWith(".csv") ? stringify(parse(text), { record_delimiter: "windows", quoted: true }) : text.replaceAll("\n", "\r\n")}`;
+    await expectSame(each, rewritten(each, asOnWindows));
+  });
+
+  test("as one list, indented, or gzipped", async () => {
+    const each = fileCase("langsmith/flat-runs");
+    const lines = `${filesIn(each.input).get("runs.jsonl")}`;
+    const runs = lines.trim().split("\n").map((line) => JSON.parse(line));
+    await expectSame(each, folderOf([["list", JSON.stringify(runs)]]));
+    await expectSame(each, folderOf([["reply.json", JSON.stringify({ runs, cursors: { next: null } }, null, 2)]]));
+    await expectSame(each, folderOf([["jq.jsonl", runs.map((run) => JSON.stringify(run, null, 2)).join("\n")]]));
+    await expectSame(each, folderOf([["runs.jsonl.gz", gzipSync(lines.trim())]]));
+  });
+
+  const inSpreadsheet = (change: (csv: string) => string | Buffer) =>
+    rewritten(BATCH, (text, name) => (name.endsWith(".csv") ? change(text) : text));
+
+  test.each([";", "\t"])("through a spreadsheet that separates with %j and adds empty rows", async (delimiter) => {
+    await expectSame(BATCH, inSpreadsheet((csv) => `${stringify(parse(csv), { delimiter })}${delimiter.repeat(29)}\n\n`));
+  });
+
+  test.each<[string, (csv: string) => string | Buffer, RegExp]>([
+    ["rewrote the dates", (csv) => csv.replaceAll(/2026-06-03T(\d\d:\d\d)[^"]*/g, "03/06/2026 $1"), /row 2: startTime is "03\/06\/2026 10:00".*spreadsheet/],
+    ["took an id for a number", (csv) => csv.replace("b4b204b02a28ab0e", "1.23457E+15"), /row 2: .*spreadsheet has taken an id for a number/],
+    ["saved UTF-16", (csv) => Buffer.from(`\ufeff${csv}`, "utf16le"), /not UTF-8/],
+    ["saved Windows-1252", (csv) => Buffer.from(csv.replace("breads", "crêpes"), "latin1"), /not UTF-8/],
+  ])("through a spreadsheet that %s, the cause is named and the other files go on", async (_, change, cause) => {
+    const { runs, problems } = await load(inSpreadsheet(change), (await newProject()).project);
+    expect(problems).toEqual([expect.stringMatching(cause)]);
+    expect(runs.map(({ id }) => id)).toEqual(expect.arrayContaining([BATCH.runs[0].id, BATCH.runs[1].id]));
+  });
+
+  test("a damaged line costs only itself, and a file that is cut short says so", async () => {
+    const { project, member } = await newProject();
+    const damaged = rewritten(BAKERY, (text) => text.replace('"aiTitle":"CANARY One cent short"', '"aiTi'));
+    expect((await load(damaged, project)).problems).toEqual([expect.stringMatching(/^At line 20: It is not a valid JSON/)]);
+    expect(await contentOf(member, BAKERY.runs[0].id, project)).toEqual(await contentOf(reader, BAKERY.runs[0].id));
+    const short = rewritten(fileCase("otlp/one-request"), (text) => text.slice(0, -200));
+    expect((await load(short, project)).problems).toEqual([expect.stringContaining("cut short")]);
+  });
+});
+
+describe("the command", () => {
+  const CODEX = fileCase("codex/classic-turns");
+  const home = () =>
+    folderOf([
+      ...filesIn(BAKERY.input),
+      ...filesIn(CODEX.input),
+      ["history.jsonl", "not a log"],
+      ["todos/list.json", "{}"],
+      ["projects/-home-dev-left/a.jsonl", '{"type":"summary","summary":"Left","leafUuid":"1"}\n'],
+    ]);
+
+  test("pushes an agent's folder, reads only its logs, and prints the addresses", async () => {
+    const { project, member } = await newProject();
+    const env = { RUNGLASS_URL: site.url, RUNGLASS_KEY: (await site.ingest(project)).token };
+    const { code, stdout, stderr } = await site.run(["push", home()], { env });
+    expect([code, stderr]).toEqual([0, expect.stringContaining("2 stored, 0 unchanged, 0 refused")]);
+    expect(stderr).not.toContain("left out");
+    for (const { id } of [...BAKERY.runs, ...CODEX.runs]) {
+      expect(stdout).toContain(`${site.url}/p/${project}/runs/${id}\n`);
+      expect(await contentOf(member, id, project)).toEqual(await contentOf(reader, id));
+    }
+  });
+
+  test("lists with --dry-run what --since and --cwd leave, and needs no key for that", async () => {
+    const listed = async (...options: string[]) => (await site.ok(["push", home(), "--dry-run", ...options])).split("\n");
+    expect(await listed("--since", "2026-08-03T09:01:50Z")).toEqual([
+      `${BAKERY.runs[0].id}\tclaude-code\t2026-08-03T09:00Z\t18 steps\t/home/dev/CANARY-bakery`,
+    ]);
+    expect(await listed("--cwd", "/home/dev/CANARY-library")).toEqual([expect.stringContaining(CODEX.runs[0].id)]);
+    expect((await load(home(), "default", { cwd: "/home/dev/CANARY-lib" })).runs).toEqual([]);
+    expect((await load(BATCH.input, "default", { since: Date.parse("2026-06-03") })).runs).toMatchObject([{ id: BATCH.runs[2].id }]);
+  });
+
+  test("imports an archive, names the file that it does not understand, and exits with 1", async () => {
+    const folder = folderOf([...filesIn(BATCH.input), ["prices.json", '{"bread": 3}']]);
+    const archive = path.join(folderOf([]), "all.tar.gz");
+    execFileSync("tar", ["-czf", archive, "-C", folder, "."]);
+    const { code, stdout, stderr } = await site.run(["import", archive, "--project", (await newProject()).project]);
+    expect([code, stdout]).toEqual([1, "3 stored, 0 unchanged, 0 refused; 0 not verified.\n"]);
+    expect(stderr).toMatch(/all\.tar\.gz\/prices\.json: left out\. It is not a Claude Code .* the keys: bread\./);
+  });
+});
+
+describe("an upload", () => {
+  const upload = (member: Member, project: string, name: string, body: Buffer) =>
+    member.fetch(`/api/projects/${project}/archives?name=${encodeURIComponent(name)}`, { method: "POST", body });
+
+  test("may be one file, whatever its name", async () => {
+    const { project, member } = await newProject();
+    const [bytes] = filesIn(path.join(FILES, "otlp/one-request/input")).values();
+    const reply = await upload(member, project, "../.my trace", bytes);
+    expect(await reply.json()).toEqual({ runs: [{ id: fileCase("otlp/one-request").runs[0].id, result: "stored", evidence: "sealed" }] });
+    const refused = await upload(member, project, "notes.txt", Buffer.from("some words"));
+    expect([refused.status, (await refused.json()).detail]).toEqual([400, expect.stringContaining("It is not a Claude Code")]);
+  });
+
+  test("does not bring back a run that was deleted", async () => {
+    const { project } = await newProject();
+    await site.sql(`INSERT INTO "Tombstone" ("project", "id") VALUES ($1, $2)`, project, BATCH.runs[0].id);
+    expect((await load(BATCH.input, project)).problems).toEqual([expect.stringContaining("was deleted")]);
+    expect(await site.sql(`SELECT "id" FROM "Run" WHERE "project" = $1`, project)).toHaveLength(2);
+  });
+});

@@ -1,0 +1,69 @@
+import { statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { isRefusal, messageOf } from "../../../errors/refusal";
+import { clip } from "../../../sources/fields";
+import type { ExportFormat } from "../../../sources/files/exports/export-format";
+import type { Fields } from "../../../sources/files/item";
+import { pathsIn } from "../../../sources/files/logs/atif";
+import { isBookkeeping } from "../../../sources/files/logs/claude-code";
+import type { LogFormat, LogHead } from "../../../sources/files/logs/log-format";
+import { FORMAT_NAMES, recognise } from "../../../sources/files/recognise";
+import { readerBeside, type FoundFile } from "./find-files";
+import { RecordFile, type Entry } from "./records";
+
+// A log may begin with lines that say nothing of its kind.
+const ENTRIES_TRIED = 2000;
+
+interface Sized extends FoundFile {
+  size: number;
+  modifiedAt: number;
+  createdAt: number;
+  open(): RecordFile;
+}
+
+export type LogFile = Sized & { kind: "log"; format: LogFormat; head: LogHead };
+export type ExportFile = Sized & { kind: "export"; format: ExportFormat; rank: number };
+export type TrajectoryFile = Sized & { kind: "trajectory"; pointsTo: string[] };
+export type KnownFile = LogFile | ExportFile | TrajectoryFile;
+/** `isBlank`: it holds nothing yet, as a session does that was opened and left. */
+export type UnknownFile = FoundFile & { kind: "unknown"; reason: string; isBlank?: boolean };
+
+function reasonOf(first: Entry | undefined): string {
+  if (first === undefined) return "It is empty.";
+  if ("fault" in first) return `It is not ${FORMAT_NAMES}. At ${first.place}: ${first.fault}`;
+  const keys = clip(Object.keys(first.record).slice(0, 6).join(", "), 100);
+  return first.place.startsWith("row")
+    ? `It is not a Langfuse or LangSmith export, whose first row names its columns as exported. This one begins: ${keys}.`
+    : `It is not ${FORMAT_NAMES}. Its first record has the keys: ${keys || "none"}.`;
+}
+
+function knownBy(record: Fields, file: Sized): KnownFile | undefined {
+  const found = recognise(record, basename(file.path).replace(/\..*/, ""), readerBeside(file));
+  if (found?.kind !== "trajectory") return found && { ...file, ...found };
+  return { ...file, kind: found.kind, pointsTo: pathsIn(found.doc).map((path) => resolve(dirname(file.path), path)) };
+}
+
+/** What kind of file it is, by its content. */
+export async function identify(found: FoundFile, maxInflatedBytes?: number): Promise<KnownFile | UnknownFile> {
+  const unknown = (reason: string, isBlank?: boolean): UnknownFile => ({ ...found, kind: "unknown", reason, isBlank });
+  if (/\.(?:zst|zip|tar|tgz|tar\.gz|xlsx|parquet)$/i.test(found.path))
+    return unknown("It is packed or binary. Unpack it, or export it as JSON or CSV.");
+  try {
+    const { size, mtimeMs: modifiedAt, birthtimeMs: createdAt } = statSync(found.path);
+    const file = { ...found, size, modifiedAt, createdAt, open: () => new RecordFile(found.path, maxInflatedBytes) };
+    const records = file.open();
+    let telling: Entry | undefined;
+    let tried = 0;
+    for await (const entry of records.read()) {
+      const known = "record" in entry ? knownBy(entry.record, file) : undefined;
+      if (known !== undefined) return known;
+      if (!("record" in entry && isBookkeeping(entry.record))) telling ??= entry;
+      if (++tried === ENTRIES_TRIED) break;
+    }
+    telling ??= records.endFault(true);
+    if (telling === undefined) return unknown(tried === 0 ? reasonOf(undefined) : "It holds no conversation.", true);
+    return unknown(reasonOf(telling));
+  } catch (error) {
+    return unknown(isRefusal(error) ? error.message : `It cannot be read (${messageOf(error)}).`);
+  }
+}

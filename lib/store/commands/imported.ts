@@ -1,0 +1,50 @@
+// A file that is still being written gives provisional ends, so that its run is complete as far as it goes.
+import { sha256 } from "../../evidence/hash";
+import { stringifyJson } from "../../json/stringify";
+import { maskJson } from "../../masking/json";
+import type { StepItem } from "../../sources/files/item";
+import type { RunDraft } from "../draft/draft";
+import { applyFacts } from "./facts";
+import { actOnSilence } from "./silence";
+
+// They are kept in the log's head, which every commit writes. The oldest belong to sub-agents that ended long ago.
+const MAX_PROVISIONAL = 100;
+
+/** The end to store, if the run has none for the step or a provisional one that this outdates. */
+function newEnd(draft: RunDraft, item: StepItem): StepItem | undefined {
+  const { step, isProvisional } = item;
+  const all = draft.head.provisional ?? [];
+  const held = all.find(([id]) => id === step.id);
+  if (held === undefined && !isProvisional) return item;
+  if (held === undefined && (draft.steps.known.get(step.id)?.endAt ?? null) !== null) return undefined;
+
+  // Masked, so that it is the same whether or not the sender masked the step.
+  const digest = sha256(stringifyJson(maskJson(step))).slice(0, 12);
+  const [, heldDigest, heldEnd = 0] = held ?? [];
+  const endedAt = step.endedAt ?? 0;
+  // An earlier copy of the file takes nothing back.
+  if (isProvisional && (digest === heldDigest || endedAt < heldEnd)) return undefined;
+
+  const others = all.filter((entry) => entry !== held);
+  draft.head.provisional = isProvisional ? [...others.slice(1 - MAX_PROVISIONAL), [step.id, digest, endedAt]] : others;
+  draft.isChanged = true;
+  if (held === undefined) return item;
+  if (digest === heldDigest) return undefined;
+  return { ...item, step: { ...step, endedAt: Math.max(endedAt, heldEnd) || undefined }, revises: true };
+}
+
+export async function applyImported(
+  draft: RunDraft,
+  { steps, isAllSent }: { steps: readonly StepItem[]; isAllSent: boolean },
+): Promise<{ changed: boolean; sealed: boolean; faults: string[] }> {
+  const before = draft.head.eventsBefore;
+  const faults: string[] = [];
+  await draft.steps.prefetch(steps.flatMap(({ step }) => [step.id, step.parentId ?? null]));
+  for (const item of steps) {
+    const fact = item.phase === "end" ? newEnd(draft, item) : item;
+    if (fact !== undefined) for (const { message } of await applyFacts(draft, { facts: [fact] })) faults.push(message);
+  }
+  const changed = draft.head.eventsBefore > before;
+  if (isAllSent && draft.head.open !== null) await actOnSilence(draft, { isAllSent });
+  return { changed, sealed: draft.head.open === null, faults };
+}

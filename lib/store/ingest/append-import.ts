@@ -1,0 +1,41 @@
+import { inBatches } from "../../db/sql";
+import { isRefusal } from "../../errors/refusal";
+import { sizeOf } from "../../json/size";
+import { isStep } from "../../sources/files/item";
+import { parseImport, type RunItems, type StoredRun } from "../../sources/files/request";
+import { factOfScore, type ScoreFact } from "../../sources/score";
+import type { RunTarget } from "../draft/draft";
+import { storeScores } from "../scores/store";
+import { commitEvents, enqueue } from "../writer/queue";
+import { BYTES_PER_EVENT } from "../writer/turns";
+
+async function appendToRun(target: RunTarget, { items, faults }: RunItems): Promise<StoredRun> {
+  const run: StoredRun = { id: target.id, changed: false, sealed: false, faults };
+  const steps = items.filter(isStep);
+  const slices = steps.length === 0 ? [[]] : inBatches(steps, commitEvents());
+  try {
+    for (const slice of slices) {
+      const isAllSent = slice === slices.at(-1) && items.some(({ phase }) => phase === "settle");
+      const size = Math.max(1, slice.length, Math.ceil(sizeOf(slice) / BYTES_PER_EVENT));
+      const stored = await enqueue(target, { type: "imported", steps: slice, isAllSent }, size);
+      Object.assign(run, { changed: run.changed || stored.changed, sealed: stored.sealed });
+      faults.push(...stored.faults);
+    }
+  } catch (error) {
+    if (!isRefusal(error) || error.status >= 500) throw error;
+    run.refused = error.message;
+  }
+  return run;
+}
+
+function scoresIn({ items }: RunItems): ScoreFact[] {
+  return items.flatMap((item) => (item.phase === "score" ? factOfScore(item.runId, item) : []));
+}
+
+/** Stores what a reader of files sends. A run that is refused does not hold up the others. */
+export async function appendImport(project: string, body: Uint8Array): Promise<StoredRun[]> {
+  const { source, runs } = parseImport(new TextDecoder().decode(body));
+  const stored = await Promise.all(Array.from(runs, ([id, items]) => appendToRun({ project, id, source }, items)));
+  await storeScores(project, [...runs.values()].flatMap(scoresIn));
+  return stored;
+}

@@ -15,12 +15,14 @@ import { tell } from "./output";
 import { addProjectCommands } from "./project";
 import { addPublicKey } from "./public-key";
 import { addPush } from "./push";
+import { addRuns } from "./reading/runs";
+import { addShow } from "./reading/show";
+import { addTail } from "./reading/tail";
 import { addReindex } from "./reindex";
 import { addReplay } from "./replay";
 import { addRotate } from "./rotate";
 import { addServe } from "./serve";
 import { addShareCommands } from "./share";
-import { addTail } from "./tail";
 import { addTeamCommands } from "./team";
 import { addToken } from "./token";
 import { addUpgrade } from "./upgrade";
@@ -31,6 +33,8 @@ const COMMANDS = [
   addServe,
   addImport,
   addPush,
+  addRuns,
+  addShow,
   addTail,
   addReplay,
   addVerify,

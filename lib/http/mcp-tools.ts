@@ -4,6 +4,7 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { Viewer } from "../access/viewer";
 import { Refusal } from "../errors/refusal";
+import { runAt } from "../evidence/run-address";
 import type { RunName } from "../evidence/run-id";
 import { getBreakdown } from "../features/overview/breakdown";
 import { breakdownQuery, breakdownView } from "../features/overview/view";
@@ -14,9 +15,9 @@ import { listRuns } from "../features/search/list";
 import { runQuery } from "../features/search/query";
 import { listThreads } from "../features/threads/list";
 import { threadPage, threadsQuery } from "../features/threads/view";
-import { runAt } from "../reader/address";
 import { notesAt, scoresAt } from "../reader/annotations/read";
 import { notePage, scorePage } from "../reader/annotations/views";
+import { locateRun } from "../reader/locate";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runPage } from "../reader/run-view";
 import { runOutline, stepDetail } from "../reader/step-view";
@@ -37,7 +38,7 @@ async function runOf(viewer: Viewer, { address, project, id }: z.infer<typeof of
   if (project !== undefined && id !== undefined) return { project, id };
   const pasted = address ?? id;
   if (pasted === undefined) throw new Refusal(400, "invalid_request", "Give the run's address, or its project and id.");
-  return runAt(viewer, pasted);
+  return runAt(pasted, (alone) => locateRun(viewer, alone));
 }
 
 /** Like a route's, a result is stripped of every key that its schema does not name. */

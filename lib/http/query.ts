@@ -29,10 +29,10 @@ export function takesSeveral(schema: unknown): boolean {
  * A request's query, by a route's schema. A parameter that would be ignored is refused, since a mistyped filter would
  * match everything. An empty value counts as absent, as a form with an unfilled field sends one.
  */
-export function queryOf(request: Request, schema: z.ZodObject = z.object({})): unknown {
+export function parseQuery<Schema extends z.ZodObject>(schema: Schema, parameters: URLSearchParams): z.output<Schema> {
   const known = Object.keys(schema.shape);
   const given = new Map<string, string[]>();
-  for (const [name, value] of new URL(request.url).searchParams) {
+  for (const [name, value] of parameters) {
     if (name !== CREDENTIAL && !known.includes(name))
       throw refusal(name, `is not a known parameter. ${adviceOn(name, known)}`);
     const values = given.get(name) ?? [];
@@ -43,4 +43,8 @@ export function queryOf(request: Request, schema: z.ZodObject = z.object({})): u
   }
   const query = Array.from(given, ([name, values]) => [name, values.length === 1 ? values[0] : values]);
   return validate(schema, Object.fromEntries(query), "the query");
+}
+
+export function queryOf(request: Request, schema: z.ZodObject = z.object({})): unknown {
+  return parseQuery(schema, new URL(request.url).searchParams);
 }

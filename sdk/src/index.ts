@@ -1,5 +1,6 @@
 export type {
   RunglassOptions,
+  ScoreOptions,
   Step,
   StepKind,
   StepOptions,

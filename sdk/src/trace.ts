@@ -1,4 +1,4 @@
-import type { Step, StepOptions, Trace } from "./common/api";
+import type { ScoreOptions, Step, StepOptions, Trace } from "./common/api";
 import { ambientStep } from "./langchain/ambient";
 import { Callbacks } from "./langchain/callbacks";
 import { currentSpan, startStep, type StepWork } from "./record/manual";
@@ -40,6 +40,10 @@ export class RunTrace extends Callbacks implements Trace {
 
   pause(): void {
     this.#release(() => ({ outcome: "waiting" }));
+  }
+
+  score(name: string, value: number | boolean | string, options: ScoreOptions = {}): void {
+    guarded(() => this.#recording.score(name, value, options));
   }
 
   #release(ending: () => Ending): void {

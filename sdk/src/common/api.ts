@@ -63,7 +63,14 @@ export interface StepStarter {
   step<Result>(name: string, options: StepOptions, work: (step: Step) => Result): Result;
 }
 
+export interface ScoreOptions {
+  /** The `id` of the step that is scored. Without it, the run is. */
+  step?: string;
+  comment?: string;
+}
+
 export interface Step extends StepStarter {
+  readonly id: string;
   /** Adds a piece of the answer, which viewers see at once. */
   text(piece: string | null | undefined): void;
   usage(tokens: Usage): void;
@@ -83,6 +90,8 @@ export interface Trace extends StepStarter {
   fail(error: unknown): void;
   /** Ends it as waiting for a person. The next step resumes it. */
   pause(): void;
+  /** Scores the run or one of its steps, also after its end. */
+  score(name: string, value: number | boolean | string, options?: ScoreOptions): void;
   /** One of the callbacks that LangChain calls, by which its types accept a trace. */
   handleChainEnd(output: unknown, runId: string): unknown;
 }

@@ -112,9 +112,9 @@ export class Courier {
   private async send(outbox: Outbox): Promise<void> {
     this.due.delete(outbox);
     this.sending.add(outbox);
-    const { body, count } = outbox.batch();
+    const { path, body, count } = outbox.batch();
     const isBehind = outbox.length > count;
-    const reply = await post(this.destination, outbox.runId, body);
+    const reply = await post(this.destination, path, body);
     this.sending.delete(outbox);
     outbox.sentAt = performance.now();
 

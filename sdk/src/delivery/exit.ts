@@ -9,16 +9,15 @@ const EXIT_WAIT_MS = 2000;
 const UNCAUGHT_BLAME_MS = 5000;
 
 interface LastRequests {
-  url: string;
   headers: Record<string, string>;
-  bodies: string[];
+  requests: { url: string; body: string }[];
 }
 
 // Text and not a file, so that it survives the program's bundler.
 const LAST_SENDER = `
 const { runs, done } = require("node:worker_threads").workerData;
-const send = async ({ url, headers, bodies }) => {
-  for (const body of bodies) {
+const send = async ({ headers, requests }) => {
+  for (const { url, body } of requests) {
     if (!(await fetch(url, { method: "POST", headers, body, redirect: "error" })).ok) return;
   }
 };
@@ -29,13 +28,13 @@ Promise.allSettled(runs.map(send)).then(() => {
 
 function lastRequestsOf(courier: Courier): LastRequests[] {
   return courier.unsent().map((outbox) => {
-    const bodies: string[] = [];
+    const requests: LastRequests["requests"] = [];
     for (let skip = 0; skip < outbox.length;) {
-      const { body, count } = outbox.batch(skip);
-      bodies.push(body);
+      const { path, body, count } = outbox.batch(skip);
+      requests.push({ url: ingestUrl(courier.destination, path), body });
       skip += count;
     }
-    return { url: ingestUrl(courier.destination, outbox.runId), headers: headersFor(courier.destination), bodies };
+    return { headers: headersFor(courier.destination), requests };
   });
 }
 

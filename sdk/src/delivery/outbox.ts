@@ -13,6 +13,8 @@ interface Entry {
   /** The same entry without its payload. */
   bare?: () => string;
   isNotice?: boolean;
+  /** A score is no part of the run's log, and goes in a request of its own. */
+  isScore?: boolean;
 }
 
 type Losses = Partial<Record<"events" | "bodies" | "text_pieces", number>>;
@@ -24,6 +26,8 @@ export interface Exit {
 }
 
 export interface Batch {
+  /** Below the address of runs. */
+  path: string;
   body: string;
   count: number;
 }
@@ -94,6 +98,12 @@ export class Outbox {
     return isAdded;
   }
 
+  addScore(text: string): void {
+    const score = { ...entryOf(text), isScore: true };
+    if (this.courier.hasRoom(score.bytes, 1)) this.push(score);
+    else warn("score", "The buffer is full, so a score is dropped.");
+  }
+
   /** A run that could begin can always end, and say what it lost. */
   end(text: string, bare: () => string): void {
     this.courier.open.delete(this);
@@ -107,20 +117,23 @@ export class Outbox {
 
   /** The next request, or the one that follows `skip` entries. With no entries it is a heartbeat. */
   batch(skip = 0): Batch {
+    const first = this.queue[skip];
+    if (first?.isScore) return { path: `${this.runId}/scores`, body: first.text, count: 1 };
     const texts: string[] = [];
     let bytes = 0;
-    for (let entry = this.queue[skip]; entry !== undefined; entry = this.queue[skip + texts.length]) {
+    for (let entry = this.queue[skip]; entry !== undefined && !entry.isScore; entry = this.queue[skip + texts.length]) {
       bytes += entry.bytes;
       if (texts.length > 0 && (bytes > BATCH_BYTES || texts.length >= this.mostEntries)) break;
       texts.push(entry.text);
     }
-    const body = `{"from":${this.held + skip},"writer":"${this.writer}","entries":[${texts.join(",")}]}`;
-    return { body, count: texts.length };
+    const from = this.held + this.queue.slice(0, skip).filter(({ isScore }) => !isScore).length;
+    const body = `{"from":${from},"writer":"${this.writer}","entries":[${texts.join(",")}]}`;
+    return { path: this.runId, body, count: texts.length };
   }
 
   acknowledge(count: number): void {
+    if (!this.queue[0]?.isScore) this.held += count;
     this.remove(count);
-    this.held += count;
     this.mostEntries *= 2;
     if (this.courier.open.has(this) && this.queue.length === 0) this.reportLosses();
   }
@@ -137,7 +150,10 @@ export class Outbox {
   narrow(count: number, cause: string): void {
     const [first] = this.queue;
     if (count > 1) this.mostEntries = Math.ceil(count / 2);
-    else if (first === undefined || first.isNotice) this.abandon(cause);
+    else if (first?.isScore) {
+      warn("score", `${cause} That score is not recorded.`);
+      this.remove(1);
+    } else if (first === undefined || first.isNotice) this.abandon(cause);
     else {
       warn("rejected", `${cause} An entry is left out, and its run says so.`);
       const { bare } = first;

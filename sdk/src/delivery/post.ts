@@ -10,8 +10,9 @@ export interface Destination {
 }
 
 export type Reply =
-  /** The site holds `next` entries. That is fewer than it acknowledged, if it has lost some. */
-  | { kind: "held" | "gap"; next: number }
+  | { kind: "held" }
+  /** The site holds only `next` entries, which is fewer than it acknowledged. */
+  | { kind: "gap"; next: number }
   /** Something in the batch is too large or malformed. */
   | { kind: "rejected"; cause: string }
   /** Sending again cannot help: the site refuses the key, or only this run, as it does one that was deleted. */
@@ -24,8 +25,8 @@ const SILENCE_MS = 10_000;
 // Time for the site to store a large batch, at 1 MB a second.
 const SILENCE_MS_PER_BYTE = 0.001;
 
-export function ingestUrl({ site }: Destination, runId: string): string {
-  return `${site}/api/ingest/runs/${runId}`;
+export function ingestUrl({ site }: Destination, path: string): string {
+  return `${site}/api/ingest/runs/${path}`;
 }
 
 export function headersFor({ key }: Destination): Record<string, string> {
@@ -43,7 +44,8 @@ function answerIn(body: string): Fields {
 function replyOf(site: string, status: number, body: string): Reply {
   const answer = answerIn(body);
   const next = countOf(answer.next);
-  if (next !== undefined && (status === 200 || status === 409)) return { kind: status === 200 ? "held" : "gap", next };
+  if (status === 201 || (status === 200 && next !== undefined)) return { kind: "held" };
+  if (status === 409 && next !== undefined) return { kind: "gap", next };
 
   const detail = wordOf(answer.detail);
   const cause = `${site} answered ${status}${detail === undefined ? "" : ` (${detail})`}.`;
@@ -57,7 +59,7 @@ function replyOf(site: string, status: number, body: string): Reply {
 }
 
 /** Never rejects. Follows no redirect, which would take the key elsewhere. */
-export function post(destination: Destination, runId: string, body: string): Promise<Reply> {
+export function post(destination: Destination, path: string, body: string): Promise<Reply> {
   const { site } = destination;
   return new Promise<Reply>((resolve, reject) => {
     const options = {
@@ -65,7 +67,7 @@ export function post(destination: Destination, runId: string, body: string): Pro
       headers: headersFor(destination),
       timeout: SILENCE_MS + body.length * SILENCE_MS_PER_BYTE,
     };
-    const request = (site.startsWith("https:") ? https : http).request(ingestUrl(destination, runId), options);
+    const request = (site.startsWith("https:") ? https : http).request(ingestUrl(destination, path), options);
     request.on("socket", (socket) => socket.unref());
     request.on("timeout", () => request.destroy(new Error("no answer in time")));
     request.on("error", reject);

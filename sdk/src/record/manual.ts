@@ -18,10 +18,12 @@ export function currentSpan(): Span | undefined {
 }
 
 class ManualStep implements Step {
+  readonly id: string;
   readonly #span: Span;
   #usage: Usage = {};
 
   constructor(span: Span) {
+    this.id = span.id;
     this.#span = span;
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { TraceOptions } from "../common/api";
+import type { ScoreOptions, TraceOptions } from "../common/api";
 import type { Courier } from "../delivery/courier";
 import { Outbox, type Exit } from "../delivery/outbox";
 import { fieldsOf, type Fields } from "../common/fields";
@@ -86,6 +86,12 @@ export class Recording {
   /** False if the piece had to be dropped. */
   type(spanId: string, piece: string): boolean {
     return this.outbox?.addText(spanId, piece) ?? false;
+  }
+
+  score(name: string, value: unknown, { step, comment }: ScoreOptions): void {
+    // The id lets the site know a retry.
+    const score = { id: randomUUID(), name, value, step, comment: this.hasBodies ? comment : undefined };
+    this.outbox?.addScore(encode(score).text);
   }
 
   private exit({ code, uncaught }: Exit): void {

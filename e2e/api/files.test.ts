@@ -31,7 +31,12 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-async function load(folder: string, project = "default", options: SendOptions = {}, to = localFileDestination(project)) {
+async function load(
+  folder: string,
+  project = "default",
+  options: SendOptions = {},
+  to = localFileDestination(project),
+) {
   const { known, unknown } = await survey(folder, []);
   const { runs, faults } = await sendFiles(known, to, options);
   const ofRuns = runs.flatMap(({ refused, faults }) => refused ?? faults);
@@ -97,7 +102,11 @@ describe("a session", () => {
   test("has the user's turns at the top, and each sub-agent under the call that started it", async () => {
     const steps = await stepsOf(fileCase("claude-code/subagents-compaction").runs[0].id);
     const nameOf = (id: string) => steps.find((step) => step.id === id)?.name;
-    expect(steps.filter((step) => step.parent === null).map(({ name }) => name)).toEqual(["Turn 1", "Turn 2", "Turn 3"]);
+    expect(steps.filter((step) => step.parent === null).map(({ name }) => name)).toEqual([
+      "Turn 1",
+      "Turn 2",
+      "Turn 3",
+    ]);
     const helpers = steps.filter(({ name }) => name === "general-purpose");
     expect(helpers.map(({ parent }) => nameOf(parent))).toEqual(["Agent", "Agent"]);
     expect(steps.filter(({ name }) => name === "History compacted")).toHaveLength(1);
@@ -112,7 +121,9 @@ describe("a session", () => {
     "that is imported after each line ends as if it were imported once: $name",
     async (each) => {
       const linesOf = (text: string) => text.split(/(?<=\n)/);
-      const cuts = Array.from({ length: 45 }, (_, count) => rewritten(each, (text) => linesOf(text).slice(0, count).join("")));
+      const cuts = Array.from({ length: 45 }, (_, count) =>
+        rewritten(each, (text) => linesOf(text).slice(0, count).join("")),
+      );
       await expectSame(each, ...cuts, each.input, cuts[10], cuts[20]);
     },
   );
@@ -133,7 +144,9 @@ describe("a session", () => {
 
   test("has its credentials masked before they are sent, and its colour codes dropped", async () => {
     const key = `ghp_${"a1B2".repeat(9)}`;
-    const folder = rewritten(BAKERY, (text) => text.replaceAll("1998 != 1999", `\\u001b[31m${key}\\u001b[0m`).replace("pytest -q", key));
+    const folder = rewritten(BAKERY, (text) =>
+      text.replaceAll("1998 != 1999", `\\u001b[31m${key}\\u001b[0m`).replace("pytest -q", key),
+    );
     let sent = "";
     const wire: FileDestination = { isRemote: true, send: async (body) => ((sent += body), { runs: [] }) };
     await load(folder, "default", {}, wire);
@@ -158,12 +171,30 @@ describe("an export", () => {
   });
 
   test("from Jaeger is read as its OTLP would be", async () => {
-    const tags = Object.entries({ "gen_ai.operation.name": "chat", "gen_ai.request.model": "small-1", "gen_ai.usage.input_tokens": 12 });
-    const span = { traceID: "abc123", spanID: "1f", operationName: "chat", startTime: 1780400000000000, duration: 2000, processID: "p1" };
-    const spans = [{ ...span, tags: tags.map(([key, value]) => ({ key, value, type: value === 12 ? "int64" : "string" })) }];
+    const tags = Object.entries({
+      "gen_ai.operation.name": "chat",
+      "gen_ai.request.model": "small-1",
+      "gen_ai.usage.input_tokens": 12,
+    });
+    const span = {
+      traceID: "abc123",
+      spanID: "1f",
+      operationName: "chat",
+      startTime: 1780400000000000,
+      duration: 2000,
+      processID: "p1",
+    };
+    const spans = [
+      { ...span, tags: tags.map(([key, value]) => ({ key, value, type: value === 12 ? "int64" : "string" })) },
+    ];
     const data = [{ traceID: "abc123", spans, processes: { p1: { serviceName: "shop" } } }];
     await load(folderOf([["jaeger.json", JSON.stringify({ data, total: 0, errors: null })]]));
-    expect(await reader.run("abc123".padStart(32, "0"))).toMatchObject({ status: "completed", models: ["small-1"], input_tokens: 12, duration_ms: 2 });
+    expect(await reader.run("abc123".padStart(32, "0"))).toMatchObject({
+      status: "completed",
+      models: ["small-1"],
+      input_tokens: 12,
+      duration_ms: 2,
+    });
   });
 
   test("from Tempo is read as its OTLP would be", async () => {
@@ -188,7 +219,10 @@ describe("files as people save them", () => {
   test("as one list, indented, or gzipped", async () => {
     const each = fileCase("langsmith/flat-runs");
     const lines = `${filesIn(each.input).get("runs.jsonl")}`;
-    const runs = lines.trim().split("\n").map((line) => JSON.parse(line));
+    const runs = lines
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     await expectSame(each, folderOf([["list", JSON.stringify(runs)]]));
     await expectSame(each, folderOf([["reply.json", JSON.stringify({ runs, cursors: { next: null } }, null, 2)]]));
     await expectSame(each, folderOf([["jq.jsonl", runs.map((run) => JSON.stringify(run, null, 2)).join("\n")]]));
@@ -199,12 +233,23 @@ describe("files as people save them", () => {
     rewritten(BATCH, (text, name) => (name.endsWith(".csv") ? change(text) : text));
 
   test.each([";", "\t"])("through a spreadsheet that separates with %j and adds empty rows", async (delimiter) => {
-    await expectSame(BATCH, inSpreadsheet((csv) => `${stringify(parse(csv), { delimiter })}${delimiter.repeat(29)}\n\n`));
+    await expectSame(
+      BATCH,
+      inSpreadsheet((csv) => `${stringify(parse(csv), { delimiter })}${delimiter.repeat(29)}\n\n`),
+    );
   });
 
   test.each<[string, (csv: string) => string | Buffer, RegExp]>([
-    ["rewrote the dates", (csv) => csv.replaceAll(/2026-06-03T(\d\d:\d\d)[^"]*/g, "03/06/2026 $1"), /row 2: startTime is "03\/06\/2026 10:00".*spreadsheet/],
-    ["took an id for a number", (csv) => csv.replace("b4b204b02a28ab0e", "1.23457E+15"), /row 2: .*spreadsheet has taken an id for a number/],
+    [
+      "rewrote the dates",
+      (csv) => csv.replaceAll(/2026-06-03T(\d\d:\d\d)[^"]*/g, "03/06/2026 $1"),
+      /row 2: startTime is "03\/06\/2026 10:00".*spreadsheet/,
+    ],
+    [
+      "took an id for a number",
+      (csv) => csv.replace("b4b204b02a28ab0e", "1.23457E+15"),
+      /row 2: .*spreadsheet has taken an id for a number/,
+    ],
     ["saved UTF-16", (csv) => Buffer.from(`\ufeff${csv}`, "utf16le"), /not UTF-8/],
     ["saved Windows-1252", (csv) => Buffer.from(csv.replace("breads", "crêpes"), "latin1"), /not UTF-8/],
   ])("through a spreadsheet that %s, the cause is named and the other files go on", async (_, change, cause) => {
@@ -216,7 +261,9 @@ describe("files as people save them", () => {
   test("a damaged line costs only itself, and a file that is cut short says so", async () => {
     const { project, member } = await newProject();
     const damaged = rewritten(BAKERY, (text) => text.replace('"aiTitle":"CANARY One cent short"', '"aiTi'));
-    expect((await load(damaged, project)).problems).toEqual([expect.stringMatching(/^At line 20: It is not a valid JSON/)]);
+    expect((await load(damaged, project)).problems).toEqual([
+      expect.stringMatching(/^At line 20: It is not a valid JSON/),
+    ]);
     expect(await contentOf(member, BAKERY.runs[0].id, project)).toEqual(await contentOf(reader, BAKERY.runs[0].id));
     const short = rewritten(fileCase("otlp/one-request"), (text) => text.slice(0, -200));
     expect((await load(short, project)).problems).toEqual([expect.stringContaining("cut short")]);
@@ -247,13 +294,16 @@ describe("the command", () => {
   });
 
   test("lists with --dry-run what --since and --cwd leave, and needs no key for that", async () => {
-    const listed = async (...options: string[]) => (await site.ok(["push", home(), "--dry-run", ...options])).split("\n");
+    const listed = async (...options: string[]) =>
+      (await site.ok(["push", home(), "--dry-run", ...options])).split("\n");
     expect(await listed("--since", "2026-08-03T09:01:50Z")).toEqual([
       `${BAKERY.runs[0].id}\tclaude-code\t2026-08-03T09:00Z\t18 steps\t/home/dev/CANARY-bakery`,
     ]);
     expect(await listed("--cwd", "/home/dev/CANARY-library")).toEqual([expect.stringContaining(CODEX.runs[0].id)]);
     expect((await load(home(), "default", { cwd: "/home/dev/CANARY-lib" })).runs).toEqual([]);
-    expect((await load(BATCH.input, "default", { since: Date.parse("2026-06-03") })).runs).toMatchObject([{ id: BATCH.runs[2].id }]);
+    expect((await load(BATCH.input, "default", { since: Date.parse("2026-06-03") })).runs).toMatchObject([
+      { id: BATCH.runs[2].id },
+    ]);
   });
 
   test("imports an archive, names the file that it does not understand, and exits with 1", async () => {
@@ -274,9 +324,14 @@ describe("an upload", () => {
     const { project, member } = await newProject();
     const [bytes] = filesIn(path.join(FILES, "otlp/one-request/input")).values();
     const reply = await upload(member, project, "../.my trace", bytes);
-    expect(await reply.json()).toEqual({ runs: [{ id: fileCase("otlp/one-request").runs[0].id, result: "stored", evidence: "sealed" }] });
+    expect(await reply.json()).toEqual({
+      runs: [{ id: fileCase("otlp/one-request").runs[0].id, result: "stored", evidence: "sealed" }],
+    });
     const refused = await upload(member, project, "notes.txt", Buffer.from("some words"));
-    expect([refused.status, (await refused.json()).detail]).toEqual([400, expect.stringContaining("It is not a Claude Code")]);
+    expect([refused.status, (await refused.json()).detail]).toEqual([
+      400,
+      expect.stringContaining("It is not a Claude Code"),
+    ]);
   });
 
   test("does not bring back a run that was deleted", async () => {

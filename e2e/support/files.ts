@@ -46,11 +46,24 @@ export async function contentOf(reader: Client, id: string, project?: string) {
   const { steps } = await reader.json(`${runPath(id, project)}/outline?plumbing=1`);
   const details = [];
   for (const step of steps) {
-    const { events: _, ...detail } = await reader.json(`${runPath(id, project)}/step?step=${encodeURIComponent(step.id)}`);
+    const { events: _, ...detail } = await reader.json(
+      `${runPath(id, project)}/step?step=${encodeURIComponent(step.id)}`,
+    );
     details.push(detail);
   }
   const { status, title, answer, agent, started_at, ended_at, input_tokens, output_tokens, cost_usd, parent_run } = run;
   const names = { models: run.models.toSorted(), tools: run.tools.toSorted(), count: run.steps };
-  const facts = { status, title, answer, agent, started_at, ended_at, input_tokens, output_tokens, cost_usd, parent_run };
+  const facts = {
+    status,
+    title,
+    answer,
+    agent,
+    started_at,
+    ended_at,
+    input_tokens,
+    output_tokens,
+    cost_usd,
+    parent_run,
+  };
   return { ...facts, ...names, steps: details.sort((left, right) => left.id.localeCompare(right.id)) };
 }

@@ -40,7 +40,11 @@ function followersAt(path: string, site: Site, selection: Selection, onUnsound?:
     tell(describeReport(report));
   };
   const destinations = { folders: remoteDestination(site, []), files: remoteFileDestination(site, []) };
-  return followersOf(path, destinations, selection, { onAddress, onReport, onFault: (what, fault) => tell(`${what}: ${fault}`) });
+  return followersOf(path, destinations, selection, {
+    onAddress,
+    onReport,
+    onFault: (what, fault) => tell(`${what}: ${fault}`),
+  });
 }
 
 async function followUntilStopped(path: string, site: Site, selection: Selection): Promise<number> {
@@ -84,9 +88,11 @@ async function followAndFlush({ folders, files }: Followers, jobEnded: AbortSign
 
 async function followJob(path: string, site: Site, selection: Selection, command: string[]): Promise<number> {
   // A wrong key is told before the job starts. A site that is down does not hold the job up.
-  await remoteDestination(site, []).closed([]).catch((error: unknown) => {
-    if (codeOf(error) === "unauthenticated") throw error;
-  });
+  await remoteDestination(site, [])
+    .closed([])
+    .catch((error: unknown) => {
+      if (codeOf(error) === "unauthenticated") throw error;
+    });
   const followers = await followersAt(path, site, selection);
   const jobEnded = new AbortController();
   const [code] = await Promise.all([
@@ -111,7 +117,8 @@ export function addPush(program: Command): void {
     }
     if (job.length > 0 && options.dryRun) push.error("error: --dry-run takes no command");
     if (job.length > 0) process.exitCode = await followJob(path, siteFromEnvironment(), options, job);
-    else if (options.follow && !options.dryRun) process.exitCode = await followUntilStopped(path, siteFromEnvironment(), options);
+    else if (options.follow && !options.dryRun)
+      process.exitCode = await followUntilStopped(path, siteFromEnvironment(), options);
     else process.exitCode = await pushOnce(path, options);
   });
 }

@@ -9,7 +9,9 @@ export type SendingOptions = Selection & { dryRun?: true };
 
 function sinceIn(text: string): number {
   const [, count, unit = ""] = /^(\d+)([mhdw])$/.exec(text) ?? [];
-  const since = count ? Date.now() - Number(count) * (UNIT_MS[unit] ?? NaN) : Date.parse(moment.safeParse(text).data ?? "");
+  const since = count
+    ? Date.now() - Number(count) * (UNIT_MS[unit] ?? NaN)
+    : Date.parse(moment.safeParse(text).data ?? "");
   if (Number.isNaN(since))
     throw new InvalidArgumentError("Give a date such as 2026-11-12, a time with a zone, or an age such as 12h or 7d.");
   return since;

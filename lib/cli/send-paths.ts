@@ -90,7 +90,10 @@ class Sending {
   private async sendFolders(dirs: string[], mode: Mode): Promise<void> {
     if (dirs.length === 0) return;
     this.hasFound = true;
-    if (narrows(this.selection)) return tell(`Left out ${counted(dirs.length, "run folder")}, since --since and --cwd choose among logs and exports.`);
+    if (narrows(this.selection))
+      return tell(
+        `Left out ${counted(dirs.length, "run folder")}, since --since and --cwd choose among logs and exports.`,
+      );
     if (this.target === null) return this.list(dirs.map((dir) => `${basename(dir)}\tprovrun`));
     const { folders, onAddress } = this.target;
     for (const report of await sendRuns(dirs, folders, mode, { ...progressOf(dirs.length), onAddress })) {

@@ -24,7 +24,10 @@ export async function startFollowing(root: string, project: string, selection: S
     { folders: new Receiver(project), files: localFileDestination(project) },
     selection,
     // Without the reason, which can quote the file.
-    { onReport: logReport, onFault: (what) => log("warn", "Not all of a file was stored. Import it to see why", { what }) },
+    {
+      onReport: logReport,
+      onFault: (what) => log("warn", "Not all of a file was stored. Import it to see why", { what }),
+    },
   );
   tell(`Following the runs in ${root}, for the project ${project}`);
   for (const follower of [folders, files])

@@ -15,7 +15,11 @@ export async function runAt(pasted: string, locate: (id: string) => Promise<RunN
   if (project !== undefined && id !== undefined) return { project, id };
   const [, alone] = SHORT.exec(address) ?? [];
   if (alone === undefined)
-    throw new Refusal(400, "bad_address", "That is no run's address. Copy it from the run's page, or give the run's id.");
+    throw new Refusal(
+      400,
+      "bad_address",
+      "That is no run's address. Copy it from the run's page, or give the run's id.",
+    );
   const [found, ...others] = await locate(alone);
   if (found === undefined) throw new Refusal(404, "not_found", `No project that you can read has a run ${alone}.`);
   if (others.length === 0) return found;

@@ -57,7 +57,8 @@ function tool<Input extends z.ZodObject>(
     }
   }
   const inputSchema: z.ZodObject = config.inputSchema;
-  return (server, viewer) => server.registerTool(name, { ...config, inputSchema, annotations }, (input) => call(viewer, input));
+  return (server, viewer) =>
+    server.registerTool(name, { ...config, inputSchema, annotations }, (input) => call(viewer, input));
 }
 
 export const TOOLS = [
@@ -128,7 +129,8 @@ export const TOOLS = [
   tool(
     "list_threads",
     {
-      description: "A project's threads, or one end user's, with their runs, failures and cost. search_runs with thread gives one's runs.",
+      description:
+        "A project's threads, or one end user's, with their runs, failures and cost. search_runs with thread gives one's runs.",
       inputSchema: threadsQuery.extend({ project, limit }).strict(),
       outputSchema: threadPage,
     },

@@ -104,7 +104,8 @@ export class JsonSplitter {
   }
 
   private opensList(text: string, from: number, at: number): boolean {
-    if (this.depth !== 1 || this.list || this.skipping || this.held.length + at - from > LONGEST_FIRST_KEY) return false;
+    if (this.depth !== 1 || this.list || this.skipping || this.held.length + at - from > LONGEST_FIRST_KEY)
+      return false;
     const key = FIRST_KEY.exec(this.held + text.slice(from, at))?.[1];
     if (key !== undefined && this.listKeys.includes(key)) this.list = { key, line: this.startLine };
     return this.list !== undefined;

@@ -73,7 +73,12 @@ export async function getStep(
   return stepDetailOf(opened, read, node, request.length);
 }
 
-export async function stepDetailOf({ row, level }: OpenedRun, read: RunTree, node: TreeNode, most: number): Promise<StepDetail> {
+export async function stepDetailOf(
+  { row, level }: OpenedRun,
+  read: RunTree,
+  node: TreeNode,
+  most: number,
+): Promise<StepDetail> {
   const records = node.step.records.slice(-MAX_RECORDS);
   const isCall = node.step.kind === "model";
   return {

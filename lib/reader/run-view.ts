@@ -75,7 +75,12 @@ const runMatch = z.object({
 });
 
 export const runPage = z.object({
-  runs: z.array(runView.extend({ ...listedAnnotations.shape, match: runMatch.optional().describe("Where q was found, if early in the run.") })),
+  runs: z.array(
+    runView.extend({
+      ...listedAnnotations.shape,
+      match: runMatch.optional().describe("Where q was found, if early in the run."),
+    }),
+  ),
   next_cursor: z.string().nullable(),
 });
 

@@ -29,7 +29,11 @@ export const stepDetail = stepView.omit({ depth: true }).extend({
   level: z.enum(LEVELS),
   finish_reason: z.string().nullable().optional().describe("Why a model call ended, in its provider's word."),
   input: z.string().nullable().optional().describe("As plain text, at bodies."),
-  settings: z.string().nullable().optional().describe("A model call's sampling settings and tool definitions, as JSON."),
+  settings: z
+    .string()
+    .nullable()
+    .optional()
+    .describe("A model call's sampling settings and tool definitions, as JSON."),
   output: z.string().nullable().optional(),
   clipped: z.boolean().optional().describe("The input or the output is longer than this. Its event has the whole."),
   events: z.array(z.object({ part: z.number(), seq: z.number() })),

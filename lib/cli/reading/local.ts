@@ -21,7 +21,14 @@ export const localReader: SiteReader = {
 
   async follow(run, { level = "bodies", ...wish }, onItems) {
     await requireRun(run.project, run.id);
-    const stream = await followRun(OPERATOR, run, { route: "feed", level, after: 0, format: "ndjson", stay: false, ...wish });
+    const stream = await followRun(OPERATOR, run, {
+      route: "feed",
+      level,
+      after: 0,
+      format: "ndjson",
+      stay: false,
+      ...wish,
+    });
     listenToOtherProcesses();
     const linesIn = (bytes: Uint8Array): string[] => new TextDecoder().decode(bytes).split("\n").slice(0, -1);
     await stream?.pipe((bytes) => onItems(linesIn(bytes)), new AbortController().signal);

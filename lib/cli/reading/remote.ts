@@ -21,12 +21,17 @@ export function remoteReader(url: string, token: string): SiteReader {
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch((error: Error) => {
       const reason = messageOf(error.cause ?? error) || "no connection";
-      throw new Refusal(503, "unreachable", `Cannot reach ${url} (${reason}). Check RUNGLASS_URL, and that the site is running.`);
+      throw new Refusal(
+        503,
+        "unreachable",
+        `Cannot reach ${url} (${reason}). Check RUNGLASS_URL, and that the site is running.`,
+      );
     });
     const text = await response.text();
     if (response.ok && response.headers.get("content-type")?.startsWith(type)) return text;
     const detail = asString(asObject(tryParseJson(text)).detail);
-    const remedy = response.status === 401 ? " Check that RUNGLASS_TOKEN is a personal token, from your Account page." : "";
+    const remedy =
+      response.status === 401 ? " Check that RUNGLASS_TOKEN is a personal token, from your Account page." : "";
     const stranger = `${url} answered ${response.status}. Check that RUNGLASS_URL is the site's own address.`;
     throw new Refusal(response.status, "refused", detail === null ? stranger : detail + remedy);
   }

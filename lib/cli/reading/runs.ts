@@ -28,7 +28,10 @@ function lineOf(run: ListedRun): string {
   return printable(`${run.project}/${run.id}  ${began}  ${run.status.padEnd(9)}  ${words}`.trimEnd());
 }
 
-async function runs(project: string | undefined, { json, filter = [], search: q, ...named }: RunsOptions): Promise<void> {
+async function runs(
+  project: string | undefined,
+  { json, filter = [], search: q, ...named }: RunsOptions,
+): Promise<void> {
   const given = Object.entries({ project, q, ...named }).filter((pair): pair is Pair => pair[1] !== undefined);
   const page = await (await openReader()).list(new URLSearchParams([...given, ...filter]));
   await print(page.runs.map((run) => `${json ? JSON.stringify(run) : lineOf(run)}\n`).join(""));

@@ -14,7 +14,11 @@ interface TailOptions {
   unverified?: boolean;
 }
 
-async function tail(first: string, id: string | undefined, { level, json = false, unverified = false }: TailOptions): Promise<void> {
+async function tail(
+  first: string,
+  id: string | undefined,
+  { level, json = false, unverified = false }: TailOptions,
+): Promise<void> {
   const reader = await openReader();
   const run = id === undefined ? await runAt(first, reader.locate) : { project: first, id };
   const terminal = new TerminalFeed();

@@ -34,7 +34,10 @@ function factsOf(run: RunView): string {
     Models: run.models.join(", "),
     Began: run.started_at,
     Ended: run.ended_at,
-    Tokens: run.input_tokens === undefined ? null : `${run.input_tokens ?? "unknown"} in, ${run.output_tokens ?? "unknown"} out`,
+    Tokens:
+      run.input_tokens === undefined
+        ? null
+        : `${run.input_tokens ?? "unknown"} in, ${run.output_tokens ?? "unknown"} out`,
     Cost: cost && `${run.cost_is_partial ? "at least " : ""}$${cost}`,
     Release: run.release,
     Environment: run.environment,
@@ -45,7 +48,11 @@ function factsOf(run: RunView): string {
 }
 
 function stepLine(step: StepView): string {
-  const facts = [step.kind, step.status !== "completed" && step.status, step.duration_ms !== null && `${step.duration_ms} ms`];
+  const facts = [
+    step.kind,
+    step.status !== "completed" && step.status,
+    step.duration_ms !== null && `${step.duration_ms} ms`,
+  ];
   const error = step.error ? `: ${inline(step.error)}` : "";
   return `${"  ".repeat(Math.min(step.depth, DEEPEST))}- ${inline(step.name)} (${facts.filter(Boolean).join(", ")})${error}`;
 }
@@ -87,7 +94,9 @@ export async function runAsMarkdown(viewer: Viewer, name: RunName, asked?: Level
   const { tree } = read;
   const steps = openRows(tree, false).map(({ node, depth }) => stepLine({ depth, ...stepViewOf(node, tree, level) }));
   const failing =
-    view.status === "failed" ? failureOrigin(tree) : tree.nodes.find(({ step }) => step.id === view.flag_steps.step_failed);
+    view.status === "failed"
+      ? failureOrigin(tree)
+      : tree.nodes.find(({ step }) => step.id === view.flag_steps.step_failed);
   const notes = (await notesAt(name, level)).notes.filter(({ text }) => text !== "");
   const blocks = [
     `# ${inline(view.title || `Run ${view.id}`)}`,
@@ -96,7 +105,10 @@ export async function runAsMarkdown(viewer: Viewer, name: RunName, asked?: Level
     ...(await conversationOf(run)),
     ...(failing ? failingStep(await stepDetailOf(run, read, failing, Infinity)) : []),
     ...section("## Steps", listWithin(steps, MOST.steps, "steps"), read.truncated && "The run goes on beyond these."),
-    ...section("## Scores", listWithin((await scoresAt(name, level)).scores.map(scoreLine), MOST.annotations, "scores")),
+    ...section(
+      "## Scores",
+      listWithin((await scoresAt(name, level)).scores.map(scoreLine), MOST.annotations, "scores"),
+    ),
     ...section("## Notes", listWithin(notes.map(noteLine), MOST.annotations, "notes")),
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -6,7 +6,10 @@ import { selectRuns, type Selection } from "./select";
 type Scored = Rows.Run & { score?: number };
 
 /** No index holds a run's mean, so this adds up every score of the name, off the thread that serves. */
-function scoredRuns({ projects, conditions, checks, terms, isAscending, after, limit }: Selection, name: string): Promise<Scored[]> {
+function scoredRuns(
+  { projects, conditions, checks, terms, isAscending, after, limit }: Selection,
+  name: string,
+): Promise<Scored[]> {
   const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
   const order = [sql`"score"`, sql`"listedAt"`, sql`"id" ${bytewise}`, sql`"project" ${bytewise}`];
   const all = [sql`NOT "hidden"`, ...conditions, ...checks, ...terms.map(({ holds }) => holds)];
@@ -27,5 +30,8 @@ export async function selectByScore(selection: Selection, name: string): Promise
   if (known.length === limit) return known;
   const lacks = sql`NOT EXISTS (SELECT 1 FROM "Score" WHERE "Score"."project" = "Run"."project" AND "runId" = "Run"."id"
     AND "name" = ${name} AND "number" IS NOT NULL)`;
-  return [...known, ...(await selectRuns({ ...selection, checks: [...checks, lacks], after: isPastKnown ? after : null }))];
+  return [
+    ...known,
+    ...(await selectRuns({ ...selection, checks: [...checks, lacks], after: isPastKnown ? after : null })),
+  ];
 }

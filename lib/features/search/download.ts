@@ -51,7 +51,10 @@ const LATER_COLUMNS: [keyof ListedRun, Level][] = [
 
 function columnsAt(level: Level, open: readonly string[]): string[] {
   const shown = LEVELS.flatMap((each) => (reaches(level, each) ? COLUMNS[each] : []));
-  return [...shown, ...LATER_COLUMNS.flatMap(([column, needs]) => (reaches(level, needs) || open.includes(column) ? column : []))];
+  return [
+    ...shown,
+    ...LATER_COLUMNS.flatMap(([column, needs]) => (reaches(level, needs) || open.includes(column) ? column : [])),
+  ];
 }
 
 function csvRowOf({ scores, tags, ...run }: ListedRun): object {
@@ -73,7 +76,10 @@ export async function downloadRuns(
   const first = await read();
   const hidden = await hiddenFiltersIn(scope);
   const open = ["user", "release", "environment", "tag"].filter((label) => !hidden[label]?.isEverywhere);
-  const columns = columnsAt(level, open.map((label) => (label === "tag" ? "tags" : label)));
+  const columns = columnsAt(
+    level,
+    open.map((label) => (label === "tag" ? "tags" : label)),
+  );
   return (async function* () {
     for (let page = first; ; page = await read(page.next_cursor)) {
       if (query.format === "csv") yield Buffer.from(csvOf(page.runs.map(csvRowOf), columns, page === first));

@@ -24,7 +24,10 @@ export function needsLevel(what: string, level: Level): Refusal {
 
 /** The stored rows hold all of a group's runs. Those of a period are added up from the groups that were active in it. */
 function rowsIn({ project, kind, among }: Wanted, { since, until }: UsersQuery): Sql {
-  const conditions = [sql`"project" = ${project} AND "kind" = ${kind}`, ...among.map((set) => sql`"value" IN (${set})`)];
+  const conditions = [
+    sql`"project" = ${project} AND "kind" = ${kind}`,
+    ...among.map((set) => sql`"value" IN (${set})`),
+  ];
   const groups = sql`"RunGroup" WHERE ${join(conditions, " AND ")}`;
   if (since === undefined && until === undefined) return sql`SELECT * FROM ${groups}`;
   const within = (last: string, first: string): Sql =>
@@ -51,14 +54,19 @@ function shown(row: Rows.RunGroup, level: Level): GroupView {
   };
 }
 
-export async function readGroups(wanted: Wanted, asked: UsersQuery): Promise<{ groups: GroupView[]; next: string | null }> {
+export async function readGroups(
+  wanted: Wanted,
+  asked: UsersQuery,
+): Promise<{ groups: GroupView[]; next: string | null }> {
   if (asked.sort === "cost" && !reaches(wanted.level, "usage")) throw needsLevel("Sorting by cost", "usage");
   await countRunsOf([wanted.project]);
   const order = [...SORT_COLUMNS[asked.sort], "lastAt", "value"].map((column) => sql`${identifier(column)} DESC`);
   const offset = Number(asked.cursor ?? 0);
   const statement = sql`SELECT * FROM (${rowsIn(wanted, asked)}) AS "groups" ORDER BY ${join(order)} LIMIT ${asked.limit + 1} OFFSET ${offset}`;
   const isIndexed = (asked.since ?? asked.until ?? asked.cursor) === undefined;
-  const rows = await (isIndexed ? query<Rows.RunGroup>(await database(), statement) : queryAside<Rows.RunGroup>(statement));
+  const rows = await (isIndexed
+    ? query<Rows.RunGroup>(await database(), statement)
+    : queryAside<Rows.RunGroup>(statement));
   return {
     groups: rows.slice(0, asked.limit).map((row) => shown(row, wanted.level)),
     next: rows.length > asked.limit ? String(offset + asked.limit) : null,

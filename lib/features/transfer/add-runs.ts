@@ -46,7 +46,12 @@ async function addContents(project: string, name: string, dirs: string[], folder
 
   const [first] = files;
   if (first === undefined) throw noRunIn(name);
-  throw new Refusal(400, "not_a_run", `${name} holds no run. ${first.name === name ? "" : `${first.name}: `}${first.reason}`, { files });
+  throw new Refusal(
+    400,
+    "not_a_run",
+    `${name} holds no run. ${first.name === name ? "" : `${first.name}: `}${first.reason}`,
+    { files },
+  );
 }
 
 /** An archive, or one log or export. */

@@ -11,7 +11,8 @@ import { readSteps } from "./run-steps";
 const RUNS_AT_ONCE = 100;
 const STEPS_AT_ONCE = 2000;
 
-type MarkedRun = CountedRun & Pick<Rows.Run, "key" | "project" | "counted" | "head" | "thread"> & { user: string | null };
+type MarkedRun = CountedRun &
+  Pick<Rows.Run, "key" | "project" | "counted" | "head" | "thread"> & { user: string | null };
 
 async function lockTotals(tx: Tx): Promise<void> {
   if (dialect() !== "sqlite") await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('runglass totals'))`;
@@ -31,7 +32,12 @@ function readMarked(db: Tx, keys: readonly number[], suffix: Sql = empty): Promi
 }
 
 function stateOf(run: MarkedRun): string {
-  return JSON.stringify([run.head, run.thread, run.user, ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => run[column])]);
+  return JSON.stringify([
+    run.head,
+    run.thread,
+    run.user,
+    ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => run[column]),
+  ]);
 }
 
 /** Reading a run's steps takes long, so it is done before the commit. A run that changed meanwhile stays marked. */

@@ -25,7 +25,18 @@ function changesOf(before: readonly Rows.GroupedRun[], after: readonly Rows.Grou
   const changes = new Map<string, Rows.RunGroup>();
   function add({ project, kind, value, failed, cost, unpriced }: Rows.GroupedRun, sign: 1 | -1): void {
     const key = JSON.stringify([project, kind, value]);
-    const none = { project, kind, value, runs: 0, failed: 0, cost: 0, withCost: 0, unpriced: 0, firstAt: "", lastAt: "" };
+    const none = {
+      project,
+      kind,
+      value,
+      runs: 0,
+      failed: 0,
+      cost: 0,
+      withCost: 0,
+      unpriced: 0,
+      firstAt: "",
+      lastAt: "",
+    };
     const change = changes.get(key) ?? none;
     change.runs += sign;
     change.failed += failed ? sign : 0;
@@ -60,6 +71,9 @@ export async function regroup(tx: Tx, keys: readonly number[], after: readonly R
     const names = batch.map(({ project, kind, value }) => sql`(${project}, ${kind}, ${value})`);
     const changed = sql`("project", "kind", "value") IN (SELECT * FROM (VALUES ${join(names)}) AS "names")`;
     await query(tx, sql`DELETE FROM "RunGroup" WHERE ${changed} AND "runs" + 0 <= 0`);
-    await query(tx, sql`UPDATE "RunGroup" SET "firstAt" = ${endOf(sql`min`)}, "lastAt" = ${endOf(sql`max`)} WHERE ${changed}`);
+    await query(
+      tx,
+      sql`UPDATE "RunGroup" SET "firstAt" = ${endOf(sql`min`)}, "lastAt" = ${endOf(sql`max`)} WHERE ${changed}`,
+    );
   }
 }

@@ -9,7 +9,8 @@ export type Edit = { path: string; note?: "new file" | "deleted" | "written" } &
 export type Action =
   { type: "command"; command: string } | { type: "read"; path: string } | { type: "edit"; edits: Edit[] };
 
-const SHELLS = /^(?:bash|powershell|(?:local_|run_)?shell|(?:shell|exec|bash|run_shell|execute)_command|execute_bash)$/i;
+const SHELLS =
+  /^(?:bash|powershell|(?:local_|run_)?shell|(?:shell|exec|bash|run_shell|execute)_command|execute_bash)$/i;
 const READERS = /^(?:read|read_file|notebookread)$/i;
 const EDITORS = /^(?:edit|multiedit|notebookedit|write|write_file|edit_file|str_replace_(?:based_edit_tool|editor))$/i;
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/;

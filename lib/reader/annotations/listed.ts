@@ -35,7 +35,10 @@ async function annotationsIn(viewer: Viewer, runs: readonly RunView[]): Promise<
         AND "text" <> '' AND CAST("level" AS TEXT) IN (${join(levelsUpTo(level))}) GROUP BY 1`,
   );
   const userId = viewer.kind === "user" ? viewer.userId : "";
-  const stars = await query<{ runId: string }>(db, sql`SELECT "runId" FROM "Star" WHERE ${ofRuns} AND "userId" = ${userId}`);
+  const stars = await query<{ runId: string }>(
+    db,
+    sql`SELECT "runId" FROM "Star" WHERE ${ofRuns} AND "userId" = ${userId}`,
+  );
   const scoresOf = groupBy(scores ?? [], ({ runId }) => runId);
   return (id) => ({
     ...(scores && { scores: (scoresOf.get(id) ?? []).map((row) => summaryOf(row, level)) }),
@@ -50,6 +53,7 @@ export async function withAnnotations<Run extends RunView>(
   runs: readonly Run[],
 ): Promise<(Run & ListedAnnotations)[]> {
   const found = new Map<string, (id: string) => ListedAnnotations>();
-  for (const [project, own] of groupBy(runs, ({ project }) => project)) found.set(project, await annotationsIn(viewer, own));
+  for (const [project, own] of groupBy(runs, ({ project }) => project))
+    found.set(project, await annotationsIn(viewer, own));
   return runs.map((run) => ({ ...run, ...found.get(run.project)?.(run.id) }));
 }

@@ -17,7 +17,12 @@ export function scoreConditionOf(text: string): ScoreCondition {
   const [, name = "", operator, label = ""] = FORM.exec(text.trim()) ?? [];
   const word = label.toLowerCase();
   const number = Object.hasOwn(WORDS, word) ? (WORDS[word] as number) : label === "" ? NaN : Number(label);
-  return { name, operator: operator as ScoreCondition["operator"], number: Number.isFinite(number) ? number : null, label };
+  return {
+    name,
+    operator: operator as ScoreCondition["operator"],
+    number: Number.isFinite(number) ? number : null,
+    label,
+  };
 }
 
 export function isScoreCondition(text: string): boolean {

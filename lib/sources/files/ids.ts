@@ -13,6 +13,8 @@ export function usableId(value: Json | undefined, field: string): string {
   const id = labelOf(value);
   if (id === undefined) throw malformed(`${field} is missing.`);
   if (/^\d([.,]\d+)?E\+\d+$/.test(id))
-    throw malformed(`${field} is ${id}: a spreadsheet has taken an id for a number. Import the file as it was exported.`);
+    throw malformed(
+      `${field} is ${id}: a spreadsheet has taken an id for a number. Import the file as it was exported.`,
+    );
   return ID_PATTERN.test(id) ? id : digestOf(String(value));
 }

@@ -12,7 +12,8 @@ export function isLogFolder(name: string): boolean {
 /** Whether a folder is one such as ~/.claude, with settings and credentials beside the logs. `list` gives names in it. */
 export function isAgentHome(name: string, list: (...path: string[]) => string[]): boolean {
   const names = list();
-  const hasIn = (folder: string, shape: RegExp): boolean => names.includes(folder) && list(folder).some((each) => shape.test(each));
+  const hasIn = (folder: string, shape: RegExp): boolean =>
+    names.includes(folder) && list(folder).some((each) => shape.test(each));
   return (
     HOMES.includes(name) ||
     names.filter((each) => SIGNS_OF_HOME.includes(each) || isLogFolder(each)).length > 1 ||

@@ -11,7 +11,8 @@ import type { LogFormat, LogHead } from "./logs/log-format";
 const LOGS = [claudeCode, codex];
 const EXPORTS = [otlpFile, langsmithFile, langfuse];
 
-export const FORMAT_NAMES = "a Claude Code or Codex log, an ATIF trajectory, OTLP JSON, or a Langfuse or LangSmith export";
+export const FORMAT_NAMES =
+  "a Claude Code or Codex log, an ATIF trajectory, OTLP JSON, or a Langfuse or LangSmith export";
 
 export type Recognised =
   | { kind: "log"; format: LogFormat; head: LogHead }

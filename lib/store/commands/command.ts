@@ -44,7 +44,9 @@ export function applyCommand(draft: RunDraft, command: Command): Promise<unknown
 
 /** Whether a command makes no change through `draft.tx`. */
 export function onlyReads(command: Command): boolean {
-  return command.type === "lines" ? command.files.length === 0 : ["facts", "imported", "entries"].includes(command.type);
+  return command.type === "lines"
+    ? command.files.length === 0
+    : ["facts", "imported", "entries"].includes(command.type);
 }
 
 /** About how many events' worth of work a command is. */

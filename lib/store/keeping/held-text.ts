@@ -20,7 +20,9 @@ function keyOf({ threadSecret }: Secrets): Buffer {
 
 export function encryptHeld(held: Held, secrets: Secrets): string {
   const iv = randomBytes(IV_BYTES);
-  return Buffer.concat([iv, createCipheriv(CIPHER, keyOf(secrets), iv).update(JSON.stringify(held))]).toString("base64");
+  return Buffer.concat([iv, createCipheriv(CIPHER, keyOf(secrets), iv).update(JSON.stringify(held))]).toString(
+    "base64",
+  );
 }
 
 export function decryptHeld(held: string, secrets: Secrets): Held {

@@ -11,7 +11,10 @@ const ID_HASHES = Object.entries({ span_id: "span_hash", parent_span_id: "parent
 const PSEUDONYM_DIGITS = 8;
 
 function maskValues(object: Readonly<JsonObject>, masker: Masker): JsonObject {
-  const entries = Object.entries(object).map(([key, value]) => [key, STRUCTURE.has(key) ? value : masker.json(value, key)]);
+  const entries = Object.entries(object).map(([key, value]) => [
+    key,
+    STRUCTURE.has(key) ? value : masker.json(value, key),
+  ]);
   return Object.fromEntries(entries) as JsonObject;
 }
 

@@ -25,5 +25,11 @@ export function keptScore(run: KeptRun, score: Rows.Score): Rows.Score {
   const masked = (text: string): string => run.keeping.masker?.text(text) ?? text;
   const words = (text: string | null): string | null => (text !== null && run.level === "bodies" ? masked(text) : null);
   const { step, name, label, comment } = score;
-  return { ...score, step: step && keptStepId(run, step), name: masked(name), label: words(label), comment: words(comment) };
+  return {
+    ...score,
+    step: step && keptStepId(run, step),
+    name: masked(name),
+    label: words(label),
+    comment: words(comment),
+  };
 }

@@ -85,8 +85,15 @@ export async function changeScores<Result>(
 /** Gives the rows that it wrote, which leave out those of deleted runs. */
 export async function writeScores(tx: Tx, project: string, rows: readonly Rows.Score[]): Promise<Rows.Score[]> {
   const deleted = await tx.tombstone.findMany({ where: { project, id: { in: rows.map(({ runId }) => runId) } } });
-  const runOf = await keptRuns(tx, await siteSecrets(), project, rows.map(({ runId }) => runId));
-  const wanted = rows.filter(({ runId }) => !deleted.some(({ id }) => id === runId)).map((row) => keptScore(runOf(row.runId), row));
+  const runOf = await keptRuns(
+    tx,
+    await siteSecrets(),
+    project,
+    rows.map(({ runId }) => runId),
+  );
+  const wanted = rows
+    .filter(({ runId }) => !deleted.some(({ id }) => id === runId))
+    .map((row) => keptScore(runOf(row.runId), row));
   // PostgreSQL refuses a statement that writes one row twice.
   const distinct = [...new Map(wanted.map((row) => [`${row.runId}/${row.id}`, row])).values()];
   await upsertRows(tx, "Score", ["project", "runId", "id"], distinct, ["createdAt"]);

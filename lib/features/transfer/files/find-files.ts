@@ -37,11 +37,14 @@ function entriesOf(folder: string): Dirent[] {
 /** Links are not followed. */
 function* filesIn(folder: string, search: Search, isInHome: boolean): Generator<string> {
   const entries = entriesOf(folder);
-  const isHome = isAgentHome(basename(resolve(folder)), (...path) => (path.length === 0 ? entries : entriesOf(join(folder, ...path))).map(nameOf));
+  const isHome = isAgentHome(basename(resolve(folder)), (...path) =>
+    (path.length === 0 ? entries : entriesOf(join(folder, ...path))).map(nameOf),
+  );
   for (const entry of entries) {
     const { name } = entry;
     const path = join(folder, name);
-    if (isSkipped(name) || isPartOfLog(name) || (isHome && !isLogFolder(name)) || search.runFolders?.has(path)) continue;
+    if (isSkipped(name) || isPartOfLog(name) || (isHome && !isLogFolder(name)) || search.runFolders?.has(path))
+      continue;
     if (entry.isDirectory() && isRunFolder(path)) search.runFolders?.add(path);
     else if (entry.isDirectory()) yield* filesIn(path, search, isInHome || isHome);
     else if (!entry.isFile()) continue;
@@ -58,7 +61,9 @@ export function findFiles(path: string, search: Search = {}): FoundFile[] {
     Array.from(filesIn(folder, search, isInHome), (file) => ({ path: file, root, isNamed: false }));
   if (stat.isDirectory()) return below(path, path, AMONG_LOGS.test(resolve(path)));
   // A session's sub-agents are in a folder of its name.
-  const subagents = path.endsWith(".jsonl") ? below(join(path.slice(0, -".jsonl".length), "subagents"), dirname(path), true) : [];
+  const subagents = path.endsWith(".jsonl")
+    ? below(join(path.slice(0, -".jsonl".length), "subagents"), dirname(path), true)
+    : [];
   return [{ path, root: dirname(path), isNamed: true }, ...subagents];
 }
 

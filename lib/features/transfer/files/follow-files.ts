@@ -77,7 +77,11 @@ export class FileFollower {
     const due = this.allWork().filter(({ path, version }) => this.sent.get(path) !== version);
     const looked = performance.now();
     due.sort((left, right) => left.modifiedAt - right.modifiedAt);
-    for (let work = due.pop(); work !== undefined; work = performance.now() - looked < BACKLOG_MS ? due.pop() : undefined) {
+    for (
+      let work = due.pop();
+      work !== undefined;
+      work = performance.now() - looked < BACKLOG_MS ? due.pop() : undefined
+    ) {
       this.sent.set(work.path, work.version);
       // A file that was moved or removed since it was seen is found again, or not, by the next look.
       await work.send().catch((error: unknown) => (codeOf(error) === "ENOENT" ? undefined : Promise.reject(error)));
@@ -95,7 +99,8 @@ export class FileFollower {
       if (now === undefined) continue;
       watched.set(found.path, now);
       const { file, changedAt } = now;
-      if (file.kind === "unknown" && !file.isBlank && Date.now() - changedAt > UNKNOWN_MS) this.tell(file.path, file.reason);
+      if (file.kind === "unknown" && !file.isBlank && Date.now() - changedAt > UNKNOWN_MS)
+        this.tell(file.path, file.reason);
     }
     this.watched = watched;
   }
@@ -110,7 +115,8 @@ export class FileFollower {
 
   private allWork(): Work[] {
     const files = Array.from(this.watched.values(), ({ file }) => file);
-    const versionOf = (some: readonly FoundFile[]): string => some.map(({ path }) => this.watched.get(path)?.version).join();
+    const versionOf = (some: readonly FoundFile[]): string =>
+      some.map(({ path }) => this.watched.get(path)?.version).join();
 
     const logs = familiesOf(files.filter((file) => file.kind === "log")).flatMap((family): Work[] => {
       const { main, subagents } = family;
@@ -118,7 +124,9 @@ export class FileFollower {
       // Its parent's log may still be on its way.
       if (main.head.parent !== undefined && !main.isNamed && !isQuiet) return [];
       const version = `${isQuiet} ${versionOf([main, ...subagents])}`;
-      return [{ path: main.path, version, modifiedAt: modifiedAt(family), send: () => this.sender.sendFamily(family, true) }];
+      return [
+        { path: main.path, version, modifiedAt: modifiedAt(family), send: () => this.sender.sendFamily(family, true) },
+      ];
     });
     const all = files.filter((file) => file.kind === "trajectory");
     // A part may be written before the file that points to it, and has more in its name.

@@ -77,7 +77,14 @@ export class Outbox {
   }
 
   private note(source: FileSource, item: Item): FileRun {
-    const run = this.runs.get(item.runId) ?? { id: item.runId, source, steps: 0, changed: false, sealed: false, faults: [] };
+    const run = this.runs.get(item.runId) ?? {
+      id: item.runId,
+      source,
+      steps: 0,
+      changed: false,
+      sealed: false,
+      faults: [],
+    };
     this.runs.set(run.id, run);
     if (!isStep(item)) return run;
     const { startedAt, context } = item.step;

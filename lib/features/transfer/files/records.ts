@@ -35,7 +35,10 @@ function entryOf(piece: Piece): Entry {
     return { place, record: isGroup ? { resourceSpans: [record] } : record };
   } catch (error) {
     const isDeep = error instanceof RangeError;
-    return { place, fault: isDeep ? `It is nested more than ${MAX_JSON_DEPTH} deep.` : "It is not a valid JSON object." };
+    return {
+      place,
+      fault: isDeep ? `It is nested more than ${MAX_JSON_DEPTH} deep.` : "It is not a valid JSON object.",
+    };
   }
 }
 
@@ -124,7 +127,9 @@ export class RecordFile {
   }
 
   private async *texts(): AsyncGenerator<string> {
-    const chunks: AsyncIterable<Buffer> = this.isGzipped ? pipeline(this.bytes(), createGunzip(), () => {}) : this.bytes();
+    const chunks: AsyncIterable<Buffer> = this.isGzipped
+      ? pipeline(this.bytes(), createGunzip(), () => {})
+      : this.bytes();
     let size = 0;
     for await (const chunk of chunks) {
       if ((size += chunk.length) > this.maxInflatedBytes)

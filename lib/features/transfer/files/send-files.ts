@@ -43,7 +43,8 @@ export async function sendFiles(
   const sizeOf = (some: readonly KnownFile[]): number => some.reduce((sum, { size }) => sum + size, 0);
   const total = sizeOf(files);
   let done = 0;
-  const tellProgress = (): void => options.onProgress?.((done + (sender.reading?.offset ?? 0)) / total, outbox.runs.size);
+  const tellProgress = (): void =>
+    options.onProgress?.((done + (sender.reading?.offset ?? 0)) / total, outbox.runs.size);
   const timer = setInterval(tellProgress, PROGRESS_EVERY_MS);
   try {
     for (const family of familiesOf(files.filter((file) => file.kind === "log"))) {

@@ -66,7 +66,8 @@ export class FileSender {
     const runs = eachRecord(file.open(), false, (doc) => [itemsOfTrajectory(doc, readerBeside(file))], this.onFault);
     for await (const items of runs) {
       if (items.length === 0) this.onFault(file.path, "It holds no turn of a user or an agent.");
-      if (items.some(({ step }) => (step.endedAt ?? file.modifiedAt * 1000) >= since * 1000)) await this.add("atif", items);
+      if (items.some(({ step }) => (step.endedAt ?? file.modifiedAt * 1000) >= since * 1000))
+        await this.add("atif", items);
     }
   }
 

@@ -25,7 +25,9 @@ export interface Family {
 }
 
 function isEarlier(left: LogFile, right: LogFile): boolean {
-  return (left.head.rank - right.head.rank || left.createdAt - right.createdAt || (left.path < right.path ? -1 : 1)) < 0;
+  return (
+    (left.head.rank - right.head.rank || left.createdAt - right.createdAt || (left.path < right.path ? -1 : 1)) < 0
+  );
 }
 
 /** A sub-agent whose parent's log is missing heads a family of its own. */
@@ -46,7 +48,10 @@ export function familiesOf(logs: readonly LogFile[]): Family[] {
         members.add(child);
     }
     const relatives = groups.get(`lineage ${main.head.lineage}`)?.filter((log) => isEarlier(log, main)) ?? [];
-    const origins = [byId.get(main.head.forkOf ?? "") ?? [], relatives.sort((a, b) => (isEarlier(a, b) ? -1 : 1))].flat();
+    const origins = [
+      byId.get(main.head.forkOf ?? "") ?? [],
+      relatives.sort((a, b) => (isEarlier(a, b) ? -1 : 1)),
+    ].flat();
     return { main, subagents: [...members].slice(1), origins: origins.filter(({ head }) => head.id !== main.head.id) };
   });
 }
@@ -83,7 +88,12 @@ export class Session {
   private async historyOf(origins: readonly LogFile[]): Promise<Set<string>> {
     const history = new Set<string>();
     for (const file of origins) {
-      const keys = eachRecord(file.open(), true, (record) => [file.format.historyKey(record, file.head)], () => {});
+      const keys = eachRecord(
+        file.open(),
+        true,
+        (record) => [file.format.historyKey(record, file.head)],
+        () => {},
+      );
       for await (const key of keys) if (key !== undefined) history.add(key);
     }
     return history;
@@ -109,7 +119,8 @@ export class Session {
 
     for (const caller of parts) {
       const call = caller.reader.callOf(head);
-      if (call !== undefined && caller.dialogue.hasCalled(call)) return openUnder(caller, caller.dialogue.idOf("tool", call));
+      if (call !== undefined && caller.dialogue.hasCalled(call))
+        return openUnder(caller, caller.dialogue.idOf("tool", call));
     }
     const { waitingFor, now = 0, seemsIdle } = parent.dialogue;
     const isBehind = now < (head.startedAt ?? 0) && (!seemsIdle || head.callId !== undefined);

@@ -60,7 +60,12 @@ async function postOnce(site: Site, path: string, body: Uint8Array<ArrayBuffer>)
 }
 
 /** Every call is safe to repeat, so a passing failure is tried again. */
-async function postJson(site: Site, path: string, json: string | Buffer, pausesMs: readonly number[]): Promise<unknown> {
+async function postJson(
+  site: Site,
+  path: string,
+  json: string | Buffer,
+  pausesMs: readonly number[],
+): Promise<unknown> {
   const body = await promisify(gzip)(json, { level: 1 });
   for (let attempt = 0; ; attempt++) {
     const reply = await postOnce(site, path, body);
@@ -71,7 +76,10 @@ async function postJson(site: Site, path: string, json: string | Buffer, pausesM
 }
 
 export function remoteFileDestination(site: Site, retryPausesMs: readonly number[] = RETRY_PAUSES_MS): FileDestination {
-  return { isRemote: true, send: async (body) => importReply.parse(await postJson(site, "/files", body, retryPausesMs)) };
+  return {
+    isRemote: true,
+    send: async (body) => importReply.parse(await postJson(site, "/files", body, retryPausesMs)),
+  };
 }
 
 /** The sender's end of the folder protocol. */

@@ -23,14 +23,16 @@ const tagIn = (tags: Json | undefined, key: string): Json | undefined =>
   asObject(asArray(tags).find((tag) => asObject(tag).key === key)).value;
 
 /** Jaeger drops the zeros in front of an id. */
-const padded = (id: Json | undefined, length: number): string => (id ? (asString(id)?.padStart(length, "0") ?? "") : "");
+const padded = (id: Json | undefined, length: number): string =>
+  id ? (asString(id)?.padStart(length, "0") ?? "") : "";
 const nanosOf = (...micros: (Json | undefined)[]): string =>
   `${Math.round(micros.reduce((sum: number, part) => sum + (asFinite(part) ?? 0), 0))}000`;
 
 function spanOf(span: Fields, traceId: Json | undefined): JsonObject {
   const { tags, startTime } = span;
   const parents = asArray(span.references).map(asObject);
-  const parent = parents.find(({ refType }) => refType === "CHILD_OF") ?? parents.find((ref) => ref.traceID === traceId);
+  const parent =
+    parents.find(({ refType }) => refType === "CHILD_OF") ?? parents.find((ref) => ref.traceID === traceId);
   const hasFailed = String(tagIn(tags, "error")) === "true" || tagIn(tags, "otel.status_code") === "ERROR";
   return {
     traceId: padded(span.traceID ?? traceId, 32),

@@ -59,9 +59,11 @@ function contextIn(row: Fields, metadata: Json | undefined): Context {
 
 function scoreOf(row: Fields): ScoreItem[] {
   const { dataType, stringValue, observationId } = row;
-  const number = typeof row.value === "string" && /^-?[\d.]+$/.test(row.value) ? Number(row.value) : asFinite(row.value);
+  const number =
+    typeof row.value === "string" && /^-?[\d.]+$/.test(row.value) ? Number(row.value) : asFinite(row.value);
   const text = wordOf(stringValue) ?? wordOf(row.value);
-  const value = dataType === "BOOLEAN" ? number === 1 || /^true$/i.test(text ?? "") : dataType === "NUMERIC" ? number : text;
+  const value =
+    dataType === "BOOLEAN" ? number === 1 || /^true$/i.test(text ?? "") : dataType === "NUMERIC" ? number : text;
   const name = wordOf(row.name);
   if (name === undefined || value === undefined || value === null || !row.traceId) return [];
   const stepId = observationId ? usableId(observationId, "observationId") : undefined;
@@ -75,7 +77,9 @@ function columnScoresOf(row: Fields, runId: string, stepId?: string): ScoreItem[
   return Object.entries(row).flatMap(([name, cell]) =>
     asArray(LISTS.has(name) ? null : decoded(cell)).flatMap((given, index): ScoreItem[] => {
       const value = typeof given === "boolean" ? given : (asFinite(given) ?? wordOf(given));
-      return value === undefined ? [] : [{ phase: "score", runId, step: stepId, id: `${stepId} ${index} ${name}`, name, value }];
+      return value === undefined
+        ? []
+        : [{ phase: "score", runId, step: stepId, id: `${stepId} ${index} ${name}`, name, value }];
     }),
   );
 }
@@ -163,7 +167,8 @@ class LangfuseReader implements ExportReader {
     if (step.startedAt !== undefined) seen.start = Math.min(seen.start ?? Infinity, step.startedAt);
     if (step.endedAt !== undefined) seen.end = Math.max(seen.end ?? 0, step.endedAt);
     const isTop = !row.parentObservationId;
-    if (isTop && (step.endedAt ?? 0) >= (seen.topEnd ?? 0)) Object.assign(seen, { topEnd: step.endedAt, error: step.error });
+    if (isTop && (step.endedAt ?? 0) >= (seen.topEnd ?? 0))
+      Object.assign(seen, { topEnd: step.endedAt, error: step.error });
     seen.name ??= wordOf(row.traceName);
     if (isTop || seen.context === undefined) seen.context = contextIn(row, undefined);
     yield { phase: "end", runId, step };

@@ -42,7 +42,10 @@ function scoresOf(stats: Fields, runId: string, stepId: string): ScoreItem[] {
 
 function* read(record: Fields, parent?: Fields): Generator<Item> {
   const { child_runs: children, ...given } = withoutNulls(record);
-  const fields: JsonObject = { ...filled({ trace_id: parent?.trace_id ?? parent?.id, parent_run_id: parent?.id }), ...given };
+  const fields: JsonObject = {
+    ...filled({ trace_id: parent?.trace_id ?? parent?.id, parent_run_id: parent?.id }),
+    ...given,
+  };
   for (const key of STRUCTURED) if (key in fields) fields[key] = unwrapJson(fields[key] ?? null);
   fields.id ??= fields.run_id ?? null;
   fields.extra ??= { metadata: unwrapJson(fields.custom_metadata ?? {}) };

@@ -38,8 +38,14 @@ export function pathsIn(doc: Fields): string[] {
 
 /** Relatives may share a session id and reuse call ids, so a document is known by how it begins. */
 function fingerprintOf(doc: Fields): string {
-  const { step_id = null, timestamp = null, message = null } = stepsOf(doc).find((step) => !step.is_copied_context) ?? {};
-  return digestOf(stringifyJson([doc.trajectory_id ?? null, asObject(doc.agent).name ?? null, step_id, timestamp, message]));
+  const {
+    step_id = null,
+    timestamp = null,
+    message = null,
+  } = stepsOf(doc).find((step) => !step.is_copied_context) ?? {};
+  return digestOf(
+    stringifyJson([doc.trajectory_id ?? null, asObject(doc.agent).name ?? null, step_id, timestamp, message]),
+  );
 }
 
 function spendOf(metrics: Fields, prefix = ""): Call {
@@ -68,7 +74,10 @@ class TrajectoryReader {
     const agent = asObject(first.doc.agent);
     const scope = digestOf(parentId ?? "", fingerprintOf(first.doc));
     const speaker = { runId: this.runId, scope, agent: wordOf(agent.name) ?? "agent", parentId };
-    const dialogue = new Dialogue({ ...speaker, scope: this.scopes.has(scope) ? `${scope} ${this.scopes.size}` : scope });
+    const dialogue = new Dialogue({
+      ...speaker,
+      scope: this.scopes.has(scope) ? `${scope} ${this.scopes.size}` : scope,
+    });
     this.scopes.add(dialogue.speaker.scope);
     dialogue.about.context = { release: wordOf(agent.version) };
 

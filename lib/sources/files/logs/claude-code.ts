@@ -100,7 +100,8 @@ class ClaudeCodeReader implements LogReader {
     if (record.type === "assistant") this.readReply(record, uuid);
     else if (record.type === "user") this.readUser(record, uuid);
     else if (record.type === "progress") this.noteSpawn(asObject(record.data).agentId, record.parentToolUseID);
-    else if (type === "queued_command" && prompt) dialogue.tell(/^\s*</.test(textIn(prompt)) ? "system" : "user", prompt);
+    else if (type === "queued_command" && prompt)
+      dialogue.tell(/^\s*</.test(textIn(prompt)) ? "system" : "user", prompt);
     else if (record.subtype === "turn_duration") dialogue.endTurn();
     else if (record.subtype === "compact_boundary") this.compaction = uuid;
   }

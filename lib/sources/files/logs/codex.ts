@@ -114,7 +114,8 @@ class CodexReader implements LogReader {
     } else if (this.isCopying) return;
     else if (record.type === "response_item") this.readItem(payload);
     else if (record.type === "event_msg") this.readEvent(payload);
-    else if (record.type === "compacted") dialogue.mark(`${dialogue.now}`, "compacted", textIn(payload.message) || undefined);
+    else if (record.type === "compacted")
+      dialogue.mark(`${dialogue.now}`, "compacted", textIn(payload.message) || undefined);
   }
 
   private readMeta(meta: Fields): void {

@@ -4,6 +4,11 @@ import { levelQuery, runParams } from "@/lib/http/run-params";
 import { scoreNames } from "@/lib/reader/annotations/views";
 
 export const GET = route(
-  { summary: "The names of a project's scores", params: runParams.pick({ project: true }), query: levelQuery, response: scoreNames },
+  {
+    summary: "The names of a project's scores",
+    params: runParams.pick({ project: true }),
+    query: levelQuery,
+    response: scoreNames,
+  },
   ({ viewer, params, query }) => listScoreNames(viewer, params.project, query.level),
 );

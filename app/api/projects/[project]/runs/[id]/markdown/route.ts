@@ -8,5 +8,7 @@ const MARKDOWN = "text/markdown; charset=utf-8";
 export const GET = route(
   { summary: "A run as Markdown, with its failing step", params: runParams, query: levelQuery, produces: [MARKDOWN] },
   async ({ viewer, params, query }) =>
-    new Response(await runAsMarkdown(viewer, params, query.level), { headers: { ...NO_STORE, "Content-Type": MARKDOWN } }),
+    new Response(await runAsMarkdown(viewer, params, query.level), {
+      headers: { ...NO_STORE, "Content-Type": MARKDOWN },
+    }),
 );

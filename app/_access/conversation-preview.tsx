@@ -3,7 +3,8 @@
 import clsx from "clsx";
 import type { ReactElement } from "react";
 import type { Conversation } from "@/lib/features/conversation/view";
-import { LoadFailed, LoadingLines } from "../_run/content/notes";
+import { LoadFailed } from "@/app/_ui/load-failed";
+import { LoadingLines } from "../_run/content/absent";
 import { api } from "../_ui/api";
 import { runApiPath, withQuery } from "../_ui/paths";
 import { useLoaded } from "../_ui/use-loaded";

@@ -1,4 +1,4 @@
-import { ChartNoAxesGantt, Info, MessagesSquare } from "lucide-react";
+import { ChartNoAxesGantt, Info, MessagesSquare, Workflow } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { useKeys } from "@/app/_ui/use-keys";
@@ -6,6 +6,7 @@ import { useIsPhone } from "@/app/_ui/use-media";
 import { RunSummary } from "./details/run-summary";
 import { StepDetails } from "./details/step-details";
 import { FailureStrip } from "./failure-strip";
+import { RunGraph } from "./run-graph";
 import { useScene } from "./scene";
 import { Split } from "./split";
 import { Timeline } from "./timeline/timeline";
@@ -21,13 +22,16 @@ function Views({ view, phone }: { view: string; phone: boolean }): ReactElement 
       <div className="flex flex-wrap items-center gap-x-4 px-4 shadow-[inset_0_-1px_var(--color-line)]">
         <TabList
           aria-label="View"
-          className="*:h-10 md:-mx-1.5 md:px-1.5 max-md:-mx-4 max-md:grow max-md:px-4 [&_svg]:size-3.5"
+          className="*:h-10 md:-mx-1.5 md:px-1.5 max-md:-mx-4 max-md:grow max-md:px-4 [&_svg]:size-3.5 max-sm:[&_svg]:hidden"
         >
           <Tab value="timeline">
             <ChartNoAxesGantt /> Timeline
           </Tab>
           <Tab value="transcript">
             <MessagesSquare /> Transcript
+          </Tab>
+          <Tab value="graph">
+            <Workflow /> Graph
           </Tab>
           {phone && (
             <Tab value="summary">
@@ -42,6 +46,9 @@ function Views({ view, phone }: { view: string; phone: boolean }): ReactElement 
       </TabPanel>
       <TabPanel value="transcript" tabIndex={-1} className={PANEL}>
         <Transcript />
+      </TabPanel>
+      <TabPanel value="graph" tabIndex={-1} className={PANEL}>
+        <RunGraph />
       </TabPanel>
       {phone && (
         <TabPanel value="summary" tabIndex={-1} className={PANEL}>
@@ -84,13 +91,14 @@ function Cover({ children }: { children: ReactNode }): ReactElement {
 export function Panes({ opensOnStep, compact = false }: { opensOnStep: boolean; compact?: boolean }): ReactElement {
   const { source, address, setAddress, chosen, choose, moment } = useScene();
   const phone = useIsPhone() || compact;
-  const views = phone ? ["timeline", "transcript", "summary"] : ["timeline", "transcript"];
+  const views = ["timeline", "transcript", "graph", ...(phone ? ["summary"] : [])];
   const view =
     views.find((each) => each === address.view) ??
     (phone && source.share !== undefined && (!compact || source.level === "bodies") ? "transcript" : "timeline");
   useKeys({
     1: () => setAddress({ view: "timeline" }),
     2: () => setAddress({ view: "transcript" }),
+    3: () => setAddress({ view: "graph" }),
     Escape: () => choose(null),
   });
 
@@ -113,7 +121,7 @@ export function Panes({ opensOnStep, compact = false }: { opensOnStep: boolean; 
     );
   }
 
-  const isPlayingBeside = moment !== null && view === "timeline";
+  const isPlayingBeside = moment !== null && view !== "transcript";
   const details =
     !chosen && isPlayingBeside ? (
       <TranscriptBeside />

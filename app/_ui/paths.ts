@@ -37,3 +37,7 @@ export function threadPath(project: string, thread: string): string {
 export function userPath(project: string, user: string): string {
   return withQuery(`${projectPath(project)}/users/threads`, { user });
 }
+
+export function problemPath(project: string, problem: string): string {
+  return `${projectPath(project)}/problems/${encodeURIComponent(problem)}`;
+}

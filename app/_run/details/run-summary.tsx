@@ -6,7 +6,7 @@ import { Time } from "@/app/_ui/time";
 import { asObject, asString } from "@/lib/json/value";
 import { Block } from "../content/block";
 import { Gone } from "../content/gone";
-import { Withheld } from "../content/notes";
+import { Withheld } from "../content/absent";
 import { PlainText } from "../content/plain-text";
 import { useScene } from "../scene";
 import { ContextChart } from "./context-chart";

@@ -7,7 +7,7 @@ import { conversationOf } from "@/lib/outline/conversation/read";
 import { Transcriber } from "@/lib/outline/tree/transcript";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { ExchangeView } from "@/lib/reader/exchange-view";
-import { LoadFailed } from "../content/notes";
+import { LoadFailed } from "@/app/_ui/load-failed";
 import { useScene } from "../scene";
 import { callWords } from "./exchange";
 import { CallView } from "./call";

@@ -6,6 +6,7 @@ import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
 import type { ExchangeView } from "@/lib/reader/exchange-view";
 import type { RunView } from "@/lib/reader/run-view";
+import { Gone } from "../content/gone";
 import { Asked, callWords, Replied } from "./exchange";
 import type { ThreadRun } from "./use-thread";
 
@@ -37,6 +38,7 @@ function OtherRun({ run, said, previous }: ThreadRun & { previous?: ExchangeView
     <>
       <RunDivider run={run} />
       {said === null && <Notice tone="warn">This run could not be read. Open it to see why.</Notice>}
+      {run.stored && <Gone run={run} what="The words of this run" />}
       {exchanges.map((exchange, index) => (
         <Fragment key={index}>
           <Asked exchange={exchange} previous={exchanges[index - 1] ?? previous} />

@@ -1,7 +1,7 @@
 import { useRef, useState } from "react";
 import { api } from "@/app/_ui/api";
 import { useLoaded, type Loaded } from "@/app/_ui/use-loaded";
-import { lowerOf } from "@/lib/levels/level";
+import { lowerOf, type Level } from "@/lib/levels/level";
 import type { RunExchanges } from "@/lib/reader/exchange-view";
 import type { RunView } from "@/lib/reader/run-view";
 import { sourceUrl, type RunSource } from "../data/source";
@@ -27,16 +27,26 @@ interface Thread extends Loaded<{ before: Side; after: Side }> {
   showMore: (side: "before" | "after") => void;
 }
 
+function sourceAt(level: Level, { project, id, level: own }: RunView): RunSource {
+  return { project, id, level: lowerOf(own, level) ?? own };
+}
+
+/** Reads what was said in a run, and again only once the run has changed. */
+export function useExchangeReader(level: Level): (run: RunView, signal: AbortSignal) => Promise<ThreadRun> {
+  const held = useRef(new Map<string, RunExchanges>());
+  return async (run, signal) => {
+    const key = [run.id, run.level, run.status, run.steps, run.bodies_erased_at].join(" ");
+    const said = held.current.get(key) ?? (await loadExchanges(sourceAt(level, run), signal).catch(() => null));
+    if (said !== null) held.current.set(key, said);
+    return { run, said };
+  };
+}
+
 /** The runs on either side of this one in its thread, a page at a time. */
 export function useThread(isShown: boolean): Thread {
   const { run, source, related } = useScene();
   const [reach, setReach] = useState({ before: PAGE, after: PAGE });
-  const held = useRef(new Map<string, RunExchanges>());
-  const sourceOf = ({ project, id, level }: RunView): RunSource => ({
-    project,
-    id,
-    level: lowerOf(level, source.level) ?? level,
-  });
+  const saidIn = useExchangeReader(source.level);
 
   /** Nearest first. One reply lists only so many neighbours, so the furthest of them is asked for its own. */
   async function runsOn(side: "before" | "after", signal: AbortSignal): Promise<RunView[]> {
@@ -46,18 +56,11 @@ export function useThread(isShown: boolean): Thread {
     };
     const runs = beyond(related, run);
     for (let last = runs.at(-1); last && runs.length < Math.min(reach[side], counts[side]);) {
-      const more = beyond(await api<Related>("GET", sourceUrl(sourceOf(last), "/related"), undefined, signal), last);
+      const more = beyond(await api<Related>("GET", sourceUrl(sourceAt(source.level, last), "/related"), undefined, signal), last);
       runs.push(...more);
       last = more.at(-1);
     }
     return runs.slice(0, reach[side]);
-  }
-
-  async function saidIn(other: RunView, signal: AbortSignal): Promise<ThreadRun> {
-    const key = `${other.id} ${other.level} ${other.status} ${other.steps}`;
-    const said = held.current.get(key) ?? (await loadExchanges(sourceOf(other), signal).catch(() => null));
-    if (said !== null) held.current.set(key, said);
-    return { run: other, said };
   }
 
   const counts = { before: related.thread_before, after: related.thread_after };

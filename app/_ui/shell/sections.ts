@@ -1,5 +1,5 @@
 // Every page of a project that the bar leads to.
-import { LayoutDashboard, List, MessagesSquare, Plug, ShieldCheck, Users, type LucideIcon } from "lucide-react";
+import { Bell, Bug, LayoutDashboard, List, MessagesSquare, Plug, ShieldCheck, Users, type LucideIcon } from "lucide-react";
 import { projectPath, withQuery } from "../paths";
 
 export interface SiteSection {
@@ -12,6 +12,7 @@ export interface SiteSection {
   everywhere?: string;
   /** In the bar, in the bar unless on a phone, or under More. The bar holds four at most. */
   place: "bar" | "wide bar" | "more";
+  adminsOnly?: true;
 }
 
 function under(name: string): Pick<SiteSection, "pattern" | "href"> {
@@ -29,9 +30,11 @@ export const RUNS: SiteSection = {
 
 export const SECTIONS: readonly SiteSection[] = [
   RUNS,
+  { label: "Problems", icon: Bug, place: "wide bar", ...under("problems") },
   { label: "Threads", icon: MessagesSquare, place: "wide bar", ...under("threads") },
-  { label: "Overview", icon: LayoutDashboard, place: "wide bar", pattern: /^\/p\/[^/]+$/, href: projectPath },
+  { label: "Overview", icon: LayoutDashboard, place: "wide bar", pattern: /^\/(p\/[^/]+|overview)$/, href: projectPath, everywhere: "/overview" },
   { label: "End users", icon: Users, place: "more", ...under("users") },
+  { label: "Alerts", icon: Bell, place: "more", adminsOnly: true, ...under("alerts") },
   { label: "Connect", icon: Plug, place: "more", ...under("connect") },
   { label: "Privacy", icon: ShieldCheck, place: "more", ...under("privacy") },
 ];

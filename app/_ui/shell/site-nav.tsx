@@ -115,7 +115,7 @@ export function SiteNav({ projects, admin }: { projects: readonly ShellProject[]
       )}
       {linked && (
         <Menu trigger={<MoreButton section={section} />}>
-          {SECTIONS.filter(({ place }) => place !== "bar").map((each) => (
+          {SECTIONS.filter(({ place, adminsOnly }) => place !== "bar" && (admin || !adminsOnly)).map((each) => (
             <MenuItem
               key={each.label}
               icon={each.icon}

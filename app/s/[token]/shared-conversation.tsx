@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, type ReactElement } from "react";
 import { Chat } from "@/app/_access/chat";
-import { LoadingLines } from "@/app/_run/content/notes";
+import { LoadingLines } from "@/app/_run/content/absent";
 import { api } from "@/app/_ui/api";
 import { Notice } from "@/app/_ui/notice";
 import { runApiPath, withQuery } from "@/app/_ui/paths";

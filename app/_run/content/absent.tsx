@@ -1,7 +1,6 @@
 import { EyeOff } from "lucide-react";
 import type { ReactElement } from "react";
 import { AskButton } from "@/app/_access/requests/ask";
-import { Button } from "@/app/_ui/button";
 import { Notice } from "@/app/_ui/notice";
 import { Skeleton } from "@/app/_ui/page-header";
 import type { Level } from "@/lib/levels/level";
@@ -12,19 +11,6 @@ export function Withheld({ level, what }: { level: Level; what: string }): React
     <Notice icon={EyeOff} action={<AskButton />}>
       {what} are hidden at the <strong className="font-medium">{level}</strong> level
       {level === "names" && ", and so are tokens and cost"}.
-    </Notice>
-  );
-}
-
-export function LoadFailed({ error, retry }: { error: string; retry: () => void }): ReactElement {
-  const action = (
-    <Button size="sm" onClick={retry}>
-      Try again
-    </Button>
-  );
-  return (
-    <Notice tone="bad" action={action}>
-      {error}
     </Notice>
   );
 }

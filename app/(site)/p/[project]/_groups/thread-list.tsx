@@ -1,0 +1,69 @@
+"use client";
+
+import { List, MessagesSquare } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import type { ReactElement } from "react";
+import { ButtonLink } from "@/app/_ui/button";
+import { EmptyState } from "@/app/_ui/empty-state";
+import { LabelLink, threadName } from "@/app/_ui/label-link";
+import { ListPage, Pager } from "@/app/_ui/list-page";
+import { projectApiPath, projectPath, threadPath, userPath, withQuery } from "@/app/_ui/paths";
+import { usePeriod } from "@/app/_ui/period";
+import { useRead } from "@/app/_ui/use-read";
+import type { ThreadPage } from "@/lib/features/threads/view";
+import type { Level } from "@/lib/levels/level";
+import { FindBox, GroupActions, GroupTable, REFRESH_MS, useGroupQuery } from "./group-table";
+
+type Thread = ThreadPage["threads"][number];
+
+/** A project's threads, or with `user` one end user's. */
+export function ThreadList({ project, level, user }: { project: string; level: Level; user?: string }): ReactElement {
+  const period = usePeriod();
+  const asked = { ...useGroupQuery(period), user, thread: useSearchParams().get("thread") };
+  const read = useRead<ThreadPage>(period && withQuery(`${projectApiPath(project)}/threads`, asked), REFRESH_MS);
+  const threads = read.value?.threads;
+
+  const agents = { heading: "Agent", cell: ({ agent }: Thread) => agent };
+  const users = {
+    heading: "End user",
+    cell: (thread: Thread) => thread.user && <LabelLink href={userPath(project, thread.user)}>{thread.user}</LabelLink>,
+  };
+  const tools =
+    user === undefined ? (
+      level === "bodies" && <FindBox name="thread" label="Find a thread by its id" />
+    ) : (
+      <ButtonLink size="sm" prefetch={false} href={withQuery("/", { project, user })}>
+        <List /> All their runs
+      </ButtonLink>
+    );
+  return (
+    <ListPage
+      title={user ?? "Threads"}
+      parent={user === undefined ? undefined : { label: "End users", href: `${projectPath(project)}/users` }}
+      level={level}
+      tools={tools}
+      actions={<GroupActions period={period} noun="thread" />}
+      read={read}
+    >
+      {threads?.length === 0 && (
+        <EmptyState icon={MessagesSquare} title={asked.thread ? "No thread has that id" : `No threads${period?.since ? " in this period" : ""}`}>
+          Runs that are sent with the same thread or session id are read here as one conversation.
+        </EmptyState>
+      )}
+      {threads && threads.length > 0 && (
+        <GroupTable
+          label="Threads"
+          heading="Thread"
+          groups={threads}
+          link={({ id, thread_id, title }) => ({
+            href: threadPath(project, id),
+            name: title || threadName(id, thread_id),
+            aside: title ? threadName(id, thread_id) : undefined,
+          })}
+          more={user === undefined && threads.some((thread) => thread.user) ? [users, agents] : [agents]}
+        />
+      )}
+      {read.value && <Pager next={read.value.next_cursor} />}
+    </ListPage>
+  );
+}

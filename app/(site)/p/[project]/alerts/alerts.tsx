@@ -1,0 +1,116 @@
+"use client";
+
+import { Bell, History, Send, Trash2 } from "lucide-react";
+import type { ReactElement } from "react";
+import { FormDialog } from "@/app/_access/form-dialog";
+import { useChange } from "@/app/_access/use-change";
+import { Button } from "@/app/_ui/button";
+import { Dialog } from "@/app/_ui/dialog";
+import { EmptyState } from "@/app/_ui/empty-state";
+import { LevelBadge } from "@/app/_ui/level-badge";
+import { Notice } from "@/app/_ui/notice";
+import { PageBody, PageHeader } from "@/app/_ui/page-header";
+import { projectApiPath } from "@/app/_ui/paths";
+import { Time } from "@/app/_ui/time";
+import { useAction } from "@/app/_ui/use-action";
+import { KINDS } from "@/lib/features/alerts/kinds";
+import type { AlertView } from "@/lib/features/alerts/view";
+import type { Level } from "@/lib/levels/level";
+import type { SavedView } from "@/lib/reader/saved-views";
+import { Deliveries, DeliveryState } from "./deliveries";
+import { NewAlert } from "./new-alert";
+
+function titleOf({ when, limit, view }: AlertView, views: readonly SavedView[]): string {
+  const name = views.find(({ id }) => id === view)?.name;
+  if (when === "failure_rate") return `The failure rate passes ${limit}%`;
+  if (when === "daily_cost") return `A day’s cost passes $${limit}`;
+  return name === undefined ? KINDS[when].title : `A run matches “${name}”`;
+}
+
+function Alert({ project, alert, title }: { project: string; alert: AlertView; title: string }): ReactElement {
+  const change = useChange();
+  const path = `${projectApiPath(project)}/alerts/${alert.id}`;
+  const test = useAction(() => change("POST", `${path}/test`));
+  const last = alert.last_delivery;
+  return (
+    <li aria-label={title} className="flex flex-col gap-2 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-64">
+          <h2 className="flex items-center gap-2 font-medium wrap-anywhere">
+            {title} <LevelBadge level={alert.level_now ?? alert.level} />
+          </h2>
+          <p className="text-xs wrap-anywhere text-faint">
+            To {alert.origin}
+            {alert.owner !== null && `, set by ${alert.owner}`}
+          </p>
+        </div>
+        <div className="flex gap-1.5">
+          <Button size="sm" icon={Send} busy={test.busy} onClick={() => test.run()}>
+            Send a test
+          </Button>
+          <Dialog
+            wide
+            title="Latest messages"
+            description={title}
+            trigger={
+              <Button size="sm" icon={History}>
+                Log
+              </Button>
+            }
+          >
+            <Deliveries path={path} />
+          </Dialog>
+          <FormDialog
+            title="Remove this alert?"
+            description="Its log goes too, and so do any messages that wait for another try."
+            trigger={<Button variant="ghost" size="square" icon={Trash2} aria-label="Remove" />}
+            submit="Remove alert"
+            danger
+            onSubmit={() => change("DELETE", path)}
+          />
+        </div>
+      </div>
+      {last !== null && (
+        <p role="status" className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
+          <span>
+            {last.test ? "Test" : "Last message"} on <Time at={last.created_at} format="short" />
+          </span>
+          <DeliveryState delivery={last} />
+        </p>
+      )}
+      {alert.silenced !== null && <Notice tone="warn">{alert.silenced}</Notice>}
+      {test.error !== null && <Notice tone="bad">{test.error}</Notice>}
+    </li>
+  );
+}
+
+interface AlertsProps {
+  project: string;
+  level: Level | null;
+  alerts: readonly AlertView[];
+  views: readonly SavedView[];
+}
+
+export function Alerts({ project, level, alerts, views }: AlertsProps): ReactElement {
+  return (
+    <PageBody>
+      <PageHeader
+        title="Alerts"
+        description={`Messages about the project “${project}”, sent to Slack or any other webhook.`}
+        actions={level !== null && <NewAlert project={project} level={level} views={views} />}
+      />
+      {level === null && <Notice>An alert shows no more than its owner sees. To add one, give yourself a level here.</Notice>}
+      {alerts.length === 0 ? (
+        <EmptyState icon={Bell} title="No alerts yet">
+          Hear of a new problem, a rising failure rate or cost, a run that waits or stalls, or one that matches a saved view.
+        </EmptyState>
+      ) : (
+        <ul aria-label="Alerts" className="divide-y rounded-lg border">
+          {alerts.map((alert) => (
+            <Alert key={alert.id} project={project} alert={alert} title={titleOf(alert, views)} />
+          ))}
+        </ul>
+      )}
+    </PageBody>
+  );
+}

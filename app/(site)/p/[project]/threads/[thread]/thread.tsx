@@ -1,0 +1,99 @@
+"use client";
+
+import { EyeOff, List } from "lucide-react";
+import { useEffect, useRef, useState, type ReactElement } from "react";
+import { Figures } from "@/app/_run/details/facts";
+import { OtherRuns } from "@/app/_run/transcript/thread";
+import { useExchangeReader } from "@/app/_run/transcript/use-thread";
+import { api } from "@/app/_ui/api";
+import { Button, ButtonLink } from "@/app/_ui/button";
+import { formatCount } from "@/app/_ui/format";
+import { LabelLink, threadName } from "@/app/_ui/label-link";
+import { ListPage } from "@/app/_ui/list-page";
+import { Notice } from "@/app/_ui/notice";
+import { projectApiPath, projectPath, userPath, withQuery } from "@/app/_ui/paths";
+import { RunLines } from "@/app/_ui/run-lines";
+import { costWords } from "@/app/_ui/run-words";
+import { Time } from "@/app/_ui/time";
+import { useLoaded } from "@/app/_ui/use-loaded";
+import { useRead } from "@/app/_ui/use-read";
+import { useRepeat } from "@/app/_ui/use-repeat";
+import type { ThreadPage } from "@/lib/features/threads/view";
+import type { Level } from "@/lib/levels/level";
+import type { RunPage, RunView } from "@/lib/reader/run-view";
+
+const [FIRST_RUNS, MORE_RUNS, MOST_AT_ONCE] = [20, 50, 200];
+const REFRESH_MS = 4000;
+
+async function latestRuns(project: string, thread: string, count: number, signal: AbortSignal): Promise<RunView[]> {
+  const runs: RunView[] = [];
+  for (let cursor: string | null | undefined; cursor !== null && runs.length < count; ) {
+    const limit = Math.min(MOST_AT_ONCE, count - runs.length);
+    const page: RunPage = await api("GET", withQuery("/api/runs", { project, thread, limit, cursor }), undefined, signal);
+    runs.push(...page.runs);
+    cursor = page.next_cursor;
+  }
+  return runs.reverse();
+}
+
+/** A thread as one conversation, from its end. */
+export function Thread({ project, level, id }: { project: string; level: Level; id: string }): ReactElement {
+  const [thread] = useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value?.threads ?? [];
+  const [count, setCount] = useState(FIRST_RUNS);
+  const saidIn = useExchangeReader(level);
+  const read = useLoaded(thread ? `${count} ${thread.runs} ${thread.failed}` : null, async (signal) => {
+    const runs = await latestRuns(project, id, count, signal);
+    return Promise.all(runs.map((run) => (level === "bodies" ? saidIn(run, signal) : { run, said: null })));
+  });
+  const runs = read.value;
+  useRepeat(!read.loading && runs?.some(({ run }) => run.evidence === "open") ? REFRESH_MS : null, read.retry);
+
+  const end = useRef<HTMLDivElement>(null);
+  const isLong = runs !== undefined && runs.length >= FIRST_RUNS;
+  useEffect(() => {
+    if (isLong) end.current?.scrollIntoView();
+  }, [isLong]);
+
+  const left = (thread?.runs ?? 0) - (runs?.length ?? Infinity);
+  return (
+    <ListPage
+      title={thread?.title || threadName(id, thread?.thread_id)}
+      parent={{ label: "Threads", href: `${projectPath(project)}/threads` }}
+      level={level}
+      actions={
+        <ButtonLink size="sm" prefetch={false} href={withQuery("/", { project, thread: id })}>
+          <List /> As a list
+        </ButtonLink>
+      }
+      read={read}
+    >
+      <section aria-label="Conversation" className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 wrap-anywhere md:px-6">
+        {thread && (
+          <Figures
+            facts={[
+              ["End user", thread.user && <LabelLink href={userPath(project, thread.user)}>{thread.user}</LabelLink>],
+              ["Thread", thread.thread_id],
+              ["Agent", thread.agent],
+              ["Runs", formatCount(thread.runs)],
+              ["Failed", thread.failed > 0 && formatCount(thread.failed)],
+              ["Cost", typeof thread.cost_usd === "number" && costWords(thread.cost_usd, thread.cost_is_partial)],
+              ["Began", <Time key="began" at={thread.first_at} />],
+            ]}
+          />
+        )}
+        {level !== "bodies" && (
+          <Notice icon={EyeOff} className="my-2">
+            The words of this conversation are hidden at the {level} level. You can ask to see them from any of its runs.
+          </Notice>
+        )}
+        {left > 0 && runs?.length === count && (
+          <Button busy={read.loading} onClick={() => setCount(count + MORE_RUNS)} className="mt-2">
+            Show earlier runs ({formatCount(left)} left)
+          </Button>
+        )}
+        {runs && (level === "bodies" ? <OtherRuns runs={runs} /> : <RunLines runs={runs.map(({ run }) => run)} empty="Its runs are gone." />)}
+        <div ref={end} />
+      </section>
+    </ListPage>
+  );
+}

@@ -1,0 +1,114 @@
+import clsx from "clsx";
+import { Bot, Play, TextSearch, Workflow, Wrench, type LucideIcon } from "lucide-react";
+import { useId, type CSSProperties, type ReactElement } from "react";
+import { formatCompact } from "@/app/_ui/format";
+import { LoadFailed } from "@/app/_ui/load-failed";
+import { useLoaded } from "@/app/_ui/use-loaded";
+import { edgeId, nodeOfId, type Edge, type NodeKind } from "@/lib/outline/graph/visits";
+
+const LOOKS: Record<NodeKind, { icon: LucideIcon; color: string; unnamed: string }> = {
+  run: { icon: Play, color: "text-accent", unnamed: "Run" },
+  agent: { icon: Bot, color: "text-accent", unnamed: "Agent" },
+  step: { icon: Workflow, color: "text-faint", unnamed: "Step" },
+  tool: { icon: Wrench, color: "text-tool", unnamed: "Tool" },
+  retriever: { icon: TextSearch, color: "text-retriever", unnamed: "Retrieval" },
+};
+
+export interface GraphNode {
+  id: string;
+  /** Its count, latency and cost. */
+  figures: string;
+  failures?: string;
+  look?: "running" | "chosen" | "ahead";
+  onChoose?: () => void;
+}
+
+interface GraphProps {
+  nodes: readonly GraphNode[];
+  /** One with a count of 0 is drawn faintly, so that the graph keeps its shape during a replay. */
+  edges: readonly Edge[];
+  direction: "TB" | "LR";
+}
+
+function Node({ node, style }: { node: GraphNode; style: CSSProperties }): ReactElement {
+  const { kind, name } = nodeOfId(node.id);
+  const { icon: Icon, color, unnamed } = LOOKS[kind];
+  return (
+    <button
+      type="button"
+      disabled={node.onChoose === undefined}
+      aria-current={node.look === "chosen" || undefined}
+      title={[name, node.figures, node.failures].filter(Boolean).join("\n")}
+      onClick={node.onChoose}
+      style={style}
+      className={clsx(
+        "absolute -translate-1/2 rounded-lg border bg-raised px-2.5 text-left shadow-control enabled:hover:border-accent",
+        node.failures ? "border-bad/60" : "border-line-strong",
+        node.look === "running" && "border-accent! ring-3 ring-accent/25",
+        node.look === "chosen" && "border-accent! bg-accent-soft!",
+        node.look === "ahead" && "border-dashed text-faint shadow-none",
+      )}
+    >
+      <span className="flex items-center gap-1.5 font-medium">
+        <Icon className={clsx("size-3.5 shrink-0", color)} />
+        <span className={clsx("truncate", name === null && "italic")}>{name ?? unnamed}</span>
+      </span>
+      <span className="block truncate text-2xs text-faint tabular-nums">{node.figures}</span>
+      {node.failures && (
+        <span className="absolute -top-2 right-2 rounded bg-bad-soft px-1 text-2xs font-medium text-bad">{node.failures}</span>
+      )}
+    </button>
+  );
+}
+
+export function Graph({ nodes, edges, direction }: GraphProps): ReactElement | null {
+  const arrow = useId();
+  const ids = nodes.map(({ id }) => id);
+  const named = edges.map((edge) => ({ ...edge, id: edgeId(edge) }));
+  const shape = JSON.stringify([direction, ids.toSorted(), named.map(({ id }) => id).sort()]);
+  const { value, error, retry } = useLoaded(shape, async () => {
+    const { layOut, NODE_SIZE } = await import("./layout");
+    return { ...layOut(ids, named, direction), size: NODE_SIZE };
+  });
+  if (error !== null) return <LoadFailed error={error} retry={retry} className="m-4" />;
+  if (value === undefined) return null;
+
+  const { width, height, size } = value;
+  const most = Math.max(1, ...edges.map(({ count }) => count));
+  const drawn = named.flatMap((edge) => (value.edges.has(edge.id) ? { ...edge, ...value.edges.get(edge.id) } : []));
+  return (
+    <div role="group" aria-label="Graph" style={{ width, height }} className="relative m-auto shrink-0">
+      <svg aria-hidden width={width} height={height} className="absolute overflow-visible text-faint">
+        <marker id={arrow} viewBox="0 0 8 8" refX={7} refY={4} markerWidth={8} markerHeight={8} markerUnits="userSpaceOnUse" orient="auto">
+          <path d="M0 0L8 4L0 8z" fill="currentColor" />
+        </marker>
+        {drawn.map(({ id, path, kind, count }) => (
+          <path
+            key={id}
+            d={path}
+            fill="none"
+            stroke="currentColor"
+            strokeWidth={1 + (1.5 * count) / most}
+            strokeDasharray={kind === "calls" ? "4 3" : undefined}
+            markerEnd={`url(#${arrow})`}
+            opacity={count === 0 ? 0.2 : 0.65}
+          />
+        ))}
+      </svg>
+      {drawn.map(
+        ({ id, label, count }) =>
+          count > 0 && (
+            <span key={id} style={{ left: label?.x, top: label?.y }} className="absolute -translate-1/2 rounded bg-surface px-1 text-2xs text-muted tabular-nums">
+              {formatCompact(count)}
+            </span>
+          ),
+      )}
+      {nodes.map((node) => {
+        const place = value.nodes.get(node.id);
+        return place && <Node key={node.id} node={node} style={{ ...size, left: place.x, top: place.y }} />;
+      })}
+    </div>
+  );
+}
+
+export const GRAPH_LEGEND = "A solid arrow leads to what ran next, and a dashed one to what ran inside.";

@@ -9,7 +9,9 @@ import { validate } from "@/lib/errors/validate";
 import { addressOf, givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
 import { listRuns } from "@/lib/features/search/list";
 import { runQuery } from "@/lib/features/search/query";
+import { scoreNamesIn } from "@/lib/reader/annotations/score-names";
 import { hiddenFiltersIn } from "@/lib/reader/filter/hidden";
+import { ifQuick } from "@/lib/reader/scan";
 import { scopeOf } from "@/lib/reader/scope";
 import { COLUMNS_COOKIE, type ListAddress } from "./_list/address";
 import { RunList } from "./_list/run-list";
@@ -41,12 +43,14 @@ export default async function RunsPage({
   const address = addressOf(given, runQuery.omit({ ids: true })) as ListAddress;
   const list = await orRefusal(async () => {
     const query = validate(runQuery, address, "the address");
-    const first = await listRuns(viewer, query);
-    const isEmpty = first.runs.length === 0 && query.q === undefined;
+    const first = await ifQuick((scan) => listRuns(viewer, query, { scan }));
+    const isEmpty = first?.runs.length === 0 && query.q === undefined;
     const hasOnlyOther =
       isEmpty && (await listRuns(viewer, { ...query, include: "other", limit: 1, level: "names" })).runs.length > 0;
     const scope = await scopeOf(viewer, query);
-    return { first, hasOnlyOther, scope, hidden: await hiddenFiltersIn(scope) };
+    const named = await Promise.all(Array.from(scope, ([project, level]) => scoreNamesIn(project, level)));
+    const scores = [...new Set(named.flat().flatMap(({ name, type }) => (type === "label" ? [] : name)))];
+    return { first, hasOnlyOther, scores, scope, hidden: await hiddenFiltersIn(scope) };
   });
   if (typeof list === "string") {
     return (
@@ -63,6 +67,7 @@ export default async function RunsPage({
   return (
     <RunList
       first={list.first}
+      scores={list.scores}
       address={address}
       hidden={list.hidden}
       rememberedColumns={(await cookies()).get(COLUMNS_COOKIE)?.value.split(".") ?? null}

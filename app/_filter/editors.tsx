@@ -6,6 +6,7 @@ import { api } from "@/app/_ui/api";
 import { Button } from "@/app/_ui/button";
 import { Field, Input } from "@/app/_ui/field";
 import { withQuery } from "@/app/_ui/paths";
+import { periodOf, RANGES } from "@/app/_ui/ranges";
 import { TimeZone } from "@/app/_ui/time";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
@@ -15,8 +16,7 @@ import type { FilterField } from "./fields";
 
 const ITEM =
   "flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 select-none aria-disabled:cursor-default aria-disabled:text-faint aria-selected:bg-hover";
-const HOUR_MS = 3_600_000;
-const RECENT_HOURS = { "Last hour": 1, "Last 24 hours": 24, "Last 7 days": 7 * 24, "Last 30 days": 30 * 24 };
+const PRESETS = ["today", "24h", "7d", "30d", "last-week", "last-month"] as const;
 
 interface PickerProps {
   label: string;
@@ -110,8 +110,9 @@ export function ValuePicker({
   const [isNot, setIsNot] = useState(address[name] === undefined && address[not] !== undefined);
   const { project, level } = address;
   const url = withQuery("/api/runs/values", { field: name, project, level, containing: typed });
-  const { value, loading, error } = useLoaded(choices || name === "thread" ? null : url, (signal) =>
-    api<{ values: string[] }>("GET", url, undefined, signal),
+  const { value, loading, error } = useLoaded(
+    choices || name === "thread" || name === "problem" ? null : url,
+    (signal) => api<{ values: string[] }>("GET", url, undefined, signal),
   );
   const [key, otherKey] = isNot ? [not, name] : [name, not];
   const chosen = valuesOf(address[key]);
@@ -150,8 +151,12 @@ export function ValuePicker({
   const own = typed.trim();
   const isOwnUsable = own !== "" && !values.includes(own) && (name !== "metadata" || own.includes("="));
   const none =
-    { metadata: "Type key=value.", thread: "Paste a thread's id." }[name as string] ??
-    "None in recent runs. Type a value.";
+    {
+      metadata: "Type key=value.",
+      score: "Type a name, name=value or name<0.5.",
+      problem: "Choose one on the Problems page.",
+      thread: "Paste a thread's id.",
+    }[name as string] ?? "None in recent runs. Type a value.";
   return (
     <Picker
       label={label}
@@ -207,10 +212,6 @@ function localInput(time: string | undefined): string {
     : new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-function hoursAgo(hours: number): string {
-  return new Date(Math.floor(Date.now() / 60_000) * 60_000 - hours * HOUR_MS).toISOString();
-}
-
 export function TimeEditor({ address, onApply }: EditorProps<"time">): ReactElement {
   function apply(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -222,14 +223,9 @@ export function TimeEditor({ address, onApply }: EditorProps<"time">): ReactElem
   return (
     <form onSubmit={apply} className="flex flex-col gap-3 p-3">
       <div className="grid grid-cols-2 gap-1.5">
-        {Object.entries(RECENT_HOURS).map(([label, hours]) => (
-          <Button
-            key={label}
-            size="sm"
-            autoFocus={hours === 1}
-            onClick={() => onApply({ since: hoursAgo(hours), until: undefined })}
-          >
-            {label}
+        {PRESETS.map((range, at) => (
+          <Button key={range} size="sm" autoFocus={at === 0} onClick={() => onApply(periodOf(range, Date.now()))}>
+            {RANGES[range].label}
           </Button>
         ))}
       </div>

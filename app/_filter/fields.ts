@@ -109,6 +109,14 @@ export function fieldsIn(address: FilterAddress): FilterField[] {
   return FIELDS.filter(({ keys }) => keys.some((key) => address[key] !== undefined));
 }
 
+/** The filters in a page's address. */
+export function filterIn(query: URLSearchParams): FilterAddress {
+  const given = FIELDS.flatMap(({ keys }) => keys).map((key) => [key, query.getAll(key).filter(Boolean)] as const);
+  return Object.fromEntries(
+    given.flatMap(([key, values]) => (values.length === 0 ? [] : [[key, values.length === 1 ? values[0] : values]])),
+  );
+}
+
 /** The change that takes these filters away. */
 export function without(fields: readonly FilterField[]): FilterAddress {
   return Object.fromEntries(fields.flatMap(({ keys }) => keys.map((key) => [key, undefined])));

@@ -55,7 +55,9 @@ function Node({ node, style }: { node: GraphNode; style: CSSProperties }): React
       </span>
       <span className="block truncate text-2xs text-faint tabular-nums">{node.figures}</span>
       {node.failures && (
-        <span className="absolute -top-2 right-2 rounded bg-bad-soft px-1 text-2xs font-medium text-bad">{node.failures}</span>
+        <span className="absolute -top-2 right-2 rounded bg-bad-soft px-1 text-2xs font-medium text-bad">
+          {node.failures}
+        </span>
       )}
     </button>
   );
@@ -79,7 +81,16 @@ export function Graph({ nodes, edges, direction }: GraphProps): ReactElement | n
   return (
     <div role="group" aria-label="Graph" style={{ width, height }} className="relative m-auto shrink-0">
       <svg aria-hidden width={width} height={height} className="absolute overflow-visible text-faint">
-        <marker id={arrow} viewBox="0 0 8 8" refX={7} refY={4} markerWidth={8} markerHeight={8} markerUnits="userSpaceOnUse" orient="auto">
+        <marker
+          id={arrow}
+          viewBox="0 0 8 8"
+          refX={7}
+          refY={4}
+          markerWidth={8}
+          markerHeight={8}
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
           <path d="M0 0L8 4L0 8z" fill="currentColor" />
         </marker>
         {drawn.map(({ id, path, kind, count }) => (
@@ -98,7 +109,11 @@ export function Graph({ nodes, edges, direction }: GraphProps): ReactElement | n
       {drawn.map(
         ({ id, label, count }) =>
           count > 0 && (
-            <span key={id} style={{ left: label?.x, top: label?.y }} className="absolute -translate-1/2 rounded bg-surface px-1 text-2xs text-muted tabular-nums">
+            <span
+              key={id}
+              style={{ left: label?.x, top: label?.y }}
+              className="absolute -translate-1/2 rounded bg-surface px-1 text-2xs text-muted tabular-nums"
+            >
               {formatCompact(count)}
             </span>
           ),

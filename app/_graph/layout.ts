@@ -32,9 +32,19 @@ function loopAt({ x, y }: Point): { path: string; label: Point } {
   return { path: `M${right} ${y - 12}c30 -12 30 36 0 24`, label: { x: right + 24, y } };
 }
 
-export function layOut(nodes: readonly string[], edges: readonly { id: string; from: string; to: string }[], direction: "TB" | "LR"): Layout {
+export function layOut(
+  nodes: readonly string[],
+  edges: readonly { id: string; from: string; to: string }[],
+  direction: "TB" | "LR",
+): Layout {
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: direction, nodesep: direction === "TB" ? 48 : 20, ranksep: direction === "TB" ? 28 : 36, marginx: 48, marginy: 16 });
+  graph.setGraph({
+    rankdir: direction,
+    nodesep: direction === "TB" ? 48 : 20,
+    ranksep: direction === "TB" ? 28 : 36,
+    marginx: 48,
+    marginy: 16,
+  });
   // Numbered, since the library keeps ids as the keys of plain objects.
   const keys = new Map(nodes.map((id, index) => [id, String(index)]));
   const keyOf = (id: string): string => keys.get(id) as string;

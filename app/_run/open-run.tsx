@@ -19,6 +19,8 @@ import { useRun } from "./data/use-run";
 import { CompactHeader } from "./header/compact-header";
 import { FeedMarker } from "./header/feed-marker";
 import { RunHeader } from "./header/run-header";
+import { NotesPane } from "./notes/notes-pane";
+import { AnnotationsContext, useLiveAnnotations, type Reader } from "./notes/use-annotations";
 import { Panes } from "./panes";
 import { PlayerBar } from "./player/player-bar";
 import { usePlayer } from "./player/use-player";
@@ -30,6 +32,7 @@ interface OpenRunProps {
   opening: string;
   startStep: string | null;
   actions: (run: RunDetail) => ReactNode;
+  reader?: Reader;
   compact?: boolean;
 }
 
@@ -45,13 +48,14 @@ function Refused({ reason }: { reason: string }): ReactElement | null {
   );
 }
 
-export function OpenRun({ source, initial, opening, startStep, actions, compact }: OpenRunProps): ReactElement {
+export function OpenRun({ source, initial, opening, startStep, actions, reader, compact }: OpenRunProps): ReactElement {
   // A provrun run has one part, so there is nothing to stay for.
   const { grown, state, refusal } = useFeed(source, opening, initial.source !== "provrun" && !source.unverified);
   const { outline } = grown;
   const run = useRun(source, initial, outline);
   const costs = useCosts(source, run);
   const related = useRelated(source, run);
+  const annotations = useLiveAnnotations(source, reader);
   const [address, setAddress] = useAddress();
   // The first rows come with the HTML, and take no click until the scripts have come too.
   const isReady = useInBrowser();
@@ -63,7 +67,8 @@ export function OpenRun({ source, initial, opening, startStep, actions, compact 
   const isFailureKnown =
     run.status === "failed" && moment === null && (outline.outcome !== null || run.evidence !== "sealed");
   const origin = useMemo(() => (isFailureKnown ? failureOrigin(whole) : null), [isFailureKnown, whole]);
-  const chosenId = address.step ?? startStep ?? origin?.step.id;
+  const chosenId =
+    address.step ?? annotations?.notes.find(({ id }) => id === address.note)?.step ?? startStep ?? origin?.step.id;
   const chosen = useMemo(
     () => (chosenId ? (tree.nodes.find(({ step }) => step.id === chosenId) ?? null) : null),
     [tree, chosenId],
@@ -82,7 +87,8 @@ export function OpenRun({ source, initial, opening, startStep, actions, compact 
     ticking: run.status === "running" && outline.outcome === null && !source.unverified,
     chosen,
     // An empty step says "none", where the page would otherwise open on one.
-    choose: (id) => setAddress({ step: id ?? (startStep !== null || run.status === "failed" ? "" : null) }),
+    choose: (id) =>
+      setAddress({ step: id ?? (startStep !== null || run.status === "failed" || address.note !== null ? "" : null) }),
     address,
     setAddress,
   };
@@ -90,27 +96,35 @@ export function OpenRun({ source, initial, opening, startStep, actions, compact 
   const stood = moment === null ? undefined : { tree, elapsed: moment - whole.start };
   return (
     <SceneContext value={scene}>
-      <div className={clsx("flex h-full flex-col", !compact && "min-h-96", !isReady && "pointer-events-none")}>
-        {compact && source.share !== undefined ? (
-          <CompactHeader share={source.share} />
-        ) : (
-          <RunHeader
-            run={run}
-            shared={source.share !== undefined}
-            actions={actions(run)}
-            marker={marker}
-            stood={stood}
-          />
-        )}
-        {source.unverified && (
-          <Notice tone="warn" icon={ShieldX} className="rounded-none border-b px-4!">
-            <strong className="font-medium">Unverified.</strong> These events may not be what happened.
-          </Notice>
-        )}
-        <ErasedBand run={run} />
-        <Panes opensOnStep={Boolean(address.step ?? startStep)} compact={compact} />
-        <PlayerBar player={player} />
-      </div>
+      <AnnotationsContext value={annotations}>
+        <div className={clsx("flex h-full flex-col", !compact && "min-h-96", !isReady && "pointer-events-none")}>
+          {compact && source.share !== undefined ? (
+            <CompactHeader share={source.share} />
+          ) : (
+            <RunHeader
+              run={run}
+              shared={source.share !== undefined}
+              actions={actions(run)}
+              marker={marker}
+              stood={stood}
+              onChoose={scene.choose}
+            />
+          )}
+          {source.unverified && (
+            <Notice tone="warn" icon={ShieldX} className="rounded-none border-b px-4!">
+              <strong className="font-medium">Unverified.</strong> These events may not be what happened.
+            </Notice>
+          )}
+          <ErasedBand run={run} />
+          <div className="relative flex min-h-0 flex-1">
+            <div className="flex min-w-0 flex-1 flex-col">
+              <Panes opensOnStep={Boolean(address.step ?? startStep)} compact={compact} />
+            </div>
+            {annotations && address.note !== null && <NotesPane annotations={annotations} />}
+          </div>
+          <PlayerBar player={player} />
+        </div>
+      </AnnotationsContext>
     </SceneContext>
   );
 }

@@ -5,7 +5,9 @@ import type { Level } from "@/lib/levels/level";
 import type { RunDetail } from "@/lib/reader/run-view";
 import { BrokenRun } from "./broken-run";
 import { RunActions } from "./header/run-actions";
+import type { Reader } from "./notes/use-annotations";
 import { OpenRun } from "./open-run";
+import { ReviewBar } from "./review-bar";
 
 export interface RunExplorerProps {
   /** Already cut to the level in force. */
@@ -14,6 +16,8 @@ export interface RunExplorerProps {
   opening?: string;
   /** The viewer's own level. With it, the page offers the levels below through `?level=`. */
   ownLevel?: Level;
+  /** With it, the page has notes and scores. */
+  reader?: Reader;
   /** A share link's token. With it, nothing links to the rest of the site. */
   share?: string;
   /** The step to open on, unless the address names one. */
@@ -30,6 +34,7 @@ function Explorer({
   run,
   opening = "",
   ownLevel,
+  reader,
   share,
   startStep,
   actions,
@@ -54,6 +59,7 @@ function Explorer({
       opening={opening}
       startStep={startStep ?? null}
       actions={buttons}
+      reader={reader}
       compact={compact}
     />
   );
@@ -63,5 +69,12 @@ function Explorer({
 export function RunExplorer(props: RunExplorerProps): ReactElement {
   // Keyed, so that nothing read at one level is still held at another, or after an erasure.
   const { project, id, level, bodies_erased_at } = props.run;
-  return <Explorer key={`${project}/${id}/${level}/${bodies_erased_at}`} {...props} />;
+  return (
+    <div className="flex h-full flex-col">
+      {props.reader && <ReviewBar run={props.run} canScore={level !== "names"} />}
+      <div className="min-h-0 flex-1">
+        <Explorer key={`${project}/${id}/${level}/${bodies_erased_at}`} {...props} />
+      </div>
+    </div>
+  );
 }

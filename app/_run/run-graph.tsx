@@ -29,7 +29,9 @@ function nodeOf(id: string, visited: readonly { node: TreeNode; isInner: boolean
   const chosen = scene.chosen === null ? -1 : nodes.indexOf(scene.chosen);
   return {
     id,
-    figures: [`${formatCount(nodes.length)}×`, formatDuration(time), cost !== null && costWords(cost, unpriced)].filter(Boolean).join(" · "),
+    figures: [`${formatCount(nodes.length)}×`, formatDuration(time), cost !== null && costWords(cost, unpriced)]
+      .filter(Boolean)
+      .join(" · "),
     failures: failed > 0 ? `${formatCount(failed)} failed` : undefined,
     look: states.includes("running") ? "running" : chosen === -1 ? undefined : "chosen",
     onChoose: () => scene.choose(nodes[(chosen + 1) % nodes.length]?.step.id ?? null),
@@ -60,7 +62,10 @@ export function RunGraph(): ReactElement {
   };
   const nodes = [
     { id: nodeId("run", run.agent), figures: "Start", onChoose: () => choose(null) },
-    ...Array.from(groupBy(visits, ({ node }) => node), ([id, own]) => nodeOf(id, own.flatMap(visited), scene)),
+    ...Array.from(
+      groupBy(visits, ({ node }) => node),
+      ([id, own]) => nodeOf(id, own.flatMap(visited), scene),
+    ),
   ];
   return (
     <div className="flex h-full flex-col">

@@ -7,6 +7,8 @@ type Amount = number | null | undefined;
 const whole = new Intl.NumberFormat("en-US");
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+const percent = new Intl.NumberFormat("en-US", { style: "percent", maximumSignificantDigits: 2 });
+const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
 function known(write: (value: number) => string): (value: Amount) => string {
   return (value) => (typeof value === "number" && Number.isFinite(value) ? write(value) : UNKNOWN);
@@ -21,6 +23,13 @@ export const formatCost = known((usd) => {
   if (usd === 0 || usd >= 1) return dollars.format(usd);
   return usd < 0.0001 ? "<$0.0001" : `$${usd.toFixed(usd < 0.1 ? 4 : 3)}`;
 });
+
+/** Takes a fraction. Nearly all is never rounded up to all. */
+export const formatShare = known((share) => (share > 0.99 && share < 1 ? ">99%" : percent.format(share)));
+
+export const formatScore = known((value) =>
+  Math.abs(value) < 1000 ? threeDigits.format(value) : whole.format(Math.round(value)),
+);
 
 /** Takes milliseconds. */
 export const formatDuration = known((ms) => {

@@ -2,7 +2,15 @@ import type { ReactElement } from "react";
 import { Button } from "./button";
 import { Notice } from "./notice";
 
-export function LoadFailed({ error, retry, className }: { error: string; retry: () => void; className?: string }): ReactElement {
+export function LoadFailed({
+  error,
+  retry,
+  className,
+}: {
+  error: string;
+  retry: () => void;
+  className?: string;
+}): ReactElement {
   const action = (
     <Button size="sm" onClick={retry}>
       Try again
@@ -14,4 +22,3 @@ export function LoadFailed({ error, retry, className }: { error: string; retry: 
     </Notice>
   );
 }
-

@@ -36,7 +36,10 @@ export function chooseRange(range: string | null): void {
 }
 
 export function PeriodMenu({ period }: { period: Period | null }): ReactElement {
-  const choices = [{ value: ALL, label: "All time" }, ...RANGE_KEYS.map((value) => ({ value, label: RANGES[value].label }))];
+  const choices = [
+    { value: ALL, label: "All time" },
+    ...RANGE_KEYS.map((value) => ({ value, label: RANGES[value].label })),
+  ];
   const value = period?.range ?? ((period?.since ?? period?.until) ? "" : ALL);
   const trigger = (
     <Button size="sm" icon={CalendarRange}>

@@ -13,7 +13,11 @@ export function RunLines({ runs, empty }: { runs: readonly RunView[]; empty: str
     <ul aria-label="Runs" className="divide-y overflow-hidden rounded-lg border">
       {runs.map((run) => (
         <li key={run.id}>
-          <Link href={runPath(run)} prefetch={false} className="flex h-9 items-center gap-2 px-3 -outline-offset-2 hover:bg-sunken">
+          <Link
+            href={runPath(run)}
+            prefetch={false}
+            className="flex h-9 items-center gap-2 px-3 -outline-offset-2 hover:bg-sunken"
+          >
             <StatusMark status={run.status} iconOnly />
             <span className="truncate font-medium">{titleOf(run)}</span>
             <span className="min-w-0 flex-1 basis-0 truncate text-xs text-faint">{run.user ?? run.id}</span>

@@ -1,7 +1,8 @@
 import { statOf } from "../features/transfer/folder/find-runs";
+import { isArchiveName } from "../sources/files/layout";
 
 export async function isArchive(path: string): Promise<boolean> {
-  return statOf(path)?.isFile() === true && (await import("../features/transfer/archive/entries")).isArchiveName(path);
+  return statOf(path)?.isFile() === true && isArchiveName(path);
 }
 
 /** An archive on this machine is its owner's, so it may be of any size. */

@@ -1,7 +1,7 @@
 import type { FilterAddress } from "@/app/_filter/address";
 
 /** The list's query as it stands in the address. */
-export type ListAddress = FilterAddress & Partial<Record<"sort" | "order" | "limit" | "cursor", string>>;
+export type ListAddress = FilterAddress & Partial<Record<"starred" | "sort" | "order" | "limit" | "cursor", string>>;
 export type ChangeList = (change: ListAddress) => void;
 
 /** Holds the chosen columns, with dots between them. */

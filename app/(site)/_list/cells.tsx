@@ -2,7 +2,9 @@ import { Fragment, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatDuration, UNKNOWN } from "@/app/_ui/format";
 import { durationOf } from "@/app/_ui/run-words";
+import { summaryWords } from "@/app/_ui/score-words";
 import { useNow } from "@/app/_ui/use-now";
+import type { ScoreSummary } from "@/lib/reader/annotations/views";
 import type { RunView } from "@/lib/reader/run-view";
 
 export function Duration({ run }: { run: RunView }): ReactNode {
@@ -57,5 +59,21 @@ export function ToolPath({ run }: { run: RunView }): ReactElement {
       ))}
       {run.tool_path_goes_on && <span className="text-faint"> → …</span>}
     </>
+  );
+}
+
+export function Scores({ scores }: { scores: readonly ScoreSummary[] }): ReactNode {
+  if (scores.length === 0) return UNKNOWN;
+  return (
+    <span
+      title={scores.map((score) => `${score.name}: ${summaryWords(score)}`).join("\n")}
+      className="flex gap-1 overflow-hidden"
+    >
+      {scores.map((score) => (
+        <Badge key={score.name} tone={score.type !== "boolean" ? "neutral" : score.mean === 1 ? "good" : "bad"}>
+          <span className="max-w-24 truncate font-normal">{score.name}</span> {summaryWords(score)}
+        </Badge>
+      ))}
+    </span>
   );
 }

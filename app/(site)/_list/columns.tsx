@@ -9,12 +9,13 @@ import type { Sort } from "@/lib/features/search/query";
 import type { Level } from "@/lib/levels/level";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import type { ListedRun } from "@/lib/reader/run-view";
-import { Began, Duration, Several, ToolPath } from "./cells";
+import { Began, Duration, Scores, Several, ToolPath } from "./cells";
 
 /** What the reader's projects have in common. */
 export interface ListSetting {
   projects: number;
   highest: Level;
+  hasScores: boolean;
 }
 
 export interface Column {
@@ -67,7 +68,19 @@ export const COLUMNS = {
       ),
   },
   path: { label: "Tools", width: 16, cell: (run) => (run.tool_path.length === 0 ? UNKNOWN : <ToolPath run={run} />) },
-  models: { label: "Models", width: 9.5, isDefault: always, cell: (run) => <Several names={run.models} /> },
+  scores: {
+    label: "Scores",
+    width: 11,
+    level: "usage",
+    isDefault: ({ hasScores }) => hasScores,
+    cell: ({ scores }) => scores && <Scores scores={scores} />,
+  },
+  models: {
+    label: "Models",
+    width: 9.5,
+    isDefault: ({ hasScores }) => !hasScores,
+    cell: (run) => <Several names={run.models} />,
+  },
   source: { label: "Source", width: 8, cell: (run) => SOURCE_NAMES[run.source] },
   surface: { label: "Surface", width: 6, cell: (run) => run.surface },
   id: { label: "Id", width: 10, cell: (run) => <span className="font-mono text-xs">{run.id}</span> },

@@ -78,7 +78,7 @@ export function FirstRun({
             {samples.error && <Notice tone="bad">{samples.error}</Notice>}
           </Way>
         )}
-        <Way title="Import recorded runs" words="Run folders that provrun wrote, or that Runglass exported.">
+        <Way title="Import recorded runs" words="Your coding agent’s logs, another explorer’s export, or run folders.">
           {writable.length > 0 && <DropZone project={project} importer={importer} />}
           <CodeBlock code={`npx runglass import path/to/runs${project === "default" ? "" : ` --project ${project}`}`} />
         </Way>

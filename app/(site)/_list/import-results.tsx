@@ -49,7 +49,7 @@ const isSound = (run: AddedRun): boolean => run.evidence === "sealed" && run.det
 export function ImportResults({ results }: { results: readonly FileResult[] }): ReactElement {
   return (
     <div role="log" aria-label="Results" className="flex flex-col gap-3 not-empty:mt-4">
-      {results.map(({ name, project, runs, error }, index) => (
+      {results.map(({ name, project, runs, files = [], error }, index) => (
         <ul key={index} aria-label={name} className="divide-y overflow-hidden rounded-lg border">
           {error === undefined ? (
             <li className="bg-sunken px-3 py-1.5 text-xs font-medium wrap-anywhere text-muted">{name}</li>
@@ -58,6 +58,11 @@ export function ImportResults({ results }: { results: readonly FileResult[] }): 
               {name}
             </Row>
           )}
+          {files.map((file) => (
+            <Row key={file.name} mark={["Not read", "bad"]} note={file.reason}>
+              {file.name}
+            </Row>
+          ))}
           {runs
             .toSorted((left, right) => Number(isSound(left)) - Number(isSound(right)))
             .map((run) => (

@@ -13,7 +13,7 @@ export function ColumnsMenu({ columns: { shown, isDefault, lacks, choose } }: { 
       align="end"
       trigger={
         <Button size="sm" icon={Columns3} className="max-sm:hidden">
-          <span className="max-xl:sr-only">Columns</span>
+          <span className="max-2xl:sr-only">Columns</span>
         </Button>
       }
     >
@@ -41,7 +41,7 @@ export function DownloadMenu({ address }: { address: ListAddress }): ReactElemen
     withQuery("/api/runs/download", { ...address, cursor: null, limit: null, format });
   const trigger = (
     <Button size="sm" icon={Download}>
-      <span className="max-sm:sr-only">Download</span>
+      <span className="max-2xl:sr-only">Download</span>
     </Button>
   );
   return (
@@ -51,20 +51,22 @@ export function DownloadMenu({ address }: { address: ListAddress }): ReactElemen
         CSV
       </MenuItem>
       <MenuItem icon={FileJson} href={href("jsonl")} download="">
-        JSON Lines
+        JSON Lines, with inputs, answers, scores and notes
       </MenuItem>
     </Menu>
   );
 }
 
-/** For a screen too narrow for the columns that sort. */
+/** For scores, and for a screen too narrow for the columns that sort. */
 export function SortMenu({
   address,
   hasUsage,
+  scores,
   onChange,
 }: {
   address: ListAddress;
   hasUsage: boolean;
+  scores: readonly string[];
   onChange: ChangeList;
 }): ReactElement {
   const sorts = [
@@ -72,13 +74,24 @@ export function SortMenu({
     { value: "duration", label: "Duration" },
     { value: "tokens", label: "Tokens", disabled: !hasUsage },
     { value: "cost", label: "Cost", disabled: !hasUsage },
+    ...scores.map((name) => ({ value: `score.${name}`, label: `Score: ${name}` })),
   ];
   const orders = [
     { value: "desc", label: "Latest or most first" },
     { value: "asc", label: "Earliest or least first" },
   ];
   return (
-    <Menu align="end" trigger={<Button size="sm" icon={ArrowDownUp} aria-label="Sort" className="md:hidden" />}>
+    <Menu
+      align="end"
+      trigger={
+        <Button
+          size="sm"
+          icon={ArrowDownUp}
+          aria-label="Sort"
+          className={scores.length === 0 ? "md:hidden" : undefined}
+        />
+      }
+    >
       <MenuChoices value={address.sort ?? "time"} choices={sorts} onChange={(sort) => onChange({ sort })} />
       <MenuSeparator />
       <MenuChoices value={address.order ?? "desc"} choices={orders} onChange={(order) => onChange({ order })} />

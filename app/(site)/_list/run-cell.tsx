@@ -1,9 +1,13 @@
+import { MessageSquare, Star } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
+import { FlagBadges } from "@/app/_ui/flag-badges";
+import { plural } from "@/app/_ui/format";
 import { runPath } from "@/app/_ui/paths";
 import { titleOf } from "@/app/_ui/run-words";
 import { COVERING_LINK } from "@/app/_ui/use-row-keys";
+import { FLAG_WORDS } from "@/lib/outline/triage/flags";
 import type { ListedRun, RunMatch } from "@/lib/reader/run-view";
 import { ToolPath } from "./cells";
 
@@ -56,6 +60,28 @@ export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
         >
           {title}
         </Link>
+        {run.starred && (
+          <Star
+            role="img"
+            aria-hidden={false}
+            aria-label="Starred"
+            className="size-3.5 shrink-0 fill-current text-warn"
+          />
+        )}
+        {Boolean(run.open_notes) && (
+          <Link
+            href={runPath(run, { note: "all" })}
+            prefetch={false}
+            aria-label={plural(run.open_notes ?? 0, "open note")}
+            className="relative z-1 flex shrink-0 items-center gap-0.5 text-xs text-accent"
+          >
+            <MessageSquare className="size-3.5" />
+            {run.open_notes}
+          </Link>
+        )}
+        <span className="contents max-sm:hidden">
+          <FlagBadges run={run} />
+        </span>
         {run.sample && <Badge>Sample</Badge>}
         {run.evidence === "broken" && <Badge tone="bad">Does not verify</Badge>}
         {showsPath && (
@@ -70,6 +96,11 @@ export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
       {showsPath && (
         <p className="truncate text-xs sm:hidden">
           <ToolPath run={run} />
+        </p>
+      )}
+      {run.flags.length > 0 && (
+        <p className="truncate text-xs text-warn sm:hidden">
+          {run.flags.map((flag) => FLAG_WORDS[flag].label).join(", ")}
         </p>
       )}
       {run.match ? <Snippet match={run.match} /> : <Failure run={run} />}

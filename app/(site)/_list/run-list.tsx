@@ -13,9 +13,12 @@ import { plural } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { useRememberList } from "@/app/_ui/last-list";
 import { LevelBadge } from "@/app/_ui/level-badge";
+import { LoadFailed } from "@/app/_ui/load-failed";
 import { Notice } from "@/app/_ui/notice";
 import { withQuery } from "@/app/_ui/paths";
+import { ScanProgress } from "@/app/_ui/scan";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
+import { useRead } from "@/app/_ui/use-read";
 import { reaches } from "@/lib/levels/level";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import type { RunPage } from "@/lib/reader/run-view";
@@ -25,24 +28,30 @@ import { FirstRun } from "./first-run";
 import { ImportDialog } from "./import-archive";
 import { LevelNote } from "./level-note";
 import { ColumnsMenu, DownloadMenu, SortMenu } from "./list-menus";
+import { ReviewButton } from "./review-button";
 import { RunTable } from "./run-table";
 import { SearchBox } from "./search-box";
 import { useColumns } from "./use-columns";
 import { useImport } from "./use-import";
 import { useHeldRuns } from "./use-held-runs";
 import { useLivePage } from "./use-live-page";
+import { ViewsMenu } from "./views-menu";
 
 const KEYS: KeyList = [
   ["Search", "/"],
   ["Add a filter", "F"],
   ["Next or previous run", "J", "K", "↓", "↑"],
   ["Open the run", "Enter"],
+  ["Review these runs one by one", "R"],
   ["Choose the run for comparing", "X"],
   ["Compare the two chosen", "C"],
 ];
 
 interface RunListProps {
-  first: RunPage;
+  /** Null where finding it takes long, which the page then shows the progress of. */
+  first: RunPage | null;
+  /** The names of the scores that the reader can sort by. */
+  scores: readonly string[];
   address: ListAddress;
   /** The projects that the list covers. */
   projects: readonly ShellProject[];
@@ -75,6 +84,7 @@ function Pages({ address, next }: { address: ListAddress; next: string | null })
 
 export function RunList({
   first,
+  scores,
   address: shown,
   projects,
   hidden,
@@ -84,11 +94,13 @@ export function RunList({
 }: RunListProps): ReactElement {
   const [address, change, isLoading] = useFilterAddress("/", shown);
   const url = withQuery("/api/runs", shown);
-  const live = useLivePage(url, first);
+  const scan = useRead<RunPage>(first === null ? url : null);
+  const found = first ?? (scan.loading ? undefined : scan.value);
+  const live = useLivePage(url, found);
   const { page, connected } = live;
   const { runs, waiting, hold } = useHeldRuns(url, shown, live);
   useRememberList(withQuery("/", shown));
-  const columns = useColumns({ projects, hidden, remembered: rememberedColumns });
+  const columns = useColumns({ projects, hidden, remembered: rememberedColumns, hasScores: scores.length > 0 });
   const importer = useImport();
   const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
 
@@ -96,8 +108,8 @@ export function RunList({
   const [level, ...otherLevels] = new Set(projects.map((project) => project.level));
   const writable = projects.filter(({ level }) => level === "bodies").map(({ name }) => name);
   const hasUsage = projects.some(({ level }) => reaches(level, "usage"));
-  const isNarrowed = shown.q !== undefined || shown.cursor !== undefined || fieldsIn(shown).length > 0;
-  const hasNoRuns = runs.length === 0 && !isNarrowed;
+  const isNarrowed = (shown.q ?? shown.cursor ?? shown.starred) !== undefined || fieldsIn(shown).length > 0;
+  const hasNoRuns = found !== undefined && runs.length === 0 && !isNarrowed;
   return (
     <div className="relative flex h-full flex-col">
       <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
@@ -121,7 +133,9 @@ export function RunList({
           <span role="status" className="flex">
             {!connected && <Badge tone="warn">Reconnecting</Badge>}
           </span>
-          {!hasNoRuns && <SortMenu address={address} hasUsage={hasUsage} onChange={change} />}
+          {!hasNoRuns && <ViewsMenu address={shown} projects={projects.map(({ name }) => name)} columns={columns} />}
+          {runs.length > 0 && <ReviewButton address={shown} />}
+          {!hasNoRuns && <SortMenu address={address} hasUsage={hasUsage} scores={scores} onChange={change} />}
           {!hasNoRuns && <ColumnsMenu columns={columns} />}
           {!hasNoRuns && <DownloadMenu address={shown} />}
           {writable.length > 0 && <ImportDialog projects={writable} importer={importer} hasButton={!hasNoRuns} />}
@@ -149,18 +163,26 @@ export function RunList({
             </Notice>
           )}
           {hasNoRuns && <FirstRun projects={projects} writable={writable} importer={importer} />}
-          {runs.length === 0 && isNarrowed && (
+          {found === undefined &&
+            (scan.error === null ? (
+              <ScanProgress progress={scan.progress} />
+            ) : (
+              <LoadFailed error={scan.error} retry={scan.retry} className="m-4" />
+            ))}
+          {found !== undefined && runs.length === 0 && isNarrowed && (
             <EmptyState
               icon={SearchX}
               title="No run matches"
               actions={
-                <Button onClick={() => change({ ...without(FIELDS), q: undefined })}>
+                <Button onClick={() => change({ ...without(FIELDS), q: undefined, starred: undefined })}>
                   Clear the search and filters
                 </Button>
               }
             >
               {shown.q === undefined
-                ? "Take a filter away, or widen the time."
+                ? shown.starred
+                  ? "Star a run on its page, and it is listed here."
+                  : "Take a filter away, or widen the time."
                 : "A run must have every word. The start of a word is enough, and case and accents do not matter."}
             </EmptyState>
           )}

@@ -23,6 +23,7 @@ const FIXED_WIDTH = 2.25 + 7 + 16;
 const GIVES_WAY: Partial<Record<ColumnName, string>> = {
   project: "max-xl:hidden",
   agent: "max-lg:hidden",
+  scores: "max-lg:hidden",
   models: "max-xl:hidden",
   steps: "max-xl:hidden max-2xl:in-data-crowded:hidden",
   tokens: "max-md:hidden",

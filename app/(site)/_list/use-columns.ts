@@ -22,29 +22,27 @@ interface Sources {
   hidden: HiddenFilters;
   /** From the cookie, so that the server draws the same table. */
   remembered: readonly string[] | null;
-  /** The saved view that is open. */
-  view?: { id: string; columns?: readonly string[] };
+  hasScores: boolean;
 }
 
-export function useColumns({ projects, hidden, remembered, view }: Sources): Columns {
-  const [choice, setChoice] = useState<{ names: readonly string[] | null; inView?: string }>({ names: remembered });
+export function useColumns({ projects, hidden, remembered, hasScores }: Sources): Columns {
+  const [names, setNames] = useState(remembered);
   const highest = projects.map(({ level }) => level).reduce<Level | null>(higherOf, null) ?? "names";
   function lacks(name: ColumnName): Level | undefined {
     const { level = "names", filter }: Column = COLUMNS[name];
     if (filter !== undefined) return hidden[filter]?.isEverywhere ? hidden[filter].needs : undefined;
     return reaches(highest, level) ? undefined : level;
   }
-  const names = view?.columns !== undefined && choice.inView !== view.id ? view.columns : choice.names;
   const isWanted = (name: ColumnName): boolean => {
     const { isDefault }: Column = COLUMNS[name];
-    return names?.includes(name) ?? isDefault?.({ projects: projects.length, highest }) ?? false;
+    return names?.includes(name) ?? isDefault?.({ projects: projects.length, highest, hasScores }) ?? false;
   };
   return {
     shown: COLUMN_NAMES.filter((name) => isWanted(name) && lacks(name) === undefined),
     isDefault: names === null,
     lacks,
     choose(chosen) {
-      setChoice({ names: chosen, inView: view?.id });
+      setNames(chosen);
       // An empty cookie would read as none.
       const value = chosen === null ? "; max-age=0" : `${["began", ...chosen].join(".")}; max-age=${YEAR_SECONDS}`;
       document.cookie = `${COLUMNS_COOKIE}=${value}; path=/; samesite=lax`;

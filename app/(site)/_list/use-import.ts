@@ -2,17 +2,14 @@ import { useState } from "react";
 import { api, ApiError, messageOf } from "@/app/_ui/api";
 import { projectApiPath, withQuery } from "@/app/_ui/paths";
 import type { AddedRun, AddedRuns } from "@/lib/features/transfer/summary";
-
-export interface Dropped {
-  file: File;
-  isFolder: boolean;
-}
+import type { Upload } from "./dropped";
 
 /** What came of one file: its runs, or why none of it could be read. */
 export interface FileResult {
   name: string;
   project: string;
   runs: AddedRun[];
+  files?: AddedRuns["files"];
   error?: string;
 }
 
@@ -21,12 +18,12 @@ export interface Importer {
   setOpen(isOpen: boolean): void;
   isBusy: boolean;
   results: FileResult[];
-  add(project: string, files: readonly Dropped[]): Promise<void>;
+  add(project: string, files: readonly Upload[]): Promise<void>;
 }
 
-async function upload(project: string, { file, isFolder }: Dropped): Promise<Pick<FileResult, "runs" | "error">> {
-  if (isFolder) return { runs: [], error: "That is a folder. Compress it first, and drop the .zip or .tar.gz here." };
+async function upload(project: string, { read }: Upload): Promise<Omit<FileResult, "name" | "project">> {
   try {
+    const file = await read();
     return await api<AddedRuns>("POST", withQuery(`${projectApiPath(project)}/archives`, { name: file.name }), file);
   } catch (error) {
     const isEachRefused = error instanceof ApiError && error.code === "runs_refused";
@@ -34,19 +31,19 @@ async function upload(project: string, { file, isFolder }: Dropped): Promise<Pic
   }
 }
 
-/** The list holds this, so that the results outlast the empty page on which the first archive was dropped. */
+/** The list holds this, so that the results outlast the empty page on which the first file was dropped. */
 export function useImport(): Importer {
   const [isOpen, setIsOpen] = useState(false);
   const [waiting, setWaiting] = useState(0);
   const [results, setResults] = useState<FileResult[]>([]);
 
-  async function add(project: string, files: readonly Dropped[]): Promise<void> {
+  async function add(project: string, files: readonly Upload[]): Promise<void> {
     if (files.length === 0) return;
     if (waiting === 0) setResults([]);
     setIsOpen(true);
     setWaiting((count) => count + files.length);
     for (const dropped of files) {
-      const result = { ...(await upload(project, dropped)), name: dropped.file.name, project };
+      const result = { ...(await upload(project, dropped)), name: dropped.name, project };
       setResults((earlier) => [...earlier, result]);
       setWaiting((count) => count - 1);
     }

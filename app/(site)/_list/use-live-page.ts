@@ -8,6 +8,8 @@ const RETRY_MS = 2000;
 // A list rests this many times as long as it took to read, so that a costly search cannot keep the server busy.
 const REST_FACTOR = 3;
 
+const NOT_YET: RunPage = { runs: [], next_cursor: null };
+
 export interface LivePage {
   page: RunPage;
   /** How often it has been read again. */
@@ -16,13 +18,13 @@ export interface LivePage {
 }
 
 /** A page of the list, read again whenever the server says that it may have changed. */
-export function useLivePage(url: string, first: RunPage): LivePage {
+export function useLivePage(url: string, first: RunPage = NOT_YET): LivePage {
   const [read, setRead] = useState({ since: first, page: first, reads: 0 });
   const [connected, setConnected] = useState(true);
   const visible = useIsVisible();
 
   useEffect(() => {
-    if (!visible) return;
+    if (!visible || first === NOT_YET) return;
     const stopped = new AbortController();
     let changes: EventSource;
     let retry: ReturnType<typeof setTimeout> | undefined;

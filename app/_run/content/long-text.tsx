@@ -1,6 +1,7 @@
 import clsx from "clsx";
-import { useState, type ReactElement } from "react";
+import { useMemo, useState, type ReactElement } from "react";
 import { formatCount } from "@/app/_ui/format";
+import { plainOutput } from "@/lib/outline/conversation/terminal";
 import { wholeCharacters } from "@/lib/outline/tree/playback";
 
 const MORE = 50_000;
@@ -31,7 +32,10 @@ export function useClipped(text: string, first: number): { shown: string; more: 
 }
 
 export function LongText({ text, className }: { text: string; className?: string }): ReactElement {
-  const { shown, more } = useClipped(text, 4000);
+  const { shown, more } = useClipped(
+    useMemo(() => plainOutput(text), [text]),
+    4000,
+  );
   return (
     <div>
       <pre className={clsx("font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap", className)}>{shown}</pre>

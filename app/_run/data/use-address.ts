@@ -2,7 +2,7 @@ import { useSearchParams } from "next/navigation";
 import { useEffect, useRef, useState } from "react";
 import { useIsPhone } from "@/app/_ui/use-media";
 
-const KEYS = ["view", "step", "t", "find", "show", "plumbing", "zoom", "thread"] as const;
+const KEYS = ["view", "step", "t", "find", "show", "plumbing", "zoom", "thread", "note"] as const;
 
 /** What the address holds of the page. Null is the default. */
 export type Address = Record<(typeof KEYS)[number], string | null>;

@@ -1,4 +1,4 @@
-import { Download, FileInput, ShieldAlert, ShieldCheck, ShieldX, type LucideIcon } from "lucide-react";
+import { Download, FileInput, FilePen, ShieldAlert, ShieldCheck, ShieldX, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
@@ -9,6 +9,7 @@ import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
 import { outputFaultOf } from "@/lib/evidence/output-fault";
 import { asString } from "@/lib/json/value";
+import { filesTouchedIn } from "@/lib/outline/tree/files";
 import { labelOf, type Step } from "@/lib/outline/tree/step";
 import { addSums, NO_SUMS, tokensOf, type Sums } from "@/lib/outline/tree/sums";
 import type { RunView } from "@/lib/reader/run-view";
@@ -55,6 +56,25 @@ function Lines<Item>({
         <MoreButton onClick={() => setLimit(limit + 100)}>{`Show more (${items.length - limit} left)`}</MoreButton>
       )}
     </Block>
+  );
+}
+
+/** The files that a coding agent changed, and then those that it only read. Choosing one opens its last such call. */
+export function TouchedFiles(): ReactElement {
+  const { tree, choose } = useScene();
+  const files = useMemo(() => filesTouchedIn(tree), [tree]);
+  return (
+    <Lines
+      title="Files"
+      items={files}
+      line={({ path, changes, step }) => (
+        <button type="button" title={path} onClick={() => choose(step)} className={LINE}>
+          {changes > 0 ? <FilePen className="text-tool" /> : <FileInput className="text-faint" />}
+          <Path path={path} />
+          <span className={NOTE}>{changes > 0 ? plural(changes, "change") : "read"}</span>
+        </button>
+      )}
+    />
   );
 }
 

@@ -12,8 +12,9 @@ import { useScene } from "../scene";
 import { ContextChart } from "./context-chart";
 import { Evidence } from "./evidence";
 import { Facts, factsOf } from "./facts";
+import { LABEL_KEYS, labelFacts } from "./label-facts";
 import { Decision, Question, RunAnswer } from "./outcome";
-import { Callees, InputsAndAccess, Outputs, RelatedRuns } from "./run-lists";
+import { Callees, InputsAndAccess, Outputs, RelatedRuns, TouchedFiles } from "./run-lists";
 import { Answer, ErrorBlock } from "./step-body";
 import { dataOf } from "./step-facts";
 
@@ -48,7 +49,8 @@ function Outcome(): ReactElement | null {
 
 /** What the pane shows while no step is chosen. */
 export function RunSummary(): ReactElement {
-  const { run, outline, whole } = useScene();
+  const { run, source, outline, whole } = useScene();
+  const isMember = source.share === undefined;
   // An outside source says these of its root step, and not of the run.
   const ofRoot = Object.entries(dataOf(whole.nodes[0]?.step.records ?? [])).filter(([key]) => RUN_KEYS.has(key));
   const data = { ...Object.fromEntries(ofRoot), ...dataOf(outline.runRecords) };
@@ -89,6 +91,7 @@ export function RunSummary(): ReactElement {
         )}
         <ContextChart />
         <Callees />
+        <TouchedFiles />
         <Outputs />
         <InputsAndAccess />
         <RelatedRuns />
@@ -106,7 +109,8 @@ export function RunSummary(): ReactElement {
               ["Source", SOURCE_NAMES[run.source]],
               ["Began", <Time key="time" at={run.started_at} format="exact" />],
               ["Recorded for", asString(asObject(asObject(data.telemetry).live).receives)],
-              ...factsOf(data, SHOWN_ELSEWHERE),
+              ...(isMember ? labelFacts(run) : []),
+              ...factsOf(data, isMember ? new Set([...SHOWN_ELSEWHERE, ...LABEL_KEYS]) : SHOWN_ELSEWHERE),
             ]}
           />
         </Block>

@@ -1,6 +1,8 @@
 import { Braces } from "lucide-react";
+import dynamic from "next/dynamic";
 import { memo, useMemo, type ReactElement } from "react";
 import { asObject, isObject, type Json } from "@/lib/json/value";
+import { actionOf } from "@/lib/outline/coding/action";
 import { attachmentsOf } from "@/lib/outline/conversation/attachments";
 import { BACKGROUND_KEYS } from "@/lib/outline/conversation/background";
 import { textOf } from "@/lib/outline/conversation/message";
@@ -12,6 +14,8 @@ import { Markdown } from "../content/markdown";
 import { Fold, Messages, Parts } from "../content/messages";
 import { CallMessages } from "./call-messages";
 import { sentenceCase } from "./facts";
+
+const ActionView = dynamic(() => import("../content/action"));
 
 const SPOKEN_KEYS = ["request", "response", "partial_response", "instructions", "prompt"];
 const ANSWER_KEYS = ["response", "partial_response", "result", "output", "documents"];
@@ -88,18 +92,24 @@ interface StepBodyProps {
   text: string;
   /** The step had not ended at the moment shown, so its result is held back. */
   running: boolean;
+  /** The tool that it called. */
+  tool?: string | null;
 }
 
 /** A payload laid out for reading: messages as a conversation, documents as cards, and the rest by its keys. */
-export const StepBody = memo(function StepBody({ body, text, running }: StepBodyProps): ReactElement {
+export const StepBody = memo(function StepBody({ body, text, running, tool }: StepBodyProps): ReactElement {
   const { request, response, documents } = useMemo(
     () => ({ ...conversationOf(body), documents: documentsOf(body) }),
     [body],
   );
+  const { args } = asObject(body);
+  const action = useMemo(() => actionOf(tool, args), [tool, args]);
+  const isDrawn = action !== null && action.type !== "read";
   const isSpoken = request.length + response.length > 0;
   const files = attachmentsOf(body);
   const shownAbove = [
     "stack",
+    ...(isDrawn ? ["args"] : []),
     ...files.map(({ key }) => key),
     ...(isSpoken ? SPOKEN_KEYS : []),
     ...(running ? ANSWER_KEYS : []),
@@ -129,7 +139,13 @@ export const StepBody = memo(function StepBody({ body, text, running }: StepBody
   return (
     <>
       <CallMessages request={request} reply={reply} />
+      {isDrawn && <ActionView action={action} />}
       {leading.map(shown)}
+      {isDrawn && args !== undefined && (
+        <Fold icon={Braces} title="Arguments" copy={args} closed>
+          <Value value={args} />
+        </Fold>
+      )}
       <Attachments files={files} />
       {documents.length > 0 && !running && (
         <Block title={`Documents (${documents.length})`}>

@@ -92,7 +92,7 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
               <Notice>The client cut this step’s input or output short. This is all that it sent.</Notice>
             )}
             {withheld || pending}
-            <StepBody body={body} text={text} running={running} />
+            <StepBody body={body} text={text} running={running} tool={step.kind === "tool" ? step.name : null} />
             {text === "" && step.tallied !== null && step.kind !== "input" && noBody}
           </>
         )}

@@ -1,6 +1,8 @@
-import { ChevronDown, Download, Ellipsis, FileArchive, GitCompareArrows } from "lucide-react";
+import copy from "copy-to-clipboard";
+import { ChevronDown, ClipboardCopy, Download, Ellipsis, FileArchive, GitCompareArrows } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactElement, ReactNode } from "react";
+import { messageOf, request } from "@/app/_ui/api";
 import { Button } from "@/app/_ui/button";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { LEVEL_WORDS, LevelBadge, LevelIcon } from "@/app/_ui/level-badge";
@@ -9,6 +11,7 @@ import { runKey, withQuery } from "@/app/_ui/paths";
 import { ThemeChoices } from "@/app/_ui/theme-choices";
 import { LEVELS, reaches, type Level } from "@/lib/levels/level";
 import { sourceUrl, type RunSource } from "../data/source";
+import { KeepItem, NoteButtons } from "../notes/note-buttons";
 
 const KEYS: KeyList = [
   ["In the timeline: next or previous step", "J", "K"],
@@ -18,10 +21,21 @@ const KEYS: KeyList = [
   ["Find in the run", "/"],
   ["Show or fold plumbing", "P"],
   ["Zoom to the step, or out", "Z"],
-  ["Timeline or transcript", "1", "2"],
+  ["Timeline, transcript or graph", "1", "2", "3"],
   ["Play or pause", "Space"],
   ["One moment back or on", ",", "."],
 ];
+
+const MEMBERS_KEYS: KeyList = [
+  ["Write a note, or give a score", "N", "S"],
+  ["A good run, or a bad one", "+", "-"],
+  ["Star the run", "*"],
+  ["In a review: previous or next run", "[", "]"],
+];
+
+async function copyMarkdown(source: RunSource): Promise<void> {
+  await copy(await (await request(sourceUrl(source, "/markdown"))).text());
+}
 
 function LevelSwitch({ level, ownLevel }: { level: Level; ownLevel: Level }): ReactElement {
   const router = useRouter();
@@ -71,12 +85,21 @@ export function RunActions({ source, ownLevel, isOpen, menu, children }: RunActi
   return (
     <>
       {ownLevel ? <LevelSwitch level={level} ownLevel={ownLevel} /> : <LevelBadge level={level} />}
+      <NoteButtons />
       {children}
-      <KeysDialog keys={KEYS} />
+      <KeysDialog keys={ownLevel ? [...KEYS, ...MEMBERS_KEYS] : KEYS} />
       <Menu align="end" trigger={<Button variant="ghost" size="square" icon={Ellipsis} aria-label="More" />}>
         {ownLevel && (
           <MenuItem icon={GitCompareArrows} href={withQuery("/", { project: source.project, compare: runKey(source) })}>
             Compare with another run
+          </MenuItem>
+        )}
+        {ownLevel && (
+          <MenuItem
+            icon={ClipboardCopy}
+            onSelect={() => copyMarkdown(source).catch((error: unknown) => alert(messageOf(error)))}
+          >
+            Copy as Markdown
           </MenuItem>
         )}
         {level === "bodies" && (
@@ -93,6 +116,7 @@ export function RunActions({ source, ownLevel, isOpen, menu, children }: RunActi
           Download the feed at {level}
           {isOpen && ", once sealed"}
         </MenuItem>
+        <KeepItem />
         {menu}
         {source.share !== undefined && (
           <>

@@ -2,8 +2,10 @@ import { ChevronRight, CirclePlay, ShieldAlert, ShieldCheck, ShieldEllipsis, Shi
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
+import { FlagBadges } from "@/app/_ui/flag-badges";
 import { formatCompact, formatCount, formatDuration, plural } from "@/app/_ui/format";
 import { useListPath } from "@/app/_ui/last-list";
+import { problemPath } from "@/app/_ui/paths";
 import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
@@ -42,6 +44,8 @@ interface RunHeaderProps {
   marker?: ReactNode;
   /** While the player is in the past, the figures are those of that moment. */
   stood?: { tree: Tree; elapsed: number };
+  /** Opens a step. */
+  onChoose?: (step: string) => void;
 }
 
 function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactElement {
@@ -69,7 +73,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
   );
 }
 
-export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProps): ReactElement {
+export function RunHeader({ run, shared, actions, marker, stood, onChoose }: RunHeaderProps): ReactElement {
   const listPath = useListPath(run.project);
   const evidence = EVIDENCE[run.evidence === "sealed" && run.output_problems.length > 0 ? "altered" : run.evidence];
   return (
@@ -95,7 +99,7 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
         </h1>
         {run.sample && <Badge className="ml-1">Sample</Badge>}
       </div>
-      <div className="flex items-center justify-end gap-1.5 max-md:order-last">{actions}</div>
+      <div className="flex items-center justify-end gap-1.5 max-md:order-last max-md:gap-1">{actions}</div>
       <ul
         aria-label="About the run"
         className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:col-span-2 max-md:gap-x-3 max-md:text-xs"
@@ -117,6 +121,18 @@ export function RunHeader({ run, shared, actions, marker, stood }: RunHeaderProp
           <Time at={run.started_at} />
         </li>
         <Figures run={run} stood={stood} />
+        {onChoose && run.flags.length > 0 && (
+          <li className="flex flex-wrap gap-1">
+            <FlagBadges run={run} onChoose={onChoose} />
+          </li>
+        )}
+        {!shared && run.problem !== null && (
+          <li>
+            <Link href={problemPath(run.project, run.problem)} prefetch={false} className="link">
+              Others like it
+            </Link>
+          </li>
+        )}
       </ul>
       <div className="flex flex-wrap items-center gap-1.5 md:justify-end">
         {marker}

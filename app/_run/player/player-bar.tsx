@@ -5,6 +5,7 @@ import { Button, IconButton } from "@/app/_ui/button";
 import { Select } from "@/app/_ui/field";
 import { formatDuration } from "@/app/_ui/format";
 import { useKeys } from "@/app/_ui/use-keys";
+import { TrackMarks } from "../notes/note-marks";
 import { useScene } from "../scene";
 import type { Player } from "./use-player";
 
@@ -51,24 +52,27 @@ export function PlayerBar({ player }: { player: Player }): ReactElement {
         onClick={() => player.step(1)}
         className="max-sm:hidden"
       />
-      <Slider.Root
-        max={NOTCHES}
-        value={[disabled ? NOTCHES : (elapsed / length) * NOTCHES]}
-        disabled={disabled}
-        onValueChange={([notch = NOTCHES]) =>
-          player.seek(notch === NOTCHES ? null : whole.start + Math.round((notch / NOTCHES) * length * 1000) / 1000)
-        }
-        className="relative mx-2 flex h-7 flex-1 cursor-pointer touch-none items-center"
-      >
-        <Slider.Track className="relative h-1 flex-1 rounded-full bg-line-strong">
-          {player.moment !== null && <Slider.Range className="absolute h-full rounded-full bg-accent-solid" />}
-        </Slider.Track>
-        <Slider.Thumb
-          aria-label="Moment"
-          aria-valuetext={`${formatDuration(elapsed)} of ${formatDuration(length)}`}
-          className="block size-3.5 rounded-full border-2 border-accent-solid bg-white shadow-control"
-        />
-      </Slider.Root>
+      <div className="relative mx-2 flex-1">
+        <TrackMarks />
+        <Slider.Root
+          max={NOTCHES}
+          value={[disabled ? NOTCHES : (elapsed / length) * NOTCHES]}
+          disabled={disabled}
+          onValueChange={([notch = NOTCHES]) =>
+            player.seek(notch === NOTCHES ? null : whole.start + Math.round((notch / NOTCHES) * length * 1000) / 1000)
+          }
+          className="relative flex h-7 cursor-pointer touch-none items-center"
+        >
+          <Slider.Track className="relative h-1 flex-1 rounded-full bg-line-strong">
+            {player.moment !== null && <Slider.Range className="absolute h-full rounded-full bg-accent-solid" />}
+          </Slider.Track>
+          <Slider.Thumb
+            aria-label="Moment"
+            aria-valuetext={`${formatDuration(elapsed)} of ${formatDuration(length)}`}
+            className="block size-3.5 rounded-full border-2 border-accent-solid bg-white shadow-control"
+          />
+        </Slider.Root>
+      </div>
       <span className="mr-1 text-right text-xs whitespace-nowrap text-muted tabular-nums sm:min-w-26">
         {/* A live run's length is that of what has arrived, which trails the clock in the header. */}
         {ticking && player.moment === null ? (

@@ -8,6 +8,7 @@ import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
 import type { Row } from "@/lib/outline/tree/rows";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import { KINDS, STATES, StepIcon } from "../kinds";
+import { NoteMark } from "../notes/note-marks";
 import { lengthOf, nameOf, stateOf, useScene, type StepState } from "../scene";
 import { percentAt, type Axis } from "./axis";
 
@@ -148,6 +149,7 @@ export const StepRow = memo(function StepRow({
         >
           {nameOf(step, scene)}
         </span>
+        <NoteMark step={step.id} />
         {!open && sums.failures > node.own.failures && (
           <span className="text-xs text-bad">{sums.failures - node.own.failures} failed</span>
         )}

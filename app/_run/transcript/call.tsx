@@ -3,12 +3,14 @@ import { ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
 import { asObject, asString, isObject, type Json } from "@/lib/json/value";
+import { isMark } from "@/lib/outline/coding/marks";
 import { textOf, type Conversation } from "@/lib/outline/conversation/message";
 import { textAt } from "@/lib/outline/tree/playback";
 import { labelOf } from "@/lib/outline/tree/step";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { ExchangeView } from "@/lib/reader/exchange-view";
+import { Divider } from "../content/block";
 import { Markdown } from "../content/markdown";
 import { Messages, Parts } from "../content/messages";
 import { ErrorBlock, StepBody } from "../details/step-body";
@@ -68,7 +70,7 @@ function ToolCall({ node, state, body, onChoose }: CallParts): ReactElement {
         <StepIcon kind={step.kind} state={state} />
         <span className="truncate font-medium">{labelOf(step)}</span>
         <span className={clsx("min-w-0 flex-1 basis-0 truncate", error === null ? "font-mono text-faint" : "text-bad")}>
-          {error?.slice(0, 200) ?? gistOf(body)}
+          {error?.slice(0, 200) ?? step.subject ?? gistOf(body)}
         </span>
         <span className="shrink-0 text-faint tabular-nums">{figuresOf(node)}</span>
         {canOpen && <ChevronRight className={clsx("size-3 shrink-0 text-faint", open && "rotate-90")} />}
@@ -76,7 +78,7 @@ function ToolCall({ node, state, body, onChoose }: CallParts): ReactElement {
       {open && (
         <div className="flex flex-col gap-1 border-t px-3 pt-1 pb-3">
           {error !== null && <ErrorBlock error={error} />}
-          <StepBody body={body} text="" running={node.end === null} />
+          <StepBody body={body} text="" running={node.end === null} tool={step.name} />
         </div>
       )}
     </div>
@@ -120,6 +122,7 @@ export function CallView(props: CallProps): ReactElement {
   const scene = useScene();
   const { moment } = scene;
   const node = moment !== null && moment < (props.node.end ?? Infinity) ? { ...props.node, end: null } : props.node;
+  if (isMark(node.step)) return <Divider>{node.step.name}</Divider>;
   const View = node.step.kind === "model" ? ModelCall : ToolCall;
   return (
     <View

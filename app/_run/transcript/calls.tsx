@@ -3,6 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { Button } from "@/app/_ui/button";
 import { plural } from "@/app/_ui/format";
+import { isMark } from "@/lib/outline/coding/marks";
 import { conversationOf } from "@/lib/outline/conversation/read";
 import { Transcriber } from "@/lib/outline/tree/transcript";
 import type { TreeNode } from "@/lib/outline/tree/tree";
@@ -79,6 +80,7 @@ export function Calls(props: CallsProps): ReactElement | null {
 
   const isTold = exchange?.input_from === "run" && Boolean(exchange.answer ?? exchange.question);
   const open = chosen ?? (follows || !isTold);
+  const marks = begun.flatMap(({ step }) => (isMark(step) ? [step.name] : []));
   const models = begun.filter(({ step }) => step.kind === "model").length;
   return (
     <div className="flex min-w-0 flex-col gap-1">
@@ -89,7 +91,9 @@ export function Calls(props: CallsProps): ReactElement | null {
         className="flex h-7 w-fit items-center gap-1.5 rounded text-xs text-muted hover:text-ink"
       >
         <ChevronRight className={clsx("size-3.5 text-faint", open && "rotate-90")} />
-        {callWords({ model_calls: models, tool_calls: begun.length - models })}
+        {[callWords({ model_calls: models, tool_calls: begun.length - models - marks.length }), ...new Set(marks)]
+          .filter(Boolean)
+          .join(" · ")}
       </button>
       {open && <CallList {...props} />}
     </div>

@@ -24,7 +24,7 @@ interface OwnExchangeProps {
 
 function OwnExchange({ invocation, exchange, previous, isLast, follows }: OwnExchangeProps): ReactElement {
   const { run, moment, whole } = useScene();
-  const calls = useMemo(() => callsOf(invocation), [invocation]);
+  const calls = useMemo(() => callsOf(invocation, true), [invocation]);
   const endedAt = isLast ? whole.finish : (invocation.root?.end ?? Infinity);
   const ended = moment === null || moment >= endedAt ? exchange : undefined;
   return (

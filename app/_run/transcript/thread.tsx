@@ -46,7 +46,9 @@ function OtherRun({ run, said, previous }: ThreadRun & { previous?: ExchangeView
           <Replied exchange={exchange} isWaiting={run.status === "waiting" && index === exchanges.length - 1} />
         </Fragment>
       ))}
-      {run.status === "cancelled" && exchanges.at(-1)?.paused && <p className="text-xs text-faint">Nobody answered, and the thread moved on.</p>}
+      {run.status === "cancelled" && exchanges.at(-1)?.paused && (
+        <p className="text-xs text-faint">Nobody answered, and the thread moved on.</p>
+      )}
     </>
   );
 }
@@ -54,6 +56,10 @@ function OtherRun({ run, said, previous }: ThreadRun & { previous?: ExchangeView
 /** Other runs of the thread. Their calls are on their own pages. */
 export function OtherRuns({ runs, previous }: { runs: readonly ThreadRun[]; previous?: ExchangeView }): ReactElement[] {
   return runs.map((other, index) => (
-    <OtherRun key={other.run.id} {...other} previous={index === 0 ? previous : runs[index - 1]?.said?.exchanges.at(-1)} />
+    <OtherRun
+      key={other.run.id}
+      {...other}
+      previous={index === 0 ? previous : runs[index - 1]?.said?.exchanges.at(-1)}
+    />
   ));
 }

@@ -56,7 +56,10 @@ export function useThread(isShown: boolean): Thread {
     };
     const runs = beyond(related, run);
     for (let last = runs.at(-1); last && runs.length < Math.min(reach[side], counts[side]);) {
-      const more = beyond(await api<Related>("GET", sourceUrl(sourceAt(source.level, last), "/related"), undefined, signal), last);
+      const more = beyond(
+        await api<Related>("GET", sourceUrl(sourceAt(source.level, last), "/related"), undefined, signal),
+        last,
+      );
       runs.push(...more);
       last = more.at(-1);
     }

@@ -1,5 +1,15 @@
 // Every page of a project that the bar leads to.
-import { Bell, Bug, LayoutDashboard, List, MessagesSquare, Plug, ShieldCheck, Users, type LucideIcon } from "lucide-react";
+import {
+  Bell,
+  Bug,
+  LayoutDashboard,
+  List,
+  MessagesSquare,
+  Plug,
+  ShieldCheck,
+  Users,
+  type LucideIcon,
+} from "lucide-react";
 import { projectPath, withQuery } from "../paths";
 
 export interface SiteSection {
@@ -32,7 +42,14 @@ export const SECTIONS: readonly SiteSection[] = [
   RUNS,
   { label: "Problems", icon: Bug, place: "wide bar", ...under("problems") },
   { label: "Threads", icon: MessagesSquare, place: "wide bar", ...under("threads") },
-  { label: "Overview", icon: LayoutDashboard, place: "wide bar", pattern: /^\/(p\/[^/]+|overview)$/, href: projectPath, everywhere: "/overview" },
+  {
+    label: "Overview",
+    icon: LayoutDashboard,
+    place: "wide bar",
+    pattern: /^\/(p\/[^/]+|overview)$/,
+    href: projectPath,
+    everywhere: "/overview",
+  },
   { label: "End users", icon: Users, place: "more", ...under("users") },
   { label: "Alerts", icon: Bell, place: "more", adminsOnly: true, ...under("alerts") },
   { label: "Connect", icon: Plug, place: "more", ...under("connect") },

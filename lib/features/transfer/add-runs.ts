@@ -14,7 +14,7 @@ import { findRuns, noRunIn } from "./folder/find-runs";
 import { Receiver } from "./receiver/receiver";
 import { sendRuns } from "./sender/send-runs";
 import { summaryOf, type AddedRuns } from "./summary";
-import { isArchiveName } from "./archive/entries";
+import { isArchiveName } from "../../sources/files/layout";
 import { withUnpacked } from "./archive/unpack";
 import { sendFiles } from "./files/send-files";
 import { survey } from "./files/survey";

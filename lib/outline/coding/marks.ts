@@ -3,6 +3,6 @@ export const MARK_NAMES = { compacted: "History compacted", interrupted: "Interr
 
 export type Mark = keyof typeof MARK_NAMES;
 
-export function markNamed(name: string | null): Mark | undefined {
-  return (Object.keys(MARK_NAMES) as Mark[]).find((mark) => MARK_NAMES[mark] === name);
+export function isMark({ kind, name }: { kind: string; name: string | null }): boolean {
+  return kind === "span" && Object.values<string | null>(MARK_NAMES).includes(name);
 }

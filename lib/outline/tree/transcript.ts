@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../json/stringify";
 import { splitHistory } from "../conversation/history";
+import { isMark } from "../coding/marks";
 import { textOf, type Conversation, type Message, type Part, type Role } from "../conversation/message";
 import type { Invocation } from "./invocation";
 import type { TreeNode } from "./tree";
@@ -7,12 +8,12 @@ import type { TreeNode } from "./tree";
 const SPOKEN = new Set(["model", "tool", "retriever"]);
 
 /** The calls of an invocation in the order they began. Of nested model calls, only the innermost speaks. */
-export function callsOf({ nodes }: Pick<Invocation, "nodes">): TreeNode[] {
+export function callsOf({ nodes }: Pick<Invocation, "nodes">, withMarks = false): TreeNode[] {
   const wrapsModel = ({ step, children }: TreeNode): boolean =>
     step.kind === "model" &&
     (step.tallied?.usageBelow === true || children.some((child) => child.step.kind === "model"));
   return nodes
-    .filter((node) => SPOKEN.has(node.step.kind) && !wrapsModel(node))
+    .filter((node) => (SPOKEN.has(node.step.kind) && !wrapsModel(node)) || (withMarks && isMark(node.step)))
     .sort((left, right) => left.start - right.start || left.step.position - right.step.position);
 }
 

@@ -31,3 +31,7 @@ export function isSkipped(name: string): boolean {
 export function isPartOfLog(name: string): boolean {
   return name === "tool-results" || name.endsWith(".meta.json") || MEDIA_FILE.test(name);
 }
+
+export function isArchiveName(name: string): boolean {
+  return /\.(?:zip|tar|tar\.gz|tgz)$/i.test(name);
+}

@@ -52,10 +52,6 @@ async function* zipEntries(path: string): AsyncGenerator<ArchiveEntry> {
   }
 }
 
-export function isArchiveName(name: string): boolean {
-  return /\.(?:zip|tar|tar\.gz|tgz)$/i.test(name);
-}
-
 /** The entries of the archive at `path`, whose kind its `name` tells. */
 export function archiveEntries(path: string, name: string, checkSize: SizeCheck): AsyncGenerator<ArchiveEntry> {
   return /\.zip$/i.test(name) ? zipEntries(path) : tarEntries(path, /gz$/i.test(name), checkSize);

@@ -9,7 +9,8 @@ import { fileLines } from "../../../evidence/files";
 import { ID_PATTERN } from "../../../evidence/id";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
-import { archiveEntries, isArchiveName, type ArchiveEntry } from "./entries";
+import { isArchiveName } from "../../../sources/files/layout";
+import { archiveEntries, type ArchiveEntry } from "./entries";
 import { partNameOf } from "../protocol/part-name";
 import { noRunIn, runsBelow } from "../folder/find-runs";
 

@@ -66,11 +66,21 @@ interface GroupTableProps<Group> {
   more?: readonly { heading: string; cell: (group: Group) => ReactNode }[];
 }
 
-export function GroupTable<Group extends GroupView>({ label, heading, groups, link, more = [] }: GroupTableProps<Group>): ReactElement {
+export function GroupTable<Group extends GroupView>({
+  label,
+  heading,
+  groups,
+  link,
+  more = [],
+}: GroupTableProps<Group>): ReactElement {
   const sorted = useSearchParams().get("sort") ?? "last";
   const hasCost = groups.some(({ cost_usd }) => cost_usd !== undefined);
   const head = (sort: string, words: string, className: string): ReactElement => (
-    <SortHead order={sort === sorted ? "desc" : undefined} onSort={() => changeQuery({ sort, cursor: null })} className={`text-right ${className}`}>
+    <SortHead
+      order={sort === sorted ? "desc" : undefined}
+      onSort={() => changeQuery({ sort, cursor: null })}
+      className={`text-right ${className}`}
+    >
       {words}
     </SortHead>
   );
@@ -112,8 +122,14 @@ export function GroupTable<Group extends GroupView>({ label, heading, groups, li
                 </td>
               ))}
               <td className="text-right tabular-nums">{formatCount(group.runs)}</td>
-              <td className={`text-right tabular-nums max-sm:pr-4! ${group.failed > 0 ? "text-bad" : ""}`}>{formatCount(group.failed)}</td>
-              {hasCost && <td className="text-right tabular-nums max-sm:hidden">{costWords(group.cost_usd, group.cost_is_partial)}</td>}
+              <td className={`text-right tabular-nums max-sm:pr-4! ${group.failed > 0 ? "text-bad" : ""}`}>
+                {formatCount(group.failed)}
+              </td>
+              {hasCost && (
+                <td className="text-right tabular-nums max-sm:hidden">
+                  {costWords(group.cost_usd, group.cost_is_partial)}
+                </td>
+              )}
               <td className="pr-4! text-right max-sm:hidden">
                 <Time at={group.last_at} format="short" />
               </td>

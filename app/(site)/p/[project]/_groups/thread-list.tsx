@@ -46,7 +46,10 @@ export function ThreadList({ project, level, user }: { project: string; level: L
       read={read}
     >
       {threads?.length === 0 && (
-        <EmptyState icon={MessagesSquare} title={asked.thread ? "No thread has that id" : `No threads${period?.since ? " in this period" : ""}`}>
+        <EmptyState
+          icon={MessagesSquare}
+          title={asked.thread ? "No thread has that id" : `No threads${period?.since ? " in this period" : ""}`}
+        >
           Runs that are sent with the same thread or session id are read here as one conversation.
         </EmptyState>
       )}

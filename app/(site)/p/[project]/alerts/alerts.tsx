@@ -99,10 +99,13 @@ export function Alerts({ project, level, alerts, views }: AlertsProps): ReactEle
         description={`Messages about the project “${project}”, sent to Slack or any other webhook.`}
         actions={level !== null && <NewAlert project={project} level={level} views={views} />}
       />
-      {level === null && <Notice>An alert shows no more than its owner sees. To add one, give yourself a level here.</Notice>}
+      {level === null && (
+        <Notice>An alert shows no more than its owner sees. To add one, give yourself a level here.</Notice>
+      )}
       {alerts.length === 0 ? (
         <EmptyState icon={Bell} title="No alerts yet">
-          Hear of a new problem, a rising failure rate or cost, a run that waits or stalls, or one that matches a saved view.
+          Hear of a new problem, a rising failure rate or cost, a run that waits or stalls, or one that matches a saved
+          view.
         </EmptyState>
       ) : (
         <ul aria-label="Alerts" className="divide-y rounded-lg border">

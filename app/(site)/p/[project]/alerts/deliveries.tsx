@@ -31,7 +31,11 @@ export function Deliveries({ path }: { path: string }): ReactElement | null {
   if (error !== null) return <LoadFailed error={error} retry={retry} />;
   if (value === undefined) return null;
   return (
-    <ListTable label="Messages" columns={["Time", "About", { figure: "Attempts" }, "Result"]} empty="It has sent nothing yet.">
+    <ListTable
+      label="Messages"
+      columns={["Time", "About", { figure: "Attempts" }, "Result"]}
+      empty="It has sent nothing yet."
+    >
       {value.deliveries.map((delivery) => (
         <tr key={delivery.id}>
           <Td>

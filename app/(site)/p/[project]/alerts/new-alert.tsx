@@ -32,7 +32,10 @@ function Terms({ level, views }: Omit<NewAlertProps, "project">): ReactElement {
         </Select>
       </Field>
       {when === "failure_rate" && (
-        <Field label="Limit, in percent" hint={`Of the latest ${RATE_RUNS.latest} runs to end, once there are ${RATE_RUNS.fewest}.`}>
+        <Field
+          label="Limit, in percent"
+          hint={`Of the latest ${RATE_RUNS.latest} runs to end, once there are ${RATE_RUNS.fewest}.`}
+        >
           <Input name="limit" type="number" min={0} max={99} step="any" defaultValue={10} required />
         </Field>
       )}
@@ -42,7 +45,10 @@ function Terms({ level, views }: Omit<NewAlertProps, "project">): ReactElement {
         </Field>
       )}
       {when === "view" && (
-        <Field label="View" hint="Filter the list of runs, by a flag or a score for instance, and save that under Views.">
+        <Field
+          label="View"
+          hint="Filter the list of runs, by a flag or a score for instance, and save that under Views."
+        >
           <Select name="view" required onChange={({ target }) => setView(views.find(({ id }) => id === target.value))}>
             {views.map(({ id, name }) => (
               <option key={id} value={id}>
@@ -74,7 +80,9 @@ export function NewAlert({ project, ...terms }: NewAlertProps): ReactElement {
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     const alert = { ...values, zone, limit: limit === undefined ? undefined : Number(limit) };
     const { secret } = await change<{ secret: string }>("POST", `${projectApiPath(project)}/alerts`, alert);
-    return <ShownOnce secret={secret}>A receiver checks each message’s signature with it. Slack does not need it.</ShownOnce>;
+    return (
+      <ShownOnce secret={secret}>A receiver checks each message’s signature with it. Slack does not need it.</ShownOnce>
+    );
   }
   const trigger = (
     <Button variant="primary" icon={Plus}>

@@ -15,5 +15,12 @@ export default async function AlertsPage({ params, searchParams }: ProjectProps)
   const viewer = await pageAdmin(`${projectPath(project)}/alerts`, await searchParams);
   const { level } = await orNotFound(readProject(viewer, project));
   const { alerts } = await listAlerts(viewer, project);
-  return <Alerts project={project} level={level} alerts={alerts} views={level === null ? [] : await listViews(viewer, { project })} />;
+  return (
+    <Alerts
+      project={project}
+      level={level}
+      alerts={alerts}
+      views={level === null ? [] : await listViews(viewer, { project })}
+    />
+  );
 }

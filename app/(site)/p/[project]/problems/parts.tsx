@@ -36,7 +36,9 @@ export function nameOfProblem({ error_class, step }: ProblemView): string {
 
 export function StateBadge({ state }: { state: ProblemState }): ReactElement | null {
   if (state === "open") return null;
-  const [tone, words] = ({ returned: ["bad", "Returned"], resolved: ["good", "Resolved"], ignored: ["neutral", "Ignored"] } as const)[state];
+  const [tone, words] = (
+    { returned: ["bad", "Returned"], resolved: ["good", "Resolved"], ignored: ["neutral", "Ignored"] } as const
+  )[state];
   return <Badge tone={tone}>{words}</Badge>;
 }
 
@@ -46,7 +48,15 @@ export function nameOfDay(date: string | undefined): string {
   return date === undefined ? "" : dayName.format(new Date(date));
 }
 
-export function Trend({ days, trend, className }: { days: readonly string[]; trend: readonly number[]; className: string }): ReactElement {
+export function Trend({
+  days,
+  trend,
+  className,
+}: {
+  days: readonly string[];
+  trend: readonly number[];
+  className: string;
+}): ReactElement {
   const most = Math.max(1, ...trend);
   const sum = trend.reduce((total, runs) => total + runs, 0);
   return (

@@ -76,7 +76,11 @@ function ProblemTable({ project, page: { problems, days }, decide }: ProblemTabl
           <tr key={problem.id} className={LINKED_ROW}>
             <td className="py-2 pl-4!">
               <div className="flex items-center gap-2">
-                <Link href={withQuery(problemPath(project, problem.id), { range })} prefetch={false} className={COVERING_LINK}>
+                <Link
+                  href={withQuery(problemPath(project, problem.id), { range })}
+                  prefetch={false}
+                  className={COVERING_LINK}
+                >
                   {nameOfProblem(problem)}
                 </Link>
                 {problem.state === "returned" && <StateBadge state={problem.state} />}
@@ -125,9 +129,19 @@ export function ProblemList({ project, level }: { project: string; level: Level 
   const tabs = (
     <div role="group" aria-label="State" className="flex gap-0.5">
       {TAB_NAMES.map((name) => (
-        <Button key={name} variant="ghost" size="sm" aria-pressed={name === tab} onClick={() => changeQuery({ state: name, cursor: null })}>
+        <Button
+          key={name}
+          variant="ghost"
+          size="sm"
+          aria-pressed={name === tab}
+          onClick={() => changeQuery({ state: name, cursor: null })}
+        >
           {TABS[name].label}{" "}
-          {page && <span className="font-normal tabular-nums">{formatCount(TABS[name].states.reduce((sum, state) => sum + page.counts[state], 0))}</span>}
+          {page && (
+            <span className="font-normal tabular-nums">
+              {formatCount(TABS[name].states.reduce((sum, state) => sum + page.counts[state], 0))}
+            </span>
+          )}
         </Button>
       ))}
     </div>

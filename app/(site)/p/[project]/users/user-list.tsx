@@ -26,12 +26,21 @@ export function UserList({ project, level }: { project: string; level: Level }):
       read={read}
     >
       {users?.length === 0 && (
-        <EmptyState icon={Users} title={asked.user ? "No end user has that name" : `No end users${period?.since ? " in this period" : ""}`}>
-          A run has an end user when its client names one, as with a tracer’s <code>user</code> or OpenTelemetry’s <code>user.id</code>.
+        <EmptyState
+          icon={Users}
+          title={asked.user ? "No end user has that name" : `No end users${period?.since ? " in this period" : ""}`}
+        >
+          A run has an end user when its client names one, as with a tracer’s <code>user</code> or OpenTelemetry’s{" "}
+          <code>user.id</code>.
         </EmptyState>
       )}
       {users && users.length > 0 && (
-        <GroupTable label="End users" heading="End user" groups={users} link={({ id }) => ({ href: userPath(project, id), name: id })} />
+        <GroupTable
+          label="End users"
+          heading="End user"
+          groups={users}
+          link={({ id }) => ({ href: userPath(project, id), name: id })}
+        />
       )}
       {read.value && <Pager next={read.value.next_cursor} />}
     </ListPage>

@@ -19,7 +19,17 @@ import { useRead } from "@/app/_ui/use-read";
 import type { ProblemDetail } from "@/lib/features/problems/view";
 import type { Level } from "@/lib/levels/level";
 import type { RunPage } from "@/lib/reader/run-view";
-import { DECISIONS, decisionsFor, nameOfDay, nameOfProblem, problemApiPath, REFRESH_MS, StateBadge, Trend, useDecide } from "../parts";
+import {
+  DECISIONS,
+  decisionsFor,
+  nameOfDay,
+  nameOfProblem,
+  problemApiPath,
+  REFRESH_MS,
+  StateBadge,
+  Trend,
+  useDecide,
+} from "../parts";
 
 const LATEST_RUNS = 10;
 
@@ -29,7 +39,15 @@ interface Counted {
   href: string;
 }
 
-function Counts({ title, rows, mono }: { title: string; rows: readonly Counted[] | undefined; mono?: boolean }): ReactElement | null {
+function Counts({
+  title,
+  rows,
+  mono,
+}: {
+  title: string;
+  rows: readonly Counted[] | undefined;
+  mono?: boolean;
+}): ReactElement | null {
   if (rows === undefined || rows.length === 0) return null;
   return (
     <div className="min-w-0 flex-1 basis-72">
@@ -38,7 +56,9 @@ function Counts({ title, rows, mono }: { title: string; rows: readonly Counted[]
           {rows.map(({ name, runs, href }) => (
             <li key={name}>
               <Link href={href} prefetch={false} className="flex gap-4 px-3 py-2 -outline-offset-2 hover:bg-sunken">
-                <span className={mono ? "min-w-0 flex-1 font-mono text-xs/5 wrap-anywhere" : "flex-1 truncate"}>{name}</span>
+                <span className={mono ? "min-w-0 flex-1 font-mono text-xs/5 wrap-anywhere" : "flex-1 truncate"}>
+                  {name}
+                </span>
                 <span className="text-muted tabular-nums">{formatCount(runs)}</span>
               </Link>
             </li>
@@ -51,7 +71,10 @@ function Counts({ title, rows, mono }: { title: string; rows: readonly Counted[]
 
 export function Problem({ project, id, level }: { project: string; id: string; level: Level }): ReactElement {
   const period = usePeriod();
-  const read = useRead<ProblemDetail>(period && withQuery(problemApiPath(project, id), { ...period, range: null }), REFRESH_MS);
+  const read = useRead<ProblemDetail>(
+    period && withQuery(problemApiPath(project, id), { ...period, range: null }),
+    REFRESH_MS,
+  );
   const itsRuns = { project, problem: id, since: period?.since, until: period?.until };
   const latest = useRead<RunPage>(period && withQuery("/api/runs", { ...itsRuns, limit: LATEST_RUNS }), REFRESH_MS);
   const decide = useDecide(project, read.retry);
@@ -110,7 +133,9 @@ export function Problem({ project, id, level }: { project: string; id: string; l
             </div>
           </Card>
           {problem.variants === undefined && (
-            <Notice icon={EyeOff}>Its messages{problem.users === undefined && " and end users"} are hidden at the {level} level.</Notice>
+            <Notice icon={EyeOff}>
+              Its messages{problem.users === undefined && " and end users"} are hidden at the {level} level.
+            </Notice>
           )}
           <div className="flex empty:hidden">
             <Counts

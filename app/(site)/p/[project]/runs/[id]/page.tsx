@@ -62,6 +62,7 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
       run={run}
       opening={opening ?? ""}
       ownLevel={ownLevel}
+      reader={{ email: viewer.email, admin: viewer.admin }}
       actions={actions}
       menu={viewer.admin && <EraseItem run={name} />}
     />

@@ -27,9 +27,14 @@ const REFRESH_MS = 4000;
 
 async function latestRuns(project: string, thread: string, count: number, signal: AbortSignal): Promise<RunView[]> {
   const runs: RunView[] = [];
-  for (let cursor: string | null | undefined; cursor !== null && runs.length < count; ) {
+  for (let cursor: string | null | undefined; cursor !== null && runs.length < count;) {
     const limit = Math.min(MOST_AT_ONCE, count - runs.length);
-    const page: RunPage = await api("GET", withQuery("/api/runs", { project, thread, limit, cursor }), undefined, signal);
+    const page: RunPage = await api(
+      "GET",
+      withQuery("/api/runs", { project, thread, limit, cursor }),
+      undefined,
+      signal,
+    );
     runs.push(...page.runs);
     cursor = page.next_cursor;
   }
@@ -38,7 +43,9 @@ async function latestRuns(project: string, thread: string, count: number, signal
 
 /** A thread as one conversation, from its end. */
 export function Thread({ project, level, id }: { project: string; level: Level; id: string }): ReactElement {
-  const [thread] = useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value?.threads ?? [];
+  const [thread] =
+    useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value?.threads ??
+    [];
   const [count, setCount] = useState(FIRST_RUNS);
   const saidIn = useExchangeReader(level);
   const read = useLoaded(thread ? `${count} ${thread.runs} ${thread.failed}` : null, async (signal) => {
@@ -67,7 +74,10 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
       }
       read={read}
     >
-      <section aria-label="Conversation" className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 wrap-anywhere md:px-6">
+      <section
+        aria-label="Conversation"
+        className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 wrap-anywhere md:px-6"
+      >
         {thread && (
           <Figures
             facts={[
@@ -83,7 +93,8 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
         )}
         {level !== "bodies" && (
           <Notice icon={EyeOff} className="my-2">
-            The words of this conversation are hidden at the {level} level. You can ask to see them from any of its runs.
+            The words of this conversation are hidden at the {level} level. You can ask to see them from any of its
+            runs.
           </Notice>
         )}
         {left > 0 && runs?.length === count && (
@@ -91,7 +102,12 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
             Show earlier runs ({formatCount(left)} left)
           </Button>
         )}
-        {runs && (level === "bodies" ? <OtherRuns runs={runs} /> : <RunLines runs={runs.map(({ run }) => run)} empty="Its runs are gone." />)}
+        {runs &&
+          (level === "bodies" ? (
+            <OtherRuns runs={runs} />
+          ) : (
+            <RunLines runs={runs.map(({ run }) => run)} empty="Its runs are gone." />
+          ))}
         <div ref={end} />
       </section>
     </ListPage>

@@ -1,29 +1,37 @@
-import { formatCompact, formatCost, formatCount, formatDuration } from "@/app/_ui/format";
+import {
+  formatCompact,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatScore,
+  formatShare,
+  plural,
+} from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
 import { tokensOf } from "@/lib/outline/tree/sums";
-import type { ShownFigures } from "@/lib/features/overview/view";
+import type { ScoreFigures, ShownFigures } from "@/lib/features/overview/view";
 
-export interface Series {
+export interface Series<Figures = ShownFigures> {
   name: string;
   color: string;
-  of(figures: ShownFigures): number | null;
+  of(figures: Figures): number | null;
   /** What a click on this series adds to the list's filters. */
   status?: string;
 }
 
-export interface Measure {
+export interface Measure<Figures = ShownFigures> {
   title: string;
   shape: "bars" | "lines";
   needsUsage: boolean;
-  series: Series[];
+  hasFractions?: true;
+  series: Series<Figures>[];
   format(value: number | null): string;
   tick(value: number): string;
-  headline(total: ShownFigures): [figure: string, beside: string];
+  headline(total: Figures): [figure: string, beside: string];
   /** How the list is sorted after a click. */
   sort?: string;
 }
 
-const percent = new Intl.NumberFormat("en-US", { style: "percent", maximumSignificantDigits: 2 });
 const shortCount = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const shortCost = new Intl.NumberFormat("en-US", {
   notation: "compact",
@@ -31,10 +39,6 @@ const shortCost = new Intl.NumberFormat("en-US", {
   style: "currency",
   currency: "USD",
 });
-
-export function failureRate({ runs, failed }: ShownFigures): string {
-  return percent.format(runs === 0 ? 0 : failed / runs);
-}
 
 export function tokenWords({ input_tokens: input = null, output_tokens: output = null }: ShownFigures): string {
   return formatCompact(tokensOf({ input, output }));
@@ -54,7 +58,10 @@ export const MEASURES: Measure[] = [
     ],
     format: formatCount,
     tick: shortCount.format,
-    headline: (total) => [formatCount(total.runs), `${formatCount(total.failed)} failed (${failureRate(total)})`],
+    headline: (total) => [
+      formatCount(total.runs),
+      `${formatCount(total.failed)} failed (${formatShare(total.failed / (total.runs || 1))})`,
+    ],
   },
   {
     title: "Duration",
@@ -95,6 +102,7 @@ export const MEASURES: Measure[] = [
     shape: "bars",
     needsUsage: true,
     series: [{ name: "Cost", color: ACCENT, of: (figures) => figures.cost_usd ?? null }],
+    hasFractions: true,
     format: formatCost,
     tick: (usd) => shortCost.format(usd).replace(/\.\d$/, "$&0"),
     headline: ({ cost_usd: cost = null, cost_is_partial: isPartial, runs }) => [
@@ -108,3 +116,30 @@ export const MEASURES: Measure[] = [
     sort: "cost",
   },
 ];
+
+type Score = ScoreFigures["scores"][number];
+
+/** Labels have no mean, so they are counted. */
+export function measureOfScore({ name, type }: Score): Measure<Score["series"][number]> {
+  const title = `Score: ${name}`;
+  if (type === "label") {
+    const series = [{ name: "Scores", color: ACCENT, of: ({ count }: { count: number }) => count }];
+    const headline = ({ count }: { count: number }): [string, string] => [formatCount(count), "labels given"];
+    return { title, shape: "bars", needsUsage: true, series, format: formatCount, tick: shortCount.format, headline };
+  }
+  const format = type === "boolean" ? formatShare : formatScore;
+  return {
+    title,
+    shape: "lines",
+    needsUsage: true,
+    hasFractions: true,
+    series: [{ name: type === "boolean" ? "Yes" : "Mean", color: ACCENT, of: ({ mean }) => mean }],
+    format,
+    tick: format,
+    headline: ({ mean, count }) => [
+      format(mean),
+      `${type === "boolean" ? "yes" : "on average"}, of ${plural(count, "score")}`,
+    ],
+    sort: `score.${name}`,
+  };
+}

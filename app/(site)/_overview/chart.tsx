@@ -2,18 +2,18 @@ import { useRouter } from "next/navigation";
 import { useId, type ReactElement } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { Card } from "@/app/_ui/page-header";
-import type { Overview } from "@/lib/features/overview/view";
 import type { Measure, Series } from "./measures";
-import { nameOfPeriod } from "./ranges";
+import { listLink, type Selection } from "./selection";
+import { nameOfPeriod } from "./steps";
 
-type Point = Overview["series"][number];
-
-/** The address of the list, with more filters than the overview's own. */
-export type ListLink = (filters: Record<string, string | undefined>) => string;
+interface Span {
+  since: string;
+  until: string;
+}
 
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-faint)", fontSize: 11 } };
 
-function Key({ series }: { series: Series }): ReactElement {
+function Key({ series }: { series: Pick<Series, "name" | "color"> }): ReactElement {
   return (
     <span className="flex items-center gap-1.5 whitespace-nowrap">
       <span className="size-2 rounded-xs" style={{ background: series.color }} />
@@ -22,7 +22,7 @@ function Key({ series }: { series: Series }): ReactElement {
   );
 }
 
-function Readout({ point, measure }: { point: Point; measure: Measure }): ReactElement {
+function Readout<Figures>({ point, measure }: { point: Figures & Span; measure: Measure<Figures> }): ReactElement {
   return (
     <div className="floating flex min-w-36 flex-col gap-1 px-2.5 py-2 text-xs">
       <p className="font-medium">{nameOfPeriod(point)}</p>
@@ -36,21 +36,21 @@ function Readout({ point, measure }: { point: Point; measure: Measure }): ReactE
   );
 }
 
-export function Chart({
-  measure,
-  overview,
-  listLink,
-}: {
-  measure: Measure;
-  overview: Overview;
-  listLink: ListLink;
-}): ReactElement {
+interface ChartProps<Figures> {
+  measure: Measure<Figures>;
+  total: Figures;
+  points: (Figures & Span)[];
+  selection: Selection;
+}
+
+export function Chart<Figures>({ measure, total, points, selection }: ChartProps<Figures>): ReactElement {
+  type Point = Figures & Span;
   const router = useRouter();
   const titleId = useId();
-  const [figure, beside] = measure.headline(overview.total);
+  const [figure, beside] = measure.headline(total);
   function open(point: Point | undefined, status?: string): void {
     if (point !== undefined)
-      router.push(listLink({ since: point.since, until: point.until, sort: measure.sort, status }));
+      router.push(listLink(selection, { since: point.since, until: point.until, sort: measure.sort, status }));
   }
   return (
     <Card className="min-w-0">
@@ -66,12 +66,12 @@ export function Chart({
         </p>
         <ComposedChart
           responsive
-          data={overview.series}
+          data={points}
           title={`${measure.title} over time`}
           margin={{ top: 6, right: 4, bottom: 0, left: 0 }}
           barCategoryGap="16%"
           className="h-40 w-full **:cursor-pointer [&_:focus:not(:focus-visible)]:outline-none"
-          onClick={({ activeTooltipIndex: at }) => open(overview.series[Number(at ?? NaN)])}
+          onClick={({ activeTooltipIndex: at }) => open(points[Number(at ?? NaN)])}
         >
           <CartesianGrid vertical={false} stroke="var(--color-line)" />
           <XAxis {...AXIS} dataKey={nameOfPeriod} scale="band" minTickGap={24} height={22} />
@@ -79,7 +79,7 @@ export function Chart({
             {...AXIS}
             width="auto"
             tickCount={4}
-            allowDecimals={measure.sort === "cost"}
+            allowDecimals={measure.hasFractions ?? false}
             tickFormatter={measure.tick}
           />
           <Tooltip
@@ -96,7 +96,7 @@ export function Chart({
                 dataKey={of}
                 stroke={color}
                 strokeWidth={2}
-                dot={{ r: overview.series.length > 31 ? 0.5 : 2, fill: color }}
+                dot={{ r: points.length > 31 ? 0.5 : 2, fill: color }}
                 isAnimationActive={false}
               />
             ) : (

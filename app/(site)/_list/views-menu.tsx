@@ -1,0 +1,139 @@
+import { Bookmark, BookmarkPlus, ChevronDown, List, Star, Trash2, User, Users } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState, type ReactElement } from "react";
+import { FormDialog, type Values } from "@/app/_access/form-dialog";
+import { api } from "@/app/_ui/api";
+import { Button } from "@/app/_ui/button";
+import { Checkbox, Field, Input, Select } from "@/app/_ui/field";
+import { Menu, MenuItem, MenuSeparator } from "@/app/_ui/menu";
+import { withQuery } from "@/app/_ui/paths";
+import { periodOf, RANGE_KEYS, rangeOf } from "@/app/_ui/ranges";
+import { useRead } from "@/app/_ui/use-read";
+import type { SavedView } from "@/lib/reader/saved-views";
+import type { ListAddress } from "./address";
+import type { Columns } from "./use-columns";
+
+const NOT_FILTERS = {
+  project: undefined,
+  level: undefined,
+  starred: undefined,
+  sort: undefined,
+  order: undefined,
+  limit: undefined,
+  cursor: undefined,
+};
+
+function pathOf({ project, filter, range, sort, order }: SavedView): string {
+  const known = RANGE_KEYS.find((key) => key === range);
+  return withQuery("/", { project, ...filter, ...(known && periodOf(known, Date.now())), sort, order });
+}
+
+function isAt(view: SavedView, address: ListAddress): boolean {
+  const sorted = (path: string): string => path.slice("/?".length).split("&").sort().join();
+  return (
+    sorted(pathOf(view)) ===
+    sorted(withQuery("/", { ...address, project: address.project ?? view.project, cursor: null }))
+  );
+}
+
+interface ViewsMenuProps {
+  address: ListAddress;
+  projects: readonly string[];
+  columns: Columns;
+}
+
+export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): ReactElement {
+  const router = useRouter();
+  const { value, retry } = useRead<{ views: SavedView[] }>(withQuery("/api/views", { project: address.project }));
+  const [dialog, setDialog] = useState<"save" | "delete" | null>(null);
+  const views = value?.views ?? [];
+  const current = views.find((view) => isAt(view, address));
+
+  function open(view: SavedView): void {
+    if (view.columns !== undefined) columns.choose(view.columns);
+    router.push(pathOf(view));
+  }
+  async function save({ name, shared, project = projects[0] }: Values): Promise<undefined> {
+    const range = rangeOf(address, Date.now());
+    const filter = { ...address, ...NOT_FILTERS, ...(range && { since: undefined, until: undefined }) };
+    const layout = {
+      range,
+      sort: address.sort,
+      order: address.order,
+      columns: columns.isDefault ? undefined : columns.shown,
+    };
+    await api("POST", "/api/views", { project, name, shared: shared !== undefined, filter, ...layout });
+    retry();
+  }
+
+  const trigger = (
+    <Button size="sm" icon={address.starred ? Star : Bookmark} className="max-w-48">
+      <span className="truncate">{address.starred ? "Starred" : (current?.name ?? "Views")}</span>
+      <ChevronDown className="-mr-1 opacity-60" />
+    </Button>
+  );
+  return (
+    <>
+      <Menu align="end" trigger={trigger}>
+        <MenuItem icon={List} href={withQuery("/", { project: address.project })}>
+          All runs
+        </MenuItem>
+        <MenuItem icon={Star} href={withQuery("/", { project: address.project, starred: "true" })}>
+          Starred
+        </MenuItem>
+        {views.map((view) => (
+          <MenuItem key={view.id} icon={view.shared ? Users : User} onSelect={() => open(view)}>
+            <span className="flex-1 truncate">{view.name}</span>
+            {projects.length > 1 && <span className="text-xs text-faint">{view.project}</span>}
+          </MenuItem>
+        ))}
+        <MenuSeparator />
+        <MenuItem icon={BookmarkPlus} disabled={address.starred !== undefined} onSelect={() => setDialog("save")}>
+          Save this view…
+        </MenuItem>
+        {current?.may_change && (
+          <MenuItem icon={Trash2} danger onSelect={() => setDialog("delete")}>
+            Delete this view…
+          </MenuItem>
+        )}
+      </Menu>
+      {dialog === "save" && (
+        <FormDialog
+          title="Save this view"
+          description="It keeps the search, filters, order and columns."
+          submit="Save view"
+          onSubmit={save}
+          onClose={() => setDialog(null)}
+        >
+          <Field label="Name">
+            <Input name="name" required maxLength={80} autoComplete="off" />
+          </Field>
+          {projects.length > 1 && (
+            <Field label="Project">
+              <Select name="project">
+                {projects.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </Select>
+            </Field>
+          )}
+          <Checkbox
+            name="shared"
+            label="For the whole project"
+            hint="Only people whose level shows all of its filters see it, and its name."
+          />
+        </FormDialog>
+      )}
+      {dialog === "delete" && current && (
+        <FormDialog
+          title={`Delete the view ${current.name}?`}
+          description="Its runs stay. An alert on it sends nothing more."
+          submit="Delete view"
+          danger
+          onSubmit={async () => void (await api("DELETE", `/api/views/${current.id}`).then(retry))}
+          onClose={() => setDialog(null)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactElement } from "react";
+import { Skeleton } from "@/app/_ui/page-header";
+import { withQuery } from "@/app/_ui/paths";
+import { useRead } from "@/app/_ui/use-read";
+import type { Overview, ScoreFigures } from "@/lib/features/overview/view";
+import { Chart } from "./chart";
+import { measureOfScore, MEASURES } from "./measures";
+import { REFRESH_MS, type Selection } from "./selection";
+
+const MOST_SCORES = 4;
+
+function ScoreCharts({ overview, selection }: { overview: Overview; selection: Selection }): ReactElement[] {
+  const { filter, steps } = selection;
+  const { value, loading } = useRead<ScoreFigures>(
+    withQuery("/api/overview/scores", { ...filter, ...steps, until: overview.until }),
+    REFRESH_MS,
+  );
+  return ((!loading && value?.scores) || [])
+    .slice(0, MOST_SCORES)
+    .map((score) => (
+      <Chart
+        key={score.name}
+        measure={measureOfScore(score)}
+        total={score}
+        points={overview.series.map(({ since, until }, at) => ({
+          since,
+          until,
+          count: 0,
+          mean: null,
+          ...score.series[at],
+        }))}
+        selection={{ steps, filter: { ...filter, score: score.name } }}
+      />
+    ));
+}
+
+export function Charts({
+  overview,
+  selection,
+  hasUsage,
+}: {
+  overview?: Overview;
+  selection: Selection | null;
+  hasUsage: boolean;
+}): ReactElement {
+  const measures = MEASURES.filter(({ needsUsage }) => hasUsage || !needsUsage);
+  return (
+    <div aria-busy={overview === undefined} className="grid gap-4 md:grid-cols-2">
+      {measures.map((measure) =>
+        overview && selection ? (
+          <Chart
+            key={measure.title}
+            measure={measure}
+            total={overview.total}
+            points={overview.series}
+            selection={selection}
+          />
+        ) : (
+          <Skeleton key={measure.title} className="h-65 rounded-lg" />
+        ),
+      )}
+      {hasUsage && overview && selection && <ScoreCharts overview={overview} selection={selection} />}
+    </div>
+  );
+}

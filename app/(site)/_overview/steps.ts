@@ -1,0 +1,18 @@
+import type { Period } from "@/app/_ui/period";
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+
+const hourName = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const dayName = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" });
+
+export function stepFor({ since, until }: Period): "hour" | "day" | "week" | "month" {
+  if (since === undefined) return "day";
+  const days = ((until === undefined ? Date.now() : Date.parse(until)) - Date.parse(since)) / DAY_MS;
+  return days <= 1.05 ? "hour" : days <= 120 ? "day" : days <= 730 ? "week" : "month";
+}
+
+export function nameOfPeriod({ since, until }: { since: string; until: string }): string {
+  const [from, to] = [Date.parse(since), Date.parse(until)];
+  return to - from <= HOUR_MS ? hourName.format(from) : dayName.formatRange(from, to - 1);
+}

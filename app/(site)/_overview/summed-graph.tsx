@@ -1,0 +1,66 @@
+import { useRouter } from "next/navigation";
+import type { ReactElement } from "react";
+import { Graph, GRAPH_LEGEND, type GraphNode } from "@/app/_graph/graph";
+import { formatCompact, formatDuration, formatShare, plural } from "@/app/_ui/format";
+import { LoadFailed } from "@/app/_ui/load-failed";
+import { Skeleton } from "@/app/_ui/page-header";
+import { withQuery } from "@/app/_ui/paths";
+import { costWords } from "@/app/_ui/run-words";
+import { ScanProgress } from "@/app/_ui/scan";
+import { useIsPhone } from "@/app/_ui/use-media";
+import { useRead } from "@/app/_ui/use-read";
+import type { Graph as GraphView } from "@/lib/features/overview/view";
+import { listLink, REFRESH_MS, type Selection } from "./selection";
+import { TableNote } from "./table-note";
+
+const FILTERS = { run: "agent", tool: "tool", agent: "node", step: "node", retriever: "node" };
+
+export function SummedGraph({ selection }: { selection: Selection }): ReactElement {
+  const router = useRouter();
+  const phone = useIsPhone();
+  const { value, progress, error, retry } = useRead<GraphView>(
+    withQuery("/api/overview/graph", selection.filter),
+    REFRESH_MS,
+  );
+  if (error !== null) return <LoadFailed error={error} retry={retry} />;
+  if (progress !== null) return <ScanProgress progress={progress} />;
+  if (value === undefined) return <Skeleton className="appear-late h-40 rounded-lg" />;
+  if (value.edges.length === 0)
+    return (
+      <p className="py-6 text-center text-muted">
+        No run in this period called a tool, another agent or a node of a graph.
+      </p>
+    );
+
+  const nodes = value.nodes.map(
+    ({ id, kind, name, calls, failed_calls, call_p50_ms, cost_usd, cost_is_partial }): GraphNode => ({
+      id,
+      figures: [
+        `${formatCompact(calls)}×`,
+        formatDuration(call_p50_ms),
+        typeof cost_usd === "number" && costWords(cost_usd, cost_is_partial),
+      ]
+        .filter(Boolean)
+        .join(" · "),
+      failures: failed_calls > 0 ? `${formatShare(failed_calls / calls)} failed` : undefined,
+      onChoose: name === null ? undefined : () => router.push(listLink(selection, { [FILTERS[kind]]: name })),
+    }),
+  );
+  return (
+    <>
+      <div
+        tabIndex={0}
+        role="region"
+        aria-label="The agent’s graph"
+        className="flex max-h-[80dvh] overflow-auto rounded-lg border py-4"
+      >
+        <Graph nodes={nodes} edges={value.edges} direction={phone ? "TB" : "LR"} />
+      </div>
+      <TableNote selection={selection} by="node">
+        A node has its visits, their median time and their whole cost, and leads to its runs. {GRAPH_LEGEND}
+        {value.more_nodes + value.more_edges > 0 &&
+          ` ${plural(value.more_nodes, "rarer node")} and ${plural(value.more_edges, "arrow")} are left out.`}
+      </TableNote>
+    </>
+  );
+}

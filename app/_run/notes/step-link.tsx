@@ -1,0 +1,20 @@
+import type { ReactElement } from "react";
+import { StepIcon } from "../kinds";
+import { nameOf, useScene } from "../scene";
+
+/** The step that a note or a score is on. */
+export function StepLink({ id }: { id: string }): ReactElement {
+  const scene = useScene();
+  const step = scene.whole.nodes.find((node) => node.step.id === id)?.step;
+  if (step === undefined) return <span className="text-xs text-faint">On a step that is not in this run</span>;
+  return (
+    <button
+      type="button"
+      onClick={() => scene.choose(id)}
+      className="flex max-w-full min-w-0 items-center gap-1.5 rounded text-xs text-muted hover:text-accent"
+    >
+      <StepIcon kind={step.kind} state="ended" />
+      <span className="truncate">{nameOf(step, scene)}</span>
+    </button>
+  );
+}

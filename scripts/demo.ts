@@ -1,4 +1,4 @@
-// `npm run demo`: the site on throwaway data, with the example agent running in a loop.
+// `npm run demo`: the site on throwaway data, with a made-up week of runs, and the example agent running in a loop.
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,6 +11,7 @@ import { SCENES } from "../sdk/example/script";
 import { ScriptedModel } from "../sdk/example/scripted-model";
 import { signedInLink } from "./demo/signed-in-link";
 import { DemoSite } from "./demo/site";
+import { sendWeek } from "./demo/week";
 
 const PAUSE_MS = 6000;
 const account = { email: "demo@example.com", password: randomBytes(12).toString("base64url") };
@@ -28,6 +29,7 @@ site.run(["user", "add", account.email, "--admin", "--password-stdin"], account.
 site.run(["grant", account.email, "default", "bodies"]);
 const key = site.run(["token", "create", "--ingest", "default"]);
 const server = await site.serve();
+await sendWeek(site.url, key);
 
 const runglass = new Runglass({ url: site.url, key, surface: "chat", stream: true, tags: ["demo", "scripted model"] });
 let asked = 0;
@@ -50,6 +52,7 @@ console.log(`Open this link, which signs you in once, to watch a run as it happe
   ${link}
 
 The agent is a real LangGraph graph. Its model is scripted: it recites set answers and needs no key.
+The week of runs behind Problems, Threads and Overview is made up, and tagged so.
 Switch the level on the run's page to see what a colleague with less access would.
 To sign in again at ${site.url}, use ${account.email} and ${account.password}
 Ctrl+C stops the demo and deletes its data.`);

@@ -1,7 +1,7 @@
 import { statOf } from "../features/transfer/folder/find-runs";
 import { isArchiveName } from "../sources/files/layout";
 
-export async function isArchive(path: string): Promise<boolean> {
+export function isArchive(path: string): boolean {
   return statOf(path)?.isFile() === true && isArchiveName(path);
 }
 

@@ -26,7 +26,7 @@ async function followedAt(path: string): Promise<{ folders?: string; files?: str
     tell(`${path} does not exist yet. Waiting for it.`);
     return { folders: whole, files: whole };
   }
-  if (await isArchive(path)) throw new Refusal(400, "not_a_run", `${path} is an archive, which cannot be followed.`);
+  if (isArchive(path)) throw new Refusal(400, "not_a_run", `${path} is an archive, which cannot be followed.`);
   const { runs, isRoot } = runsAt(path);
   if (!isRoot) return { folders: resolve(runs[0] ?? path) };
   return { folders: stat.isDirectory() ? whole : undefined, files: whole };

@@ -45,7 +45,7 @@ class Sending {
 
   async take(path: string): Promise<void> {
     try {
-      await ((await isArchive(path)) ? this.takeArchive(path) : this.takePlain(path));
+      await (isArchive(path) ? this.takeArchive(path) : this.takePlain(path));
     } catch (error) {
       if (!isRefusal(error) || error.status >= 500) throw error;
       this.fail(`runglass: ${error.message}`);

@@ -32,7 +32,7 @@ async function printVerdict(runDir: string, options: Options): Promise<void> {
 }
 
 async function verifyPath(path: string, options: Options): Promise<void> {
-  if (!(await isArchive(path))) return printVerdict(findOneRun(path), options);
+  if (!isArchive(path)) return printVerdict(findOneRun(path), options);
   // A download has a folder for each part of its run.
   await withRunsOf(path, async (runDirs) => {
     for (const runDir of runDirs) await printVerdict(runDir, options);

@@ -6,7 +6,7 @@ import { Badge } from "@/app/_ui/badge";
 import { plural } from "@/app/_ui/format";
 import { projectApiPath } from "@/app/_ui/paths";
 import { useAction, type Action } from "@/app/_ui/use-action";
-import type { ProblemState, ProblemView } from "@/lib/reader/problem-view";
+import type { ProblemState } from "@/lib/reader/problem-view";
 
 export const REFRESH_MS = 10_000;
 
@@ -28,10 +28,6 @@ export function problemApiPath(project: string, id: string): string {
 
 export function useDecide(project: string, onDone: () => void): Action<[id: string, state: Decided]> {
   return useAction((id: string, state: Decided) => api("PATCH", problemApiPath(project, id), { state }).then(onDone));
-}
-
-export function nameOfProblem({ error_class, step }: ProblemView): string {
-  return `${error_class ?? "Failure"}${step === null ? "" : ` in ${step}`}`;
 }
 
 export function StateBadge({ state }: { state: ProblemState }): ReactElement | null {

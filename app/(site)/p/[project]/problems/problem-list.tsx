@@ -20,9 +20,10 @@ import { useRead } from "@/app/_ui/use-read";
 import { COVERING_LINK, LINKED_ROW, useRowKeys } from "@/app/_ui/use-row-keys";
 import type { ProblemPage } from "@/lib/features/problems/view";
 import type { Level } from "@/lib/levels/level";
+import { problemTitle } from "@/lib/outline/triage/problem-title";
 import { FLAGS } from "@/lib/outline/triage/flags";
 import type { ProblemState } from "@/lib/reader/problem-view";
-import { DECISIONS, decisionsFor, nameOfProblem, REFRESH_MS, StateBadge, Trend, useDecide } from "./parts";
+import { DECISIONS, decisionsFor, REFRESH_MS, StateBadge, Trend, useDecide } from "./parts";
 
 const KEYS: KeyList = [
   ["Next or previous problem", "J", "K", "↓", "↑"],
@@ -81,7 +82,7 @@ function ProblemTable({ project, page: { problems, days }, decide }: ProblemTabl
                   prefetch={false}
                   className={COVERING_LINK}
                 >
-                  {nameOfProblem(problem)}
+                  {problemTitle(problem)}
                 </Link>
                 {problem.state === "returned" && <StateBadge state={problem.state} />}
               </div>

@@ -18,18 +18,9 @@ import { useKeys } from "@/app/_ui/use-keys";
 import { useRead } from "@/app/_ui/use-read";
 import type { ProblemDetail } from "@/lib/features/problems/view";
 import type { Level } from "@/lib/levels/level";
+import { problemTitle } from "@/lib/outline/triage/problem-title";
 import type { RunPage } from "@/lib/reader/run-view";
-import {
-  DECISIONS,
-  decisionsFor,
-  nameOfDay,
-  nameOfProblem,
-  problemApiPath,
-  REFRESH_MS,
-  StateBadge,
-  Trend,
-  useDecide,
-} from "../parts";
+import { DECISIONS, decisionsFor, nameOfDay, problemApiPath, REFRESH_MS, StateBadge, Trend, useDecide } from "../parts";
 
 const LATEST_RUNS = 10;
 
@@ -104,7 +95,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
   );
   return (
     <ListPage
-      title={problem ? nameOfProblem(problem) : "Problem"}
+      title={problem ? problemTitle(problem) : "Problem"}
       parent={{ label: "Problems", href: withQuery(`${projectPath(project)}/problems`, { range: period?.range }) }}
       level={level}
       tools={problem && problem.state !== "open" && <StateBadge state={problem.state} />}

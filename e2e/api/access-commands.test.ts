@@ -19,7 +19,7 @@ test.each([
   ["user invite legal@example.com --team nowhere", 1, /no team nowhere/],
   ["project add ../up", 1, /letters, digits/],
   ["project add default", 1, /exists already/],
-  ["project set default", 2, /--ceiling/],
+  ["project set default", 2, /at least one option/],
   ["project set default --ceiling all", 2, /names, usage, bodies/],
   ["project set default --policy missing.yaml", 1, /Cannot read the policy file/],
   ["project set default --retain-days soon", 2, /whole number of days/],

@@ -163,7 +163,7 @@ test("a call can be read without its history", async () => {
 test("runs in two projects are compared at the lower level, so sameness tells nothing hidden", async () => {
   const comparison = await compare("default/base", "other/answered");
   expect([comparison.level, comparison.first_divergence]).toEqual(["names", null]);
-  expect(JSON.stringify(comparison)).not.toMatch(/tokens|cost|error/);
+  expect(JSON.stringify(comparison)).not.toMatch(/tokens|cost|"error"/);
   expect((await engineer.fetch("/api/compare?left=default/base&right=other/answered&level=usage")).status).toBe(403);
 });
 

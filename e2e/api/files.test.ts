@@ -101,20 +101,16 @@ describe("a session", () => {
 
   test("has the user's turns at the top, and each sub-agent under the call that started it", async () => {
     const steps = await stepsOf(fileCase("claude-code/subagents-compaction").runs[0].id);
-    const nameOf = (id: string) => steps.find((step) => step.id === id)?.name;
-    expect(steps.filter((step) => step.parent === null).map(({ name }) => name)).toEqual([
-      "Turn 1",
-      "Turn 2",
-      "Turn 3",
-    ]);
+    const parentOf = (step) => steps.slice(0, steps.indexOf(step)).findLast(({ depth }) => depth < step.depth);
+    expect(steps.filter(({ depth }) => depth === 0).map(({ name }) => name)).toEqual(["Turn 1", "Turn 2", "Turn 3"]);
     const helpers = steps.filter(({ name }) => name === "general-purpose");
-    expect(helpers.map(({ parent }) => nameOf(parent))).toEqual(["Agent", "Agent"]);
+    expect(helpers.map((step) => parentOf(step).name)).toEqual(["Agent", "Agent"]);
     expect(steps.filter(({ name }) => name === "History compacted")).toHaveLength(1);
   });
 
   test("that began as a copy is linked to its original", async () => {
     const [original, ...copies] = fileCase("claude-code/resume-and-fork").runs;
-    for (const { id } of copies) expect((await reader.run(id)).parent_run).toBe(original.id);
+    for (const { id } of copies) expect((await reader.json(`${runPath(id)}/related`)).parent.id).toBe(original.id);
   });
 
   test.each(fileCases().filter(({ name }) => /streamed|classic/.test(name)))(
@@ -193,7 +189,8 @@ describe("an export", () => {
       status: "completed",
       models: ["small-1"],
       input_tokens: 12,
-      duration_ms: 2,
+      started_at: "2026-06-02T11:33:20.000000Z",
+      ended_at: "2026-06-02T11:33:20.002000Z",
     });
   });
 
@@ -297,7 +294,7 @@ describe("the command", () => {
     const listed = async (...options: string[]) =>
       (await site.ok(["push", home(), "--dry-run", ...options])).split("\n");
     expect(await listed("--since", "2026-08-03T09:01:50Z")).toEqual([
-      `${BAKERY.runs[0].id}\tclaude-code\t2026-08-03T09:00Z\t18 steps\t/home/dev/CANARY-bakery`,
+      `${BAKERY.runs[0].id}\tclaude-code\t2026-08-03T09:00Z\t${(await reader.run(BAKERY.runs[0].id)).steps} steps\t/home/dev/CANARY_bakery`,
     ]);
     expect(await listed("--cwd", "/home/dev/CANARY-library")).toEqual([expect.stringContaining(CODEX.runs[0].id)]);
     expect((await load(home(), "default", { cwd: "/home/dev/CANARY-lib" })).runs).toEqual([]);

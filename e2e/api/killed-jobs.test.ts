@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
+import { tell } from "../support/finding";
 import { copyRun } from "../support/many-runs";
 import { Site } from "../support/site";
+import { placesOf } from "../support/stored-bytes";
 import { until } from "../support/wait";
 import { event } from "../support/writer";
 
@@ -38,5 +40,29 @@ test("a deletion and a repricing that are killed half way finish after the resta
   await until(async () => (await site.sql(`SELECT 1 FROM "Job" WHERE "endedAt" IS NULL`)).length === 0);
   expect(await audit()).toEqual(["3000 runs, all that the project had"]);
   expect((await admin.json("/api/storage")).projects).toMatchObject([{ name: "default", runs: RUNS }]);
-  expect((await admin.json("/api/projects/default/overview")).totals.cost_usd).toBeCloseTo(30);
+  expect((await admin.json("/api/projects/default/breakdown?by=model")).rows[0].cost_usd).toBeCloseTo(30);
+});
+
+test("an erasure that is killed half way finishes after the restart", async () => {
+  const site = await Site.start();
+  onTestFinished(() => site.close());
+  const admin = await site.member("bodies", { admin: true });
+  await Promise.all(
+    Array.from({ length: 300 }, (_, at) => tell(site, `run-${at}`, { prompt: "quokka", about: { user: "quokka" } })),
+  );
+  const erased = async () =>
+    Number((await site.sql(`SELECT count(*) AS "runs" FROM "Run" WHERE "erasedAt" IS NOT NULL`))[0].runs);
+
+  void admin.send("POST", "/api/storage/erase", { by: "user", value: "quokka" }).catch(() => {});
+  await until(erased);
+  await site.stop("SIGKILL");
+  expect(await erased()).toBeLessThan(300);
+
+  await site.sql(`UPDATE "Job" SET "dueAt" = "dueAt" - 6000`);
+  await site.serve();
+  await until(async () => (await site.sql(`SELECT 1 FROM "Job" WHERE "endedAt" IS NULL`)).length === 0);
+  expect([await erased(), await placesOf(site, "quokka")]).toEqual([300, []]);
+  expect((await admin.json("/api/projects/default/breakdown?by=agent")).rows).toMatchObject([
+    { runs: 300, input_tokens: 30_000 },
+  ]);
 });

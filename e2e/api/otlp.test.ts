@@ -112,7 +112,7 @@ test("the ingest key is not stored, even where a span repeats it", async () => {
   await exportSpans(key, span(id, 1, { attributes: { command: `node agent.js --key ${key.token}` } }));
   await sealed(id);
   const replay = await reader.text(`${runPath(id)}/replay`);
-  expect(replay).toContain("node agent.js --key ***");
+  expect(replay).toContain("node agent.js --key [credential removed]");
   expect(replay).not.toContain(key.token);
 });
 
@@ -136,20 +136,16 @@ test("a refusal has its cause in the request's own encoding", async () => {
   expect([empty.status, await empty.text()]).toEqual([200, ""]);
 });
 
-test("overload is a 503 with Retry-After, and the retry is stored", async () => {
-  // Two uploads that stop short of their ends hold nearly all the memory that bodies may take.
+test("uploads that stall hold up no other", async () => {
+  // Together they are more than the memory that bodies may take.
   const headers = { authorization: `Bearer ${key.token}`, "content-type": "application/json" };
   const uploads = [1, 2].map(() => request(`${site.url}/v1/traces`, { method: "POST", headers }).on("error", () => {}));
   await Promise.all(uploads.map((upload) => new Promise((sent) => upload.write(Buffer.alloc(44 * MIB, " "), sent))));
 
   const id = newTraceId();
   const body = JSON.stringify(exportOf(span(id, 1))).padEnd(30 * MIB);
-  const refused = await post(gzipSync(body), { "content-encoding": "gzip" });
-  expect([refused.status, refused.headers.get("retry-after")]).toEqual([503, "1"]);
-  expect((await reader.fetch(runPath(id))).status).toBe(404);
-
+  expect((await post(gzipSync(body), { "content-encoding": "gzip" })).status).toBe(200);
   for (const upload of uploads) upload.destroy();
-  await until(async () => (await post(gzipSync(body), { "content-encoding": "gzip" })).status === 200, "room again");
   expect((await reader.run(id)).steps).toBe(1);
 });
 

@@ -62,6 +62,10 @@ describe("MCP", () => {
       ["search_runs", true],
       ["read_outline", true],
       ["read_step", true],
+      ["list_problems", true],
+      ["read_problem", true],
+      ["list_threads", true],
+      ["break_down_runs", true],
     ]);
     const found = await call("search_runs", { q: "timeout", since: "2026-11-01" });
     expect(found.structuredContent).toEqual(await engineer.json("/api/runs?q=timeout"));

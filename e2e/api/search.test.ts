@@ -170,7 +170,11 @@ describe("filters and order", () => {
 describe("downloads", () => {
   test("have the runs of the list, each at its own level", async () => {
     const lines = itemsIn(await mixed.text("/api/runs/download?format=jsonl&surface=slack"));
-    expect(lines).toEqual((await mixed.json("/api/runs?surface=slack")).runs);
+    const [whole, cut] = (await mixed.json("/api/runs?surface=slack")).runs;
+    expect(lines).toEqual([
+      { ...whole, input: "Die Straße nach Zürich", answer: "Hello", notes: [] },
+      { ...cut, notes: [] },
+    ]);
     expect(lines.map((run) => run.input_tokens)).toEqual([300, undefined]);
     expect((await mixed.text("/api/runs/download?surface=slack")).split("\r\n")[2]).toMatch(
       /^other,costly,names,.*Z,,,,,,,$/,

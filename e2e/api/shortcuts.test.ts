@@ -39,7 +39,7 @@ test.each([
     [token, "not JSON"],
     ["rgi_wrong", JSON.stringify(body)],
   ] as const) {
-    const [direct, routed] = [await post(path, key, text), await post(`${path}?routed`, key, text)];
+    const [direct, routed] = [await post(path, key, text), await post(`${path}?share=`, key, text)];
     expect([direct.byNext, routed.byNext]).toEqual([false, true]);
     expect({ ...direct, byNext: true }).toEqual(routed);
   }

@@ -3,15 +3,24 @@ import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Client, runPath } from "../support/client";
+import { checkExport } from "../support/exports";
 import { listed } from "../support/filled-site";
 import { Session } from "../support/office";
 import { POSTGRES_URL } from "../support/postgres";
 import { Site } from "../support/site";
+import { placesOf } from "../support/stored-bytes";
 import { DIALECT, lastingContentOf, openStored, STORED_FORMATS, storedSiteOf } from "../support/stored-format";
 import { event, RunWriter, smallRun } from "../support/writer";
 
+// Formats 1 and 2 gave these no title. A run with none of its own is now called after what the user said.
+const GAINED_TITLES = { "two-parts": "Hi", large: `${"a long prompt ".repeat(15).slice(0, 200)}…` };
+
 describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (format) => {
-  const { secrets, people, content } = storedSiteOf(format);
+  const { secrets, people, content: stored } = storedSiteOf(format);
+  const content = {
+    ...stored,
+    runs: stored.runs.map((run) => ({ ...run, title: run.title ?? GAINED_TITLES[run.id] ?? null })),
+  };
   let site: Site;
   let admin: Client;
 
@@ -74,5 +83,21 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
     await new RunWriter(sender, "new").append(...smallRun());
     expect((await new RunWriter(sender, "deleted").post({ from: 0, entries: smallRun() })).status).toBe(410);
     expect(await listed(admin)).toHaveLength(content.runs.length + 1);
+  });
+
+  test("its runs can be erased, and then verify with no word left", async () => {
+    expect(await placesOf(site, "a long prompt")).not.toEqual([]);
+    await site.ok(["erase", "--whole-project", "default", "--yes"]);
+    expect(await placesOf(site, "a long prompt")).toEqual([]);
+    const key = await site.ok(["public-key"]);
+    for (const { id, steps, input_tokens } of content.runs.filter(({ evidence }) => evidence === "sealed")) {
+      expect(await admin.run(id)).toMatchObject({
+        steps,
+        input_tokens,
+        title: null,
+        bodies_erased_at: expect.any(String),
+      });
+      expect((await checkExport(admin, key, id)).faults).toEqual([]);
+    }
   });
 });

@@ -40,8 +40,8 @@ test("each protocol is answered in its own form, and the project's members see t
   const metrics = await post("/v1/metrics", { ...bearer, "content-type": "application/x-protobuf" });
   expect(metrics.headers.get("content-type")).toBe("application/x-protobuf");
   expect([...new Uint8Array(await metrics.arrayBuffer()).slice(0, 2)]).toEqual([0x08, 3]);
-  const scores = await post("/api/public/ingestion", { authorization: `Basic ${btoa(`pk:${key}`)}` });
-  expect(await scores.json()).toEqual({ error: "not_served", message: expect.stringContaining("Langfuse") });
+  const prompts = await post("/api/public/v2/prompts", { authorization: `Basic ${btoa(`pk:${key}`)}` });
+  expect(await prompts.json()).toEqual({ error: "not_served", message: expect.stringContaining("Langfuse") });
   await post("/langsmith/datasets/private-name", { "x-api-key": key });
   await post(`/k/${key}/agent/session`, {});
   await post("/api/ingest/private-name", bearer);
@@ -50,8 +50,8 @@ test("each protocol is answered in its own form, and the project's members see t
   await until(async () => (await refusals()).length === 5, "the refusals");
   expect((await refusals()).map(({ source, code }) => `${source} ${code}`).sort()).toEqual([
     "langsmith datasets_not_served",
-    "otlp ingestion_not_served",
     "otlp metrics_not_served",
+    "otlp prompts_not_served",
     "proviras proviras_not_served",
     "runglass ingest_not_served",
   ]);
@@ -63,14 +63,15 @@ test("LangSmith's JavaScript client is told at once that there is no reading", a
   await expect(client.readRun(RUN)).rejects.toThrow("does not serve");
 });
 
-test.skipIf(!PYTHON)("Python's create_feedback is told at once, and does not try again", async () => {
-  const program = `from langsmith import Client; Client().create_feedback("${RUN}", "correct", score=1)`;
+test.skipIf(!PYTHON)("Python's create_dataset is told at once, and does not try again", async () => {
+  const program = `from langsmith import Client; Client().create_dataset("golden")`;
   const env = { LANGSMITH_ENDPOINT: `${site.url}/langsmith`, LANGSMITH_API_KEY: key } as never;
   const { stderr } = await promisify(execFile)(PYTHON, ["-c", program], { env, timeout: 40_000 }).catch((e) => e);
-  expect(stderr).toContain("does not serve LangSmith's feedback");
-  const feedback = async () =>
-    (await member.json("/api/projects/default/connection")).refusals.find(({ code }) => code === "feedback_not_served");
-  expect(await until(feedback, "the refusal")).toMatchObject({ count: 1 });
+  expect(stderr).toContain("does not serve LangSmith's datasets");
+  const refusal = async () =>
+    (await member.json("/api/projects/default/connection")).refusals.find(({ code }) => code === "datasets_not_served");
+  // The other is that of the test above.
+  expect(await until(async () => (await refusal())?.count > 1 && refusal(), "the refusal")).toMatchObject({ count: 2 });
 });
 
 test.each<[string, BodyInit, number]>([

@@ -11,5 +11,6 @@ export async function callersOf(route: string) {
 }
 
 export function isOfKind(caller: Caller, kind: CallerKind) {
+  if (caller.isConversation) return kind === "conversation" || kind === "anyone";
   return kind === "anyone" || (kind === "admin" ? caller.admin === true : caller.kind === kind);
 }

@@ -28,6 +28,8 @@ export interface Coverage {
   tokenOnly?: boolean;
   /** For a read that names a run, but not as `runs/[id]`. It is tried on each run. */
   namesRun?: boolean;
+  /** For a read of a run that needs a level in the project, which an approved request does not give. */
+  isOfProject?: boolean;
   /** The request, or several. A function can make the things that it is about. */
   call?: Call | ((world: World, run: string) => Call | Call[] | Promise<Call | Call[]>);
   /** What those who may get, where that is not a success. */
@@ -76,6 +78,15 @@ const ofRequest = async ({ office }: World, run: string) => ({
   params: { id: await ask(await office.person("names"), run) },
 });
 
+const P = "/api/projects/[project]";
+const ofProblem = ({ problem }: World) => ({ params: { problem } });
+
+// Nothing that these tests do sets it off, and its test message goes to the site itself.
+const alertTerms = ({ office }: World) => ({ when: "stalled", url: `${office.url}/api/health` });
+const ofAlert = async (world: World) => ({
+  params: { alert: (await must(world.office.send("POST", "/api/projects/default/alerts", alertTerms(world)))).id },
+});
+
 const comparedWithOther = ({ runs }: World, run: string) => ({
   query: `left=default/${run}&right=default/${runs.find((other) => other !== run)}`,
 });
@@ -92,7 +103,18 @@ const READS: Record<string, Coverage> = {
     shows: "bodies",
     call: ({ stepIn }, run) => ({ query: `step=${stepIn(run)}` }),
   },
-  [`GET ${R}/conversation`]: { allows: readers("bodies") },
+  [`GET ${R}/conversation`]: {
+    allows: either(readers("bodies"), (caller, run) => caller.isConversation === true && caller.run === run),
+  },
+  [`GET ${R}/markdown`]: { allows: members("names"), shows: "bodies" },
+  [`GET ${P}/problems`]: { allows: members("names"), shows: "bodies" },
+  [`GET ${P}/problems/[problem]`]: { allows: members("names"), shows: "bodies", call: ofProblem },
+  [`GET ${P}/threads`]: { allows: members("names"), shows: "bodies" },
+  [`GET ${P}/users`]: { allows: members("bodies"), shows: "bodies" },
+  [`GET ${P}/scores`]: { allows: members("names"), shows: "bodies" },
+  [`GET ${P}/alerts`]: { allows: admins },
+  [`GET ${P}/alerts/[alert]/deliveries`]: { allows: admins, call: ofAlert },
+  "GET /api/overview/scores": { allows: users, shows: "usage" },
   [`GET ${R}/costs`]: { allows: readers("usage") },
   [`GET ${R}/export`]: { allows: readers("bodies"), shows: "bodies" },
   [`GET ${R}/outputs/[...name]`]: {
@@ -112,7 +134,13 @@ const READS: Record<string, Coverage> = {
   "GET /api/requests/[id]": { allows: admins, call: ofRequest },
   [`GET ${R}/readers`]: { allows: admins },
   "GET /api/runs": { allows: users, shows: "bodies", call: () => [{}, { query: "q=needle" }] },
-  "GET /api/compare": { allows: members("names"), shows: "bodies", namesRun: true, call: comparedWithOther },
+  "GET /api/compare": {
+    allows: members("names"),
+    shows: "bodies",
+    namesRun: true,
+    isOfProject: true,
+    call: comparedWithOther,
+  },
   // A tool's refusal is a result, so every user is answered with 200.
   "POST /mcp": {
     allows: users,
@@ -120,12 +148,15 @@ const READS: Record<string, Coverage> = {
     reads: true,
     tokenOnly: true,
     namesRun: true,
-    call({ stepIn }, id) {
+    call({ stepIn, problem }, id) {
       const run = { project: "default", id, level: "$own" };
       return [
         toolCall("search_runs", {}),
         toolCall("search_runs", { q: "needle", level: "$own" }),
         toolCall("break_down_runs", { by: "user" }),
+        toolCall("list_problems", { project: "default" }),
+        toolCall("read_problem", { project: "default", problem }),
+        toolCall("list_threads", { project: "default" }),
         toolCall("read_outline", run),
         toolCall("read_step", { ...run, step: stepIn(id) }),
       ].map((body) => ({ body, headers: MCP_HEADERS }));
@@ -147,7 +178,7 @@ const READS: Record<string, Coverage> = {
   "GET /api/projects/[project]/overview": { allows: members("names"), shows: "usage" },
   "GET /api/projects/[project]/breakdown": { allows: members("names"), shows: "usage", call: { query: "by=model" } },
   "GET /api/overview": { allows: users, shows: "usage" },
-  "GET /api/overview/breakdown": { allows: users, shows: "usage", call: { query: "by=agent" } },
+  "GET /api/overview/breakdown": { allows: users, shows: "usage", call: { query: "by=model" } },
   "GET /api/overview/download": { allows: users, shows: "usage", call: { query: "by=model" } },
   "GET /api/overview/graph": { allows: users },
   "GET /api/metrics": { allows: admins },
@@ -185,6 +216,13 @@ const CHANGES: Record<string, Coverage> = {
   [`DELETE ${R}/star`]: { allows: members("names") },
   [`PUT ${R}/keep`]: { allows: both(members("names"), admins) },
   [`DELETE ${R}/keep`]: { allows: both(members("names"), admins) },
+  [`PATCH ${P}/problems/[problem]`]: {
+    allows: members("names"),
+    call: (world) => ({ ...ofProblem(world), body: { state: "open" } }),
+  },
+  [`POST ${P}/alerts`]: { allows: both(members("names"), admins), call: (world) => ({ body: alertTerms(world) }) },
+  [`POST ${P}/alerts/[alert]/test`]: { allows: admins, call: ofAlert },
+  [`DELETE ${P}/alerts/[alert]`]: { allows: admins, call: ofAlert },
   "POST /api/inbox/read": { allows: users, call: { body: {} } },
   "DELETE /api/shares/[id]": {
     allows: admins,
@@ -324,7 +362,21 @@ const PAGES: Record<string, Coverage> = {
   "PAGE /": { allows: users, shows: "bodies" },
   "PAGE /p/[project]/runs/[id]": { allows: members("names"), shows: "bodies" },
   "PAGE /p/[project]": { allows: members("names") },
-  "PAGE /compare": { allows: members("names"), shows: "bodies", namesRun: true, call: comparedWithOther },
+  "PAGE /overview": { allows: users },
+  "PAGE /p/[project]/problems": { allows: members("names") },
+  "PAGE /p/[project]/problems/[problem]": { allows: members("names"), call: ofProblem },
+  "PAGE /p/[project]/threads": { allows: members("names") },
+  "PAGE /p/[project]/threads/[thread]": { allows: members("names"), call: ({ thread }) => ({ params: { thread } }) },
+  "PAGE /p/[project]/users": { allows: members("names") },
+  "PAGE /p/[project]/users/threads": { allows: members("names"), call: { query: "user=someone" } },
+  "PAGE /p/[project]/alerts": { allows: admins },
+  "PAGE /compare": {
+    allows: members("names"),
+    shows: "bodies",
+    namesRun: true,
+    isOfProject: true,
+    call: comparedWithOther,
+  },
   "PAGE /r/[id]": { allows: users, namesRun: true },
   "PAGE /s/[token]": {
     allows: anyone,

@@ -14,7 +14,10 @@ const SECRET = /\brg[a-z]_[0-9a-f]{48}|scrypt\$/g;
 
 let site: Site;
 let world: World;
-beforeAll(async () => (world = await buildWorld((site = await Site.start()))) && undefined, 240_000);
+beforeAll(
+  async () => (world = await buildWorld((site = await Site.start({ RUNGLASS_ALERT_HOSTS: "127.0.0.1" })))) && undefined,
+  240_000,
+);
 afterAll(() => site.close());
 
 async function textOf(response: Response) {
@@ -92,7 +95,10 @@ async function faultsOf(route: string, { allows, status, shows, ...coverage }: C
     caller.clients.map((client) => {
       // A page takes the cookie alone. With a credential that is not taken, a caller is someone signed out.
       const isTaken = client instanceof Session ? !coverage.tokenOnly : !isPage;
-      const seen: Caller = isTaken ? caller : { ...caller, kind: "nobody", level: null, admin: false };
+      // An approval raises what is read of its run, and nothing else.
+      const isRaised = caller.raisedOn === run && readsRun(route, { allows, ...coverage }) && !coverage.isOfProject;
+      const own: Caller = isRaised ? { ...caller, level: "bodies" } : caller;
+      const seen: Caller = isTaken ? own : { ...caller, kind: "nobody", level: null, admin: false };
       return { caller: seen, client, isAllowed: allows(seen, run) };
     }),
   );

@@ -5,7 +5,8 @@ import { runPath, type Client } from "../support/client";
 import { secondsIn } from "../support/explorer";
 import { share } from "../support/links";
 import { callTool } from "../support/mcp";
-import { Office } from "../support/office";
+import { must, Office } from "../support/office";
+import { approve, ask, endIn } from "../support/requests";
 import { Site } from "../support/site";
 import { event, piece, RunWriter } from "../support/writer";
 import { COVERAGE } from "./coverage";
@@ -34,6 +35,7 @@ const pair = fc.record({
   about: twice(
     fc.record({
       title: text,
+      release: text,
       user: text,
       tags: fc.array(text, { maxLength: 2 }),
       environment: text,
@@ -74,17 +76,33 @@ function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, st
     ];
   });
   return [
-    event("run_created", { agent: "support", parent_run: parent, runglass: about[side] }, undefined, secondsIn(start)),
+    event(
+      "run_created",
+      { agent: "support", parent_run: parent, runglass: { ...about[side], thread_id: `thread of ${side}` } },
+      undefined,
+      secondsIn(start),
+    ),
     ...middle,
     event(ending, { error: about[side].title }, undefined, secondsIn(start + 9)),
   ];
+}
+
+/** Notes above the level, which mention its reader, and scores of which it may see the numbers at most. */
+async function annotate(office: Client, key: Client, path: string, { about, steps }: Pair, side: 0 | 1, level: Lower) {
+  const { title, tags } = about[side];
+  for (const tag of tags) await must(office.send("POST", `${path}/notes`, { text: `@reader ${tag}` }));
+  const scores = [
+    { name: "helpful", value: steps[0]?.usage[level === "names" ? side : 0].input_tokens ?? 0, comment: title },
+    { name: "tone", value: `like ${title}`.slice(0, 100) },
+  ];
+  for (const score of scores) await must(key.send("POST", `/api/ingest/runs/${path.split("/").at(-1)}/scores`, score));
 }
 
 /** Every route that reads a run, from the leak test's table, so that a new one is compared too. */
 function readsOfRun(path: string, level: string, events: number) {
   const prefix = "GET /api/projects/[project]/runs/[id]";
   const plain = Object.keys(COVERAGE).filter(
-    (route) => route.startsWith(prefix) && !/\[|shares/.test(route.slice(prefix.length)),
+    (route) => route.startsWith(prefix) && !/\[|shares|requests/.test(route.slice(prefix.length)),
   );
   return [
     ...plain.map((route) => `${path}${route.slice(prefix.length)}?level=${level}`),
@@ -109,15 +127,22 @@ function readsOfProject(project: string) {
     "sort=cost&limit=2",
     "tag=refund",
     "user=refund",
+    "flag=loop",
+    "not_flag=empty_answer",
+    "score=helpful>1000",
+    "score=tone=like",
+    "sort=score.helpful",
     ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`),
   ];
   return [
     ...filters.map((filter) => `/api/runs?project=${project}&${filter}`),
-    ...["tool", "user", "tag", "metadata"].map((field) => `/api/runs/values?project=${project}&field=${field}`),
+    ...["tool", "user", "tag", "metadata", "score"].map(
+      (field) => `/api/runs/values?project=${project}&field=${field}`,
+    ),
     ...["", "format=jsonl", "sort=cost", "q=refund", "tag=refund"].map(
       (filter) => `/api/runs/download?project=${project}&${filter}`,
     ),
-    ...["", "step=hour", "by=model&name=gpt-5", "by=tool&name=lookup", "tz=Asia/Kolkata"].map(
+    ...["", "step=hour", "by=model&name=gpt-5", "by=tool&name=lookup", "zone=Asia/Kolkata"].map(
       (view) => `/api/projects/${project}/overview?since=2026-11-11&until=2026-11-14&${view}`,
     ),
     ...["", "status=failed", "min_tokens=1000", "not_user=refund", "q=refund", "node=lookup"].flatMap((filter) => [
@@ -125,13 +150,34 @@ function readsOfProject(project: string) {
       `/api/overview/graph?${filter}`,
       `/api/overview/breakdown?by=model&${filter}`,
     ]),
-    ...["agent", "model", "tool", "project", "release", "environment", "user", "metadata.note"].flatMap((by) => [
+    ...[
+      "agent",
+      "model",
+      "tool",
+      "project",
+      "release",
+      "environment",
+      "user",
+      "metadata.note",
+      "score.helpful",
+      "score.tone",
+    ].flatMap((by) => [
       `/api/projects/${project}/breakdown?by=${by}`,
       `/api/projects/${project}/breakdown?by=${by}&sort=cost&limit=1`,
       `/api/overview/download?by=${by}`,
     ]),
     ...["time", "node"].map((by) => `/api/overview/download?by=${by}&since=2026-11-11&until=2026-11-14`),
-    `/api/projects/${project}/connection`,
+    ...[
+      "connection",
+      "problems?since=2026-11-11&until=2026-11-14",
+      "threads",
+      "threads?sort=cost",
+      "threads?user=refund",
+      "users",
+      "scores",
+    ].map((read) => `/api/projects/${project}/${read}`),
+    "/api/overview/scores?since=2026-11-11&until=2026-11-14",
+    "/api/inbox",
   ];
 }
 
@@ -145,6 +191,8 @@ async function heardOverMcp(client: Client, project: string, id: string) {
     ...SEARCHES.map((q): [string, object] => ["search_runs", { project, q }]),
     ["search_runs", { project, sort: "tokens", limit: 2 }],
     ...["model", "user"].map((by): [string, object] => ["break_down_runs", { project, by }]),
+    ["list_problems", { project }],
+    ["list_threads", { project }],
     ["read_outline", { project, id }],
     ...STEP_IDS.map((step): [string, object] => ["read_step", { project, id, step, length: 3 }]),
   ];
@@ -153,10 +201,14 @@ async function heardOverMcp(client: Client, project: string, id: string) {
   return replies;
 }
 
-/** When the site signed, and with which key, are the site's own facts. */
+/** The site's own facts: its address, when it signed or took a score, its keys, and the hash of the one thread. */
 function withoutSeal(reply: string) {
-  return reply.replace(/(sealed_at|key_id)\\?":\\?"[^"]+"/g, "");
+  return reply
+    .replace(/(sealed_at|key_id|created_at)\\?":\\?"[^"]+"|127\.0\.0\.1:\d+/g, "")
+    .replace(new RegExp([...threads, "(?!)"].join("|"), "g"), "THREAD");
 }
+
+const threads = new Set<string>();
 
 async function heardBy(client: Client, paths: string[]) {
   const replies: string[] = [];
@@ -180,6 +232,8 @@ const TELLING_REPLIES = [
   /\/breakdown\?by=model 200 .*"calls":[1-9]/,
   /\/graph\? 200 .*"id":"run:support"/,
   /\/download\?by=agent 200 .*support/s,
+  /\/threads 200 .*"runs":[1-9]/,
+  /\/markdown\S* 200 # /,
   /^break_down_runs .*"calls"/,
   /^search_runs .*"match"/,
   /^read_outline .*"id":"s0"/,
@@ -200,9 +254,14 @@ test.each(["names", "usage"] as const)(
   async (level) => {
     const project = `at-${level}`;
     const sides = await Promise.all(
-      offices.map(async (office) => {
+      offices.map(async (office, side) => {
         await office.add("project", project);
         const member = await office.person(level, { project });
+        await sites[side]?.sql(
+          `UPDATE "User" SET "email" = $1 WHERE "email" = $2`,
+          `reader@${level}.example.com`,
+          member.email,
+        );
         return { office, member, token: await member.newToken(), key: await office.key(project) };
       }),
     );
@@ -216,9 +275,19 @@ test.each(["names", "usage"] as const)(
         sides.map(async ({ office, member, token, key }, side) => {
           // Some start together, so that the order of ties is compared too.
           await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60, "run-0"));
+          await annotate(office, key, runPath(id, project), runs, side as 0 | 1, level);
+          const { thread, problem } = await office.run(id, project);
+          threads.add(thread as string);
+          await endIn(sites[side] as Site, await approve(office, await ask(member, id, {}, project)), -1);
+          await sites[side]?.sql(`DELETE FROM "InboxItem" WHERE "kind" = 'access_approved'`);
           const link = await share(office, id, level, {}, project);
           const heard = [
-            ...(await heardBy(member, [...ofRun, ...readsOfProject(project), ...comparisons(project, id)])),
+            ...(await heardBy(member, [
+              ...ofRun,
+              ...readsOfProject(project),
+              ...comparisons(project, id),
+              `/api/projects/${project}/problems/${problem}`,
+            ])),
             ...(await heardOverMcp(token, project, id)),
             ...(await heardBy(link, ofRun)),
           ];

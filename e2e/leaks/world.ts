@@ -5,8 +5,9 @@ import { LEVELS, type Level } from "@/lib/levels/level";
 import type { RunOutline } from "@/lib/reader/step-view";
 import { Recorder } from "@/scripts/samples/recorder";
 import { Client, runPath } from "../support/client";
-import { share } from "../support/links";
+import { LinkClient, share } from "../support/links";
 import { must, Office } from "../support/office";
+import { approve, ask, endIn } from "../support/requests";
 import type { Site } from "../support/site";
 import { event, piece } from "../support/writer";
 
@@ -17,6 +18,10 @@ export interface Caller {
   level: Level | null;
   admin?: boolean;
   run?: string;
+  /** The run on which an approved request gives bodies. */
+  raisedOn?: string;
+  /** A link that reads its run's conversation, and nothing else. */
+  isConversation?: boolean;
   /** Each credential that the caller has. */
   clients: Client[];
 }
@@ -51,8 +56,17 @@ function tracedRun() {
     ),
     event("step_failed", { span_id: "t", tool: nameMarker(TRACED), error: secret }, { args: { secret } }),
     event("span_recorded", { span_id: secret, name: `ask about the ${secret}`, attributes: { secret } }),
-    event("run_completed"),
+    event("run_failed", { error: `TimeoutError: ${secret}` }),
   ];
+}
+
+const SHOP = "https://shop.example.com";
+
+/** A link as a page of an allowed origin uses it. */
+class EmbeddedLink extends LinkClient {
+  override fetch(path: string, init: RequestInit = {}) {
+    return super.fetch(path, { ...init, headers: { ...init.headers, origin: SHOP } });
+  }
 }
 
 async function importFolder(site: Site) {
@@ -125,10 +139,31 @@ export async function buildWorld(site: Site) {
     })),
   );
 
+  const [approved, expired] = [
+    await user("someone whose request was approved", "names"),
+    await user("someone whose approval has run out", "names"),
+  ];
+  await approve(office, await ask(approved.clients[0] as Client, TRACED));
+  await endIn(site, await approve(office, await ask(expired.clients[0] as Client, TRACED)), -1);
+  await office.admin("PATCH", "projects/default/audiences", { embed_origins: [SHOP] });
+  const embedded = new EmbeddedLink(site.url, (await share(office, TRACED, "names")).link);
+  const conversation = await share(office, TRACED, "bodies", { view: "conversation" });
+
   const callers: Caller[] = [
     { name: "an admin at bodies", kind: "user", level: "bodies", admin: true, clients: [office] },
     ...members,
     ...(await Promise.all(links)),
+    { ...approved, raisedOn: TRACED },
+    expired,
+    { name: "an embedded link", kind: "link", level: "names", run: TRACED, clients: [embedded] },
+    {
+      name: "a conversation link",
+      kind: "link",
+      level: null,
+      run: TRACED,
+      isConversation: true,
+      clients: [conversation],
+    },
     outsider,
     { ...admin, admin: true },
     { name: "an ingest key", kind: "key", level: null, clients: [key] },
@@ -142,7 +177,16 @@ export async function buildWorld(site: Site) {
     const { steps }: RunOutline = await office.json(`${runPath(run)}/outline?level=names`);
     markedSteps.set(run, steps.find(({ name }) => name === nameMarker(run))?.id ?? "none");
   }
-  return { office, runs, callers, outsider, stepIn: (run: string) => markedSteps.get(run) };
+  const { problem, thread } = await office.run(TRACED);
+  return {
+    office,
+    runs,
+    problem: problem as string,
+    thread: thread as string,
+    callers,
+    outsider,
+    stepIn: (run: string) => markedSteps.get(run),
+  };
 }
 
 export type World = Awaited<ReturnType<typeof buildWorld>>;

@@ -51,7 +51,7 @@ export async function contentOf(reader: Client, id: string, project?: string) {
     );
     details.push(detail);
   }
-  const { status, title, answer, agent, started_at, ended_at, input_tokens, output_tokens, cost_usd, parent_run } = run;
+  const { status, title, answer, agent, started_at, ended_at, input_tokens, output_tokens, cost_usd } = run;
   const names = { models: run.models.toSorted(), tools: run.tools.toSorted(), count: run.steps };
   const facts = {
     status,
@@ -63,7 +63,6 @@ export async function contentOf(reader: Client, id: string, project?: string) {
     input_tokens,
     output_tokens,
     cost_usd,
-    parent_run,
   };
   return { ...facts, ...names, steps: details.sort((left, right) => left.id.localeCompare(right.id)) };
 }

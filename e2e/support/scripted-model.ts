@@ -14,6 +14,7 @@ export interface ScriptedReply {
   text?: string;
   toolCalls?: { name: string; args: object }[];
   usage?: { input: number; output: number; cached?: number };
+  finishReason?: string;
   /** Answers with this HTTP error instead. */
   failure?: { status: number; message: string };
   /** Awaited before each streamed word, so that a test can hold a stream open or pace it. */
@@ -53,7 +54,7 @@ async function send(response: ServerResponse, request: ChatRequest, reply: Scrip
     type: "function",
     function: { name, arguments: JSON.stringify(args) },
   }));
-  const finish_reason = tool_calls ? "tool_calls" : "stop";
+  const finish_reason = reply.finishReason ?? (tool_calls ? "tool_calls" : "stop");
   const usage = reply.usage && {
     prompt_tokens: reply.usage.input,
     completion_tokens: reply.usage.output,

@@ -49,7 +49,7 @@ export function cutTo(event: EvidenceEvent, level: Level, payload?: Json): Shown
   if (!showsOwnName(event, spanName)) delete data.name;
   else if (mayAdd && data.name === undefined) own.name = spanName;
   if (showsOwnName(event, given.name)) own.name = given.name;
-  const errorClass = event.data.error !== undefined ? errorClassOf(event.data) : null;
+  const errorClass = mayAdd && event.data.error !== undefined ? errorClassOf(event.data) : null;
   if (isIdentifier(errorClass, "declared")) own.error_class = errorClass;
 
   if (Object.keys(own).length > 0) data.runglass = own;

@@ -76,7 +76,7 @@ export function ImportDialog({ projects, importer, hasButton }: ImportDialogProp
       : void importer.add(project, uploadsOfDrop(dropped)),
   );
   const trigger = (
-    <Button size="sm" icon={Upload}>
+    <Button size="sm" icon={Upload} title="Import">
       <span className="max-2xl:sr-only">Import</span>
     </Button>
   );

@@ -12,7 +12,7 @@ export function ColumnsMenu({ columns: { shown, isDefault, lacks, choose } }: { 
     <Menu
       align="end"
       trigger={
-        <Button size="sm" icon={Columns3} className="max-sm:hidden">
+        <Button size="sm" icon={Columns3} title="Columns" className="max-sm:hidden">
           <span className="max-2xl:sr-only">Columns</span>
         </Button>
       }
@@ -40,7 +40,7 @@ export function DownloadMenu({ address }: { address: ListAddress }): ReactElemen
   const href = (format: string): string =>
     withQuery("/api/runs/download", { ...address, cursor: null, limit: null, format });
   const trigger = (
-    <Button size="sm" icon={Download}>
+    <Button size="sm" icon={Download} title="Download">
       <span className="max-2xl:sr-only">Download</span>
     </Button>
   );
@@ -88,6 +88,7 @@ export function SortMenu({
           size="sm"
           icon={ArrowDownUp}
           aria-label="Sort"
+          title="Sort"
           className={scores.length === 0 ? "md:hidden" : undefined}
         />
       }

@@ -129,7 +129,7 @@ export function RunList({
             <FilterBar address={address} hidden={hidden} onChange={change} />
           </div>
         )}
-        <div className="ml-auto flex items-center gap-2">
+        <div className="ml-auto flex items-center gap-1.5 sm:gap-2">
           <span role="status" className="flex">
             {!connected && <Badge tone="warn">Reconnecting</Badge>}
           </span>

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { Bookmark, BookmarkPlus, ChevronDown, List, Star, Trash2, User, Users } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
@@ -68,8 +69,10 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
 
   const trigger = (
     <Button size="sm" icon={address.starred ? Star : Bookmark} className="max-w-48">
-      <span className="truncate">{address.starred ? "Starred" : (current?.name ?? "Views")}</span>
-      <ChevronDown className="-mr-1 opacity-60" />
+      <span className={clsx("truncate", !address.starred && !current && "max-sm:sr-only")}>
+        {address.starred ? "Starred" : (current?.name ?? "Views")}
+      </span>
+      <ChevronDown className="-mr-1 opacity-60 max-sm:hidden" />
     </Button>
   );
   return (

@@ -46,12 +46,8 @@ export function ByLabel({
     return <p className="py-6 text-center text-muted">No run in this period names any {heading.toLowerCase()}.</p>;
 
   const isCalled = by === "model" || by === "tool";
-  const unnamed =
-    value.level === "bodies" && value.hidden_in.length === 0
-      ? CHARTED.includes(by)
-        ? "Unnamed"
-        : "None"
-      : "Unnamed or hidden";
+  const mayBeHidden = value.level !== "bodies" || value.hidden_in.length > 0;
+  const unnamed = `${CHARTED.includes(by) ? "Unnamed" : "None"}${mayBeHidden ? " or hidden" : ""}`;
   const rows = value.rows.map(({ name, ...row }) => ({
     ...row,
     name: name ?? unnamed,

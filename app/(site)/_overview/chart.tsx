@@ -79,6 +79,8 @@ export function Chart<Figures>({ measure, total, points, selection }: ChartProps
             {...AXIS}
             width="auto"
             tickCount={4}
+            ticks={measure.ticks}
+            domain={measure.ticks && [0, 1]}
             allowDecimals={measure.hasFractions ?? false}
             tickFormatter={measure.tick}
           />

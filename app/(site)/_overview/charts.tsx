@@ -15,23 +15,21 @@ function ScoreCharts({ overview, selection }: { overview: Overview; selection: S
     withQuery("/api/overview/scores", { ...filter, ...steps, until: overview.until }),
     REFRESH_MS,
   );
-  return ((!loading && value?.scores) || [])
-    .slice(0, MOST_SCORES)
-    .map((score) => (
-      <Chart
-        key={score.name}
-        measure={measureOfScore(score)}
-        total={score}
-        points={overview.series.map(({ since, until }, at) => ({
-          since,
-          until,
-          count: 0,
-          mean: null,
-          ...score.series[at],
-        }))}
-        selection={{ steps, filter: { ...filter, score: score.name } }}
-      />
-    ));
+  return ((!loading && value?.scores) || []).slice(0, MOST_SCORES).map((score) => (
+    <Chart
+      key={score.name}
+      measure={measureOfScore(score)}
+      total={score}
+      points={overview.series.map(({ since, until }, at) => ({
+        since,
+        until,
+        count: 0,
+        mean: null,
+        ...score.series[at],
+      }))}
+      selection={{ steps, filter: { ...filter, score: score.name } }}
+    />
+  ));
 }
 
 export function Charts({
@@ -45,7 +43,7 @@ export function Charts({
 }): ReactElement {
   const measures = MEASURES.filter(({ needsUsage }) => hasUsage || !needsUsage);
   return (
-    <div aria-busy={overview === undefined} className="grid gap-4 md:grid-cols-2">
+    <div aria-busy={overview === undefined} className="grid gap-4 md:grid-cols-2 md:*:last:odd:col-span-2">
       {measures.map((measure) =>
         overview && selection ? (
           <Chart

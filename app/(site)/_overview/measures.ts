@@ -24,6 +24,7 @@ export interface Measure<Figures = ShownFigures> {
   shape: "bars" | "lines";
   needsUsage: boolean;
   hasFractions?: true;
+  ticks?: number[];
   series: Series<Figures>[];
   format(value: number | null): string;
   tick(value: number): string;
@@ -136,6 +137,7 @@ export function measureOfScore({ name, type }: Score): Measure<Score["series"][n
     series: [{ name: type === "boolean" ? "Yes" : "Mean", color: ACCENT, of: ({ mean }) => mean }],
     format,
     tick: format,
+    ticks: type === "boolean" ? [0, 0.5, 1] : undefined,
     headline: ({ mean, count }) => [
       format(mean),
       `${type === "boolean" ? "yes" : "on average"}, of ${plural(count, "score")}`,

@@ -20,7 +20,14 @@ export function RangeChoice({ range }: { range: Range | null | undefined }): Rea
   return (
     <div role="group" aria-label="Period" className="flex flex-wrap gap-0.5 rounded-lg border p-0.5 max-sm:*:px-1.5">
       {ROLLING.map((key) => (
-        <Button key={key} variant="ghost" size="sm" aria-pressed={key === range} onClick={() => chooseRange(key)}>
+        <Button
+          key={key}
+          variant="ghost"
+          size="sm"
+          aria-pressed={key === range}
+          className={key === "90d" && key !== range ? "max-sm:hidden" : undefined}
+          onClick={() => chooseRange(key)}
+        >
           {RANGES[key].label}
         </Button>
       ))}

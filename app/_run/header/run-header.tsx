@@ -138,7 +138,11 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
         {marker}
         <Badge tone={evidence.tone} title={evidence.hint ?? whyOpen(run)}>
           <evidence.icon />
-          <span className={run.evidence === "open" ? "max-sm:sr-only" : undefined}>{evidence.label}</span>
+          <span
+            className={run.evidence === "open" || (evidence.tone === "good" && !shared) ? "max-sm:sr-only" : undefined}
+          >
+            {evidence.label}
+          </span>
         </Badge>
       </div>
     </div>

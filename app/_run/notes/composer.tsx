@@ -5,6 +5,7 @@ import { Notice } from "@/app/_ui/notice";
 import { projectApiPath, withQuery } from "@/app/_ui/paths";
 import { useAction } from "@/app/_ui/use-action";
 import { useRead } from "@/app/_ui/use-read";
+import { addressOf, MENTION } from "@/lib/features/notes/mentions";
 import type { Level } from "@/lib/levels/level";
 import { useScene } from "../scene";
 
@@ -41,10 +42,14 @@ export function Composer({
   const [text, setText] = useState(initial);
   const [caret, setCaret] = useState(0);
   const peoplePath = withQuery(`${projectApiPath(source.project)}/people`, { level });
-  const people = useRead<{ people: string[] }>(text.includes("@") ? peoplePath : null).value?.people ?? [];
+  const people = useRead<{ people: string[] }>(text.includes("@") ? peoplePath : null).value?.people;
   const typed = BEGUN_MENTION.exec(text.slice(Math.max(0, caret - 300), caret))?.[1];
   const offered =
-    typed === undefined ? [] : people.filter((each) => each.startsWith(typed.toLowerCase())).slice(0, MOST_OFFERED);
+    typed === undefined || people === undefined
+      ? []
+      : people.filter((each) => each.startsWith(typed.toLowerCase())).slice(0, MOST_OFFERED);
+  const mentions = Array.from(text.matchAll(MENTION), ([, each = ""]) => each);
+  const stranger = people && offered.length === 0 && mentions.find((each) => addressOf(each, people) === undefined);
 
   const send = useAction(async () => {
     await onSubmit(text);
@@ -103,6 +108,11 @@ export function Composer({
             </button>
           ))}
         </div>
+      )}
+      {stranger && (
+        <p className="text-xs wrap-anywhere text-warn">
+          @{stranger} will not be told: no one who can read this note has just that address.
+        </p>
       )}
       {send.error && <Notice tone="bad">{send.error}</Notice>}
       <div className="flex items-center justify-end gap-2">

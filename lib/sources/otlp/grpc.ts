@@ -29,7 +29,8 @@ async function* exactly(size: number, first: Uint8Array, rest: AsyncIterator<Uin
   let seen = 0;
   for (let next: IteratorResult<Uint8Array> = { value: first }; !next.done; next = await rest.next()) {
     if ((seen += next.value.length) > size) throw badFrame();
-    yield next.value;
+    // A request's body stops being read at an empty chunk.
+    if (next.value.length > 0) yield next.value;
   }
   if (seen < size) throw badFrame();
 }

@@ -17,10 +17,10 @@ function addedBy(later, earlier) {
 
 const prose = (name: string) => Array.from({ length: 100 }, (_, at) => `${name}${at}`).join(" ");
 
-test("of a history only the new message is given, without its keys", () => {
+test("of a history only the new message and the edges of the old are given, without their keys", () => {
   const history = [{ role: "system", content: prose("rule") }];
   const later = { request: [...history, { role: "user", content: 'Say "hi"\n', order: 12345 }] };
-  expect(addedBy(later, { request: history })).toEqual([" rule99", "user", 'Say "hi"\n', 12345]);
+  expect(addedBy(later, { request: history })).toEqual(["system", " rule99", "user", 'Say "hi"\n', 12345]);
 });
 
 test("a payload that repeats nothing is taken whole", () => {
@@ -33,8 +33,13 @@ test("the new values and the earlier payload have every word of the later one, w
   fc.assert(
     fc.property(fc.array(edit, { maxLength: 3 }), fc.boolean(), (edits, isQuoted) => {
       const before = `${prose("one")}\n"${prose("two")}"\\${prose("three")}`;
-      const after = edits.reduce((text, { at, cut, text: put }) => text.slice(0, at) + put + text.slice(at + cut), before);
-      const [earlier, later] = [before, after].map((content) => ({ request: isQuoted ? JSON.stringify([{ content }]) : [{ content }] }));
+      const after = edits.reduce(
+        (text, { at, cut, text: put }) => text.slice(0, at) + put + text.slice(at + cut),
+        before,
+      );
+      const [earlier, later] = [before, after].map((content) => ({
+        request: isQuoted ? JSON.stringify([{ content }]) : [{ content }],
+      }));
       const added = addedBy(later, earlier);
       expect(added).not.toBeNull();
       expect([...wordsIn(earlier, added)].sort()).toEqual([...wordsIn(earlier, later)].sort());

@@ -1,0 +1,162 @@
+import { Webhook } from "standardwebhooks";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { checkRuns } from "@/lib/features/alerts/check";
+import { attempt, dueDeliveries, gatherNotices } from "@/lib/features/alerts/deliver";
+import { ALERT_KINDS } from "@/lib/features/alerts/kinds";
+import { newSecret, postMessage } from "@/lib/features/alerts/post";
+import { secondsIn } from "../support/explorer";
+import { fileCase } from "../support/files";
+import { tell } from "../support/finding";
+import { LocalSite } from "../support/local-site";
+import { must, Office, problemOf } from "../support/office";
+import { startReceiver } from "../support/webhook";
+import { event } from "../support/writer";
+
+let site: LocalSite, admin: Office, receiver: Awaited<ReturnType<typeof startReceiver>>, project: string;
+beforeAll(async () => {
+  receiver = await startReceiver();
+  site = await LocalSite.start({ RUNGLASS_ALERT_HOSTS: `${new URL(receiver.url).host},hooks.test` });
+  admin = await Office.withToken(site);
+});
+beforeEach(async () => {
+  project = await admin.add("project");
+  receiver.status = 200;
+});
+afterAll(() => (receiver.close(), site.close()));
+
+const alerts = () => `/api/projects/${project}/alerts`;
+const add = (when: string, terms: object = {}) =>
+  must(admin.send("POST", alerts(), { when, url: `${receiver.url}/${project}`, ...terms }));
+const fail = (id: string, error: string, tool = "lookup") => tell(site, id, { error, tool }, project);
+
+/** Does what the server does in the background, for some seconds. Gives the project's new messages. */
+async function heardWithin(seconds: number) {
+  const before = receiver.messagesTo(`/${project}`).length;
+  for (const part of [0.5, 0.25, 0.25]) {
+    await site.pass(seconds * part);
+    await checkRuns();
+    await gatherNotices();
+    for (const delivery of await dueDeliveries()) await attempt(delivery);
+  }
+  return receiver.messagesTo(`/${project}`).slice(before);
+}
+
+test("a new problem is announced once, signed, with its class and without its words", async () => {
+  const { secret } = await add("new_problem");
+  await fail("first", "TimeoutError: the vault did not answer");
+  const [message, ...others] = await heardWithin(15);
+  expect([message.text, others]).toEqual([expect.stringMatching(/^\*New problem in .*TimeoutError in lookup/), []]);
+  const { body, headers } = receiver.heard.at(-1);
+  expect(new Webhook(secret).verify(body, headers)).toEqual(message);
+  expect(body).not.toContain("vault");
+
+  await fail("second", "TimeoutError: again");
+  expect(await heardWithin(60)).toEqual([]);
+  await must(
+    admin.send("PATCH", `/api/projects/${project}/problems/${message.data.problems[0].id}`, { state: "resolved" }),
+  );
+  await site.pass(1);
+  await fail("third", "TimeoutError: and again");
+  expect(await heardWithin(15)).toMatchObject([{ text: expect.stringContaining("has returned") }]);
+});
+
+test("an outage is one message, and an import none", async () => {
+  await add("new_problem");
+  await site.ok(["import", fileCase("langfuse/batch-exports").input, "--project", project]);
+  expect((await admin.json(`/api/projects/${project}/problems`)).problems).not.toEqual([]);
+  expect(await heardWithin(60)).toEqual([]);
+  for (let at = 0; at < 12; at++) await fail(`down-${at}`, "ConnectionError: refused", `tool_${at}`);
+  expect(await heardWithin(60)).toMatchObject([{ text: expect.stringMatching(/12 new problems.*and 2 more/s) }]);
+});
+
+test("a message that fails is tried again under its id, the log says so, and a redirect is not followed", async () => {
+  const { id } = await add("new_problem");
+  receiver.status = 307;
+  await fail("first", "KeyError: 'a'");
+  await heardWithin(8);
+  const log = async () => (await admin.json(`${alerts()}/${id}/deliveries`)).deliveries;
+  expect(await log()).toMatchObject([
+    { state: "pending", status: 307, error: expect.stringContaining("not followed") },
+  ]);
+  receiver.status = 204;
+  expect(await heardWithin(60)).toHaveLength(1);
+  const [delivered] = await log();
+  expect(delivered).toMatchObject({ state: "delivered", attempts: 2, id: receiver.heard.at(-2).headers["webhook-id"] });
+  expect(receiver.heard.map(({ path }) => path)).not.toContain("/elsewhere");
+});
+
+test("an alert is never above its owner's level today, and a run's words stay words", async () => {
+  await add("new_problem", { level: "bodies" });
+  await fail("first", "ValueError: <!channel> the vault");
+  expect((await heardWithin(15))[0].text).toContain("&lt;!channel&gt; the vault");
+  await admin.grant({ user: admin.email }, "names", { project });
+  await fail("second", "TypeError: the vault");
+  expect(JSON.stringify(await heardWithin(15))).toMatch(/^(?!.*vault).*TypeError/);
+  expect(await problemOf(admin.send("POST", alerts(), { when: "stalled", url: receiver.url, level: "usage" }))).toBe(
+    "403 level_too_high",
+  );
+});
+
+test("a score sets off an alert on a view", async () => {
+  const view = await must(
+    admin.send("POST", "/api/views", { project, name: "Unhelpful", filter: { score: "helpful=no" } }),
+  );
+  await add("view", { view: view.id, level: "usage" });
+  await tell(site, "rated", {}, project);
+  expect(await heardWithin(600)).toEqual([]);
+  await must(
+    (await site.ingest(project)).send("POST", "/api/ingest/runs/rated/scores", { name: "helpful", value: false }),
+  );
+  expect(await heardWithin(15)).toMatchObject([{ data: { view: { name: "Unhelpful" }, runs: [{ id: "rated" }] } }]);
+});
+
+test("a private address is refused unless it is listed, and a name is looked up once", async () => {
+  const other = await startReceiver();
+  expect(await problemOf(admin.send("POST", alerts(), { when: "stalled", url: other.url }))).toBe(
+    "400 private_address",
+  );
+  let lookups = 0;
+  const toLoopback = async () => (lookups++, [{ address: "127.0.0.1", family: 4 }]);
+  const post = (host: string) =>
+    postMessage({ url: other.url.replace("127.0.0.1", host), secret: newSecret() }, "msg_1", "{}", toLoopback);
+  expect([(await post("other.test")).error, other.heard]).toEqual([expect.stringContaining("private"), []]);
+  expect([await post("hooks.test"), lookups]).toEqual([{ status: 200, error: null }, 2]);
+  other.close();
+});
+
+test.each(["names", "usage"])(
+  "runs that differ only in what %s hides give the same message of each kind",
+  async (level) => {
+    const kinds = ALERT_KINDS.filter((kind) => level === "usage" || kind !== "daily_cost");
+    const sides = [];
+    for (const side of [1, 2]) {
+      project = await admin.add("project");
+      const view = await must(
+        admin.send("POST", "/api/views", { project, name: "Failed", filter: { status: "failed" } }),
+      );
+      const terms = { failure_rate: { limit: 50 }, daily_cost: { limit: 0 }, view: { view: view.id } };
+      for (const kind of kinds) await add(kind, { level, ...terms[kind] });
+
+      const words = "hidden ".repeat(side);
+      const about = { title: words, user: words, release: words, tags: [words] };
+      const begun = event("run_created", { agent: "support", runglass: about }, undefined, secondsIn(0));
+      await tell(site, "priced", { about, prompt: words, tokens: level === "usage" ? 100 : 100 * side }, project);
+      for (let at = 0; at < 10; at++) await tell(site, `failed-${at}`, { error: `KeyError: ${words}`, about }, project);
+      await admin.record(
+        [begun, event("run_completed", { runglass: { waiting: true } }, undefined, secondsIn(1))],
+        project,
+        "paused",
+      );
+      await admin.record([begun], project, "silent");
+
+      const messages = [...(await heardWithin(15)), ...(await heardWithin(3600))];
+      expect(messages.map(({ type }) => type).sort()).toEqual(kinds.map((kind) => `alert.${kind}`).sort());
+      const own = new RegExp(
+        `${project}|${view.id}|"(alert|timestamp)":"[^"]+"${messages.flatMap(({ data }) => data.problems ?? []).map(({ id }) => `|${id}`)}`,
+        "g",
+      );
+      sides.push(messages.map((message) => JSON.stringify(message).replace(own, "")).sort());
+    }
+    expect(sides[0]).toEqual(sides[1]);
+  },
+);

@@ -1,0 +1,147 @@
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { promisify } from "node:util";
+import { LangfuseClient } from "@langfuse/client";
+import { Client as LangSmith } from "langsmith";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { Runglass } from "@/sdk/src";
+import { itemsIn, runPath, type Client } from "../support/client";
+import { idsFor, tell } from "../support/finding";
+import { LocalSite } from "../support/local-site";
+import { must, Office, problemOf } from "../support/office";
+import { chat, exportSpans, keyValues, newTraceId, span } from "../support/spans";
+import { startNode } from "../support/tracer";
+
+const PYTHON = process.env.RUNGLASS_TEST_PYTHON;
+
+let site: LocalSite, admin: Office, key: Client;
+beforeAll(async () => {
+  site = await LocalSite.start();
+  [admin, key] = [await Office.withToken(site), await site.ingest()];
+});
+afterAll(() => site.close());
+
+const scoresOf = async (id: string, reader: Client = admin) => (await reader.json(`${runPath(id)}/scores`)).scores;
+const score = (id: string, body: object) => must(key.send("POST", `/api/ingest/runs/${id}/scores`, body));
+const langsmith = () => new LangSmith({ apiUrl: `${site.url}/langsmith`, apiKey: key.token, autoBatchTracing: false });
+
+async function langsmithRun() {
+  const [id, child] = [randomUUID(), randomUUID()];
+  const done = { inputs: {}, outputs: {}, start_time: Date.now(), end_time: Date.now(), trace_id: id };
+  await langsmith().createRun({ id, name: "agent", run_type: "chain", ...done });
+  await langsmith().createRun({ id: child, parent_run_id: id, name: "search", run_type: "tool", ...done });
+  return { id, child };
+}
+
+test("LangSmith's JavaScript client scores a run and a step", async () => {
+  const { id, child } = await langsmithRun();
+  await langsmith().createFeedback(id, "thumbs", { score: 0, comment: "Invented" });
+  await langsmith().createFeedback(child, "tone", { value: "curt" });
+  expect(await scoresOf(id)).toMatchObject([
+    { name: "thumbs", value: 0, comment: "Invented", step: null },
+    { name: "tone", value: "curt", step: child },
+  ]);
+});
+
+test.skipIf(!PYTHON)("LangSmith's Python client scores a run, by itself and in a batch", async () => {
+  const { id } = await langsmithRun();
+  const program = `from langsmith import Client
+client = Client()
+client.create_feedback("${id}", "correct", score=True)
+client.create_feedback("${id}", "batched", score=0.5, trace_id="${id}")
+client.flush()`;
+  const env = { LANGSMITH_ENDPOINT: `${site.url}/langsmith`, LANGSMITH_API_KEY: key.token } as never;
+  await promisify(execFile)(PYTHON, ["-c", program], { env, timeout: 40_000 });
+  expect(await scoresOf(id)).toMatchObject([
+    { name: "correct", value: true },
+    { name: "batched", value: 0.5 },
+  ]);
+});
+
+test("Langfuse's client scores a trace before it has come, and an evaluation event is a score", async () => {
+  const traceId = newTraceId();
+  const langfuse = new LangfuseClient({ baseUrl: site.url, publicKey: "pk", secretKey: key.token });
+  langfuse.score.create({ traceId, name: "helpful", value: 1, dataType: "BOOLEAN" });
+  await langfuse.score.flush();
+  const attributes = keyValues({ "gen_ai.evaluation.name": "relevance", "gen_ai.evaluation.score.value": 4 });
+  const events = [{ name: "gen_ai.evaluation.result", timeUnixNano: "1790000000000000000", attributes }];
+  await exportSpans(key, span(traceId, 1, { attributes: chat("gpt-4o", 1, 1), events }));
+  expect(await scoresOf(traceId)).toMatchObject([
+    { name: "helpful", value: true },
+    { name: "relevance", value: 4 },
+  ]);
+});
+
+test("the tracer scores before, during and after a run, and a bad score costs it nothing else", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  const runglass = new Runglass({ url: site.url, key: key.token });
+  const trace = runglass.trace("Scored");
+  trace.score("early", "before");
+  const step = trace.step("search", { kind: "tool" });
+  trace.score("", 1);
+  trace.score("found", true, { step: step.id });
+  step.end();
+  trace.end("Done");
+  trace.score("late", 0.25, { comment: "Thin" });
+  expect(await runglass.flush()).toBe(true);
+  expect(await admin.run(trace.runId)).toMatchObject({ evidence: "sealed", steps: 1 });
+  expect(await scoresOf(trace.runId)).toMatchObject([
+    { value: "before" },
+    { value: true, step: step.id },
+    { value: 0.25, comment: "Thin" },
+  ]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("That score is not recorded")]]);
+});
+
+test("a score that is given just before the process exits arrives", async () => {
+  const program = `import { Runglass } from "runglass-sdk";
+    const trace = new Runglass().trace("Brief");
+    trace.step("first").end(); trace.score("ok", true); trace.end("Done"); console.log(trace.runId); process.exit(0);`;
+  const node = startNode(["--input-type=module", "-e", program], { RUNGLASS_URL: site.url, RUNGLASS_KEY: key.token });
+  await node.exited;
+  const id = node.stdout.trim();
+  expect([await admin.run(id), await scoresOf(id)]).toMatchObject([{ status: "completed" }, [{ name: "ok" }]]);
+});
+
+test("a retry changes nothing, and each level sees its part", async () => {
+  await tell(site, "retried");
+  for (const body of [
+    { name: "accuracy", value: 0.5, comment: "Half" },
+    { name: "tone", value: "curt" },
+  ])
+    await Promise.all([score("retried", body), score("retried", body)]);
+  const atUsage = await scoresOf("retried", await site.member("usage"));
+  expect(atUsage).toMatchObject([{ name: "accuracy", value: 0.5 }, { name: "tone" }]);
+  expect(JSON.stringify(atUsage)).not.toMatch(/Half|curt/);
+  expect(await scoresOf("retried", await site.member("names"))).toEqual([]);
+});
+
+test("scores filter, sort and break down the list, and go with notes into the download", async () => {
+  for (const [id, value] of [
+    ["low", 1],
+    ["high", 9],
+    ["middle", 5],
+  ] as const)
+    await tell(site, id, { prompt: id }).then(() => score(id, { name: "stars", value }));
+  await must(admin.send("POST", `${runPath("low")}/notes`, { text: "Invented" }));
+  expect(await idsFor(admin, "score=stars>1&sort=score.stars&limit=1")).toEqual(["high", "middle"]);
+  expect(await idsFor(admin, "score=stars=1")).toEqual(["low"]);
+  const { rows } = await admin.json("/api/projects/default/breakdown?by=score.stars&score=stars");
+  expect(rows.map(({ name }) => name).sort()).toEqual(["1", "5", "9"]);
+  expect(itemsIn(await admin.text("/api/runs/download?format=jsonl&score=stars<2"))).toMatchObject([
+    { id: "low", input: "low", answer: "Hello", scores: [{ name: "stars", value: 1 }], notes: [{ text: "Invented" }] },
+  ]);
+});
+
+test("notes and scores outlast a reindex and go with a deletion, and a text has a limit", async () => {
+  await tell(site, "judged");
+  await score("judged", { name: "stars", value: 2 });
+  const note = (text: string) => admin.send("POST", `${runPath("judged")}/notes`, { text });
+  await must(note("Kept"));
+  expect(await problemOf(note("x".repeat(10_001)))).toBe("400 invalid_request");
+  await site.ok(["reindex"]);
+  expect((await admin.json("/api/runs?ids=judged")).runs).toMatchObject([{ open_notes: 1, scores: [{ mean: 2 }] }]);
+  await must(admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value: "judged" }));
+  for (const table of ["Note", "Score"])
+    expect(await site.sql(`SELECT 1 FROM "${table}" WHERE "runId" = 'judged'`)).toEqual([]);
+});

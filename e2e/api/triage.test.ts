@@ -1,0 +1,128 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { LocalSite } from "../support/local-site";
+import { must, Office, problemOf } from "../support/office";
+import { runPlantedFaults } from "../support/planted-faults";
+import type { Member } from "../support/site";
+import { event } from "../support/writer";
+
+const P = "/api/projects/default";
+
+let site: LocalSite, admin: Office, support: Member;
+beforeAll(async () => {
+  site = await LocalSite.start();
+  [admin, support] = [await Office.withToken(site), await site.member("names")];
+  await runPlantedFaults(site.url, (await site.ingest()).token);
+});
+afterAll(() => site.close());
+
+const titlesOf = async (query: string) =>
+  (await admin.json(`/api/runs?${query}`)).runs.map(({ title }) => title).sort();
+
+test("a LangGraph agent gives exactly the planted problems, at every level", async () => {
+  for (const reader of [admin, support]) {
+    const { problems } = await reader.json(`${P}/problems`);
+    expect(problems.map(({ runs, step, error_class, state }) => [runs, step, error_class, state])).toEqual([
+      [3, "find_order", "TimeoutError", "open"],
+      [2, "gpt-4o-mini", "PermissionDeniedError", "open"],
+      [1, "retrieve", "TypeError", "open"],
+    ]);
+  }
+});
+
+test("a problem has its runs, and at bodies its variants, releases and end users", async () => {
+  const [{ id }] = (await support.json(`${P}/problems`)).problems;
+  expect(await titlesOf(`problem=${id}`)).toEqual(["timeout 1", "timeout 22", "timeout 333"]);
+  expect(await admin.json(`${P}/problems/${id}`)).toMatchObject({
+    variants: [{ message: "No answer for <value> after <number> ms", runs: 3 }],
+    releases: [
+      { name: "1.1", runs: 2 },
+      { name: "1.0", runs: 1 },
+    ],
+    users: [
+      { name: "user 1", runs: 2 },
+      { name: "user 2", runs: 1 },
+    ],
+  });
+  expect(await support.text(`${P}/problems/${id}`)).not.toMatch(/variants|releases|user/);
+});
+
+test("it gives exactly the planted flags, each with its step, and good runs have none", async () => {
+  const { runs } = await admin.json("/api/runs?status=completed");
+  expect(Object.fromEntries(runs.map(({ title, flags }) => [title, flags]))).toEqual({
+    good: [],
+    "good again": [],
+    paged: [],
+    handled: ["step_failed"],
+    cut: ["cut_short"],
+    "nothing found": ["empty_retrieval"],
+    blank: ["empty_answer"],
+    loop: ["loop"],
+  });
+  const kinds = {};
+  for (const {
+    id,
+    flags: [flag],
+    flag_steps,
+  } of runs.filter(({ flags }) => flags.length > 0 && flags[0] !== "empty_answer"))
+    kinds[flag] = (await admin.json(`${P}/runs/${id}/step?step=${flag_steps[flag]}`)).kind;
+  expect(kinds).toEqual({ step_failed: "tool", cut_short: "model", empty_retrieval: "retriever", loop: "tool" });
+
+  expect(await titlesOf("flag=loop&flag=cut_short")).toEqual(["cut", "loop"]);
+  expect((await support.json("/api/runs")).runs.flatMap(({ flags }) => flags).sort()).toEqual([
+    "cut_short",
+    "step_failed",
+  ]);
+  expect((await support.json("/api/runs?flag=loop")).runs).toEqual([]);
+});
+
+test("threads and end users add up, and end users need bodies", async () => {
+  const { threads } = await admin.json(`${P}/threads?user=user 1`);
+  expect(threads).toMatchObject([
+    { thread_id: "chat 4", runs: 2, failed: 2 },
+    { thread_id: "chat 1", runs: 2, failed: 0 },
+  ]);
+  expect(await titlesOf(`thread=${threads[1].id}`)).toEqual(await titlesOf("thread=chat 1"));
+  expect((await support.json(`${P}/threads`)).threads).toHaveLength(7);
+  expect((await support.json(`${P}/threads?thread=chat 1`)).threads).toEqual([]);
+  expect((await admin.json(`${P}/users?sort=runs`)).users[0]).toMatchObject({ id: "user 0", runs: 6, failed: 2 });
+  expect(await problemOf(support.fetch(`${P}/users`))).toBe("403 level_too_high");
+});
+
+test("a model and a tool have their own calls and failures, and the graph its loop", async () => {
+  const { model, tool } = await admin.json(`${P}/overview`);
+  expect([model, tool]).toMatchObject([[{ calls: 29, failed_calls: 2 }], [{ calls: 19, failed_calls: 4 }]]);
+  const { edges } = await support.json("/api/overview/graph");
+  expect(Object.fromEntries(edges.map(({ from, to, count }) => [`${from} > ${to}`, count]))).toMatchObject({
+    "run:support > step:retrieve": 14,
+    "step:retrieve > step:agent": 13,
+    "step:agent > step:tools": 19,
+    "step:tools > step:agent": 16,
+    "step:tools > tool:find_order": 19,
+  });
+});
+
+test("a saved view does not exist below the level of its filters", async () => {
+  const save = (name: string, filter: object) =>
+    must(admin.send("POST", "/api/views", { project: "default", name, shared: true, filter }));
+  await save("Failed", { status: "failed", tool: "find_order" });
+  await save("Theirs", { user: "user 1" });
+  await save("Typed", { tool: "a guess" });
+  await save("Dear", { min_cost_usd: 1 });
+  const seenBy = async (reader) => (await reader.json("/api/views")).views.map(({ name }) => name);
+  expect([await seenBy(support), await seenBy(await site.member("usage"))]).toEqual([["Failed"], ["Dear", "Failed"]]);
+});
+
+test("a resolved problem that returns is marked, and an ignored one is not", async () => {
+  const fail = (agent: string) =>
+    admin.record([event("run_created", { agent }), event("run_failed", { error: "KeyError: 'a'" })]);
+  const states = [];
+  for (const state of ["resolved", "ignored"]) {
+    const path = `${P}/problems/${(await admin.run((await fail(state)).id)).problem}`;
+    await must(support.send("PATCH", path, { state }));
+    states.push((await support.json(path)).state);
+    await site.pass(1);
+    await fail(state);
+    states.push((await support.json(path)).state);
+  }
+  expect(states).toEqual(["resolved", "returned", "ignored", "ignored"]);
+});

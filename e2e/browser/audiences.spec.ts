@@ -1,0 +1,125 @@
+import { readFile } from "node:fs/promises";
+import { expect, signIn, test } from "../support/browser";
+import { chatTurn } from "../support/chat-run";
+import { share } from "../support/links";
+import { endIn } from "../support/requests";
+import type { Site } from "../support/site";
+import { placesOf } from "../support/stored-bytes";
+import { standIn } from "../support/tracer";
+
+const CALLER = { user: "caller@example.com", metadata: { customer: "north" } };
+
+async function shop(site: Site, project: string, ...settings: string[]) {
+  await site.ok(["project", "add", project]);
+  if (settings.length > 0) await site.ok(["project", "set", project, ...settings]);
+  return site.member("bodies", { project, admin: true });
+}
+
+test("support finds a caller, asks, reads and loses a run", async ({ page, browser, site }) => {
+  const admin = await shop(site, "asked", "--open-label", "user=names");
+  await (await site.writer("call", "asked")).append(...chatTurn("Where is it?", "In Zürich.", CALLER));
+  await signIn(page, await site.member("names", { project: "asked" }), "/p/asked/users");
+  await page.getByRole("link", { name: CALLER.user }).click();
+  await page.getByRole("link", { name: "All their runs" }).click();
+  await page.getByRole("link", { name: "support" }).click();
+  await page.getByRole("button", { name: "Ask to see" }).click();
+  await page.getByLabel("Reason").fill("Ticket 4411");
+  await page.getByRole("button", { name: "Send request" }).click();
+  await expect(page.getByRole("button", { name: "Waiting for approval" })).toBeVisible();
+
+  const theirs = await browser.newPage();
+  await signIn(theirs, admin);
+  await theirs.getByRole("button", { name: "Inbox, 1 unread" }).click();
+  await theirs.getByRole("menuitem", { name: "asks to see a run" }).click();
+  await theirs.getByRole("button", { name: "Approve" }).click();
+  await expect(page.getByRole("region", { name: "Run summary" })).toContainText("In Zürich.");
+  await theirs.close();
+
+  await endIn(site, (await admin.json("/api/requests")).requests[0].id, 1);
+  await expect(page.getByRole("button", { name: "Ask to see" })).toBeVisible();
+  await expect(page.locator("body")).not.toContainText("Zürich");
+});
+
+test("finance downloads last month by customer, in its own zone", async ({ browser, site }) => {
+  await shop(site, "billed", "--open-label", "metadata.customer=usage");
+  // The runs begin on 12 November at 10:00 UTC, and the last of them at 00:10 on 1 December in Kolkata.
+  for (const [customer, at] of [
+    ["north", 0],
+    ["north", 60],
+    ["=south", 120],
+    ["north", 18 * 86_400 + 8 * 3600 + 2400],
+  ] as const)
+    await (await site.writer(undefined, "billed")).append(...chatTurn("Hi", "Hello", { metadata: { customer } }, at));
+  const page = await browser.newPage({ timezoneId: "Asia/Kolkata" });
+  await page.clock.setFixedTime("2026-12-05T10:00Z");
+  await Promise.all([
+    page.waitForRequest(/api\/overview/),
+    signIn(page, await site.member("usage", { project: "billed" }), "/p/billed"),
+  ]);
+  await page.getByRole("button", { name: "Calendar" }).click();
+  await page.getByRole("menuitemradio", { name: "Last month" }).click();
+  await page.getByRole("tab", { name: "By metadata" }).click();
+  await expect(page.getByRole("table", { name: "Runs by customer" }).locator("tbody tr")).toHaveText([
+    /^north2/,
+    /^=south1/,
+  ]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Download CSV" }).click(),
+  ]);
+  expect(await readFile(await download.path(), "utf8")).toMatch(/\nnorth,2,0,.*,2000,200,0\.00042,.*\n'=south,1,/s);
+  await page.close();
+});
+
+test("a customer follows a live conversation inside a page of another origin, once that is allowed", async ({
+  page,
+  site,
+}) => {
+  const link = await share(await shop(site, "framed"), "chat", "bodies", { view: "conversation" }, "framed");
+  const app = await standIn((_, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end(`<iframe src="${link.link.url}?embed=1"></iframe>`),
+  );
+  await Promise.all([
+    page.waitForEvent("console", (message) => message.text().includes("frame-ancestors")),
+    page.goto(app.url),
+  ]);
+
+  await site.ok(["project", "set", "framed", "--embed-origin", app.url]);
+  const heard: Promise<string>[] = [];
+  page.on(
+    "response",
+    (response) => /\/s\/|\/api\//.test(response.url()) && heard.push(response.text().catch(() => "")),
+  );
+  await page.reload();
+  const frame = page.frameLocator("iframe");
+  await expect(frame.getByRole("status")).toHaveText("The conversation has not begun yet.");
+  const entries = chatTurn("Where is it?", "In Zürich.");
+  const writer = await (await site.writer("chat", "framed")).append(...entries.slice(0, 4));
+  await expect(frame.getByRole("status")).toHaveText("The assistant is working…");
+  await writer.append(...entries.slice(4));
+  await expect(frame.getByRole("listitem")).toHaveText(["User: Where is it?", "Assistant: In Zürich."]);
+  expect((await Promise.all(heard)).join()).toMatch(/^(?!.*(backstage|gpt-4o|lookup)).*Zürich/s);
+  app.close();
+});
+
+test("an admin erases an end user, and the open run says so and keeps its figures", async ({ page, context, site }) => {
+  const admin = await shop(site, "erased");
+  await (
+    await site.writer("theirs", "erased")
+  ).append(...chatTurn("About quokkas", "Quokkas smile.", { user: "quokka@example.com" }));
+  await signIn(page, admin, "/p/erased/runs/theirs");
+  await expect(page.getByRole("region", { name: "Run summary" })).toContainText("Quokkas smile.");
+
+  const privacy = await context.newPage();
+  await Promise.all([privacy.waitForRequest("**/inbox"), privacy.goto(`${site.url}/p/erased/privacy`)]);
+  await privacy.getByLabel("End user", { exact: true }).fill("quokka@example.com");
+  await privacy.getByRole("button", { name: "Count" }).click();
+  await privacy.getByRole("button", { name: "Erase bodies" }).click();
+  await privacy.getByRole("button", { name: "Erase for good" }).click();
+  await expect(privacy.getByText("Erased the bodies of 1 run")).toBeVisible();
+
+  await expect(page.getByText("Bodies erased")).toBeVisible();
+  await expect(page.getByRole("list", { name: "About the run" })).toContainText("1,100 tokens");
+  await expect(page.locator("body")).not.toContainText("uokka");
+  expect(await placesOf(site, "quokka")).toEqual([]);
+});

@@ -1,0 +1,55 @@
+import { appendFileSync } from "node:fs";
+import path from "node:path";
+import { expect, signIn, test } from "../support/browser";
+import { consoleErrors, expectAccessible, stepRow } from "../support/explorer";
+import { fileCase, filesIn, folderOf } from "../support/files";
+
+const BAKERY = fileCase("claude-code/streamed-turns");
+const COMPACTED = fileCase("claude-code/subagents-compaction");
+
+test("a log that is dropped anywhere on the list shows its commands, edits and files", async ({ page, site }) => {
+  const errors = consoleErrors(page);
+  await site.ok(["project", "add", "dropped"]);
+  await site.ok(["import", COMPACTED.input, "--project", "dropped"]);
+  await Promise.all([
+    page.waitForRequest("**/changes"),
+    signIn(page, await site.member("bodies", { project: "dropped" })),
+  ]);
+  const client = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await client.send("Input.dispatchDragEvent", {
+      type,
+      x: 600,
+      y: 500,
+      data: { items: [], files: [BAKERY.input], dragOperationsMask: 1 },
+    });
+  await page.getByRole("log", { name: "Results" }).getByRole("link", { name: BAKERY.runs[0].id }).click();
+
+  const details = page.getByRole("region", { name: "Step details" });
+  await page.getByRole("button", { name: /price\.py.*1 change/ }).click();
+  await expect(details.getByRole("figure")).toContainText("-int(x * 100)  # CANARY+round(x * 100)");
+  await expectAccessible(page);
+  await stepRow(page, "Bash").first().click();
+  await expect(details).toContainText(/Commandpytest -q.*test_total failed/s);
+
+  await page.goto(`${site.url}/p/dropped/runs/${COMPACTED.runs[0].id}?view=transcript`);
+  await expect(page.getByRole("region", { name: "Transcript" })).toContainText("History compacted");
+  expect(errors).toEqual([]);
+});
+
+test("an open page shows each turn of a followed log", async ({ page, site }) => {
+  await site.ok(["project", "add", "followed"]);
+  const [name, log] =
+    [...filesIn(COMPACTED.input)].find(([each]) => each.endsWith(`${COMPACTED.runs[0].id}.jsonl`)) ?? [];
+  const lines = String(log).split(/(?<=\n)/);
+  const folder = folderOf([[String(name), lines.slice(0, 4).join("")]]);
+  const push = site.spawn(["push", folder, "--follow"], {
+    env: { RUNGLASS_URL: site.url, RUNGLASS_KEY: (await site.ingest("followed")).token },
+  });
+  await expect.poll(() => push.stdout).toContain("/runs/");
+  await signIn(page, await site.member("bodies", { project: "followed" }), new URL(push.stdout.trim()).pathname);
+  await expect(stepRow(page, /^Turn/)).toHaveCount(1);
+  appendFileSync(path.join(folder, String(name)), lines.slice(4).join(""));
+  await expect(stepRow(page, /^Turn/)).toHaveCount(3);
+  await push.stop();
+});

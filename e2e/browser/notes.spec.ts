@@ -1,0 +1,106 @@
+import type { Page } from "@playwright/test";
+import { expect, signIn, test } from "../support/browser";
+import { consoleErrors, expectAccessible, stepRow } from "../support/explorer";
+import { tell } from "../support/finding";
+import type { Member, Site } from "../support/site";
+
+async function shop(site: Site, project: string) {
+  await site.ok(["project", "add", project]);
+  for (const [at, title] of ["Third", "Second", "First"].entries())
+    await tell(site, title, { at: at * 60, about: { title } }, project);
+  return [await site.member("bodies", { project }), await site.member("usage", { project })] as const;
+}
+
+/** A page takes keys once its scripts run, which is when it asks for its marks or for changes. */
+const open = (page: Page, member: Member, path: string) =>
+  Promise.all([page.waitForResponse(/marks|changes/), signIn(page, member, path)]);
+const paneOf = (page: Page) => page.getByRole("complementary", { name: "Notes and scores" });
+
+test("two people at different levels note, mention, reply, resolve, score and filter", async ({
+  page,
+  browser,
+  site,
+}) => {
+  const [engineer, analyst] = await shop(site, "noted");
+  const [errors, theirs] = [consoleErrors(page), await browser.newPage()];
+  await open(theirs, analyst, "/");
+  await open(page, engineer, "/p/noted/runs/First");
+
+  await page.keyboard.press("n");
+  await page.keyboard.type(`<b>The vault</b> code is in here, @${analyst.email} `);
+  await expect(paneOf(page)).toContainText("will not be told");
+  await page.keyboard.press("Control+Enter");
+  await expect(paneOf(page).getByRole("listitem")).toContainText("<b>The vault</b>");
+
+  await stepRow(page, "lookup").click();
+  await page.getByLabel("Who can read it").selectOption("usage");
+  await page.getByLabel("Write a note").pressSequentially("Too slow, @usa");
+  await page.getByRole("button", { name: analyst.email, exact: true }).click();
+  await page.getByRole("button", { name: "Add note" }).click();
+  await expect(stepRow(page, "lookup").getByRole("img", { name: "1 note" })).toBeVisible();
+  await expect(
+    page.getByRole("group", { name: "Player" }).getByRole("button", { name: "The notes on lookup" }),
+  ).toBeVisible();
+  await expectAccessible(page);
+
+  await theirs.getByRole("button", { name: "Inbox, 1 unread" }).click();
+  await theirs.getByRole("menuitem", { name: "mentioned you" }).click();
+  await expect(paneOf(theirs).getByRole("listitem")).toHaveText([/Too slow/]);
+  await expect(theirs.getByRole("region", { name: "Step details" })).toContainText("lookup");
+  await theirs.getByRole("button", { name: "Reply" }).click();
+  await theirs.getByLabel("Write a reply").fill("It is the carrier");
+  await theirs.keyboard.press("Control+Enter");
+
+  const thread = paneOf(page).getByRole("listitem").filter({ hasText: "It is the carrier" });
+  await thread.getByRole("button", { name: "Resolve" }).click();
+  await expect(paneOf(theirs).getByRole("listitem")).toContainText("Resolved");
+
+  await page.getByRole("button", { name: "On the whole run" }).click();
+  await page.keyboard.press("s");
+  await page.keyboard.type("accuracy\t0.4\t\tThe vault again\n");
+  await expect(paneOf(page).getByRole("region", { name: "Scores" })).toContainText("The vault again");
+  await expect(paneOf(theirs).getByRole("region", { name: "Scores" })).toContainText("accuracy0.4");
+  expect(await theirs.content()).not.toContain("vault");
+
+  await theirs.goto(`${site.url}/?score=accuracy<0.5`);
+  await expect(theirs.locator("tbody tr")).toHaveText([/accuracy 0\.4/]);
+  await theirs.close();
+  expect(errors).toEqual([]);
+});
+
+test("a review goes through a filtered list from the keyboard, though scoring shortens the list", async ({
+  page,
+  site,
+}) => {
+  const [engineer] = await shop(site, "reviewed");
+  await open(page, engineer, "/?not_score=good");
+  await page.keyboard.press("r");
+  for (const [words, title, key, given] of [
+    ["1 of 3, 2 left", "First", "+", "goodyes"],
+    ["2 of 3, 1 left", "Second", "-", "goodno"],
+  ]) {
+    await expect(page.getByRole("navigation", { name: "Review" })).toContainText(words);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+    await page.keyboard.press(key);
+    await expect(paneOf(page)).toContainText(given);
+    await page.keyboard.press("]");
+  }
+  await expect(page.getByRole("navigation", { name: "Review" })).toContainText("3 of 3, the last");
+  await page.keyboard.press("*");
+  await expect(page.getByRole("button", { name: "Star" })).toHaveAttribute("aria-pressed", "true");
+  await page.keyboard.press("]");
+  await expect(page.locator("tbody tr")).toHaveText([/Third/]);
+  await page.goto(`${site.url}/?starred=true`);
+  await expect(page.locator("tbody tr")).toHaveText([/Third/]);
+});
+
+test("a run is copied as Markdown at the level that is shown", async ({ page, context, site }) => {
+  const [engineer] = await shop(site, "copied");
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page, engineer, "/p/copied/runs/First?level=names");
+  await page.getByRole("main").getByRole("button", { name: "More", exact: true }).click();
+  await page.getByRole("menuitem", { name: "Copy as Markdown" }).click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/^# Run First(?!.*Hello).*- lookup/s);
+});

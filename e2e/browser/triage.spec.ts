@@ -1,0 +1,149 @@
+import { readFile } from "node:fs/promises";
+import type { Page } from "@playwright/test";
+import { expect, signIn, test } from "../support/browser";
+import { consoleErrors, expectAccessible } from "../support/explorer";
+import { runPlantedFaults } from "../support/planted-faults";
+import { Site, type Member } from "../support/site";
+import { startReceiver } from "../support/webhook";
+import { event } from "../support/writer";
+
+let site: Site, admin: Member, support: Member;
+test.beforeAll(async () => {
+  site = await Site.start({ RUNGLASS_ALERT_HOSTS: "127.0.0.1" });
+  [admin, support] = [await site.member("bodies", { admin: true }), await site.member("names")];
+  await runPlantedFaults(site.url, (await site.ingest()).token);
+});
+test.afterAll(() => site.close());
+
+const rowsOf = (page: Page, table: string) => page.getByRole("table", { name: table }).locator("tbody tr");
+const overflow = (page: Page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+test("the planted problems lead to their runs, and are resolved from the keyboard", async ({ page }) => {
+  const errors = consoleErrors(page);
+  await signIn(page, admin, "/p/default/problems");
+  await expect(rowsOf(page, "Problems")).toHaveText([
+    /^TimeoutError in find_order/,
+    /^PermissionDeniedError in gpt-4o-mini/,
+    /^TypeError in retrieve/,
+  ]);
+  await expectAccessible(page);
+  for (const key of ["j", "j", "r"]) await page.keyboard.press(key);
+  await expect(page.getByRole("button", { name: "Resolved 1" })).toBeVisible();
+
+  await page.getByRole("link", { name: "TimeoutError in find_order" }).click();
+  await expect(page.getByRole("list", { name: "Messages" })).toHaveText("No answer for <value> after <number> ms3");
+  await expect(page.getByRole("list", { name: "Runs" }).getByRole("link")).toHaveCount(3);
+  await expectAccessible(page);
+  await page.getByRole("list", { name: "Releases" }).getByRole("link", { name: "1.1" }).click();
+  await expect(rowsOf(page, "Runs")).toHaveText([/timeout 333/, /timeout 22/]);
+  expect(errors).toEqual([]);
+});
+
+test("each planted flag is a badge that leads to its step, and the graph follows the player", async ({ page }) => {
+  await signIn(page, admin, "/?status=completed");
+  await expect(rowsOf(page, "Runs").locator("a:has(.lucide-flag)")).toHaveText([
+    "Loop",
+    "Empty answer",
+    "Empty retrieval",
+    "Cut short",
+    "Step failed",
+  ]);
+  await page.getByRole("link", { name: "Loop", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Step details" }).getByRole("heading", { level: 2 })).toHaveText(
+    "find_order",
+  );
+
+  await page.getByRole("tab", { name: "Graph" }).click();
+  const node = page.getByRole("group", { name: "Graph" }).getByRole("button", { name: "find_order" });
+  await expect(node).toContainText("5×");
+  await expectAccessible(page);
+  await page.getByRole("slider", { name: "Moment" }).press("Home");
+  await expect(node).toContainText("Not reached yet");
+});
+
+test("an end user leads to their threads, and a thread reads as one conversation", async ({ page }) => {
+  const errors = consoleErrors(page);
+  await signIn(page, admin, "/p/default/users");
+  await page.getByRole("link", { name: "user 0" }).click();
+  await expect(rowsOf(page, "Threads")).toHaveCount(3);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "good", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Conversation" })).toContainText(
+    /good.*It has shipped\..*good again.*It has shipped\./,
+  );
+  await expectAccessible(page);
+  expect(errors).toEqual([]);
+});
+
+test("the overview filters, breaks down, downloads, and its graph leads to the runs", async ({ page }) => {
+  const errors = consoleErrors(page);
+  await signIn(page, admin, "/overview?status=failed&tab=release");
+  await expect(rowsOf(page, "Runs by release")).toHaveText([/^1\.15/, /^1\.01/]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Download CSV" }).click(),
+  ]);
+  expect(await readFile(await download.path(), "utf8")).toMatch(/name,runs,failed.*\n1\.1,5,5,.*\n1\.0,1,1,/s);
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await page.getByRole("button", { name: "find_order" }).click();
+  await expect(rowsOf(page, "Runs")).toHaveCount(3);
+  expect(errors).toEqual([]);
+});
+
+test("a view that is saved for the project opens for a colleague", async ({ page, browser }) => {
+  await signIn(page, admin, "/?project=default&status=failed&not_tool=find_order");
+  await expect(async () => {
+    await page.getByRole("button", { name: "Views" }).click();
+    await page.getByRole("menuitem", { name: "Save this view" }).click({ timeout: 1000 });
+  }).toPass();
+  await page.getByLabel("Name", { exact: true }).fill("Early failures");
+  await page.getByLabel("For the whole project").check();
+  await page.getByRole("button", { name: "Save view" }).click();
+  await expect(page.getByRole("button", { name: "Early failures" })).toBeVisible();
+
+  const theirs = await browser.newPage();
+  await Promise.all([theirs.waitForRequest("**/changes"), signIn(theirs, support)]);
+  await theirs.getByRole("button", { name: "Views" }).click();
+  await theirs.getByRole("menuitem", { name: "Early failures" }).click();
+  await expect(rowsOf(theirs, "Runs")).toHaveText([
+    /In retrieve: TypeError/,
+    /PermissionDeniedError/,
+    /PermissionDeniedError/,
+  ]);
+  await theirs.close();
+});
+
+test("at names on a phone, each page fits and says what is hidden", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 720 });
+  await signIn(page, support, "/p/default/problems");
+  await page.getByRole("link", { name: "TimeoutError in find_order" }).click();
+  await expect(page.getByText("Its messages and end users are hidden at the names level.")).toBeVisible();
+  expect(await overflow(page)).toBe(0);
+  await page.goto(`${site.url}/p/default/threads`);
+  await rowsOf(page, "Threads").getByRole("link").first().click();
+  await expect(page.getByText("The words of this conversation are hidden")).toBeVisible();
+  expect(await overflow(page)).toBe(0);
+  await page.goto(`${site.url}/p/default/users`);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("End users are hidden at the names level");
+});
+
+test("an admin adds an alert and tests it, and a new problem reaches it across a restart", async ({ page }) => {
+  const receiver = await startReceiver();
+  await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, "/p/default/alerts")]);
+  await page.getByRole("button", { name: "New alert" }).click();
+  await page.getByLabel("Webhook address").fill(`${receiver.url}/hook`);
+  await page.getByRole("button", { name: "Add alert" }).click();
+  await expect(page.getByRole("dialog")).toContainText("whsec_");
+  await page.getByRole("button", { name: "Done" }).click();
+  await page.getByRole("button", { name: "Send a test" }).click();
+  await expect(page.getByRole("list", { name: "Alerts" })).toContainText("Delivered");
+  await expectAccessible(page);
+
+  await (await site.writer()).append(event("run_created"), event("run_failed", { error: "RangeError: too far" }));
+  await site.stop("SIGKILL");
+  await site.serve();
+  await expect
+    .poll(() => receiver.messagesTo("/hook").map(({ text }) => text))
+    .toEqual([expect.stringContaining("A test"), expect.stringContaining("RangeError")]);
+  receiver.close();
+});

@@ -5,10 +5,11 @@ import { attempt, dueDeliveries, gatherNotices } from "@/lib/features/alerts/del
 import { ALERT_KINDS } from "@/lib/features/alerts/kinds";
 import { newSecret, postMessage } from "@/lib/features/alerts/post";
 import { secondsIn } from "../support/explorer";
-import { fileCase } from "../support/files";
+import { folderOf } from "../support/files";
 import { tell } from "../support/finding";
 import { LocalSite } from "../support/local-site";
 import { must, Office, problemOf } from "../support/office";
+import { chat, exportOf, newTraceId, span } from "../support/spans";
 import { startReceiver } from "../support/webhook";
 import { event } from "../support/writer";
 
@@ -62,7 +63,8 @@ test("a new problem is announced once, signed, with its class and without its wo
 
 test("an outage is one message, and an import none", async () => {
   await add("new_problem");
-  await site.ok(["import", fileCase("langfuse/batch-exports").input, "--project", project]);
+  const failed = exportOf(span(newTraceId(), 1, { attributes: chat("gpt-4o", 1, 1), status: { code: 2 } }));
+  await site.ok(["import", folderOf([["traces.json", JSON.stringify(failed)]]), "--project", project]);
   expect((await admin.json(`/api/projects/${project}/problems`)).problems).not.toEqual([]);
   expect(await heardWithin(60)).toEqual([]);
   for (let at = 0; at < 12; at++) await fail(`down-${at}`, "ConnectionError: refused", `tool_${at}`);
@@ -98,15 +100,17 @@ test("an alert is never above its owner's level today, and a run's words stay wo
 });
 
 test("a score sets off an alert on a view", async () => {
+  const key = await site.ingest(project);
+  const rate = (id: string, value: boolean) =>
+    must(key.send("POST", `/api/ingest/runs/${id}/scores`, { name: "helpful", value }));
+  await tell(site, "earlier", {}, project).then(() => rate("earlier", true));
   const view = await must(
     admin.send("POST", "/api/views", { project, name: "Unhelpful", filter: { score: "helpful=no" } }),
   );
   await add("view", { view: view.id, level: "usage" });
   await tell(site, "rated", {}, project);
   expect(await heardWithin(600)).toEqual([]);
-  await must(
-    (await site.ingest(project)).send("POST", "/api/ingest/runs/rated/scores", { name: "helpful", value: false }),
-  );
+  await rate("rated", false);
   expect(await heardWithin(15)).toMatchObject([{ data: { view: { name: "Unhelpful" }, runs: [{ id: "rated" }] } }]);
 });
 

@@ -5,11 +5,14 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
+import { uniformInt } from "pure-rand/distribution/uniformInt";
+import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { FileDestination } from "@/lib/features/transfer/files/outbox";
 import { sendFiles, type SendOptions } from "@/lib/features/transfer/files/send-files";
 import { survey } from "@/lib/features/transfer/files/survey";
 import { localFileDestination } from "@/lib/features/transfer/receiver/store-import";
+import { tryParseJson } from "@/lib/json/parse";
 import { runPath } from "../support/client";
 import { ROOT } from "../support/command";
 import { contentOf, fileCase, fileCases, filesIn, folderOf, FILES, type FileCase } from "../support/files";
@@ -337,4 +340,36 @@ describe("an upload", () => {
     expect((await load(BATCH.input, project)).problems).toEqual([expect.stringContaining("was deleted")]);
     expect(await site.sql(`SELECT "id" FROM "Run" WHERE "project" = $1`, project)).toHaveLength(2);
   });
+});
+
+/** A value of another type in some place of a record, or a place less. */
+function mutated(value: unknown, choose: (below: number) => number): unknown {
+  const keys = typeof value === "object" && value !== null ? Object.keys(value) : [];
+  const odd = [undefined, null, -1, 1e308, "", "\u0000\ud800", "9999-99-99", true, [], [null], {}, [[{}]], "__proto__"];
+  if (keys.length === 0 || choose(8) === 0) return odd[choose(odd.length)];
+  const key = keys[choose(keys.length)];
+  return Object.assign(structuredClone(value), { [key]: mutated(value[key], choose) });
+}
+
+test.each(fileCases())("damaged records give only runs and clean refusals: $name", async (each) => {
+  const generator = xorshift128plus(20);
+  const choose = (below: number) => uniformInt(generator, 0, below - 1);
+  function damaged(text: string) {
+    const record = tryParseJson(text) === undefined ? undefined : JSON.parse(text);
+    if (record === undefined) return text.slice(0, choose(text.length + 1)) + text.slice(choose(text.length + 1));
+    return JSON.stringify(mutated(mutated(record, choose), choose)) ?? "";
+  }
+  for (let round = 0; round < Number(process.env.RUNGLASS_TEST_ROUNDS ?? 4); round++) {
+    const folder = rewritten(each, (text) =>
+      tryParseJson(text) === undefined
+        ? text.replace(/.+/g, (line) => (choose(3) === 0 ? damaged(line) : line))
+        : damaged(text),
+    );
+    const { project, member } = await newProject();
+    const { runs, problems } = await load(folder, project);
+    expect(problems.join("\n")).not.toMatch(
+      /TypeError|RangeError|Cannot read|is not (a function|iterable)|undefined|Invalid time/,
+    );
+    for (const { id } of runs.filter(({ changed }) => changed)) await member.text(`${runPath(id, project)}/markdown`);
+  }
 });

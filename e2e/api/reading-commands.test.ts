@@ -45,12 +45,9 @@ test("show takes a pasted address, and sends the token only to RUNGLASS_URL", as
 
 test("Markdown stays bounded for a huge run", async () => {
   const steps = Array.from({ length: 2000 }, (_, at) => event("tool_called", { span_id: `s${at}`, tool: "search" }));
-  const failing = event(
-    "step_failed",
-    { span_id: "f", tool: "save", error: "x".repeat(90_000) },
-    { args: "y ".repeat(500_000) },
-  );
-  await (await site.writer("huge")).append(event("run_created"), ...steps, failing, event("run_failed"));
+  const error = "x".repeat(9000);
+  const failing = event("step_failed", { span_id: "f", tool: "save", error }, { args: "y ".repeat(500_000) });
+  await (await site.writer("huge")).append(event("run_created"), ...steps, failing, event("run_failed", { error }));
   const markdown = await engineer.text(`${runPath("huge")}/markdown`);
   expect([markdown.length < 100_000, markdown]).toEqual([
     true,

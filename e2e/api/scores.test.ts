@@ -94,7 +94,7 @@ test("the tracer scores before, during and after a run, and a bad score costs it
 });
 
 test("a score that is given just before the process exits arrives", async () => {
-  const program = `import { Runglass } from "runglass-sdk";
+  const program = `import { Runglass } from "./sdk/dist/index.js";
     const trace = new Runglass().trace("Brief");
     trace.step("first").end(); trace.score("ok", true); trace.end("Done"); console.log(trace.runId); process.exit(0);`;
   const node = startNode(["--input-type=module", "-e", program], { RUNGLASS_URL: site.url, RUNGLASS_KEY: key.token });

@@ -16,6 +16,8 @@ export interface Call {
   headers?: Record<string, string>;
   /** Who shows that a change is well formed by making it, if not the first caller who may. */
   control?: Client;
+  /** It goes by the level in the project, which an approved request for the run does not raise. */
+  isOfProject?: boolean;
 }
 
 export interface Coverage {
@@ -28,8 +30,6 @@ export interface Coverage {
   tokenOnly?: boolean;
   /** For a read that names a run, but not as `runs/[id]`. It is tried on each run. */
   namesRun?: boolean;
-  /** For a read of a run that needs a level in the project, which an approved request does not give. */
-  isOfProject?: boolean;
   /** The request, or several. A function can make the things that it is about. */
   call?: Call | ((world: World, run: string) => Call | Call[] | Promise<Call | Call[]>);
   /** What those who may get, where that is not a success. */
@@ -89,6 +89,7 @@ const ofAlert = async (world: World) => ({
 
 const comparedWithOther = ({ runs }: World, run: string) => ({
   query: `left=default/${run}&right=default/${runs.find((other) => other !== run)}`,
+  isOfProject: true,
 });
 
 const READS: Record<string, Coverage> = {
@@ -113,7 +114,7 @@ const READS: Record<string, Coverage> = {
   [`GET ${P}/users`]: { allows: members("bodies"), shows: "bodies" },
   [`GET ${P}/scores`]: { allows: members("names"), shows: "bodies" },
   [`GET ${P}/alerts`]: { allows: admins },
-  [`GET ${P}/alerts/[alert]/deliveries`]: { allows: admins, call: ofAlert },
+  [`GET ${P}/alerts/[alert]/deliveries`]: { allows: both(members("names"), admins), call: ofAlert },
   "GET /api/overview/scores": { allows: users, shows: "usage" },
   [`GET ${R}/costs`]: { allows: readers("usage") },
   [`GET ${R}/export`]: { allows: readers("bodies"), shows: "bodies" },
@@ -138,7 +139,6 @@ const READS: Record<string, Coverage> = {
     allows: members("names"),
     shows: "bodies",
     namesRun: true,
-    isOfProject: true,
     call: comparedWithOther,
   },
   // A tool's refusal is a result, so every user is answered with 200.
@@ -159,7 +159,7 @@ const READS: Record<string, Coverage> = {
         toolCall("list_threads", { project: "default" }),
         toolCall("read_outline", run),
         toolCall("read_step", { ...run, step: stepIn(id) }),
-      ].map((body) => ({ body, headers: MCP_HEADERS }));
+      ].map((body) => ({ body, headers: MCP_HEADERS, isOfProject: !("id" in body.params.arguments) }));
     },
   },
   "GET /api/views": {
@@ -200,7 +200,7 @@ const READS: Record<string, Coverage> = {
 };
 
 const CHANGES: Record<string, Coverage> = {
-  [`POST ${R}/shares`]: { allows: members("bodies"), call: { body: { level: "bodies" } } },
+  [`POST ${R}/shares`]: { allows: members("bodies"), call: { body: { level: "bodies" }, isOfProject: true } },
   [`POST ${R}/notes`]: { allows: members("names"), call: { body: { text: "Looks wrong" } } },
   [`PATCH ${R}/notes/[note]`]: {
     allows: members("bodies"),
@@ -374,7 +374,6 @@ const PAGES: Record<string, Coverage> = {
     allows: members("names"),
     shows: "bodies",
     namesRun: true,
-    isOfProject: true,
     call: comparedWithOther,
   },
   "PAGE /r/[id]": { allows: users, namesRun: true },

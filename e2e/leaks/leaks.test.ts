@@ -95,8 +95,8 @@ async function faultsOf(route: string, { allows, status, shows, ...coverage }: C
     caller.clients.map((client) => {
       // A page takes the cookie alone. With a credential that is not taken, a caller is someone signed out.
       const isTaken = client instanceof Session ? !coverage.tokenOnly : !isPage;
-      // An approval raises what is read of its run, and nothing else.
-      const isRaised = caller.raisedOn === run && readsRun(route, { allows, ...coverage }) && !coverage.isOfProject;
+      const isOfRun = (route.includes("runs/[id]") || coverage.namesRun) && !call.isOfProject;
+      const isRaised = caller.raisedOn === run && isOfRun;
       const own: Caller = isRaised ? { ...caller, level: "bodies" } : caller;
       const seen: Caller = isTaken ? own : { ...caller, kind: "nobody", level: null, admin: false };
       return { caller: seen, client, isAllowed: allows(seen, run) };

@@ -201,10 +201,10 @@ async function heardOverMcp(client: Client, project: string, id: string) {
   return replies;
 }
 
-/** The site's own facts: its address, when it signed or took a score, its keys, and the hash of the one thread. */
+/** The site's own facts: its address, when it signed or took a score (which a revision follows), its keys, and the hash of the one thread. */
 function withoutSeal(reply: string) {
   return reply
-    .replace(/(sealed_at|key_id|created_at)\\?":\\?"[^"]+"|127\.0\.0\.1:\d+/g, "")
+    .replace(/(sealed_at|key_id|created_at|revision)\\?":\\?"[^"]+"|127\.0\.0\.1:\d+/g, "")
     .replace(new RegExp([...threads, "(?!)"].join("|"), "g"), "THREAD");
 }
 

@@ -5,7 +5,9 @@ import { database, type Rows, type Tx } from "../db/client";
 import { empty, query, sql, storable } from "../db/sql";
 import { Refusal } from "../errors/refusal";
 import { higherOf, LEVELS, reaches, type Level } from "../levels/level";
+import { scoreNamesIn } from "./annotations/score-names";
 import { runFilter, type RunFilter } from "./filter/query";
+import { scoreConditionOf } from "./filter/score";
 import { levelOfValue } from "./filter/shown";
 import {
   RANGE_FILTER_NAMES,
@@ -93,6 +95,12 @@ async function levelOfWords(project: string, filter: RunFilter, own: Level): Pro
     const { choices }: ValueFilter = VALUE_FILTERS[name];
     const level = levelOfValue(name, value, labelLevels);
     if (choices !== undefined || reaches(level, own)) continue;
+    // A score's name is all that was typed, since a condition with a label needs bodies anyway.
+    if (
+      name === "score" &&
+      (await scoreNamesIn(project, level)).some((score) => score.name === scoreConditionOf(value).name)
+    )
+      continue;
     const [runs] = await runsWhere(new Map([[project, level]]), { [name]: value, include: "other" });
     // An opened agent's name may be closed again, so it must be one that shows without that.
     const isClosed = name === "agent" ? sql`AND "agent" = ${storable(value)}` : empty;

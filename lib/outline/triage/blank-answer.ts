@@ -35,7 +35,7 @@ export function returnedNothing(payload: Json | undefined): boolean {
     isBlank(output) ||
     REPLY_KEYS.some((key) => isBlank(fields[key])) ||
     endsBlank(conversationIn(Array.isArray(messages) ? messages.slice(-1) : messages, null));
-  return hasBlank && (replyOfStep(payload)?.text ?? null) === null;
+  return hasBlank && isBlank(replyOfStep(payload)?.text ?? "");
 }
 
 /** Null if the answer is not blank. Otherwise the step to look at, where there is one. The tree is cut to `bodies`. */

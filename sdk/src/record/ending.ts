@@ -24,10 +24,17 @@ export function isFailure(ending: Ending): ending is Failure {
   return ending.outcome === "failed" || ending.outcome === "cancelled";
 }
 
+/** Many classes, such as those of OpenAI's and Anthropic's clients, leave `name` at "Error". */
+function classOf(error: unknown): string {
+  const name = wordOf(fieldsOf(error).name) ?? "Error";
+  const made = error instanceof Error ? error.constructor.name : "";
+  return name === "Error" && /^[A-Z]\w*(Error|Exception)$/.test(made) ? made : name;
+}
+
 export function failureOf(error: unknown): Failure {
   const fields = fieldsOf(error);
   const message = typeof fields.message === "string" ? fields.message : (wordOf(error) ?? encode(error).text);
-  return { outcome: "failed", name: wordOf(fields.name) ?? "Error", message, stack: wordOf(fields.stack) };
+  return { outcome: "failed", name: classOf(error), message, stack: wordOf(fields.stack) };
 }
 
 /** LangGraph also pauses, and hands over to a parent graph, by throwing. */

@@ -210,7 +210,7 @@ test("behind a proxy, a run's address survives the sign-in, and links and the si
     await expect(page).toHaveURL(`${proxy.url}/sign-in`);
 
     await page.goto(link);
-    await expect(details(page)).toContainText("Genève");
+    await expect(details(page)).toContainText(/find_order.*hidden at the usage level/);
     expect([...origins]).toEqual([proxy.url]);
   } finally {
     await proxy.close();

@@ -174,7 +174,7 @@ test("the transcript says each thing once", async ({ page, open }) => {
   await open(supportRun(), "?view=transcript");
   const transcript = page.getByRole("region", { name: "Transcript" });
   await expect(transcript).toContainText(
-    /Be brief.*Where is my order.*Let me look.*ask_carrier.*find_order.*It left Zürich/,
+    /Where is my order.*Be brief.*Let me look.*ask_carrier.*find_order.*It left Zürich/,
   );
   for (const words of ["Be brief", "Where is my order", "Let me look", "It left"])
     await expect(transcript.getByText(words)).toHaveCount(1);
@@ -295,7 +295,8 @@ test("on a phone a failed run says where the failure began, and leads there", as
   await strip.click();
   await expect(page.getByRole("region", { name: "Step details" })).toContainText("A-17");
   await page.getByRole("button", { name: "Back to the run" }).click();
-  await expect(strip).toHaveCount(0);
+  await expect(page.getByRole("region", { name: "Step details" })).toHaveCount(0);
+  await expect(stepRow(page, "find_order")).toBeVisible();
 });
 
 test("the details are resized by dragging and from the keyboard, within limits", async ({ page, open }) => {

@@ -16,7 +16,7 @@ for (const level of LEVELS) {
     await expect(row).toContainText("gpt-4o-mini");
     await expect(row.getByText("4,600")).toHaveCount(level === "names" ? 0 : 1);
 
-    await row.getByRole("link").click();
+    await row.getByRole("link").first().click();
     await expect(feedMarker(page)).toHaveText("Ended");
     await expect(page.getByText("Verified", { exact: true })).toBeVisible();
     await expect(page.getByRole("button", { name: `Level ${level}` })).toBeVisible();

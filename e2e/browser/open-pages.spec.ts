@@ -29,8 +29,9 @@ async function imported() {
     startedAt: "2026-10-05T09:12:40Z",
     agent: "support",
     model: "gpt-5",
-    instructions: unique("run"),
-    prompt: MARKER,
+    instructions: "Be brief.",
+    // The run's id follows from it.
+    prompt: unique(MARKER),
   });
   run.finish(10, MARKER);
   run.save(root);

@@ -61,12 +61,10 @@ test.describe("on a phone", () => {
     await openRun(page, site, [event("run_created", {}, undefined, secondsIn(0)), ...nested, event("run_completed")]);
     const name = stepRow(page, "plan_trip_15").getByText("plan_trip_15");
     expect(await name.evaluate((it) => it.clientWidth > 0 && it.scrollWidth <= it.clientWidth)).toBe(true);
-    await page.screenshot({ path: "/tmp/names-deep.png" });
 
     await page.setViewportSize({ width: 320, height: 640 });
-    const link = await page.getByRole("button", { name: "More", exact: true }).boundingBox();
+    const link = await page.getByRole("banner").getByRole("button", { name: "More", exact: true }).boundingBox();
     const account = await page.getByRole("button", { name: "Account menu" }).boundingBox();
-    await page.screenshot({ path: "/tmp/names-320.png" });
     expect(Number(link?.x) + Number(link?.width)).toBeLessThanOrEqual(Number(account?.x));
   });
 });
@@ -137,10 +135,8 @@ test("Connect waits for its own key's run, and the list and overview account for
   const { project, member } = await newProject(site, "connect");
   await exportSpans(await site.ingest(project), span(newTraceId(), 1, { name: "GET /healthz" }));
   await signIn(page, member);
-  await page.screenshot({ path: "/tmp/names-other.png" });
   await page.getByRole("button", { name: "Show them" }).click();
   await expect(page.getByRole("table", { name: "Runs" }).getByRole("link")).toHaveCount(1);
-  await page.screenshot({ path: "/tmp/names-other2.png" });
 
   await page.getByRole("button", { name: "More", exact: true }).click();
   await page.getByRole("menuitem", { name: "Connect" }).click();
@@ -160,5 +156,4 @@ test("Connect waits for its own key's run, and the list and overview account for
     "Unnamed",
   ]);
   await page.getByText("Unnamed").scrollIntoViewIfNeeded();
-  await page.screenshot({ path: "/tmp/names-overview.png" });
 });

@@ -14,9 +14,11 @@ test("an empty site takes an archive and offers samples, labelled as such", asyn
   await expect(page.getByRole("heading", { name: "No runs yet" })).toBeVisible();
   await expectAccessible(page);
 
-  const chooser = page.getByLabel("Drop an archive").last();
+  const chooser = page.getByLabel("Drop files").last();
   await chooser.setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("not an archive") });
-  await expect(page.getByRole("dialog").getByRole("list", { name: "notes.txt" })).toContainText("zip");
+  await expect(page.getByRole("dialog").getByRole("list", { name: "notes.txt" })).toContainText(
+    "It is not a Claude Code",
+  );
   await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: "Add sample runs" }).click();
@@ -41,7 +43,7 @@ test("a drop gives a result for each file and run, and an altered output is neit
   const broken = "run-20261113T165312Z-d10085fa";
   const folders = [`runs/${AUDIT}`, `bad-outputs/${altered}`, `broken/${broken}`];
   await signIn(page, await site.member("bodies"));
-  await page.getByLabel("Drop an archive").setInputFiles([
+  await page.getByLabel("Drop files").setInputFiles([
     { name: "short.zip", mimeType: "application/zip", buffer: Buffer.from("PK") },
     {
       name: "runs.tar",
@@ -105,10 +107,11 @@ test("every step of a recorded run opens, however odd its content", async ({ pag
       await expect(details.getByRole("status", { name: "Loading" })).toHaveCount(0);
     }
     await page.getByRole("tab", { name: "Transcript" }).click();
-    await expect(page.getByRole("region", { name: "Transcript" }).locator("[aria-busy]")).toHaveAttribute(
-      "aria-busy",
-      "false",
-    );
+    const transcript = page.getByRole("region", { name: "Transcript" });
+    const calls = transcript.getByRole("button", { name: /^\d+ (model|tool) call/ });
+    await expect(transcript).toContainText("User");
+    if ((await calls.getAttribute("aria-expanded")) === "false") await calls.click();
+    await expect(transcript.locator("[aria-busy]")).toHaveAttribute("aria-busy", "false");
   }
   expect(errors).toEqual([]);
 });

@@ -2,13 +2,14 @@
 import { cpus, loadavg } from "node:os";
 import { measureBrowser } from "./measures/browser";
 import { measureCodingAgent } from "./measures/coding-agent";
+import { measureFiles } from "./measures/files";
 import { measureIngest } from "./measures/ingest";
 import { measureLargePages } from "./measures/large-pages";
 import { measureLive } from "./measures/live";
 import { measureLongRun } from "./measures/long-run";
 import { measurePostgresql } from "./measures/postgresql";
 import { measureProviras } from "./measures/proviras";
-import { measureScale } from "./measures/scale";
+import { measureScale, measureScaleOnPostgresql } from "./measures/scale";
 import { measureStalls } from "./measures/stalls";
 import { measureStart } from "./measures/start";
 import { measureTracer } from "./measures/tracer";
@@ -27,6 +28,8 @@ const MEASURES: Record<string, () => AsyncGenerator<Row>> = {
   "large-pages": measureLargePages,
   proviras: measureProviras,
   scale: measureScale,
+  "scale-postgresql": measureScaleOnPostgresql,
+  files: measureFiles,
   tracer: measureTracer,
   "tracer-python": measurePythonTracer,
   postgresql: measurePostgresql,

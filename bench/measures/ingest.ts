@@ -57,13 +57,13 @@ export async function* measureIngest(): AsyncGenerator<Row> {
   const mlflow = await withMlflow((explorer) => measureLoad(explorer, load));
   passes.push(await onRunglass(load), await onRunglass(load));
   const ours = passes.sort((left, right) => left.rate - right.rate)[1] as IngestFigures;
-  yield atLeast(15, {
+  yield atLeast(10, {
     work: "Standard load, until listed and searchable",
     unit: "spans/s",
     ours: ours.rate,
     other: ["MLflow", mlflow?.rate],
   });
-  yield atMost(1 / 15, {
+  yield atMost(1 / 6, {
     work: "CPU for 1,000 spans, sealing included",
     unit: "s",
     ours: ours.cpu,

@@ -6,6 +6,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "libsql";
 import { runPath } from "../../e2e/support/client";
+import { must } from "../../e2e/support/office";
 import { exportOf, newTraceId, span } from "../../e2e/support/spans";
 import { until } from "../../e2e/support/wait";
 import { event, piece, smallRun } from "../../e2e/support/writer";
@@ -76,7 +77,8 @@ const STALLS: Stall[] = [
     name: "deleting a run while another connection reads",
     async prepare(runglass) {
       const [[id = ""], admin] = [await smallRuns(runglass), await runglass.site.member("bodies", { admin: true })];
-      const remove = (): Promise<string> => admin.text(runPath(id), { method: "DELETE" });
+      const remove = (): Promise<unknown> =>
+        must(admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value: id }));
       return () => holding(runglass, `BEGIN; SELECT count(*) FROM "Run"`, remove);
     },
   },

@@ -1,7 +1,7 @@
-// `fill-runs.ts COUNT` writes made-up runs straight into the index of the SQLite site that the environment names.
+// `fill-runs.ts COUNT` writes made-up runs straight into the index of the site that the environment names.
 // It goes on from where an earlier call stopped.
-import { database, transaction, type Tx } from "../../lib/db/client";
-import { query, sql } from "../../lib/db/sql";
+import { database, dialect, transaction, type Tx } from "../../lib/db/client";
+import { inBatches, insertRows, query, sql } from "../../lib/db/sql";
 import { logTime } from "../../lib/outline/log-time";
 import { emptySummary } from "../../lib/outline/summary";
 import { emptyHead } from "../../lib/store/log/head";
@@ -9,11 +9,15 @@ import { TotalChanges } from "../../lib/index/totals/changes";
 import { contributionOf, type Contribution } from "../../lib/index/totals/contribution";
 import type { CountedStep } from "../../lib/index/totals/run-steps";
 import { emptyTotals } from "../../lib/outline/totals";
-import { documentId, documentTexts } from "../../lib/index/words/documents";
-import { PROJECTS, runAt, type MadeUpRun } from "./many-runs";
+import { sha256 } from "../../lib/evidence/hash";
+import { countProblems } from "../../lib/index/problems/occurrences";
+import { groupsOf, regroup } from "../../lib/index/totals/groups";
+import { documentTexts, insertDocuments } from "../../lib/index/words/documents";
+import { durationOf, PROJECTS, runAt, type MadeUpRun } from "./many-runs";
 
-const RUNS_A_COMMIT = 25_000;
+const RUNS_A_COMMIT = 10_000;
 
+const HEAD = JSON.stringify(emptyHead(null));
 const CALLED = { shown: ["%s"], hidden: [] };
 // Padded to the size that a real run's row has.
 const SUMMARY = JSON.stringify({ ...emptySummary(), called: { model: CALLED, tool: CALLED } }).padEnd(700);
@@ -44,60 +48,105 @@ function contributionFor(run: MadeUpRun, durationMs: number | null): Contributio
   );
 }
 
-/** One statement a table, since binding each value by itself would take most of the time. */
+function rowOf(run: MadeUpRun, key: number, counted: Contribution | null, words: string): object {
+  const { project, id, status, agent, model, tools, thread, input, output, cost } = run;
+  const failure =
+    status === "failed"
+      ? { failedStep: tools[0], errorClass: "TimeoutError", error: `TimeoutError: order ${key}` }
+      : null;
+  return {
+    ...{
+      key,
+      project,
+      id,
+      source: "runglass",
+      sample: false,
+      hidden: false,
+      head: HEAD,
+      heardAt: 0,
+      status,
+      evidence: "sealed",
+    },
+    summary: SUMMARY.replace("%s", model).replace("%s", tools[0] ?? ""),
+    ...{ listedAt: logTime(run.startedAt), startedAt: logTime(run.startedAt), durationMs: durationOf(run) },
+    ...{
+      parts: 1,
+      steps: 1,
+      agent,
+      wholeAgent: agent,
+      thread,
+      title: words,
+      isCounted: true,
+      counted: JSON.stringify(counted),
+    },
+    ...{ inputTokens: input, outputTokens: output, tokens: input + output, costUsd: cost / 1e9, costIsPartial: false },
+    ...(failure ?? { failedStep: null, errorClass: null, error: null }),
+    problem: failure && sha256(agent + tools[0]).slice(0, 16),
+  };
+}
+
 async function store(tx: Tx, from: number, to: number, count: number): Promise<void> {
   const totals = new TotalChanges();
   const made = Array.from({ length: to - from }, (_, at) => {
-    const run = runAt(from + at, count);
-    const { project, id, startedAt, status, agent, model, tools, tag, input, output, cost } = run;
-    const ms = status === "running" ? null : run.durationMs;
-    const counted = contributionFor(run, ms);
+    const [run, runKey] = [runAt(from + at, count), from + at + 1];
+    const { project, agent, model, tools, tag, user, release } = run;
+    const counted = contributionFor(run, durationOf(run));
     totals.add(project, counted, 1);
-    const [words] = documentTexts(project, new Set([agent, model, ...tools]), new Set(run.bodyWords), [run.stepId]);
-    return [
-      from + at + 1,
-      project,
-      id,
-      status,
-      logTime(startedAt),
-      ms,
-      agent,
-      model,
-      tools[0],
-      tools[1],
-      tag,
-      input,
-      output,
-      cost,
+    const [words = ""] = documentTexts(project, new Set([agent, model, ...tools]), new Set(run.bodyWords), [
       run.stepId,
-      words,
-      JSON.stringify(counted),
-    ];
+    ]);
+    const labels = [...Object.entries({ model, tag, user, release }), ...tools.map((tool) => ["tool", tool])];
+    return {
+      run,
+      runKey,
+      row: rowOf(run, runKey, counted, words),
+      labels: labels.map(([kind, value]) => ({ runKey, project, kind, value })),
+      document: { runKey, number: 0, words },
+      groups: groupsOf({ ...run, key: runKey, listedAt: logTime(run.startedAt), isOther: false }, counted),
+    };
   });
   await totals.store(tx);
-  for (const statement of [
-    sql`CREATE TEMP TABLE made AS SELECT value->>0 AS key, value->>1 AS project, value->>2 AS id, value->>3 AS status, value->>4 AS at,
-      value->>5 AS ms, value->>6 AS agent, value->>7 AS model, value->>8 AS tool, value->>9 AS rareTool, value->>10 AS tag, value->>11 AS input,
-      value->>12 AS output, value->>13 AS cost, value->>14 AS step, value->>15 AS words, value->>16 AS counted FROM json_each(${JSON.stringify(made)})`,
-    sql`INSERT INTO Run (key, project, id, source, sample, hidden, head, heardAt, summary, status, evidence, listedAt, startedAt, durationMs,
-        parts, steps, agent, wholeAgent, inputTokens, outputTokens, tokens, costUsd, costIsPartial, title, isCounted, counted)
-      SELECT key, project, id, 'runglass', 0, 0, ${JSON.stringify(emptyHead(null))}, 0, format(${SUMMARY}, model, tool), status, 'sealed', at, at, ms,
-        1, 1, agent, agent, input, output, input + output, cost / 1e9, 0, words, 1, counted FROM made`,
-    sql`INSERT INTO Step (runKey, id, usageBelow) SELECT key, step, 0 FROM made`,
-    sql`INSERT INTO Label (runKey, project, kind, value) SELECT key, project, 'model', model FROM made
-      UNION ALL SELECT key, project, 'tag', tag FROM made UNION ALL SELECT key, project, 'tool', tool FROM made
-      UNION ALL SELECT key, project, 'tool', rareTool FROM made WHERE rareTool IS NOT NULL`,
-    sql`INSERT INTO Search (rowid, words) SELECT key * ${documentId(1, 0)}, words FROM made`,
-    sql`DROP TABLE made`,
-  ])
-    await query(tx, statement);
+  await insertRows(
+    tx,
+    "Run",
+    made.map(({ row }) => row),
+  );
+  await insertRows(
+    tx,
+    "Step",
+    made.map(({ run, runKey }) => ({ runKey, id: run.stepId, usageBelow: false })),
+  );
+  await insertRows(
+    tx,
+    "Label",
+    made.flatMap(({ labels }) => labels),
+  );
+  await insertDocuments(
+    tx,
+    made.map(({ document }) => document),
+  );
+  await countProblems(
+    tx,
+    made.flatMap(({ run, runKey }) => (run.status === "failed" ? runKey : [])),
+  );
+  for (const some of inBatches(made, 5000))
+    await regroup(
+      tx,
+      some.map(({ runKey }) => runKey),
+      some.flatMap(({ groups }) => groups),
+    );
 }
 
 const count = Number(process.argv[2]);
 const db = await database();
-for (const pragma of [sql`cache_size = -1000000`, sql`synchronous = OFF`, sql`temp_store = MEMORY`])
+const isSqlite = dialect() === "sqlite";
+for (const pragma of isSqlite ? [sql`cache_size = -1000000`, sql`synchronous = OFF`, sql`temp_store = MEMORY`] : [])
   await query(db, sql`PRAGMA ${pragma}`);
 for (const name of PROJECTS) await db.project.upsert({ where: { name }, create: { name }, update: {} });
-for (let from = await db.run.count(); from < count; from += RUNS_A_COMMIT)
+for (let from = await db.run.count(); from < count; from += RUNS_A_COMMIT) {
   await transaction((tx) => store(tx, from, Math.min(count, from + RUNS_A_COMMIT), count));
+  if (!isSqlite && from === 0) await db.$executeRaw`ANALYZE`;
+}
+// As autovacuum would have, over a month.
+if (!isSqlite) await db.$executeRaw`VACUUM ANALYZE`;
 await db.$disconnect();

@@ -1,7 +1,8 @@
-// A month of made-up runs in eight projects. The month is the same at any count, so more runs means denser ones.
+// A month of made-up runs in 64 projects, of which the first three have an eighth each.
+// The month is the same at any count, so more runs means denser ones.
 import { createHash } from "node:crypto";
 
-export const PROJECTS = Array.from({ length: 8 }, (_, index) => `team-${index}`);
+export const PROJECTS = Array.from({ length: 64 }, (_, index) => `team-${index}`);
 export const MONTH_START = Date.UTC(2026, 9, 1);
 export const MONTH_MS = 30 * 24 * 3_600_000;
 
@@ -16,6 +17,9 @@ export interface MadeUpRun {
   tools: string[];
   tag: string;
   release: string;
+  user: string;
+  /** Its hash. Those of one project that begin close together share one. */
+  thread: string;
   input: number;
   output: number;
   /** Billionths of a dollar. */
@@ -30,7 +34,7 @@ export function runAt(index: number, count: number): MadeUpRun {
   const rarely = (slot: number, oneIn: number, word: string): string[] => (pick(slot, oneIn) === 0 ? [word] : []);
   const [input, output] = [100 + pick(0, 20_000), 10 + pick(1, 2000)];
   return {
-    project: `team-${pick(2, PROJECTS.length)}`,
+    project: `team-${pick(2, 8) < 3 ? pick(2, 8) : 3 + pick(12, PROJECTS.length - 3)}`,
     id: bytes.toString("hex", 0, 16),
     startedAt: MONTH_START + Math.floor((index / count) * MONTH_MS),
     durationMs: Math.round(300 * 200 ** (pick(3, 10_000) / 10_000)),
@@ -40,6 +44,10 @@ export function runAt(index: number, count: number): MadeUpRun {
     tools: [`tool${pick(7, 10)}`, ...rarely(8, 1000, "escalate")],
     tag: `tag${pick(9, 20)}`,
     release: `v${Math.floor((10 * index) / count)}`,
+    user: `user${pick(13, count / 100)}`,
+    thread: Math.floor(index / 24)
+      .toString(16)
+      .padStart(32, "0"),
     input,
     output,
     cost: input * 150 + output * 600,
@@ -51,4 +59,8 @@ export function runAt(index: number, count: number): MadeUpRun {
       ...(index < 500 ? [`legacy${index}z`] : []),
     ],
   };
+}
+
+export function durationOf(run: MadeUpRun): number | null {
+  return run.status === "running" ? null : run.durationMs;
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pidtree from "pidtree";
 import pidusage from "pidusage";
 import { MIB } from "../../lib/errors/limits";
+import { codeOf } from "../../lib/errors/refusal";
 
 export function percentile(values: readonly number[], share: number): number {
   return values.toSorted((left, right) => left - right)[Math.ceil(values.length * share) - 1] ?? NaN;
@@ -22,8 +23,14 @@ export async function medians(rounds: number, ...measurements: (() => Promise<nu
   return results.map((values) => percentile(values, 0.5));
 }
 
+/** A command that is measured ends with its work. */
+function whenEnded(error: unknown): Record<string, never> {
+  if (codeOf(error) === "ENOENT" || codeOf(error) === "ESRCH") return {};
+  throw error;
+}
+
 async function usageOf(pids: number[]): Promise<{ cpuSeconds: number; mib: number }> {
-  const processes = Object.values(await pidusage(pids)).filter(Boolean);
+  const processes = Object.values(await pidusage(pids).catch(whenEnded)).filter(Boolean);
   return {
     cpuSeconds: processes.reduce((sum, { ctime }) => sum + ctime, 0) / 1000,
     mib: processes.reduce((sum, { memory }) => sum + memory, 0) / MIB,

@@ -4,7 +4,7 @@ import { LAUNCH_OPTIONS } from "./e2e/support/chromium";
 export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: true,

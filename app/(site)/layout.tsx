@@ -14,7 +14,11 @@ export default async function SiteLayout({ children }: { children: ReactNode }):
   const isReindexing = (await upgradeJobId()) !== undefined;
   return (
     <AccessGuard access={access}>
-      <Shell user={{ email: viewer.email, admin: viewer.admin }} projects={access.projects} notice={isReindexing && <UpgradeNotice />}>
+      <Shell
+        user={{ email: viewer.email, admin: viewer.admin }}
+        projects={access.projects}
+        notice={isReindexing && <UpgradeNotice />}
+      >
         {children}
       </Shell>
     </AccessGuard>

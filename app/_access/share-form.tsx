@@ -3,7 +3,7 @@
 import { Link2 } from "lucide-react";
 import { useState, type FormEvent, type ReactElement } from "react";
 import type { CreatedLink } from "@/lib/access/links/manage";
-import type { LinkView } from "@/lib/access/links/terms";
+import type { LinkView } from "@/lib/access/link-terms";
 import { LEVELS, lowerOf, reaches, type Level } from "@/lib/levels/level";
 import { api } from "../_ui/api";
 import { Button } from "../_ui/button";

@@ -1,4 +1,4 @@
-import type { ScoreSummary } from "@/lib/reader/annotations/views";
+import type { ScoreSummary } from "@/lib/reader/annotation-views";
 import { formatScore, formatShare } from "./format";
 
 export function valueWords(value: number | boolean | string | null | undefined): string {

@@ -1,9 +1,9 @@
 import { useSyncExternalStore } from "react";
 
 /** A browser may forbid storage, and nothing is then kept. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | null {
+function withStorage<Result>(work: (storage: Storage) => Result): Result | null {
   try {
-    return use(sessionStorage);
+    return work(sessionStorage);
   } catch {
     return null;
   }

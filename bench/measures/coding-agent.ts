@@ -43,11 +43,16 @@ async function sendToLangSmith({ site, headers }: Runglass, { requests }: Load):
 async function lastPayloadMs({ engineer }: Runglass, { lastTraceId }: Load): Promise<number> {
   const items = await engineer.items(`${runPath(lastTraceId)}/feed?level=usage`);
   const path = `${runPath(lastTraceId)}/events/${items.findLast(({ event }) => event === "model_called")?.seq}`;
-  const [ms = NaN] = await medians(11, () => timed(async () => assert.ok((await engineer.text(path)).length > 300_000)));
+  const [ms = NaN] = await medians(11, () =>
+    timed(async () => assert.ok((await engineer.text(path)).length > 300_000)),
+  );
   return ms;
 }
 
-function onRunglass(load: Load, send: (runglass: Runglass) => Promise<unknown>): Promise<Figures & { payloadMs: number }> {
+function onRunglass(
+  load: Load,
+  send: (runglass: Runglass) => Promise<unknown>,
+): Promise<Figures & { payloadMs: number }> {
   return using(startRunglass(), async (runglass) => {
     const figures = await measureRun(runglass, load, async () => {
       await send(runglass);
@@ -68,14 +73,29 @@ export async function* measureCodingAgent(): AsyncGenerator<Row> {
   const mlflow = await withMlflow((explorer) => measureRun(explorer, load, () => ingest(explorer, load, 1)));
   const work = `Coding agent, ${CALLS} calls, ${sentIn(load)} sent: CPU`;
   yield atMost(1 / 2, { work, unit: "s", ours: ours.cpu, other: ["MLflow", mlflow?.cpu] });
-  yield atMost(1 / 60, { work: "Its disk, search included", unit: "MiB", ours: ours.mib, other: ["MLflow", mlflow?.mib] });
+  yield atMost(1 / 60, {
+    work: "Its disk, search included",
+    unit: "MiB",
+    ours: ours.mib,
+    other: ["MLflow", mlflow?.mib],
+  });
   yield { work: "Reading its outline first, which verifies it in full", ours: figure(ours.firstOutlineMs, "ms") };
-  yield atMost(1 / 30, { work: "Reading its outline again", unit: "ms", ours: ours.outlineMs, other: ["MLflow", mlflow?.outlineMs] });
+  yield atMost(1 / 30, {
+    work: "Reading its outline again",
+    unit: "ms",
+    ours: ours.outlineMs,
+    other: ["MLflow", mlflow?.outlineMs],
+  });
   yield under(50, "Reading its last call's payload", ours.payloadMs, "ms");
 
   const halfLoad = codingAgentLoad("half", CALLS / 2);
   const half = await onRunglass(halfLoad, (runglass) => ingest(runglass, halfLoad, 1));
-  yield atMost(2.2, { work: "Its disk against half the calls", unit: "MiB", ours: ours.mib, other: [`${CALLS / 2} calls`, half.mib] });
+  yield atMost(2.2, {
+    work: "Its disk against half the calls",
+    unit: "MiB",
+    ours: ours.mib,
+    other: [`${CALLS / 2} calls`, half.mib],
+  });
 
   const graphLoad = langGraphLoad("graph", CALLS);
   const graph = await onRunglass(graphLoad, (runglass) => sendToLangSmith(runglass, graphLoad));

@@ -76,8 +76,15 @@ export function codingAgentLoad(seed: string, calls: number): Load {
       { name: "execute_tool read_file", fromMs: at + 1500, toMs: at + TURN_MS, attributes: tool },
     ];
   });
-  const attributes = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "coder", ...exchange([said("user", task)], "Fixed.") };
-  const spans = spansOf(id, [...steps, { name: "invoke_agent coder", fromMs: beganAt, toMs: beganAt + calls * TURN_MS, attributes }]);
+  const attributes = {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.agent.name": "coder",
+    ...exchange([said("user", task)], "Fixed."),
+  };
+  const spans = spansOf(id, [
+    ...steps,
+    { name: "invoke_agent coder", fromMs: beganAt, toMs: beganAt + calls * TURN_MS, attributes },
+  ]);
   return {
     requests: inBatches(spans, 2).map((batch) => new Uint8Array(ProtobufTraceSerializer.serializeRequest(batch) ?? [])),
     spans: spans.length,
@@ -111,7 +118,14 @@ export function langGraphLoad(seed: string, calls: number): Load {
     ended = [];
   };
   const idOf = (step: string): string => (step === "" ? traceId : uuidOf(seed + step));
-  const start = (step: string, parent: string | null, name: string, type: string, ms: number, inputs: object): object => ({
+  const start = (
+    step: string,
+    parent: string | null,
+    name: string,
+    type: string,
+    ms: number,
+    inputs: object,
+  ): object => ({
     id: idOf(step),
     trace_id: traceId,
     parent_run_id: parent === null ? undefined : idOf(parent),

@@ -34,7 +34,9 @@ async function startMlflow(command: string): Promise<Explorer> {
     },
   }));
   async function readTrace({ lastTraceId, spansPerTrace }: Load): Promise<void> {
-    const response = await fetch(`${server.url}/api/3.0/mlflow/traces/get?trace_id=tr-${lastTraceId}&allow_partial=true`);
+    const response = await fetch(
+      `${server.url}/api/3.0/mlflow/traces/get?trace_id=tr-${lastTraceId}&allow_partial=true`,
+    );
     assert.equal(((await response.json()) as { trace: { spans: unknown[] } }).trace.spans.length, spansPerTrace);
   }
   return {

@@ -83,6 +83,8 @@ test("a zstd body that is damaged, or inflates past the limit, is refused", asyn
   const headers = { "x-api-key": key, "content-encoding": "zstd" };
   const codes = [];
   for (const body of [frame(1), frame(513), frame(2).subarray(0, 10)])
-    codes.push((await (await fetch(`${site.url}/langsmith/runs/batch`, { method: "POST", headers, body })).json()).code);
+    codes.push(
+      (await (await fetch(`${site.url}/langsmith/runs/batch`, { method: "POST", headers, body })).json()).code,
+    );
   expect(codes).toEqual(["malformed", "bad_zstd", "bad_zstd"]);
 });

@@ -57,7 +57,8 @@ test("an end user's child runs and later turns are counted, and go when asked fo
     await record(`${user}-turns-child`, {}, { parent_run: `${user}-turn` });
     await record(`${user}-guest`, { thread_id, user: "someone else" });
   }
-  const allOf = (user: string) => ["earlier", "own", "child", "turn", "turns-child", "guest"].map((end) => `${user}-${end}`);
+  const allOf = (user: string) =>
+    ["earlier", "own", "child", "turn", "turns-child", "guest"].map((end) => `${user}-${end}`);
   const { as_of, ...count } = await ask("count", { by: "user", value: "bo" });
   expect(count).toMatchObject({ runs: 1, related: 3 });
   expect(await ask("delete", { by: "user", value: "bo", with_related: true, as_of })).toMatchObject({ runs: 4 });
@@ -104,7 +105,11 @@ test.skipIf(POSTGRES_URL)("a SQLite file over 64 MiB keeps no trace, and stays s
   const isOnDisk = () => ["", "-wal"].some((end) => readFileSync(inData(`runglass.db${end}`)).includes("xcanary"));
   expect([isOnDisk(), statSync(inData("runglass.db")).size > 2 ** 26]).toEqual([true, true]);
 
-  expect(await ask("delete", { by: "user", value: "leaves" })).toMatchObject({ runs: 60, overwritten: true, remains: [] });
+  expect(await ask("delete", { by: "user", value: "leaves" })).toMatchObject({
+    runs: 60,
+    overwritten: true,
+    remains: [],
+  });
   expect(isOnDisk()).toBe(false);
   expect(await site.sql(`SELECT * FROM pragma_integrity_check`)).toEqual([{ integrity_check: "ok" }]);
   expect((await admin.json("/api/runs?q=11xkept")).runs).toHaveLength(1);
@@ -131,12 +136,18 @@ test.skipIf(POSTGRES_URL)("beside a reader, writes go on, and the log is emptied
 
   let reply: { remains: string[] } | undefined;
   const deleting = ask("delete", { by: "run", project: "default", value: "read" }).then((answer) => (reply = answer));
-  while ((await site.sql(`SELECT 1 FROM "Job" WHERE "kind" = 'scrub' AND "endedAt" IS NULL AND "done" > "total"`)).length === 0)
+  while (
+    (await site.sql(`SELECT 1 FROM "Job" WHERE "kind" = 'scrub' AND "endedAt" IS NULL AND "done" > "total"`)).length ===
+    0
+  )
     await new Promise(setImmediate);
   await record("meanwhile", {});
   expect(reply).toBeUndefined();
   await deleting;
-  expect(reply).toMatchObject({ overwritten: false, remains: [expect.stringContaining("Another connection is reading")] });
+  expect(reply).toMatchObject({
+    overwritten: false,
+    remains: [expect.stringContaining("Another connection is reading")],
+  });
 
   reader.exec("COMMIT");
   expect(await ask("delete", { by: "tag", value: "none" })).toMatchObject({ overwritten: true });

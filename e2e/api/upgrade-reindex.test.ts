@@ -16,8 +16,12 @@ let admin: Client;
 beforeAll(async () => {
   site = await openStored(LocalSite, "2");
   // What an earlier release showed at names, and this one may not.
-  await site.sql(`UPDATE "Run" SET "agent" = 'HIV symptoms', "summary" = replace("summary", '"tools":[', '"was":"HIV","tools":[')`);
-  await site.sql(`INSERT INTO "Label" ("runKey", "project", "kind", "value") SELECT "key", "project", 'tool', 'HIV' FROM "Run"`);
+  await site.sql(
+    `UPDATE "Run" SET "agent" = 'HIV symptoms', "summary" = replace("summary", '"tools":[', '"was":"HIV","tools":[')`,
+  );
+  await site.sql(
+    `INSERT INTO "Label" ("runKey", "project", "kind", "value") SELECT "key", "project", 'tool', 'HIV' FROM "Run"`,
+  );
   await site.ok(["upgrade"]);
   await site.serve();
   admin = new Client(site.url, secrets.token);
@@ -36,10 +40,10 @@ test("until then every run is listed, and nothing of the old index shows", async
 });
 
 test("a run that is opened or written to is indexed first", async () => {
-  const { id, steps, input_tokens, title, answer } = content.runs.find((run) => run.id === "labelled")!;
+  const { id, steps, input_tokens, title, answer } = content.runs.find((run) => run.id === "labelled");
   expect(await admin.run(id)).toMatchObject({ steps, input_tokens, title, answer });
 
-  const before = content.runs.find((run) => run.id === "open")!;
+  const before = content.runs.find((run) => run.id === "open");
   const open = Object.assign(new RunWriter(new Client(site.url, secrets.ingestKey), "open"), { sent: 2 });
   await open.append(event("tool_called", { span_id: "later", tool: "lookup" }));
   expect((await listed(admin)).find((run) => run.id === "open")).toMatchObject({ steps: before.steps + 1 });
@@ -47,9 +51,12 @@ test("a run that is opened or written to is indexed first", async () => {
 });
 
 test("the job indexes the rest, and a damaged log does not keep it from ending", async () => {
-  await site.sql(`UPDATE "Chunk" SET "lines" = $1 WHERE "runKey" = (SELECT "key" FROM "Run" WHERE "id" = 'open')`, Buffer.from([1, 2, 3]));
+  await site.sql(
+    `UPDATE "Chunk" SET "lines" = $1 WHERE "runKey" = (SELECT "key" FROM "Run" WHERE "id" = 'open')`,
+    Buffer.from([1, 2, 3]),
+  );
   await site.sql(`UPDATE "Run" SET "isStale" = TRUE WHERE "id" = 'open'`);
-  await finishJob(reindexing, (await upgradeJobId())!);
+  await finishJob(reindexing, await upgradeJobId());
   expect([await stale(), await upgradeJobId()]).toEqual([[], undefined]);
   expect(await searchResults(admin)).toEqual(content.found);
 });

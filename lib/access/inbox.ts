@@ -9,6 +9,8 @@ export const INBOX_KINDS = ["mention", "reply", "access_request", "access_approv
 
 export type InboxKind = (typeof INBOX_KINDS)[number];
 
+type ItemRow = Prisma.InboxItemGetPayload<{ include: { note: true } }>;
+
 const SHOWN_ITEMS = 100;
 const EXCERPT_LENGTH = 200;
 
@@ -71,7 +73,7 @@ async function shownTo(viewer: Viewer): Promise<Prisma.InboxItemWhereInput> {
 
 export async function readInbox(viewer: Viewer): Promise<Inbox> {
   const [db, shown] = [await database(), await shownTo(viewer)];
-  const newest = (readAt: null | { not: null }, take: number) =>
+  const newest = (readAt: null | { not: null }, take: number): Promise<ItemRow[]> =>
     db.inboxItem.findMany({
       where: { ...shown, readAt },
       include: { note: true },

@@ -2,7 +2,7 @@ import { database } from "../db/client";
 import { storable } from "../db/sql";
 import { Refusal } from "../errors/refusal";
 import { reaches, type Level } from "../levels/level";
-import { approvalsOf, raisedLevel } from "./requests/approved";
+import { approvalsOf, raisedLevel } from "./approved-requests";
 import { linkStandingOf, standingOf, type HeldGrant } from "./standing";
 import type { LinkViewer, Viewer } from "./viewer";
 

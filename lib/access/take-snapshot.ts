@@ -2,7 +2,7 @@ import { database } from "../db/client";
 import { query, sql } from "../db/sql";
 import { labelsOpenTo, openLabelsIn } from "../levels/open-labels";
 import { levelOnRun, levelsOf } from "./levels";
-import { approvalsOf } from "./requests/approved";
+import { approvalsOf } from "./approved-requests";
 import type { AccessSnapshot } from "./snapshot";
 import { isAdmin, type Viewer } from "./viewer";
 

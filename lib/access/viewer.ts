@@ -1,5 +1,5 @@
 import { Refusal } from "../errors/refusal";
-import type { LinkView } from "./links/terms";
+import type { LinkView } from "./link-terms";
 
 export interface UserViewer {
   kind: "user";

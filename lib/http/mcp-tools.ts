@@ -16,7 +16,7 @@ import { runQuery } from "../features/search/query";
 import { listThreads } from "../features/threads/list";
 import { threadPage, threadsQuery } from "../features/threads/view";
 import { notesAt, scoresAt } from "../reader/annotations/read";
-import { notePage, scorePage } from "../reader/annotations/views";
+import { notePage, scorePage } from "../reader/annotation-views";
 import { locateRun } from "../reader/locate";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runPage } from "../reader/run-view";

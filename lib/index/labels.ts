@@ -3,7 +3,7 @@ import { userHash } from "../db/user-hash";
 import { stringifyJson } from "../json/stringify";
 import { asArray, asObject, type Json, type JsonObject } from "../json/value";
 import { reaches, type Level } from "../levels/level";
-import { clip } from "../outline/summary";
+import { clip } from "../outline/clip";
 import type { Secrets } from "../site/secrets";
 
 const MAX_LABEL = 300;

@@ -1,3 +1,4 @@
+import { clip } from "./clip";
 import { readableError } from "../evidence/error";
 import { failureOf, isEnding, outcomeOf } from "../evidence/event";
 import { asObject, asString, type Json } from "../json/value";
@@ -82,14 +83,6 @@ export function emptySummary(): Summary {
     lastCall: null,
     triage: {},
   };
-}
-
-export function clip(text: string, codePoints: number): string {
-  if (text.length <= codePoints) return text;
-  const kept = Array.from(text.slice(0, codePoints * 2))
-    .slice(0, codePoints)
-    .join("");
-  return kept.length === text.length ? text : `${kept}…`;
 }
 
 export function noteFact(

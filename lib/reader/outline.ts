@@ -5,7 +5,7 @@ import { payloadOf } from "../evidence/payload";
 import { toDouble } from "../json/value";
 import type { Level } from "../levels/level";
 import { mapSides, mergeSides, NO_SIDES, SIDES, sidesOf } from "../outline/compare/sides";
-import { clip } from "../outline/summary";
+import { clip } from "../outline/clip";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
 import type { TreeNode } from "../outline/tree/tree";

@@ -3,7 +3,7 @@ import { LEVELS } from "../levels/level";
 import { STATUSES } from "../outline/status";
 import { FLAGS } from "../outline/triage/flags";
 import { SOURCES } from "../sources/source";
-import { listedAnnotations } from "./annotations/views";
+import { listedAnnotations } from "./annotation-views";
 import { outcomeView } from "./exchange-view";
 
 const shownProblem = z.object({

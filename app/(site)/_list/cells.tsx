@@ -4,7 +4,7 @@ import { formatDuration, UNKNOWN } from "@/app/_ui/format";
 import { durationOf } from "@/app/_ui/run-words";
 import { summaryWords } from "@/app/_ui/score-words";
 import { useNow } from "@/app/_ui/use-now";
-import type { ScoreSummary } from "@/lib/reader/annotations/views";
+import type { ScoreSummary } from "@/lib/reader/annotation-views";
 import type { RunView } from "@/lib/reader/run-view";
 
 export function Duration({ run }: { run: RunView }): ReactNode {

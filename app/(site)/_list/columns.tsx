@@ -37,7 +37,9 @@ export interface Column {
 const always = (): boolean => true;
 
 function labelCell(name: "release" | "environment"): Column["cell"] {
-  return (run) => run[name] && <LabelLink href={labelPath(run, name, run[name])}>{run[name]}</LabelLink>;
+  return function cell(run) {
+    return run[name] && <LabelLink href={labelPath(run, name, run[name])}>{run[name]}</LabelLink>;
+  };
 }
 
 export const COLUMNS = {

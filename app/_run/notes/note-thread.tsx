@@ -11,7 +11,7 @@ import { runPath } from "@/app/_ui/paths";
 import { Time } from "@/app/_ui/time";
 import { useAction } from "@/app/_ui/use-action";
 import { MENTION } from "@/lib/features/notes/mentions";
-import type { NoteView } from "@/lib/reader/annotations/views";
+import type { NoteView } from "@/lib/reader/annotation-views";
 import { useScene } from "../scene";
 import { Composer } from "./composer";
 import { LevelChoice } from "./level-choice";

@@ -9,7 +9,7 @@ import { projectApiPath, withQuery } from "@/app/_ui/paths";
 import { valueTyped, valueWords } from "@/app/_ui/score-words";
 import { useAction } from "@/app/_ui/use-action";
 import { useRead } from "@/app/_ui/use-read";
-import type { ScoreName, ScoreView } from "@/lib/reader/annotations/views";
+import type { ScoreName, ScoreView } from "@/lib/reader/annotation-views";
 import { MoreButton } from "../content/long-text";
 import { useScene } from "../scene";
 import { StepLink } from "./step-link";

@@ -5,7 +5,7 @@ import { runApiPath } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { useWhileVisible } from "@/app/_ui/use-while-visible";
 import { groupBy } from "@/lib/json/group-by";
-import type { NotePage, NoteView, RunMarks, ScorePage, ScoreView } from "@/lib/reader/annotations/views";
+import type { NotePage, NoteView, RunMarks, ScorePage, ScoreView } from "@/lib/reader/annotation-views";
 import { sourceUrl, type RunSource } from "../data/source";
 
 const REST_MS = 2000;

@@ -11,7 +11,7 @@ import { DAY_MS, endDate, newSecret } from "../secret";
 import { linkStandingOf } from "../standing";
 import { email } from "../users";
 import { isAdmin, requireUser, type Viewer } from "../viewer";
-import { peopleOf, type LinkView } from "./terms";
+import { peopleOf, type LinkView } from "../link-terms";
 
 const DEFAULT_DAYS = 7;
 const MAX_ENDED = 200;

@@ -9,7 +9,7 @@ import type { CurrentAccess } from "../snapshot";
 import { linkStandingOf } from "../standing";
 import type { LinkViewer, UserViewer } from "../viewer";
 import { BARRED, DEAD_LINKS, type DeadState } from "./dead";
-import { barOf, viewOfLink } from "./terms";
+import { barOf, viewOfLink } from "../link-terms";
 
 export type FoundLink =
   { state: "live"; level: Level; link: Rows.ShareLink & { creator: { email: string } } } | { state: DeadState };

@@ -1,4 +1,5 @@
-import { FeedError, openFeed } from "../../../sdk/src/feed";
+import { FeedError } from "../../feed/client/connection";
+import { openFeed } from "../../feed/client/feed";
 import { messageOf, Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { tryParseJson } from "../../json/parse";

@@ -25,7 +25,7 @@ async function awaitOlderTransactions(connection: pg.Client): Promise<void> {
   const older = `SELECT 1 WHERE txid_snapshot_xmin(txid_current_snapshot()) <= $1::bigint OR EXISTS (
     SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
       AND backend_type = 'client backend' AND age(backend_xmin) >= age(($1::bigint % 4294967296)::text::xid))`;
-  for (const deadline = performance.now() + READERS_PATIENCE_MS; performance.now() < deadline; ) {
+  for (const deadline = performance.now() + READERS_PATIENCE_MS; performance.now() < deadline;) {
     if ((await connection.query(older, [now])).rowCount === 0) return;
     await sleep(READERS_POLL_MS);
   }
@@ -62,7 +62,8 @@ export async function scrubPostgresql(): Promise<string[]> {
       await connection.query(`VACUUM (ANALYZE) "${name}"`);
       notRewritten.push(name);
     }
-    const inLog = "PostgreSQL's write-ahead log holds the text until it is reused, and so do its archives and replicas.";
+    const inLog =
+      "PostgreSQL's write-ahead log holds the text until it is reused, and so do its archives and replicas.";
     const inTables = `These tables could not be rewritten while the site runs, so text can stay in their free space until it is reused, or until VACUUM FULL: ${notRewritten.join(", ")}.`;
     return notRewritten.length === 0 ? [inLog] : [inTables, inLog];
   } finally {

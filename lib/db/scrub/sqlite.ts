@@ -53,7 +53,10 @@ async function zeroPages(from: number): Promise<void> {
 /** Goes through the file from a page on, and now and then gives the next page. What it cannot do is added to `left`. */
 export async function* zeroUnusedSpace(from: number, left: string[]): AsyncGenerator<{ page: number; pages: number }> {
   for (let page = from; ; page += PAGES_AT_ONCE) {
-    const [size] = await query<{ pages: number }>(await database(), sql`SELECT page_count AS "pages" FROM pragma_page_count`);
+    const [size] = await query<{ pages: number }>(
+      await database(),
+      sql`SELECT page_count AS "pages" FROM pragma_page_count`,
+    );
     const pages = Number(size?.pages);
     if (pages >= MAX_PAGES)
       left.push('A SQLite file of this size can keep fragments of text in unused space, until "runglass compact".');
@@ -68,13 +71,17 @@ export async function* zeroUnusedSpace(from: number, left: string[]): AsyncGener
 export function emptyLog(): Promise<void> {
   return withConnection(sqliteFile(), async (connection) => {
     connection.exec("PRAGMA busy_timeout = 0");
-    for (const deadline = performance.now() + READERS_PATIENCE_MS; performance.now() < deadline; ) {
+    for (const deadline = performance.now() + READERS_PATIENCE_MS; performance.now() < deadline;) {
       // This copies the log into the file beside writers, and leaves the next statement little to do.
       column(connection, "PRAGMA wal_checkpoint(PASSIVE)");
       if (column(connection, "PRAGMA wal_checkpoint(TRUNCATE)")[0] === "0") return;
       await sleep(READERS_POLL_MS);
     }
-    throw new Refusal(503, "database_in_use", "Another connection is reading, so the write-ahead log cannot be emptied yet.");
+    throw new Refusal(
+      503,
+      "database_in_use",
+      "Another connection is reading, so the write-ahead log cannot be emptied yet.",
+    );
   });
 }
 

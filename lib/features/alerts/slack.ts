@@ -1,5 +1,5 @@
 // The `text` of a message, in Slack's markup. Mattermost, Google Chat and Rocket.Chat read that key too.
-import { clip } from "../../outline/summary";
+import { clip } from "../../outline/clip";
 
 const MAX_QUOTED = 200;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };

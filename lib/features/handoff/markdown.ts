@@ -5,7 +5,7 @@ import { reaches, type Level } from "../../levels/level";
 import { failureOrigin } from "../../outline/tree/failure";
 import { FLAG_WORDS } from "../../outline/triage/flags";
 import { notesAt, scoresAt } from "../../reader/annotations/read";
-import type { NoteView, ScoreView } from "../../reader/annotations/views";
+import type { NoteView, ScoreView } from "../../reader/annotation-views";
 import { inputTextOf, readExchanges } from "../../reader/exchanges";
 import { openRun, type OpenedRun } from "../../reader/open-run";
 import { stepDetailOf } from "../../reader/outline";

@@ -1,5 +1,5 @@
 // Markdown in which a run's words stay words, whatever they hold.
-import { clip } from "../../outline/summary";
+import { clip } from "../../outline/clip";
 
 const MAX_INLINE = 200;
 

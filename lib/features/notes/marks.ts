@@ -8,7 +8,7 @@ import { sha256 } from "../../evidence/hash";
 import type { RunName } from "../../evidence/run-id";
 import type { Level } from "../../levels/level";
 import { notesAt, scoresAt } from "../../reader/annotations/read";
-import type { RunMarks } from "../../reader/annotations/views";
+import type { RunMarks } from "../../reader/annotation-views";
 import { holdRun, writerOn } from "./target";
 
 /** An open page asks for this again and again. It shows no words, so it is not on the record of reads. */

@@ -10,7 +10,7 @@ import type { RunName } from "../../evidence/run-id";
 import { LEVELS, reaches } from "../../levels/level";
 import { maskText } from "../../masking/text";
 import { notesShownAt, noteViewOf, WITH_AUTHOR } from "../../reader/annotations/read";
-import type { NoteView } from "../../reader/annotations/views";
+import type { NoteView } from "../../reader/annotation-views";
 import { limitedText, MAX_TEXT, stepId } from "../../sources/score";
 import { mentionedIn } from "./mentions";
 import { readersAt, type Person } from "./people";

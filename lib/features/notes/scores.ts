@@ -6,7 +6,7 @@ import type { RunName } from "../../evidence/run-id";
 import type { Level } from "../../levels/level";
 import { scoreViewOf } from "../../reader/annotations/read";
 import { scoreNamesIn } from "../../reader/annotations/score-names";
-import type { ScoreName, ScoreView } from "../../reader/annotations/views";
+import type { ScoreName, ScoreView } from "../../reader/annotation-views";
 import { runNotFound } from "../../reader/open-run";
 import { scopeOf } from "../../reader/scope";
 import { factOfScore, type newScore, type sentScore } from "../../sources/score";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../../levels/level";
 import { EDGE_KINDS, NODE_KINDS } from "../../outline/graph/visits";
-import { scoreView } from "../../reader/annotations/views";
+import { scoreView } from "../../reader/annotation-views";
 import { runFilter } from "../../reader/filter/query";
 import { moment } from "../../reader/moment";
 import { timeZone } from "../../reader/time-zone";

@@ -73,7 +73,12 @@ export async function listPrices(viewer: Viewer): Promise<PriceList> {
 }
 
 /** The job is queued in the commit that changes the price, so no kill can come between the two. */
-async function changePrice(actor: Viewer, act: Act, model: string, change: (tx: Tx) => Promise<unknown>): Promise<void> {
+async function changePrice(
+  actor: Viewer,
+  act: Act,
+  model: string,
+  change: (tx: Tx) => Promise<unknown>,
+): Promise<void> {
   requireAdmin(actor);
   const id = await changeAccess(actor, { ...act, subject: model }, async (tx) => {
     await change(tx);
@@ -92,7 +97,5 @@ export async function setPrice(actor: Viewer, price: OwnPrice): Promise<void> {
 }
 
 export async function removePrice(actor: Viewer, model: string): Promise<void> {
-  await changePrice(actor, { action: "price.remove" }, model, (tx) =>
-    tx.ownPrice.deleteMany({ where: { model } }),
-  );
+  await changePrice(actor, { action: "price.remove" }, model, (tx) => tx.ownPrice.deleteMany({ where: { model } }));
 }

@@ -3,7 +3,7 @@ import { changeAccess } from "../../access/change";
 import { addToInbox } from "../../access/inbox";
 import { levelsOf } from "../../access/levels";
 import { findProject } from "../../access/projects";
-import { approvalsOf } from "../../access/requests/approved";
+import { approvalsOf } from "../../access/approved-requests";
 import { requestAct, requireUnderCeiling } from "../../access/requests/decide";
 import { listRequests, requestViewOf, WITH_ASKER, type RequestRow } from "../../access/requests/read";
 import type { AccessRequest, newRequest } from "../../access/requests/view";

@@ -6,7 +6,7 @@ import { empty, identifier, join, sql, type Sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
 import { scoreNamesIn } from "../../reader/annotations/score-names";
-import type { ScoreName } from "../../reader/annotations/views";
+import type { ScoreName } from "../../reader/annotation-views";
 import { runFilter } from "../../reader/filter/query";
 import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
 import { levelOfValue, lowestLevelOf } from "../../reader/filter/shown";

@@ -1,6 +1,6 @@
 // A run as a walk through its agent's graph. The run's page and the index both use this, so they draw the same graph.
 import { groupBy } from "../../json/group-by";
-import { clip } from "../summary";
+import { clip } from "../clip";
 import { ROUTERS } from "../tree/rows";
 import { walkDown, type Shape, type ShapedStep } from "./shape";
 

@@ -33,7 +33,9 @@ function runErrorOf({ nodes, ending }: Tree): Thrown {
     const error = asString(ending.data.error);
     return { error: error && readableError(error), errorClass: errorClassOf(ending.data) };
   }
-  const root = latest(nodes.filter(({ parent, step }) => step.failed && (parent?.step.kind ?? "missing") === "missing"));
+  const root = latest(
+    nodes.filter(({ parent, step }) => step.failed && (parent?.step.kind ?? "missing") === "missing"),
+  );
   return root?.step ?? { error: null, errorClass: null };
 }
 

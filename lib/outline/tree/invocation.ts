@@ -35,7 +35,8 @@ export function invocationsOf({ nodes }: Tree): Invocation[] {
   for (const node of nodes) {
     const last = invocations.at(-1);
     if (own.has(node) && last?.root === null) Object.assign(last, { root: node }).nodes.push(node);
-    else if (own.has(node) || last === undefined) invocations.push({ root: own.has(node) ? node : null, nodes: [node] });
+    else if (own.has(node) || last === undefined)
+      invocations.push({ root: own.has(node) ? node : null, nodes: [node] });
     else last.nodes.push(node);
   }
   return invocations;

@@ -32,4 +32,3 @@ export function wrappersOf(node: TreeNode): TreeNode[] {
   for (let above = node.parent; above !== null; above = above.parent) wrappers.push(above);
   return wrappers.reverse().filter(({ step }) => WRAPPERS.has(step.kind));
 }
-

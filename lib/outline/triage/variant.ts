@@ -1,5 +1,5 @@
 import { messageIn } from "../../evidence/error";
-import { clip } from "../summary";
+import { clip } from "../clip";
 
 const MAX_VARIANT = 240;
 const BLANKS: [shape: RegExp, blank: string][] = [

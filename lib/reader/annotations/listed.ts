@@ -6,7 +6,7 @@ import { groupBy } from "../../json/group-by";
 import { reaches, type Level } from "../../levels/level";
 import type { RunView } from "../run-view";
 import { levelsUpTo } from "./read";
-import type { ListedAnnotations, ScoreSummary } from "./views";
+import type { ListedAnnotations, ScoreSummary } from "../annotation-views";
 
 type Summed = Pick<Rows.Score, "runId" | "name" | "label"> & {
   count: number | bigint;

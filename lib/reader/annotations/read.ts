@@ -14,7 +14,7 @@ import {
   type ScorePage,
   type ScoreType,
   type ScoreView,
-} from "./views";
+} from "../annotation-views";
 
 type Authored<Row> = Row & { author: { email: string } | null };
 type Range = Omit<AnnotationQuery, "level">;

@@ -1,7 +1,7 @@
 import { database, type Rows } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
-import type { ScoreName } from "./views";
+import type { ScoreName } from "../annotation-views";
 
 const MAX_NAMES = 50;
 const SAMPLED_SCORES = 200;

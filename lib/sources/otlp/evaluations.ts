@@ -1,3 +1,4 @@
+import type { Json } from "../../json/value";
 import { scoreNameOf, verdictOf, type ScoreFact } from "../score";
 import { checkIds } from "./ids";
 import type { Linked, SpanEvent } from "./wire";
@@ -7,7 +8,7 @@ export const EVALUATION = "gen_ai.evaluation.result";
 /** The event is a log record in the context of the span that it judges, or an event of that span. */
 export function scoreOfEvaluation(span: Linked, { time, attributes }: SpanEvent): ScoreFact {
   checkIds(span);
-  const given = (key: string) => attributes.get(`gen_ai.evaluation.${key}`);
+  const given = (key: string): Json | undefined => attributes.get(`gen_ai.evaluation.${key}`);
   const name = scoreNameOf(given("name"), "gen_ai.evaluation.name");
   const verdict = verdictOf(
     [given("score.value"), given("score.label")],

@@ -52,7 +52,7 @@ export async function finishJob<Input, State>(
   patienceMs = Infinity,
 ): Promise<State | null> {
   const db = await database();
-  for (const deadline = performance.now() + patienceMs; ; ) {
+  for (const deadline = performance.now() + patienceMs; ;) {
     const job = await db.job.findUniqueOrThrow({ where: { id }, omit: { input: true } });
     const isDue = job.dueAt !== null && job.dueAt <= Date.now();
     if (job.endedAt !== null && job.error === null) return JSON.parse(job.state ?? "null") as State | null;

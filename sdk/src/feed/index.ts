@@ -1,3 +1,3 @@
-export { FeedError } from "./connection";
-export { openFeed, type Feed, type FeedOptions, type FeedState } from "./feed";
-export type { DoneItem, EventItem, FeedItem, Level, RestartItem, TextItem } from "./items";
+export { FeedError } from "../../../lib/feed/client/connection";
+export { openFeed, type Feed, type FeedOptions, type FeedState } from "../../../lib/feed/client/feed";
+export type { DoneItem, EventItem, FeedItem, Level, RestartItem, TextItem } from "../../../lib/feed/client/items";

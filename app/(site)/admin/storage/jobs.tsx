@@ -48,8 +48,15 @@ export function Jobs({ initial }: { initial: JobList }): ReactElement {
     api<JobList>("GET", "/api/storage/jobs"),
   );
   return (
-    <Section title="Jobs" description="Deleting, repricing and reindexing go on if you leave this page, and after a restart.">
-      <ListTable label="Jobs" columns={["Job", "Queued", "State", { figure: "Done" }]} empty="No jobs in the last week.">
+    <Section
+      title="Jobs"
+      description="Deleting, repricing and reindexing go on if you leave this page, and after a restart."
+    >
+      <ListTable
+        label="Jobs"
+        columns={["Job", "Queued", "State", { figure: "Done" }]}
+        empty="No jobs in the last week."
+      >
         {value.jobs.map((job) => (
           <JobRow key={job.id} job={job} />
         ))}

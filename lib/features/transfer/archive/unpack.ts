@@ -69,10 +69,10 @@ async function named(unnamedRun: string): Promise<string> {
   return unnamedRun;
 }
 
-/** Unpacks all of an archive before `use` sees any of it, and removes the copy afterwards. */
+/** Unpacks all of an archive before `work` sees any of it, and removes the copy afterwards. */
 export async function withUnpacked<Result>(
   archive: Archive,
-  use: (runDirs: string[], folder: string) => Promise<Result>,
+  work: (runDirs: string[], folder: string) => Promise<Result>,
 ): Promise<Result> {
   if (!isArchiveName(archive.name)) {
     throw new Refusal(
@@ -91,7 +91,7 @@ export async function withUnpacked<Result>(
       throw new Refusal(400, "bad_archive", message);
     });
     const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
-    return await use(runs[0] === top ? [await named(top)] : runs, top);
+    return await work(runs[0] === top ? [await named(top)] : runs, top);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,7 +1,7 @@
 import { listScoreNames } from "@/lib/features/notes/scores";
 import { route } from "@/lib/http/route";
 import { levelQuery, runParams } from "@/lib/http/run-params";
-import { scoreNames } from "@/lib/reader/annotations/views";
+import { scoreNames } from "@/lib/reader/annotation-views";
 
 export const GET = route(
   {

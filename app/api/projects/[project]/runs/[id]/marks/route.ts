@@ -1,7 +1,7 @@
 import { getMarks } from "@/lib/features/notes/marks";
 import { route } from "@/lib/http/route";
 import { levelQuery, runParams } from "@/lib/http/run-params";
-import { runMarks } from "@/lib/reader/annotations/views";
+import { runMarks } from "@/lib/reader/annotation-views";
 
 export const GET = route(
   {

@@ -2,7 +2,7 @@ import { addNote, newNote } from "@/lib/features/notes/notes";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
 import { getNotes } from "@/lib/reader/annotations/read";
-import { annotationQuery, notePage, noteView } from "@/lib/reader/annotations/views";
+import { annotationQuery, notePage, noteView } from "@/lib/reader/annotation-views";
 
 export const GET = route(
   { summary: "A run's notes and replies, oldest first", params: runParams, query: annotationQuery, response: notePage },

@@ -3,7 +3,7 @@ import { giveScore, takeScoreBack } from "@/lib/features/notes/scores";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
 import { getScores } from "@/lib/reader/annotations/read";
-import { annotationQuery, scorePage, scoreView } from "@/lib/reader/annotations/views";
+import { annotationQuery, scorePage, scoreView } from "@/lib/reader/annotation-views";
 import { newScore, stepId } from "@/lib/sources/score";
 
 export const GET = route(

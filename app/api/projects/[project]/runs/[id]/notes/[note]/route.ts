@@ -2,7 +2,7 @@ import * as z from "zod";
 import { changeNote, deleteNote, noteChange } from "@/lib/features/notes/notes";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
-import { noteView } from "@/lib/reader/annotations/views";
+import { noteView } from "@/lib/reader/annotation-views";
 
 const params = runParams.extend({ note: z.string() });
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { openFeed } from "./index";
+import { openFeed } from "../../../sdk/src/feed/index";
 
 const text = (n, words = `piece ${n}`) => ({ type: "text", n, text: words });
 const done = (n) => ({ type: "done", n, status: "completed", run_id: "r" });

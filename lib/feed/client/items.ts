@@ -1,9 +1,9 @@
 // The site's own item types, as `JSON.parse` gives them.
-import type { DoneItem, DroppedItem, TextItem } from "../../../lib/feed/items";
-import type { ShownEvent } from "../../../lib/levels/shown-event";
+import type { DoneItem, DroppedItem, TextItem } from "../items";
+import type { ShownEvent } from "../../levels/shown-event";
 
 export type { DoneItem, TextItem };
-export type { Level } from "../../../lib/levels/level";
+export type { Level } from "../../levels/level";
 
 /** Something that happened in the run, cut to the feed's level. */
 export interface EventItem extends Omit<ShownEvent, "seq" | "data" | "payload"> {

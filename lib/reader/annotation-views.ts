@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { LEVELS } from "../../levels/level";
-import { moment } from "../moment";
+import { LEVELS } from "../levels/level";
+import { moment } from "./moment";
 
 export const MAX_PAGE = 2000;
 

@@ -1,6 +1,6 @@
-import { database } from "../../db/client";
-import { query, sql } from "../../db/sql";
-import { higherOf, lowerOf, type Level } from "../../levels/level";
+import { database } from "../db/client";
+import { query, sql } from "../db/sql";
+import { higherOf, lowerOf, type Level } from "../levels/level";
 
 /** A request that was approved and has not ended. */
 export interface Approval {

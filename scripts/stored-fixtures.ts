@@ -9,6 +9,7 @@ import { share } from "../e2e/support/links";
 import { POSTGRES_URL } from "../e2e/support/postgres";
 import { Site } from "../e2e/support/site";
 import { DATABASE_FILES, lastingContentOf, STORED_FORMATS, type StoredSite } from "../e2e/support/stored-format";
+import { addTeamWork, teamWorkOf } from "../e2e/support/team-work";
 import { DIALECTS } from "./schema";
 
 async function databaseOf(site: Site): Promise<Buffer | string> {
@@ -29,14 +30,20 @@ const folder = path.join(STORED_FORMATS, process.argv[2] ?? "1");
 mkdirSync(folder, { recursive: true });
 
 for (const dialect of DIALECTS) {
-  const site = await Site.start({ ...QUICK_SETTLING, ...(dialect === "sqlite" && { DATABASE_URL: undefined }) });
+  const site = await Site.start({
+    ...QUICK_SETTLING,
+    RUNGLASS_ALERT_HOSTS: "127.0.0.1",
+    ...(dialect === "sqlite" && { DATABASE_URL: undefined }),
+  });
   try {
     const { admin, ingest } = await fillSite(site);
-    const member = (await site.member(null)).email;
+    const colleague = await site.member(null);
+    const member = colleague.email;
     await site.ok(["team", "add", "Finance"]);
     await site.ok(["team", "grant", "Finance", "default", "usage"]);
     await site.ok(["team", "join", "Finance", member]);
     const { link } = await share(admin, "labelled", "names", { expires_at: "2200-01-01T00:00:00Z" });
+    await addTeamWork(site, admin, colleague);
     const secretIn = (name: string): string => readFileSync(path.join(site.dataDir, name), "utf8");
     const stored: StoredSite = {
       secrets: {
@@ -48,6 +55,7 @@ for (const dialect of DIALECTS) {
       },
       people: { member },
       content: await lastingContentOf(admin),
+      teamWork: await teamWorkOf(admin),
     };
     await site.stop();
     writeFileSync(path.join(folder, DATABASE_FILES[dialect]), gzipSync(await databaseOf(site), { level: 9 }));

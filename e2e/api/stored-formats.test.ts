@@ -10,13 +10,14 @@ import { POSTGRES_URL } from "../support/postgres";
 import { Site } from "../support/site";
 import { placesOf } from "../support/stored-bytes";
 import { DIALECT, lastingContentOf, openStored, STORED_FORMATS, storedSiteOf } from "../support/stored-format";
+import { teamWorkOf } from "../support/team-work";
 import { event, RunWriter, smallRun } from "../support/writer";
 
 // Formats 1 and 2 gave these no title. A run with none of its own is now called after what the user said.
 const GAINED_TITLES = { "two-parts": "Hi", large: `${"a long prompt ".repeat(15).slice(0, 200)}…` };
 
 describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (format) => {
-  const { secrets, people, content: stored } = storedSiteOf(format);
+  const { secrets, people, content: stored, teamWork } = storedSiteOf(format);
   const content = {
     ...stored,
     runs: stored.runs.map((run) => ({ ...run, title: run.title ?? GAINED_TITLES[run.id] ?? null })),
@@ -34,6 +35,10 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
   test("every run reads and is found as it was", async () => {
     expect(new Set(content.runs.map(({ source }) => source)).size).toBe(5);
     expect(await lastingContentOf(admin)).toEqual(content);
+  });
+
+  test.runIf(teamWork)("notes, scores, views, requests and alerts are as they were", async () => {
+    expect(await teamWorkOf(admin)).toMatchObject(teamWork ?? {});
   });
 
   test("every sealed part exports, and verifies with the site's public key", async () => {

@@ -113,7 +113,7 @@ test("an admin erases an end user, and the open run says so and keeps its figure
   const privacy = await context.newPage();
   await Promise.all([privacy.waitForRequest("**/inbox"), privacy.goto(`${site.url}/p/erased/privacy`)]);
   await privacy.getByLabel("End user", { exact: true }).fill("quokka@example.com");
-  await privacy.getByRole("button", { name: "Count" }).click();
+  await privacy.getByRole("button", { name: "Count", exact: true }).click();
   await privacy.getByRole("button", { name: "Erase bodies" }).click();
   await privacy.getByRole("button", { name: "Erase for good" }).click();
   await expect(privacy.getByText("Erased the bodies of 1 run")).toBeVisible();

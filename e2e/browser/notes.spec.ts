@@ -57,7 +57,11 @@ test("two people at different levels note, mention, reply, resolve, score and fi
 
   await page.getByRole("button", { name: "On the whole run" }).click();
   await page.keyboard.press("s");
-  await page.keyboard.type("accuracy\t0.4\t\tThe vault again\n");
+  for (const typed of ["accuracy", "0.4", ""]) {
+    await page.keyboard.type(typed);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.type("The vault again\n");
   await expect(paneOf(page).getByRole("region", { name: "Scores" })).toContainText("The vault again");
   await expect(paneOf(theirs).getByRole("region", { name: "Scores" })).toContainText("accuracy0.4");
   expect(await theirs.content()).not.toContain("vault");

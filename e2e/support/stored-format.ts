@@ -9,6 +9,7 @@ import { ROOT } from "./command";
 import { listed, searchResults } from "./filled-site";
 import { POSTGRES_URL } from "./postgres";
 import type { Site } from "./site";
+import type { teamWorkOf } from "./team-work";
 
 /** A folder for each stored format. In each, a database of each dialect with a `StoredSite` beside it. */
 export const STORED_FORMATS = path.join(ROOT, "fixtures/stored");
@@ -21,6 +22,7 @@ export interface StoredSite {
   /** The member has usage through a team, and signs in with `PASSWORD`. */
   people: { member: string };
   content: Awaited<ReturnType<typeof lastingContentOf>>;
+  teamWork?: Awaited<ReturnType<typeof teamWorkOf>>;
 }
 
 export const DIALECT = POSTGRES_URL === undefined ? "sqlite" : "postgresql";

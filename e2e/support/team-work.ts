@@ -37,7 +37,7 @@ export async function teamWorkOf(admin: Client) {
     views: (await admin.json("/api/views")).views,
     requests: (await admin.json("/api/requests")).requests,
     alerts: (await admin.json("/api/projects/quiet/alerts")).alerts,
-    project: projects.find(({ name }) => name === "quiet"),
-    ignored: problems.map(({ id }) => id),
+    project: projects.find(({ name }: { name: string }) => name === "quiet"),
+    ignored: problems.map(({ id }: { id: string }) => id),
   };
 }

@@ -177,7 +177,7 @@ describe("downloads", () => {
     ]);
     expect(lines.map((run) => run.input_tokens)).toEqual([300, undefined]);
     expect((await mixed.text("/api/runs/download?surface=slack")).split("\r\n")[2]).toMatch(
-      /^other,costly,names,.*Z,,,,,,,$/,
+      new RegExp(`^other,costly,names,.*Z,{12}${cut.thread},{6}$`),
     );
     expect(await support.text("/api/runs/download")).not.toContain("tokens");
   });

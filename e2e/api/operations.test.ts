@@ -123,7 +123,11 @@ test.runIf(POSTGRES_URL)(
     await new RunWriter(sender).append(...smallRun());
     await target.ok(["project", "add", "later"]);
     expect((await new RunWriter(sender, "deleted").post({ from: 0, entries: smallRun() })).status).toBe(410);
-    expect((await target.run(["copy"])).stderr).toContain("holds a site already");
+    expect((await target.run(["copy"])).stderr).toContain("is retired");
+    const second = await anotherSite({ DATABASE_URL: undefined });
+    await second.makeSite();
+    const refused = await target.run(["copy"], { env: { RUNGLASS_DATA: second.dataDir } });
+    expect(refused.stderr).toContain("holds a site already");
     expect(await listed(reader)).toHaveLength(content.runs.length + 1);
   },
   240_000,

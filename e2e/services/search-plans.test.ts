@@ -15,7 +15,7 @@ describe.runIf(POSTGRES_URL)("on PostgreSQL, beside a large hidden project", () 
   const own = newTraceId();
 
   const asked = (prompt: string, user: string) => (traceId: string) =>
-    span(traceId, 1, { attributes: { "input.value": prompt, "user.id": user } });
+    span(traceId, 1, { attributes: { "openinference.span.kind": "AGENT", "input.value": prompt, "user.id": user } });
   const [refund, other] = [asked("A refund, please", "buyer"), asked("Hello", "visitor")];
 
   /** Stops the site, since a connection reports its counts as it closes. */

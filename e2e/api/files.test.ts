@@ -239,7 +239,25 @@ describe("files as people save them", () => {
     );
   });
 
+  test("with line ends of two kinds", async () => {
+    await expectSame(
+      BATCH,
+      inSpreadsheet((csv) => stringify(parse(csv), { quoted: true }).replace("\n", "\r\n")),
+    );
+  });
+
+  test("a trajectory with a speaker that its format lacks is refused, and not read as the system's words", async () => {
+    const misspelt = rewritten(fileCase("atif/totals-only"), (text) =>
+      text.replace('"source": "agent"', '"source": "Agent"'),
+    );
+    expect(await load(misspelt, (await newProject()).project)).toEqual({
+      runs: [],
+      problems: [expect.stringContaining('source of step 2 is not "system", "user" or "agent"')],
+    });
+  });
+
   test.each<[string, (csv: string) => string | Buffer, RegExp]>([
+    ["added a row of totals", (csv) => `${csv.trimEnd()}\nTotal,,,1352\n`, /not a trace, an observation or a score/],
     [
       "rewrote the dates",
       (csv) => csv.replaceAll(/2026-06-03T(\d\d:\d\d)[^"]*/g, "03/06/2026 $1"),

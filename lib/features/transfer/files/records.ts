@@ -15,6 +15,7 @@ const MAX_RECORD_LENGTH = 128 * MIB;
 const OTLP_LISTS = ["resourceSpans", "batches"];
 const LISTS = [...OTLP_LISTS, "data", "runs", "traces"];
 const CSV_HEADER = /^"?[\w .-]*"?([,;\t])/;
+const LINE_ENDS = ["\r\n", "\n", "\r"];
 const REMEMBERED_BYTES = 64;
 
 export type Entry = { place: string } & ({ record: Fields } | { fault: string });
@@ -44,7 +45,7 @@ function entryOf(piece: Piece): Entry {
 
 async function* csvEntries(texts: AsyncIterable<string>, delimiter: string): AsyncGenerator<Entry> {
   const options = { skip_empty_lines: true, skip_records_with_empty_values: true, relax_column_count: true };
-  const rows = parse({ delimiter, max_record_size: MAX_RECORD_LENGTH, ...options });
+  const rows = parse({ delimiter, record_delimiter: LINE_ENDS, max_record_size: MAX_RECORD_LENGTH, ...options });
   // A failure of either stream surfaces in the loop below.
   pipeline(Readable.from(texts), rows, () => {});
   let names: string[] | undefined;

@@ -3,7 +3,7 @@ import { tryParseJson } from "../../../json/parse";
 import { asArray, asFinite, asObject, asString, isObject, type Json } from "../../../json/value";
 import { contextOf, tagsOf } from "../../context";
 import type { Context, Micros, Step } from "../../fact";
-import { countOf, defined, filled, isEmpty, labelOf, wordOf } from "../../fields";
+import { countOf, defined, filled, isEmpty, labelOf, malformed, wordOf } from "../../fields";
 import { Attributes } from "../../otlp/attributes";
 import { readLangfuse } from "../../otlp/conventions/langfuse";
 import type { Span } from "../../otlp/wire";
@@ -146,6 +146,7 @@ class LangfuseReader implements ExportReader {
     if (isScore(row)) return yield* scoreOf(row);
 
     const trace = withoutNulls(asObject(row.trace ?? row));
+    if (!("timestamp" in trace) && !isDownload(row)) throw malformed("It is not a trace, an observation or a score.");
     const observations = asArray(row.observations).filter(isObject).map(withoutNulls);
     observations.sort((left, right) => (timeIfAny(left.startTime) ?? 0) - (timeIfAny(right.startTime) ?? 0));
     for (const observation of observations) yield* this.readObservation(observation);

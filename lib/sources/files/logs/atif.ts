@@ -13,6 +13,7 @@ import { timeIfAny } from "../times";
 import { Dialogue, textBlock, textIn, type Call } from "./dialogue";
 
 const MAX_NESTING = 50;
+const SPEAKERS = ["system", "user", "agent"];
 
 /** A trajectory, with the folder that its paths begin in, as seen from the first one's. */
 interface Placed {
@@ -131,6 +132,8 @@ class TrajectoryReader {
 
     for (const [index, step] of stepsOf(part.doc).entries()) {
       if (step.is_copied_context === true) continue;
+      if (!SPEAKERS.includes(asString(step.source) ?? ""))
+        throw malformed(`The source of step ${index + 1} is not "system", "user" or "agent".`);
       const key = `${number} ${index}`;
       const message = this.contentOf(step.message, part.dir);
       dialogue.now = timeIfAny(step.timestamp) ?? dialogue.now;

@@ -41,7 +41,7 @@ export class StepCache {
   private readonly asked = new Set<string>();
 
   constructor(
-    private readonly tx: Tx,
+    public tx: Tx,
     /** Null for a run that has no stored steps. */
     private readonly runKey: number | null,
   ) {}

@@ -53,7 +53,7 @@ export class RunDraft implements RunState {
   readonly added = new Map<number, EventWithPayload>();
 
   constructor(
-    readonly tx: Tx,
+    public tx: Tx,
     readonly target: RunTarget,
     /** Null for a run that this transaction would begin. */
     readonly stored: Rows.Run | null,
@@ -89,6 +89,11 @@ export class RunDraft implements RunState {
 
   get partId(): string {
     return partId(this.target.id, this.head.parts);
+  }
+
+  /** For a draft made ahead of its transaction. On SQLite, a read from outside that would wait for it to end. */
+  moveInto(tx: Tx): void {
+    this.tx = this.steps.tx = tx;
   }
 
   /** Has the commit write the run's row again, after a change to the head, the summary or a flag. */

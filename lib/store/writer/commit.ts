@@ -85,6 +85,7 @@ async function commitTogether(batch: readonly Write[]): Promise<void> {
   const { drafts, results, topics } = await transaction(async (tx) => {
     await lockRuns(tx, targetsOf(batch).map(runTopic));
     const drafted = ahead !== null && (await isStillCurrent(tx, batch, ahead)) ? ahead : await draftAll(tx, batch);
+    for (const draft of drafted.drafts.values()) draft.moveInto(tx);
     const topics = await storeDrafts(tx, drafted.drafts.values());
     await notifyOthers(tx, topics);
     return { ...drafted, topics };

@@ -125,3 +125,28 @@ test("a run that its program aborted is cancelled", async () => {
   await call("POST", "/runs/batch", { post: [{ id, run_type: "chain", end_time: Date.now(), error }] });
   expect(await reader.run(id)).toMatchObject({ status: "cancelled" });
 });
+
+test("a batch's patch with no type ends its step as what it began, beside a patch that is turned down", async () => {
+  const [root, model] = [randomUUID(), randomUUID()];
+  const [start_time, end_time] = [1_790_000_000_000, 1_790_000_002_000];
+  const outputs = {
+    model: "gpt-4o",
+    choices: [{ message: { role: "assistant", content: "Hello" }, finish_reason: "stop" }],
+    usage: { prompt_tokens: 9, completion_tokens: 2 },
+  };
+  await call("POST", "/runs/batch", {
+    post: [
+      { id: root, trace_id: root, name: "chat", run_type: "chain", start_time },
+      { id: model, trace_id: root, parent_run_id: root, name: "openai", run_type: "llm", start_time },
+    ],
+  });
+  await call("POST", "/runs/batch", {
+    patch: [
+      { id: "../up", trace_id: root, end_time },
+      { id: model, trace_id: root, end_time, outputs },
+      { id: root, trace_id: root, end_time },
+    ],
+  });
+  expect(await reader.run(root)).toMatchObject({ status: "completed", input_tokens: 9, answer: "Hello" });
+  expect((await eventsOnceSealed(root)).map(({ event }) => event)).toContain("model_called");
+});

@@ -1,8 +1,9 @@
 // Each kind of request that an outside protocol has, and its reader.
+import { isRefusal } from "../../errors/refusal";
 import type { Batch } from "../batch";
-import { factsOfUpload } from "../langsmith/facts";
+import { factsOfUpload, traceIdOf } from "../langsmith/facts";
 import { readMultipart } from "../langsmith/multipart";
-import { readBatch, readSingle, type RunRecord } from "../langsmith/upload";
+import { readBatch, readSingle, type RunRecord, type Upload } from "../langsmith/upload";
 import { jsonDecoder } from "../otlp/json";
 import { factsOfLogs } from "../otlp/logs";
 import { protobufDecoder } from "../otlp/protobuf";
@@ -23,21 +24,29 @@ export type Format =
 
 const DECODERS = { json: jsonDecoder, protobuf: protobufDecoder };
 
-/** `place` fills in the trace of a step that came alone, from what is stored. */
-export async function readFacts(
-  format: Format,
-  body: Buffer,
-  place: (record: RunRecord) => Promise<void>,
-): Promise<Batch> {
+/** Fills in a step's trace and type from what is stored. */
+type Place = (record: RunRecord) => Promise<void>;
+
+/** A patch may leave out its step's type, which says how its outputs are read. */
+async function factsOfMany(upload: Upload, place: Place): Promise<Batch> {
+  for (const record of upload.records) {
+    if (record.posted || traceIdOf(record.fields) === undefined) continue;
+    // A bad record is turned down by itself when it is read.
+    await place(record).catch((error: unknown) => (isRefusal(error) ? undefined : Promise.reject(error)));
+  }
+  return factsOfUpload(upload);
+}
+
+export async function readFacts(format: Format, body: Buffer, place: Place): Promise<Batch> {
   switch (format.name) {
     case "otlp_spans":
       return factsOfSpans(DECODERS[format.encoding].spans(body));
     case "otlp_logs":
       return factsOfLogs(DECODERS[format.encoding].logs(body));
     case "langsmith_batch":
-      return factsOfUpload(readBatch(body));
+      return factsOfMany(readBatch(body), place);
     case "langsmith_multipart":
-      return factsOfUpload(readMultipart(body, format.contentType));
+      return factsOfMany(readMultipart(body, format.contentType), place);
     case "langsmith_run": {
       const upload = readSingle(body, format.patchedId);
       for (const record of upload.records) await place(record);

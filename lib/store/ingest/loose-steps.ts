@@ -1,4 +1,5 @@
 import { database } from "../../db/client";
+import { sql } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { asObject, type Json } from "../../json/value";
 import { idOf, optionalId } from "../../sources/fields";
@@ -13,13 +14,15 @@ interface FoundStep {
   startAt: number | null;
 }
 
-/** Only the open runs are looked in, which spares every stored step an index by its own id. */
-async function findStep(project: string, source: Source, id: string): Promise<FoundStep | undefined> {
+/** With no trace, only the open runs are looked in, which spares every stored step an index by its own id. */
+async function findStep(project: string, source: Source, id: string, runId?: string): Promise<FoundStep | undefined> {
+  const among =
+    runId === undefined ? sql`"Run"."key" IN (SELECT "key" FROM "Run" WHERE "dueAt" > 0)` : sql`"Run"."id" = ${runId}`;
   const [found] = await (
     await database()
   ).$queryRaw<FoundStep[]>`
     SELECT "Run"."key" AS "runKey", "Run"."id" AS "runId", "Step"."startAt" FROM "Run" CROSS JOIN "Step"
-    WHERE "Run"."key" IN (SELECT "key" FROM "Run" WHERE "dueAt" > 0) AND "Run"."project" = ${project}
+    WHERE ${among} AND "Run"."project" = ${project}
       AND "Run"."source" = ${source} AND "Step"."runKey" = "Run"."key" AND "Step"."id" = ${id} LIMIT 1`;
   return found;
 }
@@ -30,11 +33,12 @@ async function runTypeOf({ runKey, startAt }: FoundStep): Promise<Json> {
   return kind === "model" ? "llm" : kind === "plumbing" ? "chain" : kind;
 }
 
-/** On LangSmith's single-run routes a client may leave out a step's trace and type. This fills them in. */
+/** A LangSmith client may leave out a step's trace and type. This fills them in. */
 export async function placeRecord(project: string, source: Source, { posted, fields }: RunRecord): Promise<void> {
   if (traceIdOf(fields) !== undefined && (posted || fields.run_type !== undefined)) return;
   const knownId = posted ? optionalId(fields.parent_run_id, "parent_run_id") : idOf(fields.id, "A run's id");
-  const found = knownId === undefined ? undefined : await findStep(project, source, knownId);
+  const runId = optionalId(traceIdOf(fields), "trace_id");
+  const found = knownId === undefined ? undefined : await findStep(project, source, knownId, runId);
 
   if (found !== undefined) {
     fields.trace_id = traceIdOf(fields) ?? found.runId;

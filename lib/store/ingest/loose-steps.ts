@@ -1,5 +1,5 @@
 import { database } from "../../db/client";
-import { sql } from "../../db/sql";
+import { query, sql } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { asObject, type Json } from "../../json/value";
 import { idOf, optionalId } from "../../sources/fields";
@@ -18,12 +18,12 @@ interface FoundStep {
 async function findStep(project: string, source: Source, id: string, runId?: string): Promise<FoundStep | undefined> {
   const among =
     runId === undefined ? sql`"Run"."key" IN (SELECT "key" FROM "Run" WHERE "dueAt" > 0)` : sql`"Run"."id" = ${runId}`;
-  const [found] = await (
-    await database()
-  ).$queryRaw<FoundStep[]>`
-    SELECT "Run"."key" AS "runKey", "Run"."id" AS "runId", "Step"."startAt" FROM "Run" CROSS JOIN "Step"
-    WHERE ${among} AND "Run"."project" = ${project}
-      AND "Run"."source" = ${source} AND "Step"."runKey" = "Run"."key" AND "Step"."id" = ${id} LIMIT 1`;
+  const [found] = await query<FoundStep>(
+    await database(),
+    sql`SELECT "Run"."key" AS "runKey", "Run"."id" AS "runId", "Step"."startAt" FROM "Run" CROSS JOIN "Step"
+        WHERE ${among} AND "Run"."project" = ${project} AND "Run"."source" = ${source}
+          AND "Step"."runKey" = "Run"."key" AND "Step"."id" = ${id} LIMIT 1`,
+  );
   return found;
 }
 

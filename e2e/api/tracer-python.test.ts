@@ -15,7 +15,8 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
-  concurrent nested_agent chain without_bodies same_requests forked seen_while_running`.split(/\s+/);
+  concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
+  unprintable_error`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -128,6 +129,18 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       expect(await statusesOf(ids.paused_before)).toEqual(["waiting", "waiting"]);
     });
 
+    test("a stream that the program leaves at its interrupt waits, async or not", async () => {
+      expect(await statusesOf(ids.left_at_interrupt)).toEqual(["waiting", "waiting"]);
+    });
+
+    test("a graph inside a with block gives the run its name, thread and user", async () => {
+      expect(await engineer.run(ids.in_block)).toMatchObject({ agent: "outer", thread_id: "t-8", user: "u-8" });
+    });
+
+    test("an error that cannot be printed still fails the run", async () => {
+      expect(await engineer.run(ids.unprintable_error)).toMatchObject({ status: "failed", error: "Unprintable" });
+    });
+
     test("a dropped stream and a cancelled task are cancelled", async () => {
       expect(await statusesOf(ids.cancelled)).toEqual(["cancelled", "cancelled"]);
     });
@@ -185,6 +198,20 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
     const { runs } = await engineer.json("/api/runs?agent=triage");
     const { run, shape } = await read(runs[0].id);
     expect([runs.length, shape, run.answer]).toEqual([1, "triage(get_ticket get_ticket!)", "Ticket 1"]);
+  });
+
+  test("a decorated generator types its text, and holds the steps of its own code but not its reader's", async () => {
+    expect(await plain(["generators"])).toMatchObject({ printed: ["It is ", "19 C"], stderr: "" });
+    const { runs } = await engineer.json("/api/runs?agent=streamer");
+    const { run, shape, texts } = await read(runs[0].id);
+    expect([run.status, run.answer]).toEqual(["completed", "It is 19 C"]);
+    expect(shape).toBe("streamer(write(look_up) look_up look_up count!)");
+    expect(texts).toContain("It is 19 C");
+  });
+
+  test("a value that waits for one of the program's locks holds up no other thread", async () => {
+    const { printed, stderr } = await plain(["locked"]);
+    expect([stderr, (await read(printed[0])).feed]).toEqual(["", expect.stringContaining('"input":"free"')]);
   });
 
   test("an uncaught error ends the run with its message", async () => {

@@ -2,6 +2,8 @@
 
 import asyncio
 import sys
+import threading
+from contextlib import aclosing
 
 from runglass import Runglass, step
 
@@ -38,6 +40,54 @@ def decorators():
         return tickets[0]
 
     print(asyncio.run(get_ticket(3)), asyncio.run(triage([1, 2])), sep=",")
+
+
+def generators():
+    @step(kind="tool")
+    def look_up():
+        return 19
+
+    @step(kind="model")
+    def write():
+        yield "It is "
+        yield f"{look_up()} C"
+
+    @step()
+    async def count():
+        yield 1
+        yield 2
+
+    @runglass.traced("Streams")
+    async def streamer():
+        for piece in write():
+            look_up()
+            yield piece
+        async with aclosing(count()) as numbers:
+            await anext(numbers)
+
+    async def read():
+        return [piece async for piece in streamer()]
+
+    print(*asyncio.run(read()), sep=",")
+
+
+def locked():
+    """One thread records a value whose text needs a lock, while the thread that has the lock records a step."""
+    held, is_wanted = threading.Lock(), threading.Event()
+
+    class Pool:
+        def __str__(self):
+            is_wanted.set()
+            return "free" if held.acquire(timeout=5) else "deadlocked"
+
+    with runglass.trace("Locks") as run:
+        other = threading.Thread(target=lambda: run.step("read", input=Pool()).end(10**5000))
+        with held:
+            other.start()
+            is_wanted.wait()
+            run.step("refill").end()
+        other.join()
+    print(run.run_id)
 
 
 def uncaught():

@@ -115,6 +115,41 @@ def paused_before():
     return [trace.run_id, invoke(graph, configurable={"thread_id": "t-5"})]
 
 
+def left_at_interrupt():
+    graph = forecaster(interrupt).compile(name="f", checkpointer=InMemorySaver())
+    plain, awaited = runglass.trace("Left"), runglass.trace("Left")
+    for chunk in graph.stream(QUESTION, {"callbacks": [plain], "configurable": {"thread_id": "t-6"}}):
+        if "__interrupt__" in chunk:
+            break
+
+    async def read():
+        async for chunk in graph.astream(QUESTION, {"callbacks": [awaited], "configurable": {"thread_id": "t-7"}}):
+            if "__interrupt__" in chunk:
+                break
+
+    asyncio.run(read())
+    return [plain.run_id, awaited.run_id]
+
+
+def in_block():
+    with runglass.trace("Block") as trace:
+        return invoke(side_by_side(ask=ask), trace, configurable={"thread_id": "t-8"}, metadata={"user_id": "u-8"})
+
+
+def unprintable_error():
+    class Unprintable(Exception):
+        def __str__(self):
+            raise TypeError
+
+    def broken(_):
+        raise Unprintable
+
+    trace = runglass.trace("Fails")
+    with suppress(Unprintable):
+        invoke(side_by_side(broken=broken), trace)
+    return trace.run_id
+
+
 def cancelled():
     dropped, timed_out = runglass.trace("Dropped"), runglass.trace("Timed out")
     next(forecaster().compile().stream(QUESTION, {"callbacks": [dropped]}))
@@ -195,5 +230,12 @@ def seen_while_running():
             time.sleep(0.05)
 
 
+def outcome_of(name):
+    outcome = globals()[name]()
+    # So that a busy site is not still taking this one's steps while the next one's child waits to exit.
+    assert runglass.flush(30)
+    return outcome
+
+
 if __name__ == "__main__":
-    print(json.dumps({name: globals()[name]() for name in sys.argv[1:]}))
+    print(json.dumps({name: outcome_of(name) for name in sys.argv[1:]}))

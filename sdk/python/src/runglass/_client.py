@@ -8,6 +8,7 @@ from ._decorators import Arguments, Returned, recorded, step
 from ._delivery.courier import courier_for
 from ._delivery.post import Destination
 from ._guard import warn
+from ._record.encode import plain_copy
 from ._record.options import TraceOptions, merged
 from ._record.recording import Recording
 from ._trace import Trace
@@ -58,7 +59,7 @@ class Runglass:
         """A new run, which begins with its first step."""
         for name in ({*self._defaults} | {*options}) - TraceOptions.__optional_keys__:
             warn(f"option {name}", f"A trace has no option {name}, so it is ignored.")
-        return Trace(Recording(self._courier, title, merged(self._defaults, options)), self._site)
+        return Trace(Recording(self._courier, title, plain_copy(merged(self._defaults, options))), self._site)
 
     def traced(
         self, title: str | None = None, **options: "Unpack[TraceOptions]"

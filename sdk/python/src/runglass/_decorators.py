@@ -3,6 +3,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import ParamSpec, TypeVar, cast
 
+from ._generators import recorded_async_generator, recorded_generator
 from ._guard import lock
 from ._langchain.tree import enclosing_run
 from ._record.span import StepKind
@@ -45,6 +46,10 @@ def recorded(
             begun.end(result)
             return result
 
+    if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+        wrap = recorded_generator if inspect.isgeneratorfunction(function) else recorded_async_generator
+        wrapped = wrap(function, lambda args, kwargs: begin(_named(function, args, kwargs)))
+        return cast(Callable[Arguments, Returned], functools.wraps(function)(wrapped))
     return cast(Callable[Arguments, Returned], call_async) if inspect.iscoroutinefunction(function) else call
 
 
@@ -56,9 +61,10 @@ def step(
     def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
         def begin(arguments: dict[str, object]) -> Step | None:
             with lock:
-                if (recording := enclosing_run()) is None:
-                    return None
-                return begin_step(recording, name or function.__name__, kind, arguments, provider)
+                recording = enclosing_run()
+            if recording is None:
+                return None
+            return begin_step(recording, name or function.__name__, kind, arguments, provider)
 
         return recorded(function, begin)
 

@@ -27,9 +27,15 @@ def warn(topic: str, message: str) -> None:
 
 
 @contextmanager
+def harmless() -> Iterator[None]:
+    """For reading the program's values. That runs their own code, which may wait for a thread that needs the lock."""
+    try:
+        yield
+    except Exception as error:
+        warn("fault", f"Something was not recorded, because of a fault in the tracer: {error!r}")
+
+
+@contextmanager
 def guarded() -> Iterator[None]:
-    with lock:
-        try:
-            yield
-        except Exception as error:
-            warn("fault", f"Something was not recorded, because of a fault in the tracer: {error!r}")
+    with harmless(), lock:
+        yield

@@ -2,7 +2,7 @@ import uuid
 from contextlib import suppress
 from contextvars import Token
 
-from ._guard import guarded
+from ._guard import guarded, harmless, lock
 from ._record.ending import Ending, ending_of
 from ._record.recording import Recording
 from ._record.span import Result, Span, StepKind, current
@@ -23,10 +23,13 @@ class Step:
         self.id = str(uuid.uuid4())
         self._span = Span(recording, self.id, parent.id if parent else None, kind, str(name), provider)
         self._tokens: dict[str, object] = {}
-        with guarded():
-            if parent is None:
-                recording.hold()
-            self._span.start(input)
+        with harmless():
+            given = recording.capture(input)
+            with lock:
+                if parent is None:
+                    recording.hold()
+                    recording.announce({})
+                self._span.start(given)
 
     def step(self, name: str, *, kind: StepKind = "span", input: object = None, provider: str | None = None) -> "Step":
         """Begins a step below this one, from any thread."""
@@ -53,12 +56,16 @@ class Step:
                 self._tokens[f"{name}_tokens"] = count
 
     def end(self, output: object = None) -> None:
-        with guarded():
-            self._span.end(Ending(), Result(output=output, tokens=self._tokens))
+        with harmless():
+            self._end(Ending(), self._span.recording.capture(output))
 
     def fail(self, error: BaseException) -> None:
-        with guarded():
-            self._span.end(ending_of(error), Result(tokens=self._tokens))
+        with harmless():
+            self._end(ending_of(error), None)
+
+    def _end(self, ending: Ending, output: object) -> None:
+        with lock:
+            self._span.end(ending, Result(output=output, tokens=self._tokens))
 
     def __enter__(self) -> "Step":
         self._entered = current.set(self._span)

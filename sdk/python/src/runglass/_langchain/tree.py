@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import FrameType
 
+from .._record.encode import Encoded
 from .._record.ending import Ending
 from .._record.recording import CUT_SHORT, Recording
 from .._record.span import Result, Span, StepKind, current
 from .ambient import ambient_step, graph_frame, has_paused
 from .naming import Start
-from .results import answer_in
 
 MOST_REMEMBERED = 10_000
 
@@ -20,6 +20,9 @@ class Invocation:
     graph: FrameType | None
     is_waiting: bool = False
     open: dict[str, Span] = field(default_factory=dict)  # Its steps that have not ended, parents first.
+
+    def has_paused(self) -> bool:
+        return self.is_waiting or has_paused(self.graph)
 
 
 @dataclass
@@ -58,7 +61,11 @@ class StepTree:
         step = self._open.get(step_id)
         return step.span if step else None
 
-    def start(self, start: Start, kind: StepKind, given: object, rest: Mapping[str, object] | None = None) -> None:
+    def step(self, step_id: str) -> OpenStep | None:
+        """Needs no lock."""
+        return self._open.get(step_id)
+
+    def start(self, start: Start, kind: StepKind, given: Encoded | None, rest: Mapping[str, object]) -> None:
         parent_id = start.parent_id or ""
         parent = self._open.get(parent_id)
         known = parent.invocation if parent else self._past.get(parent_id)
@@ -87,13 +94,16 @@ class StepTree:
         _busy.add(self)
         span.start(None if step.is_hidden else given, rest)
 
-    def end(self, step_id: str, ending: Ending, result: Result) -> None:
+    def end(self, step_id: str, ending: Ending, result: Result, answer: str | None) -> None:
         step = self._open.get(step_id)
         if step is None:
             return
         invocation = step.invocation
         is_root = step_id == invocation.root_id
         invocation.is_waiting |= ending.outcome == "waiting"
+        # A program that reads a stream commonly stops at the interrupt, and the graph stays paused.
+        if is_root and ending.outcome == "cancelled" and invocation.has_paused():
+            ending, invocation.is_waiting = Ending(), True
         self._close(step.span, invocation, may_grow=not ending.is_failure)
 
         # LangGraph reports a failed run before its other branches have wound down, and some never do.
@@ -105,7 +115,7 @@ class StepTree:
             step.span.end(ending, None if step.is_hidden else result)
         finally:
             if is_root:
-                self._end_invocation(invocation, ending, result)
+                self._end_invocation(invocation, ending, answer)
 
     def _begin_invocation(self, start: Start, is_chain: bool) -> Invocation:
         starter = enclosing_run()
@@ -122,11 +132,10 @@ class StepTree:
         self._recording.enter(found)
         return Invocation(start.id, graph)
 
-    def _end_invocation(self, invocation: Invocation, ending: Ending, result: Result) -> None:
-        graph, invocation.graph = invocation.graph, None
+    def _end_invocation(self, invocation: Invocation, ending: Ending, answer: str | None) -> None:
         if not ending.is_failure:
-            is_waiting = invocation.is_waiting or has_paused(graph)
-            ending = Ending("waiting") if is_waiting else Ending("completed", answer_in(result.output))
+            ending = Ending("waiting") if invocation.has_paused() else Ending("completed", answer)
+        invocation.graph = None
         self._recording.leave(ending)
 
     def _close(self, span: Span, invocation: Invocation, may_grow: bool) -> None:

@@ -14,6 +14,8 @@ from .messages import is_message, plain_message
 
 MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 190
+# Python refuses to print more than 4,300 digits.
+MAX_DECIMAL_BITS = 14_000
 CREDENTIAL_KEY = re.compile(
     r"(authorization|(api|access|secret|private)[-_]?key|secret|password|cookie|"
     r"(access|auth|api|bearer|refresh|session)[-_]?token)$",
@@ -62,8 +64,10 @@ def _stand_in(value: object) -> object:
 
 def _tamed(value: object, ancestors: tuple[int, ...]) -> object:
     """The slow way, for what `json` refuses: cycles, great depth, odd keys, NaN, and objects that raise."""
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, str):
         return value
+    if isinstance(value, int):
+        return value if value.bit_length() <= MAX_DECIMAL_BITS else hex(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     if id(value) in ancestors:
@@ -91,6 +95,15 @@ def encode(value: object) -> Encoded:
         return Encoded(_ENCODER.encode(value))
     except Exception:
         return Encoded(_ENCODER.encode(_tamed(value, ())))
+
+
+def captured(value: object) -> Encoded | None:
+    return None if value is None else encode(value)
+
+
+def plain_copy(fields: Mapping[str, object]) -> dict[str, object]:
+    """A copy that holds none of the program's own objects."""
+    return dict(json.loads(encode(dict(fields)).text))
 
 
 def _shortened(value: Encoded, excess: int) -> Encoded:

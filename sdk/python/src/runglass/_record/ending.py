@@ -2,6 +2,8 @@ import traceback
 from dataclasses import dataclass
 from typing import Literal
 
+from .encode import captured
+
 MAX_MESSAGE_LENGTH = 2000
 CANCELLING = {"CancelledError", "GeneratorExit", "KeyboardInterrupt", "GraphDrained"}
 
@@ -28,14 +30,21 @@ def cancelled(message: str) -> Ending:
     return Ending("cancelled", error_class="CancelledError", message=message)
 
 
+def _message_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return ""
+
+
 def ending_of(error: BaseException) -> Ending:
     """LangGraph also pauses, and hands over to a parent graph, by raising."""
     classes = {kind.__name__ for kind in type(error).__mro__}
     if "GraphInterrupt" in classes:
-        return Ending("waiting", next(iter(error.args), None))
+        return Ending("waiting", captured(next(iter(error.args), None)))
     if "ParentCommand" in classes:
-        return Ending("completed", next(iter(error.args), None))
+        return Ending("completed", captured(next(iter(error.args), None)))
     if classes & CANCELLING or (isinstance(error, SystemExit) and not error.code):
-        return cancelled(str(error) or type(error).__name__)
+        return cancelled(_message_of(error) or type(error).__name__)
     stack = "".join(traceback.format_exception(error))
-    return Ending("failed", error_class=type(error).__name__, message=str(error), stack=stack)
+    return Ending("failed", error_class=type(error).__name__, message=_message_of(error), stack=stack)

@@ -1,3 +1,4 @@
+import os
 import sys
 import uuid
 from collections.abc import Callable, Mapping
@@ -5,7 +6,7 @@ from datetime import datetime, timezone
 
 from .._delivery.courier import Courier
 from .._delivery.outbox import Entry, Outbox
-from .encode import Encoded, encode, payload_of
+from .encode import Encoded, captured, encode, payload_of
 from .ending import Ending, cancelled, ending_of
 from .messages import fields_of, present
 from .options import context_of
@@ -41,15 +42,27 @@ class Recording:
         self._invocations = 0
         self._is_held = False
         self._has_begun = False
+        self._is_open = False
+        self._held_at: datetime | None = None
+        self._held_by = 0  # A process id. The child of a fork must not announce its parent's run.
         self._ending = Ending()
+
+    def capture(self, value: object) -> Encoded | None:
+        """A body, as it is at this moment. This alone is called without the lock."""
+        return captured(value) if self.has_bodies else None
 
     def enter(self, found: Mapping[str, object]) -> None:
         self._invocations += 1
-        if self._invocations == 1 and self.outbox is not None:
-            self._has_begun = True
+        self.announce(found)
+
+    def announce(self, found: Mapping[str, object]) -> None:
+        """Tells the site of the run. That waits for its first step, since a graph brings its name and its thread."""
+        is_ours = not self._is_held or self._held_by == os.getpid()
+        if self._invocations and not self._is_open and is_ours and self.outbox is not None:
+            self._has_begun = self._is_open = True
             found = {"parent_run": self.parent_run, **present(found)}
             context = context_of(self._title, self.options, found, self._key)
-            self.outbox.begin(_entry("run_created", now(), context), self._exit)
+            self.outbox.begin(_entry("run_created", self._held_at or now(), context), self._exit)
 
     def leave(self, ending: Ending) -> None:
         if self._invocations == 0:
@@ -63,14 +76,15 @@ class Recording:
     def hold(self) -> None:
         """Keeps the run open between the program's own steps, until `release`."""
         if not self._is_held:
-            self._is_held = True
-            self.enter({})
+            self._is_held, self._held_at, self._held_by = True, now(), os.getpid()
+            self._invocations += 1
 
     def release(self, ending: Ending | None) -> None:
         """The program has the last word, since it may have got over a failure. With none, its invocations have."""
         if not self._has_begun:
             self.hold()
         if self._is_held:
+            self.announce({})
             self._is_held = False
             self._ending = ending or (Ending() if self._ending.is_failure else self._ending)
             self.leave(self._ending)
@@ -88,6 +102,7 @@ class Recording:
         self._finish()
 
     def _finish(self) -> None:
+        self._is_open, self._held_at = False, None
         ending, self._ending = self._ending, Ending()
         data: dict[str, object] = {"runglass": {"waiting": True}} if ending.outcome == "waiting" else {}
         if ending.is_failure:

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from .encode import Encoded, encode, payload_of
+from .encode import Encoded, payload_of
 from .ending import Ending
 from .messages import present
 from .recording import Recording, now
@@ -31,6 +31,10 @@ class Result:
     finish_reason: object = None
     rest: Mapping[str, object] = field(default_factory=dict)  # More members for the payload.
 
+    def captured_by(self, recording: Recording) -> "Result":
+        rest = {name: recording.capture(value) for name, value in self.rest.items()}
+        return replace(self, output=recording.capture(self.output), input=recording.capture(self.input), rest=rest)
+
 
 @dataclass(eq=False)
 class Span:
@@ -51,12 +55,12 @@ class Span:
     _first_token_at: datetime | None = None
     _has_lost_text: bool = False
 
-    def start(self, given: object, rest: Mapping[str, object] | None = None) -> None:
+    def start(self, given: Encoded | None, rest: Mapping[str, object] | None = None) -> None:
         recording = self.recording
         recording.open_steps[self.id] = self.end
         payload = None
         if recording.has_bodies:
-            self._input = None if given is None else encode(given)
+            self._input = given
             payload = payload_of({FORMS.get(self.kind, OTHER_FORM)[1]: self._input, **(rest or {})})
         recording.write("step_started", self.started_at, self._data(Result(), None), payload)
 

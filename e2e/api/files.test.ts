@@ -127,6 +127,29 @@ describe("a session", () => {
     },
   );
 
+  test("of Codex has no tags in its title, and shows a search for tools and the error that ended a turn", async () => {
+    const id = randomUUID();
+    const said = (...texts: string[]) => ({
+      type: "message",
+      role: "user",
+      content: texts.map((text) => ({ type: "input_text", text })),
+    });
+    const lines = [
+      ["session_meta", { id }],
+      ["response_item", said("<user_shell_command>ls</user_shell_command>")],
+      ["event_msg", { type: "task_started", turn_id: "one" }],
+      ["response_item", said("<image name=[Image #1]>", "</image>", "What is this?")],
+      ["response_item", { type: "tool_search_call", call_id: "a", arguments: { query: "images" } }],
+      ["response_item", { type: "tool_search_output", call_id: "a", tools: [{ name: "view_image" }] }],
+      ["event_msg", { type: "task_complete", turn_id: "one", error: { message: "The usage limit is reached." } }],
+    ].map(([type, payload], at) => `${JSON.stringify({ timestamp: `2026-05-06T10:00:0${at}Z`, type, payload })}\n`);
+    const { project, member } = await newProject();
+    await load(folderOf([["rollout.jsonl", lines.join("")]]), project);
+    expect(await member.run(id, project)).toMatchObject({ title: "What is this?", tools: ["tool_search"] });
+    const { steps } = await member.json(`${runPath(id, project)}/outline`);
+    expect(steps.at(-1)).toMatchObject({ status: "failed", error: "The usage limit is reached." });
+  });
+
   test("reads no file through a link or outside the folder", async () => {
     const outside = folderOf([["private.txt", "not for the site"]]);
     const files = [...filesIn(BAKERY.input)];
@@ -225,6 +248,7 @@ describe("files as people save them", () => {
       .map((line) => JSON.parse(line));
     await expectSame(each, folderOf([["list", JSON.stringify(runs)]]));
     await expectSame(each, folderOf([["reply.json", JSON.stringify({ runs, cursors: { next: null } }, null, 2)]]));
+    await expectSame(each, folderOf([["sorted.json", JSON.stringify({ cursors: { next: null }, runs })]]));
     await expectSame(each, folderOf([["jq.jsonl", runs.map((run) => JSON.stringify(run, null, 2)).join("\n")]]));
     await expectSame(each, folderOf([["runs.jsonl.gz", gzipSync(lines.trim())]]));
   });
@@ -237,6 +261,61 @@ describe("files as people save them", () => {
       BATCH,
       inSpreadsheet((csv) => `${stringify(parse(csv), { delimiter })}${delimiter.repeat(29)}\n\n`),
     );
+  });
+
+  const inRows = (change: (row: string[], index: number) => string[]) => (csv: string) =>
+    stringify(parse(csv).map(change));
+  const asJson = (isQuoted: RegExp) =>
+    inRows((row, index) => row.map((cell) => (index > 0 && isQuoted.test(cell) ? JSON.stringify(cell) : cell)));
+
+  test.each<[string, (csv: string) => string]>([
+    ["times in quotes, as Langfuse writes them", asJson(/^2026-/)],
+    ["all text in quotes, as Langfuse has written it", asJson(/^(?![\d.]+$)/)],
+    ["a sep= line", (csv) => `sep=;\r\n${stringify(parse(csv), { delimiter: ";" })}`],
+    ["a title and notes above the header", (csv) => `Our "best traces\n\nExported:,June\n${csv}`],
+    [
+      "the header typed again in words",
+      inRows((row, index) => (index > 0 ? row : row.map((name) => name.replace(/[A-Z]/g, " $&").toUpperCase()))),
+    ],
+    ["a space after each comma", (csv) => stringify(parse(csv), { delimiter: ", ", quoted: true })],
+  ])("a CSV with %s", async (_, change) => {
+    await expectSame(BATCH, inSpreadsheet(change));
+  });
+
+  test("LangSmith's runs from a data frame, with decimal commas or a cell that could be misread", async () => {
+    const each = fileCase("langsmith/flat-runs");
+    const runs = `${filesIn(each.input).get("runs.jsonl")}`.trim().split("\n");
+    const cast = { number: (count: number) => `${count},0`, object: JSON.stringify };
+    const columns = [...new Set(runs.flatMap((line) => Object.keys(JSON.parse(line))))];
+    const rows = runs.map((line) => JSON.parse(line));
+    for (const row of rows) row.total_cost = row.total_cost?.toString().replace(".", ",");
+    const csv = stringify(rows, { header: true, columns, delimiter: ";", cast });
+    await expectSame(each, folderOf([["runs.csv", csv]]));
+
+    const untidy = `Runs\n${csv.replace(";1300,0;", ";1.300;")}Total;;;\n`;
+    const { runs: stored, problems } = await load(folderOf([["runs.csv", untidy]]), (await newProject()).project);
+    expect(problems).toEqual([expect.stringMatching(/row 10: prompt_tokens is "1\.300".* row 13: It is not a run/)]);
+    expect(stored).toHaveLength(each.runs.length);
+  });
+
+  test("a table of something else is named as that", async () => {
+    expect((await load(folderOf([["prices.csv", "bread,price\nrye,3\n"]]))).problems).toEqual([
+      expect.stringMatching(/no row names the columns .* It begins: bread,price$/),
+    ]);
+  });
+
+  test("a Codex log that Codex has compressed is read, and a damaged one is named", async () => {
+    const each = fileCase("codex/classic-turns");
+    const [[name, log]] = filesIn(each.input);
+    // One frame with a window of 128 KiB, and one block that is stored as it is.
+    const head = Buffer.from("28b52ffd0038000000", "hex");
+    head.writeUIntLE(log.length * 8 + 1, 6, 3);
+    const packed = Buffer.concat([head, log]);
+    await expectSame(each, folderOf([[`${name}.zst`, packed]]));
+    for (const damaged of [packed.subarray(0, -500), log])
+      expect((await load(folderOf([["a.jsonl.zst", damaged]]), (await newProject()).project)).problems).toEqual([
+        expect.stringContaining("does not inflate as zstd"),
+      ]);
   });
 
   test("with line ends of two kinds", async () => {

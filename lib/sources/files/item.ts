@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../json/value";
+import { asFinite, type Json, type JsonObject } from "../../json/value";
 import type { StepFact } from "../fact";
 
 export type Fields = Readonly<JsonObject>;
@@ -34,6 +34,11 @@ export function isStep(item: { phase: string }): item is StepItem {
 
 /** Reads a file that a log points to, by its path from the log's folder. Undefined if it is missing or out of bounds. */
 export type ReadBeside = (path: string) => Buffer | undefined;
+
+/** Exports write some numbers as text. */
+export function numberIn(value: Json | undefined): number | null {
+  return asFinite(typeof value === "string" && value.trim() !== "" ? Number(value) : value);
+}
 
 /** Exports write null for what a client leaves out. */
 export function withoutNulls(fields: Fields): JsonObject {

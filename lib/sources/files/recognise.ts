@@ -2,6 +2,7 @@ import type { ExportFormat } from "./exports/export-format";
 import { langfuse } from "./exports/langfuse";
 import { langsmithFile } from "./exports/langsmith";
 import { otlpFile } from "./exports/otlp";
+import { respelt, type Columns } from "./exports/table";
 import type { Fields, ReadBeside } from "./item";
 import { isTrajectory } from "./logs/atif";
 import { claudeCode } from "./logs/claude-code";
@@ -18,6 +19,20 @@ export type Recognised =
   | { kind: "log"; format: LogFormat; head: LogHead }
   | { kind: "export"; format: ExportFormat; rank: number }
   | { kind: "trajectory"; doc: Fields };
+
+export interface Header {
+  names: string[];
+  columns: Columns;
+}
+
+/** Undefined unless this row names the columns of an export. */
+export function headerOf(cells: readonly string[]): Header | undefined {
+  for (const { columns, rankOf } of EXPORTS) {
+    const names = columns === undefined ? [] : respelt(cells, columns);
+    const row = Object.fromEntries(names.map((name) => [name, ""]));
+    if (columns !== undefined && rankOf(row) !== undefined) return { names, columns };
+  }
+}
 
 /** What kind of file holds this record, if it tells. `name` is the file's, without its ending. */
 export function recognise(record: Fields, name: string, readBeside: ReadBeside): Recognised | undefined {

@@ -8,8 +8,9 @@ import { pathsIn } from "../../../sources/files/logs/atif";
 import { isBookkeeping } from "../../../sources/files/logs/claude-code";
 import type { LogFormat, LogHead } from "../../../sources/files/logs/log-format";
 import { FORMAT_NAMES, recognise } from "../../../sources/files/recognise";
+import type { Entry } from "./entry";
 import { readerBeside, type FoundFile } from "./find-files";
-import { RecordFile, type Entry } from "./records";
+import { RecordFile } from "./records";
 
 // A log may begin with lines that say nothing of its kind.
 const ENTRIES_TRIED = 2000;
@@ -29,12 +30,12 @@ export type KnownFile = LogFile | ExportFile | TrajectoryFile;
 export type UnknownFile = FoundFile & { kind: "unknown"; reason: string; isBlank?: boolean };
 
 function reasonOf(first: Entry | undefined): string {
-  if (first === undefined) return "It is empty.";
+  if (first === undefined) return "It is empty, or has only a header.";
+  if ("fault" in first && first.place.startsWith("row")) return `At ${first.place}: ${first.fault}`;
   if ("fault" in first) return `It is not ${FORMAT_NAMES}. At ${first.place}: ${first.fault}`;
   const keys = clip(Object.keys(first.record).slice(0, 6).join(", "), 100);
-  return first.place.startsWith("row")
-    ? `It is not a Langfuse or LangSmith export, whose first row names its columns as exported. This one begins: ${keys}.`
-    : `It is not ${FORMAT_NAMES}. Its first record has the keys: ${keys || "none"}.`;
+  if (first.place.startsWith("row")) return `No row holds a step, a trace or a score. The columns begin: ${keys}.`;
+  return `It is not ${FORMAT_NAMES}. Its first record has the keys: ${keys || "none"}.`;
 }
 
 function knownBy(record: Fields, file: Sized): KnownFile | undefined {
@@ -46,7 +47,7 @@ function knownBy(record: Fields, file: Sized): KnownFile | undefined {
 /** What kind of file it is, by its content. */
 export async function identify(found: FoundFile, maxInflatedBytes?: number): Promise<KnownFile | UnknownFile> {
   const unknown = (reason: string, isBlank?: boolean): UnknownFile => ({ ...found, kind: "unknown", reason, isBlank });
-  if (/\.(?:zst|zip|tar|tgz|tar\.gz|xlsx|parquet)$/i.test(found.path))
+  if (/\.(?:zip|tar|tgz|tar\.(?:gz|zst)|xlsx|parquet)$/i.test(found.path))
     return unknown("It is packed or binary. Unpack it, or export it as JSON or CSV.");
   try {
     const { size, mtimeMs: modifiedAt, birthtimeMs: createdAt } = statSync(found.path);

@@ -1,29 +1,24 @@
 // The records of a file, as JSON in any layout or as CSV, read a piece at a time.
 import { createReadStream, fstatSync, readSync, closeSync } from "node:fs";
-import { pipeline, Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { parse } from "csv-parse";
 import { MAX_JSON_DEPTH, MIB } from "../../../errors/limits";
-import { codeOf, isRefusal, messageOf, Refusal } from "../../../errors/refusal";
+import { codeOf, isRefusal, messageOf } from "../../../errors/refusal";
 import { openRegularFile } from "../../../evidence/files";
 import { parseJson } from "../../../json/parse";
 import { JsonSplitter, type Piece } from "../../../json/split";
 import { asObject } from "../../../json/value";
-import type { Fields } from "../../../sources/files/item";
+import { csvEntries, tableIn } from "./csv";
+import { MAX_RECORD_LENGTH, unreadable, type Entry } from "./entry";
+import { inflatedZstd } from "./zstd";
 
-const MAX_RECORD_LENGTH = 128 * MIB;
 const OTLP_LISTS = ["resourceSpans", "batches"];
-const LISTS = [...OTLP_LISTS, "data", "runs", "traces"];
-const CSV_HEADER = /^"?[\w .-]*"?([,;\t])/;
-const LINE_ENDS = ["\r\n", "\n", "\r"];
+const WRAPPERS = ["data", "runs", "traces"];
+const LISTS = [...OTLP_LISTS, ...WRAPPERS];
+const ZSTD_CHUNK_BYTES = 4096;
+// A record has one of these, and what is wrapped around records has none.
+const IDENTIFIERS = ["id", "type", "run_type", "traceID", "schema_version"];
 const REMEMBERED_BYTES = 64;
-
-export type Entry = { place: string } & ({ record: Fields } | { fault: string });
-
-/** What stops the reading of one file, and of no other. */
-export function unreadable(reason: string): Refusal {
-  return new Refusal(400, "unreadable_file", reason);
-}
 
 function entryOf(piece: Piece): Entry {
   const place = `line ${piece.line}`;
@@ -43,19 +38,11 @@ function entryOf(piece: Piece): Entry {
   }
 }
 
-async function* csvEntries(texts: AsyncIterable<string>, delimiter: string): AsyncGenerator<Entry> {
-  const options = { skip_empty_lines: true, skip_records_with_empty_values: true, relax_column_count: true };
-  const rows = parse({ delimiter, record_delimiter: LINE_ENDS, max_record_size: MAX_RECORD_LENGTH, ...options });
-  // A failure of either stream surfaces in the loop below.
-  pipeline(Readable.from(texts), rows, () => {});
-  let names: string[] | undefined;
-  let number = 0;
-  for await (const cells of rows as AsyncIterable<string[]>) {
-    const place = `row ${++number}`;
-    if (names === undefined) names = cells.map((name) => name.trim());
-    else if (cells.slice(names.length).some(Boolean)) yield { place, fault: "It has more cells than the header." };
-    else yield { place, record: Object.fromEntries(names.map((name, index) => [name, cells[index] || null])) };
-  }
+/** The splitter opens a list only under an object's first key, and a program that sorts keys may have moved it. */
+function unwrapped(entry: Entry): Entry[] {
+  if ("fault" in entry || IDENTIFIERS.some((key) => key in entry.record)) return [entry];
+  const list = WRAPPERS.map((key) => entry.record[key]).find((value) => Array.isArray(value));
+  return list?.map((member) => ({ place: entry.place, record: asObject(member) })) ?? [entry];
 }
 
 function refusalOf(error: unknown): unknown {
@@ -91,7 +78,7 @@ export class RecordFile {
   isRewritten(): boolean {
     const descriptor = openRegularFile(this.path);
     try {
-      if (this.isGzipped) return this.offset > 0 && fstatSync(descriptor).size !== this.offset;
+      if (/\.(?:gz|zst)$/i.test(this.path)) return this.offset > 0 && fstatSync(descriptor).size !== this.offset;
       const found = Buffer.alloc(this.lastBytes.length);
       const length = readSync(descriptor, found, 0, found.length, this.offset - found.length);
       return length < found.length || !found.equals(this.lastBytes);
@@ -104,18 +91,34 @@ export class RecordFile {
     const texts = this.texts();
     try {
       for await (const text of texts) {
-        const delimiter = this.isJson ? undefined : CSV_HEADER.exec(text.trimStart())?.[1];
-        if (delimiter !== undefined) return yield* csvEntries(startingWith(text, texts), delimiter);
+        const table = this.isJson ? undefined : tableIn(text);
+        if (table !== undefined) return yield* csvEntries(startingWith(text.slice(table.at), texts), table);
         this.isJson ||= text.trim() !== "";
-        for (const piece of this.splitter.push(text)) yield entryOf(piece);
+        for (const piece of this.splitter.push(text)) yield* unwrapped(entryOf(piece));
       }
     } catch (error) {
       throw refusalOf(error);
     }
   }
 
-  private get isGzipped(): boolean {
-    return /\.gz$/i.test(this.path);
+  private *bytesInTurn(): Generator<Buffer> {
+    const descriptor = openRegularFile(this.path);
+    try {
+      for (;;) {
+        const chunk = Buffer.alloc(ZSTD_CHUNK_BYTES);
+        const length = readSync(descriptor, chunk, 0, chunk.length, this.offset);
+        if (length === 0) return;
+        this.offset += length;
+        yield chunk.subarray(0, length);
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  private inflated(): AsyncIterable<Uint8Array> {
+    if (/\.zst$/i.test(this.path)) return inflatedZstd(this.bytesInTurn());
+    return /\.gz$/i.test(this.path) ? pipeline(this.bytes(), createGunzip(), () => {}) : this.bytes();
   }
 
   private async *bytes(): AsyncGenerator<Buffer> {
@@ -128,11 +131,8 @@ export class RecordFile {
   }
 
   private async *texts(): AsyncGenerator<string> {
-    const chunks: AsyncIterable<Buffer> = this.isGzipped
-      ? pipeline(this.bytes(), createGunzip(), () => {})
-      : this.bytes();
     let size = 0;
-    for await (const chunk of chunks) {
+    for await (const chunk of this.inflated()) {
       if ((size += chunk.length) > this.maxInflatedBytes)
         throw unreadable(`It inflates to more than ${this.maxInflatedBytes / MIB} MiB. Send it with "runglass push".`);
       yield this.decoder.decode(chunk, { stream: true });

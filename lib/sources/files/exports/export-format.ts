@@ -1,5 +1,6 @@
 import type { FileSource } from "../../source";
 import type { Fields, Item } from "../item";
+import type { Columns } from "./table";
 
 /** Reads all the files of one format in an import, since a run may be spread over several. */
 export interface ExportReader {
@@ -13,6 +14,8 @@ export interface ExportFormat {
   source: FileSource;
   /** Undefined for a record of another format. Files are read in the order of their first record's rank. */
   rankOf(record: Fields): number | undefined;
+  /** Where it also comes as CSV. */
+  columns?: Columns;
   /** Its writer appends to it, so a last line may be half written. */
   grows?: boolean;
   open(): ExportReader;

@@ -1,6 +1,7 @@
 // Jaeger's own JSON, as its page downloads it, put into OTLP's shape.
-import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
-import type { Fields } from "../item";
+import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { malformed } from "../../fields";
+import { numberIn, type Fields } from "../item";
 
 const VALUE_KEYS = new Map<Json | undefined, string>([
   ["bool", "boolValue"],
@@ -25,11 +26,12 @@ const tagIn = (tags: Json | undefined, key: string): Json | undefined =>
 /** Jaeger drops the zeros in front of an id. */
 const padded = (id: Json | undefined, length: number): string =>
   id ? (asString(id)?.padStart(length, "0") ?? "") : "";
-const nanosOf = (...micros: (Json | undefined)[]): string =>
-  `${Math.round(micros.reduce((sum: number, part) => sum + (asFinite(part) ?? 0), 0))}000`;
+const nanosOf = (micros: number | null): string => `${Math.round(micros ?? 0)}000`;
 
 function spanOf(span: Fields, traceId: Json | undefined): JsonObject {
-  const { tags, startTime } = span;
+  const { tags } = span;
+  const [start, duration] = [numberIn(span.startTime), numberIn(span.duration)];
+  if (start === null) throw malformed("A span's startTime is not a number of microseconds.");
   const parents = asArray(span.references).map(asObject);
   const parent =
     parents.find(({ refType }) => refType === "CHILD_OF") ?? parents.find((ref) => ref.traceID === traceId);
@@ -39,13 +41,17 @@ function spanOf(span: Fields, traceId: Json | undefined): JsonObject {
     spanId: padded(span.spanID, 16),
     parentSpanId: padded(parent?.spanID ?? span.parentSpanID, 16),
     name: span.operationName ?? "",
-    startTimeUnixNano: nanosOf(startTime),
-    endTimeUnixNano: nanosOf(startTime, span.duration),
+    startTimeUnixNano: nanosOf(start),
+    endTimeUnixNano: nanosOf(start + (duration ?? 0)),
     attributes: attributesOf(tags),
     status: hasFailed ? { code: 2, message: tagIn(tags, "otel.status_description") ?? "" } : {},
     events: asArray(span.logs).map((log) => {
       const { timestamp, fields } = asObject(log);
-      return { name: tagIn(fields, "event") ?? "", timeUnixNano: nanosOf(timestamp), attributes: attributesOf(fields) };
+      return {
+        name: tagIn(fields, "event") ?? "",
+        timeUnixNano: nanosOf(numberIn(timestamp)),
+        attributes: attributesOf(fields),
+      };
     }),
   };
 }

@@ -3,20 +3,31 @@ import { tryParseJson } from "../../../json/parse";
 import { asArray, asFinite, asObject, asString, isObject, type Json } from "../../../json/value";
 import { contextOf, tagsOf } from "../../context";
 import type { Context, Micros, Step } from "../../fact";
-import { countOf, defined, filled, isEmpty, labelOf, malformed, wordOf } from "../../fields";
+import { clip, countOf, defined, filled, isEmpty, labelOf, malformed, wordOf } from "../../fields";
 import { Attributes } from "../../otlp/attributes";
 import { readLangfuse } from "../../otlp/conventions/langfuse";
 import type { Span } from "../../otlp/wire";
 import { isModelCall } from "../../step-event";
 import { digestOf, usableId } from "../ids";
-import { withoutNulls, type Fields, type Item, type ScoreItem, type StepItem } from "../item";
+import { numberIn, withoutNulls, type Fields, type Item, type ScoreItem, type StepItem } from "../item";
 import { exportedTime, timeIfAny } from "../times";
 import type { ExportFormat, ExportReader } from "./export-format";
+import type { Columns } from "./table";
 
 /** The lists in a row that are not a score's values. */
 const LISTS = new Set(
   "tags traceTags comments input output metadata observations scores corrections toolCalls toolCallNames".split(" "),
 );
+
+const COLUMNS: Columns = {
+  texts: `id traceId parentObservationId observationId projectId type name traceName level statusMessage model
+    providedModelName modelParameters input output metadata sessionId userId environment release version htmlPath
+    bookmarked public dataType value stringValue comment comments`.split(/\s+/),
+  times: ["startTime", "endTime", "completionStartTime", "timestamp"],
+  counts: ["inputUsage", "outputUsage", "promptTokens", "completionTokens"],
+  amounts: ["calculatedTotalCost", "totalCost"],
+  structures: ["usageDetails", "costDetails", "usage", "tags", "traceTags", "toolCalls", "toolCallNames"],
+};
 
 /** What a trace's observations have said of it. It is small, since one is kept for each trace of an export. */
 interface Seen {
@@ -59,8 +70,9 @@ function contextIn(row: Fields, metadata: Json | undefined): Context {
 
 function scoreOf(row: Fields): ScoreItem[] {
   const { dataType, stringValue, observationId } = row;
-  const number =
-    typeof row.value === "string" && /^-?[\d.]+$/.test(row.value) ? Number(row.value) : asFinite(row.value);
+  const number = numberIn(row.value);
+  if (dataType === "NUMERIC" && number === null && typeof row.value === "string")
+    throw malformed(`value is "${clip(row.value, 40)}", and must be a plain number such as 0.5.`);
   const text = wordOf(stringValue) ?? wordOf(row.value);
   const value =
     dataType === "BOOLEAN" ? number === 1 || /^true$/i.test(text ?? "") : dataType === "NUMERIC" ? number : text;
@@ -197,4 +209,9 @@ function rankOf(record: Fields): number | undefined {
   return isScore(record) ? 2 : isTrace(record) ? 1 : undefined;
 }
 
-export const langfuse: ExportFormat = { source: "langfuse", rankOf, open: () => new LangfuseReader() };
+export const langfuse: ExportFormat = {
+  source: "langfuse",
+  rankOf,
+  columns: COLUMNS,
+  open: () => new LangfuseReader(),
+};

@@ -1,18 +1,27 @@
 // LangSmith's exports hold what its clients send, with the counts and feedback that its server adds.
 import { Refusal } from "../../../errors/refusal";
-import { asArray, asFinite, asObject, type JsonObject } from "../../../json/value";
+import { asArray, asObject, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
-import { countOf, filled } from "../../fields";
+import { countOf, filled, malformed } from "../../fields";
 import { factsOfUpload } from "../../langsmith/facts";
 import { isModelCall } from "../../step-event";
 import { dollarsOf, fullestOf } from "../../usage";
-import { isStep, withoutNulls, type Fields, type Item, type ScoreItem } from "../item";
+import { isStep, numberIn, withoutNulls, type Fields, type Item, type ScoreItem } from "../item";
 import { exportedTime } from "../times";
 import type { ExportFormat } from "./export-format";
+import type { Columns } from "./table";
 
-// A CSV's cells and a bulk export hold these as JSON text.
+// A bulk export holds these as JSON text.
 const STRUCTURED = ["inputs", "outputs", "extra", "tags", "events", "feedback_stats", "prompt_token_details"];
+
+const COLUMNS: Columns = {
+  texts: "id run_id trace_id parent_run_id dotted_order name run_type error session_name".split(" "),
+  times: ["start_time", "end_time"],
+  counts: ["prompt_tokens", "completion_tokens"],
+  amounts: ["total_cost"],
+  structures: [...STRUCTURED, "completion_token_details", "custom_metadata", "token_usage", "costs"],
+};
 
 const isRun = (record: Fields): boolean =>
   typeof record.run_type === "string" && ("trace_id" in record || "dotted_order" in record || "child_runs" in record);
@@ -33,7 +42,7 @@ function usageIn(counts: Fields): Tokens | undefined {
 /** An export has each key's mean, and for categories how often each was given. */
 function scoresOf(stats: Fields, runId: string, stepId: string): ScoreItem[] {
   return Object.entries(stats).flatMap(([name, stat]) => {
-    const mean = asFinite(asObject(stat).avg);
+    const mean = numberIn(asObject(stat).avg);
     const values = mean === null ? Object.keys(asObject(asObject(stat).values)) : [mean];
     const about = { phase: "score", runId, name, step: stepId === runId ? undefined : stepId } as const;
     return values.map((value, index) => ({ ...about, id: `${stepId} ${index} ${name}`, value }));
@@ -41,6 +50,7 @@ function scoresOf(stats: Fields, runId: string, stepId: string): ScoreItem[] {
 }
 
 function* read(record: Fields, parent?: Fields): Generator<Item> {
+  if (typeof record.run_type !== "string") throw malformed("It is not a run, since it has no run_type.");
   const { child_runs: children, ...given } = withoutNulls(record);
   const fields: JsonObject = {
     ...filled({ trace_id: parent?.trace_id ?? parent?.id, parent_run_id: parent?.id }),
@@ -72,5 +82,6 @@ function* read(record: Fields, parent?: Fields): Generator<Item> {
 export const langsmithFile: ExportFormat = {
   source: "langsmith-file",
   rankOf: (record) => (isRun(record) ? 0 : undefined),
+  columns: COLUMNS,
   open: () => ({ read: (record) => read(record) }),
 };

@@ -10,7 +10,9 @@ import { textBlock, textIn, type Dialogue } from "./dialogue";
 import type { LogFormat, LogHead, LogOptions, LogReader } from "./log-format";
 
 const INJECTED =
-  /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|skill)>)/;
+  /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|hook_prompt|skill)[ >])/;
+// Codex puts these around each image of a prompt.
+const IMAGE_TAG = /^<\/?image(?: [^\n]*)?>$/;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 // A copied history is written at once, with the time of the copy.
 const COPYING_MICROS = 1_000_000;
@@ -69,6 +71,8 @@ function blocksOf(item: Fields): JsonObject[] {
       return [{ type: "tool_use", id, name: wordOf(item.name) ?? null, input: unwrapJson(item.arguments ?? null) }];
     case "custom_tool_call":
       return [{ type: "tool_use", id, name: wordOf(item.name) ?? null, input: item.input ?? null }];
+    case "tool_search_call":
+      return [{ type: "tool_use", id, name: "tool_search", input: item.arguments ?? null }];
     case "local_shell_call":
       return [{ type: "tool_use", id, name: "local_shell", input: item.action ?? null }];
     default:
@@ -86,6 +90,8 @@ class CodexReader implements LogReader {
   private turnKey = "";
   private replies = 0;
   private hasResult = false;
+  /** The turn's error may be logged by itself, with the turn's end, or both. */
+  private hasFailed = false;
   private total: string | undefined;
   private hasUsageRecords = false;
   /** Of the commands that have run inside the `exec` tool since its last result. */
@@ -175,17 +181,24 @@ class CodexReader implements LogReader {
     const { dialogue } = this;
     if (event.type === "task_started") {
       dialogue.endTurn();
+      this.hasFailed = false;
       this.started = asString(event.turn_id) ?? `${dialogue.now}`;
     } else if (event.type === "task_complete" || event.type === "turn_aborted") {
       if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.mark(this.turnKey, "interrupted");
+      if (event.error && !this.hasFailed) this.fail(asObject(event.error));
       dialogue.endTurn();
       this.replies++;
-    } else if (event.type === "error") {
-      if (!dialogue.isInTurn) this.beginTurn();
-      dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, asString(event.message) ?? "The model call failed.");
-      this.replies++;
-    } else if (event.type === "sub_agent_activity") this.noteSpawn(event.agent_thread_id, event.event_id);
+    } else if (event.type === "error") this.fail(event);
+    else if (event.type === "sub_agent_activity") this.noteSpawn(event.agent_thread_id, event.event_id);
     else if (event.type === "item_completed") this.exitCode ||= asFinite(asObject(event.item).exit_code) ?? 0;
+  }
+
+  private fail({ message }: Fields): void {
+    const { dialogue } = this;
+    if (!dialogue.isInTurn) this.beginTurn();
+    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, asString(message) ?? "The model call failed.");
+    this.replies++;
+    this.hasFailed = true;
   }
 
   private noteSpawn(child: Json | undefined, callId: Json | undefined): void {
@@ -197,6 +210,8 @@ class CodexReader implements LogReader {
     const { dialogue } = this;
     const type = asString(item.type) ?? "";
     if (type === "message" && item.role !== "assistant") return this.readMessage(item);
+    if (type === "agent_message") return this.readAgentMessage(item);
+    if (type === "tool_search_output") return this.readResult({ ...item, output: item.tools ?? null });
     if (type.endsWith("_output")) return this.readResult(item);
     if (!/^(?:message|reasoning|\w+_call)$/.test(type)) return;
 
@@ -211,7 +226,8 @@ class CodexReader implements LogReader {
   }
 
   private readMessage({ role, content }: Fields): void {
-    const parts = typeof content === "string" ? [textBlock(content)] : asArray(content);
+    const given = typeof content === "string" ? [textBlock(content)] : asArray(content);
+    const parts = given.filter((part) => !IMAGE_TAG.test(textIn([part])));
     const typed = role === "user" ? parts.filter((part) => !INJECTED.test(textIn([part]))) : [];
     const injected = parts.filter((part) => !typed.includes(part));
     if (injected.length > 0) this.dialogue.tell("system", injected);
@@ -220,6 +236,13 @@ class CodexReader implements LogReader {
     const isMidTurn = this.dialogue.isInTurn && !/^\d+$/.test(this.turnKey);
     if (isMidTurn) this.dialogue.tell("user", typed);
     else this.beginTurn(typed);
+  }
+
+  /** From another agent. For a sub-agent it is the prompt. */
+  private readAgentMessage({ content }: Fields): void {
+    const text = textIn(content);
+    const isPrompt = this.options.head.parent !== undefined && !this.dialogue.isInTurn;
+    if (text !== "") this.readMessage({ role: isPrompt ? "user" : "system", content: text });
   }
 
   private readResult({ call_id: callId, output }: Fields): void {

@@ -127,6 +127,25 @@ describe("a session", () => {
     },
   );
 
+  test("shows a reply and its tokens while the tool that it called still runs, and counts them once", async () => {
+    const about = { sessionId: randomUUID(), parentUuid: null, timestamp: new Date().toISOString() };
+    const line = (type: string, message: object) =>
+      `${JSON.stringify({ ...about, uuid: randomUUID(), type, message })}\n`;
+    const call = (id: string, output_tokens: number) =>
+      line("assistant", {
+        id: "one",
+        model: "small-1",
+        content: [{ type: "tool_use", id, name: "Bash", input: { command: "make" } }],
+        usage: { input_tokens: 10, output_tokens },
+      });
+    const { project, member } = await newProject();
+    let log = line("user", { content: "Build it" });
+    for (const [id, tokens] of Object.entries({ first: 5, second: 9 })) {
+      await load(folderOf([["log.jsonl", (log += call(id, tokens))]]), project);
+      expect(await member.run(about.sessionId, project)).toMatchObject({ input_tokens: 10, output_tokens: tokens });
+    }
+  });
+
   test("of Codex has no tags in its title, and shows a search for tools and the error that ended a turn", async () => {
     const id = randomUUID();
     const said = (...texts: string[]) => ({

@@ -1,7 +1,7 @@
 // What was dropped or chosen, as files to upload. Files that may belong together go in one archive.
 import { formatBytes, plural } from "@/app/_ui/format";
 import { MAX_REQUEST_BYTES } from "@/lib/errors/limits";
-import { isAgentHome, isArchiveName, isLogFolder, isPartOfLog, isSkipped } from "@/lib/sources/files/layout";
+import { isAgentHome, isArchiveName, isLogFolder, isLogName, isPartOfLog, isSkipped } from "@/lib/sources/files/layout";
 
 export interface Upload {
   name: string;
@@ -23,7 +23,7 @@ async function childrenOf(folder: FileSystemEntry): Promise<FileSystemEntry[]> {
 /** Of a coding agent's own folder only the logs leave the machine, since it holds credentials too. */
 async function* filesIn(entry: FileSystemEntry, isInHome: boolean): AsyncGenerator<Named> {
   if (entry.isFile) {
-    if (isInHome && !entry.name.endsWith(".jsonl") && !entry.fullPath.split("/").some(isPartOfLog)) return;
+    if (isInHome && !isLogName(entry.name) && !entry.fullPath.split("/").some(isPartOfLog)) return;
     yield [
       entry.fullPath.slice(1),
       await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),

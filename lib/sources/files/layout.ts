@@ -9,6 +9,11 @@ export function isLogFolder(name: string): boolean {
   return LOG_FOLDERS.includes(name);
 }
 
+/** In an agent's own folder. Codex compresses its old logs. */
+export function isLogName(name: string): boolean {
+  return /\.jsonl(?:\.\w+)?$/.test(name);
+}
+
 /** Whether a folder is one such as ~/.claude, with settings and credentials beside the logs. `list` gives names in it. */
 export function isAgentHome(name: string, list: (...path: string[]) => string[]): boolean {
   const names = list();

@@ -5,7 +5,7 @@ import { MAX_PAYLOAD_BYTES } from "../../../errors/limits";
 import { fileBytes } from "../../../evidence/files";
 import { byCodePoint } from "../../../json/canonical";
 import type { ReadBeside } from "../../../sources/files/item";
-import { isAgentHome, isLogFolder, isPartOfLog, isSkipped } from "../../../sources/files/layout";
+import { isAgentHome, isLogFolder, isLogName, isPartOfLog, isSkipped } from "../../../sources/files/layout";
 import { isRunFolder, statOf } from "../folder/find-runs";
 
 const GROWING = /\.(?:jsonl|ndjson)$|^(?:trajectory|traces?)\b.*\.json$/i;
@@ -48,7 +48,7 @@ function* filesIn(folder: string, search: Search, isInHome: boolean): Generator<
     if (entry.isDirectory() && isRunFolder(path)) search.runFolders?.add(path);
     else if (entry.isDirectory()) yield* filesIn(path, search, isInHome || isHome);
     else if (!entry.isFile()) continue;
-    else if (isInHome ? /\.jsonl(?:\.\w+)?$/.test(name) : !search.onlyLogs || GROWING.test(name)) yield path;
+    else if (isInHome ? isLogName(name) : !search.onlyLogs || GROWING.test(name)) yield path;
   }
 }
 

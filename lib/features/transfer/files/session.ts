@@ -82,7 +82,7 @@ export class Session {
     }
     const isAllOver = isQuiet();
     for (const { file, dialogue, caller } of [...this.parts.values()].reverse())
-      yield* dialogue.take(isAllOver || dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true);
+      yield* dialogue.takeAtEnd(isAllOver || dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true);
   }
 
   private async historyOf(origins: readonly LogFile[]): Promise<Set<string>> {
@@ -137,7 +137,7 @@ export class Session {
         const key = file.format.historyKey(record, file.head);
         if (key !== undefined) history.add(key);
         reader.read(record);
-        return dialogue.take(false);
+        return dialogue.take();
       },
       this.onFault,
     );

@@ -91,7 +91,7 @@ class TrajectoryReader {
     const isOnlyAccount = parentId === undefined && !this.hasMetrics;
     const totals = isOnlyAccount ? spendOf(asObject(last.doc.final_metrics), "total_") : {};
     dialogue.endReply();
-    this.flush(dialogue.take(true, totals.usage ? { ...totals, model: wordOf(agent.model_name) } : {}));
+    this.flush(dialogue.takeAtEnd(true, totals.usage ? { ...totals, model: wordOf(agent.model_name) } : {}));
     return this.items;
   }
 
@@ -123,7 +123,7 @@ class TrajectoryReader {
     const nest = (child: Placed | undefined, parentId: string | undefined): void => {
       if (child === undefined || parentId === undefined || this.visited.has(child.doc)) return;
       this.visited.add(child.doc);
-      this.flush(dialogue.take(false));
+      this.flush(dialogue.take());
       this.read(child, parentId, depth + 1);
     };
     const embedded = asArray(part.doc.subagent_trajectories).map((doc) => ({ doc: asObject(doc), dir: part.dir }));

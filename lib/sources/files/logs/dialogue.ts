@@ -212,11 +212,18 @@ export class Dialogue {
     this.seemsIdle = true;
   }
 
-  /** The steps since the last call. With `isOver`, also the ends that they would have if the log stopped here. */
-  take(isOver: boolean, more: Call = {}): StepItem[] {
-    if (isOver && this.reply !== undefined) this.emit("end", this.endOfReply(this.reply), true);
-    if (isOver && this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more }, true);
+  /** The steps since the last call. */
+  take(): StepItem[] {
     return this.items.splice(0);
+  }
+
+  /** The same where the log ends for now. With `isOver`, also the ends that its steps would have if it stopped here. */
+  takeAtEnd(isOver: boolean, more: Call = {}): StepItem[] {
+    // A reply that has called a tool is as good as whole, and the tool may run for minutes.
+    if (this.reply !== undefined && (isOver || this.reply.content.some(({ type }) => type === "tool_use")))
+      this.emit("end", this.endOfReply(this.reply), true);
+    if (isOver && this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more }, true);
+    return this.take();
   }
 
   private replyFor(key: string, parentId: string, { model }: Call): Reply {

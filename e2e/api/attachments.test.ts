@@ -59,6 +59,28 @@ test.skipIf(!PYTHON).each(["batched", "single"])("so are the Python client's, %s
   expect(await storedFiles(String(stdout).trim())).toMatchObject(STORED);
 });
 
+test("a credential is removed from a file of text, whatever its type and encoding", async () => {
+  const id = randomUUID();
+  const settings = (value: string) => `CAFÉ=1\nAPI_KEY=${value}\n`;
+  const files = (value: string) => ({
+    untyped: Buffer.from(settings(value)),
+    latin: Buffer.from(settings(value), "latin1"),
+    wide: Buffer.from(`\ufeff${settings(value)}`, "utf16le"),
+  });
+  const parts = Object.entries(files("a81kd93jf7")).map(([name, bytes]) => [
+    `attachment.${id}.${name}`,
+    new Blob([new Uint8Array(bytes)], { type: "application/octet-stream" }),
+  ]);
+  const run = JSON.stringify({ trace_id: id, run_type: "chain", end_time: Date.now() });
+  await upload({ [`post.${id}`]: run, ...Object.fromEntries(parts) });
+
+  const stored = (await storedFiles(id)).map(({ name, text, base64 }) => [
+    name,
+    text === null ? Buffer.from(base64 ?? "", "base64") : Buffer.from(text),
+  ]);
+  expect(Object.fromEntries(stored)).toEqual(files("[credential removed]"));
+});
+
 test("what cannot be stored is counted in the reply, and costs the step nothing else", async () => {
   const id = randomUUID();
   const response = await upload({

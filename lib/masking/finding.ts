@@ -10,6 +10,8 @@ const ENDINGS = {
   field: /[\s"'`\\;]/g,
   parameter: /[\s"'`\\&#<>)]/g,
   expression: /[\s"'`\\,;()[\]{}<>]/g,
+  encodedParameter: /%26|[\s"'`\\&#<>)]/g,
+  braced: /[\r\n"}]/g,
   login: /[\s"'`\\@/]/g,
   line: /[\r\n"'`\\]/g,
   element: /[\r\n<]/g,

@@ -5,12 +5,14 @@ import { CREDENTIALS, maskText } from "./text";
 import { couldBeCredential } from "./values";
 
 const MIN_KEY_LENGTH = 20;
+// The AI SDK records each header that a program adds to its calls as an attribute.
+const AI_SDK_HEADER = "ai.request.headers.";
 
 /** An argument is named by the option before it, and a header's value by the first of its pair. */
 function kindOfItem(items: readonly Json[], index: number): NameKind | null {
   const [before, item] = [items[index - 1], items[index]];
   if (typeof before !== "string" || typeof item !== "string" || item.startsWith("-")) return null;
-  if (before.startsWith("--")) return before.includes("=") ? null : kindOfName(before);
+  if (/^--?[a-z]/i.test(before)) return before.includes("=") ? null : kindOfName(before);
   const isHeader = items.length === 2 && /^(?:authorization|cookie|[a-z]+-[a-z-]+)$/i.test(before);
   return isHeader && /[\d ]/.test(item) ? kindOfName(before) : null;
 }
@@ -36,6 +38,7 @@ function kindOfMember(object: JsonObject, key: string, outer: NameKind | null): 
     return typeof name === "string" ? kindOfName(name) : outer;
   }
   if (key === "token" && ("logprob" in object || "logProbability" in object)) return null;
+  if (key.startsWith(AI_SDK_HEADER)) return kindOfAddedHeader(key.slice(AI_SDK_HEADER.length));
   return outer === "headers" ? kindOfAddedHeader(key) : kindOfName(key);
 }
 

@@ -47,9 +47,14 @@ function afterOption(text: string, { index, 0: option }: RegExpExecArray): Findi
   return { start, end: endOf(text, start, "word"), ending: "word" };
 }
 
+/** A Telegram bot's token is its number, and then the secret. */
+function afterBotNumber(text: string, { index }: RegExpExecArray): Finding {
+  return { start: index - "AA".length, end: endOf(text, index, "key"), ending: "key" };
+}
+
 // Each option means a password only after its own command.
 const PASSWORD_OPTIONS = [
-  /(?:(?<= -u) ?|(?<= --u)ser[ =])["']?[^\s:"']{0,64}:(?<=curl [^\n]{0,400})/,
+  /(?:(?<= -u) ?|(?<= --u)ser[ =])["']?[^\s:"']{0,64}:(?<=curl (?:[^\n]|(?<=\\)\n){0,400})/,
   /(?<= -p)(?! )(?<=(?:mysql\w{0,8}|mariadb) [^\n]{0,160})["']?/,
   /(?<= -p) (?<=(?:sshpass|docker login) [^\n]{0,160})["']?/,
   /(?<= -a) (?<=redis-cli [^\n]{0,160})["']?/,
@@ -58,6 +63,7 @@ const PASSWORD_OPTIONS = [
 export const LOGINS: readonly Detector[] = [
   { cues: ["://"], pattern: /(?<=:\/\/)/y, judge: inAddress },
   { cues: ["Basic"], pattern: /(?<=Basic) ([A-Za-z\d+/]{8,128})/y, judge: afterBasic },
+  { cues: [":AA"], pattern: /(?<=\d{8}:AA)[\w-]{33}(?![\w-])/y, judge: afterBotNumber },
   { cues: ["bearer"], pattern: /(?<=bearer)(?: |%20)/iy, judge: afterBearer },
   {
     cues: [" -u", "--u", " -p", " -a"],

@@ -69,6 +69,38 @@ const NAMED = [
   "**Password:** «hunter22»",
   "<password>«hunter2»</password>",
   `https://hooks.slack.com/services/«T0000/B0000/${BODY}»`,
+  "DRIVER={SQL Server};UID=sa;PWD={«p;ss w0rd»};Encrypt=yes",
+  `<a href="/v1?a=1&amp;key=«${BODY}»">`,
+  String.raw`/v1?a=1\u0026key=«${BODY}»\u0026b=2`,
+  `/login?next=%2Fv1%3Ftoken%3D«${BODY}»%26b%3D2`,
+  "curl https://example.com \\\n  -u admin:«hunter2» \\\n  -d a",
+  "train.py --hub_token «a1b2c3d4e5» --epochs 3",
+  "tool -password «hunter2» -v",
+  `aws configure set aws_secret_access_key «${BODY}»`,
+  `machine example.com login app password «${BODY}»\n`,
+  `ENV API_TOKEN «${BODY}»\n`,
+  "- name: DB_PASSWORD\n  value: «hunter22»\n",
+  `{\n  "name": "x-api-key",\n  "value": "«abc123def»"\n}`,
+  `<add key="ApiKey" value="«abc123def»" />`,
+  `password: >-\n  «${BODY}»\n`,
+  `{"api_key":\n  "«abc123def»"}`,
+  `{"api_keys": ["«abc123def»"]}`,
+  `api_key              = "«abc123def»"`,
+  `Headers([('x-api-key', '«${BODY}»')])`,
+  `[(b'authorization', b'Token «${BODY}»')]`,
+  `define("DB_PASSWORD", "«${BODY}»");`,
+  "requests.get(url, auth=('app', '«hunter2»'))",
+  "CREATE USER app WITH PASSWORD '«swordfish»';",
+  "CREATE USER app IDENTIFIED BY '«swordfish»';",
+  `{"SecretString": "«abc123def»"}`,
+  `client-key-data: «${BODY}»\n`,
+  `{"password": "«[k2Lx9VbT»"}`,
+  "password: «Xy9(k2Lx9VbT4»\n",
+  "DB_PASSWORD=«ab1;k2Lx9VbT4»\n",
+  `secret_access_key: «/${BODY}»\n`,
+  `| API key | «${BODY}» |`,
+  `**Password:** \`«${BODY}»\``,
+  `the bot 1234567890:«AA${BODY.slice(0, 33)}» replied`,
 ];
 
 const INNOCENT = [
@@ -91,6 +123,10 @@ const INNOCENT = [
   "risk-assessment-for-the-year-2026 sk-learn-is-a-library-for-python hf_hub_download_with_retries npm_config_registry",
   `if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return parseThePrivateKeyFromPem(pem);`,
   PEM.replaceAll("PRIVATE", "PUBLIC"),
+  "Opens the library identified by 'name'.",
+  `f"UID={user};PWD={db_pass};" and os.getenv("API_KEY", "development") or row.get("password", "utf8Encoded")`,
+  `The token ${BODY} rose. The password requirements changed. secret 2026-10-05T09:12:40Z rotated`,
+  "secret = toBase64(x1)\nfind . -name token -newer file2024.txt\nif auth('admin', 'posts'):",
 ];
 
 function stream(pieces: string[]) {
@@ -177,6 +213,7 @@ describe("JSON", () => {
       headers: [["Authorization", secret]],
       argv: ["deploy", "--token", secret, "--force"],
       azureAdToken: secret,
+      attributes: { "ai.request.headers.X-Gateway": secret, "ai.request.headers.user-agent": "ai/6.0.1" },
     });
     const given = valueWith("SECRET1one");
     expect(maskJson(given)).toEqual(valueWith(REMOVED));
@@ -205,7 +242,7 @@ describe("pieces", () => {
     }
   });
 
-  test.each([`"api_key": "«»", and`, "Bearer «» and", "postgres://app:«»@db and"])(
+  test.each([`"api_key": "«»", and`, "Bearer «» and", "postgres://app:«»@db and", "<password>«»</password>"])(
     "a named value too: %s",
     (marked) => {
       const { text } = stream(split(marked.replace("«»", BODY), 3));

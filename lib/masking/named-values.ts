@@ -1,15 +1,24 @@
 // Values that text gives a credential's name: JSON, a Python dict, YAML, a query, a connection string, a command.
 import type { Detector } from "./cues";
 import { endOf, type Ending, type Finding } from "./finding";
-import { kindOfAddedHeader, kindOfName, LAST_WORDS, type NameKind } from "./names";
-import { couldBeCredential, JUDGED_LENGTH, kindAfterScheme, SCHEME } from "./values";
+import { kindOfAddedHeader, kindOfName, LAST_WORDS, startOfName, type NameKind } from "./names";
+import { couldBeCredential, isRandom, JUDGED_LENGTH, kindAfterScheme, SCHEME } from "./values";
 
-const ASSIGNMENT = /(?:\\{0,7}["'], ?\\{0,7}["']value)?(?:\\{0,7}["']\]?|\*\*)? {0,8}([:=>])/;
-const OPTION = /(?: {1,8}|\\{0,7}["'], ?(?=[\\"']))(?![-=])(?<=--[a-z-]{3,40}\W{1,12})/;
-const OPENER =
-  /(?:(?<=:)(?:=| ?(?:str|string) ?=)|(?<==)>|\*\*(?= ))?[ \t]{0,8}(?:SecretStr\(|[bru](?=\\*["']))?(\\{0,7}["'])?/y;
-const NAME_CHARACTER = /[\w.-]/;
-const MAX_NAME_LENGTH = 64;
+const QUOTE = String.raw`\\{0,7}["']`;
+const SPACE = String.raw`(?:\s|\\{1,7}[nrt])`;
+// `{"name": "API_KEY", "value": …}`, and the same in YAML or in XML's attributes.
+const THEN_VALUE = `(?:${QUOTE})?,?${SPACE}{0,40}(?:${QUOTE})?value`;
+const ASSIGNMENT = new RegExp(String.raw`(?:${THEN_VALUE})?(?:${QUOTE}\]?|\*\*)?[ \t]{0,40}([:=>])`);
+const OPTION = /(?: {1,8}|\\{0,7}["'], ?(?=[\\"']))(?![-=])(?<=(?:[ "']-|--)[a-z_-]{3,40}\W{1,12})/;
+// JSON may have a value on the next line, and YAML has it there after `>` or `|`.
+const NEXT_LINE = String.raw`(?<=["']:)${SPACE}{1,40}(?=${QUOTE})|(?<=: ?) [>|]-?(?:\r?\n|\\n) {1,40}`;
+const OPENER = new RegExp(
+  String.raw`(?:(?<=:)(?:=| ?(?:str|string) ?=)|(?<==)>|\*\*(?= )|${NEXT_LINE})?[ \t]{0,40}(?:SecretStr\(|[bru](?=\\*["']))?(${QUOTE})?`,
+  "y",
+);
+const LIST = new RegExp(String.raw`(?<=["']:) ?\[[^[\]{}]{0,1024}`, "y");
+const LIST_ITEM = new RegExp(`[[,]${SPACE}{0,40}(${QUOTE})`, "g");
+const BEFORE_PARAMETER = /(?:[?&]|&amp;|\\u0026)$/;
 
 const IDENTIFIER = /^[!&*@]?[A-Za-z_$#][\w$]*(?:(?:[?!]?\.|->|::)#?[A-Za-z_$][\w$]*)*[!?:.]?$/;
 const REFERENCE =
@@ -17,12 +26,12 @@ const REFERENCE =
 const NO_ONES_NAME = /\d[A-Za-z]+\d+[A-Za-z]+\d|^[a-z]{16,}$/;
 const HEADER_PAIR = /["']([\w-]{1,64})\\{0,7}["'] ?:/g;
 
-function headAt(text: string, start: number, ending: Ending): string {
+export function headAt(text: string, start: number, ending: Ending): string {
   const window = text.slice(start, start + JUDGED_LENGTH);
   return window.slice(0, endOf(window, 0, ending));
 }
 
-function findingAt(text: string, start: number, kind: NameKind, ending: Ending): Finding | null {
+export function findingAt(text: string, start: number, kind: NameKind, ending: Ending): Finding | null {
   if (!couldBeCredential(kind, headAt(text, start, ending))) return null;
   return { start, end: endOf(text, start, ending), ending };
 }
@@ -50,18 +59,34 @@ function isCode(text: string, start: number, kind: NameKind): boolean {
   return !(endsYamlLine && (kind === "password" ? /^[a-z]{6,}$|^[A-Z]{2,}[a-z]/ : /^[A-Z]{4,}[a-z]/).test(value));
 }
 
+/** ODBC quotes a value with braces, which is also how a format string names a variable. */
+function braced(text: string, start: number, kind: NameKind): Finding | null {
+  const value = headAt(text, start, "braced");
+  const isVariable = /^[A-Za-z_][\w.]*(?:$|[([!:])/.test(value) && !/^\w*\d/.test(value) && !isRandom(value);
+  return isVariable ? null : findingAt(text, start, kind, "braced");
+}
+
+/** A generated value that has the rest of a line to itself may hold any sign, also one that code has. */
+function fillsLine(text: string, start: number): boolean {
+  const value = headAt(text, start, "word");
+  const isLast = /^(?:[\r\n]|\\[rn]|$)/.test(text.slice(start + value.length, start + value.length + 2));
+  return isLast && value.length >= 12 && !/[,;)\]}>{(]$|[;&,]\w+=/.test(value) && isRandom(value);
+}
+
 function bare(text: string, start: number, kind: NameKind, name: string, before: string): Finding | null {
   const isTight = text[start - 1] === "=" && text[start - 2] !== " ";
   // In a query or a command, a token is nothing else.
   const sure = kind === "maybe" && /token$/i.test(name) ? "secret" : kind;
-  if (isTight && (before === "?" || before === "&")) return findingAt(text, start, sure, "parameter");
+  if (isTight && before === "&") return findingAt(text, start, sure, "parameter");
   if (kind === "inQuery") return null;
   if (kind === "cookie" && text[start - 2] === ":" && /^[\w.%-]+=\w/.test(headAt(text, start, "word")))
     return findingAt(text, start, kind, "line");
 
   const scheme = SCHEME.exec(text.slice(start, start + 24))?.[0];
   if (scheme !== undefined) return findingAt(text, start + scheme.length, kindAfterScheme(kind), "base64");
-  if (name.startsWith("--")) return findingAt(text, start, sure, "word");
+  if (name.startsWith("-")) return findingAt(text, start, sure, "word");
+  if (isTight && before === ";" && text[start] === "{") return braced(text, start + 1, kind);
+  if (fillsLine(text, start)) return findingAt(text, start, kind, "word");
   if (isTight && before === ";") return findingAt(text, start, kind, "field");
   const isSetting =
     isTight && !/[a-z]/.test(name) && !/[(,]/.test(text.charAt(start + headAt(text, start, "expression").length));
@@ -77,28 +102,34 @@ function valueAfter(text: string, from: number, kind: NameKind, name: string, be
   return kind === "inQuery" ? null : quoted(text, start, kind, quote);
 }
 
-function startOfName(text: string, end: number): number {
-  let start = end;
-  while (start > 0 && end - start < MAX_NAME_LENGTH && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
-  // The n of an escaped line end is no part of it.
-  return text[start - 1] === "\\" ? start + 1 : start;
+/** The strings of a list such as `"api_keys": ["…", "…"]`. One under "password" is a form's complaints about it. */
+function listed(text: string, from: number, kind: NameKind): Finding[] | null {
+  LIST.lastIndex = from;
+  const list = kind === "password" || kind === "inQuery" ? undefined : LIST.exec(text)?.[0];
+  if (list === undefined) return null;
+  return [...list.matchAll(LIST_ITEM)].flatMap(
+    ({ index, 0: opening, 1: quote = "" }) => quoted(text, from + index + opening.length, kind, quote) ?? [],
+  );
+}
+
+/** While the text is still arriving, an element that has not closed yet counts too. */
+function inElement(text: string, from: number, kind: NameKind, isOpen: boolean): Finding | null {
+  const end = from + headAt(text, from, "element").length;
+  const isElement = text.startsWith("</", end) || (isOpen && end >= text.length - 1 && /\w/.test(text.charAt(from)));
+  return isElement && kind !== "inQuery" ? findingAt(text, from, kind, "element") : null;
 }
 
 function assigned(text: string, from: number, kind: NameKind, name: string, nameAt: number): Finding | null {
   const separator = text[from - 1];
-  const before = text.charAt(nameAt - 1);
+  const before = BEFORE_PARAMETER.test(text.slice(Math.max(0, nameAt - 6), nameAt)) ? "&" : text.charAt(nameAt - 1);
   if (name.endsWith("PWD") && text[from] === "/") return null;
-  if (separator === ">") {
-    const isElement = before === "<" && text.startsWith("</", from + headAt(text, from, "element").length);
-    return isElement && kind !== "inQuery" ? findingAt(text, from, kind, "element") : null;
-  }
   // One arm of `a ? "password" : "text"`, or a part of a URL such as `https://x-access-token:…@host`.
   if (separator === ":" && /\? ["']$|\/\/$/.test(text.slice(Math.max(0, nameAt - 3), nameAt))) return null;
   return valueAfter(text, from, kind, name, before);
 }
 
 function argument(text: string, from: number, kind: NameKind, option: string): Finding | null {
-  const finding = /^--(?!no-)/.test(option) ? valueAfter(text, from, kind, option, " ") : null;
+  const finding = /^--?(?!-|no-)/.test(option) ? valueAfter(text, from, kind, option, " ") : null;
   // Help and prose go on with a word: "--password PASSWORD", "the --token option".
   const word = finding && headAt(text, finding.start, "word");
   return word && /^(?:[A-Z_]+\]?|[a-z]{1,6}|(?:argument|parameter|option)s?|instead)[.,]?$/.test(word) ? null : finding;
@@ -107,13 +138,15 @@ function argument(text: string, from: number, kind: NameKind, option: string): F
 export const namedValues: Detector = {
   cues: LAST_WORDS,
   pattern: new RegExp(`(?<=${LAST_WORDS.join("|")})(?:${ASSIGNMENT.source}|${OPTION.source})`, "iy"),
-  judge(text, { index, 0: gap, 1: separator }) {
+  judge(text, { index, 0: gap, 1: separator }, isOpen) {
     const nameAt = startOfName(text, index);
     const name = text.slice(nameAt, index);
     const kind = kindOfName(name);
     if (kind === null) return null;
     const from = index + gap.length;
-    return separator === undefined ? argument(text, from, kind, name) : assigned(text, from, kind, name, nameAt);
+    if (separator === undefined) return argument(text, from, kind, name);
+    if (separator === ">") return text[nameAt - 1] === "<" ? inElement(text, from, kind, isOpen) : null;
+    return listed(text, from, kind) ?? assigned(text, from, kind, name, nameAt);
   },
 };
 

@@ -10,7 +10,7 @@ export type NameKind =
 /** Every name that `kindOfName` knows ends so. */
 export const LAST_WORDS =
   `token key keys secret password passwd pass passphrase pwd auth authorization cookie credential
-  credentials sig signature headers`.split(/\s+/);
+  credentials sig signature headers secretstring key-data`.split(/\s+/);
 
 // Positions in a list, and a tokenizer's own tokens.
 const HARMLESS_TOKEN =
@@ -22,7 +22,7 @@ const KINDS: readonly (readonly [RegExp, NameKind | null])[] = [
   [/(?:^|_)cookie$/, "cookie"],
   [/(?:^|_)(?:extra|default|custom|additional|otlp(?:_[a-z]+)?)_headers$/, "headers"],
   [HARMLESS_TOKEN, null],
-  [/(?:_|access|auth|api|refresh|session)token$|secret$|api_?keys?$/, "secret"],
+  [/(?:_|access|auth|api|refresh|session)token$|secret(?:_string)?$|api_?keys?$|client_key_data$/, "secret"],
   [
     /(?:access|secret|private|subscription|account|signing|encryption|master|license|auth|admin|service|role)_?key$/,
     "secret",
@@ -61,6 +61,17 @@ export function kindOfName(name: string): NameKind | null {
     remembered.set([...name].join(""), (kind = classify(name)));
   }
   return kind;
+}
+
+const NAME_CHARACTER = /[\w.-]/;
+const ESCAPE_BEFORE_NAME = /^(?:\\u[\da-f]{4}|\\.|%[\dA-F]{2})/;
+
+/** Where the name that ends at `end` begins. The n of an escaped line end is no part of it. */
+export function startOfName(text: string, end: number): number {
+  let start = end;
+  while (start > 0 && end - start < MAX_NAME_LENGTH && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+  const escape = start > 0 ? ESCAPE_BEFORE_NAME.exec(text.slice(start - 1, start + 5)) : null;
+  return escape === null ? start : start - 1 + escape[0].length;
 }
 
 /** A header that a program adds to its model calls is most often a gateway's key, under any name. */

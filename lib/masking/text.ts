@@ -2,12 +2,13 @@ import { ruleOf } from "./cues";
 import { REMOVED, type Finding, type Rule } from "./finding";
 import { knownKeys } from "./key-formats";
 import { LOGINS } from "./logins";
+import { LOOSE_VALUES } from "./loose-values";
 import { addedHeaders, namedValues, spokenValues } from "./named-values";
 import { privateKeys } from "./private-keys";
 
 /** Every function here takes its rules, so that others can be added to these. */
 export const CREDENTIALS: readonly Rule[] = [
-  ruleOf([knownKeys, privateKeys, namedValues, spokenValues, addedHeaders, ...LOGINS]),
+  ruleOf([knownKeys, privateKeys, namedValues, spokenValues, addedHeaders, ...LOOSE_VALUES, ...LOGINS]),
 ];
 
 // Nothing shorter holds both a secret and what marks it as one.

@@ -9,7 +9,7 @@ export const SCHEME = /^(?:Bearer|Basic|Token|Bot|Key|Api-?Key|Digest|Negotiate|
 
 const STAND_INS = [
   // A variable or a template, in a shell, a format string or documentation.
-  /^(?:\$[A-Z_]+\d?$|\$[a-z_]+$|\$[({]|[<[]|[({].*[)}]$|%[(s]|%\w+%$|#\{|\\|env[:.(]|os\.environ|process\.env)|\$\{|\{\w*\}|\{\{/,
+  /^(?:\$[A-Z_]+\d?$|\$[a-z_]+$|\$[({]|[<[](?:.*[>\]]|[A-Za-z_ -]*$)|[({].*[)}]$|%[(s]|%\w+%$|#\{|\\|env[:.(]|os\.environ|process\.env)|\$\{|\{\w*\}|\{\{/,
   /^[A-Z][A-Z\d]*(?:_[A-Z]+)*_(?:KEY|TOKEN|SECRET|PASSWORD)$/,
   /^(?:your|insert|replace|enter)[ _-]|[ _-]here$/i,
   /^(?:x+|\W+)$|\*{3}|x{8}|\.{3}$/i,
@@ -36,6 +36,15 @@ function isSecret(value: string): boolean {
 function isTokenLike(value: string): boolean {
   if (!TOKEN_ALPHABET.test(value) || WORD.test(value) || WALLET.test(value) || !/[A-Za-z]/.test(value)) return false;
   return value.length >= 16 || /\d|[A-Z]{2}[a-z]|secret/.test(value);
+}
+
+/** Words and names seldom change between letters, digits and cases as often as a generated value does. */
+export function isRandom(value: string): boolean {
+  const pieces = value.match(/\d+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  const length = pieces.join("").length;
+  const lettered = pieces.filter((piece) => !/\d/.test(piece)).length;
+  const isSeldomBroken = value.length - length <= length / 4;
+  return length >= 8 && lettered >= 3 && isSeldomBroken && length / pieces.length < (/\d/.test(value) ? 3.2 : 2.6);
 }
 
 function fits(kind: NameKind, value: string): boolean {

@@ -66,6 +66,25 @@ describe("reading and writing", () => {
     (text) => expect(() => parseJson(text)).toThrow(SyntaxError),
   );
 
+  test.each([
+    "12",
+    " -1.5e+3\n",
+    "true",
+    "null",
+    "-Infinity",
+    '"a b"',
+    "\n[1, 2]",
+    "{}",
+    "12 apples",
+    "true story",
+    "",
+  ])("%j gives the same whether it is tried or parsed", async (text) => {
+    const parsed = await Promise.resolve(text)
+      .then(parseJson)
+      .catch(() => undefined);
+    expect(tryParseJson(text)).toEqual(parsed);
+  });
+
   test("an integer may have 4,300 digits and no more", () => {
     expect(stringifyJson(parseJson(`-${"9".repeat(4300)}`))).toHaveLength(4301);
     expect(tryParseJson("9".repeat(4301))).toBeUndefined();

@@ -49,8 +49,12 @@ export function parseJson(text: string, maxDepth: number = MAX_JSON_DEPTH): Json
   }
 }
 
+// Prose is turned away by its first word, without a scan of it all.
+const MAY_BE_JSON = /^\s*(?:[[{"]|[\w.+-]+\s*$)/;
+
 /** The value of JSON text, or undefined if it is not JSON. */
 export function tryParseJson(text: string): Json | undefined {
+  if (!MAY_BE_JSON.test(text)) return undefined;
   try {
     return parseJson(text);
   } catch {

@@ -18,6 +18,7 @@ import { PayloadReader } from "../log/payload-reader";
 import { eventOfLine, readEventAt } from "../log/read-events";
 import { partId, type RunName } from "../../evidence/run-id";
 import { TRAITS, type Source, type Traits } from "../../sources/source";
+import { keepIfAwaited, takeAwaited } from "./awaited-payloads";
 
 export interface RunTarget extends RunName {
   source: Source;
@@ -135,6 +136,7 @@ export class RunDraft implements RunState {
     this.touch();
     if (event === null) return;
     this.added.set(position, { event, payload });
+    if (payloadBytes !== null && copies.length > 0) keepIfAwaited(this.target, event, payloadBytes);
     const isJson = payloadBytes !== null && typeof payload === "object";
     const added = isJson && copies.length > 0 ? newValues(bufferOf(payloadBytes), copies) : null;
     await this.indexer.add(event, payload, position, added ?? payload);
@@ -145,7 +147,7 @@ export class RunDraft implements RunState {
     const added = this.added.get(position);
     if (added !== undefined || this.stored === null) return added;
     const stored = await readEventAt(this.tx, this.stored.key, position);
-    const bytes = await stored?.readPayload();
+    const bytes = stored && (takeAwaited(this.target, stored.event) ?? (await stored.readPayload()));
     return stored && { event: stored.event, payload: bytes ? payloadOf(bytes) : undefined };
   }
 }

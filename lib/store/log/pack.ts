@@ -20,7 +20,9 @@ export function pack(bytes: Uint8Array): Bytes {
 
 export function unpack(packed: Uint8Array): Buffer {
   const rest = bufferOf(packed).subarray(1);
-  return packed[0] === BROTLI ? brotliDecompressSync(rest, { chunkSize: 64 * 1024 }) : rest;
+  // The result keeps all of the buffer that it was written to, and a history is read from hundreds of small chunks.
+  const chunkSize = Math.min(64 * 1024, 64 + 5 * rest.length);
+  return packed[0] === BROTLI ? brotliDecompressSync(rest, { chunkSize }) : rest;
 }
 
 export function damaged(message: string): Error {

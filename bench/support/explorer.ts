@@ -87,6 +87,8 @@ export async function startRunglass(env: Env = {}): Promise<Runglass> {
       );
     },
     async diskBytes() {
+      // A run's part in the totals is stored some seconds after it, or before a read of them.
+      await engineer.text("/api/projects/default/overview");
       await site.sql("PRAGMA wal_checkpoint(TRUNCATE)");
       return statSync(path.join(site.dataDir, "runglass.db")).size;
     },

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { database } from "@/lib/db/client";
@@ -215,6 +216,26 @@ describe("an agent that resends its history", () => {
   });
 });
 
+test("a step's end has the history that its start brought, whether or not this process wrote the start", async () => {
+  const key = await site.ingest();
+  const trace_id = randomUUID();
+  async function send(batch: object) {
+    const request = { method: "POST", headers: { "x-api-key": key.token }, body: JSON.stringify(batch) };
+    expect((await fetch(`${site.url}/langsmith/runs/batch`, request)).status).toBe(202);
+  }
+  const histories = [1, 2, 3].map((turns) => ({ notes: prose("notes", 10_000 * turns) }));
+  for (const [turn, inputs] of histories.entries()) {
+    const step = { id: randomUUID(), trace_id, parent_run_id: trace_id, name: "think", run_type: "chain" };
+    await send({ post: [{ ...step, start_time: 1_790_000_000_000, inputs }] });
+    if (turn === 2) globalThis[Symbol.for("runglass.awaited-payloads")] = undefined;
+    await send({ patch: [{ ...step, end_time: 1_790_000_001_000, outputs: { turn } }] });
+  }
+  const ends = [2, 4, 6].map((seq) => engineer.json(`${runPath(trace_id)}/events/${seq}`));
+  expect((await Promise.all(ends)).map(({ payload }) => payload)).toEqual(
+    histories.map((input, turn) => ({ input, output: { turn } })),
+  );
+});
+
 describe("a part that has been verified", () => {
   let key: number;
   const replay = () => engineer.fetch(`${runPath("checked")}/replay`);
@@ -282,7 +303,7 @@ describe("a part that has been verified", () => {
 });
 
 test("a run of many parts is replayed and resumed whole, and refused if one of them has changed", async () => {
-  const PARTS = 150;
+  const PARTS = 550;
   const writer = await site.writer("parts");
   for (let part = 0; part < PARTS; part += 50)
     await writer.append(...Array.from({ length: 50 }, () => [event("run_created"), event("run_completed")]).flat());

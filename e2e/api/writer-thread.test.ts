@@ -89,3 +89,17 @@ test("a large batch of entries is stored whole, and verifies", async () => {
   const items = await engineer.items(`${runPath(writer.id)}/replay?level=bodies`);
   expect(items[1]).toMatchObject({ payload: output.payload });
 });
+
+test("a long run, which the second thread counts, is in the totals with the short ones", async () => {
+  const calls = async () =>
+    (await engineer.json("/api/projects/default/overview")).tool.find(({ name }) => name === "count");
+  for (const steps of [3, 1200]) {
+    const entries = Array.from({ length: steps }, (_, at) =>
+      event("tool_called", { span_id: `t${at}`, tool: "count" }),
+    );
+    await (
+      await (await site.writer()).append(...entries.slice(0, 600))
+    ).append(...entries.slice(600), event("run_completed"));
+  }
+  expect(await calls()).toMatchObject({ runs: 2, calls: 1203 });
+});

@@ -7,6 +7,7 @@ import type { ShownEvent } from "../levels/shown-event";
 import type { Summary } from "../outline/summary";
 import type { LogHead } from "../store/log/head";
 import { readExcerpt } from "../store/log/read-excerpt";
+import type { PartRow } from "../store/log/read-parts";
 import type { LabelLevels } from "./label-levels";
 import type { RunView } from "./run-view";
 import { viewOf } from "./view";
@@ -28,7 +29,6 @@ const PLACE = [
 ] as const;
 
 export type RunPlace = Pick<Rows.Run, (typeof PLACE)[number]>;
-export type PartRow = Omit<Rows.Part, "manifest">;
 
 export interface OpenedRun {
   level: Level;

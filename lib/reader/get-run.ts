@@ -1,7 +1,7 @@
 import type { Viewer } from "../access/viewer";
 import { database } from "../db/client";
 import { reaches, type Level } from "../levels/level";
-import { listFiles, OUTPUT } from "../store/log/files";
+import { listFilesOfParts, OUTPUT } from "../store/log/files";
 import type { RunName } from "../evidence/run-id";
 import { readOutcome } from "./exchanges";
 import type { RunDetail } from "./run-view";
@@ -9,12 +9,8 @@ import { openRun, type OpenedRun } from "./open-run";
 import { problemsIn } from "../evidence/problem";
 import { shownProblems } from "./problems";
 
-async function outputsOf({ parts }: OpenedRun): Promise<NonNullable<RunDetail["outputs"]>> {
-  const db = await database();
-  const outputs = parts.map(async ({ runKey, number: part }) =>
-    (await listFiles(db, { runKey, part }, OUTPUT)).map((file) => ({ part, ...file })),
-  );
-  return (await Promise.all(outputs)).flat();
+async function outputsOf({ row }: OpenedRun): Promise<NonNullable<RunDetail["outputs"]>> {
+  return listFilesOfParts(await database(), { runKey: row.key, first: 1, last: row.parts }, OUTPUT);
 }
 
 export async function getRun(viewer: Viewer, name: RunName, asked?: Level): Promise<RunDetail> {

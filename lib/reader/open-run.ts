@@ -6,8 +6,9 @@ import { Refusal } from "../errors/refusal";
 import type { Level } from "../levels/level";
 import { runId, type RunName } from "../evidence/run-id";
 import type { Source } from "../sources/source";
+import { readParts, type PartRow } from "../store/log/read-parts";
 import { submit } from "../store/writer/submit";
-import { cutRun, type OpenedRun, type PartRow } from "./cut-run";
+import { cutRun, type OpenedRun } from "./cut-run";
 import { CLOSED_LABELS, labelLevelsOf } from "./label-levels";
 
 export type { OpenedRun } from "./cut-run";
@@ -28,10 +29,9 @@ export const WITH_PARTS = { partRows: { omit: { manifest: true }, orderBy: { num
 type FoundRun = Rows.Run & { partRows: PartRow[] };
 
 async function findRun(name: RunName): Promise<FoundRun | null> {
-  return (await database()).run.findUnique({
-    where: { project_id: name, hidden: false },
-    include: WITH_PARTS,
-  });
+  const db = await database();
+  const run = await db.run.findUnique({ where: { project_id: name, hidden: false } });
+  return run && { ...run, partRows: await readParts(db, run.key) };
 }
 
 /** After an upgrade, a run that someone opens is indexed ahead of its turn. */

@@ -1,7 +1,14 @@
-import { singleton } from "../../site/singleton";
+import { singleton } from "./singleton";
 
-/** Has another thread do a task. The memory of `body`, if given, is handed over with it. */
-export type Delegate = (task: string, args: unknown[], body?: Uint8Array) => Promise<unknown>;
+interface TaskOptions {
+  /** Its memory is handed over with the task. */
+  body?: Uint8Array;
+  /** The task takes long, although its arguments are small. */
+  isHeavy?: boolean;
+}
+
+/** Has another thread do a task. */
+export type Delegate = (task: string, args: unknown[], options?: TaskOptions) => Promise<unknown>;
 
 /** Set on the thread that serves pages, which never writes a run itself. A command of the terminal has none. */
 export const writerThreads = singleton<{ delegate?: Delegate }>("writer-threads", () => ({}));

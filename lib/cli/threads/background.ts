@@ -1,7 +1,6 @@
 import { recordExpiries } from "../../access/requests/decide";
 import { listenToOtherProcesses } from "../../db/notifications";
 import { repeat } from "../../site/repeat";
-import { countRuns } from "../../index/totals/counting";
 import { startAlerts } from "../../features/alerts/background";
 import { repricing } from "../../features/prices/repricing";
 import { deleting } from "../../features/retention/deletion-job";
@@ -16,7 +15,6 @@ import { scrubbing } from "../../store/jobs/scrub";
 export function startBackgroundWork(): void {
   listenToOtherProcesses();
   repeat("Sealing and stalling runs", 250, sweepRuns);
-  repeat("Adding runs to the overview's totals", 10_000, countRuns);
   repeat("Recording approvals that ran out", 5000, recordExpiries);
   startUpkeep();
   startAlerts();

@@ -1,12 +1,13 @@
 // The entry of a thread that writes runs. It has its own copy of every module, and so its own connection.
 import { parentPort, workerData } from "node:worker_threads";
 import { relayNotifications } from "../../db/notifications";
+import { countSome } from "../../index/totals/counting";
 import { shutdown } from "../../site/shutdown";
 import { ingest, ingestEntries, ingestImport } from "../../store/ingest/ingest";
 import { submit } from "../../store/writer/submit";
 import { failureOf, type FromWriter, type Role, type ToWriter } from "./messages";
 
-const TASKS = { submit, ingest, ingestEntries, ingestImport } as Record<string, unknown>;
+const TASKS = { submit, ingest, ingestEntries, ingestImport, countSome } as Record<string, unknown>;
 
 function tell(message: FromWriter): void {
   parentPort?.postMessage(message);

@@ -1,16 +1,18 @@
 // Keeps writing off the thread that serves pages. One thread writes runs and does the background work. A second one
-// takes large requests, so that no live run waits while one is decoded, and it lives only while they come.
+// takes large requests and counts long runs, so that no live run waits for those, and it lives only while they come.
 import { Worker } from "node:worker_threads";
 import { notifyHere } from "../../db/notifications";
 import { watchedRuns } from "../../db/watched-runs";
 import { MIB } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
+import { countRuns } from "../../index/totals/counting";
 import { sizeOf } from "../../json/size";
 import { bundledPath } from "../../site/bundled";
 import { log, logError } from "../../site/log";
+import { repeat } from "../../site/repeat";
 import { settings } from "../../site/settings";
 import { shutdown } from "../../site/shutdown";
-import { writerThreads } from "../../store/writer/delegate";
+import { writerThreads } from "../../site/writer-threads";
 import { errorOf, type FromWriter, type Role, type ToWriter } from "./messages";
 
 const BULK_BYTES = 2 * MIB;
@@ -82,9 +84,11 @@ class WriterThread {
 export function startWriters(): void {
   const [writer, bulk] = [new WriterThread("writer"), new WriterThread("bulk")];
   writer.start();
-  writerThreads().delegate = (task, args, body) => {
+  writerThreads().delegate = (task, args, { body, isHeavy } = {}) => {
     // A small buffer shares its memory with others, and is copied.
     const memory = body !== undefined && body.length === body.buffer.byteLength ? [body.buffer as ArrayBuffer] : [];
-    return (sizeOf(args) > BULK_BYTES ? bulk : writer).ask(task, args, memory);
+    return (isHeavy || sizeOf(args) > BULK_BYTES ? bulk : writer).ask(task, args, memory);
   };
+  // From here, since only this thread can choose between the two.
+  repeat("Adding runs to the overview's totals", 10_000, countRuns);
 }

@@ -11,6 +11,7 @@ import { cutTo } from "../../levels/cut";
 import type { ShownEvent } from "../../levels/shown-event";
 import { isEmptyRetrieval } from "../../outline/triage/signs";
 import { withRoomFor } from "../../reader/room";
+import { shareThread } from "../../site/share-thread";
 import { emptyChunk, textOf, type Typed } from "../../store/log/chunk";
 import { payloadBytesOf } from "../../store/log/payload-column";
 import { PayloadReader } from "../../store/log/payload-reader";
@@ -161,6 +162,7 @@ export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor,
   for (const part of parts) {
     for (let chunk; (chunk = chunks[at]) !== undefined && chunk.part <= part.number; at++) {
       if (text.length > PAGE_CHARACTERS) return page("more");
+      if (at > 0) await shareThread();
       // A chunk that is out of its part's place was not among those verified.
       if (chunk.part === part.number)
         await withRoomFor(view.level === "bodies" ? chunk.size + payloadBytesOf(chunk.payloads) : 0, () =>

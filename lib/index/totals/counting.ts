@@ -1,7 +1,9 @@
 // Keeps the Total table. An append only marks its run; the marked runs are counted later, many at a time.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
 import { empty, identifier, join, query, sql, type Sql } from "../../db/sql";
+import { isAnyRunWatched } from "../../db/watched-runs";
+import { shareThread } from "../../site/share-thread";
+import { writerThreads } from "../../site/writer-threads";
 import { TotalChanges } from "./changes";
 import { COUNTED_COLUMNS, COUNTED_LABELS, contributionOf, type CountedRun, type Contribution } from "./contribution";
 import { firstLabel } from "./first-label";
@@ -9,7 +11,11 @@ import { groupsOf, regroup } from "./groups";
 import { readSteps } from "./run-steps";
 
 const RUNS_AT_ONCE = 100;
+// A watched run's next write waits for the commit.
+const RUNS_AT_ONCE_WHILE_WATCHED = 16;
 const STEPS_AT_ONCE = 2000;
+// Working out one run cannot be interrupted, and takes about a millisecond for 50 steps.
+const LONG_RUN_STEPS = 1000;
 
 type MarkedRun = CountedRun &
   Pick<Rows.Run, "key" | "project" | "counted" | "head" | "thread"> & { user: string | null };
@@ -41,17 +47,16 @@ function stateOf(run: MarkedRun): string {
 }
 
 /** Reading a run's steps takes long, so it is done before the commit. A run that changed meanwhile stays marked. */
-async function countSome(keys: readonly number[]): Promise<void> {
+export async function countSome(keys: readonly number[]): Promise<void> {
   const db = await database();
   const runs = await readMarked(db, keys);
   const keyOf = ({ key }: MarkedRun): number => Number(key);
   const steps = await readSteps(db, runs.filter(({ hidden }) => !hidden).map(keyOf));
-  const worked = new Map(
-    runs.map((run) => [
-      keyOf(run),
-      { state: stateOf(run), contribution: contributionOf(run, steps.get(keyOf(run)) ?? []) },
-    ]),
-  );
+  const worked = new Map<number, { state: string; contribution: Contribution | null }>();
+  for (const run of runs) {
+    await shareThread();
+    worked.set(keyOf(run), { state: stateOf(run), contribution: contributionOf(run, steps.get(keyOf(run)) ?? []) });
+  }
   if (worked.size === 0) return;
 
   await transaction(async (tx) => {
@@ -75,7 +80,8 @@ async function countSome(keys: readonly number[]): Promise<void> {
     if (values.length === 0) return;
     await changes.store(tx);
     await regroup(tx, held.map(keyOf), grouped);
-    await tx.$executeRaw(
+    await query(
+      tx,
       sql`UPDATE "Run" SET "counted" = "column2", "isCounted" = "column3" FROM (VALUES ${join(values)}) AS "worked" WHERE "key" = "column1"`,
     );
   });
@@ -87,14 +93,16 @@ async function countMarked(which: Sql): Promise<void> {
     await database(),
     sql`SELECT "key", "steps" FROM "Run" WHERE "isCounted" = FALSE AND ${which}`,
   );
-  let [keys, steps] = [[] as number[], 0];
+  const { delegate } = writerThreads();
+  let [keys, steps, isHeavy] = [[] as number[], 0, false];
   for (const run of marked) {
     keys.push(Number(run.key));
     steps += run.steps;
-    if (keys.length < RUNS_AT_ONCE && steps < STEPS_AT_ONCE && run !== marked.at(-1)) continue;
-    await countSome(keys);
-    await nextTurn();
-    [keys, steps] = [[], 0];
+    isHeavy ||= run.steps >= LONG_RUN_STEPS;
+    const most = isAnyRunWatched() ? RUNS_AT_ONCE_WHILE_WATCHED : RUNS_AT_ONCE;
+    if (keys.length < most && steps < STEPS_AT_ONCE && run !== marked.at(-1)) continue;
+    await (delegate?.("countSome", [keys], { isHeavy }) ?? countSome(keys));
+    [keys, steps, isHeavy] = [[], 0, false];
   }
 }
 

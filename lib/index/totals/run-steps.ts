@@ -1,15 +1,15 @@
 // Reads back the shapes of runs' steps, for counting.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Rows, Tx } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import type { Shape, ShapedStep } from "../../outline/graph/shape";
 import { countedUsage } from "../../outline/tally";
+import { shareThread } from "../../site/share-thread";
 import { ownPricing } from "../own-prices";
 import { shapesIn } from "../shapes";
 import { indexedStepOf } from "../steps";
 
-const STEPS_AT_ONCE = 2000;
+const STEPS_AT_ONCE = 500;
 
 export interface CountedStep extends ShapedStep {
   /** In billionths of a dollar. Null for a call that counts and has no price, and undefined for any other step. */
@@ -26,7 +26,7 @@ export interface StoredStep {
 export async function readSteps(db: Tx, runKeys: readonly number[]): Promise<Map<number, StoredStep[]>> {
   const ownCostOf = await ownPricing(db);
   const steps = new Map(runKeys.map((key): [number, StoredStep[]] => [key, []]));
-  for (let last: Rows.Step | undefined; ; await nextTurn()) {
+  for (let last: Rows.Step | undefined; ; await shareThread()) {
     const from = last;
     const later = runKeys.filter((key) => from === undefined || key > Number(from.runKey));
     // The rest of the run that the last page ended in, and then the others, so that each is one range of the index.

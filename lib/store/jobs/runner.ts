@@ -4,7 +4,7 @@ import { query, sql } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { logError } from "../../site/log";
 import { repeat } from "../../site/repeat";
-import { writerThreads } from "../writer/delegate";
+import { writerThreads } from "../../site/writer-threads";
 import { attemptJob } from "./attempt";
 import type { JobKind } from "./job";
 

@@ -41,18 +41,28 @@ export function blocksOf(path: string, bytes: Uint8Array, offset = 0): NewBlock[
   });
 }
 
-/** A part's files under a folder such as `PAYLOADS`, by their names inside it. */
-export async function listFiles(
+/** The files of a range of parts under a folder such as `PAYLOADS`, by their names inside it. */
+export async function listFilesOfParts(
+  db: Tx,
+  { runKey, first, last }: { runKey: number; first: number; last: number },
+  folder: string,
+): Promise<{ part: number; name: string; size: number }[]> {
+  const files = await query<{ part: number; path: string; size: number | bigint }>(
+    db,
+    sql`SELECT "part", "path", sum("size") AS "size" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" BETWEEN ${first} AND ${last}
+        GROUP BY "part", "path" ORDER BY "part", "path"`,
+  );
+  return files
+    .filter(({ path }) => path.startsWith(folder) && !path.startsWith(LITERALS))
+    .map(({ part, path, size }) => ({ part, name: path.slice(folder.length), size: Number(size) }));
+}
+
+export function listFiles(
   db: Tx,
   { runKey, part }: PartKey,
   folder: string,
 ): Promise<{ name: string; size: number }[]> {
-  const files = await db.$queryRaw<{ path: string; size: number | bigint }[]>(
-    sql`SELECT "path", sum("size") AS "size" FROM "FileBlock" WHERE "runKey" = ${runKey} AND "part" = ${part} GROUP BY "path" ORDER BY "path"`,
-  );
-  return files
-    .filter(({ path }) => path.startsWith(folder) && !path.startsWith(LITERALS))
-    .map(({ path, size }) => ({ name: path.slice(folder.length), size: Number(size) }));
+  return listFilesOfParts(db, { runKey, first: part, last: part }, folder);
 }
 
 /** The paths of all the files of a range of parts. */

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Rows, Tx } from "../../db/client";
 import { query, sql, type Sql } from "../../db/sql";
+import { shareThread } from "../../site/share-thread";
 import type { PartKey } from "./files";
 
 const PAGE_CHUNKS = 256;
@@ -40,11 +40,12 @@ export async function* readRunChunks(
 ): AsyncGenerator<Rows.Chunk> {
   for (let place = start; ;) {
     const { chunks, isLast } = await readChunkPage(db, runKey, place, lastPart);
-    yield* chunks;
+    for (const chunk of chunks) {
+      await shareThread();
+      yield chunk;
+    }
     if (isLast) return;
     place = placeAfter(chunks.at(-1) as Rows.Chunk);
-    // Queries on SQLite never yield to other requests by themselves.
-    await nextTurn();
   }
 }
 

@@ -1,7 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, type Rows, type Tx } from "../../db/client";
 import { publicKeyOf, siteSecrets } from "../../db/site-secrets";
-import { query, sql } from "../../db/sql";
+import { inBatches, query, sql } from "../../db/sql";
 import { isDatabaseUnavailable } from "../../db/unavailable";
 import { isRefusal, messageOf } from "../../errors/refusal";
 import { sha256 } from "../../evidence/hash";
@@ -11,6 +10,7 @@ import { logError } from "../../site/log";
 import { isSealGenuine } from "../../site/seal";
 import { singleton } from "../../site/singleton";
 import type { Source } from "../../sources/source";
+import type { RunTarget } from "../draft/draft";
 import { LITERALS, listPaths, PAYLOADS } from "../log/files";
 import { isDamage, unpack, type Bytes } from "../log/pack";
 import { PartChunks, readChunks } from "../log/read-chunks";
@@ -21,6 +21,7 @@ import { verifyLog } from "./verify-log";
 export type { RunIdentity } from "./digest";
 
 const PARTS_AT_ONCE = 64;
+const DIGESTS_A_COMMIT = 512;
 
 export interface PartFailure {
   part: number;
@@ -39,7 +40,6 @@ const checksInFlight = singleton("part-checks", () => new Map<string, Promise<Pa
 async function* closedParts(db: Tx, runKey: number, first: number, last: number): AsyncGenerator<StoredPart> {
   const chunks = new PartChunks(db, runKey, last);
   for (let from = first; from <= last; from += PARTS_AT_ONCE) {
-    if (from > first) await nextTurn();
     const to = Math.min(last, from + PARTS_AT_ONCE - 1);
     const rows = await query<Rows.Part>(
       db,
@@ -102,6 +102,10 @@ async function checkInFull(db: Tx, run: RunIdentity, part: StoredPart, read: Row
   }
 }
 
+async function storeDigests(target: RunTarget, runKey: number, all: [part: number, digest: Bytes][]): Promise<void> {
+  for (const digests of inBatches(all, DIGESTS_A_COMMIT)) await submit(target, { type: "verified", runKey, digests });
+}
+
 async function check(run: RunIdentity, first: number, last: number): Promise<PartFailure | null> {
   const db = await database();
   const target = { project: run.project, id: run.id, source: run.source as Source };
@@ -124,11 +128,9 @@ async function check(run: RunIdentity, first: number, last: number): Promise<Par
     return null;
   } finally {
     // The reader does not wait. A digest that is never stored only means another full check.
-    if (digests.length > 0) {
-      submit(target, { type: "verified", runKey: run.key, digests }).catch((error: unknown) => {
-        if (!isRefusal(error) && !isDatabaseUnavailable(error)) logError("A digest could not be stored", error);
-      });
-    }
+    storeDigests(target, run.key, digests).catch((error: unknown) => {
+      if (!isRefusal(error) && !isDatabaseUnavailable(error)) logError("A digest could not be stored", error);
+    });
   }
 }
 

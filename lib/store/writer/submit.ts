@@ -1,6 +1,6 @@
 import type { Ack, Command } from "../commands/command";
 import type { RunTarget } from "../draft/draft";
-import { writerThreads } from "./delegate";
+import { writerThreads } from "../../site/writer-threads";
 
 /** Changes one run, and resolves once that is committed. */
 export async function submit<Given extends Command>(target: RunTarget, command: Given): Promise<Ack<Given>> {

@@ -5,7 +5,7 @@ import path from "node:path";
 import { startRunglass, using, type Runglass } from "../support/explorer";
 import { startHelper, type HelperServer } from "../support/helper-server";
 import { medians, timed } from "../support/measure";
-import { atMost, type Row } from "../support/row";
+import { atMost, figure, type Row } from "../support/row";
 
 const STEPS = 200;
 const NEXT = "node_modules/next/dist/bin/next";
@@ -51,14 +51,14 @@ async function postSteps(url: string, agentId?: string): Promise<void> {
   }
 }
 
-async function onRunglass({ site, engineer }: Runglass, agentId: string): Promise<number> {
+async function onRunglass({ site, engineer }: Runglass, agentId: string, query = ""): Promise<number> {
   const sessionId = randomUUID();
   await post(
     `${site.url}/api/agent/session`,
     { sessionId, agentId, taskDescription: "Many steps", startedAt: new Date().toISOString(), surface: "api" },
     agentId,
   );
-  const ms = await timed(() => postSteps(`${site.url}/api/agent/session/${sessionId}/trace`, agentId));
+  const ms = await timed(() => postSteps(`${site.url}/api/agent/session/${sessionId}/trace${query}`, agentId));
   assert.equal((await engineer.run(sessionId)).steps, STEPS);
   return ms;
 }
@@ -74,7 +74,7 @@ function startBaseline(dataDir: string): Promise<HelperServer> {
 }
 
 export async function* measureProviras(): AsyncGenerator<Row> {
-  const [ours = NaN, empty] = await using(startRunglass(), (runglass) =>
+  const [ours = NaN, empty, routed = NaN] = await using(startRunglass(), (runglass) =>
     using(startBaseline(runglass.site.dataDir), async (baseline) => {
       const userId = (await runglass.site.ingest()).token;
       const { agentId = "" } = await post(`${runglass.site.url}/api/agent/register`, { userId, name: "bench" });
@@ -82,6 +82,8 @@ export async function* measureProviras(): AsyncGenerator<Row> {
         7,
         () => onRunglass(runglass, agentId),
         () => timed(() => postSteps(`${baseline.url}/row`)),
+        // An address with a query takes no shortcut.
+        () => onRunglass(runglass, agentId, "?share="),
       );
     }),
   );
@@ -91,4 +93,10 @@ export async function* measureProviras(): AsyncGenerator<Row> {
     ours,
     other: ["empty Next route", empty],
   });
+  yield {
+    work: "The same, against those steps through Next's routing",
+    ours: figure(ours, "ms"),
+    against: `routed: ${figure(routed, "ms")}`,
+    ratio: ours / routed,
+  };
 }

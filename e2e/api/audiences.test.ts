@@ -1,11 +1,15 @@
+import { Annotation, MemorySaver, MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { Runglass } from "@/sdk/src";
 import { chatTurn } from "../support/chat-run";
 import { runPath } from "../support/client";
+import { secondsIn, step } from "../support/explorer";
 import { idsFor } from "../support/finding";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import { must, Office, problemOf } from "../support/office";
 import { approve, ask, endIn } from "../support/requests";
+import { event } from "../support/writer";
 
 const CALLER = { user: "caller@example.com", thread_id: "chat", metadata: { customer: "north", note: "backstage" } };
 
@@ -101,6 +105,76 @@ test("a thread's conversation link has one end user's turns and no other byte, a
   expect((await link.fetch(`${runPath("intruder")}/conversation`)).ok).toBe(false);
   await admin.grant({ user: sharer.email }, "usage");
   expect((await link.fetch(`${runPath("first")}/conversation`)).status).toBe(401);
+});
+
+const saidIn = async (id: string, query = "") =>
+  (await admin.json(`${runPath(id)}/conversation${query}`)).turns.map(({ text }) => text);
+
+/** Gives what a conversation link shows as the reply to each input, on one thread of a graph with a checkpointer. */
+async function repliesTo(graph, ...inputs: unknown[]) {
+  const runglass = new Runglass({ url: site.url, key: (await site.ingest()).token });
+  const replies = [];
+  for (const input of inputs) {
+    const trace = runglass.trace("Turn");
+    await graph.invoke(input, { callbacks: [trace], configurable: { thread_id: "saved" } });
+    await runglass.flush();
+    replies.push((await saidIn(trace.runId)).at(-1));
+  }
+  return replies;
+}
+
+test("a conversation never has the reply that a checkpointer kept from an earlier turn", async () => {
+  const chat = new StateGraph(Annotation.Root({ ...MessagesAnnotation.spec, page: Annotation() }))
+    .addNode("reply", ({ messages }) =>
+      messages.at(-1).type === "human" ? { messages: [{ role: "assistant", content: "Yes." }] } : {},
+    )
+    .addEdge("__start__", "reply")
+    .compile({ checkpointer: new MemorySaver() });
+  const asked = { messages: [{ role: "user", content: "Is it mine?" }] };
+  expect(await repliesTo(chat, asked, { page: "cart" }, asked)).toEqual(["Yes.", null, "Yes."]);
+
+  const answering = new StateGraph(Annotation.Root({ question: Annotation(), answer: Annotation() }))
+    .addNode("reply", ({ question }) => (question === "Blocked" ? {} : { answer: "Yes." }))
+    .addEdge("__start__", "reply")
+    .compile({ checkpointer: new MemorySaver() });
+  const questions = ["Is it mine?", "Blocked", "And this?"].map((question) => ({ question }));
+  expect(await repliesTo(answering, ...questions)).toEqual(["Yes.", null, "Yes."]);
+});
+
+const DRAFTED = { messages: [{ role: "assistant", content: "Drafted." }] };
+
+test.each([
+  ["history that it was sent", DRAFTED, DRAFTED, false, null],
+  ["the state of a thread with nothing left to do", { input: null }, DRAFTED, false, null],
+  ["a draft from before its pause", { input: null }, DRAFTED, true, "Drafted."],
+  ["the user's own greeting", { message: "Hello" }, { message: "Hello" }, false, "Hello"],
+  ["thoughts and then a reply", "Why?", "<think>\nbackstage\n</think>\n\nBecause.", false, "Because."],
+  ["thoughts that were cut short", "Why?", "<think>backstage", false, null],
+])("the reply of a run that returns %s", async (_, input, output, hasStep, reply) => {
+  const chain = { runglass: { kind: "chain", name: "graph" } };
+  const { id } = await admin.record([
+    event("run_created", {}, undefined, secondsIn(0)),
+    ...(hasStep ? [step("span_recorded", "approve", "root", [0, 1], chain, { input: DRAFTED, output: {} })] : []),
+    step("span_recorded", "root", null, [0, 2], chain, { input, output }),
+    event("run_completed", {}, undefined, secondsIn(2)),
+  ]);
+  expect((await saidIn(id)).at(-1)).toBe(reply);
+});
+
+test("a model call that the program makes beside a thread's agent is no turn of it", async () => {
+  const about = { thread_id: "titled", user: "titled" };
+  const call = { model: "gpt-4o-mini", runglass: { root: true } };
+  const { id } = await admin.record(chatTurn("Where is it?", "In Bern.", about));
+  const bare = await admin.record([
+    event("run_created", { runglass: about }, undefined, secondsIn(5)),
+    step("model_called", "call", null, [5, 6], call, {
+      request: [{ role: "user", content: "Title?" }],
+      response: "Parcel",
+    }),
+    event("run_completed", {}, undefined, secondsIn(6)),
+  ]);
+  expect(await saidIn(bare.id)).toEqual(["Title?", "Parcel"]);
+  expect(await saidIn(id, "?thread=1")).toEqual(["Where is it?", "In Bern."]);
 });
 
 test("only a listed origin reads a link from a browser, and never with cookies", async () => {

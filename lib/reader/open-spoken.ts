@@ -69,12 +69,12 @@ export async function openSpoken(
   viewer: Viewer,
   name: RunName,
   wholeThread: boolean,
-): Promise<{ runs: OpenedRun[]; truncated: boolean }> {
+): Promise<{ own: OpenedRun; runs: OpenedRun[]; truncated: boolean }> {
   const isLink = viewer.kind === "link";
   if (isLink && wholeThread && viewer.view !== "thread") throw beyondLink();
   const own = await openOwn(viewer, name);
   const thread = (isLink ? viewer.view === "thread" : wholeThread) ? await runsOfThread(own) : null;
-  if (thread === null) return { runs: [own], truncated: false };
+  if (thread === null) return { own, runs: [own], truncated: false };
 
   const levelOn = await levelsOnRuns(viewer);
   const runs = thread.slice(-MAX_RUNS).filter(({ row }) => isLink || levelOn(row) === "bodies");
@@ -83,5 +83,5 @@ export async function openSpoken(
     "run.list",
     runs.filter(({ row }) => row.key !== own.row.key).map(({ view }) => view),
   );
-  return { runs, truncated: runs.length < thread.length };
+  return { own, runs, truncated: runs.length < thread.length };
 }

@@ -3,7 +3,7 @@ import type { Viewer } from "../../access/viewer";
 import { codeOf } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import type { Status } from "../../outline/status";
-import { turnsOf, type Turn } from "../../outline/tree/spoken";
+import { isBareCall, turnsOf, type Turn } from "../../outline/tree/spoken";
 import { FAR, readEnds } from "../../reader/exchanges";
 import { NOT_BEGUN, type OpenedRun } from "../../reader/open-run";
 import { openSpoken } from "../../reader/open-spoken";
@@ -14,7 +14,7 @@ import type { Conversation } from "./view";
 const MAX_EXCHANGES = 200;
 const MAX_CHARACTERS = 4_000_000;
 
-type Said = Omit<Conversation, "state">;
+type Said = Omit<Conversation, "state"> & { isBareCall: boolean };
 
 const UNREADABLE: Said = {
   turns: [
@@ -22,6 +22,7 @@ const UNREADABLE: Said = {
     { role: "assistant", text: null, missing: "not_recorded" },
   ],
   truncated: false,
+  isBareCall: false,
 };
 
 function sizeOf(turns: readonly Turn[]): number {
@@ -55,6 +56,7 @@ async function readSaid(run: OpenedRun): Promise<Said> {
   return {
     turns: turns.slice(-2 * MAX_EXCHANGES).map((turn) => withCause(turn, run)),
     truncated: !isWhole || turns.length > 2 * MAX_EXCHANGES,
+    isBareCall: isBareCall(tree),
   };
 }
 
@@ -81,16 +83,20 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
   );
   if (opened === null) return { turns: [], state: "not_begun", truncated: false };
 
-  const state = stateOf(opened.runs);
+  // Beside an agent's runs, a bare call is the program's own business, such as writing the thread's title.
+  const isOfCalls = (await saidIn(opened.own)).isBareCall;
+  const shown: OpenedRun[] = [];
   const turns: Turn[] = [];
   let { truncated } = opened;
   let size = 0;
   for (const run of opened.runs.toReversed()) {
-    if (size > MAX_CHARACTERS) return { turns, state, truncated: true };
+    if (size > MAX_CHARACTERS) return { turns, state: stateOf(shown), truncated: true };
     const said = await saidIn(run);
+    if (said.isBareCall && !isOfCalls) continue;
+    shown.unshift(run);
     turns.unshift(...said.turns);
     size += sizeOf(said.turns);
     truncated ||= said.truncated;
   }
-  return { turns, state, truncated };
+  return { turns, state: stateOf(shown), truncated };
 }

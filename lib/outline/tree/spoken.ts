@@ -6,6 +6,7 @@ import { textOf } from "../conversation/message";
 import { inputOfCall, inputOfStep, type Input } from "../turn/input";
 import { replyOfStep, wordsOfCall } from "../turn/reply";
 import { isOutlived } from "./answer";
+import { isCarriedOver } from "./carried-over";
 import { invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { bodyAt, type ReadPayload } from "./read-bodies";
 import type { Status } from "../status";
@@ -29,6 +30,10 @@ export interface SpokenRun {
   read: ReadPayload;
 }
 
+const SERVING_KINDS = ["tool", "retriever", "embedding"];
+// Open models write their reasoning before the reply, and it quotes the system prompt.
+const THOUGHTS = /^\s*<(think|thinking)>.*?(?:<\/\1>\s*|$)/s;
+
 type Ending = "replied" | "failed" | "open";
 
 function turnOf(role: Turn["role"], text: string | null | undefined): Turn {
@@ -47,7 +52,7 @@ function isOpen(status: Status): boolean {
 
 /** Null for a step that only stands at the top of the run, and is no witness of what the user said or got. */
 function rootOf({ root }: Invocation, { tree, status }: SpokenRun): TreeNode | null {
-  if (root === null || ["tool", "retriever", "embedding"].includes(root.step.kind)) return null;
+  if (root === null || SERVING_KINDS.includes(root.step.kind)) return null;
   // It may be a sub-agent whose caller is still to come.
   if (root.parent !== null && isOpen(status)) return null;
   if (root.step.kind !== "model") return root;
@@ -67,6 +72,13 @@ async function replyOf(invocation: Invocation, root: TreeNode | null, read: Read
   if (root.step.kind !== "model") return replyOfStep(body)?.text ?? null;
   const words = wordsOfCall(body);
   return words?.isFinal ? words.text : null;
+}
+
+/** The part of a reply that this run said to its user. */
+async function saidOf(reply: string | null, { root, nodes }: Invocation, read: ReadPayload): Promise<string | null> {
+  if (reply === null) return null;
+  if (root !== null && root.step.kind !== "model" && (await isCarriedOver(reply, root, nodes, read))) return null;
+  return reply.replace(THOUGHTS, "");
 }
 
 function endingOfRun({ status, isPaused }: SpokenRun): Ending {
@@ -103,7 +115,14 @@ export async function turnsOf(run: SpokenRun, most: number): Promise<Turn[]> {
     const ending = isLast ? endingOfRun(run) : endingOf(invocation);
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
     if (ending !== "replied") continue;
-    turns.push(turnOf("assistant", isLast && returned ? returned.text : await replyOf(invocation, root, read)));
+    const reply = isLast && returned ? returned.text : await replyOf(invocation, root, read);
+    turns.push(turnOf("assistant", await saidOf(reply, invocation, read)));
   }
   return turns;
+}
+
+/** A run that is one call of a model or a tool, with no agent around it. */
+export function isBareCall(tree: Tree): boolean {
+  const kinds = invocationsOf(tree).map(({ root }) => root?.step.kind ?? "");
+  return kinds.length > 0 && kinds.every((kind) => kind === "model" || SERVING_KINDS.includes(kind));
 }

@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { Client as LangSmith } from "langsmith";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { erasing } from "@/lib/features/retention/erasure-job";
 import { applyRetention } from "@/lib/features/retention/upkeep";
@@ -41,6 +42,7 @@ test("an erased end user's words are in no reply and no stored byte, and the fig
     { text: "Seen", level: "names", step: "about quokka" },
   ])
     await must(admin.send("POST", `${runPath(id)}/notes`, note));
+  await share(admin, id, "bodies", { label: "For quokka" });
   await must(admin.send("POST", "/api/views", { project: "default", name: "Theirs", filter: { user: "quokka" } }));
   const before = [await figuresOf(admin, id), await totalsOf()];
   expect(before[1]).toMatchObject({ runs: 2, input_tokens: 18_000 });
@@ -134,6 +136,15 @@ test("a live run's feeds end as rewritten, and its late data brings no words bac
   expect(await admin.run(writer.id)).toMatchObject({ status: "failed", parts: 2, steps: 3, input_tokens: 9000 });
   expect(await placesOf(site, "bilby")).toEqual([]);
   expect((await checkExport(admin, publicKey, writer.id)).faults).toEqual([]);
+});
+
+test("feedback that names no trace is never written with its words once the run is erased", async () => {
+  const { id } = await admin.record(smallRun(), "default", crypto.randomUUID());
+  await eraseRun(id);
+  const langsmith = new LangSmith({ apiUrl: `${site.url}/langsmith`, apiKey: key.token });
+  await langsmith.createFeedback(id, "late", { score: 1, comment: "dunnart" });
+  expect((await admin.json(`${runPath(id)}/scores`)).scores).toMatchObject([{ name: "late", value: 1, step: null }]);
+  expect(await placesOf(site, "dunnart")).toEqual([]);
 });
 
 test("a long run is erased while it is being written, and loses no step", async () => {

@@ -95,6 +95,19 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     expect([await newKeys(), (await replayOf(kept.id)).status]).toEqual([keptKeys, 200]);
   });
 
+  test("erasing a run removes its objects, and a project that stores usage writes none", async () => {
+    const { id } = await largeRun();
+    expect(await newKeys()).toHaveLength(1);
+    const erased = await admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: id });
+    expect(await erased.json()).toMatchObject({ runs: 1, objects_pending: false });
+    expect([await newKeys(), (await replayOf(id)).status]).toEqual([[], 200]);
+
+    await site.ok(["project", "add", "lean"]);
+    await site.ok(["project", "set", "lean", "--store", "usage"]);
+    await (await site.writer(undefined, "lean")).append(...smallRun({ prompt: largeText(200_000) }));
+    expect(await newKeys()).toEqual([]);
+  });
+
   test("doctor tries the bucket, and says why it cannot", async () => {
     expect((await site.run(["doctor"])).stdout).toMatch(/ok +bucket/);
     const { code, stdout } = await site.run(["doctor"], { env: { RUNGLASS_S3_SECRET_ACCESS_KEY: "wrong" } });

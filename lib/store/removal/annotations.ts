@@ -19,6 +19,8 @@ export async function eraseAnnotations(tx: Tx, run: RunName, secrets: Secrets): 
   const where = { project: run.project, runId: run.id };
   await tx.note.deleteMany({ where: { ...where, level: "bodies" } });
   await tx.score.updateMany({ where, data: { label: null, comment: null } });
+  // It usually says whom the link is for.
+  await tx.shareLink.updateMany({ where: { projectName: run.project, runId: run.id }, data: { label: null } });
   const onSteps = { where: { ...where, step: { not: null } }, select: { step: true } };
   const named = [...(await tx.note.findMany(onSteps)), ...(await tx.score.findMany(onSteps))];
   for (const step of new Set(named.map((row) => row.step as string))) {

@@ -50,8 +50,20 @@ export async function placeScores(project: string, steps: Iterable<string>): Pro
   }
 }
 
+/** Finds each score's run first, so that words which the run does not keep are never written, even for a moment. */
+async function withRuns(project: string, scores: readonly ScoreFact[]): Promise<ScoreFact[]> {
+  const runs = new Map<string | undefined, string | undefined>();
+  for (const { runId, step } of scores)
+    if (runId === undefined && step && !runs.has(step)) runs.set(step, await runWith(project, step));
+  return scores.map((score) => {
+    const runId = score.runId === undefined ? runs.get(score.step) : undefined;
+    return runId === undefined ? score : { ...score, runId, step: score.step === runId ? undefined : score.step };
+  });
+}
+
 /** `storeScores` for a program's scores, of which some may name no run. */
-export async function storeLooseScores(project: string, scores: readonly ScoreFact[]): Promise<void> {
+export async function storeLooseScores(project: string, sent: readonly ScoreFact[]): Promise<void> {
+  const scores = await withRuns(project, sent);
   await storeScores(project, scores);
   await placeScores(project, new Set(scores.flatMap(({ runId, step }) => (runId === undefined && step) || [])));
 }

@@ -12,6 +12,7 @@ import { LocalSite } from "../support/local-site";
 import { figuresOf, markedRun, repliesOn, scoreMarked } from "../support/marked-run";
 import { must, Office, problemOf } from "../support/office";
 import { Provrun } from "../support/provrun";
+import { ask } from "../support/requests";
 import { placesOf } from "../support/stored-bytes";
 import { event, piece } from "../support/writer";
 
@@ -99,6 +100,20 @@ describe("masks", () => {
     expect([new Set(runs.map(({ user }) => user)).size, new Set(runs.map(({ thread }) => thread)).size]).toEqual([
       2, 2,
     ]);
+  });
+
+  test("a note and a request's reason are masked, and a mention still reaches its colleague", async () => {
+    const project = await projectThat({ masks: ["cards", "emails"] });
+    const { id } = await admin.record(markedRun("plain"), project);
+    const colleague = await site.member("names", { project });
+    const notes = `${runPath(id, project)}/notes`;
+    const text = `@${colleague.email}: potoroo@example.com paid with 4000 0566 5566 5556`;
+    const note = await must(admin.send("POST", notes, { text, level: "names" }));
+    expect(note.text).toBe(`@${colleague.email}: [email removed] paid with [card removed]`);
+    expect((await colleague.json("/api/inbox")).unread).toBe(1);
+    await must(admin.send("PATCH", `${notes}/${note.id}`, { text: "Ask @potoroo@example.com" }));
+    await ask(colleague, id, { reason: "potoroo@example.com called" }, project);
+    expect(await placesOf(site, "potoroo", "4000 0566")).toEqual([]);
   });
 
   test("rules are tried on sample text, and a pattern that cannot be used is refused with the cause", async () => {

@@ -15,3 +15,14 @@ export function mentionedIn(text: string, addresses: readonly string[]): string[
   const mentions = new Set(Array.from(text.matchAll(MENTION), ([, mention = ""]) => mention));
   return [...mentions].flatMap((mention) => addressOf(mention, addresses) ?? []);
 }
+
+/** Changes all of a text but its mentions of these addresses. */
+export function aroundMentions(text: string, addresses: readonly string[], change: (text: string) => string): string {
+  let [changed, from] = ["", 0];
+  for (const { 0: whole, 1: mention = "", index } of text.matchAll(MENTION)) {
+    if (addressOf(mention, addresses) === undefined) continue;
+    changed += change(text.slice(from, index)) + whole;
+    from = index + whole.length;
+  }
+  return changed + change(text.slice(from));
+}

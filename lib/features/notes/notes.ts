@@ -12,7 +12,8 @@ import { maskText } from "../../masking/text";
 import { notesShownAt, noteViewOf, WITH_AUTHOR } from "../../reader/annotations/read";
 import type { NoteView } from "../../reader/annotation-views";
 import { limitedText, MAX_TEXT, stepId } from "../../sources/score";
-import { mentionedIn } from "./mentions";
+import { keepingOf } from "../../store/keeping/keeping";
+import { aroundMentions, mentionedIn } from "./mentions";
 import { readersAt, type Person } from "./people";
 import { holdRun, writerOn, type Writer } from "./target";
 
@@ -32,6 +33,13 @@ export const noteChange = z.strictObject({ text: text.optional(), resolved: z.bo
 
 function kept(written: string): string {
   return storable(maskText(written));
+}
+
+/** The project's masks spare a mention, which is a colleague's address. */
+async function keptText(tx: Tx, project: string, written: string, readers: readonly Person[]): Promise<string> {
+  const { masker } = await keepingOf(tx, project);
+  const addresses = readers.map(({ email }) => email);
+  return aroundMentions(kept(written), addresses, (text) => masker?.text(text) ?? text);
 }
 
 /** The same refusal for a note that is missing and for one above the level. */
@@ -86,7 +94,7 @@ export async function addNote(viewer: Viewer, name: RunName, given: z.infer<type
       step: answered ? answered.step : given.step && kept(given.step),
       parentId: answered && (answered.parentId ?? answered.id),
       authorId: writer.userId,
-      text: kept(given.text),
+      text: await keptText(tx, name.project, given.text, readers),
       createdAt: new Date(),
     };
     const made = await tx.note.create({ data, include: WITH_AUTHOR });
@@ -113,7 +121,7 @@ export async function changeNote(
       throw new Refusal(403, "not_the_author", "Only its author can edit a note.");
     if (change.resolved !== undefined && before.parentId !== null)
       throw new Refusal(400, "not_resolvable", "A reply is resolved with its note. Resolve that one.");
-    const text = change.text === undefined ? before.text : kept(change.text);
+    const text = change.text === undefined ? before.text : await keptText(tx, name.project, change.text, readers);
     const data = {
       ...(text !== before.text && { text, editedAt: new Date() }),
       ...(change.resolved !== undefined && { resolvedAt: change.resolved ? (before.resolvedAt ?? new Date()) : null }),

@@ -15,6 +15,7 @@ import type { RunName } from "../../evidence/run-id";
 import { reaches } from "../../levels/level";
 import { maskJson } from "../../masking/json";
 import { openRun } from "../../reader/open-run";
+import { keepingOf } from "../../store/keeping/keeping";
 
 const MAX_PENDING = 50;
 
@@ -61,16 +62,20 @@ export async function askForRun(
     runId: name.id,
     wholeThread: terms.thread && run.row.thread !== null,
     level,
-    reason: storable(maskJson(terms.reason)),
     askerId: user.userId,
   };
+  const reason = storable(maskJson(terms.reason));
   const row = await changeAccess<RequestRow>(
     user,
     (made) => requestAct("create", made, `, since: ${made.reason}`),
     async (tx) => {
       requireUnderCeiling(await findProject(tx, name.project), level);
       await requireRoom(tx, user.userId, name);
-      const made = await tx.accessRequest.create({ data, include: WITH_ASKER });
+      const { masker } = await keepingOf(tx, name.project);
+      const made = await tx.accessRequest.create({
+        data: { ...data, reason: masker?.text(reason) ?? reason },
+        include: WITH_ASKER,
+      });
       await tellDeciders(tx, made);
       return made;
     },

@@ -43,6 +43,20 @@ test("show takes a pasted address, and sends the token only to RUNGLASS_URL", as
   expect(await callTool(engineer, "read_outline", { address: `${site.url}/r/bad` })).toContain("Trip");
 });
 
+test("Markdown tells a handled failure from the run's, and says which step a note or a score is on", async () => {
+  const failed = event("step_failed", { span_id: "f", tool: "save", error: "Timeout" });
+  await (await site.writer("handled")).append(event("run_created"), failed, event("run_completed"));
+  const post = async (to: string, body: object) =>
+    (await engineer.send("POST", `${runPath("handled")}/${to}`, body)).json();
+  const note = await post("notes", { text: "Slow", step: "f" });
+  await post("notes", { text: "Other" });
+  await post("notes", { text: "Agreed", reply_to: note.id });
+  await post("scores", { name: "speed", value: 0, step: "f" });
+  const markdown = await engineer.text(`${runPath("handled")}/markdown`);
+  expect(markdown).toContain("## A step that failed, after which the run went on: save");
+  expect(markdown).toMatch(/- speed, on save: 0\n.*, on save: Slow\n {2}- \S+ Agreed\n- \S+ Other\n/s);
+});
+
 test("Markdown stays bounded for a huge run", async () => {
   const steps = Array.from({ length: 2000 }, (_, at) => event("tool_called", { span_id: `s${at}`, tool: "search" }));
   const error = "x".repeat(9000);

@@ -38,6 +38,7 @@ test("two people at different levels note, mention, reply, resolve, score and fi
   await page.getByRole("button", { name: analyst.email, exact: true }).click();
   await page.getByRole("button", { name: "Add note" }).click();
   await expect(stepRow(page, "lookup").getByRole("img", { name: "1 note" })).toBeVisible();
+  await expect(page.getByLabel("Who can read it")).toHaveValue("bodies");
   await expect(
     page.getByRole("group", { name: "Player" }).getByRole("button", { name: "The notes on lookup" }),
   ).toBeVisible();
@@ -64,6 +65,7 @@ test("two people at different levels note, mention, reply, resolve, score and fi
   await page.keyboard.type("The vault again\n");
   await expect(paneOf(page).getByRole("region", { name: "Scores" })).toContainText("The vault again");
   await expect(paneOf(theirs).getByRole("region", { name: "Scores" })).toContainText("accuracy0.4");
+  await expect(theirs.getByRole("button", { name: "Notes 1 score" })).toBeVisible();
   expect(await theirs.content()).not.toContain("vault");
 
   await theirs.goto(`${site.url}/?score=accuracy<0.5`);
@@ -107,4 +109,14 @@ test("a run is copied as Markdown at the level that is shown", async ({ page, co
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
     .toMatch(/^# Run First(?!.*Hello).*- lookup/s);
+});
+
+test("the overview charts every score", async ({ page, site }) => {
+  const [engineer] = await shop(site, "charted");
+  for (const name of "abcdef")
+    await engineer.send("POST", "/api/projects/charted/runs/First/scores", { name, value: 1 });
+  await page.clock.setFixedTime("2026-11-13T10:00Z");
+  await signIn(page, engineer, "/p/charted");
+  await page.getByRole("button", { name: "Show 2 more scores" }).click();
+  await expect(page.getByRole("heading", { name: /^Score: / })).toHaveCount(6);
 });

@@ -1,4 +1,6 @@
-import type { ReactElement } from "react";
+import { useState, type ReactElement } from "react";
+import { Button } from "@/app/_ui/button";
+import { plural } from "@/app/_ui/format";
 import { Skeleton } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
 import { useRead } from "@/app/_ui/use-read";
@@ -7,7 +9,7 @@ import { Chart } from "./chart";
 import { measureOfScore, MEASURES } from "./measures";
 import { REFRESH_MS, type Selection } from "./selection";
 
-const MOST_SCORES = 4;
+const FIRST_SCORES = 4;
 
 function ScoreCharts({ overview, selection }: { overview: Overview; selection: Selection }): ReactElement[] {
   const { filter, steps } = selection;
@@ -15,7 +17,9 @@ function ScoreCharts({ overview, selection }: { overview: Overview; selection: S
     withQuery("/api/overview/scores", { ...filter, ...steps, until: overview.until }),
     REFRESH_MS,
   );
-  return ((!loading && value?.scores) || []).slice(0, MOST_SCORES).map((score) => (
+  const [most, setMost] = useState(FIRST_SCORES);
+  const scores = (!loading && value?.scores) || [];
+  const charts = scores.slice(0, most).map((score) => (
     <Chart
       key={score.name}
       measure={measureOfScore(score)}
@@ -30,6 +34,13 @@ function ScoreCharts({ overview, selection }: { overview: Overview; selection: S
       selection={{ steps, filter: { ...filter, score: score.name } }}
     />
   ));
+  if (scores.length <= most) return charts;
+  return [
+    ...charts,
+    <Button key="" size="sm" variant="ghost" className="justify-self-center" onClick={() => setMost(Infinity)}>
+      Show {plural(scores.length - most, "more score")}
+    </Button>,
+  ];
 }
 
 export function Charts({

@@ -1,8 +1,9 @@
-import { MessageSquare, Pin, PinOff, Star } from "lucide-react";
+import { Gauge, MessageSquare, Pin, PinOff, Star } from "lucide-react";
 import type { ReactElement } from "react";
 import { flushSync } from "react-dom";
 import { messageOf } from "@/app/_ui/api";
 import { Button, IconButton } from "@/app/_ui/button";
+import { plural } from "@/app/_ui/format";
 import { MenuItem } from "@/app/_ui/menu";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
@@ -28,7 +29,7 @@ function Buttons({ annotations }: { annotations: Annotations }): ReactElement {
   const scoring = { s: () => open(SCORE_BOX), "+": () => judge(true), "=": () => judge(true), "-": () => judge(false) };
   useKeys({ n: () => open(NOTE_BOX), "*": star, ...(source.level !== "names" && scoring) });
 
-  const count = [...openNotes.values()].flat().length + scores.length;
+  const count = [...openNotes.values()].flat().length;
   return (
     <>
       <IconButton
@@ -46,6 +47,17 @@ function Buttons({ annotations }: { annotations: Annotations }): ReactElement {
       >
         <span className="max-md:sr-only">Notes</span>
         {count > 0 && <span className="rounded-full bg-accent-soft px-1.5 text-accent tabular-nums"> {count}</span>}
+        {scores.length > 0 && (
+          <span
+            role="img"
+            aria-label={plural(scores.length, "score")}
+            title={plural(scores.length, "score")}
+            className="flex items-center gap-0.5 text-muted tabular-nums"
+          >
+            <Gauge />
+            {scores.length}
+          </span>
+        )}
       </Button>
       {act.error && (
         <Notice tone="bad" className="fixed right-4 bottom-16 z-50 max-w-sm shadow-float">

@@ -139,7 +139,10 @@ export function NoteThread({
             submit="Reply"
             level={level}
             onSubmit={(text) => annotations.change("POST", "/notes", { text, level, reply_to: note.id })}
-            onClose={() => setIsReplying(false)}
+            onClose={() => {
+              setIsReplying(false);
+              setLevel(source.level);
+            }}
           >
             <LevelChoice value={level} lowest={note.level} onChange={setLevel} />
           </Composer>

@@ -20,6 +20,11 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
   const step = isOnRun ? null : (chosen?.step.id ?? null);
   const replies = groupBy(annotations.notes, ({ reply_to }) => reply_to);
   const notes = (replies.get(null) ?? []).toSorted((left, right) => Number(left.resolved) - Number(right.resolved));
+  async function add(text: string): Promise<void> {
+    await annotations.change("POST", "/notes", { text, level, step });
+    // A lower level is chosen for one note: the next may quote what its readers must not see.
+    setLevel(source.level);
+  }
   const target = (onRun: boolean, words: string): ReactElement => (
     <button
       type="button"
@@ -58,13 +63,7 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
         )}
         <section aria-label="Notes" className="flex flex-col gap-2">
           <h3 className="text-xs font-medium text-faint">Notes</h3>
-          <Composer
-            id={NOTE_BOX}
-            label="Write a note"
-            submit="Add note"
-            level={level}
-            onSubmit={(text) => annotations.change("POST", "/notes", { text, level, step })}
-          >
+          <Composer id={NOTE_BOX} label="Write a note" submit="Add note" level={level} onSubmit={add}>
             <LevelChoice value={level} onChange={setLevel} />
           </Composer>
           <ul className="mt-1 flex flex-col gap-2 empty:hidden">

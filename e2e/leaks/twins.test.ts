@@ -1,9 +1,10 @@
 // Two sites get runs that differ only in what a level hides, and must then tell that level the same, byte for byte.
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { chatTurn } from "../support/chat-run";
 import { runPath, type Client } from "../support/client";
 import { secondsIn } from "../support/explorer";
-import { share } from "../support/links";
+import { EmbeddedLink, share, SHOP } from "../support/links";
 import { callTool } from "../support/mcp";
 import { must, Office } from "../support/office";
 import { approve, ask, endIn } from "../support/requests";
@@ -14,6 +15,10 @@ import { COVERAGE } from "./coverage";
 // Hidden text also uses the names that show, which would move a ranking.
 const WORDS = ["refund", "zürich", "東京", "lookup", "support", "gpt", "failed"];
 const SEARCHES = [...WORDS, "ref", "refund lookup", "support refund", "s1"];
+
+/** A run that is the same on both sites. Half way through, the reader is approved to see its bodies. */
+const ALIKE = "alike";
+const PAIRS = 12;
 
 const STEP_IDS = ["s0", "s1", "s2", "s3", "s4"];
 
@@ -79,11 +84,11 @@ function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, st
     event(
       "run_created",
       { agent: "support", parent_run: parent, runglass: { ...about[side], thread_id: `thread of ${side}` } },
-      undefined,
+      { input: "Where is it?" },
       secondsIn(start),
     ),
     ...middle,
-    event(ending, { error: about[side].title }, undefined, secondsIn(start + 9)),
+    event(ending, { error: about[side].title }, { output: "On its way." }, secondsIn(start + 9)),
   ];
 }
 
@@ -181,9 +186,9 @@ function readsOfProject(project: string) {
   ];
 }
 
-/** With itself, and with the first run. */
+/** With itself, with the first run, and with the one that an approval opens. */
 function comparisons(project: string, id: string) {
-  return [id, "run-0"].map((other) => `/api/compare?left=${project}/${id}&right=${project}/${other}`);
+  return [id, "run-0", ALIKE].map((other) => `/api/compare?left=${project}/${id}&right=${project}/${other}`);
 }
 
 async function heardOverMcp(client: Client, project: string, id: string) {
@@ -234,6 +239,7 @@ const TELLING_REPLIES = [
   /\/download\?by=agent 200 .*support/s,
   /\/threads 200 .*"runs":[1-9]/,
   /\/markdown\S* 200 # /,
+  /\/conversation 200 .*"Where is it\?"/,
   /^break_down_runs .*"calls"/,
   /^search_runs .*"match"/,
   /^read_outline .*"id":"s0"/,
@@ -256,6 +262,8 @@ test.each(["names", "usage"] as const)(
     const sides = await Promise.all(
       offices.map(async (office, side) => {
         await office.add("project", project);
+        await office.admin("PATCH", `projects/${project}/audiences`, { embed_origins: [SHOP] });
+        await office.record(chatTurn("Hello?", "Hi."), project, ALIKE);
         const member = await office.person(level, { project });
         await sites[side]?.sql(
           `UPDATE "User" SET "email" = $1 WHERE "email" = $2`,
@@ -279,8 +287,11 @@ test.each(["names", "usage"] as const)(
           const { thread, problem } = await office.run(id, project);
           threads.add(thread as string);
           await endIn(sites[side] as Site, await approve(office, await ask(member, id, {}, project)), -1);
+          if (made === PAIRS / 2) await approve(office, await ask(member, ALIKE, {}, project));
           await sites[side]?.sql(`DELETE FROM "InboxItem" WHERE "kind" = 'access_approved'`);
           const link = await share(office, id, level, {}, project);
+          const conversation = await share(office, id, "bodies", { view: "conversation", thread: true }, project);
+          expect((await member.json(runPath(ALIKE, project))).level).toBe(made < PAIRS / 2 ? level : "bodies");
           const heard = [
             ...(await heardBy(member, [
               ...ofRun,
@@ -289,7 +300,8 @@ test.each(["names", "usage"] as const)(
               `/api/projects/${project}/problems/${problem}`,
             ])),
             ...(await heardOverMcp(token, project, id)),
-            ...(await heardBy(link, ofRun)),
+            ...(await heardBy(made % 2 === 0 ? link : new EmbeddedLink(link.url, link.link), ofRun)),
+            ...(await heardBy(conversation, [...(made === 1 ? ofRun : []), `${runPath(id, project)}/conversation`])),
           ];
           return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
         }),
@@ -298,7 +310,7 @@ test.each(["names", "usage"] as const)(
       for (const reply of TELLING_REPLIES) expect(left?.heard).toContainEqual(expect.stringMatching(reply));
       if (left?.atBodies !== right?.atBodies) differedAtBodies++;
     });
-    await fc.assert(property, { seed: 4, numRuns: 12, endOnFailure: true });
+    await fc.assert(property, { seed: 4, numRuns: PAIRS, endOnFailure: true });
 
     expect(differedAtBodies).toBe(made);
     const found = await Promise.all(

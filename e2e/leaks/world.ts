@@ -5,7 +5,7 @@ import { LEVELS, type Level } from "@/lib/levels/level";
 import type { RunOutline } from "@/lib/reader/step-view";
 import { Recorder } from "@/scripts/samples/recorder";
 import { Client, runPath } from "../support/client";
-import { LinkClient, share } from "../support/links";
+import { EmbeddedLink, share, SHOP } from "../support/links";
 import { must, Office } from "../support/office";
 import { approve, ask, endIn } from "../support/requests";
 import type { Site } from "../support/site";
@@ -58,15 +58,6 @@ function tracedRun() {
     event("span_recorded", { span_id: secret, name: `ask about the ${secret}`, attributes: { secret } }),
     event("run_failed", { error: `TimeoutError: ${secret}` }),
   ];
-}
-
-const SHOP = "https://shop.example.com";
-
-/** A link as a page of an allowed origin uses it. */
-class EmbeddedLink extends LinkClient {
-  override fetch(path: string, init: RequestInit = {}) {
-    return super.fetch(path, { ...init, headers: { ...init.headers, origin: SHOP } });
-  }
 }
 
 async function importFolder(site: Site) {

@@ -15,6 +15,15 @@ export class LinkClient extends Client {
   }
 }
 
+export const SHOP = "https://shop.example.com";
+
+/** A link as a page of an allowed origin uses it. */
+export class EmbeddedLink extends LinkClient {
+  override fetch(path: string, init: RequestInit = {}) {
+    return super.fetch(path, { ...init, headers: { ...init.headers, origin: SHOP } });
+  }
+}
+
 export async function share(sharer: Client, id: string, level: Level, terms: object = {}, project?: string) {
   const response = await sharer.send("POST", `${runPath(id, project)}/shares`, { level, ...terms });
   if (response.status !== 201)

@@ -211,6 +211,20 @@ describe("an export", () => {
     await expectSame(BATCH, only("observations"), only("traces"));
   });
 
+  test("of traces gains how each ended from the export of their observations, in a later import", async () => {
+    const [at, end] = ["2026-06-03T10:00:04.000000Z", "2026-06-03T10:00:06.000000Z"];
+    const trace = { id: "job-1", timestamp: at, name: "job", userId: "u-1", input: "Sweep up", bookmarked: false };
+    const step = { id: "one", traceId: "job-1", type: "SPAN", startTime: at, endTime: end };
+    const rows = [trace, { ...step, level: "ERROR", statusMessage: "No broom" }];
+    const folders = rows.map((row) => folderOf([["export.jsonl", JSON.stringify(row)]]));
+    const { project, member } = await newProject();
+    const changes = [];
+    for (const folder of [...folders, ...folders]) changes.push((await load(folder, project)).runs[0].changed);
+    expect(changes).toEqual([true, true, false, false]);
+    const run = await member.run("job-1", project);
+    expect(run).toMatchObject({ status: "failed", error: "No broom", title: "Sweep up", user: "u-1", ended_at: end });
+  });
+
   test("from Jaeger is read as its OTLP would be", async () => {
     const tags = Object.entries({
       "gen_ai.operation.name": "chat",

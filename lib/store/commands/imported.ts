@@ -3,6 +3,7 @@ import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
 import { maskJson } from "../../masking/json";
 import type { StepItem } from "../../sources/files/item";
+import { timeIfAny } from "../../sources/files/times";
 import type { RunDraft } from "../draft/draft";
 import { applyFacts } from "./facts";
 import { actOnSilence } from "./silence";
@@ -10,13 +11,23 @@ import { actOnSilence } from "./silence";
 // They are kept in the log's head, which every commit writes. The oldest belong to sub-agents that ended long ago.
 const MAX_PROVISIONAL = 100;
 
+/** An export of traces tells only when each began. How it ended comes with its steps, perhaps in a later import. */
+async function lateOutcome(draft: RunDraft, item: StepItem, endAt: number): Promise<StepItem | undefined> {
+  const { id, kind, isRoot, endedAt = 0, error } = item.step;
+  const stored = isRoot === true ? (await draft.eventAt(endAt))?.event : undefined;
+  const at = timeIfAny(stored?.time);
+  if (at === undefined || at !== timeIfAny(stored?.data.started_at) || endedAt <= at) return undefined;
+  return { ...item, step: { id, kind, isRoot, endedAt, error }, revises: true };
+}
+
 /** The end to store, if the run has none for the step or a provisional one that this outdates. */
-function newEnd(draft: RunDraft, item: StepItem): StepItem | undefined {
+async function newEnd(draft: RunDraft, item: StepItem): Promise<StepItem | undefined> {
   const { step, isProvisional } = item;
   const all = draft.head.provisional ?? [];
   const held = all.find(([id]) => id === step.id);
   if (held === undefined && !isProvisional) return item;
-  if (held === undefined && (draft.steps.known.get(step.id)?.endAt ?? null) !== null) return undefined;
+  const endAt = draft.steps.known.get(step.id)?.endAt ?? null;
+  if (held === undefined && endAt !== null) return lateOutcome(draft, item, endAt);
 
   // Masked, so that it is the same whether or not the sender masked the step.
   const digest = sha256(stringifyJson(maskJson(step))).slice(0, 12);
@@ -41,7 +52,7 @@ export async function applyImported(
   const faults: string[] = [];
   await draft.steps.prefetch(steps.flatMap(({ step }) => [step.id, step.parentId ?? null]));
   for (const item of steps) {
-    const fact = item.phase === "end" ? newEnd(draft, item) : item;
+    const fact = item.phase === "end" ? await newEnd(draft, item) : item;
     if (fact !== undefined) for (const { message } of await applyFacts(draft, { facts: [fact] })) faults.push(message);
   }
   const changed = draft.head.eventsBefore > before;

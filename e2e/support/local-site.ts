@@ -65,6 +65,8 @@ export class LocalSite extends Site {
     trackNodeResponses();
     this.migrated = this.sql(`INSERT INTO "Project" ("name") VALUES ('default') ON CONFLICT DO NOTHING`);
     this.listener = createServer(serveRoute).listen(Number(this.env.PORT), "127.0.0.1");
+    // A test can block this thread for seconds, and the idle timer would then close a socket that it has just reused.
+    this.listener.keepAliveTimeout = 0;
     await once(this.listener, "listening");
   }
 

@@ -6,14 +6,15 @@ import { stepEventOf, type StepEvent } from "../outline/step-event";
 import { labelValue, type Label } from "./labels";
 import type { IndexedStep } from "./steps";
 
-type Packed = [Shape["kind"], Shape["name"], Shape["called"], Shape["start"], Shape["end"], failed: 0 | 1];
+type Packed = [Shape["kind"], Shape["name"], Shape["called"], Shape["start"], Shape["end"], 0 | 1, number?];
 
-function pack({ kind, name, called, start, end, failed }: Shape): string {
-  return JSON.stringify([kind, name && labelValue(name), called && labelValue(called), start, end, failed ? 1 : 0]);
+function pack({ kind, name, called, start, end, failed, round }: Shape): string {
+  const packed = [kind, name && labelValue(name), called && labelValue(called), start, end, failed ? 1 : 0];
+  return JSON.stringify(round === null ? packed : [...packed, round]);
 }
 
-function unpack([kind, name, called, start, end, failed]: Packed): Shape {
-  return { kind, name, called, start, end, failed: failed === 1 };
+function unpack([kind, name, called, start, end, failed, round]: Packed): Shape {
+  return { kind, name, called, start, end, failed: failed === 1, round: round ?? null };
 }
 
 /** The two are one object where they are alike. */

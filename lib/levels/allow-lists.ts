@@ -19,6 +19,7 @@ const isName: Rule = (value, key) => !isNumber(value) && isPlainName(value, key)
 const isNameString: Rule = (value) => isIdentifier(value, "declared") && isPlainName(value);
 const isFiniteNumber: Rule = (value) => asFinite(value) !== null;
 const isDigest: Rule = (value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value);
+const isRound: Rule = (value) => typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 1e6;
 const isNameAttribute: Rule = (value, key) => value === null || isPlainName(value, key);
 
 const isUsageAttribute: Rule = (value) => {
@@ -62,6 +63,7 @@ const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
   ...each((value) => typeof value === "boolean", "waiting deferred revises"),
   ...each(isDigest, "thread span_hash parent_hash"),
+  ...each(isRound, "round"),
 ];
 const RUNGLASS_USAGE = [
   ...each(

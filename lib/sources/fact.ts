@@ -57,6 +57,8 @@ export interface Step extends Details {
   error?: string;
   /** Where the client gives it apart from the message. */
   errorType?: string;
+  /** For a graph's node. Nodes of one round are branches side by side, even if one ends before the next begins. */
+  round?: number;
   /** A tool call that was put off until it is approved. */
   deferred?: boolean;
   /** The client cut the input or the output short. */

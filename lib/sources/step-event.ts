@@ -89,6 +89,7 @@ export function eventOf(fact: StepFact): SourceEvent {
       kind: step.kind,
       name: step.name,
       declared: step.declared,
+      round: step.round,
       ...spendOf(step),
       root: step.isRoot === true || undefined,
       parent_may_be_remote: step.isRoot === "unknown" || undefined,

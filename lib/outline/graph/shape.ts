@@ -4,7 +4,7 @@ import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
 import { learn, newStep, type Step } from "../tree/step";
 
-export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
+export interface Shape extends Pick<Step, "kind" | "name" | "round" | "start" | "end" | "failed"> {
   /** The tool or model that it called, or the model that it names for the calls below it. */
   called: string | null;
 }
@@ -19,9 +19,9 @@ export interface ShapedStep extends Shape {
 export function learnShape(known: Shape | null, event: ShownEvent, said: StepEvent): Shape {
   const step = Object.assign(newStep("", null, 0, "span"), known);
   learn(step, { item: { ...event, n: 0 }, part: 1, phase: said.phase });
-  const { kind, name, start, end, failed } = step;
+  const { kind, name, round, start, end, failed } = step;
   const called = (kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? known?.called ?? null;
-  return { kind, name, start, end, failed, called };
+  return { kind, name, round, start, end, failed, called };
 }
 
 export function durationOf({ start, end }: Pick<Shape, "start" | "end">): number | null {

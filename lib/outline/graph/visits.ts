@@ -96,19 +96,29 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
   return visits.sort(inOrder);
 }
 
-/** Steps that overlap in time ran side by side, and each of them leads to each of those that came next. */
+/** A graph says which of its nodes are branches side by side. Otherwise those that overlap in time are. */
+function isBeside(step: ShapedStep, previous: ShapedStep | undefined, until: number): boolean {
+  const hasRounds = step.round !== null && previous?.parentId === step.parentId && previous.round !== null;
+  return hasRounds ? step.round === previous.round : startOf(step) < until;
+}
+
+/** Each of the steps that ran side by side leads to each of those that came next. A retry follows its own node. */
 function link(siblings: readonly Visit<ShapedStep>[], outer: string): void {
-  let [before, together, until] = [new Set<string>(), new Set<string>(), -Infinity];
+  let [before, together, until] = [new Map<string, Shape>(), new Map<string, Shape>(), -Infinity];
+  let previous: ShapedStep | undefined;
   for (const visit of siblings) {
-    const { step } = visit;
+    const { step, node } = visit;
     if (step.kind === "tool" || step.kind === "retriever") {
       visit.from = [[outer, "calls"]];
       continue;
     }
-    if (startOf(step) >= until) [before, together] = [together, new Set()];
-    together.add(visit.node);
+    if (!isBeside(step, previous, until)) [before, together] = [together, new Map<string, Shape>()];
+    const attempt = together.get(node);
+    if (attempt?.failed && (attempt.end ?? Infinity) <= startOf(step)) visit.from = [[node, "next"]];
+    else visit.from = before.size === 0 ? [[outer, "calls"]] : Array.from(before.keys(), (from) => [from, "next"]);
+    together.set(node, step);
     until = Math.max(until, step.end ?? Infinity);
-    visit.from = before.size === 0 ? [[outer, "calls"]] : Array.from(before, (node) => [node, "next"]);
+    previous = step;
   }
 }
 

@@ -29,6 +29,8 @@ export interface Step {
   name: string | null;
   /** A few words on what the step acted on. */
   subject: string | null;
+  /** For a graph's node, the round that it ran in. */
+  round: number | null;
   start: number | null;
   end: number | null;
   failed: boolean;
@@ -72,6 +74,7 @@ export function newStep(id: string, tallied: TalliedStep | null, position: numbe
     kind,
     name: null,
     subject: null,
+    round: null,
     start: null,
     end: null,
     failed: false,
@@ -145,6 +148,7 @@ export function learn(step: Step, record: StepRecord): void {
     ) ?? "span";
   step.name = settle(step.name, nameOf(item, step.kind));
   step.subject = settle(step.subject, subjectOf(item, step.kind));
+  step.round = settle(step.round, asFinite(asObject(data.runglass).round));
   step.error = settle(step.error, errorIn(item));
   if (hasFailed(item)) step.errorClass = settle(step.errorClass, errorClassOf(data));
   step.firstTokenMs = settle(step.firstTokenMs, asFinite(data.first_token_ms));

@@ -1,4 +1,4 @@
-import { asObject, isObject, type Json, type JsonObject } from "../../json/value";
+import { asFinite, asObject, isObject, type Json, type JsonObject } from "../../json/value";
 import type { Details, StepKind } from "../fact";
 import { filled, wordOf } from "../fields";
 import { callOfReply, placesIn } from "../reply";
@@ -27,6 +27,13 @@ export function isPlumbing(name: string | undefined): boolean {
 export function agentOfRoot(name: Json | undefined, project: Json | undefined): string | undefined {
   const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
   return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
+}
+
+/** All that runs in a node inherits its metadata, so only the name tells the node itself. */
+export function roundOf(name: string | undefined, metadata: Readonly<JsonObject>): number | undefined {
+  const { langgraph_node: node, langgraph_step: step } = metadata;
+  if (name === undefined || name !== node) return undefined;
+  return asFinite(typeof step === "string" ? Number(step) : step) ?? undefined;
 }
 
 export function kindOf(runType: Json | undefined): StepKind {

@@ -4,7 +4,7 @@ import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
 import type { Fact, Micros, Step, StepKind } from "../fact";
 import { filled, idOf, isDeclared, jsonOf, optionalId, wordOf } from "../fields";
-import { agentOfRoot, bodiesOf, isPlumbing, kindOf } from "../langchain/run";
+import { agentOfRoot, bodiesOf, isPlumbing, kindOf, roundOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
 import { dollarsOf, usageOf } from "../usage";
@@ -76,6 +76,7 @@ function stepOf(fields: Fields, id: string, runId: string): Step {
     kind,
     name,
     declared: isDeclared(name, [metadata.langgraph_node, metadata.lc_agent_name, toolName, bodies.tool]),
+    round: roundOf(name, metadata),
     startedAt,
     // JavaScript numbers its steps in the start's microseconds and ends them in whole milliseconds, so a quick one
     // would end before it began.

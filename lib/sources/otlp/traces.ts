@@ -3,6 +3,7 @@ import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
 import type { Step, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
+import { roundOf } from "../langchain/run";
 import { isoOf } from "../time";
 import { readSpan } from "./conventions/read";
 import { EVALUATION, scoreOfEvaluation } from "./evaluations";
@@ -80,6 +81,7 @@ function factOf(span: Span, origin: Origin): StepFact {
     isRoot,
     name: wordOf(span.name),
     declared: details.declared ?? isDeclared(span.name, [...declared, metadata.langgraph_node]),
+    round: roundOf(span.name, metadata),
     startedAt: span.start || undefined,
     endedAt: Math.max(span.start, span.end) || undefined,
     error: errorOf(span, details.error),

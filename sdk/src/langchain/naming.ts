@@ -40,6 +40,11 @@ export function nodeOf(start: Start): string | undefined {
     .replaceAll("|", ".");
 }
 
+export function roundOf({ metadata = {} }: Start, name: string | undefined): number | undefined {
+  const { langgraph_node: node, langgraph_step: step } = metadata;
+  return name === node && typeof step === "number" ? step : undefined;
+}
+
 /** What an invocation's own configuration says about its run. */
 export function optionsIn(
   { tags = [], metadata = {} }: Start,

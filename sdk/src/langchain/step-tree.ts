@@ -5,7 +5,7 @@ import { cancelled, isFailure, type Ending } from "../record/ending";
 import type { Recording } from "../record/recording";
 import { Span, type SpanFacts, type SpanResult } from "../record/span";
 import { answerIn } from "../record/messages";
-import { isHidden, nodeOf, taskOf, type Start } from "./naming";
+import { isHidden, nodeOf, roundOf, taskOf, type Start } from "./naming";
 
 const MOST_REMEMBERED = 10_000;
 
@@ -63,6 +63,7 @@ export class StepTree {
       name: step.name,
       provider: step.provider,
       node: nodeOf(start),
+      round: roundOf(start, step.name),
     });
     const open = { span, invocation, task: taskOf(start), isHidden: known !== undefined && isChain && isHidden(start) };
     this.open.set(id, open);

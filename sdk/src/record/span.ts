@@ -16,6 +16,8 @@ export interface SpanFacts {
   provider?: string;
   /** The graph's node that the step runs in, after the nodes of the graphs around it. */
   node?: string;
+  /** For the node itself: the graph's round, which branches side by side share. */
+  round?: number;
 }
 
 export interface SpanResult {
@@ -107,7 +109,7 @@ export class Span {
   }
 
   private dataOf({ usage = {}, finishReason }: SpanResult, ending?: Ending): Record<string, unknown> {
-    const { parentId, kind, provider, node } = this.facts;
+    const { parentId, kind, provider, node, round } = this.facts;
     const given = wordOf(this.facts.name);
     const name = given && clip(given, MAX_NAME_LENGTH);
     const { firstTokenAt, startedAt } = this;
@@ -126,6 +128,7 @@ export class Span {
         name,
         provider,
         node,
+        round,
         child_run: this.childRun,
         cache_read_tokens: countOf(usage.cacheRead),
         cache_write_tokens: countOf(usage.cacheWrite),

@@ -1,0 +1,102 @@
+// A graph's quick branch often ends before its neighbour begins, and the two are still side by side.
+import { randomUUID } from "node:crypto";
+import { RunnableLambda } from "@langchain/core/runnables";
+import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { Runglass } from "@/sdk/src";
+import { LocalSite } from "../support/local-site";
+import { Office } from "../support/office";
+import { exportSpans, newTraceId, span } from "../support/spans";
+
+const NODES = [
+  { name: "classify", round: 1 },
+  { name: "load customer", round: 2, error: "ConnectionError: reset" },
+  { name: "search help", round: 2 },
+  { name: "load customer", round: 2 },
+  { name: "answer", round: 3 },
+];
+const EDGES = {
+  "run:support > step:classify": 1,
+  "step:classify > step:load customer": 1,
+  "step:classify > step:search help": 1,
+  "step:load customer > step:load customer": 1,
+  "step:load customer > step:answer": 1,
+  "step:search help > step:answer": 1,
+};
+
+let site: LocalSite, admin: Office, project: string, key;
+beforeAll(async () => {
+  site = await LocalSite.start();
+  admin = await Office.withToken(site);
+});
+beforeEach(async () => {
+  project = await admin.add("project");
+  key = await admin.key(project);
+});
+afterAll(() => site.close());
+
+async function expectEdges(expected: object) {
+  await site.pass(60);
+  for (const reader of [admin, await site.member("names", { project })]) {
+    const { edges } = await reader.json(`/api/overview/graph?project=${project}`);
+    expect(Object.fromEntries(edges.map(({ from, to, count }) => [`${from} > ${to}`, count]))).toEqual(expected);
+  }
+}
+
+// First, while the clock is real: the tracer times its own steps.
+test("the tracer records each node's round, and names shows it", async () => {
+  const runglass = new Runglass({ url: site.url, key: key.token, agent: "support" });
+  const trace = runglass.trace("Branches");
+  const idle = RunnableLambda.from(() => ({}));
+  await new StateGraph(MessagesAnnotation)
+    .addNode({ left: idle, right: idle, join: idle })
+    .addEdge(START, "left")
+    .addEdge(START, "right")
+    .addEdge(["left", "right"], "join")
+    .compile()
+    .invoke({ messages: [] }, { callbacks: [trace] });
+  await runglass.flush(50_000);
+  await site.pass(60);
+  const [{ id }] = (await admin.json(`/api/runs?project=${project}`)).runs;
+  const replay = await admin.text(`/api/projects/${project}/runs/${id}/replay?level=names`);
+  const facts = replay
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).data?.runglass ?? {});
+  const rounds = facts.flatMap(({ kind, name, round }) => (kind === "chain" && round ? [[name, round]] : []));
+  expect(Object.fromEntries(rounds)).toEqual({ left: 1, right: 1, join: 2 });
+  await expectEdges({
+    "run:support > step:left": 1,
+    "run:support > step:right": 1,
+    "step:left > step:join": 1,
+    "step:right > step:join": 1,
+  });
+});
+
+test("through LangSmith, branches stand side by side and a retry is a loop", async () => {
+  const trace_id = randomUUID();
+  const run = (from: number, to: number, fields: object) => {
+    const [start_time, end_time] = [from, to].map((second) => new Date(1_790_000_000_000 + second * 1000));
+    return { id: randomUUID(), trace_id, run_type: "chain", start_time, end_time, ...fields };
+  };
+  const nodes = NODES.map(({ name, round, error }, at) => {
+    const metadata = { langgraph_node: name, langgraph_step: round };
+    return run(2 * at, 2 * at + 1, { name, error, parent_run_id: trace_id, extra: { metadata } });
+  });
+  const body = JSON.stringify({ post: [run(0, 10, { id: trace_id, name: "support" }), ...nodes] });
+  await fetch(`${site.url}/langsmith/runs/batch`, { method: "POST", headers: { "x-api-key": key.token }, body });
+  await expectEdges(EDGES);
+});
+
+test("and so through OpenTelemetry", async () => {
+  const id = newTraceId();
+  const nodes = NODES.map(({ name, round, error }, at) => {
+    const metadata = JSON.stringify({ langgraph_node: name, langgraph_step: round });
+    const attributes = { "openinference.span.kind": "CHAIN", metadata };
+    const status = error && { status: { code: 2, message: error } };
+    return span(id, at + 2, { name, parent: 1, start: 2 * at, end: 2 * at + 1, attributes, ...status });
+  });
+  const attributes = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "support" };
+  await exportSpans(key, ...nodes, span(id, 1, { name: "support", end: 10, attributes }));
+  await expectEdges(EDGES);
+});

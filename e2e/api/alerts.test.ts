@@ -11,7 +11,7 @@ import { LocalSite } from "../support/local-site";
 import { must, Office, problemOf } from "../support/office";
 import { chat, exportOf, newTraceId, span } from "../support/spans";
 import { startReceiver } from "../support/webhook";
-import { event } from "../support/writer";
+import { event, RunWriter } from "../support/writer";
 
 let site: LocalSite, admin: Office, receiver: Awaited<ReturnType<typeof startReceiver>>, project: string;
 beforeAll(async () => {
@@ -112,6 +112,18 @@ test("a score sets off an alert on a view", async () => {
   expect(await heardWithin(600)).toEqual([]);
   await rate("rated", false);
   expect(await heardWithin(15)).toMatchObject([{ data: { view: { name: "Unhelpful" }, runs: [{ id: "rated" }] } }]);
+});
+
+test("a run that goes on and waits again is announced again", async () => {
+  await add("waiting");
+  const writer = new RunWriter(await admin.key(project), "twice");
+  const pause = (second: number) =>
+    event("run_completed", { runglass: { waiting: true } }, undefined, secondsIn(second));
+  await writer.append(event("run_created", {}, undefined, secondsIn(0)), pause(1));
+  expect(await heardWithin(15)).toHaveLength(1);
+  expect(await heardWithin(120)).toHaveLength(0);
+  await writer.append(event("step_started", { span_id: "next" }, undefined, secondsIn(2)), pause(3));
+  expect(await heardWithin(15)).toHaveLength(1);
 });
 
 test("a private address is refused unless it is listed, and a name is looked up once", async () => {

@@ -2,6 +2,8 @@
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
 import { empty, insertRows, join, query, sql } from "../../db/sql";
 import { isImported } from "../../index/problems/alert-checks";
+import { laterOf } from "../../outline/log-time";
+import type { Summary } from "../../outline/summary";
 import type { Source } from "../../sources/source";
 import type { LogHead } from "../../store/log/head";
 import { standingOfAlert } from "./standing";
@@ -16,14 +18,24 @@ interface Finding {
   memory: string;
 }
 
-type Checked = Omit<ChangedRun, "isFresh"> & Pick<Rows.Run, "project" | "source" | "head" | "heardAt">;
+interface Checked
+  extends Omit<ChangedRun, "isFresh" | "waitsSince">, Pick<Rows.Run, "project" | "source" | "head" | "heardAt"> {
+  /** Read only of a run that waits. */
+  summary: string | null;
+}
+
+function waitsSince(summary: string): string | null {
+  const { wait, deferredAt } = JSON.parse(summary) as Summary;
+  return laterOf(wait?.[0] ?? null, deferredAt);
+}
 
 async function findingsIn(checks: readonly Rows.AlertCheck[]): Promise<Finding[]> {
   const db = await database();
   const dueAt = new Map(checks.map((check) => [Number(check.runKey), check.dueAt]));
   const rows = await query<Checked>(
     db,
-    sql`SELECT "key", "project", "source", "head", "heardAt", "status", "problem", "listedAt", "costUsd", "isOther" FROM "Run"
+    sql`SELECT "key", "project", "source", "head", "heardAt", "status", "problem", "listedAt", "costUsd", "isOther",
+          CASE WHEN "status" = 'waiting' THEN "summary" END AS "summary" FROM "Run"
         WHERE "key" IN (${join([...dueAt.keys()])}) AND NOT "hidden" AND NOT "sample" AND "status" <> 'running' ORDER BY "heardAt", "key"`,
   );
   const live = rows
@@ -32,6 +44,7 @@ async function findingsIn(checks: readonly Rows.AlertCheck[]): Promise<Finding[]
       ...run,
       key: Number(run.key),
       isFresh: run.heardAt > (dueAt.get(Number(run.key)) ?? 0) - FRESH_MS,
+      waitsSince: run.summary && waitsSince(run.summary),
     }));
 
   const findings: Finding[] = [];

@@ -1,6 +1,7 @@
 // A message's body. It is written for each attempt, from what the alert's level shows at that moment.
 import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
+import { FLAG_WORDS } from "../../outline/triage/flags";
 import { problemTitle } from "../../outline/triage/problem-title";
 import { labelLevelsOf } from "../../reader/label-levels";
 import { viewOf } from "../../reader/view";
@@ -97,7 +98,7 @@ function ofCost({ alert, details, more }: Noticed): Content {
 
 function lineOf(run: WithUrl<RunView>): string {
   const failure = run.status === "failed" && problemTitle({ error_class: run.error_class, step: run.failed_step });
-  const facts = [run.agent, failure, ...run.flags.map((flag) => flag.replace("_", " "))];
+  const facts = [run.agent, failure, ...run.flags.map((flag) => FLAG_WORDS[flag].label)];
   return (
     [link(run.url, run.title || run.id), ...facts.flatMap((fact) => (fact ? plain(fact) : []))].join(" · ") +
     quote(run.error)

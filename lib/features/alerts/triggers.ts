@@ -36,6 +36,8 @@ export interface Memory {
 export type ChangedRun = Pick<Rows.Run, "key" | "status" | "problem" | "listedAt" | "costUsd" | "isOther"> & {
   /** Its sender has just written to it. Otherwise only time has passed, or it was given a score. */
   isFresh: boolean;
+  /** When its present wait began, if it waits. */
+  waitsSince: string | null;
 };
 
 type Trigger = (alert: ActiveAlert, runs: readonly ChangedRun[], memory: Memory) => Promise<Notice[]>;
@@ -120,15 +122,20 @@ const savedView: Trigger = async ({ project, level, view }, runs) => {
   return view === null ? [] : (await matchingRuns(new Map([[project, level]]), filterOfView(view), keys)).map(ofRun);
 };
 
-function each(isNoticed: (run: ChangedRun) => boolean): Trigger {
-  return async (_alert, runs) => runs.filter((run) => !run.isOther && isNoticed(run)).map(({ key }) => ofRun(key));
-}
+/** A run that goes on and then asks again needs someone again. */
+const waiting: Trigger = async (_alert, runs) =>
+  runs
+    .filter(({ status, isFresh, isOther }) => status === "waiting" && isFresh && !isOther)
+    .map(({ key, waitsSince }) => ({ ...ofRun(key), subject: `run ${key} ${waitsSince}` }));
+
+const stalled: Trigger = async (_alert, runs) =>
+  runs.filter(({ status, isOther }) => status === "stalled" && !isOther).map(({ key }) => ofRun(key));
 
 export const TRIGGERS: Readonly<Record<AlertKind, Trigger>> = {
   new_problem: newProblem,
   failure_rate: failureRate,
   daily_cost: dailyCost,
-  waiting: each(({ status, isFresh }) => status === "waiting" && isFresh),
-  stalled: each(({ status }) => status === "stalled"),
+  waiting,
+  stalled,
   view: savedView,
 };

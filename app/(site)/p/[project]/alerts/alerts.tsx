@@ -58,7 +58,7 @@ function Alert({ project, alert, title }: { project: string; alert: AlertView; t
               </Button>
             }
           >
-            <Deliveries path={path} />
+            <Deliveries path={path} when={alert.when} />
           </Dialog>
           <FormDialog
             title="Remove this alert?"

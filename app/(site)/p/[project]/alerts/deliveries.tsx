@@ -6,9 +6,19 @@ import { LoadFailed } from "@/app/_ui/load-failed";
 import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
 import { useRead } from "@/app/_ui/use-read";
+import type { AlertKind } from "@/lib/features/alerts/kinds";
 import type { DeliveryPage, DeliveryView } from "@/lib/features/alerts/view";
 
 const REFRESH_MS = 3000;
+
+const SUBJECTS: Record<AlertKind, string> = {
+  new_problem: "problem",
+  failure_rate: "rise",
+  daily_cost: "day",
+  waiting: "run",
+  stalled: "run",
+  view: "run",
+};
 
 const STATES = {
   pending: { tone: "warn", label: "Being tried" },
@@ -26,7 +36,7 @@ export function DeliveryState({ delivery: { state, error } }: { delivery: Delive
   );
 }
 
-export function Deliveries({ path }: { path: string }): ReactElement | null {
+export function Deliveries({ path, when }: { path: string; when: AlertKind }): ReactElement | null {
   const { value, error, retry } = useRead<DeliveryPage>(`${path}/deliveries`, REFRESH_MS);
   if (error !== null) return <LoadFailed error={error} retry={retry} />;
   if (value === undefined) return null;
@@ -41,7 +51,7 @@ export function Deliveries({ path }: { path: string }): ReactElement | null {
           <Td>
             <Time at={delivery.created_at} format="short" />
           </Td>
-          <Td className="whitespace-nowrap">{delivery.test ? "A test" : plural(delivery.count, "event")}</Td>
+          <Td className="whitespace-nowrap">{delivery.test ? "A test" : plural(delivery.count, SUBJECTS[when])}</Td>
           <Td numeric>{formatCount(delivery.attempts)}</Td>
           <Td className="py-1.5">
             <DeliveryState delivery={delivery} />

@@ -112,6 +112,21 @@ test("a saved view does not exist below the level of its filters", async () => {
   expect([await seenBy(support), await seenBy(await site.member("usage"))]).toEqual([["Failed"], ["Dear", "Failed"]]);
 });
 
+test("a retrieval is not counted as a tool call", async () => {
+  const { runs } = await admin.json("/api/runs?q=again");
+  const { exchanges } = await admin.json(`${P}/runs/${runs[0].id}/exchanges`);
+  expect(exchanges).toMatchObject([{ model_calls: 2, tool_calls: 1 }]);
+});
+
+test("the keys that Python missed are one variant", async () => {
+  const project = await admin.add("project");
+  for (const error of ["KeyError('ana')", "KeyError('bo')"])
+    await admin.record([event("run_created"), event("run_failed", { error })], project);
+  const [{ id }] = (await admin.json(`/api/projects/${project}/problems`)).problems;
+  const { variants } = await admin.json(`/api/projects/${project}/problems/${id}`);
+  expect(variants).toMatchObject([{ message: "<value>", runs: 2 }]);
+});
+
 test("a resolved problem that returns is marked, and an ignored one is not", async () => {
   const fail = (agent: string) =>
     admin.record([event("run_created", { agent }), event("run_failed", { error: "KeyError: 'a'" })]);

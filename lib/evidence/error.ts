@@ -32,7 +32,8 @@ export function readableError(error: string): string {
   const [, name, inner] = REPR.exec(error) ?? [];
   if (name === undefined || inner === undefined) return withoutReply(error);
   const [only, ...others] = (literalOf(`[${inner}]`) ?? []) as unknown[];
-  const message = typeof only === "string" && others.length === 0 ? only : inner;
+  // Python too prints a missing key in its quotes, since it is a value and no message.
+  const message = typeof only === "string" && others.length === 0 && name !== "KeyError" ? only : inner;
   return message === "" ? name : `${name}: ${withoutReply(message)}`;
 }
 

@@ -115,8 +115,8 @@ function saidPartOf(part: Part): NonNullable<ExchangeView["input"]>[number][numb
 
 function countsOf(invocation: Invocation): ExchangeView {
   const calls = callsOf(invocation);
-  const models = calls.filter(({ step }) => step.kind === "model").length;
-  return { root: invocation.root?.step.id ?? null, model_calls: models, tool_calls: calls.length - models };
+  const count = (kind: string): number => calls.filter(({ step }) => step.kind === kind).length;
+  return { root: invocation.root?.step.id ?? null, model_calls: count("model"), tool_calls: count("tool") };
 }
 
 function exchangeViewOf(exchange: Exchange): ExchangeView {

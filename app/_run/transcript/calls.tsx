@@ -81,7 +81,11 @@ export function Calls(props: CallsProps): ReactElement | null {
   const isTold = exchange?.input_from === "run" && Boolean(exchange.answer ?? exchange.question);
   const open = chosen ?? (follows || !isTold);
   const marks = begun.flatMap(({ step }) => (isMark(step) ? [step.name] : []));
-  const models = begun.filter(({ step }) => step.kind === "model").length;
+  const count = (kind: string): number => begun.filter(({ step }) => step.kind === kind).length;
+  const words = [
+    callWords({ model_calls: count("model"), tool_calls: count("tool") }),
+    count("retriever") > 0 && plural(count("retriever"), "retrieval"),
+  ];
   return (
     <div className="flex min-w-0 flex-col gap-1">
       <button
@@ -91,9 +95,7 @@ export function Calls(props: CallsProps): ReactElement | null {
         className="flex h-7 w-fit items-center gap-1.5 rounded text-xs text-muted hover:text-ink"
       >
         <ChevronRight className={clsx("size-3.5 text-faint", open && "rotate-90")} />
-        {[callWords({ model_calls: models, tool_calls: begun.length - models - marks.length }), ...new Set(marks)]
-          .filter(Boolean)
-          .join(" · ")}
+        {[words.filter(Boolean).join(", "), ...new Set(marks)].filter(Boolean).join(" · ")}
       </button>
       {open && <CallList {...props} />}
     </div>

@@ -16,6 +16,12 @@ const plan = fc.record({
   agent: fc.constantFrom("support", "travel"),
   user: fc.constantFrom("one", "two", undefined),
   thread: fc.constantFrom("a", "b", "c", undefined),
+  release: fc.constantFrom("1.0", "1.1", undefined),
+  environment: fc.constantFrom("production", "staging", undefined),
+  "metadata.plan": fc.constantFrom("free", "pro", undefined),
+  tools: fc.array(fc.record({ tool: fc.constantFrom("find", "refund"), fails: fc.boolean(), isLate: fc.boolean() }), {
+    maxLength: 3,
+  }),
   error: fc.constantFrom(undefined, undefined, "TimeoutError", "ValueError"),
   calls: fc.array(fc.record({ model: fc.constantFrom("own-1", "own-2"), tokens: fc.nat(9000), isLate: fc.boolean() }), {
     minLength: 1,
@@ -31,7 +37,7 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-function spansOf({ id, quarter, agent, user, thread, error, calls }, late: boolean) {
+function spansOf({ id, quarter, agent, user, thread, error, calls, tools, ...labels }, late: boolean) {
   const span = (number: number, attributes: object, more = {}) => ({
     traceId: id,
     spanId: String(number).padStart(16, "0"),
@@ -48,6 +54,11 @@ function spansOf({ id, quarter, agent, user, thread, error, calls }, late: boole
     "user.id": user,
     "gen_ai.conversation.id": thread,
     "error.type": error,
+    metadata: JSON.stringify({
+      release: labels.release,
+      environment: labels.environment,
+      plan: labels["metadata.plan"],
+    }),
   };
   const below = calls.flatMap(({ model, tokens, isLate }, at: number) =>
     isLate === late
@@ -59,6 +70,12 @@ function spansOf({ id, quarter, agent, user, thread, error, calls }, late: boole
         })
       : [],
   );
+  for (const [at, { tool, fails, isLate }] of tools.entries()) {
+    const attributes = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool };
+    // A run's problem would be its failed tool's, so tools fail only in runs that complete.
+    const status = fails && !error ? { status: { code: 2, message: "No such order" } } : {};
+    if (isLate === late) below.push(span(at + 10, attributes, status));
+  }
   return late ? below : [...below, span(1, about, error && { status: { code: 2, message: "It broke" } })];
 }
 
@@ -93,7 +110,7 @@ async function expectAgreement(project: string, runs, price) {
         tally(kept, ({ quarter }) => day.format(START + quarter * QUARTER_MS), price),
       );
     }
-    for (const by of ["agent", "user"])
+    for (const by of ["agent", "user", "release", "environment", "metadata.plan"])
       expect(shown((await read(`breakdown?by=${by}${filter}`)).rows, ({ name }) => name)).toEqual(
         tally(kept, (run) => run[by], price),
       );
@@ -105,6 +122,21 @@ async function expectAgreement(project: string, runs, price) {
       failed: row.failed_calls,
     }));
     expect(shown(models, ({ name }) => name)).toEqual(tally(calls, ({ calls: [{ model }] }) => model, price));
+
+    const tools = {};
+    for (const { tool, fails } of kept.flatMap((run) =>
+      run.tools.map((call) => ({ ...call, fails: call.fails && !run.error })),
+    )) {
+      const [calls, failed] = tools[tool] ?? [0, 0];
+      tools[tool] = [calls + 1, failed + Number(fails)];
+    }
+    const callsIn = (rows) =>
+      Object.fromEntries(
+        rows.flatMap(({ name, calls, failed_calls }) => (name ? [[name, [calls, failed_calls]]] : [])),
+      );
+    expect(callsIn((await read(`breakdown?by=tool${filter}`)).rows)).toEqual(tools);
+    const { nodes } = await admin.json(`/api/overview/graph?project=${project}${filter}`);
+    expect(callsIn(nodes.filter(({ kind }) => kind === "tool"))).toEqual(tools);
   }
   const having = (key: string) =>
     tally(
@@ -129,6 +161,26 @@ async function expectAgreement(project: string, runs, price) {
       .map(([name, { runs }]) => [name, runs])
       .sort(),
   );
+
+  const counts = (its, keyOf) =>
+    Object.fromEntries(
+      Object.entries<{ runs: number }>(tally(its.filter(keyOf), keyOf, price)).map(([name, { runs }]) => [name, runs]),
+    );
+  const listed = (rows) => Object.fromEntries(rows.map(({ name, runs }) => [name, runs]));
+  for (const { id, agent, error_class } of (await read("problems")).problems) {
+    const its = runs.filter((run) => run.agent === agent && run.error === error_class);
+    for (const zone of ZONES) {
+      const day = new Intl.DateTimeFormat("en-CA", { timeZone: zone });
+      const { days, trend, releases, users } = await read(`problems/${id}?${PERIOD}&zone=${zone}`);
+      expect([listed(releases), listed(users)]).toEqual([
+        counts(its, (run) => run.release),
+        counts(its, (run) => run.user),
+      ]);
+      expect(Object.fromEntries(days.flatMap((date, at) => (trend[at] > 0 ? [[date, trend[at]]] : [])))).toEqual(
+        counts(its, ({ quarter }) => day.format(START + quarter * QUARTER_MS)),
+      );
+    }
+  }
 }
 
 test("figures agree with the runs after late spans, deletion, repricing and reindexing, in odd zones", async () => {
@@ -160,4 +212,4 @@ test("figures agree with the runs after late spans, deletion, repricing and rein
     await expectAgreement(project, left, price);
   });
   await fc.assert(property, { seed: 17, numRuns: 4, endOnFailure: true });
-});
+}, 240_000);

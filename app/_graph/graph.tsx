@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Bot, Play, TextSearch, Workflow, Wrench, type LucideIcon } from "lucide-react";
-import { useId, type CSSProperties, type ReactElement } from "react";
+import { useEffect, useId, useRef, type CSSProperties, type ReactElement, type RefObject } from "react";
 import { formatCompact } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { useLoaded } from "@/app/_ui/use-loaded";
@@ -27,7 +27,8 @@ interface GraphProps {
   nodes: readonly GraphNode[];
   /** One with a count of 0 is drawn faintly, so that the graph keeps its shape during a replay. */
   edges: readonly Edge[];
-  direction: "TB" | "LR";
+  /** The box that it may run across. Without one it runs downwards. */
+  box?: RefObject<HTMLElement | null>;
 }
 
 function Node({ node, style }: { node: GraphNode; style: CSSProperties }): ReactElement {
@@ -63,15 +64,22 @@ function Node({ node, style }: { node: GraphNode; style: CSSProperties }): React
   );
 }
 
-export function Graph({ nodes, edges, direction }: GraphProps): ReactElement | null {
+export function Graph({ nodes, edges, box }: GraphProps): ReactElement | null {
   const arrow = useId();
   const ids = nodes.map(({ id }) => id);
   const named = edges.map((edge) => ({ ...edge, id: edgeId(edge) }));
-  const shape = JSON.stringify([direction, ids.toSorted(), named.map(({ id }) => id).sort()]);
+  const shape = JSON.stringify([ids.toSorted(), named.map(({ id }) => id).sort()]);
   const { value, error, retry } = useLoaded(shape, async () => {
     const { layOut, NODE_SIZE } = await import("./layout");
-    return { ...layOut(ids, named, direction), size: NODE_SIZE };
+    return { ...layOut(ids, named, box?.current?.clientWidth), size: NODE_SIZE };
   });
+  // A graph that is wider than its box opens on its start.
+  const frame = useRef<HTMLDivElement>(null);
+  const startX = value?.nodes.get(ids.find((id) => nodeOfId(id).kind === "run") ?? "")?.x;
+  useEffect(() => {
+    const scroller = frame.current?.parentElement;
+    if (scroller && startX !== undefined) scroller.scrollLeft = startX - scroller.clientWidth / 2;
+  }, [startX]);
   if (error !== null) return <LoadFailed error={error} retry={retry} className="m-4" />;
   if (value === undefined) return null;
 
@@ -79,7 +87,7 @@ export function Graph({ nodes, edges, direction }: GraphProps): ReactElement | n
   const most = Math.max(1, ...edges.map(({ count }) => count));
   const drawn = named.flatMap((edge) => (value.edges.has(edge.id) ? { ...edge, ...value.edges.get(edge.id) } : []));
   return (
-    <div role="group" aria-label="Graph" style={{ width, height }} className="relative m-auto shrink-0">
+    <div ref={frame} role="group" aria-label="Graph" style={{ width, height }} className="relative m-auto shrink-0">
       <svg aria-hidden width={width} height={height} className="absolute overflow-visible text-faint">
         <marker
           id={arrow}

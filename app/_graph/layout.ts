@@ -32,11 +32,9 @@ function loopAt({ x, y }: Point): { path: string; label: Point } {
   return { path: `M${right} ${y - 12}c30 -12 30 36 0 24`, label: { x: right + 24, y } };
 }
 
-export function layOut(
-  nodes: readonly string[],
-  edges: readonly { id: string; from: string; to: string }[],
-  direction: "TB" | "LR",
-): Layout {
+type Arrows = readonly { id: string; from: string; to: string }[];
+
+function layOutTowards(direction: "TB" | "LR", nodes: readonly string[], edges: Arrows): Layout {
   const graph = new graphlib.Graph({ multigraph: true });
   graph.setGraph({
     rankdir: direction,
@@ -61,4 +59,12 @@ export function layOut(
     return [id, { path: pathThrough(edge.points), label: edge }] as const;
   });
   return { width, height, nodes: placed, edges: new Map(drawn) };
+}
+
+/** From left to right if that fits the room, and otherwise the narrower way. With no room given, from the top down. */
+export function layOut(nodes: readonly string[], edges: Arrows, room: number | undefined): Layout {
+  const down = layOutTowards("TB", nodes, edges);
+  if (room === undefined) return down;
+  const across = layOutTowards("LR", nodes, edges);
+  return across.width <= Math.max(room, down.width) ? across : down;
 }

@@ -27,9 +27,11 @@ function nodeOf(id: string, visited: readonly { node: TreeNode; isInner: boolean
   const states = nodes.map((node) => stateOf(node, scene));
   const failed = states.filter((state) => state === "failed").length;
   const chosen = scene.chosen === null ? -1 : nodes.indexOf(scene.chosen);
+  // The graph has no ticking clock, so a live step's time would stand still at its last event.
+  const length = scene.moment === null && states.includes("running") ? "running" : formatDuration(time);
   return {
     id,
-    figures: [`${formatCount(nodes.length)}×`, formatDuration(time), cost !== null && costWords(cost, unpriced)]
+    figures: [`${formatCount(nodes.length)}×`, length, cost !== null && costWords(cost, unpriced)]
       .filter(Boolean)
       .join(" · "),
     failures: failed > 0 ? `${formatCount(failed)} failed` : undefined,
@@ -70,7 +72,7 @@ export function RunGraph(): ReactElement {
   return (
     <div className="flex h-full flex-col">
       <div className="flex min-h-0 flex-1 overflow-auto">
-        <Graph nodes={nodes} edges={edges} direction="TB" />
+        <Graph nodes={nodes} edges={edges} />
       </div>
       <p className="border-t px-4 py-2 text-xs text-faint">{GRAPH_LEGEND} Choose a node again for its next visit.</p>
     </div>

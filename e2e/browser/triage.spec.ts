@@ -127,6 +127,42 @@ test("at names on a phone, each page fits and says what is hidden", async ({ pag
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("End users are hidden at the names level");
 });
 
+test("at names a thread says what each run did, and J and Enter open one", async ({ page }) => {
+  const { runs } = await support.json("/api/runs?tool=find_order&status=failed");
+  await signIn(page, support, `/p/default/threads/${runs[0].thread}`);
+  await expect(page.getByRole("list", { name: "Runs" }).getByRole("listitem")).toHaveText([
+    /find_order.*In find_order: TimeoutError/,
+    /In gpt-4o-mini: PermissionDeniedError/,
+  ]);
+  for (const key of ["j", "Enter"]) await page.keyboard.press(key);
+  await expect(page).toHaveURL(new RegExp(`/runs/${runs[0].id}`));
+});
+
+test("the summed graph turns to fit a narrow window", async ({ page }) => {
+  await page.setViewportSize({ width: 900, height: 720 });
+  await signIn(page, support, "/overview?tab=graph");
+  const box = page.getByRole("region", { name: "The agent’s graph" });
+  await expect(box.getByRole("button", { name: "find_order" })).toBeVisible();
+  expect(await box.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+});
+
+test("a run with neither title nor agent goes by its tools", async ({ page }) => {
+  const call = event("tool_called", { span_id: "a1", tool: "find_order" });
+  await (await site.writer("nameless")).append(event("run_created"), call, event("run_completed"));
+  await signIn(page, support, "/?q=nameless");
+  await expect(rowsOf(page, "Runs").getByRole("link")).toHaveText("find_order nameless");
+});
+
+test("the graph follows a live run", async ({ page }) => {
+  const [writer, call] = [await site.writer("under-way"), { span_id: "a1", tool: "find_order" }];
+  await writer.append(event("run_created"), event("step_started", call));
+  await signIn(page, support, "/p/default/runs/under-way?view=graph");
+  const node = page.getByRole("group", { name: "Graph" }).getByRole("button", { name: "find_order" });
+  await expect(node).toContainText("1× · running");
+  await writer.append(event("tool_called", call), event("tool_called", { ...call, span_id: "a2" }));
+  await expect(node).toContainText(/2× · [<\d]/);
+});
+
 test("an admin adds an alert and tests it, and a new problem reaches it across a restart", async ({ page }) => {
   const receiver = await startReceiver();
   await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, "/p/default/alerts")]);

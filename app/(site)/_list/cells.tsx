@@ -1,4 +1,4 @@
-import { Fragment, type ReactElement, type ReactNode } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatDuration, UNKNOWN } from "@/app/_ui/format";
 import { durationOf } from "@/app/_ui/run-words";
@@ -37,28 +37,6 @@ export function Several({ names, show }: { names: readonly string[]; show?: (nam
         </Badge>
       )}
     </span>
-  );
-}
-
-/** The tools in the order of their calls, with repeats counted. */
-export function ToolPath({ run }: { run: RunView }): ReactElement {
-  const stops: { tool: string | null; calls: number }[] = [];
-  for (const tool of run.tool_path) {
-    const last = stops.at(-1);
-    if (tool !== null && last?.tool === tool) last.calls++;
-    else stops.push({ tool, calls: 1 });
-  }
-  return (
-    <>
-      {stops.map(({ tool, calls }, at) => (
-        <Fragment key={at}>
-          {at > 0 && <span className="text-faint"> → </span>}
-          {tool ?? <i>a tool</i>}
-          {calls > 1 && <span className="text-faint"> ×{calls}</span>}
-        </Fragment>
-      ))}
-      {run.tool_path_goes_on && <span className="text-faint"> → …</span>}
-    </>
   );
 }
 

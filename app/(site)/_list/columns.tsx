@@ -9,7 +9,8 @@ import type { Sort } from "@/lib/features/search/query";
 import type { Level } from "@/lib/levels/level";
 import { tokensOf } from "@/lib/outline/tree/sums";
 import type { ListedRun } from "@/lib/reader/run-view";
-import { Began, Duration, Scores, Several, ToolPath } from "./cells";
+import { ToolPath } from "@/app/_ui/tool-path";
+import { Began, Duration, Scores, Several } from "./cells";
 
 /** What the reader's projects have in common. */
 export interface ListSetting {

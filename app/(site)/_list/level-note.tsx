@@ -1,6 +1,6 @@
-import { EyeOff } from "lucide-react";
 import type { ReactElement } from "react";
 import { fieldsIn } from "@/app/_filter/fields";
+import { HiddenNote } from "@/app/_ui/hidden-note";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { reaches, type Level } from "@/lib/levels/level";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
@@ -45,10 +45,5 @@ export function LevelNote({
     : [below("usage", "titles, errors, tokens and cost")];
   const words = (notes.length > 0 ? notes : columns.filter(Boolean)).join(" ");
   if (words === "") return null;
-  return (
-    <p role="note" className="flex shrink-0 gap-2 border-b bg-sunken px-4 py-1.5 text-xs text-faint">
-      <EyeOff className="mt-px size-3.5 shrink-0" />
-      {words}
-    </p>
-  );
+  return <HiddenNote>{words}</HiddenNote>;
 }

@@ -5,11 +5,12 @@ import { Badge } from "@/app/_ui/badge";
 import { FlagBadges } from "@/app/_ui/flag-badges";
 import { plural } from "@/app/_ui/format";
 import { runPath } from "@/app/_ui/paths";
+import { Failure, RunName } from "@/app/_ui/run-name";
 import { titleOf } from "@/app/_ui/run-words";
+import { ToolPath } from "@/app/_ui/tool-path";
 import { COVERING_LINK } from "@/app/_ui/use-row-keys";
 import { FLAG_WORDS } from "@/lib/outline/triage/flags";
 import type { ListedRun, RunMatch } from "@/lib/reader/run-view";
-import { ToolPath } from "./cells";
 
 function Snippet({ match: { text, marks } }: { match: RunMatch }): ReactElement {
   return (
@@ -25,17 +26,6 @@ function Snippet({ match: { text, marks } }: { match: RunMatch }): ReactElement 
   );
 }
 
-/** Where a run failed and with what class, which every level shows, and at `bodies` in what words. */
-function Failure({ run: { error, error_class, failed_step } }: { run: ListedRun }): ReactElement | null {
-  if (!error && !error_class && !failed_step) return null;
-  return (
-    <p className="truncate text-xs text-bad">
-      {failed_step && <span className="text-muted">In {failed_step}: </span>}
-      <span>{error || error_class || "failed"}</span>
-    </p>
-  );
-}
-
 interface RunCellProps {
   run: ListedRun;
   q: string | undefined;
@@ -46,8 +36,7 @@ interface RunCellProps {
 /** What a run was, in the best words that its level has. */
 export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
   const title = titleOf(run);
-  const isUntitled = !run.title;
-  const showsPath = isUntitled && !hasPath && run.tool_path.length > 0;
+  const showsPath = !run.title && run.agent !== null && !hasPath && run.tool_path.length > 0;
   return (
     <>
       <div className="flex items-center gap-2">
@@ -58,7 +47,7 @@ export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
           title={run.error ?? title}
           className={`${COVERING_LINK} max-sm:line-clamp-2 max-sm:wrap-anywhere max-sm:whitespace-normal`}
         >
-          {title}
+          <RunName run={run} showsPath={!hasPath} />
         </Link>
         {run.starred && (
           <Star

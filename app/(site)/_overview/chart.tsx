@@ -68,7 +68,7 @@ export function Chart<Figures>({ measure, total, points, selection }: ChartProps
           responsive
           data={points}
           title={`${measure.title} over time`}
-          margin={{ top: 6, right: 4, bottom: 0, left: 0 }}
+          margin={{ top: 8, right: 4, bottom: 0, left: 0 }}
           barCategoryGap="16%"
           className="h-40 w-full **:cursor-pointer [&_:focus:not(:focus-visible)]:outline-none"
           onClick={({ activeTooltipIndex: at }) => open(points[Number(at ?? NaN)])}
@@ -78,6 +78,7 @@ export function Chart<Figures>({ measure, total, points, selection }: ChartProps
           <YAxis
             {...AXIS}
             width="auto"
+            interval={0}
             tickCount={4}
             ticks={measure.ticks}
             domain={measure.ticks && [0, 1]}

@@ -1,5 +1,5 @@
 import { useRouter } from "next/navigation";
-import type { ReactElement } from "react";
+import { useRef, type ReactElement } from "react";
 import { Graph, GRAPH_LEGEND, type GraphNode } from "@/app/_graph/graph";
 import { formatCompact, formatDuration, formatShare, plural } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
@@ -7,7 +7,6 @@ import { Skeleton } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
 import { costWords } from "@/app/_ui/run-words";
 import { ScanProgress } from "@/app/_ui/scan";
-import { useIsPhone } from "@/app/_ui/use-media";
 import { useRead } from "@/app/_ui/use-read";
 import type { Graph as GraphView } from "@/lib/features/overview/view";
 import { listLink, REFRESH_MS, type Selection } from "./selection";
@@ -17,7 +16,7 @@ const FILTERS = { run: "agent", tool: "tool", agent: "node", step: "node", retri
 
 export function SummedGraph({ selection }: { selection: Selection }): ReactElement {
   const router = useRouter();
-  const phone = useIsPhone();
+  const box = useRef<HTMLDivElement>(null);
   const { value, progress, error, retry } = useRead<GraphView>(
     withQuery("/api/overview/graph", selection.filter),
     REFRESH_MS,
@@ -49,12 +48,13 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
   return (
     <>
       <div
+        ref={box}
         tabIndex={0}
         role="region"
         aria-label="The agent’s graph"
-        className="flex max-h-[80dvh] overflow-auto rounded-lg border py-4"
+        className="flex overflow-x-auto rounded-lg border py-4"
       >
-        <Graph nodes={nodes} edges={value.edges} direction={phone ? "TB" : "LR"} />
+        <Graph nodes={nodes} edges={value.edges} box={box} />
       </div>
       <TableNote selection={selection} by="node">
         A node has its visits, their median time and their whole cost, and leads to its runs. {GRAPH_LEGEND}

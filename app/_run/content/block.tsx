@@ -38,6 +38,10 @@ export function Block({ title, aside, copy, children }: BlockProps): ReactElemen
   );
 }
 
+export function Blank(): ReactElement {
+  return <p className="text-faint italic">Blank</p>;
+}
+
 export function Divider({ children }: { children: ReactNode }): ReactElement {
   return (
     <div className="flex items-center gap-3 text-xs text-faint before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">

@@ -6,7 +6,7 @@ import { CopyButton } from "@/app/_ui/copy-button";
 import { plural } from "@/app/_ui/format";
 import type { Json } from "@/lib/json/value";
 import { textOf, type DocumentPart, type Message, type Part, type Role } from "@/lib/outline/conversation/message";
-import { Block, copyOf, Divider, Value, Well } from "./block";
+import { Blank, Block, copyOf, Divider, Value, Well } from "./block";
 import { MoreButton } from "./long-text";
 import { Markdown } from "./markdown";
 import { Media } from "./media";
@@ -121,10 +121,11 @@ function MessageView({ message }: { message: Message }): ReactElement {
       </Fold>
     );
   }
+  const isBlank = parts.length > 0 && parts.every((part) => part.type === "text" && part.text.trim() === "");
   return (
     <Block title={ROLES[role]} copy={text || undefined}>
       <div className={clsx(role === "user" && "rounded-lg bg-accent-soft px-3 py-2")}>
-        <Parts parts={parts} isReply={role === "assistant"} />
+        {isBlank ? <Blank /> : <Parts parts={parts} isReply={role === "assistant"} />}
       </div>
     </Block>
   );

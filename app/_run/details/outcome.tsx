@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { OutcomeView } from "@/lib/reader/exchange-view";
-import { Block, Value, Well } from "../content/block";
+import { Blank, Block, Value, Well } from "../content/block";
 import { Markdown } from "../content/markdown";
 
 /** The run's answer, or its model's last reply under that name, since a later step may have changed it. */
@@ -9,7 +9,7 @@ export function RunAnswer({ answer, answer_from: from }: OutcomeView): ReactElem
   const note = <span className="truncate">from the last model call; the run reported no reply of its own</span>;
   return (
     <Block title="Answer" aside={from === "model_call" && note} copy={answer}>
-      <Markdown text={answer} />
+      {answer.trim() === "" ? <Blank /> : <Markdown text={answer} />}
     </Block>
   );
 }

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import { Fragment, type ReactElement, type Ref } from "react";
+import { FlagBadges } from "@/app/_ui/flag-badges";
 import { Notice } from "@/app/_ui/notice";
 import { runPath } from "@/app/_ui/paths";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -18,16 +19,20 @@ interface RunDividerProps {
 
 export function RunDivider({ run, isOwn, ref }: RunDividerProps): ReactElement {
   return (
-    <div ref={ref} className="mt-3 flex items-center gap-2 text-xs text-faint after:h-px after:flex-1 after:bg-line">
+    <div
+      ref={ref}
+      className="mt-3 flex flex-wrap items-center gap-2 text-xs text-faint after:h-px after:flex-1 after:bg-line"
+    >
       <StatusMark status={run.status} iconOnly />
       <Time at={run.started_at} />
       {isOwn ? (
         <span className="font-medium text-ink">This run</span>
       ) : (
-        <Link href={runPath(run, { view: "transcript", thread: "1" })} prefetch={false} className="link">
+        <Link href={runPath(run, { view: "transcript", thread: "1" })} prefetch={false} data-run className="link">
           Open this run
         </Link>
       )}
+      {!isOwn && <FlagBadges run={run} />}
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
 import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
+import { HiddenNote } from "@/app/_ui/hidden-note";
 import { LabelLink, threadName } from "@/app/_ui/label-link";
 import { ListPage, Pager } from "@/app/_ui/list-page";
 import { projectApiPath, projectPath, threadPath, userPath, withQuery } from "@/app/_ui/paths";
@@ -45,6 +46,9 @@ export function ThreadList({ project, level, user }: { project: string; level: L
       actions={<GroupActions period={period} noun="thread" />}
       read={read}
     >
+      {level !== "bodies" && threads && threads.length > 0 && (
+        <HiddenNote>Your level hides what a thread is about and its own id, so each goes by a hash.</HiddenNote>
+      )}
       {threads?.length === 0 && (
         <EmptyState
           icon={MessagesSquare}
@@ -63,7 +67,10 @@ export function ThreadList({ project, level, user }: { project: string; level: L
             name: title || threadName(id, thread_id),
             aside: title ? threadName(id, thread_id) : undefined,
           })}
-          more={user === undefined && threads.some((thread) => thread.user) ? [users, agents] : [agents]}
+          more={[
+            ...(user === undefined && threads.some((thread) => thread.user) ? [users] : []),
+            ...(threads.some((thread) => thread.agent) ? [agents] : []),
+          ]}
         />
       )}
       {read.value && <Pager next={read.value.next_cursor} />}

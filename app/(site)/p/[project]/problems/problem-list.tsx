@@ -49,6 +49,7 @@ interface ProblemTableProps {
 function ProblemTable({ project, page: { problems, days }, decide }: ProblemTableProps): ReactElement {
   const range = useSearchParams().get("range");
   const hasUsers = problems.some(({ user_count }) => user_count !== undefined);
+  const hasAgents = problems.some(({ agent }) => agent !== null);
   function press(key: string): void {
     const row = document.activeElement?.closest("tr");
     const button = row?.querySelector<HTMLElement>(`[data-key=${key}]`);
@@ -61,7 +62,7 @@ function ProblemTable({ project, page: { problems, days }, decide }: ProblemTabl
       <thead className={LIST_HEAD}>
         <tr className={LIST_HEAD_ROW}>
           <th className="pl-4!">Problem</th>
-          <th className="w-32 max-lg:hidden">Agent</th>
+          {hasAgents && <th className="w-32 max-lg:hidden">Agent</th>}
           <th className="w-36 max-sm:hidden">{days.length} days</th>
           <th className="w-16 text-right">Runs</th>
           {hasUsers && <th className="w-22 text-right max-md:hidden">End users</th>}
@@ -87,8 +88,11 @@ function ProblemTable({ project, page: { problems, days }, decide }: ProblemTabl
                 {problem.state === "returned" && <StateBadge state={problem.state} />}
               </div>
               {problem.message && <p className="truncate text-xs">{problem.message}</p>}
+              <p className="truncate text-xs text-faint md:hidden">
+                Last seen <Time at={problem.last_at} format="short" />
+              </p>
             </td>
-            <td className="max-lg:hidden">{problem.agent}</td>
+            {hasAgents && <td className="max-lg:hidden">{problem.agent}</td>}
             <td className="max-sm:hidden">
               <Trend days={days} trend={problem.trend} className="h-5" />
             </td>

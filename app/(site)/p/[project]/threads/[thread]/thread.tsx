@@ -8,6 +8,7 @@ import { useExchangeReader } from "@/app/_run/transcript/use-thread";
 import { api } from "@/app/_ui/api";
 import { Button, ButtonLink } from "@/app/_ui/button";
 import { formatCount } from "@/app/_ui/format";
+import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { LabelLink, threadName } from "@/app/_ui/label-link";
 import { ListPage } from "@/app/_ui/list-page";
 import { Notice } from "@/app/_ui/notice";
@@ -15,6 +16,7 @@ import { projectApiPath, projectPath, userPath, withQuery } from "@/app/_ui/path
 import { RunLines } from "@/app/_ui/run-lines";
 import { costWords } from "@/app/_ui/run-words";
 import { Time } from "@/app/_ui/time";
+import { useKeys } from "@/app/_ui/use-keys";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { useRead } from "@/app/_ui/use-read";
 import { useRepeat } from "@/app/_ui/use-repeat";
@@ -24,6 +26,10 @@ import type { RunPage, RunView } from "@/lib/reader/run-view";
 
 const [FIRST_RUNS, MORE_RUNS, MOST_AT_ONCE] = [20, 50, 200];
 const REFRESH_MS = 4000;
+const KEYS: KeyList = [
+  ["Next or previous run", "J", "K"],
+  ["Open it", "Enter"],
+];
 
 async function latestRuns(project: string, thread: string, count: number, signal: AbortSignal): Promise<RunView[]> {
   const runs: RunView[] = [];
@@ -61,6 +67,15 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
     if (isLong) end.current?.scrollIntoView();
   }, [isLong]);
 
+  function focusBy(runs: number): void {
+    const links = [...(end.current?.parentElement?.querySelectorAll<HTMLElement>("[data-run]") ?? [])];
+    const at = links.findIndex((link) => link === document.activeElement);
+    const next = at === -1 ? links.at(runs > 0 ? 0 : -1) : links[at + runs];
+    next?.focus({ preventScroll: true });
+    next?.scrollIntoView({ block: "center" });
+  }
+  useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
+
   const left = (thread?.runs ?? 0) - (runs?.length ?? Infinity);
   return (
     <ListPage
@@ -68,14 +83,18 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
       parent={{ label: "Threads", href: `${projectPath(project)}/threads` }}
       level={level}
       actions={
-        <ButtonLink size="sm" prefetch={false} href={withQuery("/", { project, thread: id })}>
-          <List /> As a list
-        </ButtonLink>
+        <>
+          <ButtonLink size="sm" prefetch={false} href={withQuery("/", { project, thread: id })}>
+            <List /> As a list
+          </ButtonLink>
+          <KeysDialog keys={KEYS} />
+        </>
       }
       read={read}
     >
       <section
         aria-label="Conversation"
+        hidden={runs === undefined}
         className="mx-auto flex max-w-3xl flex-col gap-2 px-4 pt-4 pb-10 wrap-anywhere md:px-6"
       >
         {thread && (
@@ -106,7 +125,7 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
           (level === "bodies" ? (
             <OtherRuns runs={runs} />
           ) : (
-            <RunLines runs={runs.map(({ run }) => run)} empty="Its runs are gone." />
+            <RunLines runs={runs.map(({ run }) => run)} empty="Its runs are gone." saysFailure />
           ))}
         <div ref={end} />
       </section>

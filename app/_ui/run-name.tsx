@@ -1,0 +1,28 @@
+import type { ReactElement } from "react";
+import type { RunView } from "@/lib/reader/run-view";
+import { ToolPath } from "./tool-path";
+
+/** A run in a row, where the level shows neither its title nor its agent. What it did says more than its id. */
+export function RunName({ run, showsPath = true }: { run: RunView; showsPath?: boolean }): ReactElement {
+  if (run.title || run.agent) return <>{run.title || run.agent}</>;
+  const path = run.tool_path.length > 0 ? <ToolPath run={run} /> : "No tool calls";
+  return (
+    <>
+      {showsPath ? path : "Run"}{" "}
+      <span className="ml-1 inline-block max-w-[14ch] truncate align-bottom font-mono text-xs/5 font-normal text-faint">
+        {run.id}
+      </span>
+    </>
+  );
+}
+
+/** Where a run failed and with what class, which every level shows, and at `bodies` in what words. */
+export function Failure({ run: { error, error_class, failed_step } }: { run: RunView }): ReactElement | null {
+  if (!error && !error_class && !failed_step) return null;
+  return (
+    <p className="truncate text-xs text-bad">
+      {failed_step && <span className="text-muted">In {failed_step}: </span>}
+      <span>{error || error_class || "failed"}</span>
+    </p>
+  );
+}

@@ -103,6 +103,13 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       expect(pieces.filter((piece) => piece === " rain")).toHaveLength(2);
     });
 
+    test("branches share a round, which the steps inside them do not have", async () => {
+      const items = await engineer.items(`${runPath(ids.parallel_async)}/replay?level=names`);
+      const facts = items.map(({ data }) => data?.runglass ?? {});
+      const rounds = facts.flatMap(({ name, round }) => (round ? [[name, round]] : []));
+      expect(Object.fromEntries(rounds)).toEqual({ left: 1, look: 1, right: 1 });
+    });
+
     test("a subgraph nests under its node, and its tokens count once", async () => {
       const { run, shape } = await read(ids.subgraph);
       expect([shape, run.input_tokens]).toEqual([`outer(inner(forecaster(${FORECAST})))`, 300]);

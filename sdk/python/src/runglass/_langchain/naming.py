@@ -35,6 +35,11 @@ class Start:
         task = str(self.metadata.get("langgraph_checkpoint_ns") or "")
         return ".".join(level.partition(":")[0] for level in task.split("|")) or None
 
+    @property
+    def round(self) -> int | None:
+        step = self.metadata.get("langgraph_step")
+        return step if isinstance(step, int) and self.name == self.metadata.get("langgraph_node") else None
+
     def options(self) -> dict[str, object]:
         """What an invocation's own configuration says about its run."""
         metadata = self.metadata

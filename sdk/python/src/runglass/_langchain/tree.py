@@ -87,6 +87,7 @@ class StepTree:
             name=start.name,
             provider=start.metadata.get("ls_provider") if kind == "model" else None,
             node=start.node,
+            round=start.round,
         )
         invocation = known or self._begin_invocation(start, is_chain)
         step = self._open[start.id] = OpenStep(span, invocation, known is not None and is_chain and start.is_hidden)

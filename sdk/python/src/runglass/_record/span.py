@@ -47,6 +47,7 @@ class Span:
     name: str | None
     provider: object = None
     node: str | None = None  # The graph's node that the step runs in, after the nodes of the graphs around it.
+    round: int | None = None  # For the node itself: the graph's round, which branches side by side share.
     child_run: str | None = None  # The run that records what happens below this step.
     has_ended: bool = False
     started_at: datetime = field(default_factory=now)
@@ -108,7 +109,8 @@ class Span:
         tokens = {key: count for key, count in result.tokens.items() if isinstance(count, int) and count >= 0}
         totals = {key: tokens.pop(key, None) for key in ("input_tokens", "output_tokens")}
         wait = self._first_token_at - self.started_at if self._first_token_at else None
-        own = {"kind": self.kind, "name": name, "provider": self.provider, "node": self.node, **tokens}
+        own = {"kind": self.kind, "name": name, "provider": self.provider, "node": self.node, "round": self.round}
+        own |= tokens
         own |= {"child_run": self.child_run, "waiting": (ending and ending.outcome == "waiting") or None}
         return present(
             {

@@ -10,7 +10,7 @@ type Packed = [Shape["kind"], Shape["name"], Shape["called"], Shape["start"], Sh
 
 function pack({ kind, name, called, start, end, failed, round }: Shape): string {
   const packed = [kind, name && labelValue(name), called && labelValue(called), start, end, failed ? 1 : 0];
-  return JSON.stringify(round === null ? packed : [...packed, round]);
+  return JSON.stringify(typeof round === "number" ? [...packed, round] : packed);
 }
 
 function unpack([kind, name, called, start, end, failed, round]: Packed): Shape {

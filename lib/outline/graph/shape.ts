@@ -4,7 +4,8 @@ import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
 import { learn, newStep, type Step } from "../tree/step";
 
-export interface Shape extends Pick<Step, "kind" | "name" | "round" | "start" | "end" | "failed"> {
+export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
+  round?: Step["round"];
   /** The tool or model that it called, or the model that it names for the calls below it. */
   called: string | null;
 }

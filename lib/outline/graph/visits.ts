@@ -98,7 +98,8 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
 
 /** A graph says which of its nodes are branches side by side. Otherwise those that overlap in time are. */
 function isBeside(step: ShapedStep, previous: ShapedStep | undefined, until: number): boolean {
-  const hasRounds = step.round !== null && previous?.parentId === step.parentId && previous.round !== null;
+  const hasRounds =
+    typeof step.round === "number" && previous?.parentId === step.parentId && typeof previous.round === "number";
   return hasRounds ? step.round === previous.round : startOf(step) < until;
 }
 

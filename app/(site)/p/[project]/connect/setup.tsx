@@ -85,6 +85,9 @@ export function Setup({ project, url, isAdmin, onKey }: SetupProps): ReactElemen
         <p className="text-muted">
           <span className="font-medium text-ink">What shows live.</span> {stack.live}
         </p>
+        <p className="text-muted">
+          <span className="font-medium text-ink">Checked with</span> {stack.checked}.
+        </p>
       </Section>
     </>
   );

@@ -27,6 +27,8 @@ export interface Stack {
   id: string;
   label: string;
   protocol: string;
+  /** What the tests send, in the words of the table in docs/connect.md. */
+  checked: string;
   /** What a viewer sees while the agent is still running. */
   live: string;
   advice?: string;
@@ -46,6 +48,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "langgraph-python",
     label: "LangGraph, Python",
     protocol: "LangSmith",
+    checked: "the real client",
     live: WHEN_STARTED,
     advice: "The recommended route for LangGraph and LangChain in Python. Your code does not change.",
     snippets: (url, key) => [langSmithVariables(url, key)],
@@ -54,6 +57,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "langgraph-js",
     label: "LangGraph.js",
     protocol: "LangSmith",
+    checked: "the real client",
     live: WHEN_STARTED,
     advice: "Works for LangChain.js too, with no change to your code. To watch answers being typed, use the tracer.",
     snippets: (url, key) => [langSmithVariables(url, key)],
@@ -62,6 +66,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "ai-sdk",
     label: "Vercel AI SDK",
     protocol: "OpenTelemetry",
+    checked: "the real client (6), captures (7)",
     live: WHEN_ENDED,
     advice: "For versions 5 and 6. With version 7, register @ai-sdk/otel in place of the option on each call.",
     snippets: (url, key) => [
@@ -77,6 +82,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "pydantic-ai",
     label: "PydanticAI",
     protocol: "OpenTelemetry",
+    checked: "made-up spans, after a real run",
     live: WHEN_ENDED,
     snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: PYDANTIC_AI }],
   },
@@ -84,6 +90,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "openai",
     label: "OpenAI SDK",
     protocol: "LangSmith",
+    checked: "the real client",
     live: WHEN_STARTED,
     advice: "Install the langsmith package, and wrap your client. Calls inside a traceable function make one run.",
     snippets: (url, key) => [
@@ -96,6 +103,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "openai-agents",
     label: "OpenAI Agents SDK",
     protocol: "OpenTelemetry",
+    checked: "the real client (JavaScript)",
     live: WHEN_ENDED,
     advice: "Through OpenInference's instrumentation, which has a package for JavaScript and one for Python.",
     snippets: (url, key) => [
@@ -108,6 +116,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "anthropic",
     label: "Anthropic SDK",
     protocol: "OpenTelemetry",
+    checked: "the real client (JavaScript)",
     live: WHEN_ENDED,
     advice:
       "The SDK traces itself once the program has a tracer provider. Without the last variable it sends no messages.",
@@ -120,6 +129,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "claude-code",
     label: "Claude Code",
     protocol: "OpenTelemetry",
+    checked: "made-up spans only",
     live: WHEN_ENDED,
     advice:
       "The same variables serve the Claude Agent SDK. Leave out the last line to send no prompts or tool content.",
@@ -138,6 +148,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "codex",
     label: "Codex",
     protocol: "OpenTelemetry",
+    checked: "made-up spans only",
     live: WHEN_ENDED,
     advice: "Codex's spans give each turn's timing, model and tokens, and no messages.",
     snippets: (url, key) => [codexSettings(url, key)],
@@ -146,6 +157,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "mastra",
     label: "Mastra",
     protocol: "OpenTelemetry",
+    checked: "a capture",
     live: WHEN_ENDED,
     advice: "Install @mastra/observability, @mastra/otel-exporter and @opentelemetry/exporter-trace-otlp-http.",
     snippets: (url, key) => [mastraSettings(url, key)],
@@ -154,6 +166,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "google-adk",
     label: "Google ADK",
     protocol: "OpenTelemetry",
+    checked: "made-up spans, after a real run (JavaScript)",
     live: WHEN_ENDED,
     advice: "Under adk web or adk api_server, the variables are enough.",
     snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: GOOGLE_ADK }],
@@ -162,6 +175,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "strands",
     label: "Strands Agents",
     protocol: "OpenTelemetry",
+    checked: "made-up spans, after a real run",
     live: WHEN_ENDED,
     advice: "Install strands-agents[otel]. Bedrock's messages and cached tokens are read as they come.",
     snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: STRANDS }],
@@ -170,6 +184,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "llamaindex",
     label: "LlamaIndex",
     protocol: "OpenTelemetry",
+    checked: "made-up spans only",
     live: WHEN_ENDED,
     advice: "Through OpenInference's instrumentation. OpenLLMetry's is read too.",
     snippets: (url, key) => [otlpVariables(url, key), { title: BEFORE_AGENTS, code: LLAMAINDEX }],
@@ -178,6 +193,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "dotnet",
     label: "Semantic Kernel, .NET",
     protocol: "OpenTelemetry",
+    checked: "made-up spans only",
     live: WHEN_ENDED,
     advice: "With Microsoft.Extensions.AI, also add UseOpenTelemetry() to the chat client's builder.",
     snippets: (url, key) => [
@@ -189,6 +205,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "spring-ai",
     label: "Spring AI",
     protocol: "OpenTelemetry",
+    checked: "made-up spans only",
     live: WHEN_ENDED,
     advice: "Add the actuator, micrometer-tracing-bridge-otel and opentelemetry-exporter-otlp to the build.",
     snippets: (url, key) => [springSettings(url, key)],
@@ -197,14 +214,16 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "langfuse",
     label: "Langfuse SDKs",
     protocol: "OpenTelemetry",
+    checked: "the real client (JavaScript)",
     live: WHEN_ENDED,
-    advice: "Only the address and the keys change. Traces are taken; prompts, datasets and scores stay with Langfuse.",
+    advice: "Only the address and the keys change. Traces and scores are taken; prompts and datasets are not.",
     snippets: (url, key) => [langfuseVariables(url, key)],
   },
   {
     id: "langsmith-otel",
     label: "LangSmith, OTel mode",
     protocol: "OpenTelemetry",
+    checked: "made-up spans, after a real run",
     live: WHEN_ENDED,
     advice: "For a program that already has this mode on. Without it, steps appear as soon as they start.",
     snippets: (url, key) => [
@@ -215,6 +234,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "opentelemetry",
     label: "Other instrumentation",
     protocol: "OpenTelemetry",
+    checked: "captures only",
     live: WHEN_ENDED,
     advice:
       "For a program that already exports OTLP over HTTP: the official OpenAI instrumentation, OpenInference, OpenLLMetry or MLflow.",
@@ -224,6 +244,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "proviras",
     label: "Proviras SDK",
     protocol: "Proviras",
+    checked: "captures only",
     live: "The run appears when it begins. The SDK sends every step only after the graph has finished.",
     advice: "Keep PROVIRAS_PARENT_ID and PROVIRAS_PLATFORM as they are: the SDK needs both to be set.",
     snippets: (url, key) => [
@@ -235,6 +256,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "tracer",
     label: "Runglass tracer",
     protocol: "Runglass",
+    checked: "the real client",
     live: "Steps appear when they start, and answers as they are typed.",
     advice: "For LangGraph.js, LangChain.js or plain Node.",
     snippets: (url, key) => [
@@ -247,6 +269,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "provrun",
     label: "provrun",
     protocol: "Runglass",
+    checked: "captures only",
     live: "Each step appears once provrun has written it, which is when it ends.",
     advice: "Run this on the agent's machine, with Runglass installed there too. It sends the evidence byte for byte.",
     snippets: (url, key) => [

@@ -14,6 +14,8 @@ export interface RootResult extends Result {
   startedAt: string | null;
   /** Where its end stands among the run's events. */
   position: number;
+  /** Its client ends it well whatever was thrown below it. */
+  hidesFailure?: true;
 }
 
 export interface Roots {
@@ -24,6 +26,10 @@ export interface Roots {
   rootBeganAt: string | null;
   /** Steps whose parent is in another process and has not come. The last to end stands last. */
   remoteRoots: (RootResult & { parentId: string })[];
+  /** The last failure that ends such a root, unless a model call succeeds afterwards. */
+  fatal?: Result;
+  /** The model call that ended last. */
+  lastCall: { position: number; at: string } | null;
 }
 
 /** `result` is null for a root that has only begun. */
@@ -61,12 +67,19 @@ export function noteArrival(roots: Roots, id: string): void {
   );
 }
 
+function withHiddenFailure(root: RootResult | null, { fatal, lastCall }: Roots): RootResult | null {
+  if (!root?.hidesFailure || root.outcome !== "completed" || fatal === undefined) return root;
+  const isGotOver = fatal.at < (lastCall?.at ?? "") || fatal.at < (root.startedAt ?? "");
+  return isGotOver ? root : { ...root, outcome: fatal.outcome, error: fatal.error };
+}
+
 /** How the run stands by its last root alone. Null while a later root is in progress. */
-export function rootResultOf({ root, rootBeganAt }: Roots): RootResult | null {
-  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? root : null;
+export function rootResultOf(roots: Roots): RootResult | null {
+  const { root, rootBeganAt } = roots;
+  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? withHiddenFailure(root, roots) : null;
 }
 
 /** How the run will end if no parent comes before the settle time. */
-export function remoteResultOf({ rootBeganAt, remoteRoots }: Roots): RootResult | null {
-  return rootBeganAt === null ? (remoteRoots.at(-1) ?? null) : null;
+export function remoteResultOf(roots: Roots): RootResult | null {
+  return roots.rootBeganAt === null ? withHiddenFailure(roots.remoteRoots.at(-1) ?? null, roots) : null;
 }

@@ -46,8 +46,6 @@ export interface Summary extends Roots, Waits {
   /** Whether any step follows an AI convention. Null before the first step. */
   followsAi: boolean | null;
   tags?: string[];
-  /** The model call that ended last. */
-  lastCall: { position: number; at: string } | null;
   /** Read it through `flaggedSteps` and `problemColumnsOf`, which know the level of each part. */
   triage: Triage;
 }
@@ -85,6 +83,14 @@ export function emptySummary(): Summary {
   };
 }
 
+/** Clocks that count milliseconds give a step and its first child one start. The outer one ends later. */
+function orderOf(event: ShownEvent): string {
+  const start = datedStartOf(event);
+  if (start === null) return "}";
+  const length = Date.parse(event.time) - Date.parse(start);
+  return event.event !== "step_started" && length >= 0 ? `${start} ${Number.MAX_SAFE_INTEGER - length}` : start;
+}
+
 export function noteFact(
   summary: Summary,
   name: keyof Summary["facts"],
@@ -94,7 +100,7 @@ export function noteFact(
   if (!value) return;
   // For OTLP the server opens the run from whichever span came first, so there any step knows better.
   const isGuess = asString(asObject(event.data.runglass).source)?.startsWith("otlp") === true;
-  const at = event.event === "run_created" ? (isGuess ? "~" : "") : (datedStartOf(event) ?? "}");
+  const at = event.event === "run_created" ? (isGuess ? "~" : "") : orderOf(event);
   if (isBetter(summary.facts[name], at)) summary.facts[name] = [value, at];
 }
 
@@ -122,15 +128,21 @@ function errorOf(event: ShownEvent): string | null {
 
 function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: number): void {
   if (step.isNew && step.spanId !== null) noteArrival(summary, step.spanId);
-  if (asObject(event.data.runglass).root !== true || step.hasParent) return;
+  const own = asObject(event.data.runglass);
+  const at = toLogTime(event.time) ?? "";
+  if (own.fatal === true && at >= (summary.fatal?.at ?? "")) {
+    summary.fatal = { outcome: failureOf(event.data), at, error: errorOf(event) };
+  }
+  if (own.root !== true || step.hasParent) return;
 
   const hasFailed = event.event === "step_failed" || event.data.status === "ERROR";
   const result: RootResult = {
     outcome: hasFailed ? failureOf(event.data) : "completed",
-    at: toLogTime(event.time) ?? "",
+    at,
     error: hasFailed ? errorOf(event) : null,
     startedAt: startOf(event),
     position,
+    ...(own.hides_failure === true && { hidesFailure: true }),
   };
   if (step.parentId === null) noteRoot(summary, result.startedAt, step.phase === "start" ? null : result);
   else if (step.phase !== "start") noteRemoteRoot(summary, step.parentId, result);

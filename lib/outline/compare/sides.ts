@@ -22,6 +22,8 @@ function hasRandomId(value: Readonly<JsonObject>, holder: string): boolean {
   return value.type === "tool_call" || holder === "__interrupt__" || "pageContent" in value || "page_content" in value;
 }
 
+const CALL_IDS = new Set(["tool_call_id", "toolCallId", "toolUseId", "tool_use_id"]);
+
 /** Anything may have a `role`. A message also has words, calls or a class. */
 function messagesIn(value: Readonly<JsonObject>): Message[] {
   const isMessage = ["content", "parts", "tool_calls", "kwargs"].some((key) => key in value);
@@ -33,7 +35,7 @@ function comparable(value: Json, holder = ""): Json {
   if (!isObject(value)) return value;
   const said = messagesText(messagesIn(value));
   if (said !== null) return said;
-  const keys = Object.keys(value).filter((key) => key !== "id" || !hasRandomId(value, holder));
+  const keys = Object.keys(value).filter((key) => (key === "id" ? !hasRandomId(value, holder) : !CALL_IDS.has(key)));
   return Object.fromEntries(keys.sort().map((key) => [key, comparable(value[key] as Json, key)]));
 }
 

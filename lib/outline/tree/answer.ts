@@ -1,4 +1,5 @@
-import { outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
+import { dataOf, outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
+import { hiddenFailureIn } from "./failure";
 import { callsByVoice, saysOfItself, type Invocation } from "./invocation";
 import { bodyAt, firstOf, MAX_READS, wrappersOf, type ReadPayload } from "./read-bodies";
 import type { TreeNode } from "./tree";
@@ -13,20 +14,23 @@ export interface Answer {
   from: Origin;
 }
 
+interface Words {
+  node: TreeNode;
+  text: string;
+  isFinal: boolean;
+}
+
 /** The main agent's last call that has words. An agent that only announced a tool has left the reply to another. */
-async function lastWordsOf(
-  invocation: Invocation,
-  read: ReadPayload,
-): Promise<{ node: TreeNode; text: string } | null> {
+async function lastWordsOf(invocation: Invocation, read: ReadPayload): Promise<Words | null> {
   const calls = callsByVoice(invocation).filter(({ node }) => !node.step.failed && node.end !== null);
-  const announced = new Map<number, { node: TreeNode; text: string }>();
+  const announced = new Map<number, Words>();
   let reads = 0;
   for (const { node, distance } of calls) {
     if (announced.has(distance)) continue;
     if (reads++ === MAX_READS) break;
     const words = wordsOfCall(await bodyAt(node, read));
-    if (words?.isFinal) return { node, text: words.text };
-    if (words !== null) announced.set(distance, { node, text: words.text });
+    if (words?.isFinal) return { node, ...words };
+    if (words !== null) announced.set(distance, { node, ...words });
   }
   return [...announced.values()][0] ?? null;
 }
@@ -44,8 +48,12 @@ export async function answerOf(invocation: Invocation, read: ReadPayload): Promi
   const { root, nodes } = invocation;
   const calls = callsByVoice(invocation);
   const goesOn = root !== null && isOutlived(invocation);
+  const isBlocked = hiddenFailureIn(nodes) !== undefined;
+  if (isBlocked && root !== null && saysOfItself(root, "hides_failure")) return null;
   const returned = goesOn ? undefined : await returnedBy(root, read);
   if (returned !== undefined) return returned;
+  // What the agent said before a guardrail stopped it reached nobody.
+  if (isBlocked) return null;
 
   // Under a web framework's span, the agent's own output is still a better witness than its model's.
   const last = goesOn ? await lastWordsOf({ root, nodes: nodes.filter(isAfter(root)) }, read) : null;
@@ -55,6 +63,9 @@ export async function answerOf(invocation: Invocation, read: ReadPayload): Promi
   const agent = await firstOf(around, async (node) => (outputOf(await bodyAt(node, read)) === undefined ? null : node));
   const byAgent = await returnedBy(agent ?? (spoken === null ? root : null), read);
   if (byAgent !== undefined) return byAgent;
+  // An agent with a typed result ends by calling a tool, and what it returns is data.
+  const data = agent?.step.kind === "agent" && !spoken?.isFinal ? dataOf(await bodyAt(agent, read)) : null;
+  if (data !== null) return { text: data, from: "run" };
   return spoken && { text: spoken.text, from: spoken.node === root ? "run" : "model_call" };
 }
 

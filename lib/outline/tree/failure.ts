@@ -1,5 +1,6 @@
 import { errorClassOf, messageIn, readableError } from "../../evidence/error";
 import { asString } from "../../json/value";
+import { saysOfItself } from "./invocation";
 import type { Tree, TreeNode } from "./tree";
 
 /** Why a run failed, as far as the tree's level shows. */
@@ -28,15 +29,21 @@ function latest(nodes: readonly TreeNode[]): TreeNode | undefined {
   }, undefined);
 }
 
-function runErrorOf({ nodes, ending }: Tree): Thrown {
-  if (ending?.event === "run_failed") {
-    const error = asString(ending.data.error);
-    return { error: error && readableError(error), errorClass: errorClassOf(ending.data) };
-  }
-  const root = latest(
-    nodes.filter(({ parent, step }) => step.failed && (parent?.step.kind ?? "missing") === "missing"),
-  );
-  return root?.step ?? { error: null, errorClass: null };
+/** The failure that ended an agent whose own span does not show it: one that no model call came through after. */
+export function hiddenFailureIn(nodes: readonly TreeNode[]): TreeNode | undefined {
+  const fatal = latest(nodes.filter((node) => node.step.failed && saysOfItself(node, "fatal")));
+  const isAfter = ({ step, end }: TreeNode): boolean =>
+    step.kind === "model" && !step.failed && (end ?? 0) > (fatal?.end ?? Infinity);
+  return fatal === undefined || nodes.some(isAfter) ? undefined : fatal;
+}
+
+function runErrorOf({ ending }: Tree, top: Thrown = { error: null, errorClass: null }): Thrown {
+  if (ending?.event !== "run_failed") return top;
+  const error = asString(ending.data.error);
+  const readable = error && readableError(error);
+  // An ending that repeats its root's error has only the words, and not every class can be told from those.
+  const isRepeat = readable === null || readable === top.error;
+  return { error: readable, errorClass: errorClassOf(ending.data) ?? (isRepeat ? top.errorClass : null) };
 }
 
 /** `isGotOver`: a call began after the step's failure and succeeded, so nothing short of the same words ties the two. */
@@ -52,7 +59,11 @@ function became(own: Thrown, run: Thrown, isGotOver: boolean): boolean {
 
 /** Below `bodies` errors have no words, and their classes and order have to tell. */
 export function failureIn(tree: Tree): Failure {
-  const run = runErrorOf(tree);
+  const root = latest(
+    tree.nodes.filter(({ parent, step }) => step.failed && (parent?.step.kind ?? "missing") === "missing"),
+  );
+  const hidden = root === undefined ? hiddenFailureIn(tree.nodes) : undefined;
+  const run = runErrorOf(tree, (root ?? hidden)?.step);
   let lastSuccess = -Infinity;
   for (const { step, start, end } of tree.nodes) {
     const isCall = step.kind === "model" || step.kind === "tool";
@@ -64,6 +75,8 @@ export function failureIn(tree: Tree): Failure {
   for (const node of tree.nodes.toReversed()) {
     if (!passedUpTo.has(node)) {
       if (!node.step.failed || !became(node.step, run, endOf(node) <= lastSuccess)) continue;
+      // Where the client says which failures are fatal, only its words can tie another to the run's.
+      if (hidden !== undefined && node.step.error === null && !saysOfItself(node, "fatal")) continue;
       deepest.push(node);
     }
     passedUpTo.add(node.parent);

@@ -2,6 +2,7 @@ import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonOb
 import { splitHistory } from "../conversation/history";
 import type { Message } from "../conversation/message";
 import { conversationOf } from "../conversation/read";
+import { closingWordsOf } from "./reply";
 import { conversationIn, isWords, parsed } from "./state";
 
 /** What one step was newly given, without the history that came with it. */
@@ -52,6 +53,8 @@ function inputOfValue(given: Json | undefined, depth: number): Input | null {
   if (messages !== null) return inputOfMessages(messages);
   if (Array.isArray(value)) return value.length === 1 ? inputOfValue(value[0], depth + 1) : null;
   for (const key of INPUT_KEYS) {
+    // A function's arguments are no conversation, and nothing says which of several is the user's.
+    if (key === "args" && asArray(fields.args).filter(isWords).length > 1) continue;
     const input = inputOfValue(fields[key], depth + 1);
     if (input !== null) return input;
   }
@@ -64,7 +67,7 @@ function beginningOf(record: readonly Json[], attributes: Readonly<JsonObject>):
   const messages = conversationIn(record.slice(newFrom ?? 0), null) ?? [];
   const isRecord =
     newFrom !== null ||
-    messages.at(-1)?.role === "assistant" ||
+    closingWordsOf(messages) !== null ||
     asString(attributes["logfire.json_schema"])?.includes("all_messages");
   if (!isRecord) return null;
   const firstReply = messages.findIndex(({ role }) => role === "assistant");

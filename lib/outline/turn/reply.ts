@@ -1,4 +1,5 @@
-import { asObject, type Json } from "../../json/value";
+import { stringifyJson } from "../../json/stringify";
+import { asObject, asString, type Json } from "../../json/value";
 import { textOf, type Message } from "../conversation/message";
 import { conversationOf, responseOf } from "../conversation/read";
 import { conversationIn, isWords, parsed } from "./state";
@@ -34,7 +35,21 @@ function replyOfValue(given: Json | undefined, depth: number): Reply | null {
   const under = (keys: readonly string[]): Reply | null =>
     keys.reduce<Reply | null>((found, key) => found ?? replyOfValue(fields[key], depth + 1), null);
   const text = messages && closingWordsOf(messages);
-  return under(ANSWER_KEYS) ?? (text === null ? null : { text }) ?? under(OUTPUT_KEYS) ?? (messages && { text });
+  // LangChain's agents put a typed result beside a conversation that ends with a tool's message.
+  const said = text ?? (messages && textOfData(fields.structured_response ?? fields.structuredResponse));
+  return under(ANSWER_KEYS) ?? (said === null ? null : { text: said }) ?? under(OUTPUT_KEYS) ?? (messages && { text });
+}
+
+function textOfData(value: Json | undefined): string | null {
+  if (value === undefined || value === null || typeof value === "string") return null;
+  return typeof value === "object" && Object.keys(value).length === 0 ? null : stringifyJson(value);
+}
+
+/** A step's output as JSON, if it is data: neither text, nor the holder of a reply that is blank. */
+export function dataOf(payload: Json | undefined): string | null {
+  const output = outputOf(payload);
+  const isBlank = (key: string): boolean => asString(asObject(output)[key])?.trim() === "";
+  return [...ANSWER_KEYS, ...OUTPUT_KEYS].some(isBlank) ? null : textOfData(output);
 }
 
 export function outputOf(payload: Json | undefined): Json | undefined {

@@ -51,12 +51,14 @@ export function takeContext(attributes: Attributes, metadata: JsonObject, resour
   if (resource === null) return who;
 
   const environment = resource.get("deployment.environment.name") ?? resource.get("deployment.environment");
+  // A program that does not name its service to Strands is given the SDK's own name and version.
+  const version = resource.get("service.name") === "strands-agents" ? undefined : resource.get("service.version");
   return {
     thread_id: who.thread_id ?? labelOf(resource.get("session.id")),
     user: who.user,
     tags: tagsOf(attributes.json(...TAGS) ?? asString(attributes.get("langsmith.span.tags"))?.split(", ")) ?? free.tags,
     environment: attributes.word("langfuse.environment") ?? free.environment ?? wordOf(environment),
-    release: attributes.word("langfuse.release") ?? free.release ?? labelOf(resource.get("service.version")),
+    release: attributes.word("langfuse.release") ?? free.release ?? labelOf(version),
     metadata: free.metadata,
   };
 }

@@ -112,7 +112,7 @@ export const readGenAi: Convention = (span, library) => {
       return { kind, input: attributes.take("gen_ai.retrieval.query.text"), output: documents && { documents } };
     }
     default: {
-      const agent = kind === "agent" ? attributes.word("gen_ai.agent.name") : undefined;
+      const agent = kind === "agent" ? attributes.word("gen_ai.agent.name", "gen_ai.workflow.name") : undefined;
       return { kind, agent, ...genAiSumOf(attributes, library), ...genAiBodiesOf(attributes) };
     }
   }

@@ -65,6 +65,18 @@ function firstTokenMsOf(attributes: Attributes, start: number): number | undefin
   return ms >= 0 ? Math.round(ms) : undefined;
 }
 
+/** Its LangChain handler calls a graph an agent only if the graph's name has that word in it. */
+function traceNameOf({ attributes, name }: Span): string | undefined {
+  const isGraph = attributes.get("langfuse.observation.metadata.is_langchain_root") === true && name !== "LangGraph";
+  return wordOf(attributes.get("langfuse.trace.name") ?? (isGraph ? name : undefined));
+}
+
+/** That handler reports LangGraph's pause as a remark, without the class that was thrown. */
+function pauseIn(attributes: Attributes): string | undefined {
+  const remark = asString(attributes.get("langfuse.observation.status_message"));
+  return remark !== null && /^[([]Interrupt\(value=/.test(remark) ? `GraphInterrupt(${remark})` : undefined;
+}
+
 const SIGNS = prefixed("langfuse.", "observation.type", "observation.input", "observation.output", "trace.input");
 const ROOT_MARKS = prefixed("langfuse.internal.", "is_app_root", "as_root");
 const MODEL = prefixed("langfuse.observation.", "model.name", "model");
@@ -93,7 +105,7 @@ export function readLangfuse(span: Span, other: Reading | undefined): Reading | 
   const hasFailed = attributes.get("langfuse.observation.level") === "ERROR";
   const message = hasFailed ? asString(attributes.take("langfuse.observation.status_message")) : null;
   const agent = other?.agent ?? (kind === "agent" ? wordOf(name) : undefined);
-  const traceName = kind === "chain" ? wordOf(attributes.get("langfuse.trace.name")) : undefined;
+  const traceName = kind === "chain" ? traceNameOf(span) : undefined;
   const bodies = kind === "tool" ? toolBodiesOf(input, output) : { input, output };
 
   return {
@@ -107,6 +119,6 @@ export function readLangfuse(span: Span, other: Reading | undefined): Reading | 
     firstTokenMs: firstTokenMsOf(attributes, start) ?? other?.firstTokenMs,
     input: bodies.input,
     output: kind === "retriever" && Array.isArray(output) ? { documents: output } : bodies.output,
-    error: hasFailed ? message || "The step failed." : other?.error,
+    error: hasFailed ? message || "The step failed." : (pauseIn(attributes) ?? other?.error),
   };
 }

@@ -5,6 +5,7 @@ import { agentOfRoot, bodiesOf, isPlumbing, kindOf } from "../../langchain/run";
 import { mergedCall } from "../../reply";
 import { usageOf } from "../../usage";
 import type { Attributes } from "../attributes";
+import type { Span } from "../wire";
 import type { Convention } from "./convention";
 import { genAiCallOf } from "./gen-ai";
 
@@ -15,10 +16,21 @@ function bodyAt(attributes: Attributes, key: string): Json | undefined {
   return tryParseJson(Buffer.from(body, "base64").toString()) ?? body;
 }
 
+/** The client wraps a run's own error, with its class and stack, in a new exception that says nothing more. */
+function unwrapError(span: Span): void {
+  const wrapper = span.events.findLast(({ name }) => name === "exception");
+  const error = asString(wrapper?.attributes.get("exception.message"));
+  if (!span.failed || error === null || wrapper?.attributes.get("exception.type") !== "Exception") return;
+  span.statusMessage = error;
+  span.events = span.events.filter((event) => event !== wrapper);
+}
+
 /** LangSmith's OpenTelemetry mode, which puts LangChain's own inputs and outputs on every span. */
-export const readLangSmith: Convention = ({ attributes, name, traceId, parentSpanId }, library) => {
+export const readLangSmith: Convention = (span, library) => {
+  const { attributes, name, traceId, parentSpanId } = span;
   const type = attributes.word("langsmith.span.kind")?.toLowerCase();
   if (type === undefined) return undefined;
+  unwrapError(span);
 
   // Python's client gives a root a parent that it never sends, with an id made from the run's own.
   const isParentless = parentSpanId !== "" && traceId.startsWith(parentSpanId);
@@ -31,6 +43,7 @@ export const readLangSmith: Convention = ({ attributes, name, traceId, parentSpa
     bodyAt(attributes, "gen_ai.completion"),
   );
   const agent = isTop ? agentOfRoot(name, attributes.get("langsmith.trace.session_name")) : undefined;
+  const declared = agent === name || agent === undefined ? undefined : false;
   // A chain that hands a reply on is given the reply's counts, so only a call's are read.
   if (kind !== "model" && kind !== "embedding")
     return {
@@ -38,7 +51,7 @@ export const readLangSmith: Convention = ({ attributes, name, traceId, parentSpa
       kind: kind === "span" ? "chain" : kind,
       tool: wordOf(name),
       agent,
-      declared: agent === name || agent === undefined ? undefined : false,
+      declared,
       isParentless,
     };
 
@@ -52,6 +65,8 @@ export const readLangSmith: Convention = ({ attributes, name, traceId, parentSpa
       bodies,
     ),
     kind,
+    agent,
+    declared,
     input: bodies.input ?? call.input,
     output: bodies.output ?? call.output,
     isParentless,

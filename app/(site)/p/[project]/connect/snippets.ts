@@ -91,6 +91,11 @@ const runglass = new Runglass();
 await graph.invoke(input, { callbacks: [runglass.trace("Answer the question")] });
 await runglass.flush();`;
 
+export const PYTHON_TRACER = `from runglass import Runglass
+
+runglass = Runglass()
+graph.invoke(state, {"callbacks": [runglass.trace("Answer the question", stream=True)]})`;
+
 export const NODE_TRACING = `import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
 

@@ -14,3 +14,7 @@ test.each(outside)("the page and the manual agree on how $label was checked", ({
   const row = rows.find((line) => line.includes(`(connect/${id}.md)`));
   expect(row?.split("|").at(-2)?.trim()).toBe(checked);
 });
+
+test("the page opens on the Python tracer, and recommends it", () => {
+  expect(STACKS[0]).toMatchObject({ id: "tracer-python", advice: expect.stringContaining("recommended") });
+});

@@ -13,6 +13,7 @@ import {
   OPENAI_PYTHON,
   otlpVariables,
   PYDANTIC_AI,
+  PYTHON_TRACER,
   runglassVariables,
   springSettings,
   STRANDS,
@@ -45,12 +46,25 @@ const BEFORE_AGENTS = "Before the first agent runs";
 
 export const STACKS: readonly [Stack, ...Stack[]] = [
   {
+    id: "tracer-python",
+    label: "Python tracer",
+    protocol: "Runglass",
+    checked: "the real client",
+    live: "Steps appear when they start, and answers as they are typed.",
+    advice: "The recommended route for LangGraph and LangChain in Python. It also traces plain functions.",
+    snippets: (url, key) => [
+      runglassVariables(url, key),
+      { title: "Install it from a clone of Runglass", code: "pip install ./runglass/sdk/python" },
+      { title: "Around each run", code: PYTHON_TRACER },
+    ],
+  },
+  {
     id: "langgraph-python",
     label: "LangGraph, Python",
     protocol: "LangSmith",
     checked: "the real client",
     live: WHEN_STARTED,
-    advice: "The recommended route for LangGraph and LangChain in Python. Your code does not change.",
+    advice: "Works for LangChain too, with no change to your code. To watch answers being typed, use the Python tracer.",
     snippets: (url, key) => [langSmithVariables(url, key)],
   },
   {
@@ -254,7 +268,7 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
   },
   {
     id: "tracer",
-    label: "Runglass tracer",
+    label: "Node tracer",
     protocol: "Runglass",
     checked: "the real client",
     live: "Steps appear when they start, and answers as they are typed.",

@@ -64,7 +64,8 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     protocol: "LangSmith",
     checked: "the real client",
     live: WHEN_STARTED,
-    advice: "Works for LangChain too, with no change to your code. To watch answers being typed, use the Python tracer.",
+    advice:
+      "Works for LangChain too, with no change to your code. To watch answers being typed, use the Python tracer.",
     snippets: (url, key) => [langSmithVariables(url, key)],
   },
   {

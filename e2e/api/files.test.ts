@@ -146,6 +146,22 @@ describe("a session", () => {
     }
   });
 
+  test("that was left before its last turn said anything has the answer before, which stays with its own question", async () => {
+    const about = { sessionId: randomUUID(), parentUuid: null, timestamp: "2026-03-01T10:00:00Z" };
+    const reply = { id: "one", model: "small-1", stop_reason: "end_turn", content: [{ type: "text", text: "Built." }] };
+    const lines = [
+      ["user", { content: "Build it" }],
+      ["assistant", reply],
+      ["user", { content: "Now ship it" }],
+    ].map(([type, message]) => `${JSON.stringify({ ...about, uuid: randomUUID(), type, message })}\n`);
+    const { project, member } = await newProject();
+    await load(folderOf([["log.jsonl", lines.join("")]]), project);
+
+    expect(await member.run(about.sessionId, project)).toMatchObject({ status: "completed", answer: "Built." });
+    const { exchanges } = await member.json(`${runPath(about.sessionId, project)}/exchanges`);
+    expect(exchanges.map(({ answer }) => answer)).toEqual(["Built.", null]);
+  });
+
   test("of Codex has no tags in its title, and shows a search for tools and the error that ended a turn", async () => {
     const id = randomUUID();
     const said = (...texts: string[]) => ({

@@ -10,13 +10,14 @@ import type { Json } from "../json/value";
 import { cutTo } from "../levels/cut";
 import type { Level } from "../levels/level";
 import type { Part } from "../outline/conversation/message";
-import { exchangesOf, lastExchangeOf, type Exchange, type Standing } from "../outline/tree/exchange";
+import { earlierAnswerOf, exchangesOf, lastExchangeOf, type Exchange, type Standing } from "../outline/tree/exchange";
 import { invocationsOf, type Invocation } from "../outline/tree/invocation";
 import { Outline } from "../outline/tree/outline";
 import type { ReadPayload } from "../outline/tree/read-bodies";
 import { callsOf } from "../outline/tree/transcript";
 import { treeOf, type Tree } from "../outline/tree/tree";
 import { plainTextOf } from "../outline/turn/pause";
+import { TRAITS, type Source } from "../sources/source";
 import { isDamage } from "../store/log/pack";
 import { PayloadReader } from "../store/log/payload-reader";
 import { readEventAt } from "../store/log/read-events";
@@ -100,7 +101,10 @@ export async function readOutcome(run: OpenedRun): Promise<OutcomeView> {
   if (evidence === "broken" || status === "running" || status === "stalled") return NO_OUTCOME;
   try {
     const { tree, read } = await readEnds(run, NEAR);
-    return outcomeViewOf(await lastExchangeOf(tree, standingOf(run), read));
+    const last = await lastExchangeOf(tree, standingOf(run), read);
+    if (status === "completed" && TRAITS[run.row.source as Source].isSession)
+      last.answer ??= await earlierAnswerOf(tree, read);
+    return outcomeViewOf(last);
   } catch (error) {
     // The run must still open, so that its feed can say what is wrong with it.
     if (isDamage(error)) return NO_OUTCOME;

@@ -17,6 +17,8 @@ export interface Traits {
   carriesOtherTraces: boolean;
   /** A score may name a step and not its run. */
   scoresByStep?: true;
+  /** A run is a whole session, which people often leave in the middle of a turn. Its answer is the last that it gave. */
+  isSession?: true;
   /** Its runs are read from files, which may be history of any age, so they set off no alerts. */
   isImported: boolean;
 }
@@ -36,9 +38,9 @@ export const TRAITS: Readonly<Record<Source, Traits>> = {
   proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
   otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
   langsmith: { ...USUAL, sends: "steps", scoresByStep: true },
-  "claude-code": IMPORTED,
-  codex: IMPORTED,
-  atif: IMPORTED,
+  "claude-code": { ...IMPORTED, isSession: true },
+  codex: { ...IMPORTED, isSession: true },
+  atif: { ...IMPORTED, isSession: true },
   "otlp-file": { ...IMPORTED, mayLackRoot: true, carriesOtherTraces: true },
   langfuse: IMPORTED,
   "langsmith-file": { ...IMPORTED, mayLackRoot: true },

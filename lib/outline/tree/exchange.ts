@@ -91,6 +91,11 @@ export function lastExchangeOf(tree: Tree, standing: Standing, read: ReadPayload
   return exchangeOf(invocationsOf(tree).at(-1) ?? NO_STEPS, standing, tree.ending, read);
 }
 
+/** The answer of the latest invocation that gave one, before the last. */
+export function earlierAnswerOf(tree: Tree, read: ReadPayload): Promise<Answer | null> {
+  return firstOf(invocationsOf(tree).slice(0, -1).reverse(), (earlier) => answerOf(earlier, read));
+}
+
 /** The exchanges of a run's invocations, the last of which must be the run's last. They must be cut to `bodies`. */
 export async function* exchangesOf(
   invocations: readonly Invocation[],

@@ -30,10 +30,13 @@ async function send(library: string, steps: Options[], { rootFirst = false, reso
 
 const json = JSON.stringify;
 const event = (name: string, attributes: Record<string, string>) => ({ name, attributes: keyValues(attributes) });
+const failed = (message: string) => ({ status: { code: 2, message } });
 const threw = (type: string, message: string) => ({
   status: { code: 2 },
   events: [event("exception", { "exception.type": type, "exception.message": message })],
 });
+const call = (text: string) =>
+  chat("gpt-4o-mini", 10, 2, { "gen_ai.output.messages": json([{ role: "assistant", content: text }]) });
 
 const DRAFTED = json({ messages: [{ type: "ai", content: "I will refund it." }] });
 const INTERRUPTS = "(Interrupt(value={'question': 'Refund $40?'}, id='d5d1'),)";
@@ -90,6 +93,124 @@ describe("Langfuse for Python", () => {
   });
 });
 
+describe("OpenAI's Agents SDK for Python", () => {
+  const LIBRARY = "openinference.instrumentation.openai_agents";
+  const kind = (name: string) => ({ "openinference.span.kind": name });
+  const workflow = { name: "Agent workflow", end: 9, attributes: kind("AGENT") };
+  const agent = { name: "Triage", parent: 1, end: 8, attributes: { ...kind("AGENT"), "graph.node.id": "Triage" } };
+  const said = { "llm.output_messages.0.message.role": "assistant", "llm.output_messages.0.message.content": "Draft" };
+  const reply = { parent: 2, start: 3, end: 4, attributes: { ...kind("LLM"), ...said } };
+  const refusal = {
+    parent: 2,
+    attributes: { ...kind("LLM"), "llm.model_name": "gpt-4o" },
+    ...failed(`Error getting response: {'error': "Error code: 429 - {'error': {'message': 'Slow down'}}"}`),
+  };
+  const tripped = { ...agent, ...failed("Guardrail tripwire triggered: {'guardrail': 'no_secret'}") };
+
+  test.each([true, false])("fails with its last model call, the root sent first: %s", async (rootFirst) => {
+    const run = await send(LIBRARY, [workflow, agent, reply, { ...refusal, start: 5, end: 6 }], { rootFirst });
+    expect(run).toMatchObject({ status: "failed", error: "Error code: 429 - Slow down", failed_step: "gpt-4o" });
+  });
+
+  test("does not fail with a call that was tried again", async () => {
+    const run = await send(LIBRARY, [workflow, agent, refusal, reply]);
+    expect(run).toMatchObject({ status: "completed", answer: "Draft" });
+  });
+
+  test("never answers with a blocked reply, even under a request that went well", async () => {
+    const error = "Guardrail tripwire triggered: no_secret";
+    expect(await send(LIBRARY, [workflow, tripped, reply])).toMatchObject({ status: "failed", error, answer: null });
+    const served = await send(LIBRARY, [{ ...workflow, parent: 4 }, tripped, reply, { name: "POST /chat", end: 10 }]);
+    expect(served).toMatchObject({ status: "completed", answer: null });
+  });
+
+  test("waits on a tool that needs approval", async () => {
+    const output = "FunctionToolResult(tool=FunctionTool(name='refund'), output=None, run_item=ToolApprovalItem(a=1))";
+    const attributes = { ...kind("TOOL"), "input.value": '{"order": 7}', "output.value": output };
+    const tool = { name: "refund", parent: 2, start: 5, end: 6, attributes };
+    const run = await send(LIBRARY, [workflow, agent, reply, tool]);
+    expect(run).toMatchObject({ ...PAUSED, exchanges: [{ question: 'refund({"order":7})' }] });
+  });
+});
+
+describe("Strands", () => {
+  const LIBRARY = "strands.telemetry.tracer";
+  const attributes = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "Triage" };
+  const printed = "[{'id': 'v1:tool_call:1', 'name': 'ok', 'reason': 'Refund $40?', 'response': None}]";
+  const message = { role: "assistant", parts: [{ type: "text", content: printed }], finish_reason: "interrupt" };
+
+  test.each([
+    event("gen_ai.choice", { message: printed, finish_reason: "interrupt" }),
+    event("gen_ai.client.inference.operation.details", { "gen_ai.output.messages": json([message]) }),
+  ])("waits on an interrupt in $name", async (choice) => {
+    const resource = { "service.name": "strands-agents", "service.version": "1.40.0" };
+    const run = await send(LIBRARY, [{ attributes, events: [choice] }], { resource });
+    expect(run).toMatchObject({ ...PAUSED, release: null });
+  });
+
+  test("does not title a resumed run with the session's first message", async () => {
+    const events = [
+      event("gen_ai.user.message", { content: json([{ text: "Hello" }]) }),
+      event("gen_ai.assistant.message", { content: json([{ text: "Hi" }]) }),
+      event("gen_ai.user.message", { content: json([{ text: "Refund 7" }]) }),
+      event("gen_ai.assistant.message", {
+        content: json([{ toolUse: { toolUseId: "1", name: "refund", input: {} } }]),
+      }),
+    ];
+    const run = await send(LIBRARY, [
+      { end: 3, attributes },
+      { parent: 1, attributes: { "gen_ai.operation.name": "execute_event_loop_cycle" }, events },
+      { parent: 1, start: 1, end: 2, attributes: call("Refunded."), events },
+    ]);
+    expect(run.title).toBe("Refund 7");
+  });
+});
+
+describe("Mastra", () => {
+  const LIBRARY = "@mastra/otel-exporter";
+  const step = (type: string, operation: string, fields: Record<string, string> = {}) => ({
+    "mastra.span.type": type,
+    "gen_ai.operation.name": operation,
+    ...Object.fromEntries(Object.entries(fields).map(([key, value]) => [`mastra.${type}.${key}`, value])),
+  });
+  const agent = (input: string, output: object) => step("agent_run", "invoke_agent", { input, output: json(output) });
+  const suspended = { attributes: agent("Refund 7", { status: "suspended", toolName: "refund", toolCallId: "1" }) };
+
+  test("fails when a guardrail blocks the reply", async () => {
+    const run = await send(LIBRARY, [
+      { end: 3, attributes: agent("Tell me", { text: "The secret is 9" }) },
+      { parent: 1, start: 1, end: 2, attributes: step("processor_run", "processor_run"), ...threw("Error", "Blocked") },
+    ]);
+    expect(run).toMatchObject({ status: "failed", error: "Error: Blocked", answer: null });
+  });
+
+  test("waits on an approval, and then goes on in the same trace with each call counted once", async () => {
+    expect(await send(LIBRARY, [suspended])).toMatchObject({ ...PAUSED, exchanges: [{ question: "refund()" }] });
+    const resumed = { "mastra.metadata.resumedFromSpanId": "1".padStart(16, "0") };
+    const inference = { ...call("Words"), "mastra.span.type": "model_inference" };
+    const made = { ...inference, "gen_ai.input.messages": json([{ role: "user", content: "Refund 7" }]) };
+    const replied = agent(json({ approved: true }), { text: "Refunded." });
+    const run = await send(LIBRARY, [
+      suspended,
+      { parent: 1, attributes: made },
+      { parent: 1, start: 5, end: 8, attributes: { ...replied, ...resumed } },
+      { parent: 3, start: 5, end: 6, attributes: { ...inference, ...resumed } },
+      { parent: 3, start: 6, end: 7, attributes: { ...made, ...resumed } },
+    ]);
+    expect(run).toMatchObject({ status: "completed", title: "Refund 7", answer: "Refunded.", input_tokens: 20 });
+    expect(run.exchanges).toMatchObject([{ paused: true }, { resumed: true }]);
+  });
+
+  test("names a run for its workflow, which can wait too", async () => {
+    const attributes = step("workflow_run", "invoke_workflow", { status: "suspended" });
+    const run = await send(LIBRARY, [
+      { name: "invoke_workflow mail flow", end: 2, attributes },
+      { parent: 1, attributes: { ...agent("Write", { text: "Draft" }), "gen_ai.agent.name": "Writer" } },
+    ]);
+    expect(run).toMatchObject({ status: "waiting", agent: "mail flow", answer: null });
+  });
+});
+
 describe("PydanticAI", () => {
   const agent = (result: string) => ({ name: "agent run", end: 3, attributes: { final_result: result } });
 
@@ -109,6 +230,12 @@ describe("PydanticAI", () => {
       { parent: 1, attributes: { "gen_ai.tool.name": "find" }, ...threw("ToolRetryError", "No such order") },
     ]);
     expect(run).toMatchObject({ failed_step: "agent run", error_class: "UsageLimitExceeded" });
+  });
+
+  test("gives a provider's refusal without its printed body", async () => {
+    const refusal = threw("ModelHTTPError", "status_code: 429, model_name: gpt-4o, body: {'message': 'Slow down'}");
+    const run = await send("pydantic-ai", [{ name: "agent run", ...refusal }]);
+    expect(run.error).toBe("ModelHTTPError: status_code: 429, model_name: gpt-4o - Slow down");
   });
 
   test("two pauses differ in nothing but the id of the call", async () => {

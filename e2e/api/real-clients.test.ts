@@ -27,7 +27,7 @@ const ANSWERED = {
 let site: Site, model, beforeReply;
 beforeAll(async () => {
   site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "1" });
-  model = await startScriptedModel(async (request) => (await beforeReply?.()) ?? callToolThenAnswer(request));
+  model = await startScriptedModel(async (request) => (await beforeReply?.(request)) ?? callToolThenAnswer(request));
 });
 afterAll(() => Promise.all([site.close(), model.stop()]));
 
@@ -115,6 +115,26 @@ test("OpenAI's Agents SDK arrives through OpenInference", async () => {
   const { start, ended, snippets } = await connect("openai-agents", "agents");
   await start(process.execPath, ...preload(snippets[1], snippets[2]), "openai-agents.mjs");
   expect(await ended()).toMatchObject({ ...ANSWERED, agent: "Weather Agent", cost_usd: 0.0000594 });
+}, 120_000);
+
+test("OpenAI's Agents SDK ends as the program saw it end, though a run that throws never sends its outermost span", async () => {
+  const { start, runs, reader, snippets } = await connect("openai-agents", "stopped");
+  beforeReply = ({ messages }) =>
+    messages[0].content === "refused" && messages.length > 1 ? { failure: { status: 400, message: "No" } } : undefined;
+  await start(process.execPath, ...preload(snippets[1], snippets[2]), "openai-agents-stopped.mjs").finally(
+    () => (beforeReply = undefined),
+  );
+  const listed = await until(async () => {
+    const all = await runs();
+    return all.filter(({ evidence }) => evidence === "sealed").length === 4 && all.toReversed();
+  }, "four sealed runs");
+  const failed = { status: "failed", answer: null };
+  expect(await Promise.all(listed.map(({ id }) => reader.run(id, "stopped")))).toMatchObject([
+    { title: "handled", status: "completed", answer: SCRIPTED_ANSWER },
+    { ...failed, title: "refused", error: expect.stringMatching(/400 No$/), failed_step: "gpt-4o-mini" },
+    { ...failed, title: "blocked", error: expect.stringContaining("Tripwire") },
+    { ...failed, title: "endless", error: expect.stringContaining("Max turns"), failed_step: "Weather Agent" },
+  ]);
 }, 120_000);
 
 test("Anthropic's SDK traces itself", async () => {

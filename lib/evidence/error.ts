@@ -21,8 +21,8 @@ export function errorClassOf(data: Readonly<JsonObject>): string | null {
 
 /** Providers' Python clients print the whole reply after its status. */
 function withoutReply(message: string): string {
-  const at = message.indexOf(" - {'");
-  const reply = asObject(at === -1 ? undefined : literalOf(message.slice(at + " - ".length)));
+  const { index: at = 0, 0: lead } = /(?: - |, body: )(?=\{')/.exec(message) ?? {};
+  const reply = asObject(lead === undefined ? undefined : literalOf(message.slice(at + lead.length)));
   const said = asString(asObject(reply.error).message ?? reply.error ?? reply.message);
   return said === null ? message : `${message.slice(0, at)} - ${said}`;
 }

@@ -61,7 +61,7 @@ const ATTRIBUTE_USAGE = each(
 
 const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
-  ...each((value) => typeof value === "boolean", "waiting deferred revises"),
+  ...each((value) => typeof value === "boolean", "waiting deferred fatal revises"),
   ...each(isDigest, "thread span_hash parent_hash"),
   ...each(isRound, "round"),
 ];

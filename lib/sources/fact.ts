@@ -45,6 +45,14 @@ export interface Details {
   output?: Json;
   context?: Context;
   parentRun?: string;
+  /** It was put off until someone approves or answers. */
+  deferred?: boolean;
+  /** What a deferred step asks. */
+  question?: Json;
+  /** Its client ends it well whatever was thrown below it, so a `fatal` step has to tell. */
+  hidesFailure?: boolean;
+  /** Its failure ends the agent, unless a model call succeeds afterwards. */
+  fatal?: boolean;
 }
 
 export interface Step extends Details {
@@ -59,8 +67,6 @@ export interface Step extends Details {
   errorType?: string;
   /** For a graph's node. Nodes of one round are branches side by side, even if one ends before the next begins. */
   round?: number;
-  /** A tool call that was put off until it is approved. */
-  deferred?: boolean;
   /** The client cut the input or the output short. */
   truncated?: boolean;
   /** A few words on what a tool acted on, such as a command. */

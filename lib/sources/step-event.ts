@@ -94,6 +94,8 @@ export function eventOf(fact: StepFact): SourceEvent {
       root: step.isRoot === true || undefined,
       parent_may_be_remote: step.isRoot === "unknown" || undefined,
       error_class: error === undefined ? undefined : step.errorType,
+      hides_failure: step.hidesFailure || undefined,
+      fatal: (step.fatal && error !== undefined) || undefined,
       deferred: step.deferred || undefined,
       waiting: meaning === "interrupt" || undefined,
       truncated: step.truncated || undefined,
@@ -104,6 +106,7 @@ export function eventOf(fact: StepFact): SourceEvent {
   });
 
   const payload = defined(step.rest ?? {}, bodiesOf(step, error !== undefined));
+  if (step.question !== undefined) payload.question = step.question;
   if (step.error !== undefined && step.error !== error) payload[error === undefined ? "signal" : "stack"] = step.error;
   return {
     type,

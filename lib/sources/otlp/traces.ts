@@ -86,7 +86,7 @@ function factOf(span: Span, origin: Origin): StepFact {
     endedAt: Math.max(span.start, span.end) || undefined,
     error: errorOf(span, details.error),
     errorType: span.failed ? errorTypeOf(span) : undefined,
-    deferred: attributes.has("pydantic_ai.tool.deferral.name"),
+    deferred: details.deferred ?? attributes.has("pydantic_ai.tool.deferral.name"),
     context,
     parentRun,
     service: serviceOf(origin),

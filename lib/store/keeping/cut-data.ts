@@ -15,7 +15,7 @@ import { stepEventOf } from "../../outline/step-event";
 import { isPending } from "../../outline/waits";
 import type { Keeping } from "./keeping";
 
-const FLAGS = ["root", "parent_may_be_remote", "continues", "declared"];
+const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "hides_failure"];
 const CANCELLED = "CancelledError";
 
 const isDigest = (value: Json | undefined): value is string =>

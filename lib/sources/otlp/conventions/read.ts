@@ -12,12 +12,15 @@ import { takeMessageEvents } from "./message-events";
 import { readMlflow } from "./mlflow";
 import { readOpenInference } from "./open-inference";
 import { readOpenLlmetry } from "./open-llmetry";
+import { readOpenAiAgents } from "./openai-agents";
 import { readPydanticAi } from "./pydantic-ai";
 import { readSpringAi } from "./spring-ai";
+import { readStrands } from "./strands";
 
 // The first that knows a span reads it. Most libraries also set some GenAI attributes, so those come last.
 const CONVENTIONS: readonly Convention[] = [
   readAiSdk,
+  readOpenAiAgents,
   readOpenInference,
   readMlflow,
   readLangSmith,
@@ -28,6 +31,7 @@ const CONVENTIONS: readonly Convention[] = [
   readMastra,
   readOpenLlmetry,
   readPydanticAi,
+  readStrands,
   readGenAi,
 ];
 

@@ -1,0 +1,19 @@
+// Agents of OpenAI's SDK that do not come to a reply. The user's words tell the scripted model what to do.
+import { Agent, run, setOpenAIAPI, tool } from "@openai/agents";
+import { z } from "zod";
+
+setOpenAIAPI("chat_completions");
+
+const getWeather = tool({
+  name: "get_weather",
+  description: "Today's weather in a city.",
+  parameters: z.object({ city: z.string() }),
+  execute: () => Promise.reject(new Error("The station is down")),
+});
+const agent = new Agent({ name: "Weather Agent", model: "gpt-4o-mini", tools: [getWeather] });
+const censor = { name: "censor", execute: async () => ({ tripwireTriggered: true }) };
+
+await run(agent, "handled");
+await run(agent, "refused").catch(() => {});
+await run(agent.clone({ outputGuardrails: [censor] }), "blocked").catch(() => {});
+await run(agent, "endless", { maxTurns: 1 }).catch(() => {});

@@ -1,0 +1,40 @@
+import { tryParseJson } from "../../../json/parse";
+import { literalOf } from "../../../json/python-repr";
+import { asObject, asString } from "../../../json/value";
+import { IS_REMOTE, SAYS_IF_REMOTE } from "../wire";
+import type { Convention } from "./convention";
+import { readOpenInference } from "./open-inference";
+
+const LIBRARY = /^(?:openinference\.instrumentation\.|@arizeai\/openinference-instrumentation-)openai[-_]agents$/;
+const AWAITS_APPROVAL = /^FunctionToolResult\([^]*\brun_item=ToolApprovalItem\(/;
+
+/** A failure is given as what the SDK was doing and then its details, which may hold the error itself. */
+function errorIn(message: string): string {
+  const at = message.indexOf(": {");
+  if (at === -1) return message;
+  const printed = message.slice(at + ": ".length);
+  const details = asObject(tryParseJson(printed) ?? literalOf(printed));
+  const values = Object.values(details).filter((value) => typeof value !== "object");
+  return asString(details.error) ?? (values.length === 0 ? message : `${message.slice(0, at)}: ${values.join(", ")}`);
+}
+
+/** OpenAI's Agents SDK through OpenInference, whose span for a whole workflow ends well whatever was thrown. */
+export const readOpenAiAgents: Convention = (span, library) => {
+  if (!LIBRARY.test(library)) return undefined;
+  const isAgent = span.attributes.has("graph.node.id");
+  const reading = readOpenInference(span, library);
+  if (reading === undefined) return undefined;
+
+  const { kind, output } = reading;
+  if (span.failed) {
+    const isWholeRun = kind === "chain" && span.name !== "turn" && span.statusMessage.startsWith("Error in agent run");
+    // In JavaScript the workflow's span is never sent if the run throws, which leaves the one below it on top.
+    if (isWholeRun) span.flags |= SAYS_IF_REMOTE | IS_REMOTE;
+    span.statusMessage = errorIn(span.statusMessage);
+    return { ...reading, fatal: kind === "agent" || kind === "model" };
+  }
+  if (kind === "tool" && AWAITS_APPROVAL.test(asString(output) ?? "")) {
+    return { ...reading, output: undefined, deferred: true };
+  }
+  return { ...reading, hidesFailure: kind === "agent" && !isAgent };
+};

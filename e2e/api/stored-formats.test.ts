@@ -2,6 +2,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { MARKS } from "@/lib/masking/marks";
 import { Client, runPath } from "../support/client";
 import { checkExport } from "../support/exports";
 import { listed } from "../support/filled-site";
@@ -39,6 +40,19 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
 
   test.runIf(teamWork)("notes, scores, views, requests and alerts are as they were", async () => {
     expect(await teamWorkOf(admin)).toMatchObject(teamWork ?? {});
+  });
+
+  test.runIf(teamWork)("a project still masks cards, and shows the label that it opened", async () => {
+    const writer = await site.writer("paid", "quiet");
+    await writer.append(
+      event("run_created", { runglass: { release: "v7", environment: "staging" } }),
+      event("run_completed", {}, { response: "Charged 4242 4242 4242 4242 for ada@example.com" }),
+    );
+    const run = runPath("paid", "quiet");
+    expect((await admin.json(run)).answer).toBe(`Charged ${MARKS.cards} for ada@example.com`);
+    const named = await admin.json(`${run}?level=names`);
+    expect([named.release, named.environment]).toEqual(["v7", undefined]);
+    await site.ok(["delete", "--run", "paid", "--project", "quiet", "--yes"]);
   });
 
   test("every sealed part exports, and verifies with the site's public key", async () => {

@@ -23,8 +23,8 @@ export function Readers({ run }: { run: { project: string; id: string } }): Reac
   if (error) return <Notice tone="bad">{error}</Notice>;
   if (value === undefined) return <Skeleton className="h-40" />;
 
-  const { deleted, people, earlier, links, removed_links, reads } = value;
-  const creators = new Map([...links, ...removed_links].map(({ id, creator }) => [id, creator]));
+  const { deleted, people, earlier, links, thread_links, removed_links, reads } = value;
+  const creators = new Map([...links, ...thread_links, ...removed_links].map(({ id, creator }) => [id, creator]));
   return (
     <div className="flex flex-col gap-6">
       {deleted && <Notice>This run has been deleted, so nobody can read it any more.</Notice>}
@@ -53,9 +53,14 @@ export function Readers({ run }: { run: { project: string; id: string } }): Reac
         </ListTable>
       </Section>
       {earlier.length > 0 && <EarlierAccess earlier={earlier} />}
-      {(links.length > 0 || removed_links.length === 0) && (
+      {(links.length > 0 || thread_links.length + removed_links.length === 0) && (
         <Section title="Links">
           <LinkTable links={links} show={["creator"]} onRevoked={retry} />
+        </Section>
+      )}
+      {thread_links.length > 0 && (
+        <Section title="Links to its thread’s conversation">
+          <LinkTable links={thread_links} show={["run", "creator"]} onRevoked={retry} />
         </Section>
       )}
       {removed_links.length > 0 && <RemovedLinks links={removed_links} />}

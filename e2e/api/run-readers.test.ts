@@ -4,7 +4,7 @@ import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import { inSeconds, must, problemOf } from "../support/office";
-import { smallRun } from "../support/writer";
+import { event, smallRun } from "../support/writer";
 
 let site: LocalSite;
 let admin: Client;
@@ -50,6 +50,33 @@ test("a mistyped id is refused, and a deleted run keeps its record, with who mad
 
   await must(admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value: id }));
   expect(await readersOf(id)).toMatchObject({ ...gone, deleted: true });
+});
+
+test("an approved request and a conversation link count on every run of their thread", async () => {
+  async function turn(thread_id: string) {
+    const created = event("run_created", { runglass: { thread_id } });
+    return (await (await site.writer()).append(created, event("run_completed", {}, { response: "Hello" }))).id;
+  }
+  const [first, second, apart] = [await turn("ours"), await turn("ours"), await turn("theirs")];
+  const [asker, approver] = [await site.member("names"), await site.member("bodies", { admin: true })];
+  const levelsOf = (people: { email: string; level: string }[]) =>
+    people.flatMap(({ email, level }) => (email === asker.email ? level : []));
+
+  const asked = { level: "bodies", reason: "A complaint", thread: true };
+  const request = await must(asker.send("POST", `${runPath(second)}/requests`, asked));
+  await must(approver.send("POST", `/api/requests/${request.id}/approve`, { minutes: 10 }));
+  const link = await share(approver, second, "bodies", { view: "conversation", thread: true });
+  await link.json(`${runPath(second)}/conversation`);
+
+  const readers = await readersOf(first);
+  expect(levelsOf(readers.people)).toEqual(["bodies"]);
+  expect(readers).toMatchObject({ links: [], thread_links: [{ id: link.link.id }], reads: [{ link: link.link.id }] });
+  const other = await readersOf(apart);
+  expect([levelsOf(other.people), other.thread_links]).toEqual([["names"], []]);
+
+  await site.pass(601);
+  const later = await readersOf(first);
+  expect([levelsOf(later.people), levelsOf(later.earlier)]).toEqual([["names"], ["bodies"]]);
 });
 
 test("those who had access while the run existed are listed, however they lost it", async () => {

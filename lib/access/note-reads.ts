@@ -42,5 +42,6 @@ export function noteListing(
   const shown = new Map(projects.map((project) => [project, new Set<string>()]));
   for (const { project, id, level } of runs)
     if (level === "bodies") shown.set(project, (shown.get(project) ?? new Set<string>()).add(id));
-  for (const [project, ids] of shown) note(actorOf(viewer), { action, project }, ids);
+  const detail = viewer.kind === "link" ? viewer.linkId : undefined;
+  for (const [project, ids] of shown) note(actorOf(viewer), { action, project, detail }, ids);
 }

@@ -9,6 +9,7 @@ import { readDirectory } from "../directory";
 import { explain, standingIn } from "../explain";
 import { linkList, listLinks } from "../links/manage";
 import type { Viewer } from "../viewer";
+import { approvedPeriodsOf, threadLinksOf, type ApprovedPeriod } from "./beyond-grants";
 import { periodsOf, PROJECT_CHANGES, SITE_CHANGES } from "./history";
 import { linksMade, madeLink, readsOf, runRead } from "./run-record";
 
@@ -20,6 +21,7 @@ export const runReaders = linkList.extend({
   earlier: z
     .array(person.extend({ from: z.string(), until: z.string() }))
     .describe("Levels that someone held after the run began, above the one that they hold now. The latest first."),
+  thread_links: linkList.shape.links.describe("Links to its thread's conversation that were made on another run."),
   removed_links: z.array(madeLink).describe("Links that are gone, with their run or their creator's account."),
   reads: z.array(runRead).describe("Who opened it at any level, or was shown its words in a list. The latest first."),
 });
@@ -40,7 +42,28 @@ export async function peopleIn(viewer: Viewer, name: string): Promise<RunReaders
     .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
 }
 
-async function earlierIn(project: string, since: number, people: RunReaders["people"]): Promise<RunReaders["earlier"]> {
+/** An approval only raises someone who has a level in the project. */
+function raised(people: RunReaders["people"], approvals: readonly ApprovedPeriod[]): RunReaders["people"] {
+  const holding = approvals.filter(({ until }) => until > new Date());
+  return people
+    .map((person) =>
+      holding.reduce(
+        (now, { email, level, approver, until }) =>
+          email !== now.email || reaches(now.level, level)
+            ? now
+            : { email, level, why: `${approver} approved their request.`, until: until.toISOString() },
+        person,
+      ),
+    )
+    .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
+}
+
+async function earlierIn(
+  project: string,
+  since: number,
+  people: RunReaders["people"],
+  approvals: readonly ApprovedPeriod[],
+): Promise<RunReaders["earlier"]> {
   const changes = await (
     await database()
   ).auditEntry.findMany({
@@ -48,7 +71,8 @@ async function earlierIn(project: string, since: number, people: RunReaders["peo
     orderBy: { id: "asc" },
   });
   const levels = new Map(people.map(({ email, level }) => [email, level]));
-  return periodsOf(changes, new Date())
+  const now = new Date();
+  return [...periodsOf(changes, now), ...approvals.filter(({ until }) => until <= now)]
     .flatMap(({ email, level, from, until }) =>
       until !== null && until.getTime() >= since && !reaches(levels.get(email) ?? null, level)
         ? [{ email, level, from: from.toISOString(), until: until.toISOString() }]
@@ -65,13 +89,15 @@ export async function readersOf(viewer: Viewer, run: { project: string; id: stri
   await writeNoted().catch(() => {});
   const stored = await db.run.findFirst({
     where: { project, id, hidden: false },
-    select: { listedAt: true, heardAt: true },
+    select: { listedAt: true, heardAt: true, thread: true },
   });
   const [reads, made] = [await readsOf(project, id), await linksMade(project, id)];
   if (!stored && reads.length + made.length + (await db.tombstone.count({ where: { project, id } })) === 0)
     throw new Refusal(404, "not_found", "This project has no run with that id, and never had one. Check the id.");
 
-  const people = await peopleIn(viewer, project);
+  const placed = { project, id, thread: stored?.thread ?? null };
+  const approvals = await approvedPeriodsOf(placed);
+  const people = raised(await peopleIn(viewer, project), approvals);
   const links = await listLinks(viewer, "all", run);
   const kept = await db.shareLink.findMany({ where: { projectName: project, runId: id }, select: { id: true } });
   // A client's clock may be ahead of ours.
@@ -79,8 +105,9 @@ export async function readersOf(viewer: Viewer, run: { project: string; id: stri
   return {
     deleted: stored === null,
     people,
-    earlier: await earlierIn(project, began, people),
+    earlier: await earlierIn(project, began, people, approvals),
     links,
+    thread_links: await threadLinksOf(viewer, placed),
     removed_links: made.filter((link) => !kept.some(({ id }) => id === link.id)),
     reads,
   };

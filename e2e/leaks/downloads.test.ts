@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
 import { must, Office } from "../support/office";
@@ -11,46 +11,54 @@ const BYTES = 16 * 2 ** 20;
 
 let site: Site;
 let office: Office;
-let id: string;
-beforeAll(async () => {
-  office = await Office.open((site = await Site.start()));
-  const result = randomBytes(BYTES).toString("base64");
-  ({ id } = await office.record([
-    event("tool_called", { span_id: "t", tool: "read" }, { result }),
-    event("run_completed"),
-  ]));
-});
+beforeAll(async () => void (office = await Office.open((site = await Site.start()))));
 afterAll(() => site.close());
 
-/** Begins a download and leaves it unread. The function that it gives reads the rest. */
-async function begin(client: Client) {
-  const response = await client.fetch(`${runPath(id)}/export`);
-  expect(response.status).toBe(200);
-  return () =>
-    response.arrayBuffer().then(
-      ({ byteLength }) => (byteLength > BYTES ? "whole" : "short"),
-      () => "cut",
-    );
+async function largeRun() {
+  const result = randomBytes(BYTES).toString("base64");
+  const entries = [event("tool_called", { span_id: "t", tool: "read" }, { result }), event("run_completed")];
+  return (await office.record(entries)).id;
 }
 
-/** The end of a feed shows that the server has noticed the change. */
-async function afterChange(client: Client, change: () => Promise<unknown>) {
-  const [finish, feed] = [
-    await begin(client),
-    await client.stream(`${runPath(id)}/feed?level=bodies&payloads=omit&stay=1`),
-  ];
-  await change();
-  await feed.ended;
-  return finish();
-}
+// A step's attachments are downloaded from its event.
+describe.each(["export", "events/1"])("a download of %s", (route) => {
+  /** Begins a download and leaves it unread. The function that it gives reads the rest. */
+  async function begin(client: Client, id: string) {
+    const response = await client.fetch(`${runPath(id)}/${route}`);
+    expect(response.status).toBe(200);
+    return () =>
+      response.arrayBuffer().then(
+        ({ byteLength }) => (byteLength > BYTES ? "whole" : "short"),
+        () => "cut",
+      );
+  }
 
-test("a download is cut when its link is revoked, its reader lowered or its run deleted, and no other is", async () => {
-  const [link, lowered] = [await share(office, id, "bodies"), await site.member("bodies")];
-  const untouched = await begin(office);
-  expect(await afterChange(link, () => must(office.send("DELETE", `/api/shares/${link.link.id}`)))).toBe("cut");
-  expect(await afterChange(lowered, () => office.grant({ user: lowered.email }, "usage"))).toBe("cut");
-  expect(await untouched()).toBe("whole");
+  /** The end of a feed shows that the server has noticed the change. */
+  async function afterChange(client: Client, id: string, change: () => Promise<unknown>) {
+    const [finish, feed] = [
+      await begin(client, id),
+      await client.stream(`${runPath(id)}/feed?level=bodies&payloads=omit&stay=1`),
+    ];
+    await change();
+    await feed.ended;
+    return finish();
+  }
 
-  const deletion = { by: "run", project: "default", value: id };
-  expect(await afterChange(office, () => must(office.send("POST", "/api/storage/delete", deletion)))).toBe("cut");
+  const remove = (how: "delete" | "erase", id: string) =>
+    must(office.send("POST", `/api/storage/${how}`, { by: "run", project: "default", value: id }));
+
+  test("is cut when its link is revoked, its reader lowered or its run deleted, and no other is", async () => {
+    const id = await largeRun();
+    const [link, lowered] = [await share(office, id, "bodies"), await site.member("bodies")];
+    const untouched = await begin(office, id);
+    expect(await afterChange(link, id, () => must(office.send("DELETE", `/api/shares/${link.link.id}`)))).toBe("cut");
+    expect(await afterChange(lowered, id, () => office.grant({ user: lowered.email }, "usage"))).toBe("cut");
+    expect(await untouched()).toBe("whole");
+    expect(await afterChange(office, id, () => remove("delete", id))).toBe("cut");
+  }, 120_000);
+
+  test("is cut when its run is erased", async () => {
+    const id = await largeRun();
+    expect(await afterChange(office, id, () => remove("erase", id))).toBe("cut");
+  }, 120_000);
 });

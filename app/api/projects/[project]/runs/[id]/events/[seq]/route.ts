@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { largeJson } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { count, flag, levelQuery, runParams } from "@/lib/http/run-params";
 import { getEvent } from "@/lib/reader/get-event";
@@ -15,5 +16,6 @@ export const GET = route(
       history: z.literal("omit").optional().describe("Leaves out the messages before a request's last reply."),
     }),
   },
-  ({ viewer, params, query }) => getEvent(viewer, params, { seq: params.seq, ...query }),
+  ({ viewer, params, query }) =>
+    largeJson({ viewer, run: params }, () => getEvent(viewer, params, { seq: params.seq, ...query })),
 );

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { MAX_REQUEST_BYTES, MIB } from "../errors/limits";
+import { MAX_PAYLOAD_BYTES, MAX_REQUEST_BYTES, MIB } from "../errors/limits";
 import { codeOf, messageOf, overloaded, Refusal } from "../errors/refusal";
 import { Allowance, type Release } from "../site/allowance";
 import { singleton } from "../site/singleton";
@@ -14,7 +14,7 @@ const MIN_GZIP_CHUNK = 64;
 // large ones. A body that is still arriving takes none.
 const held = singleton("held-bodies", () => ({
   small: new Allowance(16 * MIB),
-  large: new Allowance(MAX_REQUEST_BYTES),
+  large: new Allowance(MAX_PAYLOAD_BYTES),
   releases: new WeakMap<Request, Release>(),
 }));
 
@@ -42,8 +42,8 @@ async function waitForRoom(request: Request, bytes: number): Promise<void> {
 /** Null if it inflates to more than `size`. */
 async function inflateWithin(request: Request, spool: Spool, size: number): Promise<Buffer | null> {
   await waitForRoom(request, spool.size + size);
-  // One chunk, so that the result is not copied again.
-  const options = { maxOutputLength: Math.max(1, size), chunkSize: size + MIN_GZIP_CHUNK };
+  // One chunk of exactly its size, so that the result is not copied again, here or on its way to a writer.
+  const options = { maxOutputLength: Math.max(1, size), chunkSize: Math.max(MIN_GZIP_CHUNK, size) };
   return promisify(gunzip)(await spool.whole(), options).catch((error: unknown) => {
     if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") return null;
     throw new Refusal(400, "bad_gzip", `The body is marked as gzip, but does not inflate: ${messageOf(error)}.`);

@@ -10,6 +10,7 @@ import { withoutHistory } from "../outline/conversation/history";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
+import { withRoomForEvent } from "./room";
 import { verifyPart } from "../store/verify/verify-part";
 import { doesNotVerify } from "./problems";
 import { problemsIn } from "../evidence/problem";
@@ -31,7 +32,7 @@ export async function getEvent(viewer: Viewer, name: RunName, request: EventRequ
 
   const isInPart = part !== undefined && (part.evidence === "open" || request.seq < part.events);
   const stored = isInPart ? await readEventAt(await database(), row.key, part.eventsBefore + request.seq) : undefined;
-  if (stored === undefined)
+  if (part === undefined || stored === undefined)
     throw new Refusal(
       404,
       "no_such_event",
@@ -39,14 +40,16 @@ export async function getEvent(viewer: Viewer, name: RunName, request: EventRequ
     );
   if (level !== "bodies" || stored.event.payload === null) return cutTo(stored.event, level);
 
-  const bytes = await stored.readPayload();
-  if (
-    part?.evidence === "sealed" &&
-    !request.unverified &&
-    (bytes === null || sha256(bytes) !== stored.event.payload)
-  ) {
-    throw doesNotVerify(row, part.number, await verifyPart(row, part.number), level);
-  }
-  const payload = payloadOf(bytes);
-  return cutTo(stored.event, level, request.history && payload ? withoutHistory(payload) : payload);
+  return withRoomForEvent(row.key, part.eventsBefore + request.seq, async () => {
+    const bytes = await stored.readPayload();
+    if (
+      part.evidence === "sealed" &&
+      !request.unverified &&
+      (bytes === null || sha256(bytes) !== stored.event.payload)
+    ) {
+      throw doesNotVerify(row, part.number, await verifyPart(row, part.number), level);
+    }
+    const payload = payloadOf(bytes);
+    return cutTo(stored.event, level, request.history && payload ? withoutHistory(payload) : payload);
+  });
 }

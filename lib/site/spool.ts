@@ -53,7 +53,9 @@ export class Spool {
     if (all.onDisk + bytes.length > DISK_BYTES) throw overloaded();
     this.size += bytes.length;
     all.onDisk += bytes.length;
-    await (await (this.file ??= namelessFile())).appendFile(bytes);
+    const file = await (this.file ??= namelessFile());
+    // Not `appendFile`, which takes a turn of the event loop for each 512 KiB. On a busy server large replies piled up.
+    for (let at = 0; at < bytes.length;) at += (await file.write(bytes, at)).bytesWritten;
   }
 
   async *slices(): AsyncGenerator<Uint8Array> {

@@ -14,6 +14,7 @@ import { placeScores, storeLooseScores } from "../scores/place";
 import { placeRecord } from "./loose-steps";
 import { MIB } from "../../errors/limits";
 import { sizeOf } from "../../json/size";
+import { sweptAfter } from "../../site/garbage";
 import { BYTES_PER_EVENT } from "../writer/turns";
 
 // A slice ends early between two runs rather than inside one, which would split that run's chunk.
@@ -93,13 +94,17 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
   return { rejections, runId: first?.runId, stepId: first && "step" in first ? first.step.id : undefined };
 }
 
-export async function appendBody(project: string, source: Source, format: Format, body: Uint8Array): Promise<Receipt> {
-  const batch = await readFacts(format, bufferOf(body), (record) => placeRecord(project, source, record));
-  return appendFacts(project, source, batch, body.length > WEIGHED_BYTES);
+export function appendBody(project: string, source: Source, format: Format, body: Uint8Array): Promise<Receipt> {
+  return sweptAfter(body.length, async () => {
+    const batch = await readFacts(format, bufferOf(body), (record) => placeRecord(project, source, record));
+    return appendFacts(project, source, batch, body.length > WEIGHED_BYTES);
+  });
 }
 
 export function appendEntryBody(name: RunName, body: Uint8Array): Promise<{ next: number }> {
-  const batch = parseEntryBatch(new TextDecoder().decode(body));
-  const size = Math.max(1, batch.entries.length, body.length > WEIGHED_BYTES ? body.length / BYTES_PER_EVENT : 0);
-  return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch }, size);
+  return sweptAfter(body.length, () => {
+    const batch = parseEntryBatch(new TextDecoder().decode(body));
+    const size = Math.max(1, batch.entries.length, body.length > WEIGHED_BYTES ? body.length / BYTES_PER_EVENT : 0);
+    return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch }, size);
+  });
 }

@@ -37,6 +37,15 @@ test("a search, a list and a download record the runs whose words they showed, a
   ]);
 });
 
+test("the list of problems records the run whose error it quoted", async () => {
+  const failed = event("run_failed", { error: "VaultError: it opens at nine" });
+  const { id } = await (await site.writer()).append(event("run_created"), failed);
+  const [reader, lower] = [await site.member("bodies"), await site.member("usage")];
+  expect(await lower.text("/api/projects/default/problems")).not.toContain("opens at nine");
+  expect(await reader.text("/api/projects/default/problems")).toContain("opens at nine");
+  expect((await readersOf(id)).reads).toMatchObject([{ actor: reader.email, action: "run.list" }]);
+});
+
 test("a mistyped id is refused, and a deleted run keeps its record, with who made its links", async () => {
   const id = await record("Hello");
   expect(await problemOf(admin.fetch(`${runPath(`${id}x`)}/readers`))).toBe("404 not_found");

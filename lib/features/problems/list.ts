@@ -1,9 +1,9 @@
-import { noteListing } from "../../access/note-reads";
 import type { Viewer } from "../../access/viewer";
 import type { Level } from "../../levels/level";
 import { PROBLEM_STATES, problemViewOf, stateOf, storedProblems, type StoredProblem } from "../../reader/problem-view";
 import { scopeOf } from "../../reader/scope";
 import { periodOf, runsIn, trendsOf } from "./counts";
+import { noteQuoted, variantsOf } from "./variants";
 import type { ProblemPage, ProblemsQuery } from "./view";
 
 type Place = Pick<StoredProblem, "runs" | "id">;
@@ -35,7 +35,8 @@ export async function listProblems(viewer: Viewer, project: string, asked: Probl
     page.map(({ id }) => id),
     asked,
   );
-  if (level === "bodies") noteListing(viewer, "run.list", [], [project]);
+  if (level === "bodies")
+    noteQuoted(viewer, project, (await Promise.all(page.map((problem) => variantsOf(problem, 1)))).flat());
   const counts = PROBLEM_STATES.map((state) => [state, all.filter((each) => stateOf(each) === state).length]);
   return {
     level,

@@ -1,8 +1,7 @@
 import { actorOf, record } from "../../access/audit-log";
-import { noteListing } from "../../access/note-reads";
 import type { Viewer } from "../../access/viewer";
-import { database, transaction } from "../../db/client";
-import { query, sql, storable, upsertRows } from "../../db/sql";
+import { transaction } from "../../db/client";
+import { storable, upsertRows } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
 import { labelLevelsOf } from "../../reader/label-levels";
@@ -15,6 +14,7 @@ import {
 } from "../../reader/problem-view";
 import { scopeOf } from "../../reader/scope";
 import { periodOf, runsIn, trendsOf } from "./counts";
+import { noteQuoted, variantsOf } from "./variants";
 import { MAX_VALUES, type ProblemDetail, type ProblemQuery } from "./view";
 
 interface ProblemName {
@@ -30,18 +30,6 @@ async function openProblem(viewer: Viewer, name: ProblemName, asked?: Level): Pr
   return [problem, level];
 }
 
-async function variantsOf(problem: StoredProblem): Promise<NonNullable<ProblemDetail["variants"]>> {
-  const db = await database();
-  return Promise.all(
-    (await valuesOfProblem(problem, "variant", MAX_VALUES)).map(async ({ value, runs }) => {
-      const latest = sql`SELECT "runKey" FROM "Occurrence" WHERE "project" = ${problem.project} AND "problem" = ${problem.id}
-        AND "variant" = ${value} ORDER BY "listedAt" DESC LIMIT 1`;
-      const [run] = await query<{ id: string }>(db, sql`SELECT "id" FROM "Run" WHERE "key" = (${latest})`);
-      return { message: value, runs, run: run?.id ?? null };
-    }),
-  );
-}
-
 export async function getProblem(viewer: Viewer, name: ProblemName, asked: ProblemQuery): Promise<ProblemDetail> {
   const [problem, level] = await openProblem(viewer, name, asked.level);
   const { project, id } = problem;
@@ -53,9 +41,8 @@ export async function getProblem(viewer: Viewer, name: ProblemName, asked: Probl
       ? (await valuesOfProblem(problem, kind, MAX_VALUES)).map(({ value, runs }) => ({ name: value, runs }))
       : undefined;
 
-  const variants = reaches(level, "bodies") ? await variantsOf(problem) : undefined;
-  const quoted = variants?.flatMap(({ run }) => (run === null ? [] : { project, id: run, level }));
-  if (quoted !== undefined) noteListing(viewer, "run.list", quoted, [project]);
+  const variants = reaches(level, "bodies") ? await variantsOf(problem, MAX_VALUES) : undefined;
+  if (variants !== undefined) noteQuoted(viewer, project, variants);
   return {
     ...(await problemViewOf(problem, level)),
     ...((asked.since ?? asked.until) !== undefined && { runs: (await runsIn(period)).get(id) ?? 0 }),
@@ -83,5 +70,6 @@ export async function decideProblem(
     else await upsertRows(tx, "ProblemState", ["project", "problem"], [{ project, problem: id, state, at }]);
     await record(tx, actorOf(viewer), [{ action: "problem.decide", project, subject: id, detail: state }]);
   });
+  if (level === "bodies") noteQuoted(viewer, project, await variantsOf(problem, 1));
   return problemViewOf({ ...problem, decided: state, decidedAt: at }, level);
 }

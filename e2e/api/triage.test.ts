@@ -127,6 +127,15 @@ test("the keys that Python missed are one variant", async () => {
   expect(variants).toMatchObject([{ message: "<value>", runs: 2 }]);
 });
 
+test("a graph with a hidden name that fails by itself names no step", async () => {
+  const project = await admin.add("project");
+  const error = "GraphRecursionError: no end in 25 steps";
+  const root = { span_id: "root", name: "Support Agent", error, runglass: { kind: "chain", root: true } };
+  await admin.record([event("run_created"), event("step_failed", root), event("run_failed", { error })], project);
+  const { problems } = await admin.json(`/api/projects/${project}/problems`);
+  expect(problems).toMatchObject([{ step: null, error_class: "GraphRecursionError" }]);
+});
+
 test("a resolved problem that returns is marked, and an ignored one is not", async () => {
   const fail = (agent: string) =>
     admin.record([event("run_created", { agent }), event("run_failed", { error: "KeyError: 'a'" })]);

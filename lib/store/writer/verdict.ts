@@ -49,10 +49,16 @@ function idOf({ step }: TreeNode): string {
   return step.id.startsWith("#") ? `#${(step.records[0]?.item.n ?? 1) - 1}` : step.id;
 }
 
+/** A root with no name to show stands for the run itself. */
+function placeOf({ step, parent }: TreeNode): string | null {
+  const isRun = parent === null && !step.name && (step.kind === "chain" || step.kind === "agent");
+  return isRun ? null : labelOf(step);
+}
+
 async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<Verdict> {
   if (hasFailed) {
     const { step, errorClass } = failureIn(await treeAt(draft, "names"));
-    return { failure: { step: step && labelOf(step.step), stepId: step && idOf(step), errorClass } };
+    return { failure: { step: step && placeOf(step), stepId: step && idOf(step), errorClass } };
   }
   if (!draft.summary.triage.hasBlank) return {};
   const blank = await blankAnswerIn(

@@ -40,18 +40,21 @@ export function Several({ names, show }: { names: readonly string[]; show?: (nam
   );
 }
 
+/** Only a name is ever cut short, since part of a value would read as another value. */
 export function Scores({ scores }: { scores: readonly ScoreSummary[] }): ReactNode {
-  if (scores.length === 0) return UNKNOWN;
+  const [first, ...others] = scores;
+  if (first === undefined) return UNKNOWN;
+  const tone = first.type !== "boolean" ? "neutral" : first.mean === 1 ? "good" : "bad";
   return (
     <span
       title={scores.map((score) => `${score.name}: ${summaryWords(score)}`).join("\n")}
-      className="flex gap-1 overflow-hidden"
+      className="relative grid auto-cols-max grid-flow-col grid-cols-[minmax(0,max-content)] gap-1"
     >
-      {scores.map((score) => (
-        <Badge key={score.name} tone={score.type !== "boolean" ? "neutral" : score.mean === 1 ? "good" : "bad"}>
-          <span className="max-w-24 truncate font-normal">{score.name}</span> {summaryWords(score)}
-        </Badge>
-      ))}
+      <Badge tone={tone}>
+        <span className="truncate font-normal">{first.name}</span>{" "}
+        <span className="max-w-20 shrink-0 truncate">{summaryWords(first)}</span>
+      </Badge>
+      {others.length > 0 && <Badge>+{others.length}</Badge>}
     </span>
   );
 }

@@ -86,7 +86,7 @@ export function casesFor(runs: readonly MadeUpRun[], levels: Levels): Case[] {
     check: (reply) => assert.equal(found(reply as Reply), expected, name),
   });
   const failed = ofTeam.filter(({ status }) => status === "failed");
-  const { agent, tools, user } = failed[0] as MadeUpRun;
+  const { agent, tools, user, thread } = failed[0] as MadeUpRun;
   const problem = sha256(agent + tools[0]).slice(0, 16);
   const old = runs.find(isAtBodies) as MadeUpRun;
   const middle = MONTH_START + MONTH_MS / 2;
@@ -130,6 +130,17 @@ export function casesFor(runs: readonly MadeUpRun[], levels: Levels): Case[] {
       `problems/${problem}`,
       (it) => it.runs,
       failed.filter((run) => run.agent === agent && run.tools[0] === tools[0]).length,
+    ),
+    list(
+      "A problem's runs",
+      `project=team-0&problem=${problem}`,
+      (run) => run.project === "team-0" && run.status === "failed" && run.agent === agent && run.tools[0] === tools[0],
+    ),
+    page<ThreadPage>("A thread", `threads?thread=${thread}`, (it) => it.threads[0]?.id, thread),
+    list(
+      "A thread's runs",
+      `project=team-0&thread=${thread}`,
+      (run) => run.project === "team-0" && run.thread === thread,
     ),
     page<ThreadPage>("Threads", "threads", (it) => it.threads[0]?.id, ofTeam.at(-1)?.thread),
     page<UserPage>("End users", "users", (it) => it.users[0]?.id, ofTeam.at(-1)?.user),

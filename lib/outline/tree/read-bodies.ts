@@ -15,12 +15,12 @@ export async function bodyAt({ step }: TreeNode, read: ReadPayload): Promise<Jso
   return bodyOf(events);
 }
 
-export async function firstOf<Found>(
-  nodes: readonly TreeNode[],
-  find: (node: TreeNode) => Promise<Found | null>,
+export async function firstOf<Item, Found>(
+  items: readonly Item[],
+  find: (item: Item) => Promise<Found | null>,
 ): Promise<Found | null> {
-  for (const node of nodes.slice(0, MAX_READS)) {
-    const found = await find(node);
+  for (const item of items.slice(0, MAX_READS)) {
+    const found = await find(item);
     if (found !== null) return found;
   }
   return null;

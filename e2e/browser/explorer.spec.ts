@@ -206,6 +206,21 @@ test("a thread reads as one conversation", async ({ page, site, open }) => {
   await expect(transcript.getByText("Two are left.")).toHaveCount(1);
 });
 
+test("the summary of a long thread lists the runs nearest to this one", async ({ page, site, open }) => {
+  const turn = (second: number) => [
+    event("run_created", { runglass: { thread_id: "chat-8", title: `Turn ${second}` } }, undefined, secondsIn(second)),
+    event("run_completed", {}, undefined, secondsIn(second)),
+  ];
+  for (let second = 1; second < 12; second++) await (await site.writer()).append(...turn(second));
+  await open(turn(12));
+
+  const summary = page.getByRole("region", { name: "Run summary" });
+  await expect(summary).toContainText(/Turn 5.*Turn 12This run/);
+  await expect(summary).not.toContainText("Turn 4");
+  await summary.getByRole("link", { name: "All 12 runs" }).click();
+  await expect(page).toHaveURL(/\/threads\//);
+});
+
 test("the player shows the tree, totals and text as they stood", async ({ page, open }) => {
   await open(supportRun(), "?t=2500");
   const about = page.getByRole("list", { name: "About the run" });

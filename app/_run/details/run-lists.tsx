@@ -3,7 +3,7 @@ import Link from "next/link";
 import { useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatBytes, formatCompact, plural } from "@/app/_ui/format";
-import { runPath } from "@/app/_ui/paths";
+import { runPath, threadPath } from "@/app/_ui/paths";
 import { costWords, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
@@ -36,17 +36,19 @@ function Path({ path }: { path: string }): ReactElement {
 
 function Lines<Item>({
   title,
+  aside,
   items,
   line,
 }: {
   title: string;
+  aside?: ReactNode;
   items: readonly Item[];
   line: (item: Item) => ReactNode;
 }): ReactElement | null {
   const [limit, setLimit] = useState(PAGE);
   if (items.length === 0) return null;
   return (
-    <Block title={title}>
+    <Block title={title} aside={aside}>
       <ul className="divide-y overflow-hidden rounded-lg border">
         {items.slice(0, limit).map((item, index) => (
           <li key={index}>{line(item)}</li>
@@ -211,9 +213,19 @@ export function RelatedRuns(): ReactElement {
       </Link>
     );
   };
+  // Of a long thread, the runs nearest to this one. Its own page has the rest.
+  const at = related.thread.findIndex(({ id }) => id === run.id);
+  const from = Math.max(0, Math.min(at - PAGE / 2, related.thread.length - PAGE));
+  const near = related.thread.slice(from, from + PAGE);
+  const count = related.thread_before + 1 + related.thread_after;
+  const all = run.thread !== null && count > PAGE && (
+    <Link href={threadPath(run.project, run.thread)} prefetch={false} className="ml-auto text-accent hover:underline">
+      All {plural(count, "run")}
+    </Link>
+  );
   return (
     <>
-      <Lines title="Thread" items={related.thread.some(({ id }) => id !== run.id) ? related.thread : []} line={line} />
+      <Lines title="Thread" aside={all} items={near.some(({ id }) => id !== run.id) ? near : []} line={line} />
       <Lines title="Started by" items={related.parent ? [related.parent] : []} line={line} />
       <Lines title="Runs it started" items={related.children} line={line} />
     </>

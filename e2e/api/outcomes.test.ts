@@ -83,6 +83,18 @@ describe("Langfuse for Python", () => {
     expect(run).toMatchObject({ ...PAUSED, agent: "Refund desk" });
   });
 
+  test.each([
+    ["yes", { status: "completed", answer: "Sent." }],
+    [null, { status: "waiting", answer: null }],
+  ])("goes on from a pause under one root only if it is answered: %s", async (resume, expected) => {
+    const run = await send("langfuse-sdk", [
+      { end: 6, attributes: observation({ type: "span", output: json("Sent.") }) },
+      { parent: 1, start: 1, end: 2, attributes: observation({ type: "chain", status_message: INTERRUPTS }) },
+      { parent: 1, start: 3, end: 4, attributes: observation({ type: "chain", input: json({ resume, goto: [] }) }) },
+    ]);
+    expect(run).toMatchObject(expected);
+  });
+
   test("does not take a function's last argument for the user's words", async () => {
     const input = json({ args: ["Where is my order?", "bob"], kwargs: {} });
     const run = await send("langfuse-sdk", [
@@ -124,6 +136,29 @@ describe("OpenAI's Agents SDK for Python", () => {
     expect(served).toMatchObject({ status: "completed", answer: null });
   });
 
+  const prompted = (text: string) => ({ ...reply.attributes, "input.value": json([{ role: "user", content: text }]) });
+  /** Spans 3 and 4: a guardrail, and the agent that it runs. */
+  const guardrail = (start: number, end: number) => [
+    { name: "screen", parent: 2, start, end, attributes: kind("CHAIN") },
+    { name: "Judge", parent: 3, start, end, attributes: { ...kind("AGENT"), "graph.node.id": "Judge" } },
+  ];
+
+  test.each([true, false])("is not titled by a guardrail's prompt, the root sent first: %s", async (rootFirst) => {
+    const screened = { parent: 4, start: 1, end: 2, attributes: prompted("Screen this") };
+    const steps = [workflow, agent, ...guardrail(1, 2), screened, { ...reply, attributes: prompted("Where is 5?") }];
+    const run = await send(LIBRARY, steps, { rootFirst });
+    expect(run.title).toBe("Where is 5?");
+    expect(json(run.exchanges)).toContain("Where is 5?");
+    expect(json(run.exchanges)).not.toContain("Screen this");
+  });
+
+  test.each([true, false])("does not fail with a guardrail's own call, the root sent first: %s", async (rootFirst) => {
+    const refused = { ...refusal, parent: 4, start: 5, end: 6 };
+    const run = await send(LIBRARY, [workflow, agent, ...guardrail(5, 6), refused, reply], { rootFirst });
+    expect(run).toMatchObject({ status: "completed", answer: null, flags: ["step_failed"] });
+    expect((await send(LIBRARY, [workflow, agent, ...guardrail(5, 6), refused], { rootFirst })).status).toBe("failed");
+  });
+
   test("waits on a tool that needs approval", async () => {
     const output = "FunctionToolResult(tool=FunctionTool(name='refund'), output=None, run_item=ToolApprovalItem(a=1))";
     const attributes = { ...kind("TOOL"), "input.value": '{"order": 7}', "output.value": output };
@@ -146,6 +181,20 @@ describe("Strands", () => {
     const resource = { "service.name": "strands-agents", "service.version": "1.40.0" };
     const run = await send(LIBRARY, [{ attributes, events: [choice] }], { resource });
     expect(run).toMatchObject({ ...PAUSED, release: null });
+  });
+
+  test("blames the model call for an error that the agent wraps", async () => {
+    const cycle = { "gen_ai.operation.name": "execute_event_loop_cycle" };
+    const throttled = threw("strands.types.exceptions.ModelThrottledException", "Slow down");
+    const steps: Options[] = [
+      { end: 6, attributes, ...threw("strands.types.exceptions.EventLoopException", "Slow down") },
+      { name: "cycle", parent: 1, start: 1, end: 5, attributes: cycle, ...throttled },
+      { parent: 2, start: 1, end: 2, attributes: { "gen_ai.tool.name": "find" }, ...threw("ValueError", "No order") },
+    ];
+    const refused = { parent: 2, start: 3, end: 4, attributes: call(""), ...throttled };
+    const error_class = "ModelThrottledException";
+    expect(await send(LIBRARY, [...steps, refused])).toMatchObject({ failed_step: "gpt-4o-mini", error_class });
+    expect(await send(LIBRARY, steps)).toMatchObject({ failed_step: "cycle", error_class });
   });
 
   test("does not title a resumed run with the session's first message", async () => {
@@ -201,6 +250,30 @@ describe("Mastra", () => {
     expect(run.exchanges).toMatchObject([{ paused: true }, { resumed: true }]);
   });
 
+  test("two runs differ in a tool's own times, and not in Mastra's ids and stamps", async () => {
+    const stamped = (stamp: number, createdAt: number) => {
+      const result = { text: "Yes", createdAt, subAgentThreadId: `t${stamp}`, subAgentResourceId: `r${stamp}` };
+      const parts = [{ type: "tool-invocation", toolInvocation: { result }, createdAt: stamp, updatedAt: stamp }];
+      const content = { format: 2, parts, metadata: { traceId: `trace${stamp}` } };
+      const input = json({ messages: [{ id: `m${stamp}`, role: "assistant", content, createdAt: stamp }] });
+      const attributes = step("processor_run", "processor_run", { input });
+      return send(LIBRARY, [{ attributes, ...threw("Error", "Blocked") }]);
+    };
+    const first = await stamped(1, 5);
+    const beside = async ({ id }: { id: string }) =>
+      (await reader.json(`/api/compare?left=default/${first.id}&right=default/${id}`)).pairs;
+    expect(await beside(await stamped(2, 5))).toMatchObject([{ differences: [] }]);
+    expect(await beside(await stamped(2, 6))).toMatchObject([{ differences: ["input"] }]);
+  });
+
+  test("does not take Mastra's version for the program's release", async () => {
+    const resource = { "telemetry.sdk.name": LIBRARY, "service.version": "1.85.0" };
+    const attributes = agent("Hi", { text: "Hello" });
+    expect((await send(LIBRARY, [{ attributes }], { resource })).release).toBeNull();
+    const released = { attributes: { ...attributes, "mastra.metadata.release": "v7" } };
+    expect((await send(LIBRARY, [released], { resource })).release).toBe("v7");
+  });
+
   test("names a run for its workflow, which can wait too", async () => {
     const attributes = step("workflow_run", "invoke_workflow", { status: "suspended" });
     const run = await send(LIBRARY, [
@@ -208,6 +281,34 @@ describe("Mastra", () => {
       { parent: 1, attributes: { ...agent("Write", { text: "Draft" }), "gen_ai.agent.name": "Writer" } },
     ]);
     expect(run).toMatchObject({ status: "waiting", agent: "mail flow", answer: null });
+  });
+});
+
+describe("AI SDK 7", () => {
+  const request = { type: "tool_approval_request", approval_id: "a1", tool_call_id: "c1" };
+  const response = { type: "tool_approval_response", approval_id: "a1", approved: false, reason: "Too much" };
+  const asked = [{ type: "tool_call", id: "c1", name: "refund", arguments: { order: 7 } }, request];
+  const agent = (input: object[], parts: object[]) => ({
+    attributes: {
+      "gen_ai.operation.name": "invoke_agent",
+      "gen_ai.input.messages": json([{ role: "user", parts: [{ type: "text", content: "Refund 7" }] }, ...input]),
+      "gen_ai.output.messages": json([{ role: "assistant", parts }]),
+    },
+  });
+
+  test("waits on a tool that needs approval, unless the program decided on the spot", async () => {
+    const run = await send("gen_ai", [agent([], asked)]);
+    expect(run).toMatchObject({ ...PAUSED, exchanges: [{ question: 'refund({"order":7})' }] });
+    expect((await send("gen_ai", [agent([], [...asked, response])])).status).toBe("completed");
+  });
+
+  test("gives the decision that a run goes on with", async () => {
+    const history = [
+      { role: "assistant", parts: asked },
+      { role: "tool", parts: [response] },
+    ];
+    const run = await send("gen_ai", [agent(history, [{ type: "text", content: "No refund." }])]);
+    expect(run).toMatchObject({ status: "completed", exchanges: [{ resumed: true, decision: "Denied: Too much" }] });
   });
 });
 

@@ -11,6 +11,7 @@ import type { Settings } from "../site/settings";
 import type { Status } from "../outline/status";
 import { TRAITS, type Source } from "../sources/source";
 import { problemColumnsOf } from "./problems/run-triage";
+import { runTitleOf } from "./prompts";
 
 export const ABANDON_MS = 24 * 60 * 60 * 1000;
 
@@ -92,6 +93,7 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
   const durationMs = Date.parse(endedAt ?? "") - Date.parse(startedAt ?? "");
   const [input, output] = [totalOf(totals, "input"), totalOf(totals, "output")];
   const cost = costOf(totals);
+  const title = runTitleOf(summary);
   return {
     head: JSON.stringify(head),
     heardAt: run.heardAt,
@@ -119,7 +121,7 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     cacheReadTokens: totalOf(totals, "cacheRead"),
     costUsd: cost.usd,
     costIsPartial: cost.isPartial,
-    title: facts.title ? storable(facts.title[0]) : null,
+    title: title && storable(title),
     error: result?.error ? storable(result.error) : null,
     ...problemColumnsOf(status, summary),
     storedLevel: head.cut?.level ?? null,

@@ -14,6 +14,7 @@ import { labelsIn, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
 import { noteTriage } from "./problems/note";
+import { notePrompt, placePrompts } from "./prompts";
 import { noteShape } from "./shapes";
 import { countedStepOf, type IndexedStep, type StepCache } from "./steps";
 
@@ -83,6 +84,8 @@ export class RunIndexer {
       }
     }
     noteBodies(this.summary, whole, payload, placed, position);
+    if (placed !== null) notePrompt(this.summary, whole, payload, placed);
+    if (this.summary.prompts !== undefined) await placePrompts(this.summary, this.steps);
     noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted });
     if (step !== null) {
       for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);

@@ -1,5 +1,6 @@
 // Which step speaks for the run, in any order of arrival.
 import type { Outcome } from "../evidence/event";
+import { isAside, type Placing, type Prompt } from "./asides";
 import { earlierOf, laterOf } from "./log-time";
 
 const MAX_REMOTE_ROOTS = 20;
@@ -27,7 +28,9 @@ export interface Roots {
   /** Steps whose parent is in another process and has not come. The last to end stands last. */
   remoteRoots: (RootResult & { parentId: string })[];
   /** The last failure that ends such a root, unless a model call succeeds afterwards. */
-  fatal?: Result;
+  fatal?: Result & Placing;
+  /** By their ranks. Read the title through `runTitleOf`, which chooses among them. */
+  prompts?: Prompt[];
   /** The model call that ended last. */
   lastCall: { position: number; at: string } | null;
 }
@@ -67,8 +70,10 @@ export function noteArrival(roots: Roots, id: string): void {
   );
 }
 
-function withHiddenFailure(root: RootResult | null, { fatal, lastCall }: Roots): RootResult | null {
+function withHiddenFailure(root: RootResult | null, { fatal, lastCall, prompts = [] }: Roots): RootResult | null {
   if (!root?.hidesFailure || root.outcome !== "completed" || fatal === undefined) return root;
+  // The spans are the same whether or not a guardrail got over the failure of its own agent.
+  if (isAside(fatal, prompts)) return root;
   const isGotOver = fatal.at < (lastCall?.at ?? "") || fatal.at < (root.startedAt ?? "");
   return isGotOver ? root : { ...root, outcome: fatal.outcome, error: fatal.error };
 }

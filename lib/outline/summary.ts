@@ -5,7 +5,7 @@ import { asObject, asString, type Json } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
 import { datedStartOf, earlierOf, laterOf, startOf, toLogTime } from "./log-time";
-import { openingIn, rankOf } from "./opening";
+import { openingIn, rankOf, type Opening } from "./opening";
 import { noteArrival, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
 import type { StepEvent, StepPlace } from "./step-event";
 import type { ModelTotals } from "./totals";
@@ -131,7 +131,7 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
   const own = asObject(event.data.runglass);
   const at = toLogTime(event.time) ?? "";
   if (own.fatal === true && at >= (summary.fatal?.at ?? "")) {
-    summary.fatal = { outcome: failureOf(event.data), at, error: errorOf(event) };
+    summary.fatal = { outcome: failureOf(event.data), at, error: errorOf(event), around: [], awaits: step.spanId };
   }
   if (own.root !== true || step.hasParent) return;
 
@@ -148,11 +148,15 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
   else if (step.phase !== "start") noteRemoteRoot(summary, step.parentId, result);
 }
 
+export function titleOf({ title }: Opening): string {
+  return clip(clip(title?.trim() ?? "", 4 * MAX_TITLE).replace(/\s+/g, " "), MAX_TITLE);
+}
+
 function noteOpening({ facts }: Summary, event: ShownEvent, payload: Json | undefined, step: StepPlace | null): void {
   const rank = rankOf(event, payload, step);
   if (rank === null || !(isBetter(facts.title, rank) || isBetter(facts.resumes, rank))) return;
-  const { title, resumes } = openingIn(event, payload);
-  const words = clip(clip(title?.trim() ?? "", 4 * MAX_TITLE).replace(/\s+/g, " "), MAX_TITLE);
+  const opening = openingIn(event, payload);
+  const [words, resumes] = [titleOf(opening), opening.resumes];
   if (words !== "" && isBetter(facts.title, rank)) facts.title = [words, rank];
   if (resumes !== null && isBetter(facts.resumes, rank)) facts.resumes = [resumes, rank];
 }

@@ -53,6 +53,8 @@ export interface Details {
   hidesFailure?: boolean;
   /** Its failure ends the agent, unless a model call succeeds afterwards. */
   fatal?: boolean;
+  /** A model call that may be a guardrail's, from a client whose agents report no input. */
+  mayBeAside?: boolean;
 }
 
 export interface Step extends Details {

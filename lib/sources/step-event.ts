@@ -96,6 +96,7 @@ export function eventOf(fact: StepFact): SourceEvent {
       error_class: error === undefined ? undefined : step.errorType,
       hides_failure: step.hidesFailure || undefined,
       fatal: (step.fatal && error !== undefined) || undefined,
+      may_be_aside: step.mayBeAside || undefined,
       deferred: step.deferred || undefined,
       waiting: meaning === "interrupt" || undefined,
       truncated: step.truncated || undefined,

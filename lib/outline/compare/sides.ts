@@ -1,5 +1,5 @@
 // What went into a step and what came out, as plain text. It leaves out what no two runs share: the ids of messages
-// and calls, and the order of keys.
+// and calls, the times that a framework stamps on them, and the order of keys.
 import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
 import { asObject, isObject, type Json, type JsonObject } from "../../json/value";
@@ -22,7 +22,21 @@ function hasRandomId(value: Readonly<JsonObject>, holder: string): boolean {
   return value.type === "tool_call" || holder === "__interrupt__" || "pageContent" in value || "page_content" in value;
 }
 
-const CALL_IDS = new Set(["tool_call_id", "toolCallId", "toolUseId", "tool_use_id"]);
+/** The ids of calls and of approvals, and those that Mastra makes up for each call of a sub-agent. */
+const RANDOM_IDS = new Set(
+  "tool_call_id toolCallId toolUseId tool_use_id approval_id approvalId subAgentThreadId subAgentResourceId".split(" "),
+);
+
+/** Mastra stamps a stored message's content with its trace, and each of its parts with the time. */
+function unstamped(value: Readonly<JsonObject>): Readonly<JsonObject> {
+  if (value.format !== 2 || !Array.isArray(value.parts)) return value;
+  const without = (fields: Json | undefined, ...keys: string[]): Json =>
+    isObject(fields)
+      ? Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)))
+      : (fields ?? null);
+  const parts = value.parts.map((part) => without(part, "createdAt", "updatedAt"));
+  return { ...value, parts, metadata: without(value.metadata, "traceId") };
+}
 
 /** Anything may have a `role`. A message also has words, calls or a class. */
 function messagesIn(value: Readonly<JsonObject>): Message[] {
@@ -30,12 +44,13 @@ function messagesIn(value: Readonly<JsonObject>): Message[] {
   return isMessage ? messagesOf([value], null) : [];
 }
 
-function comparable(value: Json, holder = ""): Json {
-  if (Array.isArray(value)) return value.map((item) => comparable(item, holder));
-  if (!isObject(value)) return value;
+function comparable(given: Json, holder = ""): Json {
+  if (Array.isArray(given)) return given.map((item) => comparable(item, holder));
+  if (!isObject(given)) return given;
+  const value = unstamped(given);
   const said = messagesText(messagesIn(value));
   if (said !== null) return said;
-  const keys = Object.keys(value).filter((key) => (key === "id" ? !hasRandomId(value, holder) : !CALL_IDS.has(key)));
+  const keys = Object.keys(value).filter((key) => (key === "id" ? !hasRandomId(value, holder) : !RANDOM_IDS.has(key)));
   return Object.fromEntries(keys.sort().map((key) => [key, comparable(value[key] as Json, key)]));
 }
 

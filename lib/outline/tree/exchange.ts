@@ -1,13 +1,14 @@
 // What a run was asked and what it replied. A few payloads settle that, however long the run is.
 import type { EventItem } from "../../feed/items";
 import { asObject } from "../../json/value";
+import { isAside } from "../asides";
 import { inputOfCall, inputOfStep, inputOfText, type Input } from "../turn/input";
 import { callText, questionIn } from "../turn/pause";
 import { replyOfStep } from "../turn/reply";
 import { answerOf, type Answer, type Origin } from "./answer";
-import { callsByVoice, invocationsOf, type Invocation } from "./invocation";
+import { callsByVoice, invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { bodyAt, firstOf, wrappersOf, type ReadPayload } from "./read-bodies";
-import type { Tree } from "./tree";
+import type { Tree, TreeNode } from "./tree";
 
 export interface Outcome {
   answer: Answer | null;
@@ -30,13 +31,28 @@ export interface Standing {
   error: string | null;
 }
 
+/** The calls that may have been given the user's words, in the order they began. */
+function promptedCallsOf(invocation: Invocation): TreeNode[] {
+  const calls = callsByVoice(invocation).map(({ node }) => {
+    const around: string[] = [];
+    for (let above = saysOfItself(node, "may_be_aside") ? node.parent : null; above !== null; above = above.parent) {
+      if (above.step.kind === "agent" || above.step.kind === "tool") around.push(above.step.id);
+    }
+    return { node, around };
+  });
+  const speakers = [...new Map(calls.map((call) => [call.around[0], call])).values()];
+  return calls
+    .filter((call) => !isAside(call, speakers))
+    .map(({ node }) => node)
+    .sort((left, right) => left.start - right.start);
+}
+
 async function inputOf(invocation: Invocation, read: ReadPayload): Promise<Exchange["input"]> {
   const { root, nodes } = invocation;
   const prompt = asObject(root?.step.records[0]?.item.data.spec).prompt;
   if (typeof prompt === "string" && prompt !== "") return { ...inputOfText(prompt), from: "run" };
 
-  const calls = callsByVoice(invocation).map(({ node }) => node);
-  calls.sort((left, right) => left.start - right.start);
+  const calls = promptedCallsOf(invocation);
   const agents = calls[0] ? wrappersOf(calls[0]) : nodes.filter(({ step }) => step.kind === "agent");
   const outer = new Set(root && root.step.kind !== "model" ? [root, ...agents] : agents);
   const own = await firstOf([...outer], async (node) => inputOfStep(await bodyAt(node, read)));

@@ -18,6 +18,16 @@ interface Thrown {
 /** What the sources put down for a failure that came without a word. */
 const WORDLESS = new Set([null, "", "The span ended with an error.", "The step failed."]);
 
+/** Classes that frameworks throw around any other error. */
+const WRAPPERS = new Set<string | null>([
+  "EventLoopException",
+  "ExceptionGroup",
+  "BaseExceptionGroup",
+  "AggregateError",
+  "RetryError",
+  "AI_RetryError",
+]);
+
 function endOf(node: TreeNode): number {
   return node.end ?? Infinity;
 }
@@ -46,6 +56,14 @@ function runErrorOf({ ending }: Tree, top: Thrown = { error: null, errorClass: n
   return { error: readable, errorClass: errorClassOf(ending.data) ?? (isRepeat ? top.errorClass : null) };
 }
 
+/** The class inside a wrapper is that of the last step to fail right below it. */
+function causeOf(node: TreeNode | undefined): string | null {
+  while (node !== undefined && WRAPPERS.has(node.step.errorClass)) {
+    node = latest(node.children.filter(({ step }) => step.failed));
+  }
+  return node?.step.errorClass ?? null;
+}
+
 /** `isGotOver`: a call began after the step's failure and succeeded, so nothing short of the same words ties the two. */
 function became(own: Thrown, run: Thrown, isGotOver: boolean): boolean {
   if (WORDLESS.has(own.error) || WORDLESS.has(run.error)) {
@@ -64,6 +82,7 @@ export function failureIn(tree: Tree): Failure {
   );
   const hidden = root === undefined ? hiddenFailureIn(tree.nodes) : undefined;
   const run = runErrorOf(tree, (root ?? hidden)?.step);
+  const cause = { ...run, errorClass: (WRAPPERS.has(run.errorClass) ? causeOf(root) : null) ?? run.errorClass };
   let lastSuccess = -Infinity;
   for (const { step, start, end } of tree.nodes) {
     const isCall = step.kind === "model" || step.kind === "tool";
@@ -74,7 +93,8 @@ export function failureIn(tree: Tree): Failure {
   const passedUpTo = new Set<TreeNode | null>();
   for (const node of tree.nodes.toReversed()) {
     if (!passedUpTo.has(node)) {
-      if (!node.step.failed || !became(node.step, run, endOf(node) <= lastSuccess)) continue;
+      const isGotOver = endOf(node) <= lastSuccess;
+      if (!node.step.failed || ![run, cause].some((thrown) => became(node.step, thrown, isGotOver))) continue;
       // Where the client says which failures are fatal, only its words can tie another to the run's.
       if (hidden !== undefined && node.step.error === null && !saysOfItself(node, "fatal")) continue;
       deepest.push(node);

@@ -26,12 +26,22 @@ export function inputOfText(text: string): Input {
   return { messages: [{ role: "user", parts: [{ type: "text", text }] }], resumes: false };
 }
 
+/** The AI SDK's responses to requests for approval, without their ids. */
+function approvalsIn(result: Json): Json[] | null {
+  const parts = asArray(result).map(asObject);
+  const isResponse = ({ type }: JsonObject): boolean => /^tool.approval.response$/.test(asString(type) ?? "");
+  if (parts.length === 0 || !parts.every(isResponse)) return null;
+  return parts.map(({ approved, reason }) =>
+    [approved === true ? "Approved" : "Denied", asString(reason)].filter(Boolean).join(": "),
+  );
+}
+
 function inputOfMessages(messages: readonly Message[]): Input | null {
   const { fresh } = splitHistory(messages);
   const said = fresh.filter(({ role, parts }) => role === "user" && parts.length > 0);
   const results = fresh.flatMap(({ parts }) => parts).filter((part) => part.type === "tool_result");
   if (results.length === 0) return said.length === 0 ? null : { messages: said, resumes: false };
-  const decisions = results.map(({ result }) => result);
+  const decisions = results.flatMap(({ result }) => approvalsIn(result) ?? [result]);
   return { messages: said, resumes: true, decision: decisions.length === 1 ? decisions[0] : decisions };
 }
 
@@ -40,6 +50,13 @@ function isCommand(value: Readonly<JsonObject>): boolean {
   if (value.lg_name === "Command") return true;
   const isBare = Object.keys(value).length === 1 && (asString(value.resume) ?? "").length <= MAX_BARE_DECISION;
   return "resume" in value && ("goto" in value || isBare);
+}
+
+/** Whether a graph is given the answer to its pause. A command between two nodes has none. */
+export function answersPause(payload: Json | undefined): boolean {
+  const input = asObject(asObject(payload).input);
+  const command = asObject(input.input ?? input);
+  return (command.resume ?? null) !== null && ("goto" in command || command.lg_name === "Command");
 }
 
 function inputOfValue(given: Json | undefined, depth: number): Input | null {

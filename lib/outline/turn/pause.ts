@@ -2,7 +2,7 @@
 import { tryParseJson } from "../../json/parse";
 import { literalOf } from "../../json/python-repr";
 import { stringifyJson } from "../../json/stringify";
-import { asArray, asObject, asString, isObject, type Json } from "../../json/value";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { toolCallOf } from "../conversation/parts";
 import { outputOf } from "./reply";
 import { parsed } from "./state";
@@ -42,11 +42,23 @@ function valuesInSignal(signal: string): Json[] {
   return json === undefined ? printedValuesIn(head.trim()) : valuesOf(tryParseJson(json));
 }
 
-/** What an agent's output says that it stopped for: LangGraph's interrupts, or PydanticAI's deferred calls. */
+/** The AI SDK puts a request for approval beside the call, and the response too if the program gave it on the spot. */
+function unapprovedIn(output: Json): JsonObject[] {
+  const parts = asArray(asObject(asArray(output).at(-1)).parts).map(asObject);
+  const ofType = (wanted: string): JsonObject[] => parts.filter(({ type }) => type === wanted);
+  const requests = ofType("tool_approval_request");
+  if (requests.length === 0) return [];
+  const answered = new Set(ofType("tool_approval_response").map((response) => response.approval_id));
+  const open = new Set(requests.filter((each) => !answered.has(each.approval_id)).map((each) => each.tool_call_id));
+  return ofType("tool_call").filter(({ id }) => open.has(id));
+}
+
+/** What an agent's output says that it stopped for: LangGraph's interrupts, or calls that are put off. */
 export function pendingIn(payload: Json | undefined): string[] {
-  const { __interrupt__: interrupts, calls, approvals } = asObject(parsed(outputOf(payload) ?? null));
+  const output = parsed(outputOf(payload) ?? null);
+  const { __interrupt__: interrupts, calls, approvals } = asObject(output);
   const deferred = Array.isArray(calls) && Array.isArray(approvals) ? [...approvals, ...calls].map(asObject) : [];
-  const asked = deferred.filter((call) => "tool_call_id" in call).map(toolCallOf);
+  const asked = [...deferred.filter((call) => "tool_call_id" in call), ...unapprovedIn(output)].map(toolCallOf);
   return [...valuesOf(interrupts).map(plainTextOf), ...asked.map(({ name, args }) => callText(name, args))];
 }
 

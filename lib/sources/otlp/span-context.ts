@@ -51,8 +51,10 @@ export function takeContext(attributes: Attributes, metadata: JsonObject, resour
   if (resource === null) return who;
 
   const environment = resource.get("deployment.environment.name") ?? resource.get("deployment.environment");
-  // A program that does not name its service to Strands is given the SDK's own name and version.
-  const version = resource.get("service.name") === "strands-agents" ? undefined : resource.get("service.version");
+  // Mastra gives its own version as the service's, and so does Strands for a program that does not name its service.
+  const isFrameworks =
+    resource.get("service.name") === "strands-agents" || resource.get("telemetry.sdk.name") === "@mastra/otel-exporter";
+  const version = isFrameworks ? undefined : resource.get("service.version");
   return {
     thread_id: who.thread_id ?? labelOf(resource.get("session.id")),
     user: who.user,

@@ -12,10 +12,10 @@ import { isDeferral } from "../../outline/deferral";
 import { openingIn, rankOf } from "../../outline/opening";
 import { priced } from "../../outline/price";
 import { stepEventOf } from "../../outline/step-event";
-import { isPending } from "../../outline/waits";
+import { isAnswered, isPending } from "../../outline/waits";
 import type { Keeping } from "./keeping";
 
-const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "hides_failure"];
+const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "hides_failure", "may_be_aside"];
 const CANCELLED = "CancelledError";
 
 const isDigest = (value: Json | undefined): value is string =>
@@ -48,6 +48,7 @@ function factsOfBodies(whole: ShownEvent, payload: Json | undefined): JsonObject
   const facts: JsonObject = {};
   if (isDeferral(whole)) facts.deferred = true;
   if (isPending(whole, payload)) facts.pending = true;
+  if (isAnswered(whole, payload)) facts.answered = true;
   if (kind === "span" && followsAiConvention(whole, payload)) facts.follows_ai = true;
   const resumes = rankOf(whole, payload, step) === null ? null : openingIn(whole, payload).resumes;
   if (resumes !== null) facts.resumes = resumes;

@@ -36,5 +36,5 @@ export const readOpenAiAgents: Convention = (span, library) => {
   if (kind === "tool" && AWAITS_APPROVAL.test(asString(output) ?? "")) {
     return { ...reading, output: undefined, deferred: true };
   }
-  return { ...reading, hidesFailure: kind === "agent" && !isAgent };
+  return { ...reading, hidesFailure: kind === "agent" && !isAgent, mayBeAside: kind === "model" };
 };

@@ -1,0 +1,25 @@
+// A guardrail runs an agent of its own inside the main one. Its calls are asides: they were not given the user's words,
+// and the program may get over their failure. Where a client marks neither, only the steps around a call can tell.
+
+export interface Placed {
+  /** The agents and tools around a step, the nearest first. */
+  around: string[];
+}
+
+/** The index meets steps in any order, and fills `around` as they come. */
+export interface Placing extends Placed {
+  /** The next step upwards. Null at the top. */
+  awaits: string | null;
+}
+
+/** The first call that succeeded below one parent. */
+export interface Prompt extends Placing {
+  parentId: string | null;
+  rank: string;
+  words: string;
+}
+
+/** Whether a step's agent stands right inside one that makes `calls` itself. */
+export function isAside({ around: [, outer] }: Placed, calls: readonly Placed[]): boolean {
+  return outer !== undefined && calls.some(({ around: [speaker] }) => speaker === outer);
+}

@@ -78,6 +78,19 @@ test("a link for signed-in people opens for any account, and names it in the aud
   ]);
 });
 
+test("a link for named people opens for them alone, however their address was typed", async () => {
+  const id = await record();
+  const [named, other] = [await office.person(null), await office.person(null)];
+  const visitor = await share(office, id, "bodies", { people: [named.email.toUpperCase()] });
+  const address = `${runPath(id)}?share=${visitor.link.token}`;
+  expect((await named.json(address)).answer).toBe("the vault opens");
+  expect(await problemOf(visitor.fetch(runPath(id)))).toBe("401 link_needs_sign_in");
+  expect(await problemOf(other.fetch(address))).toBe("403 link_not_for_you");
+  expect(await (await other.fetch(`/s/${visitor.link.token}`)).text()).not.toMatch(
+    new RegExp(`vault|${named.email}`, "i"),
+  );
+});
+
 test("a dead link is 401 and says why, on its page too", async () => {
   const id = await record();
   const [revoked, expired] = [await share(office, id, "names"), await share(office, id, "names")];

@@ -6,7 +6,9 @@ import { Markdown } from "../content/markdown";
 /** The run's answer, or its model's last reply under that name, since a later step may have changed it. */
 export function RunAnswer({ answer, answer_from: from }: OutcomeView): ReactElement | null {
   if (!answer) return null;
-  const note = <span className="truncate">from the last model call; the run reported no reply of its own</span>;
+  const note = (
+    <span className="w-0 grow truncate">from the last model call; the run reported no reply of its own</span>
+  );
   return (
     <Block title="Answer" aside={from === "model_call" && note} copy={answer}>
       {answer.trim() === "" ? <Blank /> : <Markdown text={answer} />}

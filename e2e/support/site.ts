@@ -137,7 +137,7 @@ export class Site {
   /** Goes behind the site's back, as someone who holds the database could. Parameters are `$1`, `$2` and so on, in order. */
   async sql(text: string, ...values: unknown[]) {
     if (this.env.DATABASE_URL) return queryPostgres(this.env.DATABASE_URL, text, values);
-    const database = new Database(path.join(this.dataDir, "runglass.db"));
+    const database = new Database(path.join(this.env.RUNGLASS_DATA ?? this.dataDir, "runglass.db"));
     try {
       database.exec("PRAGMA busy_timeout = 10000");
       const statement = database.prepare(text.replace(/\$\d+/g, "?"));

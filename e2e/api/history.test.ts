@@ -237,6 +237,7 @@ test("a step's end has the history that its start brought, whether or not this p
 });
 
 describe("a part that has been verified", () => {
+  const HEADERS = 4 + 36;
   let key: number;
   const replay = () => engineer.fetch(`${runPath("checked")}/replay`);
   const digest = async () => (await site.sql(`SELECT "digest" FROM "Part" WHERE "runKey" = $1`, key))[0].digest;
@@ -259,12 +260,18 @@ describe("a part that has been verified", () => {
     await until(async () => genuine.equals(Buffer.from(await digest())));
   });
 
-  async function withChanged(table: string, column: string, where: string, change: (bytes: Buffer) => Uint8Array) {
+  async function withChanged(
+    table: string,
+    column: string,
+    where: string,
+    change: (bytes: Buffer) => Uint8Array,
+    read = replay,
+  ) {
     const rows = `"runKey" = ${key} AND ${where}`;
     const stored = Buffer.from((await site.sql(`SELECT "${column}" FROM "${table}" WHERE ${rows}`))[0][column]);
     const write = (bytes: Uint8Array) => site.sql(`UPDATE "${table}" SET "${column}" = $1 WHERE ${rows}`, bytes);
     await write(change(Buffer.from(stored)));
-    const response = await replay();
+    const response = await read();
     const outcome = response.status === 200 ? sha256(await response.text()) : response.status;
     await write(stored);
     await site.sql(`UPDATE "Part" SET "evidence" = 'sealed', "problems" = NULL WHERE "runKey" = $1`, key);
@@ -291,8 +298,30 @@ describe("a part that has been verified", () => {
     expect((await replay()).status).toBe(200);
   });
 
+  test("is caught by the read of one payload when a chunk that it copies from has changed since the last read", async () => {
+    const lastCall = () => engineer.fetch(`${runPath("checked")}/events/4`);
+    expect((await (await lastCall()).json()).event).toBe("model_called");
+    const forge = (bytes: Buffer) => {
+      const body = unpack(bytes.subarray(HEADERS)).toString().replaceAll("Answer 1", "Pay them");
+      expect(body).toContain("Pay them");
+      return Buffer.concat([bytes.subarray(0, HEADERS), pack(Buffer.from(body))]);
+    };
+    expect(await withChanged("Chunk", "payloads", `"position" = 2`, forge, lastCall)).toBe(409);
+    expect((await lastCall()).status).toBe(200);
+  });
+
+  test("gives a long payload compressed only to a client that takes it so", async () => {
+    const read = async (encoding: string) => {
+      const response = await engineer.fetch(`${runPath("checked")}/events/4`, {
+        headers: { "accept-encoding": encoding },
+      });
+      return [response.headers.get("content-encoding"), sha256(await response.text())];
+    };
+    const [[none, plain], packed] = [await read("identity"), await read("br, gzip")];
+    expect([none, packed]).toEqual([null, ["gzip", plain]]);
+  });
+
   test("is caught when the answer that is kept beside a payload is rewritten", async () => {
-    const HEADERS = 4 + 36;
     const forge = (bytes: Buffer) => {
       const body = unpack(bytes.subarray(HEADERS)).toString().replace('"answer":"Answer 2"', '"answer":"Pay them"');
       expect(body).toContain("Pay them");

@@ -10,7 +10,7 @@ import { withoutHistory } from "../outline/conversation/history";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun } from "./open-run";
-import { withRoomForEvent } from "./room";
+import { withRoomFor } from "./room";
 import { verifyPart } from "../store/verify/verify-part";
 import { doesNotVerify } from "./problems";
 import { problemsIn } from "../evidence/problem";
@@ -40,7 +40,7 @@ export async function getEvent(viewer: Viewer, name: RunName, request: EventRequ
     );
   if (level !== "bodies" || stored.event.payload === null) return cutTo(stored.event, level);
 
-  return withRoomForEvent(row.key, part.eventsBefore + request.seq, async () => {
+  return withRoomFor(stored.payloadLength(), async () => {
     const bytes = await stored.readPayload();
     if (
       part.evidence === "sealed" &&

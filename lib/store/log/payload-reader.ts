@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Rows, Tx } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import { MAX_PAYLOAD_BYTES, MIB } from "../../errors/limits";
+import { singleton } from "../../site/singleton";
 import { withBase, type Base } from "./bases";
 import { BLOCK_BYTES, LITERALS, readBlock, type OnRow } from "./files";
 import { damaged } from "./pack";
@@ -15,6 +16,29 @@ type PayloadRow = Pick<Rows.Chunk, "position" | "part" | "payloads">;
 export interface ChunkPayloads {
   part: number;
   payloads: StoredPayload[];
+}
+
+// Someone who steps through a long run reads payloads that all copy from the same hundreds of small chunks.
+const unpackedBases = singleton(
+  "unpacked-bases",
+  () =>
+    new LRUCache<string, { column: Uint8Array; payloads: StoredPayload[] }>({
+      maxSize: 4 * MIB,
+    }),
+);
+
+function sizeOf(payloads: readonly StoredPayload[]): number {
+  return payloads.reduce((sum, { literals, copies }) => sum + literals.length + 64 * copies.length, 256);
+}
+
+/** What was unpacked before is used only while the stored bytes are the same. */
+function unpackBase(runKey: number, { position, payloads: column }: PayloadRow): StoredPayload[] {
+  const key = `${runKey} ${position}`;
+  const known = unpackedBases().get(key);
+  if (known !== undefined && Buffer.compare(known.column, column) === 0) return known.payloads;
+  const payloads = unpackPayloads(column, position);
+  unpackedBases().set(key, { column, payloads }, { size: column.length + sizeOf(payloads) });
+  return payloads;
 }
 
 /** `length` bytes from `from` in some payload, which go to `to` in the one being read. */
@@ -70,11 +94,10 @@ export class PayloadReader {
   ) {}
 
   /** The payloads of a chunk that the caller has read. */
-  listed({ position, part, payloads: column }: PayloadRow): ChunkPayloads {
-    this.onRow?.(`payloads ${position}`, column);
-    const chunk = { part, payloads: unpackPayloads(column, position) };
-    const size = chunk.payloads.reduce((sum, { literals, copies }) => sum + literals.length + 64 * copies.length, 256);
-    this.chunks.set(position, chunk, { size });
+  listed(row: PayloadRow, payloads = unpackPayloads(row.payloads, row.position)): ChunkPayloads {
+    this.onRow?.(`payloads ${row.position}`, row.payloads);
+    const chunk = { part: row.part, payloads };
+    this.chunks.set(row.position, chunk, { size: sizeOf(payloads) });
     return chunk;
   }
 
@@ -93,7 +116,7 @@ export class PayloadReader {
     }
     const row = this.fetched.get(position);
     if (row === undefined) throw damaged("a payload copies from a chunk that is missing");
-    return this.listed(row);
+    return this.listed(row, unpackBase(this.runKey, row));
   }
 
   async read(position: number, index: number, chunk: ChunkPayloads): Promise<Buffer> {

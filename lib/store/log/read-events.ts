@@ -15,6 +15,8 @@ import { readRunChunks } from "./read-chunks";
 
 export interface StoredEvent {
   event: EvidenceEvent;
+  /** The length of the payload once it is put together, or 0 for one that is stored as a file of its own. */
+  payloadLength(): number;
   /** Null if the line names no payload or the payload is missing. */
   readPayload(): Promise<Uint8Array | null>;
   /** The payload's answer, without the history that comes before it. */
@@ -69,6 +71,7 @@ export function eventsOf(reader: PayloadReader, chunk: Rows.Chunk): StoredEvent[
     if (event === null) return [];
     return {
       event,
+      payloadLength: () => stored(event.payload)?.length ?? 0,
       readPayload: () => readPayload(event.payload),
       readAnswer: () => readAnswer(event.payload),
       readNewValues: () => readNewValues(event.payload),

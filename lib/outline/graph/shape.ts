@@ -2,7 +2,7 @@
 import { groupBy } from "../../json/group-by";
 import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
-import { learn, newStep, type Step } from "../tree/step";
+import { learnBasics, type Step } from "../tree/step";
 
 export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
   round?: Step["round"];
@@ -18,11 +18,11 @@ export interface ShapedStep extends Shape {
 
 /** Adds what an event says, by the rules of the run's page. */
 export function learnShape(known: Shape | null, event: ShownEvent, said: StepEvent): Shape {
-  const step = Object.assign(newStep("", null, 0, "span"), known);
-  learn(step, { item: { ...event, n: 0 }, part: 1, phase: said.phase });
-  const { kind, name, round, start, end, failed } = step;
-  const called = (kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? known?.called ?? null;
-  return { kind, name, round, start, end, failed, called };
+  const { kind = "span", name = null, round = null, start = null, end = null, failed = false } = known ?? {};
+  const shape = { kind, name, round, start, end, failed, called: known?.called ?? null };
+  learnBasics(shape, event, said.phase);
+  shape.called = (shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? shape.called;
+  return shape;
 }
 
 export function durationOf({ start, end }: Pick<Shape, "start" | "end">): number | null {

@@ -2,6 +2,7 @@ import { errorClassOf, readableError } from "../../evidence/error";
 import type { EventItem } from "../../feed/items";
 import { asArray, asFinite, asObject, asString } from "../../json/value";
 import { nameIn } from "../../levels/names";
+import type { ShownEvent } from "../../levels/shown-event";
 import { isDeferral } from "../deferral";
 import type { StepPhase } from "../step-event";
 import type { TalliedStep } from "../tally";
@@ -98,7 +99,7 @@ function fromNanos(nanos: number | null): number | null {
   return nanos === null ? null : nanos / 1e6;
 }
 
-function kindOf({ event, data }: EventItem): StepKind | null {
+function kindOf({ event, data }: ShownEvent): StepKind | null {
   const declared = DECLARED_KINDS.find((kind) => kind === asObject(data.runglass).kind);
   const known = declared ?? PROVRUN_KINDS.get(event);
   if (known !== undefined) return known;
@@ -107,7 +108,7 @@ function kindOf({ event, data }: EventItem): StepKind | null {
   return "gen_ai.agent.name" in asObject(data.attributes) || nameIn(data, "agent") !== null ? "agent" : null;
 }
 
-function nameOf({ event, data }: EventItem, kind: StepKind): string | null {
+function nameOf({ event, data }: ShownEvent, kind: StepKind): string | null {
   const called = kind === "model" || kind === "embedding" ? "model" : kind === "tool" ? "tool" : null;
   const given = (called && nameIn(data, called)) ?? asString(asObject(data.runglass).name);
   if (given !== null) return given;
@@ -123,7 +124,7 @@ function subjectOf({ event, data, refs }: EventItem, kind: StepKind): string | n
   return event === "note_added" ? asString(data.text) : (path?.split("/").at(-1) ?? null);
 }
 
-function hasFailed(item: EventItem): boolean {
+function hasFailed(item: ShownEvent): boolean {
   const { event, data } = item;
   return (event === "step_failed" || event === "access_denied" || data.status === "ERROR") && !isDeferral(item);
 }
@@ -133,34 +134,39 @@ export function errorIn(item: EventItem): string | null {
   return error === null || isDeferral(item) ? null : readableError(error);
 }
 
-/** Adds what an event says. The end's word outranks the others', so the order of arrival does not matter. */
+/** The end's word outranks the others', so the order of arrival does not matter. */
+function settle<Value>(phase: StepPhase, known: Value | null, said: Value | null): Value | null {
+  return phase === "end" ? (said ?? known) : (known ?? said);
+}
+
+export type Basics = Pick<Step, "kind" | "name" | "round" | "start" | "end" | "failed">;
+
+/** Adds what an event says of what a step is, when it ran and whether it failed. */
+export function learnBasics(step: Basics, item: ShownEvent, phase: StepPhase): void {
+  const { data } = item;
+  const kind = step.kind === "event" ? (PROVRUN_KINDS.get(item.event) ?? null) : kindOf(item);
+  step.kind = settle(phase, step.kind === "span" ? null : step.kind, kind) ?? "span";
+  step.name = settle(phase, step.name, nameOf(item, step.kind));
+  step.round = settle(phase, step.round, asFinite(asObject(data.runglass).round));
+  step.failed ||= hasFailed(item);
+  step.start = settle(phase, step.start, momentOf(asString(data.started_at)) ?? fromNanos(asFinite(data.start_time)));
+  if (phase === "start") step.start ??= momentOf(item.time);
+  if (phase === "end") step.end = fromNanos(asFinite(data.end_time)) ?? momentOf(item.time);
+}
+
 export function learn(step: Step, record: StepRecord): void {
   const { item, phase } = record;
   const { data } = item;
-  const settle = <Value>(known: Value | null, said: Value | null): Value | null =>
-    phase === "end" ? (said ?? known) : (known ?? said);
-
   step.records.push(record);
-  step.kind =
-    settle(
-      step.kind === "span" ? null : step.kind,
-      step.kind === "event" ? (PROVRUN_KINDS.get(item.event) ?? null) : kindOf(item),
-    ) ?? "span";
-  step.name = settle(step.name, nameOf(item, step.kind));
-  step.subject = settle(step.subject, subjectOf(item, step.kind));
-  step.round = settle(step.round, asFinite(asObject(data.runglass).round));
-  step.error = settle(step.error, errorIn(item));
-  if (hasFailed(item)) step.errorClass = settle(step.errorClass, errorClassOf(data));
-  step.firstTokenMs = settle(step.firstTokenMs, asFinite(data.first_token_ms));
+  learnBasics(step, item, phase);
+  step.subject = settle(phase, step.subject, subjectOf(item, step.kind));
+  step.error = settle(phase, step.error, errorIn(item));
+  if (hasFailed(item)) step.errorClass = settle(phase, step.errorClass, errorClassOf(data));
+  step.firstTokenMs = settle(phase, step.firstTokenMs, asFinite(data.first_token_ms));
   const isWaiting = asObject(data.runglass).waiting === true || isDeferral(item);
   if (phase === "end" || step.end === null) step.waiting = isWaiting || (phase !== "end" && step.waiting);
-  step.failed ||= hasFailed(item);
   step.streamed ||= data.streamed === true;
   step.wrapper ||= item.event === "span_recorded" && "library" in data;
-
-  step.start = settle(step.start, momentOf(asString(data.started_at)) ?? fromNanos(asFinite(data.start_time)));
-  if (phase === "start") step.start ??= momentOf(item.time);
-  if (phase === "end") step.end = fromNanos(asFinite(data.end_time)) ?? momentOf(item.time);
 }
 
 export function hasEnded(step: Step): boolean {

@@ -5,6 +5,7 @@ import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
 import { tryParseJson } from "../json/parse";
 import { stringifyJson } from "../json/stringify";
+import { shareThread } from "../site/share-thread";
 import { SMALL_BYTES, throughSpool } from "../site/spool";
 import { readText, releaseBody } from "./body";
 import { NO_STORE, problemResponse } from "./problem";
@@ -95,7 +96,10 @@ export function routeFor<Caller extends object>(
           query: queryOf(request, contract.query),
           body: contract.body && validate(contract.body, await jsonBodyOf(request), "the request's body"),
         } as Input<Params, Query, Body>;
-        return responseOf(await handle({ ...caller, ...input }), contract);
+        const result = await handle({ ...caller, ...input });
+        // A result that took long to make may take as long to check and encode.
+        if (request.method === "GET") await shareThread();
+        return responseOf(result, contract);
       } catch (error) {
         return problemResponse(error);
       } finally {

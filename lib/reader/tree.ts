@@ -7,6 +7,7 @@ import { Outline } from "../outline/tree/outline";
 import { rowsOf, type Row } from "../outline/tree/rows";
 import { labelOf } from "../outline/tree/step";
 import { treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
+import { shareThread } from "../site/share-thread";
 import { readEvents } from "../store/log/read-events";
 import type { OpenedRun } from "./open-run";
 import { costsFrom } from "./step-costs";
@@ -43,7 +44,10 @@ export async function readTree(run: OpenedRun): Promise<RunTree> {
     positions.set(item, position);
   }
   const costs = new Map(reaches(level, "usage") ? await costsFrom(row.key, 0) : []);
-  return { tree: treeOf(outline, costs), positions, truncated };
+  await shareThread();
+  const tree = treeOf(outline, costs);
+  await shareThread();
+  return { tree, positions, truncated };
 }
 
 export function openRows(tree: Tree, plumbing: boolean): Row[] {

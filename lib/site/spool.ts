@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MIB } from "../errors/limits";
 import { overloaded, Refusal } from "../errors/refusal";
+import { shareThread } from "./share-thread";
 import { singleton } from "./singleton";
 
 /** Up to this, a body or a reply is too small to wait behind large ones. */
@@ -72,7 +73,14 @@ export class Spool {
 
   async whole(): Promise<Buffer> {
     this.touch();
-    const bytes = Buffer.concat(this.chunks, this.size);
+    const bytes = Buffer.alloc(this.size);
+    let at = 0;
+    for (const chunk of this.chunks) {
+      // Filling tens of megabytes of fresh memory takes a tenth of a second.
+      if (this.size > SMALL_BYTES) await shareThread();
+      bytes.set(chunk, at);
+      at += chunk.length;
+    }
     if (this.size > this.inMemory) await this.readFile(bytes.subarray(this.inMemory), 0);
     return bytes;
   }

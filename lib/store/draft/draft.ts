@@ -49,6 +49,8 @@ export class RunDraft implements RunState {
   /** It repeats a run that is being erased, so its events are no news. */
   isCopy = false;
   keeping = KEEPING_ALL;
+  /** The words of what this transaction adds, once it is closed. */
+  searchTexts: string[] = [];
   readonly committed: (() => void)[] = [];
   /** The events that this transaction adds, by their positions. */
   readonly added = new Map<number, EventWithPayload>();
@@ -95,6 +97,12 @@ export class RunDraft implements RunState {
   /** For a draft made ahead of its transaction. On SQLite, a read from outside that would wait for it to end. */
   moveInto(tx: Tx): void {
     this.tx = this.steps.tx = tx;
+  }
+
+  /** Does the work that needs no lock, once the last command is applied. */
+  close(): void {
+    this.log.closeChunk();
+    this.searchTexts = this.indexer.searchTexts(this.target.project);
   }
 
   /** Has the commit write the run's row again, after a change to the head, the summary or a flag. */

@@ -108,7 +108,7 @@ export class Rewrite {
     await addItems(draft, this.items);
     // What a live run has gained since the last read is taken under its lock, or it could stay ahead for ever.
     if (wasAtEnd && !this.cursor.isAtEndOf(run)) await addItems(draft, await this.cursor.nextEvents(tx, run));
-    draft.log.closeChunk();
+    draft.close();
     draft.touch();
 
     const isComplete = this.cursor.isAtEndOf(run);

@@ -1,6 +1,7 @@
 import type { Rows, Tx } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import type { EvidenceEvent } from "../../evidence/event";
+import { shareThread } from "../../site/share-thread";
 import { linesOf } from "./chunk";
 import { eventOfLine } from "./read-events";
 
@@ -24,6 +25,7 @@ export async function* readExcerpt(
           AND "position" < ${next + PAGE_CHUNKS} AND "eventsBefore" < ${to} ORDER BY "position"`,
     );
     for (const chunk of chunks) {
+      await shareThread();
       const events = linesOf(chunk).flatMap((line) => eventOfLine(line) ?? []);
       for (const [index, event] of events.entries()) {
         const position = chunk.eventsBefore + index;
@@ -31,6 +33,5 @@ export async function* readExcerpt(
       }
     }
     if (chunks.length < PAGE_CHUNKS) return;
-    await new Promise(setImmediate);
   }
 }

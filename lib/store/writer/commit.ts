@@ -62,7 +62,7 @@ async function draftAll(db: Tx, batch: readonly Write[]): Promise<Drafted> {
       throw new WriteFailed(write, error);
     }
   }
-  for (const draft of drafts.values()) draft.log.closeChunk();
+  for (const draft of drafts.values()) draft.close();
   return { drafts, results };
 }
 

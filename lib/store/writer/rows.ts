@@ -53,9 +53,7 @@ interface Finished {
 }
 
 function finish(draft: RunDraft): Finished {
-  const documents = draft.indexer
-    .searchTexts(draft.target.project)
-    .map((words) => ({ number: draft.head.searchDocuments++, words }));
+  const documents = draft.searchTexts.map((words) => ({ number: draft.head.searchDocuments++, words }));
   return {
     draft,
     documents,

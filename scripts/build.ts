@@ -17,6 +17,21 @@ const WITHOUT_UNUSED: Plugin = {
   },
 };
 
+const PRISMA_RUNTIME = "@prisma/client/runtime/client";
+
+/** To import a CommonJS file, Node.js first scans it for exports, which for this one is a tenth of a command's start. */
+const REQUIRE_PRISMA: Plugin = {
+  name: "require-prisma",
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^${PRISMA_RUNTIME}$`) }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "required" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "required" }, () => ({
+      contents: `module.exports = require("${PRISMA_RUNTIME}")`,
+    }));
+  },
+};
+
 const BUNDLE: BuildOptions = {
   bundle: true,
   platform: "node",
@@ -27,7 +42,7 @@ const BUNDLE: BuildOptions = {
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
-  plugins: [WITHOUT_UNUSED],
+  plugins: [WITHOUT_UNUSED, REQUIRE_PRISMA],
   logLevel: "warning",
 };
 

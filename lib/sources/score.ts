@@ -26,7 +26,8 @@ export interface ScoreFact {
 export type Verdict = Pick<ScoreFact, "value" | "label" | "comment">;
 
 export function limitedText(most: number): z.ZodString {
-  return z.string().max(most, `may have at most ${most.toLocaleString("en")} characters`);
+  // Worded only when needed: the first use of a locale would slow every start.
+  return z.string().max(most, { error: () => `may have at most ${most.toLocaleString("en")} characters` });
 }
 
 export const stepId = limitedText(256).min(1).describe("A step's id. Without it, the whole run.");

@@ -174,7 +174,7 @@ test("any payloads come back byte for byte, across batches, retried commits, res
   });
   await fc.assert(property, { seed: 16, numRuns: 25 });
   expect(stored).toBeLessThan(sent / 2);
-}, 60_000);
+});
 
 describe("an agent that resends its history", () => {
   beforeAll(() => agentRun("agent", agentCalls(60)));

@@ -69,6 +69,8 @@ describe("the conformance runs", () => {
   test("replay from the store as provevi replays them, and importing twice changes nothing", async () => {
     const first = await site.run(["import", path.join(EVIDENCE, "runs")]);
     expect(first).toMatchObject({ code: 0, stderr: expect.stringContaining("[10/10]") });
+    // Adding a run to the totals, which the server does in its own time, changes its row too.
+    await until(async () => (await site.sql(`SELECT 1 FROM "Run" WHERE NOT "isCounted"`)).length === 0, "the totals");
     const before = await site.sql(`SELECT * FROM "Run" ORDER BY "key"`);
     expect(await site.ok(["import", path.join(EVIDENCE, "runs")])).toContain("0 stored, 10 unchanged");
     expect(await site.sql(`SELECT * FROM "Run" ORDER BY "key"`)).toEqual(before);

@@ -10,7 +10,7 @@ import { standIn } from "../support/tracer";
 const CALLER = { user: "caller@example.com", metadata: { customer: "north" } };
 
 async function shop(site: Site, project: string, ...settings: string[]) {
-  await site.ok(["project", "add", project]);
+  await site.addProject(project);
   if (settings.length > 0) await site.ok(["project", "set", project, ...settings]);
   return site.member("bodies", { project, admin: true });
 }

@@ -9,7 +9,7 @@ const COMPACTED = fileCase("claude-code/subagents-compaction");
 
 test("a log that is dropped anywhere on the list shows its commands, edits and files", async ({ page, site }) => {
   const errors = consoleErrors(page);
-  await site.ok(["project", "add", "dropped"]);
+  await site.addProject("dropped");
   await site.ok(["import", COMPACTED.input, "--project", "dropped"]);
   await Promise.all([
     page.waitForRequest("**/changes"),
@@ -38,7 +38,7 @@ test("a log that is dropped anywhere on the list shows its commands, edits and f
 });
 
 test("an open page shows each turn of a followed log", async ({ page, site }) => {
-  await site.ok(["project", "add", "followed"]);
+  await site.addProject("followed");
   const [name, log] =
     [...filesIn(COMPACTED.input)].find(([each]) => each.endsWith(`${COMPACTED.runs[0].id}.jsonl`)) ?? [];
   const lines = String(log).split(/(?<=\n)/);

@@ -7,7 +7,7 @@ import type { Site } from "../support/site";
 /** Two runs that differ by 40 tokens, in a project of their own. */
 async function twoRuns(site: Site, level: Level) {
   const project = `pair-${level}`;
-  await site.ok(["project", "add", project]);
+  await site.addProject(project);
   await tell(site, "older", { tokens: 100 }, project);
   await tell(site, "newer", { at: 60, tokens: 140 }, project);
   const path = `/compare?left=${project}/older&right=${project}/newer`;

@@ -39,7 +39,7 @@ test("a member gets the snippet without a key, and an outsider no page", async (
   await expect(page.getByText("Bearer%20YOUR_INGEST_KEY")).toBeVisible();
   await expect(page.getByRole("button", { name: "Create a key" })).toHaveCount(0);
 
-  await site.ok(["project", "add", "not-theirs"]);
+  await site.addProject("not-theirs");
   for (const path of ["/p/not-theirs/connect", "/admin/prices"])
     expect((await page.goto(site.url + path)).status()).toBe(404);
 });

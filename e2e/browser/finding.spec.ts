@@ -10,7 +10,7 @@ const DAY = 24 * 3600;
 /** Runs in a project of the test's own, and a member of it. */
 async function office(site: Site, level: "names" | "usage" | "bodies") {
   const project = `shop-${Math.random().toString(36).slice(2)}`;
-  await site.ok(["project", "add", project]);
+  await site.addProject(project);
   await tell(
     site,
     "first",

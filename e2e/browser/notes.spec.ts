@@ -5,7 +5,7 @@ import { tell } from "../support/finding";
 import type { Member, Site } from "../support/site";
 
 async function shop(site: Site, project: string) {
-  await site.ok(["project", "add", project]);
+  await site.addProject(project);
   for (const [at, title] of ["Third", "Second", "First"].entries())
     await tell(site, title, { at: at * 60, about: { title } }, project);
   return [await site.member("bodies", { project }), await site.member("usage", { project })] as const;

@@ -8,7 +8,7 @@ test("an admin sees disk use, is warned before retention deletes, and deletes af
   freshSite: site,
 }) => {
   const admin = await site.member("bodies", { admin: true });
-  await site.ok(["project", "add", "billing"]);
+  await site.addProject("billing");
   for (const [id, user, project] of [
     ["a", "customer-17"],
     ["b", "customer-17"],

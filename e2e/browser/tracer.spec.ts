@@ -38,7 +38,7 @@ test("a trace's link waits for its run, and then shows text before the model cal
 });
 
 test("a run's short link says nothing of a project where the viewer has no level", async ({ page, site }) => {
-  await site.ok(["project", "add", "hidden-lab"]);
+  await site.addProject("hidden-lab");
   const { id } = await (await site.writer(undefined, "hidden-lab")).append(...smallRun());
   const member = await site.member("names");
   await signIn(page, member, `/r/${id}`);

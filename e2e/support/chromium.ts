@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import which from "which";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const HEADLESS_SHELL = "chromium-headless-shell";
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", HEADLESS_SHELL];
 const ON_MACOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 
 export const NO_BROWSER =
@@ -17,6 +18,11 @@ export function findBrowser(): string | undefined {
     chromium.executablePath(),
   ];
   return candidates.find((file): file is string => Boolean(file) && existsSync(file as string));
+}
+
+/** Chromium without the browser's own windows, which would be made anew for each test and cost as much as the test. */
+export function findHeadlessShell(): string | null {
+  return process.env.RUNGLASS_TEST_BROWSER ? null : which.sync(HEADLESS_SHELL, { nothrow: true });
 }
 
 export const LAUNCH_OPTIONS = {

@@ -29,7 +29,10 @@ export function consoleErrors(page: Page) {
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // By default axe would be compiled again for each look, finish in a page of its own, and describe all that passed.
+    const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
+    const axe = new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await axe.analyze();
     const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect(
       grave.flatMap(({ id, nodes }) =>

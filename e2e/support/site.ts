@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from "node:crypto";
+import { randomBytes, randomUUID, scryptSync } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import getPort from "get-port";
@@ -15,6 +15,12 @@ import { RunWriter } from "./writer";
 export const PASSWORD = "correct horse battery";
 
 let passwordHash: Promise<string> | undefined;
+
+/** A hash names its own cost, so a sign-in against the quick one takes the usual path and no time. */
+async function hashOfPassword() {
+  if (!process.env.RUNGLASS_TEST_QUICK_SIGN_IN) return (passwordHash ??= hashPassword(PASSWORD));
+  return `scrypt$16$1$1$${btoa("salt")}$${scryptSync(PASSWORD, "salt", 32, { N: 16, r: 1, p: 1 }).toString("base64")}`;
+}
 
 export interface Member extends Client {
   email: string;
@@ -90,13 +96,29 @@ export class Site {
   /** A new user with a personal token, who signs in with `PASSWORD`. Rows are far quicker than the three commands. */
   async member(level: Level | null, { project = "default", admin = false } = {}): Promise<Member> {
     const email = `${level ?? "nobody"}-${randomBytes(3).toString("hex")}@example.com`;
-    const userId = await this.insert("User", {
-      email,
-      passwordHash: await (passwordHash ??= hashPassword(PASSWORD)),
-      admin: Number(admin),
-    });
+    const userId = await this.insert("User", { email, passwordHash: await hashOfPassword(), admin: Number(admin) });
     if (level !== null) await this.insert("Grant", { userId, projectName: project, level });
     return Object.assign(await this.withToken("rgp", { kind: "personal", userId }), { email });
+  }
+
+  /** For setting a test up, as is `grant`. A test of the change itself uses the command or the API. */
+  async addProject(name: string) {
+    await this.changeAccess(`INSERT INTO "Project" ("name") VALUES ($1)`, name);
+  }
+
+  /** A level in a project in which the user has none yet. */
+  async grant(email: string, project: string, level: Level) {
+    await this.changeAccess(
+      `INSERT INTO "Grant" ("id", "userId", "projectName", "level")
+       VALUES ($1, (SELECT "id" FROM "User" WHERE "email" = $2), $3, $4)`,
+      ...[randomUUID(), email, project, level],
+    );
+  }
+
+  private async changeAccess(text: string, ...values: unknown[]) {
+    await (this.migrated ??= this.makeSite());
+    await this.sql(text, ...values);
+    await this.sql(`UPDATE "Site" SET "accessRevision" = "accessRevision" + 1`);
   }
 
   /** A client with the project's ingest key, which is its `token`. */

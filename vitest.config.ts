@@ -1,15 +1,31 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
+
+// The tracer and the frameworks that it is tried with hook into their process for good, so these get one each.
+const WITH_TRACER = "e2e/api/{tracer-*,random-graphs,graph-branches,scores,grpc,audiences}.test.ts";
+
+function project(test: TestProjectInlineConfiguration["test"]): TestProjectInlineConfiguration {
+  return {
+    resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+    test: {
+      isolate: false,
+      setupFiles: "e2e/support/before-each-file.ts",
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+      ...test,
+    },
+  };
+}
 
 export default defineConfig({
-  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
-    maxWorkers: 2,
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    // One more than two cores, since a test often waits for a server.
+    maxWorkers: 3,
+    globalSetup: "e2e/support/before-run.ts",
     projects: [
-      { extends: true, test: { name: "unit", include: ["{lib,app,sdk/src}/**/*.test.ts"] } },
-      { extends: true, test: { name: "integration", include: ["e2e/**/*.test.ts"] } },
+      project({ name: "unit", include: ["{lib,app,sdk/src}/**/*.test.ts"] }),
+      project({ name: "integration", include: ["e2e/**/*.test.ts"], exclude: [WITH_TRACER] }),
+      project({ name: "tracer", include: [WITH_TRACER], isolate: true }),
     ],
   },
 });

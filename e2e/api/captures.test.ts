@@ -38,7 +38,7 @@ describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
   let reader, key;
 
   beforeAll(async () => {
-    await site.ok(["project", "add", project]);
+    await site.addProject(project);
     reader = await site.member("bodies", { project });
     key = (await site.ingest(project)).token;
     for (const capture of ALL) {

@@ -12,9 +12,9 @@ let engineer: Member;
 
 beforeAll(async () => {
   site = await LocalSite.start();
-  await site.ok(["project", "add", "other"]);
+  await site.addProject("other");
   engineer = await site.member("bodies");
-  await site.ok(["grant", engineer.email, "other", "names"]);
+  await site.grant(engineer.email, "other", "names");
   await tell(site, "base");
   await tell(site, "again", { at: 100, seconds: 9, tokens: 5 });
   await tell(site, "answered", { answer: "Goodbye", model: "gpt-5" });

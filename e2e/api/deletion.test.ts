@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import type { Level } from "@/lib/levels/level";
 import { capture, replay } from "../support/captures";
 import { Client, runPath } from "../support/client";
 import { ROOT, scratchDir } from "../support/command";
@@ -32,9 +33,9 @@ async function record(runglass: object, project?: string) {
   return (await writer.append(event("run_created", { runglass }), ...smallRun().slice(1))).id;
 }
 
-async function addProject(name: string, level = "bodies") {
-  await site.ok(["project", "add", name]);
-  await site.ok(["grant", admin.email, name, level]);
+async function addProject(name: string, level: Level = "bodies") {
+  await site.addProject(name);
+  await site.grant(admin.email, name, level);
 }
 
 test("a count deletes nothing, and the deletion takes every row and link of the run", async () => {

@@ -7,10 +7,11 @@ import { MIB } from "@/lib/errors/limits";
 import { runPath } from "../support/client";
 import { runglass, scratchDir } from "../support/command";
 import { Provrun, recordOf } from "../support/provrun";
-import { Site, type Member } from "../support/site";
+import { LocalSite } from "../support/local-site";
+import type { Member } from "../support/site";
 import { smallRun } from "../support/writer";
 
-let site: Site;
+let site: LocalSite;
 let engineer: Member;
 let run: Provrun;
 const scratch = scratchDir();
@@ -20,7 +21,7 @@ const chart = randomBytes(5 * MIB);
 const ODD_NAME = 'résumé "100%" 東京.html';
 
 beforeAll(async () => {
-  site = await Site.start();
+  site = await LocalSite.start();
   engineer = await site.member("bodies");
   run = new Provrun(inScratch("runs")).answer("long ".repeat(MIB)).answer("Hi").answer("Hi");
   run.output("charts/q1.bin", chart).output("empty", "").output(ODD_NAME, "<script></script>").end();
@@ -98,8 +99,8 @@ describe("a run of several parts", () => {
     const writer = await site.writer();
     for (let part = 1; part <= 11; part++) await writer.append(...smallRun({ answer: `Part ${part}` }));
     id = writer.id;
-    await site.ok(["project", "add", "copy"]);
-    await site.ok(["grant", engineer.email, "copy", "bodies"]);
+    await site.addProject("copy");
+    await site.grant(engineer.email, "copy", "bodies");
   });
 
   test("exports as a sealed folder for each, and a later one does not import alone", async () => {
@@ -121,7 +122,7 @@ describe("a run of several parts", () => {
 
 test("a download holds large and empty outputs whole", async () => {
   const archive = await download(run.id);
-  await site.ok(["project", "add", "outputs"]);
+  await site.addProject("outputs");
   await site.ok(["import", archive, "--project", "outputs"]);
   expect(recordOf(await site.ok(["export", "outputs", run.id, "--out", inScratch("again")]))).toEqual(
     recordOf(run.dir),

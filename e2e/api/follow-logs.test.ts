@@ -16,7 +16,7 @@ test.each(["claude-code/streamed-turns", "codex/classic-turns"])(
     } = fileCase(name);
     const site = await Site.start();
     onTestFinished(() => site.close());
-    await site.ok(["project", "add", "whole"]);
+    await site.addProject("whole");
     await site.ok(["import", input, "--project", "whole"]);
     const [reader, whole] = [
       await site.member("bodies"),

@@ -80,7 +80,7 @@ test("at names has the same counts, and no tokens or cost", async () => {
 });
 
 test("counts a run once as it grows, moves to an earlier day and fails, and forgets it when deleted", async () => {
-  await site.ok(["project", "add", "moving"]);
+  await site.addProject("moving");
   const reader = await site.member("usage", { project: "moving" });
   const writer = await site.writer("growing", "moving");
   const call = (id: string, at: number, tokens: number) =>

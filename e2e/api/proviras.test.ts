@@ -93,7 +93,7 @@ test("an admin renames an agent, and its child's runs name it without its id", a
 });
 
 test("an agent id reads nothing, and dies with its key", async () => {
-  await site.ok(["project", "add", "brief"]);
+  await site.addProject("brief");
   const agentId = await register({ userId: (await site.ingest("brief")).token });
   expect((await openSession(agentId)).status).toBe(200);
   expect((await fetch(`${site.url}/api/runs`, { headers: { authorization: `Bearer ${agentId}` } })).status).toBe(401);

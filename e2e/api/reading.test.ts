@@ -24,7 +24,7 @@ function runAt(day: number, { model = "small-1", tool = "lookup", prompt = "Hi",
 
 beforeAll(async () => {
   site = await LocalSite.start();
-  await site.ok(["project", "add", "other"]);
+  await site.addProject("other");
   [support, finance, engineer] = await Promise.all([site.member("names"), site.member("usage"), site.member("bodies")]);
   await (await site.writer("first")).append(...runAt(1, { prompt: "the vault in Zürich" }));
   await (await site.writer("second")).append(...runAt(2, { model: "large-2", ending: "run_failed" }));

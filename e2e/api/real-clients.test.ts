@@ -32,7 +32,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([site.close(), model.stop()]));
 
 async function connect(stackId: string, project: string) {
-  await site.ok(["project", "add", project]);
+  await site.addProject(project);
   const [{ token }, reader] = await Promise.all([site.ingest(project), site.member("bodies", { project })]);
   const snippets = STACKS.find(({ id }) => id === stackId).snippets(site.url, token);
   const runs = async () => (await reader.json(`/api/runs?project=${project}`)).runs;

@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { runPath } from "../support/client";
 import { share } from "../support/links";
-import { Site } from "../support/site";
+import { LocalSite } from "../support/local-site";
 import { exportSpans, newTraceId, span } from "../support/spans";
 
-let site: Site;
+let site: LocalSite;
 beforeAll(async () => {
-  site = await Site.start();
-  await site.ok(["project", "add", "other"]);
+  site = await LocalSite.start();
+  await site.addProject("other");
 });
 afterAll(() => site.close());
 

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { Level } from "@/lib/levels/level";
 import type { ListedRun } from "@/lib/reader/run-view";
 import { capture, replay } from "../support/captures";
 import { itemsIn } from "../support/client";
@@ -12,15 +13,15 @@ let site: Site;
 /** `mixed` has bodies in default and names in other. */
 let support: Member, finance: Member, mixed: Member;
 
-async function memberOf(levels: Record<string, string>) {
+async function memberOf(levels: Record<string, Level>) {
   const member = await site.member(null);
-  for (const [project, level] of Object.entries(levels)) await site.ok(["grant", member.email, project, level]);
+  for (const [project, level] of Object.entries(levels)) await site.grant(member.email, project, level);
   return member;
 }
 
 beforeAll(async () => {
   site = await Site.start();
-  for (const project of ["other", "closed"]) await site.ok(["project", "add", project]);
+  for (const project of ["other", "closed"]) await site.addProject(project);
   [support, finance, mixed] = await Promise.all([
     site.member("names"),
     site.member("usage"),
@@ -129,7 +130,7 @@ describe("search", () => {
 test("a viewer of many projects finds words, ids and labels in each", async () => {
   const projects = ["Sales", "sales", "a.b_c-d", "x".repeat(64), ..."12345678"];
   for (const project of projects) {
-    await site.ok(["project", "add", project]);
+    await site.addProject(project);
     await tell(site, `in-${projects.indexOf(project)}`, { prompt: "marmalade", about: { tags: ["jar"] } }, project);
   }
   const reader = await memberOf(Object.fromEntries(projects.slice(1).map((project) => [project, "bodies"])));
@@ -204,7 +205,7 @@ describe("among more runs than a term is read whole for", () => {
   }));
   let reader: Member;
   beforeAll(async () => {
-    for (const project of ["many-a", "many-b"]) await site.ok(["project", "add", project]);
+    for (const project of ["many-a", "many-b"]) await site.addProject(project);
     reader = await memberOf({ "many-a": "bodies", "many-b": "bodies" });
     for (let from = 0; from < runs.length; from += 50)
       await Promise.all(runs.slice(from, from + 50).map((run) => tell(site, run.id, run, run.project)));

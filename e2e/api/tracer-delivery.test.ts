@@ -254,7 +254,7 @@ test("a proxy's size limit costs only the body that is too large, and the run sa
 
 test("a site that has lost a run's beginning gets the rest, with a notice", async () => {
   let project = `other-${randomUUID().slice(0, 8)}`;
-  await site.ok(["project", "add", project]);
+  await site.addProject(project);
   const { runglass, recorded } = client({ url: await proxy((body, forward) => forward(body, project)) });
   const run = runglass.trace("Restored");
   recordNumbers(run, 0, 2);

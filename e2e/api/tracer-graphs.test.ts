@@ -7,15 +7,16 @@ import { conversationOf, documentsOf } from "@/lib/outline/conversation/read";
 import { HelpPages } from "@/sdk/example/shop";
 import { Runglass, type Trace } from "@/sdk/src";
 import { SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel, type Script } from "../support/scripted-model";
-import { Site, type Member } from "../support/site";
+import { LocalSite } from "../support/local-site";
+import type { Member } from "../support/site";
 import { chatModel, forecaster, MODEL_KEY, QUESTION, readRun } from "../support/tracer";
 
 const LOOP = "agent(gpt-4o-mini) tools(get_weather) agent(gpt-4o-mini)";
 
-let site: Site, viewer: Member, runglass: Runglass;
+let site: LocalSite, viewer: Member, runglass: Runglass;
 
 beforeAll(async () => {
-  site = await Site.start();
+  site = await LocalSite.start();
   viewer = await site.member("bodies");
   runglass = new Runglass({ url: site.url, key: (await site.ingest()).token, stream: true });
 });

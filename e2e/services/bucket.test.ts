@@ -102,7 +102,7 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     expect(await erased.json()).toMatchObject({ runs: 1, objects_pending: false });
     expect([await newKeys(), (await replayOf(id)).status]).toEqual([[], 200]);
 
-    await site.ok(["project", "add", "lean"]);
+    await site.addProject("lean");
     await site.ok(["project", "set", "lean", "--store", "usage"]);
     await (await site.writer(undefined, "lean")).append(...smallRun({ prompt: largeText(200_000) }));
     expect(await newKeys()).toEqual([]);

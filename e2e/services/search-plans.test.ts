@@ -34,8 +34,8 @@ describe.runIf(POSTGRES_URL)("on PostgreSQL, beside a large hidden project", () 
   beforeAll(async () => {
     site = await Site.start();
     viewer = await site.member(null);
-    for (const project of ["hidden", ...PROJECTS.slice(1)]) await site.ok(["project", "add", project]);
-    for (const project of PROJECTS) await site.ok(["grant", viewer.email, project, "bodies"]);
+    for (const project of ["hidden", ...PROJECTS.slice(1)]) await site.addProject(project);
+    for (const project of PROJECTS) await site.grant(viewer.email, project, "bodies");
     await exportSpans(await site.ingest("hidden"), ...Array.from({ length: RUNS }, newTraceId).map(refund));
     await exportSpans(await site.ingest(), refund(own), ...Array.from({ length: RUNS }, newTraceId).map(other));
     await site.sql("ANALYZE");

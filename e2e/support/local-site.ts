@@ -7,7 +7,7 @@ import { siteSecrets } from "@/lib/db/site-secrets";
 import { trackNodeResponses } from "@/lib/http/node-response";
 import { shutdown } from "@/lib/site/shutdown";
 import { sweepRuns } from "@/lib/store/ingest/sweep";
-import type { Env } from "./command";
+import { forgetSite } from "./forget-site";
 import { Site } from "./site";
 
 type Handler = (request: Request, context: { params: Promise<object> }) => Promise<Response>;
@@ -20,6 +20,8 @@ const ROUTES = Object.entries(import.meta.glob<Record<string, Handler>>("../../a
     return { path: new RegExp(`^${pattern}$`), precedence, load };
   })
   .sort((left, right) => (left.precedence < right.precedence ? -1 : 1));
+
+trackNodeResponses();
 
 function paramsOf(groups: Record<string, string> = {}) {
   return Object.fromEntries(
@@ -60,9 +62,8 @@ export class LocalSite extends Site {
   private listener: Server | undefined;
 
   override async serve() {
-    for (const [name, value] of Object.entries(this.env as Env)) vi.stubEnv(name, value);
+    await forgetSite(this.env);
     await siteSecrets();
-    trackNodeResponses();
     this.migrated = this.sql(`INSERT INTO "Project" ("name") VALUES ('default') ON CONFLICT DO NOTHING`);
     this.listener = createServer(serveRoute).listen(Number(this.env.PORT), "127.0.0.1");
     // A test can block this thread for seconds, and the idle timer would then close a socket that it has just reused.

@@ -4,11 +4,12 @@ import { shutdown } from "./shutdown";
 
 /** Does background work again and again until shutdown. Of a row of failures only the first is logged. */
 export function repeat(name: string, pauseMs: number, work: () => Promise<void>, firstPauseMs = pauseMs): void {
+  const { signal } = shutdown();
   void (async () => {
     let isFailing = false;
     for (let pause = firstPauseMs; ; pause = pauseMs) {
       await sleep(pause, undefined, { ref: false });
-      if (shutdown().signal.aborted) return;
+      if (signal.aborted) return;
       try {
         await work();
         if (isFailing) log("info", `${name} works again`);

@@ -8,7 +8,9 @@ import { LevelBadge } from "./level-badge";
 import { LoadFailed } from "./load-failed";
 import { Skeleton } from "./page-header";
 import { changeQuery } from "./query";
+import { ScanProgress } from "./scan";
 import type { Loaded } from "./use-loaded";
+import type { Read } from "./use-read";
 
 interface ListPageProps {
   title: string;
@@ -18,7 +20,7 @@ interface ListPageProps {
   /** Beside the title, and at the far end of the bar. */
   tools?: ReactNode;
   actions?: ReactNode;
-  read?: Loaded<unknown>;
+  read?: Loaded<unknown> & Partial<Read<unknown>>;
   children: ReactNode;
 }
 
@@ -44,8 +46,14 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
       </div>
       <div aria-busy={read?.loading} className="relative min-h-0 flex-1 overflow-auto">
         {read?.error && <LoadFailed error={read.error} retry={read.retry} className="m-4" />}
-        {read?.loading && read.value === undefined && <LoadingRows />}
-        {children}
+        {read?.progress ? (
+          <ScanProgress progress={read.progress} />
+        ) : (
+          <>
+            {read?.loading && read.value === undefined && <LoadingRows />}
+            {children}
+          </>
+        )}
       </div>
     </div>
   );

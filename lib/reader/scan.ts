@@ -11,36 +11,72 @@ const SLICE_RUNS = 5000;
 /** So few are read in place, and a small site never starts the thread. */
 const FIRST_SLICE_RUNS = 1000;
 
+/** A read of many short legs tells its progress this often. */
+const QUIET_MS = 250;
+
+export type Period = Pick<RunFilter, "since" | "until">;
+
 export interface Progress {
   looked: number;
   total: number;
 }
 
-export async function countAside(condition: Sql): Promise<number> {
+async function countAside(condition: Sql): Promise<number> {
   const [row] = await queryAside<{ runs: number | bigint }>(
     sql`SELECT count(*) AS "runs" FROM "Run" WHERE ${condition}`,
   );
   return Number(row?.runs);
 }
 
-/** How far one read has come, over all of its parts. The listener may throw, which stops the read. */
+/** One part of a scan. Both calls may throw, which stops the read. */
+export interface Leg {
+  advance(runs: number): Promise<void>;
+  finish(): Promise<void>;
+}
+
+/** How far one read has come, over all of its legs. */
 export class Scan {
-  private looked = 0;
-  private total = 0;
+  private readonly legs: { runs: Sql; looked: number; total?: Promise<number> }[] = [];
+  private toldAt = performance.now();
 
   constructor(private readonly listener?: (progress: Progress) => void) {}
 
-  /** Adds the runs that meet a condition, which an index must answer, to those that lie ahead. */
-  async expect(condition: Sql): Promise<void> {
-    if (this.listener === undefined) return;
-    const runs = await countAside(condition);
-    this.total += runs;
+  /**
+   * Adds the runs that meet a condition, which an index must answer, to those that lie ahead. Add every leg before
+   * the first begins, or the share that is done will fall back. They are counted only if the read turns out long.
+   */
+  expect(runs: Sql): Leg {
+    const leg = { runs, looked: 0 };
+    this.legs.push(leg);
+    return {
+      advance: (more) => {
+        leg.looked += more;
+        return this.tell();
+      },
+      finish: async () => {
+        leg.looked = Infinity;
+        if (performance.now() - this.toldAt > QUIET_MS) await this.tell();
+      },
+    };
   }
 
-  advance(runs: number): void {
-    this.looked += runs;
-    this.listener?.({ looked: Math.min(this.looked, this.total), total: this.total });
+  private async tell(): Promise<void> {
+    if (this.listener === undefined) return;
+    const progress = { looked: 0, total: 0 };
+    for (const leg of this.legs) {
+      const total = await (leg.total ??= countAside(leg.runs));
+      progress.looked += Math.min(leg.looked, total);
+      progress.total += total;
+    }
+    this.toldAt = performance.now();
+    this.listener(progress);
   }
+}
+
+/** The condition on a project's runs of a period. */
+export function runsOf(project: string, { since, until }: Period): Sql {
+  return sql`"project" = ${project} ${since === undefined ? empty : sql`AND "listedAt" >= ${since}`}
+    ${until === undefined ? empty : sql`AND "listedAt" < ${until}`}`;
 }
 
 /** A term with few runs names them outright, so that there is nothing to go through. */
@@ -53,37 +89,46 @@ async function fewKeys({ terms }: RunsWhere): Promise<Sql | null> {
 }
 
 /**
+ * The rows of a statement over a project's runs, slice after slice from the newest. `select` is given a statement that
+ * selects the keys of one slice.
+ */
+export async function* scanKeys<Row>(
+  project: string,
+  { since, until }: Period,
+  select: (keys: Sql) => Sql,
+  leg?: Leg,
+): AsyncGenerator<Row[]> {
+  const db = await database();
+  for (let end = until, isFirst = true; ; isFirst = false) {
+    const size = isFirst ? FIRST_SLICE_RUNS : SLICE_RUNS;
+    const [last] = await query<{ listedAt: string }>(
+      db,
+      sql`SELECT "listedAt" FROM "Run" WHERE ${runsOf(project, { since, until: end })} ORDER BY "listedAt" DESC LIMIT 1 OFFSET ${size - 1}`,
+    );
+    const statement = select(
+      sql`SELECT "key" FROM "Run" WHERE ${runsOf(project, { since: last?.listedAt ?? since, until: end })}`,
+    );
+    yield isFirst ? await query<Row>(db, statement) : await queryAside<Row>(statement);
+    if (last === undefined) return;
+    await leg?.advance(size);
+    end = last.listedAt;
+  }
+}
+
+/**
  * The rows of a statement over the runs of `runsWhere`, slice after slice, for the caller to add up. `select` is given
  * the condition on "Run" for one slice.
  */
 export async function* scanRuns<Row>(
   runs: RunsWhere,
-  { since, until }: Pick<RunFilter, "since" | "until">,
+  period: Period,
   select: (where: Sql) => Sql,
-  scan = new Scan(),
+  leg?: Leg,
 ): AsyncGenerator<Row[]> {
-  const db = await database();
   const among = (keys: Sql): Sql => select(sql`"Run"."key" IN (${keys}) AND ${runs.where}`);
   const few = await fewKeys(runs);
-  if (few !== null) return yield await query<Row>(db, among(few));
-
-  const from = (start?: string): Sql => (start === undefined ? empty : sql`AND "listedAt" >= ${start}`);
-  for (const project of runs.projects) {
-    for (let end = until, isFirst = true; ; isFirst = false) {
-      const before = sql`"project" = ${project} ${end === undefined ? empty : sql`AND "listedAt" < ${end}`}`;
-      const size = isFirst ? FIRST_SLICE_RUNS : SLICE_RUNS;
-      const [last] = await query<{ listedAt: string }>(
-        db,
-        sql`SELECT "listedAt" FROM "Run" WHERE ${before} ${from(since)} ORDER BY "listedAt" DESC LIMIT 1 OFFSET ${size - 1}`,
-      );
-      const statement = among(sql`SELECT "key" FROM "Run" WHERE ${before} ${from(last?.listedAt ?? since)}`);
-      yield isFirst ? await query<Row>(db, statement) : await queryAside<Row>(statement);
-      if (last === undefined) break;
-      if (isFirst) await scan.expect(sql`${before} ${from(since)}`);
-      scan.advance(size);
-      end = last.listedAt;
-    }
-  }
+  if (few !== null) return yield await query<Row>(await database(), among(few));
+  for (const project of runs.projects) yield* scanKeys<Row>(project, period, among, leg);
 }
 
 /** The result, or null if the read turns out to be a long scan, which a page then leaves to the browser to follow. */

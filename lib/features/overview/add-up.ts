@@ -5,12 +5,16 @@ import { countIn, type Contribution } from "../../index/totals/contribution";
 import type { Figures } from "../../index/totals/figures";
 import { kindsOf, lengthsOf, NO_NAME, QUARTER_MS, type Group } from "../../index/totals/kinds";
 import { reaches } from "../../levels/level";
-import { isNarrowing } from "../../reader/filter/query";
+import { logTime } from "../../outline/log-time";
+import { isNarrowing, type RunFilter } from "../../reader/filter/query";
+import { runsWhere } from "../../reader/filter/where";
+import { runsOf, scanRuns, type Leg, type Period } from "../../reader/scan";
+import { shareThread } from "../../site/share-thread";
 import { coverOf, stepAt, type Stretch } from "./cover";
-import { runsIn } from "./runs-in";
 import type { SelectedProject, Selection } from "./selection";
 
 const STRETCHES_AT_ONCE = 200;
+const RUNS_AT_ONCE = 200;
 
 /** One thing to add up. All that are asked together begin and end at the same moments. */
 export interface Sum {
@@ -55,48 +59,61 @@ async function addStored(project: SelectedProject, sum: Sum): Promise<Stretch[]>
   return loose;
 }
 
-async function addRuns(
-  selection: Selection,
-  project: SelectedProject,
-  sums: readonly Sum[],
-  stretch: Stretch,
-): Promise<void> {
+/** Runs that have to be read themselves. */
+interface RunsToAdd {
+  project: SelectedProject;
+  sums: readonly Sum[];
+  period: Period;
+  leg?: Leg;
+}
+
+async function addRuns(filter: RunFilter, { project, sums, period, leg }: RunsToAdd): Promise<void> {
   const wanted = sums.map((sum) => ({ sum, groupOf: groupsByKind(sum, project) }));
   const nameBy = sums.find((sum) => sum.nameBy)?.nameBy ?? sql`NULL`;
   const withSpend = reaches(project.level, "usage");
   type Counted = Pick<Rows.Run, "listedAt" | "counted"> & { label: string | null };
-  const select = (where: Sql): Sql => sql`SELECT "listedAt", "counted", ${nameBy} AS "label" FROM "Run" WHERE ${where}`;
-  for await (const runs of runsIn<Counted>(selection, project, stretch, select)) {
-    for (const { listedAt, counted, label } of runs) {
-      const contribution = JSON.parse(counted ?? "null") as Contribution | null;
-      if (contribution === null) continue;
-      for (const { sum, groupOf } of wanted) {
-        const step = stepAt(sum.bounds, Date.parse(listedAt));
-        for (const row of contribution[4]) {
-          const group = groupOf.get(row[0]);
-          if (group === undefined || (sum.name !== undefined && sum.name !== row[1])) continue;
-          const name = sum.nameBy ? (label ?? NO_NAME) : row[1];
-          countIn(sum.into({ group, name, step }), contribution, row, { withSpend });
-        }
+  function add({ listedAt, counted, label }: Counted): void {
+    const contribution = JSON.parse(counted ?? "null") as Contribution | null;
+    if (contribution === null) return;
+    for (const { sum, groupOf } of wanted) {
+      const step = stepAt(sum.bounds, Date.parse(listedAt));
+      for (const row of contribution[4]) {
+        const group = groupOf.get(row[0]);
+        if (group === undefined || (sum.name !== undefined && sum.name !== row[1])) continue;
+        const name = sum.nameBy ? (label ?? NO_NAME) : row[1];
+        countIn(sum.into({ group, name, step }), contribution, row, { withSpend });
       }
     }
   }
+  const select = (where: Sql): Sql => sql`SELECT "listedAt", "counted", ${nameBy} AS "label" FROM "Run" WHERE ${where}`;
+  for (const matching of await runsWhere(new Map([[project.name, project.level]]), { ...filter, ...period })) {
+    for await (const slice of scanRuns<Counted>(matching, period, select, leg)) {
+      for (const runs of inBatches(slice, RUNS_AT_ONCE)) {
+        await shareThread();
+        runs.forEach(add);
+      }
+    }
+  }
+  await leg?.finish();
 }
 
 export async function addUp(
-  selection: Selection,
+  { projects, filter, scan }: Selection,
   sumsIn: (project: SelectedProject) => Sum[] | Promise<Sum[]>,
 ): Promise<void> {
-  const { projects, filter } = selection;
+  const left: RunsToAdd[] = [];
+  function leave(project: SelectedProject, sums: Sum[], [from, to]: Stretch): void {
+    const period = { since: logTime(from), until: logTime(to) };
+    left.push({ project, sums, period, leg: scan?.expect(runsOf(project.name, period)) });
+  }
   for (const project of projects) {
+    await shareThread();
     const sums = await sumsIn(project);
     if (isNarrowing(filter) || sums.some(({ nameBy }) => nameBy)) {
-      const bounds = sums[0]?.bounds ?? [];
-      const stretch = [bounds[0], bounds.at(-1)] as Stretch;
-      await addRuns(selection, project, sums, stretch);
+      for (const { bounds } of sums.slice(0, 1)) leave(project, sums, [bounds[0], bounds.at(-1)] as Stretch);
     } else {
-      for (const sum of sums)
-        for (const stretch of await addStored(project, sum)) await addRuns(selection, project, [sum], stretch);
+      for (const sum of sums) for (const stretch of await addStored(project, sum)) leave(project, [sum], stretch);
     }
   }
+  for (const runs of left) await addRuns(filter, runs);
 }

@@ -1,31 +1,31 @@
 import type { Viewer } from "../../access/viewer";
 import { sql, storable, type Sql } from "../../db/sql";
+import { Figures } from "../../index/totals/figures";
+import { meanOf, scoreOfRow } from "../../index/totals/scores";
+import { groupBy } from "../../json/group-by";
 import { reaches, type Level } from "../../levels/level";
 import { scoreNamesIn } from "../../reader/annotations/score-names";
 import type { Scan } from "../../reader/scan";
-import { stepAt, type Stretch } from "./cover";
+import { addUp, type Sum } from "./add-up";
 import { boundsOf } from "./periods";
-import { runsIn } from "./runs-in";
 import { select } from "./selection";
 import type { OverviewQuery, ScoreFigures } from "./view";
 
-interface Sum {
-  count: number;
-  numbers: number;
-  total: number;
-}
-
-interface Scored {
-  listedAt: string;
-  name: string;
+/** The figures of one name's scores of one type, in one step. */
+interface Part {
   type: string;
-  number: number | null;
+  step: number;
+  figures: Figures;
 }
 
-const noSum = (): Sum => ({ count: 0, numbers: 0, total: 0 });
-
-function shown({ count, numbers, total }: Sum): { count: number; mean: number | null } {
-  return { count, mean: numbers === 0 ? null : total / numbers };
+function shown(parts: readonly Part[]): { count: number; mean: number | null } {
+  let [count, numbers, sum] = [0, 0, 0n];
+  for (const { type, figures } of parts) {
+    count += figures.sums.calls;
+    numbers += type === "label" ? 0 : figures.sums.calls;
+    sum += figures.scored;
+  }
+  return { count, mean: numbers === 0 ? null : meanOf(sum, numbers) };
 }
 
 /** The value that a row of "Run" counts under in a breakdown by a score. Of several it is the lowest. */
@@ -42,32 +42,33 @@ export function scoreValue(name: string, level: Level): Sql {
 export async function getScoreFigures(viewer: Viewer, asked: OverviewQuery, scan?: Scan): Promise<ScoreFigures> {
   const selection = await select(viewer, asked, scan);
   const bounds = boundsOf(asked, Date.now());
-  const scores = new Map<string, { types: Set<string>; whole: Sum; series: Sum[] }>();
-  for (const project of selection.projects) {
-    const names = new Set((await scoreNamesIn(project.name, project.level)).map(({ name }) => name));
-    if (names.size === 0) continue;
-    const sampled = project.classes.includes("sample") ? sql`TRUE` : sql`NOT "sample"`;
-    const statement = (where: Sql): Sql => sql`SELECT "listedAt", "name", "type", "number"
-      FROM (SELECT "id" AS "run", "listedAt" FROM "Run" WHERE ${where} AND ${sampled}) AS "runs"
-      CROSS JOIN "Score" WHERE "project" = ${project.name} AND "runId" = "run"`;
-    for await (const rows of runsIn<Scored>(selection, project, [bounds[0], bounds.at(-1)] as Stretch, statement)) {
-      for (const { listedAt, name, type, number } of rows.filter((row) => names.has(row.name))) {
-        const score = scores.get(name) ?? { types: new Set(), whole: noSum(), series: bounds.slice(1).map(noSum) };
-        scores.set(name, score).get(name)?.types.add(type);
-        for (const sum of [score.whole, score.series[stepAt(bounds, Date.parse(listedAt))] as Sum]) {
-          sum.count++;
-          sum.numbers += number === null ? 0 : 1;
-          sum.total += number ?? 0;
-        }
-      }
-    }
+  const scores = new Map<string, Map<string, Part>>();
+  function figuresOf(name: string, type: string, step: number): Figures {
+    const parts = scores.get(name) ?? new Map<string, Part>();
+    const part = parts.get(`${type} ${step}`) ?? { type, step, figures: new Figures() };
+    scores.set(name, parts.set(`${type} ${step}`, part));
+    return part.figures;
   }
+  await addUp(selection, async (project) => {
+    const names = new Set((await scoreNamesIn(project.name, project.level)).map(({ name }) => name));
+    const into: Sum["into"] = (row) => {
+      const { name, type } = scoreOfRow(row.name);
+      return names.has(name) ? figuresOf(name, type, row.step) : new Figures();
+    };
+    return names.size === 0 ? [] : [{ groups: ["score"], bounds, into }];
+  });
   return {
-    scores: Array.from(scores, ([name, { types, whole, series }]) => ({
-      name,
-      type: (["number", "boolean"] as const).find((type) => types.has(type)) ?? ("label" as const),
-      ...shown(whole),
-      series: series.map(shown),
-    })).sort((left, right) => right.count - left.count || (left.name < right.name ? -1 : 1)),
+    scores: Array.from(scores, ([name, byKey]) => {
+      const parts = [...byKey.values()];
+      const byStep = groupBy(parts, ({ step }) => step);
+      return {
+        name,
+        type:
+          (["number", "boolean"] as const).find((type) => parts.some((part) => part.type === type)) ??
+          ("label" as const),
+        ...shown(parts),
+        series: bounds.slice(1).map((_, step) => shown(byStep.get(step) ?? [])),
+      };
+    }).sort((left, right) => right.count - left.count || (left.name < right.name ? -1 : 1)),
   };
 }

@@ -1,25 +1,33 @@
 import { dialect, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
-import { empty, join, sql } from "../../db/sql";
+import { empty, join, sql, type Sql } from "../../db/sql";
 import { selectRuns, type Selection } from "./select";
+
+const BEST_PAGES = 4;
 
 type Scored = Rows.Run & { score?: number };
 
 /** No index holds a run's mean, so this adds up every score of the name, off the thread that serves. */
-function scoredRuns(
-  { projects, conditions, checks, terms, isAscending, after, limit }: Selection,
+async function scoredRuns(
+  { projects, conditions, checks, exclusions, terms, isAscending, after, limit }: Selection,
   name: string,
 ): Promise<Scored[]> {
   const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
   const order = [sql`"score"`, sql`"listedAt"`, sql`"id" ${bytewise}`, sql`"project" ${bytewise}`];
-  const all = [sql`NOT "hidden"`, ...conditions, ...checks, ...terms.map(({ holds }) => holds)];
+  const all = [sql`NOT "hidden"`, ...conditions, ...exclusions, ...checks, ...terms.map(({ holds }) => holds)];
   if (after !== null) all.push(sql`(${join(order)}) ${isAscending ? sql`>` : sql`<`} (${join(after)})`);
-  return queryAside(
-    sql`SELECT "Run".*, "score" FROM (SELECT "project" AS "owner", "runId", avg("number") AS "score" FROM "Score"
-          WHERE "project" IN (${join(projects)}) AND "name" = ${name} AND "number" IS NOT NULL GROUP BY 1, 2) AS "means"
-        CROSS JOIN "Run" WHERE "project" = "owner" AND "id" = "runId" AND ${join(all, " AND ")}
-        ORDER BY ${join(order.map((column) => (isAscending ? column : sql`${column} DESC`)))} LIMIT ${limit}`,
-  );
+  const [direction, upTo, from] = isAscending ? [sql`ASC`, sql`<=`, sql`>=`] : [sql`DESC`, sql`>=`, sql`<=`];
+  const ahead = after === null ? empty : sql`HAVING avg("number") ${from} CAST(${after[0]} AS DOUBLE PRECISION)`;
+  const firstOf = (which: Sql): Promise<Scored[]> =>
+    queryAside(sql`WITH "means" AS MATERIALIZED (SELECT "project" AS "owner", "runId", avg("number") AS "score" FROM "Score"
+          WHERE "project" IN (${join(projects)}) AND "name" = ${name} AND "number" IS NOT NULL GROUP BY 1, 2 ${ahead})
+        SELECT "Run".*, "score" FROM "means" CROSS JOIN "Run"
+        WHERE ${which} AND "project" = "owner" AND "id" = "runId" AND ${join(all, " AND ")}
+        ORDER BY ${join(order.map((column) => sql`${column} ${direction}`))} LIMIT ${limit}`);
+  // Reading a run costs far more than its score does, and the best few usually fill the page.
+  const bar = sql`(SELECT "score" FROM "means" ORDER BY "score" ${direction} LIMIT 1 OFFSET ${limit * BEST_PAGES})`;
+  const best = await firstOf(sql`"score" ${upTo} coalesce(${bar}, "score")`);
+  return best.length === limit ? best : firstOf(sql`TRUE`);
 }
 
 /** The runs that have the score, and after them those that lack it. */

@@ -1,6 +1,6 @@
 // Turns a filter into selections, one level at a time, so that each project is searched by what its own level shows.
 import type { Rows } from "../../db/client";
-import { identifier, join, sql, type Sql } from "../../db/sql";
+import { identifier, join, sql } from "../../db/sql";
 import { wordTerm } from "../../index/words/documents";
 import type { Term } from "../../index/words/term";
 import { idTerm, threadTerm } from "../../index/words/terms";
@@ -40,12 +40,17 @@ export interface Candidate {
 }
 
 /** What a list leaves out. A pasted id finds its run all the same. */
-function exclusionsOf({ filter, sampled }: Search): Sql[] {
+function leavingOut(
+  { filter, sampled }: Search,
+  { conditions }: FilterPart,
+): Pick<Selection, "conditions" | "exclusions"> {
   const exclusions = sampled === undefined ? [] : [sql`(NOT "sample" OR "project" IN (${join(["", ...sampled])}))`];
-  if (filter.include === "other") return exclusions;
+  if (filter.include === "other") return { conditions, exclusions };
   // SQLite takes an equality for a reason to use that column's index, which helps only where no other does.
   const hasIndex = filter.sort !== "time" || COLUMNS.some((column) => valuesOf(filter[column]).length === 1);
-  return [...exclusions, hasIndex ? sql`NOT "isOther"` : sql`"isOther" = FALSE`];
+  return hasIndex
+    ? { conditions, exclusions: [...exclusions, sql`NOT "isOther"`] }
+    : { conditions: [...conditions, sql`"isOther" = FALSE`], exclusions };
 }
 
 /** The runs that have the figure, and after them those that lack it. */
@@ -73,11 +78,11 @@ async function candidatesIn(
   const { projects, level, checks } = part;
   const column = sortColumn(filter.sort, level);
   const selection = { projects, checks, column, isAscending: filter.order === "asc", after, limit, scan: search.scan };
-  const conditionsFor = (byId: boolean): Sql[] => [...part.conditions, ...(byId ? [] : exclusionsOf(search))];
   const score = sortScore(filter.sort, level);
   const always = [...part.terms, ...(search.starredBy ? [starTerm(search.starredBy, projects)] : [])];
   async function find(terms: Term[], byId: boolean): Promise<Candidate[]> {
-    const wanted = { ...selection, conditions: conditionsFor(byId), terms: [...terms, ...always] };
+    const which = byId ? { conditions: part.conditions, exclusions: [] } : leavingOut(search, part);
+    const wanted = { ...selection, ...which, terms: [...terms, ...always] };
     const rows = await (score === null ? knownThenUnknown(wanted) : selectByScore(wanted, score));
     return rows.map((row) => ({ row, level, place: placeOf(row, column), byId }));
   }

@@ -2,7 +2,7 @@
 import { database, dialect, transaction, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, identifier, inBatches, join, query, sql, type Sql } from "../../db/sql";
-import { countAside, type Scan } from "../../reader/scan";
+import type { Leg, Scan } from "../../reader/scan";
 import type { Place, SortColumn } from "./order";
 import type { KeyRange, Term } from "../../index/words/term";
 
@@ -11,9 +11,11 @@ const FEW = 1000;
 const FIRST_WINDOW_PAGES = 2;
 const MAX_RARITY = 50;
 const WINDOW_GROWTH = 6;
+/** A window is made large enough for this many more matches than are needed, at the rate so far. */
+const SPARE_MATCHES = 20;
 const MAX_WINDOW = 20_000;
-/** Counting what lies ahead takes a while, so progress is told only after this many windows. */
-const QUIET_WINDOWS = 2;
+/** Counting what lies ahead takes a while, so progress is told only after this long. */
+const QUIET_MS = 150;
 // SQLite allows 500.
 const MAX_UNION = 400;
 
@@ -23,6 +25,8 @@ export interface Selection {
   conditions: readonly Sql[];
   /** Conditions that no index answers. */
   checks: readonly Sql[];
+  /** Conditions that need the row too, but which nearly every run meets. */
+  exclusions: readonly Sql[];
   terms: readonly Term[];
   /** With none, the order is by time. */
   column: SortColumn;
@@ -30,6 +34,12 @@ export interface Selection {
   after: Place | null;
   limit: number;
   scan?: Scan;
+}
+
+/** How many runs a window has, and their lowest and highest keys. */
+interface Bounds {
+  runs: number;
+  range: KeyRange;
 }
 
 /** Where it expects many matches, PostgreSQL would scan a whole table, and with it the rows of hidden projects. */
@@ -71,13 +81,13 @@ class Selector {
   private ahead: Sql[] = [];
 
   constructor(private readonly selection: Selection) {
-    const { column, conditions, checks, after, isAscending } = selection;
+    const { column, conditions, checks, exclusions, after, isAscending } = selection;
     const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
     this.names = column === null ? ["listedAt"] : [column, "listedAt"];
     this.indexed = this.names.map(identifier);
     this.ordered = [...this.indexed, sql`"id" ${bytewise}`, sql`"project" ${bytewise}`];
     this.narrowing = [...conditions];
-    this.exact = [sql`NOT "hidden"`, ...checks];
+    this.exact = [sql`NOT "hidden"`, ...exclusions, ...checks];
     if (after === null) return;
     const values = column === null ? after.slice(1) : after;
     this.narrowing.push(sql`(${join(this.indexed)}) ${isAscending ? sql`>=` : sql`<=`} (${join(values.slice(0, -2))})`);
@@ -115,44 +125,58 @@ class Selector {
    */
   async byWindows(rarity: number): Promise<Rows.Run[]> {
     const { limit, terms, scan } = this.selection;
-    const found: Rows.Run[] = [];
-    let size = Math.ceil(limit * FIRST_WINDOW_PAGES * rarity);
-    for (let count = 0; ; count++, size = Math.min(MAX_WINDOW, size * WINDOW_GROWTH)) {
-      const horizon = await this.horizon(size, count > 0);
+    const [found, quietUntil] = [[] as Rows.Run[], performance.now() + QUIET_MS];
+    let [size, looked] = [Math.ceil(limit * FIRST_WINDOW_PAGES * rarity), 0];
+    for (let isLong = false, leg: Leg | undefined; ; isLong = true) {
+      if (isLong && performance.now() > quietUntil) leg ??= scan?.expect(this.inProjects);
+      const horizon = await this.horizon(size, isLong);
       const window = allOf(horizon === null ? [this.inProjects] : [horizon.within, this.inProjects]);
-      const where = allOf([window, ...(await this.termsIn(window, count > 0)), ...this.exact]);
-      found.push(
-        ...(await this.firstOf(sql`SELECT ${this.columns} FROM "Run" WHERE ${where}`, limit - found.length, count > 0)),
-      );
+      const needsBounds = leg !== undefined || terms.some(({ isOnRow }) => !isOnRow);
+      const bounds = needsBounds ? await this.boundsOf(window, isLong) : null;
+      const candidates = await this.matchingIn(window, bounds, isLong);
+      if (candidates !== null) found.push(...(await this.firstOf(candidates, limit - found.length, isLong)));
       if (found.length === limit || horizon === null) return found;
-      // Each further window would read all of such a term again.
-      const readWhole = terms.find(({ isReadWhole }) => isReadWhole);
-      if (readWhole !== undefined) return this.fromTerm(readWhole, Infinity, () => false);
-      if (count === QUIET_WINDOWS) await scan?.expect(this.inProjects);
-      if (count >= QUIET_WINDOWS) scan?.advance(await countAside(window));
+      await leg?.advance(bounds?.runs ?? 0);
       this.ahead = [horizon.beyond];
+      looked += size;
+      const enough = (looked * (limit - found.length + SPARE_MATCHES)) / found.length;
+      size = Math.ceil(Math.min(MAX_WINDOW, size * WINDOW_GROWTH, enough));
     }
   }
 
-  /** The quickest way to ask each term about the runs of a window. */
-  private async termsIn(window: Sql, isLong: boolean): Promise<Sql[]> {
-    const { terms } = this.selection;
-    if (terms.every(({ isOnRow }) => isOnRow)) return terms.map(({ holds }) => holds);
-    const [bounds] = await read<Record<"low" | "high" | "runs", number | bigint | null>>(
+  private async boundsOf(window: Sql, isLong: boolean): Promise<Bounds> {
+    const [row] = await read<Record<"low" | "high" | "runs", number | bigint | null>>(
       sql`SELECT min("key") AS "low", max("key") AS "high", count(*) AS "runs" FROM "Run" WHERE ${window}`,
       [],
       isLong,
     );
-    const runs = Number(bounds?.runs);
-    const range: KeyRange = [Number(bounds?.low), Number(bounds?.high)];
+    return { runs: Number(row?.runs), range: [Number(row?.low), Number(row?.high)] };
+  }
+
+  /** The quickest way to select the matches in a window. Null if it has none. */
+  private async matchingIn(window: Sql, bounds: Bounds | null, isLong: boolean): Promise<Sql | null> {
+    const { terms, projects, limit } = this.selection;
+    // A limit spares the rows of a window that is full of matches. For several projects, PostgreSQL would then take the
+    // index of all runs by time, which holds those of hidden projects too.
+    const first =
+      dialect() === "sqlite" || projects.length === 1 ? sql`${this.orderBy(this.ordered)} LIMIT ${limit}` : empty;
+    const select = (conditions: Sql[]): Sql =>
+      sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...conditions, ...this.exact])} ${first}`;
+    if (bounds === null) return select(terms.map(({ holds }) => holds));
+    const { runs, range } = bounds;
     // Keys follow time closely, and a figure not at all.
     const isScattered = range[1] - range[0] > 50 * runs;
     // SQLite makes a table of an IN's rows, and the window has far fewer than a term does over a scattered range.
     const inWindow = isScattered ? sql`WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${window})` : empty;
-    return terms.map((term) =>
-      term.isOnRow || (isScattered && runs <= term.checksUpTo)
-        ? term.holds
-        : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
+    for (const term of isLong && !isScattered ? terms.filter(({ isOnRow }) => !isOnRow) : [])
+      if ((await read(sql`SELECT 1 FROM (${term.keys(range)}) AS "term" LIMIT 1`, [term], true)).length === 0)
+        return null;
+    return select(
+      terms.map((term) =>
+        term.isOnRow || (isScattered && runs <= term.checksUpTo)
+          ? term.holds
+          : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
+      ),
     );
   }
 
@@ -222,8 +246,8 @@ export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
   if (selection.terms.length + selection.checks.length === 0) return selector.byIndex();
 
   const counts = new Map<Term, number>();
-  let widest = selection.terms.some(({ isReadWhole }) => isReadWhole) ? Infinity : 1;
-  for (const term of selection.terms.filter(({ isReadWhole }) => !isReadWhole)) {
+  let widest = 1;
+  for (const term of selection.terms) {
     const { runs, spacing } = await sample(term.keys(), [term]);
     if (runs === 0) return [];
     if (runs < FEW) counts.set(term, runs);

@@ -7,6 +7,7 @@ import { reaches, type Level } from "../../levels/level";
 import { threadHashes } from "../../reader/filter/conditions";
 import { labelLevelsOf } from "../../reader/label-levels";
 import type { RunView } from "../../reader/run-view";
+import type { Scan } from "../../reader/scan";
 import { scopeOf } from "../../reader/scope";
 import { viewOf } from "../../reader/view";
 import { needsLevel, readGroups } from "./groups";
@@ -33,7 +34,12 @@ async function firstRunsOf(project: string, threads: readonly string[], level: L
   return rows.map((row) => viewOf(row, level, labelLevels));
 }
 
-export async function listThreads(viewer: Viewer, project: string, asked: ThreadsQuery): Promise<ThreadPage> {
+export async function listThreads(
+  viewer: Viewer,
+  project: string,
+  asked: ThreadsQuery,
+  scan?: Scan,
+): Promise<ThreadPage> {
   const level = await levelIn(viewer, project, asked.level);
   const among: Sql[] = [];
   if (asked.user !== undefined) {
@@ -47,7 +53,7 @@ export async function listThreads(viewer: Viewer, project: string, asked: Thread
     const hashes = reaches(level, "bodies") ? await threadHashes([asked.thread], [project]) : [];
     among.push(join([storable(asked.thread), ...hashes]));
   }
-  const { groups, next } = await readGroups({ project, kind: "thread", level, among }, asked);
+  const { groups, next } = await readGroups({ project, kind: "thread", level, among }, asked, scan);
   const runs = await firstRunsOf(
     project,
     groups.map(({ id }) => id),
@@ -61,11 +67,11 @@ export async function listThreads(viewer: Viewer, project: string, asked: Thread
   return { level, threads, next_cursor: next };
 }
 
-export async function listUsers(viewer: Viewer, project: string, asked: UsersQuery): Promise<UserPage> {
+export async function listUsers(viewer: Viewer, project: string, asked: UsersQuery, scan?: Scan): Promise<UserPage> {
   const level = await levelIn(viewer, project, asked.level);
   await requireEndUsers(project, level);
   const among = asked.user === undefined ? [] : [join([labelValue(asked.user)])];
-  const { groups, next } = await readGroups({ project, kind: "user", level, among }, asked);
+  const { groups, next } = await readGroups({ project, kind: "user", level, among }, asked, scan);
   if (level === "bodies") noteListing(viewer, "run.list", [], [project]);
   return { level, users: groups, next_cursor: next };
 }

@@ -2,9 +2,10 @@ import type { Rows } from "../../db/client";
 import { LEVELS, reaches } from "../../levels/level";
 import type { Summary } from "../../outline/summary";
 import type { Figures, Spend } from "./figures";
-import { bitOf, groupOfKind, kindOf, NO_NAME, QUARTER_MS } from "./kinds";
+import { bitOf, groupOfKind, kindOf, NO_NAME, QUARTER_MS, type RunClass } from "./kinds";
 import { namedRows, spendOf, type Membership } from "./memberships";
 import { stepsAt, type StoredStep } from "./run-steps";
+import { scoreRows, type CountedScore } from "./scores";
 
 /** What one run adds to its project's totals. A tuple, since it is stored with every run. */
 export type Contribution = [
@@ -32,12 +33,16 @@ export const COUNTED_LABELS = ["release", "environment"] as const;
 export type CountedRun = Pick<Rows.Run, (typeof COUNTED_COLUMNS)[number]> &
   Record<(typeof COUNTED_LABELS)[number], string | null>;
 
+function classOf({ sample, isOther }: Pick<CountedRun, "sample" | "isOther">): RunClass {
+  return sample ? "sample" : isOther ? "other" : "own";
+}
+
 /** Null for a run that no list shows. */
 export function contributionOf(run: CountedRun, steps: readonly StoredStep[]): Contribution | null {
   const quarter = Math.floor(Date.parse(run.listedAt) / QUARTER_MS);
   if (run.hidden || Number.isNaN(quarter)) return null;
   const summary = JSON.parse(run.summary) as Summary;
-  const runClass = run.sample ? "sample" : run.isOther ? "other" : "own";
+  const runClass = classOf(run);
   const [failed, durationMs] = [run.status === "failed", run.durationMs];
 
   const seen = new Map<string, { row: Membership; levels: number }>();
@@ -60,13 +65,25 @@ export function contributionOf(run: CountedRun, steps: readonly StoredStep[]): C
   return [quarter, failed, durationMs, spendOf(summary.totals), rows];
 }
 
+/** Scores are outside the log, and so are read apart from the rest. */
+export function withScores(
+  run: Pick<CountedRun, "sample" | "isOther">,
+  contribution: Contribution | null,
+  scores: readonly CountedScore[],
+): Contribution | null {
+  if (contribution === null || scores.length === 0) return contribution;
+  const [quarter, failed, durationMs, spend, rows] = contribution;
+  return [quarter, failed, durationMs, spend, [...rows, ...scoreRows(classOf(run), scores)]];
+}
+
 /** Counts a run in the figures of one of its rows. */
 export function countIn(
   figures: Figures,
   [, failed, durationMs, spend]: Contribution,
-  [kind, , part, calls]: Membership<string>,
+  [kind, , part, calls, scored]: Membership<string>,
   { sign = 1, withSpend = true }: { sign?: 1 | -1; withSpend?: boolean },
 ): void {
-  const isOfGraph = calls !== undefined && ["node", "edge"].includes(groupOfKind(kind));
-  figures.count(sign, failed, isOfGraph ? null : durationMs, withSpend ? (part ?? spend) : null, calls);
+  const isUntimed = calls !== undefined && ["node", "edge", "score"].includes(groupOfKind(kind));
+  figures.count(sign, failed, isUntimed ? null : durationMs, withSpend ? (part ?? spend) : null, calls);
+  if (scored !== undefined) figures.scored += BigInt(sign) * BigInt(scored);
 }

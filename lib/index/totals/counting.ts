@@ -5,10 +5,18 @@ import { isAnyRunWatched } from "../../db/watched-runs";
 import { shareThread } from "../../site/share-thread";
 import { writerThreads } from "../../site/writer-threads";
 import { TotalChanges } from "./changes";
-import { COUNTED_COLUMNS, COUNTED_LABELS, contributionOf, type CountedRun, type Contribution } from "./contribution";
+import {
+  COUNTED_COLUMNS,
+  COUNTED_LABELS,
+  contributionOf,
+  withScores,
+  type CountedRun,
+  type Contribution,
+} from "./contribution";
 import { firstLabel } from "./first-label";
 import { groupsOf, regroup } from "./groups";
 import { readSteps } from "./run-steps";
+import { readScores } from "./scores";
 
 const RUNS_AT_ONCE = 100;
 // A watched run's next write waits for the commit.
@@ -66,9 +74,12 @@ export async function countSome(keys: readonly number[]): Promise<void> {
     const lock = dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`;
     const grouped: Rows.GroupedRun[] = [];
     const held = await readMarked(tx, [...worked.keys()], lock);
+    if (held.length === 0) return;
+    // Whoever changes a score marks its run, and so waits for this commit.
+    const scores = await readScores(tx, held.map(keyOf));
     const values = held.map((run) => {
       const { state, contribution: read = null } = worked.get(keyOf(run)) ?? {};
-      const contribution = run.hidden ? null : read;
+      const contribution = run.hidden ? null : withScores(run, read, scores.get(keyOf(run)) ?? []);
       const counted = JSON.stringify(contribution);
       grouped.push(...groupsOf(run, contribution));
       if (counted !== run.counted) {
@@ -77,7 +88,6 @@ export async function countSome(keys: readonly number[]): Promise<void> {
       }
       return sql`(CAST(${run.key} AS BIGINT), ${counted}, ${state === stateOf(run) ? sql`TRUE` : sql`FALSE`})`;
     });
-    if (values.length === 0) return;
     await changes.store(tx);
     await regroup(tx, held.map(keyOf), grouped);
     await query(

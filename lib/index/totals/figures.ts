@@ -28,6 +28,8 @@ export class Figures {
   };
   readonly ofRuns = new Durations();
   readonly ofCalls = new Durations();
+  /** The sum of some scores. See `scoreRows`. */
+  scored = 0n;
 
   /** Counts one run. A null spend is one that the reader's level hides, which makes any sum a lower bound. */
   count(sign: 1 | -1, failed: boolean, durationMs: number | null, spend: Spend | null, calls?: Calls): void {
@@ -52,20 +54,23 @@ export class Figures {
 
   /** Adds figures that `toStored` wrote. */
   addStored(stored: string, withSpend = true): void {
-    const [sums, ofRuns, ofCalls] = JSON.parse(stored) as [number[], number[], number[]];
+    const [sums, ofRuns, ofCalls, scored] = JSON.parse(stored) as [number[], number[], number[], string?];
     (withSpend ? SUMS : AT_NAMES).forEach((name, at) => (this.sums[name] += sums[at] ?? 0));
     if (!withSpend) this.sums.unpriced += sums[0] ?? 0;
     this.ofRuns.addStored(ofRuns);
     this.ofCalls.addStored(ofCalls);
+    if (scored !== undefined) this.scored += BigInt(scored);
   }
 
   toStored(): string {
-    return JSON.stringify([SUMS.map((name) => this.sums[name]), this.ofRuns.toStored(), this.ofCalls.toStored()]);
+    const stored = [SUMS.map((name) => this.sums[name]), this.ofRuns.toStored(), this.ofCalls.toStored()];
+    return JSON.stringify(this.scored === 0n ? stored : [...stored, String(this.scored)]);
   }
 
   add(other: Figures): void {
     for (const name of SUMS) this.sums[name] += other.sums[name];
     this.ofRuns.addStored(other.ofRuns.toStored());
     this.ofCalls.addStored(other.ofCalls.toStored());
+    this.scored += other.scored;
   }
 }

@@ -5,7 +5,7 @@ import { LEVELS, type Level } from "../../levels/level";
 export const QUARTER_MS = 900_000;
 
 /** What totals are kept for. End users and metadata may have a value for every run, and are added up when asked for. */
-export const GROUPS = ["all", "agent", "model", "tool", "release", "environment", "node", "edge"] as const;
+export const GROUPS = ["all", "agent", "model", "tool", "release", "environment", "node", "edge", "score"] as const;
 
 export type Group = (typeof GROUPS)[number];
 
@@ -15,9 +15,9 @@ export type RunClass = "own" | "sample" | "other";
 /** The name that the unnamed are totalled under. */
 export const NO_NAME = "";
 
-/** In quarters, longest first. Only `all` is charted day by day at a first view, so only that is kept so finely. */
+/** In quarters, longest first. Only what a first view charts day by day is kept by the quarter. */
 export function lengthsOf(group: Group): number[] {
-  return group === "all" ? [96, 4, 1] : [96, 4];
+  return group === "all" || group === "score" ? [96, 4, 1] : [96, 4];
 }
 
 /** A set of levels, with a bit for each. */
@@ -33,7 +33,8 @@ export function kindOf(group: Group, runClass: RunClass, levels = EVERY_LEVEL): 
 }
 
 export function groupOfKind(kind: string): Group {
-  return kind.split(" ", 1)[0] as Group;
+  const end = kind.indexOf(" ");
+  return (end === -1 ? kind : kind.slice(0, end)) as Group;
 }
 
 /** The kinds of rows that together make a group at a level. */

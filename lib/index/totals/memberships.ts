@@ -18,7 +18,7 @@ const MAX_COST = 1e14;
 const MAX_EDGES = 200;
 
 /** A run counts in a row with all of its spend, unless this gives a part. */
-export type Membership<Kind = Group> = [kind: Kind, name: string, spend?: Spend | null, calls?: Calls];
+export type Membership<Kind = Group> = [kind: Kind, name: string, spend?: Spend | null, calls?: Calls, scored?: string];
 
 type Timed = Pick<Shape, "start" | "end" | "failed">;
 

@@ -121,6 +121,22 @@ function completing(prefixes: readonly string[], limit: number): Sql {
     SELECT "word" FROM "found" WHERE instr("word", "prefix") = 1 LIMIT ${limit}`;
 }
 
+/** For a term that SQLite would read from end to end at every question. */
+async function readWhole(term: Term): Promise<Term> {
+  const [row] = await queryAside<{ keys: string }>(
+    sql`SELECT json_group_array("runKey") AS "keys" FROM (${term.keys()})`,
+  );
+  const all = JSON.parse(row?.keys ?? "[]") as number[];
+  const listed = (keys: string): Sql => sql`SELECT "value" AS "runKey" FROM json_each(${keys})`;
+  const whole = listed(row?.keys ?? "[]");
+  return {
+    keys: (range) => (range ? listed(JSON.stringify(all.filter((key) => key >= range[0] && key <= range[1]))) : whole),
+    holds: sql`+"Run"."key" IN (${whole})`,
+    checksUpTo: 0,
+    isSlow: true,
+  };
+}
+
 /** The projects' runs in which the level shows a word that begins with `word`. */
 export async function wordTerm(word: string, level: Level, projects: readonly string[]): Promise<Term> {
   const prefixes = inEach(projects, reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word]);
@@ -134,7 +150,7 @@ export async function wordTerm(word: string, level: Level, projects: readonly st
   const isSlow = hasManyPrefixes || found.length > QUICK_COMPLETIONS;
   const most = Math.min(MAX_COMPLETIONS, COMPLETIONS_A_PROJECT * projects.length);
   if (isSlow) found = await queryAside(completing(prefixes, most + 1));
-  if (found.length > most) return { ...termOf(anyOf(prefixes, true), 0), isSlow, isReadWhole: true };
+  if (found.length > most) return readWhole(termOf(anyOf(prefixes, true), 0));
   const words = found.length === 0 ? prefixes.slice(0, 1) : found.map((row) => row.word);
   return { ...termOf(anyOf(words, false), MAX_CHECKS / words.length), isSlow };
 }

@@ -14,6 +14,4 @@ export interface Term {
   isOnRow?: boolean;
   /** Any query about it can take long. */
   isSlow?: boolean;
-  /** Every query about it reads all of its runs, so it is asked about as seldom as possible. */
-  isReadWhole?: boolean;
 }

@@ -22,11 +22,14 @@ function summaryOf({ name, count, mean, numbers, label }: Summed, level: Level):
 async function annotationsIn(viewer: Viewer, runs: readonly RunView[]): Promise<(id: string) => ListedAnnotations> {
   const [db, { project, level }] = [await database(), runs[0] as RunView];
   const ofRuns = sql`"project" = ${project} AND "runId" IN (${join(runs.map(({ id }) => id))})`;
+  // Given a list of ids, SQLite would rather go through all of the project's scores.
   const scores = reaches(level, "usage")
     ? await query<Summed>(
         db,
         sql`SELECT "runId", "name", count(*) AS "count", avg("number") AS "mean", min("label") AS "label",
-            count(CASE WHEN "type" = 'number' THEN 1 END) AS "numbers" FROM "Score" WHERE ${ofRuns} GROUP BY 1, 2 ORDER BY 1, 2`,
+            count(CASE WHEN "type" = 'number' THEN 1 END) AS "numbers"
+            FROM (VALUES ${join(runs.map(({ id }) => sql`(${id})`))}) AS "listed" CROSS JOIN "Score"
+            WHERE "project" = ${project} AND "runId" = "column1" GROUP BY 1, 2 ORDER BY 1, 2`,
       )
     : null;
   const notes = await query<{ runId: string; count: number | bigint }>(

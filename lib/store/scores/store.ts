@@ -70,8 +70,11 @@ export async function changeScores<Result>(
     );
     await notifyOthers(tx, topics);
     const changed = await change(tx);
+    const where = { project, id: { in: [...runIds] } };
+    // A stale run is counted once its index has been rebuilt.
+    await tx.run.updateMany({ where: { ...where, isStale: false }, data: { isCounted: false } });
     // A saved view may ask for a score, so its alerts look at these runs again.
-    const runs = await tx.run.findMany({ where: { project, id: { in: [...runIds] } }, select: { key: true } });
+    const runs = await tx.run.findMany({ where, select: { key: true } });
     await checkAlertsFor(
       tx,
       runs.map(({ key }) => key),

@@ -80,7 +80,7 @@ CREATE INDEX "Note_project_runId_idx" ON "Note"("project", "runId");
 CREATE INDEX "Note_parentId_idx" ON "Note"("parentId");
 
 -- CreateIndex
-CREATE INDEX "Score_project_name_runId_idx" ON "Score"("project", "name", "runId");
+CREATE INDEX "Score_project_name_runId_number_idx" ON "Score"("project", "name", "runId", "number");
 
 -- CreateIndex
 CREATE INDEX "Score_project_id_idx" ON "Score"("project", "id");

@@ -2,6 +2,7 @@ import { listThreads } from "@/lib/features/threads/list";
 import { threadPage, threadsQuery } from "@/lib/features/threads/view";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
+import { withProgress } from "@/lib/http/with-progress";
 
 export const GET = route(
   {
@@ -10,5 +11,6 @@ export const GET = route(
     query: threadsQuery,
     response: threadPage,
   },
-  ({ viewer, params, query }) => listThreads(viewer, params.project, query),
+  ({ request, viewer, params, query }) =>
+    withProgress(request, threadPage, (scan) => listThreads(viewer, params.project, query, scan)),
 );

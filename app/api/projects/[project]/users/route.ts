@@ -2,6 +2,7 @@ import { listUsers } from "@/lib/features/threads/list";
 import { userPage, usersQuery } from "@/lib/features/threads/view";
 import { route } from "@/lib/http/route";
 import { runParams } from "@/lib/http/run-params";
+import { withProgress } from "@/lib/http/with-progress";
 
 export const GET = route(
   {
@@ -10,5 +11,6 @@ export const GET = route(
     query: usersQuery,
     response: userPage,
   },
-  ({ viewer, params, query }) => listUsers(viewer, params.project, query),
+  ({ request, viewer, params, query }) =>
+    withProgress(request, userPage, (scan) => listUsers(viewer, params.project, query, scan)),
 );

@@ -1,100 +1,120 @@
-// Times reads over HTTP at two sizes. The runs have index rows and no logs, so neither time includes reading snippets,
-// which depends on the page alone.
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { Client } from "../../e2e/support/client";
-import { POSTGRES_URL, queryPostgres } from "../../e2e/support/postgres";
-import { PASSWORD, Site } from "../../e2e/support/site";
-import { PROJECTS, runAt } from "../support/many-runs";
-import { medians, timed } from "../support/measure";
-import { atMost, type Row } from "../support/row";
-import { casesFor, type Case, type Levels } from "../support/scale-cases";
+// Times reads over HTTP at two sizes. The runs have index rows and no logs, so neither time includes reading snippets
+// or a thread's words, which depends on the page alone.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { itemsIn, type Client } from "../../e2e/support/client";
+import { POSTGRES_URL } from "../../e2e/support/postgres";
+import type { Site } from "../../e2e/support/site";
+import { event } from "../../e2e/support/writer";
+import { medians, percentile, timed } from "../support/measure";
+import { atMost, figure, under, type Row } from "../support/row";
+import type { Case } from "../support/scale-cases/case";
+import { fill, siteFor, viewerOf, type Dialect } from "../support/scale-site";
 
-const SIZES = [10_000, 1_000_000];
+const SIZES = [10_000, 1_000_000] as const;
+const VIEWERS = [3, 50];
 const ROUNDS = 15;
+const WARM_UP = 100;
+const WAIT_LIMIT_MS = 100;
+const PROBE_GAP_MS = 20;
 
-type Dialect = "SQLite" | "PostgreSQL";
-
-/** Filling takes minutes, so with RUNGLASS_BENCH_SCALE_DATA a folder, or a database, keeps the runs for the next time. */
-async function siteFor(count: number, dialect: Dialect): Promise<Site> {
-  const kept = process.env.RUNGLASS_BENCH_SCALE_DATA;
-  const folder = kept && { RUNGLASS_DATA: `${kept}/${dialect}-${count}` };
-  if (dialect === "SQLite" || POSTGRES_URL === undefined) return Site.create({ DATABASE_URL: undefined, ...folder });
-  if (!folder) return Site.create();
-  const name = `runglass_bench_${count}`;
-  const found = await queryPostgres(POSTGRES_URL, "SELECT 1 FROM pg_database WHERE datname = $1", [name]);
-  if (found.length === 0) await queryPostgres(POSTGRES_URL, `CREATE DATABASE ${name}`);
-  return Site.create({ DATABASE_URL: new URL(name, POSTGRES_URL).href, ...folder });
-}
-
-async function fill(site: Site, count: number): Promise<void> {
-  await site.ok(["token", "create", "--ingest", "default"]);
-  const filler = fileURLToPath(new URL("../support/fill-runs.ts", import.meta.url));
-  execFileSync(process.execPath, ["--import", "tsx", filler, String(count)], {
-    env: { ...process.env, ...site.env },
-    stdio: "inherit",
-  });
-  await site.serve();
-}
-
-async function viewerOf(site: Site, count: number, levels: Levels): Promise<{ viewer: Client; cases: Case[] }> {
-  const email = `viewer-${Date.now()}@example.com`;
-  await site.ok(["user", "add", email, "--password-stdin"], { stdin: PASSWORD });
-  const runs = Array.from({ length: count }, (_, index) => runAt(index, count)).filter(
-    ({ project }) => project in levels,
-  );
-  const [user] = await site.sql(`SELECT "id" FROM "User" WHERE "email" = $1`, email);
-  for (const [project, level] of Object.entries(levels))
-    await site.sql(
-      `INSERT INTO "Grant" ("id", "userId", "projectName", "level") VALUES ($1, $2, $3, $4)`,
-      email + project,
-      user.id,
-      project,
-      level,
-    );
-  const viewer = new Client(site.url, await site.ok(["token", "create", "--user", email]));
-  for (let warm = 0; warm < 100; warm++) await viewer.text("/api/runs");
-  return { viewer, cases: casesFor(runs, levels) };
-}
+type Probes = Record<string, () => Promise<unknown>>;
 
 async function checkedTimer(viewer: Client, { path, check }: Case): Promise<() => Promise<number>> {
-  check(await viewer.json(path));
+  check(await viewer.text(path));
   return () => timed(() => viewer.text(path));
 }
 
-async function* timeCases(sites: readonly Site[], projects: number, dialect: Dialect): AsyncGenerator<Row> {
-  const levels = Object.fromEntries(
-    PROJECTS.slice(0, projects).map((name, at) => [name, ["bodies", "usage", "names"][at % 3]]),
-  ) as Levels;
-  const sides = [];
-  for (const [at, site] of sites.entries()) sides.push(await viewerOf(site, SIZES[at] as number, levels));
-  for (const [at, { name }] of sides[0]?.cases.entries() ?? []) {
-    const timers = [];
-    for (const { viewer, cases } of sides) timers.push(await checkedTimer(viewer, cases[at] as Case));
-    const [small, large = NaN] = await medians(ROUNDS, ...timers);
-    const work = `${name}, at 1,000,000 runs, on ${dialect}, for ${projects} projects`;
-    yield atMost(3, { work, unit: "ms", ours: large, other: ["10,000 runs", small] });
-  }
+/** What other people do meanwhile. */
+async function probesOf(site: Site): Promise<Probes> {
+  const [other, writer] = [await site.member("names", { project: "team-2" }), await site.writer()];
+  await writer.append(event("run_created"));
+  const probes: Probes = {
+    "`/api/health`": () => site.anonymous.text("/api/health"),
+    "another's list": () => other.text("/api/runs"),
+    "an append": () => writer.append(event("note")),
+  };
+  for (let warm = 0; warm < WARM_UP; warm++) for (const probe of Object.values(probes)) await probe();
+  return probes;
 }
 
-async function* measureOn(dialect: Dialect, viewers: readonly number[]): AsyncGenerator<Row> {
+/** Follows a scan as a page does. Gives the longest time that it went without telling its progress. */
+async function follow(viewer: Client, { name, path }: Case): Promise<number> {
+  const times = [performance.now()];
+  const { body } = await viewer.fetch(path, { headers: { accept: "application/x-ndjson" } });
+  let text = "";
+  for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += piece;
+    times.push(performance.now());
+  }
+  const lines = itemsIn(text);
+  assert.ok(lines[0]?.progress && lines.at(-1)?.result, `${name} tells its progress, and then its result`);
+  return Math.max(...times.slice(1).map((time, at) => time - (times[at] as number)));
+}
+
+/** The scans' rows, and then how long others waited during any of them. */
+async function* timeScans(site: Site, viewer: Client, scans: readonly Case[], where: string): AsyncGenerator<Row> {
+  const probes = await probesOf(site);
+  const waits = new Map(Object.keys(probes).map((name): [string, number[]] => [name, []]));
+  for (const scan of scans) {
+    scan.check(await viewer.text(scan.path));
+    let [isDone, silence] = [false, 0];
+    const probing = Object.entries(probes).map(async ([name, probe]) => {
+      for (; !isDone; await sleep(PROBE_GAP_MS)) waits.get(name)?.push(await timed(probe));
+    });
+    const ms = await timed(async () => (silence = await follow(viewer, scan))).finally(() => (isDone = true));
+    await Promise.all(probing);
+    yield {
+      work: `${scan.name}: in all, and longest without progress, ${where}`,
+      ours: `${figure(ms, "ms")}, ${figure(silence, "ms")}`,
+    };
+  }
+  for (const [name, times] of waits)
+    yield under(WAIT_LIMIT_MS, `Longest wait for ${name} during those scans, ${where}`, percentile(times, 1), "ms");
+}
+
+async function* timeCases(sites: readonly Site[], projects: number, dialect: Dialect): AsyncGenerator<Row> {
+  const where = `at 1,000,000 runs, on ${dialect}, for ${projects} projects`;
+  const [small, large] = [
+    await viewerOf(sites[0] as Site, SIZES[0], projects),
+    await viewerOf(sites[1] as Site, SIZES[1], projects),
+  ];
+  for (let warm = 0; warm < WARM_UP; warm++) for (const { viewer } of [small, large]) await viewer.text("/api/runs");
+  for (const [at, { name, isScan }] of large.cases.entries()) {
+    if (isScan) continue;
+    const timers = [];
+    for (const { viewer, cases } of [small, large]) timers.push(await checkedTimer(viewer, cases[at] as Case));
+    const [other, ours = NaN] = await medians(ROUNDS, ...timers);
+    yield atMost(3, { work: `${name}, ${where}`, unit: "ms", ours, other: ["10,000 runs", other] });
+  }
+  yield* timeScans(
+    sites[1] as Site,
+    large.viewer,
+    large.cases.filter(({ isScan }) => isScan),
+    where,
+  );
+}
+
+async function* measureOn(dialect: Dialect): AsyncGenerator<Row> {
   const sites: Site[] = [];
   try {
     for (const count of SIZES) {
-      sites.push(await siteFor(count, dialect));
-      await fill(sites.at(-1) as Site, count);
+      const site = await siteFor(count, dialect);
+      sites.push(site);
+      await fill(site, count);
     }
-    for (const projects of viewers) yield* timeCases(sites, projects, dialect);
+    for (const site of sites) await site.serve();
+    for (const projects of VIEWERS) yield* timeCases(sites, projects, dialect);
   } finally {
     await Promise.all(sites.map((site) => site.close()));
   }
 }
 
 export function measureScale(): AsyncGenerator<Row> {
-  return measureOn("SQLite", [3]);
+  return measureOn("SQLite");
 }
 
 export async function* measureScaleOnPostgresql(): AsyncGenerator<Row> {
   if (POSTGRES_URL === undefined) return console.error("Left out: PostgreSQL. Set RUNGLASS_TEST_POSTGRES.");
-  yield* measureOn("PostgreSQL", [3, 50]);
+  yield* measureOn("PostgreSQL");
 }

@@ -11,6 +11,9 @@ const SESSION = [
   "-c synchronous_commit=on",
   // An instance whose machine is gone would hold its runs' locks until TCP gave up.
   "-c idle_in_transaction_session_timeout=120s",
+  // In large tables a short read can look costly, and compiling it or starting workers takes far longer than it does.
+  "-c jit=off",
+  "-c max_parallel_workers_per_gather=0",
 ].join(" ");
 
 /** Gives `sslmode` and `sslrootcert` the meaning that they have for `psql`. By itself the driver reads every mode as `verify-full`. */

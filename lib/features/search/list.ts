@@ -7,18 +7,22 @@ import { findMatch } from "./match";
 import { cursorOf, placeAt, type Place } from "./order";
 import { Phrase } from "../../reader/filter/phrase";
 import type { RunQuery } from "./query";
-import { labelLevelsOf } from "../../reader/label-levels";
+import { labelLevelsOf, type LabelLevels } from "../../reader/label-levels";
 import { projectsAt, scopeOf } from "../../reader/scope";
 import { viewOf } from "../../reader/view";
 
 /** After turning down this many of the index's candidates, a page is sent short, with its cursor. */
 const MAX_TURNED_DOWN = 200;
 
-async function listed(candidate: Candidate, phrase: Phrase | null, withMatch: boolean): Promise<ListedRun | null> {
+async function listed(
+  candidate: Candidate,
+  phrase: Phrase | null,
+  withMatch: boolean,
+  labelLevels: LabelLevels,
+): Promise<ListedRun | null> {
   const needsLog = phrase !== null && (withMatch || phrase.unproven.length > 0);
   const match = needsLog ? await findMatch(candidate, phrase) : null;
   if (match === "absent") return null;
-  const labelLevels = await labelLevelsOf(candidate.row.project);
   return { ...viewOf(candidate.row, candidate.level, labelLevels), ...(withMatch && match !== null && { match }) };
 }
 
@@ -26,12 +30,16 @@ async function findPage(given: Search, query: RunQuery, matches: boolean): Promi
   const search = await narrowedToIds(given);
   let after: Place | null = query.cursor === undefined ? null : placeAt(query.cursor);
   const runs: ListedRun[] = [];
+  const labelLevels = new Map<string, LabelLevels>();
   for (let turnedDown = 0; ;) {
     const candidates = await candidatesOf(search, after, query.limit + 1);
     for (const candidate of candidates) {
       if (after !== null && (runs.length === query.limit || turnedDown === MAX_TURNED_DOWN))
         return { runs, next_cursor: cursorOf(after) };
-      const run = await listed(candidate, search.phrase, matches);
+      const { project } = candidate.row;
+      const levels = labelLevels.get(project) ?? (await labelLevelsOf(project));
+      labelLevels.set(project, levels);
+      const run = await listed(candidate, search.phrase, matches, levels);
       if (run === null) turnedDown++;
       else runs.push(run);
       after = candidate.place;

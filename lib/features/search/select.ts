@@ -14,6 +14,9 @@ const WINDOW_GROWTH = 6;
 /** A window is made large enough for this many more matches than are needed, at the rate so far. */
 const SPARE_MATCHES = 20;
 const MAX_WINDOW = 20_000;
+/** On PostgreSQL, a term is also read whole if it has fewer runs than this, and than so many of the next window. */
+const MAX_TERM = 40_000;
+const WINDOWS_AHEAD = 2;
 /** Counting what lies ahead takes a while, so progress is told only after this long. */
 const QUIET_MS = 150;
 // SQLite allows 500.
@@ -45,8 +48,7 @@ interface Bounds {
 /** Where it expects many matches, PostgreSQL would scan a whole table, and with it the rows of hidden projects. */
 function readByIndexes<Row>(statement: Sql): Promise<Row[]> {
   return transaction(async (tx) => {
-    // A scan that it cannot avoid now looks so costly that it would compile the statement.
-    await query(tx, sql`SELECT set_config('enable_seqscan', 'off', TRUE), set_config('jit', 'off', TRUE)`);
+    await query(tx, sql`SELECT set_config('enable_seqscan', 'off', TRUE)`);
     return query<Row>(tx, statement);
   });
 }
@@ -59,6 +61,11 @@ async function read<Row>(statement: Sql, terms: readonly Term[] = [], isLong = f
 
 function allOf(conditions: readonly Sql[]): Sql {
   return join([sql`TRUE`, ...conditions], " AND ");
+}
+
+/** PostgreSQL lists an array once and then fetches its rows by key, however many it expects. */
+function isKeyIn(keys: Sql): Sql {
+  return dialect() === "sqlite" ? sql`"key" IN (${keys})` : sql`"key" = ANY(ARRAY(${keys}))`;
 }
 
 function unionOf(selects: readonly Sql[]): Sql {
@@ -79,6 +86,7 @@ class Selector {
   private readonly exact: Sql[];
   /** What lies beyond the windows so far. It comes first, since SQLite searches by the first of two such bounds. */
   private ahead: Sql[] = [];
+  private readonly sizes = new Map<Term, number>();
 
   constructor(private readonly selection: Selection) {
     const { column, conditions, checks, exclusions, after, isAscending } = selection;
@@ -107,7 +115,7 @@ class Selector {
   }
 
   /** Starts from a term that has few runs. */
-  fromTerm(few: Term, count: number, isFew: (term: Term) => boolean): Promise<Rows.Run[]> {
+  fromTerm(few: Term, count: number, isFew: (term: Term) => boolean, limit?: number): Promise<Rows.Run[]> {
     const others = this.selection.terms
       .filter((term) => term !== few)
       .map((term) =>
@@ -115,7 +123,8 @@ class Selector {
       );
     return this.firstOf(
       sql`SELECT ${this.columns} FROM "Run" ${dialect() === "sqlite" ? sql`NOT INDEXED` : empty}
-          WHERE "key" IN (${few.keys()}) AND ${allOf([this.inProjects, ...this.exact, ...others])}`,
+          WHERE ${allOf([isKeyIn(few.keys()), this.inProjects, ...this.exact, ...others])}`,
+      limit,
     );
   }
 
@@ -126,8 +135,10 @@ class Selector {
   async byWindows(rarity: number): Promise<Rows.Run[]> {
     const { limit, terms, scan } = this.selection;
     const [found, quietUntil] = [[] as Rows.Run[], performance.now() + QUIET_MS];
-    let [size, looked] = [Math.ceil(limit * FIRST_WINDOW_PAGES * rarity), 0];
+    let [size, looked, runsAStep] = [Math.ceil(limit * FIRST_WINDOW_PAGES * rarity), 0, 1];
     for (let isLong = false, leg: Leg | undefined; ; isLong = true) {
+      const smaller = await this.termSmallerThan(size * runsAStep);
+      if (smaller !== null) return [...found, ...(await this.fromTerm(...smaller, () => false, limit - found.length))];
       if (isLong && performance.now() > quietUntil) leg ??= scan?.expect(this.inProjects);
       const horizon = await this.horizon(size, isLong);
       const window = allOf(horizon === null ? [this.inProjects] : [horizon.within, this.inProjects]);
@@ -139,9 +150,21 @@ class Selector {
       await leg?.advance(bounds?.runs ?? 0);
       this.ahead = [horizon.beyond];
       looked += size;
+      runsAStep = (bounds?.runs ?? size) / size;
       const enough = (looked * (limit - found.length + SPARE_MATCHES)) / found.length;
       size = Math.ceil(Math.min(MAX_WINDOW, size * WINDOW_GROWTH, enough));
     }
+  }
+
+  /** PostgreSQL's indexes hold no keys, so each run of a window costs it a row, just as each run of a term does. */
+  private async termSmallerThan(window: number): Promise<[term: Term, runs: number] | null> {
+    if (dialect() === "sqlite" || window <= FEW) return null;
+    for (const term of this.selection.terms.filter(({ isOnRow }) => !isOnRow)) {
+      const runs = this.sizes.get(term) ?? (await sample(term.keys(), [term], MAX_TERM)).runs;
+      this.sizes.set(term, runs);
+      if (runs < Math.min(MAX_TERM, window * WINDOWS_AHEAD)) return [term, runs];
+    }
+    return null;
   }
 
   private async boundsOf(window: Sql, isLong: boolean): Promise<Bounds> {
@@ -155,29 +178,26 @@ class Selector {
 
   /** The quickest way to select the matches in a window. Null if it has none. */
   private async matchingIn(window: Sql, bounds: Bounds | null, isLong: boolean): Promise<Sql | null> {
-    const { terms, projects, limit } = this.selection;
-    // A limit spares the rows of a window that is full of matches. For several projects, PostgreSQL would then take the
-    // index of all runs by time, which holds those of hidden projects too.
-    const first =
-      dialect() === "sqlite" || projects.length === 1 ? sql`${this.orderBy(this.ordered)} LIMIT ${limit}` : empty;
+    const { terms, limit } = this.selection;
+    // A limit spares SQLite the rows of a window that is full of matches. PostgreSQL would list a term anew for each run.
+    const first = dialect() === "sqlite" ? sql`${this.orderBy(this.ordered)} LIMIT ${limit}` : empty;
     const select = (conditions: Sql[]): Sql =>
       sql`SELECT ${this.columns} FROM "Run" WHERE ${allOf([window, ...conditions, ...this.exact])} ${first}`;
     if (bounds === null) return select(terms.map(({ holds }) => holds));
     const { runs, range } = bounds;
     // Keys follow time closely, and a figure not at all.
     const isScattered = range[1] - range[0] > 50 * runs;
+    const listed = terms.filter((term) => !term.isOnRow && !(isScattered && runs <= term.checksUpTo));
+    const asked = terms.flatMap((term) => (listed.includes(term) ? [] : term.holds));
+    if (listed.length === 0) return select(asked);
+    const keys = listed.map((term) => sql`SELECT "runKey" FROM (${term.keys(range)}) AS "term"`);
+    if (dialect() !== "sqlite") return select([isKeyIn(join(keys, " INTERSECT ")), ...asked]);
+
+    for (const each of isLong && !isScattered ? keys : [])
+      if ((await queryAside(sql`${each} LIMIT 1`)).length === 0) return null;
     // SQLite makes a table of an IN's rows, and the window has far fewer than a term does over a scattered range.
     const inWindow = isScattered ? sql`WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${window})` : empty;
-    for (const term of isLong && !isScattered ? terms.filter(({ isOnRow }) => !isOnRow) : [])
-      if ((await read(sql`SELECT 1 FROM (${term.keys(range)}) AS "term" LIMIT 1`, [term], true)).length === 0)
-        return null;
-    return select(
-      terms.map((term) =>
-        term.isOnRow || (isScattered && runs <= term.checksUpTo)
-          ? term.holds
-          : sql`+"key" IN (SELECT "runKey" FROM (${term.keys(range)}) AS "term" ${inWindow})`,
-      ),
-    );
+    return select([...keys.map((each) => sql`+"key" IN (${each} ${inWindow})`), ...asked]);
   }
 
   private get columns(): Sql {
@@ -231,9 +251,9 @@ class Selector {
 }
 
 /** Of the first few `runKey`s: how many there are, and how far apart they lie on average. */
-async function sample(keys: Sql, terms?: readonly Term[]): Promise<{ runs: number; spacing: number }> {
+async function sample(keys: Sql, terms?: readonly Term[], most = FEW): Promise<{ runs: number; spacing: number }> {
   const [row] = await read<Record<"runs" | "spread", number | bigint>>(
-    sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${keys} LIMIT ${FEW}) AS "some"`,
+    sql`SELECT count(*) AS "runs", max("runKey") - min("runKey") AS "spread" FROM (${keys} LIMIT ${most}) AS "some"`,
     terms,
   );
   const runs = Number(row?.runs);

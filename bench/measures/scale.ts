@@ -13,8 +13,8 @@ import { fill, siteFor, viewerOf, type Dialect } from "../support/scale-site";
 
 const SIZES = [10_000, 1_000_000] as const;
 const VIEWERS = [3, 50];
-const ROUNDS = 15;
-const WARM_UP = 100;
+const ROUNDS = 7;
+const WARM_UP = 30;
 const WAIT_LIMIT_MS = 100;
 const PROBE_GAP_MS = 20;
 

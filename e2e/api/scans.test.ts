@@ -5,7 +5,7 @@ import { copyRun } from "../support/many-runs";
 import { Site, type Member } from "../support/site";
 import { event } from "../support/writer";
 
-const RUNS = 6500;
+const RUNS = 2500;
 const PATH = "/api/overview/breakdown?by=user&not_tag=test";
 
 let site: Site, reader: Member;
@@ -29,7 +29,7 @@ test("a scan tells its progress to whoever asks for lines, and counts each run o
   const { result } = lines.pop();
   expect(lines.map(({ progress }) => progress)).toEqual([
     { looked: 1000, total: RUNS },
-    { looked: 6000, total: RUNS },
+    { looked: 2000, total: RUNS },
   ]);
   expect(result.rows).toMatchObject([{ name: "ana", runs: RUNS }]);
   expect(await reader.json(PATH)).toEqual(result);

@@ -5,11 +5,11 @@ import { empty, query, sql, type Sql } from "../db/sql";
 import type { RunFilter } from "./filter/query";
 import type { RunsWhere } from "./filter/where";
 
-/** A slice of this many runs takes some tens of milliseconds, which is how long another scan waits for its turn. */
-const SLICE_RUNS = 5000;
-
-/** So few are read in place, and a small site never starts the thread. */
-const FIRST_SLICE_RUNS = 1000;
+/**
+ * Taking in a slice's rows stops the thread that serves for some milliseconds. The first is read in place too, so a
+ * small site never starts the other thread.
+ */
+const SLICE_RUNS = 1000;
 
 /** A read of many short legs tells its progress this often. */
 const QUIET_MS = 250;
@@ -82,8 +82,8 @@ export function runsOf(project: string, { since, until }: Period): Sql {
 /** A term with few runs names them outright, so that there is nothing to go through. */
 async function fewKeys({ terms }: RunsWhere): Promise<Sql | null> {
   for (const term of terms) {
-    const some = await query(await database(), sql`${term.keys()} LIMIT ${FIRST_SLICE_RUNS}`);
-    if (some.length < FIRST_SLICE_RUNS) return term.keys();
+    const some = await query(await database(), sql`${term.keys()} LIMIT ${SLICE_RUNS}`);
+    if (some.length < SLICE_RUNS) return term.keys();
   }
   return null;
 }
@@ -100,17 +100,16 @@ export async function* scanKeys<Row>(
 ): AsyncGenerator<Row[]> {
   const db = await database();
   for (let end = until, isFirst = true; ; isFirst = false) {
-    const size = isFirst ? FIRST_SLICE_RUNS : SLICE_RUNS;
     const [last] = await query<{ listedAt: string }>(
       db,
-      sql`SELECT "listedAt" FROM "Run" WHERE ${runsOf(project, { since, until: end })} ORDER BY "listedAt" DESC LIMIT 1 OFFSET ${size - 1}`,
+      sql`SELECT "listedAt" FROM "Run" WHERE ${runsOf(project, { since, until: end })} ORDER BY "listedAt" DESC LIMIT 1 OFFSET ${SLICE_RUNS - 1}`,
     );
     const statement = select(
       sql`SELECT "key" FROM "Run" WHERE ${runsOf(project, { since: last?.listedAt ?? since, until: end })}`,
     );
     yield isFirst ? await query<Row>(db, statement) : await queryAside<Row>(statement);
     if (last === undefined) return;
-    await leg?.advance(size);
+    await leg?.advance(SLICE_RUNS);
     end = last.listedAt;
   }
 }

@@ -3,7 +3,7 @@ import type { Act } from "../../access/audit-log";
 import { changeAccess, requireAdmin } from "../../access/change";
 import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
-import { database, type Tx } from "../../db/client";
+import { database, type Tx, type Rows } from "../../db/client";
 import { calledAt } from "../../index/names";
 import { reaches } from "../../levels/level";
 import type { Summary } from "../../outline/summary";
@@ -39,17 +39,28 @@ export const priceList = z.object({
 export type OwnPrice = z.infer<typeof ownPrice>;
 export type PriceList = z.infer<typeof priceList>;
 
+type RecentRun = Pick<Rows.Run, "project" | "listedAt" | "summary">;
+
+/** Project by project, since no index holds the runs of several by time. */
+async function recentRuns(projects: readonly string[]): Promise<RecentRun[]> {
+  const db = await database();
+  let recent: RecentRun[] = [];
+  for (const project of projects) {
+    const own = await db.run.findMany({
+      where: { project, hidden: false, sample: false, listedAt: { gt: recent[RECENT_RUNS - 1]?.listedAt } },
+      select: { project: true, listedAt: true, summary: true },
+      orderBy: { listedAt: "desc" },
+      take: RECENT_RUNS,
+    });
+    recent = [...recent, ...own].sort((left, right) => (left.listedAt < right.listedAt ? 1 : -1)).slice(0, RECENT_RUNS);
+  }
+  return recent;
+}
+
 async function unpricedModels(viewer: Viewer): Promise<string[]> {
   const levels = await levelsOf(viewer);
   const projects = [...levels].flatMap(([name, level]) => (reaches(level, "usage") ? [name] : []));
-  const runs = await (
-    await database()
-  ).run.findMany({
-    where: { project: { in: projects }, hidden: false, sample: false },
-    select: { project: true, summary: true },
-    orderBy: { listedAt: "desc" },
-    take: RECENT_RUNS,
-  });
+  const runs = await recentRuns(projects);
   const unpriced = runs.flatMap((run) => {
     const summary = JSON.parse(run.summary) as Summary;
     const { names } = calledAt(summary, "model", levels.get(run.project) ?? "names");

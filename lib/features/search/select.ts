@@ -14,6 +14,8 @@ const WINDOW_GROWTH = 6;
 /** A window is made large enough for this many more matches than are needed, at the rate so far. */
 const SPARE_MATCHES = 20;
 const MAX_WINDOW = 20_000;
+/** Where the row of each run has to be read. */
+const MAX_READ_WINDOW = 5000;
 /** On PostgreSQL, a term is also read whole if it has fewer runs than this, and than so many of the next window. */
 const MAX_TERM = 40_000;
 const WINDOWS_AHEAD = 2;
@@ -135,6 +137,7 @@ class Selector {
   async byWindows(rarity: number): Promise<Rows.Run[]> {
     const { limit, terms, scan } = this.selection;
     const [found, quietUntil] = [[] as Rows.Run[], performance.now() + QUIET_MS];
+    const isListed = terms.some(({ isOnRow }) => !isOnRow);
     let [size, looked, runsAStep] = [Math.ceil(limit * FIRST_WINDOW_PAGES * rarity), 0, 1];
     for (let isLong = false, leg: Leg | undefined; ; isLong = true) {
       const smaller = await this.termSmallerThan(size * runsAStep);
@@ -142,7 +145,7 @@ class Selector {
       if (isLong && performance.now() > quietUntil) leg ??= scan?.expect(this.inProjects);
       const horizon = await this.horizon(size, isLong);
       const window = allOf(horizon === null ? [this.inProjects] : [horizon.within, this.inProjects]);
-      const needsBounds = leg !== undefined || terms.some(({ isOnRow }) => !isOnRow);
+      const needsBounds = leg !== undefined || isListed;
       const bounds = needsBounds ? await this.boundsOf(window, isLong) : null;
       const candidates = await this.matchingIn(window, bounds, isLong);
       if (candidates !== null) found.push(...(await this.firstOf(candidates, limit - found.length, isLong)));
@@ -152,7 +155,7 @@ class Selector {
       looked += size;
       runsAStep = (bounds?.runs ?? size) / size;
       const enough = (looked * (limit - found.length + SPARE_MATCHES)) / found.length;
-      size = Math.ceil(Math.min(MAX_WINDOW, size * WINDOW_GROWTH, enough));
+      size = Math.ceil(Math.min(isListed ? MAX_WINDOW : MAX_READ_WINDOW, size * WINDOW_GROWTH, enough));
     }
   }
 

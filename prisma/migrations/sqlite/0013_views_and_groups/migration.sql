@@ -1,3 +1,6 @@
+-- DropIndex
+DROP INDEX "Run_listedAt_idx";
+
 -- CreateTable
 CREATE TABLE "SavedView" (
     "id" TEXT NOT NULL PRIMARY KEY,

@@ -12,8 +12,12 @@ import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
 import { levelOfValue, lowestLevelOf } from "../../reader/filter/shown";
 import { scopeOf } from "../../reader/scope";
 import { fold } from "../../index/words/words";
+import { shareThread } from "../../site/share-thread";
 
 const RECENT_RUNS = 1000;
+/** The projects share this many, though each has at least the fewest. */
+const RUNS_IN_ALL = 5000;
+const FEWEST_RUNS = 100;
 const MAX_VALUES = 50;
 
 const FIELDS = ["agent", "surface", ...(Object.keys(LABEL_LEVELS) as LabelKind[])] as const;
@@ -26,13 +30,22 @@ export const valuesQuery = runFilter.pick({ project: true, level: true, include:
 });
 
 export const fieldValues = z.object({
-  values: z.array(z.string()).describe(`The commonest first, among each project's newest ${RECENT_RUNS} runs.`),
+  values: z
+    .array(z.string())
+    .describe(`The commonest first, among each project's newest ${FEWEST_RUNS} to ${RECENT_RUNS} runs.`),
 });
 
-function valuesIn(project: string, field: Field, level: Level, agentLevel: Level, include: "other" | undefined): Sql {
+function valuesIn(
+  project: string,
+  field: Field,
+  level: Level,
+  agentLevel: Level,
+  include: "other" | undefined,
+  runs: number,
+): Sql {
   const agent = identifier(reaches(level, agentLevel) ? "wholeAgent" : "agent");
   const recent = sql`SELECT "key", ${agent} AS "agent", "surface" FROM "Run" WHERE "project" = ${project} AND NOT "hidden"
-    ${include === "other" ? empty : sql`AND "isOther" = FALSE`} ORDER BY "listedAt" DESC LIMIT ${RECENT_RUNS}`;
+    ${include === "other" ? empty : sql`AND "isOther" = FALSE`} ORDER BY "listedAt" DESC LIMIT ${runs}`;
   return field === "agent" || field === "surface"
     ? sql`SELECT ${identifier(field)} AS "value", count(*) AS "runs" FROM (${recent}) AS "recent" WHERE ${identifier(field)} IS NOT NULL GROUP BY 1`
     : sql`SELECT "value", count(*) AS "runs" FROM (${recent}) AS "recent" CROSS JOIN "Label" WHERE "runKey" = "key" AND "kind" IN (${join(storedKindsOf(field, level))}) GROUP BY 1`;
@@ -50,7 +63,10 @@ export async function listValues(
   const db = await database();
   const wanted = fold(query.containing.trim());
   const counts = new Map<string, number>();
-  for (const [project, level] of await scopeOf(viewer, query)) {
+  const scope = await scopeOf(viewer, query);
+  const recent = Math.min(RECENT_RUNS, Math.max(FEWEST_RUNS, Math.floor(RUNS_IN_ALL / scope.size)));
+  for (const [project, level] of scope) {
+    await shareThread();
     const open = await openLabelsOf(project);
     const labelLevels = labelLevelsFrom(open);
     const needed = (value: string): Level => levelOfValue(query.field, value, labelLevels);
@@ -61,7 +77,7 @@ export async function listValues(
       query.field === "score"
         ? (await scoreNamesIn(project, level)).flatMap(conditionsOn).map((value) => ({ value, runs: 1 }))
         : await db.$queryRaw<{ value: string; runs: number | bigint }[]>(
-            valuesIn(project, query.field, level, labelLevels("agent"), query.include),
+            valuesIn(project, query.field, level, labelLevels("agent"), query.include, recent),
           );
     for (const { value, runs } of found) {
       if (value !== "" && reaches(level, needed(value)) && fold(value).includes(wanted))

@@ -19,6 +19,7 @@ const WAIT_LIMIT_MS = 100;
 const PROBE_GAP_MS = 20;
 
 type Probes = Record<string, () => Promise<unknown>>;
+type Waits = Record<string, number[]>;
 
 async function checkedTimer(viewer: Client, { path, check }: Case): Promise<() => Promise<number>> {
   check(await viewer.text(path));
@@ -38,8 +39,8 @@ async function probesOf(site: Site): Promise<Probes> {
   return probes;
 }
 
-/** Follows a scan as a page does. Gives the longest time that it went without telling its progress. */
-async function follow(viewer: Client, { name, path }: Case): Promise<number> {
+/** Follows a scan as a page does. `silence` is the longest time that it went without telling its progress. */
+async function follow(viewer: Client, { name, path }: Case): Promise<{ result: string; silence: number }> {
   const times = [performance.now()];
   const { body } = await viewer.fetch(path, { headers: { accept: "application/x-ndjson" } });
   let text = "";
@@ -49,28 +50,41 @@ async function follow(viewer: Client, { name, path }: Case): Promise<number> {
   }
   const lines = itemsIn(text);
   assert.ok(lines[0]?.progress && lines.at(-1)?.result, `${name} tells its progress, and then its result`);
-  return Math.max(...times.slice(1).map((time, at) => time - (times[at] as number)));
+  const silence = Math.max(...times.slice(1).map((time, at) => time - (times[at] as number)));
+  return { result: JSON.stringify(lines.at(-1)?.result), silence };
 }
 
-/** The scans' rows, and then how long others waited during any of them. */
+/** Adds how long each probe took, again and again, while the work went on. */
+async function probeDuring(probes: Probes, waits: Waits, work: () => Promise<unknown>): Promise<number> {
+  let isDone = false;
+  const probing = Object.entries(probes).map(async ([name, probe]) => {
+    for (; !isDone; await sleep(PROBE_GAP_MS)) (waits[name] ??= []).push(await timed(probe));
+  });
+  const ms = await timed(work).finally(() => (isDone = true));
+  await Promise.all(probing);
+  return ms;
+}
+
+/** The scans' rows, and then how long others waited during any of them, and during a rest of half that time after each. */
 async function* timeScans(site: Site, viewer: Client, scans: readonly Case[], where: string): AsyncGenerator<Row> {
-  const probes = await probesOf(site);
-  const waits = new Map(Object.keys(probes).map((name): [string, number[]] => [name, []]));
+  const [probes, during, atRest] = [await probesOf(site), {} as Waits, {} as Waits];
   for (const scan of scans) {
-    scan.check(await viewer.text(scan.path));
-    let [isDone, silence] = [false, 0];
-    const probing = Object.entries(probes).map(async ([name, probe]) => {
-      for (; !isDone; await sleep(PROBE_GAP_MS)) waits.get(name)?.push(await timed(probe));
-    });
-    const ms = await timed(async () => (silence = await follow(viewer, scan))).finally(() => (isDone = true));
-    await Promise.all(probing);
+    let followed = { result: "", silence: 0 };
+    const ms = await probeDuring(probes, during, async () => (followed = await follow(viewer, scan)));
+    await probeDuring(probes, atRest, () => sleep(ms / 2));
+    scan.check(followed.result);
     yield {
       work: `${scan.name}: in all, and longest without progress, ${where}`,
-      ours: `${figure(ms, "ms")}, ${figure(silence, "ms")}`,
+      ours: `${figure(ms, "ms")}, ${figure(followed.silence, "ms")}`,
     };
   }
-  for (const [name, times] of waits)
-    yield under(WAIT_LIMIT_MS, `Longest wait for ${name} during those scans, ${where}`, percentile(times, 1), "ms");
+  const usual = (times: number[]): string => `median ${figure(percentile(times, 0.5), "ms")}`;
+  for (const [name, times] of Object.entries(during)) {
+    const rested = atRest[name] ?? [];
+    const work = `Longest wait for ${name} during those scans (${usual(times)}), ${where}`;
+    const against = `no scan: ${figure(percentile(rested, 1), "ms")} (${usual(rested)})`;
+    yield { ...under(WAIT_LIMIT_MS, work, percentile(times, 1), "ms"), against };
+  }
 }
 
 async function* timeCases(sites: readonly Site[], projects: number, dialect: Dialect): AsyncGenerator<Row> {

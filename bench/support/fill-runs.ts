@@ -1,7 +1,7 @@
 // `fill-runs.ts COUNT` writes made-up runs straight into the index of the site that the environment names, unless
 // they are there already.
 import { database, dialect, transaction, type Rows, type Tx } from "../../lib/db/client";
-import { identifier, query, sql } from "../../lib/db/sql";
+import { identifier, inBatches, query, sql } from "../../lib/db/sql";
 import { quarterOf } from "../../lib/index/problems/days";
 import { VALUE_KINDS } from "../../lib/index/problems/problem-change";
 import { contributionOf, countIn, withScores, type Contribution } from "../../lib/index/totals/contribution";
@@ -18,7 +18,7 @@ import { FLAG_LEVELS } from "../../lib/outline/triage/flags";
 import { variantOf } from "../../lib/outline/triage/variant";
 import { emptyHead } from "../../lib/store/log/head";
 import { load, withoutIndexes } from "./bulk-load";
-import { DAYS, durationOf, problemOf, PROJECTS, runAt, type MadeUpRun } from "./many-runs";
+import { DAYS, durationOf, MONTH_MS, MONTH_START, problemOf, PROJECTS, runAt, type MadeUpRun } from "./many-runs";
 
 const RUNS_A_COMMIT = 2000;
 
@@ -111,7 +111,7 @@ function rowOf(run: MadeUpRun, key: number, summary: string, counted: Contributi
     tokens: input + output,
     costUsd: cost / 1e9,
     costIsPartial: false,
-    failedStep: hasFailed ? run.tools[0] : null,
+    failedStep: hasFailed ? tools[0] : null,
     errorClass: hasFailed ? "TimeoutError" : null,
     error: hasFailed ? errorOf(key) : null,
     problem: hasFailed ? problemOf(run) : null,
@@ -194,14 +194,15 @@ async function storeRuns(tx: Tx, runs: readonly [key: number, run: MadeUpRun][],
 
 /** A day at a time, as no total spans two. */
 async function storeMonth(count: number): Promise<void> {
-  for (let day = 0; day < DAYS; day++) {
-    const [from, to] = [Math.ceil((count * day) / DAYS), Math.ceil((count * (day + 1)) / DAYS)];
+  for (let day = 1, index = 0; day <= DAYS; day++) {
     const totals = new DayTotals();
-    for (let first = from; first < to; first += RUNS_A_COMMIT) {
-      const length = Math.min(RUNS_A_COMMIT, to - first);
-      const runs = Array.from({ length }, (_, at): [number, MadeUpRun] => [first + at + 1, runAt(first + at, count)]);
-      await transaction((tx) => storeRuns(tx, runs, totals));
+    const runs: [key: number, run: MadeUpRun][] = [];
+    for (; index < count; index++) {
+      const run = runAt(index, count);
+      if (run.startedAt >= MONTH_START + (day * MONTH_MS) / DAYS) break;
+      runs.push([index + 1, run]);
     }
+    for (const batch of inBatches(runs, RUNS_A_COMMIT)) await transaction((tx) => storeRuns(tx, batch, totals));
     await transaction((tx) => totals.store(tx));
   }
 }

@@ -310,17 +310,6 @@ describe("a part that has been verified", () => {
     expect((await lastCall()).status).toBe(200);
   });
 
-  test("gives a long payload compressed only to a client that takes it so", async () => {
-    const read = async (encoding: string) => {
-      const response = await engineer.fetch(`${runPath("checked")}/events/4`, {
-        headers: { "accept-encoding": encoding },
-      });
-      return [response.headers.get("content-encoding"), sha256(await response.text())];
-    };
-    const [[none, plain], packed] = [await read("identity"), await read("br, gzip")];
-    expect([none, packed]).toEqual([null, ["gzip", plain]]);
-  });
-
   test("is caught when the answer that is kept beside a payload is rewritten", async () => {
     const forge = (bytes: Buffer) => {
       const body = unpack(bytes.subarray(HEADERS)).toString().replace('"answer":"Answer 2"', '"answer":"Pay them"');

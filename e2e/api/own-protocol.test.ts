@@ -221,3 +221,16 @@ test("only an ingest key writes, it reads nothing, and an id must suit a folder"
   for (const id of [".hidden", "a~2", "a%2Fb", "x".repeat(129)])
     expect((await writer.client.send("POST", `/api/ingest/runs/${id}`, batch)).status).toBe(400);
 });
+
+// Only the built server shows this: Next does the compressing, and drops a route's own Content-Encoding.
+test.each([100, 200_000, 2_000_000])(
+  "an event of %i characters reads the same plain and compressed",
+  async (length) => {
+    const prompt = "word ".repeat(length / 5);
+    const { id } = await (await site.writer()).append(...smallRun({ prompt }));
+    for (const encoding of ["identity", "gzip, deflate, br"]) {
+      const response = await engineer.fetch(`${runPath(id)}/events/2`, { headers: { "accept-encoding": encoding } });
+      expect((await response.json()).payload.request[0].content).toBe(prompt);
+    }
+  },
+);

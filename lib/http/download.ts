@@ -1,5 +1,3 @@
-import { promisify } from "node:util";
-import { gzip } from "node:zlib";
 import contentDisposition from "content-disposition";
 import { hasLostAccess } from "../access/snapshot";
 import { takeSnapshot } from "../access/take-snapshot";
@@ -14,9 +12,6 @@ import { NO_STORE } from "./problem";
 
 // What has been handed to the socket cannot be called back.
 const PIECE_BYTES = 256 * 1024;
-
-const PACKED_BYTES = 32 * 1024;
-const TAKES_GZIP = /(?:^|,)\s*gzip\s*(?:,|$)/;
 
 interface Terms {
   viewer: Viewer;
@@ -115,16 +110,10 @@ export async function download(terms: Download, open: () => Promise<AsyncIterabl
 }
 
 /** JSON that may be as large as a file, and so ends with its viewer's access too. A link gets it masked. */
-export async function largeJson(request: Request, terms: Terms, read: () => Promise<unknown>): Promise<Response> {
+export async function largeJson(terms: Terms, read: () => Promise<unknown>): Promise<Response> {
   const check = await accessCheck(terms);
   const value = await read();
   const bytes = Buffer.from(stringifyJson(terms.viewer.kind === "link" ? maskJson(value) : value));
-  const headers = { ...NO_STORE, "Content-Type": "application/json" };
-  if (bytes.length > SMALL_BYTES) return new Response(whileKept(terms.viewer, check, throughSpool(bytes)), { headers });
-  if (bytes.length < PACKED_BYTES || !TAKES_GZIP.test(request.headers.get("accept-encoding") ?? ""))
-    return new Response(bytes, { headers });
-  // Next would compress it harder, which takes longer than reading it did.
-  return new Response(await promisify(gzip)(bytes, { level: 1, chunkSize: PIECE_BYTES }), {
-    headers: { ...headers, "Content-Encoding": "gzip", Vary: "Accept-Encoding" },
-  });
+  const body = bytes.length <= SMALL_BYTES ? bytes : whileKept(terms.viewer, check, throughSpool(bytes));
+  return new Response(body, { headers: { ...NO_STORE, "Content-Type": "application/json" } });
 }

@@ -6,6 +6,8 @@ import type { Invocation } from "./invocation";
 import type { TreeNode } from "./tree";
 
 const SPOKEN = new Set(["model", "tool", "retriever"]);
+// Many agents write the time into their instructions, which are otherwise the same at every call.
+const TIME_OF_DAY = /\d?\d:\d\d(?::\d\d(?:\.\d+)?)?/g;
 
 /** The calls of an invocation in the order they began. Of nested model calls, only the innermost speaks. */
 export function callsOf({ nodes }: Pick<Invocation, "nodes">, withMarks = false): TreeNode[] {
@@ -41,7 +43,8 @@ export class Transcriber {
 
   next({ request, response }: Conversation): Conversation {
     const isNewInstruction = (message: Message): boolean =>
-      message.role === "system" && this.instructions.size < this.instructions.add(keyOf(message)).size;
+      message.role === "system" &&
+      this.instructions.size < this.instructions.add(keyOf(message).replace(TIME_OF_DAY, "")).size;
     const fresh = splitHistory(request).fresh.filter(({ role }) => role !== "system");
     const unasked = fresh.filter((message) => message.role !== "user" || !this.asked.includes(keyOf(message)));
     // Where the input is only the first call's prompt, the same words after other ones are a new turn.

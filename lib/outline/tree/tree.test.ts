@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../../json/parse";
+import { contextSizesOf, thinned } from "./context";
 import { failureOrigin } from "./failure";
 import { Outline } from "./outline";
 import { pastIdle, scoreOf, textAt, treeAt } from "./playback";
@@ -218,6 +219,15 @@ describe("a transcript", () => {
     expect(shown(new Transcriber([yes], true, false), ...requests)).toEqual([[brief], [eight], [yes], [yes]]);
   });
 
+  test("does not repeat instructions in which only the clock has moved", () => {
+    const [nine, later, other] = [
+      "It is 09:00:01.5. Be brief",
+      "It is 10:15:00.25. Be brief",
+      "It is 10:16. Be kind",
+    ].map((text) => say("system", text));
+    expect(shown(new Transcriber([], false, false), [nine], [later], [other])).toEqual([[nine], [], [other]]);
+  });
+
   test("does not repeat the run's input under any of its calls", () => {
     const classify = say("user", "Classify: yes");
     const requests = [[classify], [say("user", "Book"), sure, yes]];
@@ -229,5 +239,23 @@ describe("a transcript", () => {
     expect(withoutResent([one, two], [one])).toEqual([two]);
     expect(withoutResent([one], [one])).toEqual([one]);
     expect(withoutResent([one, two], [])).toEqual([one, two]);
+  });
+});
+
+describe("the context by call", () => {
+  const read = (index, input, cached) =>
+    ended("model_called", `c${index}`, null, index, index + 1, {
+      model: "small-1",
+      input_tokens: input,
+      runglass: { cache_read_tokens: cached },
+    });
+
+  test("keeps a miss of the cache in sight when one bar stands for several calls", () => {
+    const calls = Array.from({ length: 12 }, (_, index) => read(index, 1000 + 10 * index, index === 4 ? 0 : 900));
+    expect(thinned(contextSizesOf(grown(...calls)), 3).map(({ call }) => call)).toEqual([4, 5, 12]);
+  });
+
+  test("tells a cache that was not reported from one that missed", () => {
+    expect(contextSizesOf(grown(read(0, 10), read(1, 10, 0))).map(({ cached }) => cached)).toEqual([null, 0]);
   });
 });

@@ -44,7 +44,8 @@ function Bubble({ turn }: { turn: Turn }): ReactElement {
 }
 
 /** A conversation as its end user knows it. */
-export function Chat({ conversation: { turns, state, truncated } }: { conversation: Conversation }): ReactElement {
+export function Chat({ conversation }: { conversation: Conversation }): ReactElement {
+  const { turns, state, truncated, may_lack_turns: mayLackTurns } = conversation;
   return (
     <div className="flex flex-col gap-4 text-base">
       {truncated && <p className="text-center text-xs text-faint">Some earlier messages are not shown.</p>}
@@ -53,6 +54,7 @@ export function Chat({ conversation: { turns, state, truncated } }: { conversati
           <Bubble key={index} turn={turn} />
         ))}
       </ol>
+      {mayLackTurns && <p className="text-center text-xs text-faint">Some messages may not be shown here.</p>}
       <p role="status" className="flex items-center gap-2 text-muted empty:hidden">
         {state === "working" && <span aria-hidden className="size-2 animate-pulse rounded-full bg-accent-solid" />}
         {STATES[state]}

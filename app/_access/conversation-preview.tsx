@@ -6,6 +6,8 @@ import type { Conversation } from "@/lib/features/conversation/view";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { LoadingLines } from "../_run/content/absent";
 import { api } from "../_ui/api";
+import { plural } from "../_ui/format";
+import { Notice } from "../_ui/notice";
 import { runApiPath, withQuery } from "../_ui/paths";
 import { useLoaded } from "../_ui/use-loaded";
 import { Chat } from "./chat";
@@ -14,6 +16,18 @@ interface ConversationPreviewProps {
   run: { project: string; id: string };
   thread?: boolean;
   className: string;
+}
+
+/** For whoever makes the link, and not for its readers. */
+function LeftOut({ conversation: { left_out: others = [] } }: { conversation: Conversation }): ReactElement | null {
+  if (others.length === 0) return null;
+  const runs = new Set(others.map(({ run }) => run)).size;
+  const agents = [...new Set(others.map(({ agent }) => agent ?? "an unnamed agent"))];
+  return (
+    <Notice className="mb-3">
+      Only you see this note. The link leaves out work in {plural(runs, "run")} of {agents.join(", ")}.
+    </Notice>
+  );
 }
 
 /** What a conversation link to the run would read. */
@@ -29,7 +43,10 @@ export function ConversationPreview({ run, thread, className }: ConversationPrev
       ) : loading || !value ? (
         <LoadingLines />
       ) : (
-        <Chat conversation={value} />
+        <>
+          <LeftOut conversation={value} />
+          <Chat conversation={value} />
+        </>
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactElement } from "react";
 import type { RunView } from "@/lib/reader/run-view";
+import { statusDoubtOf } from "./doubt-note";
 import { FlagBadges } from "./flag-badges";
 import { runPath } from "./paths";
 import { Failure, RunName } from "./run-name";
@@ -24,7 +25,7 @@ export function RunLines({ runs, empty, saysFailure }: RunLinesProps): ReactElem
       {runs.map((run) => (
         <li key={run.id} className="relative flex items-start gap-2 px-3 py-2 hover:bg-sunken">
           <span className="flex h-5 items-center">
-            <StatusMark status={run.status} iconOnly />
+            <StatusMark status={run.status} doubt={statusDoubtOf(run)} iconOnly />
           </span>
           <div className="min-w-0 flex-1">
             <div className="flex items-center gap-2">

@@ -9,6 +9,7 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactElement } from "react";
+import { DOUBT_WORDS, type Doubt } from "@/lib/outline/doubts";
 import type { Status } from "@/lib/outline/status";
 
 export const STATUS_LOOKS: Record<Status, { label: string; icon: LucideIcon; className: string }> = {
@@ -20,16 +21,28 @@ export const STATUS_LOOKS: Record<Status, { label: string; icon: LucideIcon; cla
   cancelled: { label: "Cancelled", icon: CircleSlash, className: "text-faint" },
 };
 
+interface StatusMarkProps {
+  status: Status;
+  iconOnly?: boolean;
+  /** Where there is no room to say it. */
+  doubt?: Doubt;
+}
+
 /** Each status has a shape of its own, so colour is never its only sign. */
-export function StatusMark({ status, iconOnly }: { status: Status; iconOnly?: boolean }): ReactElement {
+export function StatusMark({ status, iconOnly, doubt }: StatusMarkProps): ReactElement {
   const { label, icon: Icon, className } = STATUS_LOOKS[status];
   return (
     <span
-      title={iconOnly ? label : undefined}
+      title={doubt ? `${label}? ${DOUBT_WORDS[doubt].meaning}` : iconOnly ? label : undefined}
       className="relative inline-flex shrink-0 items-center gap-1.5 align-middle"
     >
       <Icon className={clsx("size-4", className)} />
       <span className={iconOnly ? "sr-only" : undefined}>{label}</span>
+      {doubt && (
+        <span className="-ml-1 font-semibold text-warn">
+          ?<span className="sr-only"> {DOUBT_WORDS[doubt].label}</span>
+        </span>
+      )}
     </span>
   );
 }

@@ -118,6 +118,8 @@ test.each(Object.keys(KEPT))(
           expect(pairs.length).toBeGreaterThan(conversation.stages.length);
           expect([pairs.filter(({ differences }) => differences.length > 0), run_differences]).toEqual([[], []]);
         }
+        const { turns } = await viewer.json(`${runPath(runs[0].id)}/conversation?thread=1`);
+        expect(turns.map(({ text }) => text)).toEqual(runs.flatMap(({ said, answer }) => [said, answer]));
       }),
       { seed: 20, numRuns: 3, endOnFailure: true },
     );

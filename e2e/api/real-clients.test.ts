@@ -126,14 +126,16 @@ test("OpenAI's Agents SDK ends as the program saw it end, though a run that thro
   );
   const listed = await until(async () => {
     const all = await runs();
-    return all.filter(({ evidence }) => evidence === "sealed").length === 4 && all.toReversed();
-  }, "four sealed runs");
+    return all.filter(({ evidence }) => evidence === "sealed").length === 6 && all.toReversed();
+  }, "six sealed runs");
   const failed = { status: "failed", answer: null };
   expect(await Promise.all(listed.map(({ id }) => reader.run(id, "stopped")))).toMatchObject([
     { title: "handled", status: "completed", answer: SCRIPTED_ANSWER },
     { ...failed, title: "refused", error: expect.stringMatching(/400 No$/), failed_step: "gpt-4o-mini" },
     { ...failed, title: "blocked", error: expect.stringContaining("Tripwire") },
     { ...failed, title: "endless", error: expect.stringContaining("Max turns"), failed_step: "Weather Agent" },
+    { title: "asking", status: "waiting", answer: null, question: 'get_weather({"city":"Lisbon"})' },
+    { title: "direct", status: "completed", answer: "Rain", answer_from: "tool_call" },
   ]);
 }, 120_000);
 

@@ -4,12 +4,8 @@ import { z } from "zod";
 
 setOpenAIAPI("chat_completions");
 
-const getWeather = tool({
-  name: "get_weather",
-  description: "Today's weather in a city.",
-  parameters: z.object({ city: z.string() }),
-  execute: () => Promise.reject(new Error("The station is down")),
-});
+const weather = { name: "get_weather", description: "Today's weather in a city.", parameters: z.object({ city: z.string() }) };
+const getWeather = tool({ ...weather, execute: () => Promise.reject(new Error("The station is down")) });
 const agent = new Agent({ name: "Weather Agent", model: "gpt-4o-mini", tools: [getWeather] });
 const censor = { name: "censor", execute: async () => ({ tripwireTriggered: true }) };
 
@@ -17,3 +13,7 @@ await run(agent, "handled");
 await run(agent, "refused").catch(() => {});
 await run(agent.clone({ outputGuardrails: [censor] }), "blocked").catch(() => {});
 await run(agent, "endless", { maxTurns: 1 }).catch(() => {});
+
+const withTool = (options) => agent.clone({ tools: [tool({ ...weather, execute: () => "Rain", ...options })] });
+await run(withTool({ needsApproval: true }), "asking");
+await run(withTool().clone({ toolUseBehavior: "stop_on_first_tool" }), "direct");

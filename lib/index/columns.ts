@@ -54,7 +54,7 @@ function resultOf({ source, summary }: RunState): Result | null {
 export function statusOf(run: RunState, isSilent: boolean): Status {
   const outcome = resultOf(run)?.outcome;
   if (outcome === "failed" || outcome === "cancelled") return outcome;
-  if (isWaiting(run.summary)) return "waiting";
+  if (isWaiting(run.summary) || (outcome && run.summary.triage.verdict?.isPaused)) return "waiting";
   return outcome ?? (isSilent || run.head.open === null ? "stalled" : "running");
 }
 
@@ -111,9 +111,9 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     steps: summary.steps,
     agent: facts.agent?.[0] ?? null,
     wholeAgent: facts.wholeAgent ? storable(facts.wholeAgent[0]) : null,
-    isOther: TRAITS[run.source].carriesOtherTraces && summary.followsAi === false,
+    isOther: TRAITS[run.source].carriesOtherTraces && (summary.followsAi === false || summary.isEcho === true),
     surface: facts.surface?.[0] ?? null,
-    thread: facts.thread?.[0] ?? null,
+    thread: summary.isEcho ? null : (facts.thread?.[0] ?? null),
     parentRun: facts.parentRun?.[0] ?? null,
     inputTokens: input,
     outputTokens: output,

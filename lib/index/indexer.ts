@@ -27,6 +27,7 @@ export const NOT_WORDS = new Set([
   "parent_hash",
   "user_hash",
   "follows_ai",
+  "client",
   "resumes",
   "started_at",
   "sha256",
@@ -86,7 +87,8 @@ export class RunIndexer {
     noteBodies(this.summary, whole, payload, placed, position);
     if (placed !== null) notePrompt(this.summary, whole, payload, placed);
     if (this.summary.prompts !== undefined) await placePrompts(this.summary, this.steps);
-    noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted });
+    const isLastCall = this.summary.lastCall?.position === position;
+    noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted, isLastCall });
     if (step !== null) {
       for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
       notePath(this.summary, atNames, step, whole);

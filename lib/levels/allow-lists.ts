@@ -1,5 +1,6 @@
 import { tryParseJson } from "../json/parse";
 import { asFinite, isNumber, isObject, type Json } from "../json/value";
+import { CLIENT_NAMES } from "./client-names";
 import { isIdentifier } from "./identifier";
 import { isPlainExperiment, isPlainName } from "./plain-name";
 
@@ -61,7 +62,8 @@ const ATTRIBUTE_USAGE = each(
 
 const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
-  ...each((value) => typeof value === "boolean", "waiting deferred fatal revises"),
+  ...each((value) => typeof value === "boolean", "waiting deferred fatal hides_failure may_be_stopped revises"),
+  ...each((value) => CLIENT_NAMES.some((name) => name === value), "client"),
   ...each(isDigest, "thread span_hash parent_hash"),
   ...each(isRound, "round"),
 ];

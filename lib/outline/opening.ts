@@ -1,6 +1,7 @@
 // What a run began with: the words for its title, and whether it goes on from a pause.
 import { asObject, asString, type Json } from "../json/value";
 import type { ShownEvent } from "../levels/shown-event";
+import { clientIn, habitsOf } from "./clients";
 import { textOf } from "./conversation/message";
 import { datedStartOf } from "./log-time";
 import type { StepPlace } from "./step-event";
@@ -28,6 +29,7 @@ export function rankOf(event: ShownEvent, payload: Json | undefined, step: StepP
   if (step === null) return null;
   const own = asObject(event.data.runglass);
   if (own.root !== true && own.title === undefined && NOT_SPOKEN_TO.has(own.kind)) return null;
+  if (habitsOf(clientIn(event, payload)).hasWorkflows && own.kind === "agent") return null;
   const isTop = step.parentId === null && step.phase !== "amendment";
   return `${isTop ? 0 : 1} ${datedStartOf(event) ?? "~"} ${isCall(event, payload) ? 1 : 0}`;
 }

@@ -4,6 +4,7 @@ import { isAside, type Placing, type Prompt } from "./asides";
 import { earlierOf, laterOf } from "./log-time";
 
 const MAX_REMOTE_ROOTS = 20;
+const STOPPED = "CancelledError: The program stopped it between two steps.";
 
 export interface Result {
   outcome: Outcome;
@@ -17,6 +18,8 @@ export interface RootResult extends Result {
   position: number;
   /** Its client ends it well whatever was thrown below it. */
   hidesFailure?: true;
+  /** Its client reports a cancellation as such a failure. */
+  mayBeStopped?: true;
 }
 
 export interface Roots {
@@ -29,6 +32,8 @@ export interface Roots {
   remoteRoots: (RootResult & { parentId: string })[];
   /** The last failure that ends such a root, unless a model call succeeds afterwards. */
   fatal?: Result & Placing;
+  /** Whether any node of a graph has failed. Absent until one has ended. */
+  hasFailedNode?: boolean;
   /** By their ranks. Read the title through `runTitleOf`, which chooses among them. */
   prompts?: Prompt[];
   /** The model call that ended last. */
@@ -70,7 +75,10 @@ export function noteArrival(roots: Roots, id: string): void {
   );
 }
 
-function withHiddenFailure(root: RootResult | null, { fatal, lastCall, prompts = [] }: Roots): RootResult | null {
+function withHiddenOutcome(root: RootResult | null, roots: Roots): RootResult | null {
+  const { fatal, lastCall, prompts = [], hasFailedNode } = roots;
+  // A graph's own errors have words, so one without that came from none of its nodes was thrown in from outside.
+  if (root?.mayBeStopped && hasFailedNode === false) return { ...root, outcome: "cancelled", error: STOPPED };
   if (!root?.hidesFailure || root.outcome !== "completed" || fatal === undefined) return root;
   // The spans are the same whether or not a guardrail got over the failure of its own agent.
   if (isAside(fatal, prompts)) return root;
@@ -81,10 +89,10 @@ function withHiddenFailure(root: RootResult | null, { fatal, lastCall, prompts =
 /** How the run stands by its last root alone. Null while a later root is in progress. */
 export function rootResultOf(roots: Roots): RootResult | null {
   const { root, rootBeganAt } = roots;
-  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? withHiddenFailure(root, roots) : null;
+  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? withHiddenOutcome(root, roots) : null;
 }
 
 /** How the run will end if no parent comes before the settle time. */
 export function remoteResultOf(roots: Roots): RootResult | null {
-  return roots.rootBeganAt === null ? withHiddenFailure(roots.remoteRoots.at(-1) ?? null, roots) : null;
+  return roots.rootBeganAt === null ? withHiddenOutcome(roots.remoteRoots.at(-1) ?? null, roots) : null;
 }

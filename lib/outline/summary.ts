@@ -45,6 +45,8 @@ export interface Summary extends Roots, Waits {
   // From whole events, as are the roots and waits. Only the status that follows from these reaches a level below bodies.
   /** Whether any step follows an AI convention. Null before the first step. */
   followsAi: boolean | null;
+  /** The same trace is stored from another protocol, and counts there. */
+  isEcho?: true;
   tags?: string[];
   /** Read it through `flaggedSteps` and `problemColumnsOf`, which know the level of each part. */
   triage: Triage;
@@ -131,11 +133,14 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
   const own = asObject(event.data.runglass);
   const at = toLogTime(event.time) ?? "";
   if (own.fatal === true && at >= (summary.fatal?.at ?? "")) {
-    summary.fatal = { outcome: failureOf(event.data), at, error: errorOf(event), around: [], awaits: step.spanId };
+    // A tool fails for the agent that called it.
+    const awaits = own.kind === "tool" ? step.parentId : step.spanId;
+    summary.fatal = { outcome: failureOf(event.data), at, error: errorOf(event), around: [], awaits };
   }
+  const hasFailed = event.event === "step_failed" || event.data.status === "ERROR";
+  if (own.round !== undefined && step.phase === "end") summary.hasFailedNode ||= hasFailed;
   if (own.root !== true || step.hasParent) return;
 
-  const hasFailed = event.event === "step_failed" || event.data.status === "ERROR";
   const result: RootResult = {
     outcome: hasFailed ? failureOf(event.data) : "completed",
     at,
@@ -143,6 +148,7 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
     startedAt: startOf(event),
     position,
     ...(own.hides_failure === true && { hidesFailure: true }),
+    ...(own.may_be_stopped === true && { mayBeStopped: true }),
   };
   if (step.parentId === null) noteRoot(summary, result.startedAt, step.phase === "start" ? null : result);
   else if (step.phase !== "start") noteRemoteRoot(summary, step.parentId, result);

@@ -32,7 +32,12 @@ export interface Habit {
   reasoningIsApart?: boolean;
   /** Its total only adds its input to its output, and so tells nothing. */
   totalIsSum?: boolean;
+  /** It leaves out a count of zero, so no word of a cache means that nothing was cached. */
+  omitsZeros?: boolean;
 }
+
+/** About the shortest prompt that providers cache. Of a shorter one, no count of cached tokens is missed. */
+export const MIN_CACHED_PROMPT = 1000;
 
 // Their APIs count thinking beside the output, and the cache inside the input.
 const THINKS_APART = /gemini|gemma|grok/i;
@@ -61,6 +66,8 @@ function apartByTotal(gap: number, cached: number, tokens: Tokens, model: string
 export function tokensOf(reported: Reported, habit: Habit = {}, model = ""): Tokens | undefined {
   const { total, toolInput, cacheWriteMinutes, ...tokens } = reported;
   if (tokens.input === undefined && tokens.output === undefined) return undefined;
+
+  if (habit.omitsZeros && (tokens.input ?? 0) >= MIN_CACHED_PROMPT) tokens.cacheRead ??= 0;
 
   // LangChain zeroes the sum where it gives the writes by lifetime.
   const byLifetime = plus(cacheWriteMinutes, tokens.cacheWriteHour);

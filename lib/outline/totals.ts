@@ -1,4 +1,5 @@
 import type { CallUsage } from "./step-event";
+import { MIN_CACHED_PROMPT } from "./tokens";
 
 export interface PricedUsage extends CallUsage {
   /** In billionths of a dollar: whole numbers add up the same in any order. Null if the model has no price. */
@@ -13,6 +14,8 @@ export type Figure = (typeof FIGURES)[number];
 export interface ModelTotals extends Record<Figure, [sum: number, reports: number]> {
   model: string | null;
   calls: number;
+  /** Of those, how many may have read from a cache without saying so. */
+  blindCalls?: number;
   /** The cost of all the calls at an admin's own price, which then stands in for `cost`. Read both through `costOf`. */
   ownCost?: number;
 }
@@ -33,9 +36,19 @@ function entryFor(totals: ModelTotals[], model: string | null): ModelTotals {
   return entry;
 }
 
+/** These providers cache a long prompt unasked, and say in every reply how much of it was cached. */
+const CACHES_UNASKED =
+  /(?:^|[/.])(?:gpt-(?:4o|4\.\d|[5-9])|o[1-9]\b|deepseek-(?:chat|reasoner|v)|grok-|gemini-(?:2\.5|[3-9]))/i;
+
+function isBlind({ model, input, cacheRead, reportedCost, cost }: PricedUsage): boolean {
+  const isFromTokens = cacheRead === null && reportedCost === undefined && Boolean(cost);
+  return isFromTokens && (input ?? 0) >= MIN_CACHED_PROMPT && CACHES_UNASKED.test(model ?? "");
+}
+
 export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | -1): void {
   const entry = entryFor(totals, usage.model);
   entry.calls += sign;
+  if (isBlind(usage)) entry.blindCalls = (entry.blindCalls ?? 0) + sign;
   for (const figure of FIGURES) {
     const value = usage[figure];
     if (value !== null) entry[figure] = [entry[figure][0] + sign * value, entry[figure][1] + sign];

@@ -17,7 +17,13 @@ const saidPart = z.union([
 /** How an exchange came out, at bodies. A run has the same keys for its last one. */
 export const outcomeView = z.object({
   answer: z.string().nullable().optional(),
-  answer_from: origin.describe("`model_call` where the run reported no output, so the user may have got another."),
+  answer_from: origin.describe(
+    "`model_call` or `tool_call` where the run reported no output, so the user may have got another.",
+  ),
+  draft: z
+    .string()
+    .optional()
+    .describe("In place of an answer, the model's last words, where the client did not report that they were given."),
   paused: z.boolean().optional().describe("It stopped for a decision, whether or not that has come since."),
   question: z.string().nullable().optional().describe("What it stopped to ask."),
   decision: z.string().nullable().optional().describe("What it was resumed with."),

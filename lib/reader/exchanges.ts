@@ -85,10 +85,11 @@ function standingOf({ row: { status, paused }, view: { error } }: OpenedRun): St
   return { isOver: status === "completed", isPaused: paused, error: hasFailed ? (error ?? "") : null };
 }
 
-function outcomeViewOf({ input, answer, isPaused, question }: Exchange): OutcomeView {
+function outcomeViewOf({ input, answer, draft, isPaused, question }: Exchange): OutcomeView {
   return {
     answer: answer?.text ?? null,
     answer_from: answer?.from ?? null,
+    ...(draft !== null && { draft }),
     paused: isPaused,
     question,
     decision: input?.decision === undefined ? null : plainTextOf(input.decision),

@@ -24,8 +24,6 @@ export function runNotFound(): Refusal {
 
 export const NOT_BEGUN = "not_begun";
 
-export const WITH_PARTS = { partRows: { omit: { manifest: true }, orderBy: { number: "asc" } } } as const;
-
 type FoundRun = Rows.Run & { partRows: PartRow[] };
 
 async function findRun(name: RunName): Promise<FoundRun | null> {

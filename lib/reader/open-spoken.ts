@@ -9,8 +9,9 @@ import type { RunName } from "../evidence/run-id";
 import { END_USER_KINDS, labelsOfUser, USER_HASH } from "../index/labels";
 import { holdsMark } from "../masking/marks";
 import type { Secrets } from "../site/secrets";
+import { readParts } from "../store/log/read-parts";
 import { cutRun, type OpenedRun } from "./cut-run";
-import { findRunFor, openRun, runNotFound, WITH_PARTS } from "./open-run";
+import { findRunFor, openRun, runNotFound } from "./open-run";
 
 const MAX_RUNS = 200;
 const END_USERS = { labels: { where: { kind: { in: END_USER_KINDS } } } };
@@ -46,14 +47,14 @@ async function runsOfThread({ row: { project, thread, key } }: OpenedRun): Promi
   const rows = await db.run.findMany({
     // A run that another one started was asked by an agent, and not by the user.
     where: { project, thread, hidden: false, labels, OR: [{ key }, { parentRun: null, isOther: false }] },
-    include: { ...WITH_PARTS, ...END_USERS },
+    include: END_USERS,
     orderBy: [{ listedAt: "desc" }, { key: "desc" }],
     take: MAX_RUNS + 1,
   });
-  return rows
-    .filter((row) => endUsersOf(row, secrets) === endUsersOf(own, secrets))
-    .map((row) => cutRun(row, row.partRows, "bodies"))
-    .reverse();
+  const runs: OpenedRun[] = [];
+  for (const row of rows.filter((each) => endUsersOf(each, secrets) === endUsersOf(own, secrets)).reverse())
+    runs.push(cutRun(row, await readParts(db, row.key), "bodies"));
+  return runs;
 }
 
 async function openOwn(viewer: Viewer, name: RunName): Promise<OpenedRun> {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LEVELS } from "../levels/level";
+import { DOUBTS } from "../outline/doubts";
 import { STATUSES } from "../outline/status";
 import { FLAGS } from "../outline/triage/flags";
 import { SOURCES } from "../sources/source";
@@ -35,9 +36,15 @@ export const runView = z.object({
   sample: z.boolean().describe("One of the made-up runs that come with Runglass."),
   other: z
     .boolean()
-    .describe("An OpenTelemetry trace with no AI in it. Lists and totals have it only with include=other."),
+    .describe(
+      "An OpenTelemetry trace with no AI in it, or a second copy of one. Lists and totals have it only with include=other.",
+    ),
   flags: z.array(z.enum(FLAGS)).describe("What went badly in a run that completed. The last three need bodies."),
   flag_steps: z.partialRecord(z.enum(FLAGS), z.string().nullable()).describe("The id of each flag's step."),
+  unreported: z
+    .array(z.enum(DOUBTS))
+    .optional()
+    .describe("Only where its client left out something that the status depends on, or with `cache` the cost."),
   problem: z.string().nullable().describe("For a failed run, the id of its problem."),
   failed_step: z.string().nullable().describe("The name of the step that the failure began in, as names shows it."),
   error_class: z.string().nullable(),

@@ -1,6 +1,7 @@
 import type { Rows } from "../db/client";
 import { pathAt } from "../index/about";
 import { calledAt } from "../index/names";
+import { doubtsAt } from "../index/problems/run-doubts";
 import { flaggedSteps } from "../index/problems/run-triage";
 import { isLevel, reaches, type Level } from "../levels/level";
 import type { Summary } from "../outline/summary";
@@ -12,6 +13,7 @@ export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = C
   const summary = JSON.parse(row.summary) as Summary;
   // A paused run reads as completed once its thread has gone on, but it did not end there.
   const flagged = row.paused ? [] : flaggedSteps(row.status, summary, level);
+  const doubts = doubtsAt(row, summary, level);
   const { facts } = summary;
   const path = pathAt(summary, level);
   const shows = (...label: Parameters<LabelLevels>): boolean => reaches(level, labelLevels(...label));
@@ -38,6 +40,7 @@ export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = C
     other: row.isOther,
     flags: flagged.map(([flag]) => flag),
     flag_steps: Object.fromEntries(flagged),
+    ...(doubts.length > 0 && { unreported: doubts }),
     problem: row.problem,
     failed_step: row.failedStep,
     error_class: row.errorClass,

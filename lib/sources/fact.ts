@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../json/value";
+import type { Client } from "../levels/client-names";
 import type { Tokens } from "../outline/tokens";
 
 /** Microseconds since 1970, which a double holds exactly until the year 2255. */
@@ -55,6 +56,8 @@ export interface Details {
   fatal?: boolean;
   /** A model call that may be a guardrail's, from a client whose agents report no input. */
   mayBeAside?: boolean;
+  /** Its error came with no words and no class, as a cancellation does from its client. */
+  mayBeStopped?: boolean;
 }
 
 export interface Step extends Details {
@@ -75,6 +78,8 @@ export interface Step extends Details {
   subject?: string;
   /** The paths that a tool read or changed. */
   files?: { read?: string[]; changed?: string[] };
+  /** On a root or an agent, a client whose habits are known. */
+  client?: Client;
   /** Names the run's agent if no step does. */
   service?: string;
   /** What has no field of its own. It is stored beside the input and output. */

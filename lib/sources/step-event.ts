@@ -97,6 +97,8 @@ export function eventOf(fact: StepFact): SourceEvent {
       hides_failure: step.hidesFailure || undefined,
       fatal: (step.fatal && error !== undefined) || undefined,
       may_be_aside: step.mayBeAside || undefined,
+      may_be_stopped: step.mayBeStopped || undefined,
+      client: step.client,
       deferred: step.deferred || undefined,
       waiting: meaning === "interrupt" || undefined,
       truncated: step.truncated || undefined,

@@ -96,7 +96,7 @@ const GEMINI: UsageSpelling = {
   reasoning: inBothCases("thoughtsTokenCount"),
   outputAudio: inBothCases("candidatesTokensDetails.AUDIO.tokenCount"),
   outputImage: inBothCases("candidatesTokensDetails.IMAGE.tokenCount"),
-  habit: { cacheIsApart: false, reasoningIsApart: true },
+  habit: { cacheIsApart: false, reasoningIsApart: true, omitsZeros: true },
 };
 
 const CAMEL_CASE: UsageSpelling = {

@@ -4,6 +4,7 @@ import { UNKNOWN } from "@/app/_ui/format";
 import { runKey } from "@/app/_ui/paths";
 import { titleOf } from "@/app/_ui/run-words";
 import { LIST_HEAD, LIST_HEAD_ROW, SortHead } from "@/app/_ui/sort-head";
+import { statusDoubtOf } from "@/app/_ui/doubt-note";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { useKeys } from "@/app/_ui/use-keys";
 import { LINKED_ROW, useRowKeys } from "@/app/_ui/use-row-keys";
@@ -124,7 +125,7 @@ export function RunTable({ runs, columns, chosen, onChoose, onPointer, ...sortin
               </label>
             </td>
             <td className={clsx(STATUS, "max-lg:text-clip! max-lg:[&_span_span]:sr-only")}>
-              <StatusMark status={run.status} />
+              <StatusMark status={run.status} doubt={statusDoubtOf(run)} />
             </td>
             <td className="py-1.5">
               <RunCell run={run} q={sorting.address.q} hasPath={columns.shown.includes("path")} />

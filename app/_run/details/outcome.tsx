@@ -3,15 +3,34 @@ import type { OutcomeView } from "@/lib/reader/exchange-view";
 import { Blank, Block, Value, Well } from "../content/block";
 import { Markdown } from "../content/markdown";
 
-/** The run's answer, or its model's last reply under that name, since a later step may have changed it. */
-export function RunAnswer({ answer, answer_from: from }: OutcomeView): ReactElement | null {
-  if (!answer) return null;
-  const note = (
-    <span className="w-0 grow truncate">from the last model call; the run reported no reply of its own</span>
-  );
+const ORIGIN_WORDS = {
+  run: null,
+  model_call: "from the last model call; the run reported no reply of its own",
+  tool_call: "from the last tool call; the run reported no reply of its own",
+};
+
+function Remark({ children }: { children: string }): ReactElement {
   return (
-    <Block title="Answer" aside={from === "model_call" && note} copy={answer}>
-      {answer.trim() === "" ? <Blank /> : <Markdown text={answer} />}
+    <span title={children} className="w-0 grow truncate">
+      {children}
+    </span>
+  );
+}
+
+/** The run's answer, or its last call's under that name, since a later step may have changed it. */
+export function RunAnswer({ answer, answer_from: from, draft }: OutcomeView): ReactElement | null {
+  if (draft) {
+    return (
+      <Block title="Last words" aside={<Remark>they may not have reached the user</Remark>} copy={draft}>
+        <Markdown text={draft} />
+      </Block>
+    );
+  }
+  if (!answer) return null;
+  const origin = ORIGIN_WORDS[from ?? "run"];
+  return (
+    <Block title="Answer" aside={origin && <Remark>{origin}</Remark>} copy={answer}>
+      {answer.trim() === "" ? <Blank /> : from === "tool_call" ? <Value value={answer} /> : <Markdown text={answer} />}
     </Block>
   );
 }

@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
 import { CopyButton } from "@/app/_ui/copy-button";
+import { statusDoubtOf } from "@/app/_ui/doubt-note";
 import { Notice } from "@/app/_ui/notice";
 import { SOURCE_NAMES } from "@/app/_ui/run-words";
 import { Time } from "@/app/_ui/time";
 import { asObject, asString } from "@/lib/json/value";
+import { DOUBT_WORDS } from "@/lib/outline/doubts";
 import { Block } from "../content/block";
 import { Gone } from "../content/gone";
 import { Withheld } from "../content/absent";
@@ -33,7 +35,11 @@ function Outcome(): ReactElement | null {
 
   if (run.paused) return <Question {...run} isWaiting={run.status === "waiting"} />;
   if (run.status === "completed") {
-    return run.answer ? <RunAnswer {...run} /> : <p className="py-1 text-faint">This run recorded no answer.</p>;
+    return (run.answer ?? run.draft) ? (
+      <RunAnswer {...run} />
+    ) : (
+      <p className="py-1 text-faint">This run recorded no answer.</p>
+    );
   }
   const latest = outline.unclaimedText || outline.speaker?.text;
   if (!latest) return run.status === "running" ? <p className="py-1 text-faint">No answer yet.</p> : null;
@@ -54,6 +60,7 @@ export function RunSummary(): ReactElement {
   // An outside source says these of its root step, and not of the run.
   const ofRoot = Object.entries(dataOf(whole.nodes[0]?.step.records ?? [])).filter(([key]) => RUN_KEYS.has(key));
   const data = { ...Object.fromEntries(ofRoot), ...dataOf(outline.runRecords) };
+  const doubt = statusDoubtOf(run);
   const prompt = asString(asObject(data.spec).prompt);
   return (
     <section aria-label="Run summary" className="flex h-full flex-col">
@@ -70,6 +77,11 @@ export function RunSummary(): ReactElement {
         {run.status === "waiting" && (
           <Notice tone="warn" title="This run is waiting">
             It was interrupted, and goes on when someone resumes it.
+          </Notice>
+        )}
+        {doubt && (
+          <Notice tone="warn" title="Its status is in doubt">
+            {DOUBT_WORDS[doubt].meaning}
           </Notice>
         )}
         {run.paused && run.status === "cancelled" && (

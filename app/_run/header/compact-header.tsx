@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { statusDoubtOf } from "@/app/_ui/doubt-note";
 import { formatDuration } from "@/app/_ui/format";
 import { durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -11,7 +12,7 @@ export function CompactHeader({ share }: { share: string }): ReactElement {
   const duration = durationOf(run, useNow(ticking));
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b px-4">
-      <StatusMark status={run.status} iconOnly />
+      <StatusMark status={run.status} doubt={statusDoubtOf(run)} iconOnly />
       <h1 className="truncate font-medium">{titleOf(run)}</h1>
       {duration !== null && (
         <span className="shrink-0 text-xs text-muted tabular-nums">{formatDuration(duration)}</span>

@@ -2,6 +2,7 @@ import { ChevronRight, CirclePlay, ShieldAlert, ShieldCheck, ShieldEllipsis, Shi
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
+import { DoubtNote, statusDoubtOf } from "@/app/_ui/doubt-note";
 import { FlagBadges } from "@/app/_ui/flag-badges";
 import { formatCompact, formatCount, formatDuration, plural } from "@/app/_ui/format";
 import { useListPath } from "@/app/_ui/last-list";
@@ -67,7 +68,15 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
         <li title={`${formatCount(sums.input)} in, ${formatCount(sums.output)} out`}>{formatCompact(tokens)} tokens</li>
       )}
       {sums.cost !== null && (
-        <li title={sums.unpriced ? "Some models have no price" : "Cost"}>{costWords(sums.cost, sums.unpriced)}</li>
+        <li title={sums.unpriced ? "Some models have no price" : "Cost"}>
+          {costWords(sums.cost, sums.unpriced)}
+          {run.unreported?.includes("cache") && (
+            <>
+              {" "}
+              <DoubtNote doubt="cache" />
+            </>
+          )}
+        </li>
       )}
     </>
   );
@@ -75,6 +84,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
 
 export function RunHeader({ run, shared, actions, marker, stood, onChoose }: RunHeaderProps): ReactElement {
   const listPath = useListPath(run.project);
+  const doubt = statusDoubtOf(run);
   const evidence = EVIDENCE[run.evidence === "sealed" && run.output_problems.length > 0 ? "altered" : run.evidence];
   return (
     <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 border-b px-4 py-3">
@@ -104,7 +114,7 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
         aria-label="About the run"
         className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:col-span-2 max-md:gap-x-3 max-md:text-xs"
       >
-        <li className="flex font-medium text-ink">
+        <li className="flex flex-wrap items-center gap-x-1.5 font-medium text-ink">
           {stood ? (
             <span className="flex items-center gap-1.5 text-accent">
               <CirclePlay className="size-4" />
@@ -113,6 +123,7 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
           ) : (
             <StatusMark status={run.status} />
           )}
+          {!stood && doubt && <DoubtNote doubt={doubt} />}
         </li>
         {run.agent !== null && run.agent !== titleOf(run) && (
           <li className="max-w-60 truncate normal-nums max-md:hidden">{run.agent}</li>

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import { Fragment, type ReactElement, type Ref } from "react";
+import { statusDoubtOf } from "@/app/_ui/doubt-note";
 import { FlagBadges } from "@/app/_ui/flag-badges";
 import { Notice } from "@/app/_ui/notice";
 import { runPath } from "@/app/_ui/paths";
@@ -23,7 +24,7 @@ export function RunDivider({ run, isOwn, ref }: RunDividerProps): ReactElement {
       ref={ref}
       className="mt-3 flex flex-wrap items-center gap-2 text-xs text-faint after:h-px after:flex-1 after:bg-line"
     >
-      <StatusMark status={run.status} iconOnly />
+      <StatusMark status={run.status} doubt={statusDoubtOf(run)} iconOnly />
       <Time at={run.started_at} />
       {isOwn ? (
         <span className="font-medium text-ink">This run</span>

@@ -3,30 +3,42 @@ import type { Viewer } from "../../access/viewer";
 import { codeOf } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import type { Status } from "../../outline/status";
-import { isBareCall, turnsOf, type Turn } from "../../outline/tree/spoken";
+import { conversationAmong } from "../../outline/tree/one-conversation";
+import { spokenIn, type Spoken, type Turn } from "../../outline/tree/spoken";
+import { unknownVoiceOf } from "../../outline/tree/voice";
 import { FAR, readEnds } from "../../reader/exchanges";
 import { NOT_BEGUN, type OpenedRun } from "../../reader/open-run";
 import { openSpoken } from "../../reader/open-spoken";
 import { singleton } from "../../site/singleton";
+import { TRAITS, type Source } from "../../sources/source";
 import { verifyParts } from "../../store/verify/verify-part";
 import type { Conversation } from "./view";
 
 const MAX_EXCHANGES = 200;
 const MAX_CHARACTERS = 4_000_000;
+const VOICE_SIZE = 1000;
 
-type Said = Omit<Conversation, "state"> & { isBareCall: boolean };
+interface Said {
+  exchanges: Spoken[];
+  truncated: boolean;
+}
 
-const UNREADABLE: Said = {
-  turns: [
+type OfRun = Spoken & { run: OpenedRun };
+
+function unreadable({ view }: OpenedRun): Said {
+  const turns: Turn[] = [
     { role: "user", text: null, missing: "not_recorded" },
     { role: "assistant", text: null, missing: "not_recorded" },
-  ],
-  truncated: false,
-  isBareCall: false,
-};
+  ];
+  return {
+    exchanges: [{ turns, voice: unknownVoiceOf(view.agent), resumes: false, isPaused: false }],
+    truncated: false,
+  };
+}
 
-function sizeOf(turns: readonly Turn[]): number {
-  return turns.reduce((size, { text }) => size + (text?.length ?? 0) + 100, 1);
+function sizeOf({ exchanges }: Said): number {
+  const turns = exchanges.flatMap((exchange) => exchange.turns);
+  return turns.reduce((size, { text }) => size + (text?.length ?? 0), 1 + exchanges.length * VOICE_SIZE);
 }
 
 // An open page asks every second, and nearly all of a thread has ended. A run that is rewritten gets a new key.
@@ -35,7 +47,7 @@ const known = singleton(
   () =>
     new LRUCache<string, Said>({
       maxSize: 4 * MAX_CHARACTERS,
-      sizeCalculation: ({ turns }) => sizeOf(turns),
+      sizeCalculation: sizeOf,
       ttl: 60_000,
       ttlAutopurge: true,
     }),
@@ -49,15 +61,11 @@ async function readSaid(run: OpenedRun): Promise<Said> {
   const { row, parts } = run;
   // The cause is not passed on, since it can quote any part of the run.
   const closed = parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0;
-  if (row.evidence === "broken" || (await verifyParts(row, 1, closed)) !== null) return UNREADABLE;
+  if (row.evidence === "broken" || (await verifyParts(row, 1, closed)) !== null) return unreadable(run);
   const { tree, opening, read, isWhole } = await readEnds(run, FAR);
-  const spoken = { tree, opening, read, status: row.status as Status, isPaused: row.paused };
-  const turns = await turnsOf(spoken, MAX_EXCHANGES + 1);
-  return {
-    turns: turns.slice(-2 * MAX_EXCHANGES).map((turn) => withCause(turn, run)),
-    truncated: !isWhole || turns.length > 2 * MAX_EXCHANGES,
-    isBareCall: isBareCall(tree),
-  };
+  const spoken = { tree, agent: run.view.agent, opening, read, status: row.status as Status, isPaused: row.paused };
+  const exchanges = await spokenIn(spoken, MAX_EXCHANGES + 1);
+  return { exchanges: exchanges.slice(-MAX_EXCHANGES), truncated: !isWhole || exchanges.length > MAX_EXCHANGES };
 }
 
 async function saidIn(run: OpenedRun): Promise<Said> {
@@ -76,27 +84,51 @@ function stateOf(runs: readonly OpenedRun[]): Conversation["state"] {
   return status === "waiting" || status === "stalled" ? status : "ended";
 }
 
+/** Of several exchanges in one run, a program's own is seldom the one that was given a list of messages. */
+function firstOf(own: readonly OfRun[]): OfRun | undefined {
+  return own.find(({ voice }) => voice.takesMessages) ?? own[0];
+}
+
 /** What the user said and what the run answered, and nothing else of it. */
 export async function getConversation(viewer: Viewer, name: RunName, wholeThread: boolean): Promise<Conversation> {
   const opened = await openSpoken(viewer, name, wholeThread).catch((error: unknown) =>
     codeOf(error) === NOT_BEGUN ? null : Promise.reject(error),
   );
-  if (opened === null) return { turns: [], state: "not_begun", truncated: false };
+  if (opened === null) return { turns: [], state: "not_begun", truncated: false, may_lack_turns: false };
 
-  // Beside an agent's runs, a bare call is the program's own business, such as writing the thread's title.
-  const isOfCalls = (await saidIn(opened.own)).isBareCall;
-  const shown: OpenedRun[] = [];
-  const turns: Turn[] = [];
-  let { truncated } = opened;
+  const { own } = opened;
+  const read = new Map<OpenedRun, Said>();
   let size = 0;
   for (const run of opened.runs.toReversed()) {
-    if (size > MAX_CHARACTERS) return { turns, state: stateOf(shown), truncated: true };
+    if (size > MAX_CHARACTERS) break;
     const said = await saidIn(run);
-    if (said.isBareCall && !isOfCalls) continue;
-    shown.unshift(run);
-    turns.unshift(...said.turns);
-    size += sizeOf(said.turns);
-    truncated ||= said.truncated;
+    read.set(run, said);
+    size += sizeOf(said);
   }
-  return { turns, state: stateOf(shown), truncated };
+  // The link's own run says whose conversation it is, even once it is too far back to be shown.
+  const isOwn = ({ row }: OpenedRun): boolean => row.key === own.row.key;
+  const beyond: [OpenedRun, Said][] = [...read.keys()].some(isOwn) ? [] : [[own, await saidIn(own)]];
+  const all = [...beyond, ...[...read].reverse()].flatMap(([run, said]) =>
+    said.exchanges.map((each) => ({ ...each, run })),
+  );
+  const first = firstOf(all.filter(({ run }) => isOwn(run)));
+  const isSession = TRAITS[own.row.source as Source].isSession && read.size === 1;
+  const { turns, others } =
+    first === undefined || isSession ? { turns: all, others: [] } : conversationAmong(all, first);
+
+  const shown = turns.filter(({ run }) => read.has(run));
+  const runs = [...new Set(shown.map(({ run }) => run))];
+  const unsure = others.filter(({ mayBeTurn }) => mayBeTurn).map(({ exchange }) => exchange);
+  // Until a run has made its first call, there may be little to tell it by.
+  const isBeginning = ({ run, voice }: OfRun): boolean =>
+    run.row.status === "running" && voice.agent === first?.voice.agent;
+  return {
+    turns: shown.flatMap(({ turns, run }) => turns.map((turn) => withCause(turn, run))),
+    state: unsure.some(isBeginning) ? "working" : stateOf(runs),
+    truncated: opened.truncated || read.size < opened.runs.length || runs.some((run) => read.get(run)?.truncated),
+    may_lack_turns: !unsure.every(isBeginning),
+    ...(viewer.kind !== "link" && {
+      left_out: others.map(({ exchange: { run } }) => ({ run: run.row.id, agent: run.view.agent })),
+    }),
+  };
 }

@@ -13,6 +13,11 @@ export const conversation = z.object({
     .enum(["not_begun", "working", "waiting", "stalled", "ended"])
     .describe("`waiting`: the agent has paused for a decision. `stalled`: it has gone silent."),
   truncated: z.boolean().describe("The conversation is too long to send whole, so some earlier turns are left out."),
+  may_lack_turns: z.boolean().describe("Something is left out that could not be told from a turn."),
+  left_out: z
+    .array(z.object({ run: z.string(), agent: z.string().nullable() }))
+    .optional()
+    .describe("What was not taken for a turn, such as a title writer's run. A link does not get this."),
 });
 
 export type Conversation = z.infer<typeof conversation>;

@@ -4,6 +4,7 @@ import type { RunName } from "../../evidence/run-id";
 import { groupBy } from "../../json/group-by";
 import { reaches, type Level } from "../../levels/level";
 import { failureOrigin } from "../../outline/tree/failure";
+import { DOUBT_WORDS } from "../../outline/doubts";
 import { FLAG_WORDS } from "../../outline/triage/flags";
 import { notesAt, scoresAt } from "../../reader/annotations/read";
 import type { NoteView, ScoreView } from "../../reader/annotation-views";
@@ -29,6 +30,7 @@ function factsOf(run: RunView): string {
   const cost = run.cost_usd?.toFixed(4);
   const facts = {
     Status: run.status,
+    "Not reported": run.unreported?.map((doubt) => DOUBT_WORDS[doubt].meaning).join(" "),
     "Error class": run.error_class,
     Flags: run.flags.map((flag) => FLAG_WORDS[flag].meaning).join(" "),
     Agent: run.agent,
@@ -75,6 +77,10 @@ async function conversationOf(run: OpenedRun): Promise<string[]> {
   return [
     ...section("## Input", input && fenced(input, MOST.words)),
     ...section("## Answer", last?.answer && fenced(last.answer, MOST.words)),
+    ...section(
+      "## The last words of its model, which may have reached nobody",
+      last?.draft && fenced(last.draft, MOST.words),
+    ),
     ...section("## It waits for a decision", last?.question && fenced(last.question, MOST.error)),
     ...section("## Error", run.view.error && fenced(run.view.error, MOST.error)),
   ];

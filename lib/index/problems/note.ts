@@ -3,6 +3,7 @@ import { sha256 } from "../../evidence/hash";
 import { canonicalJson } from "../../json/canonical";
 import { asObject, type Json } from "../../json/value";
 import type { ShownEvent } from "../../levels/shown-event";
+import { clientIn } from "../../outline/clients";
 import { toLogTime } from "../../outline/log-time";
 import type { StepEvent } from "../../outline/step-event";
 import { returnedNothing, saidNothing } from "../../outline/triage/blank-answer";
@@ -10,6 +11,8 @@ import type { Flag } from "../../outline/triage/flags";
 import { noteToolCall } from "../../outline/triage/loops";
 import { isCutShort, isEmptyRetrieval, isFailedStep } from "../../outline/triage/signs";
 import type { Triage } from "../../outline/triage/triage";
+import { castsDoubt } from "../../outline/triage/unreported";
+import { asksOf } from "../../outline/turn/asks";
 import { parsed } from "../../outline/turn/state";
 
 const MAX_FAILED_STEPS = 32;
@@ -22,6 +25,8 @@ export interface NotedEvent {
   /** The event's step as `names` knows it, and with its ids whole. */
   shown: StepEvent | null;
   step: StepEvent | null;
+  /** It ends the model call that has ended last so far. */
+  isLastCall: boolean;
 }
 
 function isBlankReply({ whole, payload, step }: NotedEvent): boolean {
@@ -41,6 +46,13 @@ function noteLoop(triage: Triage, { payload, position, step }: NotedEvent): void
   delete triage.latestCalls;
 }
 
+function noteDoubts(triage: Triage, { atNames, whole, payload, isLastCall }: NotedEvent): void {
+  const client = clientIn(atNames, undefined);
+  if (client !== undefined) triage.client = client;
+  if (castsDoubt(whole, payload)) triage.mayBeUnreported = true;
+  if (isLastCall) triage.askedLast = asksOf(whole, payload) > 0 || undefined;
+}
+
 /** A flag that `names` shows is found in the event as `names` shows it. */
 export function noteTriage(triage: Triage, noted: NotedEvent): void {
   const { atNames, whole, payload, position, shown, step } = noted;
@@ -54,6 +66,7 @@ export function noteTriage(triage: Triage, noted: NotedEvent): void {
   delete triage.verdict;
   if (!triage.hasBlank && isBlankReply(noted)) triage.hasBlank = true;
   noteLoop(triage, noted);
+  noteDoubts(triage, noted);
   if (step === null || step.phase === "start") return;
   if (isFailedStep(atNames)) {
     mark("step_failed");

@@ -1,11 +1,13 @@
+import { plainTextOf } from "../turn/pause";
 import { dataOf, outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
 import { hiddenFailureIn } from "./failure";
 import { callsByVoice, saysOfItself, type Invocation } from "./invocation";
+import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, firstOf, MAX_READS, wrappersOf, type ReadPayload } from "./read-bodies";
 import type { TreeNode } from "./tree";
 
-/** Whether the run itself reported a fact, or it is only what a model call shows and the user may never have seen. */
-export const ORIGINS = ["run", "model_call"] as const;
+/** Whether the run itself reported a fact, or it is only what a call shows and the user may never have seen. */
+export const ORIGINS = ["run", "model_call", "tool_call"] as const;
 
 export type Origin = (typeof ORIGINS)[number];
 
@@ -43,11 +45,44 @@ async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Ans
   return reply.text === null ? null : { text: reply.text, from: "run" };
 }
 
+/** A workflow returns its last agent's reply, or the result of the tool that this agent stopped on. */
+export async function resultOfWorkflow(
+  { main, call, tools, isPaused }: LastAct,
+  read: ReadPayload,
+): Promise<Answer | null> {
+  if (call === null || call.step.failed || isPaused || hiddenFailureIn(main) !== undefined) return null;
+  const [tool, ...others] = tools;
+  if (tool === undefined) {
+    const words = wordsOfCall(await bodyAt(call, read));
+    return words?.isFinal ? { text: words.text, from: "model_call" } : null;
+  }
+  const result = others.length > 0 || tool.step.failed ? undefined : outputOf(await bodyAt(tool, read));
+  return result === undefined || result === "" ? null : { text: plainTextOf(result), from: "tool_call" };
+}
+
+/** A doubt over whether an invocation came to its end is one over whether its last words reached anyone. */
+function isUnfinished({ doubt }: LastAct): boolean {
+  return doubt !== null && doubt !== "caller";
+}
+
+/** The model's last words in an invocation that has no answer, since its client did not report how it came out. */
+export async function draftOf(invocation: Invocation, read: ReadPayload): Promise<string | null> {
+  const act = await lastActOf(invocation, read);
+  if (!isUnfinished(act) || act.call === null || hiddenFailureIn(act.main) !== undefined) return null;
+  return wordsOfCall(await bodyAt(act.call, read))?.text ?? null;
+}
+
 /** What an invocation returned. Only where its root gives nothing readable, what its main agent last said. */
 export async function answerOf(invocation: Invocation, read: ReadPayload): Promise<Answer | null> {
   const { root, nodes } = invocation;
   const calls = callsByVoice(invocation);
   const goesOn = root !== null && isOutlived(invocation);
+  const act = await lastActOf(invocation, read);
+  if (isUnfinished(act) || (act.habits.hasWorkflows && act.doubt === null)) {
+    const own = act.scope === null || act.scope === root || goesOn ? undefined : await returnedBy(root, read);
+    if (own !== undefined) return own;
+    return isUnfinished(act) ? null : resultOfWorkflow(act, read);
+  }
   const isBlocked = hiddenFailureIn(nodes) !== undefined;
   if (isBlocked && root !== null && saysOfItself(root, "hides_failure")) return null;
   const returned = goesOn ? undefined : await returnedBy(root, read);

@@ -2,16 +2,20 @@
 import type { EventItem } from "../../feed/items";
 import { asObject } from "../../json/value";
 import { isAside } from "../asides";
+import { toolCallsIn } from "../turn/asks";
 import { inputOfCall, inputOfStep, inputOfText, type Input } from "../turn/input";
 import { callText, questionIn } from "../turn/pause";
 import { replyOfStep } from "../turn/reply";
-import { answerOf, type Answer, type Origin } from "./answer";
+import { answerOf, draftOf, type Answer, type Origin } from "./answer";
 import { callsByVoice, invocationsOf, saysOfItself, type Invocation } from "./invocation";
+import { lastActOf } from "./last-act";
 import { bodyAt, firstOf, wrappersOf, type ReadPayload } from "./read-bodies";
 import type { Tree, TreeNode } from "./tree";
 
 export interface Outcome {
   answer: Answer | null;
+  /** In place of an answer, last words that may have reached nobody. */
+  draft: string | null;
   isPaused: boolean;
   /** What it paused to ask, where the client says. */
   question: string | null;
@@ -55,19 +59,33 @@ async function inputOf(invocation: Invocation, read: ReadPayload): Promise<Excha
   const calls = promptedCallsOf(invocation);
   const agents = calls[0] ? wrappersOf(calls[0]) : nodes.filter(({ step }) => step.kind === "agent");
   const outer = new Set(root && root.step.kind !== "model" ? [root, ...agents] : agents);
-  const own = await firstOf([...outer], async (node) => inputOfStep(await bodyAt(node, read)));
+  const { scope, habits } = await lastActOf(invocation, read);
+  const witnesses = [...outer].filter((node) => !habits.hasWorkflows || (node !== scope && node.step.kind !== "agent"));
+  const own = await firstOf(witnesses, async (node) => inputOfStep(await bodyAt(node, read)));
   if (own !== null) return { ...own, from: "run" };
   const prompted = await firstOf(calls.slice(0, 3), async (node) => inputOfCall(await bodyAt(node, read)));
   return prompted && { ...prompted, from: "model_call" };
 }
 
-async function questionOf({ root, nodes }: Invocation, read: ReadPayload): Promise<string | null> {
+/** The calls that were asked for and did not run, where that is how a client shows a pause. */
+async function skippedIn(invocation: Invocation, read: ReadPayload): Promise<string | null> {
+  const { call, tools, isPaused } = await lastActOf(invocation, read);
+  if (call === null || !isPaused) return null;
+  const asked = toolCallsIn(await bodyAt(call, read));
+  const ran = (name: string | null): number => tools.filter(({ step }) => step.name === name).length;
+  // Of two calls of one tool, nothing says which ran.
+  const skipped = asked.filter(({ name }) => asked.filter((other) => other.name === name).length > ran(name));
+  return skipped.map(({ name, args }) => callText(name, args)).join("\n\n") || null;
+}
+
+async function questionOf(invocation: Invocation, read: ReadPayload): Promise<string | null> {
+  const { root, nodes } = invocation;
   const waiting = nodes.filter(({ step }) => step.waiting).reverse();
   const asked =
     (root && questionIn(await bodyAt(root, read))) ??
     (await firstOf(waiting, async (node) => questionIn(await bodyAt(node, read))));
   const tool = waiting.find(({ step }) => step.kind === "tool");
-  if (asked !== null || tool === undefined) return asked;
+  if (asked !== null || tool === undefined) return asked ?? skippedIn(invocation, read);
   return callText(tool.step.name, asObject(await bodyAt(tool, read)).args);
 }
 
@@ -77,12 +95,13 @@ async function outcomeOf(
   ending: EventItem | null,
   read: ReadPayload,
 ): Promise<Outcome> {
-  const outcome: Outcome = { answer: null, isPaused, question: null, error };
+  const outcome: Outcome = { answer: null, draft: null, isPaused, question: null, error };
   if (error !== null || !(isOver || isPaused)) return outcome;
   const closing = ending === null ? undefined : await read(ending);
   if (isPaused) return { ...outcome, question: questionIn(closing) ?? (await questionOf(invocation, read)) };
   const text = replyOfStep(closing)?.text ?? null;
-  return { ...outcome, answer: text === null ? await answerOf(invocation, read) : { text, from: "run" } };
+  const answer: Answer | null = text === null ? await answerOf(invocation, read) : { text, from: "run" };
+  return { ...outcome, answer, draft: answer === null ? await draftOf(invocation, read) : null };
 }
 
 function standingOf({ root, nodes }: Invocation): Standing {

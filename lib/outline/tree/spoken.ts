@@ -5,12 +5,14 @@ import { asObject, asString, type Json } from "../../json/value";
 import { textOf } from "../conversation/message";
 import { inputOfCall, inputOfStep, type Input } from "../turn/input";
 import { replyOfStep, wordsOfCall } from "../turn/reply";
-import { isOutlived } from "./answer";
+import { isOutlived, resultOfWorkflow } from "./answer";
 import { isCarriedOver } from "./carried-over";
 import { invocationsOf, saysOfItself, type Invocation } from "./invocation";
+import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, type ReadPayload } from "./read-bodies";
 import type { Status } from "../status";
 import type { Tree, TreeNode } from "./tree";
+import { SERVING_KINDS, voiceOf, type Voice } from "./voice";
 
 export const GAPS = ["not_recorded", "no_reply", "erased"] as const;
 
@@ -21,8 +23,17 @@ export interface Turn {
   missing?: (typeof GAPS)[number];
 }
 
+/** One time that a run was asked. Only its turns may be shown. */
+export interface Spoken {
+  turns: Turn[];
+  voice: Voice;
+  resumes: boolean;
+  isPaused: boolean;
+}
+
 export interface SpokenRun {
   tree: Tree;
+  agent: string | null;
   /** Its `run_created` event. */
   opening: EventItem | null;
   status: Status;
@@ -30,7 +41,6 @@ export interface SpokenRun {
   read: ReadPayload;
 }
 
-const SERVING_KINDS = ["tool", "retriever", "embedding"];
 // Open models write their reasoning before the reply, and it quotes the system prompt.
 const THOUGHTS = /^\s*<(think|thinking)>.*?(?:<\/\1>\s*|$)/s;
 
@@ -60,14 +70,28 @@ function rootOf({ root }: Invocation, { tree, status }: SpokenRun): TreeNode | n
   return isAlone && !isOpen(status) ? root : null;
 }
 
-async function inputOf(root: TreeNode | null, read: ReadPayload): Promise<Input | null> {
-  if (root === null) return null;
-  const body = await bodyAt(root, read);
-  return root.step.kind === "model" ? inputOfCall(body) : inputOfStep(body);
+/** A workflow copies its bodies from its first and last model calls, even if those are a guardrail's or a later agent's. */
+function isCopy(root: TreeNode, { scope, habits }: LastAct): boolean {
+  return root === scope && habits.hasWorkflows === true;
 }
 
-async function replyOf(invocation: Invocation, root: TreeNode | null, read: ReadPayload): Promise<string | null> {
+async function inputOf(root: TreeNode | null, act: LastAct, read: ReadPayload): Promise<Input | null> {
+  if (root === null) return null;
+  const body = await bodyAt(root, read);
+  if (!isCopy(root, act)) return root.step.kind === "model" ? inputOfCall(body) : inputOfStep(body);
+  const isTold = asObject(body).input !== undefined && root.children.length === 1;
+  const call = isTold ? act.main.find(({ step }) => step.kind === "model") : undefined;
+  return call === undefined ? null : inputOfCall(await bodyAt(call, read));
+}
+
+async function replyOf(invocation: Invocation, act: LastAct, read: ReadPayload): Promise<string | null> {
+  const { root } = invocation;
   if (root === null || saysOfItself(root, "truncated") || isOutlived(invocation)) return null;
+  if (isCopy(root, act)) {
+    const isTold = root.children.length === 1 && act.doubt === null && act.habits.hidesThrows === undefined;
+    const result = isTold ? await resultOfWorkflow(act, read) : null;
+    return result?.from === "model_call" ? result.text : null;
+  }
   const body = await bodyAt(root, read);
   if (root.step.kind !== "model") return replyOfStep(body)?.text ?? null;
   const words = wordsOfCall(body);
@@ -96,33 +120,38 @@ async function payloadOf(event: EventItem | null, read: ReadPayload): Promise<Js
 }
 
 /** The user's words and the run's reply, for each time that it was asked. Its events must be cut to `bodies`. */
-export async function turnsOf(run: SpokenRun, most: number): Promise<Turn[]> {
+export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> {
   const { tree, opening, read } = run;
-  const rooted = invocationsOf(tree).filter((invocation) => rootOf(invocation, run) !== null);
-  const invocations = rooted.length === 0 ? [{ root: null, nodes: [] }] : rooted.slice(-most);
+  const all = invocationsOf(tree);
+  const rooted = all.filter((invocation) => rootOf(invocation, run) !== null);
+  const invocations = rooted.length === 0 ? [{ root: null, nodes: tree.nodes }] : rooted.slice(-most);
   const prompt = asString(asObject(opening?.data.spec).prompt);
-  const given = inputOfStep(prompt ? { input: [{ role: "user", content: prompt }] } : await payloadOf(opening, read));
-  const returned = replyOfStep(await payloadOf(tree.ending, read));
+  const begun = prompt ? { input: [{ role: "user", content: prompt }] } : await payloadOf(opening, read);
+  const closed = await payloadOf(tree.ending, read);
+  const [given, returned] = [inputOfStep(begun), replyOfStep(closed)];
 
-  const turns: Turn[] = [];
+  const spoken: Spoken[] = [];
   for (const [index, invocation] of invocations.entries()) {
     const { root } = invocation;
     const isLast = index === invocations.length - 1;
-    const input = (index === 0 ? given : null) ?? (await inputOf(root, read));
+    const act = await lastActOf(invocation, read);
+    const input = (index === 0 ? given : null) ?? (await inputOf(root, act, read));
     // Many clients send the root only when it ends.
-    if (input !== null || !isLast || !isOpen(run.status)) turns.push(...userTurnsOf(input));
+    const turns = input !== null || !isLast || !isOpen(run.status) ? userTurnsOf(input) : [];
+    const question = turns[0]?.text ?? null;
 
     const ending = isLast ? endingOfRun(run) : endingOf(invocation);
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
-    if (ending !== "replied") continue;
-    const reply = isLast && returned ? returned.text : await replyOf(invocation, root, read);
-    turns.push(turnOf("assistant", await saidOf(reply, invocation, read)));
-  }
-  return turns;
-}
+    if (ending === "replied") {
+      const reply = isLast && returned ? returned.text : await replyOf(invocation, act, read);
+      turns.push(turnOf("assistant", await saidOf(reply, invocation, read)));
+    }
 
-/** A run that is one call of a model or a tool, with no agent around it. */
-export function isBareCall(tree: Tree): boolean {
-  const kinds = invocationsOf(tree).map(({ root }) => root?.step.kind ?? "");
-  return kinds.length > 0 && kinds.every((kind) => kind === "model" || SERVING_KINDS.includes(kind));
+    const body = root === null ? undefined : await bodyAt(root, read);
+    const asked = { agent: run.agent, input: body ?? begun, output: body ?? closed, question };
+    // A root that is no witness of the conversation still says what kind of run this is.
+    const voice = await voiceOf(root ?? all[0]?.root ?? null, act, asked, read);
+    spoken.push({ turns, voice, resumes: input?.resumes ?? false, isPaused: ending === "open" });
+  }
+  return spoken;
 }

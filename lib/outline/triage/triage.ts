@@ -1,3 +1,5 @@
+import type { Client } from "../../levels/client-names";
+import type { Doubt } from "../doubts";
 import type { Flag } from "./flags";
 import type { ToolCall } from "./loops";
 
@@ -13,6 +15,10 @@ export interface FlaggedStep {
 export interface Verdict {
   failure?: { step: string | null; stepId: string | null; errorClass: string | null };
   blankAnswer?: FlaggedStep;
+  /** What leaves the status in doubt, as found below `bodies` and at it. */
+  doubt?: { shown: Doubt | null; whole: Doubt | null };
+  /** It ended by pausing, though its client did not say so. */
+  isPaused?: true;
 }
 
 /** What the index keeps of how a run went. A key is absent until there is something to say. */
@@ -23,6 +29,11 @@ export interface Triage {
   failedAt?: number[];
   /** Some step gave nothing back, so the answer is worth a look. */
   hasBlank?: true;
+  /** As `names` shows it. */
+  client?: Client;
+  /** Its last act is worth a look: for its client's habits, or since its last model call asked for a tool. */
+  mayBeUnreported?: true;
+  askedLast?: true;
   /** Dropped by every new event, and found again if the run has ended. */
   verdict?: Verdict;
 }

@@ -1,4 +1,5 @@
 import type { Json } from "../../json/value";
+import { clientOfLibrary } from "../../outline/clients";
 import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
 import type { Step, StepFact } from "../fact";
@@ -89,6 +90,7 @@ function factOf(span: Span, origin: Origin): StepFact {
     deferred: details.deferred ?? attributes.has("pydantic_ai.tool.deferral.name"),
     context,
     parentRun,
+    client: isTop ? clientOfLibrary(origin.library, origin.resource.get("telemetry.sdk.language")) : undefined,
     service: serviceOf(origin),
     rest: filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess }),
   });

@@ -3,19 +3,21 @@
 import { errorClassOf } from "../../evidence/error";
 import { failureOf, type EvidenceEvent } from "../../evidence/event";
 import { followsAiConvention } from "../../index/listed";
-import { asArray, asObject, asString, type Json, type JsonObject } from "../../json/value";
+import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { cutTo } from "../../levels/cut";
 import type { Level } from "../../levels/level";
 import { ROLES } from "../../levels/names";
 import type { ShownEvent } from "../../levels/shown-event";
+import { clientIn } from "../../outline/clients";
 import { isDeferral } from "../../outline/deferral";
 import { openingIn, rankOf } from "../../outline/opening";
 import { priced } from "../../outline/price";
 import { stepEventOf } from "../../outline/step-event";
+import { toolCallsIn } from "../../outline/turn/asks";
 import { isAnswered, isPending } from "../../outline/waits";
 import type { Keeping } from "./keeping";
 
-const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "hides_failure", "may_be_aside"];
+const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "may_be_aside"];
 const CANCELLED = "CancelledError";
 
 const isDigest = (value: Json | undefined): value is string =>
@@ -50,6 +52,10 @@ function factsOfBodies(whole: ShownEvent, payload: Json | undefined): JsonObject
   if (isPending(whole, payload)) facts.pending = true;
   if (isAnswered(whole, payload)) facts.answered = true;
   if (kind === "span" && followsAiConvention(whole, payload)) facts.follows_ai = true;
+  const client = clientIn(whole, payload);
+  if (client !== undefined) facts.client = client;
+  const asks = toolCallsIn(payload).length || asFinite(asObject(whole.data.runglass).asks);
+  if (asks !== null) facts.asks = asks;
   const resumes = rankOf(whole, payload, step) === null ? null : openingIn(whole, payload).resumes;
   if (resumes !== null) facts.resumes = resumes;
   return facts;

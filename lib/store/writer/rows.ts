@@ -12,6 +12,7 @@ import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
 import { keepingsOf } from "../keeping/keeping";
 import { storeTriage } from "./triage";
+import { noteEcho } from "./echo";
 import { noteVerdict } from "./verdict";
 import { bearsOnWaits, endWaits } from "./waits";
 
@@ -96,7 +97,10 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     tx,
     changed.flatMap(({ indexer }) => (indexer.needsPricing ? [indexer] : [])),
   );
-  for (const draft of changed) if (draft.isListChanged) await noteVerdict(draft);
+  for (const draft of changed.filter(({ isListChanged }) => isListChanged)) {
+    await noteVerdict(draft);
+    await noteEcho(draft);
+  }
   const runs = await storeRunRows(tx, changed.map(finish));
   for (const { table, keys, rowsOf } of TABLES) {
     const rows = runs.flatMap(({ draft, runKey }) =>

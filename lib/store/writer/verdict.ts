@@ -3,10 +3,13 @@ import type { EvidenceEvent } from "../../evidence/event";
 import { statusOf } from "../../index/columns";
 import { cutTo } from "../../levels/cut";
 import type { Level } from "../../levels/level";
+import { habitsOf } from "../../outline/clients";
 import { blankAnswerIn } from "../../outline/triage/blank-answer";
 import type { Verdict } from "../../outline/triage/triage";
+import { causeDoubtIn, NO_PAYLOADS, unreportedIn } from "../../outline/triage/unreported";
 import { failureIn } from "../../outline/tree/failure";
 import { Outline } from "../../outline/tree/outline";
+import type { ReadPayload } from "../../outline/tree/read-bodies";
 import { labelOf } from "../../outline/tree/step";
 import { treeOf, type Tree, type TreeNode } from "../../outline/tree/tree";
 import type { RunDraft } from "../draft/draft";
@@ -57,15 +60,31 @@ function placeOf({ step, parent }: TreeNode): string | null {
 
 async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<Verdict> {
   if (hasFailed) {
-    const { step, errorClass } = failureIn(await treeAt(draft, "names"));
-    return { failure: { step: step && placeOf(step), stepId: step && idOf(step), errorClass } };
+    const tree = await treeAt(draft, "names");
+    const { step, errorClass } = failureIn(tree);
+    const doubt = causeDoubtIn(tree);
+    return {
+      failure: { step: step && placeOf(step), stepId: step && idOf(step), errorClass },
+      ...(doubt !== null && { doubt: { shown: doubt, whole: doubt } }),
+    };
   }
-  if (!draft.summary.triage.hasBlank) return {};
-  const blank = await blankAnswerIn(
-    await treeAt(draft, "bodies"),
-    async ({ n }) => (await draft.eventAt(n - 1))?.payload,
-  );
-  return blank === null ? {} : { blankAnswer: { shown: null, whole: blank.step && idOf(blank.step), at: "" } };
+  const { hasBlank, mayBeUnreported, askedLast, client } = draft.summary.triage;
+  const verdict: Verdict = {};
+  if (!(hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;
+  const tree = await treeAt(draft, "bodies");
+  const read: ReadPayload = async ({ n }) => (await draft.eventAt(n - 1))?.payload;
+  const blank = hasBlank ? await blankAnswerIn(tree, read) : null;
+  if (blank !== null) verdict.blankAnswer = { shown: null, whole: blank.step && idOf(blank.step), at: "" };
+  if (draft.traits.isSession) return verdict;
+
+  const { doubt: whole, isPaused } = await unreportedIn(tree, read);
+  if (isPaused) return { isPaused };
+  const { hidesThrows, skipsToPause } = habitsOf(client);
+  const shown =
+    (hidesThrows ?? skipsToPause) === undefined
+      ? null
+      : (await unreportedIn(await treeAt(draft, "names"), NO_PAYLOADS)).doubt;
+  return (shown ?? whole) === null ? verdict : { ...verdict, doubt: { shown, whole } };
 }
 
 export async function noteVerdict(draft: RunDraft): Promise<void> {

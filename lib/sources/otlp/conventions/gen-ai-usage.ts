@@ -55,10 +55,11 @@ const GEN_AI = {
 
 const WHOLES = [...GEN_AI.input, ...GEN_AI.output];
 
-/** By instrumentation scope, the libraries that pass on a provider's counts where the convention asks for sums. */
+/** By instrumentation scope, the libraries that pass on a provider's counts where the convention asks for sums, or leave some out. */
 const HABITS: readonly [library: RegExp, Habit][] = [
   [/^opentelemetry\.instrumentation\.bedrock/, { cacheIsApart: true, totalIsSum: true }],
   [/^opentelemetry\.instrumentation\.(google_generativeai|vertexai)/, { cacheIsApart: false }],
+  [/^(pydantic-ai$|strands\.)/, { omitsZeros: true }],
 ];
 
 export function hasGenAiUsage(attributes: Attributes): boolean {

@@ -5,6 +5,8 @@ import type { Attributes } from "../attributes";
 import type { Convention } from "./convention";
 import { genAiCallOf, genAiToolOf } from "./gen-ai";
 
+const TOOL_SPAN = /^execute_tool ([^(].*)/;
+
 /** What does not apply, or may not be captured, is written as `{}`. */
 function bodyAt(attributes: Attributes, name: string): Json | undefined {
   const body = attributes.json(`gcp.vertex.agent.${name}`);
@@ -13,6 +15,11 @@ function bodyAt(attributes: Attributes, name: string): Json | undefined {
 
 /** The spans of Google's Agent Development Kit, which keep Gemini's own requests and replies. */
 export const readGoogleAdk: Convention = ({ attributes, name }, library) => {
+  // In JavaScript a tool's span gets its attributes once the tool has returned.
+  const thrower =
+    library === "gcp.vertex.agent" && isEmpty([...attributes.keys()]) ? TOOL_SPAN.exec(name)?.[1] : undefined;
+  if (thrower !== undefined)
+    return { kind: "tool", tool: thrower, error: "The tool threw. Its client did not report what." };
   const isTool = attributes.has("gcp.vertex.agent.tool_call_args");
   if (!isTool && !attributes.has("gcp.vertex.agent.llm_request")) return undefined;
   const [request, reply] = [bodyAt(attributes, "llm_request"), bodyAt(attributes, "llm_response")];

@@ -39,7 +39,10 @@ const DETAILS: UsageSpelling = {
 /** Langfuse counts each token under one key, so its `input` and `output` are only what is left over. */
 function detailedUsageOf(details: Json | undefined, model: string | undefined): Tokens | undefined {
   if (!isObject(details) || !("input" in details || "output" in details)) return usageOf(details, model);
-  const reported = reportedBy(DETAILS, (keys) => keys.map((key) => details[key]).find(countOf));
+  const reported = reportedBy(DETAILS, (keys) => {
+    const counts = keys.map((key) => details[key]);
+    return counts.find(countOf) ?? counts.find((count) => count === 0);
+  });
   const sumOf = (keys: RegExp): number =>
     Object.entries(details).reduce((sum, [key, count]) => sum + (keys.test(key) ? (countOf(count) ?? 0) : 0), 0);
   const [input, output] = [countOf(details.input), countOf(details.output)];
@@ -119,6 +122,8 @@ export function readLangfuse(span: Span, other: Reading | undefined): Reading | 
     firstTokenMs: firstTokenMsOf(attributes, start) ?? other?.firstTokenMs,
     input: bodies.input,
     output: kind === "retriever" && Array.isArray(output) ? { documents: output } : bodies.output,
+    // Its handler for Python sends `str(error)`, which is empty for a dropped stream and a cancelled task.
+    mayBeStopped: message === "",
     error: hasFailed ? message || "The step failed." : (pauseIn(attributes) ?? other?.error),
   };
 }

@@ -16,11 +16,15 @@ function bodyAt(attributes: Attributes, key: string): Json | undefined {
   return tryParseJson(Buffer.from(body, "base64").toString()) ?? body;
 }
 
-/** The client wraps a run's own error, with its class and stack, in a new exception that says nothing more. */
+/**
+ * The client wraps a run's own error, with its class and stack, in a new exception that says nothing more. It marks a
+ * span as OK if it sends the run's start apart from its end, and OpenTelemetry then ignores the failure's status.
+ */
 function unwrapError(span: Span): void {
   const wrapper = span.events.findLast(({ name }) => name === "exception");
   const error = asString(wrapper?.attributes.get("exception.message"));
-  if (!span.failed || error === null || wrapper?.attributes.get("exception.type") !== "Exception") return;
+  if (error === null || wrapper?.attributes.get("exception.type") !== "Exception") return;
+  span.failed = true;
   span.statusMessage = error;
   span.events = span.events.filter((event) => event !== wrapper);
 }

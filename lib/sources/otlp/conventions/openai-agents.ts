@@ -25,13 +25,19 @@ export const readOpenAiAgents: Convention = (span, library) => {
   const reading = readOpenInference(span, library);
   if (reading === undefined) return undefined;
 
-  const { kind, output } = reading;
+  const { kind, input, output, usage } = reading;
+  // In Python a call of Chat Completions that throws ends well, with its request and nothing else.
+  if (!span.failed && kind === "model" && input !== undefined && output === undefined && usage === undefined) {
+    return { ...reading, error: "The model call got no reply. Its client did not report the error.", fatal: true };
+  }
   if (span.failed) {
     const isWholeRun = kind === "chain" && span.name !== "turn" && span.statusMessage.startsWith("Error in agent run");
     // In JavaScript the workflow's span is never sent if the run throws, which leaves the one below it on top.
     if (isWholeRun) span.flags |= SAYS_IF_REMOTE | IS_REMOTE;
+    // The model is told of any other error in a tool.
+    const endsRun = span.statusMessage.startsWith("Error running tool: ");
     span.statusMessage = errorIn(span.statusMessage);
-    return { ...reading, fatal: kind === "agent" || kind === "model" };
+    return { ...reading, fatal: kind === "agent" || kind === "model" || endsRun };
   }
   if (kind === "tool" && AWAITS_APPROVAL.test(asString(output) ?? "")) {
     return { ...reading, output: undefined, deferred: true };

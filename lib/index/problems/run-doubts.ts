@@ -1,0 +1,29 @@
+import type { Rows } from "../../db/client";
+import { reaches, type Level } from "../../levels/level";
+import { habitsOf } from "../../outline/clients";
+import type { Doubt } from "../../outline/doubts";
+import type { Summary } from "../../outline/summary";
+import { TRAITS, type Source } from "../../sources/source";
+
+type Standing = Pick<Rows.Run, "source" | "status" | "thread" | "paused">;
+
+function statusDoubtOf(
+  { source, status, thread, paused }: Standing,
+  { triage, isEcho }: Summary,
+  level: Level,
+): Doubt | null {
+  if (status === "waiting") {
+    // Only the next run of its thread can end such a wait.
+    const goesOnApart = TRAITS[source as Source].sends === "steps" && !habitsOf(triage.client).resumesInPlace;
+    return thread === null && !isEcho && goesOnApart ? "resume" : null;
+  }
+  const doubt = !paused && (status === "completed" || status === "failed") ? triage.verdict?.doubt : undefined;
+  return (reaches(level, "bodies") ? doubt?.whole : doubt?.shown) ?? null;
+}
+
+/** Each follows from what the level shows of the run. */
+export function doubtsAt(row: Standing, summary: Summary, level: Level): Doubt[] {
+  const ofStatus = statusDoubtOf(row, summary, level);
+  const hasBlindCalls = reaches(level, "usage") && summary.totals.some(({ blindCalls = 0 }) => blindCalls > 0);
+  return [...(ofStatus === null ? [] : [ofStatus]), ...(hasBlindCalls ? (["cache"] as const) : [])];
+}

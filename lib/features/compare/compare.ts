@@ -30,10 +30,11 @@ type Side = Compared & RunTree;
 /** Hashes stand in for the texts, which would not fit in memory. They never leave the server. */
 async function hashSides(
   { row }: OpenedRun,
-  { tree, positions }: RunTree,
+  { positions }: RunTree,
+  rows: readonly Row[],
 ): Promise<{ sides: Map<string, Sides>; isWhole: boolean }> {
   const owners = new Map(
-    tree.nodes.flatMap(({ step }) =>
+    rows.flatMap(({ node: { step } }) =>
       step.records.map(({ item, phase }) => [positions.get(item), { step, item, phase }]),
     ),
   );
@@ -54,8 +55,11 @@ async function hashSides(
 
 async function sideOf(run: OpenedRun): Promise<Side> {
   const read = await readTree(run);
-  const { sides, isWhole } = run.level === "bodies" ? await hashSides(run, read) : { sides: new Map(), isWhole: true };
-  return { ...read, rows: openRows(read.tree, false), sides, truncated: read.truncated || !isWhole };
+  // Plumbing is not compared, and in a graph each piece of it holds the whole state again.
+  const rows = openRows(read.tree, false);
+  const { sides, isWhole } =
+    run.level === "bodies" ? await hashSides(run, read, rows) : { sides: new Map(), isWhole: true };
+  return { ...read, rows, sides, truncated: read.truncated || !isWhole };
 }
 
 /** Both runs are cut to the lower level, or a mark of sameness would tell what the other's hidden step says. */

@@ -9,7 +9,7 @@ import { clip } from "../outline/clip";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
 import type { TreeNode } from "../outline/tree/tree";
-import { finishReasonsOf } from "../outline/triage/signs";
+import { finishReasonsOf } from "../outline/finish-reasons";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun, type OpenedRun } from "./open-run";

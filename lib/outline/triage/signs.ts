@@ -1,8 +1,9 @@
 // What one event says of a run's flags. They are noted as events come, so no run is read again to find them.
 import { errorClassOf } from "../../evidence/error";
-import { asArray, asObject, asString, type Json } from "../../json/value";
+import { asObject, type Json } from "../../json/value";
 import type { ShownEvent } from "../../levels/shown-event";
 import { isDeferral } from "../deferral";
+import { finishReasonsOf } from "../finish-reasons";
 import { parsed } from "../turn/state";
 
 const TOKEN_LIMIT =
@@ -12,11 +13,6 @@ const TOKEN_LIMIT =
 export function isFailedStep(event: ShownEvent): boolean {
   if (event.event !== "step_failed" && event.data.status !== "ERROR") return false;
   return !isDeferral(event) && errorClassOf(event.data) !== "CancelledError";
-}
-
-export function finishReasonsOf({ data }: ShownEvent): string[] {
-  const reasons = [data.finish_reason, ...asArray(asObject(data.attributes)["gen_ai.response.finish_reasons"])];
-  return reasons.flatMap((reason) => asString(reason) ?? []);
 }
 
 export function isCutShort(event: ShownEvent): boolean {

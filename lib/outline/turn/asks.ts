@@ -2,7 +2,7 @@ import { asFinite, asObject, type Json } from "../../json/value";
 import type { ShownEvent } from "../../levels/shown-event";
 import type { ToolCallPart } from "../conversation/message";
 import { responseOf } from "../conversation/read";
-import { finishReasonsOf } from "../triage/signs";
+import { finishReasonsOf } from "../finish-reasons";
 import { closingWordsOf } from "./reply";
 
 const FOR_TOOLS = /^(?:tool[-_](?:calls?|use)|function_call)$/i;

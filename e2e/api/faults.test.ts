@@ -6,7 +6,7 @@ import { sha256 } from "@/lib/evidence/hash";
 import { manifestOf } from "@/lib/evidence/manifest";
 import { Verifier } from "@/lib/evidence/verify";
 import { linesOf } from "@/lib/store/log/chunk";
-import { pack } from "@/lib/store/log/pack";
+import { pack } from "@/lib/db/pack";
 import { runPath } from "../support/client";
 import { ROOT } from "../support/command";
 import { POSTGRES_URL } from "../support/postgres";

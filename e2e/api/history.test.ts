@@ -6,7 +6,7 @@ import { sha256 } from "@/lib/evidence/hash";
 import { lineOf } from "@/lib/evidence/line";
 import { manifestOf } from "@/lib/evidence/manifest";
 import { readEventAt, readEvents } from "@/lib/store/log/read-events";
-import { pack, unpack } from "@/lib/store/log/pack";
+import { pack, unpack } from "@/lib/db/pack";
 import { verifyPart } from "@/lib/store/verify/verify-part";
 import { submit } from "@/lib/store/writer/submit";
 import { runPath } from "../support/client";

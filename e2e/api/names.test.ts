@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { unpack } from "@/lib/db/pack";
 import { Client, runPath } from "../support/client";
 import { LocalSite } from "../support/local-site";
 import type { Member } from "../support/site";
@@ -228,8 +229,8 @@ test("a run of very many models keeps a small summary and right totals, also at 
     call("c", "gpt-4o"),
   );
 
-  const [row] = await site.sql(`SELECT length("summary") AS "size" FROM "Run" WHERE "id" = 'many-models'`);
-  expect(Number(row?.size)).toBeLessThan(20_000);
+  const [row] = await site.sql(`SELECT "summary" FROM "Run" WHERE "id" = 'many-models'`);
+  expect(unpack(new Uint8Array(row.summary)).length).toBeLessThan(20_000);
   expect(await admin.run("many-models", "models")).toMatchObject({ input_tokens: 2_001_000, cost_is_partial: true });
   expect(await idsFor(admin, { model: "early-1999" })).toEqual(["many-models"]);
   expect(await costs()).toEqual(Array(3).fill("1.002500"));

@@ -33,7 +33,7 @@ test("reindex rebuilds the list, totals, labels, steps and search from the logs 
   expect(content.found.map((ids) => ids.length > 0)).toEqual([true, true, true, true]);
   for (const table of ["Step", "Label", "Search"]) await site.sql(`DELETE FROM "${table}"`);
   await site.sql(
-    `UPDATE "Run" SET "summary" = '{}', "steps" = 0, "title" = NULL, "inputTokens" = 1 WHERE "id" <> 'open'`,
+    `UPDATE "Run" SET "summary" = NULL, "steps" = 0, "title" = NULL, "inputTokens" = 1 WHERE "id" <> 'open'`,
   );
 
   await site.ok(["reindex"]);

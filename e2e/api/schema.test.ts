@@ -16,7 +16,7 @@ const CATALOGUES = POSTGRES_URL
     ]
   : [
       `SELECT t.name AS "of", c.name, c.type, c."notnull", c.dflt_value, c.pk FROM sqlite_schema t, pragma_table_info(t.name) c`,
-      `SELECT tbl_name AS "of", sql FROM sqlite_schema WHERE type = 'index'`,
+      `SELECT tbl_name AS "of", sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL`,
       `SELECT t.name AS "of", k."table", k."from", k."to", k.on_delete FROM sqlite_schema t, pragma_foreign_key_list(t.name) k`,
     ];
 

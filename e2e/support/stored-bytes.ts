@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { unpack } from "@/lib/store/log/pack";
+import { unpack } from "@/lib/db/pack";
 import type { Site } from "./site";
 
 function holds(value: unknown, markers: string[]) {

@@ -1,7 +1,6 @@
 // An earlier release's index may show a level what this one hides, and holds summaries that this one cannot read. So an
 // upgrade empties it, and queues the job that fills it again. Meanwhile a run stays listed, with its times and status.
 import { randomUUID } from "node:crypto";
-import { emptySummary } from "../outline/summary";
 import type { Dialect } from "./dialect";
 
 /** The id of the upgrade's job begins with this. */
@@ -15,10 +14,10 @@ const EMPTY_SEARCH: Record<Dialect, string> = {
 /** End users and tags stay: they need the level `bodies` in every release, and deletions go by them. */
 export function emptyIndex(dialect: Dialect): string {
   return `${EMPTY_SEARCH[dialect]};
-    DELETE FROM "Total"; DELETE FROM "RunGroup"; DELETE FROM "GroupedRun";
+    DELETE FROM "QueuedDocument"; DELETE FROM "Total"; DELETE FROM "RunGroup"; DELETE FROM "GroupedRun";
     DELETE FROM "Problem"; DELETE FROM "ProblemDay"; DELETE FROM "ProblemValue"; DELETE FROM "Occurrence";
     DELETE FROM "Label" WHERE "kind" NOT IN ('user', 'tag');
-    UPDATE "Run" SET "isStale" = TRUE, "summary" = '${JSON.stringify(emptySummary())}', "agent" = NULL, "wholeAgent" = NULL, "surface" = NULL,
+    UPDATE "Run" SET "isStale" = TRUE, "summary" = NULL, "agent" = NULL, "wholeAgent" = NULL, "surface" = NULL,
       "problem" = NULL, "failedStep" = NULL, "errorClass" = NULL, "counted" = NULL, "isCounted" = TRUE;
     DELETE FROM "Job" WHERE "kind" = 'reindex';
     INSERT INTO "Job" ("id", "kind", "title", "input", "dueAt", "createdAt")

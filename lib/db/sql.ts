@@ -1,5 +1,5 @@
 import { empty, join, raw, sqltag as sql, type Sql } from "@prisma/client/runtime/client";
-import { freeConnection, type Tx } from "./client";
+import { dialect, freeConnection, type Tx } from "./client";
 import type { SqliteResult } from "./sqlite-connection";
 import { withWriteLock } from "./write-lock";
 
@@ -11,6 +11,11 @@ const MAX_PARAMETERS = 10_000;
 /** A table's or column's name, which must come from the code and never from a request. */
 export function identifier(name: string): Sql {
   return raw(`"${name}"`);
+}
+
+/** For a place where PostgreSQL cannot tell a value's type, such as a list of `VALUES`. */
+export function asBytes(value: Uint8Array | null): Sql {
+  return dialect() === "sqlite" ? sql`${value}` : sql`CAST(${value} AS BYTEA)`;
 }
 
 export function inBatches<Item>(items: readonly Item[], size: number): Item[][] {

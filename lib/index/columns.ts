@@ -31,7 +31,7 @@ export interface RunState {
 
 export type Columns = Omit<
   Rows.Run,
-  "key" | "project" | "id" | "source" | "sample" | "hidden" | "counted" | "isStale" | "formerKey"
+  "key" | "project" | "id" | "source" | "sample" | "hidden" | "summary" | "counted" | "isStale" | "formerKey"
 >;
 
 /** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
@@ -98,7 +98,6 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     head: JSON.stringify(head),
     heardAt: run.heardAt,
     dueAt: dueAtOf(run, isSilent, settings),
-    summary: JSON.stringify(summary),
     status,
     paused: status === "waiting",
     resumes: facts.resumes === undefined || facts.resumes[0] === "unknown" ? null : facts.resumes[0] === "yes",

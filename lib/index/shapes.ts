@@ -3,23 +3,49 @@ import type { ShownEvent } from "../levels/shown-event";
 import { learnShape, type Shape } from "../outline/graph/shape";
 import { nodeNameOf } from "../outline/graph/visits";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
+import { STEP_KINDS } from "../outline/tree/step";
 import { labelValue, type Label } from "./labels";
 import type { IndexedStep } from "./steps";
 
-type Packed = [Shape["kind"], Shape["name"], Shape["called"], Shape["start"], Shape["end"], 0 | 1, number?];
+/** Short, since every step has one. The end is counted from the start, and 0 says that it called what it is named for. */
+type Packed = [
+  kind: number,
+  name: string | null,
+  called: string | 0 | null,
+  start: number | null,
+  end: number | null,
+  failed?: 0 | 1,
+  round?: number,
+];
 
 function pack({ kind, name, called, start, end, failed, round }: Shape): string {
-  const packed = [kind, name && labelValue(name), called && labelValue(called), start, end, failed ? 1 : 0];
-  return JSON.stringify(typeof round === "number" ? [...packed, round] : packed);
+  const packed: Packed = [
+    STEP_KINDS.indexOf(kind),
+    name && labelValue(name),
+    called === name ? 0 : called && labelValue(called),
+    start,
+    end === null ? null : end - (start ?? 0),
+  ];
+  if (typeof round === "number") packed.push(failed ? 1 : 0, round);
+  else if (failed) packed.push(1);
+  return JSON.stringify(packed);
 }
 
 function unpack([kind, name, called, start, end, failed, round]: Packed): Shape {
-  return { kind, name, called, start, end, failed: failed === 1, round: round ?? null };
+  return {
+    kind: STEP_KINDS[kind] as Shape["kind"],
+    name,
+    called: called === 0 ? name : called,
+    start,
+    end: end === null ? null : end + (start ?? 0),
+    failed: failed === 1,
+    round: round ?? null,
+  };
 }
 
 /** The two are one object where they are alike. */
 export function shapesIn(stored: string): { cut: Shape; whole: Shape } {
-  const [cut, whole] = (JSON.parse(stored) as Packed[]).map(unpack) as [Shape, Shape?];
+  const [cut, whole] = (JSON.parse(`[${stored}]`) as Packed[]).map(unpack) as [Shape, Shape?];
   return { cut, whole: whole ?? cut };
 }
 
@@ -28,7 +54,8 @@ export function noteShape(step: IndexedStep, atNames: ShownEvent, said: StepEven
   const known = step.shape ? shapesIn(step.shape) : null;
   const cutShape = learnShape(known?.cut ?? null, atNames, said);
   const wholeShape = learnShape(known?.whole ?? null, whole, stepEventOf(whole) ?? said);
-  step.shape = `[${[...new Set([pack(cutShape), pack(wholeShape)])].join(",")}]`;
+  const [cutText, wholeText] = [pack(cutShape), pack(wholeShape)];
+  step.shape = cutText === wholeText ? cutText : `${cutText},${wholeText}`;
 
   const [shown, hidden] = [nodeNameOf(cutShape), nodeNameOf(wholeShape)];
   const labels: Label[] = shown === null ? [] : [["node", labelValue(shown)]];

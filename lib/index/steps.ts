@@ -26,10 +26,30 @@ export function countedStepOf(atNames: StepEvent, whole: ShownEvent): StepEvent 
   return step;
 }
 
+/** A tuple, since there is one for each model call. */
+type StoredUsage = [
+  model: string | null,
+  provider: string | null,
+  input: number | null,
+  output: number | null,
+  cost: number | null,
+  rest: Partial<PricedUsage>,
+];
+
+function usageText({ model, provider, input, output, cacheRead, cacheWrite, cost, ...rest }: PricedUsage): string {
+  const others = Object.assign(rest, { cacheRead: cacheRead ?? undefined, cacheWrite: cacheWrite ?? undefined });
+  return JSON.stringify([model, provider, input, output, cost, others] satisfies StoredUsage);
+}
+
+function usageIn(text: string): PricedUsage {
+  const [model, provider, input, output, cost, rest] = JSON.parse(text) as StoredUsage;
+  return Object.assign({ model, provider, input, output, cacheRead: null, cacheWrite: null, cost }, rest);
+}
+
 export function indexedStepOf({ runKey: _, usage, calls, ...step }: Rows.Step): IndexedStep {
   return {
     ...step,
-    usage: usage === null ? null : (JSON.parse(usage) as PricedUsage),
+    usage: usage === null ? null : usageIn(usage),
     calls: calls === null ? null : (JSON.parse(calls) as string[]),
   };
 }
@@ -114,12 +134,15 @@ export class StepCache {
   }
 
   rows(): Omit<Rows.Step, "runKey">[] {
-    return Array.from(this.changed, (step) =>
-      Object.assign({}, step, {
-        usage: step.usage && JSON.stringify(step.usage),
-        calls: step.calls && JSON.stringify(step.calls),
-        shape: step.shape ?? null,
-      }),
-    );
+    // In the order of their key, which fills the table's pages.
+    return [...this.changed]
+      .sort((left, right) => (left.id < right.id ? -1 : 1))
+      .map((step) =>
+        Object.assign({}, step, {
+          usage: step.usage && usageText(step.usage),
+          calls: step.calls && JSON.stringify(step.calls),
+          shape: step.shape ?? null,
+        }),
+      );
   }
 }

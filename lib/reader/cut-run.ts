@@ -1,10 +1,10 @@
 // What a reader may hold of a stored run. The whole row goes no further than this file and `viewOf`.
 import { database, type Rows } from "../db/client";
 import { problemsIn } from "../evidence/problem";
+import { summaryOf } from "../index/stored-summary";
 import { cutTo } from "../levels/cut";
 import { reaches, type Level } from "../levels/level";
 import type { ShownEvent } from "../levels/shown-event";
-import type { Summary } from "../outline/summary";
 import type { LogHead } from "../store/log/head";
 import { readExcerpt } from "../store/log/read-excerpt";
 import type { PartRow } from "../store/log/read-parts";
@@ -51,7 +51,7 @@ function withoutMessages(problems: string | null): string | null {
 export function cutRun(row: Rows.Run, parts: PartRow[], level: Level, labelLevels?: LabelLevels): OpenedRun {
   const isWhole = reaches(level, "bodies");
   const { eventsBefore: eventCount } = JSON.parse(row.head) as LogHead;
-  const { root, remoteRoots, lastCall } = JSON.parse(row.summary) as Summary;
+  const { root, remoteRoots, lastCall } = summaryOf(row);
   return {
     level,
     view: viewOf(row, level, labelLevels),

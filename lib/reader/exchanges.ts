@@ -18,7 +18,7 @@ import { callsOf } from "../outline/tree/transcript";
 import { treeOf, type Tree } from "../outline/tree/tree";
 import { plainTextOf } from "../outline/turn/pause";
 import { TRAITS, type Source } from "../sources/source";
-import { isDamage } from "../store/log/pack";
+import { isDamage } from "../db/pack";
 import { PayloadReader } from "../store/log/payload-reader";
 import { readEventAt } from "../store/log/read-events";
 import type { ExchangeView, OutcomeView, RunExchanges } from "./exchange-view";

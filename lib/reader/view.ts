@@ -3,14 +3,14 @@ import { pathAt } from "../index/about";
 import { calledAt } from "../index/names";
 import { doubtsAt } from "../index/problems/run-doubts";
 import { flaggedSteps } from "../index/problems/run-triage";
+import { summaryOf } from "../index/stored-summary";
 import { isLevel, reaches, type Level } from "../levels/level";
-import type { Summary } from "../outline/summary";
 import { CLOSED_LABELS, type LabelLevels } from "./label-levels";
 import type { RunView } from "./run-view";
 
 /** The allow-list for a run's row: a column that is not named here reaches nobody. */
 export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = CLOSED_LABELS): RunView {
-  const summary = JSON.parse(row.summary) as Summary;
+  const summary = summaryOf(row);
   // A paused run reads as completed once its thread has gone on, but it did not end there.
   const flagged = row.paused ? [] : flaggedSteps(row.status, summary, level);
   const doubts = doubtsAt(row, summary, level);

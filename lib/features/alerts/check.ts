@@ -2,8 +2,8 @@
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
 import { empty, insertRows, join, query, sql } from "../../db/sql";
 import { isImported } from "../../index/problems/alert-checks";
+import { summaryOf } from "../../index/stored-summary";
 import { laterOf } from "../../outline/log-time";
-import type { Summary } from "../../outline/summary";
 import type { Source } from "../../sources/source";
 import type { LogHead } from "../../store/log/head";
 import { standingOfAlert } from "./standing";
@@ -21,11 +21,11 @@ interface Finding {
 interface Checked
   extends Omit<ChangedRun, "isFresh" | "waitsSince">, Pick<Rows.Run, "project" | "source" | "head" | "heardAt"> {
   /** Read only of a run that waits. */
-  summary: string | null;
+  summary: Uint8Array | null;
 }
 
-function waitsSince(summary: string): string | null {
-  const { wait, deferredAt } = JSON.parse(summary) as Summary;
+function waitsSince(run: Checked): string | null {
+  const { wait, deferredAt } = summaryOf(run);
   return laterOf(wait?.[0] ?? null, deferredAt);
 }
 
@@ -44,7 +44,7 @@ async function findingsIn(checks: readonly Rows.AlertCheck[]): Promise<Finding[]
       ...run,
       key: Number(run.key),
       isFresh: run.heardAt > (dueAt.get(Number(run.key)) ?? 0) - FRESH_MS,
-      waitsSince: run.summary && waitsSince(run.summary),
+      waitsSince: run.summary && waitsSince(run),
     }));
 
   const findings: Finding[] = [];

@@ -1,7 +1,7 @@
 // Adds up runs: from the stored totals as far as those can answer, and otherwise from what each run added to them.
 import { database, type Rows } from "../../db/client";
 import { empty, inBatches, join, query, sql, storable, type Sql } from "../../db/sql";
-import { countIn, type Contribution } from "../../index/totals/contribution";
+import { countedContribution, countIn } from "../../index/totals/contribution";
 import type { Figures } from "../../index/totals/figures";
 import { kindsOf, lengthsOf, NO_NAME, QUARTER_MS, type Group } from "../../index/totals/kinds";
 import { reaches } from "../../levels/level";
@@ -73,7 +73,7 @@ async function addRuns(filter: RunFilter, { project, sums, period, leg }: RunsTo
   const withSpend = reaches(project.level, "usage");
   type Counted = Pick<Rows.Run, "listedAt" | "counted"> & { label: string | null };
   function add({ listedAt, counted, label }: Counted): void {
-    const contribution = JSON.parse(counted ?? "null") as Contribution | null;
+    const contribution = countedContribution({ counted });
     if (contribution === null) return;
     for (const { sum, groupOf } of wanted) {
       const step = stepAt(sum.bounds, Date.parse(listedAt));

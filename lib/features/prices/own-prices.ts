@@ -5,8 +5,8 @@ import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database, type Tx, type Rows } from "../../db/client";
 import { calledAt } from "../../index/names";
+import { summaryOf } from "../../index/stored-summary";
 import { reaches } from "../../levels/level";
-import type { Summary } from "../../outline/summary";
 import { callsWithTokens, costOf } from "../../outline/totals";
 import { queueJob } from "../../store/jobs/job";
 import { finishJob } from "../../store/jobs/runner";
@@ -62,7 +62,7 @@ async function unpricedModels(viewer: Viewer): Promise<string[]> {
   const projects = [...levels].flatMap(([name, level]) => (reaches(level, "usage") ? [name] : []));
   const runs = await recentRuns(projects);
   const unpriced = runs.flatMap((run) => {
-    const summary = JSON.parse(run.summary) as Summary;
+    const summary = summaryOf(run);
     const { names } = calledAt(summary, "model", levels.get(run.project) ?? "names");
     const entries = summary.totals.filter((entry) => callsWithTokens(entry) > 0 && costOf([entry]).usd === null);
     return names.filter((name) => entries.some(({ model }) => model === name));

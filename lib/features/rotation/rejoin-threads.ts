@@ -5,7 +5,7 @@ import { query, sql, upsertRows } from "../../db/sql";
 import { hashThreadId } from "../../db/thread-hash";
 import { asObject, asString } from "../../json/value";
 import { readEvents } from "../../store/log/read-events";
-import { isDamage } from "../../store/log/pack";
+import { isDamage } from "../../db/pack";
 
 const THREADS_AT_ONCE = 200;
 

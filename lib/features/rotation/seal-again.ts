@@ -4,7 +4,7 @@ import { sha256 } from "../../evidence/hash";
 import { partId } from "../../evidence/run-id";
 import { logTime } from "../../outline/log-time";
 import { signSeal } from "../../site/seal";
-import { unpack } from "../../store/log/pack";
+import { unpack } from "../../db/pack";
 
 const PARTS_AT_ONCE = 100;
 

@@ -8,7 +8,7 @@ import { cutTo } from "../../levels/cut";
 import { stepEventOf } from "../../outline/step-event";
 import { NOT_WORDS } from "../../index/indexer";
 import { readEvents } from "../../store/log/read-events";
-import { isDamage } from "../../store/log/pack";
+import { isDamage } from "../../db/pack";
 import type { RunMatch } from "../../reader/run-view";
 import type { Candidate } from "./candidates";
 import type { Phrase } from "../../reader/filter/phrase";

@@ -1,6 +1,7 @@
 import type { Rows } from "../../db/client";
+import { unpackJson } from "../../db/pack";
 import { LEVELS, reaches } from "../../levels/level";
-import type { Summary } from "../../outline/summary";
+import { summaryOf } from "../stored-summary";
 import type { Figures, Spend } from "./figures";
 import { bitOf, groupOfKind, kindOf, NO_NAME, QUARTER_MS, type RunClass } from "./kinds";
 import { namedRows, spendOf, type Membership } from "./memberships";
@@ -41,7 +42,7 @@ function classOf({ sample, isOther }: Pick<CountedRun, "sample" | "isOther">): R
 export function contributionOf(run: CountedRun, steps: readonly StoredStep[]): Contribution | null {
   const quarter = Math.floor(Date.parse(run.listedAt) / QUARTER_MS);
   if (run.hidden || Number.isNaN(quarter)) return null;
-  const summary = JSON.parse(run.summary) as Summary;
+  const summary = summaryOf(run);
   const runClass = classOf(run);
   const [failed, durationMs] = [run.status === "failed", run.durationMs];
 
@@ -74,6 +75,11 @@ export function withScores(
   if (contribution === null || scores.length === 0) return contribution;
   const [quarter, failed, durationMs, spend, rows] = contribution;
   return [quarter, failed, durationMs, spend, [...rows, ...scoreRows(classOf(run), scores)]];
+}
+
+/** What the run has added to the totals so far. */
+export function countedContribution({ counted }: Pick<Rows.Run, "counted">): Contribution | null {
+  return counted && (unpackJson(counted) as Contribution);
 }
 
 /** Counts a run in the figures of one of its rows. */

@@ -1,7 +1,9 @@
 // Keeps the Total table. An append only marks its run; the marked runs are counted later, many at a time.
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
-import { empty, identifier, join, query, sql, type Sql } from "../../db/sql";
+import { packJson } from "../../db/pack";
+import { asBytes, empty, identifier, join, query, sql, type Sql } from "../../db/sql";
 import { isAnyRunWatched } from "../../db/watched-runs";
+import { sha256 } from "../../evidence/hash";
 import { shareThread } from "../../site/share-thread";
 import { writerThreads } from "../../site/writer-threads";
 import { TotalChanges } from "./changes";
@@ -9,6 +11,7 @@ import {
   COUNTED_COLUMNS,
   COUNTED_LABELS,
   contributionOf,
+  countedContribution,
   withScores,
   type CountedRun,
   type Contribution,
@@ -32,10 +35,6 @@ async function lockTotals(tx: Tx): Promise<void> {
   if (dialect() !== "sqlite") await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('runglass totals'))`;
 }
 
-function countedContribution({ counted }: Pick<Rows.Run, "counted">): Contribution | null {
-  return JSON.parse(counted ?? "null") as Contribution | null;
-}
-
 function readMarked(db: Tx, keys: readonly number[], suffix: Sql = empty): Promise<MarkedRun[]> {
   const labels = [...COUNTED_LABELS, "user" as const].map((kind) => sql`${firstLabel(kind)} AS ${identifier(kind)}`);
   return query(
@@ -48,9 +47,10 @@ function readMarked(db: Tx, keys: readonly number[], suffix: Sql = empty): Promi
 function stateOf(run: MarkedRun): string {
   return JSON.stringify([
     run.head,
+    run.summary && sha256(run.summary),
     run.thread,
     run.user,
-    ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => run[column]),
+    ...[...COUNTED_COLUMNS, ...COUNTED_LABELS].map((column) => column === "summary" || run[column]),
   ]);
 }
 
@@ -80,13 +80,13 @@ export async function countSome(keys: readonly number[]): Promise<void> {
     const values = held.map((run) => {
       const { state, contribution: read = null } = worked.get(keyOf(run)) ?? {};
       const contribution = run.hidden ? null : withScores(run, read, scores.get(keyOf(run)) ?? []);
-      const counted = JSON.stringify(contribution);
+      const counted = contribution && packJson(contribution);
       grouped.push(...groupsOf(run, contribution));
-      if (counted !== run.counted) {
+      if (counted === null || run.counted === null || Buffer.compare(counted, run.counted) !== 0) {
         changes.add(run.project, countedContribution(run), -1);
         changes.add(run.project, contribution, 1);
       }
-      return sql`(CAST(${run.key} AS BIGINT), ${counted}, ${state === stateOf(run) ? sql`TRUE` : sql`FALSE`})`;
+      return sql`(CAST(${run.key} AS BIGINT), ${asBytes(counted)}, ${state === stateOf(run) ? sql`TRUE` : sql`FALSE`})`;
     });
     await changes.store(tx);
     await regroup(tx, held.map(keyOf), grouped);

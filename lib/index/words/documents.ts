@@ -87,6 +87,7 @@ export async function insertDocuments(tx: Tx, documents: readonly SearchDocument
 }
 
 export async function deleteDocuments(tx: Tx, runKey: number): Promise<void> {
+  await query(tx, sql`DELETE FROM "QueuedDocument" WHERE "runKey" = ${runKey}`);
   await tx.$executeRaw`DELETE FROM "Search" WHERE "rowid" BETWEEN ${documentId(runKey, 0)} AND ${documentId(runKey, LAST_NUMBER)}`;
 }
 

@@ -9,8 +9,13 @@ import type { TalliedStep } from "../tally";
 
 const DECLARED_KINDS = ["agent", "chain", "model", "tool", "retriever", "embedding", "span", "plumbing"] as const;
 
-/** `input` is provrun's handling of an input, `event` an instant, and `missing` a parent that has not arrived. */
-export type StepKind = (typeof DECLARED_KINDS)[number] | "input" | "event" | "missing";
+/**
+ * `input` is provrun's handling of an input, `event` an instant, and `missing` a parent that has not arrived. The index
+ * stores a kind by its place here, so a change of order needs a reindex.
+ */
+export const STEP_KINDS = [...DECLARED_KINDS, "input", "event", "missing"] as const;
+
+export type StepKind = (typeof STEP_KINDS)[number];
 
 export interface StepRecord {
   item: EventItem;

@@ -1,6 +1,6 @@
 import type { Rows } from "../../db/client";
 import { query, sql, upsertRows } from "../../db/sql";
-import { deleteDocuments, insertDocuments } from "../../index/words/documents";
+import { deleteDocuments } from "../../index/words/documents";
 import type { Summary } from "../../outline/summary";
 import type { RunDraft } from "../draft/draft";
 
@@ -35,12 +35,9 @@ export async function replaceIndex(draft: RunDraft, index: RebuiltIndex): Promis
   const withKey = (rows: object[]): object[] => rows.map((row) => ({ runKey, ...row }));
   await upsertRows(tx, "Step", ["runKey", "id"], withKey(index.steps));
   await upsertRows(tx, "Label", ["runKey", "kind", "value"], withKey(index.labels));
-  await insertDocuments(
-    tx,
-    index.documents.map((words, number) => ({ runKey, number, words })),
-  );
+  draft.searchTexts = [...index.documents];
   Object.assign(draft.summary, structuredClone(index.summary));
-  head.searchDocuments = index.documents.length;
+  head.searchDocuments = 0;
   if (draft.stored.isStale) await query(tx, sql`UPDATE "Run" SET "isStale" = FALSE WHERE "key" = ${runKey}`);
   await reprice(draft);
   return null;

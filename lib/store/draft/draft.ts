@@ -4,7 +4,7 @@ import { bufferOf } from "../../evidence/bytes";
 import { answerOf } from "../../feed/answer";
 import { payloadOf } from "../../evidence/payload";
 import type { Json } from "../../json/value";
-import { emptySummary, type Summary } from "../../outline/summary";
+import type { Summary } from "../../outline/summary";
 import type { Secrets } from "../../site/secrets";
 import type { RunState } from "../../index/columns";
 import { RunIndexer } from "../../index/indexer";
@@ -17,6 +17,7 @@ import { LogWriter } from "../log/log-writer";
 import { PayloadReader } from "../log/payload-reader";
 import { eventOfLine, readEventAt } from "../log/read-events";
 import { partId, type RunName } from "../../evidence/run-id";
+import { summaryOf } from "../../index/stored-summary";
 import { TRAITS, type Source, type Traits } from "../../sources/source";
 import { keepIfAwaited, takeAwaited } from "./awaited-payloads";
 
@@ -49,7 +50,7 @@ export class RunDraft implements RunState {
   /** It repeats a run that is being erased, so its events are no news. */
   isCopy = false;
   keeping = KEEPING_ALL;
-  /** The words of what this transaction adds, once it is closed. */
+  /** The documents that this transaction adds to the search index. They are complete once it is closed. */
   searchTexts: string[] = [];
   readonly committed: (() => void)[] = [];
   /** The events that this transaction adds, by their positions. */
@@ -65,7 +66,7 @@ export class RunDraft implements RunState {
   ) {
     this.source = (stored?.source as Source | undefined) ?? target.source;
     this.head = stored === null ? emptyHead(null) : (JSON.parse(stored.head) as LogHead);
-    this.summary = stored === null ? emptySummary() : (JSON.parse(stored.summary) as Summary);
+    this.summary = summaryOf({ summary: stored?.summary ?? null });
     this.log = new LogWriter(this.head);
     this.afterCommit(() => this.log.rememberHistory());
     this.steps = new StepCache(tx, stored?.key ?? null);
@@ -102,7 +103,7 @@ export class RunDraft implements RunState {
   /** Does the work that needs no lock, once the last command is applied. */
   close(): void {
     this.log.closeChunk();
-    this.searchTexts = this.indexer.searchTexts(this.target.project);
+    this.searchTexts.push(...this.indexer.searchTexts(this.target.project));
   }
 
   /** Has the commit write the run's row again, after a change to the head, the summary or a flag. */

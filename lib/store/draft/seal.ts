@@ -4,7 +4,7 @@ import type { Problem } from "../../evidence/problem";
 import { logTime } from "../../outline/log-time";
 import { signSeal } from "../../site/seal";
 import { listFiles, PAYLOADS } from "../log/files";
-import { pack } from "../log/pack";
+import { pack } from "../../db/pack";
 import { payloadNamesOf } from "../log/payload-column";
 import { readChunks } from "../log/read-chunks";
 import type { RunDraft } from "./draft";

@@ -6,7 +6,7 @@ import type { Problem } from "../../evidence/problem";
 import { partId } from "../../evidence/run-id";
 import type { Json } from "../../json/value";
 import type { LogHead } from "../log/head";
-import { isDamage } from "../log/pack";
+import { isDamage } from "../../db/pack";
 import { PayloadReader } from "../log/payload-reader";
 import { placeAfter, readChunkPage, type ChunkPlace } from "../log/read-chunks";
 import { eventsOf } from "../log/read-events";

@@ -13,7 +13,6 @@ import { asObject, type Json } from "../../json/value";
 import { cutTo } from "../../levels/cut";
 import { isPlainName } from "../../levels/plain-name";
 import { logTime } from "../../outline/log-time";
-import { emptySummary } from "../../outline/summary";
 import type { Secrets } from "../../site/secrets";
 import type { Source } from "../../sources/source";
 import { RunDraft } from "../draft/draft";
@@ -140,7 +139,7 @@ export class Rewrite {
     const copy = await tx.run.create({
       data: {
         ...{ project, source, sample, listedAt, status, id: DISCARDED + randomUUID(), hidden: true, heardAt: now },
-        ...{ head: JSON.stringify(head), summary: JSON.stringify(emptySummary()), evidence: "open" },
+        ...{ head: JSON.stringify(head), evidence: "open" },
         ...{ parts: 0, steps: 0, costIsPartial: false, isCounted: false },
       },
     });

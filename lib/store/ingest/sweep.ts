@@ -1,6 +1,7 @@
-// Finds the runs whose silence has lasted long enough to act on, and discards what is left of an import that was cut short.
+// Finds the runs whose silence has lasted long enough to act on, and deals with what a kill left half done.
 import { database, type Rows } from "../../db/client";
 import { query, sql } from "../../db/sql";
+import { addQueuedDocuments } from "../../index/words/queued";
 import type { Source } from "../../sources/source";
 import { discardRun } from "../removal/discard";
 import { submit } from "../writer/submit";
@@ -8,6 +9,7 @@ import { submit } from "../writer/submit";
 const RUNS_AT_ONCE = 64;
 
 export async function sweepRuns(): Promise<void> {
+  await addQueuedDocuments();
   const db = await database();
   for (;;) {
     const due = await query<Pick<Rows.Run, "key" | "project" | "id" | "source" | "hidden" | "head">>(

@@ -2,7 +2,7 @@
 //   lines     packed: a stretch of events.jsonl, byte for byte
 //   payloads  the payloads that those lines name, as `payload-column.ts` lays them out
 //   text      packed JSON, a `ChunkText`, or null if nothing streamed
-import { pack, unpack, type Bytes } from "./pack";
+import { pack, packJson, unpack, unpackJson, type Bytes } from "../../db/pack";
 import { packPayloads, type StoredPayload } from "./payload-column";
 
 const LF = 0x0a;
@@ -41,7 +41,7 @@ export function emptyChunk(): ChunkContent {
 export function packChunk({ lines, payloads, text }: ChunkContent, position: number): PackedChunk {
   const hasText = text.pieces.length > 0 || Object.keys(text.typed).length > 0;
   return {
-    text: hasText ? pack(Buffer.from(JSON.stringify(text))) : null,
+    text: hasText ? packJson(text) : null,
     lines: pack(Buffer.concat(lines)),
     payloads: packPayloads([...payloads.values()], position),
   };
@@ -61,5 +61,5 @@ export function linesOf(chunk: Pick<PackedChunk, "lines">): Buffer[] {
 }
 
 export function textOf(chunk: Pick<PackedChunk, "text">): ChunkText {
-  return chunk.text === null ? emptyChunk().text : (JSON.parse(unpack(chunk.text).toString()) as ChunkText);
+  return chunk.text === null ? emptyChunk().text : (unpackJson(chunk.text) as ChunkText);
 }

@@ -2,7 +2,7 @@ import { getObject } from "../../db/bucket";
 import type { Tx } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import { singleton } from "../../site/singleton";
-import { pack, unpack, type Bytes } from "./pack";
+import { pack, unpack, type Bytes } from "../../db/pack";
 
 export const PAYLOADS = "payloads/";
 export const OUTPUT = "output/";

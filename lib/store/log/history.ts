@@ -7,7 +7,7 @@ import { bytesIn, withBase, type Base } from "./bases";
 import { INLINE_PAYLOAD_BYTES } from "./chunk";
 import { findCopies, type Copy, type DeltaBase } from "./delta";
 import type { LogHead, OpenPart } from "./head";
-import { isDamage } from "./pack";
+import { isDamage } from "../../db/pack";
 import { payloadId, placeOf } from "./payload-column";
 import type { PayloadReader } from "./payload-reader";
 

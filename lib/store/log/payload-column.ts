@@ -4,7 +4,7 @@
 import * as z from "zod";
 import { bufferOf } from "../../evidence/bytes";
 import type { Copy } from "./delta";
-import { damaged, pack, unpack, type Bytes } from "./pack";
+import { damaged, pack, unpack, type Bytes } from "../../db/pack";
 
 const COUNT_BYTES = 4;
 const NAME_BYTES = 32;

@@ -5,7 +5,7 @@ import { MAX_PAYLOAD_BYTES, MIB } from "../../errors/limits";
 import { singleton } from "../../site/singleton";
 import { withBase, type Base } from "./bases";
 import { BLOCK_BYTES, LITERALS, readBlock, type OnRow } from "./files";
-import { damaged } from "./pack";
+import { damaged } from "../../db/pack";
 import { payloadId, placeOf, unpackPayloads, wholeBytes, type StoredPayload } from "./payload-column";
 
 const CHUNKS_AT_ONCE = 256;

@@ -8,7 +8,7 @@ import { PayloadReader } from "../log/payload-reader";
 import { placeAfter, readRunChunks, type ChunkPlace } from "../log/read-chunks";
 import { eventsOf } from "../log/read-events";
 import type { RebuiltIndex } from "../commands/reindex";
-import { isDamage } from "../log/pack";
+import { isDamage } from "../../db/pack";
 
 /** An index in memory of a run's log up to `place`. */
 interface Rebuilt {

@@ -2,7 +2,7 @@
 import { createHmac, hash } from "node:crypto";
 import type { Rows, Tx } from "../../db/client";
 import { readPackedBlocks, type OnRow } from "../log/files";
-import type { Bytes } from "../log/pack";
+import type { Bytes } from "../../db/pack";
 
 export type RunIdentity = Pick<Rows.Run, "key" | "project" | "id" | "source">;
 

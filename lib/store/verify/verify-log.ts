@@ -11,7 +11,7 @@ import { Verifier, type PayloadFile } from "../../evidence/verify";
 import { answerOf } from "../../feed/answer";
 import { linesOf } from "../log/chunk";
 import { listFiles, PAYLOADS, readFileBlocks, type OnRow, type PartKey } from "../log/files";
-import { damaged } from "../log/pack";
+import { damaged } from "../../db/pack";
 import { wholeBytes } from "../log/payload-column";
 import { PayloadReader } from "../log/payload-reader";
 import { readChunks } from "../log/read-chunks";

@@ -12,7 +12,7 @@ import { singleton } from "../../site/singleton";
 import type { Source } from "../../sources/source";
 import type { RunTarget } from "../draft/draft";
 import { LITERALS, listPaths, PAYLOADS } from "../log/files";
-import { isDamage, unpack, type Bytes } from "../log/pack";
+import { isDamage, unpack, type Bytes } from "../../db/pack";
 import { PartChunks, readChunks } from "../log/read-chunks";
 import { submit } from "../writer/submit";
 import { RowsRead, type RunIdentity } from "./digest";

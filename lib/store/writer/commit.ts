@@ -4,6 +4,8 @@ import { siteSecrets } from "../../db/site-secrets";
 import { runTopic } from "../../db/topics";
 import { isDatabaseUnavailable } from "../../db/unavailable";
 import { Refusal } from "../../errors/refusal";
+import { sha256 } from "../../evidence/hash";
+import { addQueuedDocuments, isAnyQueued } from "../../index/words/queued";
 import { runDeleted } from "../draft/deleted";
 import type { RunDraft, RunTarget } from "../draft/draft";
 import { lockRuns } from "../draft/lock";
@@ -11,7 +13,7 @@ import { loadDrafts, storeDrafts } from "./rows";
 import type { Sized } from "./turns";
 
 // A commit of this many events is drafted before the lock is taken, so that other writers wait only for its rows.
-const DRAFTED_AHEAD_EVENTS = 256;
+const DRAFTED_AHEAD_EVENTS = 16;
 
 export interface Write extends Sized {
   target: RunTarget;
@@ -68,7 +70,8 @@ async function draftAll(db: Tx, batch: readonly Write[]): Promise<Drafted> {
 
 /** Counting a run changes only the two columns that are left out. */
 function startOf({ stored, isDeleted, keeping }: RunDraft): string {
-  return JSON.stringify([isDeleted, keeping.version, stored && { ...stored, counted: null, isCounted: null }]);
+  const summary = stored?.summary && sha256(stored.summary);
+  return JSON.stringify([isDeleted, keeping.version, stored && { ...stored, summary, counted: null, isCounted: null }]);
 }
 
 async function isStillCurrent(tx: Tx, batch: readonly Write[], { drafts }: Drafted): Promise<boolean> {
@@ -92,7 +95,11 @@ async function commitTogether(batch: readonly Write[]): Promise<void> {
   });
   for (const { committed } of drafts.values()) for (const callback of committed) callback();
   notifyHere(topics);
-  batch.forEach((write, index) => write.resolve(results[index]));
+  batch.forEach((write, index) => {
+    const isQueued = isAnyQueued(ownDraft(drafts, write).searchTexts.length);
+    // What is acknowledged can be found. The queue goes on meanwhile, and the sweep takes over after a failure.
+    write.resolve(isQueued ? addQueuedDocuments().then(() => results[index]) : results[index]);
+  });
 }
 
 /** Writes share a commit, but not a failure: one that throws is taken out, and the rest go again. */

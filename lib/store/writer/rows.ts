@@ -1,5 +1,5 @@
 // Loads the drafts of a commit, and stores them with one statement a table.
-import type { Rows, Tx } from "../../db/client";
+import { dialect, type Rows, type Tx } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
 import { assignments, insertRows, join, query, sql, upsertRows } from "../../db/sql";
 import { settings } from "../../site/settings";
@@ -7,7 +7,9 @@ import { columnsOf } from "../../index/columns";
 import { applyOwnPrices } from "../../index/own-prices";
 import type { RunName } from "../../evidence/run-id";
 import { listTopic, runTopic } from "../../db/topics";
-import { insertDocuments, type SearchDocument } from "../../index/words/documents";
+import { packSummary } from "../../index/stored-summary";
+import type { SearchDocument } from "../../index/words/documents";
+import { storeDocuments } from "../../index/words/queued";
 import { markDeleted } from "../draft/deleted";
 import { RunDraft, type RunTarget } from "../draft/draft";
 import { keepingsOf } from "../keeping/keeping";
@@ -74,20 +76,36 @@ function changesTo(stored: Rows.Run, row: Finished["row"]): object {
 async function storeRunRows(tx: Tx, runs: readonly Finished[]): Promise<(Finished & { runKey: number })[]> {
   const fresh = runs
     .filter(({ draft }) => draft.stored === null)
-    .map(({ draft: { target, source }, row }) => ({ project: target.project, id: target.id, source, ...row }));
+    .map(({ draft: { target, source, summary }, row }) => ({
+      project: target.project,
+      id: target.id,
+      source,
+      ...row,
+      summary: packSummary(summary),
+    }));
   const inserted = await insertRows<RunName & { key: number }>(tx, "Run", fresh, sql`RETURNING "key", "project", "id"`);
   const keys = new Map(inserted.map((row) => [runTopic(row), Number(row.key)]));
   for (const { draft, row } of runs) {
     if (draft.stored === null) continue;
     // Text pieces and heartbeats move only these.
     const isQuiet = !draft.isListChanged && row.status === draft.stored.status;
-    const columns = isQuiet ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt } : changesTo(draft.stored, row);
+    const columns = isQuiet
+      ? { head: row.head, heardAt: row.heardAt, dueAt: row.dueAt }
+      : { ...changesTo(draft.stored, row), summary: packSummary(draft.summary) };
     await query(tx, sql`UPDATE "Run" SET ${assignments(columns)} WHERE "key" = ${draft.stored.key}`);
   }
   return runs.map((run) => ({
     ...run,
     runKey: run.draft.stored?.key ?? (keys.get(runTopic(run.draft.target)) as number),
   }));
+}
+
+/** Their rows are written anew: one that gains its manifest in place would leave SQLite's pages half empty. */
+async function dropClosedParts(tx: Tx, drafts: readonly RunDraft[]): Promise<void> {
+  for (const { stored, log } of drafts) {
+    if (stored === null || dialect() !== "sqlite" || !log.parts.get(stored.parts)?.manifest) continue;
+    await query(tx, sql`DELETE FROM "Part" WHERE "runKey" = ${stored.key} AND "number" = ${stored.parts}`);
+  }
 }
 
 /** Stores what the drafts changed, and gives the topics to notify. */
@@ -102,15 +120,16 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
     await noteEcho(draft);
   }
   const runs = await storeRunRows(tx, changed.map(finish));
+  await dropClosedParts(tx, changed);
   for (const { table, keys, rowsOf } of TABLES) {
     const rows = runs.flatMap(({ draft, runKey }) =>
       Array.from(rowsOf(draft), (row) => Object.assign({ runKey }, row)),
     );
     await (keys === null ? insertRows(tx, table, rows) : upsertRows(tx, table, ["runKey", ...keys], rows, ["project"]));
   }
-  await insertDocuments(
+  await storeDocuments(
     tx,
-    runs.flatMap(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
+    runs.map(({ runKey, documents }) => documents.map((document) => ({ runKey, ...document }))),
   );
   await storeTriage(tx, runs);
   await endWaits(

@@ -13,7 +13,7 @@ import type { ReadPayload } from "../../outline/tree/read-bodies";
 import { labelOf } from "../../outline/tree/step";
 import { treeOf, type Tree, type TreeNode } from "../../outline/tree/tree";
 import type { RunDraft } from "../draft/draft";
-import { isDamage } from "../log/pack";
+import { isDamage } from "../../db/pack";
 import { readExcerpt } from "../log/read-excerpt";
 
 /** A longer log is read at its two ends, and where its root, its last call and its failed steps stand. */

@@ -6,7 +6,7 @@ import { codeOf } from "../../errors/refusal";
 import { sha256 } from "../../evidence/hash";
 import { INLINE_PAYLOAD_BYTES } from "../log/chunk";
 import { objectReaders } from "../log/files";
-import type { Bytes } from "../log/pack";
+import type { Bytes } from "../../db/pack";
 import type { RunName } from "../../evidence/run-id";
 import { runTopic } from "../../db/topics";
 import { RUN_DELETED } from "../draft/deleted";

@@ -3,7 +3,7 @@ import { database, type Db, type Rows } from "../../../db/client";
 import { emptyOutputOf } from "../../../evidence/erased";
 import { sha256 } from "../../../evidence/hash";
 import { listFiles, OUTPUT, PAYLOADS, readFileBlocks } from "../../../store/log/files";
-import { unpack } from "../../../store/log/pack";
+import { unpack } from "../../../db/pack";
 import { PayloadReader } from "../../../store/log/payload-reader";
 import { PartChunks } from "../../../store/log/read-chunks";
 import { eventsOf } from "../../../store/log/read-events";

@@ -3,7 +3,7 @@ import { database, type Rows } from "../../../db/client";
 import { alteredOutputOf, OutputChecker } from "../../../evidence/outputs";
 import type { Problem } from "../../../evidence/problem";
 import { OUTPUT, type PartKey } from "../../../store/log/files";
-import { unpack } from "../../../store/log/pack";
+import { unpack } from "../../../db/pack";
 import { readChunks } from "../../../store/log/read-chunks";
 import { hashFiles, verifyStoredLog } from "../../../store/verify/verify-log";
 import { problemsIn } from "../../../evidence/problem";

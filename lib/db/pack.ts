@@ -1,6 +1,6 @@
 import { brotliCompressSync, brotliDecompressSync, constants, type BrotliOptions } from "node:zlib";
-import { codeOf } from "../../errors/refusal";
-import { bufferOf } from "../../evidence/bytes";
+import { codeOf } from "../errors/refusal";
+import { bufferOf } from "../evidence/bytes";
 
 // The first byte of packed bytes says how the rest is stored.
 const PLAIN = 0;
@@ -31,6 +31,14 @@ export function unpack(packed: Uint8Array): Buffer {
   // The result keeps all of the buffer that it was written to, and a history is read from hundreds of small chunks.
   const chunkSize = Math.min(64 * 1024, 64 + 5 * rest.length);
   return packed[0] === BROTLI ? brotliDecompressSync(rest, { chunkSize }) : rest;
+}
+
+export function packJson(value: unknown): Bytes {
+  return pack(Buffer.from(JSON.stringify(value)));
+}
+
+export function unpackJson(packed: Uint8Array): unknown {
+  return JSON.parse(unpack(packed).toString());
 }
 
 export function damaged(message: string): Error {

@@ -12,6 +12,7 @@ export interface Repeat {
 const MIN_REPEAT = 256;
 
 const [SPACE, QUOTE, COMMA, COLON, BACKSLASH] = Buffer.from(' ",:\\');
+const BEFORE_STRING = new Set(Buffer.from("{[,: \t\r\n"));
 const NUMBER = /-?\d[\d.eE+-]*/g;
 const ONLY_NUMBERS = /^[\d\s.,eE+[\]-]*$/;
 
@@ -50,6 +51,23 @@ function nextQuote(bytes: Buffer, from: number, to: number): number {
 }
 
 /**
+ * Whether `to` is inside a string, given that for `from`. It looks back only as far as a quote that can be nothing but a
+ * string's end, and so passes over a history without reading it.
+ */
+function isInStringAt(bytes: Buffer, to: number, from: number, wasInString: boolean): boolean {
+  let isOdd = false;
+  for (let at = to - 1; at >= from; at--) {
+    if (bytes[at] !== QUOTE) continue;
+    let slashes = 0;
+    while (bytes[at - 1 - slashes] === BACKSLASH) slashes++;
+    if (slashes % 2 === 1) continue;
+    if (!BEFORE_STRING.has(bytes[at - 1] as number)) return isOdd;
+    isOdd = !isOdd;
+  }
+  return wasInString !== isOdd;
+}
+
+/**
  * The strings and numbers of a JSON payload outside its repeats, with a string that is partly new cut to that part.
  * Null if too little is repeated, or the payload is no object in UTF-8.
  */
@@ -60,7 +78,7 @@ export function newValues(bytes: Buffer, repeats: readonly Repeat[]): Json[] | n
   const values: Json[] = [];
   let [at, isInString] = [0, false];
   for (const [from, to] of newStretches(bytes, known)) {
-    for (; (at = nextQuote(bytes, at, from)) < from; at++) isInString = !isInString;
+    [at, isInString] = [from, isInStringAt(bytes, from, at, isInString)];
     while (at < to) {
       const end = nextQuote(bytes, at, to);
       if (!isInString) {

@@ -47,3 +47,18 @@ test("the new values and the earlier payload have every word of the later one, w
     { seed: 16, numRuns: 200 },
   );
 });
+
+test("a new value is told from structure after any history, however its strings end and the JSON is laid out", () => {
+  const text = fc.array(fc.constantFrom(" ", ",", ":", "[", "{", '"', "\\", "a")).map((pieces) => pieces.join(""));
+  fc.assert(
+    fc.property(fc.array(text, { size: "medium" }), fc.constantFrom(0, 2), (texts, indent) => {
+      const history = [prose("rule"), ...texts, ...Array(100).fill(texts.at(-1) ?? "")];
+      const [base, bytes] = [history, [...history, "fresh news", 12345]].map((request) =>
+        Buffer.from(JSON.stringify({ request }, null, indent)),
+      );
+      const added = newValues(bytes, findCopies(bytes, [{ id: 0, bytes: base }]));
+      expect(added?.slice(-2)).toEqual(["fresh news", 12345]);
+    }),
+    { seed: 16, numRuns: 200 },
+  );
+});

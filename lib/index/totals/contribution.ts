@@ -34,6 +34,8 @@ export const COUNTED_LABELS = ["release", "environment"] as const;
 export type CountedRun = Pick<Rows.Run, (typeof COUNTED_COLUMNS)[number]> &
   Record<(typeof COUNTED_LABELS)[number], string | null>;
 
+const CUT_AND_WHOLE = [["names", "usage"], ["bodies"]] as const;
+
 function classOf({ sample, isOther }: Pick<CountedRun, "sample" | "isOther">): RunClass {
   return sample ? "sample" : isOther ? "other" : "own";
 }
@@ -47,11 +49,12 @@ export function contributionOf(run: CountedRun, steps: readonly StoredStep[]): C
   const [failed, durationMs] = [run.status === "failed", run.durationMs];
 
   const seen = new Map<string, { row: Membership; levels: number }>();
-  for (const level of LEVELS) {
-    const agent = reaches(level, "bodies") ? run.wholeAgent : run.agent;
-    for (const row of namedRows({ agent, failed, durationMs }, summary, stepsAt(steps, level), level)) {
+  const isAlike = run.agent === run.wholeAgent && steps.every(({ cut, whole }) => cut === whole);
+  for (const alike of isAlike ? [LEVELS] : CUT_AND_WHOLE) {
+    const agent = reaches(alike[0], "bodies") ? run.wholeAgent : run.agent;
+    for (const [row, levels] of namedRows({ agent, failed, durationMs }, summary, stepsAt(steps, alike[0]), alike)) {
       const key = JSON.stringify(row);
-      seen.set(key, { row, levels: (seen.get(key)?.levels ?? 0) | bitOf(level) });
+      seen.set(key, { row, levels: levels.reduce((bits, level) => bits | bitOf(level), seen.get(key)?.levels ?? 0) });
     }
   }
   const rows: Membership<string>[] = [

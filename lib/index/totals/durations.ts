@@ -17,7 +17,9 @@ export class Durations {
 
   /** For each bin in use, its number, its count, and its milliseconds together. */
   toStored(): number[] {
-    return this.inOrder().flatMap(([bin, [count, ms]]) => (count === 0 && ms === 0 ? [] : [bin, count, ms]));
+    const stored: number[] = [];
+    for (const [bin, [count, ms]] of this.inOrder()) if (count !== 0 || ms !== 0) stored.push(bin, count, ms);
+    return stored;
   }
 
   /** By nearest rank: the mean of the bin that holds that one, and so exact where no other is close to it. */

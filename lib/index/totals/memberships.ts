@@ -113,12 +113,21 @@ function graphRows(run: RunAsNode, steps: readonly CountedStep[]): Membership[] 
   return [["node", nodeId("run", run.agent), null, whole], ...nodes, ...edges];
 }
 
-export function namedRows(run: RunAsNode, summary: Summary, steps: readonly CountedStep[], level: Level): Membership[] {
+/** The rows of some levels that see the same steps and the same agent, each with the levels that it is for. */
+export function namedRows(
+  run: RunAsNode,
+  summary: Summary,
+  steps: readonly CountedStep[],
+  levels: readonly Level[],
+): [row: Membership, levels: readonly Level[]][] {
   const calls = callsIn(steps);
-  return [
-    ["agent", run.agent ?? NO_NAME],
+  const calledAtLevel = (level: Level): Membership[] => [
     ...calledRows("model", summary, calls, level),
     ...calledRows("tool", summary, calls, level),
-    ...graphRows(run, steps),
+  ];
+  return [
+    [["agent", run.agent ?? NO_NAME], levels],
+    ...levels.flatMap((level) => calledAtLevel(level).map((row): [Membership, Level[]] => [row, [level]])),
+    ...graphRows(run, steps).map((row): [Membership, readonly Level[]] => [row, levels]),
   ];
 }

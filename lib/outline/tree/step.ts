@@ -97,7 +97,9 @@ export function newStep(id: string, tallied: TalliedStep | null, position: numbe
 /** Keeps the microseconds, which `Date.parse` drops. Null for text that is no time. */
 export function momentOf(time: string | null): number | null {
   const ms = Date.parse(time ?? "");
-  return Number.isNaN(ms) ? null : ms + Number(`0.${/\.\d{3}(\d+)/.exec(time ?? "")?.[1] ?? 0}`);
+  if (Number.isNaN(ms)) return null;
+  const rest = /\.\d{3}(\d{1,9})/.exec(time as string)?.[1];
+  return rest === undefined ? ms : ms + Number(rest) / 10 ** rest.length;
 }
 
 function fromNanos(nanos: number | null): number | null {

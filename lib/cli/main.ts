@@ -72,6 +72,8 @@ setFlagsFromString("--no-wasm-tier-up");
 setFlagsFromString("--heap-growing-percent=60");
 // Little survives a minor collection here, so helper threads cost more than they save.
 setFlagsFromString("--no-parallel-scavenge");
+// The way of a span is long and has no hot spot, so inlining more of it costs the compiler more than it saves.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
 
 const program = new Command("runglass")
   .description(manifest.description)

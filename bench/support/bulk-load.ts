@@ -4,13 +4,19 @@ import { identifier, inBatches, insertRows, join, query, sql } from "../../lib/d
 
 const ROWS_A_STATEMENT = 20_000;
 
+/** Bytes, as PostgreSQL reads them from JSON. */
+function withHex(row: object): object {
+  const spelled = (value: unknown): unknown => (Buffer.isBuffer(value) ? `\\x${value.toString("hex")}` : value);
+  return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, spelled(value)]));
+}
+
 /** Inserts rows of one shape. */
 export async function load(tx: Tx, table: string, rows: readonly object[]): Promise<void> {
   if (dialect() === "sqlite") return void (await insertRows(tx, table, rows));
   const [name, columns] = [identifier(table), Object.keys(rows[0] ?? {}).map(identifier)];
   for (const batch of inBatches(rows, ROWS_A_STATEMENT))
     await tx.$executeRaw(sql`INSERT INTO ${name} (${join(columns)})
-      SELECT ${join(columns)} FROM json_populate_recordset(NULL::${name}, ${JSON.stringify(batch)}::text::json)`);
+      SELECT ${join(columns)} FROM json_populate_recordset(NULL::${name}, ${JSON.stringify(batch.map(withHex))}::text::json)`);
 }
 
 const IN_SQLITE = sql`SELECT 'DROP INDEX "' || name || '"' AS "drop", sql AS "make" FROM sqlite_master

@@ -12,6 +12,7 @@ import type { CountedStep } from "../../lib/index/totals/run-steps";
 import { documentTexts, insertDocuments } from "../../lib/index/words/documents";
 import { groupBy } from "../../lib/json/group-by";
 import { logTime } from "../../lib/outline/log-time";
+import { packJson, type Bytes } from "../../lib/db/pack";
 import { emptySummary } from "../../lib/outline/summary";
 import { emptyTotals } from "../../lib/outline/totals";
 import { FLAG_LEVELS } from "../../lib/outline/triage/flags";
@@ -27,8 +28,8 @@ const FILLED = "filled";
 
 const HEAD = JSON.stringify(emptyHead(null));
 
-function summaryOf({ model, tools, input, output, cost, flag, stepId, startedAt }: MadeUpRun): string {
-  return JSON.stringify({
+function summaryOf({ model, tools, input, output, cost, flag, stepId, startedAt }: MadeUpRun): Bytes {
+  return packJson({
     ...emptySummary(),
     called: { model: { shown: [model], hidden: [] }, tool: { shown: tools, hidden: [] } },
     totals: [{ ...emptyTotals(model), calls: 1, input: [input, 1], output: [output, 1], cost: [cost, 1] }],
@@ -37,7 +38,7 @@ function summaryOf({ model, tools, input, output, cost, flag, stepId, startedAt 
 }
 
 /** As if a graph had called the model in one node, and the tools in the next. */
-function contributionFor(run: MadeUpRun, summary: string): Contribution | null {
+function contributionFor(run: MadeUpRun, summary: Bytes): Contribution | null {
   const { agent, model, tools, status, release, cost } = run;
   const step = (kind: CountedStep["kind"], name: string, parentId: string | null, half: number): CountedStep => ({
     id: name,
@@ -80,7 +81,7 @@ function errorOf(key: number): string {
   return `TimeoutError: order ${key}`;
 }
 
-function rowOf(run: MadeUpRun, key: number, summary: string, counted: Contribution | null, words: string): object {
+function rowOf(run: MadeUpRun, key: number, summary: Bytes, counted: Contribution | null, words: string): object {
   const { project, id, status, agent, tools, thread, input, output, cost } = run;
   const [hasFailed, listedAt] = [status === "failed", logTime(run.startedAt)];
   return {
@@ -105,7 +106,7 @@ function rowOf(run: MadeUpRun, key: number, summary: string, counted: Contributi
     thread,
     title: words,
     isCounted: true,
-    counted: JSON.stringify(counted),
+    counted: counted && packJson(counted),
     inputTokens: input,
     outputTokens: output,
     tokens: input + output,

@@ -1,3 +1,5 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import contentDisposition from "content-disposition";
 import { hasLostAccess } from "../access/snapshot";
 import { takeSnapshot } from "../access/take-snapshot";
@@ -8,10 +10,14 @@ import type { RunName } from "../evidence/run-id";
 import { stringifyJson } from "../json/stringify";
 import { maskJson } from "../masking/json";
 import { SMALL_BYTES, throughSpool } from "../site/spool";
+import { nodeResponseOf } from "./node-response";
 import { NO_STORE } from "./problem";
 
 // What has been handed to the socket cannot be called back.
 const PIECE_BYTES = 256 * 1024;
+
+const PACKED_BYTES = 32 * 1024;
+const TAKES_GZIP = /(?:^|,)\s*gzip\s*(?:,|$)/;
 
 interface Terms {
   viewer: Viewer;
@@ -109,11 +115,25 @@ export async function download(terms: Download, open: () => Promise<AsyncIterabl
   });
 }
 
+/** Next would compress a long event harder, which takes longer than reading it did. */
+async function quicklyPacked(request: Request, bytes: Buffer<ArrayBuffer>): Promise<Buffer<ArrayBuffer>> {
+  const response = nodeResponseOf(request);
+  const isWanted = bytes.length >= PACKED_BYTES && TAKES_GZIP.test(request.headers.get("accept-encoding") ?? "");
+  if (!isWanted || response === undefined) return bytes;
+  const packed = await promisify(gzip)(bytes, { level: 1, chunkSize: PIECE_BYTES });
+  // Next drops this header from a `Response`, and would then compress the body again.
+  response.setHeader("Content-Encoding", "gzip");
+  return packed;
+}
+
 /** JSON that may be as large as a file, and so ends with its viewer's access too. A link gets it masked. */
-export async function largeJson(terms: Terms, read: () => Promise<unknown>): Promise<Response> {
+export async function largeJson(request: Request, terms: Terms, read: () => Promise<unknown>): Promise<Response> {
   const check = await accessCheck(terms);
   const value = await read();
   const bytes = Buffer.from(stringifyJson(terms.viewer.kind === "link" ? maskJson(value) : value));
-  const body = bytes.length <= SMALL_BYTES ? bytes : whileKept(terms.viewer, check, throughSpool(bytes));
+  const body =
+    bytes.length <= SMALL_BYTES
+      ? await quicklyPacked(request, bytes)
+      : whileKept(terms.viewer, check, throughSpool(bytes));
   return new Response(body, { headers: { ...NO_STORE, "Content-Type": "application/json" } });
 }

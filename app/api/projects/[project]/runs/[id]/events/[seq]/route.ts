@@ -16,6 +16,6 @@ export const GET = route(
       history: z.literal("omit").optional().describe("Leaves out the messages before a request's last reply."),
     }),
   },
-  ({ viewer, params, query }) =>
-    largeJson({ viewer, run: params }, () => getEvent(viewer, params, { seq: params.seq, ...query })),
+  ({ request, viewer, params, query }) =>
+    largeJson(request, { viewer, run: params }, () => getEvent(viewer, params, { seq: params.seq, ...query })),
 );

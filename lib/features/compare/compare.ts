@@ -3,6 +3,7 @@ import { levelOnRun, levelToShow } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { MIB } from "../../errors/limits";
+import { bufferOf } from "../../evidence/bytes";
 import { sha256 } from "../../evidence/hash";
 import { payloadOf } from "../../evidence/payload";
 import { LEVELS, lowerOf } from "../../levels/level";
@@ -15,8 +16,11 @@ import { detailOf } from "../../reader/get-run";
 import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import type { Comparison, StepView } from "../../reader/step-view";
 import { openRows, readTree, stepViewOf, type RunTree } from "../../reader/tree";
+import { Histories } from "./histories";
 
-const MAX_BODY_BYTES = 128 * MIB;
+const MAX_READ_BYTES = 128 * MIB;
+// Passing over a resent history is quick, but not free.
+const MAX_SENT_BYTES = 1024 * MIB;
 
 const runName = z
   .string("must be given, as project/id")
@@ -39,15 +43,19 @@ async function hashSides(
     ),
   );
   const sides = new Map<string, Sides>();
-  let bytes = 0;
+  const [calls, states] = [new Histories("calls"), new Histories("states")];
+  const bytes = { sent: 0, folded: 0 };
   for await (const { position, readPayload } of readEvents(await database(), row)) {
-    if (position >= positions.size || bytes > MAX_BODY_BYTES) return { sides, isWhole: bytes <= MAX_BODY_BYTES };
+    const isWhole = bytes.sent <= MAX_SENT_BYTES && bytes.folded + calls.bytes + states.bytes <= MAX_READ_BYTES;
+    if (position >= positions.size || !isWhole) return { sides, isWhole };
     const owner = owners.get(position);
     if (owner === undefined) continue;
     const { step, item, phase } = owner;
     const payload = await readPayload();
-    bytes += payload?.length ?? 0;
-    const said = sidesOf(payloadOf(payload), phase, step.kind === "model" ? item.data : undefined);
+    const folded = payload && (step.kind === "model" ? calls : states).fold(bufferOf(payload));
+    bytes.sent += payload?.length ?? 0;
+    bytes.folded += folded?.length ?? 0;
+    const said = sidesOf(payloadOf(folded), phase, step.kind === "model" ? item.data : undefined);
     sides.set(step.id, mergeSides(sides.get(step.id) ?? NO_SIDES, mapSides(said, sha256), phase));
   }
   return { sides, isWhole: true };

@@ -54,7 +54,7 @@ function comparable(given: Json, holder = ""): Json {
   return Object.fromEntries(keys.sort().map((key) => [key, comparable(value[key] as Json, key)]));
 }
 
-function valueText(value: Json | undefined): string | null {
+export function valueText(value: Json | undefined): string | null {
   const plain = value === undefined ? undefined : comparable(unwrapJson(value));
   return plain === undefined ? null : typeof plain === "string" ? plain : stringifyJson(plain, 2);
 }
@@ -82,8 +82,12 @@ function partText(part: Part): string {
   }
 }
 
+export function messageText({ role, parts }: Message): string {
+  return `${role}: ${parts.map(partText).join("\n")}`;
+}
+
 function messagesText(messages: readonly Message[]): string | null {
-  return messages.map(({ role, parts }) => `${role}: ${parts.map(partText).join("\n")}`).join("\n\n") || null;
+  return messages.map(messageText).join("\n\n") || null;
 }
 
 function bodiesOf(payload: Json | undefined, phase: StepPhase): Partial<Sides> {

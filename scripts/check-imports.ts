@@ -1,5 +1,5 @@
 // Part of `npm run lint`. In every folder, at any depth, imports among its files and subfolders run one way, and no
-// feature imports another. ESLint holds the top of lib/ to its stated order.
+// feature imports another. No two files of lib/ export one name. ESLint holds the top of lib/ to its stated order.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import ts from "typescript";
@@ -9,6 +9,9 @@ const FEATURES = "lib/features";
 
 /** For each file or folder, the siblings that it imports from, each with an import that shows it. */
 const siblings = new Map<string, Map<string, string>>();
+
+const DECLARED = /^export (?:async )?(?:function\*?|const|class|interface|type) (\w+)/gm;
+const exporters = new Map<string, Set<string>>();
 
 function noteImport(file: string, specifier: string): void {
   const from = file.replace(/\.tsx?$/, "").split("/");
@@ -35,8 +38,11 @@ for (const root of ROOTS) {
   for (const name of readdirSync(root, { recursive: true, encoding: "utf8" })) {
     const file = `${root}/${name.replaceAll(path.sep, "/")}`;
     if (!/\.tsx?$/.test(file) || /\.test\.ts$|\/generated\//.test(file)) continue;
-    for (const { fileName } of ts.preProcessFile(readFileSync(file, "utf8")).importedFiles)
+    const source = readFileSync(file, "utf8");
+    for (const { fileName } of ts.preProcessFile(source).importedFiles)
       if (fileName.startsWith(".")) noteImport(file, fileName);
+    for (const [, name = ""] of root === "lib" ? source.matchAll(DECLARED) : [])
+      exporters.set(name, (exporters.get(name) ?? new Set()).add(file));
   }
 }
 
@@ -47,5 +53,7 @@ const faults = [...siblings].flatMap(([name, imported]) => [
     (example) => `A feature imports another: ${example}. Move what they share to a folder before ${FEATURES}.`,
   ),
 ]);
+for (const [name, files] of exporters)
+  if (files.size > 1) faults.push(`${name} is exported by ${[...files].join(" and ")}. Share one, or name them apart.`);
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length === 0 ? 0 : 1;

@@ -6,7 +6,7 @@ import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { levelsOf } from "@/lib/access/levels";
 import { validate } from "@/lib/errors/validate";
-import { addressOf, givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
+import { knownParamsOf, givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
 import { listRuns } from "@/lib/features/search/list";
 import { runQuery } from "@/lib/features/search/query";
 import { scoreNamesIn } from "@/lib/reader/annotations/score-names";
@@ -40,7 +40,7 @@ export default async function RunsPage({
     );
   }
 
-  const address = addressOf(given, runQuery.omit({ ids: true })) as ListAddress;
+  const address = knownParamsOf(given, runQuery.omit({ ids: true })) as ListAddress;
   const list = await orRefusal(async () => {
     const query = validate(runQuery, address, "the address");
     const first = await ifQuick((scan) => listRuns(viewer, query, { scan }));

@@ -2,12 +2,12 @@
 
 import clsx from "clsx";
 import type { ReactElement } from "react";
-import type { Conversation } from "@/lib/features/conversation/view";
+import type { ConversationView } from "@/lib/features/conversation/view";
 import { Markdown } from "../_run/content/markdown";
 
-type Turn = Conversation["turns"][number];
+type Turn = ConversationView["turns"][number];
 
-const STATES: Record<Conversation["state"], string | null> = {
+const STATES: Record<ConversationView["state"], string | null> = {
   not_begun: "The conversation has not begun yet.",
   working: "The assistant is working…",
   waiting: "The assistant is waiting for a decision.",
@@ -44,7 +44,7 @@ function Bubble({ turn }: { turn: Turn }): ReactElement {
 }
 
 /** A conversation as its end user knows it. */
-export function Chat({ conversation }: { conversation: Conversation }): ReactElement {
+export function Chat({ conversation }: { conversation: ConversationView }): ReactElement {
   const { turns, state, truncated, may_lack_turns: mayLackTurns } = conversation;
   return (
     <div className="flex flex-col gap-4 text-base">

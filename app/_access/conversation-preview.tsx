@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import type { ReactElement } from "react";
-import type { Conversation } from "@/lib/features/conversation/view";
+import type { ConversationView } from "@/lib/features/conversation/view";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { LoadingLines } from "../_run/content/absent";
 import { api } from "../_ui/api";
@@ -19,7 +19,7 @@ interface ConversationPreviewProps {
 }
 
 /** For whoever makes the link, and not for its readers. */
-function LeftOut({ conversation: { left_out: others = [] } }: { conversation: Conversation }): ReactElement | null {
+function LeftOut({ conversation: { left_out: others = [] } }: { conversation: ConversationView }): ReactElement | null {
   if (others.length === 0) return null;
   const runs = new Set(others.map(({ run }) => run)).size;
   const agents = [...new Set(others.map(({ agent }) => agent ?? "an unnamed agent"))];
@@ -34,7 +34,7 @@ function LeftOut({ conversation: { left_out: others = [] } }: { conversation: Co
 export function ConversationPreview({ run, thread, className }: ConversationPreviewProps): ReactElement {
   const path = withQuery(`${runApiPath(run)}/conversation`, { thread: thread ? 1 : null });
   const { value, loading, error, retry } = useLoaded(path, (signal) =>
-    api<Conversation>("GET", path, undefined, signal),
+    api<ConversationView>("GET", path, undefined, signal),
   );
   return (
     <div tabIndex={0} className={clsx("overflow-y-auto -outline-offset-2", className)}>

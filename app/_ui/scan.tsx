@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
-import type { Progress } from "@/lib/reader/scan";
+import type { ScanShare } from "@/lib/reader/scan";
 import { ApiError, request } from "./api";
 import { formatCount } from "./format";
 
 interface Line<Result> {
-  progress?: Progress;
+  progress?: ScanShare;
   result?: Result;
   problem?: { status: number; code: string; detail: string };
 }
@@ -13,7 +13,7 @@ interface Line<Result> {
 export async function readScan<Result>(
   path: string,
   signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
+  onProgress: (progress: ScanShare) => void,
 ): Promise<Result> {
   const response = await request(path, { signal, headers: { accept: "application/x-ndjson, application/json" } });
   if (!response.headers.get("content-type")?.includes("ndjson")) return (await response.json()) as Result;
@@ -30,7 +30,7 @@ export async function readScan<Result>(
   throw new ApiError("The connection was lost. Trying again…", "unreachable", 0);
 }
 
-export function ScanProgress({ progress }: { progress: Progress | null }): ReactElement {
+export function ScanProgress({ progress }: { progress: ScanShare | null }): ReactElement {
   const share = progress && progress.total > 0 ? progress.looked / progress.total : 0;
   return (
     <div className="mx-auto flex w-full max-w-xs flex-col gap-2 px-4 py-14 text-center">

@@ -1,18 +1,18 @@
 import { useState } from "react";
-import type { Progress } from "@/lib/reader/scan";
+import type { ScanShare } from "@/lib/reader/scan";
 import { readScan } from "./scan";
 import { useLoaded, type Loaded } from "./use-loaded";
 import { useRepeat } from "./use-repeat";
 
 export interface Read<Value> extends Loaded<Value> {
   /** Set while the server goes through many runs for a new address. */
-  progress: Progress | null;
+  progress: ScanShare | null;
 }
 
 /** What an address of the API gives, read again after each rest. Null reads nothing. */
 export function useRead<Value>(url: string | null, restMs: number | null = null): Read<Value> {
   const [round, setRound] = useState(0);
-  const [scanned, setScanned] = useState<{ url: string; progress: Progress }>();
+  const [scanned, setScanned] = useState<{ url: string; progress: ScanShare }>();
   const loaded = useLoaded(url && `${round} ${url}`, async (signal) => ({
     url,
     value: await readScan<Value>(url ?? "", signal, (progress) => setScanned({ url: url ?? "", progress })),

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { checkRuns } from "@/lib/features/alerts/check";
 import { attempt, dueDeliveries, gatherNotices } from "@/lib/features/alerts/deliver";
 import { ALERT_KINDS } from "@/lib/features/alerts/kinds";
-import { newSecret, postMessage } from "@/lib/features/alerts/post";
+import { newSigningSecret, postMessage } from "@/lib/features/alerts/post";
 import { secondsIn } from "../support/explorer";
 import { folderOf } from "../support/files";
 import { tell } from "../support/finding";
@@ -134,7 +134,7 @@ test("a private address is refused unless it is listed, and a name is looked up 
   let lookups = 0;
   const toLoopback = async () => (lookups++, [{ address: "127.0.0.1", family: 4 }]);
   const post = (host: string) =>
-    postMessage({ url: other.url.replace("127.0.0.1", host), secret: newSecret() }, "msg_1", "{}", toLoopback);
+    postMessage({ url: other.url.replace("127.0.0.1", host), secret: newSigningSecret() }, "msg_1", "{}", toLoopback);
   expect([(await post("other.test")).error, other.heard]).toEqual([expect.stringContaining("private"), []]);
   expect([await post("hooks.test"), lookups]).toEqual([{ status: 200, error: null }, 2]);
   other.close();

@@ -4,7 +4,7 @@ import path from "node:path";
 import { zipSync } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { verifyWithOutputs } from "@/lib/evidence/verify";
-import { findRuns } from "@/lib/features/transfer/folder/find-runs";
+import { findRunFolders } from "@/lib/features/transfer/folder/find-runs";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
 import { isSound, sendRuns } from "@/lib/features/transfer/sender/send-runs";
 import { openFeed } from "@/sdk/src/feed";
@@ -27,7 +27,7 @@ afterAll(async () => {
 
 const newRun = (id?: string) => new Provrun(path.join(scratch, randomUUID()), id);
 const finishedRun = () => newRun().answer("Hello").output("a.txt", "kept").end();
-const importRun = async (dir: string) => (await sendRuns(findRuns(dir), new Receiver("default"), "import"))[0];
+const importRun = async (dir: string) => (await sendRuns(findRunFolders(dir), new Receiver("default"), "import"))[0];
 
 type Damage = (dir: string) => void;
 

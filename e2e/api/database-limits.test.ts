@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { transaction } from "@/lib/db/client";
 import { notifyOthers } from "@/lib/db/notifications";
-import { connect } from "@/lib/db/postgresql";
+import { connectToPostgresql } from "@/lib/db/postgresql";
 import { LocalSite } from "../support/local-site";
 import { POSTGRES_URL } from "../support/postgres";
 import { until } from "../support/wait";
@@ -33,7 +33,7 @@ test("a run whose key passes 32 bits is written, found, counted and deleted", as
 });
 
 test.runIf(POSTGRES_URL)("every topic of a commit is notified, however long the topics are", async () => {
-  const listener = await connect(site.env.DATABASE_URL as string);
+  const listener = await connectToPostgresql(site.env.DATABASE_URL as string);
   const heard: string[] = [];
   listener.on("notification", ({ payload = "" }) => heard.push(...payload.split(" ").slice(1)));
   await listener.query("LISTEN runglass");

@@ -1,7 +1,7 @@
 // Projects that mask, or that store less than bodies.
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { findRuns } from "@/lib/features/transfer/folder/find-runs";
+import { findRunFolders } from "@/lib/features/transfer/folder/find-runs";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
 import { sendRuns } from "@/lib/features/transfer/sender/send-runs";
 import { captures, replay } from "../support/captures";
@@ -160,7 +160,7 @@ test(
 
     const masked = await projectThat({ masks: ["cards", "emails", "phones"] });
     await Promise.all([send("default"), send(masked)]);
-    const samples = await sendRuns(findRuns(path.join(ROOT, "samples")), new Receiver("default"), "import");
+    const samples = await sendRuns(findRunFolders(path.join(ROOT, "samples")), new Receiver("default"), "import");
     for (let round = 0; round < 3; round++) await site.pass(20);
     const everyId = [...ids, ...samples.map(({ folder }) => folder)];
     const whole = await figuresIn("default", everyId);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { connect, openPostgresql } from "@/lib/db/postgresql";
+import { connectToPostgresql, openPostgresql } from "@/lib/db/postgresql";
 import { refusalOf } from "@/lib/http/problem";
 import { OwnPostgres, POSTGRES_BIN } from "../support/own-postgres";
 
@@ -13,7 +13,7 @@ describe.skipIf(!POSTGRES_BIN)("a PostgreSQL server", () => {
   afterAll(() => server.close());
 
   async function open(url: string) {
-    const connection = await connect(url);
+    const connection = await connectToPostgresql(url);
     onTestFinished(() => connection.end());
     return connection;
   }
@@ -23,7 +23,7 @@ describe.skipIf(!POSTGRES_BIN)("a PostgreSQL server", () => {
     const { rows } = await connection.query("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()");
     expect(rows).toEqual([{ ssl: true }]);
     for (const query of ["sslmode=verify-full", "sslrootcert=system"])
-      await expect(connect(`${server.url}?${query}`)).rejects.toThrow(/self.signed/);
+      await expect(connectToPostgresql(`${server.url}?${query}`)).rejects.toThrow(/self.signed/);
   });
 
   test("that has no connection left gives 503, which exporters retry", async () => {

@@ -7,8 +7,8 @@ import { settings } from "@/lib/site/settings";
 const { postgresUrl } = settings();
 const driver =
   postgresUrl === null
-    ? sqlite.migrationDriver(sqlite.connectToFile(sqlite.sqliteFile()))
-    : postgresql.migrationDriver(await postgresql.connect(postgresUrl));
+    ? sqlite.sqliteDriver(sqlite.connectToFile(sqlite.sqliteFile()))
+    : postgresql.postgresqlDriver(await postgresql.connectToPostgresql(postgresUrl));
 
 // A cache this small makes SQLite write pages of the unfinished migration to its files.
 if (postgresUrl === null) await driver.execute("PRAGMA journal_mode = WAL; PRAGMA cache_size = 1");

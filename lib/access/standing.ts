@@ -17,7 +17,7 @@ export interface Standing {
   lowered_by: "ceiling" | "disabled" | null;
 }
 
-export function hasEnded({ expires_at }: { expires_at: string | null }, now: Date): boolean {
+export function hasExpired({ expires_at }: { expires_at: string | null }, now: Date): boolean {
   return expires_at !== null && new Date(expires_at) <= now;
 }
 
@@ -34,7 +34,7 @@ export function standingOf(
   now: Date,
 ): Standing {
   const grant = grants
-    .filter((held) => !hasEnded(held, now))
+    .filter((held) => !hasExpired(held, now))
     .reduce<HeldGrant | null>((best, held) => (best === null || givesMore(held, best) ? held : best), null);
   if (grant === null) return { level: null, grant, lowered_by: null };
   if (disabled) return { level: null, grant, lowered_by: "disabled" };

@@ -2,9 +2,10 @@ import { Option, type Command } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { validate } from "../errors/validate";
 import type { Deletion } from "../features/retention/matches";
-import type { Selection } from "../features/retention/selection";
+import type { RemovalSelection } from "../features/retention/selection";
+import { counted } from "../outline/counted";
 import { parseDays } from "./option-values";
-import { counted, print, tell } from "./output";
+import { print, tell } from "./output";
 import { showingJobs } from "./progress";
 
 interface DeleteOptions {
@@ -26,7 +27,7 @@ interface Removal {
   wholeProject: string;
   /** What is taken of some runs. */
   taken(runs: string): string;
-  carryOut(chosen: Selection): Promise<Deletion>;
+  carryOut(chosen: RemovalSelection): Promise<Deletion>;
 }
 
 const DELETING: Removal = {
@@ -68,9 +69,9 @@ function selectionIn(options: DeleteOptions): object | null {
 
 const REINDEXING = "An upgrade is still indexing older runs, so more may match once it has finished.";
 
-async function count({ verb, taken }: Removal, chosen: Selection): Promise<void> {
-  const { countRuns } = await import("../features/retention/matches");
-  const { runs, related, reindexing, as_of } = await countRuns(OPERATOR, chosen);
+async function count({ verb, taken }: Removal, chosen: RemovalSelection): Promise<void> {
+  const { countForDeletion } = await import("../features/retention/matches");
+  const { runs, related, reindexing, as_of } = await countForDeletion(OPERATOR, chosen);
   await print(`${runs}\n`);
   if (reindexing) tell(REINDEXING);
   if (runs === 0 && chosen.by !== "project") return tell(`No run matches, so there is nothing to ${verb}.`);
@@ -82,7 +83,7 @@ async function count({ verb, taken }: Removal, chosen: Selection): Promise<void>
     );
 }
 
-async function remove({ verb, taken, carryOut }: Removal, chosen: Selection): Promise<void> {
+async function remove({ verb, taken, carryOut }: Removal, chosen: RemovalSelection): Promise<void> {
   const done = await showingJobs(carryOut(chosen));
   await print(`${done.runs}\n`);
   tell(`${verb.charAt(0).toUpperCase()}${verb.slice(1)}d ${taken(counted(done.runs, "run"))}.`);

@@ -9,10 +9,10 @@ import { databaseBytes } from "../db/size";
 import { siteSecrets } from "../db/site-secrets";
 import { MIB } from "../errors/limits";
 import { messageOf } from "../errors/refusal";
+import { counted } from "../outline/counted";
 import { settings } from "../site/settings";
-import { counted } from "./output";
 
-export interface Finding {
+export interface Diagnosis {
   verdict: "ok" | "warn" | "FAIL" | "skip";
   text: string;
 }
@@ -21,12 +21,12 @@ const LOW_DISK_BYTES = 1024 * MIB;
 const CLOCK_TOLERANCE_MS = 5000;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[?::1\]?)$/;
 
-const ok = (text: string): Finding => ({ verdict: "ok", text });
-const warn = (text: string): Finding => ({ verdict: "warn", text });
-const fail = (text: string): Finding => ({ verdict: "FAIL", text });
+const ok = (text: string): Diagnosis => ({ verdict: "ok", text });
+const warn = (text: string): Diagnosis => ({ verdict: "warn", text });
+const fail = (text: string): Diagnosis => ({ verdict: "FAIL", text });
 const inMib = (bytes: number): string => `${Math.ceil(bytes / MIB).toLocaleString("en")} MiB`;
 
-async function checkSettings(): Promise<Finding> {
+async function checkSettings(): Promise<Diagnosis> {
   const { host, port, url } = settings();
   signInSettings();
   const { protocol, hostname } = new URL(url);
@@ -37,7 +37,7 @@ async function checkSettings(): Promise<Finding> {
   return ok(`Listens on ${host}:${port}, and is known as ${url}.`);
 }
 
-async function checkSqlite(): Promise<Finding> {
+async function checkSqlite(): Promise<Diagnosis> {
   const file = sqliteFile();
   const damage = await damageIn(file);
   if (damage !== null) return fail(`${file} is damaged (${damage}). Restore a backup.`);
@@ -46,7 +46,7 @@ async function checkSqlite(): Promise<Finding> {
   return bavail * bsize < LOW_DISK_BYTES ? warn(`${text} Ingest stops when the disk is full.`) : ok(text);
 }
 
-async function checkPostgresql(): Promise<Finding> {
+async function checkPostgresql(): Promise<Diagnosis> {
   const db = await database();
   const before = Date.now();
   const [server] = await db.$queryRaw<{ version: string; encoding: string; fsync: string; now: number }[]>`
@@ -61,16 +61,16 @@ async function checkPostgresql(): Promise<Finding> {
   return ok(`PostgreSQL ${server.version}, ${inMib(await databaseBytes())}.`);
 }
 
-async function checkDatabase(): Promise<Finding> {
+async function checkDatabase(): Promise<Diagnosis> {
   await (await database()).site.updateMany({ data: { accessRevision: { increment: 1 } } });
   return dialect() === "sqlite" ? checkSqlite() : checkPostgresql();
 }
 
-async function checkSecrets(): Promise<Finding> {
+async function checkSecrets(): Promise<Diagnosis> {
   return ok(`They are this database's own. Seals are signed by the key ${(await siteSecrets()).keyId}.`);
 }
 
-async function checkBucket(): Promise<Finding> {
+async function checkBucket(): Promise<Diagnosis> {
   const { bucket } = settings();
   const db = await database();
   const block = await db.fileBlock.findFirst({ where: { object: { not: null } }, select: { object: true } });
@@ -87,7 +87,7 @@ async function checkBucket(): Promise<Finding> {
   );
 }
 
-async function checkPublicUrl(): Promise<Finding> {
+async function checkPublicUrl(): Promise<Diagnosis> {
   const { url } = settings();
   const get = (path: string): Promise<Response> =>
     fetch(url + path, { redirect: "manual", signal: AbortSignal.timeout(10_000) });

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { messageOf } from "../errors/refusal";
-import type { Finding } from "./doctor-checks";
+import type { Diagnosis } from "./doctor-checks";
 import { print, printable } from "./output";
 
 async function doctor(): Promise<void> {
   const failed = new Set<string>();
   for (const { name, needs, check } of (await import("./doctor-checks")).CHECKS) {
     const cause = needs.find((needed) => failed.has(needed));
-    const { verdict, text }: Finding =
+    const { verdict, text }: Diagnosis =
       cause === undefined
         ? await check().catch((error: unknown) => ({ verdict: "FAIL", text: messageOf(error) }))
         : { verdict: "skip", text: `Put the ${cause} right first.` };

@@ -1,5 +1,6 @@
 import type { FileRun } from "../features/transfer/files/outbox";
-import { counted, tell } from "./output";
+import { counted } from "../outline/counted";
+import { tell } from "./output";
 
 /** With more runs than this, only those that need a look get a line. */
 const RUNS_TOLD = 50;

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { messageOf, Refusal } from "../errors/refusal";
 import type { FileFollower } from "../features/transfer/files/follow-files";
 import type { FileDestination } from "../features/transfer/files/outbox";
-import { narrows, type Selection } from "../features/transfer/files/selection";
+import { narrows, type FileSelection } from "../features/transfer/files/selection";
 import { runsAt, statOf } from "../features/transfer/folder/find-runs";
 import { Follower, type FollowerEvents } from "../features/transfer/sender/follower";
-import type { Destination } from "../features/transfer/protocol/calls";
+import type { FolderDestination } from "../features/transfer/protocol/calls";
 import { isArchive } from "./archive";
 import { tell } from "./output";
 
@@ -34,8 +34,8 @@ async function followedAt(path: string): Promise<{ folders?: string; files?: str
 
 export async function followersOf(
   path: string,
-  destinations: { folders: Destination; files: FileDestination },
-  selection: Selection,
+  destinations: { folders: FolderDestination; files: FileDestination },
+  selection: FileSelection,
   { onFault, ...events }: Events,
 ): Promise<Followers> {
   const onTrouble = (error: unknown): void =>

@@ -3,8 +3,9 @@ import { Option } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { validate } from "../errors/validate";
 import { LEVELS, type Level } from "../levels/level";
+import { counted } from "../outline/counted";
 import { parseDays, withItems } from "./option-values";
-import { counted, tell } from "./output";
+import { tell } from "./output";
 
 export interface KeepingOptions {
   store?: Level;

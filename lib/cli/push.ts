@@ -4,7 +4,7 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import * as z from "zod";
 import { codeOf, messageOf } from "../errors/refusal";
-import type { Selection } from "../features/transfer/files/selection";
+import type { FileSelection } from "../features/transfer/files/selection";
 import { remoteDestination, remoteFileDestination, type Site } from "../features/transfer/sender/remote";
 import { isSound, type Report } from "../features/transfer/sender/send-runs";
 import { readEnvironment, settings } from "../site/settings";
@@ -34,7 +34,7 @@ async function pushOnce(path: string, options: SendingOptions): Promise<number> 
   return isSound ? 0 : 1;
 }
 
-function followersAt(path: string, site: Site, selection: Selection, onUnsound?: () => void): Promise<Followers> {
+function followersAt(path: string, site: Site, selection: FileSelection, onUnsound?: () => void): Promise<Followers> {
   const onReport = (report: Report): void => {
     if (!isSound(report)) onUnsound?.();
     tell(describeReport(report));
@@ -47,7 +47,7 @@ function followersAt(path: string, site: Site, selection: Selection, onUnsound?:
   });
 }
 
-async function followUntilStopped(path: string, site: Site, selection: Selection): Promise<number> {
+async function followUntilStopped(path: string, site: Site, selection: FileSelection): Promise<number> {
   let isAllSound = true;
   const stop = new AbortController();
   for (const signal of STOP_SIGNALS) process.once(signal, () => stop.abort());
@@ -86,7 +86,7 @@ async function followAndFlush({ folders, files }: Followers, jobEnded: AbortSign
   tell(`Not all runs were sent. They are still on this machine: send them with "runglass push ${path}".`);
 }
 
-async function followJob(path: string, site: Site, selection: Selection, command: string[]): Promise<number> {
+async function followJob(path: string, site: Site, selection: FileSelection, command: string[]): Promise<number> {
   // A wrong key is told before the job starts. A site that is down does not hold the job up.
   await remoteDestination(site, [])
     .closed([])

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { counted, tell } from "./output";
+import { counted } from "../outline/counted";
+import { tell } from "./output";
 import { showingJobs } from "./progress";
 
 async function reindex({ project }: { project?: string }): Promise<void> {

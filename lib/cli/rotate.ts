@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { counted } from "../outline/counted";
 import { settings } from "../site/settings";
-import { counted, print, tell } from "./output";
+import { print, tell } from "./output";
 
 async function rotate(): Promise<void> {
   const { rotateSecrets } = await import("../features/rotation/rotate");

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { Selection } from "../features/transfer/files/selection";
+import type { FileSelection } from "../features/transfer/files/selection";
 import { moment } from "../reader/moment";
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
-export type SendingOptions = Selection & { dryRun?: true };
+export type SendingOptions = FileSelection & { dryRun?: true };
 
 function sinceIn(text: string): number {
   const [, count, unit = ""] = /^(\d+)([mhdw])$/.exec(text) ?? [];

@@ -2,22 +2,23 @@
 import { basename, join, relative } from "node:path";
 import { codeOf, isRefusal } from "../errors/refusal";
 import type { FileDestination } from "../features/transfer/files/outbox";
-import { narrows, type Selection } from "../features/transfer/files/selection";
+import { narrows, type FileSelection } from "../features/transfer/files/selection";
 import type { Survey } from "../features/transfer/files/survey";
 import { noRunIn, runsAt } from "../features/transfer/folder/find-runs";
-import type { Destination } from "../features/transfer/protocol/calls";
+import type { FolderDestination } from "../features/transfer/protocol/calls";
 import type { Mode } from "../features/transfer/sender/folder-sender";
 import { isSound, sendRuns } from "../features/transfer/sender/send-runs";
+import { counted } from "../outline/counted";
 import { isArchive } from "./archive";
 import { listingOf, resultOf, tellProgress, tellRuns } from "./file-report";
 import { progressOf } from "./folder-report";
-import { counted, print, printable, tell } from "./output";
+import { print, printable, tell } from "./output";
 
 /** In a folder, a file of another name that is not understood is no failure. */
 const DATA_FILE = /\.(?:json|jsonl|ndjson|csv|gz|zst)$/i;
 
 export interface Target {
-  folders: Destination;
+  folders: FolderDestination;
   files: FileDestination;
   mode: Mode;
   onAddress?(url: string): void;
@@ -33,7 +34,7 @@ class Sending {
   /** With no target, it only lists. */
   constructor(
     private readonly target: Target | null,
-    private readonly selection: Selection,
+    private readonly selection: FileSelection,
   ) {}
 
   get summary(): string | null {
@@ -142,7 +143,7 @@ async function survey(path: string, runDirs: readonly string[]): Promise<Survey>
 export async function sendPaths(
   paths: readonly string[],
   target: Target | null,
-  selection: Selection,
+  selection: FileSelection,
 ): Promise<{ summary: string | null; isSound: boolean }> {
   const sending = new Sending(target, selection);
   for (const path of paths) await sending.take(path);

@@ -1,6 +1,6 @@
 import { findProject } from "../access/projects";
 import { database } from "../db/client";
-import type { Selection } from "../features/transfer/files/selection";
+import type { FileSelection } from "../features/transfer/files/selection";
 import { Receiver } from "../features/transfer/receiver/receiver";
 import { localFileDestination } from "../features/transfer/receiver/store-import";
 import type { Report } from "../features/transfer/sender/send-runs";
@@ -17,7 +17,7 @@ function logReport(report: Report): void {
     log("warn", "A run does not verify", { run: report.folder, code: report.problems[0]?.code });
 }
 
-export async function startFollowing(root: string, project: string, selection: Selection): Promise<void> {
+export async function startFollowing(root: string, project: string, selection: FileSelection): Promise<void> {
   await findProject(await database(), project);
   const { folders, files } = await followersOf(
     root,

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import type { Selection } from "../features/transfer/files/selection";
+import type { FileSelection } from "../features/transfer/files/selection";
 import { takeShortcuts } from "./shortcuts";
 import { settings } from "../site/settings";
 import { shutdown } from "../site/shutdown";
@@ -23,7 +23,11 @@ async function npmStartEnded(): Promise<void> {
   for (const shell = process.ppid; process.ppid === shell;) await sleep(PARENT_POLL_MS);
 }
 
-async function serve({ runs, project, ...selection }: Selection & { runs?: string; project: string }): Promise<void> {
+async function serve({
+  runs,
+  project,
+  ...selection
+}: FileSelection & { runs?: string; project: string }): Promise<void> {
   const orphaned = npmStartEnded();
   const { host, port, grpcPort } = settings();
   await checkAddress(host, port, "PORT");

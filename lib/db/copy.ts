@@ -6,7 +6,7 @@ import { MIB } from "../errors/limits";
 import { Refusal } from "../errors/refusal";
 import { requireCurrentSite } from "./find-site";
 import { formatOf, migrate } from "./migrate";
-import { connect, migrationDriver } from "./postgresql";
+import { connectToPostgresql, postgresqlDriver } from "./postgresql";
 import { retire } from "./retired";
 import { column, connectToFile, sqliteFile } from "./sqlite-file";
 
@@ -42,7 +42,7 @@ function* batchesOf(rows: Iterable<Row>): Generator<Row[]> {
   if (batch.length > 0) yield batch;
 }
 
-/** PostgreSQL reads SQLite's 0 and 1 as booleans, and its times as times. */
+/** PostgreSQL reads SQLite's 0 and 1 as booleans, and its times. */
 async function insert(
   target: pg.Client,
   into: string,
@@ -105,10 +105,10 @@ function requireUnchanged(source: Database.Database, version: string | undefined
 /** Gives the rows of each table, and retires the SQLite file. */
 export async function copyToPostgresql(url: string): Promise<Map<string, number>> {
   await requireCurrentSite(null);
-  const target = await connect(url);
+  const target = await connectToPostgresql(url);
   const source = connectToFile(sqliteFile());
   try {
-    const driver = migrationDriver(target);
+    const driver = postgresqlDriver(target);
     // Another site is never upgraded on the way to being refused.
     if ((await formatOf("postgresql", driver)) !== "empty") await requireUnused(target);
     await migrate("postgresql", driver);

@@ -5,15 +5,15 @@ import { makeDataDir, makePrivateFile } from "../site/data-dir";
 import { newSite } from "../site/new-site";
 import { settings } from "../site/settings";
 import type { Dialect } from "./dialect";
-import { formatOf, migrate, type Format, type MigrationDriver } from "./migrate";
+import { formatOf, migrate, type StoredFormat, type MigrationDriver } from "./migrate";
 import { refuseIfRetired } from "./retired";
-import { takeSnapshot } from "./snapshots";
-import { keepDatabasePrivate, migrationDriver, sqliteFile, withConnection } from "./sqlite-file";
+import { takeUpgradeSnapshot } from "./snapshots";
+import { keepDatabasePrivate, sqliteDriver, sqliteFile, withConnection } from "./sqlite-file";
 
 type Work<Result> = (dialect: Dialect, driver: MigrationDriver) => Promise<Result>;
 
 export interface Upgrade {
-  found: Format;
+  found: StoredFormat;
   snapshot?: string;
 }
 
@@ -27,8 +27,8 @@ function noSite(url: string | null): Refusal {
 
 async function onPostgresql<Result>(url: string, work: Work<Result>): Promise<Result> {
   const postgresql = await import("./postgresql");
-  const connection = await postgresql.connect(url);
-  return work("postgresql", postgresql.migrationDriver(connection)).finally(() => connection.end());
+  const connection = await postgresql.connectToPostgresql(url);
+  return work("postgresql", postgresql.postgresqlDriver(connection)).finally(() => connection.end());
 }
 
 function onSqlite<Result>(mayCreate: boolean, work: Work<Result>): Promise<Result> {
@@ -41,14 +41,14 @@ function onSqlite<Result>(mayCreate: boolean, work: Work<Result>): Promise<Resul
     refuseIfRetired(connection, file);
     // A migration may rebuild a table, and dropping the old one must not cascade.
     connection.exec("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
-    return work("sqlite", migrationDriver(connection));
+    return work("sqlite", sqliteDriver(connection));
   });
 }
 
 /** Gives `work` a site of any format that this release knows. A null `url` means SQLite. */
 async function withSite<Result>(
   url: string | null,
-  work: (format: Format, ...found: Parameters<Work<Result>>) => Promise<Result>,
+  work: (format: StoredFormat, ...found: Parameters<Work<Result>>) => Promise<Result>,
 ): Promise<Result> {
   const { isAllowed, announce } = newSite();
   const onceMade: Work<Result> = async (dialect, driver) => {
@@ -63,7 +63,7 @@ async function withSite<Result>(
 }
 
 /** Refuses a site that is missing or retired. */
-export function findSite(url: string | null): Promise<Format> {
+export function findSite(url: string | null): Promise<StoredFormat> {
   return withSite(url, async (format) => format);
 }
 
@@ -81,7 +81,7 @@ export function upgradeSite(): Promise<Upgrade> {
     let snapshot: string | undefined;
     const found = await migrate(dialect, driver, async (last) => {
       if (dialect !== "sqlite") return;
-      snapshot = await takeSnapshot(sqliteFile(), last).catch((error: unknown) => {
+      snapshot = await takeUpgradeSnapshot(sqliteFile(), last).catch((error: unknown) => {
         const message = `Cannot take a snapshot in ${settings().dataDir} (${messageOf(error)}), so nothing was upgraded. It needs as much free space as the database takes.`;
         throw new Refusal(500, "snapshot_failed", message);
       });

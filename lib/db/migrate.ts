@@ -10,7 +10,7 @@ export interface MigrationDriver {
   names(sql: string): Promise<string[]>;
 }
 
-export type Format = "empty" | "earlier" | "current";
+export type StoredFormat = "empty" | "earlier" | "current";
 
 // Prisma's own table, so that its tools read the history too.
 const HISTORY = `CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
@@ -43,13 +43,13 @@ async function appliedIn(dialect: Dialect, driver: MigrationDriver): Promise<str
   );
 }
 
-function formatAfter(dialect: Dialect, applied: readonly string[]): Format {
+function formatAfter(dialect: Dialect, applied: readonly string[]): StoredFormat {
   if (applied.length === 0) return "empty";
   return applied.length < MIGRATIONS[dialect].length ? "earlier" : "current";
 }
 
 /** Changes nothing, and waits for no lock. */
-export async function formatOf(dialect: Dialect, driver: MigrationDriver): Promise<Format> {
+export async function formatOf(dialect: Dialect, driver: MigrationDriver): Promise<StoredFormat> {
   return formatAfter(dialect, await appliedIn(dialect, driver));
 }
 
@@ -61,7 +61,7 @@ export async function migrate(
   dialect: Dialect,
   driver: MigrationDriver,
   beforeUpgrade?: (last: string) => Promise<void>,
-): Promise<Format> {
+): Promise<StoredFormat> {
   await driver.execute(`${LOCK[dialect]}; ${HISTORY}`);
   const applied = await appliedIn(dialect, driver);
   const found = formatAfter(dialect, applied);

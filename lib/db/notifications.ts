@@ -66,7 +66,7 @@ export async function notifyOthers(tx: Tx, topics: readonly string[]): Promise<v
 }
 
 async function listenToPostgresql(url: string): Promise<void> {
-  const connection = await (await import("./postgresql")).connect(url);
+  const connection = await (await import("./postgresql")).connectToPostgresql(url);
   try {
     connection.on("notification", ({ payload = "" }) => {
       const [sender, ...topics] = payload.split(" ");

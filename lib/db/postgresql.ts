@@ -44,7 +44,7 @@ function configFor(url: string): pg.ClientConfig {
   };
 }
 
-export async function connect(url: string): Promise<pg.Client> {
+export async function connectToPostgresql(url: string): Promise<pg.Client> {
   const connection = new pg.Client(configFor(url));
   // A lost connection also fails its queries and ends; unheard, this event would end the process.
   connection.on("error", () => {});
@@ -60,7 +60,7 @@ export async function connect(url: string): Promise<pg.Client> {
   return connection;
 }
 
-export function migrationDriver(connection: pg.Client): MigrationDriver {
+export function postgresqlDriver(connection: pg.Client): MigrationDriver {
   return {
     execute: (sql) => connection.query(sql),
     names: async (text) => (await connection.query<[string]>({ text, rowMode: "array" })).rows.flat(),

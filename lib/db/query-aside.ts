@@ -5,8 +5,8 @@ import { bundledPath } from "../site/bundled";
 import { singleton } from "../site/singleton";
 import { database, dialect } from "./client";
 import { sqliteFile } from "./sqlite-file";
-import type { Answer, Question } from "./reader-thread";
-import { query, rowsOf, type Sql } from "./sql";
+import type { ReaderReply, Question } from "./reader-thread";
+import { query, rowsOfResult, type Sql } from "./sql";
 
 const reader = singleton("reader-thread", () => ({ inTurn: pLimit(1), thread: null as Worker | null }));
 
@@ -16,10 +16,10 @@ function startThread(): Worker {
   return thread.once("error", () => (reader().thread = null));
 }
 
-async function ask(question: Question): Promise<Answer> {
+async function ask(question: Question): Promise<ReaderReply> {
   const thread = (reader().thread ??= startThread());
   thread.postMessage(question);
-  const [answer] = (await once(thread, "message")) as [Answer];
+  const [answer] = (await once(thread, "message")) as [ReaderReply];
   return answer;
 }
 
@@ -29,5 +29,5 @@ export async function queryAside<Row>(statement: Sql): Promise<Row[]> {
   if (dialect() !== "sqlite") return query(db, statement);
   const answer = await reader().inTurn(ask, [statement.sql, statement.values]);
   if ("failure" in answer) throw new Error(answer.failure);
-  return rowsOf(answer);
+  return rowsOfResult(answer);
 }

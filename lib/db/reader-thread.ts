@@ -4,12 +4,12 @@ import { messageOf } from "../errors/refusal";
 import { SqliteConnection, type SqliteResult } from "./sqlite-connection";
 
 export type Question = [sql: string, values: unknown[]];
-export type Answer = SqliteResult | { failure: string };
+export type ReaderReply = SqliteResult | { failure: string };
 
 const connection = new SqliteConnection(workerData as string);
 connection.run("PRAGMA query_only = ON");
 
-function answerTo([sql, values]: Question): Answer {
+function answerTo([sql, values]: Question): ReaderReply {
   try {
     return connection.run(sql, values);
   } catch (error) {

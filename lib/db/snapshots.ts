@@ -37,7 +37,7 @@ export async function copyDatabase(file: string, to: string): Promise<void> {
 }
 
 /** Named for its format, so that an upgrade that fails again and again leaves one. */
-export async function takeSnapshot(file: string, lastMigration: string): Promise<string> {
+export async function takeUpgradeSnapshot(file: string, lastMigration: string): Promise<string> {
   const snapshot = dataFile(`${PREFIX}${lastMigration.slice(0, 4)}.db`);
   await placeDatabase(snapshot, (draft) => copyDatabase(file, draft));
   return snapshot;

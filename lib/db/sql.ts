@@ -29,7 +29,7 @@ function fromSqlite(value: unknown, declaredType: string | undefined): unknown {
   return declaredType === "BOOLEAN" ? value === 1 : declaredType === "DATETIME" ? new Date(value as string) : value;
 }
 
-export function rowsOf<Row>({ columns, columnTypes, rows }: SqliteResult): Row[] {
+export function rowsOfResult<Row>({ columns, columnTypes, rows }: SqliteResult): Row[] {
   return rows.map((values) => {
     const row: Record<string, unknown> = {};
     columns.forEach((column, index) => (row[column] = fromSqlite(values[index], columnTypes[index])));
@@ -45,7 +45,7 @@ export function query<Row>(db: Tx, statement: Sql): Promise<Row[]> {
   return withWriteLock(() => {
     const connection = freeConnection(db);
     if (connection === undefined) return db.$queryRaw<Row[]>(statement);
-    return rowsOf<Row>(connection.run(statement.sql, statement.values));
+    return rowsOfResult<Row>(connection.run(statement.sql, statement.values));
   });
 }
 

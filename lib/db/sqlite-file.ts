@@ -34,7 +34,7 @@ export function column(connection: Database.Database, query: string, ...values: 
   return connection.prepare(query).raw().all(values).flat().map(String);
 }
 
-export function migrationDriver(connection: Database.Database): MigrationDriver {
+export function sqliteDriver(connection: Database.Database): MigrationDriver {
   return { execute: async (sql) => connection.exec(sql), names: async (sql) => column(connection, sql) };
 }
 

@@ -50,7 +50,7 @@ export function givenValues(query: SearchParams, names: readonly string[]): Reco
 }
 
 /** What a page's address gives for a schema's keys, with every value of those that take several. */
-export function addressOf(query: SearchParams, schema: z.ZodObject): SearchParams {
+export function knownParamsOf(query: SearchParams, schema: z.ZodObject): SearchParams {
   const given = Object.entries(schema.shape).map(([name, field]) => {
     const values = [query[name] ?? []].flat().filter(Boolean);
     return [name, values.length > 1 && takesSeveral(field) ? values : values[0]];

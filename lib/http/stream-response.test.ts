@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Writable } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import type { Write } from "../features/feed/stream";
+import type { WriteBytes } from "../features/feed/stream";
 import { trackNodeResponses } from "./node-response";
 import { streamResponse } from "./stream-response";
 
@@ -13,7 +13,7 @@ trackNodeResponses();
 async function startServer() {
   const streams = { begun: 0, open: 0, asked: 0, answered: 0, tickets: [] as string[] };
   const server = createServer(async (request, response) => {
-    async function pipe(write: Write, stop: AbortSignal) {
+    async function pipe(write: WriteBytes, stop: AbortSignal) {
       streams.begun++;
       streams.open++;
       try {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { CONTENT_TYPES, HEARTBEATS } from "../features/feed/encode";
-import type { ByteStream, Write } from "../features/feed/stream";
+import type { ByteStream, WriteBytes } from "../features/feed/stream";
 import { logError } from "../site/log";
 import { SMALL_BYTES, throughSpool } from "../site/spool";
 import { nodeResponseOf } from "./node-response";
@@ -22,7 +22,7 @@ async function send({ format, pipe }: ByteStream, response: ServerResponse): Pro
     timer = setTimeout(beat, HEARTBEAT_MS / 2);
   };
   let timer = setTimeout(beat, FIRST_HEARTBEAT_MS);
-  const writeNow = (bytes: Uint8Array): ReturnType<Write> =>
+  const writeNow = (bytes: Uint8Array): ReturnType<WriteBytes> =>
     response.write(bytes) ? undefined : once(response, "drain", { signal: readerLeft.signal });
 
   async function pour(slices: AsyncIterable<Uint8Array>, stop?: AbortSignal): Promise<void> {
@@ -43,7 +43,7 @@ async function send({ format, pipe }: ByteStream, response: ServerResponse): Pro
     }
   }
 
-  const write: Write = (bytes, stop) => {
+  const write: WriteBytes = (bytes, stop) => {
     hasSent = true;
     return bytes.length <= SMALL_BYTES ? writeNow(bytes) : pour(throughSpool(bytes), stop);
   };

@@ -6,7 +6,7 @@ import { remoteResultOf, rootResultOf, type Result } from "../outline/roots";
 import type { Summary } from "../outline/summary";
 import { isWaiting } from "../outline/waits";
 import { costOf, totalOf } from "../outline/totals";
-import { tokensOf } from "../outline/tree/sums";
+import { totalTokensOf } from "../outline/tree/sums";
 import type { Settings } from "../site/settings";
 import type { Status } from "../outline/status";
 import { TRAITS, type Source } from "../sources/source";
@@ -29,7 +29,7 @@ export interface RunState {
   listedAt: string | null;
 }
 
-export type Columns = Omit<
+export type RunColumns = Omit<
   Rows.Run,
   "key" | "project" | "id" | "source" | "sample" | "hidden" | "summary" | "counted" | "isStale" | "formerKey"
 >;
@@ -82,7 +82,7 @@ export function endedAtOf({ source, summary: { lastEndAt } }: RunState, { at }: 
   return laterOf(at || null, isOwn ? null : lastEndAt);
 }
 
-export function columnsOf(run: RunState, now: number, settings: Settings): Columns {
+export function columnsOf(run: RunState, now: number, settings: Settings): RunColumns {
   const { head, summary } = run;
   const { facts, totals } = summary;
   const result = resultOf(run);
@@ -116,7 +116,7 @@ export function columnsOf(run: RunState, now: number, settings: Settings): Colum
     parentRun: facts.parentRun?.[0] ?? null,
     inputTokens: input,
     outputTokens: output,
-    tokens: asFinite(tokensOf({ input, output })),
+    tokens: asFinite(totalTokensOf({ input, output })),
     cacheReadTokens: totalOf(totals, "cacheRead"),
     costUsd: cost.usd,
     costIsPartial: cost.isPartial,

@@ -7,7 +7,7 @@ export interface Token {
   text: string;
 }
 
-export interface Scan {
+export interface JsonScan {
   depth: number;
   /** The numbers that `JSON.parse` would refuse, or that `JSON.stringify` would then print differently. */
   inexact: Token[];
@@ -28,8 +28,8 @@ function beginsNumber(code: number): boolean {
 }
 
 /** Measures JSON text without checking its grammar, which is left to `JSON.parse`. */
-export function scanJson(text: string): Scan {
-  const scan: Scan = { depth: 0, inexact: [] };
+export function scanJson(text: string): JsonScan {
+  const scan: JsonScan = { depth: 0, inexact: [] };
   let depth = 0;
   let at = 0;
   while (at < text.length) {

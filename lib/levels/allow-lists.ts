@@ -7,8 +7,8 @@ import { isPlainExperiment, isPlainName } from "./plain-name";
 // All that shows below `bodies` is listed in this file, but for the names of `names.ts`. A key with no rule is hidden.
 // `data` and `attributes` are provevi's lists, and `runglass` is the site's.
 
-export type Rule = (value: Json, key: string) => boolean;
-export type AllowList = (key: string) => Rule | undefined;
+export type AllowRule = (value: Json, key: string) => boolean;
+export type AllowList = (key: string) => AllowRule | undefined;
 
 export interface AllowLists {
   data: AllowList;
@@ -16,22 +16,22 @@ export interface AllowLists {
   runglass: AllowList;
 }
 
-const isName: Rule = (value, key) => !isNumber(value) && isPlainName(value, key);
-const isNameString: Rule = (value) => isIdentifier(value, "declared") && isPlainName(value);
-const isFiniteNumber: Rule = (value) => asFinite(value) !== null;
-const isDigest: Rule = (value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value);
-const isRound: Rule = (value) => typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 1e6;
-const isNameAttribute: Rule = (value, key) => value === null || isPlainName(value, key);
+const isName: AllowRule = (value, key) => !isNumber(value) && isPlainName(value, key);
+const isNameString: AllowRule = (value) => isIdentifier(value, "declared") && isPlainName(value);
+const isFiniteNumber: AllowRule = (value) => asFinite(value) !== null;
+const isDigest: AllowRule = (value) => typeof value === "string" && /^[\da-f]{1,64}$/.test(value);
+const isRound: AllowRule = (value) => typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 1e6;
+const isNameAttribute: AllowRule = (value, key) => value === null || isPlainName(value, key);
 
-const isUsageAttribute: Rule = (value) => {
+const isUsageAttribute: AllowRule = (value) => {
   if (isObject(value)) return Object.entries(value).every(([key, count]) => isPlainName(key) && isNumber(count));
   if (typeof value === "string") return isPlainName(value) && isNumber(tryParseJson(value));
   return value === null || isNumber(value);
 };
 
-type Rules = (readonly [key: string, rule: Rule])[];
+type Rules = (readonly [key: string, rule: AllowRule])[];
 
-function each(rule: Rule, keys: string): Rules {
+function each(rule: AllowRule, keys: string): Rules {
   return keys.split(/\s+/).map((key) => [key, rule]);
 }
 

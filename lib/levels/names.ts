@@ -5,7 +5,7 @@ import { isIdentifier, type NameKind } from "./identifier";
 
 export const ROLES = ["agent", "model", "tool"] as const;
 
-export type Role = (typeof ROLES)[number];
+export type NameRole = (typeof ROLES)[number];
 
 /** The other keys that hold a declared name, in `data` or among a span's attributes. */
 export const NAME_KEYS: ReadonlyMap<string, NameKind> = new Map([
@@ -29,7 +29,7 @@ const READ_SOURCES = new Set(["otlp", "otlp-file", "langsmith", "langsmith-file"
 /** Under these, the tracer takes the invocation's name for the agent. */
 const TRACED_PLATFORMS = new Set<Json | undefined>(["langgraph", "langchain"]);
 
-function kindOf({ component, data }: EvidenceEvent, role: Role): NameKind {
+function kindOf({ component, data }: EvidenceEvent, role: NameRole): NameKind {
   const { declared, name, platform } = asObject(data.runglass);
   if (role === "model") return "model";
   if (declared === true) return "declared";
@@ -41,7 +41,7 @@ function kindOf({ component, data }: EvidenceEvent, role: Role): NameKind {
 }
 
 /** The event's agent, model or tool, if it shows below `bodies`. */
-export function shownName(event: EvidenceEvent, role: Role): string | undefined {
+export function shownName(event: EvidenceEvent, role: NameRole): string | undefined {
   const name = event.data[role];
   return typeof name === "string" && isIdentifier(name, kindOf(event, role)) ? name : undefined;
 }
@@ -69,6 +69,6 @@ export function showsOwnName(event: EvidenceEvent, name: Json | undefined): name
 }
 
 /** The agent, model or tool of an event that has been cut. One that provevi would hide is under `runglass`. */
-export function nameIn(data: Readonly<JsonObject>, role: Role): string | null {
+export function nameIn(data: Readonly<JsonObject>, role: NameRole): string | null {
   return asString(data[role]) ?? asString(asObject(data.runglass)[role]);
 }

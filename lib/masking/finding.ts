@@ -21,13 +21,13 @@ const ENDINGS = {
   privateKey: /--|-$|\.\.\.|[`…]/g,
 };
 
-export type Ending = keyof typeof ENDINGS;
+export type FindingEnding = keyof typeof ENDINGS;
 
 export interface Finding {
   start: number;
   end: number;
   /** Where it would end if the text went on. */
-  ending?: Ending;
+  ending?: FindingEnding;
   /** What stands in its place, if not `REMOVED`. */
   mark?: string;
 }
@@ -35,7 +35,7 @@ export interface Finding {
 /** Finds what to mask, in time linear in the text. `isOpen` says that more text may follow. */
 export type Rule = (text: string, isOpen: boolean) => Finding[];
 
-export function endOf(text: string, from: number, ending: Ending): number {
+export function endOf(text: string, from: number, ending: FindingEnding): number {
   const pattern = ENDINGS[ending];
   pattern.lastIndex = from;
   return pattern.exec(text)?.index ?? text.length;

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../json/value";
 import { REMOVED, type Rule } from "./finding";
-import { kindOfAddedHeader, kindOfName, type NameKind } from "./names";
+import { kindOfAddedHeader, kindOfName, type CredentialKind } from "./names";
 import { CREDENTIALS, maskText } from "./text";
 import { couldBeCredential } from "./values";
 
@@ -9,7 +9,7 @@ const MIN_KEY_LENGTH = 20;
 const AI_SDK_HEADER = "ai.request.headers.";
 
 /** An argument is named by the option before it, and a header's value by the first of its pair. */
-function kindOfItem(items: readonly Json[], index: number): NameKind | null {
+function kindOfItem(items: readonly Json[], index: number): CredentialKind | null {
   const [before, item] = [items[index - 1], items[index]];
   if (typeof before !== "string" || typeof item !== "string" || item.startsWith("-")) return null;
   if (/^--?[a-z]/i.test(before)) return before.includes("=") ? null : kindOfName(before);
@@ -17,7 +17,7 @@ function kindOfItem(items: readonly Json[], index: number): NameKind | null {
   return isHeader && /[\d ]/.test(item) ? kindOfName(before) : null;
 }
 
-function maskItems(items: Json[], kind: NameKind | null, rules: readonly Rule[]): Json[] {
+function maskItems(items: Json[], kind: CredentialKind | null, rules: readonly Rule[]): Json[] {
   // A list under "password" is a form's complaints about it.
   const shared = kind === "password" ? null : kind;
   let masked = items;
@@ -32,7 +32,7 @@ function maskItems(items: Json[], kind: NameKind | null, rules: readonly Rule[])
   return masked;
 }
 
-function kindOfMember(object: JsonObject, key: string, outer: NameKind | null): NameKind | null {
+function kindOfMember(object: JsonObject, key: string, outer: CredentialKind | null): CredentialKind | null {
   if (key === "value") {
     const name = object.name ?? object.key;
     return typeof name === "string" ? kindOfName(name) : outer;
@@ -42,7 +42,7 @@ function kindOfMember(object: JsonObject, key: string, outer: NameKind | null): 
   return outer === "headers" ? kindOfAddedHeader(key) : kindOfName(key);
 }
 
-function maskMembers(object: JsonObject, kind: NameKind | null, rules: readonly Rule[]): JsonObject {
+function maskMembers(object: JsonObject, kind: CredentialKind | null, rules: readonly Rule[]): JsonObject {
   const keys = Object.keys(object);
   let entries: [string, Json][] | undefined;
   for (let index = 0; index < keys.length; index++) {
@@ -58,7 +58,7 @@ function maskMembers(object: JsonObject, kind: NameKind | null, rules: readonly 
   return entries === undefined ? object : Object.fromEntries(entries);
 }
 
-function mask(value: Json, kind: NameKind | null, rules: readonly Rule[]): Json {
+function mask(value: Json, kind: CredentialKind | null, rules: readonly Rule[]): Json {
   if (typeof value === "string")
     return kind !== null && kind !== "inQuery" && couldBeCredential(kind, value) ? REMOVED : maskText(value, rules);
   if (Array.isArray(value)) return maskItems(value, kind, rules);

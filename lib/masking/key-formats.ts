@@ -1,13 +1,13 @@
 // Keys that say what they are by how they begin.
 import type { Detector } from "./cues";
-import { endOf, type Ending, type Finding } from "./finding";
+import { endOf, type FindingEnding, type Finding } from "./finding";
 
 interface Format {
   /** With spaces between them. */
   prefixes: string;
   /** What must follow at least. The key then runs on to its ending. */
   body: RegExp;
-  ending?: Ending;
+  ending?: FindingEnding;
 }
 
 const FORMATS: readonly Format[] = [

@@ -1,9 +1,9 @@
 // Values that only stand beside a credential's name: in a pair, a call, a table or a command. Words stand there as
 // often, so most of these must look generated.
 import type { Detector } from "./cues";
-import type { Ending, Finding } from "./finding";
+import type { FindingEnding, Finding } from "./finding";
 import { findingAt, headAt } from "./named-values";
-import { kindOfName, LAST_WORDS, startOfName, type NameKind } from "./names";
+import { kindOfName, LAST_WORDS, startOfName, type CredentialKind } from "./names";
 import { isRandom, SCHEME } from "./values";
 
 const QUOTE = String.raw`\\{0,7}["']`;
@@ -12,7 +12,7 @@ const AFTER_NAME = `(?<=${LAST_WORDS.join("|")})`;
 /** `('x-api-key', '…')`, `API_TOKEN …`, `| API key | … |` and a value in backticks. */
 const GAP = String.raw`${QUOTE}, ?[bu]?${QUOTE}| {1,8}(?:\| {1,40})?\x60?|:\*{0,2} \x60|\*\*: \x60`;
 
-function generatedAt(text: string, from: number, kind: NameKind, ending: Ending): Finding | null {
+function generatedAt(text: string, from: number, kind: CredentialKind, ending: FindingEnding): Finding | null {
   const start = from + (SCHEME.exec(text.slice(from, from + 24))?.[0].length ?? 0);
   return isRandom(headAt(text, start, ending)) ? findingAt(text, start, kind, ending) : null;
 }

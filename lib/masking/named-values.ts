@@ -1,7 +1,7 @@
 // Values that text gives a credential's name: JSON, a Python dict, YAML, a query, a connection string, a command.
 import type { Detector } from "./cues";
-import { endOf, type Ending, type Finding } from "./finding";
-import { kindOfAddedHeader, kindOfName, LAST_WORDS, startOfName, type NameKind } from "./names";
+import { endOf, type FindingEnding, type Finding } from "./finding";
+import { kindOfAddedHeader, kindOfName, LAST_WORDS, startOfName, type CredentialKind } from "./names";
 import { couldBeCredential, isRandom, JUDGED_LENGTH, kindAfterScheme, SCHEME } from "./values";
 
 const QUOTE = String.raw`\\{0,7}["']`;
@@ -26,17 +26,17 @@ const REFERENCE =
 const NO_ONES_NAME = /\d[A-Za-z]+\d+[A-Za-z]+\d|^[a-z]{16,}$/;
 const HEADER_PAIR = /["']([\w-]{1,64})\\{0,7}["'] ?:/g;
 
-export function headAt(text: string, start: number, ending: Ending): string {
+export function headAt(text: string, start: number, ending: FindingEnding): string {
   const window = text.slice(start, start + JUDGED_LENGTH);
   return window.slice(0, endOf(window, 0, ending));
 }
 
-export function findingAt(text: string, start: number, kind: NameKind, ending: Ending): Finding | null {
+export function findingAt(text: string, start: number, kind: CredentialKind, ending: FindingEnding): Finding | null {
   if (!couldBeCredential(kind, headAt(text, start, ending))) return null;
   return { start, end: endOf(text, start, ending), ending };
 }
 
-function quoted(text: string, start: number, kind: NameKind, quote: string): Finding | null {
+function quoted(text: string, start: number, kind: CredentialKind, quote: string): Finding | null {
   if (kind === "maybe" && /^[^{}]{0,64}logprob/.test(text.slice(start, start + 80))) return null;
   return findingAt(
     text,
@@ -47,7 +47,7 @@ function quoted(text: string, start: number, kind: NameKind, quote: string): Fin
 }
 
 /** Outside quotes, `token = value` is far more often a program than a setting. */
-function isCode(text: string, start: number, kind: NameKind): boolean {
+function isCode(text: string, start: number, kind: CredentialKind): boolean {
   const value = headAt(text, start, "expression");
   const next = text.charAt(start + value.length);
   if (/[([<]/.test(next) || /^[/=:?|+-]|[=|&?]{2}./.test(value)) return true;
@@ -60,7 +60,7 @@ function isCode(text: string, start: number, kind: NameKind): boolean {
 }
 
 /** ODBC quotes a value with braces, which is also how a format string names a variable. */
-function braced(text: string, start: number, kind: NameKind): Finding | null {
+function braced(text: string, start: number, kind: CredentialKind): Finding | null {
   const value = headAt(text, start, "braced");
   const isVariable = /^[A-Za-z_][\w.]*(?:$|[([!:])/.test(value) && !/^\w*\d/.test(value) && !isRandom(value);
   return isVariable ? null : findingAt(text, start, kind, "braced");
@@ -73,7 +73,7 @@ function fillsLine(text: string, start: number): boolean {
   return isLast && value.length >= 12 && !/[,;)\]}>{(]$|[;&,]\w+=/.test(value) && isRandom(value);
 }
 
-function bare(text: string, start: number, kind: NameKind, name: string, before: string): Finding | null {
+function bare(text: string, start: number, kind: CredentialKind, name: string, before: string): Finding | null {
   const isTight = text[start - 1] === "=" && text[start - 2] !== " ";
   // In a query or a command, a token is nothing else.
   const sure = kind === "maybe" && /token$/i.test(name) ? "secret" : kind;
@@ -94,7 +94,7 @@ function bare(text: string, start: number, kind: NameKind, name: string, before:
   return isCode(text, start, kind) ? null : findingAt(text, start, kind, "expression");
 }
 
-function valueAfter(text: string, from: number, kind: NameKind, name: string, before: string): Finding | null {
+function valueAfter(text: string, from: number, kind: CredentialKind, name: string, before: string): Finding | null {
   OPENER.lastIndex = from;
   const quote = OPENER.exec(text)?.[1];
   const start = OPENER.lastIndex;
@@ -103,7 +103,7 @@ function valueAfter(text: string, from: number, kind: NameKind, name: string, be
 }
 
 /** The strings of a list such as `"api_keys": ["…", "…"]`. One under "password" is a form's complaints about it. */
-function listed(text: string, from: number, kind: NameKind): Finding[] | null {
+function listed(text: string, from: number, kind: CredentialKind): Finding[] | null {
   LIST.lastIndex = from;
   const list = kind === "password" || kind === "inQuery" ? undefined : LIST.exec(text)?.[0];
   if (list === undefined) return null;
@@ -113,13 +113,13 @@ function listed(text: string, from: number, kind: NameKind): Finding[] | null {
 }
 
 /** While the text is still arriving, an element that has not closed yet counts too. */
-function inElement(text: string, from: number, kind: NameKind, isOpen: boolean): Finding | null {
+function inElement(text: string, from: number, kind: CredentialKind, isOpen: boolean): Finding | null {
   const end = from + headAt(text, from, "element").length;
   const isElement = text.startsWith("</", end) || (isOpen && end >= text.length - 1 && /\w/.test(text.charAt(from)));
   return isElement && kind !== "inQuery" ? findingAt(text, from, kind, "element") : null;
 }
 
-function assigned(text: string, from: number, kind: NameKind, name: string, nameAt: number): Finding | null {
+function assigned(text: string, from: number, kind: CredentialKind, name: string, nameAt: number): Finding | null {
   const separator = text[from - 1];
   const before = BEFORE_PARAMETER.test(text.slice(Math.max(0, nameAt - 6), nameAt)) ? "&" : text.charAt(nameAt - 1);
   if (name.endsWith("PWD") && text[from] === "/") return null;
@@ -128,7 +128,7 @@ function assigned(text: string, from: number, kind: NameKind, name: string, name
   return valueAfter(text, from, kind, name, before);
 }
 
-function argument(text: string, from: number, kind: NameKind, option: string): Finding | null {
+function argument(text: string, from: number, kind: CredentialKind, option: string): Finding | null {
   const finding = /^--?(?!-|no-)/.test(option) ? valueAfter(text, from, kind, option, " ") : null;
   // Help and prose go on with a word: "--password PASSWORD", "the --token option".
   const word = finding && headAt(text, finding.start, "word");

@@ -4,7 +4,7 @@
  * `maybe` is a name with other meanings too, such as `token`. A `constant` such as `MAPS_KEY` more often has another,
  * and `inQuery` means a credential only in a URL.
  */
-export type NameKind =
+export type CredentialKind =
   "password" | "authorization" | "cookie" | "secret" | "maybe" | "constant" | "inQuery" | "headers";
 
 /** Every name that `kindOfName` knows ends so. */
@@ -16,7 +16,7 @@ export const LAST_WORDS =
 const HARMLESS_TOKEN =
   /(?:^|_)(?:next|prev|previous|page|pagination|continuation|cursor|sync|resume|cancel|cancellation|idempotency|request|first|last|start|end|stop|eos|bos|pad|unk|sep|cls|mask|special|input|output|per|max|min|design|color|base|quote|from|to|key_?word|public_key)_token$/;
 
-const KINDS: readonly (readonly [RegExp, NameKind | null])[] = [
+const KINDS: readonly (readonly [RegExp, CredentialKind | null])[] = [
   [/passw(?:or)?d$|passphrase$|(?:^|_)pwd$|(?:^|_)(?:db|smtp|mail|ftp|redis|mysql|admin|user)_pass$/, "password"],
   [/(?:^|_)authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookie"],
@@ -40,9 +40,9 @@ const CONSTANT = /^(?!.*(?:PUBLI|CACHE|IDEMPOTENCY|PARTITION|OBJECT|GPG))[A-Z\d_
 const ENDS_AS_NAME = new RegExp(`(?:${LAST_WORDS.join("|")})$`, "i");
 const MAX_NAME_LENGTH = 64;
 const MAX_REMEMBERED = 4096;
-const remembered = new Map<string, NameKind | null>();
+const remembered = new Map<string, CredentialKind | null>();
 
-function classify(name: string): NameKind | null {
+function classify(name: string): CredentialKind | null {
   if (!ENDS_AS_NAME.test(name)) return null;
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
@@ -52,7 +52,7 @@ function classify(name: string): NameKind | null {
   return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? (CONSTANT.test(name) ? "constant" : null);
 }
 
-export function kindOfName(name: string): NameKind | null {
+export function kindOfName(name: string): CredentialKind | null {
   if (name.length > MAX_NAME_LENGTH) return classify(name.slice(-MAX_NAME_LENGTH));
   let kind = remembered.get(name);
   if (kind === undefined) {
@@ -75,6 +75,6 @@ export function startOfName(text: string, end: number): number {
 }
 
 /** A header that a program adds to its model calls is most often a gateway's key, under any name. */
-export function kindOfAddedHeader(name: string): NameKind | null {
+export function kindOfAddedHeader(name: string): CredentialKind | null {
   return kindOfName(name) ?? (HARMLESS_HEADER.test(name.slice(0, MAX_NAME_LENGTH)) ? null : "maybe");
 }

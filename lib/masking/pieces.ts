@@ -1,4 +1,4 @@
-import { endOf, type Ending } from "./finding";
+import { endOf, type FindingEnding } from "./finding";
 import { CREDENTIALS, findAll, withMarks } from "./text";
 
 // Enough for a name and the start of its value, or a private key's header.
@@ -8,7 +8,7 @@ const TAIL_LENGTH = 128;
 export interface StreamState {
   tail: string;
   /** The stream stopped inside a secret, which goes on until this. */
-  inside?: Ending;
+  inside?: FindingEnding;
 }
 
 export interface MaskedPiece {

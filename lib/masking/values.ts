@@ -1,6 +1,6 @@
 // Whether a string under a credential's name could be one.
 import { REMOVED } from "./finding";
-import type { NameKind } from "./names";
+import type { CredentialKind } from "./names";
 
 /** A value is judged by its beginning, so that hostile text cannot make each name cost a long read. */
 export const JUDGED_LENGTH = 128;
@@ -47,7 +47,7 @@ export function isRandom(value: string): boolean {
   return length >= 8 && lettered >= 3 && isSeldomBroken && length / pieces.length < (/\d/.test(value) ? 3.2 : 2.6);
 }
 
-function fits(kind: NameKind, value: string): boolean {
+function fits(kind: CredentialKind, value: string): boolean {
   switch (kind) {
     case "password":
       return value.length >= 4 && !/^[\s,;)+]/.test(value) && !isSentence(value);
@@ -67,11 +67,11 @@ function fits(kind: NameKind, value: string): boolean {
 }
 
 /** "Basic plan" can stand under other names, but what follows a scheme in this header is its credential. */
-export function kindAfterScheme(kind: NameKind): NameKind {
+export function kindAfterScheme(kind: CredentialKind): CredentialKind {
   return kind === "authorization" ? "password" : "secret";
 }
 
-export function couldBeCredential(kind: NameKind, whole: string): boolean {
+export function couldBeCredential(kind: CredentialKind, whole: string): boolean {
   const head = whole.slice(0, JUDGED_LENGTH);
   const scheme = SCHEME.exec(head)?.[0];
   const value = scheme === undefined ? head : head.slice(scheme.length).replace(/[ ,].*/s, "");

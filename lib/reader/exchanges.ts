@@ -10,7 +10,13 @@ import type { Json } from "../json/value";
 import { cutTo } from "../levels/cut";
 import type { Level } from "../levels/level";
 import type { Part } from "../outline/conversation/message";
-import { earlierAnswerOf, exchangesOf, lastExchangeOf, type Exchange, type Standing } from "../outline/tree/exchange";
+import {
+  earlierAnswerOf,
+  exchangesOf,
+  lastExchangeOf,
+  type Exchange,
+  type RunStanding,
+} from "../outline/tree/exchange";
 import { invocationsOf, type Invocation } from "../outline/tree/invocation";
 import { Outline } from "../outline/tree/outline";
 import type { ReadPayload } from "../outline/tree/read-bodies";
@@ -80,7 +86,7 @@ export async function readEnds(run: OpenedRun, reach: number): Promise<Ends> {
   return { tree: treeOf(outline), opening, read, isWhole: ranges.length === 1 };
 }
 
-function standingOf({ row: { status, paused }, view: { error } }: OpenedRun): Standing {
+function standingOf({ row: { status, paused }, view: { error } }: OpenedRun): RunStanding {
   const hasFailed = !paused && (status === "failed" || status === "cancelled");
   return { isOver: status === "completed", isPaused: paused, error: hasFailed ? (error ?? "") : null };
 }

@@ -36,7 +36,7 @@ export async function storedProblems(project: string, id?: string): Promise<Stor
   );
 }
 
-export function stateOf({ decided, decidedAt, seenAt }: StoredProblem): ProblemState {
+export function problemStateOf({ decided, decidedAt, seenAt }: StoredProblem): ProblemState {
   if (decided === "resolved") return seenAt > (decidedAt ?? 0) ? "returned" : "resolved";
   return decided === "ignored" ? "ignored" : "open";
 }
@@ -58,7 +58,7 @@ export async function problemViewOf(problem: StoredProblem, level: Level): Promi
   const labelLevels = await labelLevelsOf(problem.project);
   return {
     id: problem.id,
-    state: stateOf(problem),
+    state: problemStateOf(problem),
     agent: problem.agent,
     step: problem.step,
     error_class: problem.errorClass,

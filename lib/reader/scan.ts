@@ -16,7 +16,7 @@ const QUIET_MS = 250;
 
 export type Period = Pick<RunFilter, "since" | "until">;
 
-export interface Progress {
+export interface ScanShare {
   looked: number;
   total: number;
 }
@@ -39,7 +39,7 @@ export class Scan {
   private readonly legs: { runs: Sql; looked: number; total?: Promise<number> }[] = [];
   private toldAt = performance.now();
 
-  constructor(private readonly listener?: (progress: Progress) => void) {}
+  constructor(private readonly listener?: (progress: ScanShare) => void) {}
 
   /**
    * Adds the runs that meet a condition, which an index must answer, to those that lie ahead. Add every leg before

@@ -1,6 +1,6 @@
 import { asArray, isNumber, type Json, type JsonObject } from "../json/value";
 import type { Context } from "./fact";
-import { clip, isEmpty, labelOf, wordOf } from "./fields";
+import { clipUnits, isEmpty, labelTextOf, wordOf } from "./fields";
 
 const MAX_KEY_LENGTH = 200;
 const MAX_ENTRIES = 64;
@@ -11,7 +11,7 @@ const FRAMEWORK_TAG = /^(graph:step:|seq:step:|map:key:|langsmith:)/;
 function ownEntriesOf(metadata: Readonly<JsonObject>): JsonObject {
   const entries = Object.entries(metadata).flatMap(([key, value]): [string, Json][] => {
     const plain = typeof value === "boolean" || isNumber(value) ? value : wordOf(value);
-    return plain === undefined || FRAMEWORK_KEY.test(key) ? [] : [[clip(key, MAX_KEY_LENGTH), plain]];
+    return plain === undefined || FRAMEWORK_KEY.test(key) ? [] : [[clipUnits(key, MAX_KEY_LENGTH), plain]];
   });
   return Object.fromEntries(entries.slice(0, MAX_ENTRIES));
 }
@@ -25,7 +25,8 @@ export function tagsOf(tags: Json | undefined): string[] | undefined {
 
 /** Reads the keys that applications commonly choose for free-form metadata. */
 export function contextOf(metadata: Readonly<JsonObject>): Context {
-  const first = (...keys: string[]): string | undefined => labelOf(keys.map((key) => metadata[key]).find(labelOf));
+  const first = (...keys: string[]): string | undefined =>
+    labelTextOf(keys.map((key) => metadata[key]).find(labelTextOf));
   const own = ownEntriesOf(metadata);
   return {
     thread_id: first("thread_id", "threadId", "session_id", "sessionId", "conversation_id", "conversationId"),

@@ -5,7 +5,7 @@ import type { Tokens } from "../outline/tokens";
 /** Microseconds since 1970, which a double holds exactly until the year 2255. */
 export type Micros = number;
 
-export type StepKind = "agent" | "chain" | "model" | "tool" | "retriever" | "embedding" | "span" | "plumbing";
+export type SourceStepKind = "agent" | "chain" | "model" | "tool" | "retriever" | "embedding" | "span" | "plumbing";
 
 /** What a client says about the whole run, under the names it has in `data.runglass`. */
 export interface Context {
@@ -22,7 +22,7 @@ export interface Context {
 
 /** What a step did, in no protocol's terms. `agent`, `model`, `tool` and `provider` show at `names`. */
 export interface Details {
-  kind: StepKind;
+  kind: SourceStepKind;
   name?: string;
   /**
    * True if `name` is one that the client declares for an agent, a tool or a graph node. False if `agent` is only a
@@ -60,7 +60,7 @@ export interface Details {
   mayBeStopped?: boolean;
 }
 
-export interface Step extends Details {
+export interface SourceStep extends Details {
   id: string;
   parentId?: string;
   /** "unknown" where the client does not say whether the parent is remote. */
@@ -89,7 +89,7 @@ export interface Step extends Details {
 export interface StepFact {
   phase: "start" | "end";
   runId: string;
-  step: Step;
+  step: SourceStep;
   /** An end that takes the place of the step's earlier one. */
   revises?: true;
 }
@@ -104,7 +104,7 @@ export interface Amendment {
 }
 
 /** The run's own beginning, where a protocol has one apart from its root step. */
-export interface Opening {
+export interface OpeningFact {
   phase: "open";
   runId: string;
   time?: Micros;
@@ -113,7 +113,7 @@ export interface Opening {
   rest: JsonObject;
 }
 
-export interface Closing {
+export interface ClosingFact {
   phase: "close";
   runId: string;
   time?: Micros;
@@ -122,4 +122,4 @@ export interface Closing {
   rest: JsonObject;
 }
 
-export type Fact = StepFact | Amendment | Opening | Closing;
+export type Fact = StepFact | Amendment | OpeningFact | ClosingFact;

@@ -1,4 +1,4 @@
-import { clip } from "./fields";
+import { clipUnits } from "./fields";
 
 const MAX_MESSAGE_LENGTH = 2000;
 const STACK = /Traceback \(most recent call last\)|\n[ \t]+at /;
@@ -23,5 +23,5 @@ export function messageOfError(error: string): string {
   const message = isRepeated ? head.slice(stackBegins + 2) : head;
   // A bare Python traceback ends with its message.
   const said = message || error.trim().slice(error.trim().lastIndexOf("\n") + 1);
-  return clip(STOPPED.test(said) ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
+  return clipUnits(STOPPED.test(said) ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
 }

@@ -29,12 +29,12 @@ export function idOf(value: Json | undefined, field: string): string {
 }
 
 /** Cuts between code points. */
-export function clip(text: string, length: number): string {
+export function clipUnits(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 export function wordOf(value: Json | undefined): string | undefined {
-  return typeof value === "string" && value !== "" ? clip(value, MAX_NAME_LENGTH) : undefined;
+  return typeof value === "string" && value !== "" ? clipUnits(value, MAX_NAME_LENGTH) : undefined;
 }
 
 /** Whether a step's name is among those that its client declares. Undefined, and not false, where it is not. */
@@ -43,7 +43,7 @@ export function isDeclared(name: string | undefined, declared: readonly (Json | 
 }
 
 /** Threads and users are numbered in some applications. */
-export function labelOf(value: Json | undefined): string | undefined {
+export function labelTextOf(value: Json | undefined): string | undefined {
   if (isNumber(value)) return typeof value === "number" ? String(value) : value.text;
   return wordOf(value);
 }

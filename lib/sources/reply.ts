@@ -4,7 +4,7 @@ import type { Details } from "./fact";
 import { wordOf } from "./fields";
 import { dollarsOf, fullestOf, usageOf } from "./usage";
 
-export type Call = Pick<
+export type CallDetails = Pick<
   Details,
   "model" | "provider" | "usage" | "serviceTier" | "cost" | "responseId" | "finishReason"
 >;
@@ -40,7 +40,7 @@ export function placesIn(reply: Fields): Record<"message" | "about" | "info" | "
   };
 }
 
-export function callOfReply(reply: Fields, askedModel?: string): Call {
+export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
   const { message, about, info, first, summary } = placesIn(reply);
   const places = [about, info, first, summary, reply];
   const said = (keys: string[], from = places): string | undefined => {
@@ -84,7 +84,7 @@ function providersIdOf({ id }: Fields): string | undefined {
 }
 
 /** One call as a library's own fields describe it, and as the reply that it also kept does. */
-export function mergedCall(declared: Call, replied: Call): Call {
+export function mergedCall(declared: CallDetails, replied: CallDetails): CallDetails {
   return {
     model: modelOf(replied.model, declared.model),
     provider: declared.provider ?? replied.provider,

@@ -23,7 +23,7 @@ export interface ScoreFact {
   comment?: string;
 }
 
-export type Verdict = Pick<ScoreFact, "value" | "label" | "comment">;
+export type ScoreValue = Pick<ScoreFact, "value" | "label" | "comment">;
 
 export function limitedText(most: number): z.ZodString {
   // Worded only when needed: the first use of a locale would slow every start.
@@ -61,8 +61,8 @@ export function scoreNameOf(name: Json | undefined, field: string): string {
  * Reads what an outside client gives as a score's values and its remarks. The first number or boolean is the value, and
  * the first short text the label. Whatever else there is joins the comment, so that nothing is lost.
  */
-export function verdictOf(values: readonly (Json | undefined)[], remarks: readonly (Json | undefined)[]): Verdict {
-  const verdict: Verdict = {};
+export function verdictOf(values: readonly (Json | undefined)[], remarks: readonly (Json | undefined)[]): ScoreValue {
+  const verdict: ScoreValue = {};
   const rest = [...remarks];
   for (const given of values) {
     const value = typeof given === "boolean" ? given : isNumber(given) ? asFinite(given) : undefined;

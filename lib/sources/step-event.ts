@@ -3,7 +3,7 @@ import { TOKEN_KEYS } from "../outline/tokens";
 import type { Json, JsonObject } from "../json/value";
 import { textOf } from "../outline/conversation/message";
 import { responseOf } from "../outline/conversation/read";
-import type { Step, StepFact } from "./fact";
+import type { SourceStep, StepFact } from "./fact";
 import { meaningOf, messageOfError } from "./failure";
 import { defined } from "./fields";
 import { storedResponseOf } from "./response";
@@ -19,7 +19,7 @@ export interface SourceEvent {
   payload?: JsonObject;
 }
 
-export function isModelCall({ kind }: Pick<Step, "kind">): boolean {
+export function isModelCall({ kind }: Pick<SourceStep, "kind">): boolean {
   return kind === "model" || kind === "embedding";
 }
 
@@ -38,17 +38,17 @@ function replyOf(output: Json | undefined, failed: boolean): JsonObject {
   return defined({ partial_response: textOf(messages), response: typeof response === "string" ? undefined : response });
 }
 
-function bodiesOf({ kind, input, output }: Step, failed: boolean): JsonObject {
+function bodiesOf({ kind, input, output }: SourceStep, failed: boolean): JsonObject {
   if (kind === "model") return defined({ request: input }, replyOf(output, failed));
   return defined(kind === "tool" ? { args: input, result: output } : { input, output });
 }
 
 /** A response's id is whatever the client wrote, so only a digest of it may show at `usage`. */
-export function responseHashOf(step: Step): string | undefined {
+export function responseHashOf(step: SourceStep): string | undefined {
   return step.responseId === undefined || !isModelCall(step) ? undefined : sha256(step.responseId).slice(0, 16);
 }
 
-function spendOf(step: Step): JsonObject {
+function spendOf(step: SourceStep): JsonObject {
   const tier = step.serviceTier?.toLowerCase();
   const spend = defined({
     provider: step.provider,

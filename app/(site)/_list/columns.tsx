@@ -7,7 +7,7 @@ import { Time, TimeZone } from "@/app/_ui/time";
 import { LabelLink, labelPath, threadName } from "@/app/_ui/label-link";
 import type { Sort } from "@/lib/features/search/query";
 import type { Level } from "@/lib/levels/level";
-import { tokensOf } from "@/lib/outline/tree/sums";
+import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { ListedRun } from "@/lib/reader/run-view";
 import { ToolPath } from "@/app/_ui/tool-path";
 import { Began, Duration, Scores, Several } from "./cells";
@@ -104,7 +104,7 @@ export const COLUMNS = {
     level: "usage",
     isDefault: always,
     cell: ({ input_tokens: input, output_tokens: output = null }) =>
-      input === undefined ? undefined : formatCompact(tokensOf({ input, output })),
+      input === undefined ? undefined : formatCompact(totalTokensOf({ input, output })),
   },
   cost: {
     label: "Cost",

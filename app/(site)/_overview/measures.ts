@@ -8,7 +8,7 @@ import {
   plural,
 } from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
-import { tokensOf } from "@/lib/outline/tree/sums";
+import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { ScoreFigures, ShownFigures } from "@/lib/features/overview/view";
 
 export interface Series<Figures = ShownFigures> {
@@ -42,7 +42,7 @@ const shortCost = new Intl.NumberFormat("en-US", {
 });
 
 export function tokenWords({ input_tokens: input = null, output_tokens: output = null }: ShownFigures): string {
-  return formatCompact(tokensOf({ input, output }));
+  return formatCompact(totalTokensOf({ input, output }));
 }
 
 const ACCENT = "var(--color-accent-solid)";

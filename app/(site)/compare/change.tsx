@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { formatCompact, formatCost, formatDuration } from "@/app/_ui/format";
 import { reaches, type Level } from "@/lib/levels/level";
-import { tokensOf } from "@/lib/outline/tree/sums";
+import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { StepView } from "@/lib/reader/step-view";
 
 export type Measured = Pick<StepView, "duration_ms" | "input_tokens" | "output_tokens" | "cost_usd">;
@@ -15,7 +15,7 @@ export interface Figure {
 const DURATION: Figure = { label: "Duration", of: (measured) => measured.duration_ms, format: formatDuration };
 export const TOKENS: Figure = {
   label: "Tokens",
-  of: ({ input_tokens: input = null, output_tokens: output = null }) => tokensOf({ input, output }),
+  of: ({ input_tokens: input = null, output_tokens: output = null }) => totalTokensOf({ input, output }),
   format: formatCompact,
 };
 const USAGE: Figure[] = [TOKENS, { label: "Cost", of: (measured) => measured.cost_usd ?? null, format: formatCost }];

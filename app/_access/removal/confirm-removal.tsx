@@ -7,9 +7,9 @@ import { Checkbox, Field, Input } from "@/app/_ui/field";
 import { plural } from "@/app/_ui/format";
 import { Notice } from "@/app/_ui/notice";
 import type { Deletion, DeletionCount } from "@/lib/features/retention/matches";
-import type { Selection } from "@/lib/features/retention/selection";
+import type { RemovalSelection } from "@/lib/features/retention/selection";
 
-function descriptionOf(chosen: Selection): string {
+function descriptionOf(chosen: RemovalSelection): string {
   const where = `in ${chosen.project ?? "any project"}`;
   switch (chosen.by) {
     case "user":
@@ -60,7 +60,7 @@ const WAYS = {
 
 type Way = keyof typeof WAYS;
 
-export function ConfirmRemoval({ chosen, count }: { chosen: Selection; count: DeletionCount }): ReactElement {
+export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; count: DeletionCount }): ReactElement {
   const change = useChange();
   const [withRelated, setWithRelated] = useState(false);
   const [done, setDone] = useState<{ way: Way; result: Deletion }>();

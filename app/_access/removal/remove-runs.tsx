@@ -8,10 +8,10 @@ import { Field, Input, Select } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
 import type { DeletionCount } from "@/lib/features/retention/matches";
-import type { Selection } from "@/lib/features/retention/selection";
+import type { RemovalSelection } from "@/lib/features/retention/selection";
 import { ConfirmRemoval } from "./confirm-removal";
 
-type By = Selection["by"];
+type By = RemovalSelection["by"];
 
 const CHOICES: Record<By, { label: string; field?: string; spansProjects?: true }> = {
   user: { label: "Runs of an end user", field: "End user", spansProjects: true },
@@ -22,7 +22,7 @@ const CHOICES: Record<By, { label: string; field?: string; spansProjects?: true 
   project: { label: "A whole project" },
 };
 
-function selectionOf(by: By, project: string, value: string): Selection {
+function selectionOf(by: By, project: string, value: string): RemovalSelection {
   if (by === "project") return { by, project };
   if (by === "age") return { by, project, days: Number(value) };
   return by === "run" || by === "thread" ? { by, project, value } : { by, project: project || undefined, value };
@@ -38,7 +38,7 @@ interface RemoveRunsProps {
 /** Counts runs, and then offers to erase their bodies or delete them. */
 export function RemoveRuns({ projects, run }: RemoveRunsProps): ReactElement {
   const [by, setBy] = useState<By>(run === undefined ? "user" : "run");
-  const [counted, setCounted] = useState<{ chosen: Selection; count: DeletionCount }>();
+  const [counted, setCounted] = useState<{ chosen: RemovalSelection; count: DeletionCount }>();
   const { field, spansProjects } = CHOICES[by];
   const count = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const { project = "", value = "" } = valuesOf(event);

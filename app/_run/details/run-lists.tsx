@@ -11,7 +11,7 @@ import { outputFaultOf } from "@/lib/evidence/output-fault";
 import { asString } from "@/lib/json/value";
 import { filesTouchedIn } from "@/lib/outline/tree/files";
 import { labelOf, type Step } from "@/lib/outline/tree/step";
-import { addSums, NO_SUMS, tokensOf, type Sums } from "@/lib/outline/tree/sums";
+import { addSums, NO_SUMS, totalTokensOf, type Sums } from "@/lib/outline/tree/sums";
 import type { RunView } from "@/lib/reader/run-view";
 import { Block } from "../content/block";
 import { MoreButton } from "../content/long-text";
@@ -116,7 +116,7 @@ export function Callees(): ReactElement {
       {sums.failures > 0 && <span className="text-xs text-bad">{sums.failures} failed</span>}
       <span className={NOTE}>
         {[
-          tokensOf(sums) !== null && `${formatCompact(tokensOf(sums))} tokens`,
+          totalTokensOf(sums) !== null && `${formatCompact(totalTokensOf(sums))} tokens`,
           sums.cost !== null && costWords(sums.cost, sums.unpriced),
           plural(calls, "call"),
         ]
@@ -191,7 +191,7 @@ export function Outputs(): ReactElement {
         <span className={NOTE}>{formatBytes(size)}</span>
       </a>
     ) : (
-      <div title="It is not offered for download. The run's export has it as it arrived." className={LINE}>
+      <div title="It is not offered for download. The run's export has it arrived." className={LINE}>
         <ShieldAlert className="text-warn" />
         <Path path={name} />
         <Badge tone="warn">{OUTPUT_FAULTS[fault]}</Badge>

@@ -11,7 +11,7 @@ import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
 import { useNow } from "@/app/_ui/use-now";
-import { tokensOf } from "@/lib/outline/tree/sums";
+import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { Tree } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
 import { whyOpen } from "../details/evidence";
@@ -59,7 +59,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
     cost: run.cost_usd ?? null,
     unpriced: run.cost_is_partial,
   };
-  const tokens = tokensOf(sums);
+  const tokens = totalTokensOf(sums);
   return (
     <>
       {duration !== null && <li title="Duration">{formatDuration(duration)}</li>}

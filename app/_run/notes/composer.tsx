@@ -5,7 +5,7 @@ import { Notice } from "@/app/_ui/notice";
 import { projectApiPath, withQuery } from "@/app/_ui/paths";
 import { useAction } from "@/app/_ui/use-action";
 import { useRead } from "@/app/_ui/use-read";
-import { addressOf, MENTION } from "@/lib/features/notes/mentions";
+import { mentionedAddress, MENTION } from "@/lib/features/notes/mentions";
 import type { Level } from "@/lib/levels/level";
 import { useScene } from "../scene";
 
@@ -49,7 +49,8 @@ export function Composer({
       ? []
       : people.filter((each) => each.startsWith(typed.toLowerCase())).slice(0, MOST_OFFERED);
   const mentions = Array.from(text.matchAll(MENTION), ([, each = ""]) => each);
-  const stranger = people && offered.length === 0 && mentions.find((each) => addressOf(each, people) === undefined);
+  const stranger =
+    people && offered.length === 0 && mentions.find((each) => mentionedAddress(each, people) === undefined);
 
   const send = useAction(async () => {
     await onSubmit(text);

@@ -6,7 +6,7 @@ import { withoutMarks } from "@/app/_ui/markdown-text";
 import { costWords } from "@/app/_ui/run-words";
 import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
 import type { Row } from "@/lib/outline/tree/rows";
-import { tokensOf } from "@/lib/outline/tree/sums";
+import { totalTokensOf } from "@/lib/outline/tree/sums";
 import { KINDS, STATES, StepIcon } from "../kinds";
 import { NoteMark } from "../notes/note-marks";
 import { lengthOf, nameOf, stateOf, useScene, type StepState } from "../scene";
@@ -102,7 +102,7 @@ export const StepRow = memo(function StepRow({
   const { step, sums } = node;
   const state = stateOf(node, scene);
   const length = lengthOf(node, layout.present);
-  const tokens = tokensOf(sums);
+  const tokens = totalTokensOf(sums);
   const figure = clsx("text-xs tabular-nums", node.own === sums ? "text-muted" : "text-faint");
   const guides = Math.min(depth, DEEPEST_INDENT);
 

@@ -7,7 +7,7 @@ import { isMark } from "@/lib/outline/coding/marks";
 import { textOf, type Conversation } from "@/lib/outline/conversation/message";
 import { textAt } from "@/lib/outline/tree/playback";
 import { labelOf } from "@/lib/outline/tree/step";
-import { tokensOf } from "@/lib/outline/tree/sums";
+import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import type { ExchangeView } from "@/lib/reader/exchange-view";
 import { Divider } from "../content/block";
@@ -22,7 +22,7 @@ const NO_MESSAGES = { request: [], response: [] };
 function figuresOf(node: TreeNode): string {
   if (node.end === null) return "";
   const length = lengthOf(node, node.end);
-  const tokens = tokensOf(node.sums);
+  const tokens = totalTokensOf(node.sums);
   return [length !== null && formatDuration(length), tokens !== null && `${formatCompact(tokens)} tokens`]
     .filter(Boolean)
     .join(" · ");

@@ -8,7 +8,7 @@ import { Notice } from "@/app/_ui/notice";
 import { runApiPath, withQuery } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { useRepeat } from "@/app/_ui/use-repeat";
-import type { Conversation } from "@/lib/features/conversation/view";
+import type { ConversationView } from "@/lib/features/conversation/view";
 import type { SharedProps } from "./shared-run";
 
 const LIVE_CHECK_MS = 800;
@@ -19,7 +19,7 @@ const NEAR_END_PX = 80;
 export function SharedConversation({ project, id, token, embedded }: SharedProps): ReactElement {
   const path = withQuery(`${runApiPath({ project, id })}/conversation`, { share: token });
   const { value, loading, error, retry } = useLoaded(path, (signal) =>
-    api<Conversation>("GET", path, undefined, signal),
+    api<ConversationView>("GET", path, undefined, signal),
   );
   useRepeat(loading || error ? null : value?.state === "ended" ? ENDED_CHECK_MS : LIVE_CHECK_MS, retry);
 

@@ -10,7 +10,7 @@ export interface Change {
   detail: string | null;
 }
 
-export interface Period {
+export interface AuditPeriod {
   email: string;
   level: Level;
   from: Date;
@@ -93,9 +93,9 @@ function personOf({ action, actor, subject, detail }: Change): string | null {
   return action === "team.remove" || subject?.startsWith(TEAM) ? null : subject;
 }
 
-function periodsOfPerson(email: string, changes: readonly Change[], now: Date): Period[] {
+function periodsOfPerson(email: string, changes: readonly Change[], now: Date): AuditPeriod[] {
   const replay = new Replay(email);
-  const periods: Period[] = [];
+  const periods: AuditPeriod[] = [];
   for (const [index, change] of changes.entries()) {
     replay.apply(change);
     for (const time of [change.at, ...replay.endsBetween(change.at, changes[index + 1]?.at ?? now)]) {
@@ -110,7 +110,7 @@ function periodsOfPerson(email: string, changes: readonly Change[], now: Date): 
 }
 
 /** `changes` are those of one project and of the site, oldest first. */
-export function periodsOf(changes: readonly Change[], now: Date): Period[] {
+export function periodsOf(changes: readonly Change[], now: Date): AuditPeriod[] {
   const named = changes.map((change) => ({ change, person: personOf(change) }));
   return [...new Set(named.flatMap(({ person }) => person ?? []))].flatMap((email) => {
     const theirs = named.filter(({ person }) => person === null || person === email).map(({ change }) => change);

@@ -6,7 +6,7 @@ import { changeAccess } from "../change";
 import { addToInbox, removeFromInboxes } from "../inbox";
 import { findProject } from "../projects";
 import { requireUser, type UserViewer, type Viewer } from "../viewer";
-import { findRequest, getRequest, stateOf, WITH_ASKER, type RequestRow } from "./read";
+import { findRequest, getRequest, requestStateOf, WITH_ASKER, type RequestRow } from "./read";
 import type { AccessRequest } from "./view";
 
 export function requestAct(action: string, row: RequestRow, more = ""): Act {
@@ -36,7 +36,7 @@ async function pendingFor(user: UserViewer, id: string): Promise<RequestRow> {
   if (row.askerId === user.userId)
     throw new Refusal(403, "own_request", "Nobody decides their own request. Ask an admin or an approver.");
   if (row.state === "pending") return row;
-  throw new Refusal(409, "already_decided", `This request no longer waits: its state is ${stateOf(row)}.`);
+  throw new Refusal(409, "already_decided", `This request no longer waits: its state is ${requestStateOf(row)}.`);
 }
 
 async function decide(tx: Tx, { email }: UserViewer, row: RequestRow, expiresAt: Date | null): Promise<void> {
@@ -74,7 +74,7 @@ export async function declineRequest(viewer: Viewer, id: string): Promise<Access
 /** Withdraws a request that waits, or cuts an approved one short. */
 export async function endRequest(viewer: Viewer, id: string): Promise<void> {
   const row = await findRequest(requireUser(viewer), id);
-  if (!["pending", "approved"].includes(stateOf(row))) return;
+  if (!["pending", "approved"].includes(requestStateOf(row))) return;
   const expiresAt = row.expiresAt && new Date();
   await changeAccess(viewer, requestAct("end", row), (tx) => move(tx, row, { state: "ended", expiresAt }));
 }

@@ -12,7 +12,7 @@ export const WITH_ASKER = { asker: { select: { email: true } } } as const;
 
 export type RequestRow = Rows.AccessRequest & { asker: { email: string } };
 
-export function stateOf({ state, expiresAt }: Rows.AccessRequest): RequestState {
+export function requestStateOf({ state, expiresAt }: Rows.AccessRequest): RequestState {
   return state === "approved" && expiresAt !== null && expiresAt <= new Date() ? "expired" : (state as RequestState);
 }
 
@@ -27,7 +27,7 @@ export function requestViewOf(row: RequestRow, { userId }: UserViewer): AccessRe
     reason: row.reason,
     asker: row.asker.email,
     created_at: row.createdAt.toISOString(),
-    state: stateOf(row),
+    state: requestStateOf(row),
     decided_by: row.decidedBy,
     expires_at: row.expiresAt?.toISOString() ?? null,
     may_decide: row.askerId !== userId,

@@ -46,7 +46,7 @@ export function identityIn(
  * The names that the groups claim gives. A claim that is absent means no groups, since providers leave out an empty
  * one. Null if it is absent because there are too many: Microsoft Entra then says where to ask instead.
  */
-export function groupsIn(claims: Claims, name: string): string[] | null {
+export function claimedGroups(claims: Claims, name: string): string[] | null {
   const at = (path: string[]): unknown =>
     path.reduce<unknown>((value, key) => (value as Claims | undefined)?.[key], claims);
   const given = claims[name] ?? at(name.split("."));

@@ -5,7 +5,7 @@ import { note, type Act } from "../audit-log";
 import { changeAccess } from "../change";
 import { startSession } from "../sessions";
 import { teamsNamed } from "../teams";
-import { domainOf, groupsIn, identityIn, type Claims, type Identity } from "./claims";
+import { domainOf, claimedGroups, identityIn, type Claims, type Identity } from "./claims";
 import type { ProviderSettings } from "./settings";
 
 function refuse(actor: string, code: string): Refusal {
@@ -63,7 +63,7 @@ export async function signInWithProvider(claims: Claims, provider: ProviderSetti
       // An invitation that was never used must not stay a way into this account.
       await tx.token.deleteMany({ where: { userId: user.id, kind: "password", user: { signedInAt: null } } });
       if (provider.groupsClaim !== null) {
-        const groups = groupsIn(claims, provider.groupsClaim);
+        const groups = claimedGroups(claims, provider.groupsClaim);
         acts.push(...(groups === null ? keepTeams(user) : await syncTeams(tx, user, groups)));
       }
       return startSession(tx, user, "single sign-on");

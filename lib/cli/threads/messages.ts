@@ -1,6 +1,6 @@
 import { codeOf, isRefusal, messageOf, Refusal } from "../../errors/refusal";
 
-export type Role = "writer" | "bulk";
+export type ThreadRole = "writer" | "bulk";
 
 interface Failure {
   message: string;
@@ -15,10 +15,10 @@ export type ToWriter = { id: number; task: string; args: unknown[] } | "stop";
 export type FromWriter = { id: number; result: unknown } | { id: number; failure: Failure } | { topics: string[] };
 
 /** An error loses its class and its own fields on the way to another thread. */
-export function failureOf(error: unknown): Failure {
+export function portableError(error: unknown): Failure {
   if (isRefusal(error)) return { message: error.message, refusal: { ...error } };
   const { stack, cause } = error instanceof Error ? error : { stack: undefined, cause: undefined };
-  return { message: messageOf(error), code: codeOf(error), stack, cause: cause ? failureOf(cause) : undefined };
+  return { message: messageOf(error), code: codeOf(error), stack, cause: cause ? portableError(cause) : undefined };
 }
 
 export function errorOf({ message, refusal, cause, ...fields }: Failure): Error {

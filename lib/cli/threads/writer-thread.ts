@@ -5,7 +5,7 @@ import { countSome } from "../../index/totals/counting";
 import { shutdown } from "../../site/shutdown";
 import { ingest, ingestEntries, ingestImport } from "../../store/ingest/ingest";
 import { submit } from "../../store/writer/submit";
-import { failureOf, type FromWriter, type Role, type ToWriter } from "./messages";
+import { portableError, type FromWriter, type ThreadRole, type ToWriter } from "./messages";
 
 const TASKS = { submit, ingest, ingestEntries, ingestImport, countSome } as Record<string, unknown>;
 
@@ -19,10 +19,10 @@ async function answer(message: ToWriter): Promise<void> {
   try {
     tell({ id, result: await (TASKS[task] as (...args: unknown[]) => Promise<unknown>)(...args) });
   } catch (error) {
-    tell({ id, failure: failureOf(error) });
+    tell({ id, failure: portableError(error) });
   }
 }
 
 relayNotifications((topics) => tell({ topics }));
 parentPort?.on("message", answer);
-if ((workerData as { role: Role }).role === "writer") (await import("./background")).startBackgroundWork();
+if ((workerData as { role: ThreadRole }).role === "writer") (await import("./background")).startBackgroundWork();

@@ -13,7 +13,7 @@ import { repeat } from "../../site/repeat";
 import { settings } from "../../site/settings";
 import { shutdown } from "../../site/shutdown";
 import { writerThreads } from "../../site/writer-threads";
-import { errorOf, type FromWriter, type Role, type ToWriter } from "./messages";
+import { errorOf, type FromWriter, type ThreadRole, type ToWriter } from "./messages";
 
 const BULK_BYTES = 2 * MIB;
 const BULK_IDLE_MS = 20_000;
@@ -30,7 +30,7 @@ class WriterThread {
   private asked = 0;
   private idle: NodeJS.Timeout | undefined;
 
-  constructor(private readonly role: Role) {
+  constructor(private readonly role: ThreadRole) {
     shutdown().signal.addEventListener("abort", () => this.worker?.postMessage("stop" satisfies ToWriter));
   }
 

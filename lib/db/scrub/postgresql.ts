@@ -52,7 +52,7 @@ async function rewrite(connection: pg.Client, table: string): Promise<boolean> {
 
 /** Gives what may still hold deleted text, in words. */
 export async function scrubPostgresql(): Promise<string[]> {
-  const connection = await (await import("../postgresql")).connect(settings().postgresUrl as string);
+  const connection = await (await import("../postgresql")).connectToPostgresql(settings().postgresUrl as string);
   try {
     await awaitOlderTransactions(connection);
     const notRewritten: string[] = [];

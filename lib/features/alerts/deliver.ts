@@ -4,8 +4,8 @@ import { note } from "../../access/audit-log";
 import { database, transaction, type Rows, type Tx } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import { KINDS, type AlertKind } from "./kinds";
-import { messageOf } from "./message";
-import { postMessage, TIMEOUT_MS, type Outcome } from "./post";
+import { alertMessageOf } from "./message";
+import { postMessage, TIMEOUT_MS, type PostResult } from "./post";
 import { standingOfAlert } from "./standing";
 
 /** Failures that begin together are noticed a moment apart. */
@@ -42,10 +42,10 @@ export async function gatherNotices(): Promise<void> {
 }
 
 /** A string says why there is nothing to send. */
-async function send(alert: Rows.Alert, delivery: Rows.AlertDelivery): Promise<Outcome | string> {
+async function send(alert: Rows.Alert, delivery: Rows.AlertDelivery): Promise<PostResult | string> {
   const { active, silenced } = await standingOfAlert(alert);
   if (active === null) return silenced;
-  const message = await messageOf(active, delivery);
+  const message = await alertMessageOf(active, delivery);
   if (message === null) return "All that it was to tell of has been deleted.";
   const outcome = await postMessage(alert, delivery.id, JSON.stringify(message));
   const runs = message.data.runs?.map(({ id }) => id);

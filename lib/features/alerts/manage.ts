@@ -13,7 +13,7 @@ import { settings } from "../../site/settings";
 import { addressesOf, systemResolver } from "./address";
 import { attempt, newDeliveryId } from "./deliver";
 import { KINDS, type AlertKind } from "./kinds";
-import { newSecret } from "./post";
+import { newSigningSecret } from "./post";
 import { standingOfAlert } from "./standing";
 import type { AlertView, DeliveryPage, DeliveryView, NewAlert } from "./view";
 
@@ -68,7 +68,7 @@ export async function createAlert(viewer: Viewer, project: string, given: NewAle
     limit: given.limit,
     viewId: given.view,
     timeZone: given.when === "daily_cost" ? given.zone : null,
-    secret: newSecret(),
+    secret: newSigningSecret(),
     createdAt: Date.now(),
   };
   return transaction(async (tx) => {

@@ -1,6 +1,7 @@
 // A message's body. It is written for each attempt, from what the alert's level shows at that moment.
 import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
+import { counted } from "../../outline/counted";
 import { FLAG_WORDS } from "../../outline/triage/flags";
 import { problemTitle } from "../../outline/triage/problem-title";
 import { labelLevelsOf } from "../../reader/label-levels";
@@ -9,7 +10,7 @@ import { problemViewOf, storedProblems, type ProblemView } from "../../reader/pr
 import type { RunView } from "../../reader/run-view";
 import { runUrl, settings } from "../../site/settings";
 import { KINDS } from "./kinds";
-import { counted, link, listed, plain, quote } from "./slack";
+import { link, listed, plain, quote } from "./slack";
 import type { ActiveAlert } from "./standing";
 import type { Detail } from "./triggers";
 
@@ -27,7 +28,7 @@ interface Content {
   view?: { id: string; name: string };
 }
 
-export interface Message {
+export interface AlertMessage {
   text: string;
   type: string;
   timestamp: string;
@@ -154,7 +155,7 @@ async function contentOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Prom
 }
 
 /** Null if all that it was to tell of has been deleted. */
-export async function messageOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<Message | null> {
+export async function alertMessageOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<AlertMessage | null> {
   const content = delivery.isTest ? ofTest(alert) : await contentOf(alert, delivery);
   if (content === null) return null;
   const { text, ...data } = content;

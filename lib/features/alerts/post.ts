@@ -20,13 +20,13 @@ const CAUSES: Record<string, string> = {
   ECONNRESET: "The connection was cut.",
 };
 
-export interface Outcome {
+export interface PostResult {
   status: number | null;
   /** Null for a success. It never quotes the reply, which is another service's. */
   error: string | null;
 }
 
-export function newSecret(): string {
+export function newSigningSecret(): string {
   return SECRET_PREFIX + randomBytes(32).toString("base64");
 }
 
@@ -43,7 +43,7 @@ function headersOf(secret: string, id: string, body: string): Record<string, str
   };
 }
 
-function outcomeOf(status: number): Outcome {
+function outcomeOf(status: number): PostResult {
   if (status >= 200 && status < 300) return { status, error: null };
   const isRedirect = status >= 300 && status < 400;
   return { status, error: `The receiver answered ${status}.${isRedirect ? " Redirects are not followed." : ""}` };
@@ -54,7 +54,7 @@ export async function postMessage(
   id: string,
   body: string,
   resolve: Resolver = systemResolver,
-): Promise<Outcome> {
+): Promise<PostResult> {
   const [url, signal] = [new URL(to.url), AbortSignal.timeout(TIMEOUT_MS)];
   try {
     const addresses = await addressesOf(url, settings().alertHosts, resolve);

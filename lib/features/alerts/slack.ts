@@ -19,10 +19,6 @@ export function quote(text: string | null | undefined): string {
   return text ? `\n> ${plain(text)}` : "";
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** One thing goes on the heading's line, and several in a list below it. */
 export function listed(heading: string, lines: readonly string[], count: number): string {
   if (count === 1) return `*${heading}:* ${lines.join()}`;

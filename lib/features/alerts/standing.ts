@@ -12,14 +12,14 @@ export interface ActiveAlert extends Rows.Alert {
   view: Rows.SavedView | null;
 }
 
-export type Standing = { level: Level | null } & (
+export type AlertStanding = { level: Level | null } & (
   { active: ActiveAlert; silenced: null } | { active: null; silenced: string }
 );
 
-export async function standingOfAlert(alert: Rows.Alert): Promise<Standing> {
+export async function standingOfAlert(alert: Rows.Alert): Promise<AlertStanding> {
   const when = alert.when as AlertKind;
   const level = lowerOf(alert.level, (await levelsOfUser(alert.ownerId)).get(alert.project) ?? null);
-  const silenced = (why: string): Standing => ({ level, active: null, silenced: why });
+  const silenced = (why: string): AlertStanding => ({ level, active: null, silenced: why });
   if (level === null) return silenced("Its owner no longer has a level in this project.");
 
   const where = { id: alert.viewId ?? "", OR: [{ shared: true }, { authorId: alert.ownerId }] };

@@ -3,7 +3,7 @@ import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { logTime } from "../../outline/log-time";
 import { matchingRuns } from "../../reader/filter/where";
-import { stateOf, storedProblems } from "../../reader/problem-view";
+import { problemStateOf, storedProblems } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
 import { dateIn } from "../../reader/time-zone";
 import { RATE_RUNS, type AlertKind } from "./kinds";
@@ -50,7 +50,7 @@ const newProblem: Trigger = async ({ project, createdAt }, runs) => {
   const [db, notices] = [await database(), [] as Notice[]];
   for (const id of new Set(runs.flatMap(({ problem }) => problem ?? []))) {
     const [problem] = await storedProblems(project, id);
-    const state = problem && stateOf(problem);
+    const state = problem && problemStateOf(problem);
     if (problem === undefined || state === "resolved" || state === "ignored") continue;
     const its = sql`FROM "Occurrence" WHERE "project" = ${project} AND "problem" = ${id}`;
     const [first] = await query<{ at: number }>(db, sql`SELECT min("seenAt") AS "at" ${its}`);

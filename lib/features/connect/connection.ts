@@ -29,10 +29,10 @@ export const connection = z.object({
   agents: z.array(z.object({ id: z.string(), name: z.string(), platform: z.string().nullable(), since: z.string() })),
 });
 
-export type Connection = z.infer<typeof connection>;
+export type ConnectionView = z.infer<typeof connection>;
 
 /** What has reached a project lately, for its members and for admins. */
-export async function connectionOf(viewer: Viewer, project: string, keyId?: string): Promise<Connection> {
+export async function connectionOf(viewer: Viewer, project: string, keyId?: string): Promise<ConnectionView> {
   const db = await database();
   const level = (await levelsOf(viewer)).get(project);
   const isAdmin = viewer.kind === "user" && viewer.admin;

@@ -3,7 +3,7 @@ import { CountBuffer } from "../../db/count-buffer";
 import { storable } from "../../db/sql";
 import { singleton } from "../../site/singleton";
 import { maskText } from "../../masking/text";
-import { clip } from "../../sources/fields";
+import { clipUnits } from "../../sources/fields";
 import type { Source } from "../../sources/source";
 
 /** Stands for the project of a request that had no valid key. */
@@ -30,6 +30,6 @@ export function noteRefusal(
   source: Source,
   { code, message }: { code: string; message: string },
 ): void {
-  const latest = { message: storable(clip(maskText(message), MAX_MESSAGE_LENGTH)), lastAt: new Date() };
+  const latest = { message: storable(clipUnits(maskText(message), MAX_MESSAGE_LENGTH)), lastAt: new Date() };
   noted().add(`${project} ${source} ${code}`, { project, source, code, count: 1, ...latest }, latest);
 }

@@ -12,7 +12,7 @@ import { openSpoken } from "../../reader/open-spoken";
 import { singleton } from "../../site/singleton";
 import { TRAITS, type Source } from "../../sources/source";
 import { verifyParts } from "../../store/verify/verify-part";
-import type { Conversation } from "./view";
+import type { ConversationView } from "./view";
 
 const MAX_EXCHANGES = 200;
 const MAX_CHARACTERS = 4_000_000;
@@ -78,7 +78,7 @@ async function saidIn(run: OpenedRun): Promise<Said> {
   return said;
 }
 
-function stateOf(runs: readonly OpenedRun[]): Conversation["state"] {
+function stateOf(runs: readonly OpenedRun[]): ConversationView["state"] {
   if (runs.some(({ row }) => row.status === "running")) return "working";
   const status = runs.at(-1)?.row.status;
   return status === "waiting" || status === "stalled" ? status : "ended";
@@ -90,7 +90,7 @@ function firstOf(own: readonly OfRun[]): OfRun | undefined {
 }
 
 /** What the user said and what the run answered, and nothing else of it. */
-export async function getConversation(viewer: Viewer, name: RunName, wholeThread: boolean): Promise<Conversation> {
+export async function getConversation(viewer: Viewer, name: RunName, wholeThread: boolean): Promise<ConversationView> {
   const opened = await openSpoken(viewer, name, wholeThread).catch((error: unknown) =>
     codeOf(error) === NOT_BEGUN ? null : Promise.reject(error),
   );

@@ -20,4 +20,4 @@ export const conversation = z.object({
     .describe("What was not taken for a turn, such as a title writer's run. A link does not get this."),
 });
 
-export type Conversation = z.infer<typeof conversation>;
+export type ConversationView = z.infer<typeof conversation>;

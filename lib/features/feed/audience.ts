@@ -2,7 +2,7 @@ import { singleton } from "../../site/singleton";
 import type { RunIdentity } from "../../store/verify/verify-part";
 import { runTopic } from "../../db/topics";
 import type { FeedView } from "./numbering";
-import { readPage, type Cursor, type Page, type Pass } from "./page";
+import { readPage, type Cursor, type FeedPage, type Pass } from "./page";
 import { Signal } from "./signal";
 
 const KEPT_PAGES = 32;
@@ -17,7 +17,7 @@ const audiences = singleton("audiences", () => new Map<number, Audience>());
 export class Audience {
   readonly signal: Signal;
   private viewers = 0;
-  private readonly pages = new Map<string, Promise<Page>>();
+  private readonly pages = new Map<string, Promise<FeedPage>>();
   private pagesVersion = 0;
 
   private constructor(private readonly run: RunIdentity) {
@@ -39,7 +39,7 @@ export class Audience {
   }
 
   /** A page that is at least as new as the signal's version. A viewer's first is read afresh, so that it has all that was acknowledged. */
-  page(view: FeedView, cursor: Cursor, pass: Pass, isCaughtUp: boolean): Promise<Page> {
+  page(view: FeedView, cursor: Cursor, pass: Pass, isCaughtUp: boolean): Promise<FeedPage> {
     if (!isCaughtUp) return readPage(this.run, view, cursor, pass);
     if (this.pagesVersion !== this.signal.version || this.pages.size >= KEPT_PAGES) this.pages.clear();
     this.pagesVersion = this.signal.version;

@@ -15,8 +15,8 @@ import { runTopic } from "../../db/topics";
 import { Audience } from "./audience";
 import { logIdOf } from "./log-id";
 import { doneNumber, type FeedView } from "./numbering";
-import { cursorAfter, type Cursor, type Page, type Pass } from "./page";
-import { droppableStream, droppedStream, type ByteStream, type Drop, type Write } from "./stream";
+import { cursorAfter, type Cursor, type FeedPage, type Pass } from "./page";
+import { droppableStream, droppedStream, type ByteStream, type Drop, type WriteBytes } from "./stream";
 
 export interface FeedRequest extends Omit<FeedView, "level" | "masked"> {
   level?: Level;
@@ -41,7 +41,7 @@ interface Reading {
   lastPart: number;
 }
 
-type SentPage = Pick<Page, "next" | "state"> & { taken: ReturnType<Write> };
+type SentPage = Pick<FeedPage, "next" | "state"> & { taken: ReturnType<WriteBytes> };
 
 async function whyGone({ project, id }: RunIdentity): Promise<"rewritten" | "deleted"> {
   const isBuried = await (await database()).tombstone.findUnique({ where: { project_id: { project, id } } });
@@ -50,7 +50,7 @@ async function whyGone({ project, id }: RunIdentity): Promise<"rewritten" | "del
 
 async function writeItems(
   { run, view, request, verifiedThrough, lastPart }: Reading,
-  write: Write,
+  write: WriteBytes,
   stop: AbortSignal,
   drop: Drop,
 ): Promise<void> {

@@ -3,7 +3,7 @@ import { sql, type Sql } from "../../db/sql";
 import type { Level } from "../../levels/level";
 import type { Counts } from "../../store/log/head";
 
-export type Format = "ndjson" | "sse";
+export type StreamFormat = "ndjson" | "sse";
 
 /** All that decides the bytes of a stream, apart from the log itself. */
 export interface FeedView {
@@ -12,7 +12,7 @@ export interface FeedView {
   omitPayloads: boolean;
   /** A payload that resends earlier ones is given as a list of the values that it adds. */
   onlyNew?: boolean;
-  format: Format;
+  format: StreamFormat;
   /** Credentials are masked on the way out, as they are for a link. */
   masked: boolean;
 }

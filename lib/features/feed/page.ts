@@ -12,7 +12,7 @@ import type { ShownEvent } from "../../levels/shown-event";
 import { isEmptyRetrieval } from "../../outline/triage/signs";
 import { withRoomFor } from "../../reader/room";
 import { shareThread } from "../../site/share-thread";
-import { emptyChunk, textOf, type Typed } from "../../store/log/chunk";
+import { emptyChunk, chunkTextOf, type Typed } from "../../store/log/chunk";
 import { payloadBytesOf } from "../../store/log/payload-column";
 import { PayloadReader } from "../../store/log/payload-reader";
 import { lastChunkWhere, placeAfter, readChunkPage, type ChunkPlace } from "../../store/log/read-chunks";
@@ -44,7 +44,7 @@ export interface Cursor extends ChunkPlace {
   streams?: Streams;
 }
 
-export interface Page {
+export interface FeedPage {
   bytes: Uint8Array;
   next: Cursor;
   /** The closed parts that have items in the page, which must be verified before it is sent. */
@@ -101,7 +101,7 @@ async function itemsOfEvent(view: FeedView, stored: StoredEvent, typed: Typed | 
 }
 
 async function itemsOfChunk(payloads: PayloadReader, view: FeedView, chunk: Rows.Chunk): Promise<Item[]> {
-  const { pieces, typed } = view.route === "feed" && view.level === "bodies" ? textOf(chunk) : emptyChunk().text;
+  const { pieces, typed } = view.route === "feed" && view.level === "bodies" ? chunkTextOf(chunk) : emptyChunk().text;
   const events = eventsOf(payloads, chunk);
   const items: Item[] = [];
   for (let index = 0, next = 0; index <= events.length; index++) {
@@ -125,7 +125,7 @@ async function partsFrom(db: Tx, run: RunIdentity, first: number, lastPart: numb
   return rows.length === 0 ? null : rows.filter((row) => row.number !== null);
 }
 
-export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor, pass: Pass): Promise<Page> {
+export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor, pass: Pass): Promise<FeedPage> {
   const db = await database();
   // Read before the chunks: a part that was closed by then has all of them.
   const parts = await partsFrom(db, run, cursor.part, pass.lastPart);
@@ -136,7 +136,7 @@ export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor,
   const { chunks, isLast } = await readChunkPage(db, run.key, cursor, lastPart);
   const next = { ...cursor };
   let text = "";
-  let closed: Page["closed"] = null;
+  let closed: FeedPage["closed"] = null;
   const emit = (item: Item, n: number, part: PartState): void => {
     if (n <= next.after) return;
     if (n > next.after + 1) throw new Error(`The stored log of run ${run.key} skips from item ${next.after} to ${n}.`);
@@ -146,7 +146,7 @@ export async function readPage(run: RunIdentity, view: FeedView, cursor: Cursor,
   };
   const masker = view.masked ? new ItemMasker(cursor.streams) : undefined;
   next.streams = masker?.streams;
-  const page = (state: Page["state"]): Page => ({ bytes: Buffer.from(text), next, closed, state });
+  const page = (state: FeedPage["state"]): FeedPage => ({ bytes: Buffer.from(text), next, closed, state });
   const payloads = pass.payloads?.deref() ?? new PayloadReader(db, run.key);
   pass.payloads = new WeakRef(payloads);
 

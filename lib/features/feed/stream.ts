@@ -2,18 +2,18 @@ import type { DropReason } from "../../feed/items";
 import { logError } from "../../site/log";
 import { shutdown } from "../../site/shutdown";
 import { droppedFrame } from "./encode";
-import type { Format } from "./numbering";
+import type { StreamFormat } from "./numbering";
 
 /**
  * Gives a promise only if the reader is behind. A crowd of viewers would multiply the cost of one for each write.
  * If `stop` aborts in the middle of large bytes, the connection is cut, since no item can follow half of one.
  */
-export type Write = (bytes: Uint8Array, stop?: AbortSignal) => Promise<unknown> | undefined;
+export type WriteBytes = (bytes: Uint8Array, stop?: AbortSignal) => Promise<unknown> | undefined;
 
 /** Bytes to send, made only as fast as they are taken. Aborting `stop` ends it, whether or not it is waiting. */
 export interface ByteStream {
-  format: Format;
-  pipe(write: Write, stop: AbortSignal): Promise<void>;
+  format: StreamFormat;
+  pipe(write: WriteBytes, stop: AbortSignal): Promise<void>;
 }
 
 export type Drop = (reason: DropReason) => void;
@@ -23,11 +23,11 @@ export type Drop = (reason: DropReason) => void;
  * `guard` is set up for as long as the stream is read, and gives what undoes it.
  */
 export function droppableStream(
-  format: Format,
+  format: StreamFormat,
   guard: (drop: Drop) => () => void,
-  produce: (write: Write, stop: AbortSignal, drop: Drop) => Promise<void>,
+  produce: (write: WriteBytes, stop: AbortSignal, drop: Drop) => Promise<void>,
 ): ByteStream {
-  async function pipe(write: Write, readerLeft: AbortSignal): Promise<void> {
+  async function pipe(write: WriteBytes, readerLeft: AbortSignal): Promise<void> {
     const stopper = new AbortController();
     const drop: Drop = (reason) => stopper.abort(reason);
     const finished = new AbortController();
@@ -54,6 +54,6 @@ export function droppableStream(
 }
 
 /** A stream that only says why there is nothing to read. */
-export function droppedStream(format: Format, reason: DropReason): ByteStream {
+export function droppedStream(format: StreamFormat, reason: DropReason): ByteStream {
   return { format, pipe: async (write) => void (await write(Buffer.from(droppedFrame(format, reason)))) };
 }

@@ -14,7 +14,7 @@ import type { NoteView } from "../../reader/annotation-views";
 import { limitedText, MAX_TEXT, stepId } from "../../sources/score";
 import { keepingOf } from "../../store/keeping/keeping";
 import { aroundMentions, mentionedIn } from "./mentions";
-import { readersAt, type Person } from "./people";
+import { readersAt, type Colleague } from "./people";
 import { holdRun, writerOn, type Writer } from "./target";
 
 /** At each level, so that reaching it says nothing of the notes above. */
@@ -36,7 +36,7 @@ function kept(written: string): string {
 }
 
 /** The project's masks spare a mention, which is a colleague's address. */
-async function keptText(tx: Tx, project: string, written: string, readers: readonly Person[]): Promise<string> {
+async function keptText(tx: Tx, project: string, written: string, readers: readonly Colleague[]): Promise<string> {
   const { masker } = await keepingOf(tx, project);
   const addresses = readers.map(({ email }) => email);
   return aroundMentions(kept(written), addresses, (text) => masker?.text(text) ?? text);
@@ -54,7 +54,7 @@ async function tellOf(
   tx: Tx,
   note: Rows.Note,
   writer: Writer,
-  readers: readonly Person[],
+  readers: readonly Colleague[],
   isNew: boolean,
 ): Promise<void> {
   const { id, project, runId, level, parentId } = note;

@@ -7,20 +7,20 @@ import { scopeOf } from "../../reader/scope";
 
 export const people = z.object({ people: z.array(z.string()).describe("Their addresses.") });
 
-export interface Person {
+export interface Colleague {
   id: string;
   email: string;
 }
 
 /** Those who can read a note at this level in the project. */
-export async function readersAt(project: string, level: Level): Promise<Person[]> {
+export async function readersAt(project: string, level: Level): Promise<Colleague[]> {
   const db = await database();
   const person = { select: { id: true, email: true, disabledAt: true } };
   const grants = await db.grant.findMany({
     where: { projectName: project },
     include: { project: true, user: person, team: { include: { members: { include: { user: person } } } } },
   });
-  const readers = new Map<string, Person>();
+  const readers = new Map<string, Colleague>();
   for (const grant of grants) {
     const held = { team: null, level: grant.level, expires_at: grant.expiresAt?.toISOString() ?? null };
     if (!reaches(standingOf([held], grant.project.ceiling, false, new Date()).level, level)) continue;

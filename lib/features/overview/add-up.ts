@@ -3,7 +3,8 @@ import { database, type Rows } from "../../db/client";
 import { empty, inBatches, join, query, sql, storable, type Sql } from "../../db/sql";
 import { countedContribution, countIn } from "../../index/totals/contribution";
 import type { Figures } from "../../index/totals/figures";
-import { kindsOf, lengthsOf, NO_NAME, QUARTER_MS, type Group } from "../../index/totals/kinds";
+import { QUARTER_MS } from "../../index/quarter";
+import { kindsOf, lengthsOf, NO_NAME, type Group } from "../../index/totals/kinds";
 import { reaches } from "../../levels/level";
 import { logTime } from "../../outline/log-time";
 import { isNarrowing, type RunFilter } from "../../reader/filter/query";
@@ -11,7 +12,7 @@ import { runsWhere } from "../../reader/filter/where";
 import { runsOf, scanRuns, type Leg, type Period } from "../../reader/scan";
 import { shareThread } from "../../site/share-thread";
 import { coverOf, stepAt, type Stretch } from "./cover";
-import type { SelectedProject, Selection } from "./selection";
+import type { SelectedProject, OverviewSelection } from "./selection";
 
 const STRETCHES_AT_ONCE = 200;
 const RUNS_AT_ONCE = 200;
@@ -98,7 +99,7 @@ async function addRuns(filter: RunFilter, { project, sums, period, leg }: RunsTo
 }
 
 export async function addUp(
-  { projects, filter, scan }: Selection,
+  { projects, filter, scan }: OverviewSelection,
   sumsIn: (project: SelectedProject) => Sum[] | Promise<Sum[]>,
 ): Promise<void> {
   const left: RunsToAdd[] = [];

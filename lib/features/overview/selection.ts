@@ -17,7 +17,7 @@ export interface SelectedProject {
 }
 
 /** The runs that a read adds up. */
-export interface Selection {
+export interface OverviewSelection {
   projects: SelectedProject[];
   /** The highest of their levels. */
   level: Level;
@@ -25,7 +25,7 @@ export interface Selection {
   scan?: Scan;
 }
 
-export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<Selection> {
+export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<OverviewSelection> {
   const scope = await scopeOf(viewer, filter);
   await countRunsOf([...scope.keys()]);
   const projects: SelectedProject[] = [];

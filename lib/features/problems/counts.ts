@@ -2,7 +2,8 @@
 import type { Temporal } from "temporal-polyfill";
 import { database, type Rows } from "../../db/client";
 import { empty, join, query, sql } from "../../db/sql";
-import { QUARTER_MS, QUARTERS_A_DAY, quartersIn } from "../../index/problems/days";
+import { QUARTERS_A_DAY, quartersIn } from "../../index/problems/days";
+import { QUARTER_MS } from "../../index/quarter";
 import { logTime } from "../../outline/log-time";
 import { dateIn } from "../../reader/time-zone";
 import { MAX_TREND_DAYS, TREND_DAYS, type ProblemQuery } from "./view";
@@ -14,14 +15,17 @@ type Counted = { problem: string; runs: number | bigint };
 type DayRow = Pick<Rows.ProblemDay, "problem" | "day" | "quarters">;
 
 /** A period as the whole quarters in it, and the runs of the two ends that are left over. */
-export interface Period {
+export interface ProblemPeriod {
   project: string;
   from: number;
   to: number;
   loose: { problem: string; listedAt: string }[];
 }
 
-export async function periodOf(project: string, { since = EARLIEST, until = LATEST }: ProblemQuery): Promise<Period> {
+export async function periodOf(
+  project: string,
+  { since = EARLIEST, until = LATEST }: ProblemQuery,
+): Promise<ProblemPeriod> {
   const first = Math.floor(Date.parse(since) / QUARTER_MS) * QUARTER_MS;
   const from = logTime(first) < since ? first + QUARTER_MS : first;
   const to = Math.floor(Date.parse(until) / QUARTER_MS) * QUARTER_MS;
@@ -32,7 +36,7 @@ export async function periodOf(project: string, { since = EARLIEST, until = LATE
           [since, logTime(from)],
           [logTime(to), until],
         ];
-  const loose: Period["loose"][] = [];
+  const loose: ProblemPeriod["loose"][] = [];
   for (const [start, end] of ends.filter(([start, end]) => start < end)) {
     const runs = sql`SELECT "problem", "listedAt" FROM "Run" WHERE "project" = ${project} AND "status" = 'failed'
       AND "listedAt" >= ${start} AND "listedAt" < ${end} AND "problem" IS NOT NULL AND NOT "hidden" AND NOT "isOther"`;
@@ -50,7 +54,7 @@ async function daysOf(project: string, first: number, last: number, ids?: readon
 }
 
 /** The runs of each problem that has any in the period. */
-export async function runsIn({ project, from, to, loose }: Period): Promise<Map<string, number>> {
+export async function runsIn({ project, from, to, loose }: ProblemPeriod): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
   const add = (problem: string, runs: number): unknown => counts.set(problem, (counts.get(problem) ?? 0) + runs);
   const [first, last] = [Math.floor(from / DAY_MS), Math.floor(to / DAY_MS)];
@@ -74,7 +78,7 @@ function datesOf({ since, until, zone }: ProblemQuery): Temporal.PlainDate[] {
 
 /** The period's runs of some problems, by calendar day in the asked zone. */
 export async function trendsOf(
-  { project, from, to, loose }: Period,
+  { project, from, to, loose }: ProblemPeriod,
   ids: readonly string[],
   asked: ProblemQuery,
 ): Promise<{ days: string[]; trends: Map<string, number[]> }> {

@@ -1,6 +1,12 @@
 import type { Viewer } from "../../access/viewer";
 import type { Level } from "../../levels/level";
-import { PROBLEM_STATES, problemViewOf, stateOf, storedProblems, type StoredProblem } from "../../reader/problem-view";
+import {
+  PROBLEM_STATES,
+  problemViewOf,
+  problemStateOf,
+  storedProblems,
+  type StoredProblem,
+} from "../../reader/problem-view";
 import { scopeOf } from "../../reader/scope";
 import { periodOf, runsIn, trendsOf } from "./counts";
 import { noteQuoted, variantsOf } from "./variants";
@@ -27,7 +33,7 @@ export async function listProblems(viewer: Viewer, project: string, asked: Probl
     .filter(({ runs }) => runs > 0);
 
   const [states, after] = [[asked.state ?? PROBLEM_STATES].flat(), asked.cursor && placeOf(asked.cursor)];
-  const wanted = all.filter((each) => states.includes(stateOf(each)) && (!after || compare(after, each) < 0));
+  const wanted = all.filter((each) => states.includes(problemStateOf(each)) && (!after || compare(after, each) < 0));
   const page = wanted.sort(compare).slice(0, asked.limit);
   const last = wanted.length > page.length ? page.at(-1) : undefined;
   const { days, trends } = await trendsOf(
@@ -37,7 +43,7 @@ export async function listProblems(viewer: Viewer, project: string, asked: Probl
   );
   if (level === "bodies")
     noteQuoted(viewer, project, (await Promise.all(page.map((problem) => variantsOf(problem, 1)))).flat());
-  const counts = PROBLEM_STATES.map((state) => [state, all.filter((each) => stateOf(each) === state).length]);
+  const counts = PROBLEM_STATES.map((state) => [state, all.filter((each) => problemStateOf(each) === state).length]);
   return {
     level,
     days,

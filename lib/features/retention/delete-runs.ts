@@ -7,10 +7,10 @@ import { finishJob } from "../../store/jobs/runner";
 import { removeWaitingScores } from "../../store/removal/annotations";
 import { deleting } from "./deletion-job";
 import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
-import { heardBefore, type Selection } from "./selection";
+import { heardBefore, type RemovalSelection } from "./selection";
 
 /** Deletes the chosen runs for good. A whole project goes with its keys and grants, unless it is `default`. */
-export async function deleteRuns(actor: Viewer, chosen: Selection): Promise<Deletion> {
+export async function deleteRuns(actor: Viewer, chosen: RemovalSelection): Promise<Deletion> {
   const matches = await matchAsConfirmed(actor, chosen);
   const { targets, time } = matches;
   const removedProject = chosen.by === "project" && chosen.project !== DEFAULT_PROJECT ? chosen.project : undefined;

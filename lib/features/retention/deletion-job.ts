@@ -10,13 +10,13 @@ import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { removeAnnotations } from "../../store/removal/annotations";
 import { hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
-import { record, stillChosen, type Order, type Outcome } from "./order";
+import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
 
 export interface DeletionOrder extends Order {
   removedProject?: string;
 }
 
-export interface Deleted extends Outcome {
+export interface Deleted extends RemovalResult {
   /** Of the batches, each of which is gone through twice. */
   next: number;
 }
@@ -61,7 +61,7 @@ async function hideBatch(
     const hidden = await hideRuns(tx, batch, attempt.input);
     topics = [...hidden, listTopic(batch.project)];
     await notifyOthers(tx, topics);
-    const entries = await record(tx, "runs.delete", attempt.input, batch, after.state.entries, hidden.length);
+    const entries = await recordRemoval(tx, "runs.delete", attempt.input, batch, after.state.entries, hidden.length);
     return { ...after, state: { ...after.state, entries } };
   });
   notifyHere(topics);

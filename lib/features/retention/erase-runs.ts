@@ -9,10 +9,10 @@ import { finishJob } from "../../store/jobs/runner";
 import { eraseWaitingScores } from "../../store/removal/annotations";
 import { erasing } from "./erasure-job";
 import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
-import { heardBefore, type Selection } from "./selection";
+import { heardBefore, type RemovalSelection } from "./selection";
 
 /** Erases the bodies of the chosen runs for good, and keeps what `usage` shows of them. */
-export async function eraseRuns(actor: Viewer, chosen: Selection): Promise<Deletion> {
+export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promise<Deletion> {
   const matches = await matchAsConfirmed(actor, chosen);
   const { targets, time } = matches;
   const secrets = await siteSecrets();

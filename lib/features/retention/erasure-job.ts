@@ -8,14 +8,14 @@ import { currentRuns } from "../../store/erasure/current-runs";
 import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
-import { record, stillChosen, type Order, type Outcome } from "./order";
+import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
 
 export interface ErasureOrder extends Order {
   /** By project, the hash of the end user who is erased. */
   users?: [project: string, hash: string][];
 }
 
-export interface Erased extends Outcome {
+export interface Erased extends RemovalResult {
   /** How many of the order's runs have had their turn. */
   next: number;
   /** The keys of the replaced runs whose rows are still there. */
@@ -60,7 +60,7 @@ class Erasure {
     const { next, entries, formerKeys } = this.state;
     return this.progress({
       next: next + 1,
-      entries: await record(tx, "runs.erase", this.attempt.input, target, entries, erased.length),
+      entries: await recordRemoval(tx, "runs.erase", this.attempt.input, target, entries, erased.length),
       formerKeys: [...formerKeys, ...erased],
     });
   }

@@ -4,7 +4,7 @@ import { database, type Prisma, type Rows } from "../../db/client";
 import { inBatches } from "../../db/sql";
 import { END_USER_KINDS } from "../../index/labels";
 import { DISCARDED } from "../../store/removal/purge";
-import { runsChosen, type Selection } from "./selection";
+import { runsChosen, type RemovalSelection } from "./selection";
 
 const FOUND_AT_ONCE = 2000;
 const ASKED_AT_ONCE = 500;
@@ -84,7 +84,7 @@ async function relatedTo(runs: readonly FoundRun[], project: string, moment: Mom
 }
 
 export async function findRuns(
-  chosen: Selection,
+  chosen: RemovalSelection,
   project: string,
   moment: Moment,
   only: Prisma.RunWhereInput = {},

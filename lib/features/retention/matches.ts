@@ -7,9 +7,9 @@ import { Refusal } from "../../errors/refusal";
 import { logError } from "../../site/log";
 import { upgradeJobId } from "../../store/jobs/progress";
 import { findRuns, momentNow, type Found, type Moment } from "./find-runs";
-import type { Order, Outcome } from "./order";
+import type { Order, RemovalResult } from "./order";
 import { remainsAfter } from "./remains";
-import { heardBefore, scopeOf, wordingOf, type Selection } from "./selection";
+import { heardBefore, removalScopeOf, wordingOf, type RemovalSelection } from "./selection";
 
 const MAX_NAMED_RUNS = 100;
 
@@ -41,8 +41,8 @@ export interface Matches {
   targets: Found[];
 }
 
-async function match(actor: Viewer, chosen: Selection, moment: Moment): Promise<Matches> {
-  const { projects, skipped } = await scopeOf(actor, chosen);
+async function match(actor: Viewer, chosen: RemovalSelection, moment: Moment): Promise<Matches> {
+  const { projects, skipped } = await removalScopeOf(actor, chosen);
   const withRelated = chosen.by === "user" && chosen.with_related;
   const targets: Found[] = [];
   for (const project of projects) {
@@ -62,13 +62,13 @@ async function match(actor: Viewer, chosen: Selection, moment: Moment): Promise<
   return { summary, targets };
 }
 
-export async function countRuns(actor: Viewer, chosen: Selection): Promise<DeletionCount> {
+export async function countForDeletion(actor: Viewer, chosen: RemovalSelection): Promise<DeletionCount> {
   const moment = await momentNow();
   const { summary } = await match(actor, chosen, moment);
   return { ...summary, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
 }
 
-export async function matchAsConfirmed(actor: Viewer, chosen: Selection): Promise<Matches & { time: number }> {
+export async function matchAsConfirmed(actor: Viewer, chosen: RemovalSelection): Promise<Matches & { time: number }> {
   const now = await momentNow();
   const [time = now.time, lastKey = now.lastKey, runs = Infinity, related = 0] =
     chosen.as_of?.split("-").map(Number) ?? [];
@@ -80,7 +80,7 @@ export async function matchAsConfirmed(actor: Viewer, chosen: Selection): Promis
   throw new Refusal(409, "count_changed", "More runs match than were counted, so nothing was changed. Count again.");
 }
 
-export function orderOf(actor: Viewer, chosen: Selection, { targets, time }: Matches & { time: number }): Order {
+export function orderOf(actor: Viewer, chosen: RemovalSelection, { targets, time }: Matches & { time: number }): Order {
   return {
     actor: actorOf(actor),
     ...wordingOf(chosen),
@@ -90,8 +90,8 @@ export function orderOf(actor: Viewer, chosen: Selection, { targets, time }: Mat
 }
 
 /** Clears what an ended job has left in the bucket and on disk, and says where text may still be. */
-export async function reportOf({ summary, targets }: Matches, outcome: Outcome | null): Promise<Deletion> {
-  const { entries, scrubJob } = outcome as Required<Outcome>;
+export async function reportOf({ summary, targets }: Matches, outcome: RemovalResult | null): Promise<Deletion> {
+  const { entries, scrubJob } = outcome as Required<RemovalResult>;
   const objects_pending = await removeLooseObjects(RELEASED).then(
     () => false,
     (error: unknown) => (logError("Removing objects failed after a deletion or an erasure", error), true),

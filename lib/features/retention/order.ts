@@ -16,7 +16,7 @@ export interface Order {
   isRetention?: true;
 }
 
-export interface Outcome {
+export interface RemovalResult {
   /** Each project's entry in the audit log. */
   entries: { project: string; id: number; runs: number }[];
   scrubJob?: string;
@@ -31,14 +31,14 @@ export async function stillChosen(tx: Tx, order: Order, project: string, runs: C
  * Each commit brings one entry up to date, so the record is true wherever the work is cut short. `of` is the project's
  * runs in the order, or null in its last commit.
  */
-export async function record(
+export async function recordRemoval(
   tx: Tx,
   action: "runs.delete" | "runs.erase",
   order: Order,
   { project, of }: { project: string; of: number | null },
-  entries: Outcome["entries"],
+  entries: RemovalResult["entries"],
   more: number,
-): Promise<Outcome["entries"]> {
+): Promise<RemovalResult["entries"]> {
   const before = entries.find((entry) => entry.project === project);
   const runs = (before?.runs ?? 0) + more;
   if (runs === 0) return entries;

@@ -41,22 +41,22 @@ export const selection = z.discriminatedUnion("by", [
   z.strictObject({ by: z.literal("project"), project, as_of }),
 ]);
 
-export type Selection = z.infer<typeof selection>;
+export type RemovalSelection = z.infer<typeof selection>;
 
-export interface Scope {
+export interface RemovalScope {
   projects: string[];
   /** Projects that were left out, because the viewer's level there hides what the selection goes by. */
   skipped: string[];
 }
 
 /** Even a count says something of runs, so it needs the level that shows what it counts by. */
-function levelNeeded({ by }: Selection): Level | null {
+function levelNeeded({ by }: RemovalSelection): Level | null {
   if (by === "user" || by === "tag") return LABEL_LEVELS[by];
   if (by === "thread") return "bodies";
   return by === "run" ? "names" : null;
 }
 
-export async function scopeOf(actor: Viewer, chosen: Selection): Promise<Scope> {
+export async function removalScopeOf(actor: Viewer, chosen: RemovalSelection): Promise<RemovalScope> {
   requireAdmin(actor);
   const db = await database();
   const named = chosen.project === undefined ? undefined : await findProject(db, chosen.project);
@@ -74,11 +74,15 @@ export async function scopeOf(actor: Viewer, chosen: Selection): Promise<Scope> 
 }
 
 /** By our clock, not the run's own, which a client may have wrong by years. */
-export function heardBefore(chosen: Selection, now: number): number | undefined {
+export function heardBefore(chosen: RemovalSelection, now: number): number | undefined {
   return chosen.by === "age" ? now - chosen.days * DAY_MS : undefined;
 }
 
-export async function runsChosen(chosen: Selection, project: string, now: number): Promise<Prisma.RunWhereInput> {
+export async function runsChosen(
+  chosen: RemovalSelection,
+  project: string,
+  now: number,
+): Promise<Prisma.RunWhereInput> {
   const secrets = await siteSecrets();
   switch (chosen.by) {
     case "run":
@@ -98,7 +102,7 @@ export async function runsChosen(chosen: Selection, project: string, now: number
 }
 
 /** For the audit log, which every admin reads, and which therefore names no end user and no tag. */
-export function wordingOf(chosen: Selection): { wording: string; subject?: string } {
+export function wordingOf(chosen: RemovalSelection): { wording: string; subject?: string } {
   switch (chosen.by) {
     case "run":
       return { wording: "", subject: chosen.value };

@@ -1,7 +1,7 @@
 import { dialect, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, join, sql, type Sql } from "../../db/sql";
-import { selectRuns, type Selection } from "./select";
+import { selectRuns, type ListSelection } from "./select";
 
 const BEST_PAGES = 4;
 
@@ -9,7 +9,7 @@ type Scored = Rows.Run & { score?: number };
 
 /** No index holds a run's mean, so this adds up every score of the name, off the thread that serves. */
 async function scoredRuns(
-  { projects, conditions, checks, exclusions, terms, isAscending, after, limit }: Selection,
+  { projects, conditions, checks, exclusions, terms, isAscending, after, limit }: ListSelection,
   name: string,
 ): Promise<Scored[]> {
   const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
@@ -31,7 +31,7 @@ async function scoredRuns(
 }
 
 /** The runs that have the score, and after them those that lack it. */
-export async function selectByScore(selection: Selection, name: string): Promise<Scored[]> {
+export async function selectByScore(selection: ListSelection, name: string): Promise<Scored[]> {
   const { checks, after, limit } = selection;
   const isPastKnown = after?.[0] === null;
   const known = isPastKnown ? [] : await scoredRuns(selection, name);

@@ -12,9 +12,9 @@ import { VALUE_FILTER_NAMES, VALUE_FILTERS, valuesOf } from "../../reader/filter
 import type { Scan } from "../../reader/scan";
 import type { Scope } from "../../reader/scope";
 import { selectByScore } from "./by-score";
-import { comparePlaces, placeOf, sortColumn, sortScore, type Place } from "./order";
+import { comparePlaces, sortPlaceOf, sortColumn, sortScore, type Place } from "./order";
 import type { OrderedRuns } from "./query";
-import { selectRuns, type Selection } from "./select";
+import { selectRuns, type ListSelection } from "./select";
 
 const COLUMNS = VALUE_FILTER_NAMES.filter((name) => VALUE_FILTERS[name].kept.in === "column");
 
@@ -43,7 +43,7 @@ export interface Candidate {
 function leavingOut(
   { filter, sampled }: Search,
   { conditions }: FilterPart,
-): Pick<Selection, "conditions" | "exclusions"> {
+): Pick<ListSelection, "conditions" | "exclusions"> {
   const exclusions = sampled === undefined ? [] : [sql`(NOT "sample" OR "project" IN (${join(["", ...sampled])}))`];
   if (filter.include === "other") return { conditions, exclusions };
   // SQLite takes an equality for a reason to use that column's index, which helps only where no other does.
@@ -54,7 +54,7 @@ function leavingOut(
 }
 
 /** The runs that have the figure, and after them those that lack it. */
-async function knownThenUnknown(selection: Selection): Promise<Rows.Run[]> {
+async function knownThenUnknown(selection: ListSelection): Promise<Rows.Run[]> {
   const { column, conditions, after, limit } = selection;
   const isPastKnown = after?.[0] === null;
   const unknown = { ...selection, column: null, after: isPastKnown ? after : null };
@@ -84,7 +84,7 @@ async function candidatesIn(
     const which = byId ? { conditions: part.conditions, exclusions: [] } : leavingOut(search, part);
     const wanted = { ...selection, ...which, terms: [...terms, ...always] };
     const rows = await (score === null ? knownThenUnknown(wanted) : selectByScore(wanted, score));
-    return rows.map((row) => ({ row, level, place: placeOf(row, column), byId }));
+    return rows.map((row) => ({ row, level, place: sortPlaceOf(row, column), byId }));
   }
   if (phrase === null) return find([], false);
 

@@ -23,7 +23,7 @@ const RESENT_DISCOUNT = 64;
 const PATIENCE = 40;
 
 /** `absent` if the log shows that the index was wrong, and null if the run matches but no place was found. */
-export type Finding = RunMatch | "absent" | null;
+export type MatchResult = RunMatch | "absent" | null;
 
 function* stringsIn(value: Json | undefined, withNumbers = false): Generator<string> {
   if (typeof value === "string") yield readable(value);
@@ -61,7 +61,7 @@ async function* textsOf(row: Rows.Run, level: Level): AsyncGenerator<ShownTexts 
   if (bytes > MAX_BYTES) yield null;
 }
 
-async function findWords({ row, level }: Candidate, phrase: Phrase): Promise<Finding> {
+async function findWords({ row, level }: Candidate, phrase: Phrase): Promise<MatchResult> {
   const unproven = new Set(phrase.unproven);
   let best = { score: 0, step: null as string | null, text: "" };
   let patience = PATIENCE;
@@ -91,7 +91,7 @@ async function findId({ row }: Candidate, { ids }: Phrase): Promise<RunMatch | n
   return { step: step?.id ?? null, text, marks: [[0, text.length]] };
 }
 
-export async function findMatch(candidate: Candidate, phrase: Phrase): Promise<Finding> {
+export async function findMatch(candidate: Candidate, phrase: Phrase): Promise<MatchResult> {
   await nextTurn();
   if (candidate.byId) return findId(candidate, phrase);
   return findWords(candidate, phrase).catch((error: unknown) => (isDamage(error) ? null : Promise.reject(error)));

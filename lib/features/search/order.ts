@@ -25,7 +25,7 @@ export function sortScore(sort: string, level: Level): string | null {
   return sort.startsWith(BY_SCORE) && reaches(level, "usage") ? storable(sort.slice(BY_SCORE.length)) : null;
 }
 
-export function placeOf(row: Rows.Run & { score?: number }, column: SortColumn): Place {
+export function sortPlaceOf(row: Rows.Run & { score?: number }, column: SortColumn): Place {
   return [row.score ?? (column && row[column]), row.listedAt, row.id, row.project];
 }
 

@@ -24,7 +24,7 @@ const QUIET_MS = 150;
 // SQLite allows 500.
 const MAX_UNION = 400;
 
-export interface Selection {
+export interface ListSelection {
   projects: readonly string[];
   /** On the columns of "Run". */
   conditions: readonly Sql[];
@@ -90,7 +90,7 @@ class Selector {
   private ahead: Sql[] = [];
   private readonly sizes = new Map<Term, number>();
 
-  constructor(private readonly selection: Selection) {
+  constructor(private readonly selection: ListSelection) {
     const { column, conditions, checks, exclusions, after, isAscending } = selection;
     const bytewise = dialect() === "sqlite" ? empty : sql`COLLATE "C"`;
     this.names = column === null ? ["listedAt"] : [column, "listedAt"];
@@ -264,7 +264,7 @@ async function sample(keys: Sql, terms?: readonly Term[], most = FEW): Promise<{
 }
 
 /** The first `limit` runs, in no order. */
-export async function selectRuns(selection: Selection): Promise<Rows.Run[]> {
+export async function selectRuns(selection: ListSelection): Promise<Rows.Run[]> {
   const selector = new Selector(selection);
   if (selection.terms.length + selection.checks.length === 0) return selector.byIndex();
 

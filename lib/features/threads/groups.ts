@@ -6,7 +6,7 @@ import { Refusal } from "../../errors/refusal";
 import { countRunsOf } from "../../index/totals/counting";
 import { reaches, type Level } from "../../levels/level";
 import type { Scan } from "../../reader/scan";
-import { groupsIn, storedGroups, type Groups, type Page } from "./period";
+import { groupsIn, storedGroups, type Groups, type GroupPage } from "./period";
 import type { GroupView, UsersQuery } from "./view";
 
 const SORT_COLUMNS = { last: [], runs: ["runs"], failed: ["failed"], cost: ["cost"] };
@@ -30,7 +30,7 @@ function shown(row: Rows.RunGroup, level: Level): GroupView {
   };
 }
 
-async function ofAllTime(groups: Groups, { sort, from, to }: Page): Promise<Rows.RunGroup[]> {
+async function ofAllTime(groups: Groups, { sort, from, to }: GroupPage): Promise<Rows.RunGroup[]> {
   const order = [...SORT_COLUMNS[sort], "lastAt", "value"].map((column) => sql`${identifier(column)} DESC`);
   // A few groups are found by their values and then sorted, where a planner would walk the index of the order.
   const chosen = sql`WITH "chosen" AS ${groups.among.length === 0 ? sql`NOT` : empty} MATERIALIZED (SELECT * FROM ${storedGroups(groups)})`;

@@ -16,7 +16,7 @@ export interface Groups {
 }
 
 /** Which rows of the order are wanted. */
-export interface Page {
+export interface GroupPage {
   sort: UsersQuery["sort"];
   from: number;
   to: number;
@@ -34,7 +34,7 @@ function byLatest(left: Pick<Row, "lastAt" | "value">, right: Pick<Row, "lastAt"
   return left[key] < right[key] ? 1 : -1;
 }
 
-function inOrder(rows: Row[], sort: Page["sort"]): Row[] {
+function inOrder(rows: Row[], sort: GroupPage["sort"]): Row[] {
   return rows.sort((left, right) => (sort === "last" ? 0 : right[sort] - left[sort]) || byLatest(left, right));
 }
 
@@ -51,7 +51,7 @@ function addedUp(groups: Groups, { since, until }: Period, more: Sql = empty): P
 }
 
 /** The period's newest runs name the groups that were active last. */
-async function latest(groups: Groups, period: Period, { from, to }: Page, leg?: Leg): Promise<Row[]> {
+async function latest(groups: Groups, period: Period, { from, to }: GroupPage, leg?: Leg): Promise<Row[]> {
   const select = (keys: Sql): Sql => sql`SELECT "value", max("listedAt") AS "lastAt" FROM "GroupedRun"
     WHERE "runKey" IN (${keys}) AND "kind" = ${groups.kind} GROUP BY "value"`;
   const found = new Set<string>();
@@ -64,7 +64,7 @@ async function latest(groups: Groups, period: Period, { from, to }: Page, leg?: 
 }
 
 /** Goes through all groups, a slice at a time, and keeps the largest. */
-async function largest(groups: Groups, period: Period, { sort, from, to }: Page, leg?: Leg): Promise<Row[]> {
+async function largest(groups: Groups, period: Period, { sort, from, to }: GroupPage, leg?: Leg): Promise<Row[]> {
   let kept: Row[] = [];
   for (let after = ""; ;) {
     const ahead = sql`AND "value" > ${after}`;
@@ -80,7 +80,7 @@ async function largest(groups: Groups, period: Period, { sort, from, to }: Page,
   }
 }
 
-export function groupsIn(groups: Groups, period: Period, page: Page, scan?: Scan): Promise<Row[]> {
+export function groupsIn(groups: Groups, period: Period, page: GroupPage, scan?: Scan): Promise<Row[]> {
   const read = page.sort === "last" && groups.among.length === 0 ? latest : largest;
   return read(groups, period, page, scan?.expect(runsOf(groups.project, period)));
 }

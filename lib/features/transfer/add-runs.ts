@@ -10,10 +10,10 @@ import { MAX_REQUEST_BYTES } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { runIdOf } from "../../evidence/verify";
 import { bundledPath } from "../../site/bundled";
-import { findRuns, noRunIn } from "./folder/find-runs";
+import { findRunFolders, noRunIn } from "./folder/find-runs";
 import { Receiver } from "./receiver/receiver";
 import { sendRuns } from "./sender/send-runs";
-import { summaryOf, type AddedRuns } from "./summary";
+import { transferSummaryOf, type AddedRuns } from "./summary";
 import { isArchiveName } from "../../sources/files/layout";
 import { withUnpacked } from "./archive/unpack";
 import { sendFiles } from "./files/send-files";
@@ -42,7 +42,7 @@ async function addContents(project: string, name: string, dirs: string[], folder
   const reports = await sendRuns(dirs, new Receiver(project), "import");
   const { runs, faults } = await sendFiles(known, localFileDestination(project));
   const files = [...unknown, ...faults].map(({ path, reason }) => ({ name: relative(folder, path), reason }));
-  if (reports.length + runs.length > 0) return summaryOf(reports, runs, files);
+  if (reports.length + runs.length > 0) return transferSummaryOf(reports, runs, files);
 
   const [first] = files;
   if (first === undefined) throw noRunIn(name);
@@ -77,8 +77,8 @@ export async function addUpload(
 
 export async function addSamples(viewer: Viewer, project: string): Promise<AddedRuns> {
   await requireMayAdd(viewer, project);
-  const dirs = findRuns(bundledPath("samples"));
+  const dirs = findRunFolders(bundledPath("samples"));
   // Unlike a real run, a sample that was deleted may be asked for again.
   await (await database()).tombstone.deleteMany({ where: { project, id: { in: dirs.map(runIdOf) } } });
-  return summaryOf(await sendRuns(dirs, new Receiver(project, true), "import"));
+  return transferSummaryOf(await sendRuns(dirs, new Receiver(project, true), "import"));
 }

@@ -5,7 +5,7 @@ import { outputFaultOf } from "../../evidence/output-fault";
 import { problemsIn } from "../../evidence/problem";
 import type { RunName } from "../../evidence/run-id";
 import { openRun } from "../../reader/open-run";
-import { listFiles, OUTPUT, readFileBlocks } from "../../store/log/files";
+import { listStoredFiles, OUTPUT, readFileBlocks } from "../../store/log/files";
 import { fileFor } from "./archive/link-downloads";
 
 const FAULTS = {
@@ -14,7 +14,7 @@ const FAULTS = {
   unchecked: "cannot be checked, since the run does not verify",
 };
 
-/** An output file, if it is the one that the run's events record, or if `unverified` asks for it as it is. */
+/** An output file, if it is the one that the run's events record, or if `unverified` asks for it is. */
 export async function readOutput(
   viewer: Viewer,
   run: RunName,
@@ -24,7 +24,7 @@ export async function readOutput(
   const db = await database();
   const key = { runKey: row.key, part };
   const stored = parts.find(({ number }) => number === part);
-  if (stored === undefined || !(await listFiles(db, key, OUTPUT)).some((file) => file.name === name))
+  if (stored === undefined || !(await listStoredFiles(db, key, OUTPUT)).some((file) => file.name === name))
     throw new Refusal(404, "not_found", "This run has no such output. The run lists its outputs, each with its part.");
 
   const fault = stored.evidence === "sealed" ? outputFaultOf(name, problemsIn(stored.outputProblems)) : "unchecked";

@@ -52,7 +52,7 @@ function runOfFiles({ id, changed, sealed, refused, faults }: FileRun): AddedRun
 }
 
 /** One entry for each run, however many parts it has. */
-export function summaryOf(
+export function transferSummaryOf(
   reports: readonly Report[],
   fileRuns: readonly FileRun[] = [],
   unread: NonNullable<AddedRuns["files"]> = [],

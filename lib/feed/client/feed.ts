@@ -1,9 +1,9 @@
 import { connect, FeedError } from "./connection";
-import type { FeedItem, Level } from "./items";
+import type { ClientFeedItem, Level } from "./items";
 
 export type FeedState = "connecting" | "live" | "reconnecting" | "ended";
 
-export interface FeedOptions<Item = FeedItem> {
+export interface FeedOptions<Item = ClientFeedItem> {
   /** The site's address. Leave it out in a page that the site itself serves. */
   url?: string;
   project: string;
@@ -32,7 +32,7 @@ export interface FeedOptions<Item = FeedItem> {
   fetch?: typeof fetch;
 }
 
-export interface Feed<Item = FeedItem> extends AsyncIterable<Item> {
+export interface Feed<Item = ClientFeedItem> extends AsyncIterable<Item> {
   /** The same items, as many at a time as have arrived. */
   batches(): AsyncGenerator<Item[], void>;
   /** Names the log that the items so far came from. */
@@ -141,7 +141,7 @@ async function* readBatches<Item extends Envelope>(
  * A run's items, from its beginning and then live, with no gap and no repeat. A lost connection is resumed; a
  * refusal, such as lost access, is thrown as a `FeedError`.
  */
-export function openFeed<Item extends Envelope = FeedItem>(options: FeedOptions<Item>): Feed<Item> {
+export function openFeed<Item extends Envelope = ClientFeedItem>(options: FeedOptions<Item>): Feed<Item> {
   const feed = {
     log: options.log,
     batches: (): AsyncGenerator<Item[], void> => readBatches(options, feed),

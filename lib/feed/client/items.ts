@@ -6,7 +6,7 @@ export type { DoneItem, TextItem };
 export type { Level } from "../../levels/level";
 
 /** Something that happened in the run, cut to the feed's level. */
-export interface EventItem extends Omit<ShownEvent, "seq" | "data" | "payload"> {
+export interface ClientEventItem extends Omit<ShownEvent, "seq" | "data" | "payload"> {
   n: number;
   seq: number;
   data: Record<string, unknown>;
@@ -18,4 +18,4 @@ export interface RestartItem extends DroppedItem {
   reason: "rewritten";
 }
 
-export type FeedItem = EventItem | TextItem | DoneItem | RestartItem;
+export type ClientFeedItem = ClientEventItem | TextItem | DoneItem | RestartItem;

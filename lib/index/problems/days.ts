@@ -1,5 +1,5 @@
-// A problem's runs are counted by the quarter of an hour, since every zone's days begin on one.
-export const QUARTER_MS = 15 * 60 * 1000;
+import { QUARTER_MS } from "../quarter";
+
 export const QUARTERS_A_DAY = 96;
 
 /** The runs in each quarter of a day that has any. */

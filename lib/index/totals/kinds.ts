@@ -1,9 +1,6 @@
 // How the rows of the Total table are told apart.
 import { LEVELS, type Level } from "../../levels/level";
 
-/** Totals are kept by quarters of an hour, since every time zone's days begin on one. */
-export const QUARTER_MS = 900_000;
-
 /** What totals are kept for. End users and metadata may have a value for every run, and are added up when asked for. */
 export const GROUPS = ["all", "agent", "model", "tool", "release", "environment", "node", "edge", "score"] as const;
 

@@ -9,11 +9,11 @@ import type { TreeNode } from "./tree";
 /** Whether the run itself reported a fact, or it is only what a call shows and the user may never have seen. */
 export const ORIGINS = ["run", "model_call", "tool_call"] as const;
 
-export type Origin = (typeof ORIGINS)[number];
+export type AnswerOrigin = (typeof ORIGINS)[number];
 
 export interface Answer {
   text: string;
-  from: Origin;
+  from: AnswerOrigin;
 }
 
 interface Words {
@@ -73,7 +73,7 @@ export async function draftOf(invocation: Invocation, read: ReadPayload): Promis
 }
 
 /** What an invocation returned. Only where its root gives nothing readable, what its main agent last said. */
-export async function answerOf(invocation: Invocation, read: ReadPayload): Promise<Answer | null> {
+export async function runAnswerOf(invocation: Invocation, read: ReadPayload): Promise<Answer | null> {
   const { root, nodes } = invocation;
   const calls = callsByVoice(invocation);
   const goesOn = root !== null && isOutlived(invocation);

@@ -6,13 +6,13 @@ import { toolCallsIn } from "../turn/asks";
 import { inputOfCall, inputOfStep, inputOfText, type Input } from "../turn/input";
 import { callText, questionIn } from "../turn/pause";
 import { replyOfStep } from "../turn/reply";
-import { answerOf, draftOf, type Answer, type Origin } from "./answer";
+import { runAnswerOf, draftOf, type Answer, type AnswerOrigin } from "./answer";
 import { callsByVoice, invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf } from "./last-act";
 import { bodyAt, firstOf, wrappersOf, type ReadPayload } from "./read-bodies";
 import type { Tree, TreeNode } from "./tree";
 
-export interface Outcome {
+export interface ExchangeOutcome {
   answer: Answer | null;
   /** In place of an answer, last words that may have reached nobody. */
   draft: string | null;
@@ -23,13 +23,13 @@ export interface Outcome {
 }
 
 /** One invocation's own new input, and how it ended. */
-export interface Exchange extends Outcome {
+export interface Exchange extends ExchangeOutcome {
   invocation: Invocation;
-  input: (Input & { from: Origin }) | null;
+  input: (Input & { from: AnswerOrigin }) | null;
 }
 
 /** How the run stands by its index, which its last invocation shares. */
-export interface Standing {
+export interface RunStanding {
   isOver: boolean;
   isPaused: boolean;
   error: string | null;
@@ -91,20 +91,20 @@ async function questionOf(invocation: Invocation, read: ReadPayload): Promise<st
 
 async function outcomeOf(
   invocation: Invocation,
-  { isOver, isPaused, error }: Standing,
+  { isOver, isPaused, error }: RunStanding,
   ending: EventItem | null,
   read: ReadPayload,
-): Promise<Outcome> {
-  const outcome: Outcome = { answer: null, draft: null, isPaused, question: null, error };
+): Promise<ExchangeOutcome> {
+  const outcome: ExchangeOutcome = { answer: null, draft: null, isPaused, question: null, error };
   if (error !== null || !(isOver || isPaused)) return outcome;
   const closing = ending === null ? undefined : await read(ending);
   if (isPaused) return { ...outcome, question: questionIn(closing) ?? (await questionOf(invocation, read)) };
   const text = replyOfStep(closing)?.text ?? null;
-  const answer: Answer | null = text === null ? await answerOf(invocation, read) : { text, from: "run" };
+  const answer: Answer | null = text === null ? await runAnswerOf(invocation, read) : { text, from: "run" };
   return { ...outcome, answer, draft: answer === null ? await draftOf(invocation, read) : null };
 }
 
-function standingOf({ root, nodes }: Invocation): Standing {
+function standingOf({ root, nodes }: Invocation): RunStanding {
   const error = root?.step.failed ? (root.step.error ?? "") : null;
   return { isOver: root?.end !== null, isPaused: error === null && nodes.some(({ step }) => step.waiting), error };
 }
@@ -113,7 +113,7 @@ const NO_STEPS: Invocation = { root: null, nodes: [] };
 
 async function exchangeOf(
   invocation: Invocation,
-  standing: Standing,
+  standing: RunStanding,
   ending: EventItem | null,
   read: ReadPayload,
 ): Promise<Exchange> {
@@ -122,20 +122,20 @@ async function exchangeOf(
 }
 
 /** The exchange that the run's status and answer are about. */
-export function lastExchangeOf(tree: Tree, standing: Standing, read: ReadPayload): Promise<Exchange> {
+export function lastExchangeOf(tree: Tree, standing: RunStanding, read: ReadPayload): Promise<Exchange> {
   return exchangeOf(invocationsOf(tree).at(-1) ?? NO_STEPS, standing, tree.ending, read);
 }
 
 /** The answer of the latest invocation that gave one, before the last. */
 export function earlierAnswerOf(tree: Tree, read: ReadPayload): Promise<Answer | null> {
-  return firstOf(invocationsOf(tree).slice(0, -1).reverse(), (earlier) => answerOf(earlier, read));
+  return firstOf(invocationsOf(tree).slice(0, -1).reverse(), (earlier) => runAnswerOf(earlier, read));
 }
 
 /** The exchanges of a run's invocations, the last of which must be the run's last. They must be cut to `bodies`. */
 export async function* exchangesOf(
   invocations: readonly Invocation[],
   ending: EventItem | null,
-  standing: Standing,
+  standing: RunStanding,
   read: ReadPayload,
 ): AsyncGenerator<Exchange> {
   for (const earlier of invocations.slice(0, -1)) yield await exchangeOf(earlier, standingOf(earlier), null, read);

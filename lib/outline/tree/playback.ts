@@ -1,6 +1,6 @@
 import type { Step } from "./step";
 import { NO_SUMS } from "./sums";
-import { addUp, type Tree, type TreeNode } from "./tree";
+import { sumNodes, type Tree, type TreeNode } from "./tree";
 
 /** How much of an idle stretch is still played, so that the reader sees that there was a wait. */
 const IDLE_MS = 1000;
@@ -55,7 +55,7 @@ export function treeAt(tree: Tree, moment: number): Tree {
     copies.set(node, copy);
   }
   const nodes = [...copies.values()];
-  return { ...tree, nodes, sums: addUp(nodes) };
+  return { ...tree, nodes, sums: sumNodes(nodes) };
 }
 
 /** A step's answer as it stood. Pieces carry no times, so a streamed answer is typed at an even pace. */

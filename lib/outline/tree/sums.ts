@@ -48,6 +48,6 @@ export function ownSums({ tallied, failed }: Step, costs: Costs): Sums {
   };
 }
 
-export function tokensOf({ input, output }: Pick<Sums, "input" | "output">): number | null {
+export function totalTokensOf({ input, output }: Pick<Sums, "input" | "output">): number | null {
   return plus(input, output);
 }

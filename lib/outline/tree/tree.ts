@@ -106,7 +106,7 @@ function keepNearParent(node: TreeNode): void {
 }
 
 /** Adds each node's sums to its parent's, and gives those of the whole. */
-export function addUp(nodes: readonly TreeNode[]): Sums {
+export function sumNodes(nodes: readonly TreeNode[]): Sums {
   let whole = NO_SUMS;
   for (let index = nodes.length - 1; index >= 0; index--) {
     const { parent, sums } = nodes[index] as TreeNode;
@@ -142,5 +142,5 @@ export function treeOf(outline: Outline, costs: Costs = NO_COSTS): Tree {
   const last = outline.runRecords.at(-1)?.item;
   const ending = last !== undefined && isEnding(last.event) ? last : null;
   const endedAt = ending && momentOf(ending.time);
-  return { nodes, start, end, finish: Math.max(end, endedAt ?? end), ending, sums: addUp(nodes) };
+  return { nodes, start, end, finish: Math.max(end, endedAt ?? end), ending, sums: sumNodes(nodes) };
 }

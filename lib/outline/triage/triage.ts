@@ -12,7 +12,7 @@ export interface FlaggedStep {
 }
 
 /** What only a run's tree can tell. The step and the class are as `names` shows them. */
-export interface Verdict {
+export interface TriageVerdict {
   failure?: { step: string | null; stepId: string | null; errorClass: string | null };
   blankAnswer?: FlaggedStep;
   /** What leaves the status in doubt, as found below `bodies` and at it. */
@@ -35,5 +35,5 @@ export interface Triage {
   mayBeUnreported?: true;
   askedLast?: true;
   /** Dropped by every new event, and found again if the run has ended. */
-  verdict?: Verdict;
+  verdict?: TriageVerdict;
 }

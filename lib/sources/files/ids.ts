@@ -1,7 +1,7 @@
 import { sha256 } from "../../evidence/hash";
 import { ID_PATTERN } from "../../evidence/id";
 import type { Json } from "../../json/value";
-import { labelOf, malformed } from "../fields";
+import { labelTextOf, malformed } from "../fields";
 
 /** A step's id shows at every level, and a log's own ids may hold words, so steps get a digest of them. */
 export function digestOf(...parts: readonly (string | number)[]): string {
@@ -10,7 +10,7 @@ export function digestOf(...parts: readonly (string | number)[]): string {
 
 /** An id as the file gives it, or a digest of one that a run or step cannot have. */
 export function usableId(value: Json | undefined, field: string): string {
-  const id = labelOf(value);
+  const id = labelTextOf(value);
   if (id === undefined) throw malformed(`${field} is missing.`);
   if (/^\d([.,]\d+)?E\+\d+$/.test(id))
     throw malformed(

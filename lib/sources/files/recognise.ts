@@ -7,7 +7,7 @@ import type { Fields, ReadBeside } from "./item";
 import { isTrajectory } from "./logs/atif";
 import { claudeCode } from "./logs/claude-code";
 import { codex } from "./logs/codex";
-import type { LogFormat, LogHead } from "./logs/log-format";
+import type { LogFormat, LogPreamble } from "./logs/log-format";
 
 const LOGS = [claudeCode, codex];
 const EXPORTS = [otlpFile, langsmithFile, langfuse];
@@ -16,7 +16,7 @@ export const FORMAT_NAMES =
   "a Claude Code or Codex log, an ATIF trajectory, OTLP JSON, or a Langfuse or LangSmith export";
 
 export type Recognised =
-  | { kind: "log"; format: LogFormat; head: LogHead }
+  | { kind: "log"; format: LogFormat; head: LogPreamble }
   | { kind: "export"; format: ExportFormat; rank: number }
   | { kind: "trajectory"; doc: Fields };
 

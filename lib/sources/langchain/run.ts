@@ -1,5 +1,5 @@
 import { asFinite, asObject, isObject, type Json, type JsonObject } from "../../json/value";
-import type { Details, StepKind } from "../fact";
+import type { Details, SourceStepKind } from "../fact";
 import { filled, wordOf } from "../fields";
 import { callOfReply, placesIn } from "../reply";
 import { modelInputOf } from "./prompt";
@@ -7,7 +7,7 @@ import { fieldsOf, literalOf } from "../../json/python-repr";
 
 export type Bodies = Omit<Details, "kind"> & { rest?: JsonObject };
 
-const KINDS = new Map<Json | undefined, StepKind>([
+const KINDS = new Map<Json | undefined, SourceStepKind>([
   ["chain", "chain"],
   ["llm", "model"],
   ["tool", "tool"],
@@ -19,13 +19,13 @@ const KINDS = new Map<Json | undefined, StepKind>([
 const PLUMBING =
   /^(__start__|__end__|_write|_route|Channel(Read|Write)|Branch(<|$)|Runnable(Lambda|Sequence|Callable)$)/;
 
-export function isPlumbing(name: string | undefined): boolean {
+export function isPlumbingName(name: string | undefined): boolean {
   return name !== undefined && PLUMBING.test(name);
 }
 
 /** The client's project names the agent where the graph has only its default name. */
 export function agentOfRoot(name: Json | undefined, project: Json | undefined): string | undefined {
-  const isDefault = name === "LangGraph" || isPlumbing(wordOf(name));
+  const isDefault = name === "LangGraph" || isPlumbingName(wordOf(name));
   return wordOf(isDefault && project !== undefined && project !== "default" ? project : name);
 }
 
@@ -36,7 +36,7 @@ export function roundOf(name: string | undefined, metadata: Readonly<JsonObject>
   return asFinite(typeof step === "string" ? Number(step) : step) ?? undefined;
 }
 
-export function kindOf(runType: Json | undefined): StepKind {
+export function kindOfRunType(runType: Json | undefined): SourceStepKind {
   return KINDS.get(runType) ?? "span";
 }
 
@@ -90,7 +90,7 @@ function withDocuments(outputs: Json | undefined): Json | undefined {
 
 /** What the inputs and outputs of a LangChain run say, whichever protocol carried them. */
 export function bodiesOf(
-  kind: StepKind,
+  kind: SourceStepKind,
   inputs: Json | undefined,
   outputs: Json | undefined,
   askedModel?: string,

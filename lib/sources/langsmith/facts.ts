@@ -2,14 +2,14 @@ import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf } from "../context";
-import type { Fact, Micros, Step, StepKind } from "../fact";
+import type { Fact, Micros, SourceStep, SourceStepKind } from "../fact";
 import { filled, idOf, isDeclared, jsonOf, optionalId, wordOf } from "../fields";
-import { agentOfRoot, bodiesOf, isPlumbing, kindOf, roundOf } from "../langchain/run";
+import { agentOfRoot, bodiesOf, isPlumbingName, kindOfRunType, roundOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
 import { dollarsOf, usageOf } from "../usage";
 import { scoreOfFeedback } from "./feedback";
-import type { RunRecord, Upload } from "./upload";
+import type { RunRecord, LangSmithUpload } from "./upload";
 
 type Fields = Readonly<JsonObject>;
 
@@ -18,9 +18,9 @@ export function traceIdOf(fields: Fields): Json | undefined {
   return fields.trace_id ?? /^\d{8}T\d+Z([^.]+)/.exec(asString(fields.dotted_order) ?? "")?.[1];
 }
 
-function stepKindOf(fields: Fields, isRoot: boolean): StepKind {
-  const kind = kindOf(fields.run_type);
-  const isNoise = asArray(fields.tags).includes("langsmith:hidden") || isPlumbing(wordOf(fields.name));
+function stepKindOf(fields: Fields, isRoot: boolean): SourceStepKind {
+  const kind = kindOfRunType(fields.run_type);
+  const isNoise = asArray(fields.tags).includes("langsmith:hidden") || isPlumbingName(wordOf(fields.name));
   return kind === "chain" && !isRoot && isNoise ? "plumbing" : kind;
 }
 
@@ -50,7 +50,7 @@ function restOf(fields: Fields, isRoot: boolean): JsonObject {
   return filled({ metadata, extra, events, tags, serialized, reference_example_id, ...ofRoot });
 }
 
-function stepOf(fields: Fields, id: string, runId: string): Step {
+function stepOf(fields: Fields, id: string, runId: string): SourceStep {
   const parentId = optionalId(fields.parent_run_id, "parent_run_id");
   const isRoot = id === runId;
   const kind = stepKindOf(fields, isRoot);
@@ -107,7 +107,7 @@ function factOf({ posted, fields, attachments }: RunRecord): Fact {
   return { phase: "amendment", runId, stepId: id, payload: eventOf({ phase: "end", runId, step }).payload ?? {} };
 }
 
-export function* factsOfUpload({ records, feedback = [], rejections }: Upload): Batch {
+export function* factsOfUpload({ records, feedback = [], rejections }: LangSmithUpload): Batch {
   yield* rejections;
   yield* batchOf(records, factOf);
   yield* batchOf(feedback, (bytes) => scoreOfFeedback(jsonOf(bytes.toString(), "Feedback")));

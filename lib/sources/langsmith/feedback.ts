@@ -1,6 +1,6 @@
 import { asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { isEmpty, malformed, optionalId } from "../fields";
-import { scoreNameOf, verdictOf, type ScoreFact, type Verdict } from "../score";
+import { scoreNameOf, verdictOf, type ScoreFact, type ScoreValue } from "../score";
 
 function fieldsOf(feedback: Json): JsonObject {
   if (isObject(feedback)) return feedback;
@@ -8,7 +8,7 @@ function fieldsOf(feedback: Json): JsonObject {
 }
 
 /** All of an update, and the part of new feedback that an update can change. */
-export function verdictOfFeedback(feedback: Json): Verdict {
+export function verdictOfFeedback(feedback: Json): ScoreValue {
   const { score, value, comment, correction = null } = fieldsOf(feedback);
   return verdictOf([score, value], [comment, isEmpty(correction) ? null : { correction }]);
 }

@@ -4,7 +4,7 @@ import { asObject, type JsonObject } from "../../json/value";
 import { checkStepCount, MAX_STEPS_PER_REQUEST, rejectionOf, type Rejection } from "../batch";
 import { jsonOf, malformed } from "../fields";
 import type { AttachedFile } from "./attachments";
-import { uploadOf, type Upload } from "./upload";
+import { uploadOf, type LangSmithUpload } from "./upload";
 
 const RUN_PART = /^(post|patch)\.([^.]+)(?:\.(inputs|outputs|events|extra|serialized|error))?$/;
 const ATTACHMENT_PART = /^attachment\.([^.]+)\.([^]+)$/;
@@ -27,7 +27,7 @@ function* partsOf(body: Buffer, contentType: string): Generator<AttachedFile> {
   }
 }
 
-export function readMultipart(body: Buffer, contentType: string): Upload {
+export function readMultipart(body: Buffer, contentType: string): LangSmithUpload {
   const posts = new Map<string, JsonObject>();
   const patches = new Map<string, JsonObject>();
   const files = new Map<string, AttachedFile[]>();

@@ -12,7 +12,7 @@ export interface RunRecord {
   attachments?: JsonObject;
 }
 
-export interface Upload {
+export interface LangSmithUpload {
   records: RunRecord[];
   /** Each is JSON. */
   feedback?: Buffer[];
@@ -25,7 +25,7 @@ export function uploadOf(
   patches: readonly Json[],
   rejections: Rejection[] = [],
   files: ReadonlyMap<string, AttachedFile[]> = new Map(),
-): Upload {
+): LangSmithUpload {
   const records = new Map<string, RunRecord>();
   for (const [at, fields] of [...posts, ...patches].entries()) {
     if (!isObject(fields) || typeof fields.id !== "string") {
@@ -48,7 +48,7 @@ export function uploadOf(
   return { records: [...records.values()], rejections };
 }
 
-export function readBatch(body: Buffer): Upload {
+export function readBatch(body: Buffer): LangSmithUpload {
   const batch = jsonOf(body.toString(), "The body");
   if (!isObject(batch) || ![batch.post, batch.patch].every((list) => Array.isArray(list ?? []))) {
     throw malformed('A batch must be an object with the lists "post" and "patch".');
@@ -58,7 +58,7 @@ export function readBatch(body: Buffer): Upload {
 }
 
 /** The body of `POST /runs`, or with `patchedId` that of `PATCH /runs/{id}`. */
-export function readSingle(body: Buffer, patchedId?: string): Upload {
+export function readSingle(body: Buffer, patchedId?: string): LangSmithUpload {
   const fields = jsonOf(body.toString(), "The body");
   if (!isObject(fields)) throw malformed("The body must be a JSON object that describes one run.");
   return patchedId === undefined ? uploadOf([fields], []) : uploadOf([], [{ ...fields, id: patchedId }]);

@@ -15,7 +15,7 @@ const CODES: Readonly<Record<number, number>> = { 401: 16, 403: 7, 415: UNIMPLEM
 const RETRY_INFO = "type.googleapis.com/google.rpc.RetryInfo";
 const RETRY_SECONDS = 1;
 
-export interface Message {
+export interface GrpcMessage {
   isCompressed: boolean;
   size: number;
   bytes: AsyncIterable<Uint8Array>;
@@ -36,7 +36,7 @@ async function* exactly(size: number, first: Uint8Array, rest: AsyncIterator<Uin
 }
 
 /** Reads only as far as the message's prefix, so that the caller's key can be checked before the rest is taken. */
-export async function openMessage(chunks: AsyncIterator<Uint8Array>): Promise<Message> {
+export async function openMessage(chunks: AsyncIterator<Uint8Array>): Promise<GrpcMessage> {
   let head = Buffer.alloc(0);
   while (head.length < PREFIX_BYTES) {
     const next = await chunks.next();

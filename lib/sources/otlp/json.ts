@@ -1,14 +1,14 @@
 import { asArray, asFinite, asObject, asString, isNumber, isObject, type Json } from "../../json/value";
 import { checkStepCount } from "../batch";
 import type { Micros } from "../fact";
-import { jsonOf, labelOf, malformed } from "../fields";
+import { jsonOf, labelTextOf, malformed } from "../fields";
 import { Attributes } from "./attributes";
 import { checkDepth, checkedTime, doubleOf, integerOf } from "./wire";
 import type { Decoder, Framed, Linked, LogRecord, Span, SpanEvent } from "./wire";
 
 /** 64-bit integers come as strings or as numbers. */
 function digitsOf(value: Json | undefined): string | undefined {
-  const text = labelOf(value);
+  const text = labelTextOf(value);
   return text !== undefined && /^-?\d{1,20}$/.test(text) ? text : undefined;
 }
 

@@ -6,10 +6,10 @@ import { filled } from "../fields";
 import { storedResponseOf } from "../response";
 import { EVALUATION, scoreOfEvaluation } from "./evaluations";
 import { checkIds } from "./ids";
-import { addTurns, type Turns } from "./conventions/message-events";
+import { addTurns, type MessageTurns } from "./conventions/message-events";
 import type { Framed, LogRecord } from "./wire";
 
-interface Learned extends Turns {
+interface Learned extends MessageTurns {
   runId: string;
   stepId: string;
   time: Micros;

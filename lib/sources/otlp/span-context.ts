@@ -2,7 +2,7 @@ import { asObject, asString, isObject, type JsonObject } from "../../json/value"
 import { unwrapJson } from "../../outline/conversation/parts";
 import { contextOf, tagsOf } from "../context";
 import type { Context } from "../fact";
-import { isEmpty, labelOf, wordOf } from "../fields";
+import { isEmpty, labelTextOf, wordOf } from "../fields";
 import type { Attributes } from "./attributes";
 
 /** Each library has its own place for an application's free-form metadata. */
@@ -43,10 +43,10 @@ export function takeMetadata(attributes: Attributes): JsonObject {
 export function takeContext(attributes: Attributes, metadata: JsonObject, resource: Attributes | null): Context {
   const free = isEmpty(metadata) ? {} : contextOf(metadata);
   // The AI SDK spells an object in its context with dots, as in `user.id`.
-  const idOf = (holder: string): string | undefined => labelOf(asObject(metadata[holder]).id);
+  const idOf = (holder: string): string | undefined => labelTextOf(asObject(metadata[holder]).id);
   const who = {
-    thread_id: labelOf(attributes.take(...THREAD)) ?? free.thread_id ?? idOf("session") ?? idOf("thread"),
-    user: labelOf(attributes.take(...USER)) ?? free.user ?? idOf("user"),
+    thread_id: labelTextOf(attributes.take(...THREAD)) ?? free.thread_id ?? idOf("session") ?? idOf("thread"),
+    user: labelTextOf(attributes.take(...USER)) ?? free.user ?? idOf("user"),
   };
   if (resource === null) return who;
 
@@ -56,11 +56,11 @@ export function takeContext(attributes: Attributes, metadata: JsonObject, resour
     resource.get("service.name") === "strands-agents" || resource.get("telemetry.sdk.name") === "@mastra/otel-exporter";
   const version = isFrameworks ? undefined : resource.get("service.version");
   return {
-    thread_id: who.thread_id ?? labelOf(resource.get("session.id")),
+    thread_id: who.thread_id ?? labelTextOf(resource.get("session.id")),
     user: who.user,
     tags: tagsOf(attributes.json(...TAGS) ?? asString(attributes.get("langsmith.span.tags"))?.split(", ")) ?? free.tags,
     environment: attributes.word("langfuse.environment") ?? free.environment ?? wordOf(environment),
-    release: attributes.word("langfuse.release") ?? free.release ?? labelOf(version),
+    release: attributes.word("langfuse.release") ?? free.release ?? labelTextOf(version),
     metadata: free.metadata,
   };
 }

@@ -2,7 +2,7 @@ import type { Json } from "../../json/value";
 import { clientOfLibrary } from "../../outline/clients";
 import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
-import type { Step, StepFact } from "../fact";
+import type { SourceStep, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
 import { roundOf } from "../langchain/run";
 import { isoOf } from "../time";
@@ -21,7 +21,7 @@ const DECLARED_NAMES = [
   "graph.node.id",
 ];
 
-function isRootOf(flags: number, parentId: string | undefined): Step["isRoot"] {
+function isRootOf(flags: number, parentId: string | undefined): SourceStep["isRoot"] {
   if (parentId === undefined) return true;
   return flags & SAYS_IF_REMOTE ? (flags & IS_REMOTE) !== 0 : "unknown";
 }
@@ -76,7 +76,7 @@ function factOf(span: Span, origin: Origin): StepFact {
   const ofProcess = isRoot === true ? { resource: origin.resource.toObject(), library: origin.library || null } : {};
 
   // Not a spread, which V8 makes ten times slower here, since `details` comes in so many shapes.
-  const step: Step = Object.assign({}, details, {
+  const step: SourceStep = Object.assign({}, details, {
     id: span.spanId,
     parentId,
     isRoot,

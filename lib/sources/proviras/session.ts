@@ -1,6 +1,6 @@
 import { asString, isObject, type JsonObject } from "../../json/value";
-import type { Closing, Opening } from "../fact";
-import { clip, filled, idOf, jsonOf, malformed, wordOf } from "../fields";
+import type { ClosingFact, OpeningFact } from "../fact";
+import { clipUnits, filled, idOf, jsonOf, malformed, wordOf } from "../fields";
 import { timeOf } from "../time";
 
 const MAX_TITLE_LENGTH = 500;
@@ -20,9 +20,9 @@ export function readFields(body: Buffer): JsonObject {
   return fields;
 }
 
-export function openingOf(fields: Readonly<JsonObject>, sender: Sender): Opening {
+export function openingOf(fields: Readonly<JsonObject>, sender: Sender): OpeningFact {
   const task = asString(fields.taskDescription) || undefined;
-  const title = task && clip(task, MAX_TITLE_LENGTH);
+  const title = task && clipUnits(task, MAX_TITLE_LENGTH);
   return {
     phase: "open",
     runId: idOf(fields.sessionId, "sessionId"),
@@ -38,7 +38,7 @@ export function openingOf(fields: Readonly<JsonObject>, sender: Sender): Opening
   };
 }
 
-export function closingOf(fields: Readonly<JsonObject>): Closing {
+export function closingOf(fields: Readonly<JsonObject>): ClosingFact {
   const failed = fields.status === "failed" || fields.status === "error";
   if (!failed && fields.status !== "completed" && fields.status !== "success") {
     throw malformed("A session's closing status must be completed, success, failed or error.");

@@ -1,8 +1,8 @@
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
-import type { StepFact, StepKind } from "../fact";
+import type { StepFact, SourceStepKind } from "../fact";
 import { filled, idOf, isEmpty, malformed, optionalId, wordOf } from "../fields";
 import { promptsOf } from "../langchain/prompt";
-import { bodiesOf, isPlumbing, kindOf, type Bodies } from "../langchain/run";
+import { bodiesOf, isPlumbingName, kindOfRunType, type Bodies } from "../langchain/run";
 import { isTime, timeOf } from "../time";
 import { usageOf } from "../usage";
 import { readCutJson } from "./cut-json";
@@ -21,7 +21,7 @@ function unlessCut(name: string | undefined): string | undefined {
 }
 
 /** 2.1.1 sends LangChain's own inputs and outputs. */
-function bodiesOfStrings(kind: StepKind, fields: Fields): Bodies & { truncated: boolean } {
+function bodiesOfStrings(kind: SourceStepKind, fields: Fields): Bodies & { truncated: boolean } {
   const [input, output] = [readCutJson(fields.input), readCutJson(fields.output)];
   const bodies = bodiesOf(kind, input.value, isEmpty(output.value) ? undefined : output.value);
   return {
@@ -64,7 +64,7 @@ export function stepFactOf(sessionId: string, fields: Fields): StepFact {
   const id = idOf(fields.stepId, "stepId");
   const parentId = optionalId(fields.parentTraceId, "parentTraceId");
   const name = wordOf(fields.name);
-  const kind = kindOf(fields.runType);
+  const kind = kindOfRunType(fields.runType);
   const call = fields.llmCall ?? fields.llm;
   const bodies = isObject(call) ? bodiesOfCall(call) : bodiesOfStrings(kind, fields);
 
@@ -78,7 +78,7 @@ export function stepFactOf(sessionId: string, fields: Fields): StepFact {
     id,
     parentId,
     isRoot: parentId === undefined,
-    kind: kind === "chain" && parentId !== undefined && isPlumbing(name) ? ("plumbing" as const) : kind,
+    kind: kind === "chain" && parentId !== undefined && isPlumbingName(name) ? ("plumbing" as const) : kind,
     name,
     tool: name ?? bodies.tool,
     startedAt,

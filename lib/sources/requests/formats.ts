@@ -3,7 +3,7 @@ import { isRefusal } from "../../errors/refusal";
 import type { Batch } from "../batch";
 import { factsOfUpload, traceIdOf } from "../langsmith/facts";
 import { readMultipart } from "../langsmith/multipart";
-import { readBatch, readSingle, type RunRecord, type Upload } from "../langsmith/upload";
+import { readBatch, readSingle, type RunRecord, type LangSmithUpload } from "../langsmith/upload";
 import { jsonDecoder } from "../otlp/json";
 import { factsOfLogs } from "../otlp/logs";
 import { protobufDecoder } from "../otlp/protobuf";
@@ -28,7 +28,7 @@ const DECODERS = { json: jsonDecoder, protobuf: protobufDecoder };
 type Place = (record: RunRecord) => Promise<void>;
 
 /** A patch may leave out its step's type, which says how its outputs are read. */
-async function factsOfMany(upload: Upload, place: Place): Promise<Batch> {
+async function factsOfMany(upload: LangSmithUpload, place: Place): Promise<Batch> {
   for (const record of upload.records) {
     if (record.posted || traceIdOf(record.fields) === undefined) continue;
     // A bad record is turned down by itself when it is read.

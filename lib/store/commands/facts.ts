@@ -1,13 +1,13 @@
 import { isRefusal } from "../../errors/refusal";
 import { rejectionOf, type Rejection } from "../../sources/batch";
 import { responseEntry } from "../../outline/tally";
-import type { Fact, Step } from "../../sources/fact";
+import type { Fact, SourceStep } from "../../sources/fact";
 import { responseHashOf } from "../../sources/step-event";
 import type { RunDraft } from "../draft/draft";
 import { keptStepId } from "../draft/step-hashes";
 import { applyFact } from "../facts/apply";
 
-function idsTouchedBy(step: Step): (string | null)[] {
+function idsTouchedBy(step: SourceStep): (string | null)[] {
   const responseHash = responseHashOf(step);
   return [step.id, step.parentId ?? null, responseHash === undefined ? null : responseEntry(responseHash)];
 }

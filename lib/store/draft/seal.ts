@@ -3,7 +3,7 @@ import { manifestOf } from "../../evidence/manifest";
 import type { Problem } from "../../evidence/problem";
 import { logTime } from "../../outline/log-time";
 import { signSeal } from "../../site/seal";
-import { listFiles, PAYLOADS } from "../log/files";
+import { listStoredFiles, PAYLOADS } from "../log/files";
 import { pack } from "../../db/pack";
 import { payloadNamesOf } from "../log/payload-column";
 import { readChunks } from "../log/read-chunks";
@@ -49,7 +49,7 @@ async function payloadNames(draft: RunDraft): Promise<Set<string>> {
   const { start, hasFiles } = draft.log.open;
   for await (const chunk of readChunks(draft.tx, key, start))
     for (const name of payloadNamesOf(chunk.payloads)) names.add(name);
-  for (const { name } of hasFiles ? await listFiles(draft.tx, key, PAYLOADS) : []) names.add(name);
+  for (const { name } of hasFiles ? await listStoredFiles(draft.tx, key, PAYLOADS) : []) names.add(name);
   return names;
 }
 

@@ -1,6 +1,6 @@
 // What turning facts into events needs memory for: repeats, joins, and what an earlier step knows.
 import { asObject } from "../../json/value";
-import type { Amendment, Closing, Fact, Opening, StepFact } from "../../sources/fact";
+import type { Amendment, ClosingFact, Fact, OpeningFact, StepFact } from "../../sources/fact";
 import { messageOfError } from "../../sources/failure";
 import { defined, isEmpty } from "../../sources/fields";
 import { eventOf, type SourceEvent } from "../../sources/step-event";
@@ -46,13 +46,13 @@ function applyAmendment(draft: RunDraft, { stepId, time, payload }: Amendment): 
   return amend(draft, stepId, { time: timeOf(time), data: {}, payload });
 }
 
-async function applyOpening(draft: RunDraft, { time, agent, context, rest }: Opening): Promise<void> {
+async function applyOpening(draft: RunDraft, { time, agent, context, rest }: OpeningFact): Promise<void> {
   if (draft.exists) return;
   const data = defined({ agent, runglass: defined(context) });
   await addEvent(draft, { type: "run_created", time: timeOf(time), data, payload: isEmpty(rest) ? undefined : rest });
 }
 
-async function applyClosing(draft: RunDraft, { time, failed, error, rest }: Closing): Promise<void> {
+async function applyClosing(draft: RunDraft, { time, failed, error, rest }: ClosingFact): Promise<void> {
   if (draft.head.hasClosing) return;
   const cause = error === undefined ? (draft.summary.root?.error ?? undefined) : messageOfError(error);
   const payload = defined({ ...rest, stack: error === cause ? undefined : error });

@@ -60,6 +60,6 @@ export function linesOf(chunk: Pick<PackedChunk, "lines">): Buffer[] {
   return lines;
 }
 
-export function textOf(chunk: Pick<PackedChunk, "text">): ChunkText {
+export function chunkTextOf(chunk: Pick<PackedChunk, "text">): ChunkText {
   return chunk.text === null ? emptyChunk().text : (unpackJson(chunk.text) as ChunkText);
 }

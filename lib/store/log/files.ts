@@ -57,7 +57,7 @@ export async function listFilesOfParts(
     .map(({ part, path, size }) => ({ part, name: path.slice(folder.length), size: Number(size) }));
 }
 
-export function listFiles(
+export function listStoredFiles(
   db: Tx,
   { runKey, part }: PartKey,
   folder: string,

@@ -20,7 +20,7 @@ const COPY_BYTES = 20;
 /** An answer is stored a second time only if it is a small share of a long payload. */
 const ANSWER_APART = { bytes: 16 * 1024, times: 4 };
 
-export type Closing = Pick<
+export type PartClosing = Pick<
   Rows.Part,
   "evidence" | "manifest" | "sealedAt" | "keyId" | "signature" | "problems" | "outputProblems"
 >;
@@ -34,7 +34,7 @@ export interface LogLine {
   answer: string | null;
 }
 
-const NOT_CLOSED: Closing = {
+const NOT_CLOSED: PartClosing = {
   evidence: "open",
   manifest: null,
   sealedAt: null,
@@ -137,7 +137,7 @@ export class LogWriter {
       this.blocks.set(`${part}:${block.offset}:${path}`, { ...block, part });
   }
 
-  closePart(closing: Closing): void {
+  closePart(closing: PartClosing): void {
     this.closeChunk();
     this.notePart(closing);
     this.payloadNames.clear();
@@ -202,7 +202,7 @@ export class LogWriter {
     head.replayBefore += answer ? 2 : 1;
   }
 
-  private notePart(closing: Closing): void {
+  private notePart(closing: PartClosing): void {
     const { head, open } = this;
     this.parts.set(head.parts, {
       number: head.parts,

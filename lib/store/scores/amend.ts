@@ -1,7 +1,7 @@
 // A program changes or takes back a score by the id that it gave it.
 import { database, type Rows } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
-import type { ScoreFact, Verdict } from "../../sources/score";
+import type { ScoreFact, ScoreValue } from "../../sources/score";
 import { storeLooseScores } from "./place";
 import { changeScores, sentScoreId } from "./store";
 
@@ -10,7 +10,7 @@ async function findSent(project: string, id: string): Promise<Rows.Score[]> {
 }
 
 /** The stored score with what an update gives in place of what it had. */
-function updated(row: Rows.Score, id: string, update: Verdict): ScoreFact {
+function updated(row: Rows.Score, id: string, update: ScoreValue): ScoreFact {
   const stored = row.number === null ? undefined : row.type === "boolean" ? row.number === 1 : row.number;
   return {
     phase: "score",
@@ -24,7 +24,7 @@ function updated(row: Rows.Score, id: string, update: Verdict): ScoreFact {
   };
 }
 
-export async function updateSentScore(project: string, id: string, update: Verdict): Promise<void> {
+export async function updateSentScore(project: string, id: string, update: ScoreValue): Promise<void> {
   const rows = await findSent(project, id);
   // Not a 404, which LangSmith's clients retry for minutes.
   if (rows.length === 0) throw new Refusal(400, "no_such_score", "No score has this id. Send the score first.");

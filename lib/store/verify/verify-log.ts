@@ -10,7 +10,7 @@ import type { Problem } from "../../evidence/problem";
 import { Verifier, type PayloadFile } from "../../evidence/verify";
 import { answerOf } from "../../feed/answer";
 import { linesOf } from "../log/chunk";
-import { listFiles, PAYLOADS, readFileBlocks, type OnRow, type PartKey } from "../log/files";
+import { listStoredFiles, PAYLOADS, readFileBlocks, type OnRow, type PartKey } from "../log/files";
 import { damaged } from "../../db/pack";
 import { wholeBytes } from "../log/payload-column";
 import { PayloadReader } from "../log/payload-reader";
@@ -38,7 +38,8 @@ async function hashFile(db: Tx, key: PartKey, path: string, onRow?: OnRow): Prom
 export async function hashFiles(key: PartKey, folder: string): Promise<Map<string, { sha256: string }>> {
   const db = await database();
   const hashes = new Map<string, { sha256: string }>();
-  for (const { name } of await listFiles(db, key, folder)) hashes.set(name, await hashFile(db, key, folder + name));
+  for (const { name } of await listStoredFiles(db, key, folder))
+    hashes.set(name, await hashFile(db, key, folder + name));
   return hashes;
 }
 
@@ -84,6 +85,6 @@ export async function verifyStoredLog(
   onEvent?: (event: EvidenceEvent) => void,
 ): Promise<Problem[]> {
   const db = await database();
-  const files = (await listFiles(db, key, PAYLOADS)).map(({ name }) => name);
+  const files = (await listStoredFiles(db, key, PAYLOADS)).map(({ name }) => name);
   return verifyLog(db, { key, chunks: readChunks(db, key), files }, id, manifest, onEvent);
 }

@@ -5,7 +5,7 @@ import { cutTo } from "../../levels/cut";
 import type { Level } from "../../levels/level";
 import { habitsOf } from "../../outline/clients";
 import { blankAnswerIn } from "../../outline/triage/blank-answer";
-import type { Verdict } from "../../outline/triage/triage";
+import type { TriageVerdict } from "../../outline/triage/triage";
 import { causeDoubtIn, NO_PAYLOADS, unreportedIn } from "../../outline/triage/unreported";
 import { failureIn } from "../../outline/tree/failure";
 import { Outline } from "../../outline/tree/outline";
@@ -58,7 +58,7 @@ function placeOf({ step, parent }: TreeNode): string | null {
   return isRun ? null : labelOf(step);
 }
 
-async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<Verdict> {
+async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<TriageVerdict> {
   if (hasFailed) {
     const tree = await treeAt(draft, "names");
     const { step, errorClass } = failureIn(tree);
@@ -69,7 +69,7 @@ async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<Verdict> 
     };
   }
   const { hasBlank, mayBeUnreported, askedLast, client } = draft.summary.triage;
-  const verdict: Verdict = {};
+  const verdict: TriageVerdict = {};
   if (!(hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;
   const tree = await treeAt(draft, "bodies");
   const read: ReadPayload = async ({ n }) => (await draft.eventAt(n - 1))?.payload;

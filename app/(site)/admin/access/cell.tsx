@@ -11,7 +11,7 @@ import { Notice } from "@/app/_ui/notice";
 import { Time } from "@/app/_ui/time";
 import { useAction } from "@/app/_ui/use-action";
 import { explain } from "@/lib/access/explain";
-import { hasEnded, type HeldGrant, type Standing } from "@/lib/access/standing";
+import { hasExpired, type HeldGrant, type Standing } from "@/lib/access/standing";
 import { LEVELS } from "@/lib/levels/level";
 
 interface CellProps {
@@ -29,7 +29,7 @@ const CHOICES = [
 
 function GrantForm({ holder, project, grants, onDone }: CellProps & { onDone: () => void }): ReactElement {
   const change = useChange();
-  const own = grants.find((grant) => grant.team === null && !hasEnded(grant, new Date()));
+  const own = grants.find((grant) => grant.team === null && !hasExpired(grant, new Date()));
   const [level, setLevel] = useState<string>(own?.level ?? "");
   const save = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const values = valuesOf(event);
@@ -85,7 +85,7 @@ function Explanation(props: CellProps): ReactElement {
               {grant.team === null ? "Direct" : `Team ${grant.team}`}: {grant.level}
               {grant.expires_at && (
                 <>
-                  {hasEnded(grant, new Date()) ? ", ended " : ", until "}
+                  {hasExpired(grant, new Date()) ? ", ended " : ", until "}
                   <Time at={grant.expires_at} />
                 </>
               )}

@@ -13,7 +13,7 @@ import { Notice } from "@/app/_ui/notice";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { useAction } from "@/app/_ui/use-action";
 import type { Directory, Person, Team } from "@/lib/access/directory";
-import { hasEnded } from "@/lib/access/standing";
+import { hasExpired } from "@/lib/access/standing";
 import { NameDialog } from "../name-dialog";
 
 function TeamCard({ team: { name, grants }, users }: { team: Team; users: readonly Person[] }): ReactElement {
@@ -25,7 +25,7 @@ function TeamCard({ team: { name, grants }, users }: { team: Team; users: readon
   );
   const others = users.filter(({ teams }) => teams.every((team) => team.name !== name));
   const levels = grants
-    .filter((grant) => !hasEnded(grant, new Date()))
+    .filter((grant) => !hasExpired(grant, new Date()))
     .map(({ level, project }) => `${level} in ${project}`);
   return (
     <section aria-label={name} className="min-w-0 overflow-hidden rounded-lg border">

@@ -2,7 +2,7 @@ import type { Viewer } from "../../../access/viewer";
 import { database, type Db, type Rows } from "../../../db/client";
 import { emptyOutputOf } from "../../../evidence/erased";
 import { sha256 } from "../../../evidence/hash";
-import { listFiles, OUTPUT, PAYLOADS, readFileBlocks } from "../../../store/log/files";
+import { listStoredFiles, OUTPUT, PAYLOADS, readFileBlocks } from "../../../store/log/files";
 import { unpack } from "../../../db/pack";
 import { PayloadReader } from "../../../store/log/payload-reader";
 import { PartChunks } from "../../../store/log/read-chunks";
@@ -62,7 +62,7 @@ async function* partFiles(db: Db, run: OpenedRun["row"], number: number, passes:
       written.add(PAYLOADS + name);
     }
   }
-  for (const { name } of await listFiles(db, key, "")) {
+  for (const { name } of await listStoredFiles(db, key, "")) {
     if (written.has(name) || !isStorablePath(name)) continue;
     yield { path: name.startsWith(OUTPUT) ? name : `evidence/${name}`, content: readFileBlocks(db, key, name) };
   }

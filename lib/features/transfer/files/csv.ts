@@ -2,10 +2,10 @@
 import { pipeline, Readable } from "node:stream";
 import { parse } from "csv-parse";
 import { isRefusal } from "../../../errors/refusal";
-import { clip } from "../../../sources/fields";
+import { clipUnits } from "../../../sources/fields";
 import { rowOf } from "../../../sources/files/exports/table";
 import { headerOf, type Header } from "../../../sources/files/recognise";
-import { MAX_RECORD_LENGTH, unreadable, type Entry } from "./entry";
+import { MAX_RECORD_LENGTH, unreadable, type FileEntry } from "./entry";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const LINE_ENDS = ["\r\n", "\n", "\r"];
@@ -38,11 +38,11 @@ export function tableIn(text: string): Table | undefined {
   }
   if (!TABLE_ROW.test(text)) return undefined;
   throw unreadable(
-    `It is a table, but no row names the columns of a Langfuse export (such as traceId, type and startTime) or of a LangSmith export (run_type and trace_id). It begins: ${clip(text.trimStart().split(/[\r\n]/, 1)[0] ?? "", 100)}`,
+    `It is a table, but no row names the columns of a Langfuse export (such as traceId, type and startTime) or of a LangSmith export (run_type and trace_id). It begins: ${clipUnits(text.trimStart().split(/[\r\n]/, 1)[0] ?? "", 100)}`,
   );
 }
 
-function entryOf(place: string, cells: readonly string[], { names, columns }: Header): Entry {
+function entryOf(place: string, cells: readonly string[], { names, columns }: Header): FileEntry {
   if (cells.slice(names.length).some(Boolean)) return { place, fault: "It has more cells than the header." };
   try {
     return { place, record: rowOf(names, cells, columns) };
@@ -53,7 +53,7 @@ function entryOf(place: string, cells: readonly string[], { names, columns }: He
 }
 
 /** `texts` begin at the table's header. */
-export async function* csvEntries(texts: AsyncIterable<string>, table: Table): AsyncGenerator<Entry> {
+export async function* csvEntries(texts: AsyncIterable<string>, table: Table): AsyncGenerator<FileEntry> {
   const layout = { delimiter: table.delimiter, record_delimiter: LINE_ENDS, ltrim: table.isSpaced };
   const rows = parse({ ...layout, max_record_size: MAX_RECORD_LENGTH, relax_column_count: true });
   // A failure of either stream surfaces in the loop below.

@@ -4,7 +4,7 @@ import type { Fields } from "../../../sources/files/item";
 
 export const MAX_RECORD_LENGTH = 128 * MIB;
 
-export type Entry = { place: string } & ({ record: Fields } | { fault: string });
+export type FileEntry = { place: string } & ({ record: Fields } | { fault: string });
 
 /** What stops the reading of one file, and of no other. */
 export function unreadable(reason: string): Refusal {

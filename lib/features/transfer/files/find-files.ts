@@ -19,7 +19,7 @@ export interface FoundFile {
   isNamed: boolean;
 }
 
-export interface Search {
+export interface FileSearch {
   /** Takes only the files whose names are those of logs. */
   onlyLogs?: boolean;
   /** The folders that need no second look, which this search adds to. */
@@ -35,7 +35,7 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 /** Links are not followed. */
-function* filesIn(folder: string, search: Search, isInHome: boolean): Generator<string> {
+function* filesIn(folder: string, search: FileSearch, isInHome: boolean): Generator<string> {
   const entries = entriesOf(folder);
   const isHome = isAgentHome(basename(resolve(folder)), (...path) =>
     (path.length === 0 ? entries : entriesOf(join(folder, ...path))).map(nameOf),
@@ -54,7 +54,7 @@ function* filesIn(folder: string, search: Search, isInHome: boolean): Generator<
 
 const nameOf = ({ name }: Dirent): string => name;
 
-export function findFiles(path: string, search: Search = {}): FoundFile[] {
+export function findFiles(path: string, search: FileSearch = {}): FoundFile[] {
   const stat = statOf(path);
   if (stat === undefined || isRunFolder(path)) return [];
   const below = (folder: string, root: string, isInHome: boolean): FoundFile[] =>

@@ -8,7 +8,7 @@ import type { OnFault } from "./each-record";
 import { findFiles, type FoundFile } from "./find-files";
 import { identify, type KnownFile, type UnknownFile } from "./identify";
 import { Outbox, type FileDestination, type OutboxEvents } from "./outbox";
-import type { Selection } from "./selection";
+import type { FileSelection } from "./selection";
 import { FileSender, modifiedAt, QUIET_MS, rootsOf } from "./sender";
 import { familiesOf } from "./session";
 
@@ -20,7 +20,7 @@ const RETRY_MS = 500;
 /** A file that has not been understood for this long is not just half written. */
 const UNKNOWN_MS = 3000;
 
-export interface FollowOptions extends Selection, OutboxEvents {
+export interface FollowOptions extends FileSelection, OutboxEvents {
   onFileFault: OnFault;
   /** Sending failed and will be tried again. Of a row of failures only the first is told. */
   onTrouble(error: unknown): void;

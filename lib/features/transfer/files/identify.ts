@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isRefusal, messageOf } from "../../../errors/refusal";
-import { clip } from "../../../sources/fields";
+import { clipUnits } from "../../../sources/fields";
 import type { ExportFormat } from "../../../sources/files/exports/export-format";
 import type { Fields } from "../../../sources/files/item";
 import { pathsIn } from "../../../sources/files/logs/atif";
 import { isBookkeeping } from "../../../sources/files/logs/claude-code";
-import type { LogFormat, LogHead } from "../../../sources/files/logs/log-format";
+import type { LogFormat, LogPreamble } from "../../../sources/files/logs/log-format";
 import { FORMAT_NAMES, recognise } from "../../../sources/files/recognise";
-import type { Entry } from "./entry";
+import type { FileEntry } from "./entry";
 import { readerBeside, type FoundFile } from "./find-files";
 import { RecordFile } from "./records";
 
@@ -22,18 +22,18 @@ interface Sized extends FoundFile {
   open(): RecordFile;
 }
 
-export type LogFile = Sized & { kind: "log"; format: LogFormat; head: LogHead };
+export type LogFile = Sized & { kind: "log"; format: LogFormat; head: LogPreamble };
 export type ExportFile = Sized & { kind: "export"; format: ExportFormat; rank: number };
 export type TrajectoryFile = Sized & { kind: "trajectory"; pointsTo: string[] };
 export type KnownFile = LogFile | ExportFile | TrajectoryFile;
 /** `isBlank`: it holds nothing yet, as a session does that was opened and left. */
 export type UnknownFile = FoundFile & { kind: "unknown"; reason: string; isBlank?: boolean };
 
-function reasonOf(first: Entry | undefined): string {
+function reasonOf(first: FileEntry | undefined): string {
   if (first === undefined) return "It is empty, or has only a header.";
   if ("fault" in first && first.place.startsWith("row")) return `At ${first.place}: ${first.fault}`;
   if ("fault" in first) return `It is not ${FORMAT_NAMES}. At ${first.place}: ${first.fault}`;
-  const keys = clip(Object.keys(first.record).slice(0, 6).join(", "), 100);
+  const keys = clipUnits(Object.keys(first.record).slice(0, 6).join(", "), 100);
   if (first.place.startsWith("row")) return `No row holds a step, a trace or a score. The columns begin: ${keys}.`;
   return `It is not ${FORMAT_NAMES}. Its first record has the keys: ${keys || "none"}.`;
 }
@@ -53,7 +53,7 @@ export async function identify(found: FoundFile, maxInflatedBytes?: number): Pro
     const { size, mtimeMs: modifiedAt, birthtimeMs: createdAt } = statSync(found.path);
     const file = { ...found, size, modifiedAt, createdAt, open: () => new RecordFile(found.path, maxInflatedBytes) };
     const records = file.open();
-    let telling: Entry | undefined;
+    let telling: FileEntry | undefined;
     let tried = 0;
     for await (const entry of records.read()) {
       const known = "record" in entry ? knownBy(entry.record, file) : undefined;

@@ -9,7 +9,7 @@ import { parseJson } from "../../../json/parse";
 import { JsonSplitter, type Piece } from "../../../json/split";
 import { asObject } from "../../../json/value";
 import { csvEntries, tableIn } from "./csv";
-import { MAX_RECORD_LENGTH, unreadable, type Entry } from "./entry";
+import { MAX_RECORD_LENGTH, unreadable, type FileEntry } from "./entry";
 import { inflatedZstd } from "./zstd";
 
 const OTLP_LISTS = ["resourceSpans", "batches"];
@@ -20,7 +20,7 @@ const ZSTD_CHUNK_BYTES = 4096;
 const IDENTIFIERS = ["id", "type", "run_type", "traceID", "schema_version"];
 const REMEMBERED_BYTES = 64;
 
-function entryOf(piece: Piece): Entry {
+function entryOf(piece: Piece): FileEntry {
   const place = `line ${piece.line}`;
   if ("fault" in piece && piece.fault === "too_large")
     return { place, fault: `One record has more than ${MAX_RECORD_LENGTH / MIB} MiB.` };
@@ -39,7 +39,7 @@ function entryOf(piece: Piece): Entry {
 }
 
 /** The splitter opens a list only under an object's first key, and a program that sorts keys may have moved it. */
-function unwrapped(entry: Entry): Entry[] {
+function unwrapped(entry: FileEntry): FileEntry[] {
   if ("fault" in entry || IDENTIFIERS.some((key) => key in entry.record)) return [entry];
   const list = WRAPPERS.map((key) => entry.record[key]).find((value) => Array.isArray(value));
   return list?.map((member) => ({ place: entry.place, record: asObject(member) })) ?? [entry];
@@ -68,7 +68,7 @@ export class RecordFile {
   ) {}
 
   /** What is wrong with the file's end. With `grows`, its writer may be in the middle of a line. */
-  endFault(grows: boolean): Entry | undefined {
+  endFault(grows: boolean): FileEntry | undefined {
     const { line, isLastLine } = this.splitter.unfinished ?? {};
     if (line === undefined || (grows && isLastLine && line > 1)) return undefined;
     return { place: `line ${line}`, fault: "The file ends in the middle of it, and may be cut short." };
@@ -87,7 +87,7 @@ export class RecordFile {
     }
   }
 
-  async *read(): AsyncGenerator<Entry> {
+  async *read(): AsyncGenerator<FileEntry> {
     const texts = this.texts();
     try {
       for await (const text of texts) {

@@ -1,6 +1,6 @@
 import type { KnownFile } from "./identify";
 import { Outbox, type FileDestination, type FileRun, type OutboxEvents } from "./outbox";
-import type { Selection } from "./selection";
+import type { FileSelection } from "./selection";
 import { FileSender, rootsOf } from "./sender";
 import { familiesOf } from "./session";
 
@@ -18,7 +18,7 @@ export interface SentFiles {
   faults: FileFault[];
 }
 
-export interface SendOptions extends Selection, OutboxEvents {
+export interface SendOptions extends FileSelection, OutboxEvents {
   onProgress?(share: number, runs: number): void;
 }
 

@@ -9,7 +9,7 @@ import { readerBeside } from "./find-files";
 import type { ExportFile, TrajectoryFile } from "./identify";
 import type { Outbox } from "./outbox";
 import type { RecordFile } from "./records";
-import { isInFolder, runFilter, type Selection } from "./selection";
+import { isInFolder, itemFilter, type FileSelection } from "./selection";
 import { Session, type Family } from "./session";
 
 /** A log that stops in the middle of a turn is taken to have ended there after this long. */
@@ -35,10 +35,10 @@ export class FileSender {
 
   constructor(
     private readonly outbox: Outbox,
-    private readonly selection: Selection,
+    private readonly selection: FileSelection,
     private readonly onFault: OnFault,
   ) {
-    this.isSelected = runFilter(selection);
+    this.isSelected = itemFilter(selection);
   }
 
   /** `isLive`: the logs are being watched, so only the clock tells that they have gone quiet, and not their own dates. */

@@ -99,7 +99,7 @@ function noRunAt(path: string): Refusal {
   return new Refusal(400, "not_a_run", `${path} is a file, not a run folder. ${remedy}`);
 }
 
-export function findRuns(path: string): string[] {
+export function findRunFolders(path: string): string[] {
   const { runs } = runsAt(path);
   if (runs.length === 0) throw noRunAt(path);
   return runs;

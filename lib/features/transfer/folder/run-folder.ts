@@ -9,7 +9,7 @@ import { isHash, sha256 } from "../../../evidence/hash";
 import { isLitter, unrecordedFileOf, withoutLitter } from "../../../evidence/litter";
 import { runIdOf, verifyWithOutputs, type Verdict } from "../../../evidence/verify";
 import { statOf } from "./find-runs";
-import { BATCH_BYTES, isStorablePath, type Stretch } from "../protocol/calls";
+import { BATCH_BYTES, isStorablePath, type FileStretch } from "../protocol/calls";
 import { checkPayloadSize } from "../../../store/draft/payload-size";
 
 const LINE_FEED = 0x0a;
@@ -35,7 +35,7 @@ function readStretch(location: string, start: number, end: number): AsyncIterabl
 }
 
 /** A file from `offset` on, in pieces that fit a request. An empty file is one empty piece. */
-export async function* stretchesOf({ path, location, size }: FolderFile, offset = 0): AsyncGenerator<Stretch> {
+export async function* stretchesOf({ path, location, size }: FolderFile, offset = 0): AsyncGenerator<FileStretch> {
   for await (const bytes of size === 0 ? [Buffer.alloc(0)] : readStretch(location, offset, size)) {
     yield { path, offset, bytes };
     offset += bytes.length;

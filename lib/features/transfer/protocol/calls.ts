@@ -76,12 +76,14 @@ export const closedCall = {
   reply: z.object({ closed: z.array(z.string()) }),
 };
 
-export type Stretch = z.output<typeof stretch>;
+export type FileStretch = z.output<typeof stretch>;
 export type CallName = keyof typeof CALLS;
 export type Ask<Name extends CallName> = z.output<(typeof CALLS)[Name]["request"]>;
-export type Reply<Name extends CallName> = z.output<(typeof CALLS)[Name]["reply"]>;
+export type CallReply<Name extends CallName> = z.output<(typeof CALLS)[Name]["reply"]>;
 
-export type Destination = { [Name in CallName]: (folder: string, request: Ask<Name>) => Promise<Reply<Name>> } & {
+export type FolderDestination = {
+  [Name in CallName]: (folder: string, request: Ask<Name>) => Promise<CallReply<Name>>;
+} & {
   /** Those of the folders that need never be sent again. */
   closed(folders: string[]): Promise<string[]>;
 };

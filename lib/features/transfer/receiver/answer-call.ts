@@ -1,8 +1,8 @@
 import { validate } from "../../../errors/validate";
-import { CALLS, type Ask, type CallName, type Reply } from "../protocol/calls";
+import { CALLS, type Ask, type CallName, type CallReply } from "../protocol/calls";
 import { Receiver } from "./receiver";
 
-const withoutMessages = (problems: Reply<"seal">["problems"]): Reply<"seal">["problems"] =>
+const withoutMessages = (problems: CallReply<"seal">["problems"]): CallReply<"seal">["problems"] =>
   problems.slice(0, 100).map(({ code, line }) => ({ code, line }));
 
 /** Answers one call of `push`. An ingest key reads nothing, so it learns a problem's code and not its message. */

@@ -4,11 +4,11 @@ import { jsonOfBytes } from "../../../evidence/payload";
 import { asObject, asString } from "../../../json/value";
 import { runUrl } from "../../../site/settings";
 import { sendsLines } from "../../../sources/source";
-import { listFiles } from "../../../store/log/files";
+import { listStoredFiles } from "../../../store/log/files";
 import type { LogHead } from "../../../store/log/head";
 import { discardRun } from "../../../store/removal/discard";
 import { checkedPartName, partNameOf } from "../protocol/part-name";
-import { MAX_BATCH_LINES, type Ask, type Destination, type Reply } from "../protocol/calls";
+import { MAX_BATCH_LINES, type Ask, type FolderDestination, type CallReply } from "../protocol/calls";
 import { outOfStep } from "../../../store/draft/out-of-step";
 import { checkStoredPart, findPart, hasBrokenLines, measureLog, type StoredPart } from "./stored-part";
 import type { RunTarget } from "../../../store/draft/draft";
@@ -46,7 +46,7 @@ function conflict(folder: string, cause: string): Refusal {
 }
 
 /** The store's end of the folder protocol, for one project. It keeps nothing between calls. */
-export class Receiver implements Destination {
+export class Receiver implements FolderDestination {
   constructor(
     private readonly project: string,
     private readonly isSample = false,
@@ -62,7 +62,7 @@ export class Receiver implements Destination {
     return folders.filter((folder) => partNameOf(folder).part <= (closedParts.get(partNameOf(folder).id) ?? 0));
   }
 
-  async status(folder: string): Promise<Reply<"status">> {
+  async status(folder: string): Promise<CallReply<"status">> {
     const stored = await this.find(folder);
     const url = runUrl(this.project, partNameOf(folder).id);
     if (stored === null) return { bytes: 0, evidence: null, url };
@@ -77,12 +77,12 @@ export class Receiver implements Destination {
     };
   }
 
-  async resume(folder: string, { writer, log }: Ask<"resume">): Promise<Reply<"resume">> {
+  async resume(folder: string, { writer, log }: Ask<"resume">): Promise<CallReply<"resume">> {
     const stored = await this.findOpen(folder);
     const held = await measureLog(stored);
     if (held.bytes !== log.bytes) throw outOfStep();
     if (held.sha256 === log.sha256) {
-      return { files: (await listFiles(await database(), stored, "")).map(({ name, size }) => [name, size]) };
+      return { files: (await listStoredFiles(await database(), stored, "")).map(({ name, size }) => [name, size]) };
     }
     const isOwn = headOf(stored).writer === writer || stored.run.hidden;
     if (stored.part > 1 || !(isOwn || (await hasBrokenLines(stored, folder)))) {
@@ -92,7 +92,7 @@ export class Receiver implements Destination {
     throw outOfStep();
   }
 
-  async append(folder: string, batch: Ask<"append">): Promise<Reply<"append">> {
+  async append(folder: string, batch: Ask<"append">): Promise<CallReply<"append">> {
     const { part } = checkedPartName(folder);
     await submit(this.target(folder), {
       ...batch,
@@ -104,13 +104,13 @@ export class Receiver implements Destination {
     return {};
   }
 
-  async abandon(folder: string, { writer }: Ask<"abandon">): Promise<Reply<"abandon">> {
+  async abandon(folder: string, { writer }: Ask<"abandon">): Promise<CallReply<"abandon">> {
     const stored = await this.find(folder);
     if (stored?.run.hidden && headOf(stored).writer === writer) await this.discard(folder, stored);
     return {};
   }
 
-  async seal(folder: string, request: Ask<"seal">): Promise<Reply<"seal">> {
+  async seal(folder: string, request: Ask<"seal">): Promise<CallReply<"seal">> {
     const stored = await this.findOpen(folder);
     const held = await measureLog(stored);
     if (held.sha256 !== request.log.sha256) throw outOfStep();
@@ -121,7 +121,7 @@ export class Receiver implements Destination {
     return { problems, output_problems: outputProblems };
   }
 
-  async compare(folder: string, { log, size, manifest, verifies }: Ask<"compare">): Promise<Reply<"compare">> {
+  async compare(folder: string, { log, size, manifest, verifies }: Ask<"compare">): Promise<CallReply<"compare">> {
     const stored = await this.find(folder);
     if (stored === null || stored.evidence === "open") throw outOfStep();
     const held = await measureLog(stored);
@@ -141,7 +141,7 @@ export class Receiver implements Destination {
     throw conflict(folder, "is sealed here already, with other content");
   }
 
-  async mend(folder: string, { file }: Ask<"mend">): Promise<Reply<"mend">> {
+  async mend(folder: string, { file }: Ask<"mend">): Promise<CallReply<"mend">> {
     const stored = await this.find(folder);
     if (stored === null || (file === null ? stored.wanted.length === 0 : !stored.wanted.includes(file.path)))
       throw outOfStep();

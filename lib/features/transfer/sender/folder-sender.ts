@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { codeOf, isRefusal, Refusal } from "../../../errors/refusal";
 import { jsonOfBytes } from "../../../evidence/payload";
-import type { Destination, Reply } from "../protocol/calls";
+import type { FolderDestination, CallReply } from "../protocol/calls";
 import { OUT_OF_STEP } from "../../../store/draft/out-of-step";
 import { RunFolder, stretchesOf } from "../folder/run-folder";
 import { Upload } from "./upload";
@@ -15,7 +15,7 @@ const COPY_PATIENCE_MS = 2000;
 /** `import` takes a folder as it is. `push` allows for a manifest being written, and `follow` for a copy too. */
 export type Mode = "import" | "push" | "follow";
 
-export interface Sent extends Reply<"seal"> {
+export interface Sent extends CallReply<"seal"> {
   evidence: "open" | "sealed" | "broken";
   result: "stored" | "unchanged";
   leftOut: string[];
@@ -48,7 +48,7 @@ export class FolderSender {
 
   constructor(
     dir: string,
-    private readonly destination: Destination,
+    private readonly destination: FolderDestination,
     private readonly events: SenderEvents = {},
   ) {
     this.folder = new RunFolder(dir);

@@ -2,8 +2,8 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, isRefusal, messageOf } from "../../../errors/refusal";
 import { folderNamesIn, isRunFolder, statOf } from "../folder/find-runs";
-import { MAX_FOLDERS_ASKED, type Destination } from "../protocol/calls";
-import { RUNS_AT_ONCE, type Report } from "./send-runs";
+import { MAX_FOLDERS_ASKED, type FolderDestination } from "../protocol/calls";
+import { RUNS_SENT_AT_ONCE, type Report } from "./send-runs";
 import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents } from "./folder-sender";
 
 // Polling, since change notifications are lost on network disks and in containers, and run out on a large root.
@@ -47,7 +47,7 @@ export class Follower {
 
   constructor(
     private readonly path: string,
-    private readonly destination: Destination,
+    private readonly destination: FolderDestination,
     private readonly events: FollowerEvents,
   ) {}
 
@@ -113,7 +113,7 @@ export class Follower {
   }
 
   private startUnseen(): void {
-    while (this.firstLooks < RUNS_AT_ONCE && Date.now() >= this.pausedUntil) {
+    while (this.firstLooks < RUNS_SENT_AT_ONCE && Date.now() >= this.pausedUntil) {
       const dir = this.unseen.pop();
       if (dir === undefined) return;
       const events = { onAddress: this.events.onAddress, onProgress: (): void => void (this.isTroubled = false) };

@@ -7,7 +7,7 @@ import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
 import { importReply } from "../../../sources/files/request";
 import type { FileDestination } from "../files/outbox";
-import { CALLS, closedCall, type Destination } from "../protocol/calls";
+import { CALLS, closedCall, type FolderDestination } from "../protocol/calls";
 
 const REQUEST_TIMEOUT_MS = 240_000;
 const RETRY_PAUSES_MS = [250, 500, 1000, 2000, 4000];
@@ -83,7 +83,7 @@ export function remoteFileDestination(site: Site, retryPausesMs: readonly number
 }
 
 /** The sender's end of the folder protocol. */
-export function remoteDestination(site: Site, retryPausesMs: readonly number[] = RETRY_PAUSES_MS): Destination {
+export function remoteDestination(site: Site, retryPausesMs: readonly number[] = RETRY_PAUSES_MS): FolderDestination {
   async function post<Request, Reply>(path: string, call: Call<Request, Reply>, request: Request): Promise<Reply> {
     const json = JSON.stringify(call.request.encode(request));
     return call.reply.parse(await postJson(site, `/evidence${path}`, json, retryPausesMs));

@@ -1,11 +1,11 @@
 import { messageOf } from "../../../errors/refusal";
 import { runIdOf } from "../../../evidence/verify";
 import { partNameOf } from "../protocol/part-name";
-import type { Destination } from "../protocol/calls";
+import type { FolderDestination } from "../protocol/calls";
 import { FolderSender, isFaultOfFolder, type Mode, type SenderEvents, type Sent } from "./folder-sender";
 
 /** Runs that are sent side by side share commits and round trips. */
-export const RUNS_AT_ONCE = 8;
+export const RUNS_SENT_AT_ONCE = 8;
 
 export type Report = { folder: string } & (Sent | { result: "refused"; reason: string });
 
@@ -16,7 +16,7 @@ export function isSound(report: Report): boolean {
   );
 }
 
-async function sendOne(dir: string, destination: Destination, mode: Mode, events: SenderEvents): Promise<Report> {
+async function sendOne(dir: string, destination: FolderDestination, mode: Mode, events: SenderEvents): Promise<Report> {
   const folder = runIdOf(dir);
   try {
     const sender = new FolderSender(dir, destination, events);
@@ -45,7 +45,7 @@ function byRun(dirs: readonly string[]): string[][] {
 /** Sends each folder once, as it is now. A folder that is refused does not stop the others. */
 export async function sendRuns(
   dirs: readonly string[],
-  destination: Destination,
+  destination: FolderDestination,
   mode: Mode,
   events: SenderEvents & { onReport?(report: Report): void } = {},
 ): Promise<Report[]> {
@@ -60,6 +60,6 @@ export async function sendRuns(
       }
     }
   };
-  await Promise.all(Array.from({ length: RUNS_AT_ONCE }, work));
+  await Promise.all(Array.from({ length: RUNS_SENT_AT_ONCE }, work));
   return dirs.flatMap((dir) => reports.get(dir) ?? []);
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { sha256 } from "../../../evidence/hash";
 import { parseLine } from "../../../evidence/line";
-import { BATCH_BYTES, MAX_BATCH_LINES, type Destination, type Stretch } from "../protocol/calls";
+import { BATCH_BYTES, MAX_BATCH_LINES, type FolderDestination, type FileStretch } from "../protocol/calls";
 import { stretchesOf, type FolderFile, type FolderFiles, type RunFolder } from "../folder/run-folder";
 
 const isWhole = (line: Buffer): boolean => line.at(-1) === 0x0a;
@@ -27,12 +27,12 @@ export class Upload {
 
   private lines: Buffer[] = [];
   private payloads = new Map<string, Buffer>();
-  private files: Stretch[] = [];
+  private files: FileStretch[] = [];
   private batchBytes = 0;
 
   constructor(
     private readonly folder: RunFolder,
-    private readonly destination: Destination,
+    private readonly destination: FolderDestination,
     private readonly onProgress: (bytes: number) => void,
   ) {
     this.writer = folder.writer();

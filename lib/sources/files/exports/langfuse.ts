@@ -2,8 +2,8 @@
 import { tryParseJson } from "../../../json/parse";
 import { asArray, asFinite, asObject, asString, isObject, type Json } from "../../../json/value";
 import { contextOf, tagsOf } from "../../context";
-import type { Context, Micros, Step } from "../../fact";
-import { clip, countOf, defined, filled, isEmpty, labelOf, malformed, wordOf } from "../../fields";
+import type { Context, Micros, SourceStep } from "../../fact";
+import { clipUnits, countOf, defined, filled, isEmpty, labelTextOf, malformed, wordOf } from "../../fields";
 import { Attributes } from "../../otlp/attributes";
 import { readLangfuse } from "../../otlp/conventions/langfuse";
 import type { Span } from "../../otlp/wire";
@@ -59,8 +59,8 @@ function decoded(value: Json | undefined): Json | undefined {
 
 function contextIn(row: Fields, metadata: Json | undefined): Context {
   const said = defined({
-    thread_id: labelOf(row.sessionId),
-    user: labelOf(row.userId),
+    thread_id: labelTextOf(row.sessionId),
+    user: labelTextOf(row.userId),
     tags: tagsOf(decoded(row.traceTags ?? row.tags)),
     environment: row.environment === "default" ? undefined : wordOf(row.environment),
     release: wordOf(row.release ?? row.version),
@@ -72,7 +72,7 @@ function scoreOf(row: Fields): ScoreItem[] {
   const { dataType, stringValue, observationId } = row;
   const number = numberIn(row.value);
   if (dataType === "NUMERIC" && number === null && typeof row.value === "string")
-    throw malformed(`value is "${clip(row.value, 40)}", and must be a plain number such as 0.5.`);
+    throw malformed(`value is "${clipUnits(row.value, 40)}", and must be a plain number such as 0.5.`);
   const text = wordOf(stringValue) ?? wordOf(row.value);
   const value =
     dataType === "BOOLEAN" ? number === 1 || /^true$/i.test(text ?? "") : dataType === "NUMERIC" ? number : text;
@@ -80,7 +80,7 @@ function scoreOf(row: Fields): ScoreItem[] {
   if (name === undefined || value === undefined || value === null || !row.traceId) return [];
   const stepId = observationId ? usableId(observationId, "observationId") : undefined;
   const about = { runId: usableId(row.traceId, "traceId"), step: stepId, name, value };
-  const id = labelOf(row.id) ?? `${stepId} 0 ${name}`;
+  const id = labelTextOf(row.id) ?? `${stepId} 0 ${name}`;
   return [{ phase: "score", ...about, id, comment: asString(row.comment) }];
 }
 
@@ -106,7 +106,7 @@ function usageIn(row: Fields): Json | undefined {
 }
 
 /** An observation has the fields of the span that it may have been made from, so that span's reader serves. */
-function stepOf(row: Fields, runId: string): Step {
+function stepOf(row: Fields, runId: string): SourceStep {
   const [startedAt, endedAt] = [exportedTime(row.startTime, "startTime"), exportedTime(row.endTime, "endTime")];
   const type = asString(row.type) ?? "span";
   const isCall = /^(?:generation|embedding)$/i.test(type);
@@ -143,7 +143,7 @@ function stepOf(row: Fields, runId: string): Step {
 
 const rootIdOf = (runId: string): string => digestOf("trace", runId);
 
-function rootOf(runId: string, { start, end, error, name, context }: Seen, more: Partial<Step> = {}): StepItem {
+function rootOf(runId: string, { start, end, error, name, context }: Seen, more: Partial<SourceStep> = {}): StepItem {
   const times = { startedAt: start, endedAt: end ?? start };
   const step = { id: rootIdOf(runId), isRoot: true, name, agent: name, declared: false, error, context, ...times };
   return { phase: "end", runId, step: { ...step, kind: "chain", ...more } };

@@ -2,7 +2,7 @@
 import { tryParseJson } from "../../../json/parse";
 import { literalOf } from "../../../json/python-repr";
 import { asString, type Json } from "../../../json/value";
-import { clip, malformed } from "../../fields";
+import { clipUnits, malformed } from "../../fields";
 import type { Fields } from "../item";
 
 /** The columns that a reader uses, by what their cells hold. */
@@ -33,14 +33,14 @@ function numberOf(cell: string, column: string, kind: "count" | "amount"): numbe
   const number = NUMBER.test(cell) && !GROUPED[kind].test(cell) ? Number(cell.replace(",", ".")) : NaN;
   if (kind === "count" ? Number.isSafeInteger(number) : Number.isFinite(number)) return number;
   const example = kind === "count" ? "1234" : "1234.5";
-  throw malformed(`${column} is "${clip(cell, 40)}", and must be a plain number such as ${example}.`);
+  throw malformed(`${column} is "${clipUnits(cell, 40)}", and must be a plain number such as ${example}.`);
 }
 
 function structureOf(cell: string, column: string): Json {
   const value = cell === "null" ? null : (tryParseJson(cell) ?? literalOf(cell));
   if (value !== undefined) return value;
   throw malformed(
-    `${column} is "${clip(cell, 40)}", which is not JSON. If a spreadsheet has cut it short, import the file as it was exported.`,
+    `${column} is "${clipUnits(cell, 40)}", which is not JSON. If a spreadsheet has cut it short, import the file as it was exported.`,
   );
 }
 

@@ -10,7 +10,7 @@ import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside, StepItem } from "../item";
 import { MEDIA_FILE } from "../layout";
 import { timeIfAny } from "../times";
-import { Dialogue, textBlock, textIn, type Call } from "./dialogue";
+import { Dialogue, textBlock, textIn, type LoggedCall } from "./dialogue";
 
 const MAX_NESTING = 50;
 const SPEAKERS = ["system", "user", "agent"];
@@ -49,7 +49,7 @@ function fingerprintOf(doc: Fields): string {
   );
 }
 
-function spendOf(metrics: Fields, prefix = ""): Call {
+function spendOf(metrics: Fields, prefix = ""): LoggedCall {
   const [input, output, cacheRead] = ["prompt", "completion", "cached"].map((key) =>
     countOf(metrics[`${prefix}${key}_tokens`]),
   );

@@ -8,7 +8,7 @@ import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
 import { excerptOf, textBlock, textIn, type Dialogue } from "./dialogue";
-import type { LogFormat, LogHead, LogOptions, LogReader } from "./log-format";
+import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
@@ -22,7 +22,7 @@ export function isBookkeeping({ type, sessionId, leafUuid, messageId }: Fields):
   return typeof type === "string" && (sessionId ?? leafUuid ?? messageId) !== undefined;
 }
 
-function headOf(record: Fields, name: string, readBeside: ReadBeside): LogHead | undefined {
+function headOf(record: Fields, name: string, readBeside: ReadBeside): LogPreamble | undefined {
   const { type, sessionId, uuid, agentId, cwd, timestamp, message } = record;
   if (typeof type !== "string" || typeof sessionId !== "string" || typeof uuid !== "string") return undefined;
   if (!("parentUuid" in record)) return undefined;
@@ -42,7 +42,7 @@ function headOf(record: Fields, name: string, readBeside: ReadBeside): LogHead |
 }
 
 /** A side question replays its parent's lines under new uuids, and a fork keeps them. */
-function historyKey({ type, message, timestamp, sessionId }: Fields, head: LogHead): string | undefined {
+function historyKey({ type, message, timestamp, sessionId }: Fields, head: LogPreamble): string | undefined {
   if (head.forkOf !== undefined && sessionId !== head.id) return undefined;
   const { id, content = null } = asObject(message);
   if (type === "assistant") return asString(id) ?? undefined;
@@ -74,11 +74,11 @@ class ClaudeCodeReader implements LogReader {
     private readonly options: LogOptions,
   ) {}
 
-  callOf({ id, callId, prompt }: LogHead): string | undefined {
+  callOf({ id, callId, prompt }: LogPreamble): string | undefined {
     return callId ?? this.spawned.byAgent.get(id) ?? this.spawned.byPrompt.get(prompt ?? "");
   }
 
-  hasReturned({ id }: LogHead): boolean {
+  hasReturned({ id }: LogPreamble): boolean {
     return this.returned.has(id);
   }
 

@@ -7,7 +7,7 @@ import { usableId } from "../ids";
 import type { Fields } from "../item";
 import { timeIfAny } from "../times";
 import { textBlock, textIn, type Dialogue } from "./dialogue";
-import type { LogFormat, LogHead, LogOptions, LogReader } from "./log-format";
+import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|hook_prompt|skill)[ >])/;
@@ -36,7 +36,7 @@ function madeAt(id: string | null): number | undefined {
   return high === undefined ? undefined : parseInt(`${high}${low}`, 16);
 }
 
-function headOf({ type, payload, timestamp }: Fields): LogHead | undefined {
+function headOf({ type, payload, timestamp }: Fields): LogPreamble | undefined {
   const meta = asObject(payload);
   if (type !== "session_meta" || typeof meta.id !== "string") return undefined;
   const spawn = asObject(asObject(asObject(meta.source).subagent).thread_spawn);
@@ -102,7 +102,7 @@ class CodexReader implements LogReader {
     private readonly options: LogOptions,
   ) {}
 
-  callOf({ id }: LogHead): string | undefined {
+  callOf({ id }: LogPreamble): string | undefined {
     return this.spawned.get(id);
   }
 

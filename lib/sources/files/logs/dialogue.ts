@@ -4,24 +4,24 @@ import { maskText } from "../../../masking/text";
 import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
 import { plainOutput } from "../../../outline/conversation/terminal";
-import type { Context, Details, Micros, Step } from "../../fact";
-import { clip, filled } from "../../fields";
+import type { Context, Details, Micros, SourceStep } from "../../fact";
+import { clipUnits, filled } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
 
 const SUBJECT_LENGTH = 120;
 
-export type Call = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
+export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
 interface Turn {
-  step: Step;
+  step: SourceStep;
   /** Its last words so far. */
   answer?: string;
 }
 
 interface Reply {
   key: string;
-  step: Step;
+  step: SourceStep;
   content: JsonObject[];
 }
 
@@ -51,11 +51,11 @@ function resultOf(content: Json | undefined): Json | undefined {
 
 /** Masks first, since a credential that is cut in two is no longer known by its shape. */
 export function excerptOf(text: string, length: number): string {
-  return clip(maskText(plainOutput(text.trim())), length);
+  return clipUnits(maskText(plainOutput(text.trim())), length);
 }
 
 /** What the run's outline says of a tool call, so that a page need not load every body. */
-function aimOf(tool: string | undefined, input: Json | undefined): Pick<Step, "subject" | "files"> {
+function aimOf(tool: string | undefined, input: Json | undefined): Pick<SourceStep, "subject" | "files"> {
   const action = actionOf(tool, input);
   if (action === null) return {};
   if (action.type === "command") return { subject: excerptOf(action.command, SUBJECT_LENGTH).replace(/\s+/g, " ") };
@@ -74,7 +74,7 @@ export class Dialogue {
   seemsIdle = false;
   private readonly items: StepItem[] = [];
   private readonly turns: { id: string; at: Micros | undefined }[] = [];
-  private readonly tools = new Map<string, Step>();
+  private readonly tools = new Map<string, SourceStep>();
   private readonly called = new Set<string>();
   private turn: Turn | undefined;
   private reply: Reply | undefined;
@@ -119,7 +119,7 @@ export class Dialogue {
       parentId === undefined
         ? { isRoot: true, name: `Turn ${this.turns.length + 1}`, ...this.about }
         : { isRoot: false, name: agent, parentId };
-    const step: Step = { id: this.idOf("turn", key), kind: "agent", agent, input, startedAt: this.now, ...place };
+    const step: SourceStep = { id: this.idOf("turn", key), kind: "agent", agent, input, startedAt: this.now, ...place };
     this.turns.push({ id: step.id, at: this.now });
     this.emit("start", step);
     this.unsent.push(...(input ?? []));
@@ -133,7 +133,7 @@ export class Dialogue {
   }
 
   /** Adds to the reply with this key, which ends the one before it. */
-  addToReply(key: string, blocks: JsonObject[], call: Call): void {
+  addToReply(key: string, blocks: JsonObject[], call: LoggedCall): void {
     const turn = this.turn ?? this.beginTurn(key);
     const reply = this.replyFor(key, turn.step.id, call);
     reply.content.push(...blocks);
@@ -145,7 +145,7 @@ export class Dialogue {
   }
 
   /** Ends the open reply with what is learned last of it. With none open, it was a call that said nothing. */
-  countReply(key: string, call: Call): void {
+  countReply(key: string, call: LoggedCall): void {
     const parentId = this.turns.at(-1)?.id;
     if (parentId === undefined) return;
     Object.assign((this.reply ?? this.replyFor(key, parentId, call)).step, call);
@@ -169,7 +169,7 @@ export class Dialogue {
   callTool(key: string, tool: string | undefined, input: Json | undefined): void {
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
     const id = this.idOf("tool", key);
-    const step: Step = { id, parentId, isRoot: false, kind: "tool", tool, input, startedAt: this.now };
+    const step: SourceStep = { id, parentId, isRoot: false, kind: "tool", tool, input, startedAt: this.now };
     Object.assign(step, aimOf(tool, input));
     this.tools.set(key, step);
     this.called.add(key);
@@ -177,7 +177,7 @@ export class Dialogue {
   }
 
   /** Does nothing for a call that this dialogue did not make. */
-  endTool(key: string, content: Json | undefined, { error, rest }: Pick<Step, "error" | "rest"> = {}): void {
+  endTool(key: string, content: Json | undefined, { error, rest }: Pick<SourceStep, "error" | "rest"> = {}): void {
     const step = this.tools.get(key);
     if (step === undefined) return;
     this.tools.delete(key);
@@ -205,7 +205,7 @@ export class Dialogue {
   }
 
   /** `more` is said of the turn itself. */
-  endTurn(more: Call = {}): void {
+  endTurn(more: LoggedCall = {}): void {
     this.endReply();
     if (this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more });
     this.turn = undefined;
@@ -218,7 +218,7 @@ export class Dialogue {
   }
 
   /** The same where the log ends for now. With `isOver`, also the ends that its steps would have if it stopped here. */
-  takeAtEnd(isOver: boolean, more: Call = {}): StepItem[] {
+  takeAtEnd(isOver: boolean, more: LoggedCall = {}): StepItem[] {
     // A reply that has called a tool is as good as whole, and the tool may run for minutes.
     if (this.reply !== undefined && (isOver || this.reply.content.some(({ type }) => type === "tool_use")))
       this.emit("end", this.endOfReply(this.reply), true);
@@ -226,21 +226,21 @@ export class Dialogue {
     return this.take();
   }
 
-  private replyFor(key: string, parentId: string, { model }: Call): Reply {
+  private replyFor(key: string, parentId: string, { model }: LoggedCall): Reply {
     if (this.reply?.key === key) return this.reply;
     this.endReply();
     const [id, input] = [this.idOf("reply", key), this.unsent.splice(0)];
-    const step: Step = { id, parentId, isRoot: false, kind: "model", model, input, startedAt: this.activeAt };
+    const step: SourceStep = { id, parentId, isRoot: false, kind: "model", model, input, startedAt: this.activeAt };
     this.emit("start", { ...step, input: undefined });
     step.endedAt = this.now;
     return (this.reply = { key, step, content: [] });
   }
 
-  private endOfReply({ step, content }: Reply): Step {
+  private endOfReply({ step, content }: Reply): SourceStep {
     return { ...step, output: content.length === 0 ? undefined : [{ role: "assistant", content: [...content] }] };
   }
 
-  private endOfTurn({ step, answer }: Turn): Step {
+  private endOfTurn({ step, answer }: Turn): SourceStep {
     const output = answer === undefined ? undefined : [{ role: "assistant", content: answer }];
     return { ...step, output, endedAt: this.activeAt };
   }
@@ -250,7 +250,7 @@ export class Dialogue {
     this.seemsIdle = false;
   }
 
-  private emit(phase: "start" | "end", step: Step, isProvisional?: true): void {
+  private emit(phase: "start" | "end", step: SourceStep, isProvisional?: true): void {
     const { startedAt, endedAt } = step;
     // Lines that are written side by side may be out of order by a moment.
     const ordered = endedAt === undefined ? step : { ...step, endedAt: Math.max(endedAt, startedAt ?? 0) };

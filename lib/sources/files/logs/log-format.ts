@@ -4,7 +4,7 @@ import type { Fields, ReadBeside } from "../item";
 import type { Dialogue } from "./dialogue";
 
 /** What the first lines of a log say about it. */
-export interface LogHead {
+export interface LogPreamble {
   id: string;
   /** For a sub-agent's log, the id of the log that started it. */
   parent?: string;
@@ -22,7 +22,7 @@ export interface LogHead {
 }
 
 export interface LogOptions {
-  head: LogHead;
+  head: LogPreamble;
   /** The `historyKey` of each line of the logs that this one may have copied from. */
   inherited: ReadonlySet<string>;
   readBeside: ReadBeside;
@@ -31,9 +31,9 @@ export interface LogOptions {
 export interface LogReader {
   read(record: Fields): void;
   /** The id of the tool call in this log that started a sub-agent, if the lines so far tell. */
-  callOf(child: LogHead): string | undefined;
+  callOf(child: LogPreamble): string | undefined;
   /** Whether this log has a sub-agent's result, where that agent's own log may not show its end. */
-  hasReturned?(child: LogHead): boolean;
+  hasReturned?(child: LogPreamble): boolean;
 }
 
 /** A kind of log that grows line by line. */
@@ -42,8 +42,8 @@ export interface LogFormat {
   /** The tools that start sub-agents. */
   spawners: readonly string[];
   /** Undefined unless this line shows the file to be such a log. `name` is the file's, without its ending. */
-  headOf(record: Fields, name: string, readBeside: ReadBeside): LogHead | undefined;
+  headOf(record: Fields, name: string, readBeside: ReadBeside): LogPreamble | undefined;
   /** What a copy of this line would be known by, if it is the log's own. */
-  historyKey(record: Fields, head: LogHead): string | undefined;
+  historyKey(record: Fields, head: LogPreamble): string | undefined;
   open(dialogue: Dialogue, options: LogOptions): LogReader;
 }

@@ -1,4 +1,4 @@
-import { labelOf } from "../../fields";
+import { labelTextOf } from "../../fields";
 import type { UsageSpelling } from "../../usage";
 import { takeUsage, type Convention } from "./convention";
 
@@ -18,6 +18,6 @@ export const readCodex: Convention = ({ attributes, name }) => {
   if (name !== "session_task.turn" && !attributes.has(`${TURN}input_tokens`)) return undefined;
   const model = attributes.word("model");
   // On its other spans, as in OpenTelemetry at large, `thread.id` is the operating system's.
-  const context = { thread_id: labelOf(attributes.take("thread.id")) };
+  const context = { thread_id: labelTextOf(attributes.take("thread.id")) };
   return { kind: "agent", model, usage: takeUsage(attributes, USAGE, model), context };
 };

@@ -1,5 +1,5 @@
 import type { Habit, Tokens } from "../../../outline/tokens";
-import type { Call } from "../../reply";
+import type { CallDetails } from "../../reply";
 import { dollarsOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import { prefixed, takeUsage } from "./convention";
@@ -76,7 +76,7 @@ export function genAiUsageOf(attributes: Attributes, library: string, model?: st
 }
 
 /** The tier that served the call, and its cost as OpenLIT, LiteLLM or Logfire report it. */
-export function genAiBillOf(attributes: Attributes): Pick<Call, "serviceTier" | "cost"> {
+export function genAiBillOf(attributes: Attributes): Pick<CallDetails, "serviceTier" | "cost"> {
   return {
     serviceTier: attributes.word(
       "openai.response.service_tier",

@@ -1,5 +1,5 @@
 import { asFinite, type Json } from "../../../json/value";
-import type { Details, StepKind } from "../../fact";
+import type { Details, SourceStepKind } from "../../fact";
 import { wordOf } from "../../fields";
 import { modelOf } from "../../reply";
 import type { Attributes } from "../attributes";
@@ -7,7 +7,7 @@ import type { Span } from "../wire";
 import type { Convention } from "./convention";
 import { genAiBillOf, genAiUsageOf, hasGenAiUsage } from "./gen-ai-usage";
 
-const OPERATIONS: [StepKind, names: string][] = [
+const OPERATIONS: [SourceStepKind, names: string][] = [
   ["model", "chat text_completion generate_content"],
   // Semantic Kernel's names.
   ["model", "chat.completions chat.streaming_completions text.completions text.streaming_completions"],
@@ -18,11 +18,11 @@ const OPERATIONS: [StepKind, names: string][] = [
   ["retriever", "retrieval"],
   ["agent", "invoke_agent invoke_workflow invoke_swarm invoke_graph"],
 ];
-const KINDS = new Map<Json | undefined, StepKind>(
+const KINDS = new Map<Json | undefined, SourceStepKind>(
   OPERATIONS.flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind] as const)),
 );
 
-export function genAiKindOf(attributes: Attributes): StepKind | undefined {
+export function genAiKindOf(attributes: Attributes): SourceStepKind | undefined {
   return KINDS.get(attributes.get("gen_ai.operation.name"));
 }
 
@@ -36,7 +36,7 @@ export function genAiBodiesOf(attributes: Attributes): Pick<Details, "input" | "
 }
 
 /** What the GenAI attributes say of a model call. Other conventions build on it. */
-export function genAiCallOf(attributes: Attributes, library: string, kind: StepKind): Details {
+export function genAiCallOf(attributes: Attributes, library: string, kind: SourceStepKind): Details {
   const reasons = [attributes.json("gen_ai.response.finish_reasons", "gen_ai.response.finish_reason") ?? []].flat();
   if (reasons.length > 1) attributes.set("gen_ai.response.finish_reasons", reasons);
   const seconds = asFinite(
@@ -78,7 +78,7 @@ const OF_A_CALL = /^gen_ai\.(system|provider|prompt|completion|input|output|resp
 const OF_ANOTHER_SERVICE = ["db.system", "db.system.name", "http.route"];
 
 /** Early instrumentation names no operation. A model's name alone is no sign of a call: proxies put it on every span. */
-function impliedKindOf({ attributes, events, failed }: Span): StepKind | undefined {
+function impliedKindOf({ attributes, events, failed }: Span): SourceStepKind | undefined {
   if (attributes.has("gen_ai.tool.name")) return "tool";
   const hasModel = attributes.has("gen_ai.request.model") || attributes.has("gen_ai.response.model");
   if (hasGenAiUsage(attributes)) return attributes.has("gen_ai.agent.name") && !hasModel ? "agent" : "model";

@@ -1,15 +1,15 @@
 import { asObject, asString, isObject, type Json } from "../../../json/value";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
-import type { StepKind } from "../../fact";
+import type { SourceStepKind } from "../../fact";
 import { countOf, wordOf } from "../../fields";
-import { isPlumbing, toolBodiesOf } from "../../langchain/run";
+import { isPlumbingName, toolBodiesOf } from "../../langchain/run";
 import { callOfReply, mergedCall } from "../../reply";
 import { dollarsOf, reportedBy, usageOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import { IS_REMOTE, SAYS_IF_REMOTE, type Span } from "../wire";
 import { argumentsOf, prefixed, type Reading } from "./convention";
 
-const KINDS = new Map<string | undefined, StepKind>([
+const KINDS = new Map<string | undefined, SourceStepKind>([
   ["generation", "model"],
   ["embedding", "embedding"],
   ["tool", "tool"],
@@ -95,7 +95,7 @@ export function readLangfuse(span: Span, other: Reading | undefined): Reading | 
   if (![...SIGNS, ...MODEL].some((key) => attributes.has(key))) return other;
   const type = attributes.word("langfuse.observation.type")?.toLowerCase();
   const model = attributes.word(...MODEL);
-  const implied = model !== undefined ? "model" : isPlumbing(name) ? "plumbing" : "chain";
+  const implied = model !== undefined ? "model" : isPlumbingName(name) ? "plumbing" : "chain";
   const kind = KINDS.get(type) ?? other?.kind ?? implied;
   const input = argumentsOf(attributes.json("langfuse.observation.input", "langfuse.trace.input")) ?? other?.input;
   const output = attributes.json("langfuse.observation.output", "langfuse.trace.output") ?? other?.output;

@@ -1,7 +1,7 @@
 import { tryParseJson } from "../../../json/parse";
 import { asString, type Json } from "../../../json/value";
 import { wordOf } from "../../fields";
-import { agentOfRoot, bodiesOf, isPlumbing, kindOf } from "../../langchain/run";
+import { agentOfRoot, bodiesOf, isPlumbingName, kindOfRunType } from "../../langchain/run";
 import { mergedCall } from "../../reply";
 import { usageOf } from "../../usage";
 import type { Attributes } from "../attributes";
@@ -39,8 +39,8 @@ export const readLangSmith: Convention = (span, library) => {
   // Python's client gives a root a parent that it never sends, with an id made from the run's own.
   const isParentless = parentSpanId !== "" && traceId.startsWith(parentSpanId);
   const isTop = isParentless || /^0*$/.test(parentSpanId);
-  const isNoise = isPlumbing(name) || asString(attributes.get("langsmith.span.tags"))?.includes("langsmith:hidden");
-  const kind = type === "chain" && !isTop && isNoise ? "plumbing" : kindOf(type);
+  const isNoise = isPlumbingName(name) || asString(attributes.get("langsmith.span.tags"))?.includes("langsmith:hidden");
+  const kind = type === "chain" && !isTop && isNoise ? "plumbing" : kindOfRunType(type);
   const { rest: _, ...bodies } = bodiesOf(
     kind,
     bodyAt(attributes, "gen_ai.prompt"),

@@ -8,7 +8,7 @@ import { genAiBodiesOf } from "./gen-ai";
 
 const MESSAGE = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 
-export interface Turns {
+export interface MessageTurns {
   input: Json[];
   output: Json[];
   finishReason?: string;
@@ -25,7 +25,7 @@ function withBlocks(fields: Readonly<JsonObject>): JsonObject {
  * Older GenAI instrumentation reports each message as an event, on the span or as a log record. Gives false for an
  * event that is no such thing.
  */
-export function addTurns(turns: Turns, { name, attributes }: SpanEvent, body: Json = null): boolean {
+export function addTurns(turns: MessageTurns, { name, attributes }: SpanEvent, body: Json = null): boolean {
   if (!name.startsWith("gen_ai.")) return false;
   const fields = asObject(unwrapJson(body ?? attributes.get("gen_ai.event.content") ?? attributes.toObject()));
   const role = MESSAGE.exec(name)?.[1];
@@ -71,7 +71,7 @@ function asReturned(turn: Json): Json {
 /** Moves the messages among a span's events into its input and output, unless its attributes gave those. */
 export function takeMessageEvents(span: Span, reading: Reading): Reading {
   if (span.events.length === 0) return reading;
-  const turns: Turns = { input: [], output: [] };
+  const turns: MessageTurns = { input: [], output: [] };
   span.events = span.events.filter((event) => !addTurns(turns, event));
   const bodyOf = (messages: Json[]): Json | undefined =>
     reading.kind === "tool" ? toolBodyOf(messages[0]) : messages.length > 0 ? messages : undefined;

@@ -1,13 +1,13 @@
 import { tryParseJson } from "../../../json/parse";
 import { asObject } from "../../../json/value";
-import type { StepKind } from "../../fact";
+import type { SourceStepKind } from "../../fact";
 import { wordOf } from "../../fields";
 import { bodiesOf } from "../../langchain/run";
 import { mergedCall } from "../../reply";
 import { dollarsOf, usageOf } from "../../usage";
 import type { Convention } from "./convention";
 
-const KINDS = new Map<string | undefined, StepKind>([
+const KINDS = new Map<string | undefined, SourceStepKind>([
   ["CHAT_MODEL", "model"],
   ["LLM", "model"],
   ["EMBEDDING", "embedding"],

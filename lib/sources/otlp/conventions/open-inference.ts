@@ -1,14 +1,14 @@
 import { asArray, asObject, type Json } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
-import type { Details, StepKind } from "../../fact";
+import type { Details, SourceStepKind } from "../../fact";
 import { defined, wordOf } from "../../fields";
-import { bodiesOf, isPlumbing, toolBodiesOf } from "../../langchain/run";
-import { mergedCall, type Call } from "../../reply";
+import { bodiesOf, isPlumbingName, toolBodiesOf } from "../../langchain/run";
+import { mergedCall, type CallDetails } from "../../reply";
 import { dollarsOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import { prefixed, takeUsage, type Convention } from "./convention";
 
-const KINDS = new Map<string, StepKind>([
+const KINDS = new Map<string, SourceStepKind>([
   ["LLM", "model"],
   ["EMBEDDING", "embedding"],
   ["TOOL", "tool"],
@@ -53,7 +53,7 @@ function valueAt(attributes: Attributes, side: "input" | "output"): Json | undef
   return isText ? attributes.take(`${side}.value`) : attributes.json(`${side}.value`);
 }
 
-function declaredCallOf(attributes: Attributes): Call {
+function declaredCallOf(attributes: Attributes): CallDetails {
   const model = attributes.word("llm.response.model_name", "llm.model_name", "embedding.model_name");
   return {
     model,
@@ -66,7 +66,12 @@ function declaredCallOf(attributes: Attributes): Call {
 }
 
 /** `input.value` and `output.value` say again what the message attributes say, in the framework's own form. */
-function callOf(attributes: Attributes, kind: StepKind, input: Json | undefined, output: Json | undefined): Details {
+function callOf(
+  attributes: Attributes,
+  kind: SourceStepKind,
+  input: Json | undefined,
+  output: Json | undefined,
+): Details {
   const raw = bodiesOf(kind, input, output, wordOf(attributes.get("llm.model_name")));
   const settings = attributes.json("llm.invocation_parameters");
   // Parsed, so that a credential among the settings is seen and removed.
@@ -90,7 +95,7 @@ export const readOpenInference: Convention = ({ attributes, name: spanName }) =>
   if (declared === undefined) return undefined;
 
   const known = BESIDE_A_CALL.test(spanName) ? "plumbing" : KINDS.get(declared.toUpperCase());
-  const kind = known ?? (isPlumbing(spanName) ? "plumbing" : "chain");
+  const kind = known ?? (isPlumbingName(spanName) ? "plumbing" : "chain");
   const [input, output] = [valueAt(attributes, "input"), valueAt(attributes, "output")];
   if (kind === "model" || kind === "embedding") return callOf(attributes, kind, input, output);
   if (kind === "tool") {

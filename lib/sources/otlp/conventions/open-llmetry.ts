@@ -1,12 +1,12 @@
 import { asArray, asObject, type Json } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
-import type { Details, StepKind } from "../../fact";
+import type { Details, SourceStepKind } from "../../fact";
 import { wordOf } from "../../fields";
 import type { Attributes } from "../attributes";
 import { argumentsOf, type Convention } from "./convention";
 import { genAiCallOf, genAiKindOf, genAiSumOf } from "./gen-ai";
 
-const KINDS = new Map<string, StepKind>([
+const KINDS = new Map<string, SourceStepKind>([
   ["workflow", "agent"],
   ["agent", "agent"],
   ["tool", "tool"],

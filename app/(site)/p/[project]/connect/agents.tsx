@@ -9,14 +9,14 @@ import { Section } from "@/app/_ui/page-header";
 import { projectApiPath } from "@/app/_ui/paths";
 import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
-import type { Connection } from "@/lib/features/connect/connection";
+import type { ConnectionView } from "@/lib/features/connect/connection";
 
 interface Renaming {
   project: string;
   onRenamed(): Promise<void>;
 }
 
-function Rename({ project, agent, onRenamed }: Renaming & { agent: Connection["agents"][number] }): ReactElement {
+function Rename({ project, agent, onRenamed }: Renaming & { agent: ConnectionView["agents"][number] }): ReactElement {
   async function rename({ name }: Values): Promise<undefined> {
     await api("PATCH", `${projectApiPath(project)}/agents/${agent.id}`, { name });
     await onRenamed();
@@ -36,7 +36,7 @@ function Rename({ project, agent, onRenamed }: Renaming & { agent: Connection["a
   );
 }
 
-export function Agents({ agents, ...renaming }: Renaming & Pick<Connection, "agents">): ReactElement {
+export function Agents({ agents, ...renaming }: Renaming & Pick<ConnectionView, "agents">): ReactElement {
   return (
     <Section
       title="Proviras agents"

@@ -5,11 +5,11 @@ import { Notice } from "@/app/_ui/notice";
 import { Card, Section } from "@/app/_ui/page-header";
 import { runPath } from "@/app/_ui/paths";
 import { StatusMark } from "@/app/_ui/status-mark";
-import type { Connection } from "@/lib/features/connect/connection";
+import type { ConnectionView } from "@/lib/features/connect/connection";
 import type { RunView } from "@/lib/reader/run-view";
 
 interface ArrivalProps {
-  connection: Connection;
+  connection: ConnectionView;
   /** The project's latest run when the page was opened. */
   before: RunView | null;
   /** A key was made on this page, and only its run is waited for. */

@@ -1,7 +1,7 @@
 "use client";
 
 import { useState, type ReactElement } from "react";
-import type { Connection } from "@/lib/features/connect/connection";
+import type { ConnectionView } from "@/lib/features/connect/connection";
 import { Agents } from "./agents";
 import { Arrival } from "./arrival";
 import { Refusals } from "./refusals";
@@ -12,7 +12,7 @@ interface ConnectProps {
   project: string;
   url: string;
   isAdmin: boolean;
-  initial: Connection;
+  initial: ConnectionView;
 }
 
 export function Connect({ project, url, isAdmin, initial }: ConnectProps): ReactElement {

@@ -5,7 +5,7 @@ import { formatCount } from "@/app/_ui/format";
 import { Section } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
-import type { Connection } from "@/lib/features/connect/connection";
+import type { ConnectionView } from "@/lib/features/connect/connection";
 
 const PROTOCOLS: Readonly<Record<string, string>> = {
   otlp: "OpenTelemetry",
@@ -14,7 +14,7 @@ const PROTOCOLS: Readonly<Record<string, string>> = {
   runglass: "Runglass",
 };
 
-export function Refusals({ refusals }: Pick<Connection, "refusals">): ReactElement {
+export function Refusals({ refusals }: Pick<ConnectionView, "refusals">): ReactElement {
   const description =
     refusals.length === 0
       ? "None in the last week. Most clients swallow a refusal, so look here if a run does not arrive."

@@ -2,19 +2,19 @@ import { useCallback, useEffect, useState } from "react";
 import { useAccessChanges } from "@/app/_ui/access-changes";
 import { api, messageOf } from "@/app/_ui/api";
 import { projectApiPath, withQuery } from "@/app/_ui/paths";
-import type { Connection } from "@/lib/features/connect/connection";
+import type { ConnectionView } from "@/lib/features/connect/connection";
 
 const POLL_MS = 2000;
 
 export interface LiveConnection {
-  connection: Connection;
+  connection: ConnectionView;
   /** Why the last look failed. */
   error: string | null;
   refresh(): Promise<void>;
 }
 
 /** Polled, since refusals and new agents change no run and so reach no feed. With a key's id, only its run counts. */
-export function useConnection(project: string, initial: Connection, key: string | null): LiveConnection {
+export function useConnection(project: string, initial: ConnectionView, key: string | null): LiveConnection {
   const [read, setRead] = useState({ key, connection: initial });
   const [error, setError] = useState<string | null>(null);
 
@@ -22,7 +22,7 @@ export function useConnection(project: string, initial: Connection, key: string 
     try {
       setRead({
         key,
-        connection: await api<Connection>("GET", withQuery(`${projectApiPath(project)}/connection`, { key })),
+        connection: await api<ConnectionView>("GET", withQuery(`${projectApiPath(project)}/connection`, { key })),
       });
       setError(null);
     } catch (failure) {

@@ -2,6 +2,8 @@ import { asString } from "../json/value";
 import type { ShownEvent } from "../levels/shown-event";
 
 const LOG_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/;
+/** 30 February and 24:00 are read as times of a later day, and would sort before them. */
+const MAY_ROLL_OVER = /-02-(?:29|3)|-(?:0[469]|11)-31|T24/;
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.(\d+))?)?(?:Z|[+-]\d\d:?\d\d)$/;
 
 /** A time before this comes from a clock that was never set, or from seconds that were sent as nanoseconds. */
@@ -17,7 +19,7 @@ export function logTime(epochMs: number): string {
 
 /** An ISO 8601 time with a zone in the log's form, its microseconds kept. Null for anything else. */
 export function toLogTime(text: string | null): string | null {
-  if (text === null || LOG_TIME.test(text)) return text;
+  if (text === null || (LOG_TIME.test(text) && !MAY_ROLL_OVER.test(text))) return text;
   const match = ISO_TIME.exec(text);
   const epochMs = match === null ? NaN : Date.parse(text);
   if (Number.isNaN(epochMs)) return null;

@@ -21,6 +21,8 @@ const MAX_TERM = 40_000;
 const WINDOWS_AHEAD = 2;
 /** Counting what lies ahead takes a while, so progress is told only after this long. */
 const QUIET_MS = 150;
+/** Asking where a term's next runs are may count all of them, so one selection does it only so often. */
+const MAX_SKIPS = 4;
 // SQLite allows 500.
 const MAX_UNION = 400;
 
@@ -89,6 +91,7 @@ class Selector {
   /** What lies beyond the windows so far. It comes first, since SQLite searches by the first of two such bounds. */
   private ahead: Sql[] = [];
   private readonly sizes = new Map<Term, number>();
+  private skips = 0;
 
   constructor(private readonly selection: ListSelection) {
     const { column, conditions, checks, exclusions, after, isAscending } = selection;
@@ -148,15 +151,33 @@ class Selector {
       const needsBounds = leg !== undefined || isListed;
       const bounds = needsBounds ? await this.boundsOf(window, isLong) : null;
       const candidates = await this.matchingIn(window, bounds, isLong);
-      if (candidates !== null) found.push(...(await this.firstOf(candidates, limit - found.length, isLong)));
+      const matches = candidates === null ? [] : await this.firstOf(candidates, limit - found.length, isLong);
+      found.push(...matches);
       if (found.length === limit || horizon === null) return found;
       await leg?.advance(bounds?.runs ?? 0);
       this.ahead = [horizon.beyond];
+      const next = matches.length === 0 ? await this.nextTime(horizon.time) : horizon.time;
+      if (next === null) return found;
+      if (next !== horizon.time) {
+        this.ahead = [sql`"listedAt" ${this.selection.isAscending ? sql`>=` : sql`<=`} ${next}`];
+        continue;
+      }
       looked += size;
       runsAStep = (bounds?.runs ?? size) / size;
       const enough = (looked * (limit - found.length + SPARE_MATCHES)) / found.length;
       size = Math.ceil(Math.min(isListed ? MAX_WINDOW : MAX_READ_WINDOW, size * WINDOW_GROWTH, enough));
     }
+  }
+
+  /** In the order of time, the place beyond `from` before which some term has no run. Null if it has none left. */
+  private async nextTime(from: string): Promise<string | null> {
+    const { column, terms, isAscending } = this.selection;
+    if (column !== null || this.skips++ >= MAX_SKIPS) return from;
+    for (const term of terms) {
+      const next = await term.nextTime?.(from, isAscending);
+      if (next !== undefined && next !== from) return next;
+    }
+    return from;
   }
 
   /** PostgreSQL's indexes hold no keys, so each run of a window costs it a row, just as each run of a term does. */
@@ -224,7 +245,7 @@ class Selector {
   }
 
   /** Where some project has had `size` more runs. Null if none has that many. */
-  private async horizon(size: number, isLong: boolean): Promise<{ within: Sql; beyond: Sql } | null> {
+  private async horizon(size: number, isLong: boolean): Promise<{ within: Sql; beyond: Sql; time: string } | null> {
     const order = this.orderBy(this.indexed);
     const each = this.inEachProject(
       (where) => sql`SELECT ${join(this.indexed)} FROM "Run" WHERE ${where} ${order} LIMIT 1 OFFSET ${size}`,
@@ -240,6 +261,7 @@ class Selector {
     return {
       within: sql`(${columns}) ${within} (${values})`,
       beyond: sql`(${columns}) ${beyond} (${values})`,
+      time: row.listedAt as string,
     };
   }
 

@@ -14,4 +14,6 @@ export interface Term {
   isOnRow?: boolean;
   /** Any query about it can take long. */
   isSlow?: boolean;
+  /** A time such that none of the runs lies strictly between `from` and it. Null if none lies beyond `from`. */
+  nextTime?(from: string, isAscending: boolean): Promise<string | null>;
 }

@@ -4,6 +4,8 @@ import { siteSecrets } from "../../db/site-secrets";
 import { identifier, join, sql, storable, type Sql } from "../../db/sql";
 import { threadHash } from "../../db/thread-hash";
 import { storedKindsOf, type LabelKind } from "../../index/labels";
+import { COUNTED_LABELS } from "../../index/totals/contribution";
+import { nextLabelled } from "../../index/totals/next-labelled";
 import type { Term } from "../../index/words/term";
 import { columnTerm, labelTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
@@ -58,6 +60,8 @@ async function addClause(part: FilterPart, { name, values, isNot }: Clause): Pro
     case "flag":
     case "label": {
       const term = labelTerm(storedKindsOf(name as LabelKind | "flag", level), values, projects);
+      const kind = COUNTED_LABELS.find((each) => each === name);
+      if (kind) term.nextTime = (from, isAscending) => nextLabelled({ kind, values, projects }, from, isAscending);
       return void (isNot ? checks.push(sql`NOT ${term.holds}`) : terms.push(term));
     }
     case "score": {

@@ -4,8 +4,9 @@ import { queryAside } from "../../db/query-aside";
 import { join, sql, type Sql } from "../../db/sql";
 import { earlierOf, laterOf, logTime } from "../../outline/log-time";
 import { labelValue } from "../labels";
+import { QUARTER_MS } from "../quarter";
 import { countedContribution, type COUNTED_LABELS } from "./contribution";
-import { kindOf, NO_NAME, QUARTER_MS } from "./kinds";
+import { kindOf, NO_NAME } from "./kinds";
 
 /** In quarters. */
 const [DAY, HOUR] = [96, 4];

@@ -4,7 +4,11 @@ import { z } from "zod";
 
 setOpenAIAPI("chat_completions");
 
-const weather = { name: "get_weather", description: "Today's weather in a city.", parameters: z.object({ city: z.string() }) };
+const weather = {
+  name: "get_weather",
+  description: "Today's weather in a city.",
+  parameters: z.object({ city: z.string() }),
+};
 const getWeather = tool({ ...weather, execute: () => Promise.reject(new Error("The station is down")) });
 const agent = new Agent({ name: "Weather Agent", model: "gpt-4o-mini", tools: [getWeather] });
 const censor = { name: "censor", execute: async () => ({ tripwireTriggered: true }) };

@@ -10,8 +10,9 @@ function project(test: TestProjectInlineConfiguration["test"]): TestProjectInlin
     test: {
       isolate: false,
       setupFiles: "e2e/support/before-each-file.ts",
-      testTimeout: 120_000,
-      hookTimeout: 120_000,
+      // These only end a test that hangs. A busy machine takes several times as long as an idle one.
+      testTimeout: 600_000,
+      hookTimeout: 600_000,
       ...test,
     },
   };

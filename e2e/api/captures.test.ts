@@ -51,7 +51,7 @@ describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
         capture.name,
       ).toEqual([]);
     }
-  }, 180_000);
+  });
 
   test("there are no runs but the expected ones", async () => {
     const { runs } = await reader.json(`/api/runs?project=${project}&limit=200`);

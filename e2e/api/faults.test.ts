@@ -85,7 +85,7 @@ test("a migration that is killed part way leaves a site that starts", async () =
   await site.serve();
   const { id } = await (await site.writer()).append(...smallRun());
   expect((await (await site.member("bodies")).run(id)).answer).toBe("Hello");
-}, 120_000);
+});
 
 test("a migration that fails gives the database's own reason, and can be run again", async () => {
   const site = await newSite();

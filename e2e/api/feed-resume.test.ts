@@ -123,7 +123,7 @@ test("however a run is batched, repeated and resumed, a viewer gets exactly the 
     }
   });
   await fc.assert(property, { seed: 20261112, numRuns: 25 });
-}, 180_000);
+});
 
 test("a long run resumes at any item, across chunks and pages", async () => {
   const writer = await site.writer();

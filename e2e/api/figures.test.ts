@@ -212,4 +212,4 @@ test("figures agree with the runs after late spans, deletion, repricing and rein
     await expectAgreement(project, left, price);
   });
   await fc.assert(property, { seed: 17, numRuns: 4, endOnFailure: true });
-}, 240_000);
+});

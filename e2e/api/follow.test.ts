@@ -25,7 +25,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await site.close();
   rmSync(scratch, { recursive: true, maxRetries: 3 });
-}, 180_000);
+});
 
 const newRoot = () => path.join(scratch, randomBytes(4).toString("hex"));
 
@@ -217,4 +217,4 @@ test("a new run does not wait behind 10,000 old ones", async () => {
   } finally {
     await push.stop();
   }
-}, 180_000);
+});

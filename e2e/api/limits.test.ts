@@ -60,7 +60,7 @@ test("a payload of 32 MiB is taken and replayed, and one byte more is refused", 
 
   await writer.append(event("note_added", {}, payload), event("run_completed"));
   expect((await engineer.items(`${runPath(writer.id)}/replay`))[1].payload === payload).toBe(true);
-}, 120_000);
+});
 
 test.each(["é", "東"])("a payload that is one word of three million %s is taken", async (letter) => {
   const { id } = await (await site.writer()).append(...smallRun({ prompt: letter.repeat(3_000_000) }));
@@ -82,7 +82,7 @@ test("an output of 256 MiB is taken, and a larger one is left out by name", asyn
   expect((await site.run(["push", scratch], { env })).stderr).toMatch(/too-large\.bin .*256 MiB/);
   const stored = (await engineer.run(id)).outputs?.filter(({ name }) => name.endsWith(".bin"));
   expect(stored).toMatchObject([{ name: "largest.bin", size: 256 * MIB }]);
-}, 240_000);
+});
 
 test("a run takes its millionth event, refuses the next, and can still be ended", async () => {
   const writer = await (await site.writer()).append(event("run_created"));

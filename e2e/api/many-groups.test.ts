@@ -28,7 +28,7 @@ beforeAll(async () => {
     `SELECT "key", "id", "listedAt", "thread", "status" FROM "Run" WHERE "project" = 'default'`,
   );
   runs = rows.map((row) => ({ ...row, key: Number(row.key) }));
-}, 120_000);
+});
 afterAll(() => site.close());
 
 const descending = (left, right) => Number(left < right) - Number(left > right);

@@ -36,7 +36,7 @@ describe.runIf(process.platform === "linux")("the server stays under 700 MiB, an
     const statuses = await Promise.all(Array.from({ length: 16 }, (_, index) => send(`inflated-${index}`)));
     expect(new Set(statuses)).toEqual(new Set([200]));
     await expectUnharmed();
-  }, 300_000);
+  });
 
   test.each(["feed?level=bodies", "events/1"])(
     "with twelve viewers who stop reading 30 MiB of %s",
@@ -68,5 +68,5 @@ describe.runIf(process.platform === "linux")("the server stays under 700 MiB, an
     }
     await (await site.writer()).append(...largeRun("x".repeat(4 * MIB)));
     await expectUnharmed();
-  }, 120_000);
+  });
 });

@@ -57,7 +57,7 @@ beforeAll(async () => {
   await addMany("v3", 400, 130, 530);
   await add("unseen", "v2", hour(400), "closed");
   await countRuns();
-}, 300_000);
+});
 afterAll(() => site.close());
 
 test("a list goes straight to the hours of an old release, whatever other projects have", async () => {

@@ -18,7 +18,7 @@ let ingest: Client;
 beforeAll(async () => {
   site = await Site.start({ ...QUICK_SETTLING, RUNGLASS_METRICS_TOKEN: METRICS_TOKEN, RUNGLASS_LOG_LEVEL: "debug" });
   ({ admin, ingest } = await fillSite(site));
-}, 180_000);
+});
 afterAll(() => site.close().then(() => rmSync(scratch, { recursive: true })));
 
 async function anotherSite(env?: Env) {
@@ -39,7 +39,7 @@ test("reindex rebuilds the list, totals, labels, steps and search from the logs 
   await site.ok(["reindex"]);
   expect(await contentOf(admin)).toEqual(content);
   expect(await steps()).toEqual(stepRows);
-}, 120_000);
+});
 
 test("reindex beside a run that is being written counts each step once", async () => {
   const writer = await site.writer();
@@ -156,7 +156,7 @@ test("doctor passes a sound site, and names the setting that is wrong", async ()
   expect(await verdicts({ RUNGLASS_URL: other.url })).toEqual([1, expect.stringContaining("Nothing answers")]);
   await other.serve();
   expect(await verdicts({ RUNGLASS_URL: other.url })).toEqual([1, expect.stringContaining("another site")]);
-}, 120_000);
+});
 
 test("metrics are for the scraper's token and admins, and that token opens nothing else", async () => {
   const scraper = new Client(site.url, METRICS_TOKEN);

@@ -81,7 +81,7 @@ test("LangGraph.js shows a model call while it runs, and ends with the right fig
   expect(run).toMatchObject({ ...ANSWERED, source: "langsmith", agent: "forecaster" });
   expect(run.replay).toContain('"user":"user-7"');
   expect(run.replay).toContain('"tags":["beta"]');
-}, 120_000);
+});
 
 test("a LangGraph.js pause is waiting until the run that resumes it", async () => {
   const { start, runs, ended, reader } = await connect("langgraph-js", "pause");
@@ -94,14 +94,14 @@ test("a LangGraph.js pause is waiting until the run that resumes it", async () =
   expect(await ended()).toMatchObject(ANSWERED);
   const { thread } = await reader.json(`${runPath(paused.id, "pause")}/related`);
   expect(thread).toMatchObject([{ id: paused.id, status: "completed" }, { status: "completed" }]);
-}, 120_000);
+});
 
 test("the AI SDK arrives through the OpenTelemetry exporter", async () => {
   const { start, ended, snippets } = await connect("ai-sdk", "sdk");
   expect(readFileSync(path.join(CLIENTS, "ai-sdk.mjs"), "utf8")).toContain(snippets[2].code);
   await start(process.execPath, ...preload(snippets[1]), "ai-sdk.mjs");
   expect(await ended()).toMatchObject({ ...ANSWERED, source: "otlp", agent: "my-agent", steps: 4 });
-}, 120_000);
+});
 
 test("Langfuse's SDK arrives with only its address and keys changed", async () => {
   const { start, ended } = await connect("langfuse", "langfuse");
@@ -109,13 +109,13 @@ test("Langfuse's SDK arrives with only its address and keys changed", async () =
   const run = await ended();
   expect(run).toMatchObject({ ...ANSWERED, agent: "forecaster", steps: 4, cost_usd: 0.0000594 });
   for (const fact of ['"user":"user-7"', '"thread_id":"trip-1"', '"tags":["beta"]']) expect(run.replay).toContain(fact);
-}, 120_000);
+});
 
 test("OpenAI's Agents SDK arrives through OpenInference", async () => {
   const { start, ended, snippets } = await connect("openai-agents", "agents");
   await start(process.execPath, ...preload(snippets[1], snippets[2]), "openai-agents.mjs");
   expect(await ended()).toMatchObject({ ...ANSWERED, agent: "Weather Agent", cost_usd: 0.0000594 });
-}, 120_000);
+});
 
 test("OpenAI's Agents SDK ends as the program saw it end, though a run that throws never sends its outermost span", async () => {
   const { start, runs, reader, snippets } = await connect("openai-agents", "stopped");
@@ -137,14 +137,14 @@ test("OpenAI's Agents SDK ends as the program saw it end, though a run that thro
     { title: "asking", status: "waiting", answer: null, question: 'get_weather({"city":"Lisbon"})' },
     { title: "direct", status: "completed", answer: "Rain", answer_from: "tool_call" },
   ]);
-}, 120_000);
+});
 
 test("Anthropic's SDK traces itself", async () => {
   const { shell, ended, snippets } = await connect("anthropic", "anthropic");
   const env = { ANTHROPIC_BASE_URL: new URL(model.url).origin, ANTHROPIC_API_KEY: MODEL_KEY };
   await shell('"$@"', [process.execPath, ...preload(snippets[1]), "anthropic.mjs"], env);
   expect(await ended()).toMatchObject({ ...ANSWERED, models: ["claude-haiku-4-5"], cost_usd: 0.0004024 });
-}, 120_000);
+});
 
 test("Python LangGraph arrives through the LangSmith variables", async ({ skip }) => {
   if (!PYTHON) process.stderr.write(`Python LangGraph is skipped: ${NO_PYTHON}.\n`);
@@ -153,7 +153,7 @@ test("Python LangGraph arrives through the LangSmith variables", async ({ skip }
   const { stderr } = await start(PYTHON, "langgraph_agent.py");
   expect(stderr).not.toMatch(/langsmith/i);
   expect(await ended()).toMatchObject({ ...ANSWERED, source: "langsmith", agent: "forecaster" });
-}, 120_000);
+});
 
 const ASK_OPENAI = '{"model": "gpt-4o-mini", "messages": [{"role": "user", "content": "Rain?"}]}';
 const ONE_CALL = { status: "completed", steps: 1, input_tokens: 180, title: "Rain?", answer: SCRIPTED_ANSWER };
@@ -163,14 +163,14 @@ test("OpenAI's JavaScript client arrives once it is wrapped", async () => {
   const program = `${snippets[2].code}\nawait client.chat.completions.create(${ASK_OPENAI});`;
   await start(process.execPath, "--input-type=module", "--eval", program);
   expect(await ended()).toMatchObject(ONE_CALL);
-}, 120_000);
+});
 
 test("OpenAI's Python client arrives once it is wrapped", async ({ skip }) => {
   skip(!PYTHON, NO_PYTHON);
   const { start, ended, snippets } = await connect("openai", "openai-python");
   await start(PYTHON, "-c", `${snippets[1].code}\nclient.chat.completions.create(**${ASK_OPENAI})`);
   expect(await ended()).toMatchObject(ONE_CALL);
-}, 120_000);
+});
 
 test("the tracer's snippet records a graph", async () => {
   const { start, ended, snippets } = await connect("tracer", "tracer");
@@ -184,7 +184,7 @@ test("the tracer's snippet records a graph", async () => {
     ${snippets[2].code.replace("runglass-sdk", "../../sdk/dist/index.js")}`;
   await start(process.execPath, "--input-type=module", "--eval", program);
   expect(await ended()).toMatchObject({ ...ONE_CALL, steps: 4, title: "Answer the question" });
-}, 120_000);
+});
 
 test("provrun's snippet follows the folder where provrun keeps its runs", async () => {
   const { shell, ended, snippets } = await connect("provrun", "provrun");
@@ -199,4 +199,4 @@ test("provrun's snippet follows the folder where provrun keeps its runs", async 
   expect(run).toMatchObject({ id, source: "provrun" });
   expect((await push).stdout).toBe(`${site.url}/p/provrun/runs/${id}\n`);
   rmSync(home, { recursive: true });
-}, 120_000);
+});

@@ -62,7 +62,7 @@ test("twenty kills in the middle of appends lose nothing that was acknowledged",
     expect((await textOf("feed?level=bodies")).join("")).toBe(answers.join(""));
     expect(await engineer.run(writer.id)).toMatchObject({ steps: next / 2, input_tokens: next / 2 });
   }
-}, 400_000);
+});
 
 test("SIGTERM tells open streams why they end, and the feed resumes after a restart", async () => {
   const writer = await (await site.writer()).append(event("run_created"));

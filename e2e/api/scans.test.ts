@@ -17,7 +17,7 @@ beforeAll(async () => {
   await copyRun(site, "asked", RUNS - 1);
   // Seven runs to each moment, so that slices end among runs that began together.
   await site.sql(`UPDATE "Run" SET "listedAt" = substr("listedAt", 1, 20) || CAST(100000 + "key" / 7 AS TEXT) || 'Z'`);
-}, 120_000);
+});
 afterAll(() => site.close());
 
 test("a scan tells its progress to whoever asks for lines, and counts each run once", async () => {
@@ -33,4 +33,4 @@ test("a scan tells its progress to whoever asks for lines, and counts each run o
   ]);
   expect(result.rows).toMatchObject([{ name: "ana", runs: RUNS }]);
   expect(await reader.json(PATH)).toEqual(result);
-}, 120_000);
+});

@@ -49,7 +49,7 @@ beforeAll(async () => {
   await tell(site, "costly", { at: 5, seconds: 7, tokens: 9000, prompt: "Zürich again", about }, "other");
   await tell(site, "cheap", { at: 6, seconds: 6, tokens: 1 }, "other");
   await tell(site, "unseen", { at: 7, prompt: "Zürich", agent: "spy", about }, "closed");
-}, 180_000);
+});
 afterAll(() => site.close());
 
 async function firstFor(viewer: Member, q: string): Promise<ListedRun> {
@@ -138,7 +138,7 @@ test("a viewer of many projects finds words, ids and labels in each", async () =
   for (const query of ["q=marmal", "q=say", "tag=jar", "q=marmalade&tag=jar"])
     expect((await idsFor(reader, query)).sort()).toEqual(expected.toSorted());
   expect(await idsFor(reader, "q=marmot")).toEqual([]);
-}, 180_000);
+});
 
 describe("filters and order", () => {
   const before = "until=2026-11-13";
@@ -209,7 +209,7 @@ describe("among more runs than a term is read whole for", () => {
     reader = await memberOf({ "many-a": "bodies", "many-b": "bodies" });
     for (let from = 0; from < runs.length; from += 50)
       await Promise.all(runs.slice(from, from + 50).map((run) => tell(site, run.id, run, run.project)));
-  }, 300_000);
+  });
 
   const hasParcel = (run: Told) => run.prompt !== "plain";
   test.each<[string, (run: Told) => boolean]>([

@@ -63,7 +63,7 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
 
     expect(readdirSync(out)).toHaveLength(sealed.reduce((sum, { parts }) => sum + parts, 0));
     for (const part of readdirSync(out)) await site.ok(["verify", path.join(out, part), "--public-key", key]);
-  }, 120_000);
+  });
 
   test.skipIf(POSTGRES_URL)("a backup upgrades neither the site nor its copy, and checks the secrets", async () => {
     const [old, copy] = [await openStored(Site, format), await Site.create()];

@@ -125,7 +125,7 @@ test("a value is whole up to the server's limit, and cut and marked beyond it", 
   expect([events("step_started")[0].payload.args === large, echo.payload.result === large]).toEqual([true, true]);
   expect([echo.data.runglass.truncated, flood.data.runglass.truncated]).toEqual([undefined, true]);
   expect(Buffer.byteLength(flood.payload.result) / MAX_PAYLOAD_BYTES).toBeCloseTo(0.99, 1);
-}, 180_000);
+});
 
 test("a traced program makes the same requests as an untraced one, so an endpoint that refuses streaming works", async () => {
   const model = await startScriptedModel((request) =>

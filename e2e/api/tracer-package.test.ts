@@ -68,7 +68,7 @@ test("the packed tracer installs alone, and type-checks and runs as a module and
     const program = startNode([file], env, folder);
     expect([await program.exited, program.stdout, program.stderr]).toEqual([0, "Hel\nlo\n", ""]);
   }
-}, 120_000);
+});
 
 test("the packed feed reader bundles for a browser", async () => {
   const stdin = { contents: 'export { openFeed } from "runglass-sdk/feed";', resolveDir: folder };

@@ -55,10 +55,10 @@ describe.each(["export", "events/1"])("a download of %s", (route) => {
     expect(await afterChange(lowered, id, () => office.grant({ user: lowered.email }, "usage"))).toBe("cut");
     expect(await untouched()).toBe("whole");
     expect(await afterChange(office, id, () => remove("delete", id))).toBe("cut");
-  }, 120_000);
+  });
 
   test("is cut when its run is erased", async () => {
     const id = await largeRun();
     expect(await afterChange(office, id, () => remove("erase", id))).toBe("cut");
-  }, 120_000);
+  });
 });

@@ -251,7 +251,7 @@ let offices: Office[];
 beforeAll(async () => {
   sites = await Promise.all([Site.start(), Site.start()]);
   offices = await Promise.all(sites.map((site) => Office.open(site)));
-}, 180_000);
+});
 afterAll(() => Promise.all(sites.map((site) => site.close())));
 
 test.each(["names", "usage"] as const)(

@@ -16,7 +16,7 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     bucket = await Bucket.start();
     site = await Site.start(bucket.env("site"));
     admin = await site.member("bodies", { admin: true });
-  }, 240_000);
+  });
   beforeEach(async () => void (before = await bucket.keys("site")));
   afterEach(() => void bucket.process?.kill("SIGCONT"));
   afterAll(() => Promise.all([site?.close(), bucket?.close()]));
@@ -128,7 +128,7 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     await until(async () => (await newKeys()).length === 0, "the objects to be removed");
     await writer.append(...entries);
     expect((await replayOf(writer.id)).status).toBe(200);
-  }, 240_000);
+  });
 
   test("an old object that no commit came to name is removed, and those in use stay", async () => {
     const { id } = await largeRun();

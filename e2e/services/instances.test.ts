@@ -36,7 +36,7 @@ describe.skipIf(POSTGRES_BIN === undefined || WEED === undefined)(
       const [member, ingest] = await Promise.all([first.member("bodies"), first.ingest()]);
       readers = sites.map(({ url }) => new Client(url, member.token));
       senders = sites.map(({ url }) => new Client(url, ingest.token));
-    }, 240_000);
+    });
 
     afterAll(async () => {
       await Promise.all(sites.map((site) => site.close()));
@@ -185,7 +185,7 @@ describe.skipIf(POSTGRES_BIN === undefined || WEED === undefined)(
         expect(seen).toEqual(await readers[0].items(feedOf(id)));
         expect((await readers[1].items(`${runPath(id)}/replay`)).flatMap((item) => item.text ?? [])).toEqual(answers);
       }
-    }, 400_000);
+    });
 
     test("retention runs once, though every instance applies it", async () => {
       for (let index = 0; index < 120; index++)
@@ -200,6 +200,6 @@ describe.skipIf(POSTGRES_BIN === undefined || WEED === undefined)(
       );
       const entries = await sites[0].sql(`SELECT "detail" FROM "AuditEntry" WHERE "actor" = 'retention'`);
       expect(entries.reduce((sum, { detail }) => sum + parseInt(detail), 0)).toBe(120);
-    }, 120_000);
+    });
   },
 );

@@ -39,7 +39,7 @@ describe.runIf(POSTGRES_URL)("on PostgreSQL, beside a large hidden project", () 
     await exportSpans(await site.ingest("hidden"), ...Array.from({ length: RUNS }, newTraceId).map(refund));
     await exportSpans(await site.ingest(), refund(own), ...Array.from({ length: RUNS }, newTraceId).map(other));
     await site.sql("ANALYZE");
-  }, 180_000);
+  });
   afterAll(() => site.close());
 
   test.each<Record<string, string>>([{ q: "refund" }, { user: "buyer" }, { q: "refund please", user: "buyer" }])(

@@ -55,7 +55,9 @@ export class Scan {
       },
       finish: async () => {
         leg.looked = Infinity;
-        if (performance.now() - this.toldAt > QUIET_MS) await this.tell();
+        // After the last leg comes the result, which a listener must not give up for being late.
+        const isLast = this.legs.every(({ looked }) => looked === Infinity);
+        if (!isLast && performance.now() - this.toldAt > QUIET_MS) await this.tell();
       },
     };
   }

@@ -29,6 +29,12 @@ export function durationOf(run: RunView, now: number | null): number | null {
   return start === null || end === null ? null : Math.max(0, end - start);
 }
 
-export function costWords(cost: number | null | undefined, partial: boolean | undefined): string {
-  return partial && typeof cost === "number" && cost >= 0.0001 ? `≥${formatCost(cost)}` : formatCost(cost);
+/** A cost may be too low for a model without a price, and too high for cached tokens that were not reported. */
+export function costWords(cost: number | null | undefined, partial: boolean | undefined, mayBeHigh?: boolean): string {
+  const sign = mayBeHigh ? (partial ? "≈" : "≤") : partial ? "≥" : "";
+  return (typeof cost === "number" && cost >= 0.0001 ? sign : "") + formatCost(cost);
+}
+
+export function runCostWords({ cost_usd, cost_is_partial, unreported }: RunView): string {
+  return costWords(cost_usd, cost_is_partial, unreported?.includes("cache"));
 }

@@ -38,6 +38,7 @@ test("adds up runs, failures, durations, tokens and cost, and leaves unknown wha
     output_tokens: 30,
     cost_usd: expect.closeTo(cost, 9),
     cost_is_partial: true,
+    cost_may_be_high: true,
   });
   expect(series).toMatchObject([
     { since: "2026-11-12T00:00:00.000Z", runs: 3, failed: 1, cost_is_partial: false },

@@ -61,6 +61,11 @@ export function totalOf(totals: readonly ModelTotals[], figure: Figure): number 
   return reported.length > 0 && Number.isFinite(total) ? total : null;
 }
 
+/** Whether some call was priced as if nothing was cached, since its client did not say. */
+export function hasBlindCalls(totals: readonly ModelTotals[]): boolean {
+  return totals.some(({ blindCalls = 0 }) => blindCalls > 0);
+}
+
 export function callsWithTokens({ input, output }: ModelTotals): number {
   return Math.max(input[1], output[1]);
 }

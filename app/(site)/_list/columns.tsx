@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { formatCompact, formatCount, UNKNOWN } from "@/app/_ui/format";
 import { threadPath, userPath } from "@/app/_ui/paths";
-import { costWords, SOURCE_NAMES } from "@/app/_ui/run-words";
+import { runCostWords, SOURCE_NAMES } from "@/app/_ui/run-words";
 import { Time, TimeZone } from "@/app/_ui/time";
 import { LabelLink, labelPath, threadName } from "@/app/_ui/label-link";
 import type { Sort } from "@/lib/features/search/query";
@@ -113,7 +113,7 @@ export const COLUMNS = {
     sort: "cost",
     level: "usage",
     isDefault: always,
-    cell: (run) => (run.cost_usd === undefined ? undefined : costWords(run.cost_usd, run.cost_is_partial)),
+    cell: (run) => (run.cost_usd === undefined ? undefined : runCostWords(run)),
   },
 } satisfies Record<string, Column>;
 

@@ -93,7 +93,7 @@ function Row({
         </Td>
       ))}
       {hasSpend && <Td numeric>{tokenWords(row)}</Td>}
-      {hasSpend && <Td numeric>{costWords(row.cost_usd, row.cost_is_partial)}</Td>}
+      {hasSpend && <Td numeric>{costWords(row.cost_usd, row.cost_is_partial, row.cost_may_be_high)}</Td>}
       {onChart && (
         <Td className="pl-0!">
           {filters !== null && (

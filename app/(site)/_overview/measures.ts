@@ -106,13 +106,15 @@ export const MEASURES: Measure[] = [
     hasFractions: true,
     format: formatCost,
     tick: (usd) => shortCost.format(usd).replace(/\.\d$/, "$&0"),
-    headline: ({ cost_usd: cost = null, cost_is_partial: isPartial, runs }) => [
-      costWords(cost, isPartial),
+    headline: ({ cost_usd: cost = null, cost_is_partial: isPartial, cost_may_be_high: mayBeHigh, runs }) => [
+      costWords(cost, isPartial, mayBeHigh),
       cost === null
         ? "no call has a price"
         : isPartial
           ? "some models have no price"
-          : `${formatCost(cost / runs)} a run`,
+          : mayBeHigh
+            ? "some cached tokens not reported"
+            : `${formatCost(cost / runs)} a run`,
     ],
     sort: "cost",
   },

@@ -32,12 +32,12 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
     );
 
   const nodes = value.nodes.map(
-    ({ id, kind, name, calls, failed_calls, call_p50_ms, cost_usd, cost_is_partial }): GraphNode => ({
+    ({ id, kind, name, calls, failed_calls, call_p50_ms, cost_usd, cost_is_partial, cost_may_be_high }): GraphNode => ({
       id,
       figures: [
         `${formatCompact(calls)}×`,
         formatDuration(call_p50_ms),
-        typeof cost_usd === "number" && costWords(cost_usd, cost_is_partial),
+        typeof cost_usd === "number" && costWords(cost_usd, cost_is_partial, cost_may_be_high),
       ]
         .filter(Boolean)
         .join(" · "),

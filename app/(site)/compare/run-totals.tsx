@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatCount } from "@/app/_ui/format";
 import { runPath } from "@/app/_ui/paths";
-import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
+import { runCostWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
 import type { Comparison } from "@/lib/reader/step-view";
@@ -18,7 +18,7 @@ function measured(run: RunView): Measured {
 
 export function RunTotals({ comparison: { left, right, level } }: { comparison: Comparison }): ReactElement {
   const figures = figuresAt(level);
-  const isCostWhole = !left.cost_is_partial && !right.cost_is_partial;
+  const isCostWhole = [left, right].every((run) => !run.cost_is_partial && !run.unreported?.includes("cache"));
   return (
     <div className="shrink-0 border-b px-4 py-2">
       <table aria-label="Totals" className="w-full table-fixed text-left text-muted max-sm:text-xs">
@@ -51,7 +51,7 @@ export function RunTotals({ comparison: { left, right, level } }: { comparison: 
               <td className={`${FIGURE} max-md:hidden`}>{formatCount(run.steps)}</td>
               {figures.map(({ label, of, format }) => (
                 <td key={label} className={FIGURE}>
-                  {label === "Cost" ? costWords(run.cost_usd, run.cost_is_partial) : format(of(measured(run)))}
+                  {label === "Cost" ? runCostWords(run) : format(of(measured(run)))}
                 </td>
               ))}
             </tr>

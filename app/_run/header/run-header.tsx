@@ -69,7 +69,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
       )}
       {sums.cost !== null && (
         <li title={sums.unpriced ? "Some models have no price" : "Cost"}>
-          {costWords(sums.cost, sums.unpriced)}
+          {costWords(sums.cost, sums.unpriced, run.unreported?.includes("cache"))}
           {run.unreported?.includes("cache") && (
             <>
               {" "}

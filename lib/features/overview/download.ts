@@ -14,7 +14,7 @@ const ROWS_AT_ONCE = 1000;
 
 const OF_RUNS = ["runs", "failed", "p50_ms", "p95_ms"];
 const OF_CALLS = ["runs", "calls", "failed_calls", "call_p50_ms", "call_p95_ms"];
-const COST = ["cost_usd", "cost_is_partial"];
+const COST = ["cost_usd", "cost_is_partial", "cost_may_be_high"];
 const SPEND = ["input_tokens", "output_tokens", ...COST];
 
 export const tableQuery = overviewQuery.omit({ name: true }).extend({

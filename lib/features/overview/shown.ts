@@ -3,11 +3,15 @@ import type { Figures } from "../../index/totals/figures";
 import { reaches, type Level } from "../../levels/level";
 import type { ShownCalls, ShownFigures } from "./view";
 
-export function shownCost({ sums }: Figures, level: Level): Pick<ShownFigures, "cost_usd" | "cost_is_partial"> {
+export function shownCost(
+  { sums }: Figures,
+  level: Level,
+): Pick<ShownFigures, "cost_usd" | "cost_is_partial" | "cost_may_be_high"> {
   if (!reaches(level, "usage")) return {};
   return {
     cost_usd: sums.withCost > 0 ? sums.cost / 1e9 : null,
     cost_is_partial: sums.withCost > 0 && sums.unpriced > 0,
+    cost_may_be_high: sums.mayBeHigh > 0,
   };
 }
 

@@ -10,6 +10,7 @@ import type { RunView } from "../../reader/run-view";
 import type { Scan } from "../../reader/scan";
 import { scopeOf } from "../../reader/scope";
 import { viewOf } from "../../reader/view";
+import { costDoubtIn } from "./cost-doubt";
 import { needsLevel, readGroups } from "./groups";
 import type { ThreadPage, ThreadsQuery, UserPage, UsersQuery } from "./view";
 
@@ -64,7 +65,7 @@ export async function listThreads(
     const { agent = null, thread_id, title, user } = runs.find(({ thread }) => thread === group.id) ?? {};
     return { ...group, agent, thread_id, title, user };
   });
-  return { level, threads, next_cursor: next };
+  return { level, threads, next_cursor: next, ...(await costDoubtIn(project, level, asked)) };
 }
 
 export async function listUsers(viewer: Viewer, project: string, asked: UsersQuery, scan?: Scan): Promise<UserPage> {
@@ -73,5 +74,5 @@ export async function listUsers(viewer: Viewer, project: string, asked: UsersQue
   const among = asked.user === undefined ? [] : [join([labelValue(asked.user)])];
   const { groups, next } = await readGroups({ project, kind: "user", level, among }, asked, scan);
   if (level === "bodies") noteListing(viewer, "run.list", [], [project]);
-  return { level, users: groups, next_cursor: next };
+  return { level, users: groups, next_cursor: next, ...(await costDoubtIn(project, level, asked)) };
 }

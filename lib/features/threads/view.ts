@@ -31,7 +31,14 @@ const group = z.object({
   cost_is_partial: z.boolean().optional(),
 });
 
-const page = { level: z.enum(LEVELS), next_cursor: z.string().nullable() };
+const page = {
+  level: z.enum(LEVELS),
+  next_cursor: z.string().nullable(),
+  cost_may_be_high: z
+    .boolean()
+    .optional()
+    .describe("Some run of the project in these days did not report cached tokens, so any row's cost may be too high."),
+};
 
 export const threadPage = z.object({
   ...page,

@@ -2,7 +2,13 @@
 import { Durations } from "./durations";
 
 /** Tokens, and billionths of a dollar. Whole numbers, which add up the same in any order. Null is unknown. */
-export type Spend = [input: number | null, output: number | null, cost: number | null, isPartial: boolean];
+export type Spend = [
+  input: number | null,
+  output: number | null,
+  cost: number | null,
+  isPartial: boolean,
+  mayBeHigh?: true,
+];
 
 /** How many calls there were, how many failed, and their `Durations` as stored. */
 export type Calls = [calls: number, failed: number, durations: number[]];
@@ -10,7 +16,17 @@ export type Calls = [calls: number, failed: number, durations: number[]];
 export const NO_SPEND: Spend = [null, null, null, false];
 
 const AT_NAMES = ["runs", "failed", "calls", "failedCalls"] as const;
-const SUMS = [...AT_NAMES, "input", "withInput", "output", "withOutput", "cost", "withCost", "unpriced"] as const;
+const SUMS = [
+  ...AT_NAMES,
+  "input",
+  "withInput",
+  "output",
+  "withOutput",
+  "cost",
+  "withCost",
+  "unpriced",
+  "mayBeHigh",
+] as const;
 
 export class Figures {
   readonly sums: Record<(typeof SUMS)[number], number> = {
@@ -25,6 +41,7 @@ export class Figures {
     cost: 0,
     withCost: 0,
     unpriced: 0,
+    mayBeHigh: 0,
   };
   readonly ofRuns = new Durations();
   readonly ofCalls = new Durations();
@@ -34,7 +51,7 @@ export class Figures {
   /** Counts one run. A null spend is one that the reader's level hides, which makes any sum a lower bound. */
   count(sign: 1 | -1, failed: boolean, durationMs: number | null, spend: Spend | null, calls?: Calls): void {
     const { sums } = this;
-    const [input, output, cost, isPartial] = spend ?? [null, null, null, true];
+    const [input, output, cost, isPartial, mayBeHigh] = spend ?? [null, null, null, true];
     const known = (value: number | null): number => (value === null ? 0 : sign);
     sums.runs += sign;
     if (failed) sums.failed += sign;
@@ -45,6 +62,7 @@ export class Figures {
     sums.cost += sign * (cost ?? 0);
     sums.withCost += known(cost);
     if (isPartial) sums.unpriced += sign;
+    if (mayBeHigh) sums.mayBeHigh += sign;
     if (durationMs !== null) this.ofRuns.count(durationMs, sign);
     if (calls === undefined) return;
     sums.calls += sign * calls[0];

@@ -5,7 +5,7 @@ import { callsIn, type Call } from "../../outline/graph/calls";
 import { durationOf, walkDown, type Shape } from "../../outline/graph/shape";
 import { edgeId, edgesOf, nodeId, visitsOf } from "../../outline/graph/visits";
 import type { Summary } from "../../outline/summary";
-import { costOf, totalOf, type ModelTotals } from "../../outline/totals";
+import { costOf, hasBlindCalls, totalOf, type ModelTotals } from "../../outline/totals";
 import { calledAt, type Called } from "../names";
 import { Durations } from "./durations";
 import { NO_SPEND, type Calls, type Spend } from "./figures";
@@ -29,12 +29,14 @@ function countable(value: number | null, max: number): number | null {
 export function spendOf(totals: readonly ModelTotals[]): Spend {
   const { usd, isPartial } = costOf(totals);
   const cost = countable(usd === null ? null : usd * 1e9, MAX_COST);
-  return [
+  const spend: Spend = [
     countable(totalOf(totals, "input"), MAX_TOKENS),
     countable(totalOf(totals, "output"), MAX_TOKENS),
     cost,
     isPartial || (cost === null && totals.some(({ calls }) => calls > 0)),
   ];
+  if (hasBlindCalls(totals)) spend[4] = true;
+  return spend;
 }
 
 function callsOf(steps: readonly Timed[]): Calls {
@@ -94,7 +96,7 @@ export interface RunAsNode {
   durationMs: number | null;
 }
 
-function graphRows(run: RunAsNode, steps: readonly CountedStep[]): Membership[] {
+function graphRows(run: RunAsNode, steps: readonly CountedStep[], isBlind: boolean): Membership[] {
   const visits = visitsOf(steps, run.agent);
   const costs = costsWithin(steps);
   const nodes = Array.from(
@@ -103,6 +105,8 @@ function graphRows(run: RunAsNode, steps: readonly CountedStep[]): Membership[] 
       const cost: Cost = { sum: null, isPartial: false };
       for (const { step, isInner } of own) if (!isInner) addCost(cost, costs.get(step) as Cost);
       const spend: Spend = [null, null, countable(cost.sum, MAX_COST), cost.isPartial];
+      // Steps do not keep which of them it was.
+      if (isBlind && cost.sum !== null) spend[4] = true;
       return ["node", node, spend, callsOf(own.map(({ step }) => step))];
     },
   );
@@ -128,6 +132,6 @@ export function namedRows(
   return [
     [["agent", run.agent ?? NO_NAME], levels],
     ...levels.flatMap((level) => calledAtLevel(level).map((row): [Membership, Level[]] => [row, [level]])),
-    ...graphRows(run, steps).map((row): [Membership, readonly Level[]] => [row, levels]),
+    ...graphRows(run, steps, hasBlindCalls(summary.totals)).map((row): [Membership, readonly Level[]] => [row, levels]),
   ];
 }

@@ -62,6 +62,7 @@ interface GroupTableProps<Group> {
   label: string;
   heading: string;
   groups: readonly Group[];
+  costMayBeHigh: boolean | undefined;
   link: (group: Group) => { href: string; name: string; aside?: string };
   more?: readonly { heading: string; cell: (group: Group) => ReactNode }[];
 }
@@ -70,6 +71,7 @@ export function GroupTable<Group extends GroupView>({
   label,
   heading,
   groups,
+  costMayBeHigh,
   link,
   more = [],
 }: GroupTableProps<Group>): ReactElement {
@@ -86,6 +88,11 @@ export function GroupTable<Group extends GroupView>({
   );
   return (
     <table aria-label={label} className="w-full table-fixed text-left">
+      {costMayBeHigh && (
+        <caption className="caption-bottom px-4 py-2 text-left text-xs text-faint max-sm:hidden">
+          Some of this project’s runs did not report cached tokens, so a cost here may be too high.
+        </caption>
+      )}
       <thead className={LIST_HEAD}>
         <tr className={LIST_HEAD_ROW}>
           <th className="pl-4!">{heading}</th>

@@ -62,6 +62,7 @@ export function ThreadList({ project, level, user }: { project: string; level: L
           label="Threads"
           heading="Thread"
           groups={threads}
+          costMayBeHigh={read.value?.cost_may_be_high}
           link={({ id, thread_id, title }) => ({
             href: threadPath(project, id),
             name: title || threadName(id, thread_id),

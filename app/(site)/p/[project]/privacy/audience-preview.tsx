@@ -13,7 +13,7 @@ import { LEVEL_WORDS } from "@/app/_ui/level-badge";
 import { withoutMarks } from "@/app/_ui/markdown-text";
 import { Section } from "@/app/_ui/page-header";
 import { runApiPath, runPath, withQuery } from "@/app/_ui/paths";
-import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
+import { runCostWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { useLoaded } from "@/app/_ui/use-loaded";
@@ -38,7 +38,7 @@ function factsOf(run: RunDetail): [string, ReactNode][] {
     ["Steps", `${plural(run.steps, "step")} in ${formatDuration(durationOf(run, null))}`],
     ["Models and tools", listed([...run.models, ...run.tools])],
     ["Tokens", run.input_tokens === undefined ? undefined : tokens || null],
-    ["Cost", typeof run.cost_usd === "number" ? costWords(run.cost_usd, run.cost_is_partial) : run.cost_usd],
+    ["Cost", typeof run.cost_usd === "number" ? runCostWords(run) : run.cost_usd],
     ["End user", run.user],
     ["Release", run.release],
     ["Environment", run.environment],

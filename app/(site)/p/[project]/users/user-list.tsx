@@ -39,6 +39,7 @@ export function UserList({ project, level }: { project: string; level: Level }):
           label="End users"
           heading="End user"
           groups={users}
+          costMayBeHigh={read.value?.cost_may_be_high}
           link={({ id }) => ({ href: userPath(project, id), name: id })}
         />
       )}

@@ -49,9 +49,8 @@ async function latestRuns(project: string, thread: string, count: number, signal
 
 /** A thread as one conversation, from its end. */
 export function Thread({ project, level, id }: { project: string; level: Level; id: string }): ReactElement {
-  const [thread] =
-    useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value?.threads ??
-    [];
+  const page = useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value;
+  const [thread] = page?.threads ?? [];
   const [count, setCount] = useState(FIRST_RUNS);
   const saidIn = useExchangeReader(level);
   const read = useLoaded(thread ? `${count} ${thread.runs} ${thread.failed}` : null, async (signal) => {
@@ -77,6 +76,7 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
   useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
 
   const left = (thread?.runs ?? 0) - (runs?.length ?? Infinity);
+  const mayBeHigh = left > 0 ? page?.cost_may_be_high : runs?.some(({ run }) => run.unreported?.includes("cache"));
   return (
     <ListPage
       title={thread?.title || threadName(id, thread?.thread_id)}
@@ -105,7 +105,10 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
               ["Agent", thread.agent],
               ["Runs", formatCount(thread.runs)],
               ["Failed", thread.failed > 0 && formatCount(thread.failed)],
-              ["Cost", typeof thread.cost_usd === "number" && costWords(thread.cost_usd, thread.cost_is_partial)],
+              [
+                "Cost",
+                typeof thread.cost_usd === "number" && costWords(thread.cost_usd, thread.cost_is_partial, mayBeHigh),
+              ],
               ["Began", <Time key="began" at={thread.first_at} />],
             ]}
           />

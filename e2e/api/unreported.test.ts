@@ -91,14 +91,30 @@ describe("OpenAI's Agents SDK for Python", () => {
     expect(run).toMatchObject({ ...PLAIN, answer: "Hello" });
   });
 
-  test("never answers with a reply that a guardrail may have thrown on", async () => {
-    const steps = [...around, call(llm("Tell", "The secret")), guardrail(2)];
+  test("keeps a reply that no guardrail tripped on, and says beside it what is left open", async () => {
+    const run = await send(LIBRARY, [...around, call(llm("Hi", "Hello")), guardrail(2)]);
+    expect(run).toMatchObject({ ...PLAIN, answer: "Hello", caveat: "guardrail" });
+    expect(await conversationOf(run)).not.toContain("Hello");
+  });
+
+  test.each([
+    ["Guardrail tripwire triggered: {'guardrail': 'screen'}", "Guardrail tripwire triggered: screen"],
+    ["Error in agent run: {'error': 'Moderation is down'}", "Moderation is down"],
+  ])("fails with no answer where its agent says so: %s", async (message, error) => {
+    const agent = { ...around[1], status: { code: 2, message } };
+    const run = await send(LIBRARY, [around[0], agent, call(llm("Tell", "The secret")), guardrail(2)]);
+    expect(run).toMatchObject({ status: "failed", error, answer: null });
+  });
+
+  test("never answers with a reply that a guardrail with a failed step may have thrown on", async () => {
+    const check = { name: "moderate", from: "app", parent: 4, start: 2, end: 3, status: { code: 2, message: "Down" } };
+    const steps = [...around, call(llm("Tell", "The secret")), guardrail(2), check];
     const run = await send(LIBRARY, steps);
     expect(run).toMatchObject({ ...doubting("guardrail"), draft: "The secret" });
     expect(await reader.text(`${runPath(run.id)}/markdown`)).toMatch(/Not reported: .*guardrail/);
 
     const served = (attributes = {}) =>
-      send(LIBRARY, [{ ...around[0], parent: 5 }, ...steps.slice(1), { from: "app", end: 10, attributes }]);
+      send(LIBRARY, [{ ...around[0], parent: 6 }, ...steps.slice(1), { from: "app", end: 10, attributes }]);
     expect(await served()).toMatchObject({ ...PLAIN, answer: null, draft: "The secret" });
     expect(await served(kind("CHAIN", { "output.value": "Fine" }))).toMatchObject({ ...PLAIN, answer: "Fine" });
   });
@@ -352,6 +368,36 @@ test.each([
   ["a prompt too short to be cached", "app", chat("gpt-4o-mini", 500, 5), []],
 ])("the cost of %s", async (_, library, attributes, unreported) => {
   expect(await send(library, [{ attributes }])).toMatchObject({ unreported, atUsage: unreported, atNames: [] });
+});
+
+test("sums say so where a run's cached tokens were not reported, until that run is deleted", async () => {
+  const project = await admin.add("project");
+  const { token } = await admin.key(project);
+  const [blind, told] = [newTraceId(), newTraceId()];
+  const who = { "session.id": "thread", "user.id": "user" };
+  const spans = [
+    span(blind, 1, { attributes: chat("gpt-4o-mini", 2000, 5, who) }),
+    span(told, 1, { attributes: chat("gpt-4o", 2000, 5, { ...who, "gen_ai.usage.cache_read.input_tokens": 0 }) }),
+  ];
+  const headers = { "content-type": "application/json", authorization: `Bearer ${token}` };
+  const body = json({ resourceSpans: [{ scopeSpans: [{ scope: { name: "app" }, spans }] }] });
+  await fetch(`${site.url}/v1/traces`, { method: "POST", headers, body });
+  await site.pass(60);
+
+  const [of, period] = [`/api/projects/${project}`, "since=2026-09-01&until=2026-10-01"];
+  const marks = async (level = "usage") => {
+    const get = (path: string) => admin.json(`${path}&${period}&level=${level}`);
+    const { total } = await get(`/api/overview?project=${project}`);
+    const [{ rows }, threads] = [await get(`${of}/breakdown?by=model`), await get(`${of}/threads?limit=5`)];
+    const byModel = Object.fromEntries(rows.map((row) => [row.name, row.cost_may_be_high]));
+    return { total: total.cost_may_be_high, threads: threads.cost_may_be_high, ...byModel };
+  };
+  expect(await marks()).toEqual({ total: true, threads: true, "gpt-4o-mini": true, "gpt-4o": false });
+  expect(json(await marks("names"))).toBe("{}");
+  expect((await admin.json(`${of}/users`)).cost_may_be_high).toBe(true);
+  expect((await admin.json(`${of}/users?since=2026-10-01`)).cost_may_be_high).toBe(false);
+  await must(admin.send("POST", "/api/storage/delete", { by: "run", project, value: blind }));
+  expect(await marks()).toEqual({ total: false, threads: false, "gpt-4o": false });
 });
 
 test("a log that names only its library tells as much, at bodies", async () => {

@@ -14,7 +14,8 @@ export const DOUBT_WORDS: Readonly<Record<Doubt, { label: string; meaning: strin
   },
   guardrail: {
     label: "guardrail’s result not reported",
-    meaning: "Its client did not report whether the guardrail passed or threw, so the reply may have been blocked.",
+    meaning:
+      "A step in a guardrail failed. Its client did not report whether the guardrail threw and so held the reply back.",
   },
   pause: {
     label: "may be paused, not reported",

@@ -4,6 +4,7 @@ import { failureOf, isEnding, outcomeOf } from "../evidence/event";
 import { asObject, asString, type Json } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
+import { noteGraphStop, type GraphStop } from "./graph-stop";
 import { datedStartOf, earlierOf, laterOf, startOf, toLogTime } from "./log-time";
 import { openingIn, rankOf, type Opening } from "./opening";
 import { noteArrival, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
@@ -47,6 +48,7 @@ export interface Summary extends Roots, Waits {
   followsAi: boolean | null;
   /** The same trace is stored from another protocol, and counts there. */
   isEcho?: true;
+  graph?: GraphStop;
   tags?: string[];
   /** Read it through `flaggedSteps` and `problemColumnsOf`, which know the level of each part. */
   triage: Triage;
@@ -182,7 +184,10 @@ export function noteBodies(
   }
   noteOpening(summary, event, payload, step);
   noteFact(summary, "wholeAgent", clip(nameIn(event.data, "agent") ?? "", MAX_NAME), event);
-  if (step !== null) noteStep(summary, event, step, position);
+  if (step !== null) {
+    noteStep(summary, event, step, position);
+    noteGraphStop(summary, event, payload, step);
+  }
 
   const wasPaused = summary.ending?.outcome === "completed" && summary.rootBeganAt === null && isWaiting(summary);
   noteWaits(summary, event, payload, step, step?.isNew === true);

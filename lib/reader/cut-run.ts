@@ -1,4 +1,4 @@
-// What a reader may hold of a stored run. The whole row goes no further than this file and `viewOf`.
+// What a reader may hold of a stored run. The whole row goes no further than this file, `viewOf` and `breakpointOf`.
 import { database, type Rows } from "../db/client";
 import { problemsIn } from "../evidence/problem";
 import { summaryOf } from "../index/stored-summary";
@@ -8,6 +8,7 @@ import type { ShownEvent } from "../levels/shown-event";
 import type { LogHead } from "../store/log/head";
 import { readExcerpt } from "../store/log/read-excerpt";
 import type { PartRow } from "../store/log/read-parts";
+import { breakpointOf, type Breakpoint } from "./breakpoint";
 import type { LabelLevels } from "./label-levels";
 import type { RunView } from "./run-view";
 import { viewOf } from "./view";
@@ -40,6 +41,8 @@ export interface OpenedRun {
   eventCount: number;
   /** Where the end of the root and of the last model call stand among the events. */
   landmarks: number[];
+  /** Always null below `bodies`. */
+  breakpoint(): Promise<Breakpoint | null>;
   /** The events from one position up to another, already cut. No payload is read. */
   events(from?: number, to?: number): AsyncGenerator<{ position: number; event: ShownEvent }>;
 }
@@ -51,7 +54,8 @@ function withoutMessages(problems: string | null): string | null {
 export function cutRun(row: Rows.Run, parts: PartRow[], level: Level, labelLevels?: LabelLevels): OpenedRun {
   const isWhole = reaches(level, "bodies");
   const { eventsBefore: eventCount } = JSON.parse(row.head) as LogHead;
-  const { root, remoteRoots, lastCall } = summaryOf(row);
+  const summary = summaryOf(row);
+  const { root, remoteRoots, lastCall } = summary;
   return {
     level,
     view: viewOf(row, level, labelLevels),
@@ -65,6 +69,7 @@ export function cutRun(row: Rows.Run, parts: PartRow[], level: Level, labelLevel
         })),
     eventCount,
     landmarks: [...new Set([root ?? remoteRoots.at(-1), lastCall].flatMap((step) => step?.position ?? []))],
+    breakpoint: async () => (isWhole ? breakpointOf(row, summary) : null),
     async *events(from = 0, to = eventCount) {
       for await (const { event, position } of readExcerpt(await database(), row.key, from, to))
         yield { position, event: cutTo(event, level) };

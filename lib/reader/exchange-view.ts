@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { CAVEATS } from "../outline/caveats";
 import { ORIGINS } from "../outline/tree/answer";
 
 const origin = z.enum(ORIGINS).nullable().optional();
@@ -24,6 +25,16 @@ export const outcomeView = z.object({
     .string()
     .optional()
     .describe("In place of an answer, the model's last words, where the client did not report that they were given."),
+  caveat: z
+    .enum(CAVEATS)
+    .optional()
+    .describe(
+      "Nothing suggests it, but its client would report a static breakpoint, or a guardrail that threw, alike.",
+    ),
+  returned_after: z
+    .array(z.string())
+    .optional()
+    .describe("The last nodes of a graph that paused at a static breakpoint, or may have."),
   paused: z.boolean().optional().describe("It stopped for a decision, whether or not that has come since."),
   question: z.string().nullable().optional().describe("What it stopped to ask."),
   decision: z.string().nullable().optional().describe("What it was resumed with."),

@@ -27,6 +27,7 @@ import { TRAITS, type Source } from "../sources/source";
 import { isDamage } from "../db/pack";
 import { PayloadReader } from "../store/log/payload-reader";
 import { readEventAt } from "../store/log/read-events";
+import type { Breakpoint } from "./breakpoint";
 import type { ExchangeView, OutcomeView, RunExchanges } from "./exchange-view";
 import { openRun, type OpenedRun } from "./open-run";
 import { verifyRun } from "./tree";
@@ -86,16 +87,24 @@ export async function readEnds(run: OpenedRun, reach: number): Promise<Ends> {
   return { tree: treeOf(outline), opening, read, isWhole: ranges.length === 1 };
 }
 
-function standingOf({ row: { status, paused }, view: { error } }: OpenedRun): RunStanding {
+function standingOf({ row, view: { error } }: OpenedRun, breakpoint: Breakpoint | null): RunStanding {
+  const { status } = row;
+  const paused = row.paused || breakpoint?.isSure === true;
   const hasFailed = !paused && (status === "failed" || status === "cancelled");
   return { isOver: status === "completed", isPaused: paused, error: hasFailed ? (error ?? "") : null };
 }
 
-function outcomeViewOf({ input, answer, draft, isPaused, question }: Exchange): OutcomeView {
+function outcomeViewOf(
+  { input, answer, draft, isPaused, question }: Exchange,
+  breakpoint: Breakpoint | null,
+): OutcomeView {
+  const caveat = breakpoint?.isSure === false ? "breakpoint" : answer?.isGuarded && "guardrail";
   return {
     answer: answer?.text ?? null,
     answer_from: answer?.from ?? null,
     ...(draft !== null && { draft }),
+    ...(caveat && { caveat }),
+    ...(breakpoint && { returned_after: breakpoint.after }),
     paused: isPaused,
     question,
     decision: input?.decision === undefined ? null : plainTextOf(input.decision),
@@ -108,10 +117,11 @@ export async function readOutcome(run: OpenedRun): Promise<OutcomeView> {
   if (evidence === "broken" || status === "running" || status === "stalled") return NO_OUTCOME;
   try {
     const { tree, read } = await readEnds(run, NEAR);
-    const last = await lastExchangeOf(tree, standingOf(run), read);
+    const breakpoint = await run.breakpoint();
+    const last = await lastExchangeOf(tree, standingOf(run, breakpoint), read);
     if (status === "completed" && TRAITS[run.row.source as Source].isSession)
       last.answer ??= await earlierAnswerOf(tree, read);
-    return outcomeViewOf(last);
+    return outcomeViewOf(last, breakpoint);
   } catch (error) {
     // The run must still open, so that its feed can say what is wrong with it.
     if (isDamage(error)) return NO_OUTCOME;
@@ -130,14 +140,14 @@ function countsOf(invocation: Invocation): ExchangeView {
   return { root: invocation.root?.step.id ?? null, model_calls: count("model"), tool_calls: count("tool") };
 }
 
-function exchangeViewOf(exchange: Exchange): ExchangeView {
+function exchangeViewOf(exchange: Exchange, breakpoint: Breakpoint | null): ExchangeView {
   const { invocation, input, error } = exchange;
   return {
     ...countsOf(invocation),
     input: input?.messages.map(({ parts }) => parts.map(saidPartOf)) ?? [],
     input_from: input?.from ?? null,
     resumed: input?.resumes ?? false,
-    ...outcomeViewOf(exchange),
+    ...outcomeViewOf(exchange, breakpoint),
     error,
   };
 }
@@ -156,8 +166,9 @@ export async function readExchanges(run: OpenedRun): Promise<RunExchanges> {
   if (run.level !== "bodies") return { exchanges: kept.map(countsOf), truncated };
 
   const exchanges: ExchangeView[] = [];
-  for await (const exchange of exchangesOf(kept, tree.ending, standingOf(run), read)) {
-    exchanges.push(exchangeViewOf(exchange));
+  const breakpoint = await run.breakpoint();
+  for await (const exchange of exchangesOf(kept, tree.ending, standingOf(run, breakpoint), read)) {
+    exchanges.push(exchangeViewOf(exchange, exchanges.length >= kept.length - 1 ? breakpoint : null));
   }
   return { exchanges, truncated };
 }

@@ -19,13 +19,18 @@ export async function getRun(viewer: Viewer, name: RunName, asked?: Level): Prom
 
 export async function detailOf(run: OpenedRun): Promise<RunDetail> {
   const { parts, level } = run;
+  const outcome = reaches(level, "bodies") ? await readOutcome(run) : null;
+  // The next run of its thread may have settled what its own row leaves in doubt.
+  const { unreported = [], ...view } = run.view;
+  const doubts = unreported.filter((doubt) => doubt !== "pause" || !outcome?.paused);
   return {
-    ...run.view,
+    ...view,
+    ...(doubts.length > 0 && { unreported: doubts }),
     problems: parts.flatMap((part) => shownProblems(problemsIn(part.problems), part.number, level)),
     output_problems: parts.flatMap((part) => shownProblems(problemsIn(part.outputProblems), part.number, level)),
     seals: parts.flatMap(({ number, sealedAt, keyId }) =>
       sealedAt && keyId ? [{ part: number, sealed_at: sealedAt, key_id: keyId }] : [],
     ),
-    ...(reaches(level, "bodies") && { ...(await readOutcome(run)), outputs: await outputsOf(run) }),
+    ...(outcome && { ...outcome, outputs: await outputsOf(run) }),
   };
 }

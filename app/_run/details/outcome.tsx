@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { afterWords, caveatWords } from "@/lib/outline/caveats";
 import type { OutcomeView } from "@/lib/reader/exchange-view";
 import { Blank, Block, Value, Well } from "../content/block";
 import { Markdown } from "../content/markdown";
@@ -17,8 +18,13 @@ function Remark({ children }: { children: string }): ReactElement {
   );
 }
 
+export function CaveatLine({ caveat, returned_after: after }: OutcomeView): ReactElement | null {
+  return caveat ? <p className="mt-2 text-xs text-faint">{caveatWords(caveat, after)}</p> : null;
+}
+
 /** The run's answer, or its last call's under that name, since a later step may have changed it. */
-export function RunAnswer({ answer, answer_from: from, draft }: OutcomeView): ReactElement | null {
+export function RunAnswer(outcome: OutcomeView): ReactElement | null {
+  const { answer, answer_from: from, draft } = outcome;
   if (draft) {
     return (
       <Block title="Last words" aside={<Remark>they may not have reached the user</Remark>} copy={draft}>
@@ -26,16 +32,28 @@ export function RunAnswer({ answer, answer_from: from, draft }: OutcomeView): Re
       </Block>
     );
   }
-  if (!answer) return null;
+  if (!answer) return <CaveatLine {...outcome} />;
   const origin = ORIGIN_WORDS[from ?? "run"];
   return (
     <Block title="Answer" aside={origin && <Remark>{origin}</Remark>} copy={answer}>
       {answer.trim() === "" ? <Blank /> : from === "tool_call" ? <Value value={answer} /> : <Markdown text={answer} />}
+      <CaveatLine {...outcome} />
     </Block>
   );
 }
 
-export function Question({ question, isWaiting }: OutcomeView & { isWaiting: boolean }): ReactElement {
+export function Question({
+  question,
+  returned_after: after,
+  isWaiting,
+}: OutcomeView & { isWaiting: boolean }): ReactElement {
+  if (!question && after) {
+    return (
+      <Block title="Paused">
+        <p>At a breakpoint {afterWords(after)}.</p>
+      </Block>
+    );
+  }
   return (
     <Block title={isWaiting ? "Waiting on" : "Paused to ask"} copy={question ?? undefined}>
       {question ? (

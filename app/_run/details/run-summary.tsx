@@ -15,7 +15,7 @@ import { ContextChart } from "./context-chart";
 import { Evidence } from "./evidence";
 import { Facts, factsOf } from "./facts";
 import { LABEL_KEYS, labelFacts } from "./label-facts";
-import { Decision, Question, RunAnswer } from "./outcome";
+import { CaveatLine, Decision, Question, RunAnswer } from "./outcome";
 import { Callees, InputsAndAccess, Outputs, RelatedRuns, TouchedFiles } from "./run-lists";
 import { Answer, ErrorBlock } from "./step-body";
 import { dataOf } from "./step-facts";
@@ -38,7 +38,10 @@ function Outcome(): ReactElement | null {
     return (run.answer ?? run.draft) ? (
       <RunAnswer {...run} />
     ) : (
-      <p className="py-1 text-faint">This run recorded no answer.</p>
+      <div className="py-1">
+        <p className="text-faint">This run recorded no answer.</p>
+        <CaveatLine {...run} />
+      </div>
     );
   }
   const latest = outline.unclaimedText || outline.speaker?.text;

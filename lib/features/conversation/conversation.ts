@@ -57,23 +57,24 @@ function withCause(turn: Turn, { row }: OpenedRun): Turn {
   return turn.missing === "not_recorded" && row.erasedAt !== null ? { ...turn, missing: "erased" } : turn;
 }
 
-async function readSaid(run: OpenedRun): Promise<Said> {
+async function readSaid(run: OpenedRun, isPaused: boolean): Promise<Said> {
   const { row, parts } = run;
   // The cause is not passed on, since it can quote any part of the run.
   const closed = parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0;
   if (row.evidence === "broken" || (await verifyParts(row, 1, closed)) !== null) return unreadable(run);
   const { tree, opening, read, isWhole } = await readEnds(run, FAR);
-  const spoken = { tree, agent: run.view.agent, opening, read, status: row.status as Status, isPaused: row.paused };
+  const spoken = { tree, agent: run.view.agent, opening, read, status: row.status as Status, isPaused };
   const exchanges = await spokenIn(spoken, MAX_EXCHANGES + 1);
   return { exchanges: exchanges.slice(-MAX_EXCHANGES), truncated: !isWhole || exchanges.length > MAX_EXCHANGES };
 }
 
 async function saidIn(run: OpenedRun): Promise<Said> {
   const { key, project, id, status, evidence } = run.row;
-  const version = JSON.stringify([key, project, id, status, evidence, run.eventCount]);
+  const isPaused = run.row.paused || (await run.breakpoint())?.isSure === true;
+  const version = JSON.stringify([key, project, id, status, evidence, run.eventCount, isPaused]);
   const held = known().get(version);
   if (held !== undefined) return held;
-  const said = await readSaid(run);
+  const said = await readSaid(run, isPaused);
   known().set(version, said);
   return said;
 }

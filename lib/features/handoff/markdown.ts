@@ -4,6 +4,7 @@ import type { RunName } from "../../evidence/run-id";
 import { groupBy } from "../../json/group-by";
 import { reaches, type Level } from "../../levels/level";
 import { failureOrigin } from "../../outline/tree/failure";
+import { caveatWords } from "../../outline/caveats";
 import { DOUBT_WORDS } from "../../outline/doubts";
 import { FLAG_WORDS } from "../../outline/triage/flags";
 import { notesAt, scoresAt } from "../../reader/annotations/read";
@@ -77,6 +78,10 @@ async function conversationOf(run: OpenedRun): Promise<string[]> {
   return [
     ...section("## Input", input && fenced(input, MOST.words)),
     ...section("## Answer", last?.answer && fenced(last.answer, MOST.words)),
+    ...section(
+      "## What its client leaves open",
+      last?.caveat && caveatWords(last.caveat, last.returned_after?.map(inline)),
+    ),
     ...section(
       "## The last words of its model, which may have reached nobody",
       last?.draft && fenced(last.draft, MOST.words),

@@ -14,6 +14,8 @@ export type AnswerOrigin = (typeof ORIGINS)[number];
 export interface Answer {
   text: string;
   from: AnswerOrigin;
+  /** A guardrail that threw on it may have gone unreported. */
+  isGuarded?: true;
 }
 
 interface Words {
@@ -47,17 +49,18 @@ async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Ans
 
 /** A workflow returns its last agent's reply, or the result of the tool that this agent stopped on. */
 export async function resultOfWorkflow(
-  { main, call, tools, isPaused }: LastAct,
+  { main, call, tools, isPaused, isGuarded }: LastAct,
   read: ReadPayload,
 ): Promise<Answer | null> {
   if (call === null || call.step.failed || isPaused || hiddenFailureIn(main) !== undefined) return null;
   const [tool, ...others] = tools;
+  const guarded = isGuarded && { isGuarded };
   if (tool === undefined) {
     const words = wordsOfCall(await bodyAt(call, read));
-    return words?.isFinal ? { text: words.text, from: "model_call" } : null;
+    return words?.isFinal ? { text: words.text, from: "model_call", ...guarded } : null;
   }
   const result = others.length > 0 || tool.step.failed ? undefined : outputOf(await bodyAt(tool, read));
-  return result === undefined || result === "" ? null : { text: plainTextOf(result), from: "tool_call" };
+  return result === undefined || result === "" ? null : { text: plainTextOf(result), from: "tool_call", ...guarded };
 }
 
 /** A doubt over whether an invocation came to its end is one over whether its last words reached anyone. */

@@ -69,8 +69,8 @@ async function inputOf(invocation: Invocation, read: ReadPayload): Promise<Excha
 
 /** The calls that were asked for and did not run, where that is how a client shows a pause. */
 async function skippedIn(invocation: Invocation, read: ReadPayload): Promise<string | null> {
-  const { call, tools, isPaused } = await lastActOf(invocation, read);
-  if (call === null || !isPaused) return null;
+  const { call, tools, isPaused, doubt } = await lastActOf(invocation, read);
+  if (call === null || !(isPaused || doubt === "pause")) return null;
   const asked = toolCallsIn(await bodyAt(call, read));
   const ran = (name: string | null): number => tools.filter(({ step }) => step.name === name).length;
   // Of two calls of one tool, nothing says which ran.

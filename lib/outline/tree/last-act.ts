@@ -22,6 +22,8 @@ export interface LastAct {
   /** It waits for the approval of a tool, though its client did not say so. */
   isPaused: boolean;
   doubt: Doubt | null;
+  /** A guardrail had the last word, and its client may not say if that threw. */
+  isGuarded: boolean;
 }
 
 /** Tools whose purpose is to end an agent of Google's kit. */
@@ -64,19 +66,31 @@ function leftItOpen(root: TreeNode, body: Json | undefined, { main }: LastAct, a
   return (isAgent || main.some(({ step }) => step.round !== null)) && replyOfStep(body)?.text === null;
 }
 
-function throwHiddenIn({ habits, main, call, tools }: LastAct, after: readonly TreeNode[]): Doubt | null {
+/** A guardrail on the input runs beside the model, and may be the slower of the two. */
+function lastGuardrailsOf({ habits, main, call }: LastAct): TreeNode[] {
+  if (habits.hidesThrows !== "code" || call === null) return [];
+  const around = new Set<TreeNode>();
+  for (let above = call.parent; above !== null; above = above.parent) around.add(above);
+  return main.filter(
+    (node) => node.step.kind === "chain" && !around.has(node) && (node.end ?? 0) >= (call.end ?? Infinity),
+  );
+}
+
+function holdsFailure(guardrail: TreeNode): boolean {
+  const within = [guardrail];
+  for (const node of within) within.push(...node.children);
+  return within.some(({ step }) => step.failed);
+}
+
+function throwHiddenIn(act: LastAct, after: readonly TreeNode[]): Doubt | null {
+  const { habits, call, tools } = act;
   if (habits.hidesThrows === undefined) return null;
   if (call === null || call.step.failed) return "ending";
   if (habits.hidesThrows === "anything")
     return after.every(({ step }) => step.kind === "plumbing" || CLOSING_TOOLS.has(step.name)) ? null : "ending";
 
   if (tools.some(({ step }) => step.failed) || after.some(({ step }) => step.kind === "agent")) return "ending";
-  const around = new Set<TreeNode>();
-  for (let above = call.parent; above !== null; above = above.parent) around.add(above);
-  // A guardrail on the input runs beside the model, and may be the slower of the two.
-  const hasLastWord = (node: TreeNode): boolean =>
-    node.step.kind === "chain" && !around.has(node) && (node.end ?? 0) >= (call.end ?? Infinity);
-  return main.some(hasLastWord) ? "guardrail" : null;
+  return lastGuardrailsOf(act).some(holdsFailure) ? "guardrail" : null;
 }
 
 export async function lastActOf(invocation: Invocation, read: ReadPayload): Promise<LastAct> {
@@ -88,7 +102,7 @@ export async function lastActOf(invocation: Invocation, read: ReadPayload): Prom
   const call = lastCallOf(main);
   const after = call === null ? [] : main.filter((node) => node.start > call.start || node.parent === call);
   const tools = after.filter(({ step }) => step.kind === "tool");
-  const act: LastAct = { scope, habits, main, call, tools, isPaused: false, doubt: null };
+  const act: LastAct = { scope, habits, main, call, tools, isPaused: false, doubt: null, isGuarded: false };
 
   if (root?.step.kind === "tool") return { ...act, doubt: habits.hasWorkflows ? "caller" : null };
   if (root?.step.failed === false && recordsException(body) && !gaveResult(body)) return { ...act, doubt: "exception" };
@@ -97,5 +111,5 @@ export async function lastActOf(invocation: Invocation, read: ReadPayload): Prom
     if (habits.skipsToPause === "surely") return { ...act, isPaused: true };
     if (habits.skipsToPause || (root !== null && leftItOpen(root, body, act, after))) return { ...act, doubt: "pause" };
   }
-  return { ...act, doubt: throwHiddenIn(act, after) };
+  return { ...act, doubt: throwHiddenIn(act, after), isGuarded: lastGuardrailsOf(act).length > 0 };
 }

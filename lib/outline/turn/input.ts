@@ -93,9 +93,12 @@ function beginningOf(record: readonly Json[], attributes: Readonly<JsonObject>):
 
 /** The new input in the payload of an agent, a graph or any other step that is no call. Null if none can be read. */
 export function inputOfStep(payload: Json | undefined): Input | null {
-  const { input, request, attributes } = asObject(payload);
+  const { input, output, request, attributes, metadata } = asObject(payload);
   // LangGraph also goes on when it is given nothing.
   if (isObject(input) && input.input === null && Object.keys(input).length === 1) return RESUMED;
+  // Langfuse's handler then sends no input at all.
+  const { is_langchain_root: isRoot, thread_id: thread } = asObject(metadata);
+  if (isRoot === true && thread !== undefined && input === undefined && output !== undefined) return RESUMED;
   const beginning = beginningOf(asArray(input), asObject(attributes));
   return beginning === null ? inputOfValue(input ?? request, 0) : inputOfMessages(beginning);
 }

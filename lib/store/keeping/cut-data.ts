@@ -14,6 +14,7 @@ import { openingIn, rankOf } from "../../outline/opening";
 import { priced } from "../../outline/price";
 import { stepEventOf } from "../../outline/step-event";
 import { toolCallsIn } from "../../outline/turn/asks";
+import { graphPlaceOf } from "../../outline/turn/graph-place";
 import { isAnswered, isPending } from "../../outline/waits";
 import type { Keeping } from "./keeping";
 
@@ -58,6 +59,10 @@ function factsOfBodies(whole: ShownEvent, payload: Json | undefined): JsonObject
   if (asks !== null) facts.asks = asks;
   const resumes = rankOf(whole, payload, step) === null ? null : openingIn(whole, payload).resumes;
   if (resumes !== null) facts.resumes = resumes;
+  const place = graphPlaceOf(whole, payload);
+  if (place !== null) facts.graph_round = place.round;
+  if (place?.leads) facts.leads = place.leads;
+  if (place?.isFork) facts.forked = true;
   return facts;
 }
 

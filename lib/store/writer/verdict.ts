@@ -4,7 +4,9 @@ import { statusOf } from "../../index/columns";
 import { cutTo } from "../../levels/cut";
 import type { Level } from "../../levels/level";
 import { habitsOf } from "../../outline/clients";
+import { leadOf } from "../../outline/graph-stop";
 import { blankAnswerIn } from "../../outline/triage/blank-answer";
+import { wentOnUnseen } from "../../outline/triage/breakpoint";
 import type { TriageVerdict } from "../../outline/triage/triage";
 import { causeDoubtIn, NO_PAYLOADS, unreportedIn } from "../../outline/triage/unreported";
 import { failureIn } from "../../outline/tree/failure";
@@ -70,9 +72,11 @@ async function verdictOf(draft: RunDraft, hasFailed: boolean): Promise<TriageVer
   }
   const { hasBlank, mayBeUnreported, askedLast, client } = draft.summary.triage;
   const verdict: TriageVerdict = {};
-  if (!(hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;
+  const stop = leadOf(draft.summary) === "on" ? draft.summary.graph : undefined;
+  if (!(stop ?? hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;
   const tree = await treeAt(draft, "bodies");
   const read: ReadPayload = async ({ n }) => (await draft.eventAt(n - 1))?.payload;
+  if (stop && !(await wentOnUnseen(tree, stop, read))) return { isPaused: true };
   const blank = hasBlank ? await blankAnswerIn(tree, read) : null;
   if (blank !== null) verdict.blankAnswer = { shown: null, whole: blank.step && idOf(blank.step), at: "" };
   if (draft.traits.isSession) return verdict;

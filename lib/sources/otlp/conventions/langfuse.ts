@@ -74,10 +74,10 @@ function traceNameOf({ attributes, name }: Span): string | undefined {
   return wordOf(attributes.get("langfuse.trace.name") ?? (isGraph ? name : undefined));
 }
 
-/** That handler reports LangGraph's pause as a remark, without the class that was thrown. */
+/** That handler reports LangGraph's pause as a remark, without the class that was thrown. A breakpoint's is `()`. */
 function pauseIn(attributes: Attributes): string | undefined {
   const remark = asString(attributes.get("langfuse.observation.status_message"));
-  return remark !== null && /^[([]Interrupt\(value=/.test(remark) ? `GraphInterrupt(${remark})` : undefined;
+  return remark !== null && /^(?:[([]Interrupt\(value=|\(\)$)/.test(remark) ? `GraphInterrupt(${remark})` : undefined;
 }
 
 const SIGNS = prefixed("langfuse.", "observation.type", "observation.input", "observation.output", "trace.input");

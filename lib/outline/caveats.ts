@@ -1,0 +1,16 @@
+export const CAVEATS = ["breakpoint", "guardrail"] as const;
+
+/** Unlike a doubt, it fits a client's ordinary good runs too, so the run keeps its answer and lists show no mark. */
+export type Caveat = (typeof CAVEATS)[number];
+
+const list = new Intl.ListFormat("en");
+
+export function afterWords(steps: readonly string[] = []): string {
+  return steps.length === 0 ? "before its first node" : `after ${list.format(steps.map((name) => `“${name}”`))}`;
+}
+
+export function caveatWords(caveat: Caveat, after?: readonly string[]): string {
+  return caveat === "breakpoint"
+    ? `The graph returned ${afterWords(after)}. Its client reports a pause at a static breakpoint the same way. The Runglass tracer tells the two apart.`
+    : "No guardrail tripped on this reply. Older versions of its client would not report one that crashed.";
+}

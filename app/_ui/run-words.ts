@@ -1,3 +1,4 @@
+import { isOfCost } from "@/lib/outline/doubts";
 import { momentOf } from "@/lib/outline/tree/step";
 import type { RunView } from "@/lib/reader/run-view";
 import type { Source } from "@/lib/sources/source";
@@ -29,12 +30,12 @@ export function durationOf(run: RunView, now: number | null): number | null {
   return start === null || end === null ? null : Math.max(0, end - start);
 }
 
-/** A cost may be too low for a model without a price, and too high for cached tokens that were not reported. */
+/** A cost may be too low for a model without a price, and too high for a discount that is not known. */
 export function costWords(cost: number | null | undefined, partial: boolean | undefined, mayBeHigh?: boolean): string {
   const sign = mayBeHigh ? (partial ? "≈" : "≤") : partial ? "≥" : "";
   return (typeof cost === "number" && cost >= 0.0001 ? sign : "") + formatCost(cost);
 }
 
 export function runCostWords({ cost_usd, cost_is_partial, unreported }: RunView): string {
-  return costWords(cost_usd, cost_is_partial, unreported?.includes("cache"));
+  return costWords(cost_usd, cost_is_partial, unreported?.some(isOfCost));
 }

@@ -3,6 +3,7 @@ import {
   CircleCheck,
   CircleDashed,
   CirclePause,
+  CircleQuestionMark,
   CircleSlash,
   CircleX,
   LoaderCircle,
@@ -24,25 +25,27 @@ export const STATUS_LOOKS: Record<Status, { label: string; icon: LucideIcon; cla
 interface StatusMarkProps {
   status: Status;
   iconOnly?: boolean;
-  /** Where there is no room to say it. */
   doubt?: Doubt;
+  /** The doubt is put in words beside it. */
+  isExplained?: boolean;
 }
 
 /** Each status has a shape of its own, so colour is never its only sign. */
-export function StatusMark({ status, iconOnly, doubt }: StatusMarkProps): ReactElement {
-  const { label, icon: Icon, className } = STATUS_LOOKS[status];
+export function StatusMark({ status, iconOnly, doubt, isExplained }: StatusMarkProps): ReactElement {
+  const { label, icon, className } = STATUS_LOOKS[status];
+  // On a phone the icon is all that a list shows, and a green tick would vouch for the run.
+  const Icon = doubt ? CircleQuestionMark : icon;
   return (
     <span
       title={doubt ? `${label}? ${DOUBT_WORDS[doubt].meaning}` : iconOnly ? label : undefined}
       className="relative inline-flex shrink-0 items-center gap-1.5 align-middle"
     >
-      <Icon className={clsx("size-4", className)} />
-      <span className={iconOnly ? "sr-only" : undefined}>{label}</span>
-      {doubt && (
-        <span className="-ml-1 font-semibold text-warn">
-          ?<span className="sr-only"> {DOUBT_WORDS[doubt].label}</span>
-        </span>
-      )}
+      <Icon className={clsx("size-4", doubt && status === "completed" ? "text-muted" : className)} />
+      <span className={iconOnly ? "sr-only" : undefined}>
+        {label}
+        {doubt && !isExplained && "?"}
+      </span>
+      {doubt && !isExplained && <span className="sr-only">{DOUBT_WORDS[doubt].label}</span>}
     </span>
   );
 }

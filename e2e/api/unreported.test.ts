@@ -370,6 +370,19 @@ test.each([
   expect(await send(library, [{ attributes }])).toMatchObject({ unreported, atUsage: unreported, atNames: [] });
 });
 
+test.each([
+  ["gpt-4o", "flex", ["tier"], false],
+  ["gpt-5", "flex", [], false],
+  ["gpt-3.5-turbo", "priority", [], true],
+  ["gpt-5", "priority", [], false],
+])("the cost of %s in the %s tier says if the table lacks it", async (model, tier, unreported, isPartial) => {
+  // Late enough for the table to have any tiers.
+  const start = 60 * 86_400;
+  const attributes = chat(model, 500, 5, { "openai.response.service_tier": tier });
+  const run = await send("app", [{ start, end: start + 1, attributes }]);
+  expect(run).toMatchObject({ unreported, atNames: [], cost_is_partial: isPartial });
+});
+
 test("sums say so where a run's cached tokens were not reported, until that run is deleted", async () => {
   const project = await admin.add("project");
   const { token } = await admin.key(project);

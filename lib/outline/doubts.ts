@@ -1,7 +1,22 @@
-export const DOUBTS = ["ending", "exception", "guardrail", "pause", "resume", "cause", "caller", "cache"] as const;
+export const DOUBTS = [
+  "ending",
+  "exception",
+  "guardrail",
+  "pause",
+  "resume",
+  "cause",
+  "caller",
+  "cache",
+  "tier",
+] as const;
 
 /** Something that a run's client did not report, and on which its status or its cost depends. */
 export type Doubt = (typeof DOUBTS)[number];
+
+/** Either leaves the cost too high, if anything. */
+export function isOfCost(doubt: Doubt): boolean {
+  return doubt === "cache" || doubt === "tier";
+}
 
 export const DOUBT_WORDS: Readonly<Record<Doubt, { label: string; meaning: string }>> = {
   ending: {
@@ -18,7 +33,7 @@ export const DOUBT_WORDS: Readonly<Record<Doubt, { label: string; meaning: strin
       "A step in a guardrail failed. Its client did not report whether the guardrail threw and so held the reply back.",
   },
   pause: {
-    label: "may be paused, not reported",
+    label: "may be paused",
     meaning: "A tool was asked for and never ran. Its client did not report whether the run waits for approval.",
   },
   resume: {
@@ -36,5 +51,10 @@ export const DOUBT_WORDS: Readonly<Record<Doubt, { label: string; meaning: strin
   cache: {
     label: "cached tokens not reported",
     meaning: "Its client did not report cached tokens. They are priced as new ones, so the true cost may be lower.",
+  },
+  tier: {
+    label: "discount not known",
+    meaning:
+      "The price table lacks this model’s flex or batch rates. Its ordinary ones apply, so the true cost may be lower.",
   },
 };

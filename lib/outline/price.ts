@@ -53,11 +53,26 @@ function listedDollars(usage: CallUsage, atMs: number): number | undefined {
   return perMillion / 1e6 + rateOf(price, ["requests_kcount"], input) / 1000;
 }
 
+const TIERS = new Map<string | undefined, PricedUsage["lacksTier"]>([
+  ["flex", "cheaper"],
+  ["batch", "cheaper"],
+  ["priority", "dearer"],
+]);
+
+/** The table answers with a model's ordinary rates for a tier that it lacks. */
+function lackedTierOf(usage: CallUsage, atMs: number): PricedUsage["lacksTier"] {
+  const tier = TIERS.get(usage.serviceTier);
+  if (tier === undefined || usage.reportedCost !== undefined) return undefined;
+  const ordinary = listedDollars({ ...usage, serviceTier: undefined }, atMs);
+  return ordinary && ordinary === listedDollars(usage, atMs) ? tier : undefined;
+}
+
 /**
  * Prices one call: at what its client says it cost, else from the bundled table as of the time it was made. An admin's
  * price outranks both, and is applied to the sums.
  */
 export function priced(usage: CallUsage, atMs: number): PricedUsage {
   const cost = Math.round((usage.reportedCost ?? listedDollars(usage, atMs) ?? NaN) * 1e9);
-  return Object.assign({}, usage, { cost: Number.isFinite(cost) ? cost : null });
+  const lacksTier = lackedTierOf(usage, atMs);
+  return Object.assign({}, usage, { cost: Number.isFinite(cost) ? cost : null }, lacksTier && { lacksTier });
 }

@@ -1,9 +1,12 @@
+import type { Doubt } from "./doubts";
 import type { CallUsage } from "./step-event";
 import { MIN_CACHED_PROMPT } from "./tokens";
 
 export interface PricedUsage extends CallUsage {
   /** In billionths of a dollar: whole numbers add up the same in any order. Null if the model has no price. */
   cost: number | null;
+  /** It was priced at ordinary rates, since the table lacks those of its tier. */
+  lacksTier?: "cheaper" | "dearer";
 }
 
 const FIGURES = ["input", "output", "cacheRead", "cacheWrite", "cost"] as const;
@@ -16,6 +19,9 @@ export interface ModelTotals extends Record<Figure, [sum: number, reports: numbe
   calls: number;
   /** Of those, how many may have read from a cache without saying so. */
   blindCalls?: number;
+  /** How many were priced at ordinary rates, though their tier is cheaper or dearer. */
+  cheaperCalls?: number;
+  dearerCalls?: number;
   /** The cost of all the calls at an admin's own price, which then stands in for `cost`. Read both through `costOf`. */
   ownCost?: number;
 }
@@ -49,6 +55,7 @@ export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | 
   const entry = entryFor(totals, usage.model);
   entry.calls += sign;
   if (isBlind(usage)) entry.blindCalls = (entry.blindCalls ?? 0) + sign;
+  if (usage.lacksTier) entry[`${usage.lacksTier}Calls`] = (entry[`${usage.lacksTier}Calls`] ?? 0) + sign;
   for (const figure of FIGURES) {
     const value = usage[figure];
     if (value !== null) entry[figure] = [entry[figure][0] + sign * value, entry[figure][1] + sign];
@@ -61,16 +68,19 @@ export function totalOf(totals: readonly ModelTotals[], figure: Figure): number 
   return reported.length > 0 && Number.isFinite(total) ? total : null;
 }
 
-/** Whether some call was priced as if nothing was cached, since its client did not say. */
-export function hasBlindCalls(totals: readonly ModelTotals[]): boolean {
-  return totals.some(({ blindCalls = 0 }) => blindCalls > 0);
+/** Why the cost may be too high. An admin's price is for every tier. */
+export function costDoubtsOf(totals: readonly ModelTotals[]): Doubt[] {
+  const doubts: Doubt[] = [];
+  if (totals.some(({ blindCalls }) => blindCalls)) doubts.push("cache");
+  if (totals.some(({ cheaperCalls, ownCost }) => cheaperCalls && ownCost === undefined)) doubts.push("tier");
+  return doubts;
 }
 
 export function callsWithTokens({ input, output }: ModelTotals): number {
   return Math.max(input[1], output[1]);
 }
 
-/** The cost is partial where any call has no price, or reported no tokens. */
+/** The cost is partial where any call has no price, none for its dearer tier, or reported no tokens. */
 export function costOf(totals: readonly ModelTotals[]): { usd: number | null; isPartial: boolean } {
   const priced = totals.map((entry): ModelTotals =>
     entry.ownCost === undefined ? entry : { ...entry, cost: [entry.ownCost, callsWithTokens(entry)] },
@@ -78,6 +88,8 @@ export function costOf(totals: readonly ModelTotals[]): { usd: number | null; is
   const cost = totalOf(priced, "cost");
   return {
     usd: cost === null ? null : cost / 1e9,
-    isPartial: cost !== null && priced.some((entry) => entry.cost[1] < entry.calls),
+    isPartial:
+      cost !== null &&
+      priced.some((entry) => entry.cost[1] < entry.calls || (entry.dearerCalls && entry.ownCost === undefined)),
   };
 }

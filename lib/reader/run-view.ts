@@ -44,7 +44,9 @@ export const runView = z.object({
   unreported: z
     .array(z.enum(DOUBTS))
     .optional()
-    .describe("Only where its client left out something that the status depends on, or with `cache` the cost."),
+    .describe(
+      "Only where its client left out something that the status depends on, or with `cache` and `tier` the cost.",
+    ),
   problem: z.string().nullable().describe("For a failed run, the id of its problem."),
   failed_step: z.string().nullable().describe("The name of the step that the failure began in, as names shows it."),
   error_class: z.string().nullable(),

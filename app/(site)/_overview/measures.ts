@@ -113,7 +113,7 @@ export const MEASURES: Measure[] = [
         : isPartial
           ? "some models have no price"
           : mayBeHigh
-            ? "some cached tokens not reported"
+            ? "some discounts are not known"
             : `${formatCost(cost / runs)} a run`,
     ],
     sort: "cost",

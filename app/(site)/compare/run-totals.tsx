@@ -6,6 +6,7 @@ import { runPath } from "@/app/_ui/paths";
 import { runCostWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
+import { isOfCost } from "@/lib/outline/doubts";
 import type { Comparison } from "@/lib/reader/step-view";
 import type { RunView } from "@/lib/reader/run-view";
 import { Change, figuresAt, type Measured } from "./change";
@@ -18,7 +19,7 @@ function measured(run: RunView): Measured {
 
 export function RunTotals({ comparison: { left, right, level } }: { comparison: Comparison }): ReactElement {
   const figures = figuresAt(level);
-  const isCostWhole = [left, right].every((run) => !run.cost_is_partial && !run.unreported?.includes("cache"));
+  const isCostWhole = [left, right].every((run) => !run.cost_is_partial && !run.unreported?.some(isOfCost));
   return (
     <div className="shrink-0 border-b px-4 py-2">
       <table aria-label="Totals" className="w-full table-fixed text-left text-muted max-sm:text-xs">

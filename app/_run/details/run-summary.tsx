@@ -79,11 +79,11 @@ export function RunSummary(): ReactElement {
         )}
         {run.status === "waiting" && (
           <Notice tone="warn" title="This run is waiting">
-            It was interrupted, and goes on when someone resumes it.
+            It was interrupted, and goes on when someone resumes it. {doubt && DOUBT_WORDS[doubt].meaning}
           </Notice>
         )}
-        {doubt && (
-          <Notice tone="warn" title="Its status is in doubt">
+        {doubt && run.status !== "waiting" && (
+          <Notice tone="warn" title={doubt === "caller" ? "Part of another run" : "Its status is in doubt"}>
             {DOUBT_WORDS[doubt].meaning}
           </Notice>
         )}

@@ -11,6 +11,8 @@ import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { Time } from "@/app/_ui/time";
 import { useNow } from "@/app/_ui/use-now";
+import { caveatWords } from "@/lib/outline/caveats";
+import { isOfCost } from "@/lib/outline/doubts";
 import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { Tree } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
@@ -60,6 +62,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
     unpriced: run.cost_is_partial,
   };
   const tokens = totalTokensOf(sums);
+  const costDoubt = run.unreported?.find(isOfCost);
   return (
     <>
       {duration !== null && <li title="Duration">{formatDuration(duration)}</li>}
@@ -68,12 +71,18 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
         <li title={`${formatCount(sums.input)} in, ${formatCount(sums.output)} out`}>{formatCompact(tokens)} tokens</li>
       )}
       {sums.cost !== null && (
-        <li title={sums.unpriced ? "Some models have no price" : "Cost"}>
-          {costWords(sums.cost, sums.unpriced, run.unreported?.includes("cache"))}
-          {run.unreported?.includes("cache") && (
+        <li
+          title={
+            sums.unpriced
+              ? "Some calls have no price"
+              : "The cost of its model calls, without a provider’s fees for its own tools"
+          }
+        >
+          {costWords(sums.cost, sums.unpriced, costDoubt !== undefined)}
+          {costDoubt && (
             <>
               {" "}
-              <DoubtNote doubt="cache" />
+              <DoubtNote doubt={costDoubt} />
             </>
           )}
         </li>
@@ -114,14 +123,17 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
         aria-label="About the run"
         className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:col-span-2 max-md:gap-x-3 max-md:text-xs"
       >
-        <li className="flex flex-wrap items-center gap-x-1.5 font-medium text-ink">
+        <li
+          title={run.caveat && caveatWords(run.caveat, run.returned_after)}
+          className="flex flex-wrap items-center gap-x-1.5 font-medium text-ink"
+        >
           {stood ? (
             <span className="flex items-center gap-1.5 text-accent">
               <CirclePlay className="size-4" />
               Replay
             </span>
           ) : (
-            <StatusMark status={run.status} />
+            <StatusMark status={run.status} doubt={doubt} isExplained />
           )}
           {!stood && doubt && <DoubtNote doubt={doubt} />}
         </li>

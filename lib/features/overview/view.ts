@@ -44,10 +44,7 @@ const cost = {
     .boolean()
     .optional()
     .describe("Some model has no price, or some project hides its costs, so the cost is at least cost_usd."),
-  cost_may_be_high: z
-    .boolean()
-    .optional()
-    .describe("Some client did not report cached tokens, which are priced as new."),
+  cost_may_be_high: z.boolean().optional().describe("Some run has `cache` or `tier` in its `unreported`."),
 };
 
 const figures = z.object({

@@ -37,7 +37,9 @@ const page = {
   cost_may_be_high: z
     .boolean()
     .optional()
-    .describe("Some run of the project in these days did not report cached tokens, so any row's cost may be too high."),
+    .describe(
+      "Some run of the project in these days has `cache` or `tier` in its `unreported`, so any row's cost may be too high.",
+    ),
 };
 
 export const threadPage = z.object({

@@ -3,7 +3,7 @@ import { reaches, type Level } from "../../levels/level";
 import { habitsOf } from "../../outline/clients";
 import type { Doubt } from "../../outline/doubts";
 import type { Summary } from "../../outline/summary";
-import { hasBlindCalls } from "../../outline/totals";
+import { costDoubtsOf } from "../../outline/totals";
 import { TRAITS, type Source } from "../../sources/source";
 
 type Standing = Pick<Rows.Run, "source" | "status" | "thread" | "paused">;
@@ -25,6 +25,5 @@ function statusDoubtOf(
 /** Each follows from what the level shows of the run. */
 export function doubtsAt(row: Standing, summary: Summary, level: Level): Doubt[] {
   const ofStatus = statusDoubtOf(row, summary, level);
-  const isBlind = reaches(level, "usage") && hasBlindCalls(summary.totals);
-  return [...(ofStatus === null ? [] : [ofStatus]), ...(isBlind ? (["cache"] as const) : [])];
+  return [...(ofStatus === null ? [] : [ofStatus]), ...(reaches(level, "usage") ? costDoubtsOf(summary.totals) : [])];
 }

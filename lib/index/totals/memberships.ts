@@ -5,7 +5,7 @@ import { callsIn, type Call } from "../../outline/graph/calls";
 import { durationOf, walkDown, type Shape } from "../../outline/graph/shape";
 import { edgeId, edgesOf, nodeId, visitsOf } from "../../outline/graph/visits";
 import type { Summary } from "../../outline/summary";
-import { costOf, hasBlindCalls, totalOf, type ModelTotals } from "../../outline/totals";
+import { costDoubtsOf, costOf, totalOf, type ModelTotals } from "../../outline/totals";
 import { calledAt, type Called } from "../names";
 import { Durations } from "./durations";
 import { NO_SPEND, type Calls, type Spend } from "./figures";
@@ -35,7 +35,7 @@ export function spendOf(totals: readonly ModelTotals[]): Spend {
     cost,
     isPartial || (cost === null && totals.some(({ calls }) => calls > 0)),
   ];
-  if (hasBlindCalls(totals)) spend[4] = true;
+  if (costDoubtsOf(totals).length > 0) spend[4] = true;
   return spend;
 }
 
@@ -96,7 +96,7 @@ export interface RunAsNode {
   durationMs: number | null;
 }
 
-function graphRows(run: RunAsNode, steps: readonly CountedStep[], isBlind: boolean): Membership[] {
+function graphRows(run: RunAsNode, steps: readonly CountedStep[], mayBeHigh: boolean): Membership[] {
   const visits = visitsOf(steps, run.agent);
   const costs = costsWithin(steps);
   const nodes = Array.from(
@@ -106,7 +106,7 @@ function graphRows(run: RunAsNode, steps: readonly CountedStep[], isBlind: boole
       for (const { step, isInner } of own) if (!isInner) addCost(cost, costs.get(step) as Cost);
       const spend: Spend = [null, null, countable(cost.sum, MAX_COST), cost.isPartial];
       // Steps do not keep which of them it was.
-      if (isBlind && cost.sum !== null) spend[4] = true;
+      if (mayBeHigh && cost.sum !== null) spend[4] = true;
       return ["node", node, spend, callsOf(own.map(({ step }) => step))];
     },
   );
@@ -132,6 +132,9 @@ export function namedRows(
   return [
     [["agent", run.agent ?? NO_NAME], levels],
     ...levels.flatMap((level) => calledAtLevel(level).map((row): [Membership, Level[]] => [row, [level]])),
-    ...graphRows(run, steps, hasBlindCalls(summary.totals)).map((row): [Membership, readonly Level[]] => [row, levels]),
+    ...graphRows(run, steps, costDoubtsOf(summary.totals).length > 0).map((row): [Membership, readonly Level[]] => [
+      row,
+      levels,
+    ]),
   ];
 }

@@ -89,8 +89,8 @@ export function GroupTable<Group extends GroupView>({
   return (
     <table aria-label={label} className="w-full table-fixed text-left">
       {costMayBeHigh && (
-        <caption className="caption-bottom px-4 py-2 text-left text-xs text-faint max-sm:hidden">
-          Some of this project’s runs did not report cached tokens, so a cost here may be too high.
+        <caption className="border-b px-4 py-2 text-left text-xs text-faint max-sm:hidden">
+          Costs here may be too high: some runs of this project have unreported cached tokens or an unknown discount.
         </caption>
       )}
       <thead className={LIST_HEAD}>

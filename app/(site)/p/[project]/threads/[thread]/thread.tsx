@@ -22,6 +22,7 @@ import { useRead } from "@/app/_ui/use-read";
 import { useRepeat } from "@/app/_ui/use-repeat";
 import type { ThreadPage } from "@/lib/features/threads/view";
 import type { Level } from "@/lib/levels/level";
+import { isOfCost } from "@/lib/outline/doubts";
 import type { RunPage, RunView } from "@/lib/reader/run-view";
 
 const [FIRST_RUNS, MORE_RUNS, MOST_AT_ONCE] = [20, 50, 200];
@@ -76,7 +77,7 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
   useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
 
   const left = (thread?.runs ?? 0) - (runs?.length ?? Infinity);
-  const mayBeHigh = left > 0 ? page?.cost_may_be_high : runs?.some(({ run }) => run.unreported?.includes("cache"));
+  const mayBeHigh = left > 0 ? page?.cost_may_be_high : runs?.some(({ run }) => run.unreported?.some(isOfCost));
   return (
     <ListPage
       title={thread?.title || threadName(id, thread?.thread_id)}

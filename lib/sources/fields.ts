@@ -59,9 +59,9 @@ export function isEmpty(value: Json | undefined): boolean {
 }
 
 /** The members that have a value. */
-export function defined(members: object, more: object = {}): JsonObject {
+export function defined(...sources: object[]): JsonObject {
   const kept: JsonObject = {};
-  for (const source of [members, more] as Record<string, Json | undefined>[]) {
+  for (const source of sources as Record<string, Json | undefined>[]) {
     for (const key in source) if (source[key] !== undefined) kept[key] = source[key];
   }
   return kept;

@@ -85,12 +85,11 @@ export function eventOf(fact: StepFact): SourceEvent {
     parent_run: step.parentRun,
     status: type === "span_recorded" && error !== undefined ? "ERROR" : undefined,
     error,
-    runglass: defined(step.context ?? {}, {
+    runglass: defined(step.context ?? {}, spendOf(step), {
       kind: step.kind,
       name: step.name,
       declared: step.declared,
       round: step.round,
-      ...spendOf(step),
       root: step.isRoot === true || undefined,
       parent_may_be_remote: step.isRoot === "unknown" || undefined,
       error_class: error === undefined ? undefined : step.errorType,

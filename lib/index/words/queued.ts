@@ -5,20 +5,21 @@ import { insertRows, query, sql } from "../../db/sql";
 import { shareThread } from "../../site/share-thread";
 import { insertDocuments, type SearchDocument } from "./documents";
 
-const DOCUMENTS_AT_ONCE = 2;
+function atOnce(): number {
+  return dialect() === "sqlite" ? 2 : Infinity;
+}
 
 /** Whether `storeDocuments` queues some of a run's documents, if it has this many. */
 export function isAnyQueued(documents: number): boolean {
-  return dialect() === "sqlite" && documents > DOCUMENTS_AT_ONCE;
+  return documents > atOnce();
 }
 
 /** Takes the documents of each run. */
 export async function storeDocuments(tx: Tx, ofRuns: readonly (readonly SearchDocument[])[]): Promise<void> {
-  const atOnce = dialect() === "sqlite" ? DOCUMENTS_AT_ONCE : Infinity;
-  const queued = ofRuns.flatMap((documents) => documents.slice(atOnce));
+  const queued = ofRuns.flatMap((documents) => documents.slice(atOnce()));
   await insertDocuments(
     tx,
-    ofRuns.flatMap((documents) => documents.slice(0, atOnce)),
+    ofRuns.flatMap((documents) => documents.slice(0, atOnce())),
   );
   await insertRows(tx, "QueuedDocument", queued);
 }

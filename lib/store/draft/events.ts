@@ -29,17 +29,22 @@ export interface NewEvent {
   payload?: Json;
 }
 
+/** V8 gives a literal that begins with a spread a hidden class of its own, which slows all code that then reads it. */
+function extended(object: Readonly<JsonObject>, more: JsonObject | undefined): JsonObject {
+  return { __proto__: Object.prototype as JsonObject, ...object, ...more };
+}
+
 async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<JsonObject> {
   const own = asObject(data.runglass);
   const threadId = asString(own.thread_id);
   const hashes = stepHashesOf(draft, data);
   if (threadId === null && type !== "run_created" && hashes === undefined) return data;
-  const runglass: JsonObject = { ...own, ...hashes };
+  const runglass = extended(own, hashes);
   if (type === "run_created") runglass.source = draft.source;
   // A step's end repeats what its start stored, and a masked id would put unrelated runs in one thread.
   if (threadId !== null && !holdsMark(threadId))
     runglass.thread = await threadHash(draft.tx, draft.secrets, draft.target.project, threadId);
-  return { ...data, runglass };
+  return extended(data, { runglass });
 }
 
 /** More than a line ever holds beside its data. */
@@ -86,7 +91,8 @@ async function encoded(draft: RunDraft, given: NewEvent): Promise<Encoded> {
   const payload = keptPayload(draft, given.payload);
   const bytes = payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(payload)), "payload");
   const event = { type: maskText(given.type), time: given.time, data: maskJson(await dataOf(draft, given)) };
-  return { ...event, data: await keptData(draft, unplaced(draft, event), given.payload), payload, bytes };
+  const data = await keptData(draft, unplaced(draft, event), given.payload);
+  return { type: event.type, time: event.time, data, payload, bytes };
 }
 
 function writeLine(draft: RunDraft, given: Encoded): Promise<void> {

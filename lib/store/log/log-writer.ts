@@ -169,7 +169,7 @@ export class LogWriter {
 
   private currentChunk(): NonNullable<typeof this.chunk> {
     if (this.chunk !== null && this.chunk.fullSize >= CHUNK_BYTES) this.closeChunk();
-    return (this.chunk ??= { ...countsOf(this.head), content: emptyChunk(), size: 0, fullSize: 0 });
+    return (this.chunk ??= { content: emptyChunk(), size: 0, fullSize: 0, ...countsOf(this.head) });
   }
 
   private addPayload(chunk: NonNullable<typeof this.chunk>, name: string, bytes: Buffer): StoredPayload {

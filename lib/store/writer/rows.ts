@@ -60,7 +60,7 @@ function finish(draft: RunDraft): Finished {
   return {
     draft,
     documents,
-    row: { ...columnsOf(draft, draft.now, settings()), hidden: draft.hidden, sample: draft.sample },
+    row: Object.assign(columnsOf(draft, draft.now, settings()), { hidden: draft.hidden, sample: draft.sample }),
   };
 }
 

@@ -7,7 +7,7 @@ import type { Problem } from "./problem";
 /** What a log's folder holds beside its lines. */
 export interface Closing {
   manifest: Uint8Array | "missing" | "unreadable";
-  /** The paths under `payloads/`. Those that begin with a dot are passed over. */
+  /** The paths under `payloads/`, each once. Those that begin with a dot are passed over. */
   present: Iterable<string>;
   odd?: readonly OddEntry[];
 }
@@ -31,21 +31,18 @@ function isTrueInPython(value: Json | undefined): boolean {
   return Boolean(value);
 }
 
-function sortedDifference(names: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
-  return [...names].filter((name) => !others.has(name)).sort(byCodePoint);
-}
-
 function* payloadListProblems(payloads: Json, paths: Iterable<string>): Generator<Problem> {
   if (!Array.isArray(payloads)) {
     yield { code: "manifest-payloads", message: "the manifest's payloads is not a list" };
     return;
   }
-  const listed = new Set(payloads.map(printed));
-  const present = new Set([...paths].filter((path) => !path.startsWith(".")));
-  for (const name of sortedDifference(present, listed)) {
+  const missing = new Set(payloads.map(printed));
+  const unlisted: string[] = [];
+  for (const path of paths) if (!path.startsWith(".") && !missing.delete(path)) unlisted.push(path);
+  for (const name of unlisted.sort(byCodePoint)) {
     yield { code: "payload-unlisted", message: `payload ${name} is not in the manifest` };
   }
-  for (const name of sortedDifference(listed, present)) {
+  for (const name of [...missing].sort(byCodePoint)) {
     yield { code: "payload-listed-missing", message: `payload ${name} is in the manifest, and missing` };
   }
 }

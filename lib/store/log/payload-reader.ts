@@ -10,6 +10,10 @@ import { payloadId, placeOf, unpackPayloads, wholeBytes, type StoredPayload } fr
 
 const CHUNKS_AT_ONCE = 256;
 const BYTES_AT_ONCE = 512 * 1024;
+const PAYLOAD_OVERHEAD = 320;
+
+// A chunk with more payloads has only small ones, which are seldom copied. Keeping each would fill the old heap.
+const MAX_LISTED_PAYLOADS = 64;
 
 type PayloadRow = Pick<Rows.Chunk, "position" | "part" | "payloads">;
 
@@ -28,7 +32,7 @@ const unpackedBases = singleton(
 );
 
 function sizeOf(payloads: readonly StoredPayload[]): number {
-  return payloads.reduce((sum, { literals, copies }) => sum + literals.length + 64 * copies.length, 256);
+  return payloads.reduce((sum, { literals, copies }) => sum + PAYLOAD_OVERHEAD + literals.length + 64 * copies.length, 256);
 }
 
 /** What was unpacked before is used only while the stored bytes are the same. */
@@ -94,10 +98,15 @@ export class PayloadReader {
   ) {}
 
   /** The payloads of a chunk that the caller has read. */
-  listed(row: PayloadRow, payloads = unpackPayloads(row.payloads, row.position)): ChunkPayloads {
+  listed(row: PayloadRow): ChunkPayloads {
+    const payloads = unpackPayloads(row.payloads, row.position);
+    return this.noted(row, payloads, payloads.length <= MAX_LISTED_PAYLOADS);
+  }
+
+  private noted(row: PayloadRow, payloads: StoredPayload[], isKept: boolean): ChunkPayloads {
     this.onRow?.(`payloads ${row.position}`, row.payloads);
     const chunk = { part: row.part, payloads };
-    this.chunks.set(row.position, chunk, { size: sizeOf(payloads) });
+    if (isKept) this.chunks.set(row.position, chunk, { size: sizeOf(payloads) });
     return chunk;
   }
 
@@ -116,7 +125,7 @@ export class PayloadReader {
     }
     const row = this.fetched.get(position);
     if (row === undefined) throw damaged("a payload copies from a chunk that is missing");
-    return this.listed(row, unpackBase(this.runKey, row));
+    return this.noted(row, unpackBase(this.runKey, row), true);
   }
 
   async read(position: number, index: number, chunk: ChunkPayloads): Promise<Buffer> {

@@ -75,10 +75,14 @@ export function packPayloads(payloads: readonly StoredPayload[], position: numbe
   return Buffer.concat([headers, pack(Buffer.concat(body))]);
 }
 
+export function payloadCountOf(payloads: Uint8Array): number {
+  return bufferOf(payloads).readUInt32BE() % HAS_RECIPES;
+}
+
 export function payloadNamesOf(payloads: Uint8Array): string[] {
   const column = bufferOf(payloads);
   const names: string[] = [];
-  for (let at = COUNT_BYTES, left = column.readUInt32BE() % HAS_RECIPES; left > 0; at += HEADER_BYTES, left--) {
+  for (let at = COUNT_BYTES, left = payloadCountOf(column); left > 0; at += HEADER_BYTES, left--) {
     // Reading the length first makes a damaged count throw.
     column.readUInt32BE(at + NAME_BYTES);
     names.push(column.toString("hex", at, at + NAME_BYTES));
@@ -90,7 +94,7 @@ export function payloadNamesOf(payloads: Uint8Array): string[] {
 export function payloadBytesOf(payloads: Uint8Array): number {
   const column = bufferOf(payloads);
   let bytes = 0;
-  for (let at = COUNT_BYTES, left = column.readUInt32BE() % HAS_RECIPES; left > 0; at += HEADER_BYTES, left--)
+  for (let at = COUNT_BYTES, left = payloadCountOf(column); left > 0; at += HEADER_BYTES, left--)
     bytes += column.readUInt32BE(at + NAME_BYTES);
   return bytes;
 }

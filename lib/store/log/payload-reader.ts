@@ -6,7 +6,7 @@ import { singleton } from "../../site/singleton";
 import { withBase, type Base } from "./bases";
 import { BLOCK_BYTES, LITERALS, readBlock, type OnRow } from "./files";
 import { damaged } from "../../db/pack";
-import { payloadId, placeOf, unpackPayloads, wholeBytes, type StoredPayload } from "./payload-column";
+import { payloadCountOf, payloadId, placeOf, unpackPayloads, wholeBytes, type StoredPayload } from "./payload-column";
 
 const CHUNKS_AT_ONCE = 256;
 const BYTES_AT_ONCE = 512 * 1024;
@@ -22,7 +22,7 @@ export interface ChunkPayloads {
   payloads: StoredPayload[];
 }
 
-// Someone who steps through a long run reads payloads that all copy from the same hundreds of small chunks.
+// Someone who opens a long run and steps through it reads payloads that all copy from the same hundreds of small chunks.
 const unpackedBases = singleton(
   "unpacked-bases",
   () =>
@@ -32,7 +32,10 @@ const unpackedBases = singleton(
 );
 
 function sizeOf(payloads: readonly StoredPayload[]): number {
-  return payloads.reduce((sum, { literals, copies }) => sum + PAYLOAD_OVERHEAD + literals.length + 64 * copies.length, 256);
+  return payloads.reduce(
+    (sum, { literals, copies }) => sum + PAYLOAD_OVERHEAD + literals.length + 64 * copies.length,
+    256,
+  );
 }
 
 /** What was unpacked before is used only while the stored bytes are the same. */
@@ -99,14 +102,15 @@ export class PayloadReader {
 
   /** The payloads of a chunk that the caller has read. */
   listed(row: PayloadRow): ChunkPayloads {
-    const payloads = unpackPayloads(row.payloads, row.position);
-    return this.noted(row, payloads, payloads.length <= MAX_LISTED_PAYLOADS);
+    if (payloadCountOf(row.payloads) <= MAX_LISTED_PAYLOADS) return this.kept(row);
+    this.onRow?.(`payloads ${row.position}`, row.payloads);
+    return { part: row.part, payloads: unpackPayloads(row.payloads, row.position) };
   }
 
-  private noted(row: PayloadRow, payloads: StoredPayload[], isKept: boolean): ChunkPayloads {
+  private kept(row: PayloadRow): ChunkPayloads {
     this.onRow?.(`payloads ${row.position}`, row.payloads);
-    const chunk = { part: row.part, payloads };
-    if (isKept) this.chunks.set(row.position, chunk, { size: sizeOf(payloads) });
+    const chunk = { part: row.part, payloads: unpackBase(this.runKey, row) };
+    this.chunks.set(row.position, chunk, { size: sizeOf(chunk.payloads) });
     return chunk;
   }
 
@@ -125,7 +129,7 @@ export class PayloadReader {
     }
     const row = this.fetched.get(position);
     if (row === undefined) throw damaged("a payload copies from a chunk that is missing");
-    return this.noted(row, unpackBase(this.runKey, row), true);
+    return this.kept(row);
   }
 
   async read(position: number, index: number, chunk: ChunkPayloads): Promise<Buffer> {

@@ -1,11 +1,13 @@
 // The thread behind `queryAside`. It answers each statement in turn, on a connection of its own.
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../errors/refusal";
+import { lowerThreadPriority } from "../site/share-thread";
 import { SqliteConnection, type SqliteResult } from "./sqlite-connection";
 
 export type Question = [sql: string, values: unknown[]];
 export type ReaderReply = SqliteResult | { failure: string };
 
+lowerThreadPriority(10);
 const connection = new SqliteConnection(workerData as string);
 connection.run("PRAGMA query_only = ON");
 

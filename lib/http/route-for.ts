@@ -11,6 +11,8 @@ import { readText, releaseBody } from "./body";
 import { NO_STORE, problemResponse } from "./problem";
 import { queryOf } from "./query";
 
+const SHORT_REPLY = 1024;
+
 type Schema = z.ZodType | undefined;
 type QuerySchema = z.ZodObject | undefined;
 type Parsed<Given extends Schema> = Given extends z.ZodType ? z.output<Given> : undefined;
@@ -57,7 +59,9 @@ export type Handler = ((request: Request, context: { params: Promise<unknown> })
 export function jsonResponse(value: unknown, status = 200): Response {
   const text = stringifyJson(value);
   const body = text.length <= SMALL_BYTES ? text : (ReadableStream.from(throughSpool(Buffer.from(text))) as BodyInit);
-  return new Response(body, { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
+  // Next compresses a reply of unknown length however short it is, and that takes longer than making it.
+  const length = text.length < SHORT_REPLY && { "Content-Length": String(Buffer.byteLength(text)) };
+  return new Response(body, { status, headers: { ...NO_STORE, "Content-Type": "application/json", ...length } });
 }
 
 async function jsonBodyOf(request: Request): Promise<unknown> {

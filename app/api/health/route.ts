@@ -1,10 +1,12 @@
-import { database } from "@/lib/db/client";
+import { database, type Rows } from "@/lib/db/client";
+import { query, sql } from "@/lib/db/sql";
 import { publicRoute } from "@/lib/http/route";
 
 export const dynamic = "force-dynamic";
 
 /** `site` is the fingerprint of the public key, by which `runglass doctor` tells this site from another. */
 export const GET = publicRoute({}, async () => {
-  const { signingKeyId } = await (await database()).site.findFirstOrThrow();
-  return { status: "ready", site: signingKeyId };
+  const [site] = await query<Pick<Rows.Site, "signingKeyId">>(await database(), sql`SELECT "signingKeyId" FROM "Site"`);
+  if (site === undefined) throw new Error("The database has no site.");
+  return { status: "ready", site: site.signingKeyId };
 });

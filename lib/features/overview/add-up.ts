@@ -10,7 +10,7 @@ import { logTime } from "../../outline/log-time";
 import { isNarrowing, type RunFilter } from "../../reader/filter/query";
 import { runsWhere } from "../../reader/filter/where";
 import { runsOf, scanRuns, type Leg, type Period } from "../../reader/scan";
-import { shareThread } from "../../site/share-thread";
+import { shareThread, takeSpareTime } from "../../site/share-thread";
 import { coverOf, stepAt, type Stretch } from "./cover";
 import type { SelectedProject, OverviewSelection } from "./selection";
 
@@ -90,7 +90,7 @@ async function addRuns(filter: RunFilter, { project, sums, period, leg }: RunsTo
   for (const matching of await runsWhere(new Map([[project.name, project.level]]), { ...filter, ...period })) {
     for await (const slice of scanRuns<Counted>(matching, period, select, leg)) {
       for (const runs of inBatches(slice, RUNS_AT_ONCE)) {
-        await shareThread();
+        await takeSpareTime();
         runs.forEach(add);
       }
     }

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { isAnyRunWatched } from "../../db/watched-runs";
 import { settings } from "../../site/settings";
+import { giveWay } from "../../site/share-thread";
 import { singleton } from "../../site/singleton";
 import { applyCommand, eventsIn, onlyReads, type Ack, type Command } from "../commands/command";
 import type { RunDraft, RunTarget } from "../draft/draft";
@@ -10,10 +10,6 @@ import { commit, type Write } from "./commit";
 import { Turns } from "./turns";
 import { writeWithBucket } from "./with-bucket";
 
-// A turn of the event loop that is shorter than this had nothing to do.
-const IDLE_TURN_MS = 0.1;
-const LONGEST_GIVING_WAY_MS = 20;
-
 const queue = singleton("write-queue", () => ({ turns: new Turns<Write>(isAnyRunWatched), isDraining: false }));
 
 /** How many events a commit takes at present. */
@@ -21,21 +17,10 @@ export function commitEvents(): number {
   return queue().turns.commitEvents;
 }
 
-/** A request or a feed's item takes several turns of the event loop, and would otherwise wait for a commit at each. */
-async function giveWay(turns: Turns<Write>): Promise<void> {
-  const deadline = performance.now() + LONGEST_GIVING_WAY_MS;
-  for (let idleTurns = 0; idleTurns < 2;) {
-    const began = performance.now();
-    await nextTurn();
-    if (began > deadline || turns.hasSmall) return;
-    idleTurns = performance.now() - began < IDLE_TURN_MS ? idleTurns + 1 : 0;
-  }
-}
-
 async function drain(state: ReturnType<typeof queue>): Promise<void> {
   state.isDraining = true;
   while (!state.turns.isEmpty) {
-    await giveWay(state.turns);
+    await giveWay(() => state.turns.hasSmall);
     await commit(state.turns.take());
   }
   state.isDraining = false;

@@ -370,3 +370,36 @@ test("the chosen theme outlasts a reload, and times are in the reader's zone", a
   expect(errors).toEqual([]);
   await page.close();
 });
+
+test("a call shows what is new, and what the agent changed in the history since its call before", async ({
+  page,
+  open,
+}) => {
+  const [system, user, said] = ["system", "user", "assistant"].map((role) => (content) => ({ role, content }));
+  const call = (id, at, request, response) =>
+    event(
+      "model_called",
+      { span_id: id, model: "small-1", started_at: secondsIn(at) },
+      { request, response },
+      secondsIn(at + 1),
+    );
+  const second = [system("It is 9:00."), user("Book a table"), said("When?"), user("At eight")];
+  await open(
+    around(
+      call("first", 0, second.slice(0, 2), "When?"),
+      call("second", 2, second, "For how many?"),
+      call("third", 4, [system("It is 9:01."), user("At eight"), said("For how many?"), user("Four")], "Booked."),
+    ),
+    "?step=third",
+  );
+  const details = page.getByRole("region", { name: "Step details" });
+  await expect(details).toContainText(
+    /Booked.*New since the reply before.*Four.*Changed since the call before.*It is 9:01.*left out 2 earlier messages/,
+  );
+  await expect(details).not.toContainText("At eight");
+  await expectAccessible(page);
+
+  await page.getByRole("treeitem").nth(1).click();
+  await expect(details).toContainText(/For how many.*New since the reply before.*At eight/);
+  await expect(details).not.toContainText("Changed since");
+});

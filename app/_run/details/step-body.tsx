@@ -7,6 +7,7 @@ import { attachmentsOf } from "@/lib/outline/conversation/attachments";
 import { BACKGROUND_KEYS } from "@/lib/outline/conversation/background";
 import { textOf } from "@/lib/outline/conversation/message";
 import { conversationOf, documentsOf, requestOf } from "@/lib/outline/conversation/read";
+import type { TreeNode } from "@/lib/outline/tree/tree";
 import { Attachments } from "../content/attachments";
 import { Block, Value, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
@@ -94,10 +95,12 @@ interface StepBodyProps {
   running: boolean;
   /** The tool that it called. */
   tool?: string | null;
+  /** With it, a model call is compared with the one before. */
+  node?: TreeNode;
 }
 
 /** A payload laid out for reading: messages as a conversation, documents as cards, and the rest by its keys. */
-export const StepBody = memo(function StepBody({ body, text, running, tool }: StepBodyProps): ReactElement {
+export const StepBody = memo(function StepBody({ body, text, running, tool, node }: StepBodyProps): ReactElement {
   const { request, response, documents } = useMemo(
     () => ({ ...conversationOf(body), documents: documentsOf(body) }),
     [body],
@@ -138,7 +141,7 @@ export const StepBody = memo(function StepBody({ body, text, running, tool }: St
 
   return (
     <>
-      <CallMessages request={request} reply={reply} />
+      <CallMessages request={request} reply={reply} call={node} />
       {isDrawn && <ActionView action={action} />}
       {leading.map(shown)}
       {isDrawn && args !== undefined && (

@@ -92,7 +92,13 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
               <Notice>The client cut this step’s input or output short. This is all that it sent.</Notice>
             )}
             {withheld || pending}
-            <StepBody body={body} text={text} running={running} tool={step.kind === "tool" ? step.name : null} />
+            <StepBody
+              body={body}
+              text={text}
+              running={running}
+              tool={step.kind === "tool" ? step.name : null}
+              node={node}
+            />
             {text === "" && step.tallied !== null && step.kind !== "input" && noBody}
           </>
         )}

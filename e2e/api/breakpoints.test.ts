@@ -74,6 +74,8 @@ describe.each([
 
   test("a graph waits before its first node, and inside a subgraph", async () => {
     expect(await runsOf("unnamed")).toMatchObject([{ ...PAUSED, returned_after: [] }]);
+    const named = { caveat: "breakpoint", returned_after: [], answer: null };
+    expect(await runsOf("first")).toMatchObject([showsEdges ? { ...PAUSED, returned_after: [] } : named]);
     expect(await runsOf("sub")).toMatchObject([{ status: "waiting", answer: null }]);
   });
 

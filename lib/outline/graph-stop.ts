@@ -57,7 +57,7 @@ export function noteGraphStop(
 /** Undefined where the client's reports would be the same either way. */
 export function leadOf({ graph, steps }: { graph?: GraphStop; steps: number }): Lead | undefined {
   if (graph === undefined) return "end";
-  if (graph.round === BEFORE_NODES) return steps === 1 ? "on" : "end";
+  if (graph.round === BEFORE_NODES) return steps === 1 ? graph.nodes[0]?.leads : "end";
   const leads = graph.nodes.filter(({ name }) => name !== undefined).map((node) => node.leads);
   return leads.includes("on") ? "on" : leads.includes(undefined) ? undefined : "end";
 }

@@ -73,10 +73,9 @@ function leadOfEdges({ serialized, metadata }: Readonly<JsonObject>): Lead | und
   return exits.includes("ChannelWrite") ? "on" : exits.length === 0 ? "end" : undefined;
 }
 
-function returnsItsInput({ data }: ShownEvent, payload: Json | undefined): boolean {
-  const { input, output, metadata } = asObject(payload);
-  const isGraph = asObject(data.runglass).name === "LangGraph" || asObject(metadata).ls_integration === "langgraph";
-  if (!isGraph || input === undefined || output === undefined || inputOfStep(payload)?.resumes) return false;
+function returnsItsInput(payload: Json | undefined): boolean {
+  const { input, output } = asObject(payload);
+  if (input === undefined || output === undefined || inputOfStep(payload)?.resumes) return false;
   const reply = replyOfStep(payload);
   return reply === null ? stringifyJson(input) === stringifyJson(output) : reply.text === null;
 }
@@ -94,7 +93,12 @@ export function graphPlaceOf(event: ShownEvent, payload: Json | undefined): Grap
   const metadata = asObject(asObject(payload).metadata);
   if (metadata.thread_id === undefined) return statedPlaceIn(own);
   const task = asString(metadata.langgraph_checkpoint_ns);
-  if (task === null) return returnsItsInput(event, payload) ? { round: BEFORE_NODES, leads: "on" } : null;
+  if (task === null) {
+    // A Python graph with a name of its own looks like any other chain.
+    const isGraph = own.name === "LangGraph" || metadata.ls_integration === "langgraph";
+    if (!(isGraph || (own.kind === "chain" && own.root === true)) || !returnsItsInput(payload)) return null;
+    return { round: BEFORE_NODES, leads: isGraph ? "on" : undefined };
+  }
   if (task.includes("|")) return null;
 
   const round = asFinite(own.round);

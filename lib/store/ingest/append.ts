@@ -15,10 +15,12 @@ import { placeRecord } from "./loose-steps";
 import { MIB } from "../../errors/limits";
 import { sizeOf } from "../../json/size";
 import { sweptAfter } from "../../site/garbage";
-import { BYTES_PER_EVENT } from "../writer/turns";
+import { BYTES_PER_EVENT, SMALL_WRITE } from "../writer/turns";
 
 // A slice ends early between two runs rather than inside one, which would split that run's chunk.
 const EARLY_END = 24;
+
+const LIVE_REQUEST_EVENTS = 32;
 
 const CONFLICT: Rejection = {
   phase: "rejected",
@@ -61,10 +63,14 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
   const rejections: Rejection[] = [];
   const scores: ScoreFact[] = [];
   const slice = new Map<string, RunFacts>();
-  let size = 0;
+  let [size, sent] = [0, 0];
 
   async function commitSlice(): Promise<void> {
-    const writes = Array.from(slice, ([id, facts]) => appendToRun({ project, id, source }, facts));
+    // A trace's last few spans in a long request must not pass for a live run's, which makes all commits small.
+    const least = (sent += size) > LIVE_REQUEST_EVENTS ? SMALL_WRITE + 1 : 0;
+    const writes = Array.from(slice, ([id, run]) =>
+      appendToRun({ project, id, source }, { facts: run.facts, size: Math.max(least, run.size) }),
+    );
     for (const rejected of await Promise.all(writes)) rejections.push(...rejected);
     if (TRAITS[source].scoresByStep) await placeScores(project, stepIdsIn(slice));
     slice.clear();

@@ -6,7 +6,7 @@ const COMMIT_EVENTS = 128;
 const WATCHED_COMMIT_EVENTS = 32;
 
 // A write of up to this many events is taken to be a live run's, which goes on for a while.
-const SMALL_WRITE = 4;
+export const SMALL_WRITE = 4;
 const LIVE_FOR_MS = 5000;
 
 // Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.

@@ -1,8 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { captures, replay, type Capture, type CapturedRequest } from "../support/captures";
 import { runPath } from "../support/client";
-import { Site } from "../support/site";
-import { until } from "../support/wait";
+import { Site, TO_SETTLE } from "../support/site";
 
 // The rest of a waiting run's thread is in the same capture, so none is left waiting.
 const STATUSES = { success: "completed", error: "failed", unfinished: "running" };
@@ -31,7 +30,7 @@ const DELIVERIES: Record<string, (capture: Capture) => CapturedRequest[]> = {
 };
 
 let site: Site;
-beforeAll(async () => void (site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "2" })));
+beforeAll(async () => void (site = await Site.start()));
 afterAll(() => site.close());
 
 describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
@@ -51,6 +50,7 @@ describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
         capture.name,
       ).toEqual([]);
     }
+    await site.pass(TO_SETTLE);
   });
 
   test("there are no runs but the expected ones", async () => {
@@ -63,10 +63,7 @@ describe.each(Object.keys(DELIVERIES))("as %s", (project) => {
     let bodies = "";
     for (const want of expected.per_run) {
       const isOver = want.status !== "unfinished";
-      const run = await until(async () => {
-        const read = await reader.run(want.id, project);
-        return (!isOver || read.evidence !== "open") && read;
-      }, "the run to be sealed");
+      const run = await reader.run(want.id, project);
 
       expect({ ...run, models: run.models.toSorted(), tools: run.tools.toSorted() }).toMatchObject({
         status: STATUSES[want.status],

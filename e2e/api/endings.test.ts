@@ -1,20 +1,18 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { runPath } from "../support/client";
-import { Site, type Member } from "../support/site";
+import { LocalSite } from "../support/local-site";
+import { TO_SETTLE, TO_STALL, type Member } from "../support/site";
 import { until } from "../support/wait";
 import { event, smallRun } from "../support/writer";
 
-let site: Site;
+let site: LocalSite;
 let engineer: Member;
 
 beforeAll(async () => {
-  site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "0.5", RUNGLASS_STALL_SECONDS: "2" });
+  site = await LocalSite.start();
   engineer = await site.member("bodies");
 });
 afterAll(() => site.close());
-
-const becomes = (id: string, key: "status" | "evidence", value: string) =>
-  until(async () => (await engineer.run(id))[key] === value, `${key} ${value}`);
 
 test("a step that comes after the ending opens a second part, which settles and corrects the totals", async () => {
   const writer = await (await site.writer()).append(...smallRun());
@@ -23,7 +21,8 @@ test("a step that comes after the ending opens a second part, which settles and 
 
   await writer.append(event("model_called", { span_id: "late", model: "small-2", input_tokens: 1, output_tokens: 1 }));
   expect(await engineer.run(writer.id)).toMatchObject({ status: "completed", parts: 2, steps: 2, input_tokens: 10 });
-  await becomes(writer.id, "evidence", "sealed");
+  await site.pass(TO_SETTLE);
+  expect((await engineer.run(writer.id)).evidence).toBe("sealed");
 
   const replay = await engineer.items(`${runPath(writer.id)}/replay?level=usage`);
   expect(replay.filter(({ type }) => type === "done")).toEqual([
@@ -43,27 +42,22 @@ test("a step that comes after the ending opens a second part, which settles and 
 
 test("a silent run stalls, and new data revives it", async () => {
   const writer = await (await site.writer()).append(event("run_created"));
-  await becomes(writer.id, "status", "stalled");
-  expect(await engineer.run(writer.id)).toMatchObject({ evidence: "open", ended_at: null });
+  await site.pass(TO_STALL);
+  expect(await engineer.run(writer.id)).toMatchObject({ status: "stalled", evidence: "open", ended_at: null });
 
   await writer.append();
   expect((await engineer.run(writer.id)).status).toBe("running");
-  await becomes(writer.id, "status", "stalled");
+  await site.pass(TO_STALL);
+  expect((await engineer.run(writer.id)).status).toBe("stalled");
   await writer.append(event("run_completed"));
   expect(await engineer.run(writer.id)).toMatchObject({ status: "completed", parts: 1 });
 });
 
 test("after a day of silence a run is sealed as failed", async () => {
   const { id } = await (await site.writer()).append(event("run_created"));
-  await until(async () => {
-    await site.sql(
-      `UPDATE "Run" SET "heardAt" = $1, "dueAt" = 0 WHERE "id" = $2 AND "evidence" = 'open'`,
-      Date.now() - 25 * 3600_000,
-      id,
-    );
-    return (await engineer.run(id)).evidence === "sealed";
-  });
+  await site.pass(25 * 3600);
   expect(await engineer.run(id)).toMatchObject({
+    evidence: "sealed",
     status: "failed",
     answer: null,
     error: expect.stringContaining("Abandoned"),

@@ -2,12 +2,11 @@ import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { capture, replay, send } from "../support/captures";
 import { runPath } from "../support/client";
-import { Site } from "../support/site";
-import { until } from "../support/wait";
+import { Site, TO_SETTLE } from "../support/site";
 
 let site: Site, key, reader;
 beforeAll(async () => {
-  site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "0.5" });
+  site = await Site.start();
   [{ token: key }, reader] = await Promise.all([site.ingest(), site.member("bodies")]);
 });
 afterAll(() => site.close());
@@ -16,7 +15,8 @@ const call = (method, path, body) =>
   fetch(`${site.url}/langsmith${path}`, { method, headers: { "x-api-key": key }, body: JSON.stringify(body) });
 
 async function eventsOnceSealed(id) {
-  await until(async () => (await reader.run(id)).evidence === "sealed", "the seal");
+  await site.pass(TO_SETTLE);
+  expect((await reader.run(id)).evidence).toBe("sealed");
   return (await reader.items(`${runPath(id)}/replay`)).filter(({ type }) => type === "event");
 }
 

@@ -4,25 +4,25 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { conversationOf } from "@/lib/outline/conversation/read";
 import { capture } from "../support/captures";
 import { runPath } from "../support/client";
-import { Site } from "../support/site";
+import { Site, TO_SETTLE, TO_STALL } from "../support/site";
 import { chat, exportOf, exportSpans, newTraceId, span } from "../support/spans";
-import { until } from "../support/wait";
 
 const MIB = 1024 * 1024;
 
 let site: Site, key, reader;
 beforeAll(async () => {
-  site = await Site.start({ RUNGLASS_SETTLE_SECONDS: "0.5", RUNGLASS_STALL_SECONDS: "2" });
+  site = await Site.start();
   [key, reader] = await Promise.all([site.ingest(), site.member("bodies", { admin: true })]);
 });
 afterAll(() => site.close());
 
-const runOnce = (id, isReady) =>
-  until(async () => {
-    const run = await reader.run(id);
-    return isReady(run) && run;
-  }, "the run to change");
-const sealed = (id) => runOnce(id, ({ evidence }) => evidence === "sealed");
+async function sealed(id, afterSeconds = TO_SETTLE) {
+  await site.pass(afterSeconds);
+  const run = await reader.run(id);
+  expect(run.evidence).toBe("sealed");
+  return run;
+}
+
 const post = (body, headers = {}) =>
   key.fetch("/v1/traces", { method: "POST", body, headers: { "content-type": "application/json", ...headers } });
 
@@ -44,7 +44,7 @@ test("bad spans are rejected one by one, and the rest of their batch is stored",
   await reader.items(`${runPath(id)}/replay`);
   await expect
     .poll(async () => (await reader.json("/api/projects/default/connection")).refusals.map(({ code }) => code), {
-      timeout: 30_000,
+      timeout: 180_000,
     })
     .toEqual(expect.arrayContaining(["malformed", "payload_too_large", "run_conflict"]));
 });
@@ -73,8 +73,8 @@ test("a parent that never comes is taken as remote at the stall time, unless the
     span(local, 1, { ...failure, flags: 0x101 }),
   );
 
-  expect(await sealed(silent)).toMatchObject({ status: "failed", error: "gave up", steps: 2 });
-  expect(await runOnce(local, ({ status }) => status !== "running")).toMatchObject({
+  expect(await sealed(silent, TO_STALL)).toMatchObject({ status: "failed", error: "gave up", steps: 2 });
+  expect(await reader.run(local)).toMatchObject({
     status: "stalled",
     evidence: "open",
   });

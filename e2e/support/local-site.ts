@@ -72,7 +72,7 @@ export class LocalSite extends Site {
   }
 
   /** Moves the clock on, and does what falls due: settling, stalling and giving up. */
-  async pass(seconds: number) {
+  override async pass(seconds: number) {
     const now = Date.now() + seconds * 1000;
     vi.useFakeTimers({ toFake: ["Date"], now, shouldAdvanceTime: true });
     await sweepRuns();

@@ -14,6 +14,9 @@ import { RunWriter } from "./writer";
 
 export const PASSWORD = "correct horse battery";
 
+/** Seconds to `pass`, for a site with the default settings. */
+export const [TO_SETTLE, TO_STALL] = [31, 601];
+
 let passwordHash: Promise<string> | undefined;
 
 /** A hash names its own cost, so a sign-in against the quick one takes the usual path and no time. */
@@ -69,6 +72,17 @@ export class Site {
 
   async stop(signal?: NodeJS.Signals) {
     return this.server?.stop(signal);
+  }
+
+  /**
+   * Makes every open run's silence longer, and waits while the server settles or stalls those that fall due. With a
+   * short settle time instead, a busy machine would seal a run between two of a test's requests.
+   */
+  async pass(seconds: number) {
+    const [ms, open] = [seconds * 1000, `"evidence" = 'open' AND NOT "hidden"`];
+    await this.sql(`UPDATE "Run" SET "heardAt" = "heardAt" - ${ms}, "dueAt" = "dueAt" - ${ms} WHERE ${open}`);
+    const due = `SELECT 1 FROM "Run" WHERE ${open} AND "dueAt" <= ${Date.now()}`;
+    await until(async () => (await this.sql(due)).length === 0, "the sweep");
   }
 
   /** Stops the site and deletes its data. */

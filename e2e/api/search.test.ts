@@ -235,9 +235,13 @@ describe("among more runs than a term is read whole for", () => {
       )
       .map(({ id }) => id);
     expect(await idsFor(reader, `${query}&limit=70`)).toEqual(expected);
-    expect(itemsIn(await reader.text(`/api/runs/download?format=jsonl&${query}`)).map(({ id }) => id)).toEqual(
-      expected,
-    );
+    const rows = (await reader.text(`/api/runs/download?${query}`)).trimEnd().split("\r\n").slice(1);
+    expect(rows.map((row) => row.split(",")[1])).toEqual(expected);
+
+    // JSON lines have the same pages, and also open each run. Of the lists of several pages, one opens them for all.
+    if (expected.length > 500 && query !== "q=parcel") return;
+    const lines = itemsIn(await reader.text(`/api/runs/download?format=jsonl&${query}`));
+    expect(lines.map(({ id }) => id)).toEqual(expected);
   });
 
   test.each(["q=heirloom", "q=heirloom+parcel&tool=often", "q=heirloom+item"])(

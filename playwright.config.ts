@@ -9,7 +9,8 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   globalSetup: "./e2e/support/before-run.ts",
   workers: 2,
-  timeout: 120_000,
+  // This only ends a test that hangs. A busy machine takes several times as long as an idle one.
+  timeout: 300_000,
   expect: { timeout: 20_000 },
   forbidOnly: true,
   reporter: "list",

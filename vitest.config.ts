@@ -1,8 +1,38 @@
+import { statSync } from "node:fs";
+import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 // The tracer and the frameworks that it is tried with hook into their process for good, so these get one each.
 const WITH_TRACER = "e2e/api/{tracer-*,random-graphs,graph-branches,scores,grpc,audiences}.test.ts";
+
+// A worker starts anew when its project changes, so each project's files stay together. The unit tests are the
+// shortest, and fill the end.
+const PROJECTS = ["tracer", "integration", "unit"];
+
+// Files that are long for their size. One that began late would run on alone.
+const LONGEST = `twins leaks memory instances restarts stored-formats follow bucket killed-jobs real-clients revocation
+  captures limits downloads follow-logs password-guessing search-plans command`.split(/\s+/);
+
+function placeOf({ project: { name }, moduleId }: TestSpecification): Record<"project" | "rank" | "size", number> {
+  const rank = LONGEST.indexOf(path.basename(moduleId, ".test.ts"));
+  return {
+    project: PROJECTS.indexOf(name),
+    rank: rank === -1 ? LONGEST.length : rank,
+    size: statSync(moduleId).size,
+  };
+}
+
+/** The longest files first, and the same order on every machine, whatever ran there before. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    return files
+      .map((file) => ({ file, ...placeOf(file) }))
+      .sort((left, right) => left.project - right.project || left.rank - right.rank || right.size - left.size)
+      .map(({ file }) => file);
+  }
+}
 
 function project(test: TestProjectInlineConfiguration["test"]): TestProjectInlineConfiguration {
   return {
@@ -22,6 +52,7 @@ export default defineConfig({
   test: {
     // One more than two cores, since a test often waits for a server.
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     globalSetup: "e2e/support/before-run.ts",
     projects: [
       project({ name: "unit", include: ["{lib,app,sdk/src}/**/*.test.ts"] }),

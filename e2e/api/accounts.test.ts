@@ -4,7 +4,7 @@ import { PASSWORD, Site } from "../support/site";
 
 let site: Site;
 let office: Office;
-beforeAll(async () => void (office = await Office.open((site = await Site.start()))), 120_000);
+beforeAll(async () => void (office = await Office.open((site = await Site.start()))));
 afterAll(() => site.close());
 
 const join = (link: string, password = PASSWORD) =>

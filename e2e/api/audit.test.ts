@@ -11,7 +11,7 @@ import { event, smallRun } from "../support/writer";
 
 let site: Site;
 let office: Office;
-beforeAll(async () => void (office = await Office.open((site = await Site.start()))), 120_000);
+beforeAll(async () => void (office = await Office.open((site = await Site.start()))));
 afterAll(() => site.close());
 
 async function entries(query: string): Promise<AuditEntry[]> {

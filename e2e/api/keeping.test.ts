@@ -139,77 +139,73 @@ test.each([{ store: "usage" }, { masks: ["cards"] }])(
   },
 );
 
-test(
-  "every client's runs come to the same figures whole, masked, stored at usage, and erased",
-  { timeout: 180_000 },
-  async () => {
-    const all = captures().filter(({ name }) => !name.endsWith("unknown-agent"));
-    const ids = all.flatMap(({ expected }) => expected.per_run.map(({ id }) => id));
-    const cut = await projectThat({ store: "usage" });
-    const send = async (project: string) => {
-      for (const capture of all) await replay(site.url, (await site.ingest(project)).token as string, capture);
-    };
-    const figuresIn = async (project: string, runs = ids) => {
-      const figures = [];
-      for (const id of runs) figures.push(await figuresOf(admin, id, project));
-      return figures;
-    };
-    const canariesStored = () => placesOf(site, ...new Set(all.flatMap(({ expected }) => expected.canaries)));
-    await send(cut);
-    expect(await canariesStored()).toEqual([]);
+test("every client's runs come to the same figures whole, masked, stored at usage, and erased", async () => {
+  const all = captures().filter(({ name }) => !name.endsWith("unknown-agent"));
+  const ids = all.flatMap(({ expected }) => expected.per_run.map(({ id }) => id));
+  const cut = await projectThat({ store: "usage" });
+  const send = async (project: string) => {
+    for (const capture of all) await replay(site.url, (await site.ingest(project)).token as string, capture);
+  };
+  const figuresIn = async (project: string, runs = ids) => {
+    const figures = [];
+    for (const id of runs) figures.push(await figuresOf(admin, id, project));
+    return figures;
+  };
+  const canariesStored = () => placesOf(site, ...new Set(all.flatMap(({ expected }) => expected.canaries)));
+  await send(cut);
+  expect(await canariesStored()).toEqual([]);
 
-    const masked = await projectThat({ masks: ["cards", "emails", "phones"] });
-    await Promise.all([send("default"), send(masked)]);
-    const samples = await sendRuns(findRunFolders(path.join(ROOT, "samples")), new Receiver("default"), "import");
-    for (let round = 0; round < 3; round++) await site.pass(20);
-    const everyId = [...ids, ...samples.map(({ folder }) => folder)];
-    const whole = await figuresIn("default", everyId);
-    // Hashes are keyed by project, and the server's own times differ.
-    const comparable = (runs: typeof whole) =>
-      runs
-        .slice(0, ids.length)
-        .map(
-          ({
-            id,
-            status,
-            steps,
-            agent,
-            models,
-            tools,
-            input_tokens,
-            output_tokens,
-            cost_usd,
-            flags,
-            error_class,
-            failed_step,
-            other,
-          }) => ({
-            id,
-            status,
-            steps: steps[0],
-            agent,
-            models,
-            tools,
-            input_tokens,
-            output_tokens,
-            cost_usd,
-            flags,
-            error_class,
-            failed_step,
-            other,
-          }),
-        );
-    // Proviras 2.1.1 names a tool that failed only in the reply that asked for it, which is not stored.
-    const unnamed = (run: ReturnType<typeof comparable>[number]) =>
-      run.id === "f65eef8f-d612-4ed1-aa54-a991778819e7" ? { ...run, tools: [], failed_step: "Tool call" } : run;
-    expect.soft(comparable(await figuresIn(cut))).toEqual(comparable(whole).map(unnamed));
-    expect.soft(comparable(await figuresIn(masked))).toEqual(comparable(whole));
-    expect(await canariesStored()).not.toEqual([]);
+  const masked = await projectThat({ masks: ["cards", "emails", "phones"] });
+  await Promise.all([send("default"), send(masked)]);
+  const samples = await sendRuns(findRunFolders(path.join(ROOT, "samples")), new Receiver("default"), "import");
+  for (let round = 0; round < 3; round++) await site.pass(20);
+  const everyId = [...ids, ...samples.map(({ folder }) => folder)];
+  const whole = await figuresIn("default", everyId);
+  // Hashes are keyed by project, and the server's own times differ.
+  const comparable = (runs: typeof whole) =>
+    runs
+      .slice(0, ids.length)
+      .map(
+        ({
+          id,
+          status,
+          steps,
+          agent,
+          models,
+          tools,
+          input_tokens,
+          output_tokens,
+          cost_usd,
+          flags,
+          error_class,
+          failed_step,
+          other,
+        }) => ({
+          id,
+          status,
+          steps: steps[0],
+          agent,
+          models,
+          tools,
+          input_tokens,
+          output_tokens,
+          cost_usd,
+          flags,
+          error_class,
+          failed_step,
+          other,
+        }),
+      );
+  // Proviras 2.1.1 names a tool that failed only in the reply that asked for it, which is not stored.
+  const unnamed = (run: ReturnType<typeof comparable>[number]) =>
+    run.id === "f65eef8f-d612-4ed1-aa54-a991778819e7" ? { ...run, tools: [], failed_step: "Tool call" } : run;
+  expect.soft(comparable(await figuresIn(cut))).toEqual(comparable(whole).map(unnamed));
+  expect.soft(comparable(await figuresIn(masked))).toEqual(comparable(whole));
+  expect(await canariesStored()).not.toEqual([]);
 
-    for (const project of ["default", masked]) await storage("erase", { by: "project", project });
-    expect.soft(await figuresIn("default", everyId)).toEqual(whole);
-    expect(await canariesStored()).toEqual([]);
-    for (const { id } of whole.filter(({ evidence }) => evidence === "sealed"))
-      expect((await checkExport(admin, publicKey, id)).faults, id).toEqual([]);
-  },
-);
+  for (const project of ["default", masked]) await storage("erase", { by: "project", project });
+  expect.soft(await figuresIn("default", everyId)).toEqual(whole);
+  expect(await canariesStored()).toEqual([]);
+  for (const { id } of whole.filter(({ evidence }) => evidence === "sealed"))
+    expect((await checkExport(admin, publicKey, id)).faults, id).toEqual([]);
+});

@@ -7,7 +7,7 @@ import { smallRun } from "../support/writer";
 
 let site: Site;
 let office: Office;
-beforeAll(async () => void (office = await Office.open((site = await Site.start()))), 120_000);
+beforeAll(async () => void (office = await Office.open((site = await Site.start()))));
 afterAll(() => site.close());
 
 const record = async (project?: string) => (await office.record(smallRun({ answer: "the vault opens" }), project)).id;

@@ -38,26 +38,22 @@ describe.runIf(process.platform === "linux")("the server stays under 700 MiB, an
     await expectUnharmed();
   });
 
-  test.each(["feed?level=bodies", "events/1"])(
-    "with twelve viewers who stop reading 30 MiB of %s",
-    async (route) => {
-      const text = randomBytes(0.75 * PAYLOAD_BYTES).toString("base64");
-      const { id } = await (await site.writer()).append(...largeRun(text));
-      // Writing has a peak of its own.
-      await site.stop();
-      await site.serve();
-      const viewer = await site.member("bodies");
-      async function stall() {
-        const reader = (await viewer.fetch(`${runPath(id)}/${route}`)).body?.getReader();
-        for (let read = 0; read < MIB;) read += (await reader?.read())?.value?.length ?? Infinity;
-        return reader;
-      }
-      const readers = await Promise.all(Array.from({ length: 12 }, stall));
-      await expectUnharmed();
-      await Promise.all(readers.map((reader) => reader?.cancel()));
-    },
-    300_000,
-  );
+  test.each(["feed?level=bodies", "events/1"])("with twelve viewers who stop reading 30 MiB of %s", async (route) => {
+    const text = randomBytes(0.75 * PAYLOAD_BYTES).toString("base64");
+    const { id } = await (await site.writer()).append(...largeRun(text));
+    // Writing has a peak of its own.
+    await site.stop();
+    await site.serve();
+    const viewer = await site.member("bodies");
+    async function stall() {
+      const reader = (await viewer.fetch(`${runPath(id)}/${route}`)).body?.getReader();
+      for (let read = 0; read < MIB;) read += (await reader?.read())?.value?.length ?? Infinity;
+      return reader;
+    }
+    const readers = await Promise.all(Array.from({ length: 12 }, stall));
+    await expectUnharmed();
+    await Promise.all(readers.map((reader) => reader?.cancel()));
+  });
 
   test("with two uploads that pause", async () => {
     const headers = { authorization: `Bearer ${(await site.ingest()).token}`, "content-length": 64 * MIB };

@@ -52,30 +52,26 @@ test("reindex beside a run that is being written counts each step once", async (
   expect(await admin.run(writer.id)).toMatchObject({ steps, input_tokens: steps });
 });
 
-test.skipIf(POSTGRES_URL)(
-  "a backup taken under writes restores with its runs, credentials and seals",
-  async () => {
-    const content = await contentOf(admin);
-    const writer = await (await site.writer()).append(event("run_created"));
-    const backup = path.join(scratch, "backup");
-    let isDone = false;
-    const backingUp = site.ok(["backup", backup]).finally(() => (isDone = true));
-    while (!isDone) await writer.append(event("note_added"));
-    await backingUp;
-    expect(statSync(path.join(backup, "signing-key.pem")).mode & 0o077).toBe(0);
+test.skipIf(POSTGRES_URL)("a backup taken under writes restores with its runs, credentials and seals", async () => {
+  const content = await contentOf(admin);
+  const writer = await (await site.writer()).append(event("run_created"));
+  const backup = path.join(scratch, "backup");
+  let isDone = false;
+  const backingUp = site.ok(["backup", backup]).finally(() => (isDone = true));
+  while (!isDone) await writer.append(event("note_added"));
+  await backingUp;
+  expect(statSync(path.join(backup, "signing-key.pem")).mode & 0o077).toBe(0);
 
-    const restored = await anotherSite();
-    await restored.ok(["restore", backup]);
-    await restored.serve();
-    const reader = new Client(restored.url, admin.token);
-    expect((await contentOf(reader)).runs).toEqual(expect.arrayContaining(content.runs));
-    const resumed = new RunWriter(new Client(restored.url, ingest.token), writer.id);
-    resumed.sent = (await (await resumed.post({ from: 0 })).json()).next;
-    await resumed.append(event("run_completed"));
-    expect((await reader.fetch(`${runPath(writer.id)}/replay`)).status).toBe(200);
-  },
-  120_000,
-);
+  const restored = await anotherSite();
+  await restored.ok(["restore", backup]);
+  await restored.serve();
+  const reader = new Client(restored.url, admin.token);
+  expect((await contentOf(reader)).runs).toEqual(expect.arrayContaining(content.runs));
+  const resumed = new RunWriter(new Client(restored.url, ingest.token), writer.id);
+  resumed.sent = (await (await resumed.post({ from: 0 })).json()).next;
+  await resumed.append(event("run_completed"));
+  expect((await reader.fetch(`${runPath(writer.id)}/replay`)).status).toBe(200);
+});
 
 test.skipIf(POSTGRES_URL)("backup and restore overwrite nothing, and refuse what is not a whole site", async () => {
   const backup = path.join(scratch, "second");
@@ -96,42 +92,38 @@ test.skipIf(POSTGRES_URL)("backup and restore overwrite nothing, and refuse what
   expect(existsSync(path.join(empty.dataDir, "runglass.db"))).toBe(false);
 });
 
-test.runIf(POSTGRES_URL)(
-  "copy moves a SQLite site to PostgreSQL whole, and only into an empty database",
-  async () => {
-    const source = await anotherSite({ ...QUICK_SETTLING, DATABASE_URL: undefined });
-    await source.serve();
-    const { admin, ingest } = await fillSite(source);
-    const content = await contentOf(admin);
-    await source.stop();
+test.runIf(POSTGRES_URL)("copy moves a SQLite site to PostgreSQL whole, and only into an empty database", async () => {
+  const source = await anotherSite({ ...QUICK_SETTLING, DATABASE_URL: undefined });
+  await source.serve();
+  const { admin, ingest } = await fillSite(source);
+  const content = await contentOf(admin);
+  await source.stop();
 
-    const target = await anotherSite({ RUNGLASS_DATA: source.dataDir });
-    await target.ok(["copy"]);
-    const tables = await target.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
-    for (const { tablename } of tables) {
-      const count = async (where: Site) => (await where.sql(`SELECT 1 FROM "${tablename}"`)).length;
-      expect([tablename, await count(target)]).toEqual([tablename, await count(source)]);
-    }
-    const [{ createdAt }] = await source.sql(`SELECT "createdAt" FROM "User"`);
-    const [copied] = await target.sql(`SELECT "createdAt" AT TIME ZONE 'UTC' AS "at" FROM "User"`);
-    expect(copied.at).toEqual(new Date(createdAt));
+  const target = await anotherSite({ RUNGLASS_DATA: source.dataDir });
+  await target.ok(["copy"]);
+  const tables = await target.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
+  for (const { tablename } of tables) {
+    const count = async (where: Site) => (await where.sql(`SELECT 1 FROM "${tablename}"`)).length;
+    expect([tablename, await count(target)]).toEqual([tablename, await count(source)]);
+  }
+  const [{ createdAt }] = await source.sql(`SELECT "createdAt" FROM "User"`);
+  const [copied] = await target.sql(`SELECT "createdAt" AT TIME ZONE 'UTC' AS "at" FROM "User"`);
+  expect(copied.at).toEqual(new Date(createdAt));
 
-    await target.serve();
-    const reader = new Client(target.url, admin.token);
-    expect(await contentOf(reader)).toEqual(content);
-    const sender = new Client(target.url, ingest.token);
-    await new RunWriter(sender).append(...smallRun());
-    await target.ok(["project", "add", "later"]);
-    expect((await new RunWriter(sender, "deleted").post({ from: 0, entries: smallRun() })).status).toBe(410);
-    expect((await target.run(["copy"])).stderr).toContain("is retired");
-    const second = await anotherSite({ DATABASE_URL: undefined });
-    await second.makeSite();
-    const refused = await target.run(["copy"], { env: { RUNGLASS_DATA: second.dataDir } });
-    expect(refused.stderr).toContain("holds a site already");
-    expect(await listed(reader)).toHaveLength(content.runs.length + 1);
-  },
-  240_000,
-);
+  await target.serve();
+  const reader = new Client(target.url, admin.token);
+  expect(await contentOf(reader)).toEqual(content);
+  const sender = new Client(target.url, ingest.token);
+  await new RunWriter(sender).append(...smallRun());
+  await target.ok(["project", "add", "later"]);
+  expect((await new RunWriter(sender, "deleted").post({ from: 0, entries: smallRun() })).status).toBe(410);
+  expect((await target.run(["copy"])).stderr).toContain("is retired");
+  const second = await anotherSite({ DATABASE_URL: undefined });
+  await second.makeSite();
+  const refused = await target.run(["copy"], { env: { RUNGLASS_DATA: second.dataDir } });
+  expect(refused.stderr).toContain("holds a site already");
+  expect(await listed(reader)).toHaveLength(content.runs.length + 1);
+});
 
 test.runIf(POSTGRES_URL)("times are stored in UTC, whatever zone the database and its address ask for", async () => {
   const DATABASE_URL = `${site.env.DATABASE_URL}?options=-c%20TimeZone%3DAsia/Tokyo`;

@@ -9,7 +9,7 @@ import { event } from "../support/writer";
 
 let site: Site;
 let office: Office;
-beforeAll(async () => void (office = await Office.open((site = await Site.start()))), 120_000);
+beforeAll(async () => void (office = await Office.open((site = await Site.start()))));
 afterAll(() => site.close());
 
 /** A live run in a project of its own, which `member` reads by way of a team. */

@@ -51,7 +51,7 @@ client.create_feedback("${id}", "correct", score=True)
 client.create_feedback("${id}", "batched", score=0.5, trace_id="${id}")
 client.flush()`;
   const env = { LANGSMITH_ENDPOINT: `${site.url}/langsmith`, LANGSMITH_API_KEY: key.token } as never;
-  await promisify(execFile)(PYTHON, ["-c", program], { env, timeout: 40_000 });
+  await promisify(execFile)(PYTHON, ["-c", program], { env });
   expect(await scoresOf(id)).toMatchObject([
     { name: "correct", value: true },
     { name: "batched", value: 0.5 },

@@ -66,7 +66,7 @@ test("LangSmith's JavaScript client is told at once that there is no reading", a
 test.skipIf(!PYTHON)("Python's create_dataset is told at once, and does not try again", async () => {
   const program = `from langsmith import Client; Client().create_dataset("golden")`;
   const env = { LANGSMITH_ENDPOINT: `${site.url}/langsmith`, LANGSMITH_API_KEY: key } as never;
-  const { stderr } = await promisify(execFile)(PYTHON, ["-c", program], { env, timeout: 40_000 }).catch((e) => e);
+  const { stderr } = await promisify(execFile)(PYTHON, ["-c", program], { env }).catch((e) => e);
   expect(stderr).toContain("does not serve LangSmith's datasets");
   const refusal = async () =>
     (await member.json("/api/projects/default/connection")).refusals.find(({ code }) => code === "datasets_not_served");

@@ -62,7 +62,7 @@ test("the demo's link signs in once, onto a run that types itself out, and its d
   });
   const demoFolders = () => readdirSync(temporary).filter((name) => name.startsWith("runglass-demo-"));
   try {
-    const link = await until(() => /http:\S+/.exec(demo.stdout)?.[0], "the demo's link", 90_000);
+    const link = await until(() => /http:\S+/.exec(demo.stdout)?.[0], "the demo's link");
     expect(demo.stderr).not.toContain("http:");
     await page.goto(link);
     await expect(stepRow(page, "scripted-model")).toHaveCount(2);

@@ -16,7 +16,6 @@ let site: Site;
 let world: World;
 beforeAll(
   async () => (world = await buildWorld((site = await Site.start({ RUNGLASS_ALERT_HOSTS: "127.0.0.1" })))) && undefined,
-  240_000,
 );
 afterAll(() => site.close());
 
@@ -178,15 +177,11 @@ test("every marker is visible at bodies, and the names at names", async () => {
   expect(markersIn(atNames)).toEqual({ names: [traced], usage: false, bodies: false });
 });
 
-test.each(Object.entries(COVERAGE))(
-  "%s gives each caller no more than is theirs",
-  { timeout: 180_000 },
-  async (route, coverage) => {
-    for (const run of readsRun(route, coverage) ? world.runs : world.runs.slice(0, 1)) {
-      for (const call of await callsOf(coverage, run)) expect(await faultsOf(route, coverage, call)).toEqual([]);
-    }
-  },
-);
+test.each(Object.entries(COVERAGE))("%s gives each caller no more than is theirs", async (route, coverage) => {
+  for (const run of readsRun(route, coverage) ? world.runs : world.runs.slice(0, 1)) {
+    for (const call of await callsOf(coverage, run)) expect(await faultsOf(route, coverage, call)).toEqual([]);
+  }
+});
 
 test.each(Object.entries(COVERAGE).filter((line) => readsRun(...line)))(
   "%s answers a member of another project as if the run were missing",

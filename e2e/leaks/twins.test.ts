@@ -254,74 +254,70 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all(sites.map((site) => site.close())));
 
-test.each(["names", "usage"] as const)(
-  "runs that differ only in what %s hides read alike there",
-  { timeout: 300_000 },
-  async (level) => {
-    const project = `at-${level}`;
-    const sides = await Promise.all(
-      offices.map(async (office, side) => {
-        await office.add("project", project);
-        await office.admin("PATCH", `projects/${project}/audiences`, { embed_origins: [SHOP] });
-        await office.record(chatTurn("Hello?", "Hi."), project, ALIKE);
-        const member = await office.person(level, { project });
-        await sites[side]?.sql(
-          `UPDATE "User" SET "email" = $1 WHERE "email" = $2`,
-          `reader@${level}.example.com`,
-          member.email,
-        );
-        return { office, member, token: await member.newToken(), key: await office.key(project) };
+test.each(["names", "usage"] as const)("runs that differ only in what %s hides read alike there", async (level) => {
+  const project = `at-${level}`;
+  const sides = await Promise.all(
+    offices.map(async (office, side) => {
+      await office.add("project", project);
+      await office.admin("PATCH", `projects/${project}/audiences`, { embed_origins: [SHOP] });
+      await office.record(chatTurn("Hello?", "Hi."), project, ALIKE);
+      const member = await office.person(level, { project });
+      await sites[side]?.sql(
+        `UPDATE "User" SET "email" = $1 WHERE "email" = $2`,
+        `reader@${level}.example.com`,
+        member.email,
+      );
+      return { office, member, token: await member.newToken(), key: await office.key(project) };
+    }),
+  );
+  let made = 0;
+  let differedAtBodies = 0;
+
+  const property = fc.asyncProperty(pair, async (runs) => {
+    const id = `run-${made++}`;
+    const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
+    const [left, right] = await Promise.all(
+      sides.map(async ({ office, member, token, key }, side) => {
+        // Some start together, so that the order of ties is compared too.
+        await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60, "run-0"));
+        await annotate(office, key, runPath(id, project), runs, side as 0 | 1, level);
+        const { thread, problem } = await office.run(id, project);
+        threads.add(thread as string);
+        await endIn(sites[side] as Site, await approve(office, await ask(member, id, {}, project)), -1);
+        if (made === PAIRS / 2) await approve(office, await ask(member, ALIKE, {}, project));
+        await sites[side]?.sql(`DELETE FROM "InboxItem" WHERE "kind" = 'access_approved'`);
+        const link = await share(office, id, level, {}, project);
+        const conversation = await share(office, id, "bodies", { view: "conversation", thread: true }, project);
+        expect((await member.json(runPath(ALIKE, project))).level).toBe(made < PAIRS / 2 ? level : "bodies");
+        const heard = [
+          ...(await heardBy(member, [
+            ...ofRun,
+            ...readsOfProject(project),
+            ...comparisons(project, id),
+            `/api/projects/${project}/problems/${problem}`,
+          ])),
+          ...(await heardOverMcp(token, project, id)),
+          ...(await heardBy(made % 2 === 0 ? link : new EmbeddedLink(link.url, link.link), ofRun)),
+          ...(await heardBy(conversation, [...(made === 1 ? ofRun : []), `${runPath(id, project)}/conversation`])),
+        ];
+        return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
       }),
     );
-    let made = 0;
-    let differedAtBodies = 0;
+    expect(left?.heard).toEqual(right?.heard);
+    for (const reply of TELLING_REPLIES) expect(left?.heard).toContainEqual(expect.stringMatching(reply));
+    if (left?.atBodies !== right?.atBodies) differedAtBodies++;
+  });
+  await fc.assert(property, { seed: 4, numRuns: PAIRS, endOnFailure: true });
 
-    const property = fc.asyncProperty(pair, async (runs) => {
-      const id = `run-${made++}`;
-      const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
-      const [left, right] = await Promise.all(
-        sides.map(async ({ office, member, token, key }, side) => {
-          // Some start together, so that the order of ties is compared too.
-          await new RunWriter(key, id).append(...entriesOf(runs, side as 0 | 1, level, (made % 4) * 60, "run-0"));
-          await annotate(office, key, runPath(id, project), runs, side as 0 | 1, level);
-          const { thread, problem } = await office.run(id, project);
-          threads.add(thread as string);
-          await endIn(sites[side] as Site, await approve(office, await ask(member, id, {}, project)), -1);
-          if (made === PAIRS / 2) await approve(office, await ask(member, ALIKE, {}, project));
-          await sites[side]?.sql(`DELETE FROM "InboxItem" WHERE "kind" = 'access_approved'`);
-          const link = await share(office, id, level, {}, project);
-          const conversation = await share(office, id, "bodies", { view: "conversation", thread: true }, project);
-          expect((await member.json(runPath(ALIKE, project))).level).toBe(made < PAIRS / 2 ? level : "bodies");
-          const heard = [
-            ...(await heardBy(member, [
-              ...ofRun,
-              ...readsOfProject(project),
-              ...comparisons(project, id),
-              `/api/projects/${project}/problems/${problem}`,
-            ])),
-            ...(await heardOverMcp(token, project, id)),
-            ...(await heardBy(made % 2 === 0 ? link : new EmbeddedLink(link.url, link.link), ofRun)),
-            ...(await heardBy(conversation, [...(made === 1 ? ofRun : []), `${runPath(id, project)}/conversation`])),
-          ];
-          return { heard, atBodies: await office.text(`${runPath(id, project)}/replay`) };
-        }),
-      );
-      expect(left?.heard).toEqual(right?.heard);
-      for (const reply of TELLING_REPLIES) expect(left?.heard).toContainEqual(expect.stringMatching(reply));
-      if (left?.atBodies !== right?.atBodies) differedAtBodies++;
-    });
-    await fc.assert(property, { seed: 4, numRuns: PAIRS, endOnFailure: true });
-
-    expect(differedAtBodies).toBe(made);
-    const found = await Promise.all(
-      offices.map((office) =>
-        Promise.all(
-          WORDS.map(async (q) =>
-            (await office.json(`/api/runs?project=${project}&q=${q}`)).runs.map(({ id }: { id: string }) => id),
-          ),
+  expect(differedAtBodies).toBe(made);
+  const found = await Promise.all(
+    offices.map((office) =>
+      Promise.all(
+        WORDS.map(async (q) =>
+          (await office.json(`/api/runs?project=${project}&q=${q}`)).runs.map(({ id }: { id: string }) => id),
         ),
       ),
-    );
-    expect(found[0], "searches at bodies tell the sites apart").not.toEqual(found[1]);
-  },
-);
+    ),
+  );
+  expect(found[0], "searches at bodies tell the sites apart").not.toEqual(found[1]);
+});

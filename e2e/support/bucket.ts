@@ -69,7 +69,7 @@ export class Bucket {
         () => false,
       );
     };
-    await until(takesWrites, "the bucket to be ready", 120_000);
+    await until(takesWrites, "the bucket to be ready");
   }
 
   async kill() {

@@ -5,6 +5,8 @@ import { asObject, asString, type JsonObject } from "../json/value";
 const LEADING_CLASS = /^(?:\w{1,64}\.){0,8}((?:[A-Z]\w{0,63})?(?:Error|Exception))(?=[:(\n]| \[|$)/;
 const TYPE = /^(?:\w{1,64}\.){0,8}([A-Za-z]\w{0,63}|\d{3})$/;
 const REPR = /^((?:\w{1,64}\.){0,8}[A-Z]\w{0,79})\((.*)\)$/s;
+/** Python prints an exception that was given a message and its cause as a pair. */
+const WITH_CAUSE = /^([\w.]{1,200}): \(("[^"]*"|'[^']*'), ([A-Z]\w{0,79}\(.*\))\)$/s;
 const NAMED = /^(?:\w{1,64}\.){0,8}[A-Z]\w{0,79}(?:: |$)/;
 
 /** The class that an error's text begins with, such as `RateLimitError`. */
@@ -29,6 +31,10 @@ function withoutReply(message: string): string {
 
 /** An error as a class and a message. Python's clients send `RuntimeError('no stock')`. */
 export function readableError(error: string): string {
+  const [, outer, said = "", cause] = WITH_CAUSE.exec(error) ?? [];
+  if (cause !== undefined) {
+    return `${outer}: ${said.slice(1, -1).replace(/<class '(?:\w+\.)*(\w+)'>/, "$1")}: ${readableError(cause)}`;
+  }
   const [, name, inner] = REPR.exec(error) ?? [];
   if (name === undefined || inner === undefined) return withoutReply(error);
   const [only, ...others] = (literalOf(`[${inner}]`) ?? []) as unknown[];

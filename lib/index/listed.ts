@@ -6,11 +6,12 @@ const AI_ATTRIBUTE =
 
 /** Whether a span follows an AI convention: a reader knew it, or it has an attribute of one. */
 export function followsAiConvention({ event, data }: ShownEvent, payload: Json | undefined): boolean {
-  const { kind = "span", follows_ai } = asObject(data.runglass);
+  const { kind = "span", follows_ai, relays } = asObject(data.runglass);
   const { attributes, request, response } = asObject(payload);
-  // A log without bodies says so itself.
-  if (follows_ai === true) return true;
+  // A log without bodies says so itself, and so does a client's housekeeping.
+  if (typeof follows_ai === "boolean") return follows_ai;
   // Messages that come as log records amend a span that may say nothing itself.
-  if (kind !== "span" || (event === "step_amended" && (request ?? response) !== undefined)) return true;
+  if (kind !== "span" || relays === true || (event === "step_amended" && (request ?? response) !== undefined))
+    return true;
   return Object.keys(asObject(attributes)).some((key) => AI_ATTRIBUTE.test(key));
 }

@@ -6,6 +6,8 @@ export const CLIENT_NAMES = [
   "ai-sdk",
   "mastra",
   "langsmith-otel",
+  "claude-code",
+  "codex",
 ] as const;
 
 export type Client = (typeof CLIENT_NAMES)[number];

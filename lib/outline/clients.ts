@@ -36,6 +36,9 @@ const CLIENTS: Readonly<Record<Client, ClientHabits>> = {
   "ai-sdk": { library: /^ai$/, skipsToPause: "perhaps" },
   mastra: { library: /^@mastra\/otel-exporter$/, resumesInPlace: true },
   "langsmith-otel": { library: /^langsmith$/, mayEcho: true },
+  "claude-code": { library: /^com\.anthropic\.claude_code\.tracing$/, hidesThrows: "anything" },
+  // Each of its programs names the library after itself.
+  codex: { library: /^codex[-_ ](?:exec|cli|tui|app|mcp|sdk|vscode|desktop)/i, hidesThrows: "anything" },
 };
 
 export function habitsOf(client: Client | undefined): Partial<ClientHabits> {

@@ -13,6 +13,8 @@ export interface CallUsage extends Omit<Tokens, "input" | "output" | "cacheRead"
   output: number | null;
   cacheRead: number | null;
   cacheWrite: number | null;
+  /** Its input leaves out cached tokens, so its cost is a floor. */
+  omitsCache?: true;
   /** Such as `flex` or `priority`. */
   serviceTier?: string;
   /** Dollars, where the client says what the call cost. */
@@ -87,6 +89,7 @@ function usageOf({ event, time, data }: ShownEvent, isCall: boolean): CallUsage 
     if (value !== null) usage[count] = value;
   }
   if (typeof own.service_tier === "string") usage.serviceTier = own.service_tier;
+  if (own.omits_cache === true) usage.omitsCache = true;
   if (cost !== null && cost >= 0) usage.reportedCost = cost;
   if (!isCall) return Object.assign(usage, { isSum: true });
 

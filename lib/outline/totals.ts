@@ -19,6 +19,8 @@ export interface ModelTotals extends Record<Figure, [sum: number, reports: numbe
   calls: number;
   /** Of those, how many may have read from a cache without saying so. */
   blindCalls?: number;
+  /** How many leave cached tokens out of their input. */
+  shortCalls?: number;
   /** How many were priced at ordinary rates, though their tier is cheaper or dearer. */
   cheaperCalls?: number;
   dearerCalls?: number;
@@ -55,6 +57,7 @@ export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | 
   const entry = entryFor(totals, usage.model);
   entry.calls += sign;
   if (isBlind(usage)) entry.blindCalls = (entry.blindCalls ?? 0) + sign;
+  if (usage.omitsCache) entry.shortCalls = (entry.shortCalls ?? 0) + sign;
   if (usage.lacksTier) entry[`${usage.lacksTier}Calls`] = (entry[`${usage.lacksTier}Calls`] ?? 0) + sign;
   for (const figure of FIGURES) {
     const value = usage[figure];
@@ -80,7 +83,7 @@ export function callsWithTokens({ input, output }: ModelTotals): number {
   return Math.max(input[1], output[1]);
 }
 
-/** The cost is partial where any call has no price, none for its dearer tier, or reported no tokens. */
+/** The cost is partial where any call has no price, none for its dearer tier, or did not report all its tokens. */
 export function costOf(totals: readonly ModelTotals[]): { usd: number | null; isPartial: boolean } {
   const priced = totals.map((entry): ModelTotals =>
     entry.ownCost === undefined ? entry : { ...entry, cost: [entry.ownCost, callsWithTokens(entry)] },
@@ -90,6 +93,9 @@ export function costOf(totals: readonly ModelTotals[]): { usd: number | null; is
     usd: cost === null ? null : cost / 1e9,
     isPartial:
       cost !== null &&
-      priced.some((entry) => entry.cost[1] < entry.calls || (entry.dearerCalls && entry.ownCost === undefined)),
+      priced.some(
+        (entry) =>
+          entry.cost[1] < entry.calls || entry.shortCalls || (entry.dearerCalls && entry.ownCost === undefined),
+      ),
   };
 }

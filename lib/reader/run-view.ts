@@ -57,7 +57,10 @@ export const runView = z.object({
   output_tokens: z.number().nullable().optional(),
   cache_read_tokens: z.number().nullable().optional(),
   cost_usd: z.number().nullable().optional(),
-  cost_is_partial: z.boolean().optional().describe("Some model has no price, so the cost is at least cost_usd."),
+  cost_is_partial: z
+    .boolean()
+    .optional()
+    .describe("Some call lacks a price or counts, so the cost is at least cost_usd."),
 
   title: z.string().nullable().optional(),
   error: z.string().nullable().optional(),

@@ -35,6 +35,8 @@ export interface Details {
   provider?: string;
   tool?: string;
   usage?: Tokens;
+  /** Its input leaves out cached tokens, and nothing says how many there were. */
+  omitsCache?: boolean;
   serviceTier?: string;
   /** Dollars, where the client says. */
   cost?: number;
@@ -58,6 +60,12 @@ export interface Details {
   mayBeAside?: boolean;
   /** Its error came with no words and no class, as a cancellation does from its client. */
   mayBeStopped?: boolean;
+  /** Its `input` is what the agent around it was asked. */
+  relays?: boolean;
+  /** The client's own housekeeping, which it also does where no agent is at work. */
+  isChore?: boolean;
+  /** A few words on what a tool acted on, such as a command. */
+  subject?: string;
 }
 
 export interface SourceStep extends Details {
@@ -74,8 +82,6 @@ export interface SourceStep extends Details {
   round?: number;
   /** The client cut the input or the output short. */
   truncated?: boolean;
-  /** A few words on what a tool acted on, such as a command. */
-  subject?: string;
   /** The paths that a tool read or changed. */
   files?: { read?: string[]; changed?: string[] };
   /** On a root or an agent, a client whose habits are known. */
@@ -100,7 +106,13 @@ export interface Amendment {
   runId: string;
   stepId: string;
   time?: Micros;
-  payload: JsonObject;
+  payload?: JsonObject;
+  /** The payload has what the agent around the step was asked, as `input`, or last said, as `reply`. */
+  relays?: true;
+  /** The step failed, though its own span does not say so. */
+  failure?: { error: string; errorType?: string };
+  /** Names the run's agent if no step does. */
+  service?: string;
 }
 
 /** The run's own beginning, where a protocol has one apart from its root step. */

@@ -56,6 +56,7 @@ function spendOf(step: SourceStep): JsonObject {
     // Clients write 0 for a model that they have no price for.
     cost_usd: step.cost || undefined,
     response_hash: responseHashOf(step),
+    omits_cache: step.omitsCache || undefined,
   });
   for (const [count, key] of TOKEN_KEYS) {
     const value = step.usage?.[count];
@@ -97,6 +98,8 @@ export function eventOf(fact: StepFact): SourceEvent {
       fatal: (step.fatal && error !== undefined) || undefined,
       may_be_aside: step.mayBeAside || undefined,
       may_be_stopped: step.mayBeStopped || undefined,
+      relays: step.relays || undefined,
+      follows_ai: step.isChore ? false : undefined,
       client: step.client,
       deferred: step.deferred || undefined,
       waiting: meaning === "interrupt" || undefined,

@@ -111,7 +111,7 @@ export const MEASURES: Measure[] = [
       cost === null
         ? "no call has a price"
         : isPartial
-          ? "some models have no price"
+          ? "some calls lack a price or counts"
           : mayBeHigh
             ? "some discounts are not known"
             : `${formatCost(cost / runs)} a run`,

@@ -74,7 +74,7 @@ function Figures({ run, stood }: Pick<RunHeaderProps, "run" | "stood">): ReactEl
         <li
           title={
             sums.unpriced
-              ? "Some calls have no price"
+              ? "Some calls have no price, or tokens that their client did not report"
               : "The cost of its model calls, without a provider’s fees for its own tools"
           }
         >

@@ -43,7 +43,7 @@ const cost = {
   cost_is_partial: z
     .boolean()
     .optional()
-    .describe("Some model has no price, or some project hides its costs, so the cost is at least cost_usd."),
+    .describe("Some call lacks a price or counts, or some project hides its costs, so the cost is at least cost_usd."),
   cost_may_be_high: z.boolean().optional().describe("Some run has `cache` or `tier` in its `unreported`."),
 };
 

@@ -4,6 +4,7 @@ import { hiddenFailureIn } from "./failure";
 import { callsByVoice, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, firstOf, MAX_READS, wrappersOf, type ReadPayload } from "./read-bodies";
+import { relayedReplyOf } from "./relayed";
 import type { TreeNode } from "./tree";
 
 /** Whether the run itself reported a fact, or it is only what a call shows and the user may never have seen. */
@@ -43,8 +44,8 @@ async function lastWordsOf(invocation: Invocation, read: ReadPayload): Promise<W
 async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Answer | null | undefined> {
   if (node === null || node.step.kind === "model" || saysOfItself(node, "truncated")) return undefined;
   const reply = replyOfStep(await bodyAt(node, read));
-  if (reply === null) return undefined;
-  return reply.text === null ? null : { text: reply.text, from: "run" };
+  const text = reply === null ? ((await relayedReplyOf(node, read)) ?? undefined) : reply.text;
+  return typeof text === "string" ? { text, from: "run" } : text;
 }
 
 /** A workflow returns its last agent's reply, or the result of the tool that this agent stopped on. */
@@ -98,7 +99,9 @@ export async function runAnswerOf(invocation: Invocation, read: ReadPayload): Pr
   const spoken = last ?? (await lastWordsOf(invocation, read));
   const speaker = spoken?.node ?? calls[0]?.node;
   const around = speaker ? wrappersOf(speaker) : nodes.filter(({ step }) => step.kind === "agent");
-  const agent = await firstOf(around, async (node) => (outputOf(await bodyAt(node, read)) === undefined ? null : node));
+  const agent = await firstOf(around, async (node) =>
+    (outputOf(await bodyAt(node, read)) ?? (await relayedReplyOf(node, read))) === null ? null : node,
+  );
   const byAgent = await returnedBy(agent ?? (spoken === null ? root : null), read);
   if (byAgent !== undefined) return byAgent;
   // An agent with a typed result ends by calling a tool, and what it returns is data.

@@ -10,6 +10,7 @@ import { runAnswerOf, draftOf, type Answer, type AnswerOrigin } from "./answer";
 import { callsByVoice, invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf } from "./last-act";
 import { bodyAt, firstOf, wrappersOf, type ReadPayload } from "./read-bodies";
+import { relayedInputOf } from "./relayed";
 import type { Tree, TreeNode } from "./tree";
 
 export interface ExchangeOutcome {
@@ -61,7 +62,10 @@ async function inputOf(invocation: Invocation, read: ReadPayload): Promise<Excha
   const outer = new Set(root && root.step.kind !== "model" ? [root, ...agents] : agents);
   const { scope, habits } = await lastActOf(invocation, read);
   const witnesses = [...outer].filter((node) => !habits.hasWorkflows || (node !== scope && node.step.kind !== "agent"));
-  const own = await firstOf(witnesses, async (node) => inputOfStep(await bodyAt(node, read)));
+  const own = await firstOf(
+    witnesses,
+    async (node) => inputOfStep(await bodyAt(node, read)) ?? relayedInputOf(node, read),
+  );
   if (own !== null) return { ...own, from: "run" };
   const prompted = await firstOf(calls.slice(0, 3), async (node) => inputOfCall(await bodyAt(node, read)));
   return prompted && { ...prompted, from: "model_call" };

@@ -26,8 +26,8 @@ export interface LastAct {
   isGuarded: boolean;
 }
 
-/** Tools whose purpose is to end an agent of Google's kit. */
-const CLOSING_TOOLS = new Set<string | null>(["exit_loop", "set_model_response", "finish_task"]);
+/** Tools whose purpose is to end an agent: those of Google's kit, and Claude Code's for a typed result. */
+const CLOSING_TOOLS = new Set<string | null>(["exit_loop", "set_model_response", "finish_task", "StructuredOutput"]);
 
 export function recordsException(payload: Json | undefined): boolean {
   return asArray(asObject(payload).events).some((event) => asObject(event).name === "exception");

@@ -10,6 +10,7 @@ import { isCarriedOver } from "./carried-over";
 import { invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, type ReadPayload } from "./read-bodies";
+import { relayedInputOf, relayedReplyOf } from "./relayed";
 import type { Status } from "../status";
 import type { Tree, TreeNode } from "./tree";
 import { SERVING_KINDS, voiceOf, type Voice } from "./voice";
@@ -78,7 +79,8 @@ function isCopy(root: TreeNode, { scope, habits }: LastAct): boolean {
 async function inputOf(root: TreeNode | null, act: LastAct, read: ReadPayload): Promise<Input | null> {
   if (root === null) return null;
   const body = await bodyAt(root, read);
-  if (!isCopy(root, act)) return root.step.kind === "model" ? inputOfCall(body) : inputOfStep(body);
+  if (!isCopy(root, act))
+    return root.step.kind === "model" ? inputOfCall(body) : (inputOfStep(body) ?? relayedInputOf(root, read));
   const isTold = asObject(body).input !== undefined && root.children.length === 1;
   const call = isTold ? act.main.find(({ step }) => step.kind === "model") : undefined;
   return call === undefined ? null : inputOfCall(await bodyAt(call, read));
@@ -93,7 +95,10 @@ async function replyOf(invocation: Invocation, act: LastAct, read: ReadPayload):
     return result?.from === "model_call" ? result.text : null;
   }
   const body = await bodyAt(root, read);
-  if (root.step.kind !== "model") return replyOfStep(body)?.text ?? null;
+  if (root.step.kind !== "model") {
+    const reply = replyOfStep(body);
+    return reply === null && act.doubt === null ? relayedReplyOf(root, read) : (reply?.text ?? null);
+  }
   const words = wordsOfCall(body);
   return words?.isFinal ? words.text : null;
 }

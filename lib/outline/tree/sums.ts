@@ -43,7 +43,7 @@ export function ownSums({ tallied, failed }: Step, costs: Costs): Sums {
     output: usage.output,
     cacheRead: usage.cacheRead,
     cost,
-    unpriced: cost === null,
+    unpriced: cost === null || usage.omitsCache === true,
     failures: failed ? 1 : 0,
   };
 }

@@ -4,6 +4,7 @@ import { contextOf, tagsOf } from "../context";
 import type { Context } from "../fact";
 import { isEmpty, labelTextOf, wordOf } from "../fields";
 import type { Attributes } from "./attributes";
+import type { Origin } from "./wire";
 
 /** Each library has its own place for an application's free-form metadata. */
 const METADATA = [
@@ -27,6 +28,12 @@ const THREAD = [
 ];
 const USER = ["user.id", "enduser.id", "langfuse.user.id"];
 const TAGS = ["tag.tags", "logfire.tags", "langfuse.trace.tags", "mastra.tags"];
+
+/** The SDKs call a service `unknown_service:<program>` until it is given a name. */
+export function serviceOf({ resource }: Origin): string | undefined {
+  const name = wordOf(resource.get("service.name"));
+  return name?.startsWith("unknown_service") ? undefined : name;
+}
 
 export function takeMetadata(attributes: Attributes): JsonObject {
   let metadata = asObject(attributes.json("metadata"));

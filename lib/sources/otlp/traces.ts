@@ -2,14 +2,14 @@ import type { Json } from "../../json/value";
 import { clientOfLibrary } from "../../outline/clients";
 import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
-import type { SourceStep, StepFact } from "../fact";
+import type { Amendment, SourceStep, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
 import { roundOf } from "../langchain/run";
 import { isoOf } from "../time";
 import { readSpan } from "./conventions/read";
 import { EVALUATION, scoreOfEvaluation } from "./evaluations";
 import { checkIds, parentIdOf } from "./ids";
-import { takeContext, takeMetadata } from "./span-context";
+import { serviceOf, takeContext, takeMetadata } from "./span-context";
 import { IS_REMOTE, SAYS_IF_REMOTE, type Framed, type Origin, type Span, type SpanEvent } from "./wire";
 
 const DECLARED_NAMES = [
@@ -44,19 +44,13 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
   return message === "" ? type : `${type}: ${message}`;
 }
 
-/** The SDKs call a service `unknown_service:<program>` until it is given a name. */
-function serviceOf({ resource }: Origin): string | undefined {
-  const name = wordOf(resource.get("service.name"));
-  return name?.startsWith("unknown_service") ? undefined : name;
-}
-
-function factOf(span: Span, origin: Origin): StepFact {
+function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
   checkIds(span);
   const { attributes } = span;
   const declared = DECLARED_NAMES.map((key) => attributes.get(key));
   const details = readSpan(span, origin.library);
   const parentId = details.isParentless ? undefined : parentIdOf(span.parentSpanId);
-  const isRoot = isRootOf(span.flags, parentId);
+  const isRoot = !details.onlyDispatches && isRootOf(span.flags, parentId);
   const isTop = isRoot === true || details.kind === "agent";
   const metadata = takeMetadata(attributes);
   const context = takeContext(attributes, metadata, isTop ? origin.resource : null);
@@ -94,16 +88,20 @@ function factOf(span: Span, origin: Origin): StepFact {
     service: serviceOf(origin),
     rest: filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess }),
   });
-  return { phase: "end", runId: span.traceId, step };
+  const fact: StepFact = { phase: "end", runId: span.traceId, step };
+  const { parentFailure: failure } = details;
+  if (failure === undefined || parentId === undefined) return [fact];
+  return [fact, { phase: "amendment", runId: span.traceId, stepId: parentId, time: step.endedAt, failure }];
 }
 
 export function* factsOfSpans(spans: readonly Framed<Span>[]): Batch {
   const evaluations: [Span, SpanEvent][] = [];
-  yield* batchOf(spans, ({ origin, read }) => {
+  const batch = batchOf(spans, ({ origin, read }) => {
     const span = read();
-    const fact = factOf(span, origin);
+    const facts = factsOf(span, origin);
     for (const event of span.events) if (event.name === EVALUATION) evaluations.push([span, event]);
-    return fact;
+    return facts;
   });
+  for (const facts of batch) yield* Array.isArray(facts) ? facts : [facts];
   yield* batchOf(evaluations, (evaluation) => scoreOfEvaluation(...evaluation));
 }

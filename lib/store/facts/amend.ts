@@ -26,7 +26,12 @@ function digestOf(draft: RunDraft, { time, payload }: Omit<SourceEvent, "type">)
  * Records more about a step. Each amendment holds all that the earlier ones did, so a reader needs only the last, and
  * lists a digest of each, by which a repeat is known.
  */
-export async function amend(draft: RunDraft, stepId: string, learned: Omit<SourceEvent, "type">): Promise<void> {
+export async function amend(
+  draft: RunDraft,
+  stepId: string,
+  learned: Omit<SourceEvent, "type">,
+  opening?: SourceEvent,
+): Promise<void> {
   const position = (await draft.steps.get(stepId))?.amendedAt ?? null;
   const earlier = position === null ? undefined : await draft.eventAt(position);
   const digests = asArray(asObject(earlier?.event.data.runglass).digests);
@@ -35,10 +40,14 @@ export async function amend(draft: RunDraft, stepId: string, learned: Omit<Sourc
 
   const runglass = { ...asObject(learned.data.runglass), digests: [...digests, digest] };
   const hasPayload = earlier?.payload !== undefined || learned.payload !== undefined;
-  await addEvent(draft, {
-    type: "step_amended",
-    time: learned.time,
-    data: { ...learned.data, span_id: stepId, runglass },
-    payload: hasPayload ? continued(asObject(earlier?.payload), learned.payload ?? {}) : undefined,
-  });
+  await addEvent(
+    draft,
+    {
+      type: "step_amended",
+      time: learned.time,
+      data: { ...learned.data, span_id: stepId, runglass },
+      payload: hasPayload ? continued(asObject(earlier?.payload), learned.payload ?? {}) : undefined,
+    },
+    opening,
+  );
 }

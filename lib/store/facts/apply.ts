@@ -14,6 +14,10 @@ function timeOf(micros: number | undefined): string | undefined {
   return micros === undefined ? undefined : isoOf(micros);
 }
 
+function openingOf(draft: RunDraft, time: number | undefined, agent: string | undefined): SourceEvent | undefined {
+  return draft.exists ? undefined : { type: "run_created", time: timeOf(time), data: defined({ agent }) };
+}
+
 function joined(start: EventWithPayload, end: SourceEvent): SourceEvent {
   const runglass = { ...asObject(start.event.data.runglass), ...asObject(end.data.runglass) };
   const payload = { ...asObject(start.payload), ...end.payload };
@@ -38,12 +42,17 @@ async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
   if (step.kind === "tool" && event.data.tool === undefined && draft.traits.mayOmitToolNames) {
     Object.assign(event.data, defined({ tool: await askedToolName(draft, step.input) }));
   }
-  const opening = { type: "run_created", time: timeOf(step.startedAt), data: defined({ agent: step.service }) };
-  await addEvent(draft, event, draft.exists ? undefined : opening);
+  await addEvent(draft, event, openingOf(draft, step.startedAt, step.service));
 }
 
-function applyAmendment(draft: RunDraft, { stepId, time, payload }: Amendment): Promise<void> {
-  return amend(draft, stepId, { time: timeOf(time), data: {}, payload });
+function applyAmendment(
+  draft: RunDraft,
+  { stepId, time, payload, relays, failure, service }: Amendment,
+): Promise<void> {
+  const data = defined(failure ? { status: "ERROR", error: messageOfError(failure.error) } : {}, {
+    runglass: defined({ relays, error_class: failure?.errorType }),
+  });
+  return amend(draft, stepId, { time: timeOf(time), data, payload }, openingOf(draft, time, service));
 }
 
 async function applyOpening(draft: RunDraft, { time, agent, context, rest }: OpeningFact): Promise<void> {

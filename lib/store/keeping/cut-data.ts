@@ -18,7 +18,7 @@ import { graphPlaceOf } from "../../outline/turn/graph-place";
 import { isAnswered, isPending } from "../../outline/waits";
 import type { Keeping } from "./keeping";
 
-const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "may_be_aside"];
+const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "may_be_aside", "follows_ai"];
 const CANCELLED = "CancelledError";
 
 const isDigest = (value: Json | undefined): value is string =>

@@ -7,7 +7,8 @@ import { usageOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
-import { excerptOf, textBlock, textIn, type Dialogue } from "./dialogue";
+import { excerptOf } from "../../excerpt";
+import { textBlock, textIn, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

@@ -1,15 +1,13 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
-import { maskText } from "../../../masking/text";
 import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
 import { plainOutput } from "../../../outline/conversation/terminal";
+import { subjectOfCommand, subjectOfFiles } from "../../excerpt";
 import type { Context, Details, Micros, SourceStep } from "../../fact";
-import { clipUnits, filled } from "../../fields";
+import { filled } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
-
-const SUBJECT_LENGTH = 120;
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
@@ -49,18 +47,13 @@ function resultOf(content: Json | undefined): Json | undefined {
   return isText || typeof content === "string" ? plainOutput(textIn(content)) : content;
 }
 
-/** Masks first, since a credential that is cut in two is no longer known by its shape. */
-export function excerptOf(text: string, length: number): string {
-  return clipUnits(maskText(plainOutput(text.trim())), length);
-}
-
 /** What the run's outline says of a tool call, so that a page need not load every body. */
 function aimOf(tool: string | undefined, input: Json | undefined): Pick<SourceStep, "subject" | "files"> {
   const action = actionOf(tool, input);
   if (action === null) return {};
-  if (action.type === "command") return { subject: excerptOf(action.command, SUBJECT_LENGTH).replace(/\s+/g, " ") };
+  if (action.type === "command") return { subject: subjectOfCommand(action.command) };
   const paths = action.type === "read" ? [action.path] : [...new Set(action.edits.map(({ path }) => path))];
-  const subject = excerptOf(paths.map((path) => path.split(/[/\\]/).at(-1)).join(", "), SUBJECT_LENGTH);
+  const subject = subjectOfFiles(paths);
   return { subject, files: action.type === "read" ? { read: paths } : { changed: paths } };
 }
 

@@ -1,6 +1,6 @@
 import { asObject, type Json } from "../../../json/value";
 import { tokensOf, type Habit, type Tokens } from "../../../outline/tokens";
-import type { Details } from "../../fact";
+import type { Amendment, Details } from "../../fact";
 import { isEmpty } from "../../fields";
 import { reportedBy, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
@@ -12,10 +12,17 @@ export interface Reading extends Details {
   error?: string;
   /** The parent that the span names is one that its client never sends. */
   isParentless?: boolean;
+  /** It only hands the work over and ends at once, so it does not speak for the run. */
+  onlyDispatches?: boolean;
+  /** The failure of the step around it, whose own span ends well. */
+  parentFailure?: Amendment["failure"];
 }
 
 /** Takes what it understands from the span. Undefined, with nothing taken, for a span of another convention. */
 export type Convention = (span: Span, library: string) => Reading | undefined;
+
+/** What a log record adds to the span that it was written in. Undefined for a record that adds nothing. */
+export type LogConvention = (name: string, attributes: Attributes) => Pick<Amendment, "payload" | "relays"> | undefined;
 
 export function takeUsage(
   attributes: Attributes,

@@ -62,6 +62,12 @@ const HABITS: readonly [library: RegExp, Habit][] = [
   [/^(pydantic-ai$|strands\.)/, { omitsZeros: true }],
 ];
 
+/** Bedrock counts the cache apart for the models that have one, and botocore's instrumentation drops those counts. */
+export function omitsCache(library: string, model: string | undefined, tokens: Tokens | undefined): boolean {
+  if (!library.startsWith("opentelemetry.instrumentation.botocore") || tokens === undefined) return false;
+  return (tokens.cacheRead ?? tokens.cacheWrite) === undefined && /claude|nova/i.test(model ?? "");
+}
+
 export function hasGenAiUsage(attributes: Attributes): boolean {
   return WHOLES.some((key) => attributes.has(key));
 }

@@ -5,7 +5,7 @@ import { modelOf } from "../../reply";
 import type { Attributes } from "../attributes";
 import type { Span } from "../wire";
 import type { Convention } from "./convention";
-import { genAiBillOf, genAiUsageOf, hasGenAiUsage } from "./gen-ai-usage";
+import { genAiBillOf, genAiUsageOf, hasGenAiUsage, omitsCache } from "./gen-ai-usage";
 
 const OPERATIONS: [SourceStepKind, names: string][] = [
   ["model", "chat text_completion generate_content"],
@@ -44,11 +44,13 @@ export function genAiCallOf(attributes: Attributes, library: string, kind: Sourc
   );
   const asked = wordOf(attributes.get("gen_ai.request.model"));
   const model = modelOf(attributes.word("gen_ai.response.model", "gen_ai.request.model"), asked);
+  const usage = genAiUsageOf(attributes, library, model);
   return {
     kind,
     model,
     provider: attributes.word("gen_ai.provider.name", "gen_ai.system")?.toLowerCase(),
-    usage: genAiUsageOf(attributes, library, model),
+    usage,
+    omitsCache: omitsCache(library, model, usage),
     ...genAiBillOf(attributes),
     responseId: wordOf(attributes.get("gen_ai.response.id")),
     finishReason: wordOf(reasons[0]),

@@ -1,4 +1,4 @@
-import { asObject, isObject, type Json, type JsonObject } from "../../../json/value";
+import { asArray, asObject, isObject, type Json, type JsonObject } from "../../../json/value";
 import { partOf, unwrapJson } from "../../../outline/conversation/parts";
 import { messagesOf } from "../../../outline/conversation/messages";
 import { isEmpty, wordOf } from "../../fields";
@@ -31,6 +31,12 @@ export function addTurns(turns: MessageTurns, { name, attributes }: SpanEvent, b
   const role = MESSAGE.exec(name)?.[1];
 
   if (role !== undefined) {
+    // botocore's instrumentation gives each tool result by itself, and then again in the user's turn that holds it.
+    const held = new Set(
+      asArray(fields.content).flatMap((block) => asObject(asObject(block).toolResult).toolUseId ?? []),
+    );
+    while (asObject(turns.input.at(-1)).role === "tool" && held.has(asObject(turns.input.at(-1)).id ?? ""))
+      turns.input.pop();
     turns.input.push({ role, ...withBlocks(fields) });
   } else if (name === "gen_ai.choice") {
     turns.finishReason = wordOf(fields.finish_reason);

@@ -7,6 +7,7 @@ import { readGenAi } from "./gen-ai";
 import { readGoogleAdk } from "./google-adk";
 import { readLangfuse } from "./langfuse";
 import { readLangSmith } from "./langsmith";
+import { readLlamaIndex } from "./llama-index";
 import { readMastra } from "./mastra";
 import { takeMessageEvents } from "./message-events";
 import { readMlflow } from "./mlflow";
@@ -21,6 +22,7 @@ import { readStrands } from "./strands";
 const CONVENTIONS: readonly Convention[] = [
   readAiSdk,
   readOpenAiAgents,
+  readLlamaIndex,
   readOpenInference,
   readMlflow,
   readLangSmith,

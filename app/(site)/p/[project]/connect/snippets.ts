@@ -34,7 +34,16 @@ export function withSettings({ title, code }: Snippet, ...settings: string[]): S
 }
 
 export function codexSettings(url: string, key: string): Snippet {
-  const code = `[otel.trace_exporter.otlp-http]
+  const code = `[otel]
+log_user_prompt = true
+log_agent_responses = true
+
+[otel.exporter.otlp-http]
+endpoint = "${url}/v1/logs"
+protocol = "binary"
+headers = { authorization = "Bearer ${key}" }
+
+[otel.trace_exporter.otlp-http]
 endpoint = "${url}/v1/traces"
 protocol = "binary"
 headers = { authorization = "Bearer ${key}" }`;

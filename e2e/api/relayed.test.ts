@@ -94,6 +94,13 @@ test("Claude Code's words before a tool are no answer while its last reply is st
   expect((await reader.run(id)).answer).toBe("Untidy zebra answer.");
 });
 
+test("a prompt to Claude Code has its title while it runs", async () => {
+  const { id, items } = capture("claude-code-with-logs");
+  await send(items.filter(({ text }) => !text.includes('"name":"claude_code.interaction"')));
+  expect(await reader.run(id)).toMatchObject({ status: "running", title: "UNTIDY find the zebra", answer: null });
+  expect(await turnsOf(id)).not.toContain("Sub zebra says three.");
+});
+
 test("a tool that Claude Code was not allowed to run has not succeeded", async () => {
   const { id, items } = capture("claude-code-with-logs", 2);
   await send(items);

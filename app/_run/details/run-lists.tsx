@@ -82,6 +82,7 @@ export function TouchedFiles(): ReactElement {
 
 interface Callee {
   first: Step;
+  label: string;
   calls: number;
   sums: Sums;
 }
@@ -94,16 +95,18 @@ export function Callees(): ReactElement {
     for (const { step, own } of tree.nodes) {
       if (!["model", "embedding", "tool"].includes(step.kind) || (step.kind === "model" && step.tallied?.usageBelow))
         continue;
-      const key = `${step.kind} ${step.name}`;
+      // A call that names no model has learned it from a step around it.
+      const label = step.tallied?.usage?.isSum ? labelOf(step) : (step.tallied?.usage?.model ?? labelOf(step));
+      const key = `${step.kind} ${label}`;
       const { first, calls, sums } = byName.get(key) ?? { first: step, calls: 0, sums: NO_SUMS };
-      byName.set(key, { first, calls: calls + 1, sums: addSums(sums, own) });
+      byName.set(key, { first, label, calls: calls + 1, sums: addSums(sums, own) });
     }
     return [...byName.values()].sort(
       (left, right) => left.first.kind.localeCompare(right.first.kind) || right.calls - left.calls,
     );
   }, [tree]);
 
-  const line = ({ first, calls, sums }: Callee): ReactElement => (
+  const line = ({ first, label, calls, sums }: Callee): ReactElement => (
     <button
       type="button"
       className={LINE}
@@ -112,7 +115,7 @@ export function Callees(): ReactElement {
       }
     >
       <StepIcon kind={first.kind} state="ended" />
-      <span className={NAME}>{labelOf(first)}</span>
+      <span className={NAME}>{label}</span>
       {sums.failures > 0 && <span className="text-xs text-bad">{sums.failures} failed</span>}
       <span className={NOTE}>
         {[

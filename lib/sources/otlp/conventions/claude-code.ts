@@ -4,7 +4,7 @@ import { subjectOfCommand, subjectOfFiles } from "../../excerpt";
 import { wordOf } from "../../fields";
 import { dollarsOf, type UsageSpelling } from "../../usage";
 import type { Span, SpanEvent } from "../wire";
-import { takeUsage, type Convention, type LogConvention, type Reading } from "./convention";
+import { takeUsage, type Convention, type LogConvention, type Logged, type Reading } from "./convention";
 import { genAiCallOf } from "./gen-ai";
 
 const USAGE: UsageSpelling = {
@@ -103,8 +103,10 @@ export const readClaudeCode: Convention = (span, library) => {
   return { ...readingOf(span, library), error: errorOf(span) };
 };
 
-/** A model's words are logged in the span around its call, with the id of its request. */
-export const readClaudeCodeLog: LogConvention = (name, attributes) => {
+/** The prompt is logged long before its span ends. A model's words are logged in the span around its call. */
+export const readClaudeCodeLog: LogConvention = (name, attributes): Logged | undefined => {
+  const input = name === "claude_code.user_prompt" ? bodyOf(attributes.get("prompt")) : undefined;
+  if (input !== undefined) return { relays: true, payload: { input } };
   if (name !== "claude_code.assistant_response") return undefined;
   const text = asString(bodyOf(attributes.get("response")));
   if (text === null || !OF_AN_AGENT.test(asString(attributes.get("query_source")) ?? "")) return undefined;

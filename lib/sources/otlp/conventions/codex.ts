@@ -3,7 +3,7 @@ import { defined, labelTextOf, wordOf } from "../../fields";
 import type { UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import type { Span } from "../wire";
-import { takeUsage, type Convention, type LogConvention, type Reading } from "./convention";
+import { takeUsage, type Convention, type LogConvention, type Logged, type Reading } from "./convention";
 import { genAiCallOf } from "./gen-ai";
 import { hasGenAiUsage } from "./gen-ai-usage";
 
@@ -57,11 +57,7 @@ function failedCallOf(span: Span): Reading | undefined {
 
 function innerOf(span: Span, library: string): Reading {
   const { attributes, name } = span;
-  if (hasGenAiUsage(attributes)) {
-    // The span is only that of the reply's last event. The call began with the request's, further up.
-    span.start = 0;
-    return genAiCallOf(attributes, library, "model");
-  }
+  if (hasGenAiUsage(attributes)) return genAiCallOf(attributes, library, "model");
   if (name === "run_sampling_request") return { kind: "chain", model: attributes.word("model") };
   const onlyDispatches = name === "turn/start" || TURN_OPERATIONS.has(attributes.get("codex.op"));
   return toolOf(span) ?? failedCallOf(span) ?? { kind: "plumbing", isChore: true, onlyDispatches };
@@ -75,7 +71,7 @@ export const readCodex: Convention = (span, library) => {
   return isOfCodex ? innerOf(span, library) : undefined;
 };
 
-export const readCodexLog: LogConvention = (name, attributes) => {
+export const readCodexLog: LogConvention = (name, attributes): Logged | undefined => {
   const textAt = (key: string): string | null =>
     attributes.get(key) === "[REDACTED]" ? null : asString(attributes.get(key));
   switch (name) {

@@ -21,8 +21,11 @@ export interface Reading extends Details {
 /** Takes what it understands from the span. Undefined, with nothing taken, for a span of another convention. */
 export type Convention = (span: Span, library: string) => Reading | undefined;
 
-/** What a log record adds to the span that it was written in. Undefined for a record that adds nothing. */
-export type LogConvention = (name: string, attributes: Attributes) => Pick<Amendment, "payload" | "relays"> | undefined;
+/** What a log record adds to the span that it was written in. */
+export type Logged = Pick<Amendment, "payload" | "relays">;
+
+/** Undefined for a record that adds nothing. */
+export type LogConvention = (name: string, attributes: Attributes) => Logged | undefined;
 
 export function takeUsage(
   attributes: Attributes,

@@ -19,6 +19,8 @@ const MAX_READ_WINDOW = 5000;
 /** On PostgreSQL, a term is also read whole if it has fewer runs than this, and than so many of the next window. */
 const MAX_TERM = 40_000;
 const WINDOWS_AHEAD = 2;
+/** A term with this many of the latest runs is taken to have many, and is not counted. */
+const MANY_LATEST = 15;
 /** Counting what lies ahead takes a while, so progress is told only after this long. */
 const QUIET_MS = 150;
 /** Asking where a term's next runs are may count all of them, so one selection does it only so often. */
@@ -48,6 +50,8 @@ interface Bounds {
   runs: number;
   range: KeyRange;
 }
+
+type LastWindow = "none" | "empty" | "short";
 
 /** Where it expects many matches, PostgreSQL would scan a whole table, and with it the rows of hidden projects. */
 function readByIndexes<Row>(statement: Sql): Promise<Row[]> {
@@ -90,7 +94,10 @@ class Selector {
   private readonly exact: Sql[];
   /** What lies beyond the windows so far. It comes first, since SQLite searches by the first of two such bounds. */
   private ahead: Sql[] = [];
-  private readonly sizes = new Map<Term, number>();
+  /** How many runs some terms have, up to `MAX_TERM`. */
+  readonly sizes = new Map<Term, number>();
+  /** Terms that many of the latest runs have. Counting one is a last resort. */
+  readonly common = new Set<Term>();
   private skips = 0;
 
   constructor(private readonly selection: ListSelection) {
@@ -142,8 +149,9 @@ class Selector {
     const [found, quietUntil] = [[] as Rows.Run[], performance.now() + QUIET_MS];
     const isListed = terms.some(({ isOnRow }) => !isOnRow);
     let [size, looked, runsAStep] = [Math.ceil(limit * FIRST_WINDOW_PAGES * rarity), 0, 1];
+    let lastWindow: LastWindow = "none";
     for (let isLong = false, leg: Leg | undefined; ; isLong = true) {
-      const smaller = await this.termSmallerThan(size * runsAStep);
+      const smaller = await this.termSmallerThan(size * runsAStep, lastWindow);
       if (smaller !== null) return [...found, ...(await this.fromTerm(...smaller, () => false, limit - found.length))];
       if (isLong && performance.now() > quietUntil) leg ??= scan?.expect(this.inProjects);
       const horizon = await this.horizon(size, isLong);
@@ -153,6 +161,7 @@ class Selector {
       const candidates = await this.matchingIn(window, bounds, isLong);
       const matches = candidates === null ? [] : await this.firstOf(candidates, limit - found.length, isLong);
       found.push(...matches);
+      lastWindow = matches.length === 0 ? "empty" : "short";
       if (found.length === limit || horizon === null) return found;
       await leg?.advance(bounds?.runs ?? 0);
       this.ahead = [horizon.beyond];
@@ -181,12 +190,16 @@ class Selector {
   }
 
   /** PostgreSQL's indexes hold no keys, so each run of a window costs it a row, just as each run of a term does. */
-  private async termSmallerThan(window: number): Promise<[term: Term, runs: number] | null> {
+  private async termSmallerThan(window: number, lastWindow: LastWindow): Promise<[term: Term, runs: number] | null> {
     if (dialect() === "sqlite" || window <= FEW) return null;
-    for (const term of this.selection.terms.filter(({ isOnRow }) => !isOnRow)) {
+    const listed = this.selection.terms.filter(({ isOnRow }) => !isOnRow);
+    const rarer = listed.filter((term) => !this.common.has(term));
+    for (const term of rarer.length > 0 || lastWindow === "none" ? rarer : listed) {
       const runs = this.sizes.get(term) ?? (await sample(term.keys(), [term], MAX_TERM)).runs;
       this.sizes.set(term, runs);
-      if (runs < Math.min(MAX_TERM, window * WINDOWS_AHEAD)) return [term, runs];
+      // A word that a whole window lacked may be far off, and the totals cannot tell where.
+      const isFar = lastWindow === "empty" && term.latestKeys !== undefined;
+      if (runs < Math.min(MAX_TERM, isFar ? Infinity : window * WINDOWS_AHEAD)) return [term, runs];
     }
     return null;
   }
@@ -293,7 +306,14 @@ export async function selectRuns(selection: ListSelection): Promise<Rows.Run[]> 
   const counts = new Map<Term, number>();
   let widest = 1;
   for (const term of selection.terms) {
-    const { runs, spacing } = await sample(term.keys(), [term]);
+    const latest = term.latestKeys && (await sample(term.latestKeys));
+    if (latest !== undefined && latest.runs >= MANY_LATEST) {
+      selector.common.add(term);
+      widest = Math.max(widest, latest.spacing);
+      continue;
+    }
+    const { runs, spacing } = await sample(term.keys(), [term], latest ? MAX_TERM : FEW);
+    if (latest) selector.sizes.set(term, runs);
     if (runs === 0) return [];
     if (runs < FEW) counts.set(term, runs);
     if (!term.isOnRow) widest = Math.max(widest, spacing);

@@ -29,6 +29,8 @@ const LAST_NUMBER = 2 ** Number(NUMBER_BITS) - 1;
 // PostgreSQL limits a document to 1 MB.
 const DOCUMENT_WORDS = 5000;
 
+const LATEST_DOCUMENTS = 500;
+
 export interface SearchDocument {
   runKey: number;
   number: number;
@@ -141,7 +143,12 @@ async function readWhole(term: Term): Promise<Term> {
 /** The projects' runs in which the level shows a word that begins with `word`. */
 export async function wordTerm(word: string, level: Level, projects: readonly string[]): Promise<Term> {
   const prefixes = inEach(projects, reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word]);
-  if (dialect() !== "sqlite") return termOf(anyOf(prefixes, true), Infinity);
+  if (dialect() !== "sqlite") {
+    const latest = sql`(SELECT * FROM "Search" ORDER BY "rowid" DESC LIMIT ${LATEST_DOCUMENTS}) AS "latest"`;
+    const condition = anyOf(prefixes, true);
+    const latestKeys = sql`SELECT DISTINCT "rowid" >> ${Number(NUMBER_BITS)} AS "runKey" FROM ${latest} WHERE ${condition}`;
+    return { ...termOf(condition, Infinity), latestKeys };
+  }
 
   // FTS5 reads every match of a prefix before it gives the first, while for whole words it can skip to a run.
   const hasManyPrefixes = prefixes.length > QUICK_COMPLETIONS;

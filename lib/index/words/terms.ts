@@ -16,8 +16,9 @@ export function labelTerm(kinds: readonly StoredKind[], values: readonly string[
 
 /** The runs that have one of the ids as their own or as a step's. Every level shows these. */
 export function idTerm(ids: readonly string[], projects: readonly string[]): Term {
+  // Not EXISTS, which PostgreSQL may turn into a join that reads every step.
   const hasStep = (runKey: Sql): Sql =>
-    sql`EXISTS (SELECT 1 FROM "Step" WHERE "Step"."runKey" = ${runKey} AND "Step"."id" IN (${join(ids)}))`;
+    sql`(SELECT 1 FROM "Step" WHERE "Step"."runKey" = ${runKey} AND "Step"."id" IN (${join(ids)}) LIMIT 1) IS NOT NULL`;
   const withStep = (id: string, range?: KeyRange): Sql =>
     sql`SELECT "runKey" FROM (${stepIdCandidates(id, projects).keys(range)}) AS "candidate" WHERE ${hasStep(sql`"candidate"."runKey"`)}`;
   const withId = sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(projects)}) AND "id" IN (${join(ids)})`;

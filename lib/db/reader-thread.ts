@@ -7,7 +7,7 @@ import { SqliteConnection, type SqliteResult } from "./sqlite-connection";
 export type Question = [sql: string, values: unknown[]];
 export type ReaderReply = SqliteResult | { failure: string };
 
-lowerThreadPriority(10);
+lowerThreadPriority();
 const connection = new SqliteConnection(workerData as string);
 connection.run("PRAGMA query_only = ON");
 

@@ -7,6 +7,8 @@ const LONGEST_TURN_MS = 4;
 const IDLE_TURN_MS = 0.1;
 const LONGEST_GIVING_WAY_MS = 20;
 
+// About a third of a contested core. With less, a thread that has the write lock could keep it for seconds.
+const PRIORITY_STEPS = 5;
 const LOWEST_PRIORITY = 19;
 
 let turnEndsAt = 0;
@@ -42,6 +44,6 @@ export function takeSpareTime(): Promise<void> {
 }
 
 /** Has the calling thread leave a busy core to the others. Only on Linux is a priority a thread's own. */
-export function lowerThreadPriority(steps: number): void {
-  if (process.platform === "linux") setPriority(Math.min(LOWEST_PRIORITY, getPriority() + steps));
+export function lowerThreadPriority(): void {
+  if (process.platform === "linux") setPriority(Math.min(LOWEST_PRIORITY, getPriority() + PRIORITY_STEPS));
 }

@@ -27,4 +27,4 @@ async function answer(message: ToWriter): Promise<void> {
 relayNotifications((topics) => tell({ topics }));
 parentPort?.on("message", answer);
 if ((workerData as { role: ThreadRole }).role === "writer") (await import("./background")).startBackgroundWork();
-else lowerThreadPriority(10);
+else lowerThreadPriority();

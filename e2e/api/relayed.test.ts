@@ -118,6 +118,12 @@ test("a turn of Codex runs until its own span ends, though the request that bega
   expect((await reader.run(id)).status).toBe("completed");
 });
 
+test.each(ORDERS)("Strands' counts outrank those of botocore inside its call, with %s", async (_, arranged) => {
+  const { id, items } = capture("strands-over-botocore");
+  for (const item of arranged(items)) await send([item]);
+  expect(await reader.run(id)).toMatchObject({ input_tokens: 2000, cache_read_tokens: 1600, cost_is_partial: false });
+});
+
 test("a call to Bedrock shows each tool result once", async () => {
   const { id, items } = capture("bedrock-botocore");
   await send(items);

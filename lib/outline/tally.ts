@@ -60,7 +60,7 @@ export function responseEntry(responseHash: string): string {
 }
 
 export function isIncomplete(usage: CallUsage | null): boolean {
-  return usage !== null && !usage.isSum && (usage.model === null || !hasCounts(usage));
+  return usage !== null && !usage.isSum && (usage.model === null || !hasCounts(usage) || usage.omitsCache === true);
 }
 
 /** Local servers and test doubles reuse ids, so two reports must also overlap in time and agree on a count. */
@@ -150,7 +150,9 @@ export class Tally<Usage extends CallUsage = CallUsage> {
   private markAncestors(from: TalliedStep<Usage>): void {
     if (!hasCounts(from.usage) && !from.usageWithin) return;
     for (let step = from; step.parentId !== null;) {
-      const isDirect = !step.isBoundary && (step.usageBelow || hasCounts(step.usage));
+      // A report that lacks its cached tokens gives way to the call around it.
+      const isWhole = hasCounts(step.usage) && !step.usage?.omitsCache;
+      const isDirect = !step.isBoundary && (step.usageBelow || isWhole);
       step = this.stepFor(step.parentId);
       if (step.usageWithin && (step.usageBelow || !isDirect)) return;
       this.update(step, { usageWithin: true, usageBelow: step.usageBelow || isDirect });
@@ -197,7 +199,7 @@ export class Tally<Usage extends CallUsage = CallUsage> {
 
   private complete(call: TalliedStep<Usage>, { usage, model }: TalliedStep<Usage>): boolean {
     if (call.usage === null) return true;
-    if (!hasCounts(call.usage)) {
+    if (!hasCounts(call.usage) || call.usage.omitsCache) {
       // The call around it has the counts, so none are missing.
       if (hasCounts(usage) && !usage?.isSum) this.update(call, { usage: null });
       return call.usage === null;

@@ -2,6 +2,9 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { conversationOf } from "@/lib/outline/conversation/read";
+import { Outline } from "@/lib/outline/tree/outline";
+import { isRepeatedCall } from "@/lib/outline/tree/repeated-call";
+import { treeOf } from "@/lib/outline/tree/tree";
 import { runPath, type Client } from "../support/client";
 import { LocalSite } from "../support/local-site";
 import type { Member } from "../support/site";
@@ -122,6 +125,16 @@ test.each(ORDERS)("Strands' counts outrank those of botocore inside its call, wi
   const { id, items } = capture("strands-over-botocore");
   for (const item of arranged(items)) await send([item]);
   expect(await reader.run(id)).toMatchObject({ input_tokens: 2000, cache_read_tokens: 1600, cost_is_partial: false });
+});
+
+test("a call that Strands and botocore both report is listed once", async () => {
+  const { id, items } = capture("strands-over-botocore");
+  await send(items);
+  await site.pass(60);
+  const outline = new Outline();
+  for (const line of (await reader.text(`${runPath(id)}/replay`)).trim().split("\n")) outline.add(JSON.parse(line));
+  const calls = treeOf(outline).nodes.filter(({ step }) => step.kind === "model");
+  expect(calls.map(isRepeatedCall)).toEqual([false, true, false, true]);
 });
 
 test("a call to Bedrock shows each tool result once", async () => {

@@ -10,6 +10,7 @@ import { Time } from "@/app/_ui/time";
 import { outputFaultOf } from "@/lib/evidence/output-fault";
 import { asString } from "@/lib/json/value";
 import { filesTouchedIn } from "@/lib/outline/tree/files";
+import { isRepeatedCall } from "@/lib/outline/tree/repeated-call";
 import { labelOf, type Step } from "@/lib/outline/tree/step";
 import { addSums, NO_SUMS, totalTokensOf, type Sums } from "@/lib/outline/tree/sums";
 import type { RunView } from "@/lib/reader/run-view";
@@ -92,9 +93,9 @@ export function Callees(): ReactElement {
   const { tree, setAddress } = useScene();
   const callees = useMemo(() => {
     const byName = new Map<string, Callee>();
-    for (const { step, own } of tree.nodes) {
-      if (!["model", "embedding", "tool"].includes(step.kind) || (step.kind === "model" && step.tallied?.usageBelow))
-        continue;
+    for (const node of tree.nodes) {
+      const { step, own } = node;
+      if (!["model", "embedding", "tool"].includes(step.kind) || isRepeatedCall(node)) continue;
       // A call that names no model has learned it from a step around it.
       const label = step.tallied?.usage?.isSum ? labelOf(step) : (step.tallied?.usage?.model ?? labelOf(step));
       const key = `${step.kind} ${label}`;

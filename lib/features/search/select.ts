@@ -19,8 +19,8 @@ const MAX_READ_WINDOW = 5000;
 /** On PostgreSQL, a term is also read whole if it has fewer runs than this, and than so many of the next window. */
 const MAX_TERM = 40_000;
 const WINDOWS_AHEAD = 2;
-/** A term with this many of the latest runs is taken to have many, and is not counted. */
-const MANY_LATEST = 15;
+/** A term that this many of the latest runs have is taken to be common, and is not counted. */
+const LATEST = { runs: 6, common: 2 };
 /** Counting what lies ahead takes a while, so progress is told only after this long. */
 const QUIET_MS = 150;
 /** Asking where a term's next runs are may count all of them, so one selection does it only so often. */
@@ -126,6 +126,16 @@ class Selector {
     );
   }
 
+  /** On PostgreSQL alone. */
+  async latestKeys(): Promise<number[]> {
+    const newest = sql`ORDER BY "listedAt" DESC LIMIT ${LATEST.runs}`;
+    const rows = await read<Pick<Rows.Run, "key">>(
+      sql`SELECT "key" FROM unnest(CAST(ARRAY[${join(this.selection.projects)}] AS TEXT[])) AS "name",
+          LATERAL (SELECT "key", "listedAt" FROM "Run" WHERE "project" = "name" ${newest}) AS "each" ${newest}`,
+    );
+    return rows.map(({ key }) => key);
+  }
+
   /** Starts from a term that has few runs. */
   fromTerm(few: Term, count: number, isFew: (term: Term) => boolean, limit?: number): Promise<Rows.Run[]> {
     const others = this.selection.terms
@@ -198,7 +208,7 @@ class Selector {
       const runs = this.sizes.get(term) ?? (await sample(term.keys(), [term], MAX_TERM)).runs;
       this.sizes.set(term, runs);
       // A word that a whole window lacked may be far off, and the totals cannot tell where.
-      const isFar = lastWindow === "empty" && term.latestKeys !== undefined;
+      const isFar = lastWindow === "empty" && term.among !== undefined;
       if (runs < Math.min(MAX_TERM, isFar ? Infinity : window * WINDOWS_AHEAD)) return [term, runs];
     }
     return null;
@@ -304,16 +314,17 @@ export async function selectRuns(selection: ListSelection): Promise<Rows.Run[]> 
   if (selection.terms.length + selection.checks.length === 0) return selector.byIndex();
 
   const counts = new Map<Term, number>();
-  let widest = 1;
+  const latest = selection.terms.some(({ among }) => among) ? await selector.latestKeys() : [];
+  let [widest, rarity] = [1, 1];
   for (const term of selection.terms) {
-    const latest = term.latestKeys && (await sample(term.latestKeys));
-    if (latest !== undefined && latest.runs >= MANY_LATEST) {
+    const ofLatest = term.among && (await sample(term.among(latest), [term])).runs;
+    if (ofLatest !== undefined && ofLatest >= LATEST.common) {
       selector.common.add(term);
-      widest = Math.max(widest, latest.spacing);
+      rarity = Math.max(rarity, latest.length / ofLatest);
       continue;
     }
-    const { runs, spacing } = await sample(term.keys(), [term], latest ? MAX_TERM : FEW);
-    if (latest) selector.sizes.set(term, runs);
+    const { runs, spacing } = await sample(term.keys(), [term], term.among ? MAX_TERM : FEW);
+    if (term.among) selector.sizes.set(term, runs);
     if (runs === 0) return [];
     if (runs < FEW) counts.set(term, runs);
     if (!term.isOnRow) widest = Math.max(widest, spacing);
@@ -325,5 +336,5 @@ export async function selectRuns(selection: ListSelection): Promise<Rows.Run[]> 
   const { spacing } = await sample(
     sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(selection.projects)}) ORDER BY "project", "listedAt"`,
   );
-  return selector.byWindows(Math.min(MAX_RARITY, Math.max(1, widest / spacing)));
+  return selector.byWindows(Math.min(MAX_RARITY, Math.max(rarity, widest / spacing)));
 }

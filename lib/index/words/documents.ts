@@ -29,8 +29,6 @@ const LAST_NUMBER = 2 ** Number(NUMBER_BITS) - 1;
 // PostgreSQL limits a document to 1 MB.
 const DOCUMENT_WORDS = 5000;
 
-const LATEST_DOCUMENTS = 500;
-
 export interface SearchDocument {
   runKey: number;
   number: number;
@@ -114,6 +112,14 @@ function termOf(condition: Sql, checksUpTo: number): Term {
   };
 }
 
+/** The offset keeps PostgreSQL from the index of words. */
+function matchesAmong(runKeys: readonly number[], condition: Sql): Sql {
+  const firsts = runKeys.length === 0 ? empty : join(runKeys.map((key) => documentId(key, 0)));
+  return sql`SELECT DISTINCT "rowid" >> ${Number(NUMBER_BITS)} AS "runKey" FROM unnest(CAST(ARRAY[${firsts}] AS BIGINT[])) AS "first",
+    LATERAL (SELECT * FROM "Search" WHERE "rowid" BETWEEN "first" AND "first" + ${BigInt(LAST_NUMBER)} OFFSET 0) AS "own"
+    WHERE ${condition}`;
+}
+
 /** Selects up to `limit` of the indexed words that begin with any of the prefixes. */
 function completing(prefixes: readonly string[], limit: number): Sql {
   const next = sql`(SELECT "term" FROM "SearchWord" WHERE "term" >= "word" || '!' LIMIT 1)`;
@@ -143,12 +149,8 @@ async function readWhole(term: Term): Promise<Term> {
 /** The projects' runs in which the level shows a word that begins with `word`. */
 export async function wordTerm(word: string, level: Level, projects: readonly string[]): Promise<Term> {
   const prefixes = inEach(projects, reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word]);
-  if (dialect() !== "sqlite") {
-    const latest = sql`(SELECT * FROM "Search" ORDER BY "rowid" DESC LIMIT ${LATEST_DOCUMENTS}) AS "latest"`;
-    const condition = anyOf(prefixes, true);
-    const latestKeys = sql`SELECT DISTINCT "rowid" >> ${Number(NUMBER_BITS)} AS "runKey" FROM ${latest} WHERE ${condition}`;
-    return { ...termOf(condition, Infinity), latestKeys };
-  }
+  if (dialect() !== "sqlite")
+    return { ...termOf(anyOf(prefixes, true), Infinity), among: (keys) => matchesAmong(keys, anyOf(prefixes, true)) };
 
   // FTS5 reads every match of a prefix before it gives the first, while for whole words it can skip to a run.
   const hasManyPrefixes = prefixes.length > QUICK_COMPLETIONS;

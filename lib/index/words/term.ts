@@ -6,8 +6,8 @@ export type KeyRange = [low: number, high: number];
 export interface Term {
   /** Selects the runs' keys as `runKey`, perhaps with repeats. It may leave out those outside the range. */
   keys(range?: KeyRange): Sql;
-  /** Selects those among the latest few hundred runs. Given where even the first of `keys` costs as much as all. */
-  latestKeys?: Sql;
+  /** Selects those among a few runs, each once. Given where even the first of `keys` costs as much as all. */
+  among?(runKeys: readonly number[]): Sql;
   /** A condition on a row of "Run". */
   holds: Sql;
   /** For more runs than this, listing a large set is quicker than asking about each. */

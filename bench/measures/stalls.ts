@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { request, type IncomingMessage } from "node:http";
 import path from "node:path";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "libsql";
 import { runPath } from "../../e2e/support/client";
@@ -28,10 +30,14 @@ interface Stall {
 }
 
 function upload({ urls, headers }: Runglass, spans: unknown[]): () => Promise<void> {
-  const body = new Blob([JSON.stringify(exportOf(...spans))], { type: "application/json" });
+  const body = Buffer.from(JSON.stringify(exportOf(...spans)));
+  const options = { method: "POST", headers: { ...headers, "content-type": "application/json" } };
   return async () => {
-    const response = await fetch(`${urls[0]}/v1/traces`, { method: "POST", headers, body });
-    assert.deepEqual([response.status, await response.json()], [200, {}]);
+    // `fetch` would first copy the body, and so hold up the probes of this process for a tenth of a second.
+    const [response] = (await once(request(`${urls[0]}/v1/traces`, options).end(body), "response")) as [
+      IncomingMessage,
+    ];
+    assert.deepEqual([response.statusCode, await json(response)], [200, {}]);
   };
 }
 

@@ -7,7 +7,7 @@ const LONGEST_TURN_MS = 4;
 const IDLE_TURN_MS = 0.1;
 const LONGEST_GIVING_WAY_MS = 20;
 
-// About a third of a contested core. With less, a thread that has the write lock could keep it for seconds.
+// About a third of a contested core.
 const PRIORITY_STEPS = 5;
 const LOWEST_PRIORITY = 19;
 

@@ -2,9 +2,9 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { relayNotifications } from "../../db/notifications";
 import { countSome } from "../../index/totals/counting";
-import { lowerThreadPriority } from "../../site/share-thread";
 import { shutdown } from "../../site/shutdown";
 import { ingest, ingestEntries, ingestImport } from "../../store/ingest/ingest";
+import { writeAside } from "../../store/writer/queue";
 import { submit } from "../../store/writer/submit";
 import { portableError, type FromWriter, type ThreadRole, type ToWriter } from "./messages";
 
@@ -27,4 +27,4 @@ async function answer(message: ToWriter): Promise<void> {
 relayNotifications((topics) => tell({ topics }));
 parentPort?.on("message", answer);
 if ((workerData as { role: ThreadRole }).role === "writer") (await import("./background")).startBackgroundWork();
-else lowerThreadPriority();
+else writeAside();

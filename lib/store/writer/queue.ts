@@ -17,6 +17,11 @@ export function commitEvents(): number {
   return queue().turns.commitEvents;
 }
 
+/** For a thread that takes only large requests. */
+export function writeAside(): void {
+  queue().turns.isAside = true;
+}
+
 async function drain(state: ReturnType<typeof queue>): Promise<void> {
   state.isDraining = true;
   while (!state.turns.isEmpty) {

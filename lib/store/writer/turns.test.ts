@@ -41,6 +41,18 @@ test("commits shrink for a while after a live run's write, and further if a run 
   expect(take()).toHaveLength(25);
 });
 
+test("a thread that sees no live write keeps its commits small while any run is watched", () => {
+  const sizes = [true, false].map((isWatched) => {
+    const { turns, take } = queueOf(
+      Array.from({ length: 30 }, () => 20),
+      { isWatched },
+    );
+    turns.isAside = true;
+    return take().length;
+  });
+  expect(sizes).toEqual([1, 25]);
+});
+
 test.each([1, 100, 300])("%i small writes for each commit do not starve an upload", (crowd) => {
   const { clock, add, take } = queueOf([512]);
   let commits = 0;

@@ -28,6 +28,8 @@ export class Turns<Write extends Sized> {
   private readonly waiting: { write: Write; turnAt: number }[] = [];
   private followsLarge = false;
   private liveUntil = 0;
+  /** Live runs are written on another thread, so a watched run is taken to be one. */
+  isAside = false;
 
   constructor(
     private readonly isWatched: () => boolean,
@@ -44,8 +46,9 @@ export class Turns<Write extends Sized> {
 
   /** How many events of large writes a commit takes. */
   get commitEvents(): number {
-    if (this.now() >= this.liveUntil) return BULK_COMMIT_EVENTS;
-    return this.isWatched() ? WATCHED_COMMIT_EVENTS : COMMIT_EVENTS;
+    const isLive = this.now() < this.liveUntil;
+    if ((isLive || this.isAside) && this.isWatched()) return WATCHED_COMMIT_EVENTS;
+    return isLive ? COMMIT_EVENTS : BULK_COMMIT_EVENTS;
   }
 
   add(write: Write): void {

@@ -39,7 +39,7 @@ async function answer(
   const request = new Request(settings().url + incoming.url, init as unknown as RequestInit);
   const response = await (await load()).POST(request, { params: Promise.resolve(params) });
   const body = Buffer.from(await response.arrayBuffer());
-  const headers = { ...DATA_HEADERS, ...Object.fromEntries(response.headers), "content-length": body.length };
+  const headers = { ...DATA_HEADERS, ...Object.fromEntries(response.headers), "Content-Length": body.length };
   outgoing.writeHead(response.status, headers).end(body);
 }
 

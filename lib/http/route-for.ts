@@ -11,8 +11,6 @@ import { readText, releaseBody } from "./body";
 import { NO_STORE, problemResponse } from "./problem";
 import { queryOf } from "./query";
 
-const SHORT_REPLY = 1024;
-
 type Schema = z.ZodType | undefined;
 type QuerySchema = z.ZodObject | undefined;
 type Parsed<Given extends Schema> = Given extends z.ZodType ? z.output<Given> : undefined;
@@ -59,9 +57,7 @@ export type Handler = ((request: Request, context: { params: Promise<unknown> })
 export function jsonResponse(value: unknown, status = 200): Response {
   const text = stringifyJson(value);
   const body = text.length <= SMALL_BYTES ? text : (ReadableStream.from(throughSpool(Buffer.from(text))) as BodyInit);
-  // Next compresses a reply of unknown length however short it is, and that takes longer than making it.
-  const length = text.length < SHORT_REPLY && { "Content-Length": String(Buffer.byteLength(text)) };
-  return new Response(body, { status, headers: { ...NO_STORE, "Content-Type": "application/json", ...length } });
+  return new Response(body, { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
 }
 
 async function jsonBodyOf(request: Request): Promise<unknown> {

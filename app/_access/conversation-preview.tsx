@@ -2,10 +2,12 @@
 
 import clsx from "clsx";
 import type { ReactElement } from "react";
+import { turnsForLink } from "@/lib/features/conversation/for-link";
 import type { ConversationView } from "@/lib/features/conversation/view";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { LoadingLines } from "../_run/content/absent";
 import { api } from "../_ui/api";
+import { Checkbox } from "../_ui/field";
 import { plural } from "../_ui/format";
 import { Notice } from "../_ui/notice";
 import { runApiPath, withQuery } from "../_ui/paths";
@@ -15,6 +17,8 @@ import { Chat } from "./chat";
 interface ConversationPreviewProps {
   run: { project: string; id: string };
   thread?: boolean;
+  /** Where the link's creator can say that the graph has no breakpoints. */
+  noBreakpoints?: { checked: boolean; onChange: (checked: boolean) => void };
   className: string;
 }
 
@@ -30,8 +34,28 @@ function LeftOut({ conversation: { left_out: others = [] } }: { conversation: Co
   );
 }
 
+function Drafts({ noBreakpoints }: Pick<ConversationPreviewProps, "noBreakpoints">): ReactElement {
+  return (
+    <Notice tone="warn" className="mb-3">
+      Only you see this note. This graph’s trace cannot tell a reply from a draft that waits at{" "}
+      <code>interrupt_before</code> or <code>interrupt_after</code>.
+      {noBreakpoints ? (
+        <div className="mt-2">
+          <Checkbox
+            label="It uses neither: show its replies"
+            checked={noBreakpoints.checked}
+            onChange={({ target }) => noBreakpoints.onChange(target.checked)}
+          />
+        </div>
+      ) : (
+        " A link shows it only if its creator confirms that the graph uses neither."
+      )}
+    </Notice>
+  );
+}
+
 /** What a conversation link to the run would read. */
-export function ConversationPreview({ run, thread, className }: ConversationPreviewProps): ReactElement {
+export function ConversationPreview({ run, thread, noBreakpoints, className }: ConversationPreviewProps): ReactElement {
   const path = withQuery(`${runApiPath(run)}/conversation`, { thread: thread ? 1 : null });
   const { value, loading, error, retry } = useLoaded(path, (signal) =>
     api<ConversationView>("GET", path, undefined, signal),
@@ -45,7 +69,8 @@ export function ConversationPreview({ run, thread, className }: ConversationPrev
       ) : (
         <>
           <LeftOut conversation={value} />
-          <Chat conversation={value} />
+          {value.turns.some((turn) => turn.may_be_draft) && <Drafts noBreakpoints={noBreakpoints} />}
+          <Chat conversation={{ ...value, turns: turnsForLink(value.turns, noBreakpoints?.checked ?? false) }} />
         </>
       )}
     </div>

@@ -73,6 +73,7 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
                   )}
                 </span>
                 {isLowered && <span className="block text-xs text-faint">Lowered from {link.level}</span>}
+                {link.no_breakpoints && <span className="block text-xs text-faint">Confirmed: no breakpoints</span>}
                 {link.signed_in_only && (
                   <span className="block text-xs text-faint wrap-anywhere">
                     {link.people ? `Only ${link.people.join(", ")}` : "Signed-in people only"}

@@ -37,12 +37,15 @@ export function ShareForm({ run, hasThread, shown, highest, onCreated }: ShareFo
   const [view, setView] = useState<LinkView>("run");
   const [level, setLevel] = useState<Level>(reaches(lowerOf(highest, shown), "usage") ? "usage" : "names");
   const [needsSignIn, setNeedsSignIn] = useState(false);
+  const [noBreakpoints, setNoBreakpoints] = useState(false);
   const [step] = useState(() => new URLSearchParams(location.search).get("step") || null);
   const create = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const { atStep, people, label, ...end } = valuesOf(event);
     const named = listIn(people);
     const terms = {
-      ...(view === "run" ? { level, step: atStep && step } : { view: "conversation", thread: view === "thread" }),
+      ...(view === "run"
+        ? { level, step: atStep && step }
+        : { view: "conversation", thread: view === "thread", no_breakpoints: noBreakpoints }),
       expires_at: endOf(end),
       signed_in_only: needsSignIn,
       people: named.length > 0 ? named : null,
@@ -106,7 +109,12 @@ export function ShareForm({ run, hasThread, shown, highest, onCreated }: ShareFo
               <p className="flex h-9 items-center border-b px-3 text-faint">
                 They will see this{view === "thread" && ", and this end user’s later turns"}
               </p>
-              <ConversationPreview run={run} thread={view === "thread"} className="max-h-52 p-3" />
+              <ConversationPreview
+                run={run}
+                thread={view === "thread"}
+                noBreakpoints={{ checked: noBreakpoints, onChange: setNoBreakpoints }}
+                className="max-h-72 p-3"
+              />
             </section>
           )}
         </div>

@@ -31,6 +31,35 @@ function apart(body: Buffer): Buffer[] {
   return batches.reverse().map((batch) => Buffer.from(JSON.stringify(batch)));
 }
 
+const requestsOf = (client: string) =>
+  String(gunzipSync(readFileSync(`fixtures/breakpoints/${client}.jsonl.gz`)))
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+const WITHHELD = { role: "assistant", text: null, missing: "may_be_draft" };
+
+async function repliesByLink(path: string, terms = {}) {
+  const { token } = await must(admin.send("POST", `${path}/shares`, { view: "conversation", ...terms }));
+  const { turns } = await (await fetch(`${site.url}${path}/conversation?share=${token}`)).json();
+  return turns.filter(({ role }) => role === "assistant");
+}
+
+test.each(["langsmith-js", "langsmith-python"])(
+  "a link has no draft whose graph came before its nodes: %s",
+  async (client) => {
+    const project = await admin.add("project");
+    const { post } = JSON.parse(atob(requestsOf(client)[0].body_base64));
+    const root = post.find((step) => !step.parent_run_id && step.name === "plain");
+    const headers = { "content-type": "application/json", "x-api-key": (await admin.key(project)).token };
+    await fetch(`${site.url}/langsmith/runs/batch`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify({ post: [root] }),
+    });
+    expect(await repliesByLink(runPath(root.id, project))).toEqual([WITHHELD]);
+  },
+);
+
 describe.each([
   ["langsmith-js", false],
   ["langsmith-js", true],
@@ -44,8 +73,7 @@ describe.each([
   beforeAll(async () => {
     project = await admin.add("project");
     const { token } = await admin.key(project);
-    const lines = String(gunzipSync(readFileSync(`fixtures/breakpoints/${client}.jsonl.gz`))).split("\n");
-    for (const { path, type, body_base64 } of lines.map((line) => JSON.parse(line))) {
+    for (const { path, type, body_base64 } of requestsOf(client)) {
       const whole = Buffer.from(body_base64, "base64");
       const headers = { "content-type": type, authorization: `Bearer ${token}`, "x-api-key": token };
       for (const body of isReversed ? apart(whole) : [whole]) {
@@ -104,6 +132,31 @@ describe.each([
       expect((await admin.json(`${second}/exchanges`)).exchanges).toMatchObject([{ resumed: true }]);
     }
     expect((await runsOf("mappedend resumed"))[0]).toMatchObject({ paused: false, answer: "Draft" });
+  });
+
+  const linkedReplies = async (thread: string, terms = {}) =>
+    repliesByLink(runPath((await runsOf(thread))[0].id, project), terms);
+
+  test.each(["plain", "after", "s-updates", "s-values", "s-messages", "cond", "mapped", "goto", "fan", "sub"])(
+    "a conversation link has no draft that waits: %s",
+    async (thread) => {
+      const isSeen = (await runsOf(thread))[0].paused;
+      for (const terms of [{}, { thread: true }])
+        expect(await linkedReplies(thread, terms)).toEqual(isSeen ? [] : [WITHHELD]);
+    },
+  );
+
+  test("a link has a reply that the trace or its creator shows to be final, and never a sure draft", async () => {
+    const said = (text: string) => [{ role: "assistant", text }];
+    expect(await linkedReplies("gotoend")).toEqual(said("Draft"));
+    expect(await linkedReplies("done")).toEqual(showsEdges ? said("Sent") : [WITHHELD]);
+    expect(await linkedReplies("done", { no_breakpoints: true })).toEqual(said("Sent"));
+    expect(await linkedReplies("goto", { no_breakpoints: true })).toEqual([]);
+    expect(await linkedReplies("plain resumed", { thread: true, no_breakpoints: true })).toEqual(said("Sent"));
+
+    const [{ id }] = await runsOf("mappedend");
+    const { turns } = await admin.json(`${runPath(id, project)}/conversation`);
+    expect(turns.at(-1)).toEqual({ role: "assistant", text: "Draft", may_be_draft: true });
   });
 
   test("erasing bodies changes no status", async () => {

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { gunzipSync } from "node:zlib";
 import { expect, signIn, test } from "../support/browser";
 import { chatTurn } from "../support/chat-run";
 import { share } from "../support/links";
@@ -100,6 +101,35 @@ test("a customer follows a live conversation inside a page of another origin, on
   await expect(frame.getByRole("listitem")).toHaveText(["User: Where is it?", "Assistant: In Zürich."]);
   expect((await Promise.all(heard)).join()).toMatch(/^(?!.*(backstage|gpt-4o|lookup)).*Zürich/s);
   app.close();
+});
+
+test("a reply that may be a draft reaches a customer only once the link's creator confirms it", async ({
+  page,
+  site,
+}) => {
+  const admin = await shop(site, "drafted");
+  const [request] = String(gunzipSync(await readFile("fixtures/breakpoints/langsmith-python.jsonl.gz"))).split("\n");
+  const headers = { "content-type": "application/json", "x-api-key": (await site.ingest("drafted")).token };
+  const body = atob(JSON.parse(request).body_base64);
+  await fetch(`${site.url}/langsmith/runs/batch`, { method: "POST", headers, body });
+  const { runs } = await admin.json("/api/runs?project=drafted&thread=plain");
+  const path = `/p/drafted/runs/${runs[0].id}`;
+  await signIn(page, admin, path);
+
+  for (const reply of ["This reply is not shown, since it may not be final.", "Draft"]) {
+    await page.goto(site.url + path);
+    await page.getByRole("button", { name: "Share", exact: true }).click();
+    await page.getByRole("combobox", { name: "Show" }).selectOption("conversation");
+    await page.getByLabel("It uses neither").setChecked(reply === "Draft");
+    const lastTurn = page.getByRole("list", { name: "Messages" }).getByRole("listitem").last();
+    await expect(lastTurn).toHaveText(`Assistant: ${reply}`);
+    const [made] = await Promise.all([
+      page.waitForResponse((response) => response.request().method() === "POST" && response.url().endsWith("/shares")),
+      page.getByRole("button", { name: "Create link" }).click(),
+    ]);
+    await page.goto((await made.json()).url);
+    await expect(lastTurn).toHaveText(`Assistant: ${reply}`);
+  }
 });
 
 test("an admin erases an end user, and the open run says so and keeps its figures", async ({ page, context, site }) => {

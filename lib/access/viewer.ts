@@ -16,6 +16,8 @@ export interface LinkViewer {
   project: string;
   runId: string;
   view: LinkView;
+  /** Its creator has said that the run's graphs have no static breakpoints. */
+  noBreakpoints: boolean;
   signedInOnly: boolean;
   /** Who they are, if they are signed in too. It adds nothing to what they see. */
   visitor: UserViewer | null;

@@ -25,6 +25,12 @@ export const newLink = z
     level: z.enum(LEVELS).optional().describe("Needed for a run's link. A conversation needs bodies."),
     view: z.enum(["run", "conversation"]).default("run").describe("A conversation is only what was said and answered."),
     thread: z.boolean().default(false).describe("With a conversation: the same end user's runs in the thread too."),
+    no_breakpoints: z
+      .boolean()
+      .default(false)
+      .describe(
+        "With a conversation: its graph has no static breakpoints, so show replies that could be drafts at one.",
+      ),
     expires_at: endDate.nullish().describe("In 7 days, if this and minutes are left out."),
     minutes: z.int().min(1).max(MAX_MINUTES).optional().describe("How long it lasts."),
     step: z.string().min(1).max(500).nullish().describe("The step that the page opens on."),
@@ -32,10 +38,11 @@ export const newLink = z
     people: z.array(email).min(1).max(50).nullish().describe("It opens only for these people, once signed in."),
     label: z.string().trim().max(100).nullish().describe("What it is for. Only its creator and admins see this."),
   })
-  .superRefine(({ level, view, thread, expires_at, minutes }, context) => {
+  .superRefine(({ level, view, thread, no_breakpoints, expires_at, minutes }, context) => {
     const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
     if (view === "run" && level === undefined) refuse("level", `must be one of ${LEVELS.join(", ")}`);
     if (view === "run" && thread) refuse("thread", 'needs "view": "conversation"');
+    if (view === "run" && no_breakpoints) refuse("no_breakpoints", 'needs "view": "conversation"');
     if (view === "conversation" && (level ?? "bodies") !== "bodies")
       refuse("level", "must be bodies or left out, since a conversation is the run's words");
     if (expires_at && minutes) refuse("minutes", "cannot go with expires_at");
@@ -60,6 +67,7 @@ const listedLink = z.object({
   state: z.enum(["live", "revoked", "expired", "suspended"]),
   view: z.enum(["run", "conversation"]),
   thread: z.boolean(),
+  no_breakpoints: z.boolean(),
   label: z.string().nullable(),
   signed_in_only: z.boolean(),
   people: z.array(z.string()).nullable(),
@@ -86,7 +94,7 @@ export async function addLink(
   terms: LinkTerms,
 ): Promise<CreatedLink> {
   const { userId: creatorId } = requireUser(viewer);
-  const { level } = terms;
+  const { level, no_breakpoints: noBreakpoints } = terms;
   const view: LinkView = terms.thread ? "thread" : terms.view;
   const people = terms.people ? [...new Set(terms.people)] : null;
   const signedInOnly = terms.signed_in_only || people !== null;
@@ -106,7 +114,11 @@ export async function addLink(
   const until = expiresAt.toISOString();
   const step = terms.step ? storable(terms.step) : null;
   const label = terms.label ? storable(terms.label) : null;
-  const limits = [VIEW_WORDS[view], people ? `for ${people.join(" ")}` : signedInOnly && "signed-in people only"];
+  const limits = [
+    VIEW_WORDS[view],
+    noBreakpoints && "confirmed to have no breakpoints",
+    people ? `for ${people.join(" ")}` : signedInOnly && "signed-in people only",
+  ];
   const { id } = await changeAccess<{ id: string }>(
     viewer,
     (link) => ({
@@ -127,6 +139,7 @@ export async function addLink(
           creatorId,
           expiresAt,
           view,
+          noBreakpoints,
           label,
           people: people && JSON.stringify(people),
         },
@@ -174,6 +187,7 @@ export async function listLinks(
       state,
       view: link.view === "run" ? "run" : "conversation",
       thread: link.view === "thread",
+      no_breakpoints: link.noBreakpoints,
       label: link.label,
       signed_in_only: link.signedInOnly,
       people: peopleOf(link),

@@ -48,8 +48,8 @@ export function accessOfLink(found: FoundLink, visitor: UserViewer | null): Curr
 
 /** The caller has checked that the link opens for this visitor. */
 export function linkViewerOf(link: Rows.ShareLink, visitor: UserViewer | null): LinkViewer {
-  const { id: linkId, projectName: project, runId, signedInOnly } = link;
-  return { kind: "link", linkId, project, runId, view: viewOfLink(link), signedInOnly, visitor };
+  const { id: linkId, projectName: project, runId, noBreakpoints, signedInOnly } = link;
+  return { kind: "link", linkId, project, runId, view: viewOfLink(link), noBreakpoints, signedInOnly, visitor };
 }
 
 export async function viewerOfLink(token: string, visitor: UserViewer | null): Promise<LinkViewer> {

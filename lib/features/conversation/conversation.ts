@@ -4,7 +4,7 @@ import { codeOf } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import type { Status } from "../../outline/status";
 import { conversationAmong } from "../../outline/tree/one-conversation";
-import { spokenIn, type Spoken, type Turn } from "../../outline/tree/spoken";
+import { spokenIn, type Spoken, type SpokenRun, type Turn } from "../../outline/tree/spoken";
 import { unknownVoiceOf } from "../../outline/tree/voice";
 import { FAR, readEnds } from "../../reader/exchanges";
 import { NOT_BEGUN, type OpenedRun } from "../../reader/open-run";
@@ -12,6 +12,7 @@ import { openSpoken } from "../../reader/open-spoken";
 import { singleton } from "../../site/singleton";
 import { TRAITS, type Source } from "../../sources/source";
 import { verifyParts } from "../../store/verify/verify-part";
+import { turnsForLink } from "./for-link";
 import type { ConversationView } from "./view";
 
 const MAX_EXCHANGES = 200;
@@ -22,6 +23,8 @@ interface Said {
   exchanges: Spoken[];
   truncated: boolean;
 }
+
+type Pause = Pick<SpokenRun, "isPaused" | "mayBePaused">;
 
 type OfRun = Spoken & { run: OpenedRun };
 
@@ -57,24 +60,26 @@ function withCause(turn: Turn, { row }: OpenedRun): Turn {
   return turn.missing === "not_recorded" && row.erasedAt !== null ? { ...turn, missing: "erased" } : turn;
 }
 
-async function readSaid(run: OpenedRun, isPaused: boolean): Promise<Said> {
+async function readSaid(run: OpenedRun, pause: Pause): Promise<Said> {
   const { row, parts } = run;
   // The cause is not passed on, since it can quote any part of the run.
   const closed = parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0;
   if (row.evidence === "broken" || (await verifyParts(row, 1, closed)) !== null) return unreadable(run);
   const { tree, opening, read, isWhole } = await readEnds(run, FAR);
-  const spoken = { tree, agent: run.view.agent, opening, read, status: row.status as Status, isPaused };
+  const standing = { ...pause, status: row.status as Status, isSealed: row.evidence !== "open" };
+  const spoken = { tree, agent: run.view.agent, opening, read, ...standing };
   const exchanges = await spokenIn(spoken, MAX_EXCHANGES + 1);
   return { exchanges: exchanges.slice(-MAX_EXCHANGES), truncated: !isWhole || exchanges.length > MAX_EXCHANGES };
 }
 
 async function saidIn(run: OpenedRun): Promise<Said> {
   const { key, project, id, status, evidence } = run.row;
-  const isPaused = run.row.paused || (await run.breakpoint())?.isSure === true;
-  const version = JSON.stringify([key, project, id, status, evidence, run.eventCount, isPaused]);
+  const isSure = (await run.breakpoint())?.isSure;
+  const pause = { isPaused: run.row.paused || isSure === true, mayBePaused: isSure === false };
+  const version = JSON.stringify([key, project, id, status, evidence, run.eventCount, pause]);
   const held = known().get(version);
   if (held !== undefined) return held;
-  const said = await readSaid(run, isPaused);
+  const said = await readSaid(run, pause);
   known().set(version, said);
   return said;
 }
@@ -123,8 +128,9 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
   // Until a run has made its first call, there may be little to tell it by.
   const isBeginning = ({ run, voice }: OfRun): boolean =>
     run.row.status === "running" && voice.agent === first?.voice.agent;
+  const said = shown.flatMap(({ turns, run }) => turns.map((turn) => withCause(turn, run)));
   return {
-    turns: shown.flatMap(({ turns, run }) => turns.map((turn) => withCause(turn, run))),
+    turns: viewer.kind === "link" ? turnsForLink(said, viewer.noBreakpoints) : said,
     state: unsure.some(isBeginning) ? "working" : stateOf(runs),
     truncated: opened.truncated || read.size < opened.runs.length || runs.some((run) => read.get(run)?.truncated),
     may_lack_turns: !unsure.every(isBeginning),

@@ -5,6 +5,12 @@ const turn = z.object({
   role: z.enum(["user", "assistant"]),
   text: z.string().nullable(),
   missing: z.enum(GAPS).optional().describe("Why text is null."),
+  may_be_draft: z
+    .literal(true)
+    .optional()
+    .describe(
+      "Its graph may have stopped at a static breakpoint. Only a link made with `no_breakpoints` has its text.",
+    ),
 });
 
 export const conversation = z.object({

@@ -7,6 +7,7 @@ import { inputOfCall, inputOfStep, type Input } from "../turn/input";
 import { replyOfStep, wordsOfCall } from "../turn/reply";
 import { isOutlived, resultOfWorkflow } from "./answer";
 import { isCarriedOver } from "./carried-over";
+import { isUnjudgedGraph } from "./unjudged-graph";
 import { invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, type ReadPayload } from "./read-bodies";
@@ -15,13 +16,15 @@ import type { Status } from "../status";
 import type { Tree, TreeNode } from "./tree";
 import { SERVING_KINDS, voiceOf, type Voice } from "./voice";
 
-export const GAPS = ["not_recorded", "no_reply", "erased"] as const;
+export const GAPS = ["not_recorded", "no_reply", "erased", "may_be_draft"] as const;
 
 export interface Turn {
   role: "user" | "assistant";
   text: string | null;
   /** Why there is no text. */
   missing?: (typeof GAPS)[number];
+  /** Its graph may have stopped at a breakpoint, with this reply still to be approved. */
+  may_be_draft?: true;
 }
 
 /** One time that a run was asked. Only its turns may be shown. */
@@ -38,7 +41,10 @@ export interface SpokenRun {
   /** Its `run_created` event. */
   opening: EventItem | null;
   status: Status;
+  isSealed: boolean;
   isPaused: boolean;
+  /** Its last round would look the same at a breakpoint. */
+  mayBePaused: boolean;
   read: ReadPayload;
 }
 
@@ -149,7 +155,9 @@ export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> 
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
     if (ending === "replied") {
       const reply = isLast && returned ? returned.text : await replyOf(invocation, act, read);
-      turns.push(turnOf("assistant", await saidOf(reply, invocation, read)));
+      const turn = turnOf("assistant", await saidOf(reply, invocation, read));
+      const mayBeDraft = (isLast && run.mayBePaused) || (await isUnjudgedGraph(invocation, { ...run, isLast }, read));
+      turns.push(mayBeDraft && turn.text !== null ? { ...turn, may_be_draft: true } : turn);
     }
 
     const body = root === null ? undefined : await bodyAt(root, read);

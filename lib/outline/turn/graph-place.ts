@@ -80,6 +80,11 @@ function returnsItsInput(payload: Json | undefined): boolean {
   return reply === null ? stringifyJson(input) === stringifyJson(output) : reply.text === null;
 }
 
+/** A Python graph with a name of its own can look like any other chain. */
+export function isGraphRoot(name: Json | undefined, metadata: Readonly<JsonObject>): boolean {
+  return name === "LangGraph" || metadata.ls_integration === "langgraph";
+}
+
 /** A log without bodies says so itself. */
 function statedPlaceIn({ graph_round, leads, forked }: Readonly<JsonObject>): GraphPlace | null {
   const round = asFinite(graph_round);
@@ -94,8 +99,7 @@ export function graphPlaceOf(event: ShownEvent, payload: Json | undefined): Grap
   if (metadata.thread_id === undefined) return statedPlaceIn(own);
   const task = asString(metadata.langgraph_checkpoint_ns);
   if (task === null) {
-    // A Python graph with a name of its own looks like any other chain.
-    const isGraph = own.name === "LangGraph" || metadata.ls_integration === "langgraph";
+    const isGraph = isGraphRoot(own.name, metadata);
     if (!(isGraph || (own.kind === "chain" && own.root === true)) || !returnsItsInput(payload)) return null;
     return { round: BEFORE_NODES, leads: isGraph ? "on" : undefined };
   }

@@ -148,7 +148,7 @@ describe.each([
 
   test("a link has a reply that the trace or its creator shows to be final, and never a sure draft", async () => {
     const said = (text: string) => [{ role: "assistant", text }];
-    expect(await linkedReplies("gotoend")).toEqual(said("Draft"));
+    expect(await linkedReplies("gotoend")).toEqual(showsEdges ? said("Draft") : [WITHHELD]);
     expect(await linkedReplies("done")).toEqual(showsEdges ? said("Sent") : [WITHHELD]);
     expect(await linkedReplies("done", { no_breakpoints: true })).toEqual(said("Sent"));
     expect(await linkedReplies("goto", { no_breakpoints: true })).toEqual([]);

@@ -6,7 +6,9 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { conversationOf, documentsOf } from "@/lib/outline/conversation/read";
 import { HelpPages } from "@/sdk/example/shop";
 import { Runglass, type Trace } from "@/sdk/src";
+import { runPath } from "../support/client";
 import { SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel, type Script } from "../support/scripted-model";
+import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import type { Member } from "../support/site";
 import { chatModel, forecaster, MODEL_KEY, QUESTION, readRun } from "../support/tracer";
@@ -184,6 +186,37 @@ test("a pause at interruptBefore waits until a later run of its thread", async (
   await agent.invoke(null, { callbacks: [second], configurable: { thread_id: "approval-2" } });
   expect((await recorded(second)).run).toMatchObject({ status: "completed", answer: SCRIPTED_ANSWER });
   expect((await viewer.run(first.runId)).status).toBe("completed");
+});
+
+test("a conversation link has no draft of a graph that paused, wherever the program called it", async () => {
+  const say = (content: string) => () => ({ messages: [{ role: "assistant", content }] });
+  const graph = new StateGraph(MessagesAnnotation)
+    .addSequence({ draft: say("Draft"), send: say("Sent") })
+    .addEdge(START, "draft")
+    .compile({ checkpointer: new MemorySaver(), interruptBefore: ["send"] });
+  async function reply(trace: Trace, thread_id: string, isApproved: boolean) {
+    const config = { callbacks: [trace], configurable: { thread_id } };
+    const drafted = await graph.invoke(QUESTION, config);
+    return (isApproved ? await graph.invoke(null, config) : drafted).messages.at(-1)?.content;
+  }
+  async function linked(trace: Trace) {
+    await recorded(trace);
+    const link = await share(viewer, trace.runId, "bodies", { view: "conversation", no_breakpoints: true });
+    const { turns } = await link.json(`${runPath(trace.runId)}/conversation`);
+    return turns.filter(({ role, text }) => role === "assistant" && text).map(({ text }) => text);
+  }
+
+  const reused = runglass.trace("Reused");
+  await reply(reused, reused.runId, true);
+  expect(await linked(reused)).toEqual(["Sent"]);
+  for (const isApproved of [false, true]) {
+    for (const hasOwnTrace of [false, true]) {
+      const run = runglass.trace("Around");
+      const work = () => reply(hasOwnTrace ? runglass.trace("Inside") : run, run.runId, isApproved);
+      run.end(await run.step("answer", { kind: "agent", input: "Hello" }, work));
+      expect(await linked(run)).toEqual(isApproved ? ["Sent"] : []);
+    }
+  }
 });
 
 test.each([undefined, new Error("The user left."), "stop"])(

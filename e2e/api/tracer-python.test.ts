@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { runPath } from "../support/client";
 import { ROOT, scratchDir } from "../support/command";
+import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import { SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel } from "../support/scripted-model";
 import { readRun, standIn } from "../support/tracer";
@@ -16,7 +17,7 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
-  unprintable_error`.split(/\s+/);
+  unprintable_error drafted`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -134,6 +135,16 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
 
     test("a pause at interrupt_before waits, async or not", async () => {
       expect(await statusesOf(ids.paused_before)).toEqual(["waiting", "waiting"]);
+    });
+
+    test("a conversation link has no draft of a graph that paused, wherever the program called it", async () => {
+      async function linked(id: string) {
+        const link = await share(engineer, id, "bodies", { view: "conversation", no_breakpoints: true });
+        const { turns } = await link.json(`/api/projects/default/runs/${id}/conversation`);
+        return turns.filter(({ role, text }) => role === "assistant" && text).map(({ text }) => text);
+      }
+      expect(await Promise.all(ids.drafted.approved.map(linked))).toEqual([["Sent"], ["Sent"], ["Sent"]]);
+      expect(await Promise.all(ids.drafted.waiting.map(linked))).toEqual([[], [], []]);
     });
 
     test("a stream that the program leaves at its interrupt waits, async or not", async () => {

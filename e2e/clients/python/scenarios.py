@@ -115,6 +115,34 @@ def paused_before():
     return [trace.run_id, invoke(graph, configurable={"thread_id": "t-5"})]
 
 
+def drafted():
+    def say(words):
+        return lambda _: {"messages": [("assistant", words)]}
+
+    steps = StateGraph(MessagesState).add_sequence([("draft", say("Draft")), ("send", say("Sent"))])
+    graph = steps.add_edge(START, "draft").compile(checkpointer=InMemorySaver(), interrupt_before=["send"])
+
+    def reply(trace, is_approved):
+        config = {"callbacks": [trace], "configurable": {"thread_id": trace.run_id}}
+        state = graph.invoke(QUESTION, config)
+        return (graph.invoke(None, config) if is_approved else state)["messages"][-1].content
+
+    def around(has_own_trace, is_approved):
+        with runglass.trace("Around") as run:
+            with run.step("answer", kind="agent", input="Hello"):
+                answer = reply(runglass.trace("Inside") if has_own_trace else run, is_approved)
+            run.end(answer)
+        return run.run_id
+
+    reused = runglass.trace("Reused")
+    reply(reused, True)
+    in_node = side_by_side(inner=lambda state: graph.invoke(state, {"configurable": {"thread_id": "t-8"}}))
+    return {
+        "approved": [reused.run_id, around(False, True), around(True, True)],
+        "waiting": [invoke(in_node), around(False, False), around(True, False)],
+    }
+
+
 def left_at_interrupt():
     graph = forecaster(interrupt).compile(name="f", checkpointer=InMemorySaver())
     plain, awaited = runglass.trace("Left"), runglass.trace("Left")

@@ -4,7 +4,7 @@ import { codeOf } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import type { Status } from "../../outline/status";
 import { conversationAmong } from "../../outline/tree/one-conversation";
-import { spokenIn, type Spoken, type SpokenRun, type Turn } from "../../outline/tree/spoken";
+import { spokenIn, type Spoken, type Turn } from "../../outline/tree/spoken";
 import { unknownVoiceOf } from "../../outline/tree/voice";
 import { FAR, readEnds } from "../../reader/exchanges";
 import { NOT_BEGUN, type OpenedRun } from "../../reader/open-run";
@@ -23,8 +23,6 @@ interface Said {
   exchanges: Spoken[];
   truncated: boolean;
 }
-
-type Pause = Pick<SpokenRun, "isPaused" | "mayBePaused">;
 
 type OfRun = Spoken & { run: OpenedRun };
 
@@ -60,13 +58,13 @@ function withCause(turn: Turn, { row }: OpenedRun): Turn {
   return turn.missing === "not_recorded" && row.erasedAt !== null ? { ...turn, missing: "erased" } : turn;
 }
 
-async function readSaid(run: OpenedRun, pause: Pause): Promise<Said> {
+async function readSaid(run: OpenedRun, isPaused: boolean): Promise<Said> {
   const { row, parts } = run;
   // The cause is not passed on, since it can quote any part of the run.
   const closed = parts.findLast(({ evidence }) => evidence !== "open")?.number ?? 0;
   if (row.evidence === "broken" || (await verifyParts(row, 1, closed)) !== null) return unreadable(run);
   const { tree, opening, read, isWhole } = await readEnds(run, FAR);
-  const standing = { ...pause, status: row.status as Status, isSealed: row.evidence !== "open" };
+  const standing = { isPaused, status: row.status as Status, isSealed: row.evidence !== "open" };
   const spoken = { tree, agent: run.view.agent, opening, read, ...standing };
   const exchanges = await spokenIn(spoken, MAX_EXCHANGES + 1);
   return { exchanges: exchanges.slice(-MAX_EXCHANGES), truncated: !isWhole || exchanges.length > MAX_EXCHANGES };
@@ -74,12 +72,11 @@ async function readSaid(run: OpenedRun, pause: Pause): Promise<Said> {
 
 async function saidIn(run: OpenedRun): Promise<Said> {
   const { key, project, id, status, evidence } = run.row;
-  const isSure = (await run.breakpoint())?.isSure;
-  const pause = { isPaused: run.row.paused || isSure === true, mayBePaused: isSure === false };
-  const version = JSON.stringify([key, project, id, status, evidence, run.eventCount, pause]);
+  const isPaused = run.row.paused || (await run.breakpoint())?.isSure === true;
+  const version = JSON.stringify([key, project, id, status, evidence, run.eventCount, isPaused]);
   const held = known().get(version);
   if (held !== undefined) return held;
-  const said = await readSaid(run, pause);
+  const said = await readSaid(run, isPaused);
   known().set(version, said);
   return said;
 }

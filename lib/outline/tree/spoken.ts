@@ -7,7 +7,7 @@ import { inputOfCall, inputOfStep, type Input } from "../turn/input";
 import { replyOfStep, wordsOfCall } from "../turn/reply";
 import { isOutlived, resultOfWorkflow } from "./answer";
 import { isCarriedOver } from "./carried-over";
-import { isUnjudgedGraph } from "./unjudged-graph";
+import { finalityOf, type Finality } from "./finality";
 import { invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, type ReadPayload } from "./read-bodies";
@@ -43,8 +43,6 @@ export interface SpokenRun {
   status: Status;
   isSealed: boolean;
   isPaused: boolean;
-  /** Its last round would look the same at a breakpoint. */
-  mayBePaused: boolean;
   read: ReadPayload;
 }
 
@@ -55,6 +53,13 @@ type Ending = "replied" | "failed" | "open";
 
 function turnOf(role: Turn["role"], text: string | null | undefined): Turn {
   return text ? { role, text } : { role, text: null, missing: "not_recorded" };
+}
+
+/** A program may end its run well while its graph waits, and give the draft as its own answer. */
+function replyTurnOf(text: string | null, finality: Finality): Turn {
+  if (!text || finality === "final") return turnOf("assistant", text);
+  if (finality === "paused") return { role: "assistant", text: null, missing: "may_be_draft" };
+  return { role: "assistant", text, may_be_draft: true };
 }
 
 /** Only the last message is surely new: one before it may be history that was never answered, or retrieved context. */
@@ -155,9 +160,9 @@ export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> 
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
     if (ending === "replied") {
       const reply = isLast && returned ? returned.text : await replyOf(invocation, act, read);
-      const turn = turnOf("assistant", await saidOf(reply, invocation, read));
-      const mayBeDraft = (isLast && run.mayBePaused) || (await isUnjudgedGraph(invocation, { ...run, isLast }, read));
-      turns.push(mayBeDraft && turn.text !== null ? { ...turn, may_be_draft: true } : turn);
+      const said = await saidOf(reply, invocation, read);
+      const finality = asObject(closed).child_waiting ? "paused" : await finalityOf(invocation, run.isSealed, read);
+      turns.push(replyTurnOf(said, finality));
     }
 
     const body = root === null ? undefined : await bodyAt(root, read);

@@ -42,15 +42,24 @@ function resultsIn(payload: Json | undefined): Json[] {
   return [fields.output !== undefined && Object.keys(fields).length === 1 ? fields.output : output].flat();
 }
 
-function leadOfCommand(result: Json): Lead | undefined {
+/** Where a `Command` goes. A `Send` has no name here. */
+function targetsOf(result: Json): string[] {
   if (typeof result === "string") {
     const printed = PRINTED_GOTO.exec(result);
-    return printed === null ? undefined : END.test(printed[1] ?? "") ? "end" : "on";
+    return printed === null ? [] : [printed[1] ?? ""];
   }
   const { lg_name: name, goto, graph } = asObject(result);
-  if (name !== "Command" && graph !== null) return undefined;
-  const targets = [goto ?? []].flat();
-  return targets.length === 0 ? undefined : targets.every((each) => END.test(asString(each) ?? "")) ? "end" : "on";
+  return name !== "Command" && graph !== null ? [] : [goto ?? []].flat().map((each) => asString(each) ?? "");
+}
+
+function leadOfCommand(result: Json): Lead | undefined {
+  const targets = targetsOf(result);
+  return targets.length === 0 ? undefined : targets.every((each) => END.test(each)) ? "end" : "on";
+}
+
+/** Whether a node's `Command` goes to anything that could be a node. */
+export function namesNode(payload: Json | undefined): boolean {
+  return resultsIn(payload).some((result) => targetsOf(result).some((target) => target !== "__end__"));
 }
 
 /** Any other word may be a key that the graph maps to its end. `tools` is what LangGraph's own router says. */
@@ -63,7 +72,7 @@ function leadOfRoute(result: Json): Lead | undefined {
  * then a write for its edges and a branch for each router. An edge to the end has none. Versions with other triggers
  * have no such write.
  */
-function leadOfEdges({ serialized, metadata }: Readonly<JsonObject>): Lead | undefined {
+export function leadOfEdges({ serialized, metadata }: Readonly<JsonObject>): Lead | undefined {
   const { first, middle, last } = asObject(asObject(serialized).kwargs);
   if (last === undefined || !TRIGGER.test(asString(asArray(asObject(metadata).langgraph_triggers)[0]) ?? ""))
     return undefined;
@@ -71,6 +80,14 @@ function leadOfEdges({ serialized, metadata }: Readonly<JsonObject>): Lead | und
   const [, control, ...exits] = classes.slice(classes.indexOf("ChannelWrite"));
   if (control !== "RunnableCallable") return undefined;
   return exits.includes("ChannelWrite") ? "on" : exits.length === 0 ? "end" : undefined;
+}
+
+export function leadOfNode(payload: Json | undefined): Lead | undefined {
+  return joinLeads(leadOfEdges(asObject(payload)), ...resultsIn(payload).slice(0, 100).map(leadOfCommand));
+}
+
+export function leadOfRouter(payload: Json | undefined): Lead | undefined {
+  return joinLeads(...resultsIn(payload).slice(0, 100).map(leadOfRoute));
 }
 
 function returnsItsInput(payload: Json | undefined): boolean {
@@ -106,12 +123,10 @@ export function graphPlaceOf(event: ShownEvent, payload: Json | undefined): Grap
   if (task.includes("|")) return null;
 
   const round = asFinite(own.round);
-  if (round !== null) {
-    const leads = joinLeads(leadOfEdges(asObject(payload)), ...resultsIn(payload).slice(0, 100).map(leadOfCommand));
-    return { round, leads, isFork: Boolean(metadata.checkpoint_id) || undefined };
-  }
+  if (round !== null)
+    return { round, leads: leadOfNode(payload), isFork: Boolean(metadata.checkpoint_id) || undefined };
   if (own.kind !== "chain" && own.kind !== "plumbing") return null;
-  const leads = joinLeads(...resultsIn(payload).slice(0, 100).map(leadOfRoute));
+  const leads = leadOfRouter(payload);
   const inherited = Number(metadata.langgraph_step);
   return leads !== undefined && Number.isInteger(inherited) ? { round: inherited, leads } : null;
 }

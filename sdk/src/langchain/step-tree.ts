@@ -19,6 +19,9 @@ export interface NewStep extends Pick<SpanFacts, "kind" | "name" | "provider"> {
 interface Invocation {
   rootId: string;
   isWaiting: boolean;
+  thread: string | undefined;
+  /** The other run in which it began. */
+  starter: Recording | undefined;
   /** Its steps that have not ended, parents first. */
   open: Set<Span>;
 }
@@ -73,7 +76,9 @@ export class StepTree {
 
   pause(id: string): void {
     const step = this.open.get(id);
-    if (step !== undefined) step.invocation.isWaiting = true;
+    // After `interrupt()` the node that asked is the step that waits.
+    if (step === undefined || step.invocation.isWaiting) return;
+    step.invocation.isWaiting = step.span.hasPaused = true;
   }
 
   end(id: string, ending: Ending, result: SpanResult = {}): void {
@@ -123,14 +128,15 @@ export class StepTree {
     // The outer trace may be shown the nested agent's steps too, which would count their tokens in both runs.
     const handedOver = outer?.span(id);
     if (handedOver !== undefined) handedOver.childRun = this.recording.id;
-    const starter = outer?.recording ?? enclosing?.recording;
+    const around = outer?.recording ?? enclosing?.recording;
+    const starter = around === this.recording ? undefined : around;
 
-    const invocation = { rootId: id, isWaiting: false, open: new Set<Span>() };
+    const invocation = { rootId: id, isWaiting: false, thread: options.thread, starter, open: new Set<Span>() };
     this.invocations.add(invocation);
     busyTrees.add(this);
     this.recording.enter({
       ...options,
-      parentRun: starter && starter !== this.recording ? starter.id : options.parentRun,
+      parentRun: starter?.id ?? options.parentRun,
     });
     return invocation;
   }
@@ -138,6 +144,7 @@ export class StepTree {
   private endInvocation(invocation: Invocation, ending: Ending, { output }: SpanResult): void {
     this.invocations.delete(invocation);
     if (this.invocations.size === 0) busyTrees.delete(this);
+    invocation.starter?.waitingChildren[invocation.isWaiting ? "add" : "delete"](invocation.thread);
     if (isFailure(ending)) this.recording.leave(ending);
     else
       this.recording.leave(

@@ -24,6 +24,8 @@ function entryOf(event: string, at: number, data: Fields, payload?: Encoded): st
 export class Recording {
   readonly id = randomUUID();
   readonly openSpans = new Set<{ end(ending: Ending): void }>();
+  /** The threads of the runs that it started and that have paused. Its answer may be such a run's draft. */
+  readonly waitingChildren = new Set<string | undefined>();
   readonly hasBodies: boolean;
   parentRun: string | undefined;
   private readonly outbox: Outbox | undefined;
@@ -116,7 +118,10 @@ export class Recording {
       runglass: ending.outcome === "waiting" ? { waiting: true } : undefined,
     };
     const answer = hasBodies && ending.outcome === "completed" ? ending.answer : undefined;
-    const payload = payloadOf(typeof answer === "string" ? { response: answer } : { output: answer });
+    const payload = payloadOf({
+      [typeof answer === "string" ? "response" : "output"]: answer,
+      child_waiting: (hasBodies && this.waitingChildren.size > 0) || undefined,
+    });
     const at = now();
     this.outbox?.end(entryOf(event, at, data, payload), () => entryOf(event, at, data));
   }

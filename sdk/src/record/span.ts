@@ -50,6 +50,8 @@ export class Span {
   hasEnded = false;
   /** The run that records what happens below this step. */
   childRun: string | undefined;
+  /** A graph that returns at a static breakpoint. */
+  hasPaused = false;
   readonly startedAt = now();
   private readonly form: Form;
   private input: Encoded | undefined;
@@ -133,7 +135,7 @@ export class Span {
         cache_read_tokens: countOf(usage.cacheRead),
         cache_write_tokens: countOf(usage.cacheWrite),
         reasoning_tokens: countOf(usage.reasoning),
-        waiting: ending?.outcome === "waiting" || undefined,
+        waiting: ending?.outcome === "waiting" || this.hasPaused || undefined,
       },
     };
   }

@@ -58,6 +58,9 @@ class Callbacks(BaseCallbackHandler):
     def on_chain_start(self, serialized: object, inputs: object, **given: object) -> None:
         with harmless():
             start = start_of(serialized, given)
+            # A graph that is given nothing goes on from its pause, which the site reads in LangChain's spelling.
+            if inputs is None and start.parent_id is None:
+                inputs = {"input": None}
             self._start(start, "plumbing" if start.is_plumbing else "chain", inputs)
 
     def on_chain_end(self, outputs: object, *, run_id: object, inputs: object = None, **_: object) -> None:

@@ -17,12 +17,10 @@ MOST_REMEMBERED = 10_000
 @dataclass(eq=False)
 class Invocation:
     root_id: str
-    graph: FrameType | None
+    thread: str
+    starter: Recording | None  # The other run in which it began.
     is_waiting: bool = False
     open: dict[str, Span] = field(default_factory=dict)  # Its steps that have not ended, parents first.
-
-    def has_paused(self) -> bool:
-        return self.is_waiting or has_paused(self.graph)
 
 
 @dataclass
@@ -30,6 +28,7 @@ class OpenStep:
     span: Span
     invocation: Invocation
     is_hidden: bool
+    graph: FrameType | None
 
 
 # The trees with a step in progress, among which a nested agent finds the one that started it.
@@ -89,8 +88,10 @@ class StepTree:
             node=start.node,
             round=start.round,
         )
-        invocation = known or self._begin_invocation(start, is_chain)
-        step = self._open[start.id] = OpenStep(span, invocation, known is not None and is_chain and start.is_hidden)
+        graph = graph_frame() if is_chain else None
+        invocation = known or self._begin_invocation(start, is_chain, is_graph=graph is not None)
+        is_hidden = known is not None and is_chain and start.is_hidden
+        step = self._open[start.id] = OpenStep(span, invocation, is_hidden, graph)
         invocation.open[start.id] = span
         _busy.add(self)
         span.start(None if step.is_hidden else given, rest)
@@ -102,9 +103,12 @@ class StepTree:
         invocation = step.invocation
         is_root = step_id == invocation.root_id
         invocation.is_waiting |= ending.outcome == "waiting"
+        # After `interrupt()` the node that asked is the step that waits.
+        if not invocation.is_waiting and has_paused(step.graph):
+            invocation.is_waiting = step.span.has_paused = True
         # A program that reads a stream commonly stops at the interrupt, and the graph stays paused.
-        if is_root and ending.outcome == "cancelled" and invocation.has_paused():
-            ending, invocation.is_waiting = Ending(), True
+        if is_root and ending.outcome == "cancelled" and invocation.is_waiting:
+            ending = Ending()
         self._close(step.span, invocation, may_grow=not ending.is_failure)
 
         # LangGraph reports a failed run before its other branches have wound down, and some never do.
@@ -118,25 +122,28 @@ class StepTree:
             if is_root:
                 self._end_invocation(invocation, ending, answer)
 
-    def _begin_invocation(self, start: Start, is_chain: bool) -> Invocation:
+    def _begin_invocation(self, start: Start, is_chain: bool, is_graph: bool) -> Invocation:
         starter = enclosing_run()
         for outer in _busy - {self}:
             # The outer trace may be shown the nested agent's steps too, which would count their tokens in both runs.
             if outer.span(start.parent_id or "") and (handed_over := outer.span(start.id)):
                 handed_over.child_run, starter = self._recording.id, outer._recording
 
-        graph = graph_frame()
         found = {**start.options(), "agent": start.name if is_chain else None}
-        found["platform"] = "langgraph" if graph else "langchain"
-        if starter and starter is not self._recording:
+        found["platform"] = "langgraph" if is_graph else "langchain"
+        if starter is self._recording:
+            starter = None
+        if starter:
             found["parent_run"] = starter.id
         self._recording.enter(found)
-        return Invocation(start.id, graph)
+        return Invocation(start.id, str(found["thread"]), starter)
 
     def _end_invocation(self, invocation: Invocation, ending: Ending, answer: str | None) -> None:
         if not ending.is_failure:
-            ending = Ending("waiting") if invocation.has_paused() else Ending("completed", answer)
-        invocation.graph = None
+            ending = Ending("waiting") if invocation.is_waiting else Ending("completed", answer)
+        if invocation.starter:
+            waiting = invocation.starter.waiting_children
+            (waiting.add if invocation.is_waiting else waiting.discard)(invocation.thread)
         self._recording.leave(ending)
 
     def _close(self, span: Span, invocation: Invocation, may_grow: bool) -> None:

@@ -36,6 +36,8 @@ class Recording:
         self.has_bodies = courier is not None and bool(options["bodies"])
         self.parent_run: str | None = None
         self.open_steps: dict[str, Callable[[Ending], None]] = {}
+        # The threads of the runs that it started and that have paused. Its answer may be such a run's draft.
+        self.waiting_children: set[str] = set()
         self.outbox = Outbox(self.id, courier.buffer) if courier else None
         self._key = courier.destination.key if courier else ""
         self._title = title
@@ -110,6 +112,8 @@ class Recording:
             for end in reversed(list(self.open_steps.values())):
                 end(CUT_SHORT)
         answer = ending.value if self.has_bodies and ending.outcome == "completed" else None
-        payload = payload_of({"response" if isinstance(answer, str) else "output": answer})
+        child_waiting = (self.has_bodies and bool(self.waiting_children)) or None
+        key = "response" if isinstance(answer, str) else "output"
+        payload = payload_of({key: answer, "child_waiting": child_waiting})
         if self.outbox is not None:
             self.outbox.end(_entry("run_failed" if ending.is_failure else "run_completed", now(), data, payload))

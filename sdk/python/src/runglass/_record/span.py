@@ -49,6 +49,7 @@ class Span:
     node: str | None = None  # The graph's node that the step runs in, after the nodes of the graphs around it.
     round: int | None = None  # For the node itself: the graph's round, which branches side by side share.
     child_run: str | None = None  # The run that records what happens below this step.
+    has_paused: bool = False  # A graph that returns at a static breakpoint.
     has_ended: bool = False
     started_at: datetime = field(default_factory=now)
     _input: Encoded | None = None
@@ -111,7 +112,8 @@ class Span:
         wait = self._first_token_at - self.started_at if self._first_token_at else None
         own = {"kind": self.kind, "name": name, "provider": self.provider, "node": self.node, "round": self.round}
         own |= tokens
-        own |= {"child_run": self.child_run, "waiting": (ending and ending.outcome == "waiting") or None}
+        is_waiting = self.has_paused or (ending and ending.outcome == "waiting")
+        own |= {"child_run": self.child_run, "waiting": is_waiting or None}
         return present(
             {
                 "span_id": self.id,

@@ -37,7 +37,7 @@ function LeftOut({ conversation: { left_out: others = [] } }: { conversation: Co
 function Drafts({ noBreakpoints }: Pick<ConversationPreviewProps, "noBreakpoints">): ReactElement {
   return (
     <Notice tone="warn" className="mb-3">
-      Only you see this note. This graph’s trace cannot tell a reply from a draft that waits at{" "}
+      Only you see this note. This graph’s trace may not tell a reply from a draft that waits at{" "}
       <code>interrupt_before</code> or <code>interrupt_after</code>.
       {noBreakpoints ? (
         <div className="mt-2">
@@ -48,7 +48,7 @@ function Drafts({ noBreakpoints }: Pick<ConversationPreviewProps, "noBreakpoints
           />
         </div>
       ) : (
-        " A link shows it only if its creator confirms that the graph uses neither."
+        " A link shows such a reply only if its creator confirms that the graph uses neither."
       )}
     </Notice>
   );
@@ -69,7 +69,7 @@ export function ConversationPreview({ run, thread, noBreakpoints, className }: C
       ) : (
         <>
           <LeftOut conversation={value} />
-          {value.turns.some((turn) => turn.may_be_draft) && <Drafts noBreakpoints={noBreakpoints} />}
+          {value.may_have_drafts && <Drafts noBreakpoints={noBreakpoints} />}
           <Chat conversation={{ ...value, turns: turnsForLink(value.turns, noBreakpoints?.checked ?? false) }} />
         </>
       )}

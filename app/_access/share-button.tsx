@@ -111,7 +111,7 @@ export function ShareButton(props: ShareProps): ReactElement {
   return (
     <Dialog
       title="Share this run"
-      description="A link opens this run, and nothing else of the site."
+      description="A link opens what you choose here, and nothing else of the site."
       trigger={trigger}
       wide
     >

@@ -106,7 +106,7 @@ export function ShareForm({ run, hasThread, shown, highest, onCreated }: ShareFo
             <SharePreview run={run} level={level} step={step} />
           ) : (
             <section aria-label="Preview" className="rounded-lg border bg-sunken">
-              <p className="flex h-9 items-center border-b px-3 text-faint">
+              <p className="flex min-h-9 items-center border-b px-3 py-1.5 text-faint">
                 They will see this{view === "thread" && ", and this end user’s later turns"}
               </p>
               <ConversationPreview

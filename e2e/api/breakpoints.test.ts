@@ -60,6 +60,18 @@ test.each(["langsmith-js", "langsmith-python"])(
   },
 );
 
+test("whoever shares a graph that is still running is told that its reply may need confirming", async () => {
+  const project = await admin.add("project");
+  const { post } = JSON.parse(atob(requestsOf("langsmith-python")[0].body_base64));
+  const root = post.find((step) => !step.parent_run_id && step.name === "plain");
+  const begun = post
+    .filter((step) => step.trace_id === root.id)
+    .map((step) => ({ ...step, end_time: null, outputs: null }));
+  await must((await admin.key(project)).send("POST", "/langsmith/runs/batch", { post: begun }));
+  const conversation = await admin.json(`${runPath(root.id, project)}/conversation`);
+  expect(conversation).toMatchObject({ state: "working", may_have_drafts: true });
+});
+
 describe.each([
   ["langsmith-js", false],
   ["langsmith-js", true],

@@ -26,8 +26,9 @@ async function linkTo(runId: string): Promise<string> {
 function pageWith(frame: string): string {
   return `<!doctype html>
 <html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Bicycle shop</title>
-<body style="font-family: system-ui; max-width: 40rem; margin: 2rem auto">
+<body style="font-family: system-ui; max-width: 40rem; margin: 2rem auto; padding: 0 1rem">
   <h1>How can we help?</h1>
   <form method="post" style="display: flex; gap: 0.5rem; margin-bottom: 1rem">
     <input name="question" aria-label="Question" value="${SCENES[0].question}" style="flex: 1" required>
@@ -45,7 +46,7 @@ async function frameFor(request: IncomingMessage): Promise<string> {
   // The link comes first, so that the page is there before the run is.
   const url = await linkTo(trace.runId);
   askSupport(new ScriptedModel(), question, trace).catch(console.error);
-  return `<iframe src="${url}&amp;theme=light" title="Conversation" width="100%" height="360" style="border: 1px solid #ddd"></iframe>`;
+  return `<iframe src="${url}&amp;theme=light" title="Conversation" width="100%" height="360" style="border: 1px solid #ddd; box-sizing: border-box"></iframe>`;
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {

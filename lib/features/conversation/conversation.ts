@@ -32,7 +32,7 @@ function unreadable({ view }: OpenedRun): Said {
     { role: "assistant", text: null, missing: "not_recorded" },
   ];
   return {
-    exchanges: [{ turns, voice: unknownVoiceOf(view.agent), resumes: false, isPaused: false }],
+    exchanges: [{ turns, voice: unknownVoiceOf(view.agent), resumes: false, isPaused: false, isUnsure: false }],
     truncated: false,
   };
 }
@@ -132,6 +132,7 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
     truncated: opened.truncated || read.size < opened.runs.length || runs.some((run) => read.get(run)?.truncated),
     may_lack_turns: !unsure.every(isBeginning),
     ...(viewer.kind !== "link" && {
+      may_have_drafts: shown.some(({ isUnsure }) => isUnsure),
       left_out: others.map(({ exchange: { run } }) => ({ run: run.row.id, agent: run.view.agent })),
     }),
   };

@@ -20,6 +20,10 @@ export const conversation = z.object({
     .describe("`waiting`: the agent has paused for a decision. `stalled`: it has gone silent."),
   truncated: z.boolean().describe("The conversation is too long to send whole, so some earlier turns are left out."),
   may_lack_turns: z.boolean().describe("Something is left out that could not be told from a turn."),
+  may_have_drafts: z
+    .boolean()
+    .optional()
+    .describe("A reply, or one still to come, may need `no_breakpoints` to reach a link. A link does not get this."),
   left_out: z
     .array(z.object({ run: z.string(), agent: z.string().nullable() }))
     .optional()

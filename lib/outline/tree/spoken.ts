@@ -33,6 +33,8 @@ export interface Spoken {
   voice: Voice;
   resumes: boolean;
   isPaused: boolean;
+  /** Its reply may be a draft, or may be one when it comes. */
+  isUnsure: boolean;
 }
 
 export interface SpokenRun {
@@ -158,18 +160,18 @@ export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> 
 
     const ending = isLast ? endingOfRun(run) : endingOf(invocation);
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
+    const finality = asObject(closed).child_waiting ? "paused" : await finalityOf(invocation, run.isSealed, read);
     if (ending === "replied") {
       const reply = isLast && returned ? returned.text : await replyOf(invocation, act, read);
-      const said = await saidOf(reply, invocation, read);
-      const finality = asObject(closed).child_waiting ? "paused" : await finalityOf(invocation, run.isSealed, read);
-      turns.push(replyTurnOf(said, finality));
+      turns.push(replyTurnOf(await saidOf(reply, invocation, read), finality));
     }
+    const isUnsure = isLast && isOpen(run.status) ? finality === "unsure" : turns.some((turn) => turn.may_be_draft);
 
     const body = root === null ? undefined : await bodyAt(root, read);
     const asked = { agent: run.agent, input: body ?? begun, output: body ?? closed, question };
     // A root that is no witness of the conversation still says what kind of run this is.
     const voice = await voiceOf(root ?? all[0]?.root ?? null, act, asked, read);
-    spoken.push({ turns, voice, resumes: input?.resumes ?? false, isPaused: ending === "open" });
+    spoken.push({ turns, voice, resumes: input?.resumes ?? false, isPaused: ending === "open", isUnsure });
   }
   return spoken;
 }

@@ -67,7 +67,8 @@ test("whoever shares a graph that is still running is told that its reply may ne
   const begun = post
     .filter((step) => step.trace_id === root.id)
     .map((step) => ({ ...step, end_time: null, outputs: null }));
-  await must((await admin.key(project)).send("POST", "/langsmith/runs/batch", { post: begun }));
+  const headers = { "content-type": "application/json", "x-api-key": (await admin.key(project)).token };
+  await fetch(`${site.url}/langsmith/runs/batch`, { method: "POST", headers, body: JSON.stringify({ post: begun }) });
   const conversation = await admin.json(`${runPath(root.id, project)}/conversation`);
   expect(conversation).toMatchObject({ state: "working", may_have_drafts: true });
 });

@@ -219,6 +219,36 @@ test("a conversation link has no draft of a graph that paused, wherever the prog
   }
 });
 
+test.each([
+  ["yes", "Draft"],
+  [{ approved: true, comment: "Fine" }, "Draft"],
+  [{ decisions: [{ type: "approve" }] }, "Draft"],
+  ["rewrite", "Rewritten"],
+  ["no", null],
+  [{ approved: false }, null],
+  [{ action: "reject", notify: true }, null],
+  [{ rejected: true }, null],
+])("a draft that is answered with %j reaches a conversation link as %s", async (resume, text) => {
+  const say = (content: string) => ({ messages: [{ role: "assistant", content }] });
+  const steps = new StateGraph(MessagesAnnotation)
+    .addSequence({
+      draft: () => say("Draft"),
+      review: () => (interrupt("Send?") === "rewrite" ? say("Rewritten") : {}),
+    })
+    .addEdge(START, "draft");
+  const around = new StateGraph(MessagesAnnotation).addNode("inner", steps.compile()).addEdge(START, "inner");
+  for (const built of [steps, around]) {
+    const graph = built.compile({ checkpointer: new MemorySaver() });
+    const trace = runglass.trace("Resume");
+    const configurable = { thread_id: trace.runId };
+    await graph.invoke(QUESTION, { configurable });
+    await graph.invoke(new Command({ resume }), { callbacks: [trace], configurable });
+    await recorded(trace);
+    const link = await share(viewer, trace.runId, "bodies", { view: "conversation", no_breakpoints: true });
+    expect((await link.json(`${runPath(trace.runId)}/conversation`)).turns).toMatchObject([{ text }]);
+  }
+});
+
 test.each([undefined, new Error("The user left."), "stop"])(
   "an abort with the reason %s is cancelled, and keeps the text so far",
   async (reason) => {

@@ -2,6 +2,7 @@
 // which may have been given to someone else.
 import { asObject, isObject, type Json } from "../../json/value";
 import { textOf } from "../conversation/message";
+import { isApproval } from "../turn/approval";
 import { inputOfStep } from "../turn/input";
 import { outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
 import { parsed } from "../turn/state";
@@ -42,4 +43,20 @@ export async function isCarriedOver(
   if ((await firstOf(first, async (node) => wasGiven(await bodyAt(node, read), reply) || null)) === null) return false;
   const writers = nodes.filter(({ parent, step }) => parent === root || step.kind === "model").toReversed();
   return (await firstOf(writers, async (node) => (await wrote(node, reply, read)) || null)) === null;
+}
+
+/** The node that ran first, and those that did in the subgraphs that it is. */
+function firstNodesOf({ children }: TreeNode): TreeNode[] {
+  const node = children.find(({ step }) => step.round !== null && step.name !== "__start__");
+  return node === undefined ? [] : [node, ...[node, ...node.children].flatMap(firstNodesOf)];
+}
+
+/** A draft that was turned down stays in the state. So one from before a pause is a reply only after a plain yes. */
+export async function keepsUnapprovedDraft(graph: TreeNode, read: ReadPayload): Promise<boolean> {
+  const body = await bodyAt(graph, read);
+  const decision = inputOfStep(body)?.decision;
+  const reply = decision === undefined || isApproval(decision) ? null : replyOfStep(body)?.text;
+  if (!reply) return false;
+  const isGiven = async (node: TreeNode): Promise<true | null> => wasGiven(await bodyAt(node, read), reply) || null;
+  return (await firstOf(firstNodesOf(graph), isGiven)) !== null;
 }

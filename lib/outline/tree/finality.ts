@@ -3,11 +3,12 @@
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { isGraphRoot, leadOfEdges, leadOfNode, leadOfRouter, namesNode } from "../turn/graph-place";
 import { inputOfStep } from "../turn/input";
+import { keepsUnapprovedDraft } from "./carried-over";
 import type { Invocation } from "./invocation";
 import { bodyAt, type ReadPayload } from "./read-bodies";
 import type { TreeNode } from "./tree";
 
-export type Finality = "final" | "unsure" | "paused";
+export type Finality = "final" | "unsure" | "draft";
 
 const isNode = ({ step }: TreeNode): boolean => step.round !== null;
 
@@ -80,7 +81,8 @@ export async function finalityOf({ root, nodes }: Invocation, isSealed: boolean,
   const graphs = nodes.filter(({ children }) => children.some(isNode));
   if (graphs.length === 0) return root !== null && (await mayLackNodes(root, isSealed, read)) ? "unsure" : "final";
   const calls = await lastCallsAmong(graphs, read);
-  if (calls.some((graph) => [graph, ...graph.children].some(({ step }) => step.waiting))) return "paused";
+  if (calls.some((graph) => [graph, ...graph.children].some(({ step }) => step.waiting))) return "draft";
+  for (const graph of calls) if (await keepsUnapprovedDraft(graph, read)) return "draft";
   for (const graph of calls) if (!(await hasFinished(graph, read))) return "unsure";
   return "final";
 }

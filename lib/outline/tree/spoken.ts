@@ -60,7 +60,7 @@ function turnOf(role: Turn["role"], text: string | null | undefined): Turn {
 /** A program may end its run well while its graph waits, and give the draft as its own answer. */
 function replyTurnOf(text: string | null, finality: Finality): Turn {
   if (!text || finality === "final") return turnOf("assistant", text);
-  if (finality === "paused") return { role: "assistant", text: null, missing: "may_be_draft" };
+  if (finality === "draft") return { role: "assistant", text: null, missing: "may_be_draft" };
   return { role: "assistant", text, may_be_draft: true };
 }
 
@@ -160,7 +160,7 @@ export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> 
 
     const ending = isLast ? endingOfRun(run) : endingOf(invocation);
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
-    const finality = asObject(closed).child_waiting ? "paused" : await finalityOf(invocation, run.isSealed, read);
+    const finality = asObject(closed).child_waiting ? "draft" : await finalityOf(invocation, run.isSealed, read);
     if (ending === "replied") {
       const reply = isLast && returned ? returned.text : await replyOf(invocation, act, read);
       turns.push(replyTurnOf(await saidOf(reply, invocation, read), finality));

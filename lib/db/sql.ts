@@ -13,6 +13,13 @@ export function identifier(name: string): Sql {
   return raw(`"${name}"`);
 }
 
+/** A statement as it can cross to another thread. */
+export type PlainSql = Pick<Sql, "strings" | "values">;
+
+export function statementOf({ strings, values }: PlainSql): Sql {
+  return sql(strings, ...values);
+}
+
 /** For a place where PostgreSQL cannot tell a value's type, such as a list of `VALUES`. */
 export function asBytes(value: Uint8Array | null): Sql {
   return dialect() === "sqlite" ? sql`${value}` : sql`CAST(${value} AS BYTEA)`;

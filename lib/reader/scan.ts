@@ -5,10 +5,6 @@ import { empty, query, sql, type Sql } from "../db/sql";
 import type { RunFilter } from "./filter/query";
 import type { RunsWhere } from "./filter/where";
 
-/**
- * Taking in a slice's rows stops the thread that serves for some milliseconds. The first is read in place too, so a
- * small site never starts the other thread.
- */
 const SLICE_RUNS = 1000;
 
 /** A read of many short legs tells its progress this often. */
@@ -90,46 +86,38 @@ async function fewKeys({ terms }: RunsWhere): Promise<Sql | null> {
   return null;
 }
 
-/**
- * The rows of a statement over a project's runs, slice after slice from the newest. `select` is given a statement that
- * selects the keys of one slice.
- */
-export async function* scanKeys<Row>(
-  project: string,
-  { since, until }: Period,
-  select: (keys: Sql) => Sql,
-  leg?: Leg,
-): AsyncGenerator<Row[]> {
+export interface Slice {
+  /** On a row of "Run". */
+  condition: Sql;
+  /** There is no other, so it is read in place, and a small site never starts another thread. */
+  isAll: boolean;
+}
+
+/** A project's runs, slice after slice from the newest. */
+export async function* slicesOf(project: string, { since, until }: Period, leg?: Leg): AsyncGenerator<Slice> {
   const db = await database();
   for (let end = until, isFirst = true; ; isFirst = false) {
     const [last] = await query<{ listedAt: string }>(
       db,
       sql`SELECT "listedAt" FROM "Run" WHERE ${runsOf(project, { since, until: end })} ORDER BY "listedAt" DESC LIMIT 1 OFFSET ${SLICE_RUNS - 1}`,
     );
-    const statement = select(
-      sql`SELECT "key" FROM "Run" WHERE ${runsOf(project, { since: last?.listedAt ?? since, until: end })}`,
-    );
-    yield isFirst ? await query<Row>(db, statement) : await queryAside<Row>(statement);
+    const condition = runsOf(project, { since: last?.listedAt ?? since, until: end });
+    yield { condition, isAll: isFirst && last === undefined };
     if (last === undefined) return;
     await leg?.advance(SLICE_RUNS);
     end = last.listedAt;
   }
 }
 
-/**
- * The rows of a statement over the runs of `runsWhere`, slice after slice, for the caller to add up. `select` is given
- * the condition on "Run" for one slice.
- */
-export async function* scanRuns<Row>(
-  runs: RunsWhere,
-  period: Period,
-  select: (where: Sql) => Sql,
-  leg?: Leg,
-): AsyncGenerator<Row[]> {
-  const among = (keys: Sql): Sql => select(sql`"Run"."key" IN (${keys}) AND ${runs.where}`);
+/** The runs of `runsWhere`, slice after slice. */
+export async function* slicesOfRuns(runs: RunsWhere, period: Period, leg?: Leg): AsyncGenerator<Slice> {
+  const among = (keys: Sql): Sql => sql`"Run"."key" IN (${keys}) AND ${runs.where}`;
   const few = await fewKeys(runs);
-  if (few !== null) return yield await query<Row>(await database(), among(few));
-  for (const project of runs.projects) yield* scanKeys<Row>(project, period, among, leg);
+  if (few !== null) return yield { condition: among(few), isAll: true };
+  for (const project of runs.projects) {
+    for await (const { condition, isAll } of slicesOf(project, period, leg))
+      yield { condition: among(sql`SELECT "key" FROM "Run" WHERE ${condition}`), isAll };
+  }
 }
 
 /** The result, or null if the read turns out to be a long scan, which a page then leaves to the browser to follow. */

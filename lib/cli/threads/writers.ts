@@ -1,5 +1,6 @@
 // Keeps writing off the thread that serves pages. One thread writes runs and does the background work. A second one
-// takes large requests and counts long runs, so that no live run waits for those, and it lives only while they come.
+// takes large requests, counts long runs and adds up scans, so that no live run waits for those, and it lives only while
+// they come.
 import { Worker } from "node:worker_threads";
 import { notifyHere } from "../../db/notifications";
 import { watchedRuns } from "../../db/watched-runs";

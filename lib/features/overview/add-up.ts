@@ -1,21 +1,21 @@
 // Adds up runs: from the stored totals as far as those can answer, and otherwise from what each run added to them.
-import { database, type Rows } from "../../db/client";
+import { database, dialect } from "../../db/client";
 import { empty, inBatches, join, query, sql, storable, type Sql } from "../../db/sql";
-import { countedContribution, countIn } from "../../index/totals/contribution";
-import type { Figures } from "../../index/totals/figures";
+import { addRuns, type AddedRow, type RunSum } from "../../index/totals/add-runs";
+import { coverOf, stepAt, type Stretch } from "../../index/totals/cover";
+import type { Figures, StoredFigures } from "../../index/totals/figures";
 import { QUARTER_MS } from "../../index/quarter";
-import { kindsOf, lengthsOf, NO_NAME, type Group } from "../../index/totals/kinds";
+import { kindsOf, lengthsOf, type Group } from "../../index/totals/kinds";
 import { reaches } from "../../levels/level";
 import { logTime } from "../../outline/log-time";
 import { isNarrowing, type RunFilter } from "../../reader/filter/query";
 import { runsWhere } from "../../reader/filter/where";
-import { runsOf, scanRuns, type Leg, type Period } from "../../reader/scan";
-import { shareThread, takeSpareTime } from "../../site/share-thread";
-import { coverOf, stepAt, type Stretch } from "./cover";
+import { runsOf, slicesOfRuns, type Leg, type Period } from "../../reader/scan";
+import { shareThread } from "../../site/share-thread";
+import { writerThreads } from "../../site/writer-threads";
 import type { SelectedProject, OverviewSelection } from "./selection";
 
 const STRETCHES_AT_ONCE = 200;
-const RUNS_AT_ONCE = 200;
 
 /** One thing to add up. All that are asked together begin and end at the same moments. */
 export interface Sum {
@@ -35,9 +35,23 @@ function groupsByKind({ groups }: Sum, { classes, level, agentLevel }: SelectedP
   return new Map(groups.flatMap((group) => kindsIn(group).map((kind) => [kind, group])));
 }
 
+type Totals = [kinds: string[], starts: number[], names: string[], figures: StoredFigures[]];
+
+/** Column by column in one row, since taking in a row costs several times what adding its figures does. */
+async function readTotals(from: Sql): Promise<Totals> {
+  const list = dialect() === "sqlite" ? sql`json_group_array` : sql`json_agg`;
+  const [row] = await query<{ totals: string | null }>(
+    await database(),
+    sql`SELECT '[' || ${list}("kind") || ',' || ${list}("start") || ',' || ${list}("value") || ',[' ||
+        string_agg("figures", ',') || ']]' AS "totals" FROM ${from}`,
+  );
+  return row?.totals ? (JSON.parse(row.totals) as Totals) : [[], [], [], []];
+}
+
 /** Gives the stretches that are left over. */
 async function addStored(project: SelectedProject, sum: Sum): Promise<Stretch[]> {
   const groupOf = groupsByKind(sum, project);
+  const withSpend = reaches(project.level, "usage");
   const lengths = lengthsOf(sum.groups.find((group) => group !== "all") ?? "all");
   const { stored, loose } = coverOf(sum.bounds, lengths);
   for (const [quarters, stretches] of stored) {
@@ -45,15 +59,15 @@ async function addStored(project: SelectedProject, sum: Sum): Promise<Stretch[]>
       const ranges = batch.map(
         ([from, to]) => sql`(CAST(${from / QUARTER_MS} AS INTEGER), CAST(${to / QUARTER_MS} AS INTEGER))`,
       );
-      const rows = await query<Omit<Rows.Total, "project" | "quarters">>(
-        await database(),
-        sql`SELECT "kind", "start", "value", "figures" FROM (VALUES ${join(ranges)}) AS "ranges" CROSS JOIN "Total"
+      const [kinds, starts, names, figures] = await readTotals(
+        sql`(VALUES ${join(ranges)}) AS "ranges" CROSS JOIN "Total"
             WHERE "project" = ${project.name} AND "quarters" = ${quarters} AND "kind" IN (${join([...groupOf.keys()])})
             AND "start" >= "column1" AND "start" < "column2" ${sum.name === undefined ? empty : sql`AND "value" = ${storable(sum.name)}`}`,
       );
-      for (const { kind, start, value: name, figures } of rows) {
-        const step = stepAt(sum.bounds, start * QUARTER_MS);
-        sum.into({ group: groupOf.get(kind) as Group, name, step }).addStored(figures, reaches(project.level, "usage"));
+      for (const [at, name] of names.entries()) {
+        const step = stepAt(sum.bounds, (starts[at] as number) * QUARTER_MS);
+        const group = groupOf.get(kinds[at] as string) as Group;
+        sum.into({ group, name, step }).addParsed(figures[at] as StoredFigures, withSpend);
       }
     }
   }
@@ -68,31 +82,19 @@ interface RunsToAdd {
   leg?: Leg;
 }
 
-async function addRuns(filter: RunFilter, { project, sums, period, leg }: RunsToAdd): Promise<void> {
-  const wanted = sums.map((sum) => ({ sum, groupOf: groupsByKind(sum, project) }));
+async function addLeftOver(filter: RunFilter, { project, sums, period, leg }: RunsToAdd): Promise<void> {
+  const asked = sums.map((sum): RunSum => {
+    const { bounds, name, nameBy } = sum;
+    return { groupOfKind: groupsByKind(sum, project), bounds, name, isByLabel: nameBy !== undefined };
+  });
   const nameBy = sums.find((sum) => sum.nameBy)?.nameBy ?? sql`NULL`;
-  const withSpend = reaches(project.level, "usage");
-  type Counted = Pick<Rows.Run, "listedAt" | "counted"> & { label: string | null };
-  function add({ listedAt, counted, label }: Counted): void {
-    const contribution = countedContribution({ counted });
-    if (contribution === null) return;
-    for (const { sum, groupOf } of wanted) {
-      const step = stepAt(sum.bounds, Date.parse(listedAt));
-      for (const row of contribution[4]) {
-        const group = groupOf.get(row[0]);
-        if (group === undefined || (sum.name !== undefined && sum.name !== row[1])) continue;
-        const name = sum.nameBy ? (label ?? NO_NAME) : row[1];
-        countIn(sum.into({ group, name, step }), contribution, row, { withSpend });
-      }
-    }
-  }
-  const select = (where: Sql): Sql => sql`SELECT "listedAt", "counted", ${nameBy} AS "label" FROM "Run" WHERE ${where}`;
   for (const matching of await runsWhere(new Map([[project.name, project.level]]), { ...filter, ...period })) {
-    for await (const slice of scanRuns<Counted>(matching, period, select, leg)) {
-      for (const runs of inBatches(slice, RUNS_AT_ONCE)) {
-        await takeSpareTime();
-        runs.forEach(add);
-      }
+    for await (const { condition, isAll } of slicesOfRuns(matching, period, leg)) {
+      const { strings, values } = sql`SELECT "listedAt", "counted", ${nameBy} AS "label" FROM "Run" WHERE ${condition}`;
+      const args: Parameters<typeof addRuns> = [{ strings, values }, asked, reaches(project.level, "usage")];
+      const aside = isAll ? undefined : writerThreads().delegate?.("addRuns", args, { isHeavy: true });
+      for (const [at, group, step, name, figures] of (await (aside ?? addRuns(...args))) as AddedRow<string>[])
+        sums[at]?.into({ group, name, step }).addStored(figures);
     }
   }
   await leg?.finish();
@@ -116,5 +118,5 @@ export async function addUp(
       for (const sum of sums) for (const stretch of await addStored(project, sum)) leave(project, [sum], stretch);
     }
   }
-  for (const runs of left) await addRuns(filter, runs);
+  for (const runs of left) await addLeftOver(filter, runs);
 }

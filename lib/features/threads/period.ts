@@ -3,7 +3,7 @@ import { database, type Rows } from "../../db/client";
 import { queryAside } from "../../db/query-aside";
 import { empty, identifier, join, query, sql, type Sql } from "../../db/sql";
 import type { GroupKind } from "../../index/totals/groups";
-import { runsOf, scanKeys, type Leg, type Period, type Scan } from "../../reader/scan";
+import { runsOf, slicesOf, type Leg, type Period, type Scan } from "../../reader/scan";
 import type { UsersQuery } from "./view";
 
 const SLICE_GROUPS = 1000;
@@ -52,10 +52,11 @@ function addedUp(groups: Groups, { since, until }: Period, more: Sql = empty): P
 
 /** The period's newest runs name the groups that were active last. */
 async function latest(groups: Groups, period: Period, { from, to }: GroupPage, leg?: Leg): Promise<Row[]> {
-  const select = (keys: Sql): Sql => sql`SELECT "value", max("listedAt") AS "lastAt" FROM "GroupedRun"
-    WHERE "runKey" IN (${keys}) AND "kind" = ${groups.kind} GROUP BY "value"`;
+  type Active = Pick<Row, "value" | "lastAt">;
   const found = new Set<string>();
-  for await (const rows of scanKeys<Pick<Row, "value" | "lastAt">>(groups.project, period, select, leg)) {
+  for await (const { condition } of slicesOf(groups.project, period, leg)) {
+    const rows = await queryAside<Active>(sql`SELECT "value", max("listedAt") AS "lastAt" FROM "GroupedRun"
+      WHERE "runKey" IN (SELECT "key" FROM "Run" WHERE ${condition}) AND "kind" = ${groups.kind} GROUP BY "value"`);
     for (const { value } of rows.sort(byLatest)) found.add(value);
     if (found.size >= to) break;
   }

@@ -28,6 +28,9 @@ const SUMS = [
   "mayBeHigh",
 ] as const;
 
+/** What `toStored` writes, as JSON. */
+export type StoredFigures = [sums: number[], ofRuns: number[], ofCalls: number[], scored?: string];
+
 export class Figures {
   readonly sums: Record<(typeof SUMS)[number], number> = {
     runs: 0,
@@ -71,8 +74,11 @@ export class Figures {
   }
 
   /** Adds figures that `toStored` wrote. */
-  addStored(stored: string, withSpend = true): void {
-    const [sums, ofRuns, ofCalls, scored] = JSON.parse(stored) as [number[], number[], number[], string?];
+  addStored(stored: string): void {
+    this.addParsed(JSON.parse(stored) as StoredFigures, true);
+  }
+
+  addParsed([sums, ofRuns, ofCalls, scored]: StoredFigures, withSpend: boolean): void {
     (withSpend ? SUMS : AT_NAMES).forEach((name, at) => (this.sums[name] += sums[at] ?? 0));
     if (!withSpend) this.sums.unpriced += sums[0] ?? 0;
     this.ofRuns.addStored(ofRuns);

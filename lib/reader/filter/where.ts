@@ -38,7 +38,7 @@ async function hasPhrase(phrase: Phrase, part: FilterPart): Promise<Sql> {
   return sql`(${join(ways, " OR ")})`;
 }
 
-/** The runs that a list with this filter has, level by level. It may take long, so read it with `scanRuns`. */
+/** The runs that a list with this filter has, level by level. It may take long, so read it with `slicesOfRuns`. */
 export async function runsWhere(scope: Scope, filter: RunFilter): Promise<RunsWhere[]> {
   const phrase = filter.q?.trim() ? new Phrase(filter.q) : null;
   return Promise.all(

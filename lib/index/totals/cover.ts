@@ -1,4 +1,4 @@
-import { QUARTER_MS } from "../../index/quarter";
+import { QUARTER_MS } from "../quarter";
 
 /** From one moment to just before another, in milliseconds since 1970. */
 export type Stretch = [from: number, to: number];

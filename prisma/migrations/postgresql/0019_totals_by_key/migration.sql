@@ -1,0 +1,1 @@
+-- Only SQLite has a layout to choose.

@@ -1,9 +1,10 @@
 // Adds up runs: from the stored totals as far as those can answer, and otherwise from what each run added to them.
 import { database, dialect } from "../../db/client";
-import { empty, inBatches, join, query, sql, storable, type Sql } from "../../db/sql";
+import { empty, identifier, inBatches, join, query, sql, storable, type Sql } from "../../db/sql";
 import { addRuns, type AddedRow, type RunSum } from "../../index/totals/add-runs";
 import { coverOf, stepAt, type Stretch } from "../../index/totals/cover";
-import type { Figures, StoredFigures } from "../../index/totals/figures";
+import type { Figures } from "../../index/totals/figures";
+import { FiguresReader } from "../../index/totals/figures-reader";
 import { QUARTER_MS } from "../../index/quarter";
 import { kindsOf, lengthsOf, type Group } from "../../index/totals/kinds";
 import { reaches } from "../../levels/level";
@@ -35,23 +36,36 @@ function groupsByKind({ groups }: Sum, { classes, level, agentLevel }: SelectedP
   return new Map(groups.flatMap((group) => kindsIn(group).map((kind) => [kind, group])));
 }
 
-type Totals = [kinds: string[], starts: number[], names: string[], figures: StoredFigures[]];
+interface Totals {
+  kinds: string[];
+  /** Empty unless they were asked for. */
+  starts: number[];
+  names: string[];
+  figures: FiguresReader;
+}
 
 /** Column by column in one row, since taking in a row costs several times what adding its figures does. */
-async function readTotals(from: Sql): Promise<Totals> {
-  const list = dialect() === "sqlite" ? sql`json_group_array` : sql`json_agg`;
-  const [row] = await query<{ totals: string | null }>(
+async function readTotals(from: Sql, withStarts: boolean): Promise<Totals> {
+  const listOf = (column: string): Sql =>
+    sql`CAST(${dialect() === "sqlite" ? sql`json_group_array` : sql`json_agg`}(${identifier(column)}) AS TEXT)`;
+  const [row] = await query<Record<keyof Totals, string | null>>(
     await database(),
-    sql`SELECT '[' || ${list}("kind") || ',' || ${list}("start") || ',' || ${list}("value") || ',[' ||
-        string_agg("figures", ',') || ']]' AS "totals" FROM ${from}`,
+    sql`SELECT string_agg("kind", ',') AS "kinds", ${withStarts ? listOf("start") : sql`NULL`} AS "starts",
+        ${listOf("value")} AS "names", string_agg("figures", '') AS "figures" FROM ${from}`,
   );
-  return row?.totals ? (JSON.parse(row.totals) as Totals) : [[], [], [], []];
+  return {
+    kinds: row?.kinds?.split(",") ?? [],
+    starts: JSON.parse(row?.starts ?? "[]") as number[],
+    names: JSON.parse(row?.names ?? "[]") as string[],
+    figures: new FiguresReader(row?.figures ?? ""),
+  };
 }
 
 /** Gives the stretches that are left over. */
 async function addStored(project: SelectedProject, sum: Sum): Promise<Stretch[]> {
   const groupOf = groupsByKind(sum, project);
   const withSpend = reaches(project.level, "usage");
+  const hasSteps = sum.bounds.length > 2;
   const lengths = lengthsOf(sum.groups.find((group) => group !== "all") ?? "all");
   const { stored, loose } = coverOf(sum.bounds, lengths);
   for (const [quarters, stretches] of stored) {
@@ -59,15 +73,16 @@ async function addStored(project: SelectedProject, sum: Sum): Promise<Stretch[]>
       const ranges = batch.map(
         ([from, to]) => sql`(CAST(${from / QUARTER_MS} AS INTEGER), CAST(${to / QUARTER_MS} AS INTEGER))`,
       );
-      const [kinds, starts, names, figures] = await readTotals(
+      const { kinds, starts, names, figures } = await readTotals(
         sql`(VALUES ${join(ranges)}) AS "ranges" CROSS JOIN "Total"
             WHERE "project" = ${project.name} AND "quarters" = ${quarters} AND "kind" IN (${join([...groupOf.keys()])})
             AND "start" >= "column1" AND "start" < "column2" ${sum.name === undefined ? empty : sql`AND "value" = ${storable(sum.name)}`}`,
+        hasSteps,
       );
       for (const [at, name] of names.entries()) {
-        const step = stepAt(sum.bounds, (starts[at] as number) * QUARTER_MS);
+        const step = hasSteps ? stepAt(sum.bounds, (starts[at] as number) * QUARTER_MS) : 0;
         const group = groupOf.get(kinds[at] as string) as Group;
-        sum.into({ group, name, step }).addParsed(figures[at] as StoredFigures, withSpend);
+        sum.into({ group, name, step }).addNext(figures, withSpend);
       }
     }
   }

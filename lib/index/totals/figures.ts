@@ -1,5 +1,6 @@
 // Figures that can be added and taken away again, so that a run which changes never has its period counted afresh.
 import { Durations } from "./durations";
+import { FiguresReader } from "./figures-reader";
 
 /** Tokens, and billionths of a dollar. Whole numbers, which add up the same in any order. Null is unknown. */
 export type Spend = [
@@ -15,9 +16,11 @@ export type Calls = [calls: number, failed: number, durations: number[]];
 
 export const NO_SPEND: Spend = [null, null, null, false];
 
-const AT_NAMES = ["runs", "failed", "calls", "failedCalls"] as const;
 const SUMS = [
-  ...AT_NAMES,
+  "runs",
+  "failed",
+  "calls",
+  "failedCalls",
   "input",
   "withInput",
   "output",
@@ -27,9 +30,6 @@ const SUMS = [
   "unpriced",
   "mayBeHigh",
 ] as const;
-
-/** What `toStored` writes, as JSON. */
-export type StoredFigures = [sums: number[], ofRuns: number[], ofCalls: number[], scored?: string];
 
 export class Figures {
   readonly sums: Record<(typeof SUMS)[number], number> = {
@@ -75,14 +75,33 @@ export class Figures {
 
   /** Adds figures that `toStored` wrote. */
   addStored(stored: string): void {
-    this.addParsed(JSON.parse(stored) as StoredFigures, true);
+    this.addNext(new FiguresReader(stored), true);
   }
 
-  addParsed([sums, ofRuns, ofCalls, scored]: StoredFigures, withSpend: boolean): void {
-    (withSpend ? SUMS : AT_NAMES).forEach((name, at) => (this.sums[name] += sums[at] ?? 0));
-    if (!withSpend) this.sums.unpriced += sums[0] ?? 0;
-    this.ofRuns.addStored(ofRuns);
-    this.ofCalls.addStored(ofCalls);
+  /** In the order of `SUMS`, and spelled out, since a loop over names is slow where thousands are added. */
+  addNext(reader: FiguresReader, withSpend: boolean): void {
+    const { sums } = this;
+    reader.enterList();
+    const runs = reader.number();
+    sums.runs += runs;
+    sums.failed += reader.number();
+    sums.calls += reader.number();
+    sums.failedCalls += reader.number();
+    if (withSpend) {
+      sums.input += reader.number();
+      sums.withInput += reader.number();
+      sums.output += reader.number();
+      sums.withOutput += reader.number();
+      sums.cost += reader.number();
+      sums.withCost += reader.number();
+      sums.unpriced += reader.number();
+      sums.mayBeHigh += reader.number();
+    } else {
+      sums.unpriced += runs;
+    }
+    this.ofRuns.addNext(reader);
+    this.ofCalls.addNext(reader);
+    const scored = reader.lastString();
     if (scored !== undefined) this.scored += BigInt(scored);
   }
 

@@ -95,9 +95,9 @@ class Selector {
   /** What lies beyond the windows so far. It comes first, since SQLite searches by the first of two such bounds. */
   private ahead: Sql[] = [];
   /** How many runs some terms have, up to `MAX_TERM`. */
-  readonly sizes = new Map<Term, number>();
+  private readonly sizes = new Map<Term, number>();
   /** Terms that many of the latest runs have. Counting one is a last resort. */
-  readonly common = new Set<Term>();
+  private readonly common = new Set<Term>();
   private skips = 0;
 
   constructor(private readonly selection: ListSelection) {
@@ -115,8 +115,39 @@ class Selector {
     this.exact.push(sql`(FALSE OR (${join(this.ordered)}) ${isAscending ? sql`>` : sql`<`} (${join(values)}))`);
   }
 
+  /** Samples each term, and takes the way that suits them. */
+  async select(): Promise<Rows.Run[]> {
+    const { selection } = this;
+    if (selection.terms.length + selection.checks.length === 0) return this.byIndex();
+
+    const counts = new Map<Term, number>();
+    const latest = selection.terms.some(({ among }) => among) ? await this.latestKeys() : [];
+    let [widest, rarity] = [1, 1];
+    for (const term of selection.terms) {
+      const ofLatest = term.among && (await sample(term.among(latest), [term])).runs;
+      if (ofLatest !== undefined && ofLatest >= LATEST.common) {
+        this.common.add(term);
+        rarity = Math.max(rarity, latest.length / ofLatest);
+        continue;
+      }
+      const { runs, spacing } = await sample(term.keys(), [term], term.among ? MAX_TERM : FEW);
+      if (term.among) this.sizes.set(term, runs);
+      if (runs === 0) return [];
+      if (runs < FEW) counts.set(term, runs);
+      if (!term.isOnRow) widest = Math.max(widest, spacing);
+    }
+    const [fewest] = [...counts].sort(([, left], [, right]) => left - right);
+    if (fewest !== undefined) return this.fromTerm(...fewest, (term) => counts.has(term));
+
+    // Other projects' runs lie between the keys, and make no term rarer.
+    const { spacing } = await sample(
+      sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(selection.projects)}) ORDER BY "project", "listedAt"`,
+    );
+    return this.byWindows(Math.min(MAX_RARITY, Math.max(rarity, widest / spacing)));
+  }
+
   /** With no terms, each project's index gives its first rows. */
-  byIndex(): Promise<Rows.Run[]> {
+  private byIndex(): Promise<Rows.Run[]> {
     const { limit } = this.selection;
     return this.firstOf(
       this.inEachProject(
@@ -127,7 +158,7 @@ class Selector {
   }
 
   /** On PostgreSQL alone. */
-  async latestKeys(): Promise<number[]> {
+  private async latestKeys(): Promise<number[]> {
     const newest = sql`ORDER BY "listedAt" DESC LIMIT ${LATEST.runs}`;
     const rows = await read<Pick<Rows.Run, "key">>(
       sql`SELECT "key" FROM unnest(CAST(ARRAY[${join(this.selection.projects)}] AS TEXT[])) AS "name",
@@ -137,7 +168,7 @@ class Selector {
   }
 
   /** Starts from a term that has few runs. */
-  fromTerm(few: Term, count: number, isFew: (term: Term) => boolean, limit?: number): Promise<Rows.Run[]> {
+  private fromTerm(few: Term, count: number, isFew: (term: Term) => boolean, limit?: number): Promise<Rows.Run[]> {
     const others = this.selection.terms
       .filter((term) => term !== few)
       .map((term) =>
@@ -154,7 +185,7 @@ class Selector {
    * Where every term has many runs, the page is mostly near the top: looks in one window of the order after another.
    * About one run in `rarity` is expected to match. Windows after the first are read aside.
    */
-  async byWindows(rarity: number): Promise<Rows.Run[]> {
+  private async byWindows(rarity: number): Promise<Rows.Run[]> {
     const { limit, terms, scan } = this.selection;
     const [found, quietUntil] = [[] as Rows.Run[], performance.now() + QUIET_MS];
     const isListed = terms.some(({ isOnRow }) => !isOnRow);
@@ -309,32 +340,6 @@ async function sample(keys: Sql, terms?: readonly Term[], most = FEW): Promise<{
 }
 
 /** The first `limit` runs, in no order. */
-export async function selectRuns(selection: ListSelection): Promise<Rows.Run[]> {
-  const selector = new Selector(selection);
-  if (selection.terms.length + selection.checks.length === 0) return selector.byIndex();
-
-  const counts = new Map<Term, number>();
-  const latest = selection.terms.some(({ among }) => among) ? await selector.latestKeys() : [];
-  let [widest, rarity] = [1, 1];
-  for (const term of selection.terms) {
-    const ofLatest = term.among && (await sample(term.among(latest), [term])).runs;
-    if (ofLatest !== undefined && ofLatest >= LATEST.common) {
-      selector.common.add(term);
-      rarity = Math.max(rarity, latest.length / ofLatest);
-      continue;
-    }
-    const { runs, spacing } = await sample(term.keys(), [term], term.among ? MAX_TERM : FEW);
-    if (term.among) selector.sizes.set(term, runs);
-    if (runs === 0) return [];
-    if (runs < FEW) counts.set(term, runs);
-    if (!term.isOnRow) widest = Math.max(widest, spacing);
-  }
-  const [fewest] = [...counts].sort(([, left], [, right]) => left - right);
-  if (fewest !== undefined) return selector.fromTerm(...fewest, (term) => counts.has(term));
-
-  // Other projects' runs lie between the keys, and make no term rarer.
-  const { spacing } = await sample(
-    sql`SELECT "key" AS "runKey" FROM "Run" WHERE "project" IN (${join(selection.projects)}) ORDER BY "project", "listedAt"`,
-  );
-  return selector.byWindows(Math.min(MAX_RARITY, Math.max(rarity, widest / spacing)));
+export function selectRuns(selection: ListSelection): Promise<Rows.Run[]> {
+  return new Selector(selection).select();
 }

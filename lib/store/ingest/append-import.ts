@@ -17,7 +17,7 @@ async function appendToRun(target: RunTarget, { items, faults }: RunItems): Prom
     for (const slice of slices) {
       const isAllSent = slice === slices.at(-1) && items.some(({ phase }) => phase === "settle");
       const size = Math.max(1, slice.length, Math.ceil(sizeOf(slice) / BYTES_PER_EVENT));
-      const stored = await enqueue(target, { type: "imported", steps: slice, isAllSent }, size);
+      const stored = await enqueue(target, { type: "imported", steps: slice, isAllSent }, { size });
       Object.assign(run, { changed: run.changed || stored.changed, sealed: stored.sealed });
       faults.push(...stored.faults);
     }

@@ -15,7 +15,7 @@ import { placeRecord } from "./loose-steps";
 import { MIB } from "../../errors/limits";
 import { sizeOf } from "../../json/size";
 import { sweptAfter } from "../../site/garbage";
-import { BYTES_PER_EVENT, SMALL_WRITE } from "../writer/turns";
+import { BYTES_PER_EVENT } from "../writer/turns";
 
 // A slice ends early between two runs rather than inside one, which would split that run's chunk.
 const EARLY_END = 24;
@@ -43,9 +43,9 @@ function stepIdsIn(slice: ReadonlyMap<string, RunFacts>): string[] {
   ]);
 }
 
-async function appendToRun(target: RunTarget, { facts, size }: RunFacts): Promise<Rejection[]> {
+async function appendToRun(target: RunTarget, { facts, size }: RunFacts, isBulk: boolean): Promise<Rejection[]> {
   try {
-    return await enqueue(target, { type: "facts", facts }, size);
+    return await enqueue(target, { type: "facts", facts }, { size, isBulk });
   } catch (error) {
     if (isRefusal(error) && error.code === CONFLICT.code) return facts.map(() => CONFLICT);
     // Dropped in silence: a refusal would make some clients throw, and others forget their registration.
@@ -66,11 +66,8 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
   let [size, sent] = [0, 0];
 
   async function commitSlice(): Promise<void> {
-    // A trace's last few spans in a long request must not pass for a live run's, which makes all commits small.
-    const least = (sent += size) > LIVE_REQUEST_EVENTS ? SMALL_WRITE + 1 : 0;
-    const writes = Array.from(slice, ([id, run]) =>
-      appendToRun({ project, id, source }, { facts: run.facts, size: Math.max(least, run.size) }),
-    );
+    const isBulk = (sent += size) > LIVE_REQUEST_EVENTS;
+    const writes = Array.from(slice, ([id, run]) => appendToRun({ project, id, source }, run, isBulk));
     for (const rejected of await Promise.all(writes)) rejections.push(...rejected);
     if (TRAITS[source].scoresByStep) await placeScores(project, stepIdsIn(slice));
     slice.clear();
@@ -111,6 +108,6 @@ export function appendEntryBody(name: RunName, body: Uint8Array): Promise<{ next
   return sweptAfter(body.length, () => {
     const batch = parseEntryBatch(new TextDecoder().decode(body));
     const size = Math.max(1, batch.entries.length, body.length > WEIGHED_BYTES ? body.length / BYTES_PER_EVENT : 0);
-    return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch }, size);
+    return enqueue({ ...name, source: "runglass" }, { type: "entries", ...batch }, { size });
   });
 }

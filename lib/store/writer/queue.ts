@@ -7,7 +7,7 @@ import type { RunDraft, RunTarget } from "../draft/draft";
 import { StaleIndex } from "../draft/stale-index";
 import { reindexRun } from "../reindex/reindex";
 import { commit, type Write } from "./commit";
-import { Turns } from "./turns";
+import { Turns, type Sized } from "./turns";
 import { writeWithBucket } from "./with-bucket";
 
 const queue = singleton("write-queue", () => ({ turns: new Turns<Write>(isAnyRunWatched), isDraining: false }));
@@ -56,11 +56,11 @@ function rebuild(target: RunTarget, runKey: number): Promise<void> {
 export function enqueue<Given extends Command>(
   target: RunTarget,
   command: Given,
-  size = eventsIn(command),
+  sized: Sized = { size: eventsIn(command) },
 ): Promise<Ack<Given>> {
   const apply = (draft: RunDraft): Promise<unknown> => applyCommand(draft, command);
   const write = (applied: typeof apply): Promise<unknown> =>
-    inTurn({ target, size, apply: applied, onlyReads: onlyReads(command) });
+    inTurn({ ...sized, target, apply: applied, onlyReads: onlyReads(command) });
   const once = (): Promise<unknown> =>
     settings().bucket === null ? write(apply) : writeWithBucket(target, apply, write);
   return once().catch((error: unknown) =>

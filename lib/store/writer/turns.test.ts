@@ -19,6 +19,14 @@ test("a small write passes an upload, and commits by itself between two of its c
   expect([take(), take(), take()]).toEqual([[1], [500], []]);
 });
 
+test("the last few spans of a long request are not taken for a live run's", () => {
+  const { turns, add, take } = queueOf([], { isWatched: true });
+  turns.add({ size: 1, isBulk: true });
+  take();
+  add(200, 200);
+  expect(take()).toEqual([200, 200]);
+});
+
 test("a write that is larger than a commit goes alone", () => {
   const { take } = queueOf([5000, 5000], { isWatched: true });
   expect([take(), take()]).toEqual([[5000], [5000]]);

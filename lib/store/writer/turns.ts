@@ -6,7 +6,7 @@ const COMMIT_EVENTS = 128;
 const WATCHED_COMMIT_EVENTS = 32;
 
 // A write of up to this many events is taken to be a live run's, which goes on for a while.
-export const SMALL_WRITE = 4;
+const SMALL_WRITE = 4;
 const LIVE_FOR_MS = 5000;
 
 // Each event of a write puts it this far back in the queue: small writes go first, and large ones still get their turn.
@@ -18,10 +18,12 @@ export const BYTES_PER_EVENT = 4096;
 export interface Sized {
   /** About how many events the write adds. */
   size: number;
+  /** It is part of a long request, and so no live run's, however few events it has. */
+  isBulk?: boolean;
 }
 
-function isSmall({ size }: Sized): boolean {
-  return size <= SMALL_WRITE;
+function isSmall({ size, isBulk }: Sized): boolean {
+  return size <= SMALL_WRITE && !isBulk;
 }
 
 export class Turns<Write extends Sized> {

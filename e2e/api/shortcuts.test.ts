@@ -44,3 +44,9 @@ test.each([
     expect({ ...direct, byNext: true }).toEqual(routed);
   }
 });
+
+test("a long reply is compressed, and a short one is not", async () => {
+  const reader = await site.member("names");
+  const encodingOf = async (path: string) => (await reader.fetch(path)).headers.get("content-encoding");
+  expect([await encodingOf("/api/openapi.json"), await encodingOf("/api/runs")]).toEqual(["gzip", null]);
+});

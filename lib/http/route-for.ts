@@ -54,10 +54,15 @@ export type Handler = ((request: Request, context: { params: Promise<unknown> })
   contract: FullContract;
 };
 
+// A reply this short reaches its reader in one round trip either way. Next compresses all that does not say otherwise.
+const SHORT_REPLY = 4096;
+const UNCOMPRESSED = { "Cache-Control": "no-store, no-transform" };
+
 export function jsonResponse(value: unknown, status = 200): Response {
   const text = stringifyJson(value);
   const body = text.length <= SMALL_BYTES ? text : (ReadableStream.from(throughSpool(Buffer.from(text))) as BodyInit);
-  return new Response(body, { status, headers: { ...NO_STORE, "Content-Type": "application/json" } });
+  const caching = text.length <= SHORT_REPLY ? UNCOMPRESSED : NO_STORE;
+  return new Response(body, { status, headers: { ...caching, "Content-Type": "application/json" } });
 }
 
 async function jsonBodyOf(request: Request): Promise<unknown> {

@@ -2,6 +2,7 @@ import { graphlib, layout } from "@dagrejs/dagre";
 
 export const NODE_SIZE = { width: 168, height: 52 };
 const LABEL_SIZE = { width: 28, height: 14 };
+const LOOP_ROOM = 20;
 
 interface Point {
   x: number;
@@ -16,47 +17,96 @@ export interface Layout {
   edges: Map<string, { path: string; label: Point }>;
 }
 
-/** A curve that leaves and arrives straight, and is pulled towards the points between. */
+type Direction = "TB" | "LR";
+
+function shifted({ x, y }: Point, by: Point, times: number): Point {
+  return { x: x + by.x * times, y: y + by.y * times };
+}
+
+/** Where an arrow to a point leaves a node. Across, that is the side facing it, or it would run behind a neighbour. */
+function borderTowards(middle: Point, { x, y }: Point, direction: Direction): Point {
+  const way = { x: x - middle.x, y: y - middle.y };
+  if (direction === "LR") {
+    const aside = (NODE_SIZE.height / 2 - 6) * Math.tanh(way.y / NODE_SIZE.height);
+    return { x: middle.x + (Math.sign(way.x) * NODE_SIZE.width) / 2, y: middle.y + aside };
+  }
+  return shifted(middle, way, Math.min(NODE_SIZE.width / Math.abs(way.x), NODE_SIZE.height / Math.abs(way.y)) / 2);
+}
+
+/** A curve through every point, since a count stands on one. It never swings past a point at which it turns. */
 function pathThrough(points: readonly Point[]): string {
   const at = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
+  const least = (one: number, other: number): number =>
+    one * other > 0 ? Math.sign(one) * Math.min(Math.abs(one), Math.abs(other)) : 0;
+  const slopes = points.map(({ x, y }, index): Point => {
+    const [before, after] = [points[index - 1], points[index + 1]];
+    const coming = before && { x: x - before.x, y: y - before.y };
+    const going = after && { x: after.x - x, y: after.y - y };
+    if (coming && going) return { x: least(coming.x, going.x), y: least(coming.y, going.y) };
+    return (coming ?? going) as Point;
+  });
   const steps = points.map((point, index) => {
-    const next = points[index + 1];
-    if (index === 0 || next === undefined) return `${index === 0 ? "M" : "L"}${at(point)}`;
-    return `Q${at(point)} ${at({ x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 })}`;
+    if (index === 0) return `M${at(point)}`;
+    const leaving = shifted(points[index - 1] as Point, slopes[index - 1] as Point, 1 / 3);
+    return `C${at(leaving)} ${at(shifted(point, slopes[index] as Point, -1 / 3))} ${at(point)}`;
   });
   return steps.join("");
 }
 
-function loopAt({ x, y }: Point): { path: string; label: Point } {
-  const right = x + NODE_SIZE.width / 2;
+/** On a side that the other arrows do not leave from. */
+function loopAt({ x, y }: Point, direction: Direction): { path: string; label: Point } {
+  const [right, bottom] = [x + NODE_SIZE.width / 2, y + NODE_SIZE.height / 2];
+  if (direction === "LR") return { path: `M${x + 14} ${bottom}c14 28 -42 28 -28 0`, label: { x, y: bottom + 21 } };
   return { path: `M${right} ${y - 12}c30 -12 30 36 0 24`, label: { x: right + 24, y } };
 }
 
 type Arrows = readonly { id: string; from: string; to: string }[];
 
-function layOutTowards(direction: "TB" | "LR", nodes: readonly string[], edges: Arrows): Layout {
-  const graph = new graphlib.Graph({ multigraph: true });
+function layOutTowards(direction: Direction, nodes: readonly string[], edges: Arrows): Layout {
+  const graph = new graphlib.Graph();
   graph.setGraph({
     rankdir: direction,
     nodesep: direction === "TB" ? 48 : 20,
-    ranksep: direction === "TB" ? 28 : 36,
+    ranksep: direction === "TB" ? 28 : 56,
     marginx: 48,
     marginy: 16,
   });
   // Numbered, since the library keeps ids as the keys of plain objects.
   const keys = new Map(nodes.map((id, index) => [id, String(index)]));
   const keyOf = (id: string): string => keys.get(id) as string;
-  for (const key of keys.values()) graph.setNode(key, { ...NODE_SIZE });
-  for (const [index, { from, to }] of edges.entries())
-    if (from !== to) graph.setEdge(keyOf(from), keyOf(to), { ...LABEL_SIZE, labelpos: "c" }, String(index));
+  const looping = new Set(direction === "LR" ? edges.flatMap(({ from, to }) => (from === to ? from : [])) : []);
+  for (const [id, key] of keys)
+    graph.setNode(key, { ...NODE_SIZE, height: NODE_SIZE.height + (looping.has(id) ? 2 * LOOP_ROOM : 0) });
+  // The arrows between two nodes are lanes of one edge. Given apart, the library lets others cross between them.
+  const pairOf = ({ from, to }: Arrows[number]): string => [keyOf(from), keyOf(to)].sort().join();
+  const roads = new Map<string, Arrows>();
+  for (const edge of edges) roads.set(pairOf(edge), [...(roads.get(pairOf(edge)) ?? []), edge]);
+  const lane = direction === "TB" ? { x: 44, y: 0 } : { x: 0, y: 26 };
+  for (const arrows of roads.values()) {
+    const { from, to } = arrows[0] as Arrows[number];
+    const size = shifted({ x: LABEL_SIZE.width, y: LABEL_SIZE.height }, lane, arrows.length - 1);
+    if (from !== to) graph.setEdge(keyOf(from), keyOf(to), { width: size.x, height: size.y, labelpos: "c" });
+  }
   layout(graph);
 
   const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
   const placed = new Map(nodes.map((id) => [id, graph.node(keyOf(id)) as Point]));
-  const drawn = edges.map(({ id, from, to }, index) => {
-    if (from === to) return [id, loopAt(placed.get(from) as Point)] as const;
-    const edge = graph.edge(keyOf(from), keyOf(to), String(index)) as Point & { points: Point[] };
-    return [id, { path: pathThrough(edge.points), label: edge }] as const;
+  const drawn = [...roads.values()].flatMap((arrows) => {
+    const { from, to } = arrows[0] as Arrows[number];
+    const [start, end] = [placed.get(from) as Point, placed.get(to) as Point];
+    if (from === to) return arrows.map(({ id }) => [id, loopAt(start, direction)] as const);
+    const road = graph.edge(keyOf(from), keyOf(to)) as Point & { points: Point[] };
+    return arrows.map((arrow, index) => {
+      const inLane = (point: Point): Point => shifted(point, lane, index - (arrows.length - 1) / 2);
+      const between = road.points.slice(1, -1).map(inLane);
+      const points = [
+        borderTowards(start, between[0] ?? end, direction),
+        ...between,
+        borderTowards(end, between.at(-1) ?? start, direction),
+      ];
+      const path = pathThrough(arrow.from === from ? points : points.reverse());
+      return [arrow.id, { path, label: inLane(road) }] as const;
+    });
   });
   return { width, height, nodes: placed, edges: new Map(drawn) };
 }

@@ -50,7 +50,7 @@ export default async function RunsPage({
     const scope = await scopeOf(viewer, query);
     const named = await Promise.all(Array.from(scope, ([project, level]) => scoreNamesIn(project, level)));
     const scores = [...new Set(named.flat().flatMap(({ name, type }) => (type === "label" ? [] : name)))];
-    return { first, hasOnlyOther, scores, scope, hidden: await hiddenFiltersIn(scope) };
+    return { first, hasOnlyOther, scores, scope, hidden: await hiddenFiltersIn(scope, given) };
   });
   if (typeof list === "string") {
     return (

@@ -27,11 +27,13 @@ import { formatCount, formatDuration } from "@/app/_ui/format";
 import { SOURCE_NAMES } from "@/app/_ui/run-words";
 import { STATUS_LOOKS } from "@/app/_ui/status-mark";
 import { FLAG_WORDS, FLAGS } from "@/lib/outline/triage/flags";
+import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import {
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
   VALUE_FILTER_NAMES,
   VALUE_FILTERS,
+  valuesOf,
   type RangeFilterName,
   type ValueFilterName,
 } from "@/lib/reader/filter/table";
@@ -107,6 +109,18 @@ export const FIELDS: readonly FilterField[] = [
 
 export function fieldsIn(address: FilterAddress): FilterField[] {
   return FIELDS.filter(({ keys }) => keys.some((key) => address[key] !== undefined));
+}
+
+/** The address's values that a level hides, although it shows others of their filter. */
+export function hiddenValuesIn(address: FilterAddress, hidden: HiddenFilters): { words: string; projects: string[] }[] {
+  return FIELDS.flatMap((field) => {
+    if (field.kind !== "values") return [];
+    const { name, label, choices } = field;
+    return [...new Set([...valuesOf(address[name]), ...valuesOf(address[`not_${name}`])])].flatMap((value) => {
+      const projects = hidden[`${name}=${value}`]?.projects;
+      return projects ? { words: `the ${label.toLowerCase()} “${choices?.[value] ?? value}”`, projects } : [];
+    });
+  });
 }
 
 /** The filters in a page's address. */

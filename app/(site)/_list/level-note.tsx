@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { fieldsIn } from "@/app/_filter/fields";
+import { fieldsIn, hiddenValuesIn } from "@/app/_filter/fields";
 import { HiddenNote } from "@/app/_ui/hidden-note";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
 import { reaches, type Level } from "@/lib/levels/level";
@@ -31,11 +31,16 @@ export function LevelNote({
       words,
     );
   const unusable = fieldsIn(address).filter(({ name }) => name in hidden);
+  const values = hiddenValuesIn(address, hidden);
   const notes = [
     address.q && below("bodies", "titles, prompts and answers, so only names and ids are searched"),
     hides(
       [...new Set(unusable.flatMap(({ name }) => hidden[name]?.projects ?? []))],
       `${list.format(unusable.map(({ label }) => `the ${label.toLowerCase()}`))}, so that filter matches nothing there`,
+    ),
+    hides(
+      [...new Set(values.flatMap(({ projects }) => projects))],
+      `${list.format(values.map(({ words }) => words))}, so no run is found by that`,
     ),
     (address.sort === "tokens" || address.sort === "cost") &&
       below("usage", `${address.sort}, so runs without it come last, by time`),

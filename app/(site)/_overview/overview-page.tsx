@@ -3,7 +3,7 @@
 import { ChartColumn, EyeOff, X } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
-import { fieldsIn, filterIn } from "@/app/_filter/fields";
+import { fieldsIn, filterIn, hiddenValuesIn } from "@/app/_filter/fields";
 import { FilterBar } from "@/app/_filter/filter-bar";
 import { Button, ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
@@ -87,6 +87,7 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
   const hasUsage = reaches(overview?.level ?? level, "usage");
   const unpriced = overview?.projects.filter((each) => !reaches(each.level, "usage")).map((each) => each.name) ?? [];
   const unusable = fieldsIn(address).filter((field) => field.name in hidden);
+  const hiddenValues = hiddenValuesIn(address, hidden).map(({ words }) => words);
   const isEmpty = overview?.total.runs === 0;
 
   const title = (
@@ -132,6 +133,9 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
           Where your level hides {list.format(unusable.map(({ label }) => `the ${label.toLowerCase()}`))}, that filter
           matches nothing.
         </Notice>
+      )}
+      {hiddenValues.length > 0 && (
+        <Notice icon={EyeOff}>Where your level hides {list.format(hiddenValues)}, no run is found by that.</Notice>
       )}
       {progress !== null ? (
         <ScanProgress progress={progress} />

@@ -6,5 +6,6 @@ import { overviewOf } from "../_overview/read-overview";
 export const metadata: Metadata = { title: "Overview" };
 
 export default async function AllProjectsPage({ searchParams }: QueryProps): Promise<ReactElement> {
-  return overviewOf(await pageViewer("/overview", await searchParams));
+  const address = await searchParams;
+  return overviewOf(await pageViewer("/overview", address), address);
 }

@@ -1,19 +1,31 @@
 import { higherOf, reaches, type Level } from "../../levels/level";
-import { openLabelsOf } from "../label-levels";
+import { FLAGS } from "../../outline/triage/flags";
+import { labelLevelsFrom, openLabelsOf } from "../label-levels";
 import type { Scope } from "../scope";
-import { lowestLevelOf } from "./shown";
-import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTER_NAMES } from "./table";
+import { levelOfValue, lowestLevelOf } from "./shown";
+import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTER_NAMES, valuesOf } from "./table";
 
-/** By a filter's name: the projects whose level hides it. One that works everywhere is absent. */
+/**
+ * The projects whose level hides a filter, by its name, or only one of its values, by `name=value`. One that works
+ * everywhere is absent.
+ */
 export type HiddenFilters = Partial<Record<string, { projects: string[]; needs: Level; isEverywhere: boolean }>>;
 
-/** What a filter bar needs to know of the reader's levels. */
-export async function hiddenFiltersIn(scope: Scope): Promise<HiddenFilters> {
+type Address = Readonly<Partial<Record<string, string | string[]>>>;
+
+/** What a filter bar needs to know of the reader's levels. Of single values it covers the flags and the address's. */
+export async function hiddenFiltersIn(scope: Scope, address: Address = {}): Promise<HiddenFilters> {
   const hidden: HiddenFilters = {};
   for (const [project, level] of scope) {
     const needed: [string, Level][] = RANGE_FILTER_NAMES.map((name) => [name, RANGE_FILTERS[name].level]);
     const open = await openLabelsOf(project);
-    for (const name of VALUE_FILTER_NAMES) if (name !== "thread") needed.push([name, lowestLevelOf(name, open)]);
+    for (const name of VALUE_FILTER_NAMES) {
+      const lowest = name === "thread" ? "names" : lowestLevelOf(name, open);
+      needed.push([name, lowest]);
+      const values = name === "flag" ? FLAGS : [...valuesOf(address[name]), ...valuesOf(address[`not_${name}`])];
+      for (const value of new Set(reaches(level, lowest) ? values : []))
+        needed.push([`${name}=${value}`, levelOfValue(name, value, labelLevelsFrom(open))]);
+    }
     for (const [name, needs] of needed.filter(([, needs]) => !reaches(level, needs))) {
       const projects = [...(hidden[name]?.projects ?? []), project];
       const highest = higherOf(hidden[name]?.needs ?? null, needs) ?? needs;

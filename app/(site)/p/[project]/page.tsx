@@ -7,5 +7,5 @@ export const metadata: Metadata = { title: "Overview" };
 
 export default async function ProjectPage(props: ProjectProps): Promise<ReactElement> {
   const { viewer, project } = await openProject(props, "");
-  return overviewOf(viewer, project);
+  return overviewOf(viewer, await props.searchParams, project);
 }

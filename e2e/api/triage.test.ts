@@ -127,6 +127,20 @@ test("the keys that Python missed are one variant", async () => {
   expect(variants).toMatchObject([{ message: "<value>", runs: 2 }]);
 });
 
+test("failures with no class are told apart by the name that their messages begin with", async () => {
+  const project = await admin.add("project");
+  for (const error of ["ReadTimeout('timed out')", "ReadTimeout('timed out')", "ConnectTimeout('timed out')"])
+    await admin.record([event("run_created"), event("run_failed", { error })], project);
+  const [{ id }] = (await admin.json(`/api/projects/${project}/problems`)).problems;
+  expect(await admin.json(`/api/projects/${project}/problems/${id}`)).toMatchObject({
+    error_class: null,
+    variants: [
+      { message: "ReadTimeout: timed out", runs: 2 },
+      { message: "ConnectTimeout: timed out", runs: 1 },
+    ],
+  });
+});
+
 test("a graph with a hidden name that fails by itself names no step", async () => {
   const project = await admin.add("project");
   const error = "GraphRecursionError: no end in 25 steps";

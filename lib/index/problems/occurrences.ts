@@ -26,10 +26,10 @@ async function failedRuns(tx: Tx, keys: number[]): Promise<FailedRun[]> {
 }
 
 function occurrenceOf(run: FailedRun, before: Rows.Occurrence | undefined, isImported: boolean): Rows.Occurrence {
-  const { key, project, problem, listedAt, heardAt, error, release, user } = run;
+  const { key, project, problem, listedAt, heardAt, error, errorClass, release, user } = run;
   // Old failures that are imported today do not bring back a problem that has been resolved since.
   const arrivedAt = isImported ? Math.min(heardAt, Date.parse(listedAt) || 0) : heardAt;
-  const variant = (error && storable(variantOf(error))) || null;
+  const variant = (error && storable(variantOf(error, errorClass))) || null;
   return {
     runKey: Number(key),
     project,

@@ -1,4 +1,4 @@
-import { messageIn } from "../../evidence/error";
+import { leadingClassOf, messageIn } from "../../evidence/error";
 import { clip } from "../clip";
 
 const MAX_VARIANT = 240;
@@ -10,9 +10,13 @@ const BLANKS: [shape: RegExp, blank: string][] = [
   [/(?<![\w-])(?=[\w-]*\d)\w[\w-]*/g, "<id>"],
 ];
 
-/** An error's first line with its numbers, ids and quoted values blanked, so that messages of one kind read alike. */
-export function variantOf(error: string): string {
-  const line = clip((messageIn(error) || error).trim().split("\n", 1)[0] ?? "", 4 * MAX_VARIANT);
+/**
+ * An error's first line with its numbers, ids and quoted values blanked, so that messages of one kind read alike. A
+ * leading name that is no class, such as `ReadTimeout`, stays, since the problem's title does not have it.
+ */
+export function variantOf(error: string, errorClass: string | null = null): string {
+  const hasClass = errorClass !== null || leadingClassOf(error) !== null;
+  const line = clip(((hasClass && messageIn(error)) || error).trim().split("\n", 1)[0] ?? "", 4 * MAX_VARIANT);
   const blanked = BLANKS.reduce((text, [shape, blank]) => text.replace(shape, blank), line);
   return clip(blanked.replace(/\s+/g, " "), MAX_VARIANT);
 }

@@ -20,6 +20,15 @@ interface DialogProps {
 /** While it holds something marked `data-shown-once`, a click outside does not close it. */
 export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactElement {
   const content = useRef<HTMLDivElement>(null);
+  // A key can open it from anywhere, and Radix would give the focus back to the trigger, or to nothing.
+  const opener = useRef<Element | null>(null);
+  function returnFocus(event: Event): void {
+    const before = opener.current;
+    opener.current = null;
+    if (!(before instanceof HTMLElement) || before === document.body || !before.isConnected) return;
+    event.preventDefault();
+    before.focus();
+  }
   return (
     <Primitive.Root {...state}>
       {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
@@ -27,6 +36,8 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
           ref={content}
+          onOpenAutoFocus={() => void (opener.current = document.activeElement)}
+          onCloseAutoFocus={returnFocus}
           onInteractOutside={(event) => content.current?.querySelector("[data-shown-once]") && event.preventDefault()}
           {...(description ? {} : { "aria-describedby": undefined })}
           className={clsx(

@@ -20,10 +20,12 @@ import type { SavedView } from "@/lib/reader/saved-views";
 import { Deliveries, DeliveryState } from "./deliveries";
 import { NewAlert } from "./new-alert";
 
+const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
+
 function titleOf({ when, limit, view }: AlertView, views: readonly SavedView[]): string {
   const name = views.find(({ id }) => id === view)?.name;
   if (when === "failure_rate") return `The failure rate passes ${limit}%`;
-  if (when === "daily_cost") return `A day’s cost passes $${limit}`;
+  if (when === "daily_cost") return `A day’s cost passes ${dollars.format(limit ?? 0)}`;
   return name === undefined ? KINDS[when].title : `A run matches “${name}”`;
 }
 

@@ -1,5 +1,9 @@
 import { readFile } from "node:fs/promises";
+import { awaitAllCallbacks } from "@langchain/core/callbacks/promises";
+import { LangChainTracer } from "@langchain/core/tracers/tracer_langchain";
+import { END, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import type { Page } from "@playwright/test";
+import { Client } from "langsmith";
 import { expect, signIn, test } from "../support/browser";
 import { consoleErrors, expectAccessible } from "../support/explorer";
 import { runPlantedFaults } from "../support/planted-faults";
@@ -27,7 +31,10 @@ test("the planted problems lead to their runs, and are resolved from the keyboar
     /^TypeError in retrieve/,
   ]);
   await expectAccessible(page);
-  for (const key of ["j", "j", "r"]) await page.keyboard.press(key);
+  for (const key of ["j", "j", "?"]) await page.keyboard.press(key);
+  await page.getByRole("dialog").press("Escape");
+  await expect(page.getByRole("link", { name: "PermissionDeniedError in" })).toBeFocused();
+  await page.keyboard.press("r");
   await expect(page.getByRole("button", { name: "Resolved 1" })).toBeVisible();
 
   await page.getByRole("link", { name: "TimeoutError in find_order" }).click();
@@ -111,6 +118,36 @@ test("a view that is saved for the project opens for a colleague", async ({ page
     /PermissionDeniedError/,
   ]);
   await theirs.close();
+});
+
+test("a filter's value that the level hides is not taken for one that no run has", async ({ page }) => {
+  await signIn(page, support, "/?flag=loop&flag=cut_short");
+  await expect(rowsOf(page, "Runs")).toHaveCount(1);
+  await expect(page.getByRole("note")).toHaveText("Your level hides the flag “Loop”, so no run is found by that.");
+  await page.goto(`${site.url}/p/default?not_thread=chat+1`);
+  await expect(page.getByText("Where your level hides the thread “chat 1”")).toBeVisible();
+});
+
+test("a thread explains its client's caveat once, and marks each reply that has it", async ({ page }) => {
+  const project = "caveats";
+  await site.addProject(project);
+  const reader = await site.member("bodies", { project });
+  const client = new Client({ apiUrl: `${site.url}/langsmith`, apiKey: (await site.ingest(project)).token });
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("reply", () => ({ messages: [{ role: "assistant", content: "Hello." }] }))
+    .addEdge(START, "reply")
+    .addConditionalEdges("reply", () => "done", { done: END })
+    .compile({ checkpointer: new MemorySaver() });
+  for (const content of ["one", "two", "three"]) {
+    const config = { configurable: { thread_id: "chat" }, callbacks: [new LangChainTracer({ client })] };
+    await graph.invoke({ messages: [{ role: "user", content }] }, config);
+  }
+  await awaitAllCallbacks();
+  await client.awaitPendingTraceBatches();
+  const [{ id }] = (await reader.json(`/api/projects/${project}/threads`)).threads;
+  await signIn(page, reader, `/p/${project}/threads/${id}`);
+  await expect(page.getByText("returned after “reply”")).toHaveCount(3);
+  await expect(page.getByText("static breakpoint")).toHaveCount(1);
 });
 
 test("at names on a phone, each page fits and says what is hidden", async ({ page }) => {

@@ -9,6 +9,11 @@ export function afterWords(steps: readonly string[] = []): string {
   return steps.length === 0 ? "before its first node" : `after ${list.format(steps.map((name) => `“${name}”`))}`;
 }
 
+/** For a reply in a thread whose later reply has the same caveat in full. */
+export function briefCaveatWords(caveat: Caveat, after?: readonly string[]): string {
+  return caveat === "breakpoint" ? `returned ${afterWords(after)}` : "no guardrail tripped";
+}
+
 export function caveatWords(caveat: Caveat, after?: readonly string[]): string {
   return caveat === "breakpoint"
     ? `The graph returned ${afterWords(after)}. Its client reports a pause at a static breakpoint the same way. The Runglass tracer tells the two apart.`

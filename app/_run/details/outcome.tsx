@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { afterWords, caveatWords } from "@/lib/outline/caveats";
+import { afterWords, briefCaveatWords, caveatWords } from "@/lib/outline/caveats";
 import type { OutcomeView } from "@/lib/reader/exchange-view";
 import { Blank, Block, Value, Well } from "../content/block";
 import { Markdown } from "../content/markdown";
@@ -10,9 +10,9 @@ const ORIGIN_WORDS = {
   tool_call: "from the last tool call; the run reported no reply of its own",
 };
 
-function Remark({ children }: { children: string }): ReactElement {
+function Remark({ children, title = children }: { children: string; title?: string }): ReactElement {
   return (
-    <span title={children} className="w-0 grow truncate">
+    <span title={title} className="w-0 grow truncate">
       {children}
     </span>
   );
@@ -23,8 +23,8 @@ export function CaveatLine({ caveat, returned_after: after }: OutcomeView): Reac
 }
 
 /** The run's answer, or its last call's under that name, since a later step may have changed it. */
-export function RunAnswer(outcome: OutcomeView): ReactElement | null {
-  const { answer, answer_from: from, draft } = outcome;
+export function RunAnswer({ isBrief, ...outcome }: OutcomeView & { isBrief?: boolean }): ReactElement | null {
+  const { answer, answer_from: from, draft, caveat, returned_after: after } = outcome;
   if (draft) {
     return (
       <Block title="Last words" aside={<Remark>they may not have reached the user</Remark>} copy={draft}>
@@ -34,10 +34,13 @@ export function RunAnswer(outcome: OutcomeView): ReactElement | null {
   }
   if (!answer) return <CaveatLine {...outcome} />;
   const origin = ORIGIN_WORDS[from ?? "run"];
+  const brief = isBrief && caveat && !origin && (
+    <Remark title={caveatWords(caveat, after)}>{briefCaveatWords(caveat, after)}</Remark>
+  );
   return (
-    <Block title="Answer" aside={origin && <Remark>{origin}</Remark>} copy={answer}>
+    <Block title="Answer" aside={brief || (origin && <Remark>{origin}</Remark>)} copy={answer}>
       {answer.trim() === "" ? <Blank /> : from === "tool_call" ? <Value value={answer} /> : <Markdown text={answer} />}
-      <CaveatLine {...outcome} />
+      {!brief && <CaveatLine {...outcome} />}
     </Block>
   );
 }

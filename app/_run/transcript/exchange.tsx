@@ -28,7 +28,18 @@ export function Asked({ exchange, previous }: { exchange: ExchangeView; previous
   );
 }
 
-export function Replied({ exchange, isWaiting }: { exchange: ExchangeView; isWaiting: boolean }): ReactElement {
+interface RepliedProps {
+  exchange: ExchangeView;
+  isWaiting: boolean;
+  /** A later reply explains the same caveat. */
+  isBrief?: boolean;
+}
+
+export function Replied({ exchange, isWaiting, isBrief }: RepliedProps): ReactElement {
   if (typeof exchange.error === "string") return <ErrorBlock error={exchange.error || "It failed without a word."} />;
-  return exchange.paused ? <Question {...exchange} isWaiting={isWaiting} /> : <RunAnswer {...exchange} />;
+  return exchange.paused ? (
+    <Question {...exchange} isWaiting={isWaiting} />
+  ) : (
+    <RunAnswer {...exchange} isBrief={isBrief} />
+  );
 }

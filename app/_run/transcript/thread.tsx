@@ -38,7 +38,13 @@ export function RunDivider({ run, isOwn, ref }: RunDividerProps): ReactElement {
   );
 }
 
-function OtherRun({ run, said, previous }: ThreadRun & { previous?: ExchangeView }): ReactElement {
+interface OtherRunProps extends ThreadRun {
+  previous?: ExchangeView;
+  /** The latest reply that has each caveat. */
+  explaining: ReadonlyMap<ExchangeView["caveat"], ExchangeView>;
+}
+
+function OtherRun({ run, said, previous, explaining }: OtherRunProps): ReactElement {
   const exchanges = said?.exchanges ?? [];
   return (
     <>
@@ -49,7 +55,11 @@ function OtherRun({ run, said, previous }: ThreadRun & { previous?: ExchangeView
         <Fragment key={index}>
           <Asked exchange={exchange} previous={exchanges[index - 1] ?? previous} />
           {callWords(exchange) !== "" && <p className="py-1 text-xs text-faint">{callWords(exchange)}</p>}
-          <Replied exchange={exchange} isWaiting={run.status === "waiting" && index === exchanges.length - 1} />
+          <Replied
+            exchange={exchange}
+            isWaiting={run.status === "waiting" && index === exchanges.length - 1}
+            isBrief={explaining.get(exchange.caveat) !== exchange}
+          />
         </Fragment>
       ))}
       {run.status === "cancelled" && exchanges.at(-1)?.paused && (
@@ -61,10 +71,12 @@ function OtherRun({ run, said, previous }: ThreadRun & { previous?: ExchangeView
 
 /** Other runs of the thread. Their calls are on their own pages. */
 export function OtherRuns({ runs, previous }: { runs: readonly ThreadRun[]; previous?: ExchangeView }): ReactElement[] {
+  const explaining = new Map(runs.flatMap(({ said }) => said?.exchanges ?? []).map((each) => [each.caveat, each]));
   return runs.map((other, index) => (
     <OtherRun
       key={other.run.id}
       {...other}
+      explaining={explaining}
       previous={index === 0 ? previous : runs[index - 1]?.said?.exchanges.at(-1)}
     />
   ));

@@ -25,7 +25,40 @@ test.each(Object.entries(MASKED).flatMap(([kind, texts]) => texts.map((text) => 
 );
 
 test.each([
+  ["email", '{"to": "', String.raw`jos\u00e9.lima@ex\u00e4mple.com`, '"}'],
+  ["email", String.raw`\u003c`, String.raw`ana\u002Bshop\u0040example.com`, String.raw`\u003e`],
+  ["email", "('", String.raw`j\xfcrgen@example.com`, "'"],
+  ["email", "?q=mail+", "jos%C3%A9%40example.com", "%2C%20then"],
+  ["email", "?next=%2F%3Fto%3D", "ana%2540example.com", ""],
+  ["email", "<p>", "ana&#64;example.com", "</p>"],
+  ["email", "**", String.raw`ana\_lima@example.com`, "**"],
+  ["card", String.raw`\\u5361\\u53f7`, "4242424242424242", String.raw`\\u3002`],
+  ["card", "cc=", "4242+4242+4242+4242", "&exp=12"],
+  ["card", "/pay%20", "4242%204242%204242%204242", ""],
+  ["card", "<td>", "4242&nbsp;4242&nbsp;4242&nbsp;4242", "</td>"],
+  ["card", "It is ", "4242\u20114242\u20114242\u20114242", "."],
+  ["card", "番号は", "４２４２４２４２４２４２４２４２", "です"],
+  ["card", "100%", "4012888888881881", ""],
+  ["phone", "?to=", "%2B44+20+7946+0123", "&a=1"],
+  ["phone", '"', String.raw`\u002B14155550123`, '"'],
+  ["phone", "Ring ", "(415)\u202f555\u20110123", "."],
+  ["phone", "", "415-555-0123", "x12"],
+  ["phone", "", "0044 20 7946 0123", ""],
+  ["phone", "", "+49 30/12345678", ""],
+])("a %s after %s is found as %s", (kind, before, text, after) => {
+  expect(masker.text(before + text + after)).toBe(`${before}[${kind} removed]${after}`);
+});
+
+test("bare digits are a phone number under a key that says so", () => {
+  const given = { user_mobile: 4155550123, tel_no: "4155550123", phone: { number: "4155550123", id: 4155550123 } };
+  const mark = "[phone removed]";
+  expect(masker.json(given)).toEqual({ user_mobile: mark, tel_no: mark, phone: { number: mark, id: 4155550123 } });
+});
+
+test.each([
   "4242 4242 4242 4241",
+  "x=100+200+3000 for hotel 1234567 and invoice 0012345678",
+  String.raw`100%25 of \u00e9\n%C3%28 in 2024–2025`,
   "order 1234 5678 9012 3456",
   "at 1790000000000 or 2026-11-01 10:00:00, or 01.11.2026 10:00",
   "0.4242424242424242",

@@ -1,5 +1,6 @@
 import { isInteger, isObject, type Json, type JsonObject } from "../json/value";
-import type { Rule } from "./finding";
+import { plainTextOf } from "./escapes";
+import type { Finding, Rule } from "./finding";
 import { ANY_MARK, holdsMark, MARKS } from "./marks";
 import type { MaskKind, Masks } from "./masks";
 import { patternRule } from "./own-patterns";
@@ -9,6 +10,7 @@ import { findAll, withMarks } from "./text";
 const RULES: Record<MaskKind, Rule> = { cards, emails, phones };
 
 const ENCODED_FILE = /^(?:data:[\w/+.;=-]{1,100},)?[A-Za-z\d+/]{1024}/;
+const PART_OF_OUTER = /^(?:number|value|e164|home|work)$/i;
 
 // A stream holds back its last word, and enough before it for a number in groups and a word such as "phone".
 const HELD_BEFORE_WORD = 48;
@@ -28,7 +30,7 @@ export class Masker {
 
   text(text: string): string {
     if (ENCODED_FILE.test(text) && !/\s/.test(text)) return text;
-    const masked = (stretch: string): string => withMarks(stretch, findAll(stretch, this.rules, false));
+    const masked = (stretch: string): string => withMarks(stretch, this.find(stretch));
     if (!holdsMark(text)) return masked(text);
     return text
       .split(ANY_MARK)
@@ -39,7 +41,7 @@ export class Masker {
   /** Keys are masked too, and a card or phone number that was sent as a number becomes its mark. */
   json(value: Json, key = ""): Json {
     if (Array.isArray(value)) return value.map((item) => this.json(item, key));
-    if (isObject(value)) return this.members(value);
+    if (isObject(value)) return this.members(value, key);
     const text =
       typeof value === "string"
         ? value
@@ -60,7 +62,7 @@ export class Masker {
       return from + space + 1;
     };
     let cut = wordStart(wordStart(text.length) - HELD_BEFORE_WORD);
-    const findings = findAll(text, this.rules, false);
+    const findings = this.find(text);
     // A finding may owe itself to a word before it, so the two stay together.
     for (const { start, end } of findings.toReversed())
       if (end > cut && start < cut + HELD_BEFORE_WORD) cut = Math.min(cut, wordStart(start - HELD_BEFORE_WORD));
@@ -69,11 +71,19 @@ export class Masker {
     return { shown: this.text(text.slice(0, cut)), held: text.slice(cut) };
   }
 
-  private members(object: JsonObject): JsonObject {
+  private find(text: string): Finding[] {
+    const plain = plainTextOf(text);
+    if (plain === null) return findAll(text, this.rules, false);
+    const inPlain: Rule = () => findAll(plain.text, this.rules, false).map(plain.locate);
+    // What looks like an escape may be none. An address is not sought again, since it would take in half of one.
+    return findAll(text, [inPlain, ...this.rules.filter((rule) => rule !== emails)], false);
+  }
+
+  private members(object: JsonObject, outerKey: string): JsonObject {
     const entries = Object.entries(object).map(([key, member], index) => {
       const name = this.text(key);
       // Numbered, since two keys that became the same would lose a value.
-      return [name === key ? key : `${name} ${index + 1}`, this.json(member, key)];
+      return [name === key ? key : `${name} ${index + 1}`, this.json(member, PART_OF_OUTER.test(key) ? outerKey : key)];
     });
     return Object.fromEntries(entries) as JsonObject;
   }

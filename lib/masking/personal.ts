@@ -27,7 +27,7 @@ export function isCardNumber(digits: string): boolean {
 
 // Not the decimals of a number, nor a stretch of a hash.
 const CARD =
-  /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.-]{1,3}\d{4}){2}[\s.-]{1,3}\d{1,4}(?:[ -]\d{3})?|[\s.-]\d{6}[\s.-]\d{4,5})(?!\d|[\da-f]{4})/g;
+  /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.+-]{1,3}\d{4}){2}[\s.+-]{1,3}\d{1,4}(?:[ -]\d{3})?|[\s.+-]\d{6}[\s.+-]\d{4,5})(?!\d|[\da-f]{4})/g;
 
 export const cards = ruleFor(CARD, MARKS.cards, (match) => {
   // A last group of three is more often the security code than part of the number.
@@ -43,29 +43,28 @@ const SCALED_IMAGE = /^\dx\.\w+$/;
 
 export const emails: Rule = (text) => {
   const found: Finding[] = [];
-  for (const { 0: sign, index } of text.matchAll(/@|%40/g)) {
+  for (const { index } of text.matchAll(/@/g)) {
     LOCAL_PART.lastIndex = index;
-    DOMAIN.lastIndex = index + sign.length;
+    DOMAIN.lastIndex = index + 1;
     const domain = DOMAIN.exec(text)?.[0];
     const before = domain === undefined || SCALED_IMAGE.test(domain) ? null : LOCAL_PART.exec(text);
     const local = (before?.[1] ?? before?.[2] ?? "").replace(/^['.]+/, "");
     if (local === "") continue;
-    // In JSON inside text, the letter after a backslash is a line break or a tab.
-    const isEscape = text[index - local.length - 1] === "\\" && /^[nrt]./.test(local);
-    found.push({ start: index - local.length + Number(isEscape), end: DOMAIN.lastIndex, mark: MARKS.emails });
+    found.push({ start: index - local.length, end: DOMAIN.lastIndex, mark: MARKS.emails });
   }
   return found;
 };
 
-const PHONE_START = String.raw`(?:(?<![\w+]|\w[./-]|\d:)|(?<=\\[nrt]))`;
+const PHONE_START = String.raw`(?<![\w+]|\w[./-]|\d:)`;
 const PHONE_FORMS = [
-  String.raw`\+[1-9](?:[ \u00a0.()-]{0,2}\d){7,14}`,
+  String.raw`\+[1-9](?:[ ./()-]{0,2}\d){7,14}`,
+  String.raw`00[1-9]\d{0,2} \d(?:[ ./-]?\d){6,11}`,
   String.raw`(?:1[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}`,
   String.raw`\(?0[1-9]\d{0,3}\)?(?:[ ./-]?\d){6,9}`,
 ];
-const PHONE = new RegExp(String.raw`(?=[\d+(])${PHONE_START}(?:${PHONE_FORMS.join("|")})(?!\w|[.:-]\d)`, "g");
+const PHONE = new RegExp(String.raw`(?=[\d+(])${PHONE_START}(?:${PHONE_FORMS.join("|")})(?!(?!x\d)\w|[.:-]\d)`, "g");
 const NO_PHONE = /^\+\d+\.\d+$|^\d\d[./-]\d\d[./-]\d{4}/;
-const PHONE_WORD = String.raw`(?:phone|\btel\b|\bmobile|\bfax\b|\bwhatsapp|\bcall (?:me|us|back))`;
+const PHONE_WORD = String.raw`(?:phone|(?<![a-z])(?:(?:tel|fax)(?![a-z])|mobile|msisdn|whatsapp)|\bcall (?:me|us|back))`;
 const PHONE_DIGITS = String.raw`\(?\d(?:[ .()-]{0,2}\d){6,14}`;
 const NAMED_PHONE = new RegExp(String.raw`(${PHONE_WORD}[^\d\n(+]{0,16})(${PHONE_DIGITS})(?!\w|:\d)`, "gi");
 const PHONE_KEY = new RegExp(PHONE_WORD, "i");

@@ -8,6 +8,7 @@ import { captures, replay } from "../support/captures";
 import { runPath } from "../support/client";
 import { ROOT, scratchDir } from "../support/command";
 import { checkExport } from "../support/exports";
+import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import { figuresOf, markedRun, repliesOn, scoreMarked } from "../support/marked-run";
 import { must, Office, problemOf } from "../support/office";
@@ -102,7 +103,7 @@ describe("masks", () => {
     ]);
   });
 
-  test("a note and a request's reason are masked, and a mention still reaches its colleague", async () => {
+  test("a note, a request's reason and a link's label are masked, and a mention still reaches its colleague", async () => {
     const project = await projectThat({ masks: ["cards", "emails"] });
     const { id } = await admin.record(markedRun("plain"), project);
     const colleague = await site.member("names", { project });
@@ -113,6 +114,7 @@ describe("masks", () => {
     expect((await colleague.json("/api/inbox")).unread).toBe(1);
     await must(admin.send("PATCH", `${notes}/${note.id}`, { text: "Ask @potoroo@example.com" }));
     await ask(colleague, id, { reason: "potoroo@example.com called" }, project);
+    await share(admin, id, "names", { label: "For potoroo@example.com" }, project);
     expect(await placesOf(site, "potoroo", "4000 0566")).toEqual([]);
   });
 

@@ -188,6 +188,31 @@ test("a pause at interruptBefore waits until a later run of its thread", async (
   expect((await viewer.run(first.runId)).status).toBe("completed");
 });
 
+test.each(["interrupt()", "interruptBefore"])(
+  "a chain that resumes its inner graph at %s leaves no pause, unless it leaves another",
+  async (way) => {
+    const send = () => (
+      way === "interrupt()" && interrupt("Send?"),
+      { messages: [{ role: "assistant", content: "Sent" }] }
+    );
+    const inner = new StateGraph(MessagesAnnotation)
+      .addNode("send", send)
+      .addEdge(START, "send")
+      .compile({ checkpointer: new MemorySaver(), interruptBefore: way === "interrupt()" ? [] : ["send"] });
+    for (const threads of [["resumed"], ["left", "resumed too"]]) {
+      const trace = runglass.trace("Around");
+      async function work() {
+        for (const thread_id of threads) await inner.invoke(QUESTION, { configurable: { thread_id } });
+        const decision = way === "interrupt()" ? new Command({ resume: true }) : null;
+        return inner.invoke(decision, { configurable: { thread_id: threads.at(-1) } });
+      }
+      await RunnableLambda.from(work).invoke(QUESTION, { callbacks: [trace] });
+      const { status, answer } = (await recorded(trace)).run;
+      expect([status, answer]).toEqual(threads.length === 1 ? ["completed", "Sent"] : ["waiting", null]);
+    }
+  },
+);
+
 test("a conversation link has no draft of a graph that paused, wherever the program called it", async () => {
   const say = (content: string) => () => ({ messages: [{ role: "assistant", content }] });
   const graph = new StateGraph(MessagesAnnotation)

@@ -143,7 +143,7 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
         const { turns } = await link.json(`/api/projects/default/runs/${id}/conversation`);
         return turns.filter(({ role, text }) => role === "assistant" && text).map(({ text }) => text);
       }
-      expect(await Promise.all(ids.drafted.approved.map(linked))).toEqual([["Sent"], ["Sent"], ["Sent"]]);
+      expect(await Promise.all(ids.drafted.approved.map(linked))).toEqual([["Sent"], ["Sent"], ["Sent"], ["Sent"]]);
       expect(await Promise.all(ids.drafted.waiting.map(linked))).toEqual([[], [], []]);
     });
 

@@ -137,8 +137,14 @@ def drafted():
     reused = runglass.trace("Reused")
     reply(reused, True)
     in_node = side_by_side(inner=lambda state: graph.invoke(state, {"configurable": {"thread_id": "t-8"}}))
+
+    def approve(state):
+        graph.invoke(state, {"configurable": {"thread_id": "t-9"}})
+        return graph.invoke(None, {"configurable": {"thread_id": "t-9"}})
+
+    by_node = invoke(side_by_side(inner=approve))
     return {
-        "approved": [reused.run_id, around(False, True), around(True, True)],
+        "approved": [reused.run_id, around(False, True), around(True, True), by_node],
         "waiting": [invoke(in_node), around(False, False), around(True, False)],
     }
 

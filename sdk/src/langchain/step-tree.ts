@@ -1,5 +1,5 @@
 import type { TraceOptions } from "../common/api";
-import type { Fields } from "../common/fields";
+import { fieldsOf, type Fields } from "../common/fields";
 import { currentSpan } from "../record/manual";
 import { cancelled, isFailure, type Ending } from "../record/ending";
 import type { Recording } from "../record/recording";
@@ -18,7 +18,8 @@ export interface NewStep extends Pick<SpanFacts, "kind" | "name" | "provider"> {
 
 interface Invocation {
   rootId: string;
-  isWaiting: boolean;
+  /** For each pause, the highest step that it has reached: in the end, the graph that returned with it. */
+  paused: Set<OpenStep>;
   thread: string | undefined;
   /** The other run in which it began. */
   starter: Recording | undefined;
@@ -31,6 +32,20 @@ interface OpenStep {
   invocation: Invocation;
   task: string | undefined;
   isHidden: boolean;
+  parentId: string;
+  /** The same for the calls of one graph on one thread. */
+  graphKey: string;
+}
+
+/** A graph goes on from its pause when it is given a `Command`, or nothing, which LangChain wraps. */
+function isResuming(given: unknown): boolean {
+  const { lg_name, input } = fieldsOf(given);
+  return lg_name === "Command" || input === null;
+}
+
+function resume({ paused }: Invocation, graphKey: string): void {
+  const returned = [...paused].find((step) => step.span.hasEnded && step.graphKey === graphKey);
+  if (returned !== undefined) paused.delete(returned);
 }
 
 /** The trees with an invocation in progress, among which a nested agent finds the one that started it. */
@@ -68,7 +83,10 @@ export class StepTree {
       node: nodeOf(start),
       round: roundOf(start, step.name),
     });
-    const open = { span, invocation, task: taskOf(start), isHidden: known !== undefined && isChain && isHidden(start) };
+    const graphKey = `${step.name} ${String(start.metadata?.thread_id)}`;
+    if (isChain && invocation.paused.size > 0 && isResuming(step.input)) resume(invocation, graphKey);
+    const hides = known !== undefined && isChain && isHidden(start);
+    const open = { span, invocation, task: taskOf(start), isHidden: hides, parentId, graphKey };
     this.open.set(id, open);
     invocation.open.add(span);
     span.start(open.isHidden ? undefined : step.input, step.rest);
@@ -77,8 +95,9 @@ export class StepTree {
   pause(id: string): void {
     const step = this.open.get(id);
     // After `interrupt()` the node that asked is the step that waits.
-    if (step === undefined || step.invocation.isWaiting) return;
-    step.invocation.isWaiting = step.span.hasPaused = true;
+    if (step === undefined || step.invocation.paused.has(step)) return;
+    step.invocation.paused.add(step);
+    step.span.hasPaused = true;
   }
 
   end(id: string, ending: Ending, result: SpanResult = {}): void {
@@ -86,7 +105,10 @@ export class StepTree {
     if (step === undefined) return;
     const { span, invocation } = step;
     const isRoot = id === invocation.rootId;
-    invocation.isWaiting ||= ending.outcome === "waiting";
+    if (ending.outcome === "waiting") {
+      invocation.paused.delete(step);
+      invocation.paused.add(this.open.get(step.parentId) ?? step);
+    }
     this.close(span, isFailure(ending) ? null : invocation);
     invocation.open.delete(span);
 
@@ -131,7 +153,7 @@ export class StepTree {
     const around = outer?.recording ?? enclosing?.recording;
     const starter = around === this.recording ? undefined : around;
 
-    const invocation = { rootId: id, isWaiting: false, thread: options.thread, starter, open: new Set<Span>() };
+    const invocation: Invocation = { rootId: id, paused: new Set(), thread: options.thread, starter, open: new Set() };
     this.invocations.add(invocation);
     busyTrees.add(this);
     this.recording.enter({
@@ -144,12 +166,10 @@ export class StepTree {
   private endInvocation(invocation: Invocation, ending: Ending, { output }: SpanResult): void {
     this.invocations.delete(invocation);
     if (this.invocations.size === 0) busyTrees.delete(this);
-    invocation.starter?.waitingChildren[invocation.isWaiting ? "add" : "delete"](invocation.thread);
+    const isWaiting = invocation.paused.size > 0;
+    invocation.starter?.waitingChildren[isWaiting ? "add" : "delete"](invocation.thread);
     if (isFailure(ending)) this.recording.leave(ending);
-    else
-      this.recording.leave(
-        invocation.isWaiting ? { outcome: "waiting" } : { outcome: "completed", answer: answerIn(output) },
-      );
+    else this.recording.leave(isWaiting ? { outcome: "waiting" } : { outcome: "completed", answer: answerIn(output) });
   }
 
   private close({ id }: Span, invocation: Invocation | null): void {

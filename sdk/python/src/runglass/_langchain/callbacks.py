@@ -9,6 +9,7 @@ from .._record.ending import Ending, ending_of
 from .._record.messages import fields_of, member, text_of
 from .._record.recording import Recording
 from .._record.span import Result, StepKind
+from .ambient import graph_frame
 from .naming import Start, start_of
 from .results import answer_in, model_result, tool_result
 from .tree import StepTree
@@ -58,8 +59,10 @@ class Callbacks(BaseCallbackHandler):
     def on_chain_start(self, serialized: object, inputs: object, **given: object) -> None:
         with harmless():
             start = start_of(serialized, given)
+            if inputs is None or type(inputs).__name__ == "Command":
+                start = replace(start, resumes=True)
             # A graph that is given nothing goes on from its pause, which the site reads in LangChain's spelling.
-            if inputs is None and start.parent_id is None:
+            if inputs is None and (start.parent_id is None or graph_frame()):
                 inputs = {"input": None}
             self._start(start, "plumbing" if start.is_plumbing else "chain", inputs)
 

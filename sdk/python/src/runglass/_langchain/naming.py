@@ -20,6 +20,7 @@ class Start:
     name: str | None
     tags: list[str]
     metadata: dict[str, object]
+    resumes: bool = False  # It was given nothing, or a `Command`, as a graph is to go on from its pause.
 
     @property
     def is_hidden(self) -> bool:
@@ -39,6 +40,11 @@ class Start:
     def round(self) -> int | None:
         step = self.metadata.get("langgraph_step")
         return step if isinstance(step, int) and self.name == self.metadata.get("langgraph_node") else None
+
+    @property
+    def graph_key(self) -> tuple[object, object]:
+        """The same for the calls of one graph on one thread."""
+        return self.name, self.metadata.get("thread_id")
 
     def options(self) -> dict[str, object]:
         """What an invocation's own configuration says about its run."""

@@ -19,16 +19,26 @@ class Invocation:
     root_id: str
     thread: str
     starter: Recording | None  # The other run in which it began.
-    is_waiting: bool = False
     open: dict[str, Span] = field(default_factory=dict)  # Its steps that have not ended, parents first.
+    # For each pause, the highest step that it has reached: in the end, the graph that returned with it.
+    paused: set["OpenStep"] = field(default_factory=set)
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.paused)
+
+    def resume(self, graph_key: object) -> None:
+        returned = [step for step in self.paused if step.span.has_ended and step.graph_key == graph_key]
+        self.paused.difference_update(returned[:1])
 
 
-@dataclass
+@dataclass(eq=False)
 class OpenStep:
     span: Span
     invocation: Invocation
     is_hidden: bool
     graph: FrameType | None
+    graph_key: object
 
 
 # The trees with a step in progress, among which a nested agent finds the one that started it.
@@ -91,7 +101,9 @@ class StepTree:
         graph = graph_frame() if is_chain else None
         invocation = known or self._begin_invocation(start, is_chain, is_graph=graph is not None)
         is_hidden = known is not None and is_chain and start.is_hidden
-        step = self._open[start.id] = OpenStep(span, invocation, is_hidden, graph)
+        step = self._open[start.id] = OpenStep(span, invocation, is_hidden, graph, start.graph_key)
+        if start.resumes:
+            invocation.resume(start.graph_key)
         invocation.open[start.id] = span
         _busy.add(self)
         span.start(None if step.is_hidden else given, rest)
@@ -102,10 +114,14 @@ class StepTree:
             return
         invocation = step.invocation
         is_root = step_id == invocation.root_id
-        invocation.is_waiting |= ending.outcome == "waiting"
+        if ending.outcome == "waiting":
+            invocation.paused.discard(step)
+            invocation.paused.add(self._open.get(step.span.parent_id or "", step))
         # After `interrupt()` the node that asked is the step that waits.
-        if not invocation.is_waiting and has_paused(step.graph):
-            invocation.is_waiting = step.span.has_paused = True
+        elif step not in invocation.paused and has_paused(step.graph):
+            invocation.paused.add(step)
+            step.span.has_paused = True
+        step.graph = None
         # A program that reads a stream commonly stops at the interrupt, and the graph stays paused.
         if is_root and ending.outcome == "cancelled" and invocation.is_waiting:
             ending = Ending()

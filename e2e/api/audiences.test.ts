@@ -85,6 +85,9 @@ test("an opened label, and no other, shows at its level until it is closed", asy
     [],
     expect.not.stringContaining("backstage"),
   ]);
+  const readers = [finance, support, await share(finance, "first", "usage")];
+  const details = await Promise.all(readers.map((reader) => reader.run("first")));
+  expect(details.map(({ open_metadata }) => open_metadata)).toEqual([{ customer: "north" }, undefined, undefined]);
 
   await setAudiences({ open_labels: { user: "bodies", "metadata.customer": "bodies" } });
   expect(await support.text("/api/runs?project=default")).not.toContain("caller@");

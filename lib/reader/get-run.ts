@@ -1,9 +1,11 @@
 import type { Viewer } from "../access/viewer";
 import { database } from "../db/client";
 import { reaches, type Level } from "../levels/level";
+import { labelsOpenTo } from "../levels/open-labels";
 import { listFilesOfParts, OUTPUT } from "../store/log/files";
 import type { RunName } from "../evidence/run-id";
 import { readOutcome } from "./exchanges";
+import { metadataKeyOf, openLabelsOf } from "./label-levels";
 import type { RunDetail } from "./run-view";
 import { openRun, type OpenedRun } from "./open-run";
 import { problemsIn } from "../evidence/problem";
@@ -13,8 +15,20 @@ async function outputsOf({ row }: OpenedRun): Promise<NonNullable<RunDetail["out
   return listFilesOfParts(await database(), { runKey: row.key, first: 1, last: row.parts }, OUTPUT);
 }
 
+async function openMetadataOf({ row, level }: OpenedRun): Promise<[string, string][]> {
+  const opened = labelsOpenTo(await openLabelsOf(row.project), level).filter((name) => name.startsWith("metadata."));
+  if (opened.length === 0) return [];
+  const labels = await (await database()).label.findMany({ where: { runKey: row.key, kind: "metadata" } });
+  return labels.flatMap(({ value }) => {
+    const key = metadataKeyOf(value);
+    return opened.includes(`metadata.${key}`) ? [[key, value.slice(key.length + 1)]] : [];
+  });
+}
+
 export async function getRun(viewer: Viewer, name: RunName, asked?: Level): Promise<RunDetail> {
-  return detailOf(await openRun(viewer, name, asked));
+  const run = await openRun(viewer, name, asked);
+  const metadata = viewer.kind === "link" || run.level === "bodies" ? [] : await openMetadataOf(run);
+  return { ...(await detailOf(run)), ...(metadata.length > 0 && { open_metadata: Object.fromEntries(metadata) }) };
 }
 
 export async function detailOf(run: OpenedRun): Promise<RunDetail> {

@@ -76,6 +76,10 @@ export const runDetail = runView.extend({
   problems: z.array(shownProblem).describe("Why the evidence is broken."),
   output_problems: z.array(shownProblem).describe("Output files that differ from the record. They stop no replay."),
   seals: z.array(z.object({ part: z.number(), sealed_at: z.string(), key_id: z.string() })),
+  open_metadata: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("Below bodies, its metadata under the keys that the project has opened to this level."),
   ...outcomeView.shape,
   outputs: z.array(z.object({ part: z.number(), name: z.string(), size: z.number() })).optional(),
 });

@@ -34,6 +34,8 @@ function factsOf(run: RunDetail): [string, ReactNode][] {
   const tokens =
     typeof run.input_tokens === "number" &&
     `${formatCompact(run.input_tokens)} in, ${formatCompact(run.output_tokens)} out`;
+  const inFull = run.level === "bodies" ? "Shown in full" : undefined;
+  const metadata = run.open_metadata && Object.entries(run.open_metadata).map((pair) => pair.join(": "));
   return [
     ["Steps", `${plural(run.steps, "step")} in ${formatDuration(durationOf(run, null))}`],
     ["Models and tools", listed([...run.models, ...run.tools])],
@@ -43,8 +45,9 @@ function factsOf(run: RunDetail): [string, ReactNode][] {
     ["Release", run.release],
     ["Environment", run.environment],
     ["Tags", listed(run.tags)],
+    ["Metadata", inFull ?? listed(metadata)],
     ["Answer", run.answer && withoutMarks(run.answer.slice(0, 300))],
-    ["Prompts and tool data", run.level === "bodies" ? "Shown in full" : undefined],
+    ["Prompts and tool data", inFull],
   ];
 }
 

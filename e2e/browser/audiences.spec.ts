@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, signIn, test } from "../support/browser";
 import { chatTurn } from "../support/chat-run";
 import { share } from "../support/links";
-import { endIn } from "../support/requests";
+import { approve, ask, endIn } from "../support/requests";
 import type { Site } from "../support/site";
 import { placesOf } from "../support/stored-bytes";
 import { standIn } from "../support/tracer";
@@ -39,6 +39,24 @@ test("support finds a caller, asks, reads and loses a run", async ({ page, brows
   await endIn(site, (await admin.json("/api/requests")).requests[0].id, 1);
   await expect(page.getByRole("button", { name: "Ask to see" })).toBeVisible();
   await expect(page.locator("body")).not.toContainText("Zürich");
+});
+
+test("a thread's page rises with an approval for the whole thread, and falls again", async ({ page, site }) => {
+  const admin = await shop(site, "threaded");
+  const support = await site.member("names", { project: "threaded" });
+  for (const [at, answer] of ["In Zürich.", "By noon."].entries())
+    await (
+      await site.writer(`turn-${at}`, "threaded")
+    ).append(...chatTurn("Well?", answer, { thread_id: "t" }, at * 60));
+  await signIn(page, support, `/p/threaded/threads/${(await support.run("turn-0", "threaded")).thread}`);
+  const conversation = page.getByRole("region", { name: "Conversation" });
+  await expect(conversation).toContainText("are hidden");
+
+  const request = await approve(admin, await ask(support, "turn-0", { thread: true }, "threaded"));
+  await expect(conversation).toContainText(/In Zürich.*By noon/);
+  await endIn(site, request, 0);
+  await expect(conversation).toContainText("are hidden");
+  await expect(conversation).not.toContainText("Zürich");
 });
 
 test("finance downloads last month by customer, in its own zone", async ({ browser, site }) => {
@@ -139,6 +157,9 @@ test("an admin erases an end user, and the open run says so and keeps its figure
   ).append(...chatTurn("About quokkas", "Quokkas smile.", { user: "quokka@example.com" }));
   await signIn(page, admin, "/p/erased/runs/theirs");
   await expect(page.getByRole("region", { name: "Run summary" })).toContainText("Quokkas smile.");
+  const visitor = await context.newPage();
+  await visitor.goto((await share(admin, "theirs", "bodies", {}, "erased")).link.url);
+  await expect(visitor.getByRole("region", { name: "Run summary" })).toContainText("Quokkas smile.");
 
   const privacy = await context.newPage();
   await Promise.all([privacy.waitForRequest("**/inbox"), privacy.goto(`${site.url}/p/erased/privacy`)]);
@@ -148,8 +169,10 @@ test("an admin erases an end user, and the open run says so and keeps its figure
   await privacy.getByRole("button", { name: "Erase for good" }).click();
   await expect(privacy.getByText("Erased the bodies of 1 run")).toBeVisible();
 
-  await expect(page.getByText("Bodies erased")).toBeVisible();
-  await expect(page.getByRole("list", { name: "About the run" })).toContainText("1,100 tokens");
-  await expect(page.locator("body")).not.toContainText("uokka");
+  for (const open of [page, visitor]) {
+    await expect(open.getByText("Bodies erased")).toBeVisible();
+    await expect(open.getByRole("list", { name: "About the run" })).toContainText("1,100 tokens");
+    await expect(open.locator("body")).not.toContainText("uokka");
+  }
   expect(await placesOf(site, "quokka")).toEqual([]);
 });

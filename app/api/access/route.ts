@@ -8,7 +8,9 @@ import { LEVELS } from "@/lib/levels/level";
 const project = z.object({
   name: z.string(),
   level: z.enum(LEVELS),
-  deletions: z.number().describe("Rises whenever runs of the project are deleted. Always 0 for a link."),
+  deletions: z
+    .number()
+    .describe("Rises whenever runs of the project are deleted or erased. For a link, 1 once its run is erased."),
   opened: z
     .array(z.string())
     .optional()

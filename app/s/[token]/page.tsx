@@ -42,7 +42,7 @@ export default async function SharePage({ params, searchParams }: SharePageProps
   const embedded = query.embed === "1";
   const found = await findLink(token);
   if (found.state !== "live") return <AccessEnded end={`link_${found.state}`} />;
-  const access = accessOfLink(found, await signedInViewer());
+  const access = await accessOfLink(found, await signedInViewer());
   if ("ended" in access) return <AccessEnded end={access.ended} />;
 
   const { projectName: project, runId: id, step, view, creator, expiresAt } = found.link;

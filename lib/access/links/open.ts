@@ -39,11 +39,14 @@ export async function originsOfLink(token: string): Promise<string[]> {
 }
 
 /** What a link gives this visitor now. Asking is no use of the link. */
-export function accessOfLink(found: FoundLink, visitor: UserViewer | null): CurrentAccess {
+export async function accessOfLink(found: FoundLink, visitor: UserViewer | null): Promise<CurrentAccess> {
   if (found.state !== "live") return { ended: `link_${found.state}` };
   const bar = barOf(found.link, visitor);
   if (bar !== null) return { ended: `link_${bar}` };
-  return { email: null, admin: false, projects: [{ name: found.link.projectName, level: found.level, deletions: 0 }] };
+  const { projectName: project, runId: id } = found.link;
+  // An open page must drop erased words. The project's own count would tell a visitor of other runs.
+  const deletions = await (await database()).run.count({ where: { project, id, erasedAt: { not: null } } });
+  return { email: null, admin: false, projects: [{ name: project, level: found.level, deletions }] };
 }
 
 /** The caller has checked that the link opens for this visitor. */

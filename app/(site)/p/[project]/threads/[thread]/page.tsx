@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
+import { levelsOnRuns } from "@/lib/access/levels";
 import { listThreads } from "@/lib/features/threads/list";
 import { threadsQuery } from "@/lib/features/threads/view";
 import { openProject, type ProjectProps } from "../../open-project";
@@ -13,5 +14,6 @@ export default async function ThreadPage(props: ProjectProps<{ thread: string }>
   const { viewer, project, level } = await openProject(props, `/threads/${thread}`);
   const asked = threadsQuery.safeParse({ thread }).data ?? notFound();
   const [found = notFound()] = (await listThreads(viewer, project, asked)).threads;
-  return <Thread project={project} level={level} id={found.id} />;
+  const onThread = (await levelsOnRuns(viewer))({ project, id: "", thread: found.id }) ?? level;
+  return <Thread project={project} level={onThread} id={found.id} />;
 }

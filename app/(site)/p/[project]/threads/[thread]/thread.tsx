@@ -12,7 +12,7 @@ import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { LabelLink, threadName } from "@/app/_ui/label-link";
 import { ListPage } from "@/app/_ui/list-page";
 import { Notice } from "@/app/_ui/notice";
-import { projectApiPath, projectPath, userPath, withQuery } from "@/app/_ui/paths";
+import { projectApiPath, projectPath, runApiPath, userPath, withQuery } from "@/app/_ui/paths";
 import { RunLines } from "@/app/_ui/run-lines";
 import { costWords } from "@/app/_ui/run-words";
 import { Time } from "@/app/_ui/time";
@@ -21,7 +21,7 @@ import { useLoaded } from "@/app/_ui/use-loaded";
 import { useRead } from "@/app/_ui/use-read";
 import { useRepeat } from "@/app/_ui/use-repeat";
 import type { ThreadPage } from "@/lib/features/threads/view";
-import type { Level } from "@/lib/levels/level";
+import { reaches, type Level } from "@/lib/levels/level";
 import { isOfCost } from "@/lib/outline/doubts";
 import type { RunPage, RunView } from "@/lib/reader/run-view";
 
@@ -48,6 +48,11 @@ async function latestRuns(project: string, thread: string, count: number, signal
   return runs.reverse();
 }
 
+/** A list is at the project's level, and an approved request may open its runs further. */
+async function runAt(level: Level, run: RunView, signal: AbortSignal): Promise<RunView> {
+  return reaches(run.level, level) ? run : api<RunView>("GET", runApiPath(run), undefined, signal);
+}
+
 /** A thread as one conversation, from its end. */
 export function Thread({ project, level, id }: { project: string; level: Level; id: string }): ReactElement {
   const page = useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value;
@@ -55,10 +60,12 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
   const [count, setCount] = useState(FIRST_RUNS);
   const saidIn = useExchangeReader(level);
   const read = useLoaded(thread ? `${count} ${thread.runs} ${thread.failed}` : null, async (signal) => {
-    const runs = await latestRuns(project, id, count, signal);
+    const listed = await latestRuns(project, id, count, signal);
+    const runs = await Promise.all(listed.map((run) => runAt(level, run, signal)));
     return Promise.all(runs.map((run) => (level === "bodies" ? saidIn(run, signal) : { run, said: null })));
   });
-  const runs = read.value;
+  // What was read before an approval has no words, and must not pass for runs that could not be read.
+  const runs = read.value?.every(({ run }) => reaches(run.level, level)) ? read.value : undefined;
   useRepeat(!read.loading && runs?.some(({ run }) => run.evidence === "open") ? REFRESH_MS : null, read.retry);
 
   const end = useRef<HTMLDivElement>(null);

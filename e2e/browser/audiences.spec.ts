@@ -168,6 +168,8 @@ test("an admin erases an end user, and the open run says so and keeps its figure
   await privacy.getByRole("button", { name: "Erase bodies" }).click();
   await privacy.getByRole("button", { name: "Erase for good" }).click();
   await expect(privacy.getByText("Erased the bodies of 1 run")).toBeVisible();
+  await privacy.getByRole("tab", { name: "Bodies" }).click();
+  await expect(privacy.getByRole("tabpanel", { name: "Bodies" })).toContainText("Prompts and tool dataErased");
 
   for (const open of [page, visitor]) {
     await expect(open.getByText("Bodies erased")).toBeVisible();

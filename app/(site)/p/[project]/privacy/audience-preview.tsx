@@ -34,7 +34,8 @@ function factsOf(run: RunDetail): [string, ReactNode][] {
   const tokens =
     typeof run.input_tokens === "number" &&
     `${formatCompact(run.input_tokens)} in, ${formatCompact(run.output_tokens)} out`;
-  const inFull = run.level === "bodies" ? "Shown in full" : undefined;
+  const gone = run.stored && (run.bodies_erased_at ? "Erased" : "Not stored");
+  const inFull = gone ?? (run.level === "bodies" ? "Shown in full" : undefined);
   const metadata = run.open_metadata && Object.entries(run.open_metadata).map((pair) => pair.join(": "));
   return [
     ["Steps", `${plural(run.steps, "step")} in ${formatDuration(durationOf(run, null))}`],
@@ -45,8 +46,8 @@ function factsOf(run: RunDetail): [string, ReactNode][] {
     ["Release", run.release],
     ["Environment", run.environment],
     ["Tags", listed(run.tags)],
-    ["Metadata", inFull ?? listed(metadata)],
-    ["Answer", run.answer && withoutMarks(run.answer.slice(0, 300))],
+    ["Metadata", listed(metadata) ?? (gone && run.level === "bodies" ? "Only opened keys were kept" : inFull)],
+    ["Answer", gone ?? (run.answer && withoutMarks(run.answer.slice(0, 300)))],
     ["Prompts and tool data", inFull],
   ];
 }

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { layOut, NODE_SIZE, type Layout } from "./layout";
 
-const ARROWS = [
+const arrowsOf = (pairs: string[]) =>
+  pairs.map((id) => ({ id, from: id.split(" ")[0] as string, to: id.split(" ")[1] as string }));
+
+const ARROWS = arrowsOf([
   "start classify",
   "classify docs",
   "classify orders",
@@ -16,7 +19,7 @@ const ARROWS = [
   "tools refund",
   "orders orders",
   "start tools",
-].map((id) => ({ id, from: id.split(" ")[0] as string, to: id.split(" ")[1] as string }));
+]);
 
 const NODES = [...new Set(ARROWS.flatMap(({ from, to }) => [from, to]))];
 
@@ -67,4 +70,44 @@ test.for([undefined, 5000])("a count lies on its own arrow and no other, with ro
     const layout = layOut(NODES, [...ARROWS.slice(first), ...ARROWS.slice(0, first)], room);
     for (const [id, { label }] of layout.edges) expect(arrowsAt(layout, label)).toEqual([id]);
   }
+});
+
+test("of two nodes that lead to each other, the one nearer the start comes first", () => {
+  const { nodes } = layOut(
+    ["tools", "agent", "start"],
+    arrowsOf(["tools agent", "agent tools", "start agent"]),
+    undefined,
+  );
+  expect([...nodes].sort(([, one], [, other]) => one.y - other.y).map(([id]) => id)).toEqual([
+    "start",
+    "agent",
+    "tools",
+  ]);
+});
+
+test("branches that join are drawn without a crossing, in whichever order they come", () => {
+  const arrows = arrowsOf([
+    "start help",
+    "start order",
+    "help pages",
+    "order find",
+    "help answer",
+    "order answer",
+    "answer tools",
+    "tools answer",
+    "tools stock",
+  ]);
+  for (const first of arrows.keys()) {
+    const turned = [...arrows.slice(first), ...arrows.slice(0, first)];
+    const { nodes } = layOut([...new Set(turned.flatMap(({ from, to }) => [from, to]))], turned, undefined);
+    const across = ["pages", "answer", "find"].sort(
+      (one, other) => Number(nodes.get(one)?.x) - Number(nodes.get(other)?.x),
+    );
+    expect(across[1]).toBe("answer");
+  }
+});
+
+test("a rare way in, as of a resumed run, leaves a loop the usual way round", () => {
+  const { nodes } = layOut(NODES, ARROWS, undefined);
+  expect(nodes.get("agent")?.y).toBeLessThan(Number(nodes.get("tools")?.y));
 });

@@ -1,13 +1,13 @@
 import { graphlib, layout } from "@dagrejs/dagre";
+import { crossingsOf, fromTheStart, shuffled, type Arrows, type Point } from "./order";
 
 export const NODE_SIZE = { width: 168, height: 52 };
 const LABEL_SIZE = { width: 28, height: 14 };
 const LOOP_ROOM = 20;
 
-interface Point {
-  x: number;
-  y: number;
-}
+// The library's result depends on the order of the edges, so a graph of up to this many is tried in several.
+const FEW_ARROWS = 30;
+const TRIES = 12;
 
 export interface Layout {
   width: number;
@@ -60,9 +60,12 @@ function loopAt({ x, y }: Point, direction: Direction): { path: string; label: P
   return { path: `M${right} ${y - 12}c30 -12 30 36 0 24`, label: { x: right + 24, y } };
 }
 
-type Arrows = readonly { id: string; from: string; to: string }[];
-
-function layOutTowards(direction: Direction, nodes: readonly string[], edges: Arrows): Layout {
+function tryLayout(
+  direction: Direction,
+  nodes: readonly string[],
+  edges: Arrows,
+  seed: number,
+): Layout & { crossings: number } {
   const graph = new graphlib.Graph();
   graph.setGraph({
     rankdir: direction,
@@ -80,9 +83,9 @@ function layOutTowards(direction: Direction, nodes: readonly string[], edges: Ar
   // The arrows between two nodes are lanes of one edge. Given apart, the library lets others cross between them.
   const pairOf = ({ from, to }: Arrows[number]): string => [keyOf(from), keyOf(to)].sort().join();
   const roads = new Map<string, Arrows>();
-  for (const edge of edges) roads.set(pairOf(edge), [...(roads.get(pairOf(edge)) ?? []), edge]);
+  for (const edge of fromTheStart(edges)) roads.set(pairOf(edge), [...(roads.get(pairOf(edge)) ?? []), edge]);
   const lane = direction === "TB" ? { x: 44, y: 0 } : { x: 0, y: 26 };
-  for (const arrows of roads.values()) {
+  for (const arrows of shuffled([...roads.values()], seed)) {
     const { from, to } = arrows[0] as Arrows[number];
     const size = shifted({ x: LABEL_SIZE.width, y: LABEL_SIZE.height }, lane, arrows.length - 1);
     if (from !== to) graph.setEdge(keyOf(from), keyOf(to), { width: size.x, height: size.y, labelpos: "c" });
@@ -108,7 +111,18 @@ function layOutTowards(direction: Direction, nodes: readonly string[], edges: Ar
       return [arrow.id, { path, label: inLane(road) }] as const;
     });
   });
-  return { width, height, nodes: placed, edges: new Map(drawn) };
+  const lines =
+    edges.length > FEW_ARROWS ? [] : graph.edges().map((edge) => (graph.edge(edge) as { points: Point[] }).points);
+  return { width, height, nodes: placed, edges: new Map(drawn), crossings: crossingsOf(lines) };
+}
+
+function layOutTowards(direction: Direction, nodes: readonly string[], edges: Arrows): Layout {
+  let best = tryLayout(direction, nodes, edges, 0);
+  for (let tried = 1; tried < TRIES && best.crossings > 0; tried++) {
+    const next = tryLayout(direction, nodes, edges, tried);
+    if (next.crossings < best.crossings) best = next;
+  }
+  return best;
 }
 
 /** From left to right if that fits the room, and otherwise the narrower way. With no room given, from the top down. */

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { GET as downloadTable } from "@/app/api/overview/download/route";
 import { LocalSite } from "../support/local-site";
+import { copyRun } from "../support/many-runs";
 import { must, Office, problemOf } from "../support/office";
 import { runPlantedFaults } from "../support/planted-faults";
 import type { Member } from "../support/site";
@@ -163,4 +165,17 @@ test("a resolved problem that returns is marked, and an ignored one is not", asy
     states.push((await support.json(path)).state);
   }
   expect(states).toEqual(["resolved", "returned", "ignored", "ignored"]);
+});
+
+test("a download that has to scan stops when its reader has left", async () => {
+  const project = await admin.add("project");
+  await admin.record([event("run_created"), event("run_completed")], project, "copied");
+  await copyRun(site, "copied", 1100);
+  const headers = { authorization: `Bearer ${(await site.member("bodies", { project })).token}` };
+  for (const by of ["user", "time", "node"]) {
+    const url = `${site.url}/?by=${by}&not_tag=test&since=2000-01-01&step=month`;
+    const ask = (signal?: AbortSignal) =>
+      downloadTable(new Request(url, { headers, signal }), { params: Promise.resolve({}) });
+    expect([(await ask()).status, (await ask(AbortSignal.abort())).status]).toEqual([200, 400]);
+  }
 });

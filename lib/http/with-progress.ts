@@ -51,6 +51,13 @@ export function withProgress<Result>(
   });
 }
 
+/** For a download, which has no way to tell its progress. It too stops when its caller leaves. */
+export function quietScan(request: Request): Scan {
+  return new Scan(undefined, () => {
+    if (request.signal.aborted) throw callerLeft();
+  });
+}
+
 function callerLeft(): Refusal {
   return new Refusal(400, "cancelled", "The request was given up before its answer was ready.");
 }

@@ -35,7 +35,11 @@ export class Scan {
   private readonly legs: { runs: Sql; looked: number; total?: Promise<number> }[] = [];
   private toldAt = performance.now();
 
-  constructor(private readonly listener?: (progress: ScanShare) => void) {}
+  /** `check` is called as often as `listener`, but needs no count of the runs. */
+  constructor(
+    private readonly listener?: (progress: ScanShare) => void,
+    private readonly check?: () => void,
+  ) {}
 
   /**
    * Adds the runs that meet a condition, which an index must answer, to those that lie ahead. Add every leg before
@@ -59,6 +63,7 @@ export class Scan {
   }
 
   private async tell(): Promise<void> {
+    this.check?.();
     if (this.listener === undefined) return;
     const progress = { looked: 0, total: 0 };
     for (const leg of this.legs) {

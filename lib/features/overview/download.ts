@@ -3,6 +3,7 @@ import type { Viewer } from "../../access/viewer";
 import { inBatches } from "../../db/sql";
 import { validate } from "../../errors/validate";
 import { reaches, type Level } from "../../levels/level";
+import type { Scan } from "../../reader/scan";
 import { csvOf } from "../../site/csv";
 import { shownRow, wholeBreakdown } from "./breakdown";
 import { getGraph } from "./graph";
@@ -29,19 +30,19 @@ interface Table {
   pieces: Iterable<object[]>;
 }
 
-async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQuery>): Promise<Table> {
+async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQuery>, scan: Scan): Promise<Table> {
   if (by === "time") {
-    const { level, series } = await getOverview(viewer, asked);
+    const { level, series } = await getOverview(viewer, asked, scan);
     const local = (time: string): string => localTime(time, asked.zone);
     const rows = series.map((point) => ({ ...point, since: local(point.since), until: local(point.until) }));
     return { level, columns: ["since", "until", ...OF_RUNS], atUsage: SPEND, pieces: [rows] };
   }
   if (by === "node") {
-    const { level, nodes } = await getGraph(viewer, asked);
+    const { level, nodes } = await getGraph(viewer, asked, scan);
     return { level, columns: ["kind", "name", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
   }
   validate(breakdownQuery.pick({ by: true }), { by }, "the query");
-  const { level, rows } = await wholeBreakdown(viewer, { ...asked, by });
+  const { level, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);
   const pieces = (function* () {
     for (const batch of inBatches(rows, ROWS_AT_ONCE)) yield batch.map((row) => shownRow(row, by, level));
   })();
@@ -54,8 +55,9 @@ async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQue
 export async function downloadTable(
   viewer: Viewer,
   asked: z.infer<typeof tableQuery>,
+  scan: Scan,
 ): Promise<AsyncGenerator<Uint8Array>> {
-  const { level, columns, atUsage, pieces } = await tableOf(viewer, asked);
+  const { level, columns, atUsage, pieces } = await tableOf(viewer, asked, scan);
   const shown = reaches(level, "usage") ? [...columns, ...atUsage] : columns;
   return (async function* () {
     yield Buffer.from(csvOf([], shown, true));

@@ -3,6 +3,7 @@ import { writeNoted } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { listRuns } from "./list";
+import type { Scan } from "../../reader/scan";
 import { hiddenFiltersIn } from "../../reader/filter/hidden";
 import type { ListedRun, RunPage, RunView } from "../../reader/run-view";
 import { csvOf } from "../../site/csv";
@@ -66,13 +67,14 @@ function csvRowOf({ scores, tags, ...run }: ListedRun): object {
 export async function downloadRuns(
   viewer: Viewer,
   query: z.infer<typeof downloadQuery>,
+  newScan: () => Scan,
 ): Promise<AsyncGenerator<Uint8Array>> {
   const scope = await scopeOf(viewer, query);
   const level = highestIn(scope.values()) ?? "names";
   const sampled: string[] = [];
   for (const project of scope.keys()) if (await countsSamples(project)) sampled.push(project);
   const read = (cursor?: string): Promise<RunPage> =>
-    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { download: true, sampled });
+    listRuns(viewer, { ...query, limit: PAGE_RUNS, cursor }, { download: true, sampled, scan: newScan() });
   const first = await read();
   const hidden = await hiddenFiltersIn(scope);
   const open = ["user", "release", "environment", "tag"].filter((label) => !hidden[label]?.isEverywhere);

@@ -1,13 +1,14 @@
 import { download } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
+import { quietScan } from "@/lib/http/with-progress";
 import { downloadTable, tableQuery } from "@/lib/features/overview/download";
 
 const CSV = "text/csv; charset=utf-8";
 
 export const GET = route(
   { summary: "Download one of the overview's tables", produces: [CSV], query: tableQuery },
-  ({ viewer, query }) =>
+  ({ viewer, query, request }) =>
     download({ viewer, name: `by-${query.by.replace(/[^\w.-]/g, "_")}.csv`, type: CSV }, () =>
-      downloadTable(viewer, query),
+      downloadTable(viewer, query, quietScan(request)),
     ),
 );

@@ -179,3 +179,12 @@ test("a download that has to scan stops when its reader has left", async () => {
     expect([(await ask()).status, (await ask(AbortSignal.abort())).status]).toEqual([200, 400]);
   }
 });
+
+test("a failed step's free-form name shows at bodies alone", async () => {
+  const project = await admin.add("project");
+  const failed = event("step_failed", { span_id: "s1", name: "refund for ana@example.com", error: "Declined" });
+  await admin.record([event("run_created"), failed, event("run_failed", { error: "Declined" })], project);
+  const stepAt = async (level: string) =>
+    (await admin.json(`/api/runs?project=${project}&level=${level}`)).runs[0].failed_step;
+  expect([await stepAt("bodies"), await stepAt("usage")]).toEqual(["refund for ana@example.com", "Step"]);
+});

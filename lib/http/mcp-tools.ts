@@ -20,6 +20,7 @@ import { notePage, scorePage } from "../reader/annotation-views";
 import { locateRun } from "../reader/locate";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runPage } from "../reader/run-view";
+import type { Scan } from "../reader/scan";
 import { runOutline, stepDetail } from "../reader/step-view";
 import { refusalOf } from "./problem";
 import { levelQuery } from "./run-params";
@@ -45,11 +46,11 @@ async function runOf(viewer: Viewer, { address, project, id }: z.infer<typeof of
 function tool<Input extends z.ZodObject>(
   name: string,
   config: { description: string; inputSchema: Input; outputSchema: z.ZodObject },
-  read: (viewer: Viewer, input: z.infer<Input>) => Promise<unknown>,
-): (server: McpServer, viewer: Viewer) => void {
-  async function call(viewer: Viewer, input: unknown): Promise<CallToolResult> {
+  read: (viewer: Viewer, input: z.infer<Input>, scan: Scan) => Promise<unknown>,
+): (server: McpServer, viewer: Viewer, scan: Scan) => void {
+  async function call(viewer: Viewer, input: unknown, scan: Scan): Promise<CallToolResult> {
     try {
-      const structuredContent = config.outputSchema.parse(await read(viewer, input as z.infer<Input>));
+      const structuredContent = config.outputSchema.parse(await read(viewer, input as z.infer<Input>, scan));
       return { structuredContent, content: [{ type: "text", text: JSON.stringify(structuredContent) }] };
     } catch (error) {
       const { code, message } = refusalOf(error);
@@ -57,8 +58,8 @@ function tool<Input extends z.ZodObject>(
     }
   }
   const inputSchema: z.ZodObject = config.inputSchema;
-  return (server, viewer) =>
-    server.registerTool(name, { ...config, inputSchema, annotations }, (input) => call(viewer, input));
+  return (server, viewer, scan) =>
+    server.registerTool(name, { ...config, inputSchema, annotations }, (input) => call(viewer, input, scan));
 }
 
 export const TOOLS = [
@@ -69,7 +70,7 @@ export const TOOLS = [
       inputSchema: runQuery.extend({ limit }).strict(),
       outputSchema: runPage,
     },
-    listRuns,
+    (viewer, query, scan) => listRuns(viewer, query, { scan }),
   ),
   tool(
     "read_outline",
@@ -134,7 +135,7 @@ export const TOOLS = [
       inputSchema: threadsQuery.extend({ project, limit }).strict(),
       outputSchema: threadPage,
     },
-    (viewer, query) => listThreads(viewer, query.project, query),
+    (viewer, query, scan) => listThreads(viewer, query.project, query, scan),
   ),
   tool(
     "break_down_runs",

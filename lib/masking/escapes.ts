@@ -33,7 +33,7 @@ interface PlainText {
 }
 
 /** The text with one plain character for each that is spelt otherwise, or null if it has none. */
-export function plainTextOf(given: string): PlainText | null {
+export function unescapedOf(given: string): PlainText | null {
   const places: number[] = [];
   const shifts = [0];
   const known = new Map<string, string>();

@@ -1,5 +1,5 @@
 import { isInteger, isObject, type Json, type JsonObject } from "../json/value";
-import { plainTextOf } from "./escapes";
+import { unescapedOf } from "./escapes";
 import type { Finding, Rule } from "./finding";
 import { ANY_MARK, holdsMark, MARKS } from "./marks";
 import type { MaskKind, Masks } from "./masks";
@@ -72,7 +72,7 @@ export class Masker {
   }
 
   private find(text: string): Finding[] {
-    const plain = plainTextOf(text);
+    const plain = unescapedOf(text);
     if (plain === null) return findAll(text, this.rules, false);
     const inPlain: Rule = () => findAll(plain.text, this.rules, false).map(plain.locate);
     // What looks like an escape may be none. An address is not sought again, since it would take in half of one.

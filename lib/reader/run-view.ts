@@ -48,7 +48,7 @@ export const runView = z.object({
       "Only where its client left out something that the status depends on, or with `cache` and `tier` the cost.",
     ),
   problem: z.string().nullable().describe("For a failed run, the id of its problem."),
-  failed_step: z.string().nullable().describe("The name of the step that the failure began in, as names shows it."),
+  failed_step: z.string().nullable().describe("The name of the step that the failure began in."),
   error_class: z.string().nullable(),
   stored: z.enum(LEVELS).optional().describe("Only for a run of which no more than this level is stored."),
   bodies_erased_at: z.string().optional().describe("Only for a run whose bodies were erased."),

@@ -109,7 +109,7 @@ export const MEASURES: Measure[] = [
     headline: ({ cost_usd: cost = null, cost_is_partial: isPartial, cost_may_be_high: mayBeHigh, runs }) => [
       costWords(cost, isPartial, mayBeHigh),
       cost === null
-        ? "no call has a price"
+        ? "no call has both counts and a price"
         : isPartial
           ? "some calls lack a price or counts"
           : mayBeHigh

@@ -1,7 +1,7 @@
 // The entry of a thread that writes runs. It has its own copy of every module, and so its own connection.
 import { parentPort, workerData } from "node:worker_threads";
 import { relayNotifications } from "../../db/notifications";
-import { addRuns } from "../../index/totals/add-runs";
+import { addUpRuns } from "../../index/totals/add-up-runs";
 import { countSome } from "../../index/totals/counting";
 import { shutdown } from "../../site/shutdown";
 import { ingest, ingestEntries, ingestImport } from "../../store/ingest/ingest";
@@ -9,7 +9,7 @@ import { writeAside } from "../../store/writer/queue";
 import { submit } from "../../store/writer/submit";
 import { portableError, type FromWriter, type ThreadRole, type ToWriter } from "./messages";
 
-const TASKS = { submit, ingest, ingestEntries, ingestImport, countSome, addRuns } as Record<string, unknown>;
+const TASKS = { submit, ingest, ingestEntries, ingestImport, countSome, addUpRuns } as Record<string, unknown>;
 
 function tell(message: FromWriter): void {
   parentPort?.postMessage(message);

@@ -1,7 +1,7 @@
 // Adds up runs: from the stored totals as far as those can answer, and otherwise from what each run added to them.
 import { database, dialect } from "../../db/client";
 import { empty, identifier, inBatches, join, query, sql, storable, type Sql } from "../../db/sql";
-import { addRuns, type AddedRow, type RunSum } from "../../index/totals/add-runs";
+import { addUpRuns, type AddedRow, type RunSum } from "../../index/totals/add-up-runs";
 import { coverOf, stepAt, type Stretch } from "../../index/totals/cover";
 import type { Figures } from "../../index/totals/figures";
 import { FiguresReader } from "../../index/totals/figures-reader";
@@ -106,9 +106,9 @@ async function addLeftOver(filter: RunFilter, { project, sums, period, leg }: Ru
   for (const matching of await runsWhere(new Map([[project.name, project.level]]), { ...filter, ...period })) {
     for await (const { condition, isAll } of slicesOfRuns(matching, period, leg)) {
       const { strings, values } = sql`SELECT "listedAt", "counted", ${nameBy} AS "label" FROM "Run" WHERE ${condition}`;
-      const args: Parameters<typeof addRuns> = [{ strings, values }, asked, reaches(project.level, "usage")];
-      const aside = isAll ? undefined : writerThreads().delegate?.("addRuns", args, { isHeavy: true });
-      for (const [at, group, step, name, figures] of (await (aside ?? addRuns(...args))) as AddedRow<string>[])
+      const args: Parameters<typeof addUpRuns> = [{ strings, values }, asked, reaches(project.level, "usage")];
+      const aside = isAll ? undefined : writerThreads().delegate?.("addUpRuns", args, { isHeavy: true });
+      for (const [at, group, step, name, figures] of (await (aside ?? addUpRuns(...args))) as AddedRow<string>[])
         sums[at]?.into({ group, name, step }).addStored(figures);
     }
   }

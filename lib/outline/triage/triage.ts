@@ -14,6 +14,8 @@ export interface FlaggedStep {
 /** What only a run's tree can tell. The step and the class are as `names` shows them. */
 export interface TriageVerdict {
   failure?: { step: string | null; stepId: string | null; errorClass: string | null };
+  /** The step's name at `bodies`, where that is another. */
+  wholeFailedStep?: string;
   blankAnswer?: FlaggedStep;
   /** What leaves the status in doubt, as found below `bodies` and at it. */
   doubt?: { shown: Doubt | null; whole: Doubt | null };

@@ -1,6 +1,7 @@
 import { isObject, type Json } from "../../json/value";
 
-const YES = /^\s*(?:y|yes|ok|okay|true|approved?|accept(?:ed)?|confirm(?:ed)?|continue|proceed|send|lgtm|looks good|go ahead)[\s.!]*$/i;
+const YES =
+  /^\s*(?:y|yes|ok|okay|true|approved?|accept(?:ed)?|confirm(?:ed)?|continue|proceed|send|lgtm|looks good|go ahead)[\s.!]*$/i;
 const VERDICT_KEY = /^(?:(?:is_?)?(?:approved?|accept(?:ed)?|confirm(?:ed)?)|ok|action|type|decisions?|status)$/i;
 const PAUSE_ID = /^[\da-f-]{32,36}$/;
 const MAX_DEPTH = 4;

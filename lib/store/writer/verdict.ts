@@ -1,5 +1,6 @@
 // Finds what only an ended run's tree can tell, in the commit that ends or changes the run. Most runs need no tree.
 import { statusOf } from "../../index/columns";
+import { clip } from "../../outline/clip";
 import { habitsOf } from "../../outline/clients";
 import { leadOf } from "../../outline/graph-stop";
 import { blankAnswerIn } from "../../outline/triage/blank-answer";
@@ -13,6 +14,8 @@ import type { TreeNode } from "../../outline/tree/tree";
 import type { RunDraft } from "../draft/draft";
 import { isDamage } from "../../db/pack";
 import { excerptTreeOf } from "./excerpt-tree";
+
+const MAX_NAME = 200;
 
 /** A step with no id goes by its place in the whole log, which an excerpt's tree does not know. */
 function idOf({ step }: TreeNode): string {
@@ -29,8 +32,11 @@ async function verdictOfFailed(draft: RunDraft): Promise<TriageVerdict> {
   const tree = await excerptTreeOf(draft, "names");
   const { step, errorClass } = failureIn(tree);
   const doubt = causeDoubtIn(tree);
+  const shown = step && placeOf(step);
+  const whole = shown === null ? undefined : failureIn(await excerptTreeOf(draft, "bodies")).step?.step.name;
   return {
-    failure: { step: step && placeOf(step), stepId: step && idOf(step), errorClass },
+    failure: { step: shown, stepId: step && idOf(step), errorClass },
+    ...(whole && whole !== shown && { wholeFailedStep: clip(whole, MAX_NAME) }),
     ...(doubt !== null && { doubt: { shown: doubt, whole: doubt } }),
   };
 }

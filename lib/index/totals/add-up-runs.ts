@@ -23,7 +23,7 @@ export interface RunSum {
 export type AddedRow<Held> = [sum: number, group: Group, step: number, name: string, figures: Held];
 
 /** `runs` selects `listedAt`, `counted` and `label`. The figures come as they are stored. */
-export async function addRuns(
+export async function addUpRuns(
   runs: PlainSql,
   sums: readonly RunSum[],
   withSpend: boolean,

@@ -28,11 +28,10 @@ export class NamedFigures {
 
   /** Those with a name, the largest first. Ties go by the number of runs, which every level sees, and then by name. */
   ranked(by: keyof Figures["sums"] = "runs"): Named[] {
-    return [...this.rows]
-      .filter(([name]) => name !== NO_NAME)
-      .sort(
-        ([leftName, { sums: left }], [rightName, { sums: right }]) =>
-          right[by] - left[by] || right.runs - left.runs || (leftName < rightName ? -1 : 1),
-      );
+    // With its keys at hand, since there may be so many that the sort holds up other requests.
+    return Array.from(this.rows, (row) => ({ row, name: row[0], size: row[1].sums[by], runs: row[1].sums.runs }))
+      .filter(({ name }) => name !== NO_NAME)
+      .sort((left, right) => right.size - left.size || right.runs - left.runs || (left.name < right.name ? -1 : 1))
+      .map(({ row }) => row);
   }
 }

@@ -34,14 +34,15 @@ export async function addUpRuns(
     const contribution = countedContribution({ counted });
     if (contribution === null) return;
     for (const [at, sum] of sums.entries()) {
-      const step = stepAt(sum.bounds, Date.parse(listedAt));
+      const step = sum.bounds.length > 2 ? stepAt(sum.bounds, Date.parse(listedAt)) : 0;
       for (const row of contribution[4]) {
         const group = sum.groupOfKind.get(row[0]);
         if (group === undefined || (sum.name !== undefined && sum.name !== row[1])) continue;
         const name = sum.isByLabel ? (label ?? NO_NAME) : row[1];
         const key = `${at} ${group} ${step} ${name}`;
-        if (!added.has(key)) added.set(key, [at, group, step, name, new Figures()]);
-        countIn((added.get(key) as AddedRow<Figures>)[4], contribution, row, { withSpend });
+        let known = added.get(key);
+        if (known === undefined) added.set(key, (known = [at, group, step, name, new Figures()]));
+        countIn(known[4], contribution, row, { withSpend });
       }
     }
   }

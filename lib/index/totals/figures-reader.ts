@@ -14,40 +14,53 @@ const EXACT_DIGITS = 15;
  */
 export class FiguresReader {
   private at = 0;
+  /** Quicker to go through than a string. */
+  private readonly bytes: Buffer;
 
-  constructor(private readonly text: string) {}
+  constructor(text: string) {
+    this.bytes = Buffer.from(text, "latin1");
+  }
 
   /** Moves into the next list of numbers. */
   enterList(): void {
-    this.at = this.text.indexOf("[", this.at) + 1;
-    if (this.text.charCodeAt(this.at) === OPEN) this.at++;
+    const { bytes } = this;
+    let { at } = this;
+    while (at < bytes.length && bytes[at] !== OPEN) at++;
+    this.at = at + (bytes[at + 1] === OPEN ? 2 : 1);
   }
 
   get hasNumber(): boolean {
-    return this.at < this.text.length && this.text.charCodeAt(this.at) !== CLOSE;
+    return this.at < this.bytes.length && this.bytes[this.at] !== CLOSE;
   }
 
   /** Zero at the end of a list. */
   number(): number {
-    const { text, at: from } = this;
+    const { bytes, at: from } = this;
     let at = from;
     let value = 0;
     let code: number;
-    while ((code = text.charCodeAt(at)) >= ZERO && code <= NINE) {
+    while ((code = bytes[at] as number) >= ZERO && code <= NINE) {
       value = value * 10 + (code - ZERO);
       at++;
     }
-    if (at - from > EXACT_DIGITS || (code !== COMMA && code !== CLOSE)) {
-      while (at < text.length && (code = text.charCodeAt(at)) !== COMMA && code !== CLOSE) at++;
-      value = Number(JSON.parse(text.slice(from, at)));
-    }
+    if (at - from > EXACT_DIGITS || (code !== COMMA && code !== CLOSE)) return this.oddNumber();
     this.at = code === COMMA ? at + 1 : at;
     return value;
   }
 
   /** The string that may follow the last list. */
   lastString(): string | undefined {
+    const { bytes } = this;
     const from = this.at + 3;
-    return this.text.charCodeAt(from - 1) === QUOTE ? this.text.slice(from, this.text.indexOf('"', from)) : undefined;
+    const isThere = from <= bytes.length && bytes[from - 1] === QUOTE;
+    return isThere ? bytes.toString("latin1", from, bytes.indexOf(QUOTE, from)) : undefined;
+  }
+
+  private oddNumber(): number {
+    const { bytes, at: from } = this;
+    let at = from;
+    while (at < bytes.length && bytes[at] !== COMMA && bytes[at] !== CLOSE) at++;
+    this.at = bytes[at] === COMMA ? at + 1 : at;
+    return Number(JSON.parse(bytes.toString("latin1", from, at)));
   }
 }

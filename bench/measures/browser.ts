@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Browser, type BrowserContextOptions } from "@playwright/test";
 import { signIn } from "../../e2e/support/browser";
 import { LAUNCH_OPTIONS } from "../../e2e/support/chromium";
 import { ingest, startRunglass, using, type Explorer } from "../support/explorer";
+import { openOnce } from "../support/first-row";
 import { medians } from "../support/measure";
 import { withMlflow } from "../support/mlflow";
 import { atMost, type Row } from "../support/row";
@@ -13,34 +13,6 @@ interface Visit {
   /** An XPath. */
   rows: string;
   storageState?: BrowserContextOptions["storageState"];
-}
-
-// A new window keeps both cores busy for a while, which is no part of following a link.
-const NEW_WINDOW_MS = 1500;
-
-const SHOWN = "The first row was drawn at";
-
-/** Runs in the page. Playwright's own waiting looks only each half second, after the first few times. */
-async function reportFirstRow({ rows, label }: { rows: string; label: string }): Promise<void> {
-  do await new Promise(requestAnimationFrame);
-  while (!document.evaluate(rows, document, null, XPathResult.BOOLEAN_TYPE).booleanValue);
-  // A task that a frame's callback queues runs once that frame has been laid out and painted.
-  setTimeout(() => console.debug(label, performance.now()));
-}
-
-/** From following a link, with an empty cache, to the first step's row. */
-function openOnce(browser: Browser, { urlOf, rows, storageState }: Visit, load: Load): Promise<number> {
-  return using(browser.newContext({ storageState, viewport: { width: 1360, height: 860 } }), async (context) => {
-    const page = await context.newPage();
-    await page.addInitScript(reportFirstRow, { rows, label: SHOWN });
-    await sleep(NEW_WINDOW_MS);
-    const [report] = await Promise.all([
-      page.waitForEvent("console", { predicate: (message) => message.text().startsWith(SHOWN), timeout: 300_000 }),
-      page.goto(urlOf(load.lastTraceId), { waitUntil: "commit" }),
-    ]);
-    await page.locator(rows).first().waitFor({ timeout: 300_000 });
-    return Number(report.text().slice(SHOWN.length));
-  });
 }
 
 /** Each trace is alone or beside smaller ones when it is opened, since MLflow's page also fetches its neighbours. */
@@ -55,7 +27,11 @@ async function openEach(
   for (const [index, [load, rounds]] of loads.entries()) {
     await ingest(explorer, load, 1);
     await settled?.(loads.slice(0, index + 1).map(([stored]) => stored));
-    times.push(...(await medians(rounds, () => openOnce(browser, visit, load))));
+    times.push(
+      ...(await medians(rounds, () =>
+        openOnce(browser, visit.urlOf(load.lastTraceId), visit.rows, { storageState: visit.storageState }),
+      )),
+    );
   }
   return times;
 }

@@ -9,6 +9,7 @@ import { event } from "../../e2e/support/writer";
 import { medians, percentile, timed } from "../support/measure";
 import { atMost, figure, under, type Row } from "../support/row";
 import type { Case } from "../support/scale-cases/case";
+import { timeFirstViews } from "../support/scale-cases/first-views";
 import { fill, siteFor, viewerOf, type Dialect } from "../support/scale-site";
 
 const SIZES = [10_000, 1_000_000] as const;
@@ -101,6 +102,7 @@ async function* timeCases(sites: readonly Site[], projects: number, dialect: Dia
     const [other, ours = NaN] = await medians(ROUNDS, ...timers);
     yield atMost(3, { work: `${name}, ${where}`, unit: "ms", ours, other: ["10,000 runs", other] });
   }
+  yield* await timeFirstViews([small.viewer, large.viewer], where);
   yield* timeScans(
     sites[1] as Site,
     large.viewer,

@@ -70,6 +70,8 @@ setFlagsFromString("--no-wasm-dynamic-tiering");
 setFlagsFromString("--no-wasm-tier-up");
 // On a machine with much memory, V8 would let garbage grow to three times the live heap before collecting it.
 setFlagsFromString("--heap-growing-percent=60");
+// The way of a span is long and has no hot spot, so inlining more of it costs the compiler more than it saves.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
 
 const program = new Command("runglass")
   .description(manifest.description)

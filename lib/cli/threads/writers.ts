@@ -39,7 +39,7 @@ class WriterThread {
     if (this.worker !== undefined) return this.worker;
     const worker = new Worker(bundledPath("cli/writer-thread.js"), {
       workerData: { role: this.role, watchedRuns: watchedRuns() },
-      // Half of V8's default, which saves 20 MiB and costs no time that can be measured.
+      // Half of V8's default, which saves about 20 MiB for 2% more CPU.
       resourceLimits: { maxYoungGenerationSizeMb: 24 },
       // Next changes the working folder.
       env: { ...process.env, RUNGLASS_DATA: settings().dataDir },

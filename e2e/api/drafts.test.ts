@@ -1,5 +1,6 @@
 // What LangSmith's clients sent of graphs whose last round seems to end them. A run's agent is named for its graph.
 // Those that begin with "ok" finished, and the others stopped at a breakpoint with the reply "Draft".
+// A graph without a thread stops at a breakpoint too, so Python's trace of "ok stateless" proves nothing.
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -31,6 +32,7 @@ test.each([
     const link = await share(admin, id, "bodies", { view: "conversation" }, project);
     const { turns } = await link.json(`${runPath(id, project)}/conversation`);
     const said = turns.flatMap(({ text }) => text ?? []).join(" ");
-    expect.soft(said, agent).toMatch(agent.startsWith("ok") ? /^Hello (Final|Sent)$/ : /^Hello$/);
+    const isProven = agent.startsWith("ok") && !(language === "python" && agent === "ok stateless");
+    expect.soft(said, agent).toMatch(isProven ? /^Hello (Final|Sent)$/ : /^Hello$/);
   }
 });

@@ -38,10 +38,9 @@ async function hasFinished(graph: TreeNode, read: ReadPayload): Promise<boolean>
   const nodes = graph.children.filter(isNode);
   const round = nodes.reduce((last, { step }) => Math.max(last, step.round ?? last), -Infinity);
   let isProven = true;
-  let hasThread = false;
   for (const node of nodes.filter(({ step }) => step.round === round)) {
     const body = await bodyAt(node, read);
-    const { thread_id: thread, langgraph_checkpoint_ns: task } = metadataOf(body);
+    const { langgraph_checkpoint_ns: task } = metadataOf(body);
     // The Runglass tracers, which send no metadata, and a subgraph both report a pause themselves.
     if ((asString(task)?.includes("|") ?? true) || isEntrypoint(node, body)) return true;
 
@@ -51,10 +50,8 @@ async function hasFinished(graph: TreeNode, read: ReadPayload): Promise<boolean>
     const saysEnd = route === "end" || node.step.name === "generate_structured_response";
     isProven &&=
       (saysEnd && isPrebuilt(graph, metadataOf(body))) || (leadOfEdges(asObject(body)) === "end" && !namesNode(body));
-    hasThread ||= thread !== undefined;
   }
-  // Without a thread a graph cannot be resumed, so no approval can be waited for.
-  return isProven || !hasThread;
+  return isProven;
 }
 
 /** The graphs that the program did not go on with before it replied. */
@@ -72,9 +69,8 @@ async function lastCallsAmong(graphs: readonly TreeNode[], read: ReadPayload): P
 
 async function mayLackNodes(root: TreeNode, isSealed: boolean, read: ReadPayload): Promise<boolean> {
   const metadata = metadataOf(await bodyAt(root, read));
-  if (metadata.thread_id === undefined) return false;
   const mayGainNodes = !isSealed && root.step.kind === "chain" && root.children.length === 0;
-  return mayGainNodes || isGraphRoot(root.step.name, metadata);
+  return (mayGainNodes && metadata.thread_id !== undefined) || isGraphRoot(root.step.name, metadata);
 }
 
 export async function finalityOf({ root, nodes }: Invocation, isSealed: boolean, read: ReadPayload): Promise<Finality> {

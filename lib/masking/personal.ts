@@ -25,9 +25,9 @@ export function isCardNumber(digits: string): boolean {
   return weighed.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
 }
 
-// Not the decimals of a number, nor a stretch of a hash.
+// Not the decimals of a number, nor a stretch of a hash. Transcribed speech has commas with spaces, and CSV has none.
 const CARD =
-  /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.+-]{1,3}\d{4}){2}[\s.+-]{1,3}\d{1,4}(?:[ -]\d{3})?|[\s.+-]\d{6}[\s.+-]\d{4,5})(?!\d|[\da-f]{4})/g;
+  /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.+_/-]{1,3}\d{4}){2}[\s.+_/-]{1,3}\d{1,4}(?:[ -]\d{3})?|(?:, \d{4}){3}|[\s.+_/-]\d{6}[\s.+_/-]\d{4,5})(?!\d|[\da-f]{4})/g;
 
 export const cards = ruleFor(CARD, MARKS.cards, (match) => {
   // A last group of three is more often the security code than part of the number.

@@ -175,6 +175,8 @@ test("a thread or a tag is erased by itself, and the command counts first", asyn
   expect((await site.run(["erase", "--thread", "chat 1", "--yes"])).stderr).toContain("Erased the bodies of 2 runs.");
   await storage("erase", { by: "tag", value: "legal" });
   expect(await erased()).toEqual([true, true, true, false]);
+  await site.ok(["reindex"]);
+  expect(await site.ok(["delete", "--tag", "legal"])).toBe("1");
   const { thread } = await admin.run(ids[0]);
   expect(await storage("count", { by: "thread", project: "default", value: thread })).toMatchObject({ runs: 2 });
   const member = await site.member("bodies");

@@ -36,12 +36,15 @@ async function projectThat(keeping: object) {
 const storage = (action: string, body: object) => must(admin.send("POST", `/api/storage/${action}`, body));
 
 test.each(["usage", "names"])(
-  "a project that stores %s never holds a word, and still finds its end users",
+  "a project that stores %s never holds a word, and still finds its end users and tags",
   async (store) => {
     const project = await admin.add("project");
     await site.ok(["project", "set", project, "--store", store]);
     await scoreMarked(await site.ingest(project), "cut", "quokka");
     await admin.record(markedRun("quokka"), project, "cut");
+    const notes = `${runPath("cut", project)}/notes`;
+    expect(await problemOf(admin.send("POST", notes, { text: "quokka" }))).toBe("409 bodies_not_kept");
+    await must(admin.send("POST", notes, { text: "Seen", level: "usage" }));
 
     expect(await placesOf(site, "quokka")).toEqual([]);
     expect(await repliesOn(admin, "cut", project)).not.toContain("quokka");
@@ -53,6 +56,7 @@ test.each(["usage", "names"])(
       input_tokens: store === "usage" ? 9000 : null,
     });
     expect((await checkExport(admin, publicKey, "cut", project)).faults).toEqual([]);
+    expect(await storage("count", { by: "tag", project, value: "quokka" })).toMatchObject({ runs: 1 });
     expect(await storage("delete", { by: "user", project, value: "quokka" })).toMatchObject({ runs: 1 });
   },
 );
@@ -72,6 +76,8 @@ describe("masks", () => {
     expect(await admin.run(id, project)).toMatchObject({ title: `about ${mark}`, steps: 3, input_tokens: 9000 });
     expect((await admin.json(`${runPath(id, project)}/scores`)).scores[0].comment).toBe(`since ${mark}`);
     expect((await checkExport(admin, publicKey, id, project)).faults).toEqual([]);
+    expect(await storage("erase", { by: "tag", project, value: marker })).toMatchObject({ runs: 1 });
+    expect(await storage("count", { by: "tag", project, value: marker })).toMatchObject({ runs: 1 });
     expect(await storage("delete", { by: "user", project, value: marker })).toMatchObject({ runs: 1 });
   });
 
@@ -92,7 +98,7 @@ describe("masks", () => {
     expect(await placesOf(site, "5555 5555")).toEqual([]);
   });
 
-  test("masked end users and threads stay apart", async () => {
+  test("masked end users, threads and tags stay apart", async () => {
     const project = await projectThat({ masks: ["emails"] });
     const runs = [];
     for (const user of ["a@example.com", "a@example.com", "b@example.com"])
@@ -101,6 +107,7 @@ describe("masks", () => {
     expect([new Set(runs.map(({ user }) => user)).size, new Set(runs.map(({ thread }) => thread)).size]).toEqual([
       2, 2,
     ]);
+    expect(await storage("delete", { by: "tag", project, value: "a@example.com" })).toMatchObject({ runs: 2 });
   });
 
   test("a note, a request's reason and a link's label are masked, and a mention still reaches its colleague", async () => {

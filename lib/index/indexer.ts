@@ -26,6 +26,7 @@ export const NOT_WORDS = new Set([
   "span_hash",
   "parent_hash",
   "user_hash",
+  "tag_hashes",
   "follows_ai",
   "client",
   "resumes",

@@ -1,5 +1,5 @@
 import { storable } from "../db/sql";
-import { userHash } from "../db/user-hash";
+import { labelHash, type HashedKind } from "../db/label-hash";
 import { stringifyJson } from "../json/stringify";
 import { asArray, asObject, type Json, type JsonObject } from "../json/value";
 import { reaches, type Level } from "../levels/level";
@@ -21,15 +21,17 @@ export const LABEL_LEVELS = {
   metadata: "bodies",
 } as const satisfies Record<string, Level>;
 
-/** The kind of label that finds an end user who is masked or erased. No reader is shown it. */
 export const USER_HASH = "user hash";
 
 export const END_USER_KINDS = ["user", USER_HASH];
 
 export type LabelKind = keyof typeof LABEL_LEVELS;
 const MAY_BE_HIDDEN = ["model", "tool", "node", "flag"] as const;
-/** A value that may give content away has a label of its own kind, which only `bodies` reads. */
-export type StoredKind = LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}` | typeof USER_HASH;
+/**
+ * A value that may give content away has a `hidden` label, which only `bodies` reads. A `hash` finds a value that is
+ * masked or erased, and no reader is shown it.
+ */
+export type StoredKind = LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}` | `${HashedKind} hash`;
 export type Label = [kind: StoredKind, value: string];
 
 /** The kinds of label that a filter by `kind` reads at a level. Whether it may is for `labelLevelsOf` to say. */
@@ -43,11 +45,16 @@ export function labelValue(value: Json): string {
   return storable(clip(typeof value === "string" ? value : stringifyJson(value), MAX_LABEL));
 }
 
-/** A run of an end user has one of these, or both. */
-export function labelsOfUser(secrets: Secrets, project: string, user: string): { kind: StoredKind; value: string }[] {
+/** A run of an end user or a tag has one of these, or both. */
+export function labelsFinding(
+  secrets: Secrets,
+  project: string,
+  kind: HashedKind,
+  value: string,
+): { kind: StoredKind; value: string }[] {
   return [
-    { kind: "user", value: user },
-    { kind: USER_HASH, value: userHash(secrets, project, user) },
+    { kind, value },
+    { kind: `${kind} hash`, value: labelHash(secrets, project, kind, value) },
   ];
 }
 
@@ -61,6 +68,7 @@ export function labelsIn(own: Readonly<JsonObject>): Label[] {
   if (typeof own.user_hash === "string") labels.push([USER_HASH, labelValue(own.user_hash)]);
   // Every tag, since a deletion goes by them.
   for (const tag of asArray(own.tags)) labels.push(["tag", labelValue(tag)]);
+  for (const hash of asArray(own.tag_hashes)) labels.push(["tag hash", labelValue(hash)]);
   for (const [key, value] of Object.entries(asObject(own.metadata)).slice(0, MAX_METADATA_LABELS)) {
     labels.push(["metadata", labelValue(`${key}=${labelValue(value)}`)]);
   }

@@ -4,9 +4,9 @@ import { noteListing, noteRead } from "../access/note-reads";
 import { beyondLink, type Viewer } from "../access/viewer";
 import { database, type Rows } from "../db/client";
 import { siteSecrets } from "../db/site-secrets";
-import { userHash } from "../db/user-hash";
+import { labelHash } from "../db/label-hash";
 import type { RunName } from "../evidence/run-id";
-import { END_USER_KINDS, labelsOfUser, USER_HASH } from "../index/labels";
+import { END_USER_KINDS, labelsFinding, USER_HASH } from "../index/labels";
 import { holdsMark } from "../masking/marks";
 import type { Secrets } from "../site/secrets";
 import { readParts } from "../store/log/read-parts";
@@ -20,7 +20,7 @@ const END_USERS = { labels: { where: { kind: { in: END_USER_KINDS } } } };
 function endUsersOf({ labels }: { labels: Rows.Label[] }, secrets: Secrets): string {
   const hashes = labels.flatMap(({ kind, value }) => (kind === USER_HASH ? value : []));
   const named = labels.flatMap(({ kind, project, value }) =>
-    kind === USER_HASH || (holdsMark(value) && hashes.length > 0) ? [] : userHash(secrets, project, value),
+    kind === USER_HASH || (holdsMark(value) && hashes.length > 0) ? [] : labelHash(secrets, project, "user", value),
   );
   return [...new Set([...hashes, ...named])].sort().join();
 }
@@ -41,7 +41,7 @@ async function runsOfThread({ row: { project, thread, key } }: OpenedRun): Promi
 
   const secrets = await siteSecrets();
   const same = own.labels.flatMap(({ kind, value }) =>
-    kind === USER_HASH ? { kind, value } : labelsOfUser(secrets, project, value),
+    kind === USER_HASH ? { kind, value } : labelsFinding(secrets, project, "user", value),
   );
   const labels = first && { some: { OR: same } };
   const rows = await db.run.findMany({

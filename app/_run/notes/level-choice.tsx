@@ -1,13 +1,18 @@
 import type { ReactElement } from "react";
 import { Select } from "@/app/_ui/field";
 import { LEVELS, reaches, type Level } from "@/lib/levels/level";
-import { useScene } from "../scene";
+import { useScene, type Scene } from "../scene";
 
 const READERS: Record<Level, string> = {
   names: "For every level",
   usage: "For usage and bodies",
   bodies: "For bodies only",
 };
+
+/** A run that keeps no bodies takes no note at that level. */
+export function highestNoteLevel({ source, run }: Scene): Level {
+  return run.stored && source.level === "bodies" ? "usage" : source.level;
+}
 
 export function LevelChoice({
   value,
@@ -18,8 +23,8 @@ export function LevelChoice({
   lowest?: Level;
   onChange: (level: Level) => void;
 }): ReactElement | null {
-  const { source } = useScene();
-  const levels = LEVELS.filter((level) => reaches(source.level, level) && reaches(level, lowest));
+  const highest = highestNoteLevel(useScene());
+  const levels = LEVELS.filter((level) => reaches(highest, level) && reaches(level, lowest));
   if (levels.length < 2) return null;
   return (
     <Select

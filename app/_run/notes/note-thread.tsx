@@ -14,7 +14,7 @@ import { MENTION } from "@/lib/features/notes/mentions";
 import type { NoteView } from "@/lib/reader/annotation-views";
 import { useScene } from "../scene";
 import { Composer } from "./composer";
-import { LevelChoice } from "./level-choice";
+import { highestNoteLevel, LevelChoice } from "./level-choice";
 import { StepLink } from "./step-link";
 import type { Annotations } from "./use-annotations";
 
@@ -104,9 +104,10 @@ export function NoteThread({
   replies: readonly NoteView[];
   annotations: Annotations;
 }): ReactElement {
-  const { source, address } = useScene();
+  const scene = useScene();
+  const { address } = scene;
   const [isReplying, setIsReplying] = useState(false);
-  const [level, setLevel] = useState(source.level);
+  const [level, setLevel] = useState(highestNoteLevel(scene));
   const resolve = useAction(() => annotations.change("PATCH", `/notes/${note.id}`, { resolved: !note.resolved }));
   const box = useRef<HTMLLIElement>(null);
   const isAddressed = [note, ...replies].some(({ id }) => id === address.note);
@@ -141,7 +142,7 @@ export function NoteThread({
             onSubmit={(text) => annotations.change("POST", "/notes", { text, level, reply_to: note.id })}
             onClose={() => {
               setIsReplying(false);
-              setLevel(source.level);
+              setLevel(highestNoteLevel(scene));
             }}
           >
             <LevelChoice value={level} lowest={note.level} onChange={setLevel} />

@@ -5,7 +5,7 @@ import { Notice } from "@/app/_ui/notice";
 import { groupBy } from "@/lib/json/group-by";
 import { nameOf, useScene } from "../scene";
 import { Composer } from "./composer";
-import { LevelChoice } from "./level-choice";
+import { highestNoteLevel, LevelChoice } from "./level-choice";
 import { NoteThread } from "./note-thread";
 import { Scores } from "./scores";
 import type { Annotations } from "./use-annotations";
@@ -15,7 +15,7 @@ export const NOTE_BOX = "new-note";
 export function NotesPane({ annotations }: { annotations: Annotations }): ReactElement {
   const scene = useScene();
   const { source, chosen, setAddress } = scene;
-  const [level, setLevel] = useState(source.level);
+  const [level, setLevel] = useState(highestNoteLevel(scene));
   const [isOnRun, setIsOnRun] = useState(false);
   const step = isOnRun ? null : (chosen?.step.id ?? null);
   const replies = groupBy(annotations.notes, ({ reply_to }) => reply_to);
@@ -23,7 +23,7 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
   async function add(text: string): Promise<void> {
     await annotations.change("POST", "/notes", { text, level, step });
     // A lower level is chosen for one note: the next may quote what its readers must not see.
-    setLevel(source.level);
+    setLevel(highestNoteLevel(scene));
   }
   const target = (onRun: boolean, words: string): ReactElement => (
     <button

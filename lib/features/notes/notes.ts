@@ -15,7 +15,7 @@ import { limitedText, MAX_TEXT, stepId } from "../../sources/score";
 import { keepingOf } from "../../store/keeping/keeping";
 import { aroundMentions, mentionedIn } from "./mentions";
 import { readersAt, type Colleague } from "./people";
-import { holdRun, writerOn, type Writer } from "./target";
+import { holdRun, requireBodiesKept, writerOn, type Writer } from "./target";
 
 /** At each level, so that reaching it says nothing of the notes above. */
 const MAX_NOTES = 500;
@@ -84,6 +84,7 @@ export async function addNote(viewer: Viewer, name: RunName, given: z.infer<type
   const place = { project: name.project, runId: name.id, level };
   const note = await transaction(async (tx) => {
     await holdRun(tx, name);
+    if (level === "bodies") await requireBodiesKept(tx, name);
     const answered = given.reply_to ? await findNote(tx, name, given.reply_to, writer) : null;
     if (answered !== null && !reaches(level, answered.level))
       throw new Refusal(400, "reply_below_note", `A reply cannot be below its note, which is at ${answered.level}.`);

@@ -27,3 +27,10 @@ export async function holdRun(tx: Tx, { project, id }: RunName): Promise<void> {
   await lockRuns(tx, [runTopic({ project, id })]);
   if ((await tx.tombstone.count({ where: { project, id } })) > 0) throw runNotFound();
 }
+
+/** Such a note may quote what was erased or not stored. A lower level is its author's choice, since more people read it. */
+export async function requireBodiesKept(tx: Tx, { project, id }: RunName): Promise<void> {
+  if ((await tx.run.count({ where: { project, id, storedLevel: { not: null } } })) === 0) return;
+  const message = "This run keeps no bodies, so it takes no note at that level. Choose usage or names.";
+  throw new Refusal(409, "bodies_not_kept", message);
+}

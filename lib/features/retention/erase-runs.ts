@@ -1,7 +1,7 @@
 import type { Viewer } from "../../access/viewer";
 import { transaction } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
-import { userHash } from "../../db/user-hash";
+import { labelHash } from "../../db/label-hash";
 import { labelValue } from "../../index/labels";
 import { removeViewsNaming } from "../../reader/saved-views";
 import { queueJob } from "../../store/jobs/job";
@@ -22,7 +22,7 @@ export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promis
       await eraseWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);
     if (chosen.by === "user") {
       for (const { project } of targets) {
-        users.push([project, userHash(secrets, project, labelValue(chosen.value))]);
+        users.push([project, labelHash(secrets, project, "user", labelValue(chosen.value))]);
         await removeViewsNaming(tx, project, chosen.value);
       }
     }

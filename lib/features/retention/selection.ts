@@ -9,7 +9,7 @@ import { storable } from "../../db/sql";
 import { threadHash } from "../../db/thread-hash";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
-import { LABEL_LEVELS, labelsOfUser, labelValue } from "../../index/labels";
+import { LABEL_LEVELS, labelsFinding, labelValue } from "../../index/labels";
 import { runId } from "../../evidence/run-id";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -88,9 +88,10 @@ export async function runsChosen(
     case "run":
       return { project, id: chosen.value };
     case "user":
-      return { project, labels: { some: { project, OR: labelsOfUser(secrets, project, labelValue(chosen.value)) } } };
-    case "tag":
-      return { project, labels: { some: { project, kind: "tag", value: labelValue(chosen.value) } } };
+    case "tag": {
+      const labels = labelsFinding(secrets, project, chosen.by, labelValue(chosen.value));
+      return { project, labels: { some: { project, OR: labels } } };
+    }
     case "thread": {
       const hash = await threadHash(await database(), secrets, project, chosen.value);
       return { project, thread: { in: [hash, storable(chosen.value)] } };

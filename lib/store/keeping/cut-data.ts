@@ -87,7 +87,8 @@ export async function cutData(
   restoreNames(data, own, event);
   for (const flag of FLAGS) if (typeof given[flag] === "boolean") own[flag] = given[flag];
   if (isDigest(given.user_hash)) own.user_hash = given.user_hash;
-  if (given.digests !== undefined) own.digests = asArray(given.digests).filter(isDigest);
+  for (const key of ["digests", "tag_hashes"])
+    if (given[key] !== undefined) own[key] = asArray(given[key]).filter(isDigest);
   if (event.data.error !== undefined) data.error = errorLeft(event.data, own.error_class);
   const cost = level === "usage" ? await costWithoutName(whole, shown, keeping) : null;
   if (cost !== null) own.cost_usd = cost;

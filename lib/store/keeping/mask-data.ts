@@ -4,7 +4,7 @@ import type { Masker } from "../../masking/masker";
 /** Ids, times and hashes hold a run together, and would now and then pass for a card or match a pattern. */
 const STRUCTURE = new Set(
   `span_id parent_span_id trace_id parent_run started_at start_time end_time status runglass
-   source kind thread span_hash parent_hash response_hash user_hash digests resumes`.split(/\s+/),
+   source kind thread span_hash parent_hash response_hash user_hash tag_hashes digests resumes`.split(/\s+/),
 );
 
 const ID_HASHES = Object.entries({ span_id: "span_hash", parent_span_id: "parent_hash" });

@@ -1,5 +1,6 @@
 // Reads that go through more runs, groups or scores than one slice holds.
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { mcpRoute } from "@/lib/http/mcp";
 import { itemsIn } from "../support/client";
 import { idsFor } from "../support/finding";
 import { LocalSite } from "../support/local-site";
@@ -99,4 +100,21 @@ test("a list by score is in order, also where the best scores are of runs that i
   expect(await idsFor(admin, query)).toEqual(ids(best));
   expect(await idsFor(admin, `${query}&order=asc`)).toEqual(ids(best).reverse());
   expect(await idsFor(admin, `${query}&status=failed`)).toEqual(ids(best.filter(({ status }) => status === "failed")));
+});
+
+test("an MCP call's scan stops once its caller has left", async () => {
+  const params = { name: "list_threads", arguments: { project: "default", sort: "runs", since: timeOf(0) } };
+  const call = async (signal?: AbortSignal) => {
+    const headers = {
+      host: new URL(site.url).host,
+      authorization: `Bearer ${admin.token}`,
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    };
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
+    const request = new Request(`${site.url}/mcp`, { method: "POST", headers, body, signal });
+    return (await (await mcpRoute(request, { params: Promise.resolve({}) })).json()).result;
+  };
+  expect((await call()).structuredContent.threads).not.toEqual([]);
+  expect(await call(AbortSignal.abort())).toMatchObject({ content: [{ text: expect.stringMatching(/^cancelled/) }] });
 });

@@ -5,6 +5,9 @@ import { logError } from "../site/log";
 
 export const NO_STORE = { "Cache-Control": "no-store" };
 
+/** Next compresses all that does not say otherwise. */
+export const UNCOMPRESSED = { "Cache-Control": "no-store, no-transform" };
+
 /** What to tell a caller. A fault's own message can quote anything, so it goes only to the log. */
 export function refusalOf(error: unknown): Refusal {
   if (isRefusal(error)) return error;
@@ -21,7 +24,7 @@ export function refusalOf(error: unknown): Refusal {
 /** The headers that belong with a refusal, in whatever form its body is sent. */
 export function refusalHeaders({ status }: Refusal): Record<string, string> {
   return {
-    ...NO_STORE,
+    ...UNCOMPRESSED,
     ...(status === 503 && { "Retry-After": "1" }),
     ...(status === 401 && { "WWW-Authenticate": "Bearer" }),
   };

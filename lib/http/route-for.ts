@@ -5,10 +5,10 @@ import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
 import { tryParseJson } from "../json/parse";
 import { stringifyJson } from "../json/stringify";
-import { shareThread } from "../site/share-thread";
+import { inOnePiece, shareThread } from "../site/share-thread";
 import { SMALL_BYTES, throughSpool } from "../site/spool";
 import { readText, releaseBody } from "./body";
-import { NO_STORE, problemResponse } from "./problem";
+import { NO_STORE, problemResponse, UNCOMPRESSED } from "./problem";
 import { queryOf } from "./query";
 
 type Schema = z.ZodType | undefined;
@@ -54,9 +54,8 @@ export type Handler = ((request: Request, context: { params: Promise<unknown> })
   contract: FullContract;
 };
 
-// A reply this short reaches its reader in one round trip either way. Next compresses all that does not say otherwise.
+// A reply this short reaches its reader in one round trip, compressed or not.
 const SHORT_REPLY = 4096;
-const UNCOMPRESSED = { "Cache-Control": "no-store, no-transform" };
 
 export function jsonResponse(value: unknown, status = 200): Response {
   const text = stringifyJson(value);
@@ -72,10 +71,10 @@ async function jsonBodyOf(request: Request): Promise<unknown> {
   throw new Refusal(400, "invalid_json", "The request's body is not JSON.");
 }
 
-function responseOf(result: unknown, { response, status }: Contract): Response {
+async function responseOf(result: unknown, { response, status }: Contract): Promise<Response> {
   if (result instanceof Response) return result;
   if (result === undefined) return new Response(null, { status: 204, headers: NO_STORE });
-  return jsonResponse(response === undefined ? result : response.parse(result), status);
+  return jsonResponse(response === undefined ? result : await inOnePiece(() => response.parse(result)), status);
 }
 
 /** Makes a route wrapper for one kind of caller: it identifies them, validates both ways, and turns errors into problems. */
@@ -104,7 +103,7 @@ export function routeFor<Caller extends object>(
         const result = await handle({ ...caller, ...input });
         // A result that took long to make may take as long to check and encode.
         if (request.method === "GET") await shareThread();
-        return responseOf(result, contract);
+        return await responseOf(result, contract);
       } catch (error) {
         return problemResponse(error);
       } finally {

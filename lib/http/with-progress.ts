@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { Refusal } from "../errors/refusal";
-import { Scan } from "../reader/scan";
-import { NO_STORE, refusalOf } from "./problem";
+import { Scan, type ScanShare } from "../reader/scan";
+import { refusalOf, UNCOMPRESSED } from "./problem";
 
 const NDJSON = "application/x-ndjson";
 
@@ -14,7 +14,7 @@ export function withProgress<Result>(
   response: z.ZodType,
   read: (scan: Scan) => Promise<Result>,
 ): Promise<Result | Response> {
-  const wantsLines = request.headers.get("accept")?.includes(NDJSON) === true;
+  if (!request.headers.get("accept")?.includes(NDJSON)) return read(quietScan(request));
   return new Promise((resolve, reject) => {
     let lines: ReadableStreamDefaultController<Uint8Array> | undefined;
     let isCancelled = false;
@@ -24,24 +24,20 @@ export function withProgress<Result>(
       send(line);
       lines?.close();
     }
-    const scan = new Scan((progress) => {
-      if (isCancelled || request.signal.aborted) throw callerLeft();
-      if (!wantsLines) return;
+    function tell(progress: ScanShare): void {
+      if (isCancelled) throw callerLeft();
       if (lines === undefined) {
         const body = new ReadableStream<Uint8Array>({
           start: (controller) => void (lines = controller),
           cancel: () => void (isCancelled = true),
         });
-        const headers = { "Content-Type": NDJSON, "X-Accel-Buffering": "no" };
         resolve(
-          new Response(body, {
-            headers: { ...headers, "Cache-Control": `${NO_STORE["Cache-Control"]}, no-transform` },
-          }),
+          new Response(body, { headers: { ...UNCOMPRESSED, "Content-Type": NDJSON, "X-Accel-Buffering": "no" } }),
         );
       }
       send({ progress });
-    });
-    read(scan)
+    }
+    read(new Scan(() => requireCaller(request), tell))
       .then((result) => (lines === undefined ? resolve(result) : finish({ result: response.parse(result) })))
       .catch((error: unknown) => {
         if (lines === undefined) return reject(error);
@@ -51,11 +47,13 @@ export function withProgress<Result>(
   });
 }
 
-/** For a download, which has no way to tell its progress. It too stops when its caller leaves. */
+/** For a caller who cannot be told the progress. It too stops when they leave. */
 export function quietScan(request: Request): Scan {
-  return new Scan(undefined, () => {
-    if (request.signal.aborted) throw callerLeft();
-  });
+  return new Scan(() => requireCaller(request));
+}
+
+function requireCaller({ signal }: Request): void {
+  if (signal.aborted) throw callerLeft();
 }
 
 function callerLeft(): Refusal {

@@ -10,6 +10,7 @@ import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
 import type { TreeNode } from "../outline/tree/tree";
 import { finishReasonsOf } from "../outline/finish-reasons";
+import { inOnePiece } from "../site/share-thread";
 import { readEventAt } from "../store/log/read-events";
 import type { RunName } from "../evidence/run-id";
 import { openRun, type OpenedRun } from "./open-run";
@@ -30,7 +31,7 @@ export interface OutlineRequest {
 export async function getOutline(viewer: Viewer, name: RunName, request: OutlineRequest): Promise<RunOutline> {
   const opened = await openRun(viewer, name, request.level);
   const { tree, truncated } = await readTree(opened);
-  const rows = openRows(tree, request.plumbing);
+  const rows = await inOnePiece(() => openRows(tree, request.plumbing));
   const end = request.offset + request.limit;
   return {
     run: await detailOf(opened),

@@ -35,10 +35,10 @@ export class Scan {
   private readonly legs: { runs: Sql; looked: number; total?: Promise<number> }[] = [];
   private toldAt = performance.now();
 
-  /** `check` is called as often as `listener`, but needs no count of the runs. */
+  /** `check` stops the read by throwing. The runs are counted only for a `listener`. */
   constructor(
-    private readonly listener?: (progress: ScanShare) => void,
     private readonly check?: () => void,
+    private readonly listener?: (progress: ScanShare) => void,
   ) {}
 
   /**
@@ -63,6 +63,7 @@ export class Scan {
   }
 
   private async tell(): Promise<void> {
+    this.toldAt = performance.now();
     this.check?.();
     if (this.listener === undefined) return;
     const progress = { looked: 0, total: 0 };
@@ -71,7 +72,6 @@ export class Scan {
       progress.looked += Math.min(leg.looked, total);
       progress.total += total;
     }
-    this.toldAt = performance.now();
     this.listener(progress);
   }
 }

@@ -7,7 +7,7 @@ import { Outline } from "../outline/tree/outline";
 import { rowsOf, type Row } from "../outline/tree/rows";
 import { labelOf } from "../outline/tree/step";
 import { treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
-import { shareThread } from "../site/share-thread";
+import { inOnePiece, shareThread } from "../site/share-thread";
 import { readEvents } from "../store/log/read-events";
 import type { OpenedRun } from "./open-run";
 import { costsFrom } from "./step-costs";
@@ -45,8 +45,7 @@ export async function readTree(run: OpenedRun): Promise<RunTree> {
   }
   const costs = new Map(reaches(level, "usage") ? await costsFrom(row.key, 0) : []);
   await shareThread();
-  const tree = treeOf(outline, costs);
-  await shareThread();
+  const tree = await inOnePiece(() => treeOf(outline, costs));
   return { tree, positions, truncated };
 }
 

@@ -43,6 +43,14 @@ export function takeSpareTime(): Promise<void> {
   return afterTurn(giveWay);
 }
 
+/** For work that cannot be divided. If it turns out long, whatever came meanwhile is answered before the next piece. */
+export async function inOnePiece<Result>(work: () => Result): Promise<Result> {
+  const began = performance.now();
+  const result = work();
+  if (performance.now() - began > LONGEST_TURN_MS) await giveWay();
+  return result;
+}
+
 /** Has the calling thread leave a busy core to the others. Only on Linux is a priority a thread's own. */
 export function lowerThreadPriority(): void {
   if (process.platform === "linux") setPriority(Math.min(LOWEST_PRIORITY, getPriority() + PRIORITY_STEPS));

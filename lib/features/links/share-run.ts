@@ -4,9 +4,8 @@ import { isAdmin, type Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { runId, type RunName } from "../../evidence/run-id";
 import type { Level } from "../../levels/level";
-import { maskText } from "../../masking/text";
 import { runNotFound } from "../../reader/open-run";
-import { keepingOf } from "../../store/keeping/keeping";
+import { maskedFor } from "../../store/keeping/keeping";
 
 /** Their level in the project: what an approved request adds is for them alone. The run need not have begun. */
 async function levelToShare(viewer: Viewer, { project, id }: RunName): Promise<Level> {
@@ -18,9 +17,8 @@ async function levelToShare(viewer: Viewer, { project, id }: RunName): Promise<L
 
 export async function shareRun(viewer: Viewer, name: RunName, terms: LinkTerms): Promise<CreatedLink> {
   levelToShow(await levelToShare(viewer, name), terms.level);
-  const { masker } = await keepingOf(await database(), name.project);
-  const label = terms.label && maskText(terms.label);
-  return addLink(viewer, name, { ...terms, label: label && (masker?.text(label) ?? label) });
+  const label = terms.label && (await maskedFor(await database(), name.project, terms.label));
+  return addLink(viewer, name, { ...terms, label });
 }
 
 export async function linksOfRun(viewer: Viewer, name: RunName): Promise<ListedLink[]> {

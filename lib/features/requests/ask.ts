@@ -13,9 +13,8 @@ import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { reaches } from "../../levels/level";
-import { maskJson } from "../../masking/json";
 import { openRun } from "../../reader/open-run";
-import { keepingOf } from "../../store/keeping/keeping";
+import { maskedFor } from "../../store/keeping/keeping";
 
 const MAX_PENDING = 50;
 
@@ -64,16 +63,14 @@ export async function askForRun(
     level,
     askerId: user.userId,
   };
-  const reason = storable(maskJson(terms.reason));
   const row = await changeAccess<RequestRow>(
     user,
     (made) => requestAct("create", made, `, since: ${made.reason}`),
     async (tx) => {
       requireUnderCeiling(await findProject(tx, name.project), level);
       await requireRoom(tx, user.userId, name);
-      const { masker } = await keepingOf(tx, name.project);
       const made = await tx.accessRequest.create({
-        data: { ...data, reason: masker?.text(reason) ?? reason },
+        data: { ...data, reason: storable(await maskedFor(tx, name.project, terms.reason)) },
         include: WITH_ASKER,
       });
       await tellDeciders(tx, made);

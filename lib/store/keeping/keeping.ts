@@ -7,6 +7,7 @@ import type { Level } from "../../levels/level";
 import { openLabelsIn, type OpenLabels } from "../../levels/open-labels";
 import { Masker } from "../../masking/masker";
 import { masksIn } from "../../masking/masks";
+import { maskText } from "../../masking/text";
 
 export interface Keeping {
   level: Level;
@@ -64,4 +65,11 @@ export async function keepingsOf(tx: Tx, projects: readonly string[]): Promise<M
 
 export async function keepingOf(tx: Tx, project: string): Promise<Keeping> {
   return (await keepingsOf(tx, [project])).get(project) ?? KEEPING_ALL;
+}
+
+/** What a person typed, without credentials and with the project's masks. */
+export async function maskedFor(tx: Tx, project: string, typed: string): Promise<string> {
+  const { masker } = await keepingOf(tx, project);
+  const text = maskText(typed);
+  return masker?.text(text) ?? text;
 }

@@ -21,19 +21,23 @@ function rangesOf({ head, summary }: RunDraft): [from: number, to: number][] {
   return [[0, REACH], ...between.map((at): [number, number] => [at, at + 1]), [events - REACH, events]];
 }
 
-export async function excerptTreeOf(draft: RunDraft, level: Level): Promise<Tree> {
-  const outline = new Outline();
-  const add = (event: EvidenceEvent, position: number): void =>
-    outline.add({ ...cutTo(event, level), n: position + 1 });
+/** Reads the log once, for a tree at any level. */
+export async function excerptTreesOf(draft: RunDraft): Promise<(level: Level) => Tree> {
+  const events = new Map<number, EvidenceEvent>();
   const storedEvents = draft.head.eventsBefore - draft.added.size;
   for (const [from, to] of rangesOf(draft)) {
     if (draft.stored !== null && from < storedEvents) {
-      for await (const { event, position } of readExcerpt(draft.tx, draft.stored.key, from, to)) add(event, position);
+      for await (const { event, position } of readExcerpt(draft.tx, draft.stored.key, from, to))
+        events.set(position, event);
     }
     for (let position = Math.max(from, storedEvents); position < to; position++) {
       const added = draft.added.get(position);
-      if (added !== undefined) add(added.event, position);
+      if (added !== undefined) events.set(position, added.event);
     }
   }
-  return treeOf(outline);
+  return (level) => {
+    const outline = new Outline();
+    for (const [position, event] of events) outline.add({ ...cutTo(event, level), n: position + 1 });
+    return treeOf(outline);
+  };
 }

@@ -13,7 +13,7 @@ import { labelOf } from "../../outline/tree/step";
 import type { TreeNode } from "../../outline/tree/tree";
 import type { RunDraft } from "../draft/draft";
 import { isDamage } from "../../db/pack";
-import { excerptTreeOf } from "./excerpt-tree";
+import { excerptTreesOf } from "./excerpt-tree";
 
 const MAX_NAME = 200;
 
@@ -29,11 +29,12 @@ function placeOf({ step, parent }: TreeNode): string | null {
 }
 
 async function verdictOfFailed(draft: RunDraft): Promise<TriageVerdict> {
-  const tree = await excerptTreeOf(draft, "names");
+  const treeAt = await excerptTreesOf(draft);
+  const tree = treeAt("names");
   const { step, errorClass } = failureIn(tree);
   const doubt = causeDoubtIn(tree);
   const shown = step && placeOf(step);
-  const whole = shown === null ? undefined : failureIn(await excerptTreeOf(draft, "bodies")).step?.step.name;
+  const whole = shown === null ? undefined : failureIn(treeAt("bodies")).step?.step.name;
   return {
     failure: { step: shown, stepId: step && idOf(step), errorClass },
     ...(whole && whole !== shown && { wholeFailedStep: clip(whole, MAX_NAME) }),
@@ -46,7 +47,8 @@ async function verdictOfCompleted(draft: RunDraft): Promise<TriageVerdict> {
   const verdict: TriageVerdict = {};
   const stop = leadOf(draft.summary) === "on" ? draft.summary.graph : undefined;
   if (!(stop ?? hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;
-  const tree = await excerptTreeOf(draft, "bodies");
+  const treeAt = await excerptTreesOf(draft);
+  const tree = treeAt("bodies");
   const read: ReadPayload = async ({ n }) => (await draft.eventAt(n - 1))?.payload;
   if (stop && !(await wentOnUnseen(tree, stop, read))) return { isPaused: true };
   const blank = hasBlank ? await blankAnswerIn(tree, read) : null;
@@ -57,9 +59,7 @@ async function verdictOfCompleted(draft: RunDraft): Promise<TriageVerdict> {
   if (isPaused) return { isPaused };
   const { hidesThrows, skipsToPause } = habitsOf(client);
   const shown =
-    (hidesThrows ?? skipsToPause) === undefined
-      ? null
-      : (await unreportedIn(await excerptTreeOf(draft, "names"), NO_PAYLOADS)).doubt;
+    (hidesThrows ?? skipsToPause) === undefined ? null : (await unreportedIn(treeAt("names"), NO_PAYLOADS)).doubt;
   return (shown ?? whole) === null ? verdict : { ...verdict, doubt: { shown, whole } };
 }
 

@@ -1,3 +1,4 @@
+import { ToolMessage } from "@langchain/core/messages";
 import { StringOutputParser } from "@langchain/core/output_parsers";
 import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { RunnableLambda } from "@langchain/core/runnables";
@@ -143,6 +144,20 @@ test("a failing tool that the graph gets over fails only its step", async () => 
   expect(run).toMatchObject({ ...SCRIPTED_TOTALS, status: "completed", answer: SCRIPTED_ANSWER });
   expect(events("step_failed")).toMatchObject([
     { data: { error: "RangeError: no such city" }, payload: { args: { city: "Lisbon" } } },
+  ]);
+});
+
+test("a tool that returns its own error fails its step, and keeps the result", async () => {
+  const refusal = new ToolMessage({ content: "No station", status: "error", tool_call_id: "call_1" });
+  const trace = runglass.trace("Refusing tool");
+  await forecaster(await modelUrl(), () => refusal)
+    .compile()
+    .invoke(QUESTION, { callbacks: [trace] });
+
+  const { run, events } = await recorded(trace);
+  expect(run).toMatchObject({ status: "completed", flags: ["step_failed"] });
+  expect(events("step_failed")).toMatchObject([
+    { data: { error: "ToolError: No station" }, payload: { result: "No station" } },
   ]);
 });
 

@@ -17,7 +17,7 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
-  unprintable_error drafted`.split(/\s+/);
+  unprintable_error drafted returned_error`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -124,6 +124,14 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       ]);
       expect([fatal.run.status, fatal.shape]).toEqual(["failed", "outer!(broken!)"]);
       expect(fatal.run.error).toBe("LookupError: no such city");
+    });
+
+    test("a tool that returns its own error fails its step, and keeps the result", async () => {
+      const { run, events } = await read(ids.returned_error);
+      expect(run).toMatchObject({ status: "completed", flags: ["step_failed"] });
+      expect(events("step_failed")).toMatchObject([
+        { data: { error: "ToolError: No station in Lisbon" }, payload: { result: "No station in Lisbon" } },
+      ]);
     });
 
     test("an interrupt waits with its question, and the same trace resumes it in the same run", async () => {

@@ -46,6 +46,8 @@ export interface Details {
   firstTokenMs?: number;
   input?: Json;
   output?: Json;
+  /** A tool caught its own error, and returned it as its `output`. */
+  outputIsError?: boolean;
   context?: Context;
   parentRun?: string;
   /** It was put off until someone approves or answers. */

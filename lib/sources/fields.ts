@@ -1,7 +1,7 @@
 import { Refusal } from "../errors/refusal";
 import { ID_PATTERN, ID_RULE } from "../evidence/id";
 import { parseJson } from "../json/parse";
-import { asFinite, isNumber, type Json, type JsonObject } from "../json/value";
+import { asArray, asFinite, asObject, asString, isNumber, type Json, type JsonObject } from "../json/value";
 
 const MAX_NAME_LENGTH = 256;
 
@@ -72,4 +72,11 @@ export function filled(members: Readonly<Record<string, Json | undefined>>): Jso
   const kept: JsonObject = {};
   for (const key in members) if (!isEmpty(members[key])) kept[key] = members[key] as Json;
   return kept;
+}
+
+export function textIn(content: Json | undefined): string {
+  if (typeof content === "string") return content;
+  return asArray(content)
+    .flatMap((block) => asString(asObject(block).text) ?? [])
+    .join("\n");
 }

@@ -5,7 +5,7 @@ import { textOf } from "../outline/conversation/message";
 import { responseOf } from "../outline/conversation/read";
 import type { SourceStep, StepFact } from "./fact";
 import { meaningOf, messageOfError } from "./failure";
-import { defined } from "./fields";
+import { defined, textIn } from "./fields";
 import { storedResponseOf } from "./response";
 import { isoOf } from "./time";
 
@@ -65,10 +65,14 @@ function spendOf(step: SourceStep): JsonObject {
   return spend;
 }
 
+function returnedErrorOf({ outputIsError, output }: SourceStep): string | undefined {
+  return outputIsError ? messageOfError(textIn(output)) || "The step failed." : undefined;
+}
+
 export function eventOf(fact: StepFact): SourceEvent {
   const { step } = fact;
   const meaning = step.error === undefined ? undefined : meaningOf(step.error);
-  const error = step.error !== undefined && meaning === "failure" ? messageOfError(step.error) : undefined;
+  const error = step.error !== undefined && meaning === "failure" ? messageOfError(step.error) : returnedErrorOf(step);
   const type = typeOf(fact, error !== undefined);
   const time = fact.phase === "start" ? step.startedAt : step.endedAt;
 

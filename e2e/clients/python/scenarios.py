@@ -13,7 +13,7 @@ from contextlib import suppress
 from langchain_core.documents import Document
 from langchain_core.prompts import ChatPromptTemplate
 from langchain_core.retrievers import BaseRetriever
-from langchain_core.tools import tool
+from langchain_core.tools import ToolException, tool
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
@@ -33,6 +33,7 @@ def forecaster(weather=lambda city: f"19 C in {city}"):
         """The weather in a city."""
         return weather(city)
 
+    get_weather.handle_tool_error = True
     graph = StateGraph(MessagesState)
     graph.add_node("agent", lambda state: {"messages": [model.bind_tools([get_weather]).invoke(state["messages"])]})
     graph.add_node("tools", ToolNode([get_weather], handle_tool_errors=True))
@@ -89,6 +90,13 @@ def subgraph():
 
 def handled_error():
     return invoke(forecaster(fail).compile(name="forecaster"))
+
+
+def returned_error():
+    def refuse(city):
+        raise ToolException(f"No station in {city}")
+
+    return invoke(forecaster(refuse).compile(name="forecaster"))
 
 
 def fatal_error():

@@ -78,7 +78,13 @@ export function toolBodiesOf(inputs: Json | undefined, outputs: Json | undefined
   if (!("tool_call_id" in message && "content" in message)) return { input, output: result };
 
   const rest = filled({ tool_call_id: message.tool_call_id, artifact: message.artifact });
-  return { input, output: message.content, tool: wordOf(message.name), rest };
+  return {
+    input,
+    output: message.content,
+    outputIsError: message.status === "error",
+    tool: wordOf(message.name),
+    rest,
+  };
 }
 
 function withDocuments(outputs: Json | undefined): Json | undefined {

@@ -8,7 +8,7 @@ import { guarded } from "../common/warn";
 import { ambientStep } from "./ambient";
 import { textOf } from "../record/messages";
 import { chainKindOf, nameOf, optionsIn, type Start } from "./naming";
-import { argumentsOf, modelResultOf, toolResultOf } from "./results";
+import { argumentsOf, modelResultOf, toolEndingOf, toolResultOf } from "./results";
 import { StepTree, type NewStep } from "./step-tree";
 
 /** What a callback gives LangChain to await. */
@@ -132,7 +132,7 @@ export class Callbacks {
   }
 
   handleToolEnd(output: unknown, id: string): Turn {
-    return this.#record(() => this.#tree.end(id, COMPLETED, toolResultOf(output)));
+    return this.#record(() => this.#tree.end(id, toolEndingOf(output), toolResultOf(output)));
   }
 
   handleToolError(error: unknown, id: string): Turn {

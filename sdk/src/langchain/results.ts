@@ -1,6 +1,7 @@
 import type { Usage } from "../common/api";
 import { countOf, fieldsOf, listOf, unlessEmpty, wordOf, type Fields } from "../common/fields";
 import { Encoded } from "../record/encode";
+import type { Ending } from "../record/ending";
 import type { SpanResult } from "../record/span";
 import { isMessage, textOf } from "../record/messages";
 
@@ -64,6 +65,13 @@ export function toolResultOf(output: unknown): SpanResult {
   if (!isMessage(output)) return { output };
   const { content, artifact } = fieldsOf(output);
   return { output: content, rest: { artifact } };
+}
+
+/** A tool that handles its own error returns it as a message. */
+export function toolEndingOf(output: unknown): Ending {
+  const { status, content } = fieldsOf(output);
+  if (!isMessage(output) || status !== "error") return { outcome: "completed" };
+  return { outcome: "failed", name: "ToolError", message: textOf(content) };
 }
 
 /** LangChain hands over a tool's arguments as JSON text, which is kept as it is written. */

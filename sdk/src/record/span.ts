@@ -104,7 +104,8 @@ export class Span {
     const { form } = this;
     const typed = this.typed || undefined;
     const members: Record<string, unknown> = { [form.input]: input, ...rest };
-    if (isFailure(ending)) Object.assign(members, { partial_response: typed, stack: ending.stack });
+    if (isFailure(ending))
+      Object.assign(members, { [form.output]: output, partial_response: typed, stack: ending.stack });
     else if (ending.outcome === "waiting") members.interrupts = ending.question;
     else members[form.output] = output === undefined ? (ending.answer ?? typed) : output;
     return payloadOf(members, { [form.input]: this.input });

@@ -4,13 +4,13 @@ import { tryParseJson } from "../../../json/parse";
 import { stringifyJson } from "../../../json/stringify";
 import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../../json/value";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
-import { countOf, filled, malformed, wordOf } from "../../fields";
+import { countOf, filled, malformed, textIn, wordOf } from "../../fields";
 import { dollarsOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside, StepItem } from "../item";
 import { MEDIA_FILE } from "../layout";
 import { timeIfAny } from "../times";
-import { Dialogue, textBlock, textIn, type LoggedCall } from "./dialogue";
+import { Dialogue, textBlock, type LoggedCall } from "./dialogue";
 
 const MAX_NESTING = 50;
 const SPEAKERS = ["system", "user", "agent"];

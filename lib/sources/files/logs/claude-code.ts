@@ -2,13 +2,13 @@ import { tryParseJson } from "../../../json/parse";
 import { stringifyJson } from "../../../json/stringify";
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import type { Tokens } from "../../../outline/tokens";
-import { filled, wordOf } from "../../fields";
+import { filled, textIn, wordOf } from "../../fields";
 import { usageOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
 import { excerptOf } from "../../excerpt";
-import { textBlock, textIn, type Dialogue } from "./dialogue";
+import { textBlock, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

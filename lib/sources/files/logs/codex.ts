@@ -1,12 +1,12 @@
 import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
-import { filled, wordOf } from "../../fields";
+import { filled, textIn, wordOf } from "../../fields";
 import { reportedBy, type UsageSpelling } from "../../usage";
 import { usableId } from "../ids";
 import type { Fields } from "../item";
 import { timeIfAny } from "../times";
-import { textBlock, textIn, type Dialogue } from "./dialogue";
+import { textBlock, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const INJECTED =

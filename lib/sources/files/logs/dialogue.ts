@@ -1,11 +1,11 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
-import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
 import { plainOutput } from "../../../outline/conversation/terminal";
 import { subjectOfCommand, subjectOfFiles } from "../../excerpt";
 import type { Context, Details, Micros, SourceStep } from "../../fact";
-import { filled } from "../../fields";
+import { filled, textIn } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
 
@@ -33,13 +33,6 @@ export interface Speaker {
 }
 
 export const textBlock = (text: string): JsonObject => ({ type: "text", text });
-
-export function textIn(content: Json | undefined): string {
-  if (typeof content === "string") return content;
-  return asArray(content)
-    .flatMap((block) => asString(asObject(block).text) ?? [])
-    .join("\n");
-}
 
 /** Text alone becomes a string. */
 function resultOf(content: Json | undefined): Json | undefined {

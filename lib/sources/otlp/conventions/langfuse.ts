@@ -122,6 +122,7 @@ export function readLangfuse(span: Span, other: Reading | undefined): Reading | 
     firstTokenMs: firstTokenMsOf(attributes, start) ?? other?.firstTokenMs,
     input: bodies.input,
     output: kind === "retriever" && Array.isArray(output) ? { documents: output } : bodies.output,
+    outputIsError: bodies.outputIsError ?? other?.outputIsError,
     // Its handler for Python sends `str(error)`, which is empty for a dropped stream and a cancelled task.
     mayBeStopped: message === "",
     error: hasFailed ? message || "The step failed." : (pauseIn(attributes) ?? other?.error),

@@ -99,8 +99,8 @@ export const readOpenInference: Convention = ({ attributes, name: spanName }) =>
   const [input, output] = [valueAt(attributes, "input"), valueAt(attributes, "output")];
   if (kind === "model" || kind === "embedding") return callOf(attributes, kind, input, output);
   if (kind === "tool") {
-    const bodies = toolBodiesOf(input, output);
-    return { kind, tool: attributes.word("tool.name") ?? wordOf(spanName), input: bodies.input, output: bodies.output };
+    const { rest: _, ...bodies } = toolBodiesOf(input, output);
+    return { ...bodies, kind, tool: attributes.word("tool.name") ?? wordOf(spanName) };
   }
   // OpenAI's agents are the nodes of a graph, with their names for ids.
   const node = attributes.get("graph.node.id") === spanName ? wordOf(spanName) : undefined;

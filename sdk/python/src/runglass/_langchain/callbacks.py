@@ -11,7 +11,7 @@ from .._record.recording import Recording
 from .._record.span import Result, StepKind
 from .ambient import graph_frame
 from .naming import Start, start_of
-from .results import answer_in, model_result, tool_result
+from .results import answer_in, model_result, tool_ending, tool_result
 from .tree import StepTree
 
 if TYPE_CHECKING or find_spec("langchain_core") is None:
@@ -103,7 +103,7 @@ class Callbacks(BaseCallbackHandler):
 
     def on_tool_end(self, output: object, *, run_id: object, **_: object) -> None:
         with harmless():
-            self._end(run_id, Ending(), tool_result(output))
+            self._end(run_id, tool_ending(output), tool_result(output))
 
     def on_retriever_start(self, serialized: object, query: str, **given: object) -> None:
         with harmless():

@@ -1,5 +1,6 @@
 """Where LangChain keeps a model's reply, its tokens and a tool's result."""
 
+from .._record.ending import Ending
 from .._record.messages import fields_of, is_message, items_of, member, present, role_of, text_of
 from .._record.span import Result
 
@@ -64,6 +65,13 @@ def tool_result(output: object) -> Result:
     if not is_message(output):
         return Result(output=output)
     return Result(output=member(output, "content"), rest={"artifact": member(output, "artifact")})
+
+
+def tool_ending(output: object) -> Ending:
+    """A tool that handles its own error, as with `handle_tool_error`, returns it as a message."""
+    if is_message(output) and member(output, "status") == "error":
+        return Ending("failed", error_class="ToolError", message=text_of(member(output, "content")))
+    return Ending()
 
 
 def answer_in(output: object) -> str | None:

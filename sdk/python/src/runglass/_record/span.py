@@ -98,7 +98,7 @@ class Span:
         typed = "".join(self._typed) or None
         members = {input_key: result.input, **result.rest}
         if ending.is_failure:
-            members |= {"partial_response": typed, "stack": ending.stack}
+            members |= {output_key: result.output, "partial_response": typed, "stack": ending.stack}
         elif ending.outcome == "waiting":
             members["interrupts"] = ending.value
         else:

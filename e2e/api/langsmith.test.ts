@@ -150,3 +150,28 @@ test("a batch's patch with no type ends its step as what it began, beside a patc
   expect(await reader.run(root)).toMatchObject({ status: "completed", input_tokens: 9, answer: "Hello" });
   expect((await eventsOnceSealed(root)).map(({ event }) => event)).toContain("model_called");
 });
+
+test("a graph that a traced function calls gives the run its end user and thread", async () => {
+  const admin = await site.member("bodies", { admin: true });
+  const [id, graph, helper] = [randomUUID(), randomUUID(), randomUUID()];
+  const step = (second: number, fields: object, metadata = {}) => ({
+    trace_id: id,
+    run_type: "chain",
+    start_time: `2026-09-01T10:00:0${second}Z`,
+    end_time: "2026-09-01T10:00:09Z",
+    extra: { metadata },
+    ...fields,
+  });
+  const post = [
+    step(2, { id: helper, parent_run_id: graph, name: "helper" }, { langgraph_node: "ask", thread_id: "aside" }),
+    step(1, { id: graph, parent_run_id: id, name: "LangGraph" }, { user_id: "inner-7", thread_id: "inner-chat" }),
+    step(0, { id, name: "handle request" }),
+  ];
+  await call("POST", "/runs/batch", { post });
+
+  expect(await reader.run(id)).toMatchObject({ user: "inner-7", thread_id: "inner-chat" });
+  for (const [by, value] of Object.entries({ user: "inner-7", thread: "inner-chat" })) {
+    const count = await admin.send("POST", "/api/storage/count", { by, value, project: "default" });
+    expect(await count.json()).toMatchObject({ runs: 1 });
+  }
+});

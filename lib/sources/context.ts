@@ -23,16 +23,32 @@ export function tagsOf(tags: Json | undefined): string[] | undefined {
   return own.length === 0 ? undefined : own;
 }
 
+function firstIn(metadata: Readonly<JsonObject>, ...keys: string[]): string | undefined {
+  return labelTextOf(keys.map((key) => metadata[key]).find(labelTextOf));
+}
+
+export function whoIn(metadata: Readonly<JsonObject>): Pick<Context, "thread_id" | "user"> {
+  return {
+    thread_id: firstIn(
+      metadata,
+      "thread_id",
+      "threadId",
+      "session_id",
+      "sessionId",
+      "conversation_id",
+      "conversationId",
+    ),
+    user: firstIn(metadata, "user_id", "userId", "user"),
+  };
+}
+
 /** Reads the keys that applications commonly choose for free-form metadata. */
 export function contextOf(metadata: Readonly<JsonObject>): Context {
-  const first = (...keys: string[]): string | undefined =>
-    labelTextOf(keys.map((key) => metadata[key]).find(labelTextOf));
   const own = ownEntriesOf(metadata);
   return {
-    thread_id: first("thread_id", "threadId", "session_id", "sessionId", "conversation_id", "conversationId"),
-    user: first("user_id", "userId", "user"),
-    environment: first("environment", "env"),
-    release: first("release", "revision_id", "version"),
+    ...whoIn(metadata),
+    environment: firstIn(metadata, "environment", "env"),
+    release: firstIn(metadata, "release", "revision_id", "version"),
     tags: tagsOf(metadata.tags),
     metadata: isEmpty(own) ? undefined : own,
   };

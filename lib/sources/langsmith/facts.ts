@@ -1,8 +1,8 @@
 import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { batchOf, type Batch } from "../batch";
-import { contextOf, parentRunOf, tagsOf } from "../context";
-import type { Fact, Micros, SourceStep, SourceStepKind } from "../fact";
+import { contextOf, parentRunOf, tagsOf, whoIn } from "../context";
+import type { Context, Fact, Micros, SourceStep, SourceStepKind } from "../fact";
 import { filled, idOf, isDeclared, jsonOf, optionalId, wordOf } from "../fields";
 import { agentOfRoot, bodiesOf, isPlumbingName, kindOfRunType, roundOf } from "../langchain/run";
 import { eventOf } from "../step-event";
@@ -50,6 +50,16 @@ function restOf(fields: Fields, isRoot: boolean): JsonObject {
   return filled({ metadata, extra, events, tags, serialized, reference_example_id, ...ofRoot });
 }
 
+/**
+ * A traced function may leave it to the graph that it calls to name the end user and the thread. A node only repeats its
+ * graph's, and a thread that begins inside a node is a helper's own.
+ */
+function innerContextOf(metadata: Fields, isNode: boolean): Context | undefined {
+  if (isNode) return undefined;
+  const { thread_id, user } = whoIn(metadata);
+  return metadata.langgraph_node === undefined ? { thread_id, user } : { user };
+}
+
 function stepOf(fields: Fields, id: string, runId: string): SourceStep {
   const parentId = optionalId(fields.parent_run_id, "parent_run_id");
   const isRoot = id === runId;
@@ -65,6 +75,7 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
   const isSpender = kind === "model" || kind === "embedding" || usage !== undefined;
   const startedAt = timeOf(fields.start_time, "start_time");
   const endedAt = timeOf(fields.end_time, "end_time");
+  const round = roundOf(name, metadata);
   const { error } = fields;
   const toolName = kind === "tool" ? asObject(fields.serialized).name : undefined;
 
@@ -76,7 +87,7 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
     kind,
     name,
     declared: isDeclared(name, [metadata.langgraph_node, metadata.lc_agent_name, toolName, bodies.tool]),
-    round: roundOf(name, metadata),
+    round,
     startedAt,
     // JavaScript numbers its steps in the start's microseconds and ends them in whole milliseconds, so a quick one
     // would end before it began.
@@ -91,7 +102,9 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
     usage,
     cost: bodies.cost ?? dollarsOf(asObject(metadata.usage_metadata).total_cost),
     firstTokenMs: firstTokenMsOf(events, startedAt),
-    context: isRoot ? { ...contextOf(metadata), tags: tagsOf(fields.tags) } : undefined,
+    context: isRoot
+      ? { ...contextOf(metadata), tags: tagsOf(fields.tags) }
+      : innerContextOf(metadata, round !== undefined),
     parentRun: isRoot ? parentRunOf(metadata.parent_run) : undefined,
     rest: { ...restOf(fields, isRoot), ...bodies.rest },
   };

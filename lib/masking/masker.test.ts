@@ -41,6 +41,7 @@ test.each([
   ["card", "receipt_", "4242_4242_4242_4242", ".pdf"],
   ["card", "It is ", "4242/4242/4242/4242", ", until 12/29"],
   ["card", "It is ", "4242, 4242, 4242, 4242", ", thanks"],
+  ["card", "[caller: until 2029, ", "4242, 4242, 4242, 4242", ", 1229, 123]"],
   ["card", "100%", "4012888888881881", ""],
   ["phone", "?to=", "%2B44+20+7946+0123", "&a=1"],
   ["phone", '"', String.raw`\u002B14155550123`, '"'],
@@ -66,6 +67,8 @@ test.each([
   "at 1790000000000 or 2026-11-01 10:00:00, or 01.11.2026 10:00",
   "0.4242424242424242",
   "total,4242,4242,4242,4242",
+  "prices: [4100, 4200, 4300, 4440]",
+  `ports ${Array.from({ length: 30 }, (_, index) => 5000 + index).join(", ")}`,
   "a4242424242424242ffe0",
   "550e8400-e29b-41d4-a716-446655440000",
   "react@19.1.0, logo@2x.png and @ana",
@@ -93,6 +96,7 @@ test("however a text is split, its pieces show a start of the masked whole", () 
   const word = fc.constantFrom(
     ...Object.values(MASKED).flat(),
     "phone: 4155550123",
+    "card 4242_4242_4242_4242 or 4242/4242/4242/4242 or 4242, 4242, 4242, 4242 then",
     "and",
     "so it goes on for a while",
   );

@@ -3,12 +3,12 @@ import type { Finding, Rule } from "./finding";
 import { MARKS } from "./marks";
 
 /** Where `pattern` matches, and `lengthOf` takes some of the match. */
-function ruleFor(pattern: RegExp, mark: string, lengthOf: (match: string) => number): Rule {
+function ruleFor(pattern: RegExp, mark: string, lengthOf: (match: string, text: string, at: number) => number): Rule {
   return (text) => {
     const found: Finding[] = [];
     pattern.lastIndex = 0;
     for (let match; (match = pattern.exec(text)) !== null;) {
-      const length = lengthOf(match[0]);
+      const length = lengthOf(match[0], text, match.index);
       if (length > 0) found.push({ start: match.index, end: match.index + length, mark });
       pattern.lastIndex = match.index + Math.max(1, length);
     }
@@ -29,7 +29,21 @@ export function isCardNumber(digits: string): boolean {
 const CARD =
   /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.+_/-]{1,3}\d{4}){2}[\s.+_/-]{1,3}\d{1,4}(?:[ -]\d{3})?|(?:, \d{4}){3}|[\s.+_/-]\d{6}[\s.+_/-]\d{4,5})(?!\d|[\da-f]{4})/g;
 
-export const cards = ruleFor(CARD, MARKS.cards, (match) => {
+// More than a card that is said twice has beside it.
+const LIST_NEIGHBOURS = 5;
+const LIST_BEFORE = /(?<=(\[?)((?:\d{4,6}, ){0,5}))/y;
+const LIST_AFTER = /((?:, \d{4,6}){0,5})(\]?)/y;
+
+/** One in ten stretches of a list of prices or ports has a card's check digit. */
+function isInList(text: string, start: number, end: number): boolean {
+  [LIST_BEFORE.lastIndex, LIST_AFTER.lastIndex] = [start, end];
+  const [, opens, before = ""] = LIST_BEFORE.exec(text) ?? [];
+  const [, after = "", closes] = LIST_AFTER.exec(text) ?? [];
+  return (opens === "[" && closes === "]") || (before + after).split(",").length > LIST_NEIGHBOURS;
+}
+
+export const cards = ruleFor(CARD, MARKS.cards, (match, text, at) => {
+  if (match.includes(",") && isInList(text, at, at + match.length)) return 0;
   // A last group of three is more often the security code than part of the number.
   const number = [match, match.replace(/[ -]\d{3}$/, "")].find((form) => isCardNumber(digitsOf(form)));
   return number?.length ?? 0;

@@ -56,6 +56,9 @@ test.each(["usage", "names"])(
       input_tokens: store === "usage" ? 9000 : null,
     });
     expect((await checkExport(admin, publicKey, "cut", project)).faults).toEqual([]);
+    const hashes = await site.sql(`SELECT "value" FROM "Label" WHERE "project" = $1 AND "kind" LIKE '% hash'`, project);
+    expect(hashes.length).toBeGreaterThan(1);
+    for (const { value } of hashes) expect((await admin.json(`/api/runs?q=${value}`)).runs).toEqual([]);
     expect(await storage("count", { by: "tag", project, value: "quokka" })).toMatchObject({ runs: 1 });
     expect(await storage("delete", { by: "user", project, value: "quokka" })).toMatchObject({ runs: 1 });
   },

@@ -22,6 +22,9 @@ beforeAll(async () => {
   await site.sql(
     `INSERT INTO "Label" ("runKey", "project", "kind", "value") SELECT "key", "project", 'tool', 'HIV' FROM "Run"`,
   );
+  await site.sql(
+    `INSERT INTO "Label" ("runKey", "project", "kind", "value") SELECT "key", "project", 'user hash', 'ab' FROM "Run"`,
+  );
   await site.ok(["upgrade"]);
   await site.serve();
   admin = new Client(site.url, secrets.token);
@@ -37,6 +40,8 @@ test("until then every run is listed, and nothing of the old index shows", async
   expect((await admin.json("/api/runs?tool=HIV")).runs).toEqual([]);
   const count = await admin.send("POST", "/api/storage/count", { by: "tag", value: "any" });
   expect(await count.json()).toMatchObject({ reindexing: true });
+  // A masked or erased end user is found by nothing else.
+  expect(await site.sql(`SELECT 1 FROM "Label" WHERE "kind" = 'user hash'`)).toHaveLength(runs.length);
 });
 
 test("a run that is opened or written to is indexed first", async () => {

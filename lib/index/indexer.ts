@@ -19,7 +19,7 @@ import { noteShape } from "./shapes";
 import { countedStepOf, type IndexedStep, type StepCache } from "./steps";
 
 // Nobody searches for these by word, and each would add words of its own to the index for every step.
-export const NOT_WORDS = new Set([
+const NOT_WORDS = new Set([
   "span_id",
   "parent_span_id",
   "trace_id",
@@ -35,8 +35,17 @@ export const NOT_WORDS = new Set([
   "telemetry",
 ]);
 
+/** The values of an event's data that a search looks at. */
+export function searchedIn(data: Readonly<JsonObject>, values: Json[] = []): Json[] {
+  for (const key of Object.keys(data)) {
+    if (key === "runglass") searchedIn(asObject(data[key]), values);
+    else if (!NOT_WORDS.has(key)) values.push(data[key] as Json);
+  }
+  return values;
+}
+
 function collectDataWords(data: JsonObject, words: WordCollector): void {
-  for (const key of Object.keys(data)) if (!NOT_WORDS.has(key)) words.add(data[key], false);
+  for (const value of searchedIn(data)) words.add(value, false);
   // Any other number there is a count or a time.
   words.add(asObject(data.runglass).metadata);
 }

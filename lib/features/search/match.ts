@@ -6,7 +6,7 @@ import { asObject, isNumber, isObject, type Json } from "../../json/value";
 import type { Level } from "../../levels/level";
 import { cutTo } from "../../levels/cut";
 import { stepEventOf } from "../../outline/step-event";
-import { NOT_WORDS } from "../../index/indexer";
+import { searchedIn } from "../../index/indexer";
 import { readEvents } from "../../store/log/read-events";
 import { isDamage } from "../../db/pack";
 import type { RunMatch } from "../../reader/run-view";
@@ -47,7 +47,7 @@ async function* textsOf(row: Rows.Run, level: Level): AsyncGenerator<ShownTexts 
     // A resent history holds nothing that has not been looked at.
     const added = payload && (await readNewValues());
     bytes += added ? JSON.stringify(added).length + payload.length / RESENT_DISCOUNT : (payload?.length ?? 0);
-    const data = Object.entries(shown.data).flatMap(([key, value]) => (NOT_WORDS.has(key) ? [] : [value]));
+    const data = searchedIn(shown.data);
     const isOfRun = event.type.startsWith("run_");
     // Past its limit a payload is not parsed, and the next turn ends the search.
     const body = added ?? (payload === null || payload.length > 4 * MAX_BYTES ? null : payloadOf(payload));

@@ -185,6 +185,16 @@ test("a thread or a tag is erased by itself, and the command counts first", asyn
   );
 });
 
+test("a run that serves several threads goes with any of them, also after a reindex", async () => {
+  const turn = (thread_id: string) => event("span_recorded", { span_id: thread_id, runglass: { thread_id } });
+  await admin.record([event("run_created"), ...["first", "second", "third"].map(turn), event("run_completed")]);
+  const thread = (value: string) => ({ by: "thread", project: "default", value });
+  expect(await storage("erase", thread("second"))).toMatchObject({ runs: 1 });
+  await site.ok(["reindex"]);
+  const counts = ["first", "second", "third", "fourth"].map(async (id) => (await storage("count", thread(id))).runs);
+  expect(await Promise.all(counts)).toEqual([1, 1, 1, 0]);
+});
+
 test("a deletion takes a run that was erased since its count", async () => {
   const { id } = await admin.record(markedRun("taipan"));
   const chosen = { by: "user", value: "taipan" };

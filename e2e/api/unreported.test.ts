@@ -303,17 +303,22 @@ describe("LangGraph", () => {
         headers: { "content-type": "application/json", "x-api-key": exporter.token },
         body: json(body),
       });
-    const scopeSpans = [
-      { scope: { name: "langsmith" }, spans: [span(id, 1, { start, end: start + 1, attributes: chain })] },
-    ];
+    const attributes = { ...chain, "langsmith.metadata.thread_id": uuid };
+    const scopeSpans = [{ scope: { name: "langsmith" }, spans: [span(id, 1, { start, end: start + 1, attributes })] }];
+    const extra = { metadata: { thread_id: uuid } };
     const sends = [
       () => post("/v1/traces", { resourceSpans: [{ scopeSpans }] }),
-      () => post("/langsmith/runs", { id: uuid, run_type: "chain", start_time: time, end_time: time }),
+      () => post("/langsmith/runs", { id: uuid, run_type: "chain", start_time: time, end_time: time, extra }),
     ];
     for (const each of isSpansFirst ? sends : sends.toReversed()) await each();
     await site.pass(60);
     const listed = (await reader.json("/api/runs?limit=200")).runs.map((run) => run.id);
     expect([listed.includes(uuid), listed.includes(id), (await reader.run(id)).other]).toEqual([true, false, true]);
+    // The copy has all of the thread's words.
+    for (const action of ["erase", "delete"]) {
+      const thread = { by: "thread", project: "default", value: uuid };
+      expect(await must(admin.send("POST", `/api/storage/${action}`, thread))).toMatchObject({ runs: 2 });
+    }
   });
 
   test("may be paused before its tools, which only bodies can tell", async () => {

@@ -1,6 +1,6 @@
 import type { Rows } from "../db/client";
 import type { EvidenceEvent } from "../evidence/event";
-import { asObject, type Json, type JsonObject } from "../json/value";
+import { asObject, asString, type Json, type JsonObject } from "../json/value";
 import { cutTo } from "../levels/cut";
 import { priced } from "../outline/price";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
@@ -10,7 +10,7 @@ import { countUsage, type PricedUsage } from "../outline/totals";
 import { documentTexts } from "./words/documents";
 import { WordCollector } from "./words/words";
 import { noteAbout, notePath } from "./about";
-import { labelsIn, type Label } from "./labels";
+import { labelsIn, labelValue, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
 import { noteTriage } from "./problems/note";
@@ -77,6 +77,7 @@ export class RunIndexer {
   async add(event: EvidenceEvent, payload: Json | undefined, position: number, added = payload): Promise<void> {
     const atNames = cutTo(event, "names");
     const step = stepEventOf(atNames);
+    this.labelFurtherThread(asString(asObject(atNames.data.runglass).thread));
     noteNames(this.summary, atNames, step);
     collectDataWords(atNames.data, this.words.names);
 
@@ -115,6 +116,8 @@ export class RunIndexer {
   }
 
   labelRows(project: string): Omit<Rows.Label, "runKey">[] {
+    const { isEcho, facts } = this.summary;
+    if (isEcho && facts.thread) this.addLabel(["thread hash", facts.thread[0]]);
     return Array.from(this.labels.values(), ([kind, value]) => ({ project, kind, value }));
   }
 
@@ -124,6 +127,13 @@ export class RunIndexer {
 
   private addLabel(label: Label): void {
     this.labels.set(label.join(":"), label);
+  }
+
+  /** A run is listed under one thread, and is deleted and erased with any that it holds. */
+  private labelFurtherThread(thread: string | null): void {
+    const known = this.summary.facts.thread?.[0];
+    if (thread === null || known === undefined || thread === known) return;
+    for (const hash of [known, thread]) this.addLabel(["thread hash", labelValue(hash)]);
   }
 
   private placeStep(step: StepEvent, counted: StepEvent, tallied: IndexedStep, isNew: boolean): Placed {

@@ -93,8 +93,10 @@ export async function runsChosen(
       return { project, labels: { some: { project, OR: labels } } };
     }
     case "thread": {
-      const hash = await threadHash(await database(), secrets, project, chosen.value);
-      return { project, thread: { in: [hash, storable(chosen.value)] } };
+      const db = await database();
+      const hashes = { in: [await threadHash(db, secrets, project, chosen.value), storable(chosen.value)] };
+      const labels = await db.label.findMany({ where: { project, kind: "thread hash", value: hashes } });
+      return { AND: { OR: [{ project, thread: hashes }, { key: { in: labels.map(({ runKey }) => runKey) } }] } };
     }
     case "age":
     case "project":

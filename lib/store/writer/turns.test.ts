@@ -19,6 +19,14 @@ test("a small write passes an upload, and commits by itself between two of its c
   expect([take(), take(), take()]).toEqual([[1], [500], []]);
 });
 
+test("it does so too when all of a backlog is overdue", () => {
+  const { clock, add, take } = queueOf([500, 500, 500]);
+  take();
+  clock.now += 60_000;
+  add(1);
+  expect([take(), take()]).toEqual([[1], [500]]);
+});
+
 test("the last few spans of a long request are not taken for a live run's", () => {
   const { turns, add, take } = queueOf([], { isWatched: true });
   turns.add({ size: 1, isBulk: true });

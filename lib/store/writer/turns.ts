@@ -22,12 +22,12 @@ export interface Sized {
   isBulk?: boolean;
 }
 
-function isSmall({ size, isBulk }: Sized): boolean {
+export function isSmall({ size, isBulk }: Sized): boolean {
   return size <= SMALL_WRITE && !isBulk;
 }
 
 export class Turns<Write extends Sized> {
-  private readonly waiting: { write: Write; turnAt: number }[] = [];
+  private waiting: { write: Write; turnAt: number }[] = [];
   private followsLarge = false;
   private liveUntil = 0;
   /** Live runs are written on another thread, so a watched run is taken to be one. */
@@ -60,22 +60,23 @@ export class Turns<Write extends Sized> {
   /** Small writes pass large ones and commit by themselves, but not twice running, which could starve an upload. */
   take(): Write[] {
     const inTurn = this.waiting.sort((left, right) => left.turnAt - right.turnAt).map(({ write }) => write);
-    const isSmallOnly = this.followsLarge && inTurn.slice(0, 1).every(isSmall);
-    const batch = this.fitting(inTurn, isSmallOnly ? 0 : this.commitEvents);
-    this.waiting.splice(0, batch.length);
+    const batch = this.fitting(this.followsLarge && this.hasSmall ? inTurn.filter(isSmall) : inTurn);
+    const taken = new Set(batch);
+    this.waiting = this.waiting.filter(({ write }) => !taken.has(write));
     this.followsLarge = !batch.every(isSmall);
     if (batch.every(isSmall)) this.liveUntil = this.now() + LIVE_FOR_MS;
     return batch;
   }
 
-  /** The first writes that there is room for. Any room at all takes one large write, which cannot be divided. */
-  private fitting(inTurn: readonly Write[], room: number): Write[] {
+  /** The first writes that there is room for. There is always room for one large write, which cannot be divided. */
+  private fitting(inTurn: readonly Write[]): Write[] {
+    const room = this.commitEvents;
     const events = { small: 0, large: 0 };
     const end = inTurn.findIndex((write) => {
       if (isSmall(write)) return (events.small += write.size) > COMMIT_EVENTS;
       const isFirst = events.large === 0;
       events.large += write.size;
-      return isFirst ? room === 0 : events.large > room;
+      return !isFirst && events.large > room;
     });
     return inTurn.slice(0, end === -1 ? undefined : end);
   }

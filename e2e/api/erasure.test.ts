@@ -14,6 +14,7 @@ import { LocalSite } from "../support/local-site";
 import { figuresOf, markedRun, repliesOn, scoreMarked } from "../support/marked-run";
 import { must, Office, problemOf } from "../support/office";
 import { Provrun } from "../support/provrun";
+import { chat, exportSpans, newTraceId, span } from "../support/spans";
 import { placesOf } from "../support/stored-bytes";
 import { event, piece, smallRun } from "../support/writer";
 
@@ -193,6 +194,17 @@ test("a run that serves several threads goes with any of them, also after a rein
   await site.ok(["reindex"]);
   const counts = ["first", "second", "third", "fourth"].map(async (id) => (await storage("count", thread(id))).runs);
   expect(await Promise.all(counts)).toEqual([1, 1, 1, 0]);
+});
+
+test("an end user, a thread or a tag that is too long to be stored whole still finds its run", async () => {
+  const project = await admin.add("project");
+  await admin.admin("PATCH", `projects/${project}/audiences`, { open_labels: { user: "names" } });
+  const value = "bilby-".repeat(80);
+  const attributes = chat("small-1", 1, 1, { "user.id": value, "session.id": value, "tag.tags": `["${value}"]` });
+  await exportSpans(await site.ingest(project), span(newTraceId(), 1, { attributes }));
+  for (const by of ["user", "thread", "tag"])
+    expect(await storage("erase", { by, project, value }), by).toMatchObject({ runs: 1 });
+  expect(await placesOf(site, "bilby")).toEqual([]);
 });
 
 test("a deletion takes a run that was erased since its count", async () => {

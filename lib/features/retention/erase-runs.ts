@@ -9,7 +9,7 @@ import { finishJob } from "../../store/jobs/runner";
 import { eraseWaitingScores } from "../../store/removal/annotations";
 import { erasing } from "./erasure-job";
 import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
-import { heardBefore, type RemovalSelection } from "./selection";
+import { heardBefore, storedFormsOf, type RemovalSelection } from "./selection";
 
 /** Erases the bodies of the chosen runs for good, and keeps what `usage` shows of them. */
 export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promise<Deletion> {
@@ -22,7 +22,8 @@ export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promis
       await eraseWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);
     if (chosen.by === "user") {
       for (const { project } of targets) {
-        users.push([project, labelHash(secrets, project, "user", labelValue(chosen.value))]);
+        for (const form of storedFormsOf(chosen.value))
+          users.push([project, labelHash(secrets, project, "user", labelValue(form))]);
         await removeViewsNaming(tx, project, chosen.value);
       }
     }

@@ -78,7 +78,8 @@ class Erasure {
 
     // The write path takes long to load, and a site's first page should not wait for it.
     const { Rewrite } = await import("../../store/erasure/rewrite");
-    const rewrite = new Rewrite(run, await siteSecrets(), new Map(attempt.input.users).get(project));
+    const users = attempt.input.users?.flatMap(([of, hash]) => (of === project ? hash : []));
+    const rewrite = new Rewrite(run, await siteSecrets(), users);
     let topics: string[] | undefined;
     while (topics === undefined) {
       await rewrite.read();

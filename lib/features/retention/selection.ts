@@ -11,6 +11,7 @@ import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, labelsFinding, labelValue } from "../../index/labels";
 import { runId } from "../../evidence/run-id";
+import { wordOf } from "../../sources/fields";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -78,6 +79,11 @@ export function heardBefore(chosen: RemovalSelection, now: number): number | und
   return chosen.by === "age" ? now - chosen.days * DAY_MS : undefined;
 }
 
+/** A client's reader stores only the start of a long value. */
+export function storedFormsOf(value: string): string[] {
+  return [...new Set([value, wordOf(value) ?? value])];
+}
+
 export async function runsChosen(
   chosen: RemovalSelection,
   project: string,
@@ -89,12 +95,15 @@ export async function runsChosen(
       return { project, id: chosen.value };
     case "user":
     case "tag": {
-      const labels = labelsFinding(secrets, project, chosen.by, labelValue(chosen.value));
+      const labels = storedFormsOf(chosen.value).flatMap((form) =>
+        labelsFinding(secrets, project, chosen.by, labelValue(form)),
+      );
       return { project, labels: { some: { project, OR: labels } } };
     }
     case "thread": {
       const db = await database();
-      const hashes = { in: [await threadHash(db, secrets, project, chosen.value), storable(chosen.value)] };
+      const hashes = { in: [storable(chosen.value)] };
+      for (const form of storedFormsOf(chosen.value)) hashes.in.push(await threadHash(db, secrets, project, form));
       const labels = await db.label.findMany({ where: { project, kind: "thread hash", value: hashes } });
       return { AND: { OR: [{ project, thread: hashes }, { key: { in: labels.map(({ runKey }) => runKey) } }] } };
     }

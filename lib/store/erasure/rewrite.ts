@@ -81,8 +81,8 @@ export class Rewrite {
   constructor(
     private run: Rows.Run,
     private readonly secrets: Secrets,
-    /** The hash of an end user who goes even where the project has opened that label. */
-    private readonly erasedUser?: string,
+    /** The hashes of an end user who goes even where the project has opened that label. */
+    private readonly erasedUser: readonly string[] = [],
   ) {}
 
   get topic(): string {
@@ -131,7 +131,7 @@ export class Rewrite {
   private async beginCopy(tx: Tx, now: number): Promise<Rows.Run> {
     const { project, source, sample, listedAt, status } = this.run;
     const { cut } = JSON.parse(this.run.head) as LogHead;
-    const users = [...new Set([cut?.users ?? [], this.erasedUser ?? []].flat())];
+    const users = [...new Set([cut?.users ?? [], this.erasedUser].flat())];
     const head: LogHead = {
       ...emptyHead(null),
       cut: { level: cut?.level ?? "usage", erasedAt: cut?.erasedAt ?? logTime(now), users },

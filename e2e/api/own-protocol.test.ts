@@ -74,6 +74,25 @@ test("a second writer of one id is refused", async () => {
   expect([response.status, (await response.json()).code]).toEqual([409, "run_conflict"]);
 });
 
+test.each([
+  ["step", [event("run_created"), event("step_started", { span_id: "b7" })]],
+  ["time", [event("run_created", {}, undefined, "2026-11-12T10:00:00Z")]],
+  ["event", smallRun().slice(3)],
+])("with no writer named, a batch that overlaps with another %s is refused, not skipped", async (_, entries) => {
+  const writer = await site.writer();
+  await writer.post({ from: 0, entries: smallRun().slice(0, 1) });
+  await writer.post({ from: 1, entries: smallRun().slice(1) });
+  const response = await writer.post({ from: 0, entries });
+  expect([response.status, (await response.json()).code]).toEqual([409, "run_conflict"]);
+});
+
+test("the reply to a retry confirms no guess at a body", async () => {
+  const writer = await site.writer();
+  await writer.post({ from: 0, entries: smallRun() });
+  const response = await writer.post({ from: 0, entries: smallRun({ prompt: "A guess", answer: "Another" }) });
+  expect(await response.json()).toEqual({ next: 5 });
+});
+
 test("requests that share a commit do not share a failure", async () => {
   const writers = await Promise.all(Array.from({ length: 20 }, () => site.writer()));
   const replies = await Promise.all(

@@ -1,10 +1,13 @@
 import { Refusal } from "../../errors/refusal";
+import { sha256 } from "../../evidence/hash";
 import { asString } from "../../json/value";
 import { toLogTime } from "../../outline/log-time";
 import type { Entry, EntryBatch } from "../../sources/own/entries";
 import type { RunDraft } from "../draft/draft";
 import { addEvent, addPiece, ensureOpen } from "../draft/events";
-import { keptStepId } from "../draft/step-hashes";
+import { isShownStepId, keptStepId } from "../draft/step-hashes";
+
+const COMPARED_ENTRIES = 8;
 
 async function addEntry(draft: RunDraft, entry: Entry): Promise<void> {
   if (entry.type === "event") {
@@ -22,21 +25,38 @@ async function addEntry(draft: RunDraft, entry: Entry): Promise<void> {
   addPiece(draft, spanId, entry.text);
 }
 
+function conflictIn({ target }: RunDraft): Refusal {
+  return new Refusal(409, "run_conflict", `Another writer began the run ${target.id}. Give this run another id.`);
+}
+
 function checkWriter(draft: RunDraft, writer: string | null): void {
   if (!draft.exists) draft.head.writer = writer;
-  else if (draft.head.writer !== writer) {
-    throw new Refusal(
-      409,
-      "run_conflict",
-      `Another writer began the run ${draft.target.id}. Give this run another id.`,
-    );
+  else if (draft.head.writer !== writer) throw conflictIn(draft);
+}
+
+/** Takes in no body, or the reply to a retry would let an ingest key confirm a guess at one. */
+function digestOf(entry: Entry): string {
+  if (entry.type === "text") return "text";
+  const id = asString(entry.data?.span_id) ?? "";
+  return sha256(`${entry.event} ${entry.time ?? ""} ${isShownStepId(id) ? id : ""}`).slice(0, 8);
+}
+
+/** A second run under the same id would pass for a retry, and its entries be acknowledged but not stored. */
+function checkFirstEntries(draft: RunDraft, { from, entries }: EntryBatch): void {
+  if (!draft.exists) draft.head.firstEntries = [];
+  const known = draft.head.firstEntries;
+  if (known === undefined) return;
+  for (const [at, entry] of entries.slice(0, Math.max(0, COMPARED_ENTRIES - from)).entries()) {
+    const digest = digestOf(entry);
+    if ((known[from + at] ??= digest) !== digest) throw conflictIn(draft);
   }
 }
 
 /** Appends the entries that are not held yet, all or none, and gives how many are held. */
-export async function appendEntries(draft: RunDraft, { from, writer, entries }: EntryBatch): Promise<{ next: number }> {
+export async function appendEntries(draft: RunDraft, batch: EntryBatch): Promise<{ next: number }> {
+  const { from, writer = null, entries } = batch;
   const { head } = draft;
-  checkWriter(draft, writer ?? null);
+  checkWriter(draft, writer);
   if (from > head.held) {
     throw new Refusal(
       409,
@@ -45,6 +65,7 @@ export async function appendEntries(draft: RunDraft, { from, writer, entries }: 
       { next: head.held },
     );
   }
+  if (writer === null) checkFirstEntries(draft, batch);
 
   const fresh = entries.slice(head.held - from);
   if (fresh.length > 0 || (entries.length === 0 && head.open !== null)) draft.heard();

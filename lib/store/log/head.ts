@@ -44,6 +44,8 @@ export interface LogHead extends Counts {
   /** Who writes the run, if it said, and how far it has got in units of its own, such as entries or bytes. */
   writer: string | null;
   held: number;
+  /** Where no writer is named: a digest of each of the first entries, which tells a retry from another run. */
+  firstEntries?: string[];
   /** A Proviras session's closing request has been stored, so another is a repeat. */
   hasClosing?: true;
   /** Its latest part came as a finished folder, and was not followed live. */

@@ -68,7 +68,7 @@ const ORDERS: [string, (items: Item[]) => Item[]][] = [
 
 describe.each([
   ["claude-code-with-logs", "claude-code", ["Read", "Bash"]],
-  ["codex-with-logs", "codex_exec", ["no_such_tool"]],
+  ["codex-with-logs", "codex_exec", ["exec_command", "no_such_tool"]],
   ["llamaindex-python-agent", "Triage Agent", ["broken"]],
 ])("%s", (name, agent, failed) => {
   test.each(ORDERS)("has its agent, its two turns and its failed tools, with %s", async (_, arranged) => {

@@ -1,6 +1,7 @@
 import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
+import { errorOfExit, exitCodeIn } from "../../exit-code";
 import { filled, textIn, wordOf } from "../../fields";
 import { reportedBy, type UsageSpelling } from "../../usage";
 import { usableId } from "../ids";
@@ -13,7 +14,6 @@ const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|hook_prompt|skill)[ >])/;
 // Codex puts these around each image of a prompt.
 const IMAGE_TAG = /^<\/?image(?: [^\n]*)?>$/;
-const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 // A copied history is written at once, with the time of the copy.
 const COPYING_MICROS = 1_000_000;
 
@@ -250,9 +250,8 @@ class CodexReader implements LogReader {
     this.noteSpawn(wrapped.agent_id, callId);
     const { exit_code: embedded } = asObject(wrapped.metadata);
     const result = embedded === undefined ? output : wrapped.output;
-    const [header = ""] = textIn(result).slice(0, 300).split("Output:", 1);
-    const code = asFinite(embedded) ?? Number(EXIT_CODE.exec(header)?.[1] ?? this.exitCode);
-    this.dialogue.endTool(asString(callId) ?? "", result, { error: code === 0 ? undefined : `Exit code ${code}` });
+    const code = asFinite(embedded) ?? exitCodeIn(textIn(result)) ?? this.exitCode;
+    this.dialogue.endTool(asString(callId) ?? "", result, { error: errorOfExit(code) });
     this.hasResult = true;
     this.exitCode = 0;
   }

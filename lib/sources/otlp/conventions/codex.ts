@@ -1,4 +1,5 @@
 import { asString, type Json } from "../../../json/value";
+import { errorOfExit, exitCodeIn } from "../../exit-code";
 import { defined, labelTextOf, wordOf } from "../../fields";
 import type { UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
@@ -84,8 +85,12 @@ export const readCodexLog: LogConvention = (name, attributes): Logged | undefine
       const isCut = String(attributes.get("response_truncated")) === "true";
       return text === null ? undefined : { relays: true, payload: { reply: { text: isCut ? `${text}…` : text } } };
     }
-    case "codex.tool_result":
-      return { payload: defined({ args: attributes.json("arguments"), result: attributes.get("output") }) };
+    case "codex.tool_result": {
+      const payload = defined({ args: attributes.json("arguments"), result: attributes.get("output") });
+      // Codex reports a success for any command that it could start.
+      const error = errorOfExit(exitCodeIn(textAt("output") ?? "") ?? 0);
+      return { payload, failure: error === undefined ? undefined : { error } };
+    }
     default:
       return undefined;
   }

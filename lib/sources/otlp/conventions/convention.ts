@@ -22,7 +22,7 @@ export interface Reading extends Details {
 export type Convention = (span: Span, library: string) => Reading | undefined;
 
 /** What a log record adds to the span that it was written in. */
-export type Logged = Pick<Amendment, "payload" | "relays">;
+export type Logged = Pick<Amendment, "payload" | "relays" | "failure">;
 
 /** Undefined for a record that adds nothing. */
 export type LogConvention = (name: string, attributes: Attributes) => Logged | undefined;

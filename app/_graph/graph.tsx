@@ -55,11 +55,7 @@ function Node({ node, style }: { node: GraphNode; style: CSSProperties }): React
         <span className={clsx("truncate", name === null && "italic")}>{name ?? unnamed}</span>
       </span>
       <span className="block truncate text-2xs text-faint tabular-nums">{node.figures}</span>
-      {node.failures && (
-        <span className="absolute -top-2 right-2 rounded bg-bad-soft px-1 text-2xs font-medium text-bad">
-          {node.failures}
-        </span>
-      )}
+      {node.failures && <span className="block truncate text-2xs font-medium text-bad">{node.failures}</span>}
     </button>
   );
 }

@@ -28,8 +28,9 @@ export function ErrorBlock({ error, stack }: { error: string; stack?: string | n
   // Some clients send the stack as the rest of the message.
   const [message = "", ...rest] = error.split("\n");
   const told = stack?.startsWith(error) ? stack.slice(error.length) : (stack ?? rest.join("\n"));
-  // LangChain puts two blank lines between the frames of a Python traceback.
+  // LangChain puts no line break before a Python traceback, and two blank lines between its frames.
   const trace = told
+    .replace(/(?<=\))(?=Traceback \(most recent call last\))/, "\n")
     .replace(/\n{3,}/g, "\n")
     .replace(/^\n+/, "")
     .trimEnd();

@@ -73,6 +73,11 @@ export function Problem({ project, id, level }: { project: string; id: string; l
   const decisions = problem ? decisionsFor(problem.state) : [];
   useKeys(Object.fromEntries(decisions.map((state) => [DECISIONS[state].key, () => void decide.run(id, state)])));
 
+  // A problem is named as `names` shows it, so its runs may say more.
+  const runs = latest.value?.runs ?? [];
+  const agents = [...new Set(runs.flatMap(({ agent }) => agent ?? []))].join(", ");
+  const namesStep = runs.some(({ failed_step }) => failed_step !== problem?.step);
+
   const counted = (label: string, rows: ProblemDetail["users"]): Counted[] | undefined =>
     rows?.map((row) => ({ ...row, href: withQuery("/", { project, problem: id, [label]: row.name }) }));
   const actions = (
@@ -110,7 +115,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
               facts={[
                 ["Runs", formatCount(problem.runs)],
                 ["End users ever hit", problem.user_count ? formatCount(problem.user_count) : null],
-                ["Agent", problem.agent],
+                problem.agent === null ? ["Agent of the latest runs", agents || null] : ["Agent", problem.agent],
                 ["First seen", <Time key="first" at={problem.first_at} />],
                 ["Last seen", <Time key="last" at={problem.last_at} />],
               ]}
@@ -151,7 +156,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
               </ButtonLink>
             }
           >
-            {latest.value && <RunLines runs={latest.value.runs} empty="None in this period." />}
+            {latest.value && <RunLines runs={runs} saysFailure={namesStep} empty="None in this period." />}
           </Section>
         </PageBody>
       )}

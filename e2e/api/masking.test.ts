@@ -205,4 +205,30 @@ describe("a link's downloads", () => {
       expect(await member.text(`${path}/outputs/${name}`)).not.toBe("");
     }
   });
+
+  test.each<[string, (run: Provrun) => Provrun]>([
+    ["an event", (run) => run.add("step_failed", { error: `No ${KEY}` })],
+    ["a payload", (run) => run.answer(`It is ${KEY}`)],
+    ["an output", (run) => run.output("a.env", `TOKEN=${SECRET}`)],
+  ])("of the evidence are refused if %s holds a credential, and a member's are not", async (_, fill) => {
+    const { path, link } = await imported(fill(new Provrun(scratchDir())));
+    const refused = await link.fetch(`${path}/export`);
+    expect(refused.status).toBe(403);
+    expect(await refused.json()).toMatchObject({ code: "holds_credential" });
+    expect((await member.fetch(`${path}/export`)).status).toBe(200);
+  });
+
+  test("of evidence that holds none, or only their marks, are the same files as a member's", async () => {
+    const masked = await (
+      await site.writer()
+    ).append(
+      event("tool_called", { tool: "env" }, { args: { token: SECRET }, result: `KEY=${KEY} db://a:${SECRET}@b` }),
+      event("run_completed"),
+    );
+    const clean = await imported(new Provrun(scratchDir()).answer("Hello").output("a.txt", "Hello"));
+    for (const { id } of [masked, clean]) {
+      const sizeFor = async (reader: Client) => (await (await reader.fetch(`${runPath(id)}/export`)).blob()).size;
+      expect(await sizeFor(await share(member, id, "bodies"))).toBe(await sizeFor(member));
+    }
+  });
 });

@@ -10,6 +10,7 @@ import { eventsOf } from "../../../store/log/read-events";
 import { openRun, type OpenedRun } from "../../../reader/open-run";
 import { partId, type RunName } from "../../../evidence/run-id";
 import { isStorablePath } from "../protocol/calls";
+import { filesFor } from "./link-downloads";
 import { SEAL_FILE, sealFileOf } from "./seal-file";
 
 export interface ExportedFile {
@@ -89,5 +90,8 @@ export async function exportRun(
   name: RunName,
 ): Promise<{ folders: string[]; files: AsyncIterable<ExportedFile> }> {
   const run = await openRun(viewer, name, "bodies", "export");
-  return { folders: run.parts.map(({ number }) => partId(name.id, number)), files: runFiles(run) };
+  return {
+    folders: run.parts.map(({ number }) => partId(name.id, number)),
+    files: await filesFor(viewer, () => runFiles(run)),
+  };
 }

@@ -38,7 +38,3 @@ export async function api<Reply = void>(
   const text = await (await request(path, { method, signal, ...content })).text();
   return (text === "" ? undefined : JSON.parse(text)) as Reply;
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

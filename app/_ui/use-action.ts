@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { messageOf } from "./api";
+import { messageOf } from "@/lib/errors/refusal";
 
 export interface Action<Args extends unknown[]> {
   run: (...args: Args) => Promise<void>;

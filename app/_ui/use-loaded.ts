@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
+import { messageOf } from "@/lib/errors/refusal";
 import { useAccessChanges } from "./access-changes";
-import { ApiError, messageOf } from "./api";
+import { ApiError } from "./api";
 
 export interface Loaded<Value> {
   /** What the last load gave. While `loading`, that was for an earlier key. */

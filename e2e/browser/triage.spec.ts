@@ -46,6 +46,25 @@ test("the planted problems lead to their runs, and are resolved from the keyboar
   expect(errors).toEqual([]);
 });
 
+test("a problem whose agent and step have hidden names gives them at bodies alone", async ({ page }) => {
+  const project = "desk";
+  await site.addProject(project);
+  const [engineer, colleague] = [await site.member("bodies", { project }), await site.member("names", { project })];
+  const failed = event("step_failed", { span_id: "s1", name: "Check Stock", error: "TimeoutError: no answer" });
+  const created = event("run_created", { agent: "desk@example.com" });
+  await (
+    await site.writer(undefined, project)
+  ).append(created, failed, event("run_failed", { error: "TimeoutError: no answer" }));
+  const [{ id }] = (await engineer.json(`/api/projects/${project}/problems`)).problems;
+
+  await signIn(page, engineer, `/p/${project}/problems/${id}`);
+  await expect(page.getByRole("list", { name: "Runs" })).toContainText("In Check Stock");
+  await expect(page.getByText("Agent of the latest runs").locator("..")).toContainText("desk@example.com");
+  await signIn(page, colleague, `/p/${project}/problems/${id}`);
+  await expect(page.getByRole("list", { name: "Runs" }).getByRole("link")).toHaveCount(1);
+  await expect(page.getByRole("main")).not.toContainText(/Check Stock|desk@/);
+});
+
 test("each planted flag is a badge that leads to its step, and the graph follows the player", async ({ page }) => {
   await signIn(page, admin, "/?status=completed");
   await expect(rowsOf(page, "Runs").locator("a:has(.lucide-flag)")).toHaveText([

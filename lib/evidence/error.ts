@@ -9,6 +9,9 @@ const REPR = /^((?:\w{1,64}\.){0,8}[A-Z]\w{0,79})\((.*)\)$/s;
 const WITH_CAUSE = /^([\w.]{1,200}): \(("[^"]*"|'[^']*'), ([A-Z]\w{0,79}\(.*\))\)$/s;
 const NAMED = /^(?:\w{1,64}\.){0,8}[A-Z]\w{0,79}(?:: |$)/;
 
+/** What the sources put down for a failure that came without a word. Stored runs hold these, so they cannot change. */
+export const WORDLESS_ERRORS = { step: "The step failed.", span: "The span ended with an error." };
+
 /** The class that an error's text begins with, such as `RateLimitError`. */
 export function leadingClassOf(error: string): string | null {
   return LEADING_CLASS.exec(error)?.[1] ?? null;

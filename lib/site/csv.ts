@@ -1,5 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 
+export const CSV_TYPE = "text/csv; charset=utf-8";
+
 /** Rows as a spreadsheet opens them safely. The first piece of a file has the header. */
 export function csvOf(rows: readonly object[], columns: readonly string[], isFirst: boolean): string {
   return stringify([...rows], {

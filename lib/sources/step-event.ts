@@ -1,3 +1,4 @@
+import { WORDLESS_ERRORS } from "../evidence/error";
 import { sha256 } from "../evidence/hash";
 import { TOKEN_KEYS } from "../outline/tokens";
 import type { Json, JsonObject } from "../json/value";
@@ -66,7 +67,7 @@ function spendOf(step: SourceStep): JsonObject {
 }
 
 function returnedErrorOf({ outputIsError, output }: SourceStep): string | undefined {
-  return outputIsError ? messageOfError(textIn(output)) || "The step failed." : undefined;
+  return outputIsError ? messageOfError(textIn(output)) || WORDLESS_ERRORS.step : undefined;
 }
 
 export function eventOf(fact: StepFact): SourceEvent {

@@ -1,6 +1,7 @@
 import { useState } from "react";
-import { api, ApiError, messageOf } from "@/app/_ui/api";
+import { api, ApiError } from "@/app/_ui/api";
 import { projectApiPath, withQuery } from "@/app/_ui/paths";
+import { messageOf } from "@/lib/errors/refusal";
 import type { AddedRun, AddedRuns } from "@/lib/features/transfer/summary";
 import type { Upload } from "./dropped";
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
-import { messageOf } from "@/app/_ui/api";
 import { useIsVisible } from "@/app/_ui/use-media";
+import { messageOf } from "@/lib/errors/refusal";
 import { Outline } from "@/lib/outline/tree/outline";
 import type { FeedState } from "@/sdk/src/feed";
 import { feedOf, parseItem, type RunSource } from "./source";

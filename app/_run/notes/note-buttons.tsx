@@ -1,13 +1,13 @@
 import { Gauge, MessageSquare, Pin, PinOff, Star } from "lucide-react";
 import type { ReactElement } from "react";
 import { flushSync } from "react-dom";
-import { messageOf } from "@/app/_ui/api";
 import { Button, IconButton } from "@/app/_ui/button";
 import { plural } from "@/app/_ui/format";
 import { MenuItem } from "@/app/_ui/menu";
 import { Notice } from "@/app/_ui/notice";
 import { useAction } from "@/app/_ui/use-action";
 import { useKeys } from "@/app/_ui/use-keys";
+import { messageOf } from "@/lib/errors/refusal";
 import { useScene } from "../scene";
 import { NOTE_BOX } from "./notes-pane";
 import { giveVerdict, SCORE_BOX } from "./scores";

@@ -1,4 +1,4 @@
-import { errorClassOf, messageIn, readableError } from "../../evidence/error";
+import { errorClassOf, messageIn, readableError, WORDLESS_ERRORS } from "../../evidence/error";
 import { asString } from "../../json/value";
 import { saysOfItself } from "./invocation";
 import type { Tree, TreeNode } from "./tree";
@@ -15,8 +15,7 @@ interface Thrown {
   errorClass: string | null;
 }
 
-/** What the sources put down for a failure that came without a word. */
-const WORDLESS = new Set([null, "", "The span ended with an error.", "The step failed."]);
+const WORDLESS = new Set([null, "", ...Object.values(WORDLESS_ERRORS)]);
 
 /** Classes that frameworks throw around any other error. */
 const WRAPPERS = new Set<string | null>([

@@ -1,3 +1,4 @@
+import { WORDLESS_ERRORS } from "../../evidence/error";
 import type { Json } from "../../json/value";
 import { clientOfLibrary } from "../../outline/clients";
 import { batchOf, type Batch } from "../batch";
@@ -40,7 +41,7 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
   // Python's SDK gives the type with its module, and begins the message with the bare class.
   const isNamed =
     type === undefined || [type, type.slice(type.lastIndexOf(".") + 1)].some((name) => message.startsWith(name));
-  if (isNamed) return message || "The span ended with an error.";
+  if (isNamed) return message || WORDLESS_ERRORS.span;
   return message === "" ? type : `${type}: ${message}`;
 }
 

@@ -1,3 +1,4 @@
+import { WORDLESS_ERRORS } from "../../evidence/error";
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import type { StepFact, SourceStepKind } from "../fact";
 import { filled, idOf, isEmpty, malformed, optionalId, wordOf } from "../fields";
@@ -83,7 +84,7 @@ export function stepFactOf(sessionId: string, fields: Fields): StepFact {
     tool: name ?? bodies.tool,
     startedAt,
     endedAt,
-    error: asString(fields.error) || (fields.status === "error" ? "The step failed." : undefined),
+    error: asString(fields.error) || (fields.status === "error" ? WORDLESS_ERRORS.step : undefined),
     rest: { ...bodies.rest, ...filled({ node_path: fields.nodePath }) },
   };
   return { phase: "end", runId: idOf(sessionId, "The session's id"), step };

@@ -2,7 +2,6 @@ import { UserPlus } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
 import { adminApi, useChange } from "@/app/_access/use-change";
-import { messageOf } from "@/app/_ui/api";
 import { Button } from "@/app/_ui/button";
 import { CopyButton } from "@/app/_ui/copy-button";
 import { Field, Select, Textarea } from "@/app/_ui/field";
@@ -10,6 +9,7 @@ import { plural } from "@/app/_ui/format";
 import { readAddressList } from "@/lib/access/address-list";
 import type { Team } from "@/lib/access/directory";
 import type { Invited } from "@/lib/access/sign-in/invitations";
+import { messageOf } from "@/lib/errors/refusal";
 
 function readingOf(text: string): string {
   if (text.trim() === "") return "One address, or a list pasted from a mail or a spreadsheet.";

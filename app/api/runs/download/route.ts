@@ -2,8 +2,9 @@ import { download } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { quietScan } from "@/lib/http/with-progress";
 import { downloadQuery, downloadRuns } from "@/lib/features/search/download";
+import { CSV_TYPE } from "@/lib/site/csv";
 
-const TYPES = { csv: "text/csv; charset=utf-8", jsonl: "application/x-ndjson" };
+const TYPES = { csv: CSV_TYPE, jsonl: "application/x-ndjson" };
 
 export const GET = route(
   { summary: "Download every run that matches", produces: Object.values(TYPES), query: downloadQuery },

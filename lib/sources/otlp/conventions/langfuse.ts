@@ -1,3 +1,4 @@
+import { WORDLESS_ERRORS } from "../../../evidence/error";
 import { asObject, asString, isObject, type Json } from "../../../json/value";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
 import type { SourceStepKind } from "../../fact";
@@ -125,6 +126,6 @@ export function readLangfuse(span: Span, other: Reading | undefined): Reading | 
     outputIsError: bodies.outputIsError ?? other?.outputIsError,
     // Its handler for Python sends `str(error)`, which is empty for a dropped stream and a cancelled task.
     mayBeStopped: message === "",
-    error: hasFailed ? message || "The step failed." : (pauseIn(attributes) ?? other?.error),
+    error: hasFailed ? message || WORDLESS_ERRORS.step : (pauseIn(attributes) ?? other?.error),
   };
 }

@@ -1,7 +1,8 @@
 import { useCallback, useEffect, useState } from "react";
 import { useAccessChanges } from "@/app/_ui/access-changes";
-import { api, messageOf } from "@/app/_ui/api";
+import { api } from "@/app/_ui/api";
 import { projectApiPath, withQuery } from "@/app/_ui/paths";
+import { messageOf } from "@/lib/errors/refusal";
 import type { ConnectionView } from "@/lib/features/connect/connection";
 
 const POLL_MS = 2000;

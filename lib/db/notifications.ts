@@ -7,7 +7,7 @@ import { singleton } from "../site/singleton";
 import { database, dialect, type Tx } from "./client";
 import { query, sql } from "./sql";
 import { isRunTopic } from "./topics";
-import { watchedRuns } from "./watched-runs";
+import { countWatchedRuns } from "./live-runs";
 
 const CHANNEL = "runglass";
 const EVERYTHING = "*";
@@ -22,10 +22,10 @@ const bus = singleton("notifications", () => ({ id: randomUUID(), emitter: new E
 export function subscribe(topics: readonly string[], listener: () => void): () => void {
   const { emitter } = bus();
   const runs = topics.filter(isRunTopic).length;
-  Atomics.add(watchedRuns(), 0, runs);
+  countWatchedRuns(runs);
   for (const topic of [...topics, EVERYTHING]) emitter.on(topic, listener);
   return () => {
-    Atomics.sub(watchedRuns(), 0, runs);
+    countWatchedRuns(-runs);
     for (const topic of [...topics, EVERYTHING]) emitter.off(topic, listener);
   };
 }

@@ -3,7 +3,7 @@
 // they come.
 import { Worker } from "node:worker_threads";
 import { notifyHere } from "../../db/notifications";
-import { watchedRuns } from "../../db/watched-runs";
+import { liveRuns } from "../../db/live-runs";
 import { MIB } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
 import { countRuns } from "../../index/totals/counting";
@@ -38,7 +38,7 @@ class WriterThread {
   start(): Worker {
     if (this.worker !== undefined) return this.worker;
     const worker = new Worker(bundledPath("cli/writer-thread.js"), {
-      workerData: { role: this.role, watchedRuns: watchedRuns() },
+      workerData: { role: this.role, liveRuns: liveRuns() },
       // Half of V8's default, which saves about 20 MiB for 2% more CPU.
       resourceLimits: { maxYoungGenerationSizeMb: 24 },
       // Next changes the working folder.

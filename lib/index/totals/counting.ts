@@ -2,7 +2,7 @@
 import { database, dialect, transaction, type Rows, type Tx } from "../../db/client";
 import { packJson } from "../../db/pack";
 import { asBytes, empty, identifier, join, query, sql, type Sql } from "../../db/sql";
-import { isAnyRunWatched } from "../../db/watched-runs";
+import { afterLiveWrites, isAnyRunWatched } from "../../db/live-runs";
 import { sha256 } from "../../evidence/hash";
 import { shareThread } from "../../site/share-thread";
 import { writerThreads } from "../../site/writer-threads";
@@ -67,6 +67,7 @@ export async function countSome(keys: readonly number[]): Promise<void> {
   }
   if (worked.size === 0) return;
 
+  await afterLiveWrites();
   await transaction(async (tx) => {
     await lockTotals(tx);
     const changes = new TotalChanges();

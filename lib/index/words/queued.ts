@@ -1,6 +1,7 @@
 // Adding a dump of ids to SQLite's search index would keep the write lock for tenths of a second. So a commit adds only
 // a run's first documents, and queues the rest, which then go in a commit each.
 import { database, dialect, transaction, type Tx } from "../../db/client";
+import { afterLiveWrites } from "../../db/live-runs";
 import { insertRows, query, sql } from "../../db/sql";
 import { shareThread } from "../../site/share-thread";
 import { insertDocuments, type SearchDocument } from "./documents";
@@ -27,6 +28,7 @@ export async function storeDocuments(tx: Tx, ofRuns: readonly (readonly SearchDo
 export async function addQueuedDocuments(): Promise<void> {
   const first = sql`SELECT "runKey", "number" FROM "QueuedDocument" ORDER BY "runKey", "number" LIMIT 1`;
   while ((await query(await database(), first)).length > 0) {
+    await afterLiveWrites();
     await transaction(async (tx) => {
       const taken = sql`DELETE FROM "QueuedDocument" WHERE ("runKey", "number") IN (${first}) RETURNING *`;
       await insertDocuments(tx, await query<SearchDocument>(tx, taken));

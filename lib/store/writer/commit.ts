@@ -79,12 +79,13 @@ async function isStillCurrent(tx: Tx, batch: readonly Write[], { drafts }: Draft
   return [...current].every(([topic, draft]) => startOf(draft) === startOf(drafts.get(topic) as RunDraft));
 }
 
-async function commitTogether(batch: readonly Write[]): Promise<void> {
+async function commitTogether(batch: readonly Write[], beforeLock?: () => Promise<void>): Promise<void> {
   // On SQLite this cannot be loaded from inside the transaction.
   await siteSecrets();
   const isLarge = batch.reduce((sum, { size }) => sum + size, 0) >= DRAFTED_AHEAD_EVENTS;
   const ahead = isLarge && batch.every((write) => write.onlyReads) ? await draftAll(await database(), batch) : null;
 
+  await beforeLock?.();
   const { drafts, results, topics } = await transaction(async (tx) => {
     await lockRuns(tx, targetsOf(batch).map(runTopic));
     const drafted = ahead !== null && (await isStillCurrent(tx, batch, ahead)) ? ahead : await draftAll(tx, batch);
@@ -103,9 +104,9 @@ async function commitTogether(batch: readonly Write[]): Promise<void> {
 }
 
 /** Writes share a commit, but not a failure: one that throws is taken out, and the rest go again. */
-export async function commit(batch: readonly Write[]): Promise<void> {
+export async function commit(batch: readonly Write[], beforeLock?: () => Promise<void>): Promise<void> {
   try {
-    await commitTogether(batch);
+    await commitTogether(batch, beforeLock);
   } catch (error) {
     if (error instanceof WriteFailed) {
       error.write.reject(error.cause);

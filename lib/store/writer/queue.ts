@@ -1,4 +1,4 @@
-import { isAnyRunWatched } from "../../db/watched-runs";
+import { afterLiveWrites, isAnyRunWatched, noteLiveWrites } from "../../db/live-runs";
 import { settings } from "../../site/settings";
 import { giveWay } from "../../site/share-thread";
 import { singleton } from "../../site/singleton";
@@ -7,7 +7,7 @@ import type { RunDraft, RunTarget } from "../draft/draft";
 import { StaleIndex } from "../draft/stale-index";
 import { reindexRun } from "../reindex/reindex";
 import { commit, type Write } from "./commit";
-import { Turns, type Sized } from "./turns";
+import { isSmall, Turns, type Sized } from "./turns";
 import { writeWithBucket } from "./with-bucket";
 
 const queue = singleton("write-queue", () => ({ turns: new Turns<Write>(isAnyRunWatched), isDraining: false }));
@@ -22,11 +22,17 @@ export function writeAside(): void {
   queue().turns.isAside = true;
 }
 
+function tellOfLiveWrites(turns: Turns<Write>): void {
+  if (!turns.isAside) noteLiveWrites(turns.hasSmall);
+}
+
 async function drain(state: ReturnType<typeof queue>): Promise<void> {
+  const { turns } = state;
   state.isDraining = true;
-  while (!state.turns.isEmpty) {
-    await giveWay(() => state.turns.hasSmall);
-    await commit(state.turns.take());
+  while (!turns.isEmpty) {
+    await giveWay(() => turns.hasSmall);
+    await commit(turns.take(), turns.isAside ? afterLiveWrites : undefined);
+    tellOfLiveWrites(turns);
   }
   state.isDraining = false;
 }
@@ -35,6 +41,7 @@ function inTurn(write: Omit<Write, "resolve" | "reject">): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const state = queue();
     state.turns.add({ ...write, resolve, reject });
+    if (isSmall(write)) tellOfLiveWrites(state.turns);
     if (!state.isDraining) void drain(state);
   });
 }

@@ -385,3 +385,27 @@ test("a LangChain chain with no graph is traced, and the program's own steps nes
   expect(run).toMatchObject({ status: "completed", input_tokens: 180, answer: SCRIPTED_ANSWER.toUpperCase() });
   expect(events("span_recorded").at(-1).payload.input).toEqual({ question: "Weather?" });
 });
+
+test("a run is found by the end user and the thread of an inner graph, and of each call of a batch", async () => {
+  const admin = await site.member("bodies", { admin: true });
+  const graph = oneNode("look up", () => {}).compile();
+  const whose = (name: string) => ({ configurable: { thread_id: name }, metadata: { user_id: name } });
+  const [outer, batch, hidden] = [
+    runglass.trace("Outer"),
+    runglass.trace("Batch"),
+    runglass.trace("", { bodies: false }),
+  ];
+  const around = (name: string) =>
+    RunnableLambda.from((_, { callbacks }) => graph.invoke(QUESTION, { ...whose(name), callbacks }));
+  await around("inner").invoke({}, { callbacks: [outer] });
+  await around("unsent").invoke({}, { callbacks: [hidden] });
+  await Promise.all(["first", "second"].map((name) => graph.invoke(QUESTION, { ...whose(name), callbacks: [batch] })));
+
+  expect((await recorded(outer)).run).toMatchObject({ user: "inner", thread_id: "inner" });
+  expect((await recorded(hidden)).feed).not.toContain("unsent");
+  for (const by of ["user", "thread"])
+    for (const value of ["inner", "first", "second"]) {
+      const counted = await admin.send("POST", "/api/storage/count", { by, value, project: "default" });
+      expect(await counted.json(), `${by} ${value}`).toMatchObject({ runs: 1 });
+    }
+});

@@ -17,7 +17,7 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
-  unprintable_error drafted returned_error`.split(/\s+/);
+  unprintable_error drafted returned_error named_inside uuid_thread`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -95,6 +95,12 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       expect(events("tool_called")[0].payload).toMatchObject({ args: { city: "Lisbon" }, result: "19 C in Lisbon" });
       expect(events("model_called")[0].payload.request).toMatchObject([{ role: "user" }]);
       expect(feed).not.toMatch(/hunter2|made-up-model-key/);
+    });
+
+    test("an inner graph names the run's end user and thread, and a thread's id may be a UUID", async () => {
+      const thread = "00000000-0000-0000-0000-00000000000";
+      expect(await engineer.run(ids.named_inside)).toMatchObject({ user: "inner", thread_id: `${thread}7` });
+      expect(await engineer.run(ids.uuid_thread)).toMatchObject({ thread_id: `${thread}8` });
     });
 
     test("async and threaded branches type side by side, each into its own step, beside a retriever", async () => {

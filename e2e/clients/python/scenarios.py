@@ -7,12 +7,14 @@ import os
 import sys
 import time
 import urllib.request
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from langchain_core.documents import Document
 from langchain_core.prompts import ChatPromptTemplate
 from langchain_core.retrievers import BaseRetriever
+from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import ToolException, tool
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
@@ -236,6 +238,19 @@ def without_bodies():
     client = Runglass(url=os.environ["TAPPED_URL"], bodies=False, stream=True)
     trace = client.trace("Secret title", user="secret-user", thread="secret-thread", bodies=True)
     return invoke(forecaster(lambda _: fail("secret fault")).compile(name="forecaster"), trace)
+
+
+def named_inside():
+    graph = forecaster().compile(checkpointer=InMemorySaver())
+    whose = {"configurable": {"thread_id": uuid.UUID(int=7)}, "metadata": {"user_id": "inner"}}
+    return invoke(RunnableLambda(lambda question: graph.invoke(question, whose)))
+
+
+def uuid_thread():
+    trace = runglass.trace("Forecast")
+    graph = forecaster().compile(checkpointer=InMemorySaver())
+    asyncio.run(graph.ainvoke(QUESTION, {"configurable": {"thread_id": uuid.UUID(int=8)}, "callbacks": [trace]}))
+    return trace.run_id
 
 
 def same_requests():

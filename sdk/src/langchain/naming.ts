@@ -45,18 +45,21 @@ export function roundOf({ metadata = {} }: Start, name: string | undefined): num
   return name === node && typeof step === "number" ? step : undefined;
 }
 
+export function whoIn({ metadata = {} }: Start): Pick<TraceOptions, "thread" | "user"> {
+  return {
+    thread: wordOf(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id),
+    user: wordOf(metadata.user_id),
+  };
+}
+
 /** What an invocation's own configuration says about its run. */
-export function optionsIn(
-  { tags = [], metadata = {} }: Start,
-  name: string | undefined,
-  serialized: unknown,
-): TraceOptions {
+export function optionsIn(start: Start, name: string | undefined, serialized: unknown): TraceOptions {
+  const { tags = [], metadata = {} } = start;
   const isGraph = listOf(fieldsOf(serialized).id).includes("langgraph") || metadata.ls_integration === "langgraph";
   return {
     agent: name,
     platform: isGraph ? "langgraph" : "langchain",
-    thread: wordOf(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id),
-    user: wordOf(metadata.user_id),
+    ...whoIn(start),
     parentRun: wordOf(metadata.parent_run),
     tags: tags.filter((tag) => !FRAMEWORK_TAG.test(tag)),
     metadata: Object.fromEntries(Object.entries(metadata).filter(([key]) => !FRAMEWORK_KEY.test(key))),

@@ -5,7 +5,7 @@ import { cancelled, isFailure, type Ending } from "../record/ending";
 import type { Recording } from "../record/recording";
 import { Span, type SpanFacts, type SpanResult } from "../record/span";
 import { answerIn } from "../record/messages";
-import { isHidden, nodeOf, roundOf, taskOf, type Start } from "./naming";
+import { isHidden, nodeOf, roundOf, taskOf, whoIn, type Start } from "./naming";
 
 const MOST_REMEMBERED = 10_000;
 
@@ -74,6 +74,9 @@ export class StepTree {
     const enclosing = currentSpan();
     const invocation = known ?? this.beginInvocation(start, step.options(), enclosing);
     const isChain = step.kind === "chain" || step.kind === "plumbing";
+    const { thread, user } = whoIn(start);
+    // A thread that begins inside a node is a helper's own.
+    const who = this.recording.introduce(taskOf(start) === undefined ? { thread, user } : { user });
     const span = new Span(this.recording, {
       id,
       parentId: known ? parentId : enclosing?.recording === this.recording ? enclosing.id : undefined,
@@ -82,6 +85,7 @@ export class StepTree {
       provider: step.provider,
       node: nodeOf(start),
       round: roundOf(start, step.name),
+      who,
     });
     const graphKey = `${step.name} ${String(start.metadata?.thread_id)}`;
     if (isChain && invocation.paused.size > 0 && isResuming(step.input)) resume(invocation, graphKey);

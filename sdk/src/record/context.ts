@@ -27,21 +27,28 @@ function parentRunOf(id: string | undefined): string | undefined {
   return undefined;
 }
 
+export type Who = Pick<TraceOptions, "thread" | "user">;
+
+/** Without bodies, a hash still links the runs of a thread. */
+export function whoOf({ thread, user }: Who, { bodies }: TraceOptions, key: string): Fields {
+  const threadId = word(thread);
+  if (bodies !== false) return { thread_id: threadId, user: word(user) };
+  return { thread_id: threadId && createHmac("sha256", key).update(threadId).digest("hex") };
+}
+
 /** `options` are the program's own, which outrank those `found` in the invocation. */
 export function contextOf(title: string | undefined, options: TraceOptions, found: TraceOptions, key: string): Fields {
   const { agent, platform, surface, thread, user, environment, release, parentRun } = { ...found, ...options };
-  const threadId = word(thread);
+  const who = whoOf({ thread, user }, options, key);
   const limits = { limit: MAX_CONTEXT_LENGTH, scrub: true };
   const tags = unlessEmpty([...new Set([...(options.tags ?? []), ...(found.tags ?? [])])]);
   const metadata = unlessEmpty({ ...found.metadata, ...options.metadata });
   const told =
     options.bodies === false
-      ? // A hash still links the runs of a thread.
-        { thread_id: threadId && createHmac("sha256", key).update(threadId).digest("hex") }
+      ? who
       : {
           title: word(title),
-          thread_id: threadId,
-          user: word(user),
+          ...who,
           environment: word(environment),
           release: word(release),
           tags: tags && encode(tags, limits),

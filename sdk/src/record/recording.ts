@@ -4,7 +4,7 @@ import type { Courier } from "../delivery/courier";
 import { Outbox, type Exit } from "../delivery/outbox";
 import { fieldsOf, type Fields } from "../common/fields";
 import { isoOf, now } from "./clock";
-import { contextOf } from "./context";
+import { contextOf, whoOf, type Who } from "./context";
 import { encode, type Encoded } from "./encode";
 import { cancelled, errorOf, failureOf, isFailure, type Ending } from "./ending";
 import { payloadOf } from "./payload";
@@ -29,6 +29,7 @@ export class Recording {
   readonly hasBodies: boolean;
   parentRun: string | undefined;
   private readonly outbox: Outbox | undefined;
+  private readonly named = { thread: new Set<string | undefined>(), user: new Set<string | undefined>() };
   private invocations = 0;
   private isHeld = false;
   private hasBegun = false;
@@ -48,6 +49,7 @@ export class Recording {
   enter(found: TraceOptions): void {
     if (this.invocations++ > 0 || this.outbox === undefined || this.courier === undefined) return;
     this.hasBegun = true;
+    this.introduce(found);
     const { key } = this.courier.destination;
     const context = contextOf(
       this.title,
@@ -56,6 +58,18 @@ export class Recording {
       key,
     );
     this.outbox.begin(entryOf("run_created", now(), context), (exit) => this.exit(exit));
+  }
+
+  /** The end user and the thread that a step is the first to name, by which the run can be found and erased too. */
+  introduce(found: Who): Fields | undefined {
+    const fresh: Who = {};
+    for (const role of ["thread", "user"] as const) {
+      const name = found[role];
+      if (name === undefined || this.options[role] !== undefined || this.named[role].has(name)) continue;
+      this.named[role].add(name);
+      fresh[role] = name;
+    }
+    return this.courier && whoOf(fresh, this.options, this.courier.destination.key);
   }
 
   leave(ending: Ending): void {

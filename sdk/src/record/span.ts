@@ -18,6 +18,8 @@ export interface SpanFacts {
   node?: string;
   /** For the node itself: the graph's round, which branches side by side share. */
   round?: number;
+  /** An end user or a thread that the run has not named before. */
+  who?: Fields;
 }
 
 export interface SpanResult {
@@ -112,7 +114,7 @@ export class Span {
   }
 
   private dataOf({ usage = {}, finishReason }: SpanResult, ending?: Ending): Record<string, unknown> {
-    const { parentId, kind, provider, node, round } = this.facts;
+    const { parentId, kind, provider, node, round, who } = this.facts;
     const given = wordOf(this.facts.name);
     const name = given && clip(given, MAX_NAME_LENGTH);
     const { firstTokenAt, startedAt } = this;
@@ -132,6 +134,7 @@ export class Span {
         provider,
         node,
         round,
+        ...who,
         child_run: this.childRun,
         cache_read_tokens: countOf(usage.cacheRead),
         cache_write_tokens: countOf(usage.cacheWrite),

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from types import FrameType
+from uuid import UUID
 
 from .._record.messages import items_of, member
 
@@ -28,6 +29,12 @@ def graph_frame() -> FrameType | None:
             return frame if module.startswith("langgraph.pregel") else None
         frame = frame.f_back
     return None
+
+
+def configured_ids(graph: FrameType) -> dict[str, object]:
+    """LangGraph copies these into the metadata only if they are strings or numbers, and they are often UUIDs."""
+    configurable = member(graph.f_locals.get("config"), "configurable")
+    return {key: str(value) for key in ("thread_id", "user_id") if isinstance(value := member(configurable, key), UUID)}
 
 
 def has_paused(graph: FrameType | None) -> bool:

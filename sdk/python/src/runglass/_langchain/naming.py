@@ -46,12 +46,17 @@ class Start:
         """The same for the calls of one graph on one thread."""
         return self.name, self.metadata.get("thread_id")
 
+    @property
+    def who(self) -> dict[str, object]:
+        metadata = self.metadata
+        thread = metadata.get("thread_id") or metadata.get("session_id") or metadata.get("conversation_id")
+        return {"thread": thread, "user": metadata.get("user_id")}
+
     def options(self) -> dict[str, object]:
         """What an invocation's own configuration says about its run."""
         metadata = self.metadata
         return {
-            "thread": metadata.get("thread_id") or metadata.get("session_id") or metadata.get("conversation_id"),
-            "user": metadata.get("user_id"),
+            **self.who,
             "parent_run": metadata.get("parent_run"),
             "tags": [tag for tag in self.tags if not FRAMEWORK_TAG.match(tag)],
             "metadata": {key: value for key, value in metadata.items() if not FRAMEWORK_KEY.match(str(key))},

@@ -1,14 +1,14 @@
 """Places LangChain's runs, which are our steps, in the invocations of one trace. Every method needs the lock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import FrameType
 
 from .._record.encode import Encoded
 from .._record.ending import Ending
 from .._record.recording import CUT_SHORT, Recording
 from .._record.span import Result, Span, StepKind, current
-from .ambient import ambient_step, graph_frame, has_paused
+from .ambient import ambient_step, configured_ids, graph_frame, has_paused
 from .naming import Start
 
 MOST_REMEMBERED = 10_000
@@ -99,7 +99,11 @@ class StepTree:
             round=start.round,
         )
         graph = graph_frame() if is_chain else None
+        if graph is not None:
+            start = replace(start, metadata={**configured_ids(graph), **start.metadata})
         invocation = known or self._begin_invocation(start, is_chain, is_graph=graph is not None)
+        # A thread that begins inside a node is a helper's own.
+        span.who = self._recording.introduce({**start.who, "thread": None} if start.node else start.who)
         is_hidden = known is not None and is_chain and start.is_hidden
         step = self._open[start.id] = OpenStep(span, invocation, is_hidden, graph, start.graph_key)
         if start.resumes:

@@ -74,18 +74,23 @@ def _within_limit(name: str, value: object) -> object:
     return None
 
 
+def who_of(named: Mapping[str, object], has_bodies: bool, key: str) -> dict[str, object]:
+    """Without bodies, a hash still links the runs of a thread."""
+    thread = _word(named.get("thread"))
+    if has_bodies:
+        return {"thread_id": thread, "user": _word(named.get("user"))}
+    return {"thread_id": thread and hmac.digest(key.encode(), thread.encode(errors="replace"), "sha256").hex()}
+
+
 def context_of(title: object, own: Mapping[str, object], found: Mapping[str, object], key: str) -> dict[str, object]:
     """The program's `own` options outrank those `found` in the invocation."""
     options = merged(found, own)
-    thread, metadata = _word(options.get("thread")), options["metadata"]
-    told: dict[str, object]
+    metadata = options["metadata"]
+    told = who_of(options, bool(options["bodies"]), key)
     if options["bodies"]:
-        told = {name: _word(options.get(name)) for name in ("user", "environment", "release")}
-        told |= {"title": _word(title), "thread_id": thread, "tags": _within_limit("tags", options["tags"])}
+        told |= {name: _word(options.get(name)) for name in ("environment", "release")}
+        told |= {"title": _word(title), "tags": _within_limit("tags", options["tags"])}
         told["metadata"] = _within_limit("metadata", isinstance(metadata, dict) and without_credentials(metadata))
-    else:
-        # A hash still links the runs of a thread.
-        told = {"thread_id": thread and hmac.digest(key.encode(), thread.encode(errors="replace"), "sha256").hex()}
     told["surface"] = _surface(options.get("surface", "api"))
     told["platform"] = _word(options.get("platform"))
     # An invocation's name may be content, so the site shows less of one that stands for the agent.

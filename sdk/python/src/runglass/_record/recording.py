@@ -9,7 +9,7 @@ from .._delivery.outbox import Entry, Outbox
 from .encode import Encoded, captured, encode, payload_of
 from .ending import Ending, cancelled, ending_of
 from .messages import fields_of, present
-from .options import context_of
+from .options import context_of, who_of
 
 GRAVITY = ("completed", "waiting", "cancelled", "failed")
 CUT_SHORT = cancelled("The run ended before this step did.")
@@ -41,6 +41,7 @@ class Recording:
         self.outbox = Outbox(self.id, courier.buffer) if courier else None
         self._key = courier.destination.key if courier else ""
         self._title = title
+        self._named: set[tuple[str, str]] = set()
         self._invocations = 0
         self._is_held = False
         self._has_begun = False
@@ -63,8 +64,16 @@ class Recording:
         if self._invocations and not self._is_open and is_ours and self.outbox is not None:
             self._has_begun = self._is_open = True
             found = {"parent_run": self.parent_run, **present(found)}
+            self.introduce(found)
             context = context_of(self._title, self.options, found, self._key)
             self.outbox.begin(_entry("run_created", self._held_at or now(), context), self._exit)
+
+    def introduce(self, found: Mapping[str, object]) -> dict[str, object]:
+        """The end user and the thread that a step is the first to name, by which the run is erased too."""
+        roles = [role for role in ("thread", "user") if self.options.get(role) is None and found.get(role) is not None]
+        fresh = {(role, str(found[role])) for role in roles} - self._named
+        self._named |= fresh
+        return who_of(dict(fresh), self.has_bodies, self._key)
 
     def leave(self, ending: Ending) -> None:
         if self._invocations == 0:

@@ -48,6 +48,7 @@ class Span:
     provider: object = None
     node: str | None = None  # The graph's node that the step runs in, after the nodes of the graphs around it.
     round: int | None = None  # For the node itself: the graph's round, which branches side by side share.
+    who: Mapping[str, object] = field(default_factory=dict)  # An end user or a thread that the run had not named.
     child_run: str | None = None  # The run that records what happens below this step.
     has_paused: bool = False  # A graph that returns at a static breakpoint.
     has_ended: bool = False
@@ -111,7 +112,7 @@ class Span:
         totals = {key: tokens.pop(key, None) for key in ("input_tokens", "output_tokens")}
         wait = self._first_token_at - self.started_at if self._first_token_at else None
         own = {"kind": self.kind, "name": name, "provider": self.provider, "node": self.node, "round": self.round}
-        own |= tokens
+        own |= {**tokens, **self.who}
         is_waiting = self.has_paused or (ending and ending.outcome == "waiting")
         own |= {"child_run": self.child_run, "waiting": is_waiting or None}
         return present(

@@ -43,7 +43,7 @@ test("an erased end user's words are in no reply and no stored byte, and the fig
     { text: "Seen", level: "names", step: "about quokka" },
   ])
     await must(admin.send("POST", `${runPath(id)}/notes`, note));
-  await share(admin, id, "bodies", { label: "For quokka" });
+  await share(admin, id, "bodies", { label: "For quokka", step: "about quokka" });
   await must(admin.send("POST", "/api/views", { project: "default", name: "Theirs", filter: { user: "quokka" } }));
   const before = [await figuresOf(admin, id), await totalsOf()];
   expect(before[1]).toMatchObject({ runs: 2, input_tokens: 18_000 });
@@ -290,4 +290,18 @@ test("bodies are erased after the project's days, but for a kept run's, and the 
   expect(await totalsOf(project)).toMatchObject({ runs: 3, input_tokens: 27_000 });
   await applyRetention();
   expect(await waiting()).toEqual([]);
+});
+
+test("a thread whose id is a number finds its run", async () => {
+  await admin.record([event("run_created", { runglass: { thread_id: 4711 } }), event("run_completed")]);
+  expect(await storage("erase", { by: "thread", project: "default", value: "4711" })).toMatchObject({ runs: 1 });
+});
+
+test("the end of a deleted trace is dropped, also where the client sends no trace id", async () => {
+  const client = new LangSmith({ apiUrl: `${site.url}/langsmith`, apiKey: key.token, autoBatchTracing: false });
+  const id = crypto.randomUUID();
+  await client.createRun({ id, name: "ask", run_type: "chain", inputs: {} });
+  await storage("delete", { by: "run", project: "default", value: id });
+  await client.updateRun(id, { outputs: { said: "dunnart" }, end_time: Date.now() });
+  expect(await placesOf(site, "dunnart")).toEqual([]);
 });

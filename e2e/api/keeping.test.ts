@@ -1,5 +1,7 @@
 // Projects that mask, or that store less than bodies.
+import { randomUUID } from "node:crypto";
 import path from "node:path";
+import { Client as LangSmith } from "langsmith";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findRunFolders } from "@/lib/features/transfer/folder/find-runs";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
@@ -99,6 +101,48 @@ describe("masks", () => {
     expect(pieces.length).toBeGreaterThan(3);
     expect(pieces.join("")).toBe(said("[card removed]"));
     expect(await placesOf(site, "5555 5555")).toEqual([]);
+  });
+
+  test("an address is masked as an event's type, as a step's id, and under a key that is usually structure", async () => {
+    const project = await projectThat({ masks: ["emails", "cards"] });
+    const address = "numbat@example.com";
+    const call = { span_id: address, model: "small-1" };
+    const { id } = await admin.record(
+      [
+        event(`mail from ${address}`, { source: address, status: `sent to ${address}`, kind: [address] }),
+        event("charged", { source: "4111111111111111", thread: address, trace_id: address, parent_run: address }),
+        event("step_started", call),
+        piece(address, "Hello, ".repeat(30)),
+        event("tool_called", { span_id: "t", parent_span_id: address, tool: "send" }),
+        event("model_called", call, { response: "Hello" }),
+        event("span_recorded", { span_id: `ask ${address}` }),
+        event("run_completed"),
+      ],
+      project,
+    );
+    for (const step of [address, `ask ${address}`]) {
+      await must(admin.send("POST", `${runPath(id, project)}/notes`, { text: "Seen", step }));
+      await share(admin, id, "bodies", { step }, project);
+    }
+    expect(await placesOf(site, "numbat", "4111111111111111")).toEqual([]);
+    expect(await admin.run(id, project)).toMatchObject({ steps: 3, status: "completed" });
+    const { notes } = await admin.json(`${runPath(id, project)}/notes`);
+    for (const { step } of notes) expect(await admin.text(`${runPath(id, project)}/outline`)).toContain(step);
+    const guess = { text: "Seen", step: address };
+    const support = await site.member("names", { project });
+    expect(await problemOf(support.send("POST", `${runPath(id, project)}/notes`, guess))).toBe("404 no_such_step");
+  });
+
+  test.each(["latin1", "utf16le"] as const)("an attached file of text in %s is masked", async (encoding) => {
+    const project = await projectThat({ masks: ["emails"] });
+    const apiKey = (await site.ingest(project)).token;
+    const client = new LangSmith({ apiUrl: `${site.url}/langsmith`, apiKey, autoBatchTracing: false });
+    const file = (address: string) =>
+      Buffer.from(`${encoding === "latin1" ? "" : "\ufeff"}Zürich;${address}`, encoding);
+    const id = randomUUID();
+    const attachments = { customers: ["text/csv", file("bilby@example.com")] as [string, Uint8Array] };
+    await client.createRun({ id, name: "read", run_type: "chain", inputs: {}, attachments });
+    expect(await admin.text(`${runPath(id, project)}/events/1`)).toContain(file("[email removed]").toString("base64"));
   });
 
   test("masked end users, threads and tags stay apart", async () => {

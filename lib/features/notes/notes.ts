@@ -4,6 +4,7 @@ import { addToInbox } from "../../access/inbox";
 import { levelToShow } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { transaction, type Rows, type Tx } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
 import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
@@ -13,6 +14,7 @@ import { notesShownAt, noteViewOf, WITH_AUTHOR } from "../../reader/annotations/
 import type { NoteView } from "../../reader/annotation-views";
 import { limitedText, MAX_TEXT, stepId } from "../../sources/score";
 import { keepingOf } from "../../store/keeping/keeping";
+import { keptStep } from "../../store/scores/kept";
 import { aroundMentions, mentionedIn } from "./mentions";
 import { readersAt, type Colleague } from "./people";
 import { holdRun, requireBodiesKept, writerOn, type Writer } from "./target";
@@ -82,6 +84,7 @@ export async function addNote(viewer: Viewer, name: RunName, given: z.infer<type
   const level = levelToShow(writer.level, given.level);
   const readers = await readersAt(name.project, level);
   const place = { project: name.project, runId: name.id, level };
+  const secrets = await siteSecrets();
   const note = await transaction(async (tx) => {
     await holdRun(tx, name);
     if (level === "bodies") await requireBodiesKept(tx, name);
@@ -92,7 +95,7 @@ export async function addNote(viewer: Viewer, name: RunName, given: z.infer<type
       throw new Refusal(409, "too_many_notes", `A run can have ${MAX_NOTES} notes at each level. Delete one first.`);
     const data = {
       ...place,
-      step: answered ? answered.step : given.step && kept(given.step),
+      step: answered ? answered.step : given.step && (await keptStep(tx, secrets, name, given.step)),
       parentId: answered && (answered.parentId ?? answered.id),
       authorId: writer.userId,
       text: await keptText(tx, name.project, given.text, readers),

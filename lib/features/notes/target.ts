@@ -1,23 +1,28 @@
 import { requireUser, type UserViewer, type Viewer } from "../../access/viewer";
-import type { Tx } from "../../db/client";
+import { database, type Tx } from "../../db/client";
 import { runTopic } from "../../db/topics";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { reaches, type Level } from "../../levels/level";
 import { openRun, runNotFound } from "../../reader/open-run";
 import { lockRuns } from "../../store/draft/lock";
-import { isShownStepId } from "../../store/draft/step-hashes";
+import { isMaskedStepId, isShownStepId } from "../../store/draft/step-hashes";
+import { keepingOf } from "../../store/keeping/keeping";
 
 /** Someone who is about to say something of a run, and their level on it. */
 export interface Writer extends UserViewer {
   level: Level;
 }
 
+async function isHiddenStep({ project }: RunName, step: string): Promise<boolean> {
+  return !isShownStepId(step) || isMaskedStepId(await keepingOf(await database(), project), step);
+}
+
 export async function writerOn(viewer: Viewer, name: RunName, step?: string | null): Promise<Writer> {
   const user = requireUser(viewer);
   const { level } = await openRun(user, name, undefined, "share");
   // The reply would give such an id's hash, and so confirm a guess at a hidden one.
-  if (step && !reaches(level, "bodies") && !isShownStepId(step))
+  if (step && !reaches(level, "bodies") && (await isHiddenStep(name, step)))
     throw new Refusal(404, "no_such_step", "No step has such an id at your level. Take a step's id from the outline.");
   return { ...user, level };
 }

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { MIB } from "../../errors/limits";
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
+import { maskFile, MEDIA_TYPE } from "../../masking/file-text";
 import { maskText } from "../../masking/text";
 import { ATTACHMENT_PREFIX } from "../../outline/conversation/attachments";
 import type { Rejection } from "../batch";
@@ -8,7 +9,6 @@ import type { Rejection } from "../batch";
 /** As stored, which in base64 is 21 MiB of files. The rest of a payload's 32 MiB is left for the step itself. */
 const MAX_BYTES_PER_STEP = 28 * MIB;
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|x-ndjson)$/;
-const MEDIA_TYPE = /^(?:image|audio|video)\/|\/pdf$/;
 
 const TOO_LARGE: Rejection = {
   phase: "rejected",
@@ -38,18 +38,11 @@ export function filesIn(attachments: Json | undefined): AttachedFile[] {
   });
 }
 
-/** Masking cannot see into base64, so text in another encoding is masked here. A zero byte means that it is no text. */
-function withoutCredentials(bytes: Buffer): Buffer {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe && bytes.length % 2 === 0 ? "utf16le" : "latin1";
-  const text = bytes.toString(encoding);
-  return text.includes("\0") ? bytes : Buffer.from(maskText(text), encoding);
-}
-
 /** Text is kept as text, so that it is searched, and its credentials are removed. */
 function contentOf({ mediaType, bytes }: AttachedFile): JsonObject {
   const isText = TEXT_TYPE.test(mediaType) || (!MEDIA_TYPE.test(mediaType) && !bytes.includes(0));
   if (isText && isUtf8(bytes)) return { text: bytes.toString() };
-  return { base64: (MEDIA_TYPE.test(mediaType) ? bytes : withoutCredentials(bytes)).toString("base64") };
+  return { base64: maskFile(mediaType, bytes, maskText).toString("base64") };
 }
 
 /** The members that a step's files add to its payload. */

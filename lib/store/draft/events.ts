@@ -9,13 +9,15 @@ import { payloadOf } from "../../evidence/payload";
 import { carriesAnswer } from "../../feed/answer";
 import { canonicalJson } from "../../json/canonical";
 import { isOrdinary, stringifyJson } from "../../json/stringify";
-import { asObject, asString, type Json, type JsonObject } from "../../json/value";
+import { asObject, asString, isNumber, type Json, type JsonObject } from "../../json/value";
+import { hasIdShape } from "../../masking/id-shape";
 import { maskJson } from "../../masking/json";
 import { holdsMark } from "../../masking/marks";
 import { maskPiece } from "../../masking/pieces";
 import { maskText } from "../../masking/text";
 import { logTime } from "../../outline/log-time";
 import { decryptHeld, encryptHeld } from "../keeping/held-text";
+import { maskAttachments } from "../keeping/mask-attachments";
 import type { RunDraft } from "./draft";
 import { keptData } from "./kept-data";
 import { sealWrittenPart } from "./seal";
@@ -36,10 +38,11 @@ function extended(object: Readonly<JsonObject>, more: JsonObject | undefined): J
 
 async function dataOf(draft: RunDraft, { type, data = {} }: NewEvent): Promise<JsonObject> {
   const own = asObject(data.runglass);
-  const threadId = asString(own.thread_id);
+  const threadId = isNumber(own.thread_id) ? stringifyJson(own.thread_id) : asString(own.thread_id);
   const hashes = stepHashesOf(draft, data);
   if (threadId === null && type !== "run_created" && hashes === undefined) return data;
   const runglass = extended(own, hashes);
+  if (threadId !== null) runglass.thread_id = threadId;
   if (type === "run_created") runglass.source = draft.source;
   // A step's end repeats what its start stored, and a masked id would put unrelated runs in one thread.
   if (threadId !== null && !holdsMark(threadId))
@@ -84,13 +87,18 @@ function unplaced(draft: RunDraft, { type, time, data }: Omit<Encoded, "bytes">)
 
 export function keptPayload({ level, keeping: { masker } }: RunDraft, given: Json | undefined): Json | undefined {
   if (given === undefined || level !== "bodies") return undefined;
-  return masker === null ? maskJson(given) : masker.json(maskJson(given));
+  return masker === null ? maskJson(given) : masker.json(maskAttachments(maskJson(given), masker));
+}
+
+function keptType({ keeping: { masker } }: RunDraft, given: string): string {
+  const type = maskText(given);
+  return masker === null || hasIdShape(type) ? type : masker.text(type);
 }
 
 async function encoded(draft: RunDraft, given: NewEvent): Promise<Encoded> {
   const payload = keptPayload(draft, given.payload);
   const bytes = payload === undefined ? null : withinLimit(Buffer.from(stringifyJson(payload)), "payload");
-  const event = { type: maskText(given.type), time: given.time, data: maskJson(await dataOf(draft, given)) };
+  const event = { type: keptType(draft, given.type), time: given.time, data: maskJson(await dataOf(draft, given)) };
   const data = await keptData(draft, unplaced(draft, event), given.payload);
   return { type: event.type, time: event.time, data, payload, bytes };
 }

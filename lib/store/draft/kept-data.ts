@@ -8,7 +8,7 @@ import { cutData } from "../keeping/cut-data";
 import { maskData } from "../keeping/mask-data";
 import { withOpenLabels } from "../keeping/open-labels";
 import type { RunDraft } from "./draft";
-import { stepHashesOf } from "./step-hashes";
+import { stepHashesOf, withoutMaskedStepIds } from "./step-hashes";
 
 /** A step's end repeats what its start stored, so a tag may be masked already, with its hash beside it. */
 function tagHashesOf({ secrets, target }: RunDraft, own: Readonly<JsonObject>): JsonObject {
@@ -45,7 +45,7 @@ function erasedIn({ head, secrets, target }: RunDraft, data: JsonObject): (label
 export async function keptData(draft: RunDraft, event: EvidenceEvent, payload: Json | undefined): Promise<JsonObject> {
   const { level, keeping } = draft;
   if (level === "bodies" && keeping.masker === null) return event.data;
-  let data = withHashes(draft, event.data);
+  let data = withHashes(draft, withoutMaskedStepIds(draft, event.data));
   if (level !== "bodies") {
     const cut = await cutData({ ...event, data }, payload, level, keeping);
     data = withOpenLabels(cut, data, keeping.openLabels, erasedIn(draft, data));

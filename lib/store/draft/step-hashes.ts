@@ -3,6 +3,8 @@ import type { RunName } from "../../evidence/run-id";
 import type { JsonObject } from "../../json/value";
 import { hasKeyPrefix } from "../../levels/identifier";
 import { isPlainName } from "../../levels/plain-name";
+import { hasIdShape } from "../../masking/id-shape";
+import type { Keeping } from "../keeping/keeping";
 import type { RunDraft } from "./draft";
 
 /** What decides how much of a run is stored. */
@@ -14,14 +16,24 @@ export function isShownStepId(id: string): boolean {
   return isPlainName(id) && !hasKeyPrefix(id);
 }
 
-/** Undefined for an id that every level shows. */
-export function stepHashOf({ secret }: RunDraft["secrets"], run: RunName, id: string): string | undefined {
-  if (isShownStepId(id)) return undefined;
+/** An id that every level would show, such as an email address, but which the project masks. */
+export function isMaskedStepId({ masker }: Keeping, id: string): boolean {
+  return masker !== null && !hasIdShape(id) && isShownStepId(id) && masker.text(id) !== id;
+}
+
+function keyedHashOf({ secret }: RunDraft["secrets"], run: RunName, id: string): string {
   return createHmac("sha256", secret).update(`step ${run.project} ${run.id} ${id}`).digest("hex").slice(0, 32);
 }
 
+/** Undefined for an id that every level shows. */
+export function stepHashOf(secrets: RunDraft["secrets"], run: RunName, id: string): string | undefined {
+  return isShownStepId(id) ? undefined : keyedHashOf(secrets, run, id);
+}
+
 /** The id that a step is stored under, which is its hash where the id would be cut or masked. */
-export function keptStepId({ level, keeping: { masker }, secrets, target }: KeptRun, id: string): string {
+export function keptStepId({ level, keeping, secrets, target }: KeptRun, id: string): string {
+  if (isMaskedStepId(keeping, id)) return keyedHashOf(secrets, target, id);
+  const { masker } = keeping;
   const isKept = level === "bodies" && (masker === null || masker.text(id) === id);
   return isKept ? id : (stepHashOf(secrets, target, id) ?? id);
 }
@@ -35,4 +47,13 @@ export function stepHashesOf({ secrets, target }: RunDraft, data: JsonObject): J
     if (hash !== undefined) (hashes ??= {})[key] = hash;
   }
   return hashes;
+}
+
+export function withoutMaskedStepIds(run: KeptRun, data: JsonObject): JsonObject {
+  let kept = data;
+  for (const [field] of KEYS) {
+    const id = data[field];
+    if (typeof id === "string" && isMaskedStepId(run.keeping, id)) kept = { ...kept, [field]: keptStepId(run, id) };
+  }
+  return kept;
 }

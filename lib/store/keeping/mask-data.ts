@@ -1,19 +1,31 @@
-import { asObject, asString, type JsonObject } from "../../json/value";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
+import { hasIdShape } from "../../masking/id-shape";
 import type { Masker } from "../../masking/masker";
 
 /** Ids, times and hashes hold a run together, and would now and then pass for a card or match a pattern. */
-const STRUCTURE = new Set(
-  `span_id parent_span_id trace_id parent_run started_at start_time end_time status runglass
-   source kind thread span_hash parent_hash response_hash user_hash tag_hashes digests resumes`.split(/\s+/),
+const IDS_AND_TIMES = new Set(
+  `trace_id parent_run started_at start_time end_time
+   thread span_hash parent_hash response_hash user_hash tag_hashes digests resumes`.split(/\s+/),
 );
+const WORDS = new Set(["status", "source", "kind"]);
+const TIME = /^\d{4}-\d\d-\d\dT[\d:.Z+-]+$/;
 
 const ID_HASHES = Object.entries({ span_id: "span_hash", parent_span_id: "parent_hash" });
+const STEP_IDS = new Set(ID_HASHES.map(([field]) => field));
 const PSEUDONYM_DIGITS = 8;
+
+/** A program may use the same keys for anything, as in `"source": "ana@example.com"`. */
+function isStructure(key: string, value: Json): boolean {
+  if (typeof value === "string" && WORDS.has(key)) return /^[a-z_-]+$/i.test(value);
+  if (typeof value === "string" && IDS_AND_TIMES.has(key)) return hasIdShape(value) || TIME.test(value);
+  if (Array.isArray(value)) return value.every((item) => isStructure(key, item));
+  return IDS_AND_TIMES.has(key) && !isObject(value);
+}
 
 function maskValues(object: Readonly<JsonObject>, masker: Masker): JsonObject {
   const entries = Object.entries(object).map(([key, value]) => [
     key,
-    STRUCTURE.has(key) ? value : masker.json(value, key),
+    key === "runglass" || STEP_IDS.has(key) || isStructure(key, value) ? value : masker.json(value, key),
   ]);
   return Object.fromEntries(entries) as JsonObject;
 }

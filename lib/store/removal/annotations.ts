@@ -17,17 +17,20 @@ export async function removeAnnotations(tx: Tx, project: string, runIds: string[
 /** The replies to a note at `bodies` are at `bodies` too. A step whose id may be content goes by its hash from now on. */
 export async function eraseAnnotations(tx: Tx, run: RunName, secrets: Secrets): Promise<void> {
   const where = { project: run.project, runId: run.id };
+  const links = { projectName: run.project, runId: run.id };
   await tx.note.deleteMany({ where: { ...where, level: "bodies" } });
   await tx.score.updateMany({ where, data: { label: null, comment: null } });
   // It usually says whom the link is for.
-  await tx.shareLink.updateMany({ where: { projectName: run.project, runId: run.id }, data: { label: null } });
+  await tx.shareLink.updateMany({ where: links, data: { label: null } });
   const onSteps = { where: { ...where, step: { not: null } }, select: { step: true } };
   const named = [...(await tx.note.findMany(onSteps)), ...(await tx.score.findMany(onSteps))];
+  named.push(...(await tx.shareLink.findMany({ ...onSteps, where: { ...links, step: { not: null } } })));
   for (const step of new Set(named.map((row) => row.step as string))) {
     const hash = stepHashOf(secrets, run, step);
     if (hash === undefined) continue;
     await tx.note.updateMany({ where: { ...where, step }, data: { step: hash } });
     await tx.score.updateMany({ where: { ...where, step }, data: { step: hash } });
+    await tx.shareLink.updateMany({ where: { ...links, step }, data: { step: hash } });
   }
 }
 

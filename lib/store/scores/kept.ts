@@ -1,6 +1,9 @@
 // What is said of a run is kept as the run's own words are.
 import type { Rows, Tx } from "../../db/client";
+import { storable } from "../../db/sql";
+import type { RunName } from "../../evidence/run-id";
 import { isLevel, lowerOf, type Level } from "../../levels/level";
+import { maskText } from "../../masking/text";
 import type { Secrets } from "../../site/secrets";
 import { keptStepId, type KeptRun } from "../draft/step-hashes";
 import { keepingOf } from "../keeping/keeping";
@@ -32,4 +35,10 @@ export function keptScore(run: KeptRun, score: Rows.Score): Rows.Score {
     label: words(label),
     comment: words(comment),
   };
+}
+
+/** The id by which a note or a link names a step. */
+export async function keptStep(tx: Tx, secrets: Secrets, { project, id }: RunName, step: string): Promise<string> {
+  const runOf = await keptRuns(tx, secrets, project, [id]);
+  return storable(maskText(keptStepId(runOf(id), step)));
 }

@@ -4,6 +4,7 @@ import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import { inSeconds, must, problemOf } from "../support/office";
+import { approve, ask } from "../support/requests";
 import { event, smallRun } from "../support/writer";
 
 let site: LocalSite;
@@ -15,6 +16,13 @@ const record = async (answer: string) => (await (await site.writer()).append(...
 const readersOf = (id: string): Promise<RunReaders> => admin.json(`${runPath(id)}/readers`);
 const change = (method: string, path: string, body?: object) => must(admin.send(method, `/api/admin/${path}`, body));
 const grant = (terms: object) => change("PUT", "grants", { project: "default", ...terms });
+
+/** Granted through the API, so that the audit log has it. */
+async function supporter() {
+  const member = await site.member(null);
+  await grant({ user: member.email, level: "names" });
+  return member;
+}
 
 test("a search, a list and a download record the runs whose words they showed, and an opening any level", async () => {
   const [found, other] = [await record("The vault opens at nine"), await record("Hello")];
@@ -67,7 +75,7 @@ test("an approved request and a conversation link count on every run of their th
     return (await (await site.writer()).append(created, event("run_completed", {}, { response: "Hello" }))).id;
   }
   const [first, second, apart] = [await turn("ours"), await turn("ours"), await turn("theirs")];
-  const [asker, approver] = [await site.member("names"), await site.member("bodies", { admin: true })];
+  const [asker, approver] = [await supporter(), await site.member("bodies", { admin: true })];
   const levelsOf = (people: { email: string; level: string }[]) =>
     people.flatMap(({ email, level }) => (email === asker.email ? level : []));
 
@@ -113,4 +121,25 @@ test("those who had access while the run existed are listed, however they lost i
   );
   await change("PATCH", "projects/default", { ceiling: "names" });
   expect(await earlier()).toContain(`${stays} usage`);
+});
+
+test.each<[string, (email: string, id: string) => Promise<unknown>]>([
+  ["the ceiling is lowered", () => change("PATCH", "projects/default", { ceiling: "names" })],
+  ["they are disabled", (email) => change("PATCH", `users/${email}`, { disabled: true })],
+  ["they are removed", (email) => change("DELETE", `users/${email}`)],
+  [
+    "the run is deleted",
+    (_, value) => must(admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value })),
+  ],
+])("someone whose request was approved stays on the run's record when %s", async (_, cut) => {
+  await change("PATCH", "projects/default", { ceiling: "bodies" });
+  const [id, other, asker] = [await record("Hello"), await record("Hi"), await supporter()];
+  await approve(admin, await ask(asker, id));
+  await cut(asker.email, id);
+
+  const had = expect.objectContaining({ email: asker.email, level: "bodies" });
+  const { people, earlier } = await readersOf(id);
+  expect(earlier).toContainEqual(had);
+  expect(people).not.toContainEqual(had);
+  expect((await readersOf(other)).earlier).not.toContainEqual(had);
 });

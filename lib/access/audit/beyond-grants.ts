@@ -4,23 +4,23 @@ import { database } from "../../db/client";
 import { lowerOf, type Level } from "../../levels/level";
 import { listLinks, type ListedLink } from "../links/manage";
 import type { Viewer } from "../viewer";
+import { requestIn, REQUEST_CHANGES, type Change } from "./history";
 
-interface Run {
+export interface PlacedRun {
   project: string;
   id: string;
   thread: string | null;
 }
 
-export interface ApprovedPeriod {
+export interface HeldApproval {
   email: string;
   level: Level;
   approver: string;
-  from: Date;
   until: Date;
 }
 
 /** Those of `ids` that are other runs of this run's thread. */
-async function othersInThread({ project, id, thread }: Run, ids: readonly string[]): Promise<Set<string>> {
+async function othersInThread({ project, id, thread }: PlacedRun, ids: readonly string[]): Promise<Set<string>> {
   if (thread === null || ids.length === 0) return new Set();
   const rows = await (
     await database()
@@ -29,12 +29,12 @@ async function othersInThread({ project, id, thread }: Run, ids: readonly string
   return new Set(rows.flatMap((row) => (row.id !== id && wanted.has(row.id) ? row.id : [])));
 }
 
-/** Every approval of a request for the run or for its thread, ended ones too. The latest to end comes first. */
-export async function approvedPeriodsOf(run: Run): Promise<ApprovedPeriod[]> {
+/** The approvals in force for the run or for its thread. The latest to end comes first. */
+export async function heldApprovalsOf(run: PlacedRun): Promise<HeldApproval[]> {
   const requests = await (
     await database()
   ).accessRequest.findMany({
-    where: { projectName: run.project, expiresAt: { not: null }, OR: [{ runId: run.id }, { wholeThread: true }] },
+    where: { projectName: run.project, expiresAt: { gt: new Date() }, OR: [{ runId: run.id }, { wholeThread: true }] },
     include: { asker: { select: { email: true } }, project: { select: { ceiling: true } } },
     orderBy: { expiresAt: "desc" },
   });
@@ -42,14 +42,28 @@ export async function approvedPeriodsOf(run: Run): Promise<ApprovedPeriod[]> {
     run,
     requests.map(({ runId }) => runId),
   );
-  return requests.flatMap(({ runId, asker: { email }, project, decidedBy, decidedAt, expiresAt, ...request }) => {
+  return requests.flatMap(({ runId, asker: { email }, project, decidedBy, expiresAt, ...request }) => {
     const level = lowerOf(request.level, project.ceiling);
-    if (!(runId === run.id || others.has(runId)) || !level || !decidedBy || !decidedAt || !expiresAt) return [];
-    return { email, level, approver: decidedBy, from: decidedAt, until: expiresAt };
+    if (!(runId === run.id || others.has(runId)) || !level || !decidedBy || !expiresAt) return [];
+    return { email, level, approver: decidedBy, until: expiresAt };
   });
 }
 
-export async function threadLinksOf(viewer: Viewer, run: Run): Promise<ListedLink[]> {
+/** Without the entries of requests that were for other runs. */
+export async function changesFor(run: PlacedRun, changes: readonly Change[]): Promise<Change[]> {
+  const isRequest = ({ action }: Change): boolean => REQUEST_CHANGES.includes(action);
+  const ofThreads = new Set(changes.filter((change) => isRequest(change) && requestIn(change).isOfThread));
+  const others = await othersInThread(
+    run,
+    [...ofThreads].flatMap(({ subject }) => subject ?? []),
+  );
+  return changes.filter(
+    (change) =>
+      !isRequest(change) || change.subject === run.id || (ofThreads.has(change) && others.has(change.subject ?? "")),
+  );
+}
+
+export async function threadLinksOf(viewer: Viewer, run: PlacedRun): Promise<ListedLink[]> {
   if (run.thread === null) return [];
   const { project } = run;
   const made = await (

@@ -21,22 +21,38 @@ export interface AuditPeriod {
 /** Those that hold for one project, and those that hold for all. */
 export const PROJECT_CHANGES = ["site.setup", "project.add", "project.set", "project.delete", "grant.set"];
 export const SITE_CHANGES = ["team.join", "team.leave", "team.remove", "user.disable", "user.enable", "user.remove"];
+/** Those that hold for one run, or for its thread. */
+export const REQUEST_CHANGES = ["request.approve", "request.end"];
 
 const TEAM = "team ";
 
-/** One person's access to one project. */
+/** Reads back what `requestAct` wrote for one of `REQUEST_CHANGES`. */
+export function requestIn({ detail }: Change): { id: string; email: string; isOfThread: boolean; terms: string } {
+  const [, level, thread, email = "", until = "", id = ""] =
+    /^(\w+)( on its thread)? for (\S+)( until \S+)? \(([\w-]+)\)$/.exec(detail ?? "") ?? [];
+  return { id, email, isOfThread: thread !== undefined, terms: level + until };
+}
+
+/** One person's access to one run. */
 class Replay {
   /** By their holder, as the log names it. */
   private readonly grants = new Map<string, HeldGrant>();
   private readonly teams = new Set<string>();
+  /** The ids of their approved requests, which are among the holders in `grants`. */
+  private readonly requests = new Set<string>();
   private ceiling: Level | null = "bodies";
   private isDisabled = false;
 
   constructor(private readonly email: string) {}
 
   levelAt(time: Date): Level | null {
-    const held = [this.email, ...this.teams].flatMap((holder) => this.grants.get(holder) ?? []);
-    return standingOf(held, this.ceiling, this.isDisabled, time).level;
+    const levelBy = (holders: string[]): Level | null => {
+      const held = holders.flatMap((holder) => this.grants.get(holder) ?? []);
+      return standingOf(held, this.ceiling, this.isDisabled, time).level;
+    };
+    const own = [this.email, ...this.teams];
+    // An approval only raises someone who has a level in the project.
+    return levelBy(own) && levelBy([...own, ...this.requests]);
   }
 
   /** An end date changes access with no entry. */
@@ -56,6 +72,13 @@ class Replay {
         return this.grant(change.actor, "bodies");
       case "grant.set":
         return this.grant(subject, detail);
+      case "request.approve": {
+        const { id, terms } = requestIn(change);
+        this.requests.add(id);
+        return this.grant(id, terms);
+      }
+      case "request.end":
+        return void this.requests.delete(requestIn(change).id);
       case "project.set": {
         const ceiling = /(?:^|, )ceiling: (\w+)/.exec(detail)?.[1];
         if (ceiling !== undefined) this.ceiling = isLevel(ceiling) ? ceiling : null;
@@ -73,6 +96,7 @@ class Replay {
         return this.grant(TEAM + subject, "none");
       case "user.remove":
         this.teams.clear();
+        this.requests.clear();
         this.isDisabled = false;
         return this.grant(subject, "none");
       default:
@@ -88,7 +112,9 @@ class Replay {
 }
 
 /** Null for a change that may touch anyone. */
-function personOf({ action, actor, subject, detail }: Change): string | null {
+function personOf(change: Change): string | null {
+  const { action, actor, subject, detail } = change;
+  if (REQUEST_CHANGES.includes(action)) return requestIn(change).email;
   if (action === "project.add") return detail === null ? null : actor;
   return action === "team.remove" || subject?.startsWith(TEAM) ? null : subject;
 }
@@ -109,7 +135,7 @@ function periodsOfPerson(email: string, changes: readonly Change[], now: Date): 
   return periods;
 }
 
-/** `changes` are those of one project and of the site, oldest first. */
+/** `changes` are those of one run, its project and the site, oldest first. */
 export function periodsOf(changes: readonly Change[], now: Date): AuditPeriod[] {
   const named = changes.map((change) => ({ change, person: personOf(change) }));
   return [...new Set(named.flatMap(({ person }) => person ?? []))].flatMap((email) => {

@@ -9,8 +9,8 @@ import { readDirectory } from "../directory";
 import { explain, standingIn } from "../explain";
 import { linkList, listLinks } from "../links/manage";
 import type { Viewer } from "../viewer";
-import { approvedPeriodsOf, threadLinksOf, type ApprovedPeriod } from "./beyond-grants";
-import { periodsOf, PROJECT_CHANGES, SITE_CHANGES } from "./history";
+import { changesFor, heldApprovalsOf, threadLinksOf, type HeldApproval, type PlacedRun } from "./beyond-grants";
+import { periodsOf, PROJECT_CHANGES, REQUEST_CHANGES, SITE_CHANGES } from "./history";
 import { linksMade, madeLink, readsOf, runRead } from "./run-record";
 
 const person = z.object({ email: z.string(), level: z.enum(LEVELS) });
@@ -43,11 +43,10 @@ export async function peopleIn(viewer: Viewer, name: string): Promise<RunReaders
 }
 
 /** An approval only raises someone who has a level in the project. */
-function raised(people: RunReaders["people"], approvals: readonly ApprovedPeriod[]): RunReaders["people"] {
-  const holding = approvals.filter(({ until }) => until > new Date());
+function raised(people: RunReaders["people"], approvals: readonly HeldApproval[]): RunReaders["people"] {
   return people
     .map((person) =>
-      holding.reduce(
+      approvals.reduce(
         (now, { email, level, approver, until }) =>
           email !== now.email || reaches(now.level, level)
             ? now
@@ -58,21 +57,20 @@ function raised(people: RunReaders["people"], approvals: readonly ApprovedPeriod
     .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
 }
 
-async function earlierIn(
-  project: string,
-  since: number,
-  people: RunReaders["people"],
-  approvals: readonly ApprovedPeriod[],
-): Promise<RunReaders["earlier"]> {
+async function earlierIn(run: PlacedRun, since: number, people: RunReaders["people"]): Promise<RunReaders["earlier"]> {
   const changes = await (
     await database()
   ).auditEntry.findMany({
-    where: { OR: [{ project, action: { in: PROJECT_CHANGES } }, { action: { in: SITE_CHANGES } }] },
+    where: {
+      OR: [
+        { project: run.project, action: { in: [...PROJECT_CHANGES, ...REQUEST_CHANGES] } },
+        { action: { in: SITE_CHANGES } },
+      ],
+    },
     orderBy: { id: "asc" },
   });
   const levels = new Map(people.map(({ email, level }) => [email, level]));
-  const now = new Date();
-  return [...periodsOf(changes, now), ...approvals.filter(({ until }) => until <= now)]
+  return periodsOf(await changesFor(run, changes), new Date())
     .flatMap(({ email, level, from, until }) =>
       until !== null && until.getTime() >= since && !reaches(levels.get(email) ?? null, level)
         ? [{ email, level, from: from.toISOString(), until: until.toISOString() }]
@@ -96,8 +94,7 @@ export async function readersOf(viewer: Viewer, run: { project: string; id: stri
     throw new Refusal(404, "not_found", "This project has no run with that id, and never had one. Check the id.");
 
   const placed = { project, id, thread: stored?.thread ?? null };
-  const approvals = await approvedPeriodsOf(placed);
-  const people = raised(await peopleIn(viewer, project), approvals);
+  const people = raised(await peopleIn(viewer, project), await heldApprovalsOf(placed));
   const links = await listLinks(viewer, "all", run);
   const kept = await db.shareLink.findMany({ where: { projectName: project, runId: id }, select: { id: true } });
   // A client's clock may be ahead of ours.
@@ -105,7 +102,7 @@ export async function readersOf(viewer: Viewer, run: { project: string; id: stri
   return {
     deleted: stored === null,
     people,
-    earlier: await earlierIn(project, began, people, approvals),
+    earlier: await earlierIn(placed, began, people),
     links,
     thread_links: await threadLinksOf(viewer, placed),
     removed_links: made.filter((link) => !kept.some(({ id }) => id === link.id)),

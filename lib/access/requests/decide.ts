@@ -1,7 +1,7 @@
 import { database, transaction, type Rows, type Tx } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
-import { record, type Act } from "../audit-log";
+import { record, type Act, type Actor } from "../audit-log";
 import { changeAccess } from "../change";
 import { addToInbox, removeFromInboxes } from "../inbox";
 import { findProject } from "../projects";
@@ -77,6 +77,20 @@ export async function endRequest(viewer: Viewer, id: string): Promise<void> {
   if (!["pending", "approved"].includes(requestStateOf(row))) return;
   const expiresAt = row.expiresAt && new Date();
   await changeAccess(viewer, requestAct("end", row), (tx) => move(tx, row, { state: "ended", expiresAt }));
+}
+
+/** Requests go with their runs. One that still waits or is in force ends here, and the log says so. */
+export async function removeRequests(tx: Tx, actor: Actor, project: string, runIds: string[]): Promise<void> {
+  const where = { projectName: project, runId: { in: runIds } };
+  const rows = await tx.accessRequest.findMany({ where, include: WITH_ASKER });
+  const open = rows.filter((row) => ["pending", "approved"].includes(requestStateOf(row)));
+  if (open.length > 0)
+    await record(
+      tx,
+      actor,
+      open.map((row) => requestAct("end", row)),
+    );
+  await tx.accessRequest.deleteMany({ where });
 }
 
 /** Access ends by the clock, with or without this. It only puts the end on the record. */

@@ -1,5 +1,6 @@
 // A deletion first takes all of its runs out of sight, and then removes their rows.
 import { changeAccess, noteDeletion } from "../../access/change";
+import { removeRequests } from "../../access/requests/decide";
 import { database, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
@@ -40,7 +41,7 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
     ids.map((id) => ({ project, id })),
   );
   await noteDeletion(tx, project);
-  await tx.accessRequest.deleteMany({ where: { projectName: project, runId: { in: ids } } });
+  await removeRequests(tx, order.actor, project, ids);
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);
   await releaseObjects(tx, runs.map(runTopic));

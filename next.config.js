@@ -29,6 +29,11 @@ const config = {
   images: { unoptimized: true },
   // Pages get their headers from proxy.ts. What the API sends is data, and must never run as a page.
   headers: () => [
+    // Under the other paths that proxy.ts leaves alone, a wrong address is answered with the "not found" page.
+    {
+      source: "/((?:v1|langsmith|k|_next)/.*|mcp|metrics)",
+      headers: [{ key: "Content-Security-Policy", value: "frame-ancestors 'none'" }],
+    },
     {
       source: "/api/:path*",
       headers: [

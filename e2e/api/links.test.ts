@@ -122,6 +122,13 @@ test("a link's page is not indexed, sends no referrer and holds nothing of the r
   expect(html).not.toMatch(/vault|small-1/);
 });
 
+test.each(["/", "/sign-in", "/api/auth/signout", "/k/nothing", "/_next/nothing", "/metrics"])(
+  "%s is no link's page, and cannot be framed",
+  async (path) => {
+    expect((await office.fetch(path)).headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
+  },
+);
+
 test.each([
   [{}, /level/],
   [{ level: "names", expires_at: inSeconds(-1) }, /expires_at.*future/],

@@ -1,5 +1,6 @@
 import { Annotation, MemorySaver, MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { recordExpiries } from "@/lib/access/requests/decide";
 import { Runglass } from "@/sdk/src";
 import { chatTurn } from "../support/chat-run";
 import { runPath } from "../support/client";
@@ -54,6 +55,26 @@ test("an approval opens one run or its thread, cannot be passed on, ends, and is
   expect(entries.map(({ action }) => action)).toEqual(expect.arrayContaining(["request.create", "request.approve"]));
 });
 
+test("nobody decides their own request, and a refusal, a withdrawal and each kind of end are recorded", async () => {
+  const asker = await site.member("names", { admin: true });
+  const own = await ask(asker, "apart");
+  expect(await problemOf(asker.send("POST", `/api/requests/${own}/approve`, { minutes: 10 }))).toBe("403 own_request");
+  await must(admin.send("POST", `/api/requests/${own}/decline`, {}));
+  await must(asker.send("DELETE", `/api/requests/${await ask(asker, "apart")}`));
+  await must(admin.send("DELETE", `/api/requests/${await approve(admin, await ask(asker, "apart"))}`));
+  expect((await asker.run("apart")).level).toBe("names");
+  await endIn(site, await approve(admin, await ask(asker, "apart")), -1);
+  await recordExpiries();
+
+  const { entries } = await admin.json("/api/admin/audit?kind=changes&run=apart");
+  expect(
+    entries
+      .map(({ action }) => action.replace("request.", ""))
+      .reverse()
+      .join(" "),
+  ).toBe("create decline create end create approve end create approve expire");
+});
+
 test("an approver must hold the level, and the ceiling holds over an approval", async () => {
   const [asker, low, high] = [await site.member("names"), await site.member("usage"), await site.member("bodies")];
   await setAudiences({ approvers: [low.email, high.email] });
@@ -64,6 +85,15 @@ test("an approver must hold the level, and the ceiling holds over an approval", 
   await admin.admin("PATCH", "projects/default", { ceiling: "usage" });
   expect((await asker.run("apart")).level).toBe("usage");
   await admin.admin("PATCH", "projects/default", { ceiling: "bodies" });
+});
+
+test("a request leaves the inbox of someone who no longer approves", async () => {
+  const [former, still] = [await site.member("bodies"), await site.member("bodies")];
+  await setAudiences({ approvers: [former.email, still.email] });
+  const waiting = expect.objectContaining({ subject: await ask(await site.member("names"), "apart") });
+  await setAudiences({ approvers: [still.email] });
+  expect((await former.json("/api/inbox")).items).toEqual([]);
+  for (const decider of [still, admin]) expect((await decider.json("/api/inbox")).items).toContainEqual(waiting);
 });
 
 test("an opened label, and no other, shows at its level until it is closed", async () => {

@@ -148,6 +148,28 @@ test("feedback that names no trace is never written with its words once the run 
   expect(await placesOf(site, "dunnart")).toEqual([]);
 });
 
+test("a late step that names no trace joins its sealed run, and so brings no words back", async () => {
+  const project = await admin.add("project");
+  const headers = { "x-api-key": (await site.ingest(project)).token };
+  const call = async (method: string, path: string, body: object) =>
+    (await fetch(`${site.url}/langsmith${path}`, { method, headers, body: JSON.stringify(body) })).status;
+  const [root, chain, late] = [crypto.randomUUID(), crypto.randomUUID(), crypto.randomUUID()];
+  const step = { run_type: "chain", start_time: "2026-09-01T10:00:00Z", end_time: "2026-09-01T10:00:01Z" };
+  await call("POST", "/runs", { ...step, id: root });
+  await call("POST", "/runs", { ...step, id: chain, parent_run_id: root, end_time: undefined });
+  await site.pass(60);
+  await storage("erase", { by: "run", project, value: root });
+  expect((await admin.run(root, project)).evidence).toBe("sealed");
+
+  const words = { text: "bandicoot" };
+  expect(await call("POST", "/runs", { ...step, id: late, parent_run_id: chain, inputs: words })).toBe(202);
+  expect(await placesOf(site, "bandicoot")).toEqual([]);
+  await site.pass(60);
+  expect(await call("PATCH", `/runs/${chain}`, { end_time: step.end_time, outputs: words })).toBe(202);
+  expect(await placesOf(site, "bandicoot")).toEqual([]);
+  expect((await admin.json(`/api/runs?project=${project}`)).runs).toMatchObject([{ id: root, steps: 3 }]);
+});
+
 test("a long run is erased while it is being written, and loses no step", async () => {
   const calls = (from: number, count: number) =>
     Array.from({ length: count }, (_, n) =>

@@ -7,6 +7,7 @@ import { traceIdOf } from "../../sources/langsmith/facts";
 import type { RunRecord } from "../../sources/langsmith/upload";
 import type { Source } from "../../sources/source";
 import { readEventAt } from "../log/read-events";
+import { runWithStep } from "../scores/place";
 
 interface FoundStep {
   runKey: number;
@@ -14,7 +15,7 @@ interface FoundStep {
   startAt: number | null;
 }
 
-/** With no trace, only the open runs are looked in, which spares every stored step an index by its own id. */
+/** With no trace, only the open runs are looked in, since steps have no index by their own id. */
 async function findStep(project: string, source: Source, id: string, runId?: string): Promise<FoundStep | undefined> {
   const among =
     runId === undefined ? sql`"Run"."key" IN (SELECT "key" FROM "Run" WHERE "dueAt" > 0)` : sql`"Run"."id" = ${runId}`;
@@ -37,8 +38,14 @@ async function runTypeOf({ runKey, startAt }: FoundStep): Promise<Json> {
 export async function placeRecord(project: string, source: Source, { posted, fields }: RunRecord): Promise<void> {
   if (traceIdOf(fields) !== undefined && (posted || fields.run_type !== undefined)) return;
   const knownId = posted ? optionalId(fields.parent_run_id, "parent_run_id") : idOf(fields.id, "A run's id");
-  const runId = optionalId(traceIdOf(fields), "trace_id");
-  const found = knownId === undefined ? undefined : await findStep(project, source, knownId, runId);
+  let runId = optionalId(traceIdOf(fields), "trace_id");
+  if (knownId === undefined) return;
+  let found = await findStep(project, source, knownId, runId);
+  if (found === undefined && runId === undefined) {
+    // A late step of a sealed run would otherwise begin a run of its own, which no erasure has cut.
+    runId = await runWithStep(project, knownId);
+    if (runId !== undefined) found = await findStep(project, source, knownId, runId);
+  }
 
   if (found !== undefined) {
     fields.trace_id = traceIdOf(fields) ?? found.runId;
@@ -49,7 +56,7 @@ export async function placeRecord(project: string, source: Source, { posted, fie
     throw new Refusal(
       404,
       "no_such_step",
-      "No open trace has a run with this id. Post the run first, or send its trace_id.",
+      "No trace has a run with this id. Post the run first, or send its trace_id.",
     );
   }
 }

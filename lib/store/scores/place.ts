@@ -8,7 +8,8 @@ import { changeScores, storeScores, UNPLACED, writeScores } from "./store";
 
 const STEPS_AT_ONCE = 500;
 
-async function runWith(project: string, step: string): Promise<string | undefined> {
+/** The id of the run that has a step. A deleted run is known only by its root, whose id is its own. */
+export async function runWithStep(project: string, step: string): Promise<string | undefined> {
   const db = await database();
   const own = { project_id: { project, id: step } };
   if (
@@ -25,7 +26,7 @@ async function runWith(project: string, step: string): Promise<string | undefine
 }
 
 async function place(project: string, step: string): Promise<void> {
-  const runId = await runWith(project, step);
+  const runId = await runWithStep(project, step);
   if (runId === undefined) return;
   await changeScores(project, [UNPLACED, runId], async (tx) => {
     const where = { project, runId: UNPLACED, step };
@@ -54,7 +55,7 @@ export async function placeScores(project: string, steps: Iterable<string>): Pro
 async function withRuns(project: string, scores: readonly ScoreFact[]): Promise<ScoreFact[]> {
   const runs = new Map<string | undefined, string | undefined>();
   for (const { runId, step } of scores)
-    if (runId === undefined && step && !runs.has(step)) runs.set(step, await runWith(project, step));
+    if (runId === undefined && step && !runs.has(step)) runs.set(step, await runWithStep(project, step));
   return scores.map((score) => {
     const runId = score.runId === undefined ? runs.get(score.step) : undefined;
     return runId === undefined ? score : { ...score, runId, step: score.step === runId ? undefined : score.step };

@@ -1,10 +1,15 @@
 import { createHmac } from "node:crypto";
 import type { Secrets } from "../site/secrets";
 
-/** The kinds of label by which runs are deleted and erased. */
-export type HashedKind = "user" | "tag";
+/** What runs are deleted and erased by. */
+export type HashedKind = "user" | "tag" | "thread";
 
-/** Finds a label's runs once it is masked or erased, without confirming a guess at it to any reader. */
-export function labelHash({ threadSecret }: Secrets, project: string, kind: HashedKind, value: string): string {
+/** Finds a value's runs once it is masked or erased. It is keyed, so that no reader can work it out from a guess. */
+export function labelHash(
+  { threadSecret }: Pick<Secrets, "threadSecret">,
+  project: string,
+  kind: HashedKind,
+  value: string,
+): string {
   return createHmac("sha256", threadSecret).update(`${kind} ${project} ${value}`).digest("hex").slice(0, 32);
 }

@@ -31,8 +31,7 @@ const MAY_BE_HIDDEN = ["model", "tool", "node", "flag"] as const;
  * A value that may give content away has a `hidden` label, which only `bodies` reads. A `hash` finds a value that is
  * masked or erased, or a thread that the run is not listed under, and no reader is shown it.
  */
-export type StoredKind =
-  LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}` | `${HashedKind | "thread"} hash`;
+export type StoredKind = LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}` | `${HashedKind} hash`;
 export type Label = [kind: StoredKind, value: string];
 
 /** The kinds of label that a filter by `kind` reads at a level. Whether it may is for `labelLevelsOf` to say. */
@@ -50,7 +49,7 @@ export function labelValue(value: Json): string {
 export function labelsFinding(
   secrets: Secrets,
   project: string,
-  kind: HashedKind,
+  kind: HashedKind & LabelKind,
   value: string,
 ): { kind: StoredKind; value: string }[] {
   return [

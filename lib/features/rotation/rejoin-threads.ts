@@ -2,7 +2,7 @@
 // hold too, gives the hash that later runs would get, and an alias leads from that to the old one.
 import { database, transaction, type Rows } from "../../db/client";
 import { query, sql, upsertRows } from "../../db/sql";
-import { hashThreadId } from "../../db/thread-hash";
+import { labelHash } from "../../db/label-hash";
 import { asObject, asString } from "../../json/value";
 import { readEvents } from "../../store/log/read-events";
 import { isDamage } from "../../db/pack";
@@ -22,7 +22,8 @@ async function aliasOf(thread: string, threadSecret: string): Promise<Rows.Threa
       for await (const { event } of readEvents(db, run)) {
         const own = asObject(event.data.runglass);
         const id = asString(own.thread_id);
-        if (id !== null && own.thread === thread) return { hash: hashThreadId(threadSecret, run.project, id), thread };
+        if (id !== null && own.thread === thread)
+          return { hash: labelHash({ threadSecret }, run.project, "thread", id), thread };
       }
     } catch (error) {
       if (!isDamage(error)) throw error;

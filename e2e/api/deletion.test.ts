@@ -82,6 +82,34 @@ test.each(["proviras", "otlp", "langsmith"])(
   },
 );
 
+test("late LangSmith data that names only a step of a deleted run brings nothing back", async () => {
+  await addProject("loose");
+  const headers = { "x-api-key": (await site.ingest("loose")).token as string };
+  const call = async (method: string, path: string, body: object) =>
+    (await fetch(`${site.url}/langsmith${path}`, { method, headers, body: JSON.stringify(body) })).ok;
+  const [root, chain, late, later] = Array.from({ length: 4 }, () => crypto.randomUUID());
+  const step = { run_type: "chain", start_time: "2026-09-01T10:00:00Z", inputs: { text: "bandicoot" } };
+  const feedback = (id: string) => call("POST", "/feedback", { run_id: id, key: "helpful", score: 0, comment: "slow" });
+  const stored = async () => [
+    (await admin.json("/api/runs?project=loose")).runs.length,
+    (await site.sql(`SELECT 1 FROM "Score" WHERE "project" = 'loose'`)).length,
+  ];
+  await call("POST", "/runs", { ...step, id: root });
+  await call("POST", "/runs", { ...step, id: chain, parent_run_id: root });
+  await feedback(chain);
+  expect(await stored()).toEqual([1, 1]);
+  await ask("delete", { by: "run", project: "loose", value: root });
+
+  expect([
+    await call("POST", "/runs", { ...step, id: late, parent_run_id: chain }),
+    await call("POST", "/runs", { ...step, id: later, parent_run_id: late }),
+    await call("PATCH", `/runs/${chain}`, { end_time: "2026-09-01T10:00:01Z", outputs: step.inputs }),
+    await feedback(chain),
+    await feedback(later),
+  ]).not.toContain(false);
+  expect(await stored()).toEqual([0, 0]);
+});
+
 test("a followed folder does not bring its run back, even after a restart", async () => {
   const [deleted, later] = readdirSync(path.join(ROOT, "fixtures/evidence/runs"));
   const follow = async (name: string) => {

@@ -15,8 +15,8 @@ export interface Traits {
   mayOmitToolNames: boolean;
   /** An application may send all of its traces this way, health checks included. */
   carriesOtherTraces: boolean;
-  /** A score may name a step and not its run. */
-  scoresByStep?: true;
+  /** A score or a record may name a step and not its run. */
+  namesStepsAlone?: true;
   /** A run is a whole session, which people often leave in the middle of a turn. Its answer is the last that it gave. */
   isSession?: true;
   /** Its runs are read from files, which may be history of any age, so they set off no alerts. */
@@ -37,7 +37,7 @@ export const TRAITS: Readonly<Record<Source, Traits>> = {
   runglass: { ...USUAL, sends: "events" },
   proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
   otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
-  langsmith: { ...USUAL, sends: "steps", scoresByStep: true },
+  langsmith: { ...USUAL, sends: "steps", namesStepsAlone: true },
   "claude-code": { ...IMPORTED, isSession: true },
   codex: { ...IMPORTED, isSession: true },
   atif: { ...IMPORTED, isSession: true },

@@ -4,13 +4,14 @@ import { removeRequests } from "../../access/requests/decide";
 import { database, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
-import { inBatches, upsertRows } from "../../db/sql";
+import { inBatches } from "../../db/sql";
 import { listTopic, runTopic } from "../../db/topics";
 import { lockCurrentRuns } from "../../store/erasure/current-runs";
 import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { removeAnnotations } from "../../store/removal/annotations";
 import { hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
+import { addStepTombstones, addTombstones } from "../../store/removal/tombstones";
 import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
 
 export interface DeletionOrder extends Order {
@@ -34,21 +35,17 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
   const runs = await stillChosen(tx, order, project, await lockCurrentRuns(tx, project, keys));
   if (runs.length === 0) return [];
   const ids = runs.map(({ id }) => id);
-  await upsertRows(
-    tx,
-    "Tombstone",
-    ["project", "id"],
-    ids.map((id) => ({ project, id })),
-  );
+  const runKeys = runs.map(({ key }) => key);
+  await addTombstones(tx, project, ids);
+  // Old runs and whole projects go in such numbers that their steps' ids would fill the database.
+  if (order.heardBefore === undefined && order.removedProject === undefined)
+    await addStepTombstones(tx, project, runKeys);
   await noteDeletion(tx, project);
   await removeRequests(tx, order.actor, project, ids);
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);
   await releaseObjects(tx, runs.map(runTopic));
-  await hideForPurge(
-    tx,
-    runs.map(({ key }) => key),
-  );
+  await hideForPurge(tx, runKeys);
   return runs.map(runTopic);
 }
 

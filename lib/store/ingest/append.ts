@@ -1,3 +1,4 @@
+import { transaction } from "../../db/client";
 import { isRefusal } from "../../errors/refusal";
 import type { Batch, Receipt, Rejection } from "../../sources/batch";
 import type { Fact } from "../../sources/fact";
@@ -10,6 +11,7 @@ import { bufferOf } from "../../evidence/bytes";
 import type { RunName } from "../../evidence/run-id";
 import { readFacts, type Format } from "../../sources/requests/formats";
 import { parseEntryBatch } from "../../sources/own/entries";
+import { addLateStepTombstones } from "../removal/tombstones";
 import { placeScores, storeLooseScores } from "../scores/place";
 import { placeRecord } from "./loose-steps";
 import { MIB } from "../../errors/limits";
@@ -36,11 +38,12 @@ interface RunFacts {
   size: number;
 }
 
+function stepIdsOf(facts: readonly Fact[]): string[] {
+  return facts.flatMap((fact) => ("step" in fact ? fact.step.id : []));
+}
+
 function stepIdsIn(slice: ReadonlyMap<string, RunFacts>): string[] {
-  return [...slice].flatMap(([id, { facts }]) => [
-    id,
-    ...facts.flatMap((fact) => ("step" in fact ? fact.step.id : [])),
-  ]);
+  return [...slice].flatMap(([id, { facts }]) => [id, ...stepIdsOf(facts)]);
 }
 
 async function appendToRun(target: RunTarget, { facts, size }: RunFacts, isBulk: boolean): Promise<Rejection[]> {
@@ -48,9 +51,11 @@ async function appendToRun(target: RunTarget, { facts, size }: RunFacts, isBulk:
     return await enqueue(target, { type: "facts", facts }, { size, isBulk });
   } catch (error) {
     if (isRefusal(error) && error.code === CONFLICT.code) return facts.map(() => CONFLICT);
+    if (!isRefusal(error) || error.code !== RUN_DELETED) throw error;
+    if (TRAITS[target.source].namesStepsAlone)
+      await transaction((tx) => addLateStepTombstones(tx, target.project, stepIdsOf(facts)));
     // Dropped in silence: a refusal would make some clients throw, and others forget their registration.
-    if (isRefusal(error) && error.code === RUN_DELETED) return [];
-    throw error;
+    return [];
   }
 }
 
@@ -69,7 +74,7 @@ async function appendFacts(project: string, source: Source, batch: Batch, isWeig
     const isBulk = (sent += size) > LIVE_REQUEST_EVENTS;
     const writes = Array.from(slice, ([id, run]) => appendToRun({ project, id, source }, run, isBulk));
     for (const rejected of await Promise.all(writes)) rejections.push(...rejected);
-    if (TRAITS[source].scoresByStep) await placeScores(project, stepIdsIn(slice));
+    if (TRAITS[source].namesStepsAlone) await placeScores(project, stepIdsIn(slice));
     slice.clear();
     size = 0;
   }

@@ -51,7 +51,7 @@ export async function placeRecord(project: string, source: Source, { posted, fie
     fields.trace_id = traceIdOf(fields) ?? found.runId;
     if (!posted) fields.run_type ??= await runTypeOf(found);
   } else if (!posted && traceIdOf(fields) === undefined) {
-    // As the root of a deleted trace it is dropped, like all late data.
+    // As a step of a deleted trace it is dropped, like all late data.
     if ((await (await database()).tombstone.count({ where: { project, id: knownId } })) > 0) return;
     throw new Refusal(
       404,

@@ -8,7 +8,7 @@ import { changeScores, storeScores, UNPLACED, writeScores } from "./store";
 
 const STEPS_AT_ONCE = 500;
 
-/** The id of the run that has a step. A deleted run is known only by its root, whose id is its own. */
+/** The id of the run that has a step. For a step of a deleted run it is the step's own, which has a tombstone. */
 export async function runWithStep(project: string, step: string): Promise<string | undefined> {
   const db = await database();
   const own = { project_id: { project, id: step } };

@@ -53,6 +53,11 @@ test("a running site takes its new secrets, old seals verify, and threads go on"
 test("with both secrets lost, a backup still works, and a rotation keeps seals and rejoins threads", async () => {
   const [kept, unreadable] = [await turnIn("chat-2"), await turnIn("chat-3")];
   await site.sql(`DELETE FROM "Chunk" WHERE "runKey" = (SELECT "key" FROM "Run" WHERE "id" = $1)`, unreadable);
+  const inner = event("step_started", { span_id: "b1", runglass: { thread_id: "inner chat" } });
+  const outer = event("run_created", { runglass: { thread_id: "chat-2" } });
+  await (await site.writer()).append(outer, inner, event("run_completed"));
+  await site.ok(["project", "set", "default", "--mask", "emails"]);
+  await turnIn("ada@example.com");
   const { seals } = await reader.run(kept);
   for (const name of ["secret", "signing-key.pem"]) rmSync(inData(name));
   expect(await site.run(["public-key"])).toMatchObject({ code: 1, stderr: expect.stringContaining("runglass rotate") });
@@ -62,7 +67,8 @@ test("with both secrets lost, a backup still works, and a rotation keeps seals a
       stderr: expect.stringContaining("lacks the site's signing key"),
     });
 
-  expect((await site.run(["rotate"])).stderr).toContain("Rejoined 2 threads. 1 could not be rejoined");
+  expect((await site.run(["rotate"])).stderr).toContain("Rejoined 3 threads. 2 could not be rejoined");
+  expect(await site.ok(["delete", "--thread", "inner chat"])).toBe("1");
   expect(await threadOf(await turnIn("chat-2"))).toBe(await threadOf(kept));
   expect([await replayStatus(kept), (await reader.run(kept)).seals]).toEqual([200, seals]);
 });

@@ -90,7 +90,6 @@ async function remove({ verb, taken, carryOut }: Removal, chosen: RemovalSelecti
   if (done.reindexing) tell(REINDEXING);
   if (done.related > 0) tell(`Kept ${counted(done.related, "related run")} with no end user, which --run can ${verb}:`);
   for (const { project, id } of done.related_runs) tell(`  ${project}/${id}`);
-  if (done.objects_pending) tell("The bucket is out of reach. The server removes the runs' objects once it is back.");
   for (const remain of done.remains) tell(remain);
 }
 

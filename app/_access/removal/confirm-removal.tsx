@@ -39,10 +39,9 @@ function paragraphs(texts: readonly string[]): ReactElement[] | undefined {
 
 function Removed({ title, done }: { title: string; done: Deletion }): ReactElement {
   const kept = done.related > 0 ? [`Kept ${plural(done.related, "related run")}.`] : [];
-  const pending = done.objects_pending ? ["The bucket is out of reach, so their objects go once it is back."] : [];
   return (
     <Notice tone="good" title={title}>
-      {paragraphs([...kept, ...caveatsOf(done), ...pending, ...done.remains])}
+      {paragraphs([...kept, ...caveatsOf(done), ...done.remains])}
     </Notice>
   );
 }

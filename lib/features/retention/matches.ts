@@ -96,7 +96,7 @@ export async function reportOf({ summary, targets }: Matches, outcome: RemovalRe
     () => false,
     (error: unknown) => (logError("Removing objects failed after a deletion or an erasure", error), true),
   );
-  const remains = await remainsAfter(scrubJob);
+  const remains = await remainsAfter(scrubJob, objects_pending);
   return {
     ...summary,
     runs: entries.reduce((sum, { runs }) => sum + runs, 0),

@@ -10,6 +10,8 @@ import { scrubbing } from "../../store/jobs/scrub";
 // A large database takes minutes, and a proxy would give the request up.
 const PATIENCE_MS = 15_000;
 
+const IN_BUCKET = "The bucket is out of reach. The server removes the runs' objects once it is back.";
+
 function inDatabase(scrubJob: string): Promise<string[]> {
   return finishJob(scrubbing, scrubJob, PATIENCE_MS).then(
     (scrubbed) => scrubbed?.left ?? [],
@@ -17,12 +19,17 @@ function inDatabase(scrubJob: string): Promise<string[]> {
   );
 }
 
-export async function remainsAfter(scrubJob: string): Promise<string[]> {
+export async function remainsAfter(scrubJob: string, areObjectsPending: boolean): Promise<string[]> {
   const snapshots = expireSnapshots().map(
     ({ file, keptUntil }) =>
       `${file}, the snapshot from before the upgrade, holds every run of that time until ${keptUntil.toISOString().slice(0, 10)}. You can remove it sooner.`,
   );
   const hasFormerFile = dialect() === "postgresql" && existsSync(sqliteFile());
   const formerFile = `${sqliteFile()} holds every run from before the move to PostgreSQL, until you remove it.`;
-  return [...(await inDatabase(scrubJob)), ...snapshots, ...(hasFormerFile ? [formerFile] : [])];
+  return [
+    ...(areObjectsPending ? [IN_BUCKET] : []),
+    ...(await inDatabase(scrubJob)),
+    ...snapshots,
+    ...(hasFormerFile ? [formerFile] : []),
+  ];
 }

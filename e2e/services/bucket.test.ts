@@ -3,6 +3,7 @@ import { Bucket, largeText, WEED } from "../support/bucket";
 import { runPath } from "../support/client";
 import { listed } from "../support/filled-site";
 import { Site, type Member } from "../support/site";
+import { placesOf } from "../support/stored-bytes";
 import { until } from "../support/wait";
 import { event, smallRun } from "../support/writer";
 
@@ -108,6 +109,27 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     expect(await newKeys()).toEqual([]);
   });
 
+  test("a run whose objects are gone, as after a restore, is erased all the same, and breaks only if it was changed", async () => {
+    const prompt = () => `quokka ${largeText(200_000)}`;
+    const [sealed, changed] = [await largeRun(prompt()), await largeRun(prompt())];
+    const open = await (await site.writer()).append(...smallRun({ prompt: prompt() }).slice(0, -1));
+    for (const key of await newKeys()) await bucket.fetch(`/${key}`, { method: "DELETE" });
+    const ofRun = `"runKey" = (SELECT "key" FROM "Run" WHERE "id" = $1)`;
+    await site.sql(`UPDATE "Part" SET "sealedAt" = '2020-01-01T00:00:00Z' WHERE ${ofRun}`, changed.id);
+    expect(await placesOf(site, "quokka")).not.toEqual([]);
+
+    for (const { id } of [sealed, changed, open]) {
+      const erased = await admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: id });
+      expect(await erased.json()).toMatchObject({ runs: 1 });
+    }
+    await open.append(event("run_completed"));
+    expect(await placesOf(site, "quokka")).toEqual([]);
+    expect(await Promise.all([sealed, changed, open].map(async ({ id }) => (await replayOf(id)).status))).toEqual([
+      200, 409, 200,
+    ]);
+    expect(await admin.run(sealed.id)).toMatchObject({ stored: "usage", input_tokens: 9 });
+  });
+
   test("doctor tries the bucket, and says why it cannot", async () => {
     expect((await site.run(["doctor"])).stdout).toMatch(/ok +bucket/);
     const { code, stdout } = await site.run(["doctor"], { env: { RUNGLASS_S3_SECRET_ACCESS_KEY: "wrong" } });
@@ -122,7 +144,12 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     const entries = smallRun({ prompt: largeText(200_000) });
     const refused = await writer.post({ from: 0, entries });
     expect([refused.status, (await refused.json()).code]).toEqual([503, "bucket_unavailable"]);
-    expect(await remove(id)).toMatchObject({ runs: 1, objects_pending: true });
+    expect(await remove(id)).toMatchObject({
+      runs: 1,
+      objects_pending: true,
+      overwritten: false,
+      remains: expect.arrayContaining([expect.stringContaining("bucket")]),
+    });
 
     await bucket.serve();
     await until(async () => (await newKeys()).length === 0, "the objects to be removed");

@@ -1,7 +1,7 @@
 // Three requests to an S3-compatible bucket, at the address and with the keys that the settings give and no others.
 import { setTimeout as sleep } from "node:timers/promises";
 import { AwsV4Signer } from "aws4fetch";
-import { messageOf, Refusal } from "../errors/refusal";
+import { codeOf, messageOf, Refusal } from "../errors/refusal";
 import { sha256 } from "../evidence/hash";
 import { log } from "../site/log";
 import { settings } from "../site/settings";
@@ -14,6 +14,19 @@ const TIMEOUT_MS = 15_000;
 // A sound bucket now and then fails, throttles or drops a connection, and expects the request again. All three
 // requests are safe to repeat.
 const RETRY_PAUSES_MS = [100, 400, 1500];
+
+const OBJECT_MISSING = "object_missing";
+
+export function isObjectMissing(error: unknown): boolean {
+  return codeOf(error) === OBJECT_MISSING;
+}
+
+function missing(name: string): Refusal {
+  log("warn", "The bucket lacks an object", { name });
+  const message =
+    "The bucket that RUNGLASS_S3_URL names lacks a run's object. Check that address. After a restore, put the bucket's copy back too.";
+  return new Refusal(503, OBJECT_MISSING, message);
+}
 
 function unavailable(method: string, cause: string): Refusal {
   log("warn", "A request to the bucket failed", { method, cause });
@@ -58,6 +71,7 @@ async function send(method: "GET" | "PUT" | "DELETE", name: string, body?: Bytes
   const { status } = response;
   const code = /<Code>(\w+)<\/Code>/.exec(new TextDecoder().decode(bytes))?.[1];
   if (method === "DELETE" && code === "NoSuchKey") return bytes;
+  if (method === "GET" && code === "NoSuchKey") throw missing(name);
   const cause = `${status} ${code ?? response.statusText}`;
   if (status >= 500 || status === 429 || status === 408 || code === "RequestTimeout") return again(cause);
   throw unavailable(method, cause);

@@ -1,4 +1,5 @@
 // Reads a run's log as the items of the log that replaces it.
+import { isObjectMissing } from "../../db/bucket";
 import { database, type Rows, type Tx } from "../../db/client";
 import type { EvidenceEvent } from "../../evidence/event";
 import { payloadOf } from "../../evidence/payload";
@@ -11,7 +12,7 @@ import { PayloadReader } from "../log/payload-reader";
 import { placeAfter, readChunkPage, type ChunkPlace } from "../log/read-chunks";
 import { eventsOf } from "../log/read-events";
 import { verifyStoredLog } from "../verify/verify-log";
-import { verifyPart } from "../verify/verify-part";
+import { verifyWhatIsLeft } from "../verify/verify-part";
 
 /** A part's end has the problems that keep it broken, if any. */
 export type LogItem = { event: EvidenceEvent; payload: Json | undefined } | { problems: Problem[] };
@@ -28,7 +29,7 @@ async function unlessDamaged<Value>(read: () => Value | Promise<Value>, instead:
   try {
     return await read();
   } catch (error) {
-    if (isDamage(error)) return instead;
+    if (isDamage(error) || isObjectMissing(error)) return instead;
     throw error;
   }
 }
@@ -79,7 +80,7 @@ export class LogCursor {
       return items;
     }
     const isOpen = this.part === parts && open !== null;
-    const problems = isOpen ? await this.faultsSoFar(run) : await verifyPart(run, this.part);
+    const problems = isOpen ? await this.faultsSoFar(run) : await verifyWhatIsLeft(run, this.part);
     if (isOpen && problems.length === 0) return items;
     this.part++;
     return [...items, { problems: problems.map(withoutWords) }];
@@ -90,7 +91,7 @@ export class LogCursor {
     if (this.checkedOpenPart === this.part) return [];
     this.checkedOpenPart = this.part;
     const check = (): Promise<Problem[]> =>
-      verifyStoredLog({ runKey: run.key, part: this.part }, partId(run.id, this.part), null);
+      verifyStoredLog({ runKey: run.key, part: this.part }, partId(run.id, this.part), null, { excusesMissing: true });
     const problems = await unlessDamaged(check, [{ code: "events-unreadable", line: 1, message: "" }]);
     return problems.filter(({ line }) => line !== undefined);
   }

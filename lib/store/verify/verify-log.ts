@@ -1,6 +1,7 @@
 // The full check: every line and payload is put together and hashed.
 import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { isObjectMissing } from "../../db/bucket";
 import { database, type Rows, type Tx } from "../../db/client";
 import { MIB } from "../../errors/limits";
 import type { EvidenceEvent } from "../../evidence/event";
@@ -24,6 +25,8 @@ export interface StoredLog {
   /** The names of the payloads that are stored as whole files. */
   files: readonly string[];
   onRow?: OnRow;
+  /** A payload that the bucket no longer has passes. That is only for a log whose payloads are being erased. */
+  excusesMissing?: boolean;
 }
 
 async function hashFile(db: Tx, key: PartKey, path: string, onRow?: OnRow): Promise<{ sha256: string }> {
@@ -45,13 +48,16 @@ export async function hashFiles(key: PartKey, folder: string): Promise<Map<strin
 
 export async function verifyLog(
   db: Tx,
-  { key, chunks, files: names, onRow }: StoredLog,
+  { key, chunks, files: names, onRow, excusesMissing }: StoredLog,
   id: string,
   manifest: Uint8Array | null,
   onEvent?: (event: EvidenceEvent) => void,
 ): Promise<Problem[]> {
+  const excuse = (error: unknown): null | Promise<never> =>
+    excusesMissing && isObjectMissing(error) ? null : Promise.reject(error);
   const files = new Map<string, PayloadFile>();
-  for (const name of names) files.set(name, await hashFile(db, key, PAYLOADS + name, onRow));
+  for (const name of names)
+    files.set(name, (await hashFile(db, key, PAYLOADS + name, onRow).catch(excuse)) ?? { sha256: name });
   const present = new Set(names);
   const verifier = new Verifier(id);
   const reader = new PayloadReader(db, key.runKey, onRow);
@@ -61,11 +67,12 @@ export async function verifyLog(
     const own = new Map<string, PayloadFile>();
     const listed = reader.listed(chunk);
     for (const [index, payload] of listed.payloads.entries()) {
-      const bytes = wholeBytes(payload) ?? (await reader.read(chunk.position, index, listed));
+      const bytes = wholeBytes(payload) ?? (await reader.read(chunk.position, index, listed).catch(excuse));
+      present.add(payload.name);
+      own.set(payload.name, { sha256: bytes === null ? payload.name : sha256(bytes) });
+      if (bytes === null) continue;
       if (payload.answer !== undefined && payload.answer !== answerOf(payloadOf(bytes)))
         throw damaged("the answer that is kept with a payload is not the payload's own");
-      own.set(payload.name, { sha256: sha256(bytes) });
-      present.add(payload.name);
       if ((bytesInTurn += bytes.length) > BYTES_A_TURN) bytesInTurn = await nextTurn(0);
     }
     onRow?.(`lines ${chunk.position}`, chunk.lines);
@@ -82,9 +89,9 @@ export async function verifyStoredLog(
   key: PartKey,
   id: string,
   manifest: Uint8Array | null,
-  onEvent?: (event: EvidenceEvent) => void,
+  { onEvent, excusesMissing }: { onEvent?: (event: EvidenceEvent) => void; excusesMissing?: boolean } = {},
 ): Promise<Problem[]> {
   const db = await database();
   const files = (await listStoredFiles(db, key, PAYLOADS)).map(({ name }) => name);
-  return verifyLog(db, { key, chunks: readChunks(db, key), files }, id, manifest, onEvent);
+  return verifyLog(db, { key, chunks: readChunks(db, key), files, excusesMissing }, id, manifest, onEvent);
 }

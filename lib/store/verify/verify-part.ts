@@ -1,3 +1,4 @@
+import { isObjectMissing } from "../../db/bucket";
 import { database, type Rows, type Tx } from "../../db/client";
 import { publicKeyOf, siteSecrets } from "../../db/site-secrets";
 import { inBatches, query, sql } from "../../db/sql";
@@ -16,7 +17,7 @@ import { isDamage, unpack, type Bytes } from "../../db/pack";
 import { PartChunks, readChunks } from "../log/read-chunks";
 import { submit } from "../writer/submit";
 import { RowsRead, type RunIdentity } from "./digest";
-import { verifyLog } from "./verify-log";
+import { verifyLog, type StoredLog } from "./verify-log";
 
 export type { RunIdentity } from "./digest";
 
@@ -86,7 +87,12 @@ async function isUnchanged(db: Tx, run: RunIdentity, { row, chunks, paths }: Sto
   return digest !== null && Buffer.compare(digest, row.digest) === 0;
 }
 
-async function checkInFull(db: Tx, run: RunIdentity, part: StoredPart, read: RowsRead): Promise<Problem[]> {
+async function checkInFull(
+  db: Tx,
+  run: RunIdentity,
+  part: StoredPart,
+  how: Pick<StoredLog, "onRow" | "excusesMissing">,
+): Promise<Problem[]> {
   const { row, paths } = part;
   const key = { runKey: run.key, part: row.number };
   // A digest that differs has used up the part's chunks.
@@ -94,7 +100,7 @@ async function checkInFull(db: Tx, run: RunIdentity, part: StoredPart, read: Row
   const files = paths.flatMap((path) => (path.startsWith(PAYLOADS) ? [path.slice(PAYLOADS.length)] : []));
   try {
     const manifest = row.manifest && unpack(row.manifest);
-    const problems = await verifyLog(db, { key, chunks, files, onRow: read.add }, partId(run.id, row.number), manifest);
+    const problems = await verifyLog(db, { key, chunks, files, ...how }, partId(run.id, row.number), manifest);
     return problems.length > 0 || manifest === null ? problems : await sealProblems(run, row, manifest);
   } catch (error) {
     if (!isDamage(error)) throw error;
@@ -117,7 +123,7 @@ async function check(run: RunIdentity, first: number, last: number): Promise<Par
       if (await isUnchanged(db, run, part)) continue;
 
       const read = new RowsRead();
-      const problems = await checkInFull(db, run, part, read);
+      const problems = await checkInFull(db, run, part, { onRow: read.add });
       if (problems.length > 0) {
         await submit(target, { type: "broken", runKey: run.key, part: row.number, problems });
         return { part: row.number, problems };
@@ -148,4 +154,18 @@ export function verifyParts(run: RunIdentity, first: number, last: number): Prom
 
 export async function verifyPart(run: RunIdentity, number: number): Promise<Problem[]> {
   return (await verifyParts(run, number, number))?.problems ?? [];
+}
+
+/** For an erasure, which must not wait for ever on objects that are gone, as a restored run's may be. */
+export async function verifyWhatIsLeft(run: RunIdentity, number: number): Promise<Problem[]> {
+  try {
+    return await verifyPart(run, number);
+  } catch (error) {
+    if (!isObjectMissing(error)) throw error;
+  }
+  const db = await database();
+  const problems: Problem[] = [];
+  for await (const part of closedParts(db, run.key, number, number))
+    problems.push(...(await checkInFull(db, run, part, { excusesMissing: true })));
+  return problems;
 }

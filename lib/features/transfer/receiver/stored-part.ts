@@ -53,7 +53,7 @@ export async function checkStoredPart(
   links: readonly string[] = [],
 ): Promise<{ problems: Problem[]; outputProblems: Problem[] }> {
   const outputs = new OutputChecker();
-  const problems = await verifyStoredLog(key, folder, manifest, (event) => outputs.addEvent(event));
+  const problems = await verifyStoredLog(key, folder, manifest, { onEvent: (event) => outputs.addEvent(event) });
   const hashes = new Map<string, string | null>(links.map((name) => [name, null]));
   for (const [name, { sha256 }] of await hashFiles(key, OUTPUT)) hashes.set(name, sha256);
   return { problems, outputProblems: outputs.finish({ hashes }, problems) };

@@ -1,5 +1,6 @@
 import getPort from "get-port";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { SCENES } from "@/sdk/example/script";
 import { runPath } from "../support/client";
 import type { Env } from "../support/command";
 import { SCRIPTED_ANSWER, startScriptedModel } from "../support/scripted-model";
@@ -115,4 +116,21 @@ test("the example runs on its scripted model, and on an OpenAI-compatible endpoi
     "shop-support(look_up_order(find_order) read_help(HelpPages) answer(scripted-model) tools(track_parcel) answer(scripted-model))",
   );
   expect(served.run).toMatchObject({ models: ["local-1"], answer: SCRIPTED_ANSWER });
+});
+
+test("the example shop frames a link that comes to show the customer's conversation", async () => {
+  const env = { ...settings, RUNGLASS_TOKEN: viewer.token, PORT: "0" };
+  const shop = startNode(["--import", "tsx", "sdk/example/embed.ts"], env);
+  onTestFinished(() => void shop.child.kill("SIGKILL"));
+  const origin = await until(() => /is at (\S+)\. /.exec(shop.stdout)?.[1], "the shop's address");
+  const [{ question, answer }] = SCENES;
+  const page = await (await fetch(origin, { method: "POST", body: new URLSearchParams({ question }) })).text();
+
+  const token = /<iframe src="[^"]+\/s\/([^?]+)\?embed=1/.exec(page)[1];
+  const [{ runId }] = await site.sql(`SELECT "runId" FROM "ShareLink"`);
+  await until(async () => (await runOf(runId)).status === "completed");
+  expect((await site.anonymous.json(`${runPath(runId)}/conversation?share=${token}`)).turns).toMatchObject([
+    { role: "user", text: question },
+    { role: "assistant", text: answer },
+  ]);
 });

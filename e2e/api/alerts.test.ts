@@ -9,6 +9,7 @@ import { folderOf } from "../support/files";
 import { tell } from "../support/finding";
 import { LocalSite } from "../support/local-site";
 import { must, Office, problemOf } from "../support/office";
+import { TO_STALL } from "../support/site";
 import { chat, exportOf, newTraceId, span } from "../support/spans";
 import { startReceiver } from "../support/webhook";
 import { event, RunWriter } from "../support/writer";
@@ -76,13 +77,12 @@ test("a message that fails is tried again under its id, the log says so, and a r
   receiver.status = 307;
   await fail("first", "KeyError: 'a'");
   await heardWithin(8);
-  const log = async () => (await admin.json(`${alerts()}/${id}/deliveries`)).deliveries;
-  expect(await log()).toMatchObject([
+  expect(await logOf(id)).toMatchObject([
     { state: "pending", status: 307, error: expect.stringContaining("not followed") },
   ]);
   receiver.status = 204;
   expect(await heardWithin(60)).toHaveLength(1);
-  const [delivered] = await log();
+  const [delivered] = await logOf(id);
   expect(delivered).toMatchObject({ state: "delivered", attempts: 2, id: receiver.heard.at(-2).headers["webhook-id"] });
   expect(receiver.heard.map(({ path }) => path)).not.toContain("/elsewhere");
 });
@@ -117,13 +117,76 @@ test("a score sets off an alert on a view", async () => {
 test("a run that goes on and waits again is announced again", async () => {
   await add("waiting");
   const writer = new RunWriter(await admin.key(project), "twice");
-  const pause = (second: number) =>
-    event("run_completed", { runglass: { waiting: true } }, undefined, secondsIn(second));
-  await writer.append(event("run_created", {}, undefined, secondsIn(0)), pause(1));
+  await writer.append(event("run_created", {}, undefined, secondsIn(0)), pauseAt(1));
   expect(await heardWithin(15)).toHaveLength(1);
   expect(await heardWithin(120)).toHaveLength(0);
-  await writer.append(event("step_started", { span_id: "next" }, undefined, secondsIn(2)), pause(3));
+  await writer.append(event("step_started", { span_id: "next" }, undefined, secondsIn(2)), pauseAt(3));
   expect(await heardWithin(15)).toHaveLength(1);
+});
+
+const pauseAt = (second: number) =>
+  event("run_completed", { runglass: { waiting: true } }, undefined, secondsIn(second));
+const goOnAt = (second: number) => event("step_started", { span_id: `at-${second}` }, undefined, secondsIn(second));
+const begin = async (id: string) =>
+  (await site.writer(id, project)).append(event("run_created", {}, undefined, secondsIn(0)));
+const remove = (how: "erase" | "delete", value: string) =>
+  must(admin.send("POST", `/api/storage/${how}`, { by: "run", project, value }));
+const logOf = async (id: string) => (await admin.json(`${alerts()}/${id}/deliveries`)).deliveries;
+
+test("a message that is sent late tells only of the runs that still wait", async () => {
+  const { id } = await add("waiting");
+  const [approved, left] = [await begin("approved"), await begin("left")];
+  for (const writer of [approved, left]) await writer.append(pauseAt(1));
+  receiver.status = 503;
+  expect((await heardWithin(8))[0].text).toContain("2 runs wait");
+  await approved.append(goOnAt(2));
+  expect((await heardWithin(8))[0].data).toMatchObject({ count: 1, runs: [{ id: "left" }] });
+  await left.append(goOnAt(2));
+  expect(await heardWithin(120)).toEqual([]);
+  expect(await logOf(id)).toMatchObject([{ state: "dropped", count: 1 }]);
+});
+
+test("a retry does not say that an erased run matches a search, and tells of the problems that are left", async () => {
+  const view = await must(admin.send("POST", "/api/views", { project, name: "Vault", filter: { q: "vault" } }));
+  await add("view", { view: view.id, level: "bodies" });
+  await add("new_problem");
+  await tell(site, "erased", { prompt: "the vault" }, project);
+  for (let at = 0; at < 11; at++) await fail(`down-${at}`, "ConnectionError: refused", `tool_${at}`);
+  receiver.status = 503;
+  expect((await heardWithin(8)).map(({ data }) => data.count).sort()).toEqual([1, 11]);
+  await remove("erase", "erased");
+  for (let at = 0; at < 10; at++) await remove("delete", `down-${at}`);
+  receiver.status = 200;
+  expect(await heardWithin(60)).toMatchObject([{ data: { count: 1, problems: [{ step: "tool_10" }] } }]);
+});
+
+test("each stall of a run is announced once, also if the run is erased and scored", async () => {
+  await add("stalled");
+  const writer = await begin("slow");
+  await site.pass(TO_STALL);
+  expect(await heardWithin(15)).toHaveLength(1);
+  await writer.append(goOnAt(1));
+  await site.pass(TO_STALL);
+  expect(await heardWithin(15)).toHaveLength(1);
+  await remove("erase", "slow");
+  await must((await site.ingest(project)).send("POST", "/api/ingest/runs/slow/scores", { name: "ok", value: false }));
+  expect([...(await heardWithin(1200)), ...(await heardWithin(3 * 86_400))]).toEqual([]);
+});
+
+test("a failure rate that rises again within the hour is told in the next", async () => {
+  await add("failure_rate", { limit: 5 });
+  await site.pass(3600 - ((Date.now() / 1000) % 3600));
+  await fail("blip", "KeyError: a");
+  for (let at = 0; at < 9; at++) await tell(site, `fine-${at}`, {}, project);
+  expect(await heardWithin(15)).toHaveLength(1);
+  for (let at = 9; at < 19; at++) await tell(site, `fine-${at}`, {}, project);
+  await fail("outage", "KeyError: a");
+  expect(await heardWithin(3600)).toEqual([]);
+  await fail("still", "KeyError: a");
+  expect(await heardWithin(15)).toMatchObject([{ data: { failure_rate: { failed: 3, runs: 22 } } }]);
+  await site.pass(3600);
+  await fail("and-still", "KeyError: a");
+  expect(await heardWithin(15)).toEqual([]);
 });
 
 test("a private address is refused unless it is listed, and a name is looked up once", async () => {

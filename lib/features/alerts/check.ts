@@ -18,8 +18,7 @@ interface Finding {
   memory: string;
 }
 
-interface Checked
-  extends Omit<ChangedRun, "isFresh" | "waitsSince">, Pick<Rows.Run, "project" | "source" | "head" | "heardAt"> {
+interface Checked extends Omit<ChangedRun, "isFresh" | "waitsSince">, Pick<Rows.Run, "project" | "source" | "head"> {
   /** Read only of a run that waits. */
   summary: Uint8Array | null;
 }

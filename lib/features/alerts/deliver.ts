@@ -41,12 +41,15 @@ export async function gatherNotices(): Promise<void> {
   for (const alert of ready) await transaction((tx) => gatherFor(tx, alert));
 }
 
-/** A string says why there is nothing to send. */
-async function send(alert: Rows.Alert, delivery: Rows.AlertDelivery): Promise<PostResult | string> {
+/** Gives the changes to the delivery. A string says why there is nothing to send. */
+async function send(
+  alert: Rows.Alert,
+  delivery: Rows.AlertDelivery,
+): Promise<(PostResult & { notices: number }) | string> {
   const { active, silenced } = await standingOfAlert(alert);
   if (active === null) return silenced;
   const message = await alertMessageOf(active, delivery);
-  if (message === null) return "All that it was to tell of has been deleted.";
+  if (message === null) return "All that it was to tell of has been deleted, or is no longer so.";
   const outcome = await postMessage(alert, delivery.id, JSON.stringify(message));
   const runs = message.data.runs?.map(({ id }) => id);
   if (active.level === "bodies" && runs !== undefined) {
@@ -54,7 +57,7 @@ async function send(alert: Rows.Alert, delivery: Rows.AlertDelivery): Promise<Po
     const act = { action: "run.list", project: alert.project, detail: `by an alert to ${new URL(alert.url).host}` };
     note({ actor: owner?.email ?? "an alert", via: "server" }, act, runs);
   }
-  return outcome;
+  return { ...outcome, notices: message.data.count };
 }
 
 /** Makes the next attempt at a delivery, unless another process is at it. A test has only one. */

@@ -12,6 +12,7 @@ import { runUrl, settings } from "../../site/settings";
 import { KINDS } from "./kinds";
 import { link, listed, plain, quote } from "./slack";
 import type { ActiveAlert } from "./standing";
+import { noticesStillTrue } from "./still-true";
 import type { Detail } from "./triggers";
 
 const MAX_LISTED = 10;
@@ -132,29 +133,26 @@ function ofTest({ when, project, level }: ActiveAlert): Content {
 
 async function contentOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<Content | null> {
   const db = await database();
-  const notices = await db.alertNotice.findMany({
-    where: { deliveryId: delivery.id, alertId: alert.id },
-    orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
-    take: 5 * MAX_LISTED,
-  });
-  const keys = notices.map(({ runKey }) => runKey ?? 0);
+  const notices = await noticesStillTrue(alert, delivery);
+  const first = notices.slice(0, MAX_LISTED);
+  const keys = first.map(({ runKey }) => runKey ?? 0);
   const rows = await query<Rows.Run>(
     db,
     sql`SELECT * FROM "Run" WHERE "key" IN (${join([0, ...keys])}) AND NOT "hidden" ORDER BY "key"`,
   );
   const labelLevels = await labelLevelsOf(alert.project);
-  const views = rows.slice(0, MAX_LISTED).map((row) => viewOf(row, alert.level, labelLevels));
+  const views = rows.map((row) => viewOf(row, alert.level, labelLevels));
   const runs = views.map((run) => ({ ...run, url: runUrl(run.project, run.id) }));
-  const details = notices.slice(0, MAX_LISTED).map(({ detail }) => JSON.parse(detail) as Detail);
+  const details = first.map(({ detail }) => detail);
 
-  const noticed = { alert, details, runs, more: delivery.notices - details.length };
+  const noticed = { alert, details, runs, more: notices.length - first.length };
   if (alert.when === "new_problem") return ofProblems(noticed);
   if (alert.when === "failure_rate") return ofRate(noticed);
   if (alert.when === "daily_cost") return ofCost(noticed);
-  return ofRuns({ ...noticed, more: delivery.notices - notices.length + rows.length - runs.length });
+  return ofRuns(noticed);
 }
 
-/** Null if all that it was to tell of has been deleted. */
+/** Null if all that it was to tell of has been deleted, or is no longer so. */
 export async function alertMessageOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<AlertMessage | null> {
   const content = delivery.isTest ? ofTest(alert) : await contentOf(alert, delivery);
   if (content === null) return null;

@@ -29,11 +29,16 @@ export interface Notice {
 export interface Memory {
   /** The latest runs to end, and whether each failed. */
   ended?: [runKey: number, hasFailed: boolean][];
+  /** The hour in which a rate was last told, and whether it has passed the limit again since. */
+  rate?: { hour: number; isOwed: boolean };
   /** A day's cost is no more than this: its sum at one time, and every run that has been seen since. */
   ceiling?: { date: string; usd: number; at: number };
 }
 
-export type ChangedRun = Pick<Rows.Run, "key" | "status" | "problem" | "listedAt" | "costUsd" | "isOther"> & {
+export type ChangedRun = Pick<
+  Rows.Run,
+  "key" | "status" | "problem" | "listedAt" | "costUsd" | "isOther" | "heardAt"
+> & {
   /** Its sender has just written to it. Otherwise only time has passed, or it was given a score. */
   isFresh: boolean;
   /** When its present wait began, if it waits. */
@@ -68,12 +73,15 @@ const newProblem: Trigger = async ({ project, createdAt }, runs) => {
   return notices;
 };
 
-/** By order of arrival, so that a sender's clock has no say. It tells when the limit is passed, at most once an hour. */
+/**
+ * By order of arrival, so that a sender's clock has no say. It tells when the limit is passed, at most once an hour. A
+ * second rise within that hour is told in the next, if it lasts.
+ */
 const failureRate: Trigger = async ({ limit }, runs, memory) => {
   const ended = new Map(memory.ended);
   const failed = (): number => [...ended.values()].filter(Boolean).length;
   const isOver = (): boolean => ended.size >= RATE_RUNS.fewest && 100 * failed() > (limit ?? 0) * ended.size;
-  let [wasOver, hasPassed] = [isOver(), false];
+  let [wasOver, hasPassed] = [isOver(), memory.rate?.isOwed ?? false];
   for (const { key, status, isFresh, isOther } of runs) {
     if (!isFresh || isOther || status === "stalled") continue;
     ended.set(key, status === "failed");
@@ -82,9 +90,14 @@ const failureRate: Trigger = async ({ limit }, runs, memory) => {
     wasOver = isOver();
   }
   memory.ended = [...ended];
-  if (!hasPassed || !wasOver) return [];
+  const [hour, isOwed] = [Math.floor(Date.now() / HOUR_MS), hasPassed && wasOver];
+  if (!isOwed || memory.rate?.hour === hour) {
+    memory.rate &&= { ...memory.rate, isOwed };
+    return [];
+  }
+  memory.rate = { hour, isOwed: false };
   const detail: Detail = { is: "rate", failed: failed(), runs: ended.size };
-  return [{ subject: `rate ${Math.floor(Date.now() / HOUR_MS)}`, runKey: null, detail }];
+  return [{ subject: `rate ${hour}`, runKey: null, detail }];
 };
 
 /** A run counts on the day that it began, as in the overview. */
@@ -128,8 +141,11 @@ const waiting: Trigger = async (_alert, runs) =>
     .filter(({ status, isFresh, isOther }) => status === "waiting" && isFresh && !isOther)
     .map(({ key, waitsSince }) => ({ ...ofRun(key), subject: `run ${key} ${waitsSince}` }));
 
+/** Each silence counts: a run that recovered from one may die in the next. */
 const stalled: Trigger = async (_alert, runs) =>
-  runs.filter(({ status, isOther }) => status === "stalled" && !isOther).map(({ key }) => ofRun(key));
+  runs
+    .filter(({ status, isOther }) => status === "stalled" && !isOther)
+    .map(({ key, heardAt }) => ({ ...ofRun(key), subject: `run ${key} ${heardAt}` }));
 
 export const TRIGGERS: Readonly<Record<AlertKind, Trigger>> = {
   new_problem: newProblem,

@@ -68,8 +68,10 @@ async function handOver(tx: Tx, from: number, to: number): Promise<void> {
   const moved = { where: { runKey: from }, data: { runKey: to } };
   await tx.occurrence.updateMany(moved);
   await tx.alertCheck.updateMany(moved);
-  await tx.alertNotice.updateMany({ where: { runKey: from, subject: `run ${from}` }, data: { subject: `run ${to}` } });
-  await tx.alertNotice.updateMany(moved);
+  for (const { alertId, subject } of await tx.alertNotice.findMany({ where: moved.where })) {
+    const data = { runKey: to, subject: subject.replace(/^run \d+/, `run ${to}`) };
+    await tx.alertNotice.updateMany({ where: { alertId, subject }, data });
+  }
 }
 
 /** One run's erasure. Call `read` and then `write` until that gives a result. After an error, begin a new one. */

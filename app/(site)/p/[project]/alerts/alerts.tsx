@@ -1,7 +1,7 @@
 "use client";
 
 import { Bell, History, Send, Trash2 } from "lucide-react";
-import type { ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
 import { Button } from "@/app/_ui/button";
@@ -14,7 +14,7 @@ import { projectApiPath } from "@/app/_ui/paths";
 import { Time } from "@/app/_ui/time";
 import { useAction } from "@/app/_ui/use-action";
 import { KINDS } from "@/lib/features/alerts/kinds";
-import type { AlertView } from "@/lib/features/alerts/view";
+import type { AlertView, DeliveryView } from "@/lib/features/alerts/view";
 import type { Level } from "@/lib/levels/level";
 import type { SavedView } from "@/lib/reader/saved-views";
 import { Deliveries, DeliveryState } from "./deliveries";
@@ -32,8 +32,10 @@ function titleOf({ when, limit, view }: AlertView, views: readonly SavedView[]):
 function Alert({ project, alert, title }: { project: string; alert: AlertView; title: string }): ReactElement {
   const change = useChange();
   const path = `${projectApiPath(project)}/alerts/${alert.id}`;
-  const test = useAction(() => change("POST", `${path}/test`));
-  const last = alert.last_delivery;
+  // An admin below the alert's level is given no log, and still needs to see how their test went.
+  const [tested, setTested] = useState<DeliveryView | null>(null);
+  const test = useAction(async () => setTested(await change<DeliveryView>("POST", `${path}/test`)));
+  const last = alert.last_delivery ?? tested;
   return (
     <li aria-label={title} className="flex flex-col gap-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
@@ -44,6 +46,7 @@ function Alert({ project, alert, title }: { project: string; alert: AlertView; t
           <p className="text-xs wrap-anywhere text-faint">
             To {alert.origin}
             {alert.owner !== null && `, set by ${alert.owner}`}
+            {alert.level_now !== null && alert.level_now !== alert.level && ` at ${alert.level}, above their level now`}
           </p>
         </div>
         <div className="flex gap-1.5">

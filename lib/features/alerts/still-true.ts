@@ -1,0 +1,51 @@
+// A message may go out up to a day after its notices were made, and tells only of those that still hold.
+import { database, type Rows } from "../../db/client";
+import { inBatches } from "../../db/sql";
+import { matchingRuns } from "../../reader/filter/where";
+import { storedProblems } from "../../reader/problem-view";
+import { filterOfView } from "../../reader/saved-views";
+import type { ActiveAlert } from "./standing";
+import type { Detail } from "./triggers";
+
+const RUNS_AT_ONCE = 500;
+
+export interface KeptNotice {
+  runKey: number | null;
+  detail: Detail;
+}
+
+/** A view is matched at today's level: that a run matches it tells of words that may since be erased or hidden. */
+async function runsToTellOf({ when, project, level, view }: ActiveAlert, keys: number[]): Promise<number[]> {
+  if (view !== null) return matchingRuns(new Map([[project, level]]), filterOfView(view), keys);
+  const where = { key: { in: keys }, status: when, hidden: false };
+  return (await (await database()).run.findMany({ where, select: { key: true } })).map(({ key }) => key);
+}
+
+/** One for each run. The notices of other runs are forgotten, so that a run is told of if it matches again. */
+async function ofRuns(alert: ActiveAlert, deliveryId: string, notices: KeptNotice[]): Promise<KeptNotice[]> {
+  const [db, holding] = [await database(), [] as number[]];
+  for (const keys of inBatches([...new Set(notices.flatMap(({ runKey }) => runKey ?? []))], RUNS_AT_ONCE)) {
+    const held = new Set(await runsToTellOf(alert, keys));
+    const past = keys.filter((key) => !held.has(key));
+    if (past.length > 0)
+      await db.alertNotice.deleteMany({ where: { deliveryId, alertId: alert.id, runKey: { in: past } } });
+    holding.push(...keys.filter((key) => held.has(key)));
+  }
+  return holding.map((runKey) => ({ runKey, detail: { is: "run" } }));
+}
+
+/** The oldest first. */
+export async function noticesStillTrue(alert: ActiveAlert, { id }: Rows.AlertDelivery): Promise<KeptNotice[]> {
+  const rows = await (
+    await database()
+  ).alertNotice.findMany({
+    where: { deliveryId: id, alertId: alert.id },
+    select: { runKey: true, detail: true },
+    orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
+  });
+  const notices = rows.map(({ runKey, detail }) => ({ runKey, detail: JSON.parse(detail) as Detail }));
+  if (alert.when === "failure_rate" || alert.when === "daily_cost") return notices;
+  if (alert.when !== "new_problem") return ofRuns(alert, id, notices);
+  const stored = new Set((await storedProblems(alert.project)).map((problem) => problem.id));
+  return notices.filter(({ detail }) => detail.is === "problem" && stored.has(detail.problem));
+}

@@ -237,5 +237,12 @@ test("an admin adds an alert and tests it, and a new problem reaches it across a
   await expect
     .poll(() => receiver.messagesTo("/hook").map(({ text }) => text))
     .toEqual([expect.stringContaining("A test"), expect.stringContaining("RangeError")]);
+
+  // An admin with no level may not read the log.
+  const outsider = await site.member(null, { admin: true });
+  await Promise.all([page.waitForRequest("**/inbox"), signIn(page, outsider, "/p/default/alerts")]);
+  await expect(page.getByRole("list", { name: "Alerts" })).not.toContainText("Delivered");
+  await page.getByRole("button", { name: "Send a test" }).click();
+  await expect(page.getByRole("list", { name: "Alerts" })).toContainText("Delivered");
   receiver.close();
 });

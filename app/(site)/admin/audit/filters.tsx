@@ -17,7 +17,7 @@ export function Filters({ filter, projects }: { filter: Record<string, string>; 
           <option value="">Everything</option>
           <option value="changes">Changes</option>
           <option value="sign-ins">Sign-ins</option>
-          <option value="reads">Reads at bodies</option>
+          <option value="reads">Reads</option>
         </Select>
       </Field>
       <Field label="Person">

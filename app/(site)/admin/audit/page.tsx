@@ -32,7 +32,7 @@ export default async function AuditPage({ searchParams }: QueryProps): Promise<R
     <PageBody wide>
       <PageHeader
         title="Audit log"
-        description="Changes of access, sign-ins, and reads at bodies. It holds no run content."
+        description="Changes of access, sign-ins, and who read which run. It holds no run content."
         actions={page && download}
       />
       <Filters key={JSON.stringify(filter)} filter={filter} projects={projects.map(({ name }) => name)} />

@@ -157,6 +157,17 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
     expect((await replayOf(writer.id)).status).toBe(200);
   });
 
+  test("a deletion at a wrong address says so, and is finished at the right one", async () => {
+    await largeRun();
+    const { id } = await largeRun();
+    await site.stop();
+    const { stderr } = await site.run(["delete", "--run", id, "--yes"], { env: bucket.env("mistyped") });
+    expect([stderr, (await newKeys()).length]).toEqual([expect.stringContaining("once that is put right"), 2]);
+
+    await site.serve();
+    await until(async () => (await newKeys()).length === 1, "the objects to be removed");
+  });
+
   test("an old object that no commit came to name is removed, and those in use stay", async () => {
     const { id } = await largeRun();
     const inUse = await newKeys();

@@ -1,7 +1,8 @@
 // The bucket has no transactions, so each object is recorded before it is written, and removed before it is forgotten.
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
-import { deleteObject, putObject } from "./bucket";
+import { Refusal } from "../errors/refusal";
+import { deleteObject, getObject, isObjectMissing, putObject } from "./bucket";
 import { database, type Tx } from "./client";
 
 const REQUESTS_AT_ONCE = 4;
@@ -28,16 +29,37 @@ export async function releaseObjects(tx: Tx, owners: string[]): Promise<void> {
   await tx.bucketObject.updateMany({ where: { owner: { in: owners } }, data: { keepUntil: RELEASED } });
 }
 
+function isInBucket(name: string): Promise<boolean> {
+  return getObject(name).then(
+    () => true,
+    (error: unknown) => (isObjectMissing(error) ? false : Promise.reject(error)),
+  );
+}
+
+/** A deletion succeeds at a wrong address too. A bucket that lacks both this object and one in use may be at one. */
+async function mayBeWrongBucket(db: Tx, name: string): Promise<boolean> {
+  if (await isInBucket(name)) return false;
+  const inUse = await db.fileBlock.findFirst({ where: { object: { not: null } }, select: { object: true } });
+  return inUse?.object ? !(await isInBucket(inUse.object)) : false;
+}
+
 /** Removes the objects that no block names, and that were to be kept until `time` at the latest. */
 export async function removeLooseObjects(time: number): Promise<void> {
   const db = await database();
+  let isInDoubt = false;
   for (;;) {
     const loose = await db.$queryRaw<{ name: string }[]>`SELECT "name" FROM "BucketObject" WHERE "keepUntil" <= ${time}
       AND NOT EXISTS (SELECT 1 FROM "FileBlock" WHERE "object" = "BucketObject"."name") LIMIT ${REMOVED_AT_ONCE}`;
-    if (loose.length === 0) return;
+    if (loose.length === 0) break;
     const names = loose.map(({ name }) => name);
+    const mustRepeat = await mayBeWrongBucket(db, names[0] as string);
     const limit = pLimit(REQUESTS_AT_ONCE);
     await limit.map(names, deleteObject).finally(limit.clearQueue);
-    await db.bucketObject.deleteMany({ where: { name: { in: names } } });
+    const where = { name: { in: names } };
+    if (mustRepeat) await db.bucketObject.updateMany({ where, data: { keepUntil: Math.max(time, Date.now()) + 1 } });
+    else await db.bucketObject.deleteMany({ where });
+    isInDoubt ||= mustRepeat;
   }
+  if (isInDoubt)
+    throw new Refusal(503, "bucket_in_doubt", "The bucket lacks this site's objects. Check RUNGLASS_S3_URL.");
 }

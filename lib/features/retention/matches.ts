@@ -26,7 +26,9 @@ export const deletionCount = matched.extend({
 
 export const deletion = matched.extend({
   related_runs: z.array(z.object({ project: z.string(), id: z.string() })).describe("The first 100 of `related`."),
-  objects_pending: z.boolean().describe("The bucket was out of reach. The server removes the objects once it is back."),
+  objects_pending: z
+    .boolean()
+    .describe("The bucket was out of reach, or lacks the site's objects. The server tries again."),
   overwritten: z.boolean().describe("The site's own files hold no trace of the runs."),
   remains: z.array(z.string()).describe("Where their text may still be, apart from your backups."),
 });

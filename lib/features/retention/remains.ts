@@ -10,7 +10,8 @@ import { scrubbing } from "../../store/jobs/scrub";
 // A large database takes minutes, and a proxy would give the request up.
 const PATIENCE_MS = 15_000;
 
-const IN_BUCKET = "The bucket is out of reach. The server removes the runs' objects once it is back.";
+const IN_BUCKET =
+  "The bucket is out of reach, or RUNGLASS_S3_URL names one that lacks this site's objects. The server removes the runs' objects once that is put right.";
 
 function inDatabase(scrubJob: string): Promise<string[]> {
   return finishJob(scrubbing, scrubJob, PATIENCE_MS).then(

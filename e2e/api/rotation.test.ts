@@ -96,3 +96,30 @@ test("a secret of the environment is handed over, and runs whose key was lost be
   old.env.RUNGLASS_SECRET = /^RUNGLASS_SECRET=(.+)\n$/.exec(stdout)?.[1];
   expect(await verifyExport(old, "labelled")).toContain("unchanged since it was sealed");
 });
+
+test("a hashed step and a repeated amendment are known again after a rotation", async () => {
+  await site.addProject("lean");
+  await site.ok(["project", "set", "lean", "--store", "usage"]);
+  await site.grant(reader.email, "lean", "usage");
+  const ingest = await site.ingest("lean");
+  const batch = (body: object) =>
+    ingest.text("/langsmith/runs/batch", {
+      method: "POST",
+      headers: { "x-api-key": ingest.token as string, "content-type": "application/json" },
+      body: JSON.stringify(body),
+    });
+  const id = "0b0e5a52-3c1f-4f0e-9d53-6f2f6c1f7a10";
+  const record = { id, trace_id: id, name: "lookup", run_type: "tool", start_time: 1_790_000_000_000 };
+  await batch({ patch: [{ ...record, end_time: 1_790_000_001_000 }] });
+  const amend = () => batch({ post: [{ ...record, inputs: { order: 7 } }] });
+  await amend();
+  const step = { span_id: "look up order", tool: "orders" };
+  const writer = await (await site.writer(undefined, "lean")).append(event("run_created"), event("step_started", step));
+
+  await site.ok(["rotate"]);
+  await writer.append(event("tool_called", step), event("run_completed"));
+  await amend();
+  await site.pass(31);
+  const amendments = (await reader.text(`${runPath(id, "lean")}/replay`)).match(/step_amended/g);
+  expect([(await reader.run(writer.id, "lean")).steps, amendments?.length]).toEqual([1, 1]);
+});

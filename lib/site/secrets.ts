@@ -17,7 +17,7 @@ export interface Secrets {
   /** Encrypts sign-in cookies. A rotation replaces it, so it must key nothing that has to last. */
   secret: string;
   secretId: string;
-  /** Keys the hashes of thread ids, and outlives a rotation. */
+  /** Keys every hash that is stored, such as those of threads and steps, and outlives a rotation. */
   threadSecret: string;
   /** The thread secret was once lost, so a thread may go by an earlier hash. */
   hasThreadAliases: boolean;

@@ -21,8 +21,8 @@ export function isMaskedStepId({ masker }: Keeping, id: string): boolean {
   return masker !== null && !hasIdShape(id) && isShownStepId(id) && masker.text(id) !== id;
 }
 
-function keyedHashOf({ secret }: RunDraft["secrets"], run: RunName, id: string): string {
-  return createHmac("sha256", secret).update(`step ${run.project} ${run.id} ${id}`).digest("hex").slice(0, 32);
+function keyedHashOf({ threadSecret }: RunDraft["secrets"], run: RunName, id: string): string {
+  return createHmac("sha256", threadSecret).update(`step ${run.project} ${run.id} ${id}`).digest("hex").slice(0, 32);
 }
 
 /** Undefined for an id that every level shows. */

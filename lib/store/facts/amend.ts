@@ -17,7 +17,7 @@ function continued(earlier: Readonly<JsonObject>, later: Readonly<JsonObject>): 
 /** Keyed where the payload is not stored, since it would confirm a guess at it. */
 function digestOf(draft: RunDraft, { time, payload }: Omit<SourceEvent, "type">): string {
   if (draft.level === "bodies") return sha256(stringifyJson([time, keptPayload(draft, payload)]));
-  return createHmac("sha256", draft.secrets.secret)
+  return createHmac("sha256", draft.secrets.threadSecret)
     .update(stringifyJson([time, payload]))
     .digest("hex");
 }

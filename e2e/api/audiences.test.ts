@@ -10,6 +10,7 @@ import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
 import { must, Office, problemOf } from "../support/office";
 import { approve, ask, endIn } from "../support/requests";
+import { PASSWORD } from "../support/site";
 import { event } from "../support/writer";
 
 const CALLER = { user: "caller@example.com", thread_id: "chat", metadata: { customer: "north", note: "backstage" } };
@@ -94,6 +95,44 @@ test("a request leaves the inbox of someone who no longer approves", async () =>
   await setAudiences({ approvers: [still.email] });
   expect((await former.json("/api/inbox")).items).toEqual([]);
   for (const decider of [still, admin]) expect((await decider.json("/api/inbox")).items).toContainEqual(waiting);
+});
+
+test("a request that waits reaches whoever may decide it later, and follows their role", async () => {
+  const [asker, named, promoted] = [await site.member("names"), await site.member("bodies"), await site.member(null)];
+  const decided = await approve(admin, await ask(asker, "first"));
+  const request = await ask(asker, "apart");
+  const itemsOf = async (person) =>
+    (await person.json("/api/inbox")).items.filter(
+      ({ kind, subject }) => kind === "access_request" && [request, decided].includes(subject),
+    );
+  const waiting = [expect.objectContaining({ subject: request, actor: asker.email })];
+  const change = (person, terms: object) => admin.admin("PATCH", `users/${person.email}`, terms);
+
+  await setAudiences({ approvers: [named.email, asker.email] });
+  await change(promoted, { admin: true });
+  expect([await itemsOf(named), await itemsOf(promoted), await itemsOf(asker)]).toEqual([waiting, waiting, []]);
+
+  await must(named.send("POST", "/api/inbox/read", {}));
+  await change(named, { admin: true });
+  await change(named, { admin: false });
+  await change(promoted, { admin: false });
+  expect([await itemsOf(named), await itemsOf(promoted)]).toMatchObject([[{ subject: request, read: true }], []]);
+
+  await site.ok(["user", "add", "newcomer@example.com", "--admin", "--password-stdin"], { stdin: PASSWORD });
+  const theirs = `SELECT "subject" FROM "InboxItem" WHERE "userId" = (SELECT "id" FROM "User" WHERE "email" = $1)`;
+  expect(await site.sql(theirs, "newcomer@example.com")).toContainEqual({ subject: request });
+});
+
+test("an approval lasts 30 days at most", async () => {
+  const asker = await site.member("names");
+  const [request, minutes] = [await ask(asker, "apart"), 30 * 24 * 60];
+  expect(await problemOf(admin.send("POST", `/api/requests/${request}/approve`, { minutes: minutes + 1 }))).toBe(
+    "400 invalid_request",
+  );
+  expect((await asker.run("apart")).level).toBe("names");
+  const { expires_at } = await must(admin.send("POST", `/api/requests/${request}/approve`, { minutes }));
+  expect((Date.parse(expires_at) - Date.now()) / 60_000).toBeCloseTo(minutes, -1);
+  expect((await asker.run("apart")).level).toBe("bodies");
 });
 
 test("an opened label, and no other, shows at its level until it is closed", async () => {

@@ -7,8 +7,8 @@ import { LEVELS, type Level } from "../levels/level";
 import { labelName, openLabelsIn, type OpenLabels } from "../levels/open-labels";
 import type { Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
-import { removeFromFormerApprovers } from "./inbox";
 import { findProject } from "./projects";
+import { retellDeciders } from "./requests/deciders";
 import { email, findUser } from "./users";
 import type { Viewer } from "./viewer";
 
@@ -100,7 +100,7 @@ export async function setAudiences(actor: Viewer, name: string, change: Audience
       if (approvers !== undefined) await tx.approver.deleteMany({ where: { projectName: name } });
       for (const address of new Set(approvers))
         await tx.approver.create({ data: { projectName: name, userId: (await findUser(tx, address)).id } });
-      if (approvers !== undefined) await removeFromFormerApprovers(tx, name);
+      if (approvers !== undefined) await retellDeciders(tx, name);
       return audiencesOf(name, tx);
     },
   );

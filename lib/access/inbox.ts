@@ -61,11 +61,6 @@ export async function removeFromInboxes(tx: Tx, subject: string, kind: InboxKind
   await tx.inboxItem.deleteMany({ where: { subject, kind } });
 }
 
-export async function removeFromFormerApprovers(tx: Tx, project: string): Promise<void> {
-  const user = { admin: false, approves: { none: { projectName: project } } };
-  await tx.inboxItem.deleteMany({ where: { project, kind: "access_request", user } });
-}
-
 async function shownTo(viewer: Viewer): Promise<Prisma.InboxItemWhereInput> {
   const { userId, admin } = requireUser(viewer);
   const held = [...(await levelsOf(viewer))];

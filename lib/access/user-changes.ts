@@ -3,6 +3,7 @@ import type { Rows, Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import type { Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
+import { retellDeciders } from "./requests/deciders";
 import { findUser } from "./users";
 import type { Viewer } from "./viewer";
 
@@ -44,6 +45,7 @@ export async function changeUser(
       if (admin === false || disabled === true) await keepAnAdmin(tx, user);
       const disabledAt = disabled === undefined ? undefined : disabled ? (user.disabledAt ?? new Date()) : null;
       await tx.user.update({ where: { id: user.id }, data: { admin, disabledAt } });
+      await retellDeciders(tx);
       if (unbind)
         await tx.user.update({
           where: { id: user.id },

@@ -4,6 +4,7 @@ import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
 import { changeAccess, requireAdmin } from "./change";
 import { hashPassword, password } from "./passwords";
+import { retellDeciders } from "./requests/deciders";
 import type { Viewer } from "./viewer";
 
 export const email = z
@@ -31,7 +32,9 @@ export async function addUser(actor: Viewer, given: z.input<typeof newUser>): Pr
     async (tx) => {
       if (await tx.user.findUnique({ where: { email } }))
         throw new Refusal(409, "user_exists", `A user with the address ${email} exists already.`);
-      return tx.user.create({ data: { email, passwordHash, admin } });
+      const user = await tx.user.create({ data: { email, passwordHash, admin } });
+      if (admin) await retellDeciders(tx);
+      return user;
     },
   );
 }

@@ -1,10 +1,10 @@
 import type * as z from "zod";
 import { changeAccess } from "../../access/change";
-import { addToInbox } from "../../access/inbox";
 import { levelsOf } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import { approvalsOf } from "../../access/approved-requests";
 import { requestAct, requireUnderCeiling } from "../../access/requests/decide";
+import { tellDeciders } from "../../access/requests/deciders";
 import { listRequests, requestViewOf, WITH_ASKER, type RequestRow } from "../../access/requests/read";
 import type { AccessRequest, newRequest } from "../../access/requests/view";
 import { requireUser, type Viewer } from "../../access/viewer";
@@ -17,22 +17,6 @@ import { openRun } from "../../reader/open-run";
 import { maskedFor } from "../../store/keeping/keeping";
 
 const MAX_PENDING = 50;
-
-/** An approver's item shows only while they hold the level that is asked for. */
-async function tellDeciders(tx: Tx, row: RequestRow): Promise<void> {
-  const { id: subject, projectName: project, runId, askerId, asker } = row;
-  const deciders = await tx.user.findMany({
-    where: {
-      id: { not: askerId },
-      disabledAt: null,
-      OR: [{ admin: true }, { approves: { some: { projectName: project } } }],
-    },
-  });
-  for (const { id, admin } of deciders) {
-    const level = admin ? null : row.level;
-    await addToInbox(tx, [id], { kind: "access_request", subject, project, runId, level, actor: asker.email });
-  }
-}
 
 async function requireRoom(tx: Tx, askerId: string, { project, id }: RunName): Promise<void> {
   const pending = await tx.accessRequest.findMany({ where: { askerId, state: "pending" } });

@@ -9,6 +9,7 @@ import { Runglass } from "@/sdk/src";
 import { runPath } from "../support/client";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
+import { must } from "../support/office";
 import type { Member } from "../support/site";
 import { startScriptedModel } from "../support/scripted-model";
 import { chatModel } from "../support/tracer";
@@ -51,6 +52,17 @@ function newThread() {
       nextReply = reply;
       await runnable.invoke(input, { ...config, callbacks: [trace] });
       ids.push(trace.runId);
+    },
+    /** With other metadata than the thread's, or none. */
+    async runAs(metadata: object, runnable, input: unknown) {
+      const trace = runglass.trace();
+      await runnable.invoke(input, { configurable, metadata, callbacks: [trace] });
+      ids.push(trace.runId);
+    },
+    async erase(at: number) {
+      expect(await runglass.flush(45_000)).toBe(true);
+      const admin = await site.member("bodies", { admin: true });
+      await must(admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: ids[at] }));
     },
     async shown(from = 0) {
       expect(await runglass.flush(45_000)).toBe(true);
@@ -141,15 +153,62 @@ test.each([
     expect(await shown(from)).toEqual({ said: [...FIRST, ...SECOND], mayLack: false, leftOut: [] });
 });
 
-test("a resumed run gives its turn's reply", async () => {
-  const agent = new StateGraph(MessagesAnnotation)
-    .addNode("ask", () => ({ messages: [assistant(interrupt("backstage") ? FIRST[1] : "No.")] }))
+const pausing = (reply = FIRST[1]) =>
+  new StateGraph(MessagesAnnotation)
+    .addNode("ask", () => ({ messages: [assistant(interrupt("backstage") ? reply : "No.")] }))
     .addEdge("__start__", "ask")
     .compile({ checkpointer: new MemorySaver() });
+
+test("a resumed run gives its turn's reply", async () => {
+  const agent = pausing();
   const { run, shown } = newThread();
   await run(agent, { messages: [user(FIRST[0])] }, "");
   await run(agent, new Command({ resume: true }), "");
   for (const from of [0, 1]) expect(await shown(from)).toEqual({ said: FIRST, mayLack: false, leftOut: [] });
+});
+
+test.each([
+  ["no end user gives its turn's reply", {}, FIRST, false],
+  ["another end user is left out, and the page says so", { user_id: "reviewer" }, [FIRST[0]], true],
+])("a resume that names %s", async (_, metadata, said, mayLack) => {
+  const [agent, { run, runAs, shown }] = [pausing(), newThread()];
+  await run(agent, { messages: [user(FIRST[0])] }, "");
+  await runAs(metadata, agent, new Command({ resume: true }));
+  expect(await shown()).toMatchObject({ said, mayLack });
+});
+
+test.each([{}, { user_id: "stranger" }])("a resume that may be of a turn with %j is left out", async (metadata) => {
+  const [theirs, { run, runAs, shown }] = [pausing("backstage"), newThread()];
+  await runAs(metadata, theirs, { messages: [user("backstage")] });
+  await run(pausing(), { messages: [user(FIRST[0])] }, "");
+  await runAs({}, theirs, new Command({ resume: true }));
+  expect((await shown(1)).said).toEqual([FIRST[0]]);
+});
+
+test.each([
+  ["support", SECOND, false],
+  ["Support Desk", [], true],
+  [undefined, [], true],
+])(
+  "a link whose own run is erased keeps the other turns of %s, or says that it may lack them",
+  async (name, rest, mayLack) => {
+    const [agent, { run, erase, shown }] = [graph("backstage", { name, checkpointer: new MemorySaver() }), newThread()];
+    await run(agent, { messages: [user(FIRST[0])] }, FIRST[1]);
+    await run(agent, { messages: [user(SECOND[0])] }, SECOND[1]);
+    await erase(0);
+    expect(await shown(0)).toMatchObject({ said: [null, null, ...rest], mayLack });
+    expect(await shown(1)).toMatchObject({ said: [null, null, ...SECOND], mayLack: false });
+  },
+);
+
+test("the title of an erased turn, by the same named function, does not become a turn", async () => {
+  const { run, erase, shown } = newThread();
+  await run(graph("backstage rules", { name: "ask" }), { messages: [user(FIRST[0])] }, FIRST[1]);
+  await run(graph("Write a title", { name: "ask" }), { messages: [user(`backstage: ${FIRST[0]}`)] }, "backstage");
+  await run(graph("backstage rules", { name: "ask" }), { messages: [user(SECOND[0])] }, SECOND[1]);
+  await erase(0);
+  for (const from of [0, 2])
+    expect(await shown(from)).toMatchObject({ mayLack: true, leftOut: expect.arrayContaining([1]) });
 });
 
 test("another agent's turn is shown after a handoff, or once a later turn has it as history", async () => {

@@ -92,6 +92,11 @@ function firstOf(own: readonly OfRun[]): OfRun | undefined {
   return own.find(({ voice }) => voice.takesMessages) ?? own[0];
 }
 
+/** Its pause was answered by a run that is not shown, such as one that names a reviewer as its end user. */
+function lacksItsReply({ run, isPaused }: OfRun, next: OfRun | undefined): boolean {
+  return isPaused && run.row.paused && run.row.status === "completed" && next?.run !== run && next?.resumes !== true;
+}
+
 /** What the user said and what the run answered, and nothing else of it. */
 export async function getConversation(viewer: Viewer, name: RunName, wholeThread: boolean): Promise<ConversationView> {
   const opened = await openSpoken(viewer, name, wholeThread).catch((error: unknown) =>
@@ -130,7 +135,8 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
     turns: viewer.kind === "link" ? turnsForLink(said, viewer.noBreakpoints) : said,
     state: unsure.some(isBeginning) ? "working" : stateOf(runs),
     truncated: opened.truncated || read.size < opened.runs.length || runs.some((run) => read.get(run)?.truncated),
-    may_lack_turns: !unsure.every(isBeginning),
+    may_lack_turns:
+      !unsure.every(isBeginning) || (opened.isThread && shown.some((each, at) => lacksItsReply(each, shown[at + 1]))),
     ...(viewer.kind !== "link" && {
       may_have_drafts: shown.some(({ isUnsure }) => isUnsure),
       left_out: others.map(({ exchange: { run } }) => ({ run: run.row.id, agent: run.view.agent })),

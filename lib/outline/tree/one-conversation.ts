@@ -20,6 +20,8 @@ interface Heard<Each extends Spoken = Spoken> {
   /** How many halves of a nearby exchange its question holds, and whether it is that one's question. */
   quotes: number;
   repeats: boolean;
+  /** It has words, and stands near an exchange whose own are gone, so what it took from that one cannot be told. */
+  mayBorrow: boolean;
 }
 
 /** How far from a turn the work on it may stand. */
@@ -30,7 +32,7 @@ function heardOf<Each extends Spoken>(exchange: Each, at: number): Heard<Each> {
   const textOf = (role: string): string | null => exchange.turns.find((turn) => turn.role === role)?.text ?? null;
   const [question, reply] = [textOf("user"), textOf("assistant")];
   const [asked, answered] = [markOf(question ?? ""), markOf(question ?? "", reply ?? "")];
-  return { exchange, at, question, reply, asked, answered, quotes: 0, repeats: false };
+  return { exchange, at, question, reply, asked, answered, quotes: 0, repeats: false, mayBorrow: false };
 }
 
 function isWordless({ question, reply }: Heard): boolean {
@@ -53,6 +55,7 @@ function noteBorrowing(one: Heard, near: readonly Heard[]): void {
   for (const other of near.filter((each) => each !== one && !follows(one, each))) {
     one.quotes = Math.max(one.quotes, [other.question, other.reply].filter(isQuoted).length);
     one.repeats ||= one.question !== null && one.question === other.question;
+    one.mayBorrow ||= !isWordless(one) && isWordless(other) && other.exchange.turns[0]?.role === "user";
   }
 }
 
@@ -60,7 +63,8 @@ function doesSameJob(one: Heard, turn: Heard): boolean {
   const [own, known] = [one.exchange.voice, turn.exchange.voice];
   const beginsAlike = own.opening === known.opening;
   // One function of a program may serve for every kind of prompt.
-  if (own.isNamed) return one.quotes < 2 && (beginsAlike || (one.quotes === 0 && !one.repeats));
+  const isFresh = one.quotes === 0 && !one.repeats && (!one.mayBorrow || own.saved.length > 0);
+  if (own.isNamed) return one.quotes < 2 && (beginsAlike || isFresh);
   if (one.quotes > 0 || own.shape !== known.shape) return false;
   if (own.instructions === known.instructions || own.tools.some((tool) => known.tools.includes(tool))) return true;
   return beginsAlike && follows(one, turn);

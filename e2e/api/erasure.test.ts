@@ -8,6 +8,7 @@ import { sendRuns } from "@/lib/features/transfer/sender/send-runs";
 import { finishJob } from "@/lib/store/jobs/runner";
 import { runPath, type Client } from "../support/client";
 import { scratchDir } from "../support/command";
+import { secondsIn } from "../support/explorer";
 import { checkExport } from "../support/exports";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
@@ -206,6 +207,30 @@ test("a thread or a tag is erased by itself, and the command counts first", asyn
   expect(await problemOf(member.send("POST", "/api/storage/erase", { by: "tag", value: "emu" }))).toBe(
     "403 admin_only",
   );
+});
+
+test.each(["user", "tag"])("a %s takes the resumes that can only be of its turns, and do not name it", async (by) => {
+  const project = await admin.add("project");
+  const named = (value: string) => (by === "user" ? { user: value } : { tags: [value] });
+  const turns = {
+    asked: ["own", named("dingo")],
+    resumed: ["own", { resumes: "yes" }],
+    another: ["shared", named("other")],
+    beside: ["shared", named("dingo")],
+    unsure: ["shared", { resumes: "yes" }],
+  } as const;
+  for (const [at, [id, [thread_id, labels]]] of Object.entries(turns).entries())
+    await admin.record(
+      [event("run_created", { runglass: { thread_id, ...labels } }, undefined, secondsIn(at)), event("run_completed")],
+      project,
+      id,
+    );
+  expect(await storage("erase", { by, project, value: "dingo" })).toMatchObject({
+    runs: 3,
+    related: by === "user" ? 1 : 0,
+  });
+  const erased = Object.keys(turns).map(async (id) => "bodies_erased_at" in (await admin.run(id, project)));
+  expect(await Promise.all(erased)).toEqual([true, true, false, true, false]);
 });
 
 test("a run that serves several threads goes with any of them, also after a reindex", async () => {

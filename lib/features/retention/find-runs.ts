@@ -3,11 +3,17 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, type Prisma, type Rows } from "../../db/client";
 import { inBatches } from "../../db/sql";
 import { END_USER_KINDS } from "../../index/labels";
+import { resumesWithout, unlabelledResumes } from "../../reader/unlabelled-resumes";
 import { DISCARDED } from "../../store/removal/purge";
 import { runsChosen, type RemovalSelection } from "./selection";
 
 const FOUND_AT_ONCE = 2000;
 const ASKED_AT_ONCE = 500;
+
+const KINDS_CHOSEN_BY: Partial<Record<RemovalSelection["by"], string[]>> = {
+  user: END_USER_KINDS,
+  tag: ["tag", "tag hash"],
+};
 
 /** The site at one moment: its time, and the key of its latest run. */
 export interface Moment {
@@ -83,6 +89,27 @@ async function relatedTo(runs: readonly FoundRun[], project: string, moment: Mom
   return [...related.values()];
 }
 
+/** The keys of the runs that go on with a turn of `runs`, and do not repeat the label that those were chosen by. */
+async function resumesOf(
+  runs: readonly FoundRun[],
+  { project, kinds, theirs }: { project: string; kinds: string[]; theirs: Prisma.RunWhereInput },
+  moment: Moment,
+): Promise<Set<number>> {
+  const found = new Set<number>();
+  const proven = new Map<string, Set<number>>();
+  for (const batch of inBatches([...new Set(runs.flatMap(({ thread }) => thread ?? []))], ASKED_AT_ONCE)) {
+    for await (const page of pagesOf({ project, thread: { in: batch }, ...resumesWithout(kinds) }, moment)) {
+      for (const run of page) {
+        const thread = run.thread as string;
+        const keys = proven.get(thread) ?? new Set(await unlabelledResumes({ project, thread }, kinds, theirs));
+        proven.set(thread, keys);
+        if (keys.has(run.key)) found.add(run.key);
+      }
+    }
+  }
+  return found;
+}
+
 export async function findRuns(
   chosen: RemovalSelection,
   project: string,
@@ -90,10 +117,16 @@ export async function findRuns(
   only: Prisma.RunWhereInput = {},
 ): Promise<Found> {
   const keys: number[] = [];
-  const ofUser: FoundRun[] = [];
-  for await (const page of pagesOf({ ...(await runsChosen(chosen, project, moment.time)), ...only }, moment)) {
+  const labelled: FoundRun[] = [];
+  const kinds = KINDS_CHOSEN_BY[chosen.by];
+  const theirs = await runsChosen(chosen, project, moment.time);
+  for await (const page of pagesOf({ ...theirs, ...only }, moment)) {
     keys.push(...page.map(({ key }) => key));
-    if (chosen.by === "user") ofUser.push(...page);
+    if (kinds !== undefined) labelled.push(...page);
   }
-  return { project, keys, related: await relatedTo(ofUser, project, moment) };
+  if (kinds === undefined) return { project, keys, related: [] };
+
+  const resumes = await resumesOf(labelled, { project, kinds, theirs }, moment);
+  const related = chosen.by === "user" ? await relatedTo(labelled, project, moment) : [];
+  return { project, keys: [...keys, ...resumes], related: related.filter(({ key }) => !resumes.has(key)) };
 }

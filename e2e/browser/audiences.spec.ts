@@ -59,6 +59,30 @@ test("a thread's page rises with an approval for the whole thread, and falls aga
   await expect(conversation).not.toContainText("Zürich");
 });
 
+test("before a label is opened, an admin sees its values and who gains them", async ({ page, site }) => {
+  const project = "previewed";
+  const admin = await shop(site, project);
+  const [support, finance] = [await site.member("names", { project }), await site.member("usage", { project })];
+  const metadata = { customer: "north", former_customer: "backstage" };
+  await (await site.writer("call", project)).append(...chatTurn("Hi", "Hello", { ...CALLER, metadata }));
+  await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, `/p/${project}/privacy`)]);
+  await page.getByRole("button", { name: "Open a label" }).click();
+  const reveals = page.getByRole("region", { name: "What this reveals" });
+  await expect(reveals.getByRole("listitem")).toHaveText([CALLER.user]);
+  await expect(reveals).toContainText(`2 people will see it${support.email}, ${finance.email}`);
+
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("combobox", { name: "Label" }).selectOption("metadata");
+  await dialog.getByLabel("Key", { exact: true }).fill("customer");
+  await dialog.getByLabel("From the level").selectOption("usage");
+  await expect(reveals.getByRole("listitem")).toHaveText(["north"]);
+  await expect(reveals).toContainText(`1 person will see it${finance.email}`);
+  const opened = async () => (await finance.run("call", project)).open_metadata;
+  expect(await opened()).toBeUndefined();
+  await dialog.getByRole("button", { name: "Open it" }).click();
+  await expect.poll(opened).toEqual({ customer: "north" });
+});
+
 test("finance downloads last month by customer, in its own zone", async ({ browser, site }) => {
   await shop(site, "billed", "--open-label", "metadata.customer=usage");
   // The runs begin on 12 November at 10:00 UTC, and the last of them at 00:10 on 1 December in Kolkata.

@@ -103,7 +103,7 @@ describe("masks", () => {
     expect(await placesOf(site, "5555 5555")).toEqual([]);
   });
 
-  test("an address is masked as an event's type, as a step's id, and under a key that is usually structure", async () => {
+  test("an address is masked as an event's type, as a step's id, as a key, and under a key that is usually structure", async () => {
     const project = await projectThat({ masks: ["emails", "cards"] });
     const address = "numbat@example.com";
     const call = { span_id: address, model: "small-1" };
@@ -111,6 +111,7 @@ describe("masks", () => {
       [
         event(`mail from ${address}`, { source: address, status: `sent to ${address}`, kind: [address] }),
         event("charged", { source: "4111111111111111", thread: address, trace_id: address, parent_run: address }),
+        event("sent", { [address]: true, thread: "4111111111111111", runglass: { [address]: true } }),
         event("step_started", call),
         piece(address, "Hello, ".repeat(30)),
         event("tool_called", { span_id: "t", parent_span_id: address, tool: "send" }),

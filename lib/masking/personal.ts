@@ -27,7 +27,7 @@ export function isCardNumber(digits: string): boolean {
 
 // Not the decimals of a number, nor a stretch of a hash. Transcribed speech has commas with spaces, and CSV has none.
 const CARD =
-  /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.+_/-]{1,3}\d{4}){2}[\s.+_/-]{1,3}\d{1,4}(?:[ -]\d{3})?|(?:, \d{4}){3}|[\s.+_/-]\d{6}[\s.+_/-]\d{4,5})(?!\d|[\da-f]{4})/g;
+  /[2-6](?<!(?:\d|\b\d{1,3}\.|[\da-f]{4}).)\d{3}(?:\d{9,15}|(?:[\s.+_/-]{1,3}\d{4}){2}[\s.+_/-]{1,3}\d{1,4}(?:[ -]\d{3})?|(?:, \d{4}){3}|, \d{6}, \d{4,5}|[\s.+_/-]\d{6}[\s.+_/-]\d{4,5})(?!\d|[\da-f]{4})/g;
 
 // More than a card that is said twice has beside it.
 const LIST_NEIGHBOURS = 5;

@@ -7,6 +7,8 @@ const IDS_AND_TIMES = new Set(
   `trace_id parent_run started_at start_time end_time
    thread span_hash parent_hash response_hash user_hash tag_hashes digests resumes`.split(/\s+/),
 );
+/** The keys that a log is read by have this shape, and no pattern may rename them. */
+const FIELD = /^[a-z][a-z\d_]*$/;
 const WORDS = new Set(["status", "source", "kind"]);
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.Z+-]+$/;
 
@@ -22,9 +24,15 @@ function isStructure(key: string, value: Json): boolean {
   return IDS_AND_TIMES.has(key) && !isObject(value);
 }
 
-function maskValues(object: Readonly<JsonObject>, masker: Masker): JsonObject {
-  const entries = Object.entries(object).map(([key, value]) => [
-    key,
+/** Numbered, since two keys that became the same would lose a value. */
+function maskKey(key: string, index: number, masker: Masker): string {
+  const name = FIELD.test(key) ? key : masker.text(key);
+  return name === key ? key : `${name} ${index + 1}`;
+}
+
+function maskMembers(object: Readonly<JsonObject>, masker: Masker): JsonObject {
+  const entries = Object.entries(object).map(([key, value], index) => [
+    maskKey(key, index, masker),
     key === "runglass" || STEP_IDS.has(key) || isStructure(key, value) ? value : masker.json(value, key),
   ]);
   return Object.fromEntries(entries) as JsonObject;
@@ -36,10 +44,12 @@ function pseudonymOf(hash: string): string {
 }
 
 export function maskData(given: Readonly<JsonObject>, masker: Masker): JsonObject {
-  const data = maskValues(given, masker);
+  const data = maskMembers(given, masker);
+  // Only the one under `runglass` is a hash. This is the program's own, and may be a phone number.
+  if (given.thread !== undefined) data.thread = masker.json(given.thread, "thread");
   if (given.runglass === undefined) return data;
   const before = asObject(given.runglass);
-  const own = maskValues(before, masker);
+  const own = maskMembers(before, masker);
   // Masked end users would otherwise all be one.
   const hash = asString(own.user_hash);
   if (hash !== null && typeof own.user === "string" && own.user !== before.user) own.user += ` ${pseudonymOf(hash)}`;

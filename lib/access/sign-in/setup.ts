@@ -7,6 +7,7 @@ import { settings } from "../../site/settings";
 import { changeAccess } from "../change";
 import { hashPassword, password } from "../passwords";
 import { DEFAULT_PROJECT } from "../projects";
+import { retellDeciders } from "../requests/deciders";
 import { newSecret } from "../secret";
 import { signInSettings } from "./settings";
 import { email } from "../users";
@@ -54,6 +55,7 @@ export async function completeSetup({ token, email, password: given }: z.infer<t
       });
       await tx.grant.deleteMany({ where: { userId, projectName: DEFAULT_PROJECT } });
       await tx.grant.create({ data: { userId, projectName: DEFAULT_PROJECT, level: "bodies" } });
+      await retellDeciders(tx);
     },
   );
 }

@@ -42,6 +42,9 @@ test.each([
   ["card", "It is ", "4242/4242/4242/4242", ", until 12/29"],
   ["card", "It is ", "4242, 4242, 4242, 4242", ", thanks"],
   ["card", "It is ", "3782, 822463, 10005", ", thanks"],
+  ["card", "It is ", "4 0 1 2 8 8 8 8 8 8 8 8 1 8 8 1", ", thanks"],
+  ["card", "It is ", "3-7-8-2-8-2-2-4-6-3-1-0-0-0-5", ""],
+  ["card", "C'est le ", "40 12 88 88 88 88 18 81", " 12 29"],
   ["card", "[caller: until 2029, ", "4242, 4242, 4242, 4242", ", 1229, 123]"],
   ["card", "100%", "4012888888881881", ""],
   ["phone", "?to=", "%2B44+20+7946+0123", "&a=1"],
@@ -74,6 +77,9 @@ test.each([
   "550e8400-e29b-41d4-a716-446655440000",
   "react@19.1.0, logo@2x.png and @ana",
   "10.120.200.1234 costs +12.50",
+  "array([4 0 1 2 8 8 8 8 8 8 8 8 1 8 8 1])",
+  "4 0 1 2 8 8 8 8 8 8 8 8 1 8 8 2",
+  "7 1 4 0 1 2 8 8 8 8 8 8 8 8 1 8 8 1 5 5 5 5 5 5 5 5 5",
 ])("%s stays", (text) => expect(masker.text(text)).toBe(text));
 
 test("numbers and keys in JSON are masked, and no value is lost", () => {
@@ -98,6 +104,7 @@ test("however a text is split, its pieces show a start of the masked whole", () 
     ...Object.values(MASKED).flat(),
     "phone: 4155550123",
     "card 4242_4242_4242_4242 or 4242/4242/4242/4242 or 4242, 4242, 4242, 4242 then",
+    "card 4 0 1 2 8 8 8 8 8 8 8 8 1 8 8 1 1 2 2 9 then",
     "and",
     "so it goes on for a while",
   );

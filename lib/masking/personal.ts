@@ -42,12 +42,23 @@ function isInList(text: string, start: number, end: number): boolean {
   return (opens === "[" && closes === "]") || (before + after).split(",").length > LIST_NEIGHBOURS;
 }
 
-export const cards = ruleFor(CARD, MARKS.cards, (match, text, at) => {
+const groupedCards = ruleFor(CARD, MARKS.cards, (match, text, at) => {
   if (match.includes(",") && isInList(text, at, at + match.length)) return 0;
   // A last group of three is more often the security code than part of the number.
   const number = [match, match.replace(/[ -]\d{3}$/, "")].find((form) => isCardNumber(digitsOf(form)));
   return number?.length ?? 0;
 });
+
+// Digit by digit or in pairs, perhaps with its date and code. A longer row, or one in brackets, is a list.
+const DICTATED_CARD = /[2-6](?<![\w[].|\d[ .-].)(?:(?:[ -]\d){14,22}|\d(?:[ -]\d\d){7,10})(?![ -]?\d)/g;
+const FIRST_DIGITS = [/^(?:\D?\d){16}/, /^(?:\D?\d){15}/];
+
+const dictatedCards = ruleFor(DICTATED_CARD, MARKS.cards, (match) => {
+  const forms = FIRST_DIGITS.map((first) => first.exec(match)?.[0] ?? "");
+  return forms.find((form) => isCardNumber(digitsOf(form)))?.length ?? 0;
+});
+
+export const cards: Rule = (text) => [...groupedCards(text), ...dictatedCards(text)];
 
 // Scripts that are written without spaces count only where no other letter stands before the sign.
 const SPACED = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\d`;

@@ -1,9 +1,13 @@
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { emptyIndex } from "@/lib/db/empty-index";
 import { checkRuns } from "@/lib/features/alerts/check";
 import { attempt, dueDeliveries, gatherNotices } from "@/lib/features/alerts/deliver";
 import { ALERT_KINDS } from "@/lib/features/alerts/kinds";
 import { newSigningSecret, postMessage } from "@/lib/features/alerts/post";
+import { upgradeJobId } from "@/lib/store/jobs/progress";
+import { reindexing } from "@/lib/store/jobs/reindex";
+import { finishJob } from "@/lib/store/jobs/runner";
 import { secondsIn } from "../support/explorer";
 import { folderOf } from "../support/files";
 import { tell } from "../support/finding";
@@ -158,6 +162,57 @@ test("a retry does not say that an erased run matches a search, and tells of the
   for (let at = 0; at < 10; at++) await remove("delete", `down-${at}`);
   receiver.status = 200;
   expect(await heardWithin(60)).toMatchObject([{ data: { count: 1, problems: [{ step: "tool_10" }] } }]);
+});
+
+test("a problem that was gone before it could be told is announced when it next happens", async () => {
+  await add("new_problem");
+  await fail("first", "KeyError: a");
+  receiver.status = 503;
+  await heardWithin(8);
+  await remove("delete", "first");
+  receiver.status = 200;
+  expect(await heardWithin(60)).toEqual([]);
+  await fail("second", "KeyError: a");
+  expect(await heardWithin(15)).toMatchObject([{ data: { runs: [{ id: "second" }] } }]);
+});
+
+test("what is owed at an upgrade is sent once its runs are indexed again", async () => {
+  const view = await must(admin.send("POST", "/api/views", { project, name: "Lookups", filter: { tool: "lookup" } }));
+  await add("view", { view: view.id, level: "bodies" });
+  await add("new_problem");
+  await fail("retried", "KeyError: a");
+  receiver.status = 503;
+  expect(await heardWithin(8)).toHaveLength(2);
+  await fail("unchecked", "TypeError: a");
+  for (const statement of emptyIndex(site.env.DATABASE_URL ? "postgresql" : "sqlite").split(";"))
+    await site.sql(statement);
+  receiver.status = 200;
+  expect(await heardWithin(600)).toEqual([]);
+  await finishJob(reindexing, await upgradeJobId());
+  const told = (await heardWithin(600)).map(({ type, data }) => `${type} ${data.runs.map(({ id }) => id)}`);
+  expect(told.sort()).toEqual([
+    "alert.new_problem retried",
+    "alert.new_problem unchecked",
+    "alert.view retried",
+    "alert.view unchecked",
+  ]);
+});
+
+test("an alert on someone's view is silent while that is not shared, and says so", async () => {
+  const author = await site.member("names", { project });
+  const view = await must(author.send("POST", "/api/views", { project, name: "All", shared: true }));
+  const share = (shared: boolean) => must(author.send("PATCH", `/api/views/${view.id}`, { shared }));
+  await add("view", { view: view.id });
+  await share(false);
+  await tell(site, "unshared", {}, project);
+  expect(await heardWithin(600)).toEqual([]);
+  await share(true);
+  await tell(site, "shared", {}, project);
+  expect(await heardWithin(15)).toMatchObject([{ data: { runs: [{ id: "shared" }] } }]);
+  await must(author.send("DELETE", `/api/views/${view.id}`));
+  await tell(site, "deleted", {}, project);
+  expect(await heardWithin(600)).toEqual([]);
+  expect((await admin.json(alerts())).alerts[0].silenced).toContain("has been deleted");
 });
 
 test("each stall of a run is announced once, also if the run is erased and scored", async () => {

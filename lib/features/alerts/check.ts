@@ -82,8 +82,11 @@ async function keep(tx: Tx, findings: readonly Finding[], checks: readonly Rows.
   return true;
 }
 
+/** After an upgrade, a run has no problem and matches few views until it is indexed again, so its check waits. */
 export async function checkRuns(): Promise<void> {
-  const due = sql`SELECT * FROM "AlertCheck" WHERE "dueAt" <= ${Date.now()} ORDER BY "dueAt" LIMIT ${RUNS_AT_ONCE}`;
+  const due = sql`SELECT * FROM "AlertCheck" WHERE "dueAt" <= ${Date.now()}
+    AND NOT EXISTS (SELECT 1 FROM "Run" WHERE "key" = "runKey" AND "isStale" AND NOT "hidden")
+    ORDER BY "dueAt" LIMIT ${RUNS_AT_ONCE}`;
   for (;;) {
     const checks = await query<Rows.AlertCheck>(await database(), due);
     if (checks.length === 0) return;

@@ -79,8 +79,12 @@ export async function attempt(delivery: Rows.AlertDelivery): Promise<void> {
   await db.alertDelivery.updateMany({ where: { id, attempts }, data });
 }
 
+/** After an upgrade, a message waits until its runs are indexed again. Before that, nothing in it would seem to hold. */
 export async function dueDeliveries(): Promise<Rows.AlertDelivery[]> {
-  const due = sql`SELECT * FROM "AlertDelivery" WHERE "dueAt" <= ${Date.now()} ORDER BY "dueAt" LIMIT ${SENT_AT_ONCE}`;
+  const due = sql`SELECT * FROM "AlertDelivery" WHERE "dueAt" <= ${Date.now()}
+    AND NOT EXISTS (SELECT 1 FROM "AlertNotice" JOIN "Run" ON "key" = "runKey"
+      WHERE "deliveryId" = "AlertDelivery"."id" AND "isStale" AND NOT "hidden")
+    ORDER BY "dueAt" LIMIT ${SENT_AT_ONCE}`;
   return query(await database(), due);
 }
 

@@ -5,14 +5,11 @@ import { matchingRuns } from "../../reader/filter/where";
 import { storedProblems } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
 import type { ActiveAlert } from "./standing";
-import type { Detail } from "./triggers";
+import type { Detail, Notice } from "./triggers";
 
-const RUNS_AT_ONCE = 500;
+const NOTICES_AT_ONCE = 500;
 
-export interface KeptNotice {
-  runKey: number | null;
-  detail: Detail;
-}
+export type KeptNotice = Omit<Notice, "subject">;
 
 /** A view is matched at today's level: that a run matches it tells of words that may since be erased or hidden. */
 async function runsToTellOf({ when, project, level, view }: ActiveAlert, keys: number[]): Promise<number[]> {
@@ -24,7 +21,7 @@ async function runsToTellOf({ when, project, level, view }: ActiveAlert, keys: n
 /** One for each run. The notices of other runs are forgotten, so that a run is told of if it matches again. */
 async function ofRuns(alert: ActiveAlert, deliveryId: string, notices: KeptNotice[]): Promise<KeptNotice[]> {
   const [db, holding] = [await database(), [] as number[]];
-  for (const keys of inBatches([...new Set(notices.flatMap(({ runKey }) => runKey ?? []))], RUNS_AT_ONCE)) {
+  for (const keys of inBatches([...new Set(notices.flatMap(({ runKey }) => runKey ?? []))], NOTICES_AT_ONCE)) {
     const held = new Set(await runsToTellOf(alert, keys));
     const past = keys.filter((key) => !held.has(key));
     if (past.length > 0)
@@ -34,18 +31,26 @@ async function ofRuns(alert: ActiveAlert, deliveryId: string, notices: KeptNotic
   return holding.map((runKey) => ({ runKey, detail: { is: "run" } }));
 }
 
+/** The notice of a problem that has no runs left is forgotten, or nobody would hear when it next happens. */
+async function ofProblems({ id: alertId, project }: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
+  const [db, stored] = [await database(), new Set((await storedProblems(project)).map(({ id }) => id))];
+  const holds = ({ detail }: Notice): boolean => detail.is === "problem" && stored.has(detail.problem);
+  const past = notices.filter((notice) => !holds(notice)).map(({ subject }) => subject);
+  for (const subjects of inBatches(past, NOTICES_AT_ONCE))
+    await db.alertNotice.deleteMany({ where: { alertId, subject: { in: subjects } } });
+  return notices.filter(holds);
+}
+
 /** The oldest first. */
 export async function noticesStillTrue(alert: ActiveAlert, { id }: Rows.AlertDelivery): Promise<KeptNotice[]> {
   const rows = await (
     await database()
   ).alertNotice.findMany({
     where: { deliveryId: id, alertId: alert.id },
-    select: { runKey: true, detail: true },
+    select: { subject: true, runKey: true, detail: true },
     orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
   });
-  const notices = rows.map(({ runKey, detail }) => ({ runKey, detail: JSON.parse(detail) as Detail }));
+  const notices = rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as Detail }));
   if (alert.when === "failure_rate" || alert.when === "daily_cost") return notices;
-  if (alert.when !== "new_problem") return ofRuns(alert, id, notices);
-  const stored = new Set((await storedProblems(alert.project)).map((problem) => problem.id));
-  return notices.filter(({ detail }) => detail.is === "problem" && stored.has(detail.problem));
+  return alert.when === "new_problem" ? ofProblems(alert, notices) : ofRuns(alert, id, notices);
 }

@@ -119,15 +119,17 @@ test("OpenAI's Agents SDK arrives through OpenInference", async () => {
 
 test("OpenAI's Agents SDK ends as the program saw it end, though a run that throws never sends its outermost span", async () => {
   const { start, runs, reader, snippets } = await connect("openai-agents", "stopped");
-  beforeReply = ({ messages }) =>
-    messages[0].content === "refused" && messages.length > 1 ? { failure: { status: 400, message: "No" } } : undefined;
+  beforeReply = ({ messages: [{ content }, ...others] }) => {
+    if (content === "stopped") return { text: "Never finished", beforePiece: (at) => at > 0 && new Promise(() => {}) };
+    return content === "refused" && others.length > 0 ? { failure: { status: 400, message: "No" } } : undefined;
+  };
   await start(process.execPath, ...preload(snippets[1], snippets[2]), "openai-agents-stopped.mjs").finally(
     () => (beforeReply = undefined),
   );
   const listed = await until(async () => {
     const all = await runs();
-    return all.filter(({ evidence }) => evidence === "sealed").length === 6 && all.toReversed();
-  }, "six sealed runs");
+    return all.filter(({ evidence }) => evidence === "sealed").length === 9 && all.toReversed();
+  }, "nine sealed runs");
   const failed = { status: "failed", answer: null };
   expect(await Promise.all(listed.map(({ id }) => reader.run(id, "stopped")))).toMatchObject([
     { title: "handled", status: "completed", answer: SCRIPTED_ANSWER },
@@ -136,7 +138,21 @@ test("OpenAI's Agents SDK ends as the program saw it end, though a run that thro
     { ...failed, title: "endless", error: expect.stringContaining("Max turns"), failed_step: "Weather Agent" },
     { title: "asking", status: "waiting", answer: null, question: 'get_weather({"city":"Lisbon"})' },
     { title: "direct", status: "completed", answer: "Rain", answer_from: "tool_call" },
+    { ...failed, title: "fatal" },
+    { title: "stopped", status: "cancelled", problem: null },
+    { ...failed, error: expect.stringContaining("Input guardrail") },
   ]);
+  const { problems } = await reader.json("/api/projects/stopped/problems");
+  expect(problems.map(({ error_class, step }) => `${error_class} in ${step}`).sort()).toEqual([
+    "Error in gpt-4o-mini",
+    expect.stringMatching(/^InputGuardrailTripwireTriggered in /),
+    "MaxTurnsExceededError in Weather Agent",
+    expect.stringMatching(/^OutputGuardrailTripwireTriggered in /),
+    "RangeError in get_weather",
+  ]);
+  const { edges } = await reader.json("/api/overview/graph?project=stopped");
+  const callers = edges.filter(({ to }) => to === "tool:get_weather").map(({ from }) => from);
+  expect(callers).toEqual(["agent:Weather Agent"]);
 });
 
 test("Anthropic's SDK traces itself", async () => {
@@ -163,6 +179,15 @@ test("OpenAI's JavaScript client arrives once it is wrapped", async () => {
   const program = `${snippets[2].code}\nawait client.chat.completions.create(${ASK_OPENAI});`;
   await start(process.execPath, "--input-type=module", "--eval", program);
   expect(await ended()).toMatchObject(ONE_CALL);
+});
+
+test("a traceable retriever that returns an empty list is flagged", async () => {
+  const { start, ended } = await connect("openai", "traceable");
+  const program = `import { traceable } from "langsmith/traceable";
+    const search = traceable(async () => [], { name: "search", run_type: "retriever" });
+    await traceable(async (question) => \`Found \${(await search(question)).length}\`, { name: "desk" })("Rain?");`;
+  await start(process.execPath, "--input-type=module", "--eval", program);
+  expect(await ended()).toMatchObject({ status: "completed", flags: ["empty_retrieval"] });
 });
 
 test("OpenAI's Python client arrives once it is wrapped", async ({ skip }) => {

@@ -21,3 +21,13 @@ await run(agent, "endless", { maxTurns: 1 }).catch(() => {});
 const withTool = (options) => agent.clone({ tools: [tool({ ...weather, execute: () => "Rain", ...options })] });
 await run(withTool({ needsApproval: true }), "asking");
 await run(withTool().clone({ toolUseBehavior: "stop_on_first_tool" }), "direct");
+await run(withTool({ execute: () => Promise.reject(new RangeError("Too far")), errorFunction: null }), "fatal").catch(
+  () => {},
+);
+
+for await (const event of await run(agent, "stopped", { stream: true })) {
+  if (event.data?.type === "output_text_delta") break;
+}
+
+// It can take under a millisecond, so a run after it might be listed before it.
+await run(agent.clone({ inputGuardrails: [{ ...censor, runInParallel: false }] }), "screened").catch(() => {});

@@ -1,8 +1,9 @@
 import { literalOf } from "../json/python-repr";
 import { asObject, asString, type JsonObject } from "../json/value";
 
-// A module's path may come before the class.
-const LEADING_CLASS = /^(?:\w{1,64}\.){0,8}((?:[A-Z]\w{0,63})?(?:Error|Exception))(?=[:(\n]| \[|$)/;
+// A module's path may come before the class. OpenAI's Agents SDK gives those of its guardrails neither ending.
+const LEADING_CLASS =
+  /^(?:\w{1,64}\.){0,8}((?:[A-Z]\w{0,63})?(?:Error|Exception)|(?:Tool)?(?:In|Out)putGuardrailTripwireTriggered)(?=[:(\n]| \[|$)/;
 const TYPE = /^(?:\w{1,64}\.){0,8}([A-Za-z]\w{0,63}|\d{3})$/;
 const REPR = /^((?:\w{1,64}\.){0,8}[A-Z]\w{0,79})\((.*)\)$/s;
 /** Python prints an exception that was given a message and its cause as a pair. */

@@ -66,6 +66,11 @@ function inOrder({ step: left }: Visit<ShapedStep>, { step: right }: Visit<Shape
   return startOf(left) - startOf(right) || left.position - right.position;
 }
 
+/** OpenAI's Agents SDK has a step for each turn. As one node for all agents, it would hide whose each tool is. */
+function isAgentTurn({ kind, name, round }: ShapedStep, outer: ShapedStep | undefined): boolean {
+  return kind === "chain" && name === "turn" && outer?.kind === "agent" && typeof round !== "number";
+}
+
 function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: string | null): Visit<Given>[] {
   const ids = new Set<string | null>(steps.map(({ id }) => id));
   const tops = steps.filter(({ parentId, kind }) => !ids.has(parentId) && kind !== "plumbing" && kind !== "input");
@@ -82,6 +87,7 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
       ? outer?.kind === step.kind && outer.name === step.name
       : isRoot ||
         step.name === "LangGraph" ||
+        isAgentTurn(step, outer) ||
         (step.name !== null && step.name === (outer === undefined ? kind === "agent" && agent : outer.name)) ||
         (kind === "step" && around.isInNode);
     if (isWrapper) return { ...around, isInNode: isCall, isTop: false };

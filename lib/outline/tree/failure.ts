@@ -25,6 +25,7 @@ const WRAPPERS = new Set<string | null>([
   "AggregateError",
   "RetryError",
   "AI_RetryError",
+  "ToolCallError",
 ]);
 
 function endOf(node: TreeNode): number {

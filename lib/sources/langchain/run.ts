@@ -88,6 +88,9 @@ export function toolBodiesOf(inputs: Json | undefined, outputs: Json | undefined
 }
 
 function withDocuments(outputs: Json | undefined): Json | undefined {
+  // `traceable` puts a list that its function returns under `outputs` in JavaScript, and `output` in Python.
+  const returned = unwrapped(unwrapped(outputs, "outputs"), "output");
+  if (Array.isArray(returned)) return { documents: returned };
   const { documents } = asObject(outputs);
   if (!Array.isArray(documents)) return outputs;
   const read = documents.map((document) => (typeof document === "string" && fieldsOf(document)) || document);

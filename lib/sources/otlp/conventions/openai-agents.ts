@@ -7,6 +7,8 @@ import { readOpenInference } from "./open-inference";
 
 const LIBRARY = /^(?:openinference\.instrumentation\.|@arizeai\/openinference-instrumentation-)openai[-_]agents$/;
 const AWAITS_APPROVAL = /^FunctionToolResult\([^]*\brun_item=ToolApprovalItem\(/;
+const STOPPED = "CancelledError: The stream ended before its reply did.";
+const UNANSWERED = "The model call got no reply. Its client did not report the error.";
 
 /** A failure is given as what the SDK was doing and then its details, which may hold the error itself. */
 function errorIn(message: string): string {
@@ -26,9 +28,9 @@ export const readOpenAiAgents: Convention = (span, library) => {
   if (reading === undefined) return undefined;
 
   const { kind, input, output, usage } = reading;
-  // In Python a call of Chat Completions that throws ends well, with its request and nothing else.
+  // A call of Chat Completions that has its request and nothing else threw in Python, and was stopped in JavaScript.
   if (!span.failed && kind === "model" && input !== undefined && output === undefined && usage === undefined) {
-    return { ...reading, error: "The model call got no reply. Its client did not report the error.", fatal: true };
+    return { ...reading, error: library.startsWith("@arizeai/") ? STOPPED : UNANSWERED, fatal: true };
   }
   if (span.failed) {
     const isWholeRun = kind === "chain" && span.name !== "turn" && span.statusMessage.startsWith("Error in agent run");

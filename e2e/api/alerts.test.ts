@@ -150,6 +150,18 @@ test("a message that is sent late tells only of the runs that still wait", async
   expect(await logOf(id)).toMatchObject([{ state: "dropped", count: 1 }]);
 });
 
+test("a run that waits anew while a message about it is retried is told of once", async () => {
+  await add("waiting");
+  const writer = await begin("again");
+  await writer.append(pauseAt(1));
+  receiver.status = 503;
+  await heardWithin(120);
+  await writer.append(goOnAt(2), pauseAt(3));
+  await heardWithin(8);
+  receiver.status = 200;
+  expect(await heardWithin(3600)).toHaveLength(1);
+});
+
 test("a retry does not say that an erased run matches a search, and tells of the problems that are left", async () => {
   const view = await must(admin.send("POST", "/api/views", { project, name: "Vault", filter: { q: "vault" } }));
   await add("view", { view: view.id, level: "bodies" });

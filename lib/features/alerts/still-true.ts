@@ -18,14 +18,26 @@ async function runsToTellOf({ when, project, level, view }: ActiveAlert, keys: n
   return (await (await database()).run.findMany({ where, select: { key: true } })).map(({ key }) => key);
 }
 
+/** A run that has waited or stalled again since has a later notice, which tells of it. */
+async function runsNoticedSince(
+  { id, alertId, createdAt }: Rows.AlertDelivery,
+  keys: number[],
+): Promise<Set<number | null>> {
+  const elsewhere = [{ deliveryId: null }, { deliveryId: { not: id } }];
+  const where = { alertId, runKey: { in: keys }, createdAt: { gt: createdAt }, OR: elsewhere };
+  const later = await (await database()).alertNotice.findMany({ where, select: { runKey: true } });
+  return new Set(later.map(({ runKey }) => runKey));
+}
+
 /** One for each run. The notices of other runs are forgotten, so that a run is told of if it matches again. */
-async function ofRuns(alert: ActiveAlert, deliveryId: string, notices: KeptNotice[]): Promise<KeptNotice[]> {
+async function ofRuns(alert: ActiveAlert, delivery: Rows.AlertDelivery, notices: KeptNotice[]): Promise<KeptNotice[]> {
   const [db, holding] = [await database(), [] as number[]];
   for (const keys of inBatches([...new Set(notices.flatMap(({ runKey }) => runKey ?? []))], NOTICES_AT_ONCE)) {
-    const held = new Set(await runsToTellOf(alert, keys));
+    const renewed = await runsNoticedSince(delivery, keys);
+    const held = new Set((await runsToTellOf(alert, keys)).filter((key) => !renewed.has(key)));
     const past = keys.filter((key) => !held.has(key));
     if (past.length > 0)
-      await db.alertNotice.deleteMany({ where: { deliveryId, alertId: alert.id, runKey: { in: past } } });
+      await db.alertNotice.deleteMany({ where: { deliveryId: delivery.id, alertId: alert.id, runKey: { in: past } } });
     holding.push(...keys.filter((key) => held.has(key)));
   }
   return holding.map((runKey) => ({ runKey, detail: { is: "run" } }));
@@ -42,15 +54,15 @@ async function ofProblems({ id: alertId, project }: ActiveAlert, notices: Notice
 }
 
 /** The oldest first. */
-export async function noticesStillTrue(alert: ActiveAlert, { id }: Rows.AlertDelivery): Promise<KeptNotice[]> {
+export async function noticesStillTrue(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<KeptNotice[]> {
   const rows = await (
     await database()
   ).alertNotice.findMany({
-    where: { deliveryId: id, alertId: alert.id },
+    where: { deliveryId: delivery.id, alertId: alert.id },
     select: { subject: true, runKey: true, detail: true },
     orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
   });
   const notices = rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as Detail }));
   if (alert.when === "failure_rate" || alert.when === "daily_cost") return notices;
-  return alert.when === "new_problem" ? ofProblems(alert, notices) : ofRuns(alert, id, notices);
+  return alert.when === "new_problem" ? ofProblems(alert, notices) : ofRuns(alert, delivery, notices);
 }

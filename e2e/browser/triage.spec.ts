@@ -172,6 +172,7 @@ test("a thread explains its client's caveat once, and marks each reply that has 
 test("at names on a phone, each page fits and says what is hidden", async ({ page }) => {
   await page.setViewportSize({ width: 375, height: 720 });
   await signIn(page, support, "/p/default/problems");
+  await expect(rowsOf(page, "Problems").getByText("support · Last seen").first()).toBeVisible();
   await page.getByRole("link", { name: "TimeoutError in find_order" }).click();
   await expect(page.getByText("Its messages and end users are hidden at the names level.")).toBeVisible();
   expect(await overflow(page)).toBe(0);

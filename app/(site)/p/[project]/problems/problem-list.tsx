@@ -88,8 +88,11 @@ function ProblemTable({ project, page: { problems, days }, decide }: ProblemTabl
                 {problem.state === "returned" && <StateBadge state={problem.state} />}
               </div>
               {problem.message && <p className="truncate text-xs">{problem.message}</p>}
-              <p className="truncate text-xs text-faint md:hidden">
-                Last seen <Time at={problem.last_at} format="short" />
+              <p className="truncate text-xs text-faint lg:hidden">
+                {problem.agent}
+                <span className="md:hidden">
+                  {problem.agent && " · "}Last seen <Time at={problem.last_at} format="short" />
+                </span>
               </p>
             </td>
             {hasAgents && <td className="max-lg:hidden">{problem.agent}</td>}

@@ -58,7 +58,7 @@ const dictatedCards = ruleFor(DICTATED_CARD, MARKS.cards, (match) => {
   return forms.find((form) => isCardNumber(digitsOf(form)))?.length ?? 0;
 });
 
-export const cards: Rule = (text) => [...groupedCards(text), ...dictatedCards(text)];
+export const cards: Rule = (text, isOpen) => [...groupedCards(text, isOpen), ...dictatedCards(text, isOpen)];
 
 // Scripts that are written without spaces count only where no other letter stands before the sign.
 const SPACED = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\d`;

@@ -97,6 +97,25 @@ test("a secret of the environment is handed over, and runs whose key was lost be
   expect(await verifyExport(old, "labelled")).toContain("unchanged since it was sealed");
 });
 
+test("the printed secrets need no quotes in a shell, and open the site", async () => {
+  const old = await openStored(Site, "2");
+  onTestFinished(() => old.close());
+  await old.ok(["upgrade"]);
+  const { stdout } = await old.run(["rotate"]);
+  expect(stdout).toMatch(/^(RUNGLASS_\w+=[\w+/-]+\n){2}$/);
+
+  Object.assign(
+    old.env,
+    Object.fromEntries(
+      stdout
+        .trim()
+        .split("\n")
+        .map((line) => line.split("=")),
+    ),
+  );
+  expect(await verifyExport(old, "labelled")).toContain("unchanged since it was sealed");
+});
+
 test("a hashed step and a repeated amendment are known again after a rotation", async () => {
   await site.addProject("lean");
   await site.ok(["project", "set", "lean", "--store", "usage"]);

@@ -5,10 +5,11 @@ import { print, tell } from "./output";
 
 async function rotate(): Promise<void> {
   const { rotateSecrets } = await import("../features/rotation/rotate");
+  const { asOneWord } = await import("../site/secrets");
   let isHandedOver = false;
   const { keyId, lost, threads, sealedAgain } = await rotateSecrets((kind, text) => {
     isHandedOver = true;
-    return print(`${kind.variable}=${text.trim().replaceAll("\n", "\\n")}\n`);
+    return print(`${kind.variable}=${asOneWord(text)}\n`);
   });
 
   tell(`Replaced both secrets. Seals are now signed by the key ${keyId}, and everyone must sign in again.`);

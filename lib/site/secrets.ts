@@ -56,9 +56,16 @@ export function pemOf(publicKey: KeyObject): string {
   return publicKey.export({ type: "spki", format: "pem" }).toString();
 }
 
-export function parseSigningKey(pem: string): KeyObject {
+/** A PEM's base64 alone. With no space or backslash, it needs no quotes in a shell or in any file of variables. */
+export function asOneWord(secret: string): string {
+  return secret.replace(/-----[A-Z ]+-----|\s/g, "");
+}
+
+export function parseSigningKey(text: string): KeyObject {
   try {
-    const key = createPrivateKey(pem.replaceAll("\\n", "\n"));
+    const key = text.includes("-----")
+      ? createPrivateKey(text.replaceAll("\\n", "\n"))
+      : createPrivateKey({ key: Buffer.from(text, "base64"), format: "der", type: "pkcs8" });
     if (key.asymmetricKeyType === "ed25519") return key;
   } catch {
     // OpenSSL's message would not say which setting is at fault.

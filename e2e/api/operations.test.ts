@@ -150,6 +150,12 @@ test("doctor passes a sound site, and names the setting that is wrong", async ()
   expect(await verdicts({ RUNGLASS_URL: other.url })).toEqual([1, expect.stringContaining("another site")]);
 });
 
+test.skipIf(POSTGRES_URL)("doctor says in one line why the database cannot be written", async () => {
+  await site.sql(`CREATE TRIGGER "full" BEFORE UPDATE ON "Site" BEGIN SELECT RAISE(ABORT, 'disk is full'); END`);
+  const { stdout } = await site.run(["doctor"]).finally(() => site.sql(`DROP TRIGGER "full"`));
+  expect(stdout).toMatch(/^FAIL +database +It cannot be written\. .+\nskip/m);
+});
+
 test("metrics are for the scraper's token and admins, and that token opens nothing else", async () => {
   const scraper = new Client(site.url, METRICS_TOKEN);
   const accepted = async () =>

@@ -78,6 +78,6 @@ export function levelToShow(own: Level, asked: Level | undefined): Level {
   throw new Refusal(
     403,
     "level_too_high",
-    `This needs the level ${asked}, and yours here is ${own}. Ask for ${own}, or ask an admin to raise it.`,
+    `This needs the level ${asked}, and yours here is ${own}. Ask an admin to raise it.`,
   );
 }

@@ -62,7 +62,13 @@ async function checkPostgresql(): Promise<Diagnosis> {
 }
 
 async function checkDatabase(): Promise<Diagnosis> {
-  await (await database()).site.updateMany({ data: { accessRevision: { increment: 1 } } });
+  const db = await database();
+  try {
+    await db.site.updateMany({ data: { accessRevision: { increment: 1 } } });
+  } catch (error) {
+    // Prisma quotes its own call first, and gives the cause in the last line.
+    return fail(`It cannot be written. ${messageOf(error).trim().split("\n").at(-1)}`);
+  }
   return dialect() === "sqlite" ? checkSqlite() : checkPostgresql();
 }
 

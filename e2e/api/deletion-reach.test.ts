@@ -69,6 +69,34 @@ test("an end user's child runs and later turns are counted, and go when asked fo
   expect(await stored(...allOf("cy"))).toHaveLength(5);
 });
 
+test("child runs in other projects go too, unless another run has their parent's id", async () => {
+  await site.addProject("helpers");
+  await site.grant(admin.email, "helpers", "bodies");
+  const recordHelper = async (id: string, data: object) =>
+    (await site.writer(id, "helpers")).append(event("run_created", data));
+  for (const id of ["di-own", "job-1"]) await record(id, { user: "di" });
+  await recordHelper("di-child", { parent_run: "di-own" });
+  await record("di-grandchild", {}, { parent_run: "di-child" });
+  await recordHelper("job-1", {});
+  await recordHelper("not-dis", { parent_run: "job-1" });
+
+  expect(await ask("count", { by: "user", value: "di", project: "default" })).toMatchObject({ runs: 2, related: 0 });
+  const { as_of, ...count } = await ask("count", { by: "user", value: "di" });
+  expect(count).toMatchObject({ runs: 2, related: 2 });
+  expect(await ask("delete", { by: "user", value: "di", with_related: true, as_of })).toMatchObject({ runs: 4 });
+  const { runs } = await admin.json("/api/runs?project=helpers&include=other");
+  expect(runs.map(({ id }: { id: string }) => id).sort()).toEqual(["job-1", "not-dis"]);
+});
+
+test("a count of old runs says how many of them an admin keeps", async () => {
+  for (const id of ["old-kept", "old-plain", "new-kept"]) await record(id, {});
+  for (const id of ["old-kept", "new-kept"]) await admin.send("PUT", `${runPath(id)}/keep`);
+  await site.sql(`UPDATE "Run" SET "heardAt" = 1 WHERE "id" LIKE 'old-%'`);
+  expect(await ask("count", { by: "age", project: "default", days: 9 })).toMatchObject({ runs: 2, kept: 1 });
+  const { stderr } = await site.run(["delete", "--older-than", "9"]);
+  expect(stderr).toContain("That includes 1 run that an admin chose to keep.");
+});
+
 test("a run is found by its last tag, however many it has", async () => {
   await record("tagged", { tags: Array.from({ length: 200 }, (_, index) => `tag${index}`) });
   expect(await ask("delete", { by: "tag", value: "tag199" })).toMatchObject({ runs: 1 });
@@ -117,13 +145,23 @@ test.skipIf(POSTGRES_URL)("a SQLite file over 64 MiB keeps no trace, and stays s
 
 test.runIf(POSTGRES_URL)("PostgreSQL's small tables keep no trace, and the reply says what does", async () => {
   await recordCanaries();
+  const failing = await record("noted", { user: "0xcanary", thread_id: "noted" });
+  await failing.append({ ...event("run_failed"), payload: { error: "No order for 1xcanary" } });
+  // Their tables are empty afterwards, and so are not sampled anew.
+  for (const name of ["2xcanary", "3xcanary"]) {
+    await admin.send("POST", `${runPath("noted")}/notes`, { text: name });
+    await admin.send("POST", `${runPath("noted")}/scores`, { name, value: name });
+  }
+  await admin.json("/api/projects/default/users");
   await site.sql("ANALYZE");
   const filesWithText = async () => {
     await site.sql("CHECKPOINT");
     return site.sql(`SELECT relname FROM pg_class WHERE relkind IN ('r', 'i', 't') AND NOT relisshared
       AND position('xcanary' IN pg_read_binary_file(pg_relation_filepath(oid))) > 0`);
   };
-  expect(await filesWithText()).toContainEqual({ relname: "Run" });
+  const tables = ["Run", "Note", "Score", "RunGroup", "ProblemValue", "pg_statistic"];
+  expect(await filesWithText()).toEqual(expect.arrayContaining(tables.map((relname) => ({ relname }))));
+  await ask("delete", { by: "user", value: "0xcanary" });
   const { remains } = await ask("delete", { by: "user", value: "leaves" });
   expect([await filesWithText(), remains]).toEqual([[], [expect.stringContaining("write-ahead log")]]);
 });

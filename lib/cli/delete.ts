@@ -71,11 +71,12 @@ const REINDEXING = "An upgrade is still indexing older runs, so more may match o
 
 async function count({ verb, taken }: Removal, chosen: RemovalSelection): Promise<void> {
   const { countForDeletion } = await import("../features/retention/matches");
-  const { runs, related, reindexing, as_of } = await countForDeletion(OPERATOR, chosen);
+  const { runs, related, kept, reindexing, as_of } = await countForDeletion(OPERATOR, chosen);
   await print(`${runs}\n`);
   if (reindexing) tell(REINDEXING);
   if (runs === 0 && chosen.by !== "project") return tell(`No run matches, so there is nothing to ${verb}.`);
   tell(`This would ${verb} ${taken(counted(runs, "run"))} for good. Nothing was ${verb}d: add --yes to go ahead.`);
+  if (kept) tell(`That includes ${counted(kept, "run")} that an admin chose to keep.`);
   tell(`With --as-of ${as_of} as well, runs that arrive meanwhile are spared.`);
   if (related > 0)
     tell(

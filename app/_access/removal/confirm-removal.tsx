@@ -117,6 +117,7 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
       {paragraphs(
         removed === null ? caveatsOf(count) : ["The project goes too if you delete them, with its keys and grants."],
       )}
+      {Boolean(count.kept) && <p>That includes {plural(count.kept ?? 0, "run")} that an admin chose to keep.</p>}
       {count.related > 0 && (
         <Checkbox
           label={`Also take ${related}: child runs and later turns that name no end user, but may hold their words`}

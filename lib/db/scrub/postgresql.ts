@@ -5,6 +5,7 @@ import type pg from "pg";
 import { MIB } from "../../errors/limits";
 import { codeOf, Refusal } from "../../errors/refusal";
 import { settings } from "../../site/settings";
+import { Prisma } from "../generated/sqlite/browser";
 
 const REWRITTEN_UP_TO = 16 * MIB;
 const LOCK_TIMEOUT = "100ms";
@@ -13,11 +14,45 @@ const LOCK_NOT_AVAILABLE = "55P03";
 const READERS_PATIENCE_MS = 3000;
 const READERS_POLL_MS = 50;
 
-// The last holds samples of every column, which the vacuums before it have replaced.
-const TABLES = `SELECT relname AS "name", pg_total_relation_size(oid)::float8 AS "bytes", pg_has_role(relowner, 'USAGE') AS "isOwn"
-  FROM pg_class WHERE relkind = 'r' AND pg_table_is_visible(oid) AND (relname IN ('Run', 'Search', 'Total', 'pg_statistic')
-    OR EXISTS (SELECT 1 FROM pg_attribute WHERE attrelid = pg_class.oid AND attname = 'runKey'))
+/** These never hold a run's words. Every other table is cleared, so a new one cannot be forgotten. */
+const WITHOUT_WORDS: Prisma.ModelName[] = [
+  "Approver",
+  "AuditEntry",
+  "AuditedRun",
+  "BucketObject",
+  "FormerKey",
+  "Grant",
+  "InboxItem",
+  "Job",
+  "KeptRun",
+  "OwnPrice",
+  "PasswordFailure",
+  "Project",
+  "Session",
+  "Site",
+  "Star",
+  "Team",
+  "TeamMember",
+  "ThreadAlias",
+  "Token",
+  "Tombstone",
+  "User",
+];
+
+// The last holds samples of every column, which the vacuums before it have replaced. The database's owner may vacuum it.
+const TABLES = `SELECT relname AS "name", pg_total_relation_size(pg_class.oid)::float8 AS "bytes",
+    pg_has_role(relowner, 'USAGE') OR pg_has_role(datdba, 'USAGE') AS "isOwn"
+  FROM pg_class JOIN pg_database ON datname = current_database()
+  WHERE relkind = 'r' AND pg_table_is_visible(pg_class.oid) AND relname = ANY($1)
   ORDER BY relname = 'pg_statistic', relname`;
+
+// Foreign keys are left out: they hold only ids, and a change to one locks the table that it points to.
+const SAMPLED_COLUMNS = `SELECT format('ALTER %I TYPE %s%s', attname, format_type(atttypid, atttypmod),
+    ' COLLATE ' || NULLIF(attcollation, 0)::regcollation) AS "change"
+  FROM pg_attribute WHERE attrelid = quote_ident($1)::regclass AND atttypid = ANY('{text, bytea, tsvector}'::regtype[])
+    AND attname IN (SELECT attname FROM pg_stats WHERE schemaname = current_schema() AND tablename = $1)
+    AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE contype = 'f'
+      AND (conrelid = attrelid AND attnum = ANY(conkey) OR confrelid = attrelid AND attnum = ANY(confkey)))`;
 
 /** Any vacuum keeps the rows that an older transaction can still see. */
 async function awaitOlderTransactions(connection: pg.Client): Promise<void> {
@@ -32,12 +67,13 @@ async function awaitOlderTransactions(connection: pg.Client): Promise<void> {
   throw new Refusal(503, "database_in_use", "A transaction that is older than the deletion is still open.");
 }
 
-async function rewrite(connection: pg.Client, table: string): Promise<boolean> {
+/** False if the table stayed in use. */
+async function runUnderLock(connection: pg.Client, statement: string): Promise<boolean> {
   await connection.query(`SET lock_timeout = '${LOCK_TIMEOUT}'`);
   try {
     for (let tries = 0; tries < LOCK_TRIES; tries++) {
       try {
-        await connection.query(`VACUUM (FULL, ANALYZE) "${table}"`);
+        await connection.query(statement);
         return true;
       } catch (error) {
         if (codeOf(error) !== LOCK_NOT_AVAILABLE) throw error;
@@ -50,17 +86,29 @@ async function rewrite(connection: pg.Client, table: string): Promise<boolean> {
   }
 }
 
+/** An empty table keeps its old samples however often it is analysed. Setting a column to its own type drops them. */
+async function dropStaleSamples(connection: pg.Client, table: string): Promise<boolean> {
+  if (table === "pg_statistic" || (await connection.query(`SELECT 1 FROM "${table}" LIMIT 1`)).rowCount !== 0)
+    return true;
+  const changes = (await connection.query(SAMPLED_COLUMNS, [table])).rows.map(({ change }) => change);
+  return changes.length === 0 || runUnderLock(connection, `ALTER TABLE "${table}" ${changes.join(", ")}`);
+}
+
 /** Gives what may still hold deleted text, in words. */
 export async function scrubPostgresql(): Promise<string[]> {
   const connection = await (await import("../postgresql")).connectToPostgresql(settings().postgresUrl as string);
   try {
     await awaitOlderTransactions(connection);
     const notRewritten: string[] = [];
-    for (const { name, bytes, isOwn } of (await connection.query(TABLES)).rows) {
+    const tables = Object.values(Prisma.ModelName).filter((name) => !WITHOUT_WORDS.includes(name));
+    for (const { name, bytes, isOwn } of (await connection.query(TABLES, [[...tables, "Search", "pg_statistic"]]))
+      .rows) {
       // PostgreSQL skips another role's table with a mere warning.
-      if (isOwn && bytes <= REWRITTEN_UP_TO && (await rewrite(connection, name))) continue;
-      await connection.query(`VACUUM (ANALYZE) "${name}"`);
-      notRewritten.push(name);
+      const mayRewrite = isOwn && bytes <= REWRITTEN_UP_TO;
+      const isRewritten = mayRewrite && (await runUnderLock(connection, `VACUUM (FULL, ANALYZE) "${name}"`));
+      if (!isRewritten) await connection.query(`VACUUM (ANALYZE) "${name}"`);
+      const hasNoStaleSamples = isOwn && (await dropStaleSamples(connection, name));
+      if (!isRewritten || !hasNoStaleSamples) notRewritten.push(name);
     }
     const inLog =
       "PostgreSQL's write-ahead log holds the text until it is reused, and so do its archives and replicas.";

@@ -9,6 +9,7 @@ import { runsChosen, type RemovalSelection } from "./selection";
 
 const FOUND_AT_ONCE = 2000;
 const ASKED_AT_ONCE = 500;
+const NO_END_USER = { labels: { none: { kind: { in: END_USER_KINDS } } } };
 
 const KINDS_CHOSEN_BY: Partial<Record<RemovalSelection["by"], string[]>> = {
   user: END_USER_KINDS,
@@ -21,13 +22,15 @@ export interface Moment {
   lastKey: number;
 }
 
-export type FoundRun = Pick<Rows.Run, "key" | "id" | "thread" | "listedAt">;
+export type FoundRun = Pick<Rows.Run, "key" | "id" | "thread" | "listedAt" | "parentRun">;
 
 export interface Found {
   project: string;
   keys: number[];
   /** An end user's child runs and later turns, which do not name them. */
   related: FoundRun[];
+  /** All that hold an end user's words, the related ones included. */
+  withWords?: FoundRun[];
 }
 
 export async function momentNow(): Promise<Moment> {
@@ -45,7 +48,7 @@ async function* pagesOf(where: Prisma.RunWhereInput, { lastKey }: Moment): Async
         OR: [{ key: { lte: lastKey } }, { formerKey: { lte: lastKey } }],
         NOT: { id: { startsWith: DISCARDED } },
       },
-      select: { key: true, id: true, thread: true, listedAt: true },
+      select: { key: true, id: true, thread: true, listedAt: true, parentRun: true },
       orderBy: { key: "asc" },
       take: FOUND_AT_ONCE,
     });
@@ -72,10 +75,7 @@ async function relatedTo(runs: readonly FoundRun[], project: string, moment: Mom
     ];
     const next: FoundRun[] = [];
     for (const condition of conditions) {
-      for await (const page of pagesOf(
-        { project, labels: { none: { kind: { in: END_USER_KINDS } } }, ...condition },
-        moment,
-      )) {
+      for await (const page of pagesOf({ project, ...NO_END_USER, ...condition }, moment)) {
         for (const run of page) {
           const isEarlier = "thread" in condition && run.listedAt < (threadsFrom.get(run.thread as string) as string);
           if (isEarlier || related.has(run.key)) continue;
@@ -128,5 +128,57 @@ export async function findRuns(
 
   const resumes = await resumesOf(labelled, { project, kinds, theirs }, moment);
   const related = chosen.by === "user" ? await relatedTo(labelled, project, moment) : [];
-  return { project, keys: [...keys, ...resumes], related: related.filter(({ key }) => !resumes.has(key)) };
+  return {
+    project,
+    keys: [...keys, ...resumes],
+    related: related.filter(({ key }) => !resumes.has(key)),
+    withWords: [...labelled, ...related],
+  };
+}
+
+/** An id is unique only in its project, so a child is taken only if no run that is spared has its parent's id. */
+async function childrenOf(
+  parents: readonly FoundRun[],
+  project: string,
+  taken: ReadonlySet<number>,
+  moment: Moment,
+): Promise<FoundRun[]> {
+  const db = await database();
+  const children: FoundRun[] = [];
+  for (const batch of inBatches([...new Set(parents.map(({ id }) => id))], ASKED_AT_ONCE)) {
+    for await (const page of pagesOf({ project, ...NO_END_USER, parentRun: { in: batch } }, moment)) {
+      const found = page.filter(({ key }) => !taken.has(key));
+      if (found.length === 0) continue;
+      const projects = (await db.project.findMany({ select: { name: true } })).map(({ name }) => name);
+      const namesakes = await db.run.findMany({
+        where: {
+          project: { in: projects },
+          id: { in: [...new Set(found.flatMap(({ parentRun }) => parentRun ?? []))] },
+        },
+        select: { key: true, id: true },
+      });
+      const spared = new Set<string | null>(namesakes.filter(({ key }) => !taken.has(key)).map(({ id }) => id));
+      children.push(...found.filter(({ parentRun }) => !spared.has(parentRun)));
+    }
+  }
+  return children;
+}
+
+/** An agent that another one starts may write to a project of its own. Adds such children, and what is related to them. */
+export async function addChildrenInOtherProjects(targets: readonly Found[], moment: Moment): Promise<void> {
+  let latest = targets.length > 1 ? targets.flatMap(({ withWords = [] }) => withWords) : [];
+  const taken = new Set(latest.map(({ key }) => key).concat(targets.flatMap(({ keys }) => keys)));
+  while (latest.length > 0) {
+    const next: FoundRun[] = [];
+    for (const { project, related } of targets) {
+      const children = await childrenOf(latest, project, taken, moment);
+      for (const run of children.concat(await relatedTo(children, project, moment))) {
+        if (taken.has(run.key)) continue;
+        taken.add(run.key);
+        related.push(run);
+        next.push(run);
+      }
+    }
+    latest = next;
+  }
 }

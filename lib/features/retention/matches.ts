@@ -2,11 +2,13 @@
 import * as z from "zod";
 import { actorOf } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
+import { database } from "../../db/client";
 import { RELEASED, removeLooseObjects } from "../../db/objects";
 import { Refusal } from "../../errors/refusal";
 import { logError } from "../../site/log";
 import { upgradeJobId } from "../../store/jobs/progress";
-import { findRuns, momentNow, type Found, type Moment } from "./find-runs";
+import { keptRunKeys } from "../../store/removal/annotations";
+import { addChildrenInOtherProjects, findRuns, momentNow, type Found, type Moment } from "./find-runs";
 import type { Order, RemovalResult } from "./order";
 import { remainsAfter } from "./remains";
 import { heardBefore, removalScopeOf, wordingOf, type RemovalSelection } from "./selection";
@@ -21,6 +23,10 @@ const matched = z.object({
 });
 
 export const deletionCount = matched.extend({
+  kept: z
+    .int()
+    .optional()
+    .describe("By age: those of `runs` that an admin keeps. Retention spares them, and this does not."),
   as_of: z.string().describe("Send it with the deletion or erasure, which then takes only the runs that were counted."),
 });
 
@@ -46,15 +52,14 @@ export interface Matches {
 async function match(actor: Viewer, chosen: RemovalSelection, moment: Moment): Promise<Matches> {
   const { projects, skipped } = await removalScopeOf(actor, chosen);
   const withRelated = chosen.by === "user" && chosen.with_related;
-  const targets: Found[] = [];
-  for (const project of projects) {
-    const { keys, related } = await findRuns(chosen, project, moment);
-    targets.push(
-      withRelated
-        ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] }
-        : { project, keys, related },
-    );
-  }
+  const found: Found[] = [];
+  for (const project of projects) found.push(await findRuns(chosen, project, moment));
+  if (chosen.by === "user") await addChildrenInOtherProjects(found, moment);
+  const targets = found.map(({ project, keys, related }) =>
+    withRelated
+      ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] }
+      : { project, keys, related },
+  );
   const summary = {
     runs: sizeOf(targets.map(({ keys }) => keys)),
     skipped_projects: skipped,
@@ -66,8 +71,10 @@ async function match(actor: Viewer, chosen: RemovalSelection, moment: Moment): P
 
 export async function countForDeletion(actor: Viewer, chosen: RemovalSelection): Promise<DeletionCount> {
   const moment = await momentNow();
-  const { summary } = await match(actor, chosen, moment);
-  return { ...summary, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
+  const { summary, targets } = await match(actor, chosen, moment);
+  const keptKeys = chosen.by === "age" ? await keptRunKeys(await database(), chosen.project) : undefined;
+  const kept = keptKeys && sizeOf(targets.map(({ keys }) => keys.filter((key) => keptKeys.has(key))));
+  return { ...summary, kept, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
 }
 
 export async function matchAsConfirmed(actor: Viewer, chosen: RemovalSelection): Promise<Matches & { time: number }> {

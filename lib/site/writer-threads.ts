@@ -1,4 +1,13 @@
+import { workerData } from "node:worker_threads";
 import { singleton } from "./singleton";
+
+/** `writer` has the live runs and the background work, and `bulk` takes only large requests. */
+export type ThreadRole = "writer" | "bulk";
+
+/** Undefined on any other thread. */
+export function threadRole(): ThreadRole | undefined {
+  return (workerData as { role?: ThreadRole } | null)?.role;
+}
 
 interface TaskOptions {
   /** Its memory is handed over with the task. */

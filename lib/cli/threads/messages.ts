@@ -1,7 +1,5 @@
 import { codeOf, isRefusal, messageOf, Refusal } from "../../errors/refusal";
 
-export type ThreadRole = "writer" | "bulk";
-
 interface Failure {
   message: string;
   code?: string;

@@ -1,13 +1,13 @@
 // The entry of a thread that writes runs. It has its own copy of every module, and so its own connection.
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import { relayNotifications } from "../../db/notifications";
 import { addUpRuns } from "../../index/totals/add-up-runs";
 import { countSome } from "../../index/totals/counting";
 import { shutdown } from "../../site/shutdown";
+import { threadRole } from "../../site/writer-threads";
 import { ingest, ingestEntries, ingestImport } from "../../store/ingest/ingest";
-import { writeAside } from "../../store/writer/queue";
 import { submit } from "../../store/writer/submit";
-import { portableError, type FromWriter, type ThreadRole, type ToWriter } from "./messages";
+import { portableError, type FromWriter, type ToWriter } from "./messages";
 
 const TASKS = { submit, ingest, ingestEntries, ingestImport, countSome, addUpRuns } as Record<string, unknown>;
 
@@ -27,5 +27,4 @@ async function answer(message: ToWriter): Promise<void> {
 
 relayNotifications((topics) => tell({ topics }));
 parentPort?.on("message", answer);
-if ((workerData as { role: ThreadRole }).role === "writer") (await import("./background")).startBackgroundWork();
-else writeAside();
+if (threadRole() === "writer") (await import("./background")).startBackgroundWork();

@@ -13,8 +13,8 @@ import { log, logError } from "../../site/log";
 import { repeat } from "../../site/repeat";
 import { settings } from "../../site/settings";
 import { shutdown } from "../../site/shutdown";
-import { writerThreads } from "../../site/writer-threads";
-import { errorOf, type FromWriter, type ThreadRole, type ToWriter } from "./messages";
+import { writerThreads, type ThreadRole } from "../../site/writer-threads";
+import { errorOf, type FromWriter, type ToWriter } from "./messages";
 
 const BULK_BYTES = 2 * MIB;
 const BULK_IDLE_MS = 20_000;

@@ -2,6 +2,7 @@ import { afterLiveWrites, isAnyRunWatched, noteLiveWrites } from "../../db/live-
 import { settings } from "../../site/settings";
 import { giveWay } from "../../site/share-thread";
 import { singleton } from "../../site/singleton";
+import { threadRole } from "../../site/writer-threads";
 import { applyCommand, eventsIn, onlyReads, type Ack, type Command } from "../commands/command";
 import type { RunDraft, RunTarget } from "../draft/draft";
 import { StaleIndex } from "../draft/stale-index";
@@ -10,20 +11,20 @@ import { commit, type Write } from "./commit";
 import { isSmall, Turns, type Sized } from "./turns";
 import { writeWithBucket } from "./with-bucket";
 
-const queue = singleton("write-queue", () => ({ turns: new Turns<Write>(isAnyRunWatched), isDraining: false }));
+const IS_BULK_THREAD = threadRole() === "bulk";
+
+const queue = singleton("write-queue", () => ({
+  turns: new Turns<Write>(IS_BULK_THREAD, isAnyRunWatched),
+  isDraining: false,
+}));
 
 /** How many events a commit takes at present. */
 export function commitEvents(): number {
   return queue().turns.commitEvents;
 }
 
-/** For a thread that takes only large requests. */
-export function writeAside(): void {
-  queue().turns.isAside = true;
-}
-
 function tellOfLiveWrites(turns: Turns<Write>): void {
-  if (!turns.isAside) noteLiveWrites(turns.hasSmall);
+  if (!IS_BULK_THREAD) noteLiveWrites(turns.hasSmall);
 }
 
 async function drain(state: ReturnType<typeof queue>): Promise<void> {
@@ -31,7 +32,7 @@ async function drain(state: ReturnType<typeof queue>): Promise<void> {
   state.isDraining = true;
   while (!turns.isEmpty) {
     await giveWay(() => turns.hasSmall);
-    await commit(turns.take(), turns.isAside ? afterLiveWrites : undefined);
+    await commit(turns.take(), IS_BULK_THREAD ? afterLiveWrites : undefined);
     tellOfLiveWrites(turns);
   }
   state.isDraining = false;

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { Turns } from "./turns";
 
-function queueOf(sizes: number[], { isWatched = false } = {}) {
+function queueOf(sizes: number[], { isWatched = false, liveRunsAreElsewhere = false } = {}) {
   const clock = { now: 0 };
   const turns = new Turns<{ size: number }>(
+    liveRunsAreElsewhere,
     () => isWatched,
     () => clock.now,
   );
@@ -59,11 +60,10 @@ test("commits shrink for a while after a live run's write, and further if a run 
 
 test("a thread that sees no live write keeps its commits small while any run is watched", () => {
   const sizes = [true, false].map((isWatched) => {
-    const { turns, take } = queueOf(
+    const { take } = queueOf(
       Array.from({ length: 30 }, () => 20),
-      { isWatched },
+      { isWatched, liveRunsAreElsewhere: true },
     );
-    turns.isAside = true;
     return take().length;
   });
   expect(sizes).toEqual([1, 25]);

@@ -30,10 +30,10 @@ export class Turns<Write extends Sized> {
   private waiting: { write: Write; turnAt: number }[] = [];
   private followsLarge = false;
   private liveUntil = 0;
-  /** Live runs are written on another thread, so a watched run is taken to be one. */
-  isAside = false;
 
+  /** With `liveRunsAreElsewhere`, this queue never sees a live run's write, so a watched run is taken to be live. */
   constructor(
+    private readonly liveRunsAreElsewhere: boolean,
     private readonly isWatched: () => boolean,
     private readonly now: () => number = () => performance.now(),
   ) {}
@@ -49,7 +49,7 @@ export class Turns<Write extends Sized> {
   /** How many events of large writes a commit takes. */
   get commitEvents(): number {
     const isLive = this.now() < this.liveUntil;
-    if ((isLive || this.isAside) && this.isWatched()) return WATCHED_COMMIT_EVENTS;
+    if ((isLive || this.liveRunsAreElsewhere) && this.isWatched()) return WATCHED_COMMIT_EVENTS;
     return isLive ? COMMIT_EVENTS : BULK_COMMIT_EVENTS;
   }
 

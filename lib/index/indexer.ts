@@ -10,7 +10,7 @@ import { countUsage, type PricedUsage } from "../outline/totals";
 import { documentTexts } from "./words/documents";
 import { WordCollector } from "./words/words";
 import { noteAbout, notePath } from "./about";
-import { labelsIn, labelValue, type Label } from "./labels";
+import { labelsIn, labelValue, THREAD_HASH, type Label } from "./labels";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
 import { noteTriage } from "./problems/note";
@@ -48,6 +48,10 @@ function collectDataWords(data: JsonObject, words: WordCollector): void {
   for (const value of searchedIn(data)) words.add(value, false);
   // Any other number there is a count or a time.
   words.add(asObject(data.runglass).metadata);
+}
+
+function putLabel(labels: Map<string, Label>, label: Label): void {
+  labels.set(label.join(":"), label);
 }
 
 /** Derives the index from a run's events. Each part of it is computed from the event as its own level sees it. */
@@ -89,7 +93,7 @@ export class RunIndexer {
       const usage = counted.usage && priced(counted.usage, Date.parse(event.time));
       const { step: tallied, isNew } = this.tally.add(counted, usage, position);
       placed = this.placeStep(step, counted, tallied, isNew);
-      for (const label of noteShape(tallied, atNames, step, whole)) this.addLabel(label);
+      for (const label of noteShape(tallied, atNames, step, whole)) putLabel(this.labels, label);
       if (placed.parentId !== null && asObject(whole.data.runglass).root === true) {
         const parent = await this.steps.get(placed.parentId);
         placed.hasParent = parent !== undefined && hasArrived(parent);
@@ -101,7 +105,7 @@ export class RunIndexer {
     const isLastCall = this.summary.lastCall?.position === position;
     noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted, isLastCall });
     if (step !== null) {
-      for (const label of noteCalled(this.summary, step, whole)) this.addLabel(label);
+      for (const label of noteCalled(this.summary, step, whole)) putLabel(this.labels, label);
       notePath(this.summary, atNames, step, whole);
       this.summary.followsAi ||= followsAiConvention(whole, payload);
     }
@@ -111,29 +115,27 @@ export class RunIndexer {
     const own = asObject(whole.data.runglass);
     const isOfRun = step === null || event.type === "run_created" || own.root === true;
     const labels = labelsIn(isOfRun ? own : { user: own.user ?? null, user_hash: own.user_hash ?? null });
-    for (const label of labels) this.addLabel(label);
+    for (const label of labels) putLabel(this.labels, label);
     noteAbout(this.summary, whole, labels);
   }
 
   labelRows(project: string): Omit<Rows.Label, "runKey">[] {
     const { isEcho, facts } = this.summary;
-    if (isEcho && facts.thread) this.addLabel(["thread hash", facts.thread[0]]);
-    return Array.from(this.labels.values(), ([kind, value]) => ({ project, kind, value }));
+    const labels = new Map(this.labels);
+    // An echo is listed under no thread, and must still be deleted with its own.
+    if (isEcho && facts.thread) putLabel(labels, [THREAD_HASH, facts.thread[0]]);
+    return Array.from(labels.values(), ([kind, value]) => ({ project, kind, value }));
   }
 
   searchTexts(project: string): string[] {
     return documentTexts(project, this.words.names.words(), this.words.bodies.words(), this.newStepIds);
   }
 
-  private addLabel(label: Label): void {
-    this.labels.set(label.join(":"), label);
-  }
-
   /** A run is listed under one thread, and is deleted and erased with any that it holds. */
   private labelFurtherThread(thread: string | null): void {
     const known = this.summary.facts.thread?.[0];
     if (thread === null || known === undefined || thread === known) return;
-    for (const hash of [known, thread]) this.addLabel(["thread hash", labelValue(hash)]);
+    for (const hash of [known, thread]) putLabel(this.labels, [THREAD_HASH, labelValue(hash)]);
   }
 
   private placeStep(step: StepEvent, counted: StepEvent, tallied: IndexedStep, isNew: boolean): Placed {

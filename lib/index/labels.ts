@@ -23,6 +23,9 @@ export const LABEL_LEVELS = {
 
 export const USER_HASH = "user hash";
 
+/** A run is listed under one thread at most, and has this label for any other that it can be deleted by. */
+export const THREAD_HASH = "thread hash";
+
 export const END_USER_KINDS = ["user", USER_HASH];
 
 export type LabelKind = keyof typeof LABEL_LEVELS;

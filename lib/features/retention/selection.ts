@@ -9,7 +9,7 @@ import { storable } from "../../db/sql";
 import { threadHash } from "../../db/thread-hash";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
-import { LABEL_LEVELS, labelsFinding, labelValue } from "../../index/labels";
+import { LABEL_LEVELS, labelsFinding, labelValue, THREAD_HASH } from "../../index/labels";
 import { runId } from "../../evidence/run-id";
 import { wordOf } from "../../sources/fields";
 
@@ -104,7 +104,7 @@ export async function runsChosen(
       const db = await database();
       const hashes = { in: [storable(chosen.value)] };
       for (const form of storedFormsOf(chosen.value)) hashes.in.push(await threadHash(db, secrets, project, form));
-      const labels = await db.label.findMany({ where: { project, kind: "thread hash", value: hashes } });
+      const labels = await db.label.findMany({ where: { project, kind: THREAD_HASH, value: hashes } });
       return { AND: { OR: [{ project, thread: hashes }, { key: { in: labels.map(({ runKey }) => runKey) } }] } };
     }
     case "age":

@@ -3,15 +3,13 @@
 import { database, transaction, type Rows } from "../../db/client";
 import { query, sql, upsertRows, type Sql } from "../../db/sql";
 import { labelHash } from "../../db/label-hash";
+import { THREAD_HASH } from "../../index/labels";
 import { asObject, asString } from "../../json/value";
 import { holdsMark } from "../../masking/marks";
 import { readEvents } from "../../store/log/read-events";
 import { isDamage } from "../../db/pack";
 
 const THREADS_AT_ONCE = 200;
-
-/** A run is listed under one thread, and has a label for any other that it can be deleted by. */
-const FURTHER_THREAD = "thread hash";
 
 interface Thread {
   project: string;
@@ -26,7 +24,7 @@ export interface Rejoined {
 
 async function aliasOf({ project, thread }: Thread, threadSecret: string): Promise<Rows.ThreadAlias | null> {
   const db = await database();
-  const labels = await db.label.findMany({ where: { project, kind: FURTHER_THREAD, value: thread } });
+  const labels = await db.label.findMany({ where: { project, kind: THREAD_HASH, value: thread } });
   const where = { OR: [{ project, thread }, { key: { in: labels.map(({ runKey }) => runKey) } }] };
   for (const run of await db.run.findMany({ where, select: { key: true, parts: true } })) {
     try {
@@ -57,7 +55,7 @@ async function* everyThread(): AsyncGenerator<Thread[]> {
   for (const { name } of await (await database()).project.findMany({ select: { name: true } }))
     yield* pagesOf(
       (after) => sql`SELECT DISTINCT "value" AS "thread", "project" FROM "Label"
-        WHERE "project" = ${name} AND "kind" = ${FURTHER_THREAD} AND "value" > ${after}
+        WHERE "project" = ${name} AND "kind" = ${THREAD_HASH} AND "value" > ${after}
           AND NOT EXISTS (SELECT 1 FROM "Run" WHERE "Run"."thread" = "Label"."value")`,
     );
 }

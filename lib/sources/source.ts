@@ -17,6 +17,8 @@ export interface Traits {
   carriesOtherTraces: boolean;
   /** A score or a record may name a step and not its run. */
   namesStepsAlone?: true;
+  /** Its client may send a second copy of a run as an OpenTelemetry trace. */
+  mayBeEchoed?: true;
   /** A run is a whole session, which people often leave in the middle of a turn. Its answer is the last that it gave. */
   isSession?: true;
   /** Its runs are read from files, which may be history of any age, so they set off no alerts. */
@@ -37,7 +39,7 @@ export const TRAITS: Readonly<Record<Source, Traits>> = {
   runglass: { ...USUAL, sends: "events" },
   proviras: { ...USUAL, sends: "steps", endsWithRoot: false, mayOmitToolNames: true },
   otlp: { ...USUAL, sends: "steps", mayLackRoot: true, carriesOtherTraces: true },
-  langsmith: { ...USUAL, sends: "steps", namesStepsAlone: true },
+  langsmith: { ...USUAL, sends: "steps", namesStepsAlone: true, mayBeEchoed: true },
   "claude-code": { ...IMPORTED, isSession: true },
   codex: { ...IMPORTED, isSession: true },
   atif: { ...IMPORTED, isSession: true },

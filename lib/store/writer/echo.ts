@@ -1,7 +1,10 @@
 // With LANGSMITH_OTEL_ENABLED alone, LangSmith's client sends each trace in both protocols. The two share no id.
 import { habitsOf } from "../../outline/clients";
+import { SOURCES, TRAITS } from "../../sources/source";
 import { isoOf, timeOf } from "../../sources/time";
 import type { RunDraft } from "../draft/draft";
+
+const ECHOED = SOURCES.filter((source) => TRAITS[source].mayBeEchoed);
 
 /** The client takes a span's start through a float. */
 const ROUNDING_MICROS = 2;
@@ -12,6 +15,6 @@ export async function noteEcho({ tx, target: { project }, summary }: RunDraft): 
   const start = timeOf(summary.firstStartAt, "A start");
   if (start === undefined) return;
   const listedAt = { gte: isoOf(start - ROUNDING_MICROS), lte: isoOf(start + ROUNDING_MICROS) };
-  const where = { project, source: "langsmith", listedAt, thread: summary.facts.thread?.[0] ?? null };
+  const where = { project, source: { in: ECHOED }, listedAt, thread: summary.facts.thread?.[0] ?? null };
   if ((await tx.run.count({ where })) > 0) summary.isEcho = true;
 }

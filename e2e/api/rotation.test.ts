@@ -8,6 +8,7 @@ import { LocalSite } from "../support/local-site";
 import { POSTGRES_URL } from "../support/postgres";
 import { Site, type Member } from "../support/site";
 import { openStored } from "../support/stored-format";
+import { until } from "../support/wait";
 import { event, smallRun } from "../support/writer";
 
 let site: LocalSite;
@@ -97,12 +98,15 @@ test("a secret of the environment is handed over, and runs whose key was lost be
   expect(await verifyExport(old, "labelled")).toContain("unchanged since it was sealed");
 });
 
-test("the printed secrets need no quotes in a shell, and open the site", async () => {
+test("a server is not ready without the printed secrets, which need no quotes in a shell", async () => {
   const old = await openStored(Site, "2");
   onTestFinished(() => old.close());
-  await old.ok(["upgrade"]);
+  await old.serve();
+  const health = async () => (await old.anonymous.fetch("/api/health")).status;
+  expect(await health()).toBe(200);
   const { stdout } = await old.run(["rotate"]);
   expect(stdout).toMatch(/^(RUNGLASS_\w+=[\w+/-]+\n){2}$/);
+  await until(async () => (await health()) === 503, "the server with the old secrets to say that it is not ready");
 
   Object.assign(
     old.env,

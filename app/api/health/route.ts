@@ -1,4 +1,5 @@
 import { database, type Rows } from "@/lib/db/client";
+import { siteSecrets } from "@/lib/db/site-secrets";
 import { query, sql } from "@/lib/db/sql";
 import { publicRoute } from "@/lib/http/route";
 
@@ -8,5 +9,7 @@ export const dynamic = "force-dynamic";
 export const GET = publicRoute({}, async () => {
   const [site] = await query<Pick<Rows.Site, "signingKeyId">>(await database(), sql`SELECT "signingKeyId" FROM "Site"`);
   if (site === undefined) throw new Error("The database has no site.");
+  // After a rotation, an instance without the new secrets can store nothing, and a load balancer should pass it by.
+  await siteSecrets();
   return { status: "ready", site: site.signingKeyId };
 });

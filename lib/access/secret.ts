@@ -13,8 +13,6 @@ export function unexpired(): { OR: [{ expiresAt: null }, { expiresAt: { gt: Date
   return { OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
 }
 
-export const DAY_MS = 24 * 60 * 60 * 1000;
-
 /** A date alone means its first moment in UTC. */
 export const endDate = z
   .union(

@@ -4,10 +4,11 @@ import { query, sql } from "../db/sql";
 import { sha256 } from "../evidence/hash";
 import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
+import { DAY_MS } from "../site/durations";
 import { changeAccess, requireAdmin } from "./change";
 import { label } from "./names";
 import { findProject } from "./projects";
-import { DAY_MS, endDate, isStale, newSecret } from "./secret";
+import { endDate, isStale, newSecret } from "./secret";
 import { findUser } from "./users";
 import type { UserViewer, Viewer } from "./viewer";
 

@@ -2,11 +2,10 @@
 // often, so most of these must look generated.
 import type { Detector } from "./cues";
 import type { FindingEnding, Finding } from "./finding";
-import { findingAt, headAt } from "./named-values";
+import { findingAt, headAt, QUOTE } from "./named-values";
 import { kindOfName, LAST_WORDS, startOfName, type CredentialKind } from "./names";
 import { isRandom, SCHEME } from "./values";
 
-const QUOTE = String.raw`\\{0,7}["']`;
 const AFTER_NAME = `(?<=${LAST_WORDS.join("|")})`;
 
 /** `('x-api-key', '…')`, `API_TOKEN …`, `| API key | … |` and a value in backticks. */

@@ -4,7 +4,7 @@ import { endOf, type FindingEnding, type Finding } from "./finding";
 import { kindOfAddedHeader, kindOfName, LAST_WORDS, startOfName, type CredentialKind } from "./names";
 import { couldBeCredential, isRandom, JUDGED_LENGTH, kindAfterScheme, SCHEME } from "./values";
 
-const QUOTE = String.raw`\\{0,7}["']`;
+export const QUOTE = String.raw`\\{0,7}["']`;
 const SPACE = String.raw`(?:\s|\\{1,7}[nrt])`;
 // `{"name": "API_KEY", "value": …}`, and the same in YAML or in XML's attributes.
 const THEN_VALUE = `(?:${QUOTE})?,?${SPACE}{0,40}(?:${QUOTE})?value`;

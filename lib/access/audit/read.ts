@@ -4,9 +4,9 @@ import { database, type Prisma } from "../../db/client";
 import { storable } from "../../db/sql";
 import { requireAdmin } from "../change";
 import { READ_LEVELS } from "../note-reads";
-import { DAY_MS } from "../secret";
 import type { Viewer } from "../viewer";
 import { writeNoted } from "../audit-log";
+import { DAY_MS } from "../../site/durations";
 
 const CSV_PAGE = 1000;
 

@@ -3,7 +3,7 @@ import { createHmac } from "node:crypto";
 import { database, transaction, type Rows } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
 import { Refusal } from "../../errors/refusal";
-import { DAY_MS } from "../secret";
+import { DAY_MS } from "../../site/durations";
 
 const WINDOW_MS = 15 * 60 * 1000;
 const FIRST_WAIT_MS = 30_000;

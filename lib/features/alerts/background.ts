@@ -1,10 +1,10 @@
+import { HOUR_MS } from "../../site/durations";
 import { logError } from "../../site/log";
 import { repeat } from "../../site/repeat";
 import { checkRuns } from "./check";
 import { attempt, dueDeliveries, forgetOldDeliveries, gatherNotices } from "./deliver";
 
 const LOOK_EVERY_MS = 500;
-const HOUR_MS = 3_600_000;
 
 export function startAlerts(): void {
   repeat("Checking runs for alerts", LOOK_EVERY_MS, checkRuns);

@@ -6,10 +6,10 @@ import { matchingRuns } from "../../reader/filter/where";
 import { problemStateOf, storedProblems } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
 import { dateIn } from "../../reader/time-zone";
+import { HOUR_MS } from "../../site/durations";
 import { RATE_RUNS, type AlertKind } from "./kinds";
 import type { ActiveAlert } from "./standing";
 
-const HOUR_MS = 3_600_000;
 const SUM_AGAIN_MS = 60_000;
 
 export type Detail =

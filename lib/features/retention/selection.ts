@@ -12,8 +12,7 @@ import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, labelsFinding, labelValue, THREAD_HASH } from "../../index/labels";
 import { runId } from "../../evidence/run-id";
 import { wordOf } from "../../sources/fields";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
+import { DAY_MS } from "../../site/durations";
 
 export const ageInDays = z.int().min(1).max(99_999);
 

@@ -2,6 +2,7 @@
 import { database, transaction } from "../../db/client";
 import { RELEASED, removeLooseObjects } from "../../db/objects";
 import { expireSnapshots } from "../../db/snapshots";
+import { HOUR_MS, SECOND_MS } from "../../site/durations";
 import { log } from "../../site/log";
 import { repeat } from "../../site/repeat";
 import { queueJob } from "../../store/jobs/job";
@@ -13,9 +14,6 @@ import { erasing } from "./erasure-job";
 import { findRuns, momentNow } from "./find-runs";
 import type { Order } from "./order";
 import { heardBefore, wordingOf } from "./selection";
-
-const SECOND_MS = 1000;
-const HOUR_MS = 3600 * SECOND_MS;
 
 const RULES = [
   { setting: "retainDays", job: deleting, doing: "Applying the retention of", only: {}, onScores: removeWaitingScores },

@@ -1,11 +1,10 @@
 // gRPC's wire format, as far as OTLP's unary calls use it.
 import protobuf from "protobufjs/minimal.js";
 import { Refusal } from "../../errors/refusal";
-import { statusMessage } from "./reply";
+import { INVALID_ARGUMENT, statusMessage } from "./reply";
 
 const PREFIX_BYTES = 5;
 
-const INVALID_ARGUMENT = 3;
 const UNAVAILABLE = 14;
 export const UNIMPLEMENTED = 12;
 

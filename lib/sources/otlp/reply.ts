@@ -9,7 +9,7 @@ export const MEDIA_TYPES: Readonly<Record<Encoding, string>> = {
 
 // The codes of google.rpc.Status, by HTTP status.
 const RPC_CODES: Readonly<Record<number, number>> = { 401: 16, 403: 7, 413: 8, 500: 13, 503: 14 };
-const INVALID_ARGUMENT = 3;
+export const INVALID_ARGUMENT = 3;
 
 /** Both `google.rpc.Status` and a partial success are a number in field 1 and a message in field 2. */
 export function statusMessage(number: number, message: string): Uint8Array {

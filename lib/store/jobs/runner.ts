@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { database } from "../../db/client";
 import { query, sql } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
+import { HOUR_MS } from "../../site/durations";
 import { logError } from "../../site/log";
 import { repeat } from "../../site/repeat";
 import { writerThreads } from "../../site/writer-threads";
@@ -11,7 +12,6 @@ import type { JobKind } from "./job";
 const LOOK_EVERY_MS = 200;
 const WATCH_EVERY_MS = 40;
 const DEFAULT_AT_ONCE = 4;
-const HOUR_MS = 60 * 60 * 1000;
 const ENDED_KEPT_MS = 7 * 24 * HOUR_MS;
 
 export const JOB_UNFINISHED = "job_unfinished";

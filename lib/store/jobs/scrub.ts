@@ -1,10 +1,10 @@
 import { dialect, type Tx } from "../../db/client";
 import { scrubPostgresql } from "../../db/scrub/postgresql";
 import { emptyLog, mergeSearchIndex, zeroUnusedSpace } from "../../db/scrub/sqlite";
+import { DAY_MS } from "../../site/durations";
 import { queueJob, type Attempt, type JobKind } from "./job";
 
 const TITLE = "Clearing deleted text from the database's files";
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export interface Scrubbed {
   /** SQLite: the next page to look at, once the search index is merged. */

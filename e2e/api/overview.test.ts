@@ -127,3 +127,10 @@ test.each(["since=2026-11-13&until=2026-11-12", "since=2020-01-01&step=hour", "b
     expect((await finance.fetch(`/api/projects/default/overview?${query}`)).status).toBe(400);
   },
 );
+
+test("hours stay on the hour after the clocks change by half of one", async () => {
+  const night = "since=2026-04-04T13:00Z&until=2026-04-04T17:30Z&step=hour&zone=Australia/Lord_Howe";
+  const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short", timeZone: "Australia/Lord_Howe" });
+  const { series } = await overview(finance, night);
+  expect(series.map(({ since }) => clock.format(new Date(since))).join(" ")).toBe("00:00 01:00 01:30 02:00 03:00");
+});

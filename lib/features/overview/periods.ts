@@ -13,14 +13,20 @@ function startOf(date: Temporal.PlainDate, zone = "UTC"): number {
   return date.toZonedDateTime(zone).epochMilliseconds;
 }
 
+function nextHour(from: number, zone: string | undefined): number {
+  const { minute, second, millisecond } = zoned(from, zone);
+  return from - (minute * 60 + second) * 1000 - millisecond + HOUR_MS;
+}
+
 /** The end of each step in turn. With no zone, steps have a fixed length and are counted from `from`. */
 function* endsOfSteps(from: number, { step, zone }: Asked): Generator<number> {
   const start = zoned(from, zone);
-  if (step === "hour" || (zone === undefined && step !== "month")) {
+  if (zone === undefined && step !== "month") {
     const length = { hour: 1, day: 24, week: 7 * 24 }[step] * HOUR_MS;
-    const intoHour = zone === undefined ? 0 : (start.minute * 60 + start.second) * 1000 + start.millisecond;
-    for (let end = from - intoHour + length; ; end += length) yield end;
+    for (let end = from + length; ; end += length) yield end;
   }
+  // Each is worked out anew, since some clocks change by half an hour.
+  if (step === "hour") for (let end = from; ;) yield (end = nextHour(end, zone));
   const day = start.toPlainDate();
   const first = { day, week: day.subtract({ days: day.dayOfWeek - 1 }), month: day.with({ day: 1 }) }[step];
   for (let count = 1; ; count++) yield startOf(first.add({ [`${step}s`]: count }), zone);

@@ -177,7 +177,10 @@ export function RangeEditor({ field: { name, unit, scale }, address, onApply }: 
     const form = new FormData(event.currentTarget);
     const bound = (key: string): string | undefined =>
       form.get(key) ? String(Number((Number(form.get(key)) * scale).toPrecision(12))) : undefined;
-    onApply(Object.fromEntries(keys.map((key) => [key, bound(key)])));
+    const bounds = keys.map(bound);
+    // Typed the wrong way round, they could match no run.
+    if (Number(bounds[0]) > Number(bounds[1])) bounds.reverse();
+    onApply(Object.fromEntries(keys.map((key, at) => [key, bounds[at]])));
   }
   return (
     <form onSubmit={apply} className="flex flex-col gap-3 p-3">
@@ -218,7 +221,8 @@ export function TimeEditor({ address, onApply }: EditorProps<"time">): ReactElem
     const form = new FormData(event.currentTarget);
     const moment = (name: string): string | undefined =>
       form.get(name) ? new Date(String(form.get(name))).toISOString() : undefined;
-    onApply({ since: moment("since"), until: moment("until") });
+    const [since, until] = [moment("since"), moment("until")];
+    onApply(since && until && since > until ? { since: until, until: since } : { since, until });
   }
   return (
     <form onSubmit={apply} className="flex flex-col gap-3 p-3">
@@ -236,7 +240,7 @@ export function TimeEditor({ address, onApply }: EditorProps<"time">): ReactElem
       ))}
       <div className="flex items-center justify-between text-xs text-faint">
         <span>
-          Times in <TimeZone />
+          In <TimeZone inProse />
         </span>
         <Button type="submit" size="sm" variant="primary">
           Apply

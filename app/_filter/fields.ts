@@ -29,11 +29,12 @@ import { STATUS_LOOKS } from "@/app/_ui/status-mark";
 import { FLAG_WORDS, FLAGS } from "@/lib/outline/triage/flags";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import {
+  keysOfFilter,
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
   VALUE_FILTER_NAMES,
   VALUE_FILTERS,
-  valuesOf,
+  valuesNamed,
   type RangeFilterName,
   type ValueFilterName,
 } from "@/lib/reader/filter/table";
@@ -96,7 +97,7 @@ export const FIELDS: readonly FilterField[] = [
       kind: "values",
       name,
       label: VALUE_FILTERS[name].title,
-      keys: [name, `not_${name}`],
+      keys: keysOfFilter(name),
       ...VALUE_LOOKS[name],
     };
   }),
@@ -116,7 +117,7 @@ export function hiddenValuesIn(address: FilterAddress, hidden: HiddenFilters): {
   return FIELDS.flatMap((field) => {
     if (field.kind !== "values") return [];
     const { name, label, choices } = field;
-    return [...new Set([...valuesOf(address[name]), ...valuesOf(address[`not_${name}`])])].flatMap((value) => {
+    return [...new Set(valuesNamed(address, name))].flatMap((value) => {
       const projects = hidden[`${name}=${value}`]?.projects;
       return projects ? { words: `the ${label.toLowerCase()} “${choices?.[value] ?? value}”`, projects } : [];
     });

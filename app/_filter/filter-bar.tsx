@@ -68,12 +68,14 @@ function FilterPopover({
 }
 
 function Period({ address: { since, until } }: { address: FilterAddress }): ReactElement {
+  const isThisYear = [since, until].every((at) => !at || new Date(at).getFullYear() === new Date().getFullYear());
+  const format = isThisYear ? "short" : "dated";
   return (
     <>
       {since && until ? "" : since ? "since " : "before "}
-      {since && <Time at={since} format="short" />}
+      {since && <Time at={since} format={format} />}
       {since && until && " to "}
-      {until && <Time at={until} format="short" />}
+      {until && <Time at={until} format={format} />}
     </>
   );
 }
@@ -89,11 +91,12 @@ function wordsOf(field: FilterField, address: FilterAddress): ReactNode {
       return min && max ? `${min} to ${max}` : min ? `at least ${min}` : `at most ${max}`;
     }
     case "values": {
-      const [wanted = [], unwanted = []] = field.keys.map((key) =>
+      const [wanted = [], unwanted = [], besides = []] = field.keys.map((key) =>
         valuesOf(address[key]).map((value) => field.choices?.[value] ?? value),
       );
       const any = field.name === "metadata" ? wanted.join(", ") : either.format(wanted);
-      return [any, unwanted.length > 0 && `not ${either.format(unwanted)}`].filter(Boolean).join(", ");
+      const all = [any, ...besides].filter(Boolean).join(wanted.length > 1 ? ", and " : " and ");
+      return [all, unwanted.length > 0 && `not ${either.format(unwanted)}`].filter(Boolean).join(", ");
     }
   }
 }
@@ -104,7 +107,7 @@ function Chip({ field, ...bar }: FilterBarProps & { field: FilterField }): React
       <FilterPopover given={field} {...bar}>
         <button type="button" className="flex min-w-0 items-center gap-1.5 rounded-l-md pr-1 pl-2 whitespace-nowrap">
           <field.icon className="size-3.5 shrink-0" />
-          {field.label} <span className="truncate font-medium text-ink sm:max-w-64">{wordsOf(field, bar.address)}</span>
+          {field.label} <span className="truncate font-medium text-ink sm:max-w-80">{wordsOf(field, bar.address)}</span>
         </button>
       </FilterPopover>
       <button

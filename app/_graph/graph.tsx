@@ -52,7 +52,7 @@ function Node({ node, style }: { node: GraphNode; style: CSSProperties }): React
     >
       <span className="flex items-center gap-1.5 font-medium">
         <Icon className={clsx("size-3.5 shrink-0", color)} />
-        <span className={clsx("truncate", name === null && "italic")}>{name ?? unnamed}</span>
+        <span className={clsx("truncate", name === null && "pr-0.5 italic")}>{name ?? unnamed}</span>
       </span>
       <span className="block truncate text-2xs text-faint tabular-nums">{node.figures}</span>
       {node.failures && <span className="block truncate text-2xs font-medium text-bad">{node.failures}</span>}

@@ -55,9 +55,9 @@ export function periodOf(range: Range, now: number): { since: string; until: str
   return { since: since.toISOString(), until: until.getTime() > now ? undefined : until.toISOString() };
 }
 
-/** The range that a period is, if it is one, so that a saved view moves on with the days. */
-export function rangeOf({ since, until }: { since?: string; until?: string }, now: number): Range | undefined {
-  return RANGE_KEYS.find((range) => periodOf(range, now).since === since && periodOf(range, now).until === until);
+/** The ranges that a period is, so that a saved view moves on with the days. On a Monday, today is also this week. */
+export function rangesOf({ since, until }: { since?: string; until?: string }, now: number): Range[] {
+  return RANGE_KEYS.filter((range) => periodOf(range, now).since === since && periodOf(range, now).until === until);
 }
 
 /** A week, or longer if that is what it takes to show the newest run. */

@@ -17,8 +17,14 @@ export function Tabs(props: ComponentProps<typeof Primitive.Root>): ReactElement
   return <Primitive.Root {...props} />;
 }
 
+/** Sideways only, since the bar may be far down the page. */
+function revealChosen(bar: HTMLElement | null): void {
+  const tab = bar?.querySelector("[aria-selected=true]");
+  if (bar && tab) bar.scrollLeft += Math.max(0, tab.getBoundingClientRect().right - bar.getBoundingClientRect().right);
+}
+
 export function TabList({ className, ...rest }: ComponentProps<typeof Primitive.List>): ReactElement {
-  return <Primitive.List {...rest} className={clsx(BAR, className)} />;
+  return <Primitive.List ref={revealChosen} {...rest} className={clsx(BAR, className)} />;
 }
 
 export function Tab(props: ComponentProps<typeof Primitive.Trigger>): ReactElement {

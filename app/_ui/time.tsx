@@ -8,6 +8,7 @@ const CLOCK = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const FORMATS = {
   date: { ...DAY, year: "numeric" },
   short: { ...DAY, ...CLOCK },
+  dated: { ...DAY, ...CLOCK, year: "numeric" },
   full: { ...DAY, ...CLOCK, year: "numeric", timeZoneName: "short" },
   exact: { ...DAY, ...CLOCK, year: "numeric", second: "2-digit", fractionalSecondDigits: 3, timeZoneName: "short" },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
@@ -55,8 +56,14 @@ export function Time({ at, format = "full" }: { at: string | number | Date | nul
   );
 }
 
-/** The short name of the reader's zone, such as CET. */
-export function TimeZone(): ReactElement {
-  const parts = formatter("full", useInBrowser()).formatToParts();
-  return <>{parts.find((part) => part.type === "timeZoneName")?.value}</>;
+/** The reader's zone, such as GMT+9. One with daylight saving goes by its city, since no offset holds for all its dates. */
+export function TimeZone({ inProse = false }: { inProse?: boolean }): ReactElement {
+  const full = formatter("full", useInBrowser());
+  const year = new Date().getFullYear();
+  const [january, july] = [0, 6].map(
+    (month) => full.formatToParts(new Date(year, month)).find(({ type }) => type === "timeZoneName")?.value,
+  );
+  if (january === july) return <>{january}</>;
+  const city = full.resolvedOptions().timeZone.split("/").at(-1)?.replaceAll("_", " ");
+  return <>{inProse ? `${city} time` : city}</>;
 }

@@ -109,9 +109,33 @@ test("a saved view does not exist below the level of its filters", async () => {
   await save("Failed", { status: "failed", tool: "find_order" });
   await save("Theirs", { user: "user 1" });
   await save("Typed", { tool: "a guess" });
+  await save("Typed as well", { tool: "find_order", and_tool: "a guess" });
   await save("Dear", { min_cost_usd: 1 });
   const seenBy = async (reader) => (await reader.json("/api/views")).views.map(({ name }) => name);
   expect([await seenBy(support), await seenBy(await site.member("usage"))]).toEqual([["Failed"], ["Dear", "Failed"]]);
+});
+
+test("and_ asks for a second value of one filter", async () => {
+  expect(await titlesOf("node=retrieve&and_node=tools")).toEqual(await titlesOf("node=tools"));
+  expect(await titlesOf("node=retrieve&and_node=tools&and_node=absent")).toEqual([]);
+});
+
+test("an end user who is erased takes along the views that name them, and no others", async () => {
+  const project = await admin.add("project");
+  const filters = {
+    metadata: { metadata: "customer=ann@example.com" },
+    search: { q: 'refund "Ann@example.com"' },
+    another: { q: "joann@example.com" },
+    version: { metadata: "version=42" },
+  };
+  for (const [name, filter] of Object.entries(filters))
+    await must(admin.send("POST", "/api/views", { project, name, filter }));
+  for (const user of ["ann@example.com", "42"]) {
+    await admin.record([event("run_created", { runglass: { user } }), event("run_completed")], project);
+    await site.ok(["erase", "--project", project, "--user", user, "--yes"]);
+  }
+  const { views } = await admin.json(`/api/views?project=${project}`);
+  expect(views.map(({ name }) => name)).toEqual(["another", "version"]);
 });
 
 test("a retrieval is not counted as a tool call", async () => {

@@ -139,6 +139,62 @@ test("a view that is saved for the project opens for a colleague", async ({ page
   await theirs.close();
 });
 
+test("a node of the summed graph leads to its own runs under a filter of its kind", async ({ page }) => {
+  const project = "two-tools";
+  await site.addProject(project);
+  for (const tools of [["search"], ["refund"], ["search", "refund"]]) {
+    const calls = tools.map((tool) => event("tool_called", { span_id: tool, tool }));
+    await (await site.writer(undefined, project)).append(event("run_created"), ...calls, event("run_completed"));
+  }
+  await signIn(page, await site.member("names", { project }), "/overview?tab=graph&tool=refund");
+  await page.getByRole("button", { name: "search 1×" }).click();
+  await expect(page.getByRole("button", { name: "Tool refund and search" })).toBeVisible();
+  await expect(rowsOf(page, "Runs")).toHaveCount(1);
+});
+
+test("views that differ in their columns alone are told apart", async ({ page }) => {
+  const reader = await site.member("bodies");
+  for (const view of [{ name: "Plain" }, { name: "Who", columns: ["user"] }])
+    await reader.send("POST", "/api/views", { project: "default", filter: { flag: "loop" }, ...view });
+  await Promise.all([page.waitForRequest("**/changes"), signIn(page, reader)]);
+  for (const [from, to, heads] of [
+    ["Views", "Who", 1],
+    ["Who", "Plain", 0],
+  ] as const) {
+    await page.getByRole("button", { name: from, exact: true }).click();
+    await page.getByRole("menuitem", { name: to }).click();
+    await expect(page.getByRole("button", { name: to, exact: true })).toBeVisible();
+    await expect(page.getByRole("columnheader", { name: "End user" })).toHaveCount(heads);
+  }
+});
+
+test("a view saved on a Monday keeps this week apart from today", async ({ page }) => {
+  const reader = await site.member("names");
+  await page.clock.setFixedTime(new Date(2025, 8, 8, 12));
+  const since = new Date(2025, 8, 8).toISOString();
+  await Promise.all([page.waitForRequest("**/changes"), signIn(page, reader, `/?since=${since}`)]);
+  await page.getByRole("button", { name: "Views" }).click();
+  await page.getByRole("menuitem", { name: "Save this view" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("Weekly");
+  await page.getByRole("dialog").getByLabel("Period").selectOption("This week");
+  await page.getByRole("button", { name: "Save view" }).click();
+  await expect(page.getByRole("button", { name: "Weekly" })).toBeVisible();
+  expect((await reader.json("/api/views")).views).toContainEqual(expect.objectContaining({ range: "week" }));
+});
+
+test("a period names its year and a zone that holds for it, and takes its ends in any order", async ({ browser }) => {
+  const page = await browser.newPage({ timezoneId: "America/Santiago" });
+  await signIn(page, support, "/overview");
+  await expect(page.getByText("in Santiago time")).toBeVisible();
+  await page.getByRole("button", { name: "Filter" }).click();
+  await page.getByRole("option", { name: "Time" }).click();
+  await page.getByLabel("From", { exact: true }).fill("2025-09-08T00:00");
+  await page.getByLabel("Before").fill("2025-09-05T00:00");
+  await page.getByRole("button", { name: "Apply" }).click();
+  await expect(page.getByRole("button", { name: /^Time Sep 5, 2025.*00:00 to Sep 8, 2025/ })).toBeVisible();
+  await page.close();
+});
+
 test("a filter's value that the level hides is not taken for one that no run has", async ({ page }) => {
   await signIn(page, support, "/?flag=loop&flag=cut_short");
   await expect(rowsOf(page, "Runs")).toHaveCount(1);
@@ -201,6 +257,9 @@ test("the summed graph turns to fit a narrow window", async ({ page }) => {
   const box = page.getByRole("region", { name: "The agent’s graph" });
   await expect(box.getByRole("button", { name: "find_order" })).toBeVisible();
   expect(await box.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  await page.setViewportSize({ width: 320, height: 2000 });
+  await page.reload();
+  await expect(page.getByRole("tab", { name: "Graph" })).toBeInViewport({ ratio: 0.9 });
 });
 
 test("a run with neither title nor agent goes by its tools", async ({ page }) => {

@@ -14,7 +14,7 @@ import {
   RANGE_FILTERS,
   VALUE_FILTER_NAMES,
   VALUE_FILTERS,
-  valuesOf,
+  valuesNamed,
   type ValueFilter,
   type ValueFilterName,
 } from "./filter/table";
@@ -23,6 +23,7 @@ import { labelLevelsOf, type LabelLevels } from "./label-levels";
 import { highestIn, scopeOf } from "./scope";
 
 const MAX_VIEWS = 100;
+const MIN_DISTINCT_ID = 6;
 
 const key = z.string().regex(/^[\w.:-]{1,80}$/, "must be a short key");
 const viewFilter = runFilter.omit({ project: true, level: true, ids: true }).strict();
@@ -66,10 +67,7 @@ export function filterOfView(view: Pick<Rows.SavedView, "project" | "filter">): 
 
 function valuesIn(filter: RunFilter): [name: ValueFilterName, value: string][] {
   return VALUE_FILTER_NAMES.flatMap((name) =>
-    [...valuesOf(filter[name]), ...valuesOf(filter[`not_${name}`])].map((value): [ValueFilterName, string] => [
-      name,
-      value,
-    ]),
+    valuesNamed(filter, name).map((value): [ValueFilterName, string] => [name, value]),
   );
 }
 
@@ -184,11 +182,24 @@ export async function deleteView(viewer: Viewer, id: string): Promise<void> {
   await (await database()).savedView.deleteMany({ where: { id } });
 }
 
+function isAbout(filter: RunFilter, user: string): boolean {
+  if ([...valuesNamed(filter, "user"), filter.q?.replaceAll('"', "").trim()].includes(user)) return true;
+  // An id such as 42 or guest may well mean something else in another filter.
+  if (user.length < MIN_DISTINCT_ID || /^\p{L}+$/u.test(user)) return false;
+  const spaced = (text: string): string =>
+    ` ${text
+      .toLowerCase()
+      .replace(/["=:\s]+/g, " ")
+      .trim()} `;
+  const typed = [
+    filter.q ?? "",
+    ...(["thread", "tag", "metadata"] as const).flatMap((name) => valuesNamed(filter, name)),
+  ];
+  return typed.some((text) => spaced(text).includes(spaced(user)));
+}
+
 /** For an end user who is deleted or erased: the views that filter by them, or search for them. */
 export async function removeViewsNaming(tx: Tx, project: string, user: string): Promise<void> {
-  for (const view of await tx.savedView.findMany({ where: { project } })) {
-    const filter = filterOfView(view);
-    const named = [...valuesOf(filter.user), ...valuesOf(filter.not_user), filter.q?.replaceAll('"', "").trim()];
-    if (named.includes(user)) await tx.savedView.delete({ where: { id: view.id } });
-  }
+  for (const view of await tx.savedView.findMany({ where: { project } }))
+    if (isAbout(filterOfView(view), user)) await tx.savedView.delete({ where: { id: view.id } });
 }

@@ -132,7 +132,7 @@ export const BEGAN: Column = {
       </span>
     </>
   ),
-  width: 9.5,
+  width: 10.25,
   isFigure: true,
   sort: "time",
   cell: (run) => (

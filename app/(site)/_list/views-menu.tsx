@@ -8,7 +8,7 @@ import { Button } from "@/app/_ui/button";
 import { Checkbox, Field, Input, Select } from "@/app/_ui/field";
 import { Menu, MenuItem, MenuSeparator } from "@/app/_ui/menu";
 import { withQuery } from "@/app/_ui/paths";
-import { periodOf, RANGE_KEYS, rangeOf } from "@/app/_ui/ranges";
+import { periodOf, RANGE_KEYS, RANGES, rangesOf, type Range } from "@/app/_ui/ranges";
 import { useRead } from "@/app/_ui/use-read";
 import type { SavedView } from "@/lib/reader/saved-views";
 import type { ListAddress } from "./address";
@@ -37,6 +37,10 @@ function isAt(view: SavedView, address: ListAddress): boolean {
   );
 }
 
+function hasColumns(view: SavedView, { shown, isDefault }: Columns): boolean {
+  return view.columns === undefined ? isDefault : view.columns.join() === shown.join();
+}
+
 interface ViewsMenuProps {
   address: ListAddress;
   projects: readonly string[];
@@ -47,15 +51,24 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
   const router = useRouter();
   const { value, retry } = useRead<{ views: SavedView[] }>(withQuery("/api/views", { project: address.project }));
   const [dialog, setDialog] = useState<"save" | "delete" | null>(null);
+  const [ranges, setRanges] = useState<Range[]>([]);
   const views = value?.views ?? [];
-  const current = views.find((view) => isAt(view, address));
+  const [chosenId, setChosenId] = useState<string | null>(null);
+  // Views may differ in their columns alone, or only in their names.
+  const matching = views.filter((view) => isAt(view, address));
+  const current =
+    matching.find(({ id }) => id === chosenId) ?? matching.find((view) => hasColumns(view, columns)) ?? matching[0];
 
   function open(view: SavedView): void {
-    if (view.columns !== undefined) columns.choose(view.columns);
+    setChosenId(view.id);
+    columns.choose(view.columns ?? null);
     router.push(pathOf(view));
   }
-  async function save({ name, shared, project = projects[0] }: Values): Promise<undefined> {
-    const range = rangeOf(address, Date.now());
+  function askToSave(): void {
+    setRanges(rangesOf(address, Date.now()));
+    setDialog("save");
+  }
+  async function save({ name, shared, project = projects[0], range = ranges[0] }: Values): Promise<undefined> {
     const filter = { ...address, ...NOT_FILTERS, ...(range && { since: undefined, until: undefined }) };
     const layout = {
       range,
@@ -63,7 +76,8 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
       order: address.order,
       columns: columns.isDefault ? undefined : columns.shown,
     };
-    await api("POST", "/api/views", { project, name, shared: shared !== undefined, filter, ...layout });
+    const view = { project, name, shared: shared !== undefined, filter, ...layout };
+    setChosenId((await api<SavedView>("POST", "/api/views", view)).id);
     retry();
   }
 
@@ -91,7 +105,7 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
           </MenuItem>
         ))}
         <MenuSeparator />
-        <MenuItem icon={BookmarkPlus} disabled={address.starred !== undefined} onSelect={() => setDialog("save")}>
+        <MenuItem icon={BookmarkPlus} disabled={address.starred !== undefined} onSelect={askToSave}>
           Save this view…
         </MenuItem>
         {current?.may_change && (
@@ -116,6 +130,17 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
               <Select name="project">
                 {projects.map((name) => (
                   <option key={name}>{name}</option>
+                ))}
+              </Select>
+            </Field>
+          )}
+          {ranges.length > 1 && (
+            <Field label="Period" hint="These are the same now, and will differ later.">
+              <Select name="range">
+                {ranges.map((range) => (
+                  <option key={range} value={range}>
+                    {RANGES[range].label}
+                  </option>
                 ))}
               </Select>
             </Field>

@@ -7,14 +7,14 @@ import { useRead } from "@/app/_ui/use-read";
 import type { Overview, ScoreFigures } from "@/lib/features/overview/view";
 import { Chart } from "./chart";
 import { measureOfScore, MEASURES } from "./measures";
-import { REFRESH_MS, type Selection } from "./selection";
+import { narrowed, REFRESH_MS, type Selection } from "./selection";
 
 const FIRST_SCORES = 4;
 
 function ScoreCharts({ overview, selection }: { overview: Overview; selection: Selection }): ReactElement[] {
   const { filter, steps } = selection;
   const { value, loading } = useRead<ScoreFigures>(
-    withQuery("/api/overview/scores", { ...filter, ...steps, until: overview.until }),
+    withQuery("/api/overview/scores", { ...filter, ...steps, since: overview.since, until: overview.until }),
     REFRESH_MS,
   );
   const [most, setMost] = useState(FIRST_SCORES);
@@ -31,7 +31,7 @@ function ScoreCharts({ overview, selection }: { overview: Overview; selection: S
         mean: null,
         ...score.series[at],
       }))}
-      selection={{ steps, filter: { ...filter, score: score.name } }}
+      selection={narrowed(selection, "score", score.name)}
     />
   ));
   if (scores.length <= most) return charts;

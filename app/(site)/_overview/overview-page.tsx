@@ -25,7 +25,7 @@ import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import { Breakdown } from "./breakdown";
 import { Charts } from "./charts";
 import { RangeChoice } from "./range-choice";
-import { REFRESH_MS, type Selection } from "./selection";
+import { narrowed, REFRESH_MS, type Selection } from "./selection";
 import { stepFor } from "./steps";
 
 const KEYS: KeyList = [
@@ -83,7 +83,7 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
     steps,
     filter: { ...address, since: period.since ?? overview?.since, until: period.until },
   };
-  const charted = selection && by && name ? { ...selection, filter: { ...selection.filter, [by]: name } } : selection;
+  const charted = selection && by && name ? narrowed(selection, by, name) : selection;
   const hasUsage = reaches(overview?.level ?? level, "usage");
   const unpriced = overview?.projects.filter((each) => !reaches(each.level, "usage")).map((each) => each.name) ?? [];
   const unusable = fieldsIn(address).filter((field) => field.name in hidden);
@@ -97,8 +97,7 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
   );
   const description = (
     <>
-      The runs of {project ?? "all your projects"}, with times in <TimeZone />. Click a chart to list the runs behind
-      it.
+      The runs of {project ?? "all your projects"}, in <TimeZone inProse />. Click a chart to list the runs behind it.
     </>
   );
   const actions = (

@@ -1,5 +1,6 @@
 import type { FilterAddress } from "@/app/_filter/address";
 import { withQuery } from "@/app/_ui/paths";
+import { andKeyOf, valuesOf } from "@/lib/reader/filter/table";
 
 export const REFRESH_MS = 30_000;
 
@@ -10,15 +11,26 @@ export interface Selection {
   steps: { step: string; zone: string };
 }
 
+/** Those of the selection's runs that also have this value. */
+export function narrowed({ filter, steps }: Selection, name: string, value: string): Selection {
+  const and = andKeyOf(name);
+  const given = valuesOf(filter[name as keyof FilterAddress]);
+  if (name === "metadata") {
+    const others = given.filter((pair) => !pair.startsWith(value.slice(0, value.indexOf("=") + 1)));
+    return { steps, filter: { ...filter, metadata: [...others, value] } };
+  }
+  if (and === undefined || given.length === 0 || given.includes(value))
+    return { steps, filter: { ...filter, [name]: value } };
+  return { steps, filter: { ...filter, [and]: [...new Set([...valuesOf(filter[and]), value])] } };
+}
+
 /** The list of those runs, narrowed further. */
-export function listLink({ filter }: Selection, more: Record<string, string | undefined>): string {
-  // A run must match each key of metadata, so one more of them narrows. Of other filters, any value will do.
-  const metadata = [filter.metadata ?? [], more.metadata ?? []].flat();
-  return withQuery("/", {
-    ...filter,
-    ...Object.fromEntries(Object.entries(more).filter(([, value]) => value)),
-    metadata,
-  });
+export function listLink(selection: Selection, more: Record<string, string | undefined>): string {
+  const { filter } = Object.entries(more).reduce(
+    (sofar, [name, value]) => (value ? narrowed(sofar, name, value) : sofar),
+    selection,
+  );
+  return withQuery("/", filter);
 }
 
 export function downloadLink({ filter, steps }: Selection, by: string): string {

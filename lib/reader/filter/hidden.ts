@@ -3,7 +3,7 @@ import { FLAGS } from "../../outline/triage/flags";
 import { labelLevelsFrom, openLabelsOf } from "../label-levels";
 import type { Scope } from "../scope";
 import { levelOfValue, lowestLevelOf } from "./shown";
-import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTER_NAMES, valuesOf } from "./table";
+import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTER_NAMES, valuesNamed } from "./table";
 
 /**
  * The projects whose level hides a filter, by its name, or only one of its values, by `name=value`. One that works
@@ -22,7 +22,7 @@ export async function hiddenFiltersIn(scope: Scope, address: Address = {}): Prom
     for (const name of VALUE_FILTER_NAMES) {
       const lowest = name === "thread" ? "names" : lowestLevelOf(name, open);
       needed.push([name, lowest]);
-      const values = name === "flag" ? FLAGS : [...valuesOf(address[name]), ...valuesOf(address[`not_${name}`])];
+      const values = name === "flag" ? FLAGS : valuesNamed(address, name);
       for (const value of new Set(reaches(level, lowest) ? values : []))
         needed.push([`${name}=${value}`, levelOfValue(name, value, labelLevelsFrom(open))]);
     }

@@ -3,12 +3,14 @@ import { LEVELS } from "../../levels/level";
 import { moment } from "../moment";
 import { isScoreCondition } from "./score";
 import {
+  andKeyOf,
   RANGE_FILTER_NAMES,
   VALUE_FILTER_NAMES,
   VALUE_FILTERS,
   type RangeFilterName,
   type ValueFilter,
   type ValueFilterName,
+  type ValueKey,
 } from "./table";
 
 const MAX_VALUES = 50;
@@ -32,12 +34,14 @@ function several(name: ValueFilterName): Several {
 const valueShape = Object.fromEntries(
   VALUE_FILTER_NAMES.flatMap((name) => {
     const { describe }: ValueFilter = VALUE_FILTERS[name];
+    const and = andKeyOf(name);
     return [
       [name, several(name).describe([describe, "Any of these."].filter(Boolean).join(" "))],
       [`not_${name}`, several(name).describe("None of these.")],
+      ...(and === undefined ? [] : [[and, several(name).describe("Each of these as well.")]]),
     ];
   }),
-) as Record<ValueFilterName | `not_${ValueFilterName}`, Several>;
+) as Record<ValueKey, Several>;
 
 const bound = z.coerce.number<number | string>("must be a number").min(0).optional();
 

@@ -7,6 +7,7 @@ import { labelLevelsFrom, metadataKeyOf, type LabelLevels } from "../label-level
 import type { RunFilter } from "./query";
 import { levelOfScoreCondition } from "./score";
 import {
+  andKeyOf,
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
   VALUE_FILTER_NAMES,
@@ -55,8 +56,10 @@ function clausesOf(filter: RunFilter): Clause[] {
     const groups = name === "metadata" ? [...new Set(wanted.map(metadataKeyOf))] : [];
     const alternatives =
       name === "metadata" ? groups.map((key) => wanted.filter((value) => metadataKeyOf(value) === key)) : [wanted];
+    const and = andKeyOf(name);
     return [
       ...alternatives.map((values) => ({ name, values, isNot: false })),
+      ...valuesOf(and && filter[and]).map((value) => ({ name, values: [value], isNot: false })),
       { name, values: unwanted, isNot: true },
     ].filter(({ values }) => values.length > 0);
   });

@@ -60,8 +60,32 @@ export type RangeFilterName = keyof typeof RANGE_FILTERS;
 export const VALUE_FILTER_NAMES = Object.keys(VALUE_FILTERS) as ValueFilterName[];
 export const RANGE_FILTER_NAMES = Object.keys(RANGE_FILTERS) as RangeFilterName[];
 
+/** A run may have several of these, so `and_NAME=` keeps the runs that also have each of its values. */
+export const AND_FILTER_NAMES = ["model", "tool", "node", "score"] as const satisfies ValueFilterName[];
+
+export type AndKey = `and_${(typeof AND_FILTER_NAMES)[number]}`;
+export type ValueKey = ValueFilterName | `not_${ValueFilterName}` | AndKey;
+
+export function andKeyOf(name: string): AndKey | undefined {
+  const known = AND_FILTER_NAMES.find((each) => each === name);
+  return known && `and_${known}`;
+}
+
+export function keysOfFilter(name: ValueFilterName): ValueKey[] {
+  const and = andKeyOf(name);
+  return [name, `not_${name}`, ...(and === undefined ? [] : [and])];
+}
+
 /** The keys of a query that take several values. */
-export const SEVERAL_KEYS = VALUE_FILTER_NAMES.flatMap((name) => [name, `not_${name}` as const]);
+export const SEVERAL_KEYS = VALUE_FILTER_NAMES.flatMap(keysOfFilter);
+
+/** Every value that a query gives for one filter, whether wanted or not. */
+export function valuesNamed(
+  query: Partial<Record<ValueKey, string | readonly string[]>>,
+  name: ValueFilterName,
+): string[] {
+  return keysOfFilter(name).flatMap((key) => valuesOf(query[key]));
+}
 
 export function valuesOf(given: string | readonly string[] | undefined): string[] {
   return [given ?? []].flat();

@@ -1,8 +1,7 @@
 // What "7 days" and the like mean, on every page. Days are calendar days in the browser's zone, and weeks begin on Monday.
+import { HOUR_MS } from "@/lib/site/durations";
 
 type Period = [since: Date, until: Date];
-
-const HOUR_MS = 3_600_000;
 
 function dayOf(now: Date, later: number): Date {
   return new Date(now.getFullYear(), now.getMonth(), now.getDate() + later);

@@ -1,7 +1,5 @@
 import type { Period } from "@/app/_ui/period";
-
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
+import { DAY_MS, HOUR_MS } from "@/lib/site/durations";
 
 const hourName = new Intl.DateTimeFormat("en-US", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 const dayName = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric" });

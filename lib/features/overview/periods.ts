@@ -1,10 +1,10 @@
 import type { Temporal } from "temporal-polyfill";
 import { Refusal } from "../../errors/refusal";
 import { zoned } from "../../reader/time-zone";
+import { HOUR_MS } from "../../site/durations";
 import type { OverviewQuery } from "./view";
 
 const MAX_STEPS = 750;
-const HOUR_MS = 3_600_000;
 const DEFAULT_DAYS = 7;
 
 type Asked = Pick<OverviewQuery, "since" | "until" | "step" | "zone">;

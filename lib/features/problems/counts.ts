@@ -2,13 +2,13 @@
 import type { Temporal } from "temporal-polyfill";
 import { database, type Rows } from "../../db/client";
 import { empty, join, query, sql } from "../../db/sql";
-import { QUARTERS_A_DAY, quartersIn } from "../../index/problems/days";
+import { quartersIn } from "../../index/problems/days";
 import { QUARTER_MS } from "../../index/quarter";
 import { logTime } from "../../outline/log-time";
 import { dateIn } from "../../reader/time-zone";
+import { DAY_MS } from "../../site/durations";
 import { MAX_TREND_DAYS, TREND_DAYS, type ProblemQuery } from "./view";
 
-const DAY_MS = QUARTERS_A_DAY * QUARTER_MS;
 const [EARLIEST, LATEST] = ["0000-01-01T00:00:00.000000Z", "9999-12-31T00:00:00.000000Z"];
 
 type Counted = { problem: string; runs: number | bigint };

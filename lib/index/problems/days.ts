@@ -1,6 +1,6 @@
 import { QUARTER_MS } from "../quarter";
 
-export const QUARTERS_A_DAY = 96;
+const QUARTERS_A_DAY = 96;
 
 /** The runs in each quarter of a day that has any. */
 export type Quarters = Record<string, number>;

@@ -136,6 +136,8 @@ function readsOfProject(project: string) {
     "not_flag=empty_answer",
     "score=helpful>1000",
     "score=tone=like",
+    "and_score=tone=like",
+    "tool=gpt-5&and_tool=lookup",
     "sort=score.helpful",
     ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`),
   ];

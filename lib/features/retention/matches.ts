@@ -8,8 +8,10 @@ import { Refusal } from "../../errors/refusal";
 import { logError } from "../../site/log";
 import { upgradeJobId } from "../../store/jobs/progress";
 import { keptRunKeys } from "../../store/removal/annotations";
-import { addChildrenInOtherProjects, findRuns, momentNow, type Found, type Moment } from "./find-runs";
+import { findRuns } from "./find-runs";
+import { momentNow, type Found, type Moment } from "./found-runs";
 import type { Order, RemovalResult } from "./order";
+import { addChildrenInOtherProjects } from "./related-runs";
 import { remainsAfter } from "./remains";
 import { heardBefore, removalScopeOf, wordingOf, type RemovalSelection } from "./selection";
 

@@ -11,7 +11,8 @@ import { eraseWaitingScores, keptRunKeys, removeWaitingScores } from "../../stor
 import { finishPurges } from "../../store/removal/purge";
 import { deleting } from "./deletion-job";
 import { erasing } from "./erasure-job";
-import { findRuns, momentNow } from "./find-runs";
+import { findRuns } from "./find-runs";
+import { momentNow } from "./found-runs";
 import type { Order } from "./order";
 import { heardBefore, wordingOf } from "./selection";
 

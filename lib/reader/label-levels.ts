@@ -30,8 +30,3 @@ export async function openLabelsOf(project: string): Promise<OpenLabels> {
 export async function labelLevelsOf(project: string): Promise<LabelLevels> {
   return labelLevelsFrom(await openLabelsOf(project));
 }
-
-/** The key of a `metadata` label's `key=value`. */
-export function metadataKeyOf(label: string): string {
-  return label.split("=", 1)[0] ?? "";
-}

@@ -1,6 +1,6 @@
 import type { FilterAddress } from "@/app/_filter/address";
 import { withQuery } from "@/app/_ui/paths";
-import { andKeyOf, valuesOf } from "@/lib/reader/filter/table";
+import { andKeyOf, metadataKeyOf, valuesOf } from "@/lib/reader/filter/table";
 
 export const REFRESH_MS = 30_000;
 
@@ -16,7 +16,7 @@ export function narrowed({ filter, steps }: Selection, name: string, value: stri
   const and = andKeyOf(name);
   const given = valuesOf(filter[name as keyof FilterAddress]);
   if (name === "metadata") {
-    const others = given.filter((pair) => !pair.startsWith(value.slice(0, value.indexOf("=") + 1)));
+    const others = given.filter((pair) => metadataKeyOf(pair) !== metadataKeyOf(value));
     return { steps, filter: { ...filter, metadata: [...others, value] } };
   }
   if (and === undefined || given.length === 0 || given.includes(value))

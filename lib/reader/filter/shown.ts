@@ -3,11 +3,12 @@ import type { LabelKind } from "../../index/labels";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import type { OpenLabels } from "../../levels/open-labels";
 import { FLAG_LEVELS, type Flag } from "../../outline/triage/flags";
-import { labelLevelsFrom, metadataKeyOf, type LabelLevels } from "../label-levels";
+import { labelLevelsFrom, type LabelLevels } from "../label-levels";
 import type { RunFilter } from "./query";
 import { levelOfScoreCondition } from "./score";
 import {
   andKeyOf,
+  metadataKeyOf,
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
   VALUE_FILTER_NAMES,

@@ -90,3 +90,8 @@ export function valuesNamed(
 export function valuesOf(given: string | readonly string[] | undefined): string[] {
   return [given ?? []].flat();
 }
+
+/** The key of a `metadata` label's `key=value`. */
+export function metadataKeyOf(label: string): string {
+  return label.split("=", 1)[0] ?? "";
+}

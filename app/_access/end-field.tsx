@@ -1,6 +1,7 @@
 "use client";
 
 import { useState, type ComponentProps, type ReactElement } from "react";
+import { DAY_MS } from "@/lib/site/durations";
 import { Field, Input, Select } from "../_ui/field";
 import { plural } from "../_ui/format";
 import { Time } from "../_ui/time";
@@ -16,7 +17,7 @@ export function endOf({ ends, endDay }: Values): string | null {
   if (ends === "day") return new Date(`${endDay}T23:59:59`).toISOString();
   const minutes = MINUTES.find((count) => ends === `${count}m`);
   if (minutes !== undefined) return new Date(Date.now() + minutes * 60_000).toISOString();
-  return DAYS.includes(Number(ends)) ? new Date(Date.now() + Number(ends) * 86_400_000).toISOString() : (ends ?? null);
+  return DAYS.includes(Number(ends)) ? new Date(Date.now() + Number(ends) * DAY_MS).toISOString() : (ends ?? null);
 }
 
 interface EndFieldProps {

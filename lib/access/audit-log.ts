@@ -2,6 +2,7 @@ import type { Tx } from "../db/client";
 import { CountBuffer } from "../db/count-buffer";
 import { query, sql, storable } from "../db/sql";
 import { sha256 } from "../evidence/hash";
+import { HOUR_MS } from "../site/durations";
 import { singleton } from "../site/singleton";
 import type { Viewer } from "./viewer";
 
@@ -27,7 +28,7 @@ interface ShownRun {
   lastAt: Date;
 }
 
-const FOLD_MS = 60 * 60 * 1000;
+const FOLD_MS = HOUR_MS;
 
 export function actorOf(viewer: Viewer): Actor {
   if (viewer.kind === "operator") return { actor: "command line", via: "command" };

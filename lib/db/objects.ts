@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import { Refusal } from "../errors/refusal";
+import { HOUR_MS } from "../site/durations";
 import { deleteObject, getObject, isObjectMissing, putObject } from "./bucket";
 import { database, type Tx } from "./client";
 
@@ -9,7 +10,7 @@ const REQUESTS_AT_ONCE = 4;
 const REMOVED_AT_ONCE = 100;
 
 // Far longer than an upload can wait for the commit that names it.
-const UNCLAIMED_MS = 60 * 60 * 1000;
+const UNCLAIMED_MS = HOUR_MS;
 
 /** The `keepUntil` of the objects of a deleted run. */
 export const RELEASED = 0;

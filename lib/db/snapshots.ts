@@ -2,10 +2,11 @@
 // every run, deleted or not.
 import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dataFile, makePrivateFile } from "../site/data-dir";
+import { DAY_MS } from "../site/durations";
 import { settings } from "../site/settings";
 import { withConnection } from "./sqlite-file";
 
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 7 * DAY_MS;
 const PREFIX = "before-upgrade-";
 
 export interface Snapshot {

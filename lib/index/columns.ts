@@ -7,16 +7,17 @@ import type { Summary } from "../outline/summary";
 import { isWaiting } from "../outline/waits";
 import { costOf, totalOf } from "../outline/totals";
 import { totalTokensOf } from "../outline/tree/sums";
+import { DAY_MS, HOUR_MS } from "../site/durations";
 import type { Settings } from "../site/settings";
 import type { Status } from "../outline/status";
 import { TRAITS, type Source } from "../sources/source";
 import { problemColumnsOf } from "./problems/run-triage";
 import { runTitleOf } from "./prompts";
 
-export const ABANDON_MS = 24 * 60 * 60 * 1000;
+export const ABANDON_MS = DAY_MS;
 
 /** How long an import that was cut short can be resumed, before what it stored is discarded. */
-const UNFINISHED_IMPORT_MS = 60 * 60 * 1000;
+const UNFINISHED_IMPORT_MS = HOUR_MS;
 
 export interface RunState {
   source: Source;

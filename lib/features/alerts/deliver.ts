@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { note } from "../../access/audit-log";
 import { database, transaction, type Rows, type Tx } from "../../db/client";
 import { query, sql } from "../../db/sql";
+import { DAY_MS } from "../../site/durations";
 import { KINDS, type AlertKind } from "./kinds";
 import { alertMessageOf } from "./message";
 import { postMessage, TIMEOUT_MS, type PostResult } from "./post";
@@ -15,7 +16,7 @@ const RETRY_SECONDS = [5, 15, 60, 300, 900, 1800, 3600, 7200, 14_400, 28_800, 28
 /** After this, another process takes up an attempt whose own has died. */
 const LEASE_MS = TIMEOUT_MS + 5000;
 const SENT_AT_ONCE = 16;
-const KEPT_MS = 30 * 24 * 3_600_000;
+const KEPT_MS = 30 * DAY_MS;
 
 export function newDeliveryId(): string {
   return `msg_${randomUUID().replaceAll("-", "")}`;

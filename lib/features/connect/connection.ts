@@ -7,10 +7,11 @@ import { database } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { viewOf } from "../../reader/view";
 import { runView } from "../../reader/run-view";
+import { DAY_MS } from "../../site/durations";
 import { firstRunOf } from "./first-run";
 import { NO_PROJECT } from "./refusals";
 
-const RECENT_MS = 7 * 24 * 60 * 60 * 1000;
+const RECENT_MS = 7 * DAY_MS;
 const MAX_LISTED = 50;
 
 export const connection = z.object({

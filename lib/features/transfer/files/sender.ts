@@ -1,5 +1,6 @@
 // Sends each kind of file. It remembers how far it got, so that a second call sends only what is new.
 import { resolve } from "node:path";
+import { HOUR_MS } from "../../../site/durations";
 import type { ExportFormat, ExportReader } from "../../../sources/files/exports/export-format";
 import type { Item, StepItem } from "../../../sources/files/item";
 import { itemsOfTrajectory } from "../../../sources/files/logs/atif";
@@ -13,7 +14,7 @@ import { isInFolder, itemFilter, type FileSelection } from "./selection";
 import { Session, type Family } from "./session";
 
 /** A log that stops in the middle of a turn is taken to have ended there after this long. */
-export const QUIET_MS = 60 * 60 * 1000;
+export const QUIET_MS = HOUR_MS;
 
 export function modifiedAt({ main, subagents }: Family): number {
   return subagents.reduce((last, file) => Math.max(last, file.modifiedAt), main.modifiedAt);

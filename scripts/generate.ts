@@ -1,6 +1,7 @@
 // Writes lib/db/generated: a Prisma client for each dialect, and the migrations as a module that bundles like any other.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { makeGraphSparse } from "./param-graph";
 import { DIALECTS, schemaFor } from "./schema";
 
 const OUTPUT = "lib/db/generated";
@@ -16,6 +17,7 @@ for (const dialect of DIALECTS) {
     // Naming any file as the schema engine stops Prisma from downloading one that generating does not need.
     env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" },
   });
+  makeGraphSparse(`${OUTPUT}/${dialect}`);
 }
 
 const migrations = DIALECTS.map((dialect) => {

@@ -86,6 +86,68 @@ test.each([
   expect([response.status, (await response.json()).code]).toEqual([409, "run_conflict"]);
 });
 
+describe.each([undefined, "worker-1"])("after the same twelve entries, with the writer %s", (name) => {
+  const opening = [
+    event("run_created"),
+    ...Array.from({ length: 11 }, (_, at) => event("span_recorded", { span_id: `s${at}` })),
+  ];
+  const time = "2026-11-12T10:00:00Z";
+  const rest = [event("tool_called", { span_id: "t" }, undefined, time), ...smallRun().slice(1)];
+  async function stored() {
+    const writer = await site.writer();
+    const post = async (from: number, entries: object[]) => (await writer.post({ from, writer: name, entries })).json();
+    expect([await post(0, opening), await post(12, rest)]).toEqual([{ next: 12 }, { next: 17 }]);
+    return { post, id: writer.id };
+  }
+
+  test.each([
+    ["step", event("tool_called", { span_id: "u" }, undefined, time)],
+    ["time", event("tool_called", { span_id: "t" }, undefined, "2026-11-12T10:00:01Z")],
+    ["type", event("step_failed", { span_id: "t" }, undefined, time)],
+    ["place", opening[1]],
+  ])("an event with another %s is refused, alone or in a batch that has new ones", async (_, other) => {
+    const { post, id } = await stored();
+    const conflict = { status: 409, code: "run_conflict", detail: expect.stringContaining("Entry 12 ") };
+    expect(await post(12, [other])).toMatchObject(conflict);
+    expect(await post(0, [...opening, other, ...rest.slice(1), event("noted")])).toMatchObject(conflict);
+    expect(await engineer.run(id)).toMatchObject({ steps: 13, parts: 1 });
+  });
+
+  test("the same entries are a retry, however they are batched", async () => {
+    const { post } = await stored();
+    const all = [...opening, ...rest];
+    for (const size of [1, 5, 17])
+      for (let from = 0; from < all.length; from += size)
+        expect(await post(from, all.slice(from, from + size))).toEqual({ next: 17 });
+  });
+});
+
+test("a retry is known among events that the server added, and after an erasure", async () => {
+  const [writer, admin] = [await site.writer(), await site.member("bodies", { admin: true })];
+  const entries = [
+    ...smallRun().slice(1),
+    event("my own event", { span_id: "about a customer" }),
+    event("noted", { span_id: "n" }, undefined, "2026-11-12T11:00:00.123456789+01:00"),
+    ...smallRun().slice(1),
+  ];
+  const resend = async () => {
+    for (const [from, entry] of entries.entries())
+      expect(await (await writer.post({ from, entries: [entry] })).json()).toEqual({ next: 10 });
+  };
+  await writer.append(...entries);
+  await resend();
+  const erasure = await admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: writer.id });
+  expect(await erasure.json()).toMatchObject({ runs: 1 });
+  await resend();
+  expect((await writer.post({ from: 0, entries: [event("step_started", { span_id: "b7" })] })).status).toBe(409);
+});
+
+test("a retry that shares a commit with its first sending is no conflict", async () => {
+  const writer = await site.writer();
+  const replies = await Promise.all(Array.from({ length: 8 }, () => writer.post({ from: 0, entries: smallRun() })));
+  for (const reply of replies) expect(await reply.json()).toEqual({ next: 5 });
+});
+
 test("the reply to a retry confirms no guess at a body", async () => {
   const writer = await site.writer();
   await writer.post({ from: 0, entries: smallRun() });

@@ -6,6 +6,7 @@ import type { Entry, EntryBatch } from "../../sources/own/entries";
 import type { RunDraft } from "../draft/draft";
 import { addEvent, addPiece, ensureOpen } from "../draft/events";
 import { isShownStepId, keptStepId } from "../draft/step-hashes";
+import { firstUnheldEntry } from "./resent";
 
 const COMPARED_ENTRIES = 8;
 
@@ -41,7 +42,7 @@ function digestOf(entry: Entry): string {
   return sha256(`${entry.event} ${entry.time ?? ""} ${isShownStepId(id) ? id : ""}`).slice(0, 8);
 }
 
-/** A second run under the same id would pass for a retry, and its entries be acknowledged but not stored. */
+/** The log cannot say exactly which entry was a piece of text or had no time. For the first ones, the head can. */
 function checkFirstEntries(draft: RunDraft, { from, entries }: EntryBatch): void {
   if (!draft.exists) draft.head.firstEntries = [];
   const known = draft.head.firstEntries;
@@ -50,6 +51,14 @@ function checkFirstEntries(draft: RunDraft, { from, entries }: EntryBatch): void
     const digest = digestOf(entry);
     if ((known[from + at] ??= digest) !== digest) throw conflictIn(draft);
   }
+}
+
+/** A second run under the same id would pass for a retry, and its entries be acknowledged but not stored. */
+async function checkResent(draft: RunDraft, batch: EntryBatch): Promise<void> {
+  const number = await firstUnheldEntry(draft, batch);
+  if (number === undefined) return;
+  const message = `Entry ${number} differs from the one that the run ${draft.target.id} holds, so nothing of this batch was stored. Give this run another id.`;
+  throw new Refusal(409, "run_conflict", message);
 }
 
 /** Appends the entries that are not held yet, all or none, and gives how many are held. */
@@ -66,6 +75,7 @@ export async function appendEntries(draft: RunDraft, batch: EntryBatch): Promise
     );
   }
   if (writer === null) checkFirstEntries(draft, batch);
+  if (from < head.held) await checkResent(draft, batch);
 
   const fresh = entries.slice(head.held - from);
   if (fresh.length > 0 || (entries.length === 0 && head.open !== null)) draft.heard();

@@ -38,6 +38,9 @@ async function addProject(name: string, level: Level = "bodies") {
   await site.grant(admin.email, name, level);
 }
 
+const silenceFor = (days: number, project: string) =>
+  site.sql(`UPDATE "Run" SET "heardAt" = "heardAt" - ${days * 86_400_000} WHERE "project" = $1`, project);
+
 test("a count deletes nothing, and the deletion takes every row and link of the run", async () => {
   const [id, kept] = [await record({ tags: ["solo"] }), await record({})];
   const [{ key }] = await site.sql(`SELECT "key" FROM "Run" WHERE "id" = $1`, id);
@@ -82,32 +85,56 @@ test.each(["proviras", "otlp", "langsmith"])(
   },
 );
 
-test("late LangSmith data that names only a step of a deleted run brings nothing back", async () => {
-  await addProject("loose");
-  const headers = { "x-api-key": (await site.ingest("loose")).token as string };
-  const call = async (method: string, path: string, body: object) =>
-    (await fetch(`${site.url}/langsmith${path}`, { method, headers, body: JSON.stringify(body) })).ok;
-  const [root, chain, late, later] = Array.from({ length: 4 }, () => crypto.randomUUID());
-  const step = { run_type: "chain", start_time: "2026-09-01T10:00:00Z", inputs: { text: "bandicoot" } };
-  const feedback = (id: string) => call("POST", "/feedback", { run_id: id, key: "helpful", score: 0, comment: "slow" });
-  const stored = async () => [
-    (await admin.json("/api/runs?project=loose")).runs.length,
-    (await site.sql(`SELECT 1 FROM "Score" WHERE "project" = 'loose'`)).length,
-  ];
-  await call("POST", "/runs", { ...step, id: root });
-  await call("POST", "/runs", { ...step, id: chain, parent_run_id: root });
-  await feedback(chain);
-  expect(await stored()).toEqual([1, 1]);
-  await ask("delete", { by: "run", project: "loose", value: root });
+test.each(["run", "age", "project"])(
+  "after a deletion by %s, late data that names only a step is dropped",
+  async (by) => {
+    const project = `loose-${by}`;
+    await addProject(project);
+    let headers = { "x-api-key": (await site.ingest(project)).token as string };
+    const call = async (method: string, path: string, body: object) =>
+      (await fetch(`${site.url}/langsmith${path}`, { method, headers, body: JSON.stringify(body) })).ok;
+    const [root, chain, late, later] = Array.from({ length: 4 }, () => crypto.randomUUID());
+    const step = { run_type: "chain", start_time: "2026-09-01T10:00:00Z", inputs: { text: "bandicoot" } };
+    const feedback = (id: string) =>
+      call("POST", "/feedback", { run_id: id, key: "helpful", score: 0, comment: "slow" });
+    const stored = async () => [
+      (await admin.json(`/api/runs?project=${project}`)).runs.length,
+      (await site.sql(`SELECT 1 FROM "Score" WHERE "project" = $1`, project)).length,
+    ];
+    await call("POST", "/runs", { ...step, id: root });
+    await call("POST", "/runs", { ...step, id: chain, parent_run_id: root });
+    await feedback(chain);
+    expect(await stored()).toEqual([1, 1]);
+    await silenceFor(2, project);
+    const chosen = { by, project, ...(by === "run" && { value: root }), ...(by === "age" && { days: 1 }) };
+    expect(await ask("delete", chosen)).toMatchObject({ runs: 1 });
+    if (by === "project") {
+      await addProject(project);
+      headers = { "x-api-key": await site.ok(["token", "create", "--ingest", project]) };
+    }
 
-  expect([
-    await call("POST", "/runs", { ...step, id: late, parent_run_id: chain }),
-    await call("POST", "/runs", { ...step, id: later, parent_run_id: late }),
-    await call("PATCH", `/runs/${chain}`, { end_time: "2026-09-01T10:00:01Z", outputs: step.inputs }),
-    await feedback(chain),
-    await feedback(later),
-  ]).not.toContain(false);
-  expect(await stored()).toEqual([0, 0]);
+    expect([
+      await call("POST", "/runs", { ...step, id: late, parent_run_id: chain }),
+      await call("POST", "/runs", { ...step, id: later, parent_run_id: late }),
+      await call("PATCH", `/runs/${chain}`, { end_time: "2026-09-01T10:00:01Z", outputs: step.inputs }),
+      await feedback(chain),
+      await feedback(later),
+    ]).not.toContain(false);
+    expect(await stored()).toEqual([0, 0]);
+  },
+);
+
+test("a deletion in bulk keeps no step's id of a run that has been silent for over a week", async () => {
+  await addProject("silent");
+  const headers = { "x-api-key": (await site.ingest("silent")).token as string };
+  const [root, child] = [crypto.randomUUID(), crypto.randomUUID()];
+  for (const step of [{ id: root }, { id: child, parent_run_id: root }]) {
+    const body = JSON.stringify({ ...step, run_type: "chain", start_time: "2026-09-01T10:00:00Z" });
+    expect((await fetch(`${site.url}/langsmith/runs`, { method: "POST", headers, body })).ok).toBe(true);
+  }
+  await silenceFor(8, "silent");
+  await ask("delete", { by: "age", project: "silent", days: 1 });
+  expect(await site.sql(`SELECT "id" FROM "Tombstone" WHERE "project" = 'silent'`)).toEqual([{ id: root }]);
 });
 
 test("a followed folder does not bring its run back, even after a restart", async () => {

@@ -6,7 +6,8 @@ import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
 import { inBatches } from "../../db/sql";
 import { listTopic, runTopic } from "../../db/topics";
-import { lockCurrentRuns } from "../../store/erasure/current-runs";
+import { DAY_MS } from "../../site/durations";
+import { lockCurrentRuns, type CurrentRun } from "../../store/erasure/current-runs";
 import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { removeAnnotations } from "../../store/removal/annotations";
@@ -30,6 +31,17 @@ interface Batch {
   of: number | null;
 }
 
+const RECENT_MS = 7 * DAY_MS;
+
+/**
+ * The ids are kept for good. Old runs and whole projects go in such numbers that all of theirs would fill the database,
+ * and so in time would those of retention, which also expires whatever comes late.
+ */
+function keepsStepIds({ heardBefore, removedProject, isRetention }: DeletionOrder, { heardAt }: CurrentRun): boolean {
+  if (heardBefore === undefined && removedProject === undefined) return true;
+  return !isRetention && heardAt > Date.now() - RECENT_MS;
+}
+
 /** Judged again under the runs' locks, so of two deletions that found the same run only one takes it. */
 async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder): Promise<string[]> {
   const runs = await stillChosen(tx, order, project, await lockCurrentRuns(tx, project, keys));
@@ -37,9 +49,8 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
   const ids = runs.map(({ id }) => id);
   const runKeys = runs.map(({ key }) => key);
   await addTombstones(tx, project, ids);
-  // Old runs and whole projects go in such numbers that their steps' ids would fill the database.
-  if (order.heardBefore === undefined && order.removedProject === undefined)
-    await addStepTombstones(tx, project, runKeys);
+  const withSteps = runs.filter((run) => keepsStepIds(order, run)).map(({ key }) => key);
+  if (withSteps.length > 0) await addStepTombstones(tx, project, withSteps);
   await noteDeletion(tx, project);
   await removeRequests(tx, order.actor, project, ids);
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });

@@ -11,6 +11,7 @@ import { LocalSite } from "../support/local-site";
 import { must, Office, problemOf } from "../support/office";
 import { chat, exportSpans, keyValues, newTraceId, span } from "../support/spans";
 import { startNode } from "../support/tracer";
+import { event } from "../support/writer";
 
 const PYTHON = process.env.RUNGLASS_TEST_PYTHON;
 
@@ -144,4 +145,24 @@ test("notes and scores outlast a reindex and go with a deletion, and a text has 
   await must(admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value: "judged" }));
   for (const table of ["Note", "Score"])
     expect(await site.sql(`SELECT 1 FROM "${table}" WHERE "runId" = 'judged'`)).toEqual([]);
+});
+
+test("a note needs a step that the run has, and a score may come before its step", async () => {
+  const hidden = event("span_recorded", { span_id: "about a refund" });
+  await (await site.writer("stepped")).append(event("step_started", { span_id: "look" }), hidden, event("noted"));
+  const send = (author: Client, what: string, body: object) =>
+    author.send("POST", `${runPath("stepped")}/${what}`, body);
+  const support = await site.member("names");
+  const idsAt = async (level: string): Promise<string[]> =>
+    (await admin.json(`${runPath("stepped")}/outline?level=${level}`)).steps.map(({ id }: { id: string }) => id);
+  const [atNames, atBodies] = [await idsAt("names"), await idsAt("bodies")];
+  expect(atBodies).toEqual(["look", "about a refund", "#3"]);
+
+  for (const step of [...atBodies, ...atNames]) await must(send(admin, "notes", { text: "Seen", step }));
+  for (const step of atNames.slice(0, 2)) await must(send(support, "notes", { text: "Seen", step }));
+  for (const author of [admin, support])
+    for (const step of ["lock", "about a return", "#4"])
+      expect(await problemOf(send(author, "notes", { text: "Seen", step }))).toBe("404 no_such_step");
+  expect((await admin.json(`${runPath("stepped")}/notes`)).notes).toHaveLength(8);
+  await must(send(admin, "scores", { name: "early", value: 1, step: "lock" }));
 });

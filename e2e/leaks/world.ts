@@ -78,7 +78,13 @@ async function importFolder(site: Site) {
 }
 
 /** Notes at each level that mention everyone, and scores with a marker in each field. */
-async function annotate(office: Office, key: Client, runs: string[], people: (Caller & { email: string })[]) {
+async function annotate(
+  site: Site,
+  office: Office,
+  key: Client,
+  runs: string[],
+  people: (Caller & { email: string })[],
+) {
   const mentions = [office, ...people].map(({ email }) => `@${email}`).join(" ");
   const colleague = people.find(({ level }) => level === "bodies")?.clients[0] as Client;
   for (const run of runs) {
@@ -87,7 +93,9 @@ async function annotate(office: Office, key: Client, runs: string[], people: (Ca
     await write(office, { text: `${MARKERS.usage} ${mentions}`, level: "usage" });
     await write(office, { text: `${MARKERS.bodies} ${mentions}` });
     await write(colleague, { text: `${MARKERS.bodies} ${mentions}`, reply_to: id });
-    await write(office, { text: "On a step whose id is content", step: `needle ${MARKERS.bodies}`, level: "names" });
+    // Not every run has such a step, and a note is taken only on one that it has.
+    const onStep = await write(office, { text: "On a step whose id is content", level: "names" });
+    await site.sql(`UPDATE "Note" SET "step" = $1 WHERE "id" = $2`, `needle ${MARKERS.bodies}`, onStep.id);
     for (const score of [
       { name: `n${MARKERS.usage}`, value: Number(MARKERS.usage), comment: MARKERS.bodies },
       { name: "tone", value: MARKERS.bodies, step: `needle ${MARKERS.bodies}` },
@@ -162,7 +170,7 @@ export async function buildWorld(site: Site) {
     { ...disabled, kind: "nobody", level: null },
     { name: "a disabled user's link", kind: "nobody", level: null, clients: [orphan] },
   ];
-  await annotate(office, key, runs, [...members, outsider, admin]);
+  await annotate(site, office, key, runs, [...members, outsider, admin]);
   const markedSteps = new Map<string, string>();
   for (const run of runs) {
     const { steps }: RunOutline = await office.json(`${runPath(run)}/outline?level=names`);

@@ -17,7 +17,7 @@ import { keepingOf } from "../../store/keeping/keeping";
 import { keptStep } from "../../store/scores/kept";
 import { aroundMentions, mentionedIn } from "./mentions";
 import { readersAt, type Colleague } from "./people";
-import { holdRun, requireBodiesKept, writerOn, type Writer } from "./target";
+import { holdRun, requireBodiesKept, requireStep, writerOn, type Writer } from "./target";
 
 /** At each level, so that reaching it says nothing of the notes above. */
 const MAX_NOTES = 500;
@@ -81,6 +81,7 @@ async function tellOf(
 
 export async function addNote(viewer: Viewer, name: RunName, given: z.infer<typeof newNote>): Promise<NoteView> {
   const writer = await writerOn(viewer, name, given.step);
+  if (given.step && !given.reply_to) await requireStep(writer, given.step);
   const level = levelToShow(writer.level, given.level);
   const readers = await readersAt(name.project, level);
   const place = { project: name.project, runId: name.id, level };

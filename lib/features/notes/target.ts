@@ -1,17 +1,21 @@
 import { requireUser, type UserViewer, type Viewer } from "../../access/viewer";
 import { database, type Tx } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
 import { runTopic } from "../../db/topics";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { reaches, type Level } from "../../levels/level";
-import { openRun, runNotFound } from "../../reader/open-run";
+import { hasStep } from "../../reader/has-step";
+import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import { lockRuns } from "../../store/draft/lock";
 import { isMaskedStepId, isShownStepId } from "../../store/draft/step-hashes";
 import { keepingOf } from "../../store/keeping/keeping";
+import { keptStep } from "../../store/scores/kept";
 
 /** Someone who is about to say something of a run, and their level on it. */
 export interface Writer extends UserViewer {
   level: Level;
+  run: OpenedRun;
 }
 
 async function isHiddenStep({ project }: RunName, step: string): Promise<boolean> {
@@ -20,11 +24,19 @@ async function isHiddenStep({ project }: RunName, step: string): Promise<boolean
 
 export async function writerOn(viewer: Viewer, name: RunName, step?: string | null): Promise<Writer> {
   const user = requireUser(viewer);
-  const { level } = await openRun(user, name, undefined, "share");
+  const run = await openRun(user, name, undefined, "share");
+  const { level } = run;
   // The reply would give such an id's hash, and so confirm a guess at a hidden one.
   if (step && !reaches(level, "bodies") && (await isHiddenStep(name, step)))
     throw new Refusal(404, "no_such_step", "No step has such an id at your level. Take a step's id from the outline.");
-  return { ...user, level };
+  return { ...user, level, run };
+}
+
+/** For a note, whose author sees the step. A score may come before its step. */
+export async function requireStep({ run }: Writer, step: string): Promise<void> {
+  const kept = await keptStep(await database(), await siteSecrets(), run.row, step);
+  if (await hasStep(run, [step, kept])) return;
+  throw new Refusal(404, "no_such_step", "This run has no such step. Take a step's id from the outline.");
 }
 
 /** Call it first in a commit that adds to a run, so that a deletion leaves nothing behind. */

@@ -120,3 +120,30 @@ test("the overview charts every score", async ({ page, site }) => {
   await page.getByRole("button", { name: "Show 2 more scores" }).click();
   await expect(page.getByRole("heading", { name: /^Score: / })).toHaveCount(6);
 });
+
+test("a score's label that is gone says whether it was erased or never stored", async ({ page, site }) => {
+  const [engineer, analyst] = await shop(site, "gone");
+  const judge = (id: string) =>
+    engineer.send("POST", `/api/projects/gone/runs/${id}/scores`, { name: "tone", value: "curt" });
+  await judge("First");
+  // A number gives the list its column of scores.
+  await engineer.send("POST", "/api/projects/gone/runs/Second/scores", { name: "stars", value: 1 });
+  await site.ok(["erase", "--run", "First", "--project", "gone", "--yes"]);
+  await site.ok(["project", "set", "gone", "--store", "usage"]);
+  await tell(site, "Fourth", {}, "gone");
+  await judge("Fourth");
+
+  for (const [id, words] of [
+    ["First", "erased"],
+    ["Fourth", "not stored"],
+  ]) {
+    await open(page, engineer, `/p/gone/runs/${id}`);
+    await page.keyboard.press("s");
+    await expect(paneOf(page).getByRole("listitem")).toContainText(`tone${words}`);
+    expect(await engineer.text(`/api/projects/gone/runs/${id}/markdown`)).toContain(`- tone: (${words})`);
+    await page.goto(`${site.url}/?project=gone`);
+    await expect(page.locator(`tr[data-run="gone/${id}"]`)).toContainText(`tone ${words}`);
+  }
+  await signIn(page, analyst, "/?project=gone");
+  await expect(page.locator(`tr[data-run="gone/First"]`)).toContainText("tone hidden");
+});

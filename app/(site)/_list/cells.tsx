@@ -41,18 +41,18 @@ export function Several({ names, show }: { names: readonly string[]; show?: (nam
 }
 
 /** Only a name is ever cut short, since part of a value would read as another value. */
-export function Scores({ scores }: { scores: readonly ScoreSummary[] }): ReactNode {
+export function Scores({ scores, run }: { scores: readonly ScoreSummary[]; run: RunView }): ReactNode {
   const [first, ...others] = scores;
   if (first === undefined) return UNKNOWN;
   const tone = first.type !== "boolean" ? "neutral" : first.mean === 1 ? "good" : "bad";
   return (
     <span
-      title={scores.map((score) => `${score.name}: ${summaryWords(score)}`).join("\n")}
+      title={scores.map((score) => `${score.name}: ${summaryWords(score, run)}`).join("\n")}
       className="relative grid auto-cols-max grid-flow-col grid-cols-[minmax(0,max-content)] gap-1"
     >
       <Badge tone={tone}>
         <span className="truncate font-normal">{first.name}</span>{" "}
-        <span className="max-w-20 shrink-0 truncate">{summaryWords(first)}</span>
+        <span className="max-w-20 shrink-0 truncate">{summaryWords(first, run)}</span>
       </Badge>
       {others.length > 0 && <Badge>+{others.length}</Badge>}
     </span>

@@ -76,7 +76,7 @@ export const COLUMNS = {
     width: 11,
     level: "usage",
     isDefault: ({ hasScores }) => hasScores,
-    cell: ({ scores }) => scores && <Scores scores={scores} />,
+    cell: (run) => run.scores && <Scores scores={run.scores} run={run} />,
   },
   models: {
     label: "Models",

@@ -27,7 +27,7 @@ const LABELS = {
   environment: { heading: "Environment", note: WHOLE_RUNS },
   user: { heading: "End user", note: WHOLE_RUNS },
   metadata: { heading: "Metadata", note: WHOLE_RUNS },
-  score: { heading: "Score", note: "A run with several counts under its lowest." },
+  score: { heading: "Score", note: "A run with several counts under its lowest, and an erased label under None." },
 };
 
 type Label = keyof typeof LABELS;

@@ -31,13 +31,14 @@ export function giveVerdict(annotations: Annotations, value: boolean): Promise<v
 
 function ScoreLine({ score, onTakeBack }: { score: ScoreView; onTakeBack?: () => void }): ReactElement {
   const { name, value, label, comment, step, author } = score;
+  const { run } = useScene();
   return (
     <li className="flex flex-col gap-0.5 px-3 py-1.5">
       <div className="flex h-6 items-center gap-2">
         <span className="truncate font-medium">{name}</span>
         <Badge tone={value === true ? "good" : value === false ? "bad" : "neutral"} className="max-w-40">
           <span className="truncate">
-            {value === null ? "no value" : valueWords(value)}
+            {valueWords(value, run)}
             {label !== undefined && `, ${label}`}
           </span>
         </Badge>

@@ -6,6 +6,7 @@ import { reaches, type Level } from "../../levels/level";
 import { failureOrigin } from "../../outline/tree/failure";
 import { caveatWords } from "../../outline/caveats";
 import { DOUBT_WORDS } from "../../outline/doubts";
+import { missingLabelWords } from "../../outline/missing-label";
 import { FLAG_WORDS } from "../../outline/triage/flags";
 import { notesAt, scoresAt } from "../../reader/annotations/read";
 import type { NoteView, ScoreView } from "../../reader/annotation-views";
@@ -94,8 +95,9 @@ async function conversationOf(run: OpenedRun): Promise<string[]> {
 /** Words that name the step which a note or a score is on. */
 type OnStep = (step: string | null) => string;
 
-function scoreLine({ name, value, comment, step }: ScoreView, on: OnStep): string {
-  const given = value === undefined ? "a hidden label" : inline(String(value ?? "no value"));
+function scoreLine({ name, value, comment, step }: ScoreView, on: OnStep, run: RunView): string {
+  const missing = value === undefined ? "a hidden label" : `(${missingLabelWords(run)})`;
+  const given = value === undefined || value === null ? missing : inline(String(value));
   return `- ${inline(name)}${on(step)}: ${given}${comment ? ` (${inline(comment)})` : ""}`;
 }
 
@@ -133,7 +135,7 @@ export async function runAsMarkdown(viewer: Viewer, name: RunName, asked?: Level
     ...section(
       "## Scores",
       listWithin(
-        scores.map((score) => scoreLine(score, on)),
+        scores.map((score) => scoreLine(score, on, view)),
         MOST.annotations,
         "scores",
       ),

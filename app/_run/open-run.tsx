@@ -9,6 +9,7 @@ import { useInBrowser } from "@/app/_ui/time";
 import { failureOrigin } from "@/lib/outline/tree/failure";
 import { treeOf } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
+import { sendsLines } from "@/lib/sources/source";
 import { ErasedBand } from "./content/gone";
 import type { RunSource } from "./data/source";
 import { useAddress } from "./data/use-address";
@@ -49,8 +50,8 @@ function Refused({ reason }: { reason: string }): ReactElement | null {
 }
 
 export function OpenRun({ source, initial, opening, startStep, actions, reader, compact }: OpenRunProps): ReactElement {
-  // A provrun run has one part, so there is nothing to stay for.
-  const { grown, state, refusal } = useFeed(source, opening, initial.source !== "provrun" && !source.unverified);
+  // A run whose sender seals its own log has one part, so there is nothing to stay for.
+  const { grown, state, refusal } = useFeed(source, opening, !sendsLines(initial.source) && !source.unverified);
   const { outline } = grown;
   const run = useRun(source, initial, outline);
   const costs = useCosts(source, run);

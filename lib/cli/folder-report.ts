@@ -1,8 +1,8 @@
 import { isSound, type Report } from "../features/transfer/sender/send-runs";
+import { firstProblems } from "../features/transfer/summary";
 import { tell } from "./output";
 import { remediesFor } from "./remedies";
 
-const PROBLEMS_TOLD = 3;
 const PROGRESS_EVERY_MS = 1000;
 
 function stateOf(report: Report): string {
@@ -16,9 +16,8 @@ function stateOf(report: Report): string {
       problems.map(({ code, line, message }) => message ?? (line === undefined ? code : `${code} at line ${line}`)),
     ),
   ];
-  const causes = all.slice(0, PROBLEMS_TOLD);
-  if (all.length > PROBLEMS_TOLD) causes.push(`and ${all.length - PROBLEMS_TOLD} more`);
-  const told = [...causes, ...report.leftOut].join("; ") || "the stored copy has problems that this folder has not";
+  const told =
+    [...firstProblems(all), ...report.leftOut].join("; ") || "the stored copy has problems that this folder has not";
   if (report.evidence === "open") {
     return `${stored} as an open run, and does not verify yet: ${told}. If it is still being written or copied, send it again afterwards.`;
   }

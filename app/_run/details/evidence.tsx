@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { Time } from "@/app/_ui/time";
 import type { RunDetail } from "@/lib/reader/run-view";
+import { sendsLines } from "@/lib/sources/source";
 import { Block } from "../content/block";
 
 const MOST_PROBLEMS = 50;
@@ -30,7 +31,7 @@ export function ProblemList({ problems, run }: { problems: RunDetail["problems"]
 }
 
 export function whyOpen({ source }: RunDetail): string {
-  return source === "provrun"
+  return sendsLines(source)
     ? "Not verified: its folder has no manifest.json yet. provrun writes that last, so the run is still going, was killed, or was only partly copied. If a whole copy exists, import it to complete the run."
     : "The log is still open. It is sealed and checked once the run has ended.";
 }

@@ -6,12 +6,12 @@ import { MIB } from "../../errors/limits";
 import { codeOf, Refusal } from "../../errors/refusal";
 import { settings } from "../../site/settings";
 import { Prisma } from "../generated/sqlite/browser";
+import { READERS_PATIENCE_MS } from "./patience";
 
 const REWRITTEN_UP_TO = 16 * MIB;
 const LOCK_TIMEOUT = "100ms";
 const LOCK_TRIES = 3;
 const LOCK_NOT_AVAILABLE = "55P03";
-const READERS_PATIENCE_MS = 3000;
 const READERS_POLL_MS = 50;
 
 /** These never hold a run's words. Every other table is cleared, so a new one cannot be forgotten. */

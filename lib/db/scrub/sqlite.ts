@@ -5,12 +5,12 @@ import { Refusal } from "../../errors/refusal";
 import { database, transaction, type Tx } from "../client";
 import { query, sql } from "../sql";
 import { column, sqliteFile, withConnection } from "../sqlite-file";
+import { READERS_PATIENCE_MS } from "./patience";
 import { MAX_PAGES, zeroUnused } from "./unused-space";
 
 const MERGED_PAGES = 200;
 const PAGES_AT_ONCE = 256;
 const PAGES_A_REPORT = 64 * PAGES_AT_ONCE;
-const READERS_PATIENCE_MS = 3000;
 const READERS_POLL_MS = 20;
 
 /** Whether there was anything left to merge. A negative count of pages begins a merge of the whole index. */

@@ -24,6 +24,12 @@ export const addedRuns = z.object({
 export type AddedRun = z.infer<typeof addedRun>;
 export type AddedRuns = z.infer<typeof addedRuns>;
 
+/** The first few, and then how many more there are. */
+export function firstProblems(problems: readonly string[]): string[] {
+  const untold = problems.length - PROBLEMS_TOLD;
+  return [...problems.slice(0, PROBLEMS_TOLD), ...(untold > 0 ? [`and ${untold} more`] : [])];
+}
+
 function runOf(id: string, parts: readonly Report[]): AddedRun {
   const [reason] = parts.flatMap((part) => (part.result === "refused" ? part.reason : []));
   if (reason !== undefined) return { id, evidence: null, result: "refused", detail: reason };
@@ -35,13 +41,11 @@ function runOf(id: string, parts: readonly Report[]): AddedRun {
       ...leftOut,
     ]),
   );
-  const untold = faults.size - PROBLEMS_TOLD;
-  const told = [...[...faults].slice(0, PROBLEMS_TOLD), ...(untold > 0 ? [`and ${untold} more`] : [])];
   return {
     id,
     evidence: sent.some(({ evidence }) => evidence === "broken") ? "broken" : (sent.at(-1)?.evidence ?? null),
     result: sent.some(({ result }) => result === "stored") ? "stored" : "unchanged",
-    detail: told.join("; ") || undefined,
+    detail: firstProblems([...faults]).join("; ") || undefined,
   };
 }
 

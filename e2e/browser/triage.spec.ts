@@ -116,6 +116,76 @@ test("the overview filters, breaks down, downloads, and its graph leads to the r
   expect(errors).toEqual([]);
 });
 
+test("Back undoes the overview's filter, period and tab, one at a time", async ({ page }) => {
+  await signIn(page, admin, "/overview?status=failed&tab=release");
+  const rows = rowsOf(page, "Runs by release");
+  await expect(rows).toHaveText([/^1\.15/, /^1\.01/]);
+  const remove = page.getByRole("button", { name: "Remove the filter on status" });
+  const period = page.getByRole("group", { name: "Period" }).getByRole("button").nth(3);
+  await remove.click();
+  await expect(rows).not.toHaveText([/^1\.15/, /^1\.01/]);
+  await period.click();
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await expect(page.getByRole("group", { name: "Graph" })).toBeVisible();
+
+  await page.goBack();
+  await expect(page.getByRole("tab", { name: "Release" })).toHaveAttribute("aria-selected", "true");
+  await expect(period).toHaveAttribute("aria-pressed", "true");
+  await page.goBack();
+  await expect(period).toHaveAttribute("aria-pressed", "false");
+  await expect(remove).toHaveCount(0);
+  await page.goBack();
+  await expect(remove).toBeVisible();
+  await expect(rows).toHaveText([/^1\.15/, /^1\.01/]);
+});
+
+for (const [path, table, wanted] of [
+  ["threads", "Threads", "chat 0"],
+  ["users", "End users", "user 0"],
+] as const) {
+  test(`Back undoes a search among ${path}, in the box too`, async ({ page }) => {
+    await signIn(page, admin, `/p/default/${path}`);
+    const [rows, box] = [rowsOf(page, table), page.getByRole("searchbox")];
+    await expect(rows.nth(1)).toBeVisible();
+    const count = await rows.count();
+    await box.fill(wanted);
+    await box.press("Enter");
+    await expect(rows).toHaveCount(1);
+    await page.goBack();
+    await expect(rows).toHaveCount(count);
+    await expect(box).toHaveValue("");
+    await page.goForward();
+    await expect(box).toHaveValue(wanted);
+  });
+}
+
+test("Back undoes a choice among problems", async ({ page }) => {
+  await signIn(page, admin, "/p/default/problems");
+  await expect(rowsOf(page, "Problems").first()).toBeVisible();
+  await page
+    .getByRole("button", { name: /^Ignored/ })
+    .first()
+    .click();
+  await expect(page).toHaveURL(/state=ignored/);
+  await page.goBack();
+  await expect(page).toHaveURL(/problems$/);
+  await expect(page.getByRole("button", { name: /^Open/ }).first()).toHaveAttribute("aria-pressed", "true");
+});
+
+test("Back undoes a filter of the list", async ({ page }) => {
+  await signIn(page, admin, "/?status=failed");
+  const remove = page.getByRole("button", { name: "Remove the filter on status" });
+  await expect(rowsOf(page, "Runs")).toHaveCount(6);
+  await expect(async () => {
+    await remove.click({ timeout: 1000 });
+    await expect(remove).toHaveCount(0, { timeout: 2000 });
+  }).toPass();
+  await expect(page).not.toHaveURL(/status/);
+  await page.goBack();
+  await expect(remove).toBeVisible();
+  await expect(rowsOf(page, "Runs")).toHaveCount(6);
+});
+
 test("a view that is saved for the project opens for a colleague", async ({ page, browser }) => {
   await signIn(page, admin, "/?project=default&status=failed&not_tool=find_order");
   await expect(async () => {

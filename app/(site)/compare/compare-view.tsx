@@ -10,7 +10,7 @@ import { KeysDialog } from "@/app/_ui/keys-dialog";
 import { LevelBadge } from "@/app/_ui/level-badge";
 import { Notice } from "@/app/_ui/notice";
 import { runKey, withQuery } from "@/app/_ui/paths";
-import { changeQuery } from "@/app/_ui/query";
+import { replaceQuery } from "@/app/_ui/query";
 import { useKeys } from "@/app/_ui/use-keys";
 import type { Comparison } from "@/lib/reader/step-view";
 import { Outcomes } from "./outcomes";
@@ -34,7 +34,7 @@ export function CompareView({ comparison }: { comparison: Comparison }): ReactEl
   const isPicked = pairs[picked] !== undefined;
   const chosen = isPicked ? picked : (comparison.first_divergence ?? 0);
   useEffect(() => {
-    const timer = setTimeout(() => isPicked && changeQuery({ row: String(picked) }), ADDRESS_PAUSE_MS);
+    const timer = setTimeout(() => isPicked && replaceQuery({ row: String(picked) }), ADDRESS_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [picked, isPicked]);
 

@@ -1,7 +1,7 @@
 import { Search } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { useRef, type ReactElement, type ReactNode } from "react";
+import { useEffect, useRef, type ReactElement, type ReactNode } from "react";
 import { Input } from "@/app/_ui/field";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog } from "@/app/_ui/keys-dialog";
@@ -40,6 +40,11 @@ export function GroupActions({ period, noun }: { period: Period | null; noun: st
 export function FindBox({ name, label }: { name: string; label: string }): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => input.current?.select() });
+  const sought = useSearchParams().get(name) ?? "";
+  // Back changes the address, and not what was typed.
+  useEffect(() => {
+    if (input.current !== null) input.current.value = sought;
+  }, [sought]);
   const find = (): void => changeQuery({ [name]: input.current?.value.trim() || null, cursor: null });
   return (
     <form role="search" action={find} className="relative flex w-72 items-center max-sm:w-full">
@@ -50,7 +55,7 @@ export function FindBox({ name, label }: { name: string; label: string }): React
         aria-label={label}
         placeholder={label}
         maxLength={1000}
-        defaultValue={useSearchParams().get(name) ?? ""}
+        defaultValue={sought}
         onChange={({ target }) => target.value === "" && find()}
         className="w-full pl-8"
       />

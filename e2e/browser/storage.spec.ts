@@ -53,3 +53,18 @@ test("an admin sees disk use, is warned before retention deletes, and deletes af
   await page.goto(`${site.url}/admin/audit`);
   await expect(page.getByRole("row", { name: /Deleted runs.*2 runs of one end user/ })).toBeVisible();
 });
+
+test("the count and the last question both say how many kept runs would go", async ({ page, freshSite: site }) => {
+  const admin = await site.member("bodies", { admin: true });
+  for (const id of ["a", "b", "c"])
+    await (
+      await site.writer(id)
+    ).append(event("run_created", { runglass: { user: id === "c" ? "other" : "customer-17" } }));
+  for (const id of ["b", "c"]) await admin.send("PUT", `${runPath(id)}/keep`);
+  await signIn(page, admin, "/admin/storage");
+  await page.getByRole("textbox", { name: "End user" }).fill("customer-17");
+  await page.getByRole("button", { name: "Count", exact: true }).click();
+  await expect(page.getByRole("note")).toContainText(/Found 2 runs.*That includes 1 run that an admin chose to keep/);
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await expect(page.getByRole("dialog")).toContainText("That includes 1 run that an admin chose to keep.");
+});

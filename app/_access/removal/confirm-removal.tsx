@@ -84,6 +84,7 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
     setDone({ way, result: await change<Deletion>("POST", `/api/storage/${way}`, body) });
   }
   const runs = plural(count.runs + (withRelated ? count.related : 0), "run");
+  const kept = count.kept > 0 && `That includes ${plural(count.kept, "run")} that an admin chose to keep.`;
   function confirmation(way: Way): ReactElement {
     const { icon, button, verb, submit } = WAYS[way];
     const taken = `${found}${withRelated ? `, and ${related}` : andProject(way)}`;
@@ -104,6 +105,7 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
         danger
         onSubmit={({ name }) => remove(way, name)}
       >
+        {kept && <Notice tone="warn">{kept}</Notice>}
         {chosen.by === "project" && (
           <Field label="Type the project's name">
             <Input name="name" required autoComplete="off" placeholder={chosen.project} />
@@ -117,7 +119,7 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
       {paragraphs(
         removed === null ? caveatsOf(count) : ["The project goes too if you delete them, with its keys and grants."],
       )}
-      {Boolean(count.kept) && <p>That includes {plural(count.kept ?? 0, "run")} that an admin chose to keep.</p>}
+      {kept && <p>{kept}</p>}
       {count.related > 0 && (
         <Checkbox
           label={`Also take ${related}: child runs and later turns that name no end user, but may hold their words`}

@@ -25,10 +25,7 @@ const matched = z.object({
 });
 
 export const deletionCount = matched.extend({
-  kept: z
-    .int()
-    .optional()
-    .describe("By age: those of `runs` that an admin keeps. Retention spares them, and this does not."),
+  kept: z.int().describe("Those of `runs` that an admin keeps. Retention spares them, and this does not."),
   as_of: z.string().describe("Send it with the deletion or erasure, which then takes only the runs that were counted."),
 });
 
@@ -74,8 +71,11 @@ async function match(actor: Viewer, chosen: RemovalSelection, moment: Moment): P
 export async function countForDeletion(actor: Viewer, chosen: RemovalSelection): Promise<DeletionCount> {
   const moment = await momentNow();
   const { summary, targets } = await match(actor, chosen, moment);
-  const keptKeys = chosen.by === "age" ? await keptRunKeys(await database(), chosen.project) : undefined;
-  const kept = keptKeys && sizeOf(targets.map(({ keys }) => keys.filter((key) => keptKeys.has(key))));
+  let kept = 0;
+  for (const { project, keys } of targets) {
+    const keptKeys = await keptRunKeys(await database(), project);
+    kept += keys.filter((key) => keptKeys.has(key)).length;
+  }
   return { ...summary, kept, as_of: [moment.time, moment.lastKey, summary.runs, summary.related].join("-") };
 }
 

@@ -23,7 +23,7 @@ function RetentionForm({ project, days, onDone }: RetentionProps & { onDone: () 
   const save = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const days = Number(valuesOf(event).days) || null;
     if (days !== null && days !== warned?.days) {
-      const { runs, kept = 0 } = await api<DeletionCount>("POST", "/api/storage/count", { by: "age", project, days });
+      const { runs, kept } = await api<DeletionCount>("POST", "/api/storage/count", { by: "age", project, days });
       if (runs > kept) return setWarned({ days, runs: runs - kept });
     }
     await change("PUT", adminApi("projects", project, "retention"), { days });

@@ -5,6 +5,7 @@ import { formatCompact } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { edgeId, nodeOfId, type Edge, type NodeKind } from "@/lib/outline/graph/visits";
+import { nameLines } from "./name-lines";
 
 const LOOKS: Record<NodeKind, { icon: LucideIcon; color: string; unnamed: string }> = {
   run: { icon: Play, color: "text-accent", unnamed: "Run" },
@@ -31,6 +32,23 @@ interface GraphProps {
   box?: RefObject<HTMLElement | null>;
 }
 
+function Name({ name }: { name: string }): ReactElement {
+  const lines = nameLines(name);
+  if (lines.length === 1) return <span className="truncate">{name}</span>;
+  return (
+    <>
+      <span aria-hidden className="min-w-0 text-xs leading-3.25">
+        {lines.map((line, at) => (
+          <span key={at} className="block overflow-x-clip text-ellipsis whitespace-nowrap">
+            {line}
+          </span>
+        ))}
+      </span>
+      <span className="sr-only">{name}</span>
+    </>
+  );
+}
+
 function Node({ node, style }: { node: GraphNode; style: CSSProperties }): ReactElement {
   const { kind, name } = nodeOfId(node.id);
   const { icon: Icon, color, unnamed } = LOOKS[kind];
@@ -52,10 +70,12 @@ function Node({ node, style }: { node: GraphNode; style: CSSProperties }): React
     >
       <span className="flex items-center gap-1.5 font-medium">
         <Icon className={clsx("size-3.5 shrink-0", color)} />
-        <span className={clsx("truncate", name === null && "pr-0.5 italic")}>{name ?? unnamed}</span>
+        {name === null ? <span className="italic">{unnamed}</span> : <Name name={name} />}
       </span>
-      <span className="block truncate text-2xs text-faint tabular-nums">{node.figures}</span>
-      {node.failures && <span className="block truncate text-2xs font-medium text-bad">{node.failures}</span>}
+      <span className="block truncate text-2xs leading-3.5 text-faint tabular-nums">{node.figures}</span>
+      {node.failures && (
+        <span className="block truncate text-2xs leading-3.5 font-medium text-bad">{node.failures}</span>
+      )}
     </button>
   );
 }

@@ -339,6 +339,20 @@ test("a run with neither title nor agent goes by its tools", async ({ page }) =>
   await expect(rowsOf(page, "Runs").getByRole("link")).toHaveText("find_order nameless");
 });
 
+test("long names that differ only at their ends are told apart in the graph", async ({ page, freshSite }) => {
+  const tools = ["search_customer_order_history_by_email", "search_customer_order_history_by_phone"];
+  const calls = tools.map((tool) => event("step_failed", { span_id: tool, tool, error: "No such customer" }));
+  await (await freshSite.writer("long")).append(...calls, event("run_completed"));
+  await signIn(page, await freshSite.member("bodies"), "/p/default/runs/long?view=graph");
+  for (const tool of tools) {
+    const node = page.getByRole("group", { name: "Graph" }).getByRole("button", { name: tool });
+    const shown = node.getByText(tool.slice(-16), { exact: true });
+    await expect(shown).toBeVisible();
+    expect(await shown.evaluate((line) => line.scrollWidth - line.clientWidth)).toBe(0);
+    expect(await node.evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
+  }
+});
+
 test("the graph follows a live run", async ({ page }) => {
   const [writer, call] = [await site.writer("under-way"), { span_id: "a1", tool: "find_order" }];
   await writer.append(event("run_created"), event("step_started", call));

@@ -18,6 +18,8 @@ const WORDS = new Map([
     "Your address belongs here to another account at the identity provider. Ask an admin to reset your single sign-on.",
   ],
   ["user_disabled", "Your account is disabled. Ask an admin."],
+  ["disk_full", "The server's disk is full, so the sign-in cannot be stored. Whoever runs the server must make room."],
+  ["unavailable", "The database is busy or out of reach. Try again in a moment."],
   ["OAuthSignin", "The identity provider cannot be reached. Try again; if it keeps failing, tell an admin."],
   ["OAuthCallback", PROVIDER_FAILED],
   ["Callback", PROVIDER_FAILED],

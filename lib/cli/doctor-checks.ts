@@ -10,6 +10,7 @@ import { siteSecrets } from "../db/site-secrets";
 import { MIB } from "../errors/limits";
 import { messageOf } from "../errors/refusal";
 import { counted } from "../outline/counted";
+import { LOW_DISK_BYTES } from "../site/reserve";
 import { settings } from "../site/settings";
 
 export interface Diagnosis {
@@ -17,7 +18,6 @@ export interface Diagnosis {
   text: string;
 }
 
-const LOW_DISK_BYTES = 1024 * MIB;
 const CLOCK_TOLERANCE_MS = 5000;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[?::1\]?)$/;
 

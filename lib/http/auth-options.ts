@@ -9,6 +9,7 @@ import { signInWithProvider } from "../access/sign-in/provider";
 import { signInSettings, type ProviderSettings } from "../access/sign-in/settings";
 import { siteSecrets } from "../db/site-secrets";
 import { log } from "../site/log";
+import { withReserve } from "../site/reserve";
 import { settings } from "../site/settings";
 import { networkOf } from "./client-address";
 import { refusalOf } from "./problem";
@@ -22,11 +23,14 @@ function passwordProvider(): Provider {
     async authorize(given) {
       try {
         const jar = await cookies();
-        const signedIn = await signInWithPassword(String(given?.email ?? ""), String(given?.password ?? ""), {
+        const source = {
           // The gate has left only the client's address in it.
           client: networkOf((await headers()).get("x-forwarded-for") ?? ""),
           devicePass: jar.get(DEVICE_COOKIE)?.value,
-        });
+        };
+        const signedIn = await withReserve(() =>
+          signInWithPassword(String(given?.email ?? ""), String(given?.password ?? ""), source),
+        );
         if (signedIn === null) return null;
         jar.set(DEVICE_COOKIE, signedIn.devicePass, {
           path: "/api/auth",
@@ -84,7 +88,7 @@ export async function authOptions(): Promise<NextAuthOptions> {
         if (account?.type === "credentials") return true;
         if (provider === null) return false;
         try {
-          user.id = await signInWithProvider({ ...profile }, provider);
+          user.id = await withReserve(() => signInWithProvider({ ...profile }, provider));
           return true;
         } catch (error) {
           throw new Error(refusalOf(error).code);

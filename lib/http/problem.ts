@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { isDatabaseUnavailable } from "../db/unavailable";
+import { isDiskFull } from "../errors/disk-full";
 import { isRefusal, Refusal } from "../errors/refusal";
 import { logError } from "../site/log";
 
@@ -12,12 +13,14 @@ export const UNCOMPRESSED = { "Cache-Control": "no-store, no-transform" };
 export function refusalOf(error: unknown): Refusal {
   if (isRefusal(error)) return error;
   logError("A request failed", error);
-  if (isDatabaseUnavailable(error))
+  if (isDiskFull(error))
     return new Refusal(
       503,
-      "unavailable",
-      "The database is busy, full or out of reach. Send the request again shortly.",
+      "disk_full",
+      "The server's disk is full. An admin can delete runs on the Storage page, or make room on the disk.",
     );
+  if (isDatabaseUnavailable(error))
+    return new Refusal(503, "unavailable", "The database is busy or out of reach. Send the request again shortly.");
   return new Refusal(500, "internal_error", "Something went wrong in Runglass. The server's log has the cause.");
 }
 

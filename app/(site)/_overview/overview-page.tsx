@@ -127,6 +127,12 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
         )}
       </div>
       {error && <LoadFailed error={error} retry={retry} />}
+      {overview?.is_behind && (
+        <Notice tone="warn">
+          The disk is full, so these figures leave out the latest runs, and no new run is stored. An admin can delete
+          runs on the Storage page.
+        </Notice>
+      )}
       {unusable.length > 0 && (
         <Notice icon={EyeOff}>
           Where your level hides {list.format(unusable.map(({ label }) => `the ${label.toLowerCase()}`))}, that filter

@@ -36,10 +36,10 @@ export async function wholeBreakdown(
   viewer: Viewer,
   asked: Omit<BreakdownQuery, "limit" | "cursor">,
   scan?: Scan,
-): Promise<{ level: Level; hiddenIn: string[]; rows: Named[] }> {
+): Promise<{ level: Level; hiddenIn: string[]; isBehind?: true; rows: Named[] }> {
   const { by, sort } = asked;
   const selection = await select(viewer, asked, scan);
-  const { projects, level } = selection;
+  const { projects, level, isBehind } = selection;
   const needs = await Promise.all(projects.map(({ name }) => levelNeeded(by, name)));
   const hiddenIn = projects
     .filter((project, at) => !reaches(project.level, needs[at] as Level))
@@ -63,7 +63,12 @@ export async function wholeBreakdown(
   const noted = atBodies.map(({ name }) => name);
   if (noted.length > 0) noteListing(viewer, "run.list", [], noted);
   const { unnamed } = rows;
-  return { level, hiddenIn, rows: [...rows.ranked(SORTS[sort]), ...(unnamed ? [[NO_NAME, unnamed] as Named] : [])] };
+  return {
+    level,
+    hiddenIn,
+    isBehind,
+    rows: [...rows.ranked(SORTS[sort]), ...(unnamed ? [[NO_NAME, unnamed] as Named] : [])],
+  };
 }
 
 export function shownRow([name, figures]: Named, by: string, level: Level): Breakdown["rows"][number] {
@@ -75,12 +80,13 @@ export function shownRow([name, figures]: Named, by: string, level: Level): Brea
 }
 
 export async function getBreakdown(viewer: Viewer, asked: BreakdownQuery, scan?: Scan): Promise<Breakdown> {
-  const { level, hiddenIn, rows } = await wholeBreakdown(viewer, asked, scan);
+  const { level, hiddenIn, isBehind, rows } = await wholeBreakdown(viewer, asked, scan);
   const from = Number(asked.cursor ?? 0);
   const to = from + asked.limit;
   return {
     by: asked.by,
     level,
+    is_behind: isBehind,
     hidden_in: hiddenIn,
     count: rows.length,
     rows: rows.slice(from, to).map((row) => shownRow(row, asked.by, level)),

@@ -2,8 +2,10 @@ import * as z from "zod";
 import type { Viewer } from "../../access/viewer";
 import { inBatches } from "../../db/sql";
 import { validate } from "../../errors/validate";
+import { countRunsOf } from "../../index/totals/counting";
 import { reaches, type Level } from "../../levels/level";
 import type { Scan } from "../../reader/scan";
+import { scopeOf } from "../../reader/scope";
 import { csvOf } from "../../site/csv";
 import { shownRow, wholeBreakdown } from "./breakdown";
 import { getGraph } from "./graph";
@@ -57,6 +59,8 @@ export async function downloadTable(
   asked: z.infer<typeof tableQuery>,
   scan: Scan,
 ): Promise<AsyncGenerator<Uint8Array>> {
+  // A file cannot say that it is behind, so on a full disk this refuses it.
+  await countRunsOf([...(await scopeOf(viewer, asked)).keys()]);
   const { level, columns, atUsage, pieces } = await tableOf(viewer, asked, scan);
   const shown = reaches(level, "usage") ? [...columns, ...atUsage] : columns;
   return (async function* () {

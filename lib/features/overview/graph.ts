@@ -34,6 +34,7 @@ export async function getGraph(viewer: Viewer, filter: RunFilter, scan?: Scan): 
     .slice(0, MAX_EDGES);
   return {
     level,
+    is_behind: selection.isBehind,
     nodes: Array.from(kept, ([id, figures]) => ({
       id,
       ...nodeOfId(id),

@@ -1,4 +1,5 @@
 import type { Viewer } from "../../access/viewer";
+import { isDiskFull } from "../../errors/disk-full";
 import { countRunsOf } from "../../index/totals/counting";
 import type { RunClass } from "../../index/totals/kinds";
 import { reaches, type Level } from "../../levels/level";
@@ -23,16 +24,21 @@ export interface OverviewSelection {
   level: Level;
   filter: RunFilter;
   scan?: Scan;
+  /** The disk is full, so the totals could not be brought up to date. */
+  isBehind?: true;
 }
 
 export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<OverviewSelection> {
   const scope = await scopeOf(viewer, filter);
-  await countRunsOf([...scope.keys()]);
+  const isBehind = await countRunsOf([...scope.keys()]).then(
+    () => undefined,
+    (error: unknown) => isDiskFull(error) || Promise.reject(error),
+  );
   const projects: SelectedProject[] = [];
   for (const [name, level] of scope) {
     const own = (await countsSamples(name)) ? "sample" : "own";
     const agentLevel = reaches(level, (await labelLevelsOf(name))("agent")) ? "bodies" : level;
     projects.push({ name, level, agentLevel, classes: filter.include ? [own, filter.include] : [own] });
   }
-  return { projects, level: highestIn(scope.values()) ?? "names", filter, scan };
+  return { projects, level: highestIn(scope.values()) ?? "names", filter, scan, isBehind };
 }

@@ -75,10 +75,16 @@ const group = z.array(
 );
 const level = z.enum(LEVELS).describe("The highest of the projects' levels. Each adds only what its own shows.");
 
+const is_behind = z
+  .literal(true)
+  .optional()
+  .describe("Only while the server's disk is full, and the figures leave out the latest changes.");
+
 export const overviewView = z.object({
   project: z.string().nullable(),
   level,
   projects: z.array(z.object({ name: z.string(), level: z.enum(LEVELS) })),
+  is_behind,
   ...period,
   total: figures,
   series: z.array(figures.extend(period)),
@@ -90,6 +96,7 @@ export const overviewView = z.object({
 export const breakdownView = z.object({
   by: z.string(),
   level,
+  is_behind,
   hidden_in: z.array(z.string()).describe("The projects whose level hides the label. Their runs count as unnamed."),
   count: z.number().describe("Of the rows on all pages."),
   rows: z.array(row).describe("A model's tokens and cost are of its own calls. Models and tools also have calls."),
@@ -98,6 +105,7 @@ export const breakdownView = z.object({
 
 export const graphView = z.object({
   level,
+  is_behind,
   nodes: z.array(
     z.object({
       id: z.string(),
@@ -124,6 +132,7 @@ export const graphView = z.object({
 const scored = { count: z.number(), mean: z.number().nullable().describe("Yes counts as 1, and no as 0.") };
 
 export const scoreFigures = z.object({
+  is_behind,
   scores: z.array(
     z.object({
       name: z.string(),

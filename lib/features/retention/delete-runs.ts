@@ -2,6 +2,7 @@ import { DEFAULT_PROJECT } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { transaction } from "../../db/client";
 import { removeViewsNaming } from "../../reader/saved-views";
+import { makeRoomForRemoval } from "../../site/reserve";
 import { queueJob } from "../../store/jobs/job";
 import { finishJob } from "../../store/jobs/runner";
 import { removeWaitingScores } from "../../store/removal/annotations";
@@ -14,6 +15,7 @@ export async function deleteRuns(actor: Viewer, chosen: RemovalSelection): Promi
   const matches = await matchAsConfirmed(actor, chosen);
   const { targets, time } = matches;
   const removedProject = chosen.by === "project" && chosen.project !== DEFAULT_PROJECT ? chosen.project : undefined;
+  await makeRoomForRemoval();
   const id = await transaction(async (tx) => {
     // So that no more runs arrive.
     if (removedProject !== undefined) await tx.token.deleteMany({ where: { projectName: removedProject } });

@@ -4,6 +4,7 @@ import { siteSecrets } from "../../db/site-secrets";
 import { labelHash } from "../../db/label-hash";
 import { labelValue } from "../../index/labels";
 import { removeViewsNaming } from "../../reader/saved-views";
+import { makeRoomForRemoval } from "../../site/reserve";
 import { queueJob } from "../../store/jobs/job";
 import { finishJob } from "../../store/jobs/runner";
 import { eraseWaitingScores } from "../../store/removal/annotations";
@@ -17,6 +18,7 @@ export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promis
   const { targets, time } = matches;
   const secrets = await siteSecrets();
   const users: [string, string][] = [];
+  await makeRoomForRemoval();
   const id = await transaction(async (tx) => {
     if (chosen.by === "project" || chosen.by === "age")
       await eraseWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);

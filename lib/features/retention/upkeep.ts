@@ -5,6 +5,7 @@ import { expireSnapshots } from "../../db/snapshots";
 import { HOUR_MS, SECOND_MS } from "../../site/durations";
 import { log } from "../../site/log";
 import { repeat } from "../../site/repeat";
+import { fillReserve, freeDiskBytes, LOW_DISK_BYTES, makeRoomForRemoval } from "../../site/reserve";
 import { queueJob } from "../../store/jobs/job";
 import { queueDailyScrub } from "../../store/jobs/scrub";
 import { eraseWaitingScores, keptRunKeys, removeWaitingScores } from "../../store/removal/annotations";
@@ -53,6 +54,7 @@ export async function applyRetention(): Promise<void> {
       };
       // Instances that find the same runs queue one job.
       const id = `retention-${job.name}-${Math.floor(moment.time / HOUR_MS)}-${keys[0]}-${keys.at(-1)}`;
+      await makeRoomForRemoval();
       await transaction((tx) => queueJob<Order, unknown>(tx, job, { id, title, input }));
     }
   }
@@ -63,7 +65,15 @@ async function finishRemovals(): Promise<void> {
   await removeLooseObjects(RELEASED);
 }
 
+/** Ingest competes with a removal for the room that was made for it. */
+async function tendReserve(): Promise<void> {
+  if ((await freeDiskBytes()) >= LOW_DISK_BYTES) return;
+  const where = { kind: { in: [deleting.name, erasing.name] }, endedAt: null };
+  await ((await (await database()).job.count({ where })) > 0 ? makeRoomForRemoval() : fillReserve());
+}
+
 export function startUpkeep(): void {
+  repeat("Keeping disk space in reserve", 2 * SECOND_MS, tendReserve, 0);
   repeat("Applying retention", HOUR_MS, applyRetention, SECOND_MS);
   repeat("Finishing removals", 5 * SECOND_MS, finishRemovals);
   repeat("Removing unused objects", HOUR_MS, () => removeLooseObjects(Date.now()), 2 * SECOND_MS);

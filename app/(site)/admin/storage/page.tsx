@@ -3,10 +3,12 @@ import type { ReactElement } from "react";
 import { ActionCell, ListTable } from "@/app/_access/list-table";
 import { RemoveRuns } from "@/app/_access/removal/remove-runs";
 import { formatBytes, formatCount, plural } from "@/app/_ui/format";
+import { Notice } from "@/app/_ui/notice";
 import { Card, PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { Td } from "@/app/_ui/table";
 import { pageAdmin } from "@/lib/http/page";
 import { measureDiskUse } from "@/lib/features/retention/disk-use";
+import { freeDiskBytes, LOW_DISK_BYTES } from "@/lib/site/reserve";
 import { listJobs } from "@/lib/store/jobs/progress";
 import { Jobs } from "./jobs";
 import { Retention } from "./retention";
@@ -16,12 +18,19 @@ export const metadata: Metadata = { title: "Storage" };
 export default async function StoragePage(): Promise<ReactElement> {
   const admin = await pageAdmin("/admin/storage");
   const { database, database_bytes, has_bucket, projects } = await measureDiskUse(admin);
+  const free = await freeDiskBytes();
   return (
     <PageBody wide>
       <PageHeader
         title="Storage"
         description={`The ${database === "sqlite" ? "SQLite" : "PostgreSQL"} database takes ${formatBytes(database_bytes)} in all. A project's figures count its logs and files.`}
       />
+      {free < LOW_DISK_BYTES && (
+        <Notice tone="warn" title={`The disk is nearly full, with ${formatBytes(free)} free.`}>
+          Once it is full, no run is stored. Deleting runs makes room for new ones inside the database, whose file keeps
+          its size.
+        </Notice>
+      )}
       <ListTable
         label="Disk use"
         className="sm:[&_tr>:nth-last-child(2)]:pl-8"

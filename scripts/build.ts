@@ -32,6 +32,21 @@ const REQUIRE_PRISMA: Plugin = {
   },
 };
 
+/** Prisma's query compiler is a module of one base64 string. Importing it would keep that text twice on every thread. */
+const READ_QUERY_COMPILER: Plugin = {
+  name: "read-query-compiler",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@prisma\/client\/.*\.wasm-base64\.mjs$/ }, ({ path }) => ({
+      path,
+      namespace: "read",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "read" }, ({ path }) => ({
+      contents: `import { readFileSync } from "node:fs";
+        export const wasm = Buffer.from(readFileSync(require.resolve("${path}"), "latin1").split('"')[1], "base64");`,
+    }));
+  },
+};
+
 const BUNDLE: BuildOptions = {
   bundle: true,
   platform: "node",
@@ -42,7 +57,7 @@ const BUNDLE: BuildOptions = {
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
-  plugins: [WITHOUT_UNUSED, REQUIRE_PRISMA],
+  plugins: [WITHOUT_UNUSED, REQUIRE_PRISMA, READ_QUERY_COMPILER],
   logLevel: "warning",
 };
 

@@ -3,6 +3,7 @@ import { gunzip } from "node:zlib";
 import { MAX_PAYLOAD_BYTES, MAX_REQUEST_BYTES, MIB } from "../errors/limits";
 import { codeOf, messageOf, overloaded, Refusal } from "../errors/refusal";
 import { Allowance, type Release } from "../site/allowance";
+import { noteDroppedChunks } from "../site/garbage";
 import { singleton } from "../site/singleton";
 import { SMALL_BYTES, Spool } from "../site/spool";
 import { inflateZstd } from "./zstd";
@@ -99,6 +100,7 @@ export async function readBody(request: Request, limit: number = MAX_REQUEST_BYT
     return await spool.whole();
   } finally {
     spool.close();
+    noteDroppedChunks(spool.size);
   }
 }
 

@@ -64,7 +64,8 @@ export class Site {
   async serve(args: string[] = []) {
     const server = (this.server = this.spawn(["serve", ...args]));
     await until(async () => {
-      if (server.child.exitCode !== null) throw new Error(`The server exited: ${server.stderr}`);
+      if ((server.child.exitCode ?? server.child.signalCode) !== null)
+        throw new Error(`The server exited: ${server.stderr}`);
       return (await fetch(`${this.url}/api/health`).catch(() => null))?.ok;
     }, "the server to be ready");
     this.migrated ??= Promise.resolve();

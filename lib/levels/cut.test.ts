@@ -114,6 +114,12 @@ test.each([
   expect(atNames({ ...data, runglass: { name } }).runglass).toMatchObject({ name });
 });
 
+test("a stored workflow that OpenLLMetry named for its thread shows neither as an agent nor as a step", () => {
+  const named = (agent: string) => atNames({ agent, runglass: { kind: "agent", name: `${agent}.workflow` } });
+  expect(named("support")).toMatchObject({ agent: "support", runglass: { name: "support.workflow" } });
+  expect(JSON.stringify(named("conversation.maria-divorce"))).not.toContain("maria");
+});
+
 test("of provrun's own lines, no name shows that provevi hides", () => {
   const event = { ...eventOf({ tool: "read notes", name: "running 2 tools" }, "telemetry"), actor: "svc" };
   expect(cutTo(event, "names").data).toEqual({});

@@ -29,6 +29,10 @@ const READ_SOURCES = new Set(["otlp", "otlp-file", "langsmith", "langsmith-file"
 /** Under these, the tracer takes the invocation's name for the agent. */
 const TRACED_PLATFORMS = new Set<Json | undefined>(["langgraph", "langchain"]);
 
+/** OpenLLMetry names a workflow for its thread's id. Stored runs have that as an agent, and as a step's own name. */
+const THREAD_AS_AGENT = /^conversation\./;
+const THREAD_AS_STEP = /^conversation\..+\.workflow$/s;
+
 function kindOf({ component, data }: EvidenceEvent, role: NameRole): NameKind {
   const { declared, name, platform } = asObject(data.runglass);
   if (role === "model") return "model";
@@ -43,7 +47,9 @@ function kindOf({ component, data }: EvidenceEvent, role: NameRole): NameKind {
 /** The event's agent, model or tool, if it shows below `bodies`. */
 export function shownName(event: EvidenceEvent, role: NameRole): string | undefined {
   const name = event.data[role];
-  return typeof name === "string" && isIdentifier(name, kindOf(event, role)) ? name : undefined;
+  if (typeof name !== "string") return undefined;
+  if (role === "agent" && READ_SOURCES.has(event.component) && THREAD_AS_AGENT.test(name)) return undefined;
+  return isIdentifier(name, kindOf(event, role)) ? name : undefined;
 }
 
 /** The tracer gives a node as its path, `outer.inner`. */
@@ -53,7 +59,7 @@ function isDeclared(name: string, { declared, node }: Readonly<JsonObject>): boo
 
 /** Whether a step's own name shows below `bodies`. */
 export function showsOwnName(event: EvidenceEvent, name: Json | undefined): name is string {
-  if (typeof name !== "string") return false;
+  if (typeof name !== "string" || THREAD_AS_STEP.test(name)) return false;
   if (isIdentifier(name, isDeclared(name, asObject(event.data.runglass)) ? "declared" : "freeForm")) return true;
   if (KNOWN_OPERATION.test(name)) return true;
 

@@ -7,6 +7,7 @@ import type { Amendment, SourceStep, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
 import { roundOf } from "../langchain/run";
 import { isoOf } from "../time";
+import type { Reading } from "./conventions/convention";
 import { readSpan } from "./conventions/read";
 import { EVALUATION, scoreOfEvaluation } from "./evaluations";
 import { checkIds, parentIdOf } from "./ids";
@@ -22,9 +23,10 @@ const DECLARED_NAMES = [
   "graph.node.id",
 ];
 
-function isRootOf(flags: number, parentId: string | undefined): SourceStep["isRoot"] {
+function isRootOf(flags: number, parentId: string | undefined, { hasLocalParent }: Reading): SourceStep["isRoot"] {
   if (parentId === undefined) return true;
-  return flags & SAYS_IF_REMOTE ? (flags & IS_REMOTE) !== 0 : "unknown";
+  if (flags & SAYS_IF_REMOTE) return (flags & IS_REMOTE) !== 0;
+  return hasLocalParent ? false : "unknown";
 }
 
 function errorTypeOf({ events, attributes }: Span): string | undefined {
@@ -51,11 +53,12 @@ function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
   const declared = DECLARED_NAMES.map((key) => attributes.get(key));
   const details = readSpan(span, origin.library);
   const parentId = details.isParentless ? undefined : parentIdOf(span.parentSpanId);
-  const isRoot = !details.onlyDispatches && isRootOf(span.flags, parentId);
+  const isRoot = !details.onlyDispatches && isRootOf(span.flags, parentId, details);
   const isTop = isRoot === true || details.kind === "agent";
   const metadata = takeMetadata(attributes);
   const context = takeContext(attributes, metadata, isTop ? origin.resource : null);
   context.thread_id ??= details.context?.thread_id;
+  context.user ??= details.context?.user;
 
   const events = span.events.map((event): Json => ({
     name: event.name,
@@ -75,7 +78,7 @@ function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
     id: span.spanId,
     parentId,
     isRoot,
-    name: wordOf(span.name),
+    name: details.name ?? wordOf(span.name),
     declared: details.declared ?? isDeclared(span.name, [...declared, metadata.langgraph_node]),
     round: roundOf(span.name, metadata),
     startedAt: span.start || undefined,

@@ -12,6 +12,8 @@ export interface Reading extends Details {
   error?: string;
   /** The parent that the span names is one that its client never sends. */
   isParentless?: boolean;
+  /** Its parent is in the same process, whether or not the exporter says so. */
+  hasLocalParent?: boolean;
   /** It only hands the work over and ends at once, so it does not speak for the run. */
   onlyDispatches?: boolean;
   /** The failure of the step around it, whose own span ends well. */

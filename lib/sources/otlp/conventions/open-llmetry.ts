@@ -35,6 +35,15 @@ function callOf(attributes: Attributes, library: string, requestType: string | u
   };
 }
 
+/**
+ * A workflow or an agent gives its name to every span that its own process begins inside it. In JavaScript one that
+ * throws is never sent, and what it leaves behind must not pass for a whole run.
+ */
+export function isInsideWorkflow(attributes: Attributes): boolean {
+  const kind = KINDS.get(wordOf(attributes.get("traceloop.span.kind")) ?? "");
+  return kind !== "agent" && attributes.has("traceloop.workflow.name");
+}
+
 /** Traceloop's workflow spans, and the numbered prompts of its older model spans. */
 export const readOpenLlmetry: Convention = ({ attributes }, library) => {
   const requestType = attributes.word("llm.request.type");
@@ -47,10 +56,14 @@ export const readOpenLlmetry: Convention = ({ attributes }, library) => {
   const operation = genAiKindOf(attributes);
   if (operation === "model" || operation === "embedding") return callOf(attributes, library, operation);
 
-  const kind = KINDS.get(declared) ?? "chain";
   const name = attributes.word("traceloop.entity.name");
+  // `withConversation` names a workflow for the thread's id, which is no agent and must not show below `bodies`.
+  const isConversation =
+    declared === "workflow" && name?.startsWith("conversation.") === true && attributes.has("gen_ai.conversation.id");
+  const kind = isConversation ? "chain" : (KINDS.get(declared) ?? "chain");
   return {
     kind,
+    name: isConversation ? "conversation" : undefined,
     agent: kind === "agent" ? name : undefined,
     tool: name,
     ...genAiSumOf(attributes, library),

@@ -12,7 +12,7 @@ import { readMastra } from "./mastra";
 import { takeMessageEvents } from "./message-events";
 import { readMlflow } from "./mlflow";
 import { readOpenInference } from "./open-inference";
-import { readOpenLlmetry } from "./open-llmetry";
+import { isInsideWorkflow, readOpenLlmetry } from "./open-llmetry";
 import { readOpenAiAgents } from "./openai-agents";
 import { readPydanticAi } from "./pydantic-ai";
 import { readSpringAi } from "./spring-ai";
@@ -39,8 +39,10 @@ const CONVENTIONS: readonly Convention[] = [
 
 /** Takes from a span's attributes and events what its convention understands. One of no convention is a bare `span`. */
 export function readSpan(span: Span, library: string): Reading {
+  const hasLocalParent = isInsideWorkflow(span.attributes);
   let reading: Reading | undefined;
   for (const read of CONVENTIONS) if ((reading = read(span, library))) break;
   reading = readLangfuse(span, reading);
-  return reading === undefined ? { kind: "span" } : takeMessageEvents(span, reading);
+  reading = reading === undefined ? { kind: "span" } : takeMessageEvents(span, reading);
+  return hasLocalParent ? { ...reading, hasLocalParent } : reading;
 }

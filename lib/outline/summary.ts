@@ -92,7 +92,10 @@ function orderOf(event: ShownEvent): string {
   const start = datedStartOf(event);
   if (start === null) return "}";
   const length = Date.parse(event.time) - Date.parse(start);
-  return event.event !== "step_started" && length >= 0 ? `${start} ${Number.MAX_SAFE_INTEGER - length}` : start;
+  if (event.event === "step_started" || !(length >= 0)) return start;
+  // It may be later by less than a millisecond.
+  const micros = Number(toLogTime(event.time)?.slice(-4, -1) ?? 0);
+  return `${start} ${Number.MAX_SAFE_INTEGER - length} ${1999 - micros}`;
 }
 
 export function noteFact(

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { runPath, type Client } from "../support/client";
 import { LocalSite } from "../support/local-site";
-import type { Member } from "../support/site";
+import { TO_STALL, type Member } from "../support/site";
 import { chat, exportSpans, keyValues, newTraceId, span } from "../support/spans";
 
 type Options = Parameters<typeof span>[2];
@@ -281,6 +281,121 @@ describe("Mastra", () => {
       { parent: 1, attributes: { ...agent("Write", { text: "Draft" }), "gen_ai.agent.name": "Writer" } },
     ]);
     expect(run).toMatchObject({ status: "waiting", agent: "mail flow", answer: null });
+  });
+
+  const flow = (fields = {}) => ({
+    name: "invoke_workflow digest",
+    end: 9,
+    attributes: step("workflow_run", "invoke_workflow", fields),
+  });
+  const inner = (type: string, name: string, fields = {}) => ({ name, attributes: step(type, type, fields) });
+
+  test("is cancelled, with no answer, when the program stops an agent or a workflow", async () => {
+    const aborted = { attributes: agent("Hi", { status: "aborted", reason: "abort" }) };
+    for (const root of [aborted, flow({ status: "canceled" })]) {
+      expect(await send(LIBRARY, [root])).toMatchObject({ status: "cancelled", answer: null, problem: null });
+    }
+  });
+
+  test.each([
+    [{ error: true, message: "Tool input validation failed", validationErrors: { errors: [] } }, ["step_failed"]],
+    [{ error: true, message: "The last entry of the log" }, []],
+  ])("flags a tool that returns %j as %j", async (result, flags) => {
+    const attributes = {
+      ...step("tool_call", "execute_tool"),
+      "gen_ai.tool.name": "lookup",
+      "gen_ai.tool.call.result": json(result),
+    };
+    const run = await send(LIBRARY, [
+      { end: 2, attributes: agent("Hi", { text: "Sorry" }) },
+      { parent: 1, attributes },
+    ]);
+    expect(run).toMatchObject({ status: "completed", answer: "Sorry", flags });
+  });
+
+  test.each([
+    [0, ["empty_retrieval"]],
+    [2, []],
+  ])("flags a vector query that found %i as %j", async (returned, flags) => {
+    const query = inner("rag_vector_operation", "rag_vector_operation docs", {
+      input: json({ topK: 3 }),
+      output: json({ returned }),
+    });
+    const run = await send(LIBRARY, [
+      { end: 2, attributes: agent("Hi", { text: "Hello" }) },
+      { parent: 1, ...query },
+    ]);
+    expect(run.flags).toEqual(flags);
+  });
+
+  test("takes memory's resource for the end user, and not a sub-agent's, unless the program names one", async () => {
+    const owned = (id: string) => ({ ...agent("Hi", { text: "Hello" }), "mastra.metadata.resourceId": id });
+    const helper = { parent: 1, start: 1, end: 2, attributes: owned("eve-helper") };
+    expect((await send(LIBRARY, [{ end: 3, attributes: owned("eve") }, helper])).user).toBe("eve");
+    const named = { ...owned("acme"), "mastra.metadata.userId": "ann" };
+    expect((await send(LIBRARY, [{ attributes: named }])).user).toBe("ann");
+  });
+
+  test("tells a workflow's problems apart by their steps, and draws its branches, at names", async () => {
+    const viewer = await site.member("names");
+    const thrown = threw("Error", "No order 7");
+    const run = await send(LIBRARY, [
+      { ...flow(), ...thrown },
+      { parent: 1, end: 3, ...inner("workflow_parallel", "parallel 2 branches") },
+      { parent: 2, start: 1, end: 2, ...inner("workflow_step", "workflow_step fetch orders") },
+      { parent: 2, start: 1, end: 2, ...inner("workflow_step", "workflow_step fetch-mail") },
+      { parent: 1, start: 4, end: 5, ...inner("workflow_step", "workflow_step Issue Refund"), ...thrown },
+    ]);
+    expect(await viewer.run(run.id)).toMatchObject({ status: "failed", failed_step: "Issue Refund" });
+    const { edges } = await viewer.json(`/api/overview/graph?project=default&problem=${run.problem}`);
+    expect(edges.map(({ from, to }) => `${from} > ${to}`).sort()).toEqual([
+      "run:digest > step:fetch orders",
+      "run:digest > step:fetch-mail",
+      "step:fetch orders > step:Issue Refund",
+      "step:fetch-mail > step:Issue Refund",
+    ]);
+  });
+});
+
+describe("OpenLLMetry for JavaScript", () => {
+  const LIBRARY = "@traceloop/node-server-sdk";
+  const entity = (kind: string, name: string, more = {}) => ({
+    name: `${name}.${kind}`,
+    attributes: {
+      "traceloop.span.kind": kind,
+      "traceloop.entity.name": name,
+      "traceloop.workflow.name": name,
+      ...more,
+    },
+  });
+
+  test("keeps the thread's id, for which it names a conversation's workflow, from names", async () => {
+    const thread = { "gen_ai.conversation.id": "maria-divorce" };
+    const run = await send(LIBRARY, [
+      { end: 3, ...entity("workflow", "conversation.maria-divorce", thread) },
+      { parent: 1, start: 1, end: 2, ...entity("agent", "Help Desk", thread) },
+    ]);
+    expect(run).toMatchObject({ status: "completed", agent: "Help Desk", thread_id: "maria-divorce" });
+    const replay = await (await site.member("names")).text(`${runPath(run.id)}/replay`);
+    expect(replay).toContain("Help Desk");
+    expect(replay).not.toContain("maria");
+  });
+
+  test("does not call a run completed whose workflow threw, and so was never sent", async () => {
+    const inside = { ...call("Let me look"), "traceloop.workflow.name": "Help Desk" };
+    const left = await send(LIBRARY, [{ parent: 9, attributes: inside }]);
+    const called = await send(LIBRARY, [{ parent: 9, ...entity("workflow", "Help Desk") }]);
+    await site.pass(TO_STALL);
+    expect((await reader.run(left.id)).status).toBe("stalled");
+    expect((await reader.run(called.id)).status).toBe("completed");
+  });
+
+  test("names a run for its workflow, though an agent in it began and ended in the same milliseconds", async () => {
+    const steps = [
+      { ...entity("workflow", "triage"), endTimeUnixNano: "1790000001000900000" },
+      { parent: 1, ...entity("agent", "Help Desk"), endTimeUnixNano: "1790000001000050000" },
+    ];
+    for (const rootFirst of [false, true]) expect((await send(LIBRARY, steps, { rootFirst })).agent).toBe("triage");
   });
 });
 

@@ -5,6 +5,7 @@ import type { PartKey } from "./files";
 
 const PAGE_CHUNKS = 256;
 const PAGE_BYTES = 256 * 1024;
+const SCANNED_CHUNKS = 4096;
 
 /** Where a read goes on from. */
 export type ChunkPlace = Pick<Rows.Chunk, "position" | "bytesBefore">;
@@ -94,4 +95,21 @@ export async function lastChunkWhere(
     sql`SELECT "position", "bytesBefore", "part" FROM "Chunk" WHERE "runKey" = ${runKey} AND ${condition} ORDER BY "position" DESC LIMIT 1`,
   );
   return place;
+}
+
+/** The chunk that holds the event at a position. No index leads there, and a live run may have a chunk for each word. */
+export async function chunkOfEvent(
+  db: Tx,
+  runKey: number,
+  chunks: number,
+  position: number,
+): Promise<ChunkPlace | undefined> {
+  const isReached = sql`"eventsBefore" <= ${position}`;
+  let [low, high] = [0, chunks];
+  while (high - low > SCANNED_CHUNKS) {
+    const middle = (low + high) >> 1;
+    if (await lastChunkWhere(db, runKey, sql`"position" = ${middle} AND ${isReached}`)) low = middle;
+    else high = middle;
+  }
+  return lastChunkWhere(db, runKey, sql`"position" < ${high} AND ${isReached}`);
 }

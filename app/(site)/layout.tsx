@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { AccessGuard } from "@/app/_access/access-guard";
+import { DeletedProjectHolder } from "@/app/_access/removal/deleted-project";
 import { Shell } from "@/app/_ui/shell/shell";
 import { UpgradeNotice } from "@/app/_ui/shell/upgrade-notice";
 import { takeSnapshot } from "@/lib/access/take-snapshot";
@@ -13,14 +14,16 @@ export default async function SiteLayout({ children }: { children: ReactNode }):
   const access = await takeSnapshot(viewer);
   const isReindexing = (await upgradeJobId()) !== undefined;
   return (
-    <AccessGuard access={access}>
-      <Shell
-        user={{ email: viewer.email, admin: viewer.admin }}
-        projects={access.projects}
-        notice={isReindexing && <UpgradeNotice />}
-      >
-        {children}
-      </Shell>
-    </AccessGuard>
+    <DeletedProjectHolder>
+      <AccessGuard access={access}>
+        <Shell
+          user={{ email: viewer.email, admin: viewer.admin }}
+          projects={access.projects}
+          notice={isReindexing && <UpgradeNotice />}
+        >
+          {children}
+        </Shell>
+      </AccessGuard>
+    </DeletedProjectHolder>
   );
 }

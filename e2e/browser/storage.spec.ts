@@ -68,3 +68,29 @@ test("the count and the last question both say how many kept runs would go", asy
   await page.getByRole("button", { name: "Delete", exact: true }).click();
   await expect(page.getByRole("dialog")).toContainText("That includes 1 run that an admin chose to keep.");
 });
+
+for (const from of ["/admin/storage", "/p/own/privacy"]) {
+  test(`an admin who deletes a project of their own from ${from} is told so`, async ({ page, freshSite: site }) => {
+    const admin = await site.member("bodies", { admin: true });
+    await site.addProject("own");
+    await site.grant(admin.email, "own", "bodies");
+    await (await site.writer("a", "own")).append(event("run_created"));
+    await signIn(page, admin, from);
+    await page.waitForResponse(/access/);
+    await page.getByRole("combobox", { name: "What" }).selectOption("A whole project");
+    if (from === "/admin/storage") await page.getByRole("combobox", { name: "Project" }).selectOption("own");
+    await page.getByRole("button", { name: "Count", exact: true }).click();
+    await page.getByRole("button", { name: "Delete", exact: true }).click();
+    await page.getByLabel("Type the project's name").fill("own");
+    await page.getByRole("button", { name: "Delete for good" }).click();
+
+    await expect(page.getByRole("table", { name: "Disk use" }).locator("tbody tr")).toHaveText([/^default/]);
+    const notice = page.getByText("Deleted 1 run in own, and the project with its keys and grants.");
+    await expect(notice).toBeInViewport();
+    await page.getByRole("link", { name: "Audit" }).click();
+    await page.waitForURL(/audit/);
+    await page.goBack();
+    await expect(page.getByRole("table", { name: "Disk use" })).toBeVisible();
+    await expect(notice).toHaveCount(0);
+  });
+}

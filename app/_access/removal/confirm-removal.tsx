@@ -1,4 +1,5 @@
 import { Eraser, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
@@ -8,6 +9,7 @@ import { plural } from "@/app/_ui/format";
 import { Notice } from "@/app/_ui/notice";
 import type { Deletion, DeletionCount } from "@/lib/features/retention/matches";
 import type { RemovalSelection } from "@/lib/features/retention/selection";
+import { STORAGE_PATH, useDeletedProject } from "./deleted-project";
 
 function descriptionOf(chosen: RemovalSelection): string {
   const where = `in ${chosen.project ?? "any project"}`;
@@ -62,18 +64,15 @@ type Way = keyof typeof WAYS;
 export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; count: DeletionCount }): ReactElement {
   const change = useChange();
   const [withRelated, setWithRelated] = useState(false);
-  const [done, setDone] = useState<{ way: Way; result: Deletion }>();
+  const [done, setDone] = useState<ReactElement>();
+  const [, setDeletedProject] = useDeletedProject();
+  const router = useRouter();
   const removed = chosen.by === "project" && chosen.project !== "default" ? chosen.project : null;
   const andProject = (way: Way): string =>
     removed === null || way === "erase" ? "" : `, and the project with its keys and grants`;
   const related = plural(count.related, "related run");
 
-  if (done !== undefined) {
-    const { way, result } = done;
-    const also = withRelated ? ", related runs included" : andProject(way);
-    const title = `${WAYS[way].past} ${plural(result.runs, "run")} ${descriptionOf(chosen)}${also}.`;
-    return <Removed title={title} done={result} />;
-  }
+  if (done !== undefined) return done;
   const found = `${plural(count.runs, "run")} ${descriptionOf(chosen)}`;
   if (count.runs === 0 && removed === null)
     return <Notice title={`Found ${found}.`}>{paragraphs(caveatsOf(count))}</Notice>;
@@ -81,7 +80,15 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
   async function remove(way: Way, name?: string): Promise<undefined> {
     if (chosen.by === "project" && name?.trim() !== chosen.project) throw new Error("That is not the project's name.");
     const body = { ...chosen, as_of: count.as_of, ...(withRelated && { with_related: true }) };
-    setDone({ way, result: await change<Deletion>("POST", `/api/storage/${way}`, body) });
+    const result = await change<Deletion>("POST", `/api/storage/${way}`, body);
+    const also = withRelated ? ", related runs included" : andProject(way);
+    const title = `${WAYS[way].past} ${plural(result.runs, "run")} ${descriptionOf(chosen)}${also}.`;
+    const notice = <Removed title={title} done={result} />;
+    setDone(notice);
+    if (removed === null || way === "erase") return;
+    setDeletedProject(notice);
+    // The project's own pages went with it.
+    if (location.pathname !== STORAGE_PATH) router.replace(STORAGE_PATH);
   }
   const runs = plural(count.runs + (withRelated ? count.related : 0), "run");
   const kept = count.kept > 0 && `That includes ${plural(count.kept, "run")} that an admin chose to keep.`;

@@ -10,6 +10,7 @@ import { useAction } from "@/app/_ui/use-action";
 import type { DeletionCount } from "@/lib/features/retention/matches";
 import type { RemovalSelection } from "@/lib/features/retention/selection";
 import { ConfirmRemoval } from "./confirm-removal";
+import { useDeletedProject } from "./deleted-project";
 
 type By = RemovalSelection["by"];
 
@@ -39,11 +40,16 @@ interface RemoveRunsProps {
 export function RemoveRuns({ projects, run }: RemoveRunsProps): ReactElement {
   const [by, setBy] = useState<By>(run === undefined ? "user" : "run");
   const [counted, setCounted] = useState<{ chosen: RemovalSelection; count: DeletionCount }>();
+  const [deletedProject, setDeletedProject] = useDeletedProject();
+  function forget(): void {
+    setCounted(undefined);
+    setDeletedProject(null);
+  }
   const { field, spansProjects } = CHOICES[by];
   const count = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const { project = "", value = "" } = valuesOf(event);
     const chosen = selectionOf(by, project, value.trim());
-    setCounted(undefined);
+    forget();
     setCounted({ chosen, count: await api("POST", "/api/storage/count", chosen) });
   });
   return (
@@ -51,7 +57,7 @@ export function RemoveRuns({ projects, run }: RemoveRunsProps): ReactElement {
       <form
         method="post"
         onSubmit={count.run}
-        onChange={() => setCounted(undefined)}
+        onChange={forget}
         className="flex flex-col gap-3 sm:flex-row sm:items-end"
       >
         <Field label="What" className="sm:w-48">
@@ -92,7 +98,7 @@ export function RemoveRuns({ projects, run }: RemoveRunsProps): ReactElement {
       </form>
       {count.error && <Notice tone="bad">{count.error}</Notice>}
       <div role="status" className="empty:hidden">
-        {counted && <ConfirmRemoval {...counted} />}
+        {counted ? <ConfirmRemoval {...counted} /> : deletedProject}
       </div>
     </div>
   );

@@ -56,12 +56,12 @@ export function OpenRun({ source, initial, opening, startStep, actions, reader, 
   const run = useRun(source, initial, outline);
   const costs = useCosts(source, run);
   const related = useRelated(source, run);
-  const annotations = useLiveAnnotations(source, reader);
   const [address, setAddress] = useAddress();
   // The first rows come with the HTML, and take no click until the scripts have come too.
   const isReady = useInBrowser();
 
   const whole = useMemo(() => treeOf(grown.outline, costs), [grown, costs]);
+  const annotations = useLiveAnnotations(source, reader, whole);
   const player = usePlayer(whole, address.t, (t) => setAddress({ t }));
   const { tree, moment } = player;
 

@@ -159,10 +159,24 @@ test("a note needs a step that the run has, and a score may come before its step
   expect(atBodies).toEqual(["look", "about a refund", "#3"]);
 
   for (const step of [...atBodies, ...atNames]) await must(send(admin, "notes", { text: "Seen", step }));
-  for (const step of atNames.slice(0, 2)) await must(send(support, "notes", { text: "Seen", step }));
+  for (const step of atNames) await must(send(support, "notes", { text: "Seen", step }));
   for (const author of [admin, support])
     for (const step of ["lock", "about a return", "#4"])
       expect(await problemOf(send(author, "notes", { text: "Seen", step }))).toBe("404 no_such_step");
-  expect((await admin.json(`${runPath("stepped")}/notes`)).notes).toHaveLength(8);
+  expect((await admin.json(`${runPath("stepped")}/notes`)).notes).toHaveLength(9);
   await must(send(admin, "scores", { name: "early", value: 1, step: "lock" }));
+});
+
+test("an id of a program's own that looks like a position stays hidden", async () => {
+  const steps = ["look", "#1", "#48213"].map((span_id) => event("span_recorded", { span_id }));
+  await (await site.writer("numbered")).append(...steps);
+  const [support, notes] = [await site.member("names"), `${runPath("numbered")}/notes`];
+  for (const step of ["#1", "#48213"]) {
+    await must(admin.send("POST", notes, { text: "Seen", step, level: "names" }));
+    expect(await problemOf(support.send("POST", notes, { text: "Seen", step }))).toBe("404 no_such_step");
+  }
+  const outline = await support.json(`${runPath("numbered")}/outline`);
+  expect((await support.json(notes)).notes.map(({ step }: { step: string }) => step)).toEqual(
+    outline.steps.slice(1).map(({ id }: { id: string }) => id),
+  );
 });

@@ -3,6 +3,7 @@ import { expect, signIn, test } from "../support/browser";
 import { consoleErrors, expectAccessible, stepRow } from "../support/explorer";
 import { tell } from "../support/finding";
 import type { Member, Site } from "../support/site";
+import { event } from "../support/writer";
 
 async function shop(site: Site, project: string) {
   await site.addProject(project);
@@ -146,4 +147,49 @@ test("a score's label that is gone says whether it was erased or never stored", 
   }
   await signIn(page, analyst, "/?project=gone");
   await expect(page.locator(`tr[data-run="gone/First"]`)).toContainText("tone hidden");
+});
+
+test("a label that was erased before its run came is not said to have had no value", async ({ page, site }) => {
+  const [engineer] = await shop(site, "early");
+  await (await site.ingest("early")).send("POST", "/api/ingest/runs/Late/scores", { name: "tone", value: "curt" });
+  const admin = await site.member("bodies", { project: "early", admin: true });
+  await admin.send("POST", "/api/storage/erase", { by: "project", project: "early" });
+  await tell(site, "Late", {}, "early");
+
+  await open(page, engineer, "/p/early/runs/Late");
+  await page.keyboard.press("s");
+  await expect(paneOf(page).getByRole("listitem")).toContainText("tonenone kept");
+});
+
+test("every row takes a note at each level, and has it at every other", async ({ page, site }) => {
+  await site.addProject("rows");
+  await (
+    await site.writer("untidy", "rows")
+  ).append(
+    event("tool_called", { span_id: "about a refund", parent_span_id: "a lost parent", tool: "hidden" }),
+    event("tool_called", { span_id: "twice", parent_span_id: "lost", tool: "first" }),
+    event("tool_called", { span_id: "twice", tool: "second" }),
+    event("tool_called", { tool: "nameless" }),
+    event("noted"),
+    event("run_completed"),
+  );
+  const levels = ["names", "usage", "bodies"] as const;
+  const members = await Promise.all(levels.map((level) => site.member(level, { project: "rows" })));
+  const rows = page.getByRole("treeitem");
+  for (const member of members) {
+    await open(page, member, "/p/rows/runs/untidy");
+    await expect(rows).toHaveCount(7);
+    await page.keyboard.press("n");
+    for (const row of await rows.all()) {
+      await row.click();
+      const choice = page.getByLabel("Who can read it");
+      if (member !== members[0]) await choice.selectOption("names");
+      await page.getByLabel("Write a note").fill("Seen");
+      await page.getByRole("button", { name: "Add note" }).click();
+      await expect(row.getByRole("img", { name: new RegExp(`^${members.indexOf(member) + 1} note`) })).toBeVisible();
+      await expect(page.getByLabel("Write a note")).toHaveValue("");
+    }
+  }
+  await open(page, members[0] as Member, "/p/rows/runs/untidy");
+  await expect(rows.getByRole("img", { name: "3 notes" })).toHaveCount(7);
 });

@@ -1,10 +1,12 @@
 import type { ReactElement } from "react";
 import { StepIcon } from "../kinds";
 import { nameOf, useScene } from "../scene";
+import { useAnnotations } from "./use-annotations";
 
 /** The step that a note or a score is on. */
-export function StepLink({ id }: { id: string }): ReactElement {
+export function StepLink({ id: named }: { id: string }): ReactElement {
   const scene = useScene();
+  const id = useAnnotations()?.idsByHash.get(named) ?? named;
   const step = scene.whole.nodes.find((node) => node.step.id === id)?.step;
   if (step === undefined) return <span className="text-xs text-faint">On a step that is not in this run</span>;
   return (

@@ -5,6 +5,8 @@ import { runApiPath } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { useWhileVisible } from "@/app/_ui/use-while-visible";
 import { groupBy } from "@/lib/json/group-by";
+import { asObject } from "@/lib/json/value";
+import type { Tree } from "@/lib/outline/tree/tree";
 import type { NotePage, NoteView, RunMarks, ScorePage, ScoreView } from "@/lib/reader/annotation-views";
 import { sourceUrl, type RunSource } from "../data/source";
 
@@ -22,6 +24,8 @@ export interface Annotations {
   marks: RunMarks | undefined;
   notes: readonly NoteView[];
   scores: readonly ScoreView[];
+  /** Whoever writes below `bodies` names a step whose id is hidden there by its hash. `notes` have the tree's ids already. */
+  idsByHash: ReadonlyMap<unknown, string>;
   /** By step, the notes that are not resolved. */
   openNotes: ReadonlyMap<string | null, NoteView[]>;
   error: string | null;
@@ -35,8 +39,19 @@ export function useAnnotations(): Annotations | null {
   return use(AnnotationsContext);
 }
 
+function idsByHashIn({ nodes }: Tree): Map<unknown, string> {
+  const ids = new Map<unknown, string>();
+  for (const { step } of nodes) {
+    const { span_id, parent_span_id, runglass } = step.records[0]?.item.data ?? {};
+    const { span_hash, parent_hash } = asObject(runglass);
+    if (span_hash !== undefined && typeof span_id === "string") ids.set(span_hash, span_id);
+    if (parent_hash !== undefined && typeof parent_span_id === "string") ids.set(parent_hash, parent_span_id);
+  }
+  return ids;
+}
+
 /** A run's notes and scores, kept current. */
-export function useLiveAnnotations(source: RunSource, reader: Reader | undefined): Annotations | null {
+export function useLiveAnnotations(source: RunSource, reader: Reader | undefined, tree: Tree): Annotations | null {
   const [marks, setMarks] = useState<RunMarks>();
   const get = <Reply>(path: string, signal?: AbortSignal): Promise<Reply> =>
     api("GET", sourceUrl(source, path), undefined, signal);
@@ -53,7 +68,13 @@ export function useLiveAnnotations(source: RunSource, reader: Reader | undefined
     ]);
     return { notes, scores };
   });
-  const { notes = NONE, scores = NONE } = value ?? {};
+  const { notes: given = NONE, scores = NONE } = value ?? {};
+  const isOnSteps = [...given, ...scores].some(({ step }) => step !== null);
+  const idsByHash = useMemo(() => (isOnSteps ? idsByHashIn(tree) : new Map<unknown, string>()), [isOnSteps, tree]);
+  const notes = useMemo(
+    () => given.map((note) => ({ ...note, step: idsByHash.get(note.step) ?? note.step })),
+    [given, idsByHash],
+  );
   const openNotes = useMemo(
     () =>
       groupBy(
@@ -68,5 +89,5 @@ export function useLiveAnnotations(source: RunSource, reader: Reader | undefined
     await api(method, runApiPath(source) + path, body);
     await look();
   }
-  return { reader, marks, notes, scores, openNotes, error, change };
+  return { reader, marks, notes, scores, idsByHash, openNotes, error, change };
 }

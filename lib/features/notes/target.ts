@@ -5,7 +5,7 @@ import { runTopic } from "../../db/topics";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { reaches, type Level } from "../../levels/level";
-import { hasStep } from "../../reader/has-step";
+import { hasStep, isRowByPlace } from "../../reader/has-step";
 import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import { lockRuns } from "../../store/draft/lock";
 import { isMaskedStepId, isShownStepId } from "../../store/draft/step-hashes";
@@ -18,8 +18,10 @@ export interface Writer extends UserViewer {
   run: OpenedRun;
 }
 
-async function isHiddenStep({ project }: RunName, step: string): Promise<boolean> {
-  return !isShownStepId(step) || isMaskedStepId(await keepingOf(await database(), project), step);
+async function isHiddenStep({ row }: OpenedRun, step: string): Promise<boolean> {
+  const db = await database();
+  if (await isRowByPlace(row.key, step)) return (await keptStep(db, await siteSecrets(), row, step)) !== step;
+  return !isShownStepId(step) || isMaskedStepId(await keepingOf(db, row.project), step);
 }
 
 export async function writerOn(viewer: Viewer, name: RunName, step?: string | null): Promise<Writer> {
@@ -27,7 +29,7 @@ export async function writerOn(viewer: Viewer, name: RunName, step?: string | nu
   const run = await openRun(user, name, undefined, "share");
   const { level } = run;
   // The reply would give such an id's hash, and so confirm a guess at a hidden one.
-  if (step && !reaches(level, "bodies") && (await isHiddenStep(name, step)))
+  if (step && !reaches(level, "bodies") && (await isHiddenStep(run, step)))
     throw new Refusal(404, "no_such_step", "No step has such an id at your level. Take a step's id from the outline.");
   return { ...user, level, run };
 }

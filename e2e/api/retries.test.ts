@@ -1,6 +1,8 @@
 // A tracer gives a run up when it is told `run_conflict`, so an honest retry must never be.
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { database } from "@/lib/db/client";
+import { chunkOfEvent } from "@/lib/store/log/read-chunks";
 import { LocalSite } from "../support/local-site";
 import { must, Office } from "../support/office";
 import { TO_SETTLE, TO_STALL } from "../support/site";
@@ -112,4 +114,13 @@ test("in a long run with much text, only an entry that is near an end is looked 
   for (const from of [0, 23_997]) expect(await send(from, step("other"))).toMatchObject({ code: "run_conflict" });
   expect(await send(0, [...entries.slice(0, -3), ...step("other")])).toMatchObject({ code: "run_conflict" });
   expect(await send(12_000, step("other"))).toBe(24_000);
+});
+
+test("an event's chunk is found among thousands", async () => {
+  // Each ending closes a chunk, which also holds the opening that the server adds.
+  const { id } = await (await site.writer()).append(...Array.from({ length: 4200 }, () => event("run_completed")));
+  const db = await database();
+  const { key } = await db.run.findFirstOrThrow({ where: { id } });
+  for (const position of [0, 1, 4199, 4200, 4201, 8399])
+    expect(await chunkOfEvent(db, key, 4200, position)).toMatchObject({ position: Math.floor(position / 2) });
 });

@@ -67,6 +67,8 @@ test("on a full disk an admin signs in, reads the overview and deletes, and runs
   await page.goto(`${site.url}/overview`);
   await expect(page.getByRole("main")).toContainText("The disk is full, so these figures leave out");
   await expect(page.getByRole("row", { name: /small-1/ })).toBeVisible();
+  await page.goto(`${site.url}/overview?status=failed`);
+  await expect(page.getByRole("main")).toContainText("No runs of this period are counted");
   expect(await (await admin.fetch("/api/overview/download?by=model")).json()).toMatchObject({ code: "disk_full" });
 
   await page.goto(`${site.url}/admin/storage`, { waitUntil: "networkidle" });

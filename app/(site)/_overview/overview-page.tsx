@@ -49,7 +49,8 @@ function NoRuns({
   project,
   newestAt,
   isFiltered,
-}: Pick<OverviewPageProps, "project" | "newestAt"> & { isFiltered: boolean }): ReactElement {
+  isBehind,
+}: Pick<OverviewPageProps, "project" | "newestAt"> & { isFiltered: boolean; isBehind?: boolean }): ReactElement {
   if (newestAt === null) {
     const connect = project && <ButtonLink href={`${projectPath(project)}/connect`}>Connect an agent</ButtonLink>;
     return (
@@ -61,10 +62,12 @@ function NoRuns({
   return (
     <EmptyState
       icon={ChartColumn}
-      title="No runs in this period"
+      title={isBehind ? "No runs of this period are counted" : "No runs in this period"}
       actions={<ButtonLink href={withQuery("/", { project })}>List all runs</ButtonLink>}
     >
-      Choose a longer period{isFiltered && ", or take a filter away"}.
+      {isBehind
+        ? "The list has every stored run."
+        : `Choose a longer period${isFiltered ? ", or take a filter away" : ""}.`}
     </EmptyState>
   );
 }
@@ -145,7 +148,12 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
       {progress !== null ? (
         <ScanProgress progress={progress} />
       ) : isEmpty ? (
-        <NoRuns project={project} newestAt={newestAt} isFiltered={fieldsIn(address).length > 0} />
+        <NoRuns
+          project={project}
+          newestAt={newestAt}
+          isBehind={overview?.is_behind}
+          isFiltered={fieldsIn(address).length > 0}
+        />
       ) : (
         <>
           {(overview || !error) && <Charts overview={overview} selection={charted} hasUsage={hasUsage} />}

@@ -2,6 +2,7 @@
 import { database } from "../db/client";
 import { storable } from "../db/sql";
 import { isEnding } from "../evidence/event";
+import { indexedStepOf } from "../index/steps";
 import { asObject } from "../json/value";
 import { cutTo } from "../levels/cut";
 import { stepEventOf } from "../outline/step-event";
@@ -37,7 +38,7 @@ export async function hasStep(run: OpenedRun, ids: readonly string[]): Promise<b
   const runKey = run.row.key;
   for (const id of ids) if (await isRowByPlace(runKey, id)) return true;
   const indexed = await (await database()).step.findMany({ where: { runKey, id: { in: ids.map(storable) } } });
-  if (indexed.some(hasArrived)) return true;
+  if (indexed.map(indexedStepOf).some(hasArrived)) return true;
 
   // The index knows neither the hash of a hidden id, nor every parent that has not arrived.
   for await (const { event } of run.events()) {

@@ -90,6 +90,7 @@ test("the command deletes on a full disk, with the server stopped", async ({ dis
   await reserveIn(disk);
   await site.stop();
   fill(disk);
+  expect((await site.run(["doctor"])).stdout).toMatch(/FAIL +database +Its disk is full.*runglass delete/);
   await site.ok(["delete", "--whole-project", "default", "--yes"]);
   expect(await site.sql(`SELECT 1 FROM "Run"`)).toEqual([]);
 });

@@ -7,6 +7,7 @@ import { database, dialect } from "../db/client";
 import { sqliteFile } from "../db/sqlite-file";
 import { databaseBytes } from "../db/size";
 import { siteSecrets } from "../db/site-secrets";
+import { isDiskFull } from "../errors/disk-full";
 import { MIB } from "../errors/limits";
 import { messageOf } from "../errors/refusal";
 import { counted } from "../outline/counted";
@@ -66,6 +67,7 @@ async function checkDatabase(): Promise<Diagnosis> {
   try {
     await db.site.updateMany({ data: { accessRevision: { increment: 1 } } });
   } catch (error) {
+    if (isDiskFull(error)) return fail('Its disk is full. Make room on it, or remove runs with "runglass delete".');
     // Prisma quotes its own call first, and gives the cause in the last line.
     return fail(`It cannot be written. ${messageOf(error).trim().split("\n").at(-1)}`);
   }

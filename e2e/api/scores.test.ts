@@ -180,3 +180,21 @@ test("an id of a program's own that looks like a position stays hidden", async (
     outline.steps.slice(1).map(({ id }: { id: string }) => id),
   );
 });
+
+test("a note and a score stay on a step with no id, through an erasure and after it", async () => {
+  await (await site.writer("nameless")).append(event("run_created"), event("tool_called", { tool: "look" }));
+  const [support, path] = [await site.member("usage"), runPath("nameless")];
+  async function annotate(name: string) {
+    await must(support.send("POST", `${path}/notes`, { text: name, step: "#1" }));
+    await must(support.send("POST", `${path}/scores`, { name, value: 1, step: "#1" }));
+  }
+  await annotate("before");
+  await must(admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: "nameless" }));
+  await annotate("after");
+
+  for (const reader of [support, admin]) {
+    expect((await reader.json(`${path}/outline`)).steps).toMatchObject([{ id: "#1" }]);
+    expect((await reader.json(`${path}/notes`)).notes).toMatchObject([{ step: "#1" }, { step: "#1" }]);
+    expect((await reader.json(`${path}/scores`)).scores).toMatchObject([{ step: "#1" }, { step: "#1" }]);
+  }
+});

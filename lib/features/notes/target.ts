@@ -5,11 +5,12 @@ import { runTopic } from "../../db/topics";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { reaches, type Level } from "../../levels/level";
-import { hasStep, isRowByPlace } from "../../reader/has-step";
+import { hasStep } from "../../reader/has-step";
 import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import { lockRuns } from "../../store/draft/lock";
 import { isMaskedStepId, isShownStepId } from "../../store/draft/step-hashes";
 import { keepingOf } from "../../store/keeping/keeping";
+import { isRowByPlace } from "../../store/log/row-by-place";
 import { keptStep } from "../../store/scores/kept";
 
 /** Someone who is about to say something of a run, and their level on it. */
@@ -20,7 +21,7 @@ export interface Writer extends UserViewer {
 
 async function isHiddenStep({ row }: OpenedRun, step: string): Promise<boolean> {
   const db = await database();
-  if (await isRowByPlace(row.key, step)) return (await keptStep(db, await siteSecrets(), row, step)) !== step;
+  if (await isRowByPlace(db, row, step)) return false;
   return !isShownStepId(step) || isMaskedStepId(await keepingOf(db, row.project), step);
 }
 

@@ -5,7 +5,7 @@ import { siteSecrets } from "../../db/site-secrets";
 import type { RunName } from "../../evidence/run-id";
 import { LEVELS, reaches, type Level } from "../../levels/level";
 import { stepHashOf } from "../../store/draft/step-hashes";
-import { hasPlaceShape, isRowByPlace } from "../has-step";
+import { isRowByPlace } from "../../store/log/row-by-place";
 import { openRun } from "../open-run";
 import {
   MAX_PAGE,
@@ -31,10 +31,9 @@ export function levelsUpTo(level: Level): Level[] {
 /** The id by which the level's tree knows the step. */
 async function stepAt({ project, runId, step }: Rows.Note | Rows.Score, level: Level): Promise<string | null> {
   if (step === null || reaches(level, "bodies")) return step;
-  const where = { project_id: { project, id: runId } };
-  const run = hasPlaceShape(step) && (await (await database()).run.findUnique({ where, select: { key: true } }));
-  if (run && (await isRowByPlace(run.key, step))) return step;
-  return stepHashOf(await siteSecrets(), { project, id: runId }, step) ?? step;
+  const run = { project, id: runId };
+  if (await isRowByPlace(await database(), run, step)) return step;
+  return stepHashOf(await siteSecrets(), run, step) ?? step;
 }
 
 export async function noteViewOf(row: Authored<Rows.Note>, level: Level): Promise<NoteView> {

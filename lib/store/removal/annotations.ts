@@ -4,6 +4,7 @@ import { query, sql, type Sql } from "../../db/sql";
 import type { RunName } from "../../evidence/run-id";
 import type { Secrets } from "../../site/secrets";
 import { stepHashOf } from "../draft/step-hashes";
+import { isRowByPlace } from "../log/row-by-place";
 
 export async function removeAnnotations(tx: Tx, project: string, runIds: string[]): Promise<void> {
   const where = { project, runId: { in: runIds } };
@@ -27,7 +28,7 @@ export async function eraseAnnotations(tx: Tx, run: RunName, secrets: Secrets): 
   named.push(...(await tx.shareLink.findMany({ ...onSteps, where: { ...links, step: { not: null } } })));
   for (const step of new Set(named.map((row) => row.step as string))) {
     const hash = stepHashOf(secrets, run, step);
-    if (hash === undefined) continue;
+    if (hash === undefined || (await isRowByPlace(tx, run, step))) continue;
     await tx.note.updateMany({ where: { ...where, step }, data: { step: hash } });
     await tx.score.updateMany({ where: { ...where, step }, data: { step: hash } });
     await tx.shareLink.updateMany({ where: { ...links, step }, data: { step: hash } });

@@ -7,6 +7,7 @@ import { maskText } from "../../masking/text";
 import type { Secrets } from "../../site/secrets";
 import { keptStepId, type KeptRun } from "../draft/step-hashes";
 import { keepingOf } from "../keeping/keeping";
+import { isRowByPlace } from "../log/row-by-place";
 
 /** The runs must be locked, so that an erasure comes wholly before or after. They need not have come yet. */
 export async function keptRuns(
@@ -24,13 +25,18 @@ export async function keptRuns(
   };
 }
 
-export function keptScore(run: KeptRun, score: Rows.Score): Rows.Score {
+async function keptRowId(tx: Tx, run: KeptRun, step: string): Promise<string> {
+  const kept = keptStepId(run, step);
+  return kept !== step && (await isRowByPlace(tx, run.target, step)) ? step : kept;
+}
+
+export async function keptScore(tx: Tx, run: KeptRun, score: Rows.Score): Promise<Rows.Score> {
   const masked = (text: string): string => run.keeping.masker?.text(text) ?? text;
   const words = (text: string | null): string | null => (text !== null && run.level === "bodies" ? masked(text) : null);
   const { step, name, label, comment } = score;
   return {
     ...score,
-    step: step && keptStepId(run, step),
+    step: step && (await keptRowId(tx, run, step)),
     name: masked(name),
     label: words(label),
     comment: words(comment),
@@ -40,5 +46,5 @@ export function keptScore(run: KeptRun, score: Rows.Score): Rows.Score {
 /** The id by which a note or a link names a step. */
 export async function keptStep(tx: Tx, secrets: Secrets, { project, id }: RunName, step: string): Promise<string> {
   const runOf = await keptRuns(tx, secrets, project, [id]);
-  return storable(maskText(keptStepId(runOf(id), step)));
+  return storable(maskText(await keptRowId(tx, runOf(id), step)));
 }

@@ -94,9 +94,9 @@ export async function writeScores(tx: Tx, project: string, rows: readonly Rows.S
     project,
     rows.map(({ runId }) => runId),
   );
-  const wanted = rows
-    .filter(({ runId }) => !deleted.some(({ id }) => id === runId))
-    .map((row) => keptScore(runOf(row.runId), row));
+  const wanted: Rows.Score[] = [];
+  for (const row of rows)
+    if (!deleted.some(({ id }) => id === row.runId)) wanted.push(await keptScore(tx, runOf(row.runId), row));
   // PostgreSQL refuses a statement that writes one row twice.
   const distinct = [...new Map(wanted.map((row) => [`${row.runId}/${row.id}`, row])).values()];
   await upsertRows(tx, "Score", ["project", "runId", "id"], distinct, ["createdAt"]);

@@ -12,6 +12,7 @@ import { readMastra } from "./mastra";
 import { takeMessageEvents } from "./message-events";
 import { readMlflow } from "./mlflow";
 import { readOpenInference } from "./open-inference";
+import { readOpenLit } from "./open-lit";
 import { isInsideWorkflow, readOpenLlmetry } from "./open-llmetry";
 import { readOpenAiAgents } from "./openai-agents";
 import { readPydanticAi } from "./pydantic-ai";
@@ -34,6 +35,7 @@ const CONVENTIONS: readonly Convention[] = [
   readOpenLlmetry,
   readPydanticAi,
   readStrands,
+  readOpenLit,
   readGenAi,
 ];
 

@@ -1,0 +1,21 @@
+import type { Convention } from "./convention";
+import { readGenAi } from "./gen-ai";
+
+const OF_LANGCHAIN = "@openlit/instrumentation-langchain";
+const OF_LANGGRAPH = "@openlit/instrumentation-langgraph";
+
+/** OpenLIT follows the GenAI conventions, but for what it makes of LangChain's chains and retrievers and of a graph's nodes. */
+export const readOpenLit: Convention = (span, library) => {
+  if (library !== OF_LANGCHAIN && library !== OF_LANGGRAPH) return undefined;
+  const reading = readGenAi(span, library);
+
+  // With no documents it gives only their number.
+  if (reading?.kind === "retriever" && span.attributes.get("gen_ai.retrieval.document_count") === 0)
+    return { ...reading, output: { documents: [] } };
+  if (reading?.kind !== "agent") return reading;
+
+  // A chain's `runName` stands as the name of an agent or a workflow, and may be any text.
+  if (library === OF_LANGCHAIN) return { ...reading, declared: false };
+  // A node has the counts of the last message that it returned. The call has them too, and need not be below the node.
+  return { ...reading, model: undefined, provider: undefined, usage: undefined };
+};

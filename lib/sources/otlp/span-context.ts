@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type JsonObject } from "../../json/value";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { unwrapJson } from "../../outline/conversation/parts";
 import { contextOf, tagsOf } from "../context";
 import type { Context } from "../fact";
@@ -28,6 +28,7 @@ const THREAD = [
 ];
 const USER = ["user.id", "enduser.id", "langfuse.user.id"];
 const TAGS = ["tag.tags", "logfire.tags", "langfuse.trace.tags", "mastra.tags"];
+const LIBRARY_SERVICES = new Set<Json | undefined>(["strands-agents", "laminar-tracer-resource"]);
 
 /** The SDKs call a service `unknown_service:<program>` until it is given a name. */
 export function serviceOf({ resource }: Origin): string | undefined {
@@ -58,9 +59,10 @@ export function takeContext(attributes: Attributes, metadata: JsonObject, resour
   if (resource === null) return who;
 
   const environment = resource.get("deployment.environment.name") ?? resource.get("deployment.environment");
-  // Mastra gives its own version as the service's, and so does Strands for a program that does not name its service.
+  // Mastra gives its own version as the service's, and so do the libraries that name the service after themselves.
   const isFrameworks =
-    resource.get("service.name") === "strands-agents" || resource.get("telemetry.sdk.name") === "@mastra/otel-exporter";
+    LIBRARY_SERVICES.has(resource.get("service.name")) ||
+    resource.get("telemetry.sdk.name") === "@mastra/otel-exporter";
   const version = isFrameworks ? undefined : resource.get("service.version");
   return {
     thread_id: who.thread_id ?? labelTextOf(resource.get("session.id")),

@@ -479,3 +479,101 @@ test("of two agents that begin in the same millisecond, the outer one names the 
   ]);
   expect(run.agent).toBe("pipeline");
 });
+
+describe("errors in JavaScript", () => {
+  const recorded = (type: string, message: string, name = type) => ({
+    status: { code: 2, message },
+    events: [
+      event("exception", {
+        "exception.type": type,
+        "exception.message": message,
+        "exception.stacktrace": `${name}: ${message}\n    at run (file:///app.js:1:1)`,
+      }),
+    ],
+  });
+  const refused = (type: string) => ({
+    "gen_ai.operation.name": "chat",
+    "gen_ai.request.model": "gpt-4o-mini",
+    "error.type": type,
+  });
+
+  test.each<[string, Options]>([
+    ["a provider's client", { attributes: refused("APIUserAbortError"), ...failed("Request was aborted.") }],
+    ["a span around that client", recorded("Error", "Request was aborted.")],
+    ["a DOMException's code", recorded("20", "This operation was aborted", "AbortError")],
+    ["a DOMException", { attributes: { "error.type": "DOMException" }, ...failed("AbortError: It was aborted") }],
+  ])("an abort, as told by %s, cancels the run", async (_, root) => {
+    const run = await send("app", [{ attributes: call("Hello"), ...root }]);
+    expect(run).toMatchObject({ status: "cancelled", problem: null });
+  });
+
+  test("a signal that timed out fails the run, under its name and not its code", async () => {
+    const run = await send("app", [{ attributes: call("Hello"), ...recorded("23", "Too late", "TimeoutError") }]);
+    expect(run).toMatchObject({ status: "failed", error: "TimeoutError: Too late", error_class: "TimeoutError" });
+  });
+
+  test.each([
+    ["only names its class", failed("429 Slow down")],
+    ["also records it as an Error", recorded("Error", "429 Slow down")],
+  ])("a provider's refusal is the problem of a call that %s", async (_, failure) => {
+    const viewer = await site.member("names");
+    const run = await send("app", [
+      { name: "handle", end: 2, ...recorded("Error", "429 Slow down") },
+      { parent: 1, attributes: refused("RateLimitError"), ...failure },
+    ]);
+    expect(await viewer.run(run.id)).toMatchObject({ failed_step: "gpt-4o-mini", error_class: "RateLimitError" });
+  });
+
+  test("a refusal that a later call got over is not the cause of a plain Error", async () => {
+    const run = await send("app", [
+      { name: "handle", end: 4, ...recorded("Error", "No such order") },
+      { parent: 1, attributes: refused("RateLimitError"), ...failed("429 Slow down") },
+      { parent: 1, start: 2, end: 3, attributes: call("Hello") },
+    ]);
+    expect(run).toMatchObject({ failed_step: "handle", error_class: "Error" });
+  });
+});
+
+describe("OpenLIT", () => {
+  const [LANGCHAIN, LANGGRAPH] = ["@openlit/instrumentation-langchain", "@openlit/instrumentation-langgraph"];
+  const agent = (name: string, more = {}) => ({
+    name: `invoke_agent ${name}`,
+    attributes: { ...more, "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": name },
+  });
+
+  test("shows a chain's run name below bodies only if it is an identifier", async () => {
+    const viewer = await site.member("usage");
+    const seen = async (name: string) => {
+      const run = await send(LANGCHAIN, [agent(name), { parent: 1, attributes: call("Hello") }]);
+      expect(run.agent).toBe(name);
+      return (await viewer.text(runPath(run.id))) + (await viewer.text(`${runPath(run.id)}/replay`));
+    };
+    expect(await seen("support_agent")).toContain("invoke_agent support_agent");
+    expect(await seen("agent for the divorce of Maria")).not.toContain("Maria");
+  });
+
+  test("counts a call once, though a node beside it has its tokens too", async () => {
+    const run = await send(LANGGRAPH, [
+      { end: 2, ...agent("graph") },
+      { parent: 1, ...agent("answer", chat("gpt-4o-mini", 10, 2)) },
+      { parent: 1, attributes: call("Hello") },
+    ]);
+    expect(run).toMatchObject({ input_tokens: 10, output_tokens: 2 });
+  });
+
+  test.each([
+    [0, ["empty_retrieval"]],
+    [2, []],
+  ])("flags a retriever that found %i as %j", async (found, flags) => {
+    const attributes = { "gen_ai.operation.name": "retrieval", "gen_ai.retrieval.document_count": found };
+    expect((await send(LANGCHAIN, [agent("support_agent"), { parent: 1, attributes }])).flags).toEqual(flags);
+  });
+});
+
+test("Laminar's own version is no release", async () => {
+  const releaseOf = async (service: string) => {
+    const resource = { "service.name": service, "service.version": "0.8.44" };
+    return (await send("lmnr.tracer", [{ attributes: call("Hello") }], { resource })).release;
+  };
+  expect([await releaseOf("shop"), await releaseOf("laminar-tracer-resource")]).toEqual(["0.8.44", null]);
+});

@@ -4,8 +4,10 @@ const MAX_MESSAGE_LENGTH = 2000;
 const STACK = /Traceback \(most recent call last\)|\n[ \t]+at /;
 // Python's text begins with the class. JavaScript's is the message, a blank line, and then the stack.
 const SIGNAL = /(?:^|\n\n)(?:[\w.]+\.)?(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
-// A stream that the program stopped reading, Ctrl+C, or an abort signal, for which LangGraph.js says only "Abort".
-const STOPPED = /^(?:[\w.]+\.CancelledError|GeneratorExit|KeyboardInterrupt|AbortError)\b|^Error: Abort(?:ed)?$/;
+// A stream that the program stopped reading, Ctrl+C, or an abort signal.
+const STOPPED = /^(?:[\w.]+\.CancelledError|GeneratorExit|KeyboardInterrupt|(?:DOMException: |APIUser)?AbortError)\b/;
+// LangGraph.js and the JavaScript clients of OpenAI and Anthropic answer that signal with an error named `Error`.
+const ABORTED = /^Error: (?:Abort(?:ed)?|Request was aborted\.)$/;
 
 /** LangGraph pauses, and hands over to a parent graph, by throwing. Clients report both as errors. */
 export function meaningOf(error: string): "failure" | "interrupt" | "handover" {
@@ -23,5 +25,5 @@ export function messageOfError(error: string): string {
   const message = isRepeated ? head.slice(stackBegins + 2) : head;
   // A bare Python traceback ends with its message.
   const said = message || error.trim().slice(error.trim().lastIndexOf("\n") + 1);
-  return clipUnits(STOPPED.test(said) ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
+  return clipUnits(STOPPED.test(said) || ABORTED.test(said) ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
 }

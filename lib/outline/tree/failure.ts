@@ -65,10 +65,11 @@ function causeOf(node: TreeNode | undefined): string | null {
 }
 
 /** `isGotOver`: a call began after the step's failure and succeeded, so nothing short of the same words ties the two. */
-function became(own: Thrown, run: Thrown, isGotOver: boolean): boolean {
+function became(own: TreeNode["step"], run: Thrown, isGotOver: boolean): boolean {
   if (WORDLESS.has(own.error) || WORDLESS.has(run.error)) {
-    const mayBeOne = own.errorClass === null || run.errorClass === null || own.errorClass === run.errorClass;
-    return mayBeOne && !isGotOver;
+    // In JavaScript only the call knows the class of a provider's error. The steps around it have its name, `Error`.
+    const isAnyClass = run.errorClass === null || (run.errorClass === "Error" && own.kind === "model");
+    return (isAnyClass || own.errorClass === null || own.errorClass === run.errorClass) && !isGotOver;
   }
   const [inner, outer] = [own.error ?? "", run.error ?? ""];
   const [said, told] = [messageIn(inner) || inner, messageIn(outer) || outer];

@@ -1,5 +1,5 @@
-import { WORDLESS_ERRORS } from "../../evidence/error";
-import type { Json } from "../../json/value";
+import { leadingClassOf, WORDLESS_ERRORS } from "../../evidence/error";
+import { asString, type Json } from "../../json/value";
 import { clientOfLibrary } from "../../outline/clients";
 import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
@@ -31,7 +31,14 @@ function isRootOf(flags: number, parentId: string | undefined, { hasLocalParent 
 
 function errorTypeOf({ events, attributes }: Span): string | undefined {
   const exception = events.findLast((event) => event.name === "exception")?.attributes;
-  return wordOf(exception?.get("exception.type") ?? attributes.get("error.type"));
+  const stated = wordOf(attributes.get("error.type"));
+  const recorded = wordOf(exception?.get("exception.type"));
+  if (recorded === undefined) return stated;
+  // JavaScript's SDK records an error's code, or else its name. A `DOMException`'s code is a small number, and the
+  // classes of providers' clients all go by the name `Error`.
+  if (/^\d\d?$/.test(recorded))
+    return leadingClassOf(asString(exception?.get("exception.stacktrace")) ?? "") ?? recorded;
+  return (recorded === "Error" ? leadingClassOf(stated ?? "") : null) ?? recorded;
 }
 
 function errorOf(span: Span, marked: string | undefined): string | undefined {

@@ -552,6 +552,13 @@ describe("OpenLIT", () => {
     expect(await seen("agent for the divorce of Maria")).not.toContain("Maria");
   });
 
+  test("does not list the compiling of a graph among agents' runs", async () => {
+    const compiled = { attributes: { "gen_ai.operation.name": "create_agent", "gen_ai.agent.name": "default" } };
+    const ids = [(await send(LANGGRAPH, [compiled])).id, (await send(LANGGRAPH, [agent("graph")])).id];
+    const { runs } = await reader.json("/api/runs?limit=200");
+    expect(ids.map((id) => runs.some((run) => run.id === id))).toEqual([false, true]);
+  });
+
   test("counts a call once, though a node beside it has its tokens too", async () => {
     const run = await send(LANGGRAPH, [
       { end: 2, ...agent("graph") },

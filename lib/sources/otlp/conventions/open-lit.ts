@@ -7,6 +7,8 @@ const OF_LANGGRAPH = "@openlit/instrumentation-langgraph";
 /** OpenLIT follows the GenAI conventions, but for what it makes of LangChain's chains and retrievers and of a graph's nodes. */
 export const readOpenLit: Convention = (span, library) => {
   if (library !== OF_LANGCHAIN && library !== OF_LANGGRAPH) return undefined;
+  // Compiling a graph is mostly a trace by itself, which must not count as an agent's run.
+  if (span.attributes.get("gen_ai.operation.name") === "create_agent") return { kind: "span", isChore: true };
   const reading = readGenAi(span, library);
 
   // With no documents it gives only their number.

@@ -534,8 +534,11 @@ describe("errors in JavaScript", () => {
   });
 });
 
-describe("OpenLIT", () => {
-  const [LANGCHAIN, LANGGRAPH] = ["@openlit/instrumentation-langchain", "@openlit/instrumentation-langgraph"];
+describe.each([
+  ["JavaScript", "@openlit/instrumentation-"],
+  ["Python", "openlit.instrumentation."],
+])("OpenLIT for %s", (_, scope) => {
+  const [LANGCHAIN, LANGGRAPH] = [`${scope}langchain`, `${scope}langgraph`];
   const agent = (name: string, more = {}) => ({
     name: `invoke_agent ${name}`,
     attributes: { ...more, "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": name },

@@ -70,6 +70,8 @@ test("a run waits until a later run of its thread begins", async () => {
   const paused = await (
     await site.writer()
   ).append(begin("approval"), event("run_completed", { runglass: { waiting: true } }));
+  // A clock that has been moved ticks every 20 ms, and these runs must not begin together.
+  await site.pass(1);
   await (await site.writer()).append(begin("another thread"));
   expect((await engineer.run(paused.id)).status).toBe("waiting");
 

@@ -1,7 +1,7 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { crossingsOf, fromTheStart, shuffled, type Arrows, type Point } from "./order";
 
-export const NODE_SIZE = { width: 168, height: 60 };
+export const NODE_SIZE = { width: 168, height: 66 };
 const LABEL_SIZE = { width: 28, height: 14 };
 const LOOP_ROOM = 20;
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors/refusal";
+import { isDatabaseFault } from "../errors/database-fault";
 
 // PostgreSQL's own codes, which unlike its messages are not translated: a lost connection (08), no more connections,
 // memory or disk (53), a shutdown or a cancelled statement (57), a deadlock, a lock not to be had, and a standby.
@@ -8,20 +8,7 @@ const PASSING_SQLSTATE = /^(?:(?:08|53|57)\w{3}|40001|40P01|55P03|25006|25P03)$/
 const PASSING_MESSAGE =
   /SQLITE_(BUSY|FULL|IOERR)|database is locked|disk is full|disk I\/O error|No space left|ECONN|EPIPE|ETIMEDOUT|timed? ?out|Can't reach database|closed the connection|Connection terminated|terminating connection|connection error|database system is|too many (clients|(database )?connections)|deadlock|read-only transaction|Unable to start a transaction|was copied to PostgreSQL/i;
 
-interface WrappedError {
-  code?: unknown;
-  originalCode?: unknown;
-  cause?: unknown;
-  meta?: { driverAdapterError?: unknown };
-}
-
 /** Whether the database is busy, full or away, so that the same request may work later. */
 export function isDatabaseUnavailable(error: unknown): boolean {
-  if (typeof error !== "object" || error === null) return false;
-  const { code, originalCode, cause, meta } = error as WrappedError;
-  return (
-    PASSING_SQLSTATE.test(String(originalCode ?? code)) ||
-    PASSING_MESSAGE.test(messageOf(error)) ||
-    isDatabaseUnavailable(cause ?? meta?.driverAdapterError)
-  );
+  return isDatabaseFault(error, { sqlstate: PASSING_SQLSTATE, message: PASSING_MESSAGE });
 }

@@ -42,7 +42,6 @@ async function release(bytes: number, keptBytes: number): Promise<boolean> {
 
 /** As far as that leaves the database room to work. */
 export async function fillReserve(): Promise<void> {
-  if ((await freeDiskBytes()) >= LOW_DISK_BYTES) return;
   // Random, since some file systems store zeros in no space.
   while ((await reservedBytes()) < RESERVE_BYTES && (await freeDiskBytes()) >= WORKING_BYTES + MIB)
     await appendFile(reserveFile(), randomBytes(MIB), { mode: 0o600 });

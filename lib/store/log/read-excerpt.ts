@@ -3,6 +3,7 @@ import { query, sql } from "../../db/sql";
 import type { EvidenceEvent } from "../../evidence/event";
 import { shareThread } from "../../site/share-thread";
 import { linesOf } from "./chunk";
+import { lastChunkWhere } from "./read-chunks";
 import { eventOfLine } from "./read-events";
 
 const PAGE_CHUNKS = 256;
@@ -14,10 +15,7 @@ export async function* readExcerpt(
   from: number,
   to: number,
 ): AsyncGenerator<{ event: EvidenceEvent; position: number }> {
-  const [first] = await query<Pick<Rows.Chunk, "position">>(
-    db,
-    sql`SELECT "position" FROM "Chunk" WHERE "runKey" = ${runKey} AND "eventsBefore" <= ${from} ORDER BY "position" DESC LIMIT 1`,
-  );
+  const first = await lastChunkWhere(db, runKey, sql`"eventsBefore" <= ${from}`);
   for (let next = first?.position ?? 0; ; next += PAGE_CHUNKS) {
     const chunks = await query<Pick<Rows.Chunk, "eventsBefore" | "lines">>(
       db,

@@ -4,7 +4,7 @@ import { isEnding } from "../../evidence/event";
 import type { RunName } from "../../evidence/run-id";
 import { cutTo } from "../../levels/cut";
 import { stepEventOf } from "../../outline/step-event";
-import { readExcerpt } from "./read-excerpt";
+import { readEventAt } from "./read-events";
 
 const PLACE = /^#(?:0|[1-9]\d{0,6})$/;
 
@@ -14,11 +14,10 @@ export async function isRowByPlace(db: Tx, { project, id: runId }: RunName, id: 
   const run = await db.run.findUnique({ where: { project_id: { project, id: runId } }, select: { key: true } });
   if (run === null) return false;
   const position = Number(id.slice(1));
-  for await (const { event } of readExcerpt(db, run.key, position, position + 1)) {
-    const step = stepEventOf(cutTo(event, "names"));
-    if (step === null) return event.type !== "run_created" && !isEnding(event.type);
-    // A second end under one id is a step of its own.
-    return step.spanId === null || (await db.step.count({ where: { runKey: run.key, id, endAt: position } })) > 0;
-  }
-  return false;
+  const event = (await readEventAt(db, run.key, position))?.event;
+  if (event === undefined) return false;
+  const step = stepEventOf(cutTo(event, "names"));
+  if (step === null) return event.type !== "run_created" && !isEnding(event.type);
+  // A second end under one id is a step of its own.
+  return step.spanId === null || (await db.step.count({ where: { runKey: run.key, id, endAt: position } })) > 0;
 }

@@ -108,10 +108,16 @@ test.each([
   ["agent run", {}],
   ["step 2", {}],
   ["chat gpt-4o", { model: "gpt-4o-2024-08-06" }],
-  ["invoke_agent Triage Agent", { agent: "Triage Agent" }],
+  ["invoke_agent Triage Agent", { agent: "Triage Agent", runglass: { declared: true } }],
   ["execute_tool fares", { attributes: { "gen_ai.tool.name": "fares" } }],
 ])("the span name %s shows", (name, data) => {
-  expect(atNames({ ...data, runglass: { name } }).runglass).toMatchObject({ name });
+  expect(atNames({ ...data, runglass: { ...data.runglass, name } }).runglass).toMatchObject({ name });
+});
+
+test("a stored agent that OpenLIT may have named for a run shows only if it is one identifier", () => {
+  const named = (agent: string) => atNames({ agent, runglass: { kind: "agent", name: `invoke_agent ${agent}` } });
+  expect(named("support")).toMatchObject({ agent: "support", runglass: { name: "invoke_agent support" } });
+  expect(JSON.stringify(named("agent for the divorce of Maria"))).not.toContain("Maria");
 });
 
 test("a stored workflow that OpenLLMetry named for its thread shows neither as an agent nor as a step", () => {

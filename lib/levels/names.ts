@@ -38,6 +38,8 @@ function kindOf({ component, data }: EvidenceEvent, role: NameRole): NameKind {
   if (role === "model") return "model";
   if (declared === true) return "declared";
   if (declared === false && role === "agent") return "freeForm";
+  // OpenLIT passes a run's own name off as an agent's, and an event that is not marked does not say who sent it.
+  if (role === "agent" && component === "otlp" && name === `invoke_agent ${asString(data.agent)}`) return "freeForm";
   const isOwnName = READ_SOURCES.has(component)
     ? data[role] === name
     : role === "agent" && TRACED_PLATFORMS.has(platform);

@@ -80,13 +80,19 @@ function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
   const parentRun = parentRunOf(attributes.take("parent_run") ?? metadata.parent_run);
   const ofProcess = isRoot === true ? { resource: origin.resource.toObject(), library: origin.library || null } : {};
 
+  const name = details.name ?? wordOf(span.name);
+  const invocation = details.agent && `invoke_agent ${details.agent}`;
+
   // Not a spread, which V8 makes ten times slower here, since `details` comes in so many shapes.
   const step: SourceStep = Object.assign({}, details, {
     id: span.spanId,
     parentId,
     isRoot,
-    name: details.name ?? wordOf(span.name),
-    declared: details.declared ?? isDeclared(span.name, [...declared, metadata.langgraph_node]),
+    name,
+    declared:
+      details.declared ??
+      isDeclared(span.name, [...declared, metadata.langgraph_node]) ??
+      isDeclared(name, [invocation]),
     round: roundOf(span.name, metadata),
     startedAt: span.start || undefined,
     endedAt: Math.max(span.start, span.end) || undefined,

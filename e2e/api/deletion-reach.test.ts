@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { runPath } from "../support/client";
 import { LocalSite } from "../support/local-site";
 import { POSTGRES_URL } from "../support/postgres";
+import { ask as askForRun } from "../support/requests";
 import type { Member } from "../support/site";
 import { event } from "../support/writer";
 
@@ -152,6 +153,7 @@ test.runIf(POSTGRES_URL)("PostgreSQL's small tables keep no trace, and the reply
     await admin.send("POST", `${runPath("noted")}/notes`, { text: name });
     await admin.send("POST", `${runPath("noted")}/scores`, { name, value: name });
   }
+  await askForRun(await site.member("names"), "noted", { reason: "For 4xcanary" });
   await admin.json("/api/projects/default/users");
   await site.sql("ANALYZE");
   const filesWithText = async () => {
@@ -159,7 +161,7 @@ test.runIf(POSTGRES_URL)("PostgreSQL's small tables keep no trace, and the reply
     return site.sql(`SELECT relname FROM pg_class WHERE relkind IN ('r', 'i', 't') AND NOT relisshared
       AND position('xcanary' IN pg_read_binary_file(pg_relation_filepath(oid))) > 0`);
   };
-  const tables = ["Run", "Note", "Score", "RunGroup", "ProblemValue", "pg_statistic"];
+  const tables = ["Run", "Note", "Score", "RunGroup", "ProblemValue", "AuditEntry", "pg_statistic"];
   expect(await filesWithText()).toEqual(expect.arrayContaining(tables.map((relname) => ({ relname }))));
   await ask("delete", { by: "user", value: "0xcanary" });
   const { remains } = await ask("delete", { by: "user", value: "leaves" });

@@ -15,6 +15,7 @@ import { LocalSite } from "../support/local-site";
 import { figuresOf, markedRun, repliesOn, scoreMarked } from "../support/marked-run";
 import { must, Office, problemOf } from "../support/office";
 import { Provrun } from "../support/provrun";
+import { approve, ask } from "../support/requests";
 import { chat, exportSpans, newTraceId, span } from "../support/spans";
 import { placesOf } from "../support/stored-bytes";
 import { event, piece, smallRun } from "../support/writer";
@@ -90,6 +91,28 @@ test("an erased end user's words are in no reply and no stored byte, and the fig
   });
 
   expect(await storage("delete", { by: "user", value: "quokka" })).toMatchObject({ runs: 1 });
+});
+
+test.each([
+  ["erase", "numbat"],
+  ["delete", "bilby"],
+])("to %s an end user takes the reasons of the requests for their runs, and no others", async (action, user) => {
+  const project = await admin.add("project");
+  const asker = await site.member("names", { project });
+  for (const id of ["theirs", "old"]) await admin.record(markedRun(id === "old" ? "dingo" : user), project, id);
+  const request = await approve(admin, await ask(asker, "theirs", { reason: `(a), since: ${user}\n(b)` }, project));
+  await ask(asker, "old", { reason: "Ticket 12" }, project);
+
+  await storage(action, { by: "user", value: user, project });
+  await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "project" = $1 AND "id" = 'old'`, project);
+  expect(await storage(action, { by: "age", project, days: 1 })).toMatchObject({ runs: 1 });
+
+  expect(await placesOf(site, user)).toEqual([]);
+  const { entries } = await admin.json(`/api/admin/audit?kind=changes&project=${project}`);
+  expect(entries.filter((entry: { action: string }) => entry.action === "request.create")).toMatchObject([
+    { subject: "old", detail: expect.stringContaining("since: Ticket 12 (") },
+    { subject: "theirs", detail: `bodies for ${asker.email}, since: [reason erased] (${request})` },
+  ]);
 });
 
 test("opened labels stay, apart from the end user who is erased", async () => {

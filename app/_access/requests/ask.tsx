@@ -64,7 +64,7 @@ function AskForm({ run, hasThread, level, ceiling, last, onClose }: AskFormProps
           ))}
         </Select>
       </Field>
-      <Field label="Reason" hint="It stays in the audit log, so name a ticket and not a customer.">
+      <Field label="Reason" hint="It goes in the audit log, so name a ticket and not a customer.">
         <Textarea name="reason" rows={3} maxLength={500} required autoFocus />
       </Field>
       {hasThread && <Checkbox name="thread" label="The whole thread" hint="Its earlier and later runs too." />}

@@ -17,7 +17,6 @@ const READERS_POLL_MS = 50;
 /** These never hold a run's words. Every other table is cleared, so a new one cannot be forgotten. */
 const WITHOUT_WORDS: Prisma.ModelName[] = [
   "Approver",
-  "AuditEntry",
   "AuditedRun",
   "BucketObject",
   "FormerKey",

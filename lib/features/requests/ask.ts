@@ -3,9 +3,10 @@ import { changeAccess } from "../../access/change";
 import { levelsOf } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import { approvalsOf } from "../../access/approved-requests";
-import { requestAct, requireUnderCeiling } from "../../access/requests/decide";
+import { requireUnderCeiling } from "../../access/requests/decide";
 import { tellDeciders } from "../../access/requests/deciders";
 import { listRequests, requestViewOf, WITH_ASKER, type RequestRow } from "../../access/requests/read";
+import { askingAct } from "../../access/requests/reasons";
 import type { AccessRequest, newRequest } from "../../access/requests/view";
 import { requireUser, type Viewer } from "../../access/viewer";
 import type { Tx } from "../../db/client";
@@ -47,20 +48,16 @@ export async function askForRun(
     level,
     askerId: user.userId,
   };
-  const row = await changeAccess<RequestRow>(
-    user,
-    (made) => requestAct("create", made, `, since: ${made.reason}`),
-    async (tx) => {
-      requireUnderCeiling(await findProject(tx, name.project), level);
-      await requireRoom(tx, user.userId, name);
-      const made = await tx.accessRequest.create({
-        data: { ...data, reason: storable(await maskedFor(tx, name.project, terms.reason)) },
-        include: WITH_ASKER,
-      });
-      await tellDeciders(tx, made);
-      return made;
-    },
-  );
+  const row = await changeAccess<RequestRow>(user, askingAct, async (tx) => {
+    requireUnderCeiling(await findProject(tx, name.project), level);
+    await requireRoom(tx, user.userId, name);
+    const made = await tx.accessRequest.create({
+      data: { ...data, reason: storable(await maskedFor(tx, name.project, terms.reason)) },
+      include: WITH_ASKER,
+    });
+    await tellDeciders(tx, made);
+    return made;
+  });
   return requestViewOf(row, user);
 }
 

@@ -13,7 +13,7 @@ import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { removeAnnotations } from "../../store/removal/annotations";
 import { hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
 import { addStepTombstones, addTombstones } from "../../store/removal/tombstones";
-import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
+import { eraseReasonsFor, recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
 
 export interface DeletionOrder extends Order {
   removedProject?: string;
@@ -53,6 +53,7 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
   if (withSteps.length > 0) await addStepTombstones(tx, project, withSteps);
   await noteDeletion(tx, project);
   await removeRequests(tx, order.actor, project, ids);
+  await eraseReasonsFor(tx, order, project, ids);
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);
   await releaseObjects(tx, runs.map(runTopic));

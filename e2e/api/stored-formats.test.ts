@@ -1,10 +1,10 @@
 // Databases that earlier builds wrote. Every release must open them whole, and go on from them.
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { MARKS } from "@/lib/masking/marks";
 import { Client, runPath } from "../support/client";
-import { checkExport } from "../support/exports";
+import { checkExport, faultsOfParts } from "../support/exports";
 import { listed } from "../support/filled-site";
 import { Session } from "../support/office";
 import { POSTGRES_URL } from "../support/postgres";
@@ -56,13 +56,12 @@ describe.each(readdirSync(STORED_FORMATS))(`stored format %s on ${DIALECT}`, (fo
   });
 
   test("every sealed part exports, and verifies with the site's public key", async () => {
-    const [out, key] = [path.join(site.dataDir, "exports"), path.join(site.dataDir, "site.pem")];
-    writeFileSync(key, await site.ok(["public-key"]));
+    const out = path.join(site.dataDir, "exports");
     const sealed = content.runs.filter(({ evidence }) => evidence === "sealed");
     for (const { id } of sealed) await site.ok(["export", "default", id, "--out", out]);
 
     expect(readdirSync(out)).toHaveLength(sealed.reduce((sum, { parts }) => sum + parts, 0));
-    for (const part of readdirSync(out)) await site.ok(["verify", path.join(out, part), "--public-key", key]);
+    expect(await faultsOfParts(out, await site.ok(["public-key"]))).toEqual([]);
   });
 
   test.skipIf(POSTGRES_URL)("a backup upgrades neither the site nor its copy, and checks the secrets", async () => {

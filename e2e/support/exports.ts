@@ -6,15 +6,10 @@ import { readPublicKeys, sealProblems } from "@/lib/features/transfer/archive/se
 import { runPath, type Client } from "./client";
 import { scratchDir } from "./command";
 
-/** Downloads a run, and checks each of its parts as `runglass verify --public-key` does. */
-export async function checkExport(reader: Client, publicKey: string, id: string, project?: string) {
-  const [root, keyFile] = [scratchDir(), path.join(scratchDir(), "site.pem")];
+/** Checks each part of an export in `root`, as `runglass verify --public-key` does. */
+export async function faultsOfParts(root: string, publicKey: string) {
+  const keyFile = path.join(scratchDir(), "site.pem");
   writeFileSync(keyFile, publicKey);
-  const files = unzipSync(await (await reader.fetch(`${runPath(id, project)}/export`)).bytes());
-  for (const [name, bytes] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
-    writeFileSync(path.join(root, name), bytes);
-  }
   const faults: string[] = [];
   for (const dir of readdirSync(root).map((part) => path.join(root, part))) {
     const { problems, output_problems } = await verifyWithOutputs(dir);
@@ -22,5 +17,17 @@ export async function checkExport(reader: Client, publicKey: string, id: string,
       ...[...problems, ...output_problems, ...sealProblems(dir, readPublicKeys(keyFile))].map(({ message }) => message),
     );
   }
-  return { faults, text: Object.keys(files).join() + Buffer.concat(Object.values(files)).toString() };
+  return faults;
+}
+
+/** Downloads a run, and checks each of its parts. */
+export async function checkExport(reader: Client, publicKey: string, id: string, project?: string) {
+  const root = scratchDir();
+  const files = unzipSync(await (await reader.fetch(`${runPath(id, project)}/export`)).bytes());
+  for (const [name, bytes] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+    writeFileSync(path.join(root, name), bytes);
+  }
+  const text = Object.keys(files).join() + Buffer.concat(Object.values(files)).toString();
+  return { faults: await faultsOfParts(root, publicKey), text };
 }

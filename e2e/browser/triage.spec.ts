@@ -139,6 +139,19 @@ test("Back undoes the overview's filter, period and tab, one at a time", async (
   await expect(rows).toHaveText([/^1\.15/, /^1\.01/]);
 });
 
+test("arrows pass over the overview's tabs, and only the chosen one is a place to go back from", async ({ page }) => {
+  await signIn(page, admin, "/overview");
+  await page.getByRole("tab", { name: "By model" }).focus();
+  for (const name of ["By agent", "By tool"]) {
+    await page.keyboard.press("ArrowRight");
+    await expect(page.getByRole("tab", { name })).toBeFocused();
+  }
+  await page.keyboard.press("Enter");
+  await expect(rowsOf(page, "Runs by tool")).toHaveText([/^find_order/]);
+  await page.goBack();
+  await expect(page).toHaveURL(/overview$/);
+});
+
 for (const [path, table, wanted] of [
   ["threads", "Threads", "chat 0"],
   ["users", "End users", "user 0"],

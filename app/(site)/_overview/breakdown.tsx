@@ -112,7 +112,8 @@ export function Breakdown({
     return <ByLabel selection={selection} by={tab} {...LABELS[tab]} />;
   }
   return (
-    <Tabs value={tab} onValueChange={(name) => changeQuery({ tab: name, key: null })}>
+    // Arrows only move the focus, since each choice is an entry in the history and may start a scan.
+    <Tabs value={tab} activationMode="manual" onValueChange={(name) => changeQuery({ tab: name, key: null })}>
       <TabList aria-label="Breakdown" className="px-1.5">
         {labels.map((label) => (
           <Tab key={label} value={label}>

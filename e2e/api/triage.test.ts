@@ -1,5 +1,8 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { GET as downloadTable } from "@/app/api/overview/download/route";
+import * as counting from "@/lib/index/totals/counting";
+import { secondsIn } from "../support/explorer";
+import { tell } from "../support/finding";
 import { LocalSite } from "../support/local-site";
 import { copyRun } from "../support/many-runs";
 import { must, Office, problemOf } from "../support/office";
@@ -189,6 +192,14 @@ test("a resolved problem that returns is marked, and an ignored one is not", asy
     states.push((await support.json(path)).state);
   }
   expect(states).toEqual(["resolved", "returned", "ignored", "ignored"]);
+});
+
+test("a download brings the totals up to date once", async () => {
+  const counts = vi.spyOn(counting, "countRunsOf");
+  await admin.text("/api/overview/download?by=model");
+  const { length } = counts.mock.calls;
+  counts.mockRestore();
+  expect(length).toBe(1);
 });
 
 test("a download that has to scan stops when its reader has left", async () => {

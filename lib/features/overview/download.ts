@@ -1,11 +1,10 @@
 import * as z from "zod";
 import type { Viewer } from "../../access/viewer";
 import { inBatches } from "../../db/sql";
+import { Refusal } from "../../errors/refusal";
 import { validate } from "../../errors/validate";
-import { countRunsOf } from "../../index/totals/counting";
 import { reaches, type Level } from "../../levels/level";
 import type { Scan } from "../../reader/scan";
-import { scopeOf } from "../../reader/scope";
 import { csvOf } from "../../site/csv";
 import { shownRow, wholeBreakdown } from "./breakdown";
 import { getGraph } from "./graph";
@@ -27,6 +26,7 @@ export const tableQuery = overviewQuery.omit({ name: true }).extend({
 
 interface Table {
   level: Level;
+  isBehind: true | undefined;
   columns: string[];
   atUsage: string[];
   pieces: Iterable<object[]>;
@@ -34,23 +34,23 @@ interface Table {
 
 async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQuery>, scan: Scan): Promise<Table> {
   if (by === "time") {
-    const { level, series } = await getOverview(viewer, asked, scan);
+    const { level, is_behind: isBehind, series } = await getOverview(viewer, asked, scan);
     const local = (time: string): string => localTime(time, asked.zone);
     const rows = series.map((point) => ({ ...point, since: local(point.since), until: local(point.until) }));
-    return { level, columns: ["since", "until", ...OF_RUNS], atUsage: SPEND, pieces: [rows] };
+    return { level, isBehind, columns: ["since", "until", ...OF_RUNS], atUsage: SPEND, pieces: [rows] };
   }
   if (by === "node") {
-    const { level, nodes } = await getGraph(viewer, asked, scan);
-    return { level, columns: ["kind", "name", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
+    const { level, is_behind: isBehind, nodes } = await getGraph(viewer, asked, scan);
+    return { level, isBehind, columns: ["kind", "name", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
   }
   validate(breakdownQuery.pick({ by: true }), { by }, "the query");
-  const { level, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);
+  const { level, isBehind, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);
   const pieces = (function* () {
     for (const batch of inBatches(rows, ROWS_AT_ONCE)) yield batch.map((row) => shownRow(row, by, level));
   })();
   const columns = ["name", ...(by === "model" || by === "tool" ? OF_CALLS : OF_RUNS)];
   // A tool spends nothing itself, and the spend of its runs would add up to more than was spent.
-  return { level, columns, atUsage: by === "tool" ? [] : SPEND, pieces };
+  return { level, isBehind, columns, atUsage: by === "tool" ? [] : SPEND, pieces };
 }
 
 /** One of the overview's tables as CSV, with all of its rows. */
@@ -59,9 +59,14 @@ export async function downloadTable(
   asked: z.infer<typeof tableQuery>,
   scan: Scan,
 ): Promise<AsyncGenerator<Uint8Array>> {
-  // A file cannot say that it is behind, so on a full disk this refuses it.
-  await countRunsOf([...(await scopeOf(viewer, asked)).keys()]);
-  const { level, columns, atUsage, pieces } = await tableOf(viewer, asked, scan);
+  const { level, isBehind, columns, atUsage, pieces } = await tableOf(viewer, asked, scan);
+  // A file cannot say that it is behind.
+  if (isBehind)
+    throw new Refusal(
+      503,
+      "disk_full",
+      "The server's disk is full, so the table would leave out the latest runs. An admin can delete runs on the Storage page.",
+    );
   const shown = reaches(level, "usage") ? [...columns, ...atUsage] : columns;
   return (async function* () {
     yield Buffer.from(csvOf([], shown, true));

@@ -31,6 +31,11 @@ export function usePeriod(usual?: (now: number) => Range): Period | null {
   return range === undefined ? { range: null, since, until, zone } : { range, ...periodOf(range, now), zone };
 }
 
+/** What a link to another page needs in its query to keep the period. */
+export function periodQuery(period: Period | null): Partial<Record<"range" | "since" | "until", string>> {
+  return period?.range ? { range: period.range } : { since: period?.since, until: period?.until };
+}
+
 export function chooseRange(range: string | null): void {
   changeQuery({ range, since: null, until: null, cursor: null });
 }

@@ -51,6 +51,34 @@ test("a problem has its runs, and at bodies its variants, releases and end users
   expect(await support.text(`${P}/problems/${id}`)).not.toMatch(/variants|releases|user/);
 });
 
+test("a problem's messages, releases and end users are those of the period", async () => {
+  const project = await admin.add("project");
+  for (const [at, user] of ["ann", "ann", "bo", undefined, "cy"].entries()) {
+    const [error, release] = at < 2 ? ["KeyError: old", "1"] : ["KeyError: new", "2"];
+    await tell(site, `hit-${at}`, { at: 3600 * at, error, about: { user, release } }, project);
+  }
+  const [path, period] = [`/api/projects/${project}/problems`, `since=${secondsIn(3600)}&until=${secondsIn(4 * 3600)}`];
+  const [problem] = (await admin.json(`${path}?until=${secondsIn(2 * 3600)}`)).problems;
+  expect(problem).toMatchObject({ runs: 2, user_count: 1, message: "old" });
+  expect(await admin.json(`${path}/${problem.id}?${period}`)).toMatchObject({
+    runs: 3,
+    user_count: 2,
+    variants: [
+      { message: "new", runs: 2, run: "hit-3" },
+      { message: "old", runs: 1, run: "hit-1" },
+    ],
+    releases: [
+      { name: "2", runs: 2 },
+      { name: "1", runs: 1 },
+    ],
+    users: [
+      { name: "bo", runs: 1 },
+      { name: "ann", runs: 1 },
+    ],
+  });
+  expect(await admin.text(`${path}/${problem.id}?${period}&level=usage`)).not.toMatch(/variants|releases|user|message/);
+});
+
 test("it gives exactly the planted flags, each with its step, and good runs have none", async () => {
   const { runs } = await admin.json("/api/runs?status=completed");
   expect(Object.fromEntries(runs.map(({ title, flags }) => [title, flags]))).toEqual({

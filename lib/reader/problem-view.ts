@@ -1,9 +1,10 @@
 // The allow-list for problems, which the list, a problem's page and alerts share.
 import * as z from "zod";
-import { database, type Rows } from "../db/client";
+import { database } from "../db/client";
 import { empty, query, sql } from "../db/sql";
 import { reaches, type Level } from "../levels/level";
 import { labelLevelsOf } from "./label-levels";
+import { userCountOf, valuesOfProblem, type CountedProblem } from "./problem-values";
 
 export const PROBLEM_STATES = ["open", "returned", "resolved", "ignored"] as const;
 
@@ -18,13 +19,13 @@ export const problemView = z.object({
   runs: z.number(),
   first_at: z.string().describe("When its first run began."),
   last_at: z.string(),
-  user_count: z.number().optional().describe("How many end users it has ever hit."),
-  message: z.string().nullable().optional().describe("At bodies: its commonest variant."),
+  user_count: z.number().optional().describe("How many end users it hit in the period."),
+  message: z.string().nullable().optional().describe("At bodies: its commonest variant in the period."),
 });
 
 export type ProblemView = z.infer<typeof problemView>;
 
-export type StoredProblem = Rows.Problem & { decided: string | null; decidedAt: number | null };
+export type StoredProblem = CountedProblem & { decided: string | null; decidedAt: number | null };
 
 /** A project's problems, or one of them, each with what was decided about it. */
 export async function storedProblems(project: string, id?: string): Promise<StoredProblem[]> {
@@ -41,19 +42,6 @@ export function problemStateOf({ decided, decidedAt, seenAt }: StoredProblem): P
   return decided === "ignored" ? "ignored" : "open";
 }
 
-/** The commonest first. The caller sees to the level. */
-export async function valuesOfProblem(
-  { project, id }: StoredProblem,
-  kind: "variant" | "release" | "user",
-  limit: number,
-): Promise<{ value: string; runs: number }[]> {
-  return query(
-    await database(),
-    sql`SELECT "value", "runs" FROM "ProblemValue" WHERE "project" = ${project} AND "problem" = ${id} AND "kind" = ${kind}
-        ORDER BY "runs" DESC, "value" DESC LIMIT ${limit}`,
-  );
-}
-
 export async function problemViewOf(problem: StoredProblem, level: Level): Promise<ProblemView> {
   const labelLevels = await labelLevelsOf(problem.project);
   return {
@@ -65,7 +53,7 @@ export async function problemViewOf(problem: StoredProblem, level: Level): Promi
     runs: problem.runs,
     first_at: problem.firstAt,
     last_at: problem.lastAt,
-    ...(reaches(level, labelLevels("user")) && { user_count: problem.users }),
+    ...(reaches(level, labelLevels("user")) && { user_count: await userCountOf(problem) }),
     ...(reaches(level, "bodies") && { message: (await valuesOfProblem(problem, "variant", 1))[0]?.value ?? null }),
   };
 }

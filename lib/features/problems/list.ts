@@ -27,9 +27,12 @@ function placeOf(cursor: string): Place {
 export async function listProblems(viewer: Viewer, project: string, asked: ProblemsQuery): Promise<ProblemPage> {
   const level = (await scopeOf(viewer, { project, level: asked.level })).get(project) as Level;
   const period = await periodOf(project, asked);
-  const counted = (asked.since ?? asked.until) === undefined ? null : await runsIn(period);
+  const { since, until } = asked;
+  const counted = (since ?? until) === undefined ? null : await runsIn(period);
   const all = (await storedProblems(project))
-    .map((problem) => (counted === null ? problem : { ...problem, runs: counted.get(problem.id) ?? 0 }))
+    .map((problem) =>
+      counted === null ? problem : { ...problem, runs: counted.get(problem.id) ?? 0, period: { since, until } },
+    )
     .filter(({ runs }) => runs > 0);
 
   const [states, after] = [[asked.state ?? PROBLEM_STATES].flat(), asked.cursor && placeOf(asked.cursor)];

@@ -5,13 +5,8 @@ import { storable, upsertRows } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
 import { labelLevelsOf } from "../../reader/label-levels";
-import {
-  problemViewOf,
-  storedProblems,
-  valuesOfProblem,
-  type ProblemView,
-  type StoredProblem,
-} from "../../reader/problem-view";
+import { valuesOfProblem } from "../../reader/problem-values";
+import { problemViewOf, storedProblems, type ProblemView, type StoredProblem } from "../../reader/problem-view";
 import { scopeOf } from "../../reader/scope";
 import { periodOf, runsIn, trendsOf } from "./counts";
 import { noteQuoted, variantsOf } from "./variants";
@@ -31,9 +26,13 @@ async function openProblem(viewer: Viewer, name: ProblemName, asked?: Level): Pr
 }
 
 export async function getProblem(viewer: Viewer, name: ProblemName, asked: ProblemQuery): Promise<ProblemDetail> {
-  const [problem, level] = await openProblem(viewer, name, asked.level);
-  const { project, id } = problem;
+  const [whole, level] = await openProblem(viewer, name, asked.level);
+  const [{ project, id }, { since, until }] = [whole, asked];
   const period = await periodOf(project, asked);
+  const problem =
+    (since ?? until) === undefined
+      ? whole
+      : { ...whole, runs: (await runsIn(period)).get(id) ?? 0, period: { since, until } };
   const { days, trends } = await trendsOf(period, [id], asked);
   const labelLevels = await labelLevelsOf(project);
   const named = async (kind: "release" | "user"): Promise<ProblemDetail["users"]> =>
@@ -45,7 +44,6 @@ export async function getProblem(viewer: Viewer, name: ProblemName, asked: Probl
   if (variants !== undefined) noteQuoted(viewer, project, variants);
   return {
     ...(await problemViewOf(problem, level)),
-    ...((asked.since ?? asked.until) !== undefined && { runs: (await runsIn(period)).get(id) ?? 0 }),
     level,
     days,
     trend: trends.get(id) ?? [],

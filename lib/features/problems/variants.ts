@@ -2,18 +2,17 @@ import { noteListing } from "../../access/note-reads";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { query, sql } from "../../db/sql";
-import { valuesOfProblem, type StoredProblem } from "../../reader/problem-view";
+import { occurrencesOf, valuesOfProblem, type CountedProblem } from "../../reader/problem-values";
 import type { ProblemDetail } from "./view";
 
 type Variants = NonNullable<ProblemDetail["variants"]>;
 
 /** The commonest messages, each with the latest run that gave it. They are `bodies`. */
-export async function variantsOf(problem: StoredProblem, limit: number): Promise<Variants> {
+export async function variantsOf(problem: CountedProblem, limit: number): Promise<Variants> {
   const db = await database();
   return Promise.all(
     (await valuesOfProblem(problem, "variant", limit)).map(async ({ value, runs }) => {
-      const latest = sql`SELECT "runKey" FROM "Occurrence" WHERE "project" = ${problem.project} AND "problem" = ${problem.id}
-        AND "variant" = ${value} ORDER BY "listedAt" DESC LIMIT 1`;
+      const latest = sql`SELECT "runKey" FROM ${occurrencesOf(problem)} AND "variant" = ${value} ORDER BY "listedAt" DESC LIMIT 1`;
       const [run] = await query<{ id: string }>(db, sql`SELECT "id" FROM "Run" WHERE "key" = (${latest})`);
       return { message: value, runs, run: run?.id ?? null };
     }),

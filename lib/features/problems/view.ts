@@ -42,7 +42,7 @@ export const problemPage = z.object({
   next_cursor: z.string().nullable(),
 });
 
-const commonest = `The commonest ${MAX_VALUES}, over all of its runs.`;
+const commonest = `The commonest ${MAX_VALUES}, over its runs in the period.`;
 const named = z.array(z.object({ name: z.string(), runs: z.number() })).describe(commonest);
 
 export const problemDetail = problemView.extend({

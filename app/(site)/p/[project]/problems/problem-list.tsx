@@ -11,7 +11,7 @@ import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { ListPage, Pager } from "@/app/_ui/list-page";
 import { Notice } from "@/app/_ui/notice";
 import { problemPath, projectApiPath, withQuery } from "@/app/_ui/paths";
-import { PeriodMenu, usePeriod } from "@/app/_ui/period";
+import { PeriodMenu, periodQuery, usePeriod, type Period } from "@/app/_ui/period";
 import { changeQuery } from "@/app/_ui/query";
 import { LIST_HEAD, LIST_HEAD_ROW } from "@/app/_ui/sort-head";
 import { Time } from "@/app/_ui/time";
@@ -42,12 +42,12 @@ const FIGURE = "text-right tabular-nums";
 
 interface ProblemTableProps {
   project: string;
+  period: Period | null;
   page: ProblemPage;
   decide: ReturnType<typeof useDecide>;
 }
 
-function ProblemTable({ project, page: { problems, days }, decide }: ProblemTableProps): ReactElement {
-  const range = useSearchParams().get("range");
+function ProblemTable({ project, period, page: { problems, days }, decide }: ProblemTableProps): ReactElement {
   const hasUsers = problems.some(({ user_count }) => user_count !== undefined);
   const hasAgents = problems.some(({ agent }) => agent !== null);
   function press(key: string): void {
@@ -79,7 +79,7 @@ function ProblemTable({ project, page: { problems, days }, decide }: ProblemTabl
             <td className="py-2 pl-4!">
               <div className="flex items-center gap-2">
                 <Link
-                  href={withQuery(problemPath(project, problem.id), { range })}
+                  href={withQuery(problemPath(project, problem.id), periodQuery(period))}
                   prefetch={false}
                   className={COVERING_LINK}
                 >
@@ -176,7 +176,9 @@ export function ProblemList({ project, level }: { project: string; level: Level 
           Failed runs are grouped here by their agent, the step that failed and the class of the error.
         </EmptyState>
       )}
-      {page && page.problems.length > 0 && <ProblemTable project={project} page={page} decide={decide} />}
+      {page && page.problems.length > 0 && (
+        <ProblemTable project={project} period={period} page={page} decide={decide} />
+      )}
       {page && <Pager next={page.next_cursor} />}
     </ListPage>
   );

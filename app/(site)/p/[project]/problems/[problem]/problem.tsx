@@ -11,7 +11,7 @@ import { ListPage } from "@/app/_ui/list-page";
 import { Notice } from "@/app/_ui/notice";
 import { Card, PageBody, Section } from "@/app/_ui/page-header";
 import { projectPath, runPath, withQuery } from "@/app/_ui/paths";
-import { PeriodMenu, usePeriod } from "@/app/_ui/period";
+import { PeriodMenu, periodQuery, usePeriod } from "@/app/_ui/period";
 import { RunLines } from "@/app/_ui/run-lines";
 import { Time } from "@/app/_ui/time";
 import { useKeys } from "@/app/_ui/use-keys";
@@ -77,9 +77,10 @@ export function Problem({ project, id, level }: { project: string; id: string; l
   const runs = latest.value?.runs ?? [];
   const agents = [...new Set(runs.flatMap(({ agent }) => agent ?? []))].join(", ");
   const namesStep = runs.some(({ failed_step }) => failed_step !== problem?.step);
+  const hasMoreUsers = (problem?.user_count ?? 0) > (problem?.users?.length ?? 0);
 
   const counted = (label: string, rows: ProblemDetail["users"]): Counted[] | undefined =>
-    rows?.map((row) => ({ ...row, href: withQuery("/", { project, problem: id, [label]: row.name }) }));
+    rows?.map((row) => ({ ...row, href: withQuery("/", { ...itsRuns, [label]: row.name }) }));
   const actions = (
     <>
       <PeriodMenu period={period} />
@@ -101,7 +102,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
   return (
     <ListPage
       title={problem ? problemTitle(problem) : "Problem"}
-      parent={{ label: "Problems", href: withQuery(`${projectPath(project)}/problems`, { range: period?.range }) }}
+      parent={{ label: "Problems", href: withQuery(`${projectPath(project)}/problems`, periodQuery(period)) }}
       level={level}
       tools={problem && problem.state !== "open" && <StateBadge state={problem.state} />}
       actions={actions}
@@ -114,7 +115,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
             <Figures
               facts={[
                 ["Runs", formatCount(problem.runs)],
-                ["End users ever hit", problem.user_count ? formatCount(problem.user_count) : null],
+                ["End users", problem.user_count ? formatCount(problem.user_count) : null],
                 problem.agent === null ? ["Agent of the latest runs", agents || null] : ["Agent", problem.agent],
                 ["First seen", <Time key="first" at={problem.first_at} />],
                 ["Last seen", <Time key="last" at={problem.last_at} />],
@@ -146,7 +147,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
           </div>
           <div className="flex flex-wrap gap-6 empty:hidden">
             <Counts title="Releases" rows={counted("release", problem.releases)} />
-            <Counts title="End users" rows={counted("user", problem.users)} />
+            <Counts title={hasMoreUsers ? "End users hit most" : "End users"} rows={counted("user", problem.users)} />
           </div>
           <Section
             title="Latest runs"

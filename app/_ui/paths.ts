@@ -34,8 +34,8 @@ export function threadPath(project: string, thread: string): string {
 }
 
 /** An end user may be called anything, and a path cannot hold `..`, so the name goes in the query. */
-export function userPath(project: string, user: string): string {
-  return withQuery(`${projectPath(project)}/users/threads`, { user });
+export function userPath(project: string, user: string, query: Query = {}): string {
+  return withQuery(`${projectPath(project)}/users/threads`, { user, ...query });
 }
 
 export function problemPath(project: string, problem: string): string {

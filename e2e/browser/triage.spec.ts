@@ -5,7 +5,8 @@ import { END, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langch
 import type { Page } from "@playwright/test";
 import { Client } from "langsmith";
 import { expect, signIn, test } from "../support/browser";
-import { consoleErrors, expectAccessible } from "../support/explorer";
+import { consoleErrors, expectAccessible, secondsIn } from "../support/explorer";
+import { tell } from "../support/finding";
 import { runPlantedFaults } from "../support/planted-faults";
 import { Site, type Member } from "../support/site";
 import { startReceiver } from "../support/webhook";
@@ -150,6 +151,24 @@ test("arrows pass over the overview's tabs, and only the chosen one is a place t
   await expect(rowsOf(page, "Runs by tool")).toHaveText([/^find_order/]);
   await page.goBack();
   await expect(page).toHaveURL(/overview$/);
+});
+
+test("a period holds from a problem or an end user to the runs that were counted", async ({ page }) => {
+  const project = "night";
+  await site.addProject(project);
+  for (const at of [0, 3600])
+    await tell(site, `night-${at}`, { at, error: "KeyError: a", about: { user: "Doe, Jo/1%" } }, project);
+  const since = `since=${secondsIn(1800)}`;
+  await signIn(page, await site.member("bodies", { project }), `/p/${project}/problems?${since}`);
+  await page.getByRole("link", { name: "KeyError in lookup" }).click();
+  await page.getByRole("link", { name: "Doe, Jo/1% 1" }).click();
+  await expect(rowsOf(page, "Runs")).toHaveCount(1);
+
+  await page.goto(`${site.url}/p/${project}/users?${since}`);
+  await page.getByRole("link", { name: "Doe, Jo/1%" }).click();
+  await expect(page.getByRole("main")).toContainText("1 run · 1 failed");
+  await page.getByRole("link", { name: "Their runs in this period" }).click();
+  await expect(rowsOf(page, "Runs")).toHaveCount(1);
 });
 
 for (const [path, table, wanted] of [

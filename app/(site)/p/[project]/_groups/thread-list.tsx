@@ -9,11 +9,12 @@ import { HiddenNote } from "@/app/_ui/hidden-note";
 import { LabelLink, threadName } from "@/app/_ui/label-link";
 import { ListPage, Pager } from "@/app/_ui/list-page";
 import { projectApiPath, projectPath, threadPath, userPath, withQuery } from "@/app/_ui/paths";
-import { usePeriod } from "@/app/_ui/period";
+import { periodQuery, usePeriod } from "@/app/_ui/period";
 import { useRead } from "@/app/_ui/use-read";
 import type { ThreadPage } from "@/lib/features/threads/view";
 import type { Level } from "@/lib/levels/level";
 import { FindBox, GroupActions, GroupTable, REFRESH_MS, useGroupQuery } from "./group-table";
+import { UserTotals } from "./user-totals";
 
 type Thread = ThreadPage["threads"][number];
 
@@ -27,25 +28,35 @@ export function ThreadList({ project, level, user }: { project: string; level: L
   const agents = { heading: "Agent", cell: ({ agent }: Thread) => agent };
   const users = {
     heading: "End user",
-    cell: (thread: Thread) => thread.user && <LabelLink href={userPath(project, thread.user)}>{thread.user}</LabelLink>,
+    cell: (thread: Thread) =>
+      thread.user && <LabelLink href={userPath(project, thread.user, periodQuery(period))}>{thread.user}</LabelLink>,
   };
   const tools =
     user === undefined ? (
       level === "bodies" && <FindBox name="thread" label="Find a thread by its id" />
     ) : (
-      <ButtonLink size="sm" prefetch={false} href={withQuery("/", { project, user })}>
-        <List /> All their runs
+      <ButtonLink
+        size="sm"
+        prefetch={false}
+        href={withQuery("/", { project, user, since: period?.since, until: period?.until })}
+      >
+        <List /> {(period?.since ?? period?.until) ? "Their runs in this period" : "All their runs"}
       </ButtonLink>
     );
   return (
     <ListPage
       title={user ?? "Threads"}
-      parent={user === undefined ? undefined : { label: "End users", href: `${projectPath(project)}/users` }}
+      parent={
+        user === undefined
+          ? undefined
+          : { label: "End users", href: withQuery(`${projectPath(project)}/users`, periodQuery(period)) }
+      }
       level={level}
       tools={tools}
       actions={<GroupActions period={period} noun="thread" />}
       read={read}
     >
+      {user !== undefined && period && <UserTotals project={project} user={user} period={period} />}
       {level !== "bodies" && threads && threads.length > 0 && (
         <HiddenNote>Your level hides what a thread is about and its own id, so each goes by a hash.</HiddenNote>
       )}

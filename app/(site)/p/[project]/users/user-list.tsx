@@ -6,7 +6,7 @@ import type { ReactElement } from "react";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { ListPage, Pager } from "@/app/_ui/list-page";
 import { projectApiPath, userPath, withQuery } from "@/app/_ui/paths";
-import { usePeriod } from "@/app/_ui/period";
+import { periodQuery, usePeriod } from "@/app/_ui/period";
 import { useRead } from "@/app/_ui/use-read";
 import type { UserPage } from "@/lib/features/threads/view";
 import type { Level } from "@/lib/levels/level";
@@ -40,7 +40,7 @@ export function UserList({ project, level }: { project: string; level: Level }):
           heading="End user"
           groups={users}
           costMayBeHigh={read.value?.cost_may_be_high}
-          link={({ id }) => ({ href: userPath(project, id), name: id })}
+          link={({ id }) => ({ href: userPath(project, id, periodQuery(period)), name: id })}
         />
       )}
       {read.value && <Pager next={read.value.next_cursor} />}

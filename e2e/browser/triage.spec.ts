@@ -327,6 +327,18 @@ test("a thread explains its client's caveat once, and marks each reply that has 
   await expect(page.getByText("static breakpoint")).toHaveCount(1);
 });
 
+test("earlier runs of a thread come in above the one that was being read", async ({ page }) => {
+  const project = "long";
+  await site.addProject(project);
+  for (let at = 0; at < 35; at++) await tell(site, `turn-${at}`, { at, about: { thread_id: "long" } }, project);
+  await signIn(page, await site.member("bodies", { project }), `/p/${project}/threads/long`);
+  await page.getByRole("button", { name: "Show earlier runs (15 left)" }).click();
+  const links = page.getByRole("link", { name: "Open this run" });
+  await expect(links).toHaveCount(35);
+  await expect(links.nth(15)).toBeInViewport();
+  await expect(links.nth(15)).toBeFocused();
+});
+
 test("at names on a phone, each page fits and says what is hidden", async ({ page }) => {
   await page.setViewportSize({ width: 375, height: 720 });
   await signIn(page, support, "/p/default/problems");

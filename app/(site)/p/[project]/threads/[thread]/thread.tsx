@@ -1,7 +1,7 @@
 "use client";
 
 import { EyeOff, List } from "lucide-react";
-import { useEffect, useRef, useState, type ReactElement } from "react";
+import { useEffect, useLayoutEffect, useRef, useState, type ReactElement } from "react";
 import { Figures } from "@/app/_run/details/facts";
 import { OtherRuns } from "@/app/_run/transcript/thread";
 import { useExchangeReader } from "@/app/_run/transcript/use-thread";
@@ -53,6 +53,11 @@ async function runAt(level: Level, run: RunView, signal: AbortSignal): Promise<R
   return reaches(run.level, level) ? run : api<RunView>("GET", runApiPath(run), undefined, signal);
 }
 
+function turnTo(link: HTMLElement | undefined): void {
+  link?.focus({ preventScroll: true });
+  link?.scrollIntoView({ block: "center" });
+}
+
 /** A thread as one conversation, from its end. */
 export function Thread({ project, level, id }: { project: string; level: Level; id: string }): ReactElement {
   const page = useRead<ThreadPage>(withQuery(`${projectApiPath(project)}/threads`, { thread: id }), REFRESH_MS).value;
@@ -74,12 +79,25 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
     if (isLong) end.current?.scrollIntoView();
   }, [isLong]);
 
+  const runLinks = (): HTMLElement[] => [
+    ...(end.current?.parentElement?.querySelectorAll<HTMLElement>("[data-run]") ?? []),
+  ];
+
+  // Earlier runs come in above, and would push the one being read out of sight.
+  const beingRead = useRef<HTMLElement>(undefined);
+  function showEarlier(): void {
+    beingRead.current = runLinks()[0];
+    setCount(count + MORE_RUNS);
+  }
+  useLayoutEffect(() => {
+    turnTo(beingRead.current);
+    beingRead.current = undefined;
+  }, [runs?.length]);
+
   function focusBy(runs: number): void {
-    const links = [...(end.current?.parentElement?.querySelectorAll<HTMLElement>("[data-run]") ?? [])];
+    const links = runLinks();
     const at = links.findIndex((link) => link === document.activeElement);
-    const next = at === -1 ? links.at(runs > 0 ? 0 : -1) : links[at + runs];
-    next?.focus({ preventScroll: true });
-    next?.scrollIntoView({ block: "center" });
+    turnTo(at === -1 ? links.at(runs > 0 ? 0 : -1) : links[at + runs]);
   }
   useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
 
@@ -128,7 +146,7 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
           </Notice>
         )}
         {left > 0 && runs?.length === count && (
-          <Button busy={read.loading} onClick={() => setCount(count + MORE_RUNS)} className="mt-2">
+          <Button busy={read.loading} onClick={showEarlier} className="mt-2">
             Show earlier runs ({formatCount(left)} left)
           </Button>
         )}

@@ -33,7 +33,10 @@ export function durationOf(run: RunView, now: number | null): number | null {
 /** A cost may be too low for a model without a price, and too high for a discount that is not known. */
 export function costWords(cost: number | null | undefined, partial: boolean | undefined, mayBeHigh?: boolean): string {
   const sign = mayBeHigh ? (partial ? "≈" : "≤") : partial ? "≥" : "";
-  return (typeof cost === "number" && cost >= 0.0001 ? sign : "") + formatCost(cost);
+  const words = formatCost(cost);
+  // "Less than" is untrue of a sum that leaves some calls out.
+  if (words.startsWith("<")) return partial ? ">$0" : words;
+  return (typeof cost === "number" && (cost > 0 || partial) ? sign : "") + words;
 }
 
 export function runCostWords({ cost_usd, cost_is_partial, unreported }: RunView): string {

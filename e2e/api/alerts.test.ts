@@ -66,6 +66,15 @@ test("a new problem is announced once, signed, with its class and without its wo
   expect(await heardWithin(15)).toMatchObject([{ text: expect.stringContaining("has returned") }]);
 });
 
+test("a day's cost leads to the overview of that day, in the alert's zone", async () => {
+  await add("daily_cost", { limit: 0, level: "usage", zone: "Asia/Kolkata" });
+  await tell(site, "priced", {}, project);
+  const [{ text }] = await heardWithin(15);
+  expect(decodeURIComponent(text)).toContain(
+    `/p/${project}?since=2026-11-11T18:30:00Z&amp;until=2026-11-12T18:30:00Z|`,
+  );
+});
+
 test("an outage is one message, and an import none", async () => {
   await add("new_problem");
   const failed = exportOf(span(newTraceId(), 1, { attributes: chat("gpt-4o", 1, 1), status: { code: 2 } }));

@@ -1,4 +1,5 @@
 // A message's body. It is written for each attempt, from what the alert's level shows at that moment.
+import { Temporal } from "temporal-polyfill";
 import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { counted } from "../../outline/counted";
@@ -51,6 +52,13 @@ function pageUrl({ project }: ActiveAlert, path: string): string {
   return `${settings().url}/p/${project}${path}`;
 }
 
+/** The overview of one day alone. */
+function dayUrl(alert: ActiveAlert, { date, zone }: { date: string; zone: string }): string {
+  const startOf = (days: number): string =>
+    Temporal.PlainDate.from(date).add({ days }).toZonedDateTime(zone).toInstant().toString();
+  return pageUrl(alert, `?${new URLSearchParams({ since: startOf(0), until: startOf(1) })}`);
+}
+
 async function ofProblems({ alert, details, runs, more }: Noticed): Promise<Content | null> {
   const problems: WithUrl<ProblemView>[] = [];
   const lines: string[] = [];
@@ -89,7 +97,7 @@ function ofRate({ alert, details }: Noticed): Content | null {
 function ofCost({ alert, details, more }: Noticed): Content {
   const [zone, limit] = [alert.timeZone ?? "UTC", alert.limit ?? 0];
   const days = details.flatMap((day) => (day.is === "cost" ? { date: day.date, zone, cost_usd: day.usd, limit } : []));
-  const lines = days.map((day) => `${link(pageUrl(alert, ""), dollars.format(day.cost_usd))} on ${day.date} (${zone})`);
+  const lines = days.map((day) => `${link(dayUrl(alert, day), dollars.format(day.cost_usd))} on ${day.date} (${zone})`);
   const count = days.length + more;
   return {
     text: listed(`A day's cost in ${alert.project} has passed ${dollars.format(limit)}`, lines, count),

@@ -33,6 +33,15 @@ test("runs lists a remote site at the token's level, as it does the local one", 
   expect([itemsIn(failed.stdout), failed.stdout]).toMatchObject([[{ id: "bad" }], expect.not.stringContaining("Trip")]);
 });
 
+test("a filter that the level hides is not taken for one that no run matches", async () => {
+  const { stderr } = await runglass(["runs", "--filter", "release=2"], remotely(support));
+  expect(stderr).toMatch(/^Your level hides .* release,.*\n$/);
+  const hiddenFrom = async (reader: Member) =>
+    JSON.parse(await callTool(reader, "search_runs", { not_user: "ann", min_tokens: 1, flag: "cut_short" })).result
+      .structuredContent.hidden_filters;
+  expect([await hiddenFrom(support), await hiddenFrom(engineer)]).toEqual([["tokens", "user"], undefined]);
+});
+
 test("show takes a pasted address, and sends the token only to RUNGLASS_URL", async () => {
   const stranger = await startReceiver();
   const { stdout } = await runglass(["show", `${stranger.url}/p/default/runs/bad?step=look`], remotely(engineer));

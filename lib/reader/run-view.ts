@@ -98,6 +98,10 @@ export const runPage = z.object({
     }),
   ),
   next_cursor: z.string().nullable(),
+  hidden_filters: z
+    .array(z.string())
+    .optional()
+    .describe("Filters of this query that your level hides in some project, so runs that match them may be missing."),
 });
 
 export type RunView = z.infer<typeof runView>;

@@ -35,8 +35,15 @@ async function runs(
   const given = Object.entries({ project, q, ...named }).filter((pair): pair is Pair => pair[1] !== undefined);
   const page = await (await openReader()).list(new URLSearchParams([...given, ...filter]));
   await print(page.runs.map((run) => `${json ? JSON.stringify(run) : lineOf(run)}\n`).join(""));
-  if (page.runs.length === 0) tell("No runs match.");
-  else if (page.next_cursor !== null) tell(`There are more. Go on with --filter cursor=${page.next_cursor}`);
+  if (page.hidden_filters !== undefined)
+    tell(
+      printable(
+        `Your level hides what some runs have for ${page.hidden_filters.join(", ")}, so they cannot be found by that.`,
+      ),
+    );
+  else if (page.runs.length === 0) tell("No runs match.");
+  if (page.runs.length > 0 && page.next_cursor !== null)
+    tell(`There are more. Go on with --filter cursor=${page.next_cursor}`);
 }
 
 export function addRuns(program: Command): void {

@@ -5,6 +5,7 @@ import type { ListedRun, RunPage } from "../../reader/run-view";
 import { candidatesOf, narrowedToIds, type Candidate, type Search } from "./candidates";
 import { findMatch } from "./match";
 import { cursorOf, placeAt, type Place } from "./order";
+import { hiddenFiltersUsed } from "../../reader/filter/hidden";
 import { Phrase } from "../../reader/filter/phrase";
 import type { RunQuery } from "./query";
 import { labelLevelsOf, type LabelLevels } from "../../reader/label-levels";
@@ -61,5 +62,10 @@ export async function listRuns(
   const page = await findPage(search, query, !download);
   const action = download ? "run.export" : query.q?.trim() ? "run.search" : "run.list";
   noteListing(viewer, action, page.runs, projectsAt(scope, "bodies"));
-  return { ...page, runs: await withAnnotations(viewer, page.runs) };
+  const hidden = await hiddenFiltersUsed(scope, query);
+  return {
+    ...page,
+    runs: await withAnnotations(viewer, page.runs),
+    ...(hidden.length > 0 && { hidden_filters: hidden }),
+  };
 }

@@ -1,7 +1,8 @@
 import { higherOf, reaches, type Level } from "../../levels/level";
 import { FLAGS } from "../../outline/triage/flags";
-import { labelLevelsFrom, openLabelsOf } from "../label-levels";
+import { labelLevelsFrom, labelLevelsOf, openLabelsOf } from "../label-levels";
 import type { Scope } from "../scope";
+import type { RunFilter } from "./query";
 import { levelOfValue, lowestLevelOf } from "./shown";
 import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTER_NAMES, valuesNamed } from "./table";
 
@@ -33,4 +34,18 @@ export async function hiddenFiltersIn(scope: Scope, address: Address = {}): Prom
     }
   }
   return hidden;
+}
+
+/** The names of a query's filters that some project's level hides, wholly or in one of the values given. */
+export async function hiddenFiltersUsed(scope: Scope, filter: RunFilter): Promise<string[]> {
+  const ranges = RANGE_FILTER_NAMES.filter((name) => (filter[`min_${name}`] ?? filter[`max_${name}`]) !== undefined);
+  const values = VALUE_FILTER_NAMES.flatMap((name) => valuesNamed(filter, name).map((value) => ({ name, value })));
+  const hidden = new Set<string>();
+  for (const [project, level] of scope) {
+    for (const name of ranges) if (!reaches(level, RANGE_FILTERS[name].level)) hidden.add(name);
+    if (level === "bodies" || values.length === 0) continue;
+    const labelLevels = await labelLevelsOf(project);
+    for (const { name, value } of values) if (!reaches(level, levelOfValue(name, value, labelLevels))) hidden.add(name);
+  }
+  return [...hidden];
 }

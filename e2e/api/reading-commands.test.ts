@@ -66,6 +66,15 @@ test("Markdown tells a handled failure from the run's, and says which step a not
   expect(markdown).toMatch(/- speed, on save: 0\n.*, on save: Slow\n {2}- \S+ Agreed\n- \S+ Other\n/s);
 });
 
+test.each([
+  [100, "0.000015"],
+  [1_234_567, "0.1852"],
+])("Markdown gives the cost of %i tokens as %s dollars", async (input_tokens, cost) => {
+  const call = event("model_called", { span_id: "m", model: "gpt-4o-mini", input_tokens, output_tokens: 0 });
+  const { id } = await (await site.writer()).append(call, event("run_completed"));
+  expect(await engineer.text(`${runPath(id)}/markdown`)).toContain(`- Cost: $${cost}\n`);
+});
+
 test("Markdown stays bounded for a huge run", async () => {
   const steps = Array.from({ length: 2000 }, (_, at) => event("tool_called", { span_id: `s${at}`, tool: "search" }));
   const error = "x".repeat(9000);

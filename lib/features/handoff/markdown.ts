@@ -23,13 +23,20 @@ import { fenced, inline, listWithin } from "./text";
 const MOST = { words: 6000, error: 4000, steps: 16_000, failingSide: 24_000, annotations: 4000 };
 const DEEPEST = 10;
 
+/** A cheap run's cost is not rounded to nothing. */
+const COST = new Intl.NumberFormat("en-US", {
+  maximumFractionDigits: 4,
+  maximumSignificantDigits: 2,
+  roundingPriority: "morePrecision",
+});
+
 function section(heading: string, ...parts: (string | null | undefined | false)[]): string[] {
   const given = parts.filter(Boolean) as string[];
   return given.length === 0 ? [] : [heading, ...given];
 }
 
 function factsOf(run: RunView): string {
-  const cost = run.cost_usd?.toFixed(4);
+  const cost = typeof run.cost_usd === "number" ? COST.format(run.cost_usd) : null;
   const facts = {
     Status: run.status,
     "Not reported": run.unreported?.map((doubt) => DOUBT_WORDS[doubt].meaning).join(" "),

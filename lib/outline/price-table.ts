@@ -35,6 +35,8 @@ function lookupsOf(model: string, provider: string | null): [model: string, prov
   if (BEDROCK_MODEL.test(model) || BEDROCK_MODEL.test(lastPart)) lookups.push([lastPart, "aws"]);
   if (provider !== null) lookups.push([model, providerIdOf(provider)]);
   if (prefix !== "") lookups.push([bare, providerIdOf(prefix)]);
+  // The table does not know OpenAI's embedding models by their names alone.
+  if (provider === null && /^text-embedding-(3|ada)-/.test(model)) lookups.push([model, "openai"]);
   // Google's own names are paths, such as `models/gemini-2.5-pro`.
   lookups.push([/(^|\/)models\/gemini/.test(model) ? lastPart : model, undefined]);
   return lookups;

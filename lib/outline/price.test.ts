@@ -73,3 +73,9 @@ test("an unknown model, and counts that cannot be right, have no price", () => {
   for (const change of [{ model: "small-1" }, { model: null }, { cacheRead: 1001 }, { output: -1 }])
     expect(priced({ ...CALL, ...change }, TIME).cost).toBeNull();
 });
+
+test("OpenAI's embedding models have their price when the client names no provider", () => {
+  const call = { ...CALL, model: "text-embedding-3-small", output: null };
+  expect(priced(call, TIME).cost).toBeGreaterThan(0);
+  expect(priced(call, TIME).cost).toBe(priced({ ...call, provider: "openai" }, TIME).cost);
+});

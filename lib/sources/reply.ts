@@ -71,10 +71,13 @@ export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
     // LangSmith's name, and OpenRouter's.
     cost: counts.map(({ total_cost, cost }) => dollarsOf(total_cost ?? cost)).find(Boolean),
     responseId: said(["id", "responseId", "response_id"], [about, summary, reply]) ?? providersIdOf(message),
-    finishReason: said(
-      ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason"],
-      [info, ...places],
-    ),
+    finishReason:
+      said(["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason"], [info, ...places]) ??
+      // OpenAI's Responses API gives a reason only for a reply that it did not finish.
+      said(
+        ["reason"],
+        places.map((place) => asObject(place.incomplete_details)),
+      ),
   };
 }
 

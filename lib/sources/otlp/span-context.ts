@@ -30,10 +30,13 @@ const USER = ["user.id", "enduser.id", "langfuse.user.id"];
 const TAGS = ["tag.tags", "logfire.tags", "langfuse.trace.tags", "mastra.tags"];
 const LIBRARY_SERVICES = new Set<Json | undefined>(["strands-agents", "laminar-tracer-resource"]);
 
+/** Sentry names every service for its runtime, and gives its own version as the service's. */
+const isSentrys = (resource: Attributes): boolean => resource.get("service.namespace") === "sentry";
+
 /** The SDKs call a service `unknown_service:<program>` until it is given a name. */
 export function serviceOf({ resource }: Origin): string | undefined {
   const name = wordOf(resource.get("service.name"));
-  return name?.startsWith("unknown_service") ? undefined : name;
+  return name?.startsWith("unknown_service") || (name === "node" && isSentrys(resource)) ? undefined : name;
 }
 
 export function takeMetadata(attributes: Attributes): JsonObject {
@@ -62,6 +65,7 @@ export function takeContext(attributes: Attributes, metadata: JsonObject, resour
   // Mastra gives its own version as the service's, and so do the libraries that name the service after themselves.
   const isFrameworks =
     LIBRARY_SERVICES.has(resource.get("service.name")) ||
+    isSentrys(resource) ||
     resource.get("telemetry.sdk.name") === "@mastra/otel-exporter";
   const version = isFrameworks ? undefined : resource.get("service.version");
   return {

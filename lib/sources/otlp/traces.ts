@@ -106,9 +106,9 @@ function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
     rest: filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess }),
   });
   const fact: StepFact = { phase: "end", runId: span.traceId, step };
-  const { parentFailure: failure } = details;
-  if (failure === undefined || parentId === undefined) return [fact];
-  return [fact, { phase: "amendment", runId: span.traceId, stepId: parentId, time: step.endedAt, failure }];
+  const { parentFailure: failure, parentPayload: payload } = details;
+  if ((failure ?? payload) === undefined || parentId === undefined) return [fact];
+  return [fact, { phase: "amendment", runId: span.traceId, stepId: parentId, time: step.endedAt, failure, payload }];
 }
 
 export function* factsOfSpans(spans: readonly Framed<Span>[]): Batch {

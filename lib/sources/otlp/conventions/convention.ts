@@ -18,6 +18,8 @@ export interface Reading extends Details {
   onlyDispatches?: boolean;
   /** The failure of the step around it, whose own span ends well. */
   parentFailure?: Amendment["failure"];
+  /** Bodies of the step around it, whose own span lacks them. */
+  parentPayload?: Amendment["payload"];
 }
 
 /** Takes what it understands from the span. Undefined, with nothing taken, for a span of another convention. */

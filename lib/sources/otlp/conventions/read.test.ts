@@ -1,5 +1,5 @@
 // Made-up spans, in the shapes that these clients sent.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { JsonObject } from "../../../json/value";
 import { conversationOf } from "../../../outline/conversation/read";
 import { eventOf } from "../../step-event";
@@ -38,4 +38,139 @@ test("a reply of the Responses API says why it was left unfinished", () => {
   const reply = { model: "gpt-4o-mini", status: "incomplete", incomplete_details: { reason: "max_output_tokens" } };
   const { data } = read("mlflow", { "mlflow.spanType": json("CHAT_MODEL"), "mlflow.spanOutputs": json(reply) });
   expect(data.finish_reason).toBe("max_output_tokens");
+});
+
+describe("LiteLLM", () => {
+  const said = (reason: string, parts: JsonObject[] = []) =>
+    json([{ role: "assistant", parts, finish_reason: reason }]);
+  const call = {
+    "llm.request.type": "completion",
+    "llm.user": "ada",
+    "gen_ai.request.model": "gpt-4o-mini",
+    "gen_ai.usage.input_tokens": 90,
+    "gen_ai.usage.output_tokens": 9,
+    "metadata.usage_object":
+      "{'completion_tokens': 9, 'prompt_tokens': 90, 'prompt_tokens_details': {'audio_tokens': None, 'cached_tokens': 40}}",
+    "gen_ai.completion.0.function_call.name": "tides",
+    "gen_ai.completion.0.function_call.arguments": json({ port: "Hull" }),
+    "gen_ai.completion.1.function_call.name": "winds",
+    "gen_ai.completion.1.function_call.arguments": "{}",
+  };
+
+  test("a call has its cached tokens, its end user, and the tools that it asks for beside its words", () => {
+    const output = said("tool_calls", [{ type: "text", content: "Looking." }]);
+    const { step, reply } = read("litellm", { ...call, "gen_ai.output.messages": output });
+    expect(step).toMatchObject({ usage: { input: 90, cacheRead: 40 }, context: { user: "ada" } });
+    expect(reply).toMatchObject([{ text: "Looking." }, { name: "tides", args: { port: "Hull" } }, { name: "winds" }]);
+  });
+
+  test("tool calls left on the program's span by an earlier call are not the last one's reply", () => {
+    const output = said("stop", [{ type: "text", content: "At noon." }]);
+    expect(read("app", { ...call, "gen_ai.output.messages": output }).reply).toEqual([
+      { type: "text", text: "At noon." },
+    ]);
+  });
+
+  test("a call with no counts has unknown tokens, not 0", () => {
+    const zeros = "{'prompt_tokens': 0, 'completion_tokens': 0}";
+    const { step } = read("litellm", { "llm.request.type": "completion", "metadata.usage_object": zeros });
+    expect(step.usage).toBeUndefined();
+  });
+
+  test("the raw copy is plumbing, and gives its call a reply of the Responses API", () => {
+    const output =
+      "[{'type': 'message', 'role': 'assistant', 'content': [{'type': 'output_text', 'text': 'At noon.'}]}]";
+    const raw = { name: "raw_gen_ai_request", parentSpanId: "ef".repeat(8) };
+    expect(read("litellm", { "llm.None.output": output }, raw)).toMatchObject({
+      step: { kind: "plumbing" },
+      amendment: { stepId: raw.parentSpanId, payload: { response: "At noon." } },
+    });
+    expect(read("litellm", { "llm.openai.choices": "[]" }, raw).amendment).toBeUndefined();
+  });
+});
+
+describe("OpenInference's processor for the AI SDK", () => {
+  const agent = { "openinference.span.kind": "AGENT", "gen_ai.operation.name": "invoke_agent" };
+  const failed = { failed: true, statusMessage: "No such port" };
+  const thrown = { name: "exception", time: 0, attributes: attributesOf({ "exception.type": "RangeError" }) };
+  const ended = (reason: string) => ({ ...agent, "gen_ai.response.finish_reasons": [reason] });
+
+  test("an agent that got over a tool's error has not failed", () => {
+    expect(read("gen_ai", ended("stop"), failed).data.error).toBeUndefined();
+  });
+
+  test.each([
+    ["threw", ended("stop"), [thrown]],
+    ["ended on an error", ended("error"), []],
+    ["never finished", agent, []],
+  ])("an agent that %s has failed", (_, attributes, events) => {
+    expect(read("gen_ai", attributes, { ...failed, events }).data.error).toContain("No such port");
+  });
+
+  test("an embedding has the tokens that only the SDK reports", () => {
+    const embedding = { "openinference.span.kind": "EMBEDDING", "gen_ai.operation.name": "embeddings" };
+    expect(read("gen_ai", { ...embedding, "gen_ai.usage.input_tokens": 7 }).data.input_tokens).toBe(7);
+  });
+
+  test("a prompt is kept once", () => {
+    const messages = json([{ role: "user", parts: [{ type: "text", content: "High tide?" }] }]);
+    const { payload } = read("gen_ai", {
+      "openinference.span.kind": "LLM",
+      "gen_ai.operation.name": "chat",
+      "gen_ai.input.messages": messages,
+      "input.value": messages,
+      "llm.input_messages.0.message.content": "High tide?",
+    });
+    expect(json(payload).match(/High tide/g)).toHaveLength(1);
+  });
+});
+
+describe("Sentry", () => {
+  const chat = { "sentry.op": "gen_ai.chat", "gen_ai.operation.name": "chat" };
+
+  test.each([
+    [{ "gen_ai.response.text": json(["At noon."]) }, [{ text: "At noon." }]],
+    [{ "gen_ai.response.text": "[1, 2]" }, [{ text: "[1, 2]" }]],
+    [{ "gen_ai.response.text": '["a"]', "gen_ai.response.streaming": true }, [{ text: '["a"]' }]],
+    [
+      {
+        "gen_ai.response.text": json([""]),
+        "gen_ai.response.tool_calls": json([{ id: "c1", function: { name: "tides", arguments: "{}" } }]),
+      },
+      [{ type: "tool_call", name: "tides" }],
+    ],
+  ])("the reply in %j is read", (attributes, parts) => {
+    expect(read("@sentry/node", { ...chat, ...attributes }).reply).toMatchObject(parts);
+  });
+
+  test("a tool has its arguments and its result", () => {
+    const bodies = { "gen_ai.tool.input": json({ port: "Hull" }), "gen_ai.tool.output": "noon" };
+    const { payload } = read("@sentry/node", { "sentry.op": "gen_ai.execute_tool", ...bodies });
+    expect(payload).toMatchObject({ args: { port: "Hull" }, result: "noon" });
+  });
+
+  test("the agent is the one that the span names, and the SDK's runtime and version name nothing", () => {
+    const resource = { "service.namespace": "sentry", "service.name": "node", "service.version": "10.1.0" };
+    const agent = { "sentry.op": "gen_ai.invoke_agent", "gen_ai.agent.name": "Harbour Master" };
+    const { step } = read("@sentry/node", agent, {}, resource);
+    expect(step).toMatchObject({ kind: "agent", agent: "Harbour Master", service: undefined });
+    expect(step.context?.release).toBeUndefined();
+    expect(read("@sentry/node", agent, {}, { ...resource, "service.name": "port" }).step.service).toBe("port");
+  });
+});
+
+describe("Effect", () => {
+  test("a toolkit's span is a tool call", () => {
+    const attributes = { tool: "Tide Table", parameters: json({ port: "Hull" }) };
+    const { data, payload } = read("port", attributes, { name: "Toolkit.handle" });
+    expect([data.tool, payload?.args]).toEqual(["Tide Table", { port: "Hull" }]);
+  });
+
+  test("an interrupted span is cancelled, and one that failed keeps its error", () => {
+    const marked = { "status.interrupted": true };
+    const said = { statusMessage: "All fibers interrupted without errors." };
+    expect(read("port", {}, said).data.error).toMatch(/^CancelledError/);
+    expect(read("port", marked).data.error).toMatch(/^CancelledError/);
+    expect(read("port", marked, { failed: true, statusMessage: "No such port" }).data.error).toBe("No such port");
+  });
 });

@@ -3,27 +3,33 @@ import { readAiSdk } from "./ai-sdk";
 import { readClaudeCode } from "./claude-code";
 import { readCodex } from "./codex";
 import type { Convention, Reading } from "./convention";
+import { readEffect } from "./effect";
 import { readGenAi } from "./gen-ai";
 import { readGoogleAdk } from "./google-adk";
 import { readLangfuse } from "./langfuse";
 import { readLangSmith } from "./langsmith";
+import { readLiteLlm } from "./lite-llm";
 import { readLlamaIndex } from "./llama-index";
 import { readMastra } from "./mastra";
 import { takeMessageEvents } from "./message-events";
 import { readMlflow } from "./mlflow";
 import { readOpenInference } from "./open-inference";
+import { readOpenInferenceVercel } from "./open-inference-vercel";
 import { readOpenLit } from "./open-lit";
 import { isInsideWorkflow, readOpenLlmetry } from "./open-llmetry";
 import { readOpenAiAgents } from "./openai-agents";
 import { readPydanticAi } from "./pydantic-ai";
+import { readSentry } from "./sentry";
 import { readSpringAi } from "./spring-ai";
 import { readStrands } from "./strands";
 
 // The first that knows a span reads it. Most libraries also set some GenAI attributes, so those come last.
 const CONVENTIONS: readonly Convention[] = [
+  readEffect,
   readAiSdk,
   readOpenAiAgents,
   readLlamaIndex,
+  readOpenInferenceVercel,
   readOpenInference,
   readMlflow,
   readLangSmith,
@@ -32,10 +38,12 @@ const CONVENTIONS: readonly Convention[] = [
   readCodex,
   readSpringAi,
   readMastra,
+  readLiteLlm,
   readOpenLlmetry,
   readPydanticAi,
   readStrands,
   readOpenLit,
+  readSentry,
   readGenAi,
 ];
 

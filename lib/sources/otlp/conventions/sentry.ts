@@ -1,0 +1,31 @@
+import { asArray, asString, type Json } from "../../../json/value";
+import { unwrapJson } from "../../../outline/conversation/parts";
+import type { Attributes } from "../attributes";
+import type { Convention } from "./convention";
+import { readGenAi } from "./gen-ai";
+
+/** The text is bare for a stream, and otherwise a JSON list with a string for each choice. */
+function replyOf(attributes: Attributes): Json | undefined {
+  const text = asString(attributes.take("gen_ai.response.text")) ?? "";
+  const list = attributes.get("gen_ai.response.streaming") === true ? [] : asArray(unwrapJson(text));
+  const texts = list.length > 0 && list.every((item) => typeof item === "string") ? list : [text];
+  const calls = asArray(attributes.json("gen_ai.response.tool_calls"));
+  if (calls.length === 0 && text === "") return undefined;
+  return texts.map((content, at) => ({ role: "assistant", content, tool_calls: at === 0 ? [...calls] : [] }));
+}
+
+/** Sentry's spans follow the GenAI conventions, with keys of their own for the operation and for some bodies. */
+export const readSentry: Convention = (span, library) => {
+  const { attributes } = span;
+  const operation = /^gen_ai\.(\w+)$/.exec(asString(attributes.get("sentry.op")) ?? "")?.[1];
+  if (operation === undefined) return undefined;
+  if (!attributes.has("gen_ai.operation.name")) attributes.set("gen_ai.operation.name", operation);
+  const reading = readGenAi(span, library);
+  if (reading === undefined) return undefined;
+
+  return {
+    ...reading,
+    input: reading.input ?? attributes.json("gen_ai.tool.input", "gen_ai.embeddings.input"),
+    output: reading.output ?? (reading.kind === "tool" ? attributes.json("gen_ai.tool.output") : replyOf(attributes)),
+  };
+};

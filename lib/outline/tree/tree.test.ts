@@ -6,6 +6,7 @@ import { contextSizesOf, thinned } from "./context";
 import { failureOrigin } from "./failure";
 import { Outline } from "./outline";
 import { pastIdle, scoreOf, textAt, treeAt } from "./playback";
+import { isRepeatedCall } from "./repeated-call";
 import { rowsOf } from "./rows";
 import { labelOf } from "./step";
 import { Transcriber, withoutResent } from "./transcript";
@@ -257,5 +258,25 @@ describe("the context by call", () => {
 
   test("tells a cache that was not reported from one that missed", () => {
     expect(contextSizesOf(grown(read(0, 10), read(1, 10, 0))).map(({ cached }) => cached)).toEqual([null, 0]);
+  });
+});
+
+describe.each(["model", "embedding"])("a call of the kind %s that is reported inside another", (kind) => {
+  const report = (id, parent, tokens, type = "model_called") =>
+    ended(type, id, parent, 0, 1, { model: "small-1", input_tokens: tokens, runglass: { kind } });
+  const standing = (...items) => grown(...items).nodes.flatMap((node) => (isRepeatedCall(node) ? [] : [node.step.id]));
+
+  test.each([
+    ["both have counts", 10, 10, "inner"],
+    ["only the inner has counts", undefined, 10, "inner"],
+    ["only the outer has counts", 10, undefined, "outer"],
+    ["the level shows no counts", undefined, undefined, "inner"],
+  ])("is one call where %s", (_, outer, inner, id) => {
+    expect(standing(report("inner", "outer", inner), report("outer", null, outer))).toEqual([id]);
+  });
+
+  test("is one call where both failed", () => {
+    const failed = (id, parent) => report(id, parent, undefined, "step_failed");
+    expect(standing(failed("inner", "outer"), failed("outer", null))).toHaveLength(1);
   });
 });

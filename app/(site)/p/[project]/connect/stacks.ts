@@ -249,10 +249,10 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     id: "opentelemetry",
     label: "Other instrumentation",
     protocol: "OpenTelemetry",
-    checked: "captures; made-up spans, after a real run (OpenLLMetry, OpenLIT)",
+    checked: "captures; made-up spans, after a real run (OpenLLMetry, OpenLIT, LiteLLM, Sentry, Effect)",
     live: WHEN_ENDED,
     advice:
-      "For a program that already exports OTLP over HTTP: the official OpenAI instrumentation, OpenInference, OpenLLMetry, OpenLIT or MLflow.",
+      "For a program that already exports OTLP over HTTP: the official OpenAI instrumentation, OpenInference, OpenLLMetry, OpenLIT, MLflow, LiteLLM or Sentry.",
     snippets: (url, key) => [otlpVariables(url, key)],
   },
   {

@@ -397,6 +397,7 @@ describe("files as people save them", () => {
       /row 2: .*spreadsheet has taken an id for a number/,
     ],
     ["saved UTF-16", (csv) => Buffer.from(`\ufeff${csv}`, "utf16le"), /not UTF-8/],
+    ["packed it with xz", () => Buffer.from("fd377a585a000004e6d6b446", "hex"), /unpack it/],
     ["saved Windows-1252", (csv) => Buffer.from(csv.replace("breads", "crêpes"), "latin1"), /not UTF-8/],
   ])("through a spreadsheet that %s, the cause is named and the other files go on", async (_, change, cause) => {
     const { runs, problems } = await load(inSpreadsheet(change), (await newProject()).project);

@@ -48,7 +48,8 @@ function unwrapped(entry: FileEntry): FileEntry[] {
 function refusalOf(error: unknown): unknown {
   const code = codeOf(error);
   if (isRefusal(error) || code === undefined) return error;
-  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return unreadable("It is not UTF-8 text. Save it as UTF-8.");
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA")
+    return unreadable("It is not UTF-8 text. Save it as UTF-8, or unpack it if it is packed.");
   if (code.startsWith("Z_")) return unreadable("It does not inflate as gzip, and may be cut short. Copy it again.");
   return unreadable(`It cannot be read (${messageOf(error)}).`);
 }

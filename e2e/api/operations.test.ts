@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Client, runPath } from "../support/client";
@@ -90,6 +90,23 @@ test.skipIf(POSTGRES_URL)("backup and restore overwrite nothing, and refuse what
   writeFileSync(file, readFileSync(file).subarray(0, 100_000));
   expect(await refusal(empty, "restore", backup)).toContain("The backup is damaged");
   expect(existsSync(path.join(empty.dataDir, "runglass.db"))).toBe(false);
+});
+
+test.skipIf(POSTGRES_URL)("restore overwrites no other secret, and takes none that is not the backup's", async () => {
+  const backup = path.join(scratch, "third");
+  await site.ok(["backup", backup]);
+  const target = await anotherSite();
+  const [inUse, other] = [path.join(target.dataDir, "secret"), "the only copy of another site's secret"];
+  mkdirSync(target.dataDir, { recursive: true });
+  writeFileSync(inUse, other);
+  const refused = await target.run(["restore", backup]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("Set RUNGLASS_DATA to a new folder") });
+  expect(readFileSync(inUse, "utf8")).toBe(other);
+
+  renameSync(inUse, path.join(backup, "secret"));
+  const restored = await target.run(["restore", backup]);
+  expect(restored).toMatchObject({ code: 0, stderr: expect.stringContaining("lacks the site's sign-in secret") });
+  expect(readdirSync(target.dataDir).filter((name) => name.startsWith("s"))).toEqual(["signing-key.pem"]);
 });
 
 test.runIf(POSTGRES_URL)("copy moves a SQLite site to PostgreSQL whole, and only into an empty database", async () => {

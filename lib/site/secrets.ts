@@ -8,10 +8,12 @@ import {
   type KeyObject,
 } from "node:crypto";
 import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import * as z from "zod";
 import { codeOf, Refusal } from "../errors/refusal";
+import { cannotWrite } from "./cannot-write";
 import { dataFile, keepPrivate, makeDataDir } from "./data-dir";
-import { readEnvironment } from "./settings";
+import { readEnvironment, settings } from "./settings";
 
 export interface Secrets {
   /** Encrypts sign-in cookies. A rotation replaces it, so it must key nothing that has to last. */
@@ -104,14 +106,14 @@ export function secretInEnvironment(kind: SecretKind): string | undefined {
   return readEnvironment(environment)[kind.variable];
 }
 
-function readSecret(name: string): string {
-  keepPrivate(dataFile(name));
-  return readFileSync(dataFile(name), "utf8").trim();
+function readSecret(file: string): string {
+  keepPrivate(file);
+  return readFileSync(file, "utf8").trim();
 }
 
-function holds(name: string, kind: SecretKind, id: string): boolean {
+function holds(file: string, kind: SecretKind, id: string): boolean {
   try {
-    return kind.idOf(readSecret(name)) === id;
+    return kind.idOf(readSecret(file)) === id;
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "bad_setting") return false;
     throw error;
@@ -124,16 +126,16 @@ function keptFile(name: string, kind: SecretKind): string {
     makeDataDir();
     // Linked into place, so that of two processes that start together both read the same whole file.
     const draft = `${file}.${randomBytes(6).toString("hex")}`;
-    writeFileSync(draft, kind.generate(), { mode: 0o600, flush: true });
     try {
+      writeFileSync(draft, kind.generate(), { mode: 0o600, flush: true });
       linkSync(draft, file);
     } catch (error) {
-      if (codeOf(error) !== "EEXIST") throw error;
+      if (codeOf(error) !== "EEXIST") throw cannotWrite(settings().dataDir, error);
     } finally {
-      rmSync(draft);
+      rmSync(draft, { force: true });
     }
   }
-  return readSecret(name);
+  return readSecret(file);
 }
 
 /** For a database that has had none: from the environment, or else from the data folder, where it is generated. */
@@ -150,10 +152,11 @@ export function wrongSecret(kind: SecretKind): Refusal {
   );
 }
 
-/** The secret with this fingerprint in the data folder, if it is there. */
-export function secretInFolder(kind: SecretKind, id: string): string | null {
-  const name = [nextFileOf(kind), kind.file].find((name) => holds(name, kind, id));
-  return name === undefined ? null : readSecret(name);
+/** The secret with this fingerprint in a data folder, if it is there. */
+export function secretInFolder(kind: SecretKind, id: string, folder = settings().dataDir): string | null {
+  const files = [nextFileOf(kind), kind.file].map((name) => path.join(/* turbopackIgnore: true */ folder, name));
+  const file = files.find((file) => holds(file, kind, id));
+  return file === undefined ? null : readSecret(file);
 }
 
 /** Null if it is lost. Another one in the environment is refused. */
@@ -170,5 +173,6 @@ export function nextSecret(kind: SecretKind): string {
 
 /** Puts the next secret in the old one's place, if the database has taken it. */
 export function settleSecret(kind: SecretKind, id: string): void {
-  if (holds(nextFileOf(kind), kind, id)) renameSync(dataFile(nextFileOf(kind)), dataFile(kind.file));
+  const next = dataFile(nextFileOf(kind));
+  if (holds(next, kind, id)) renameSync(next, dataFile(kind.file));
 }

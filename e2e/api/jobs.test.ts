@@ -73,6 +73,11 @@ test("a job that fails says why, and later goes on from where it was", async () 
   expect([await job.steps(), await job.listed()]).toMatchObject(["1234", { state: "done", error: null }]);
 });
 
+test("a job that meets a full disk says so", async () => {
+  const job = await fourSteps("cramped", () => Promise.reject(new Error("database or disk is full")));
+  await expect(job.finish()).rejects.toThrow("The database's disk is full. Make room on it.");
+});
+
 test("a job with a limit on failures is given up, and an error of its own shows no content", async () => {
   const job = await fourSteps("hopeless", () => Promise.reject(new Error("canary")), { maxFailures: 1 });
   await expect(job.finish()).rejects.toThrow("It was given up");

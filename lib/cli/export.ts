@@ -4,10 +4,11 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { OPERATOR } from "../access/viewer";
 import { Refusal } from "../errors/refusal";
+import { cannotWrite } from "../site/cannot-write";
 import { print } from "./output";
 import { requireRun } from "./require-run";
 
-async function exportTo(project: string, id: string, { out }: { out: string }): Promise<void> {
+async function exportTo(project: string, id: string, out: string): Promise<void> {
   await requireRun(project, id);
   const { folders, files } = await (
     await import("../features/transfer/archive/export")
@@ -39,5 +40,7 @@ export function addExport(program: Command): void {
     .argument("<project>")
     .argument("<run>")
     .requiredOption("--out <dir>", "the folder to write them in")
-    .action(exportTo);
+    .action((project: string, id: string, { out }: { out: string }) =>
+      exportTo(project, id, out).catch((error: unknown) => Promise.reject(cannotWrite(out, error))),
+    );
 }

@@ -1,13 +1,13 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { isDatabaseUnavailable } from "../db/unavailable";
-import { codeOf, isRefusal, messageOf } from "../errors/refusal";
+import { codeOf } from "../errors/refusal";
 import { addBackupCommands } from "./backup";
 import { addCopy } from "./copy";
 import { addDeleteCommands } from "./delete";
 import { addDoctor } from "./doctor";
 import { addExport } from "./export";
+import { describeFailure } from "./failure";
 import { addGrant } from "./grant";
 import { addImport } from "./import";
 import { guardNewSites } from "./new-site";
@@ -59,9 +59,7 @@ const WRONG_CALL = 2;
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
-  // A stack trace helps only with a fault of ours.
-  const isExpected = isRefusal(error) || codeOf(error) !== undefined || isDatabaseUnavailable(error);
-  tell(`runglass: ${isExpected || !(error instanceof Error) ? messageOf(error) : error.stack}`);
+  tell(`runglass: ${describeFailure(error)}`);
   return 1;
 }
 

@@ -1,7 +1,11 @@
 // Deleting rows from SQLite leaves copies of their text in the search index, in the unused space of pages, and in the
 // write-ahead log. Each is cleared in steps that hold the write lock for moments only.
+import { statSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { isDiskFull } from "../../errors/disk-full";
+import { MIB } from "../../errors/limits";
 import { Refusal } from "../../errors/refusal";
+import { settings } from "../../site/settings";
 import { database, transaction, type Tx } from "../client";
 import { query, sql } from "../sql";
 import { column, sqliteFile, withConnection } from "../sqlite-file";
@@ -87,7 +91,16 @@ export function emptyLog(): Promise<void> {
 
 /** Also gives free pages back to the disk. Every writer waits for this. */
 export async function compactFile(): Promise<void> {
-  await mergeSearchIndex();
-  await withConnection(sqliteFile(), (connection) => connection.exec("VACUUM"));
+  try {
+    await mergeSearchIndex();
+    await withConnection(sqliteFile(), (connection) => connection.exec("VACUUM"));
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    // The half-written copy is in the log, which would keep the disk full for as long as a server has it open.
+    await emptyLog().catch(() => {});
+    const mib = Math.ceil(statSync(sqliteFile()).size / MIB);
+    const message = `The disk is full, so nothing was compacted. That needs up to ${mib} MiB free in ${settings().dataDir}, and as much in TMPDIR. New runs reuse the space of deleted ones without it.`;
+    throw new Refusal(503, "disk_full", message);
+  }
   await emptyLog();
 }

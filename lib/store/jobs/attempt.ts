@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, transaction, type Prisma, type Rows, type Tx } from "../../db/client";
+import { isDiskFull } from "../../errors/disk-full";
 import { isRefusal, messageOf } from "../../errors/refusal";
 import { logError } from "../../site/log";
 import { shutdown } from "../../site/shutdown";
@@ -14,6 +15,12 @@ const LONGEST_RETRY_MS = 5 * 60_000;
 
 /** The job has gone to another process, or this one is stopping. */
 class Interrupted extends Error {}
+
+/** Only a refusal's words are sure to hold no run content. */
+function causeOf(error: unknown): string {
+  if (isRefusal(error)) return messageOf(error);
+  return isDiskFull(error) ? "The database's disk is full. Make room on it." : "The server's log has the cause.";
+}
 
 class HeldJob<Input, State> implements Attempt<Input, State> {
   readonly input: Input;
@@ -49,10 +56,8 @@ class HeldJob<Input, State> implements Attempt<Input, State> {
     if (error instanceof Interrupted) return { dueAt: 0 };
     if (this.failures === 0) logError("A job failed", error, { job: this.row.id, kind: this.row.kind });
     const failures = this.failures + 1;
-    // Only a refusal's words are sure to hold no run content.
-    const cause = isRefusal(error) ? messageOf(error) : "The server's log has the cause.";
     const dueAt = Date.now() + Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures);
-    return { failures, error: cause, ...(failures < maxFailures ? { dueAt } : ending()) };
+    return { failures, error: causeOf(error), ...(failures < maxFailures ? { dueAt } : ending()) };
   }
 }
 

@@ -85,7 +85,11 @@ export async function withUnpacked<Result>(
   const top = join(scratch, UNNAMED);
   try {
     await unpack(archive, top).catch((error: unknown) => {
-      if (isRefusal(error) || codeOf(error) === "ENOSPC") throw error;
+      if (isRefusal(error)) throw error;
+      if (codeOf(error) === "ENOSPC") {
+        const message = `${archive.name} does not fit in the temporary folder. Make room there, or set TMPDIR to another.`;
+        throw new Refusal(503, "disk_full", message);
+      }
       const reason = messageOf(error).replaceAll(top, "").replace(/\.$/, "");
       const message = `${archive.name} cannot be unpacked (${reason}). It may be cut short or of another kind: pack or copy it again.`;
       throw new Refusal(400, "bad_archive", message);

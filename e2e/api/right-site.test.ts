@@ -1,7 +1,9 @@
 // A command works on the site that was meant, or says that there is none.
+import { randomUUID } from "node:crypto";
 import { chmodSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import Database from "libsql";
+import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { POSTGRES_URL } from "../support/postgres";
 import { Site } from "../support/site";
@@ -14,7 +16,17 @@ async function closing(making: Promise<Site>) {
 }
 
 const refusal = (words: string) => ({ code: 1, stderr: expect.stringContaining(words) });
-const history = (site: Site) => site.sql(`SELECT "migration_name" FROM "_prisma_migrations"`);
+
+/** On SQLite it reads a copy, since `site.sql` would keep the file open and so hold up an upgrade. */
+async function history(site: Site) {
+  const statement = `SELECT "migration_name" FROM "_prisma_migrations"`;
+  if (POSTGRES_URL) return site.sql(statement);
+  const copy = path.join(site.dataDir, randomUUID());
+  const connection = new Database(path.join(site.dataDir, "runglass.db"));
+  connection.exec(`VACUUM INTO '${copy}'`);
+  connection.close();
+  return new Database(copy).prepare(statement).all();
+}
 
 test("only a command that adds something makes a site, and it says so", async () => {
   const site = await closing(Site.create());
@@ -61,6 +73,28 @@ test("only an upgrade changes an earlier format, after taking a snapshot of a SQ
   expect(kept.prepare(`SELECT "migration_name" FROM "_prisma_migrations"`).all()).toEqual(before);
   kept.close();
   expect(statSync(snapshot).mode & 0o077).toBe(0);
+});
+
+/** Holds the database as a server of any release does, until the function that it gives is called. */
+async function holdAsServer(site: Site): Promise<() => unknown> {
+  if (POSTGRES_URL) {
+    const listener = new pg.Client(site.env.DATABASE_URL);
+    await listener.connect();
+    await listener.query("LISTEN runglass");
+    return () => listener.end();
+  }
+  const connection = new Database(path.join(site.dataDir, "runglass.db"));
+  connection.exec(`PRAGMA journal_mode = WAL; SELECT 1 FROM "Site"`);
+  return () => connection.close();
+}
+
+test("no upgrade begins while the earlier release's server still runs", async () => {
+  const site = await closing(openStored(Site, "2"));
+  const stop = await holdAsServer(site);
+  const attempt = await site.run(["upgrade"]);
+  await stop();
+  expect(attempt).toMatchObject(refusal("an earlier Runglass may still be running"));
+  expect(await site.run(["upgrade"])).toMatchObject({ code: 0, stderr: expect.stringContaining("Upgraded") });
 });
 
 test.runIf(POSTGRES_URL)(

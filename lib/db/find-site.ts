@@ -5,6 +5,7 @@ import { makeDataDir, makePrivateFile } from "../site/data-dir";
 import { newSite } from "../site/new-site";
 import { settings } from "../site/settings";
 import type { Dialect } from "./dialect";
+import { fileInUse, isOpenElsewhere, refuseIfListenedTo } from "./earlier-server";
 import { formatOf, migrate, type StoredFormat, type MigrationDriver } from "./migrate";
 import { refuseIfRetired } from "./retired";
 import { takeUpgradeSnapshot } from "./snapshots";
@@ -76,11 +77,14 @@ export async function requireCurrentSite(url: string | null): Promise<void> {
 }
 
 export function upgradeSite(): Promise<Upgrade> {
-  return withSite(settings().postgresUrl, async (format, dialect, driver) => {
+  const { postgresUrl } = settings();
+  const isShared = postgresUrl === null && isOpenElsewhere(sqliteFile());
+  return withSite(postgresUrl, async (format, dialect, driver) => {
     if (format === "current") return { found: format };
     let snapshot: string | undefined;
     const found = await migrate(dialect, driver, async (last) => {
-      if (dialect !== "sqlite") return;
+      if (dialect === "postgresql") return refuseIfListenedTo(driver);
+      if (isShared) throw fileInUse(sqliteFile());
       snapshot = await takeUpgradeSnapshot(sqliteFile(), last).catch((error: unknown) => {
         const message = `Cannot take a snapshot in ${settings().dataDir} (${messageOf(error)}), so nothing was upgraded. It needs as much free space as the database takes.`;
         throw new Refusal(500, "snapshot_failed", message);

@@ -6,10 +6,9 @@ import { settings } from "../site/settings";
 import { singleton } from "../site/singleton";
 import { database, dialect, type Tx } from "./client";
 import { query, sql } from "./sql";
-import { isRunTopic } from "./topics";
+import { CHANNEL, isRunTopic } from "./topics";
 import { countWatchedRuns } from "./live-runs";
 
-const CHANNEL = "runglass";
 const EVERYTHING = "*";
 const RELAYED = Symbol("relayed");
 

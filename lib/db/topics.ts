@@ -13,3 +13,6 @@ export function isRunTopic(topic: string): boolean {
 export function listTopic(project: string): string {
   return `list:${project}`;
 }
+
+/** On PostgreSQL, every topic goes through this one. */
+export const CHANNEL = "runglass";

@@ -115,6 +115,25 @@ test.each([
   ]);
 });
 
+test("a project takes with it the reasons of runs that went earlier for their age", async () => {
+  const project = await admin.add("project");
+  await admin.record(smallRun(), project, "old");
+  await ask(await site.member("names", { project }), "old", { reason: "potoroo rang" }, project);
+  await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "project" = $1`, project);
+  await storage("delete", { by: "age", project, days: 1 });
+  expect(await placesOf(site, "potoroo")).toContain("AuditEntry.detail");
+
+  await storage("delete", { by: "project", project });
+  expect(await placesOf(site, "potoroo")).toEqual([]);
+});
+
+test("the command's count does not say that there is nothing to do for an end user with no runs left", async () => {
+  await must(admin.send("POST", "/api/views", { project: "default", name: "Gone", filter: { user: "dunnart" } }));
+  expect((await site.run(["erase", "--user", "dunnart"])).stderr).toContain("saved views");
+  await site.ok(["erase", "--user", "dunnart", "--yes"]);
+  expect(await placesOf(site, "dunnart")).toEqual([]);
+});
+
 test("opened labels stay, apart from the end user who is erased", async () => {
   const project = await admin.add("project");
   const open_labels = { user: "names", "metadata.customer": "usage", "metadata.contact": "usage" };

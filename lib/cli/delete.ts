@@ -74,6 +74,8 @@ async function count({ verb, taken }: Removal, chosen: RemovalSelection): Promis
   const { runs, related, kept, reindexing, as_of } = await countForDeletion(OPERATOR, chosen);
   await print(`${runs}\n`);
   if (reindexing) tell(REINDEXING);
+  if (runs === 0 && chosen.by === "user")
+    return tell("No run matches. With --yes, any saved views that name this end user still go.");
   if (runs === 0 && chosen.by !== "project") return tell(`No run matches, so there is nothing to ${verb}.`);
   tell(`This would ${verb} ${taken(counted(runs, "run"))} for good. Nothing was ${verb}d: add --yes to go ahead.`);
   if (kept) tell(`That includes ${counted(kept, "run")} that an admin chose to keep.`);

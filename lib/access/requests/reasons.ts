@@ -12,14 +12,15 @@ export function askingAct(row: RequestRow): Act {
   return requestAct("create", row, BEFORE_REASON + row.reason);
 }
 
-/** Who asked for what, and when, stays on the record. */
-export async function eraseReasons(tx: Tx, project: string, runIds: string[]): Promise<void> {
-  const asked = await tx.auditEntry.findMany({ where: { project, subject: { in: runIds }, action: "request.create" } });
+/** Who asked for what, and when, stays on the record. Without `runIds`, it takes all of the project's. */
+export async function eraseReasons(tx: Tx, project: string, runIds?: string[]): Promise<void> {
+  const runs = runIds && { in: runIds };
+  const asked = await tx.auditEntry.findMany({ where: { project, subject: runs, action: "request.create" } });
   if (asked.length === 0) return;
   for (const { id, detail } of asked)
     await tx.auditEntry.update({ where: { id }, data: { detail: detail?.replace(REASON, ERASED) } });
   await tx.accessRequest.updateMany({
-    where: { projectName: project, runId: { in: runIds } },
+    where: { projectName: project, runId: runs },
     data: { reason: ERASED },
   });
 }

@@ -1,6 +1,7 @@
 // A deletion first takes all of its runs out of sight, and then removes their rows.
 import { changeAccess, noteDeletion } from "../../access/change";
 import { removeRequests } from "../../access/requests/decide";
+import { eraseReasons } from "../../access/requests/reasons";
 import { database, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
@@ -95,6 +96,7 @@ async function removeProject(
     attempt.input.actor,
     (count: number) => (count > 0 ? { action: "project.delete", project } : []),
     async (tx): Promise<number> => {
+      await eraseReasons(tx, project);
       await tx.refusedRequest.deleteMany({ where: { project } });
       await tx.problemState.deleteMany({ where: { project } });
       await tx.alert.deleteMany({ where: { project } });

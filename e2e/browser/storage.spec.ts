@@ -54,6 +54,19 @@ test("an admin sees disk use, is warned before retention deletes, and deletes af
   await expect(page.getByRole("row", { name: /Deleted runs.*2 runs of one end user/ })).toBeVisible();
 });
 
+test("the saved views that name an end user can be deleted once no run does", async ({ page, site }) => {
+  const admin = await site.member("bodies", { admin: true });
+  for (const user of ["departed", "staying"])
+    await admin.send("POST", "/api/views", { project: "default", name: user, filter: { user } });
+  await signIn(page, admin, "/admin/storage");
+  await page.getByRole("textbox", { name: "End user" }).fill("departed");
+  await page.getByRole("button", { name: "Count", exact: true }).click();
+  await page.getByRole("button", { name: "Delete saved views that name them" }).click();
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await expect(page.getByRole("dialog")).toContainText("are deleted");
+  expect((await admin.text("/api/views")).match(/"name":"(departed|staying)"/g)).toEqual(['"name":"staying"']);
+});
+
 test("the count and the last question both say how many kept runs would go", async ({ page, freshSite: site }) => {
   const admin = await site.member("bodies", { admin: true });
   for (const id of ["a", "b", "c"])

@@ -61,6 +61,29 @@ const WAYS = {
 
 type Way = keyof typeof WAYS;
 
+/** An end user whose runs have expired may still be named in a saved view, which the deletion of no runs takes. */
+function DeleteViews({ chosen, count }: { chosen: RemovalSelection; count: DeletionCount }): ReactElement {
+  const change = useChange();
+  async function remove(): Promise<ReactElement> {
+    await change<Deletion>("POST", "/api/storage/delete", { ...chosen, as_of: count.as_of });
+    return <Notice tone="good" title="Any saved views that named them are deleted." />;
+  }
+  return (
+    <FormDialog
+      title="Delete saved views?"
+      description={`This deletes every saved view that filters for runs ${descriptionOf(chosen)}.`}
+      trigger={
+        <Button size="sm" className="mt-2" icon={Trash2}>
+          Delete saved views that name them
+        </Button>
+      }
+      submit={WAYS.delete.submit}
+      danger
+      onSubmit={remove}
+    />
+  );
+}
+
 export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; count: DeletionCount }): ReactElement {
   const change = useChange();
   const [withRelated, setWithRelated] = useState(false);
@@ -75,7 +98,12 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
   if (done !== undefined) return done;
   const found = `${plural(count.runs, "run")} ${descriptionOf(chosen)}`;
   if (count.runs === 0 && removed === null)
-    return <Notice title={`Found ${found}.`}>{paragraphs(caveatsOf(count))}</Notice>;
+    return (
+      <Notice title={`Found ${found}.`}>
+        {paragraphs(caveatsOf(count))}
+        {chosen.by === "user" && <DeleteViews chosen={chosen} count={count} />}
+      </Notice>
+    );
 
   async function remove(way: Way, name?: string): Promise<undefined> {
     if (chosen.by === "project" && name?.trim() !== chosen.project) throw new Error("That is not the project's name.");

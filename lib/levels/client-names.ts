@@ -8,6 +8,7 @@ export const CLIENT_NAMES = [
   "langsmith-otel",
   "claude-code",
   "codex",
+  "litellm",
 ] as const;
 
 export type Client = (typeof CLIENT_NAMES)[number];

@@ -4,7 +4,8 @@ import { CLIENT_NAMES, type Client } from "../levels/client-names";
 import type { ShownEvent } from "../levels/shown-event";
 
 export interface ClientHabits {
-  library: RegExp;
+  /** Absent where its reader marks single steps, which then say nothing of how the run went. */
+  library?: RegExp;
   /** Its spans end well after a throw in the program's own `code`, or in `anything`, model calls included. */
   hidesThrows?: "code" | "anything";
   /**
@@ -39,6 +40,7 @@ const CLIENTS: Readonly<Record<Client, ClientHabits>> = {
   "claude-code": { library: /^com\.anthropic\.claude_code\.tracing$/, hidesThrows: "anything" },
   // Each of its programs names the library after itself.
   codex: { library: /^codex[-_ ](?:exec|cli|tui|app|mcp|sdk|vscode|desktop)/i, hidesThrows: "anything" },
+  litellm: {},
 };
 
 export function habitsOf(client: Client | undefined): Partial<ClientHabits> {
@@ -46,15 +48,25 @@ export function habitsOf(client: Client | undefined): Partial<ClientHabits> {
 }
 
 export function clientOfLibrary(library: string, language: Json | undefined): Client | undefined {
-  const client = CLIENT_NAMES.find((name) => CLIENTS[name].library.test(library));
+  const client = CLIENT_NAMES.find((name) => CLIENTS[name].library?.test(library));
   // Google's kits share a name, and only JavaScript's loses errors. It does not say its language.
   return client === "google-adk" && (language ?? "nodejs") !== "nodejs" ? undefined : client;
+}
+
+/**
+ * LiteLLM reports a call on the span that it was made in, over any earlier one, and adds a `copy` of the request and
+ * reply below it. That span is either its own for this one call, or the program's and then `overwritten`.
+ */
+export function liteLlmRoleOf({ data }: Pick<ShownEvent, "data">): "copy" | "overwritten" | null {
+  const { client, kind } = asObject(data.runglass);
+  if (client !== "litellm") return null;
+  return kind === "model" || kind === "embedding" ? "copy" : "overwritten";
 }
 
 /** Earlier releases kept only the library, in the payload of a root. */
 export function clientIn({ data }: Pick<ShownEvent, "data">, payload: Json | undefined): Client | undefined {
   const { client } = asObject(data.runglass);
-  if (client !== undefined) return CLIENT_NAMES.find((name) => name === client);
+  if (client !== undefined) return CLIENT_NAMES.find((name) => name === client && CLIENTS[name].library);
   const { library, resource } = asObject(payload);
   const name = asString(library);
   return name === null ? undefined : clientOfLibrary(name, asObject(resource)["telemetry.sdk.language"]);

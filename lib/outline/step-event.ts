@@ -1,6 +1,7 @@
 import { asFinite, asObject, asString } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
+import { liteLlmRoleOf } from "./clients";
 import { TOKEN_KEYS, type Tokens } from "./tokens";
 
 export type StepPhase = "start" | "end" | "amendment";
@@ -21,6 +22,15 @@ export interface CallUsage extends Omit<Tokens, "input" | "output" | "cacheRead"
   reportedCost?: number;
   /** From an agent or another step that is no call, and adds up those below it. */
   isSum?: true;
+  /** A second report of the call around it, if that is a call. Otherwise it is the only one. */
+  isCopy?: true;
+  /** Of one call among an unknown number, so its cost is a floor. */
+  isFloor?: true;
+  /**
+   * The counts of a call whose copy, directly below, has none. They are `lent` to that copy while only one lacks
+   * counts, and `kept` once several do, since nothing tells whose they are.
+   */
+  loan?: "offered" | "lent" | "kept";
   /** The same for every report of one response. */
   responseHash?: string;
   /** Its start and end in milliseconds, kept where it may yet be matched with another or priced. */
@@ -70,10 +80,17 @@ export function hasCounts(usage: CallUsage | null): boolean {
   return usage !== null && (usage.input !== null || usage.output !== null || usage.reportedCost !== undefined);
 }
 
-function usageOf({ event, time, data }: ShownEvent, isCall: boolean): CallUsage | null {
+/** With no response id no copies were sent. The copy of a stream or of an embedding has no counts. */
+function overwrittenOf({ data }: ShownEvent, { responseHash, output }: CallUsage): Partial<CallUsage> {
+  return responseHash !== undefined && (data.streamed === true || !output) ? { loan: "offered" } : { isFloor: true };
+}
+
+function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
+  const { event, time, data } = shown;
+  const role = liteLlmRoleOf(shown);
   const own = asObject(data.runglass);
   const [input, output, cost] = [asFinite(data.input_tokens), asFinite(data.output_tokens), asFinite(own.cost_usd)];
-  if (input === null && output === null && cost === null && event !== "model_called") return null;
+  if (input === null && output === null && cost === null && event !== "model_called" && role !== "copy") return null;
 
   const model = nameIn(data, "model");
   const usage: CallUsage = {
@@ -91,10 +108,13 @@ function usageOf({ event, time, data }: ShownEvent, isCall: boolean): CallUsage 
   if (typeof own.service_tier === "string") usage.serviceTier = own.service_tier;
   if (own.omits_cache === true) usage.omitsCache = true;
   if (cost !== null && cost >= 0) usage.reportedCost = cost;
-  if (!isCall) return Object.assign(usage, { isSum: true });
+  if (!isCall) usage.isSum = true;
+  if (!isCall && role === null) return usage;
 
   if (typeof own.response_hash === "string") usage.responseHash = own.response_hash.slice(0, 64);
-  if (usage.responseHash !== undefined || model === null) {
+  if (role === "overwritten") return Object.assign(usage, overwrittenOf(shown, usage));
+  if (role === "copy") usage.isCopy = true;
+  if (usage.responseHash !== undefined || model === null || usage.isCopy) {
     const to = Date.parse(time) || 0;
     usage.during = [Date.parse(asString(data.started_at) ?? "") || to, to];
   }
@@ -113,14 +133,17 @@ export function stepEventOf(shown: ShownEvent): StepEvent | null {
   const model = nameIn(shown.data, "model");
   const tool = nameIn(shown.data, "tool");
   const isOuter = shown.event !== "model_called" && OUTER_KINDS.has(own.kind);
-  const isCall = shown.event === "model_called" || (shown.event === "step_failed" && !isOuter && tool === null);
+  // A copy with no reply has only the model that was asked for, which is mostly an alias.
+  const isBare = shown.event === "span_recorded" && liteLlmRoleOf(shown) === "copy";
+  const isCall =
+    shown.event === "model_called" || isBare || (shown.event === "step_failed" && !isOuter && tool === null);
   return {
     spanId,
     parentId: parentId === spanId ? null : parentId,
     phase,
     revises: own.revises === true || undefined,
-    model: isOuter ? null : model,
-    outerModel: isOuter ? model : null,
+    model: isOuter || isBare ? null : model,
+    outerModel: isOuter || isBare ? model : null,
     tool,
     isBoundary: isOuter
       ? own.kind === "agent" || own.kind === "tool"

@@ -46,7 +46,8 @@ export function hasArrived(step: TalliedStep): boolean {
 type Standing<Usage> = Pick<TalliedStep, "usageBelow" | "usageWithin" | "isDuplicate"> & { usage: Usage | null };
 
 function isCovered({ usage, usageBelow, usageWithin }: Standing<CallUsage>): boolean {
-  return usage?.isSum ? usageWithin : usageBelow;
+  if (usage?.loan === "lent") return true;
+  return usage?.isSum && usage.loan === undefined ? usageWithin : usageBelow;
 }
 
 /** The step's usage, if it adds to the run's. */
@@ -60,7 +61,8 @@ export function responseEntry(responseHash: string): string {
 }
 
 export function isIncomplete(usage: CallUsage | null): boolean {
-  return usage !== null && !usage.isSum && (usage.model === null || !hasCounts(usage) || usage.omitsCache === true);
+  if (usage === null || usage.isSum) return false;
+  return usage.model === null || !hasCounts(usage) || usage.omitsCache === true || usage.isCopy === true;
 }
 
 /** Local servers and test doubles reuse ids, so two reports must also overlap in time and agree on a count. */
@@ -73,7 +75,7 @@ function isSameCall(left: CallUsage, right: CallUsage): boolean {
 }
 
 function detailOf({ usage }: TalliedStep): number {
-  const facts = Object.entries(usage ?? {}).filter(([key, value]) => value !== null && key !== "cost");
+  const facts = Object.entries(usage ?? {}).filter(([key, value]) => (value ?? null) !== null && key !== "cost");
   return hasCounts(usage) ? facts.length : 0;
 }
 
@@ -101,7 +103,7 @@ export class Tally<Usage extends CallUsage = CallUsage> {
 
     this.markAncestors(step);
     if (event.phase === "end") {
-      if (usage?.responseHash !== undefined) this.addReport(step, usage.responseHash);
+      if (usage?.responseHash !== undefined && !usage.isSum) this.addReport(step, usage.responseHash);
       const waiting = step.calls;
       step.calls = null;
       if (waiting !== null) this.lookUp(waiting, step);
@@ -150,8 +152,8 @@ export class Tally<Usage extends CallUsage = CallUsage> {
   private markAncestors(from: TalliedStep<Usage>): void {
     if (!hasCounts(from.usage) && !from.usageWithin) return;
     for (let step = from; step.parentId !== null;) {
-      // A report that lacks its cached tokens gives way to the call around it.
-      const isWhole = hasCounts(step.usage) && !step.usage?.omitsCache;
+      // A copy, or a report that lacks its cached tokens, gives way to the call around it.
+      const isWhole = hasCounts(step.usage) && !step.usage?.omitsCache && !step.usage?.isCopy;
       const isDirect = !step.isBoundary && (step.usageBelow || isWhole);
       step = this.stepFor(step.parentId);
       if (step.usageWithin && (step.usageBelow || !isDirect)) return;
@@ -197,8 +199,35 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     }
   }
 
-  private complete(call: TalliedStep<Usage>, { usage, model }: TalliedStep<Usage>): boolean {
+  /** Settles which of a copy and the step directly around it counts. */
+  private settleCopy(copy: TalliedStep<Usage>, own: Usage, parent: TalliedStep<Usage>): void {
+    const { usage } = parent;
+    if (usage === null) return;
+    const entry = usage.responseHash === undefined ? null : this.stepFor(responseEntry(usage.responseHash));
+    // The parent's report is the fuller, with the client's own cost.
+    const taken = { ...usage, isSum: undefined, isFloor: undefined, loan: undefined, isCopy: true, during: own.during };
+
+    if (!usage.isSum) this.update(hasCounts(own) && !hasCounts(usage) ? parent : copy, { usage: null });
+    else if (entry === null) return;
+    else if (hasCounts(own)) {
+      if (own.responseHash === usage.responseHash) this.update(copy, { usage: taken });
+    } else if (usage.loan === "offered") {
+      this.update(parent, { usage: { ...usage, loan: "lent" } });
+      this.update(copy, { usage: taken });
+      this.update(entry, { calls: [...(entry.calls ?? []), copy.id].slice(-MAX_REPORTS) });
+    } else if (usage.loan === "lent") {
+      const borrower = entry.calls?.map((id) => this.stepFor(id)).find((step) => step.usage?.isCopy);
+      if (borrower !== undefined) this.update(borrower, { usage: null });
+      this.update(parent, { usage: { ...usage, loan: "kept" } });
+    }
+    if (entry !== null) this.chooseReports(entry);
+  }
+
+  private complete(call: TalliedStep<Usage>, above: TalliedStep<Usage>): boolean {
+    const { usage, model } = above;
+    if (call.usage?.isCopy && call.parentId === above.id) this.settleCopy(call, call.usage, above);
     if (call.usage === null) return true;
+    if (call.usage.isCopy && (call.usage.model !== null || !hasCounts(call.usage))) return true;
     if (!hasCounts(call.usage) || call.usage.omitsCache) {
       // The call around it has the counts, so none are missing.
       if (hasCounts(usage) && !usage?.isSum) this.update(call, { usage: null });

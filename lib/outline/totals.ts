@@ -19,7 +19,7 @@ export interface ModelTotals extends Record<Figure, [sum: number, reports: numbe
   calls: number;
   /** Of those, how many may have read from a cache without saying so. */
   blindCalls?: number;
-  /** How many leave cached tokens out of their input. */
+  /** How many leave cached tokens out of their input, or stand for an unknown number of calls. */
   shortCalls?: number;
   /** How many were priced at ordinary rates, though their tier is cheaper or dearer. */
   cheaperCalls?: number;
@@ -57,7 +57,7 @@ export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | 
   const entry = entryFor(totals, usage.model);
   entry.calls += sign;
   if (isBlind(usage)) entry.blindCalls = (entry.blindCalls ?? 0) + sign;
-  if (usage.omitsCache) entry.shortCalls = (entry.shortCalls ?? 0) + sign;
+  if (usage.omitsCache || usage.isFloor) entry.shortCalls = (entry.shortCalls ?? 0) + sign;
   if (usage.lacksTier) entry[`${usage.lacksTier}Calls`] = (entry[`${usage.lacksTier}Calls`] ?? 0) + sign;
   for (const figure of FIGURES) {
     const value = usage[figure];

@@ -44,6 +44,9 @@ export interface Details {
   responseId?: string;
   finishReason?: string;
   firstTokenMs?: number;
+  streamed?: boolean;
+  /** A client whose habits are known. Unless its reader says so, only a root or an agent has one. */
+  client?: Client;
   input?: Json;
   output?: Json;
   /** A tool caught its own error, and returned it as its `output`. */
@@ -86,8 +89,6 @@ export interface SourceStep extends Details {
   truncated?: boolean;
   /** The paths that a tool read or changed. */
   files?: { read?: string[]; changed?: string[] };
-  /** On a root or an agent, a client whose habits are known. */
-  client?: Client;
   /** Names the run's agent if no step does. */
   service?: string;
   /** What has no field of its own. It is stored beside the input and output. */

@@ -28,6 +28,8 @@ function typeOf({ phase, step }: StepFact, failed: boolean): string {
   if (phase === "start") return "step_started";
   if (!isModelCall(step) && step.kind !== "tool") return "span_recorded";
   if (failed) return "step_failed";
+  // LiteLLM's copy of a bare request must not add the alias that it asks for to the models of its run.
+  if (step.client === "litellm" && step.usage === undefined) return "span_recorded";
   return step.kind === "tool" ? "tool_called" : "model_called";
 }
 
@@ -46,7 +48,8 @@ function bodiesOf({ kind, input, output }: SourceStep, failed: boolean): JsonObj
 
 /** A response's id is whatever the client wrote, so only a digest of it may show at `usage`. */
 export function responseHashOf(step: SourceStep): string | undefined {
-  return step.responseId === undefined || !isModelCall(step) ? undefined : sha256(step.responseId).slice(0, 16);
+  const isOfCall = isModelCall(step) || step.client === "litellm";
+  return step.responseId === undefined || !isOfCall ? undefined : sha256(step.responseId).slice(0, 16);
 }
 
 function spendOf(step: SourceStep): JsonObject {
@@ -88,6 +91,7 @@ export function eventOf(fact: StepFact): SourceEvent {
     output_tokens: step.usage?.output,
     finish_reason: step.finishReason,
     first_token_ms: step.firstTokenMs,
+    streamed: step.streamed || undefined,
     parent_run: step.parentRun,
     status: type === "span_recorded" && error !== undefined ? "ERROR" : undefined,
     error,

@@ -1,5 +1,6 @@
 import { plainTextOf } from "../turn/pause";
 import { dataOf, outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
+import { holdsEarlierReply } from "./earlier-reply";
 import { hiddenFailureIn } from "./failure";
 import { callsByVoice, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
@@ -43,6 +44,7 @@ async function lastWordsOf(invocation: Invocation, read: ReadPayload): Promise<W
 /** Undefined where the step gives nothing readable. An output that its client cut short has lost its end. */
 async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Answer | null | undefined> {
   if (node === null || node.step.kind === "model" || saysOfItself(node, "truncated")) return undefined;
+  if (await holdsEarlierReply(node, read)) return undefined;
   const reply = replyOfStep(await bodyAt(node, read));
   const text = reply === null ? ((await relayedReplyOf(node, read)) ?? undefined) : reply.text;
   return typeof text === "string" ? { text, from: "run" } : text;

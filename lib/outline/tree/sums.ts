@@ -43,7 +43,7 @@ export function ownSums({ tallied, failed }: Step, costs: Costs): Sums {
     output: usage.output,
     cacheRead: usage.cacheRead,
     cost,
-    unpriced: cost === null || usage.omitsCache === true,
+    unpriced: cost === null || usage.omitsCache === true || usage.isFloor === true,
     failures: failed ? 1 : 0,
   };
 }

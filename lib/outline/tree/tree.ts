@@ -2,6 +2,7 @@ import { isEnding } from "../../evidence/event";
 import type { EventItem } from "../../feed/items";
 import { CLOCKS_SET_MS, MAX_SKEW_MS } from "../log-time";
 import type { Outline } from "./outline";
+import { foldCopy } from "./fold-copy";
 import { hasEnded, momentOf, newStep, type Step } from "./step";
 import { addSums, NO_SUMS, ownSums, type Costs, type Sums } from "./sums";
 
@@ -60,6 +61,7 @@ function linked(outline: Outline, costs: Costs): Map<string, TreeNode> {
       nodes.set(parentId, node.parent);
     }
     node.parent.children.push(node);
+    foldCopy(node.step, node.parent.step);
   }
   return nodes;
 }

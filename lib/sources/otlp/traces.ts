@@ -1,9 +1,10 @@
 import { leadingClassOf, WORDLESS_ERRORS } from "../../evidence/error";
+import { sha256 } from "../../evidence/hash";
 import { asString, type Json } from "../../json/value";
 import { clientOfLibrary } from "../../outline/clients";
 import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
-import type { Amendment, SourceStep, StepFact } from "../fact";
+import type { Fact, SourceStep, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
 import { roundOf } from "../langchain/run";
 import { isoOf } from "../time";
@@ -54,7 +55,16 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
   return message === "" ? type : `${type}: ${message}`;
 }
 
-function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
+/** Their ids follow from the span's, so that a span which is sent again adds nothing. */
+function failedCallsOf({ traceId, spanId }: Span, { failedCalls = [] }: Reading): StepFact[] {
+  return failedCalls.map((call, at) => ({
+    phase: "end",
+    runId: traceId,
+    step: { ...call, id: sha256(`${spanId} ${at}`).slice(0, 16), parentId: spanId, isRoot: false },
+  }));
+}
+
+function factsOf(span: Span, origin: Origin): Fact[] {
   checkIds(span);
   const { attributes } = span;
   const declared = DECLARED_NAMES.map((key) => attributes.get(key));
@@ -101,14 +111,19 @@ function factsOf(span: Span, origin: Origin): [StepFact, ...Amendment[]] {
     deferred: details.deferred ?? attributes.has("pydantic_ai.tool.deferral.name"),
     context,
     parentRun,
-    client: isTop ? clientOfLibrary(origin.library, origin.resource.get("telemetry.sdk.language")) : undefined,
+    client:
+      details.client ??
+      (isTop ? clientOfLibrary(origin.library, origin.resource.get("telemetry.sdk.language")) : undefined),
     service: serviceOf(origin),
     rest: filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess }),
   });
-  const fact: StepFact = { phase: "end", runId: span.traceId, step };
+  const facts: Fact[] = [...failedCallsOf(span, details), { phase: "end", runId: span.traceId, step }];
   const { parentFailure: failure, parentPayload: payload } = details;
-  if ((failure ?? payload) === undefined || parentId === undefined) return [fact];
-  return [fact, { phase: "amendment", runId: span.traceId, stepId: parentId, time: step.endedAt, failure, payload }];
+  if ((failure ?? payload) === undefined || parentId === undefined) return facts;
+  return [
+    ...facts,
+    { phase: "amendment", runId: span.traceId, stepId: parentId, time: step.endedAt, failure, payload },
+  ];
 }
 
 export function* factsOfSpans(spans: readonly Framed<Span>[]): Batch {

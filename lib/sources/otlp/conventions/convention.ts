@@ -1,10 +1,12 @@
 import { asObject, type Json } from "../../../json/value";
 import { tokensOf, type Habit, type Tokens } from "../../../outline/tokens";
-import type { Amendment, Details } from "../../fact";
+import type { Amendment, Details, SourceStep } from "../../fact";
 import { isEmpty } from "../../fields";
 import { reportedBy, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import type { Span } from "../wire";
+
+export type FailedCall = Details & Pick<SourceStep, "endedAt" | "error" | "errorType" | "rest">;
 
 /** What a convention makes of a span. */
 export interface Reading extends Details {
@@ -20,6 +22,8 @@ export interface Reading extends Details {
   parentFailure?: Amendment["failure"];
   /** Bodies of the step around it, whose own span lacks them. */
   parentPayload?: Amendment["payload"];
+  /** Calls that failed in it, and have no span of their own. */
+  failedCalls?: FailedCall[];
 }
 
 /** Takes what it understands from the span. Undefined, with nothing taken, for a span of another convention. */

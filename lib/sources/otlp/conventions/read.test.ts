@@ -64,9 +64,9 @@ describe("LiteLLM", () => {
     expect(reply).toMatchObject([{ text: "Looking." }, { name: "tides", args: { port: "Hull" } }, { name: "winds" }]);
   });
 
-  test("tool calls left on the program's span by an earlier call are not the last one's reply", () => {
+  test("tool calls left on the proxy's span by an earlier call are not the last one's reply", () => {
     const output = said("stop", [{ type: "text", content: "At noon." }]);
-    expect(read("app", { ...call, "gen_ai.output.messages": output }).reply).toEqual([
+    expect(read("litellm", { ...call, "gen_ai.output.messages": output }).reply).toEqual([
       { type: "text", text: "At noon." },
     ]);
   });
@@ -77,14 +77,15 @@ describe("LiteLLM", () => {
     expect(step.usage).toBeUndefined();
   });
 
-  test("the raw copy is plumbing, and gives its call a reply of the Responses API", () => {
+  test("the raw copy gives its call a reply of the Responses API", () => {
     const output =
       "[{'type': 'message', 'role': 'assistant', 'content': [{'type': 'output_text', 'text': 'At noon.'}]}]";
     const raw = { name: "raw_gen_ai_request", parentSpanId: "ef".repeat(8) };
     expect(read("litellm", { "llm.None.output": output }, raw)).toMatchObject({
-      step: { kind: "plumbing" },
+      step: { kind: "model", client: "litellm" },
       amendment: { stepId: raw.parentSpanId, payload: { response: "At noon." } },
     });
+    expect(read("litellm", {}, raw).step.kind).toBe("plumbing");
     expect(read("litellm", { "llm.openai.choices": "[]" }, raw).amendment).toBeUndefined();
   });
 });

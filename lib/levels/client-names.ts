@@ -9,6 +9,7 @@ export const CLIENT_NAMES = [
   "claude-code",
   "codex",
   "litellm",
+  "openinference-vercel",
 ] as const;
 
 export type Client = (typeof CLIENT_NAMES)[number];

@@ -41,6 +41,7 @@ const CLIENTS: Readonly<Record<Client, ClientHabits>> = {
   // Each of its programs names the library after itself.
   codex: { library: /^codex[-_ ](?:exec|cli|tui|app|mcp|sdk|vscode|desktop)/i, hidesThrows: "anything" },
   litellm: {},
+  "openinference-vercel": {},
 };
 
 export function habitsOf(client: Client | undefined): Partial<ClientHabits> {
@@ -61,6 +62,11 @@ export function liteLlmRoleOf({ data }: Pick<ShownEvent, "data">): "copy" | "ove
   const { client, kind } = asObject(data.runglass);
   if (client !== "litellm") return null;
   return kind === "model" || kind === "embedding" ? "copy" : "overwritten";
+}
+
+/** A root that OpenInference's processor may have failed, with the words of the first error below it. */
+export function mayBorrowFailure({ data }: Pick<ShownEvent, "data">): boolean {
+  return asObject(data.runglass).client === "openinference-vercel";
 }
 
 /** Earlier releases kept only the library, in the payload of a root. */

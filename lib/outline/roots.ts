@@ -20,6 +20,8 @@ export interface RootResult extends Result {
   hidesFailure?: true;
   /** Its client reports a cancellation as such a failure. */
   mayBeStopped?: true;
+  /** Its failure may only repeat that of the first step to fail. */
+  mayBorrow?: true;
 }
 
 export interface Roots {
@@ -32,6 +34,8 @@ export interface Roots {
   remoteRoots: (RootResult & { parentId: string })[];
   /** The last failure that ends such a root, unless a model call succeeds afterwards. */
   fatal?: Result & Placing;
+  /** Of the steps below a root, those that failed first and last. */
+  failures?: { first: Pick<Result, "at" | "error">; lastAt: string };
   /** Whether any node of a graph has failed. Absent until one has ended. */
   hasFailedNode?: boolean;
   /** By their ranks. Read the title through `runTitleOf`, which chooses among them. */
@@ -75,8 +79,20 @@ export function noteArrival(roots: Roots, id: string): void {
   );
 }
 
+export function noteFailure(roots: Roots, at: string, error: string | null): void {
+  const { first = { at, error }, lastAt = at } = roots.failures ?? {};
+  roots.failures = { first: at < first.at ? { at, error } : first, lastAt: at > lastAt ? at : lastAt };
+}
+
+/** The root has the words of an earlier failure, and a model call succeeded after every one. */
+function hasOnlyBorrowed({ mayBorrow, error, at }: RootResult, { failures, lastCall }: Roots): boolean {
+  if (!mayBorrow || !error || failures === undefined || lastCall === null) return false;
+  return failures.first.error?.endsWith(error) === true && failures.lastAt < lastCall.at && failures.lastAt < at;
+}
+
 function withHiddenOutcome(root: RootResult | null, roots: Roots): RootResult | null {
   const { fatal, lastCall, prompts = [], hasFailedNode } = roots;
+  if (root !== null && hasOnlyBorrowed(root, roots)) return { ...root, outcome: "completed", error: null };
   // A graph's own errors have words, so one without that came from none of its nodes was thrown in from outside.
   if (root?.mayBeStopped && hasFailedNode === false) return { ...root, outcome: "cancelled", error: STOPPED };
   if (!root?.hidesFailure || root.outcome !== "completed" || fatal === undefined) return root;

@@ -1,4 +1,5 @@
 import { clip } from "./clip";
+import { mayBorrowFailure } from "./clients";
 import { readableError } from "../evidence/error";
 import { failureOf, isEnding, outcomeOf } from "../evidence/event";
 import { asObject, asString, type Json } from "../json/value";
@@ -7,7 +8,7 @@ import type { ShownEvent } from "../levels/shown-event";
 import { noteGraphStop, type GraphStop } from "./graph-stop";
 import { datedStartOf, earlierOf, laterOf, startOf, toLogTime } from "./log-time";
 import { openingIn, rankOf, type Opening } from "./opening";
-import { noteArrival, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
+import { noteArrival, noteFailure, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
 import type { StepEvent, StepPlace } from "./step-event";
 import type { ModelTotals } from "./totals";
 import type { Triage } from "./triage/triage";
@@ -144,6 +145,7 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
   }
   const hasFailed = event.event === "step_failed" || event.data.status === "ERROR";
   if (own.round !== undefined && step.phase === "end") summary.hasFailedNode ||= hasFailed;
+  if (hasFailed && own.root !== true) noteFailure(summary, at, errorOf(event));
   if (own.root !== true || step.hasParent) return;
 
   const result: RootResult = {
@@ -154,6 +156,7 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
     position,
     ...(own.hides_failure === true && { hidesFailure: true }),
     ...(own.may_be_stopped === true && { mayBeStopped: true }),
+    ...(mayBorrowFailure(event) && { mayBorrow: true }),
   };
   if (step.parentId === null) noteRoot(summary, result.startedAt, step.phase === "start" ? null : result);
   else if (step.phase !== "start") noteRemoteRoot(summary, step.parentId, result);

@@ -280,3 +280,9 @@ describe.each(["model", "embedding"])("a call of the kind %s that is reported in
     expect(standing(failed("inner", "outer"), failed("outer", null))).toHaveLength(1);
   });
 });
+
+test("a root that only borrowed its failure has not failed once the run has completed", () => {
+  const root = span("turn", null, 0, 9, { status: "ERROR", runglass: { client: "openinference-vercel" } });
+  const failures = (ending) => grown(root, event(ending, 9, {})).sums.failures;
+  expect([failures("run_completed"), failures("run_failed")]).toEqual([0, 1]);
+});

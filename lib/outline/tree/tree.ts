@@ -2,6 +2,7 @@ import { isEnding } from "../../evidence/event";
 import type { EventItem } from "../../feed/items";
 import { CLOCKS_SET_MS, MAX_SKEW_MS } from "../log-time";
 import type { Outline } from "./outline";
+import { clearBorrowedFailures } from "./borrowed-failure";
 import { foldCopy } from "./fold-copy";
 import { hasEnded, momentOf, newStep, type Step } from "./step";
 import { addSums, NO_SUMS, ownSums, type Costs, type Sums } from "./sums";
@@ -120,6 +121,7 @@ export function sumNodes(nodes: readonly TreeNode[]): Sums {
 
 /** The outline as a tree, in time linear in its steps. Every step is in it once, whatever its parent. */
 export function treeOf(outline: Outline, costs: Costs = NO_COSTS): Tree {
+  clearBorrowedFailures(outline);
   const byId = linked(outline, costs);
   const all = [...byId.values()];
   breakCycles(all.filter(({ children }) => children.length > 0));

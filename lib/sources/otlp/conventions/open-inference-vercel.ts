@@ -1,7 +1,8 @@
 import { asArray } from "../../../json/value";
 import type { Span } from "../wire";
-import type { Convention } from "./convention";
+import type { Convention, Reading } from "./convention";
 import { readGenAi } from "./gen-ai";
+import { readOpenInference } from "./open-inference";
 
 /** What the SDK wrote, and the prefixes under which the processor says it again. */
 const COPIES: readonly [originals: string[], copies: string[]][] = [
@@ -25,11 +26,30 @@ function undoBorrowedFailure(span: Span): void {
   if (!hasThrown && reasons.length > 0 && !reasons.includes("error")) span.failed = false;
 }
 
+const OF_A_CALL = /^(?:llm\.|input\.|output\.|gen_ai\.(?!conversation\.|agent\.))/;
+
+/**
+ * The processor takes a span of the program's own for the SDK's once it has any such attribute, even a thread's id. It
+ * then calls it a model call if it names no operation, and fails it as a root.
+ */
+function adoptedOf(span: Span, library: string): Reading | undefined {
+  const { attributes, events, failed, parentSpanId } = span;
+  const keys = [...attributes.keys()];
+  if (!keys.some((key) => /^(?:gen_)?ai\./.test(key))) return undefined;
+  if (attributes.get("openinference.span.kind") === "LLM" && !keys.some((key) => OF_A_CALL.test(key)))
+    attributes.set("openinference.span.kind", attributes.has("agent.name") ? "AGENT" : "CHAIN");
+  const reading = readOpenInference(span, library);
+  const mayBorrow = failed && parentSpanId === "" && !events.some(({ name }) => name === "exception");
+  const isAround = reading?.kind === "agent" || reading?.kind === "chain";
+  return mayBorrow && isAround ? { ...reading, client: "openinference-vercel" } : reading;
+}
+
 /** OpenInference's processor for the AI SDK 7 adds its own attributes beside the SDK's, which say more. */
 export const readOpenInferenceVercel: Convention = (span, library) => {
   const { attributes } = span;
-  if (library !== "gen_ai" || !attributes.has("openinference.span.kind") || !attributes.has("gen_ai.operation.name"))
-    return undefined;
+  if (!attributes.has("openinference.span.kind")) return undefined;
+  if (library !== "gen_ai") return /openinference/.test(library) ? undefined : adoptedOf(span, library);
+  if (!attributes.has("gen_ai.operation.name")) return undefined;
   if (attributes.get("gen_ai.operation.name") === "invoke_agent") undoBorrowedFailure(span);
   for (const [originals, copies] of COPIES) {
     if (originals.some((key) => attributes.has(key))) for (const prefix of copies) attributes.tree(prefix);

@@ -108,6 +108,12 @@ describe("OpenInference's processor for the AI SDK", () => {
     expect(read("gen_ai", attributes, { ...failed, events }).data.error).toContain("No such port");
   });
 
+  test("a span of the program's own that names a thread is no model call", () => {
+    const own = { "openinference.span.kind": "LLM", "gen_ai.conversation.id": "t1" };
+    expect(read("app", own).step.kind).toBe("chain");
+    expect(read("app", { ...own, "llm.model_name": "small-1" }).step.kind).toBe("model");
+  });
+
   test("an embedding has the tokens that only the SDK reports", () => {
     const embedding = { "openinference.span.kind": "EMBEDDING", "gen_ai.operation.name": "embeddings" };
     expect(read("gen_ai", { ...embedding, "gen_ai.usage.input_tokens": 7 }).data.input_tokens).toBe(7);

@@ -275,6 +275,16 @@ describe.each(["model", "embedding"])("a call of the kind %s that is reported in
     expect(standing(report("inner", "outer", inner), report("outer", null, outer))).toEqual([id]);
   });
 
+  test.each([
+    ["chain", ["between", "inner"]],
+    ["tool", ["outer", "between", "inner"]],
+    ["agent", ["outer", "between", "inner"]],
+  ])("is counted alike with and without counts, where a step of the kind %s is between them", (between, ids) => {
+    const step = span("between", "outer", 0, 1, { runglass: { kind: between } });
+    for (const tokens of [10, undefined])
+      expect(standing(report("inner", "between", tokens), step, report("outer", null, tokens))).toEqual(ids);
+  });
+
   test("is one call where both failed", () => {
     const failed = (id, parent) => report(id, parent, undefined, "step_failed");
     expect(standing(failed("inner", "outer"), failed("outer", null))).toHaveLength(1);

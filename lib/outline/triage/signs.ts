@@ -15,8 +15,9 @@ export function isFailedStep(event: ShownEvent): boolean {
   return !isDeferral(event) && errorClassOf(event.data) !== "CancelledError";
 }
 
+/** `incomplete` is the Responses API's status, from a client that leaves out the reason. */
 export function isCutShort(event: ShownEvent): boolean {
-  return finishReasonsOf(event).some((reason) => TOKEN_LIMIT.test(reason));
+  return finishReasonsOf(event).some((reason) => TOKEN_LIMIT.test(reason) || reason === "incomplete");
 }
 
 /** A retriever whose documents were not recorded may well have found some. */

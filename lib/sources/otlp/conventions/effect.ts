@@ -4,8 +4,9 @@ import type { Convention } from "./convention";
 /** Effect ends an interrupted span well. One of its exporters says so in the status, and the other in an attribute. */
 function noteInterrupt(span: Span): void {
   if (span.failed) return;
-  if (span.attributes.get("status.interrupted") !== true && !span.statusMessage.startsWith("All fibers interrupted"))
-    return;
+  // Any program might have the first key, and Effect always sets both.
+  const isMarked = span.attributes.get("status.interrupted") === true && span.attributes.has("span.label");
+  if (!isMarked && !span.statusMessage.startsWith("All fibers interrupted")) return;
   span.failed = true;
   span.statusMessage = "CancelledError: The fiber was interrupted.";
 }

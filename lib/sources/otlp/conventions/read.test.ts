@@ -1,7 +1,9 @@
 // Made-up spans, in the shapes that these clients sent.
 import { describe, expect, test } from "vitest";
 import type { JsonObject } from "../../../json/value";
+import type { ShownEvent } from "../../../levels/shown-event";
 import { conversationOf } from "../../../outline/conversation/read";
+import { isCutShort } from "../../../outline/triage/signs";
 import { eventOf } from "../../step-event";
 import { Attributes } from "../attributes";
 import { factsOfSpans } from "../traces";
@@ -150,6 +152,38 @@ describe("Sentry", () => {
     expect(read("@sentry/node", { ...chat, ...attributes }).reply).toMatchObject(parts);
   });
 
+  const stream = { ...chat, "sentry.origin": "auto.ai.openai", "gen_ai.response.streaming": true };
+  const ended = (...reasons: string[]) => ({ ...stream, "gen_ai.response.finish_reasons": json(reasons) });
+
+  test("a stream is cancelled only if it has neither an ending nor counts", () => {
+    for (const dropped of [stream, ended("in_progress")])
+      expect(read("@sentry/node", dropped).data.error).toMatch(/^CancelledError/);
+    for (const whole of [
+      ended("stop"),
+      ended("in_progress", "completed"),
+      { ...stream, "gen_ai.usage.output_tokens": 9 },
+    ])
+      expect(read("@sentry/node", whole).data.error).toBeUndefined();
+  });
+
+  test("an incomplete reply of the Responses API is cut short, streamed or not", () => {
+    const isFlagged = (attributes: JsonObject) =>
+      isCutShort({ data: read("@sentry/node", attributes).data } as ShownEvent);
+    expect(isFlagged({ ...chat, "gen_ai.response.finish_reasons": json(["incomplete"]) })).toBe(true);
+    expect(isFlagged(ended("in_progress", "incomplete"))).toBe(true);
+    expect(isFlagged(ended("in_progress", "completed"))).toBe(false);
+  });
+
+  test("the message in a stream of the Responses API is no tool call", () => {
+    const reply = {
+      "gen_ai.response.text": "At noon.",
+      "gen_ai.response.tool_calls": json([{ type: "message", id: "m1" }]),
+    };
+    expect(read("@sentry/node", { ...ended("completed"), ...reply }).reply).toEqual([
+      { type: "text", text: "At noon." },
+    ]);
+  });
+
   test("a tool has its arguments and its result", () => {
     const bodies = { "gen_ai.tool.input": json({ port: "Hull" }), "gen_ai.tool.output": "noon" };
     const { payload } = read("@sentry/node", { "sentry.op": "gen_ai.execute_tool", ...bodies });
@@ -173,8 +207,12 @@ describe("Effect", () => {
     expect([data.tool, payload?.args]).toEqual(["Tide Table", { port: "Hull" }]);
   });
 
+  test("another program's word for an interruption cancels nothing", () => {
+    expect(read("voice", { "status.interrupted": true }).data.error).toBeUndefined();
+  });
+
   test("an interrupted span is cancelled, and one that failed keeps its error", () => {
-    const marked = { "status.interrupted": true };
+    const marked = { "status.interrupted": true, "span.label": "Interrupted" };
     const said = { statusMessage: "All fibers interrupted without errors." };
     expect(read("port", {}, said).data.error).toMatch(/^CancelledError/);
     expect(read("port", marked).data.error).toMatch(/^CancelledError/);

@@ -82,7 +82,8 @@ export function hasCounts(usage: CallUsage | null): boolean {
 
 /** With no response id no copies were sent. The copy of a stream or of an embedding has no counts. */
 function overwrittenOf({ data }: ShownEvent, { responseHash, output }: CallUsage): Partial<CallUsage> {
-  return responseHash !== undefined && (data.streamed === true || !output) ? { loan: "offered" } : { isFloor: true };
+  const isUncopied = responseHash !== undefined && (data.streamed === true || !output);
+  return { isFloor: true, ...(isUncopied && { loan: "offered" }) };
 }
 
 function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {

@@ -1,6 +1,6 @@
 import { plainTextOf } from "../turn/pause";
 import { dataOf, outputOf, replyOfStep, wordsOfCall } from "../turn/reply";
-import { holdsEarlierReply } from "./earlier-reply";
+import { holdsEarlierReply, lacksReply } from "./earlier-reply";
 import { hiddenFailureIn } from "./failure";
 import { callsByVoice, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
@@ -36,6 +36,7 @@ async function lastWordsOf(invocation: Invocation, read: ReadPayload): Promise<W
     if (reads++ === MAX_READS) break;
     const words = wordsOfCall(await bodyAt(node, read));
     if (words?.isFinal) return { node, ...words };
+    if (lacksReply(node)) break;
     if (words !== null) announced.set(distance, { node, ...words });
   }
   return [...announced.values()][0] ?? null;

@@ -24,3 +24,8 @@ export async function holdsEarlierReply(node: TreeNode, read: ReadPayload): Prom
   const { request } = conversationOf(await bodyAt(last, read));
   return outlineOf(requestOf(asArray(output).slice(0, -1))) !== outlineOf(request);
 }
+
+/** The copy of a stream has no reply, and that of an earlier call must not stand in for it. */
+export function lacksReply({ step }: TreeNode): boolean {
+  return step.records.some(({ item }) => item.event === "span_recorded" && liteLlmRoleOf(item) === "copy");
+}

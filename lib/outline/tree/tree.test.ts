@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../../json/parse";
+import { callsIn } from "../graph/calls";
 import { contextSizesOf, thinned } from "./context";
 import { failureOrigin } from "./failure";
 import { Outline } from "./outline";
@@ -295,4 +296,11 @@ test("a root that only borrowed its failure has not failed once the run has comp
   const root = span("turn", null, 0, 9, { status: "ERROR", runglass: { client: "openinference-vercel" } });
   const failures = (ending) => grown(root, event(ending, 9, {})).sums.failures;
   expect([failures("run_completed"), failures("run_failed")]).toEqual([0, 1]);
+});
+
+test("a report with the very times of the call around it does not rename that call", () => {
+  const report = (id, parentId, called, end) => ({ id, parentId, called, kind: "model", start: 0, end });
+  const names = (end) =>
+    callsIn([report("a", null, "small-1-0601", 5), report("b", "a", "small-1", end)]).map(({ name }) => name);
+  expect([names(5), names(4)]).toEqual([["small-1-0601"], ["small-1"]]);
 });

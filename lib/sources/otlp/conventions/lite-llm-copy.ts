@@ -29,7 +29,8 @@ function takeFields(attributes: Attributes, provider: string, keys: readonly str
 export function copyOf({ attributes, name }: Span): Reading | undefined {
   if (name !== NAME && attributes.has("llm.request.type")) return undefined;
   const provider = [...attributes.keys()].map((key) => OF_A_BODY.exec(key)?.[1]).find(Boolean);
-  if (provider === undefined) return name === NAME ? { kind: "plumbing" } : undefined;
+  // That of some streams is empty, and still tells of a call.
+  if (provider === undefined) return name === NAME ? { kind: "model", client: "litellm" } : undefined;
 
   const has = (key: string): boolean => attributes.has(`llm.${provider}.${key}`);
   const isEmbedding = has("input") && !["stream", "output", "voice"].some(has);

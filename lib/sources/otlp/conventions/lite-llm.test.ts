@@ -164,6 +164,20 @@ describe("inside a span of the program's own", () => {
     expect([await answerOf(ending("tides")), await answerOf(ending("winds"))]).toEqual([undefined, "On winds."]);
   });
 
+  test("a stream that was logged too late leaves the run with no answer and a partial cost", async () => {
+    for (const late of [stream("winds"), { library: "litellm", attributes: {} }]) {
+      const events = eventsOf(written("app", "tides", 100), copy("tides", 100), late);
+      expect([await answerOf(events), countsOf(events).isPartial]).toEqual([undefined, true]);
+    }
+  });
+
+  test("a prompt that only the span has is kept", () => {
+    const payloadOf = (provider: string) =>
+      asObject(eventsOf(written("app", "tides", 100, { "gen_ai.system": provider }))[0]?.payload);
+    expect(json(payloadOf("azure").input)).toContain("tides");
+    expect(json(asObject(payloadOf("other").attributes)["gen_ai.input.messages"])).toContain("tides");
+  });
+
   test("tool calls left by an earlier call are not the last one's reply", async () => {
     const left = { ...STREAMED, "gen_ai.completion.0.function_call.name": "moon" };
     expect(await answerOf(eventsOf(written("app", "tides", 100, left), stream("tides")))).toBe("On tides.");
@@ -204,6 +218,7 @@ describe("under LiteLLM's own span", () => {
   test.each([
     ["call", copy("tides", 100)],
     ["stream", stream("tides")],
+    ["stream with an empty copy", { library: "litellm", attributes: {} }],
   ])("a %s counts once, with LiteLLM's cost, and is one call where no counts show", (_, below) => {
     const events = eventsOf(written("litellm", "tides", 100), below);
     expectInAnyOrder(events, { cacheRead: 40, usd: 0.5, isPartial: false, steps: ["model 100", "plumbing null"] });

@@ -53,7 +53,7 @@ function ownReadingOf(span: Span, library: string): Reading {
 
 /**
  * A span of the program's own, with the last call that LiteLLM logged before it ended. The calls are the copies below
- * it, so it keeps only what a copy lacks.
+ * it, so it shows only the bodies that a copy lacks, and the others stay among its attributes.
  */
 function overwrittenOf(span: Span, library: string, requestType: string): Reading {
   const { attributes } = span;
@@ -69,7 +69,12 @@ function overwrittenOf(span: Span, library: string, requestType: string): Readin
   const { kind, input, output, finishReason, responseId, cost, ...call } = callOf(attributes, library, requestType);
   const failedCalls = takeFailedCalls(span, lastFailed ? { kind, model: asked, input } : undefined);
   const own = ownReadingOf(span, library);
-  const isResponses = !lastFailed && requestType.endsWith("responses");
+  const isResponses = requestType.endsWith("responses");
+  const showsPrompt = !lastFailed && !streamed && (isResponses || call.provider === "azure");
+  // A stream of the Responses API leaves an earlier call's reply here.
+  const showsReply = streamed && !isResponses && own.output === undefined;
+  if (input !== undefined && !showsReply) attributes.set("gen_ai.input.messages", input);
+  if (output !== undefined && !showsReply) attributes.set("gen_ai.output.messages", output);
   return {
     ...own,
     ...call,
@@ -79,10 +84,9 @@ function overwrittenOf(span: Span, library: string, requestType: string): Readin
     streamed,
     client: "litellm",
     failedCalls,
-    input: own.input ?? (isResponses && !streamed ? input : undefined),
-    // The prompt tells which call the reply is from. A stream of the Responses API leaves an earlier one's here.
-    ...(streamed &&
-      !isResponses && { finishReason, output: own.output ?? (output && [...asArray(input), ...asArray(output)]) }),
+    input: own.input ?? (showsPrompt ? input : undefined),
+    // The prompt tells which call the reply is from.
+    ...(showsReply && { finishReason, output: output && [...asArray(input), ...asArray(output)] }),
   };
 }
 

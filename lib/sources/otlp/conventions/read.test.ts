@@ -87,7 +87,6 @@ describe("LiteLLM", () => {
       step: { kind: "model", client: "litellm" },
       amendment: { stepId: raw.parentSpanId, payload: { response: "At noon." } },
     });
-    expect(read("litellm", {}, raw).step.kind).toBe("plumbing");
     expect(read("litellm", { "llm.openai.choices": "[]" }, raw).amendment).toBeUndefined();
   });
 });

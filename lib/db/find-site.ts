@@ -76,9 +76,9 @@ export async function requireCurrentSite(url: string | null): Promise<void> {
   throw new Refusal(409, "needs_upgrade", message);
 }
 
-export function upgradeSite(): Promise<Upgrade> {
+export async function upgradeSite(): Promise<Upgrade> {
   const { postgresUrl } = settings();
-  const isShared = postgresUrl === null && isOpenElsewhere(sqliteFile());
+  const isShared = postgresUrl === null && (await isOpenElsewhere(sqliteFile()));
   return withSite(postgresUrl, async (format, dialect, driver) => {
     if (format === "current") return { found: format };
     let snapshot: string | undefined;

@@ -123,6 +123,19 @@ test("a request that waits reaches whoever may decide it later, and follows thei
   expect(await site.sql(theirs, "newcomer@example.com")).toContainEqual({ subject: request });
 });
 
+test("a removed person's requests leave every inbox, and the log says that they ended", async () => {
+  const asker = await site.member("names");
+  const [held, waiting] = [await approve(admin, await ask(asker, "first")), await ask(asker, "apart")];
+  expect(await admin.text("/api/inbox")).toContain(waiting);
+  await admin.admin("DELETE", `users/${asker.email}`);
+  expect(await admin.text("/api/inbox")).not.toContain(waiting);
+  const { entries } = await admin.json("/api/admin/audit?kind=changes");
+  for (const request of [held, waiting])
+    expect(entries).toContainEqual(
+      expect.objectContaining({ action: "request.end", detail: expect.stringContaining(request) }),
+    );
+});
+
 test("an approval lasts 30 days at most", async () => {
   const asker = await site.member("names");
   const [request, minutes] = [await ask(asker, "apart"), 30 * 24 * 60];

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Rows, Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
-import type { Act } from "./audit-log";
+import { actorOf, type Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
+import { removeRequests } from "./requests/decide";
 import { retellDeciders } from "./requests/deciders";
 import { findUser } from "./users";
 import type { Viewer } from "./viewer";
@@ -65,7 +66,7 @@ export async function changeUser(
   );
 }
 
-/** Their grants, tokens and links go too. The audit log keeps what they did. */
+/** Their grants, tokens, links and requests go too. The audit log keeps what they did. */
 export async function removeUser(actor: Viewer, address: string): Promise<void> {
   requireAdmin(actor);
   await changeAccess<Rows.User>(
@@ -74,6 +75,7 @@ export async function removeUser(actor: Viewer, address: string): Promise<void> 
     async (tx) => {
       const user = await findUser(tx, address);
       await keepAnAdmin(tx, user);
+      await removeRequests(tx, actorOf(actor), { askerId: user.id });
       return tx.user.delete({ where: { id: user.id } });
     },
   );

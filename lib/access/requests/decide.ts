@@ -1,4 +1,4 @@
-import { database, transaction, type Rows, type Tx } from "../../db/client";
+import { database, transaction, type Prisma, type Rows, type Tx } from "../../db/client";
 import { Refusal } from "../../errors/refusal";
 import { reaches, type Level } from "../../levels/level";
 import { record, type Act, type Actor } from "../audit-log";
@@ -79,9 +79,8 @@ export async function endRequest(viewer: Viewer, id: string): Promise<void> {
   await changeAccess(viewer, requestAct("end", row), (tx) => move(tx, row, { state: "ended", expiresAt }));
 }
 
-/** Requests go with their runs. One that still waits or is in force ends here, and the log says so. */
-export async function removeRequests(tx: Tx, actor: Actor, project: string, runIds: string[]): Promise<void> {
-  const where = { projectName: project, runId: { in: runIds } };
+/** Requests go with their runs and their askers. One that still waits or is in force ends here, and the log says so. */
+export async function removeRequests(tx: Tx, actor: Actor, where: Prisma.AccessRequestWhereInput): Promise<void> {
   const rows = await tx.accessRequest.findMany({ where, include: WITH_ASKER });
   const open = rows.filter((row) => ["pending", "approved"].includes(requestStateOf(row)));
   if (open.length > 0)
@@ -90,6 +89,7 @@ export async function removeRequests(tx: Tx, actor: Actor, project: string, runI
       actor,
       open.map((row) => requestAct("end", row)),
     );
+  for (const { id } of open) await removeFromInboxes(tx, id, "access_request");
   await tx.accessRequest.deleteMany({ where });
 }
 

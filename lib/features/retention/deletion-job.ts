@@ -53,7 +53,7 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
   const withSteps = runs.filter((run) => keepsStepIds(order, run)).map(({ key }) => key);
   if (withSteps.length > 0) await addStepTombstones(tx, project, withSteps);
   await noteDeletion(tx, project);
-  await removeRequests(tx, order.actor, project, ids);
+  await removeRequests(tx, order.actor, { projectName: project, runId: { in: ids } });
   await eraseReasonsFor(tx, order, project, ids);
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);

@@ -32,7 +32,7 @@ export function Readers({ run }: { run: { project: string; id: string } }): Reac
         <ListTable
           label="People who can read it"
           columns={["Person", "Level", "Why"]}
-          empty="Nobody has a level in this project."
+          empty={deleted ? "Nobody." : "Nobody has a level in this project."}
         >
           {people.map(({ email, level, why, until }) => (
             <tr key={email}>

@@ -3,7 +3,7 @@ import type { RunReaders } from "@/lib/access/audit/readers";
 import { runPath, type Client } from "../support/client";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
-import { inSeconds, must, problemOf } from "../support/office";
+import { inSeconds, must, Office, problemOf } from "../support/office";
 import { approve, ask } from "../support/requests";
 import { event, smallRun } from "../support/writer";
 
@@ -142,4 +142,30 @@ test.each<[string, (email: string, id: string) => Promise<unknown>]>([
   expect(earlier).toContainEqual(had);
   expect(people).not.toContainEqual(had);
   expect((await readersOf(other)).earlier).not.toContainEqual(had);
+});
+
+test("a run's record has nobody from another project that had the same name", async () => {
+  const office = await Office.withToken(site);
+  const [former, both] = [await site.member(null), await site.member(null)];
+  const project = await office.add("project");
+  const readers = (id: string): Promise<RunReaders> => office.json(`${runPath(id, project)}/readers`);
+  const named = (people: { email: string; level: string }[]) => people.map(({ email, level }) => `${email} ${level}`);
+  await grant({ project, user: former.email, level: "bodies" });
+  await grant({ project, user: both.email, level: "usage" });
+  await office.record(smallRun({ answer: "Hello" }), project, "old");
+  await former.text(runPath("old", project));
+  await must(former.send("POST", `${runPath("new", project)}/shares`, { view: "conversation" }));
+  await must(office.send("POST", "/api/storage/delete", { by: "project", project }));
+
+  await office.add("project", project);
+  await grant({ project, user: both.email, level: "bodies" });
+  await office.record([{ ...event("run_created"), time: "2020-01-01T00:00:00Z" }], project, "new");
+  expect(await readers("new")).toMatchObject({ earlier: [], removed_links: [] });
+
+  await grant({ project, user: both.email, level: "names" });
+  const { people, earlier } = await readers("old");
+  expect(people).toEqual([]);
+  expect(named(earlier).sort()).toEqual(
+    [`${office.email} bodies`, `${former.email} bodies`, `${both.email} usage`].sort(),
+  );
 });

@@ -11,6 +11,7 @@ import { linkList, listLinks } from "../links/manage";
 import type { Viewer } from "../viewer";
 import { changesFor, heldApprovalsOf, threadLinksOf, type HeldApproval, type PlacedRun } from "./beyond-grants";
 import { periodsOf, PROJECT_CHANGES, REQUEST_CHANGES, SITE_CHANGES } from "./history";
+import { lifeOf, type ProjectLife } from "./project-life";
 import { linksMade, madeLink, readsOf, runRead } from "./run-record";
 
 const person = z.object({ email: z.string(), level: z.enum(LEVELS) });
@@ -57,7 +58,12 @@ function raised(people: RunReaders["people"], approvals: readonly HeldApproval[]
     .sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
 }
 
-async function earlierIn(run: PlacedRun, since: number, people: RunReaders["people"]): Promise<RunReaders["earlier"]> {
+async function earlierIn(
+  run: PlacedRun,
+  since: number,
+  life: ProjectLife,
+  people: RunReaders["people"],
+): Promise<RunReaders["earlier"]> {
   const changes = await (
     await database()
   ).auditEntry.findMany({
@@ -71,6 +77,7 @@ async function earlierIn(run: PlacedRun, since: number, people: RunReaders["peop
   });
   const levels = new Map(people.map(({ email, level }) => [email, level]));
   return periodsOf(await changesFor(run, changes), new Date())
+    .filter(({ from }) => from.getTime() > life.after && from.getTime() <= life.until)
     .flatMap(({ email, level, from, until }) =>
       until !== null && until.getTime() >= since && !reaches(levels.get(email) ?? null, level)
         ? [{ email, level, from: from.toISOString(), until: until.toISOString() }]
@@ -94,7 +101,10 @@ export async function readersOf(viewer: Viewer, run: { project: string; id: stri
     throw new Refusal(404, "not_found", "This project has no run with that id, and never had one. Check the id.");
 
   const placed = { project, id, thread: stored?.thread ?? null };
-  const people = raised(await peopleIn(viewer, project), await heldApprovalsOf(placed));
+  // Only its reads and links tell when a deleted run was there.
+  const seen = reads[0]?.last_at ?? made[0]?.created_at;
+  const life = await lifeOf(project, stored ? Infinity : seen ? Date.parse(seen) : null);
+  const people = life.until < Infinity ? [] : raised(await peopleIn(viewer, project), await heldApprovalsOf(placed));
   const links = await listLinks(viewer, "all", run);
   const kept = await db.shareLink.findMany({ where: { projectName: project, runId: id }, select: { id: true } });
   // A client's clock may be ahead of ours.
@@ -102,10 +112,12 @@ export async function readersOf(viewer: Viewer, run: { project: string; id: stri
   return {
     deleted: stored === null,
     people,
-    earlier: await earlierIn(placed, began, people),
+    earlier: await earlierIn(placed, began, life, people),
     links,
     thread_links: await threadLinksOf(viewer, placed),
-    removed_links: made.filter((link) => !kept.some(({ id }) => id === link.id)),
+    removed_links: made.filter(
+      (link) => Date.parse(link.created_at) > life.after && !kept.some(({ id }) => id === link.id),
+    ),
     reads,
   };
 }

@@ -1,11 +1,13 @@
 "use client";
 
+import { catchError, type ErrorInfo } from "next/error";
 import { usePathname, useRouter } from "next/navigation";
-import { Fragment, useState, useTransition, type ReactElement, type ReactNode } from "react";
+import { useState, useTransition, type ReactElement, type ReactNode } from "react";
 import { hasLostAccess, type AccessSnapshot } from "@/lib/access/snapshot";
 import { AccessChangesContext, type AccessChanges } from "../_ui/access-changes";
 import { Logo } from "../_ui/logo";
 import { Frame } from "../_ui/shell/shell";
+import ErrorPage from "../error";
 import { AccessEnded } from "./access-ended";
 import { isSameAccess, useCurrentAccess } from "./use-current-access";
 
@@ -22,6 +24,9 @@ interface History extends AccessChanges {
   /** A new one mounts the page afresh, so that it holds nothing from before. */
   mount: number;
 }
+
+// The root's boundary would take the guard away with the page, which a change of access can fail while it renders.
+const PageBoundary = catchError((_: object, { error }: ErrorInfo) => <ErrorPage error={error as Error} />);
 
 function after({ access: before, count, loss, mount }: History, access: AccessSnapshot, path: string): History {
   const changed = { access, count: count + 1 };
@@ -56,7 +61,7 @@ export function AccessGuard({ access, share, children }: AccessGuardProps): Reac
   }
   return (
     <AccessChangesContext value={history}>
-      <Fragment key={history.mount}>{children}</Fragment>
+      <PageBoundary key={history.mount}>{children}</PageBoundary>
     </AccessChangesContext>
   );
 }

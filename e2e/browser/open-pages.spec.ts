@@ -173,3 +173,19 @@ test("going back does not bring back a page from before a change", async ({ brow
   await page.goBack();
   await expectGivenUp(page, "hidden at the names level");
 });
+
+test("a page that could not be shown still follows its viewer's access", async ({ browser }) => {
+  const [project, person] = [await office.add("project"), await office.person("bodies")];
+  await office.admin("PATCH", `users/${person.email}`, { admin: true });
+  const grant = (level: string) => office.admin("PUT", "grants", { project, user: person.email, level });
+  await grant("usage");
+  const { id } = await must(person.send("POST", "/api/views", { project, name: "Mine" }));
+  const [page] = await open(browser, person, [`/p/${project}/alerts`], "No alerts yet");
+
+  // It stands for any failure while the server renders the page again, such as a second change of access.
+  await site.sql(`UPDATE "SavedView" SET "filter" = '{' WHERE "id" = $1`, id);
+  await grant("bodies");
+  await expect(heading(page, "This page could not be shown")).toBeVisible();
+  await must(office.send("POST", "/api/storage/delete", { by: "project", project }));
+  await expect(heading(page, "You no longer have access to this page")).toBeVisible();
+});

@@ -1,4 +1,4 @@
-import { clip, fieldsOf, wordOf } from "../common/fields";
+import { clip, fieldsOf, listOf, wordOf } from "../common/fields";
 import { encode } from "./encode";
 
 export interface Failure {
@@ -12,6 +12,7 @@ export interface Failure {
 export type Ending = { outcome: "completed"; answer?: unknown } | { outcome: "waiting"; question?: unknown } | Failure;
 
 const MAX_MESSAGE_LENGTH = 2000;
+const MAX_CAUSES = 8;
 const ABORT_NAME = /^(Abort|ModelAbort|APIUserAbort|Cancell?ed)Error$/;
 // LangGraph, LangChain and the providers' clients also abort with plain errors.
 const ABORT_MESSAGE = /^(Abort|Aborted|AbortError|Request was aborted\.)$/;
@@ -31,10 +32,21 @@ function classOf(error: unknown): string {
   return name === "Error" && /^[A-Z]\w*(Error|Exception)$/.test(made) ? made : name;
 }
 
+/** Node leaves an error's causes out of its stack, and "fetch failed" says nothing without them. */
+function stackOf(error: unknown): string | undefined {
+  const chain = new Set([error]);
+  for (const link of chain) {
+    const { cause, errors } = fieldsOf(link);
+    for (const inner of [cause, ...listOf(errors)])
+      if (inner instanceof Error && chain.size <= MAX_CAUSES) chain.add(inner);
+  }
+  return wordOf([...chain].flatMap((link) => wordOf(fieldsOf(link).stack) ?? []).join("\nCaused by: "));
+}
+
 export function failureOf(error: unknown): Failure {
   const fields = fieldsOf(error);
   const message = typeof fields.message === "string" ? fields.message : (wordOf(error) ?? encode(error).text);
-  return { outcome: "failed", name: classOf(error), message, stack: wordOf(fields.stack) };
+  return { outcome: "failed", name: classOf(error), message, stack: stackOf(error) };
 }
 
 /** LangGraph also pauses, and hands over to a parent graph, by throwing. */

@@ -17,7 +17,7 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
-  unprintable_error drafted returned_error named_inside uuid_thread`.split(/\s+/);
+  unprintable_error drafted returned_error named_inside uuid_thread structured`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -130,6 +130,11 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       ]);
       expect([fatal.run.status, fatal.shape]).toEqual(["failed", "outer!(broken!)"]);
       expect(fatal.run.error).toBe("LookupError: no such city");
+    });
+
+    test("the class that a structured output must fit is recorded as its schema", async () => {
+      const [call] = (await read(ids.structured)).events("step_started");
+      expect(call.payload.parameters.response_format).toMatchObject({ properties: { degrees: { type: "integer" } } });
     });
 
     test("a tool that returns its own error fails its step, and keeps the result", async () => {
@@ -249,6 +254,13 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
   test("an uncaught error ends the run with its message", async () => {
     const { printed, code } = await plain(["uncaught"]);
     expect([code, await engineer.run(printed[0])]).toMatchObject([1, { error: "ValueError: out of stock" }]);
+  });
+
+  test("a cancellation's reason is kept where it has words", async () => {
+    const { printed } = await plain(["cancellations"]);
+    const errors = await Promise.all(printed.slice(0, 3).map(async (id) => (await engineer.run(id)).error));
+    const wordless = "CancelledError: The task was cancelled.";
+    expect(errors).toEqual([wordless, wordless, "CancelledError: Too slow"]);
   });
 
   test("failures and a lost acknowledgement repeat nothing, and a proxy's limit costs only the body that is too large", async () => {

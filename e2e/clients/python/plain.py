@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import threading
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from runglass import Runglass, step
 
@@ -95,6 +95,14 @@ def uncaught():
     print(run.run_id)
     run.step("work")
     raise ValueError("out of stock")
+
+
+def cancellations():
+    for reason in (None, object(), "Too slow"):
+        error = asyncio.CancelledError(*filter(None, [reason]))
+        with suppress(asyncio.CancelledError), runglass.trace("Cancelled") as run:
+            print(run.run_id, end=",")
+            raise error
 
 
 def many(count=40, size=20_000):

@@ -21,6 +21,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.types import Command, interrupt
+from pydantic import BaseModel
 
 from runglass import Runglass
 
@@ -232,6 +233,17 @@ def chain():
 
     steps = prepare | ChatPromptTemplate([("user", "Weather in {city}?")]) | model
     return invoke(steps.with_config(run_name="ask"), trace, "Lisbon")
+
+
+def structured():
+    class Forecast(BaseModel):
+        degrees: int
+
+    trace = runglass.trace("Structured")
+    # The scripted model's reply does not fit.
+    with suppress(Exception):
+        model.bind(response_format=Forecast).invoke("Weather?", {"callbacks": [trace]})
+    return trace.run_id
 
 
 def without_bodies():

@@ -9,6 +9,7 @@ import math
 import re
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 
 from .messages import is_message, plain_message
 
@@ -55,6 +56,10 @@ def _stand_in(value: object) -> object:
     # A client object in a graph's state holds its keys in plain fields.
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return without_credentials({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
+    # The class that a structured output must fit, whose schema is what the model is sent.
+    if isinstance(value, type) and callable(schema := getattr(value, "model_json_schema", None)):
+        with suppress(Exception):
+            return schema()
     if hasattr(type(value), "model_fields"):
         return without_credentials(vars(value))
     if callable(to_list := getattr(value, "tolist", None)):

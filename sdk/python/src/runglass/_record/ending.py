@@ -37,6 +37,13 @@ def _message_of(error: BaseException) -> str:
         return ""
 
 
+def _reason_of(error: BaseException) -> str:
+    """LangGraph cancels a branch with a bare object for a message, which would print as an address."""
+    said = _message_of(error) if all(isinstance(arg, str) for arg in error.args) else ""
+    name = type(error).__name__
+    return said or ("The task was cancelled." if name == "CancelledError" else name)
+
+
 def ending_of(error: BaseException) -> Ending:
     """LangGraph also pauses, and hands over to a parent graph, by raising."""
     classes = {kind.__name__ for kind in type(error).__mro__}
@@ -45,6 +52,6 @@ def ending_of(error: BaseException) -> Ending:
     if "ParentCommand" in classes:
         return Ending("completed", captured(next(iter(error.args), None)))
     if classes & CANCELLING or (isinstance(error, SystemExit) and not error.code):
-        return cancelled(_message_of(error) or type(error).__name__)
+        return cancelled(_reason_of(error))
     stack = "".join(traceback.format_exception(error))
     return Ending("failed", error_class=type(error).__name__, message=_message_of(error), stack=stack)

@@ -52,6 +52,15 @@ test("show takes a pasted address, and sends the token only to RUNGLASS_URL", as
   expect(await callTool(engineer, "read_outline", { address: `${site.url}/r/bad` })).toContain("Trip");
 });
 
+test("Markdown has the failing step's stack trace, at bodies alone", async () => {
+  const [error, stack] = ["KeyError: 'sku'", 'File "shop.py", line 7, in save'];
+  const failed = event("step_failed", { span_id: "f", tool: "save", error }, { args: {}, stack });
+  await (await site.writer("traced")).append(event("run_created"), failed, event("run_failed", { error }));
+  const markdown = (level: string) => engineer.text(`${runPath("traced")}/markdown?level=${level}`);
+  expect(await markdown("bodies")).toContain(`### Stack trace\n\n\`\`\`text\n${stack}\n`);
+  expect(await markdown("usage")).not.toContain("shop.py");
+});
+
 test("Markdown tells a handled failure from the run's, and says which step a note or a score is on", async () => {
   const failed = event("step_failed", { span_id: "f", tool: "save", error: "Timeout" });
   await (await site.writer("handled")).append(event("run_created"), failed, event("run_completed"));

@@ -6,6 +6,7 @@ import { toDouble } from "../json/value";
 import type { Level } from "../levels/level";
 import { mapSides, mergeSides, NO_SIDES, SIDES, sidesOf } from "../outline/compare/sides";
 import { clip } from "../outline/clip";
+import { stackOf } from "../outline/tree/body";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
 import type { TreeNode } from "../outline/tree/tree";
@@ -59,6 +60,21 @@ async function textsOf(
   }
   const shown = mapSides(sides, (text) => clip(text, most));
   return { ...shown, clipped: SIDES.some((side) => shown[side] !== sides[side]) };
+}
+
+/** The stack trace that came with a step's failure. */
+export async function stackOfStep(
+  { row, level }: OpenedRun,
+  read: RunTree,
+  { step }: TreeNode,
+): Promise<string | null> {
+  if (level !== "bodies") return null;
+  for (const { item } of step.records.slice(-MAX_RECORDS).reverse()) {
+    const stored = await readEventAt(await database(), row.key, read.positions.get(item) ?? 0);
+    const stack = stackOf(payloadOf((await stored?.readPayload()) ?? null));
+    if (stack !== null) return stack;
+  }
+  return null;
 }
 
 export async function getStep(

@@ -58,6 +58,8 @@ test("a score counts on its run's day, whether it comes before the run or after 
     tone: ["label", 1, null, [null, null]],
   };
   expect(await figures()).toEqual(expected);
+  const { scores } = await admin.json(`/api/overview/scores?project=${project}&${QUERY}`);
+  expect(scores[0]).toMatchObject({ name: "accuracy", count: 3, labels: 1 });
   expect(await figures(await site.member("usage", { project }))).toEqual(expected);
   expect(await figures(await site.member("names", { project }))).toEqual({});
 

@@ -28,6 +28,7 @@ function ScoreCharts({ overview, selection }: { overview: Overview; selection: S
         since,
         until,
         count: 0,
+        labels: 0,
         mean: null,
         ...score.series[at],
       }))}

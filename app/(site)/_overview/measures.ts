@@ -140,9 +140,9 @@ export function measureOfScore({ name, type }: Score): Measure<Score["series"][n
     format,
     tick: format,
     ticks: type === "boolean" ? [0, 0.5, 1] : undefined,
-    headline: ({ mean, count }) => [
+    headline: ({ mean, count, labels }) => [
       format(mean),
-      `${type === "boolean" ? "yes" : "on average"}, of ${plural(count, "score")}`,
+      `${type === "boolean" ? "yes" : "on average"}, of ${plural(count - labels, "score")}${labels > 0 ? `, beside ${plural(labels, "label")}` : ""}`,
     ],
     sort: `score.${name}`,
   };

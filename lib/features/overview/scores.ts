@@ -18,14 +18,14 @@ interface Part {
   figures: Figures;
 }
 
-function shown(parts: readonly Part[]): { count: number; mean: number | null } {
+function shown(parts: readonly Part[]): { count: number; labels: number; mean: number | null } {
   let [count, numbers, sum] = [0, 0, 0n];
   for (const { type, figures } of parts) {
     count += figures.sums.calls;
     numbers += type === "label" ? 0 : figures.sums.calls;
     sum += figures.scored;
   }
-  return { count, mean: numbers === 0 ? null : meanOf(sum, numbers) };
+  return { count, labels: count - numbers, mean: numbers === 0 ? null : meanOf(sum, numbers) };
 }
 
 /** The value that a row of "Run" counts under in a breakdown by a score. Of several it is the lowest. */

@@ -129,7 +129,11 @@ export const graphView = z.object({
   more_edges: z.number(),
 });
 
-const scored = { count: z.number(), mean: z.number().nullable().describe("Yes counts as 1, and no as 0.") };
+const scored = {
+  count: z.number(),
+  labels: z.number().describe("How many of those are labels, which the mean leaves out."),
+  mean: z.number().nullable().describe("Yes counts as 1, and no as 0."),
+};
 
 export const scoreFigures = z.object({
   is_behind,

@@ -193,3 +193,27 @@ test("every row takes a note at each level, and has it at every other", async ({
   await open(page, members[0] as Member, "/p/rows/runs/untidy");
   await expect(rows.getByRole("img", { name: "3 notes" })).toHaveCount(7);
 });
+
+test("a row shows the score that the list is sorted or filtered by", async ({ page, site }) => {
+  const [engineer] = await shop(site, "ranked");
+  for (const [name, value] of Object.entries({ accuracy: 1, relevance: 0.25, tone: 4 }))
+    await engineer.send("POST", "/api/projects/ranked/runs/First/scores", { name, value });
+  const row = page.getByRole("row").filter({ hasText: "First" });
+  await open(page, engineer, "/?sort=score.relevance");
+  await expect(row).toContainText("relevance 0.25");
+  await page.goto(`${site.url}/?score=tone>3`);
+  await expect(row).toContainText("tone 4");
+});
+
+test("with a step chosen, the pane says that the choice is for what is new, and that a thumb is for the run", async ({
+  page,
+  site,
+}) => {
+  const [engineer] = await shop(site, "thumbed");
+  await open(page, engineer, "/p/thumbed/runs/First");
+  await stepRow(page, "lookup").click();
+  await page.keyboard.press("+");
+  const scores = paneOf(page).getByRole("region", { name: "Scores" });
+  await expect(scores).toContainText(/Rate the whole run.*good/);
+  await expect(paneOf(page)).toContainText(/Add new.*On lookup/);
+});

@@ -10,6 +10,8 @@ import type { Level } from "@/lib/levels/level";
 import { totalTokensOf } from "@/lib/outline/tree/sums";
 import type { ListedRun } from "@/lib/reader/run-view";
 import { ToolPath } from "@/app/_ui/tool-path";
+import type { ListAddress } from "./address";
+import { askedFirst } from "./asked-scores";
 import { Began, Duration, Scores, Several } from "./cells";
 
 /** What the reader's projects have in common. */
@@ -32,7 +34,7 @@ export interface Column {
   filter?: string;
   isDefault?: (setting: ListSetting) => boolean;
   /** Undefined where the run's level hides it, and null where it is unknown. */
-  cell: (run: ListedRun) => ReactNode;
+  cell: (run: ListedRun, address: ListAddress) => ReactNode;
 }
 
 const always = (): boolean => true;
@@ -76,7 +78,7 @@ export const COLUMNS = {
     width: 11,
     level: "usage",
     isDefault: ({ hasScores }) => hasScores,
-    cell: (run) => run.scores && <Scores scores={run.scores} run={run} />,
+    cell: (run, address) => run.scores && <Scores scores={askedFirst(run.scores, address)} run={run} />,
   },
   models: {
     label: "Models",

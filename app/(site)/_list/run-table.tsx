@@ -48,8 +48,8 @@ function widthOf(rem: number): CSSProperties {
   return { "--width": `${rem}rem` } as CSSProperties;
 }
 
-function contentOf({ cell }: Column, run: ListedRun): ReactNode {
-  const content = cell(run);
+function contentOf({ cell }: Column, run: ListedRun, address: ListAddress): ReactNode {
+  const content = cell(run, address);
   if (content !== undefined) return content ?? UNKNOWN;
   return (
     <span title={`Hidden at the ${run.level} level`} className="text-xs text-faint">
@@ -132,7 +132,7 @@ export function RunTable({ runs, columns, chosen, onChoose, onPointer, ...sortin
             </td>
             {cells.map((column) => (
               <td key={column.label} className={column.className}>
-                {contentOf(column, run)}
+                {contentOf(column, run, sorting.address)}
               </td>
             ))}
           </tr>

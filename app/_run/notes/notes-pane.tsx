@@ -50,8 +50,9 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
           <div
             role="group"
             aria-label="What a new note or score goes on"
-            className="flex shrink-0 gap-0.5 rounded-md border p-0.5"
+            className="flex shrink-0 items-center gap-0.5 rounded-md border p-0.5"
           >
+            <span className="shrink-0 px-1.5 text-xs text-faint">Add new</span>
             {target(false, `On ${nameOf(chosen.step, scene)}`)}
             {target(true, "On the whole run")}
           </div>

@@ -91,6 +91,7 @@ export function Scores({ annotations, step }: { annotations: Annotations; step: 
     <section aria-label="Scores" className="flex flex-col gap-2">
       <div className="-mr-1.5 -mb-1 flex items-center">
         <h3 className="flex-1 text-xs font-medium text-faint">Scores</h3>
+        {step !== null && <span className="mr-1 text-xs text-faint">Rate the whole run</span>}
         {thumb(true)}
         {thumb(false)}
       </div>

@@ -28,7 +28,8 @@ function nodeOf(id: string, visited: readonly { node: TreeNode; isInner: boolean
   const failed = states.filter((state) => state === "failed").length;
   const chosen = scene.chosen === null ? -1 : nodes.indexOf(scene.chosen);
   // The graph has no ticking clock, so a live step's time would stand still at its last event.
-  const length = scene.moment === null && states.includes("running") ? "running" : formatDuration(time);
+  const open = states.find((state) => scene.moment === null && (state === "running" || state === "unfinished"));
+  const length = open ?? formatDuration(time);
   return {
     id,
     figures: [`${formatCount(nodes.length)}×`, length, cost !== null && costWords(cost, unpriced)]

@@ -10,7 +10,7 @@ import {
   supportRun,
 } from "../support/explorer";
 import type { Member } from "../support/site";
-import { event } from "../support/writer";
+import { event, piece } from "../support/writer";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
@@ -402,4 +402,41 @@ test("a call shows what is new, and what the agent changed in the history since 
   await page.getByRole("treeitem").nth(1).click();
   await expect(details).toContainText(/For how many.*New since the reply before.*At eight/);
   await expect(details).not.toContainText("Changed since");
+});
+
+test("each paragraph and list of a reply runs in its own direction, and code from the left", async ({ page, open }) => {
+  const reply = "שלום עולם\n\nIn English.\n\n- an item\n\n```\nrun();\n```\n\nההזמנה (A-17) נשלחה.";
+  const call = step("model_called", "m", null, [0, 1], { model: "small" }, { request: "Hi", response: reply });
+  await open(around(call), "?step=m");
+  const details = page.getByRole("region", { name: "Step details" });
+  await expect(details.locator("pre code")).toBeVisible();
+  const sideOf = (text: string) =>
+    details.getByText(text, { exact: true }).evaluate((element) => {
+      const range = document.createRange();
+      range.selectNodeContents(element);
+      const [words, all] = [range, element.closest(".markdown")].map((each) => each.getBoundingClientRect());
+      return words.left - all.left < all.right - words.right ? "left" : "right";
+    });
+  const texts = ["שלום עולם", "In English.", "an item", "run();", "ההזמנה (A-17) נשלחה."];
+  expect(await Promise.all(texts.map(sideOf))).toEqual(["right", "left", "left", "left", "right"]);
+});
+
+test("an image that a tool returned is shown", async ({ page, open }) => {
+  const result = [{ type: "image", base64: PIXEL, mime_type: "image/png" }];
+  await open(around(step("tool_called", "t", null, [0, 1], { tool: "screenshot" }, { args: {}, result })), "?step=t");
+  await expect(page.getByRole("img", { name: "Image in the data" })).toHaveJSProperty("naturalWidth", 1);
+});
+
+test("a step that never ended has no duration, and is not shown as typing", async ({ page, open }) => {
+  const begun = event("step_started", { span_id: "m", model: "small" }, undefined, secondsIn(1));
+  const later = step("tool_called", "t", null, [2, 8], { tool: "lookup" });
+  const hung = event("step_started", { span_id: "h", tool: "fetch" }, undefined, secondsIn(3));
+  await open(around(begun, piece("m", "Half a sent"), hung, later), "?step=m");
+  const details = page.getByRole("region", { name: "Step details" });
+  await expect(details).toContainText(/No end recorded.*Half a sent/);
+  await expect(details.locator(".typing")).toHaveCount(0);
+  await expect(details.getByText("Time", { exact: true })).toHaveCount(0);
+  await expect(stepRow(page, "small")).not.toContainText(/\ds/);
+  await page.keyboard.press("3");
+  await expect(page.getByText("1× · unfinished")).toBeVisible();
 });

@@ -38,7 +38,9 @@ export function LongText({ text, className }: { text: string; className?: string
   );
   return (
     <div>
-      <pre className={clsx("font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap", className)}>{shown}</pre>
+      <pre className={clsx("bidi-lines font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap", className)}>
+        {shown}
+      </pre>
       {more}
     </div>
   );

@@ -10,6 +10,7 @@ import { Blank, Block, copyOf, Divider, Value, Well } from "./block";
 import { MoreButton } from "./long-text";
 import { Markdown } from "./markdown";
 import { Media } from "./media";
+import { Pictures } from "./pictures";
 import { PlainText } from "./plain-text";
 
 const ROLES: Record<Role, string> = { system: "System", user: "User", assistant: "Assistant", tool: "Tool" };
@@ -82,6 +83,7 @@ function PartView({ part, isReply }: { part: Part; isReply?: boolean }): ReactEl
           copy={part.result}
         >
           <Value value={part.result} />
+          <Pictures value={part.result} />
         </Fold>
       );
     case "media":

@@ -8,7 +8,7 @@ export function PlainText({ text }: { text: string }): ReactElement {
   const { shown, more } = useClipped(text, FIRST_CHARACTERS);
   return (
     <div>
-      <p dir="auto" className="leading-[1.6] wrap-anywhere whitespace-pre-wrap">
+      <p dir="auto" className="bidi-lines leading-[1.6] wrap-anywhere whitespace-pre-wrap">
         {shown}
       </p>
       {more}

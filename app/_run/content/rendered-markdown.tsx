@@ -18,6 +18,14 @@ const COMPONENTS: Components = {
     ) : (
       <span>{children}</span>
     ),
+  // Their markers go on the side where their own words begin.
+  ul: ({ children }) => <ul dir="auto">{children}</ul>,
+  ol: ({ start, children }) => (
+    <ol dir="auto" start={start}>
+      {children}
+    </ol>
+  ),
+  blockquote: ({ children }) => <blockquote dir="auto">{children}</blockquote>,
   table: ({ children }) => (
     <div tabIndex={0} className="overflow-x-auto wrap-normal">
       <table>{children}</table>

@@ -13,6 +13,7 @@ import { Block, Value, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
 import { Markdown } from "../content/markdown";
 import { Fold, Messages, Parts } from "../content/messages";
+import { Pictures } from "../content/pictures";
 import { CallMessages } from "./call-messages";
 import { sentenceCase } from "./facts";
 
@@ -74,7 +75,14 @@ function Member({ name, value, hasMain }: { name: string; value: Json; hasMain: 
       </Fold>
     );
   }
-  if (messages.length === 0) return <ValueBlock title={title} value={value} />;
+  if (messages.length === 0) {
+    return (
+      <>
+        <ValueBlock title={title} value={value} />
+        <Pictures value={value} />
+      </>
+    );
+  }
   return (
     <Block title={title} copy={value}>
       <div className="flex flex-col gap-2 border-l-2 pl-3">
@@ -94,6 +102,8 @@ interface StepBodyProps {
   text: string;
   /** The step had not ended at the moment shown, so its result is held back. */
   running: boolean;
+  /** More text may come, which a step that was left without an end cannot promise. */
+  typing?: boolean;
   /** The tool that it called. */
   tool?: string | null;
   /** With it, a model call is compared with the one before. */
@@ -101,7 +111,14 @@ interface StepBodyProps {
 }
 
 /** A payload laid out for reading: messages as a conversation, documents as cards, and the rest by its keys. */
-export const StepBody = memo(function StepBody({ body, text, running, tool, node }: StepBodyProps): ReactElement {
+export const StepBody = memo(function StepBody({
+  body,
+  text,
+  running,
+  typing,
+  tool,
+  node,
+}: StepBodyProps): ReactElement {
   const { request, response, documents } = useMemo(
     () => ({ ...conversationOf(body), documents: documentsOf(body) }),
     [body],
@@ -136,7 +153,7 @@ export const StepBody = memo(function StepBody({ body, text, running, tool, node
   const reply = (text !== "" || (!running && response.length > 0)) && (
     <>
       {!running && <Messages messages={response} />}
-      {text !== "" && !hasOwnAnswer && <Answer text={text} typing={running} />}
+      {text !== "" && !hasOwnAnswer && <Answer text={text} typing={typing} />}
     </>
   );
 

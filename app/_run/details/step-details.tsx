@@ -96,6 +96,7 @@ function Contents({ node }: { node: TreeNode }): ReactElement {
               body={body}
               text={text}
               running={running}
+              typing={stateOf(node, scene) === "running"}
               tool={step.kind === "tool" ? step.name : null}
               node={node}
             />

@@ -8,7 +8,7 @@ import type { StepRecord } from "@/lib/outline/tree/step";
 import type { Sums } from "@/lib/outline/tree/sums";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import { Block } from "../content/block";
-import { lengthOf, presentOf, useScene } from "../scene";
+import { lengthOf, presentOf, stateOf, useScene } from "../scene";
 import { Facts, factsOf, Figures, type Fact } from "./facts";
 
 const SHOWN_ELSEWHERE = new Set(
@@ -44,7 +44,7 @@ export function StepFigures({ node }: { node: TreeNode }): ReactElement {
   return (
     <Figures
       facts={[
-        ["Time", length !== null && formatDuration(length)],
+        ["Time", length !== null && stateOf(node, scene) !== "unfinished" && formatDuration(length)],
         ["First token", firstTokenMs !== null && formatDuration(firstTokenMs)],
         ...usageFacts(node.sums),
         ["Reasoning tokens", reasoning ? formatCount(reasoning) : null],

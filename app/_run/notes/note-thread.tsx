@@ -21,7 +21,7 @@ import type { Annotations } from "./use-annotations";
 function NoteText({ text }: { text: string }): ReactElement {
   if (text === "") return <p className="text-faint italic">This note was deleted.</p>;
   return (
-    <p dir="auto" className="wrap-anywhere whitespace-pre-wrap">
+    <p dir="auto" className="bidi-lines wrap-anywhere whitespace-pre-wrap">
       {text.split(MENTION).map((part, at) =>
         at % 2 === 0 ? (
           part

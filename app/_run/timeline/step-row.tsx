@@ -101,7 +101,8 @@ export const StepRow = memo(function StepRow({
   const { node, depth, open } = row;
   const { step, sums } = node;
   const state = stateOf(node, scene);
-  const length = lengthOf(node, layout.present);
+  // Nobody knows when such a step stopped: its bar only shows how far the run went.
+  const length = state === "unfinished" ? null : lengthOf(node, layout.present);
   const tokens = totalTokensOf(sums);
   const figure = clsx("text-xs tabular-nums", node.own === sums ? "text-muted" : "text-faint");
   const guides = Math.min(depth, DEEPEST_INDENT);
@@ -160,7 +161,10 @@ export const StepRow = memo(function StepRow({
             state === "running" && "justify-end",
           )}
         >
-          <span className={state === "running" ? "grow" : "truncate @max-[2.5rem]:hidden"}>
+          <span
+            dir={state === "running" ? undefined : "auto"}
+            className={state === "running" ? "grow" : "truncate @max-[2.5rem]:hidden"}
+          >
             {glimpseOf(row, state, scene.moment)}
           </span>
         </span>

@@ -4,7 +4,9 @@ import { useEffect, useId, useRef, type CSSProperties, type ReactElement, type R
 import { formatCompact } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { useLoaded } from "@/app/_ui/use-loaded";
-import { edgeId, nodeOfId, type Edge, type NodeKind } from "@/lib/outline/graph/visits";
+import { groupBy } from "@/lib/json/group-by";
+import { nodeOfId, type NodeKind } from "@/lib/outline/graph/node-id";
+import { edgeId, type Edge } from "@/lib/outline/graph/visits";
 import { nameLines } from "./name-lines";
 
 const LOOKS: Record<NodeKind, { icon: LucideIcon; color: string; unnamed: string }> = {
@@ -32,32 +34,45 @@ interface GraphProps {
   box?: RefObject<HTMLElement | null>;
 }
 
-function Name({ name }: { name: string }): ReactElement {
-  const lines = nameLines(name);
+function Name({ name, within }: { name: string; within?: string }): ReactElement {
+  const lines = within === undefined ? nameLines(name) : [name, `in ${within}`];
   if (lines.length === 1) return <span className="truncate">{name}</span>;
   return (
     <>
       <span aria-hidden className="min-w-0 text-xs leading-3.25">
         {lines.map((line, at) => (
-          <span key={at} className="block overflow-x-clip text-ellipsis whitespace-nowrap">
+          <span
+            key={at}
+            className={clsx(
+              "block overflow-x-clip text-ellipsis whitespace-nowrap",
+              within && at > 0 && "font-normal text-faint",
+            )}
+          >
             {line}
           </span>
         ))}
       </span>
-      <span className="sr-only">{name}</span>
+      <span className="sr-only">{lines.join(within === undefined ? "" : " ")}</span>
     </>
   );
 }
 
-function Node({ node, style }: { node: GraphNode; style: CSSProperties }): ReactElement {
-  const { kind, name } = nodeOfId(node.id);
+interface NodeProps {
+  node: GraphNode;
+  hasNamesake: boolean;
+  style: CSSProperties;
+}
+
+function Node({ node, hasNamesake, style }: NodeProps): ReactElement {
+  const { kind, name, within } = nodeOfId(node.id);
+  const outer = within && hasNamesake ? (within.name ?? LOOKS[within.kind].unnamed) : undefined;
   const { icon: Icon, color, unnamed } = LOOKS[kind];
   return (
     <button
       type="button"
       disabled={node.onChoose === undefined}
       aria-current={node.look === "chosen" || undefined}
-      title={[name, node.figures, node.failures].filter(Boolean).join("\n")}
+      title={[name, outer && `in ${outer}`, node.figures, node.failures].filter(Boolean).join("\n")}
       onClick={node.onChoose}
       style={style}
       className={clsx(
@@ -70,7 +85,7 @@ function Node({ node, style }: { node: GraphNode; style: CSSProperties }): React
     >
       <span className="flex items-center gap-1.5 font-medium">
         <Icon className={clsx("size-3.5 shrink-0", color)} />
-        {name === null ? <span className="italic">{unnamed}</span> : <Name name={name} />}
+        {name === null ? <span className="italic">{unnamed}</span> : <Name name={name} within={outer} />}
       </span>
       <span className="block truncate text-2xs leading-3.5 text-faint tabular-nums">{node.figures}</span>
       {node.failures && (
@@ -101,6 +116,7 @@ export function Graph({ nodes, edges, box }: GraphProps): ReactElement | null {
 
   const { width, height, size } = value;
   const most = Math.max(1, ...edges.map(({ count }) => count));
+  const namesakes = [...groupBy(ids, (id) => nodeOfId(id).name).values()].filter(({ length }) => length > 1).flat();
   const drawn = named.flatMap((edge) => (value.edges.has(edge.id) ? { ...edge, ...value.edges.get(edge.id) } : []));
   return (
     <div ref={frame} role="group" aria-label="Graph" style={{ width, height }} className="relative m-auto shrink-0">
@@ -144,7 +160,16 @@ export function Graph({ nodes, edges, box }: GraphProps): ReactElement | null {
       )}
       {nodes.map((node) => {
         const place = value.nodes.get(node.id);
-        return place && <Node key={node.id} node={node} style={{ ...size, left: place.x, top: place.y }} />;
+        return (
+          place && (
+            <Node
+              key={node.id}
+              node={node}
+              hasNamesake={namesakes.includes(node.id)}
+              style={{ ...size, left: place.x, top: place.y }}
+            />
+          )
+        );
       })}
     </div>
   );

@@ -73,6 +73,37 @@ test("the tracer records each node's round, and names shows it", async () => {
   });
 });
 
+test("subgraphs whose nodes have the same names stay apart", async () => {
+  const runglass = new Runglass({ url: site.url, key: key.token, agent: "support" });
+  const idle = RunnableLambda.from(() => ({}));
+  const inner = (first: string, second: string) =>
+    new StateGraph(MessagesAnnotation)
+      .addNode({ [first]: idle, [second]: idle })
+      .addEdge(START, first)
+      .addEdge(first, second)
+      .compile();
+  await new StateGraph(MessagesAnnotation)
+    .addNode({ agent: idle, finder: inner("agent", "tools"), writer: inner("tools", "agent") })
+    .addEdge(START, "agent")
+    .addEdge("agent", "finder")
+    .addEdge("finder", "writer")
+    .compile()
+    .invoke({ messages: [] }, { callbacks: [runglass.trace("Team")] });
+  await runglass.flush(50_000);
+  const [finder, writer] = ["step/step%3Afinder", "step/step%3Awriter"];
+  await expectEdges({
+    "run:support > step:agent": 1,
+    "step:agent > step:finder": 1,
+    "step:finder > step:writer": 1,
+    [`step:finder > ${finder}:agent`]: 1,
+    [`${finder}:agent > ${finder}:tools`]: 1,
+    [`step:writer > ${writer}:tools`]: 1,
+    [`${writer}:tools > ${writer}:agent`]: 1,
+  });
+  const table = await admin.text(`/api/overview/download?by=node&project=${project}`);
+  expect(table.match(/^step,agent,\w*/gm)?.sort()).toEqual(["step,agent,", "step,agent,finder", "step,agent,writer"]);
+});
+
 test("through LangSmith, branches stand side by side and a retry is a loop", async () => {
   const trace_id = randomUUID();
   const run = (from: number, to: number, fields: object) => {

@@ -9,10 +9,18 @@ import { costWords } from "@/app/_ui/run-words";
 import { ScanProgress } from "@/app/_ui/scan";
 import { useRead } from "@/app/_ui/use-read";
 import type { Graph as GraphView } from "@/lib/features/overview/view";
-import { listLink, REFRESH_MS, type Selection } from "./selection";
+import { nodeOfId } from "@/lib/outline/graph/node-id";
+import { listLink, narrowed, REFRESH_MS, type Selection } from "./selection";
 import { TableNote } from "./table-note";
 
 const FILTERS = { run: "agent", tool: "tool", agent: "node", step: "node", retriever: "node" };
+
+/** No label says where a node ran, so for a subgraph's node these are the runs that have both it and the one around it. */
+function linkOf(selection: Selection, id: string): string {
+  const { kind, name, within } = nodeOfId(id);
+  const around = within?.name ? narrowed(selection, FILTERS[within.kind], within.name) : selection;
+  return listLink(around, { [FILTERS[kind]]: name ?? undefined });
+}
 
 export function SummedGraph({ selection }: { selection: Selection }): ReactElement {
   const router = useRouter();
@@ -32,7 +40,7 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
     );
 
   const nodes = value.nodes.map(
-    ({ id, kind, name, calls, failed_calls, call_p50_ms, cost_usd, cost_is_partial, cost_may_be_high }): GraphNode => ({
+    ({ id, name, calls, failed_calls, call_p50_ms, cost_usd, cost_is_partial, cost_may_be_high }): GraphNode => ({
       id,
       figures: [
         `${formatCompact(calls)}×`,
@@ -42,7 +50,7 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
         .filter(Boolean)
         .join(" · "),
       failures: failed_calls > 0 ? `${formatShare(failed_calls / calls)} failed` : undefined,
-      onChoose: name === null ? undefined : () => router.push(listLink(selection, { [FILTERS[kind]]: name })),
+      onChoose: name === null ? undefined : () => router.push(linkOf(selection, id)),
     }),
   );
   return (

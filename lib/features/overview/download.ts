@@ -41,7 +41,7 @@ async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQue
   }
   if (by === "node") {
     const { level, is_behind: isBehind, nodes } = await getGraph(viewer, asked, scan);
-    return { level, isBehind, columns: ["kind", "name", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
+    return { level, isBehind, columns: ["kind", "name", "within", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
   }
   validate(breakdownQuery.pick({ by: true }), { by }, "the query");
   const { level, isBehind, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);

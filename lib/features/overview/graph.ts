@@ -1,5 +1,6 @@
 import type { Viewer } from "../../access/viewer";
-import { edgeOfId, nodeOfId } from "../../outline/graph/visits";
+import { nodeOfId } from "../../outline/graph/node-id";
+import { edgeOfId } from "../../outline/graph/visits";
 import type { RunFilter } from "../../reader/filter/query";
 import { addUp } from "./add-up";
 import { NamedFigures } from "./named-figures";
@@ -12,6 +13,11 @@ import type { Graph } from "./view";
 // More than this can be neither read nor laid out quickly.
 const MAX_NODES = 80;
 const MAX_EDGES = 240;
+
+function namesOf(id: string): Pick<Graph["nodes"][number], "kind" | "name" | "within"> {
+  const { kind, name, within } = nodeOfId(id);
+  return { kind, name, within: within?.name ?? null };
+}
 
 /** The graphs of all the runs that match, laid over each other. */
 export async function getGraph(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<Graph> {
@@ -37,7 +43,7 @@ export async function getGraph(viewer: Viewer, filter: RunFilter, scan?: Scan): 
     is_behind: selection.isBehind,
     nodes: Array.from(kept, ([id, figures]) => ({
       id,
-      ...nodeOfId(id),
+      ...namesOf(id),
       runs: figures.sums.runs,
       ...shownCalls(figures),
       ...shownCost(figures, level),

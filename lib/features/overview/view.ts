@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LEVELS } from "../../levels/level";
-import { EDGE_KINDS, NODE_KINDS } from "../../outline/graph/visits";
+import { NODE_KINDS } from "../../outline/graph/node-id";
+import { EDGE_KINDS } from "../../outline/graph/visits";
 import { scoreView } from "../../reader/annotation-views";
 import { runFilter } from "../../reader/filter/query";
 import { moment } from "../../reader/moment";
@@ -111,6 +112,7 @@ export const graphView = z.object({
       id: z.string(),
       kind: z.enum(NODE_KINDS),
       name: z.string().nullable(),
+      within: z.string().nullable().describe("For a node of a subgraph, the node, agent or tool that ran it."),
       runs: z.number(),
       ...calls.shape,
       ...cost,

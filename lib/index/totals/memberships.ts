@@ -2,8 +2,9 @@
 import { groupBy } from "../../json/group-by";
 import { reaches, type Level } from "../../levels/level";
 import { callsIn, type Call } from "../../outline/graph/calls";
+import { nodeId } from "../../outline/graph/node-id";
 import { durationOf, walkDown, type Shape } from "../../outline/graph/shape";
-import { edgeId, edgesOf, nodeId, visitsOf } from "../../outline/graph/visits";
+import { edgeId, edgesOf, visitsOf } from "../../outline/graph/visits";
 import type { Summary } from "../../outline/summary";
 import { costDoubtsOf, costOf, totalOf, type ModelTotals } from "../../outline/totals";
 import { calledAt, type Called } from "../names";

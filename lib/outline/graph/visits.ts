@@ -2,16 +2,12 @@
 import { groupBy } from "../../json/group-by";
 import { clip } from "../clip";
 import { ROUTERS } from "../tree/rows";
+import { nodeId, nodeOfId, type NodeKind } from "./node-id";
 import { walkDown, type Shape, type ShapedStep } from "./shape";
 
 const MAX_NAME = 120;
 /** Further names count with the unnamed of their kind, which bounds what a run adds to the index. */
-const MAX_NODES = 40;
-
-/** `run` is the run itself, where every walk begins, and `step` a node of a graph or a link of a chain. */
-export const NODE_KINDS = ["run", "agent", "step", "tool", "retriever"] as const;
-
-export type NodeKind = (typeof NODE_KINDS)[number];
+const MAX_NODES = 60;
 
 /** `next` joins a node to the one that ran after it, and `calls` to one that ran inside it. */
 export const EDGE_KINDS = ["next", "calls"] as const;
@@ -34,15 +30,6 @@ const KIND_OF_STEP: Partial<Record<Shape["kind"], NodeKind>> = {
   tool: "tool",
   retriever: "retriever",
 };
-
-export function nodeId(kind: NodeKind, name: string | null): string {
-  return `${kind}:${name ?? ""}`;
-}
-
-export function nodeOfId(id: string): { kind: NodeKind; name: string | null } {
-  const at = id.indexOf(":");
-  return { kind: id.slice(0, at) as NodeKind, name: id.slice(at + 1) || null };
-}
 
 /** The name that the filter `node` finds a step by. A tool has a filter of its own. */
 export function nodeNameOf({ kind, name }: Shape): string | null {
@@ -92,7 +79,9 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
         (kind === "step" && around.isInNode);
     if (isWrapper) return { ...around, isInNode: isCall, isTop: false };
 
-    const node = nodeId(kind, step.name && clip(step.name, MAX_NAME));
+    // Prebuilt agents all call their nodes the same, so a subgraph's are told apart by the node that ran it.
+    const within = around.visit !== null && typeof step.round === "number" ? nodeOfId(around.visit.node) : undefined;
+    const node = nodeId(kind, step.name && clip(step.name, MAX_NAME), within);
     const isInner = around.nodes.has(node);
     const visit: Visit<Given> = { node, step, within: around.visit, isInner, from: [] };
     visits.push(visit);

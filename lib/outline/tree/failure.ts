@@ -67,6 +67,8 @@ function causeOf(node: TreeNode | undefined): string | null {
 /** `isGotOver`: a call began after the step's failure and succeeded, so nothing short of the same words ties the two. */
 function became(own: TreeNode["step"], run: Thrown, isGotOver: boolean): boolean {
   if (WORDLESS.has(own.error) || WORDLESS.has(run.error)) {
+    // A call that was open when the program crashed is cancelled by that, and did not cause it.
+    if (own.errorClass === "CancelledError" && run.errorClass !== own.errorClass) return false;
     // In JavaScript only the call knows the class of a provider's error. The steps around it have its name, `Error`.
     const isAnyClass = run.errorClass === null || (run.errorClass === "Error" && own.kind === "model");
     return (isAnyClass || own.errorClass === null || own.errorClass === run.errorClass) && !isGotOver;

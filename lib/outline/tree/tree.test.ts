@@ -169,6 +169,18 @@ describe("the origin of a failure", () => {
     expect(failureOrigin(tree).step.id).toBe("first");
   });
 
+  test("is not a call that a crash cancelled, also where errors have no words", () => {
+    const failed = (kind, error_class) => ({ status: "ERROR", runglass: { kind, error_class } });
+    const originAfter = (errorClass) =>
+      failureOrigin(
+        grown(
+          span("root", null, 0, 9, failed("chain", "Error")),
+          ended("step_failed", "m", "root", 1, 9, { model: "m", ...failed("model", errorClass) }),
+        ),
+      ).step.id;
+    expect([originAfter("CancelledError"), originAfter("RateLimitError")]).toEqual(["root", "m"]);
+  });
+
   test("is found in a run with no span ids, and at names", () => {
     expect(failureOrigin(recorded("run-20261112T193438Z-644246ca", "names")).step.name).toBe("openai/gpt-demo-mini");
   });

@@ -24,6 +24,30 @@ test("the bundled table prices each token once", async () => {
   expect(await admin.run(id)).toMatchObject({ cost_usd: 0.18, cost_is_partial: false });
 });
 
+test.each([
+  ["was refused", "RateLimitError", {}, false, ["step_failed"]],
+  ["broke off after its first token", "APIError", { "gen_ai.response.time_to_first_chunk": 1 }, true, ["step_failed"]],
+  ["was aborted", "AbortError", {}, true, []],
+])(
+  "a call that %s, and has no tokens, makes the cost a lower bound or not",
+  async (_, type, more, isPartial, flags) => {
+    const id = newTraceId();
+    const attributes = {
+      "gen_ai.operation.name": "chat",
+      "gen_ai.request.model": "gpt-4o",
+      "error.type": type,
+      ...more,
+    };
+    await exportSpans(
+      await site.ingest(),
+      span(id, 2, { parent: 1, attributes, status: { code: 2, message: `${type}: No reply` } }),
+      span(id, 3, { parent: 1, start: 1, end: 2, attributes: chat("gpt-4o-mini", 1_000_000, 0, cached(0)) }),
+      span(id, 1, { end: 3 }),
+    );
+    expect(await admin.run(id)).toMatchObject({ cost_usd: 0.15, cost_is_partial: isPartial, flags });
+  },
+);
+
 test("an unpriced model makes a cost unknown or a lower bound, until an admin prices it", async () => {
   const own = chat("acme/house-7b", 1_000_000, 500_000, cached(250_000));
   const [alone, mixed] = [await record(own), await record(own, chat("gpt-4o-mini", 1_000_000, 0))];

@@ -20,6 +20,8 @@ export function leadingClassOf(error: string): string | null {
 
 /** The class of an event's error: its type where the client gives one, else the one that its text begins with. */
 export function errorClassOf(data: Readonly<JsonObject>): string | null {
+  // An abort keeps its own type in the client's field.
+  if (asString(data.error)?.startsWith("CancelledError")) return "CancelledError";
   const own = asObject(data.runglass);
   const type = asString(own.error_class ?? data.error_type ?? asObject(data.attributes)["error.type"]);
   return TYPE.exec(type ?? "")?.[1] ?? leadingClassOf(asString(data.error) ?? "");

@@ -1,3 +1,4 @@
+import { errorClassOf } from "../evidence/error";
 import { asFinite, asObject, asString } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
@@ -52,7 +53,7 @@ export interface StepEvent {
   tool: string | null;
   /** An agent or a tool. */
   isBoundary: boolean;
-  /** Present for a step that reported tokens or a cost, and for a model call that succeeded and so must have had some. */
+  /** Present for a step that reported tokens or a cost, and for a model call that must have had some. */
   usage: CallUsage | null;
 }
 
@@ -86,12 +87,18 @@ function overwrittenOf({ data }: ShownEvent, { responseHash, output }: CallUsage
   return { isFloor: true, ...(isUncopied && { loan: "offered" }) };
 }
 
+/** A provider charges for a call that was abandoned or had begun to answer, though not for one that it refused. */
+function wasCutOff({ data }: ShownEvent): boolean {
+  return errorClassOf(data) === "CancelledError" || asFinite(data.first_token_ms) !== null;
+}
+
 function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
   const { event, time, data } = shown;
   const role = liteLlmRoleOf(shown);
   const own = asObject(data.runglass);
   const [input, output, cost] = [asFinite(data.input_tokens), asFinite(data.output_tokens), asFinite(own.cost_usd)];
-  if (input === null && output === null && cost === null && event !== "model_called" && role !== "copy") return null;
+  const mustHaveCounts = event === "model_called" || role === "copy" || (isCall && wasCutOff(shown));
+  if (input === null && output === null && cost === null && !mustHaveCounts) return null;
 
   const model = nameIn(data, "model");
   const usage: CallUsage = {

@@ -198,3 +198,23 @@ test("a note and a score stay on a step with no id, through an erasure and after
     expect((await reader.json(`${path}/scores`)).scores).toMatchObject([{ step: "#1" }, { step: "#1" }]);
   }
 });
+
+test("a score whose name holds an operator or a quote is found by the filters on offer", async () => {
+  for (const [id, value] of [
+    ["quick", true],
+    ["slow", false],
+  ] as const) {
+    await tell(site, id, {});
+    await score(id, { name: '"wait"<=2s', value });
+  }
+  const { values } = await admin.json("/api/runs/values?field=score&containing=wait");
+  const found = values.map(async (value) => [
+    value,
+    (await idsFor(admin, `score=${encodeURIComponent(value)}`)).sort(),
+  ]);
+  expect(Object.fromEntries(await Promise.all(found))).toEqual({
+    '"""wait""<=2s"': ["quick", "slow"],
+    '"""wait""<=2s"=yes': ["quick"],
+    '"""wait""<=2s"=no': ["slow"],
+  });
+});

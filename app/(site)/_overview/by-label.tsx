@@ -11,6 +11,7 @@ import { ScanProgress } from "@/app/_ui/scan";
 import { useRead } from "@/app/_ui/use-read";
 import type { Breakdown } from "@/lib/features/overview/view";
 import { reaches } from "@/lib/levels/level";
+import { scoreFilterOf } from "@/lib/reader/filter/score";
 import { FigureTable, type FigureRow } from "./figure-table";
 import { REFRESH_MS, type Selection } from "./selection";
 import { TableNote } from "./table-note";
@@ -19,8 +20,9 @@ const CHARTED = ["model", "agent", "tool"];
 const list = new Intl.ListFormat("en-US");
 
 function filtersFor(by: string, name: string): FigureRow["filters"] {
-  const [, kind, key] = /^(metadata|score)\.(.*)$/s.exec(by) ?? [];
-  return kind === undefined ? { [by]: name } : { [kind]: `${key}=${name}` };
+  const [, kind, key = ""] = /^(metadata|score)\.(.*)$/s.exec(by) ?? [];
+  if (kind === undefined) return { [by]: name };
+  return { [kind]: kind === "score" ? scoreFilterOf(key, name) : `${key}=${name}` };
 }
 
 export function ByLabel({

@@ -5,6 +5,7 @@ import { Skeleton } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
 import { useRead } from "@/app/_ui/use-read";
 import type { Overview, ScoreFigures } from "@/lib/features/overview/view";
+import { scoreFilterOf } from "@/lib/reader/filter/score";
 import { Chart } from "./chart";
 import { measureOfScore, MEASURES } from "./measures";
 import { narrowed, REFRESH_MS, type Selection } from "./selection";
@@ -32,7 +33,7 @@ function ScoreCharts({ overview, selection }: { overview: Overview; selection: S
         mean: null,
         ...score.series[at],
       }))}
-      selection={narrowed(selection, "score", score.name)}
+      selection={narrowed(selection, "score", scoreFilterOf(score.name))}
     />
   ));
   if (scores.length <= most) return charts;

@@ -9,6 +9,7 @@ import { scoreNamesIn } from "../../reader/annotations/score-names";
 import type { ScoreName } from "../../reader/annotation-views";
 import { runFilter } from "../../reader/filter/query";
 import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
+import { scoreFilterOf } from "../../reader/filter/score";
 import { levelOfValue, lowestLevelOf } from "../../reader/filter/shown";
 import { scopeOf } from "../../reader/scope";
 import { fold } from "../../index/words/words";
@@ -52,7 +53,7 @@ function valuesIn(
 }
 
 function conditionsOn({ name, type, labels = [] }: ScoreName): string[] {
-  return [name, ...(type === "boolean" ? ["yes", "no"] : labels).map((value) => `${name}=${value}`)];
+  return [undefined, ...(type === "boolean" ? ["yes", "no"] : labels)].map((value) => scoreFilterOf(name, value));
 }
 
 /** Values to offer for a filter, from the projects whose level shows them. */

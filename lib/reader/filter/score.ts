@@ -1,7 +1,7 @@
 // A filter on scores: NAME, NAME=VALUE, or NAME with <, <=, > or >= and a number.
 import type { Level } from "../../levels/level";
 
-const FORM = /^(.*?)\s*(?:(<=|>=|=|<|>)\s*(.*))?$/s;
+const FORM = /^(?:"((?:[^"]|"")+)"|(.*?))\s*(?:(<=|>=|=|<|>)\s*(.*))?$/s;
 const WORDS: Record<string, number> = { true: 1, yes: 1, false: 0, no: 0 };
 
 export interface ScoreCondition {
@@ -14,15 +14,21 @@ export interface ScoreCondition {
 }
 
 export function scoreConditionOf(text: string): ScoreCondition {
-  const [, name = "", operator, label = ""] = FORM.exec(text.trim()) ?? [];
+  const [, quoted, bare = "", operator, label = ""] = FORM.exec(text.trim()) ?? [];
   const word = label.toLowerCase();
   const number = Object.hasOwn(WORDS, word) ? (WORDS[word] as number) : label === "" ? NaN : Number(label);
   return {
-    name,
+    name: quoted?.replaceAll('""', '"') ?? bare,
     operator: operator as ScoreCondition["operator"],
     number: Number.isFinite(number) ? number : null,
     label,
   };
+}
+
+/** The filter for a score, or for one value of it. A name that holds an operator is quoted as in CSV. */
+export function scoreFilterOf(name: string, value?: string): string {
+  const written = /^"|[<=>]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+  return value === undefined ? written : `${written}=${value}`;
 }
 
 export function isScoreCondition(text: string): boolean {

@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } fr
 import { Bucket, largeText, WEED } from "../support/bucket";
 import { runPath } from "../support/client";
 import { listed } from "../support/filled-site";
+import { Session } from "../support/office";
 import { Site, type Member } from "../support/site";
 import { placesOf } from "../support/stored-bytes";
 import { until } from "../support/wait";
@@ -140,6 +141,8 @@ describe.skipIf(WEED === undefined)("a site with a bucket", () => {
   test("while the bucket is stopped large writes get 503, and a deletion is finished once it is back", async () => {
     const { id } = await largeRun();
     await bucket.kill();
+    const page = await (await Session.of(site, admin.email)).text(`/p/default/runs/${id}`);
+    expect(page).toMatch(/This run cannot be read just now.*RUNGLASS_S3_URL names did not take a GET/s);
     const writer = await site.writer();
     const entries = smallRun({ prompt: largeText(200_000) });
     const refused = await writer.post({ from: 0, entries });

@@ -1,3 +1,4 @@
+import { TriangleAlert } from "lucide-react";
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
@@ -6,12 +7,14 @@ import { EraseItem } from "@/app/_access/removal/erase-item";
 import { AskingProvider, RequestButton } from "@/app/_access/requests/ask";
 import { ShareButton } from "@/app/_access/share-button";
 import { RunExplorer } from "@/app/_run/run-explorer";
+import { ButtonLink } from "@/app/_ui/button";
+import { EmptyState } from "@/app/_ui/empty-state";
 import { runPath } from "@/app/_ui/paths";
 import { embedOriginsIn } from "@/lib/access/audiences";
 import { levelOnRun } from "@/lib/access/levels";
 import { readProject } from "@/lib/access/read-project";
 import { isRefusal } from "@/lib/errors/refusal";
-import { orNotFound, pageViewer, type SearchParams } from "@/lib/http/page";
+import { orNotFound, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
 import { isLevel, lowerOf, reaches } from "@/lib/levels/level";
 import { getRun } from "@/lib/reader/get-run";
 import { readOpening } from "@/lib/features/feed/opening";
@@ -37,7 +40,15 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
   const ownLevel = (await levelOnRun(viewer, name)) ?? notFound();
   // An address from a colleague may name a level above this viewer's, and should still open.
   const level = isLevel(query.level) && reaches(ownLevel, query.level) ? query.level : ownLevel;
-  const stored = await orNotFound(getRun(viewer, name, level));
+  const stored = await orRefusal(() => orNotFound(getRun(viewer, name, level)));
+  if (typeof stored === "string") {
+    const again = <ButtonLink href={runPath(name)}>Try again</ButtonLink>;
+    return (
+      <EmptyState icon={TriangleAlert} title="This run cannot be read just now" heading="h1" actions={again}>
+        {stored}
+      </EmptyState>
+    );
+  }
   const opening = stored.evidence === "sealed" ? await readOpening(viewer, name, level).catch(nullIfRefused) : "";
   // The check may just have found that the run no longer verifies.
   const run = opening === null ? await orNotFound(getRun(viewer, name, level)) : stored;

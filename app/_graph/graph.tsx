@@ -5,7 +5,7 @@ import { formatCompact } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { groupBy } from "@/lib/json/group-by";
-import { nodeOfId, type NodeKind } from "@/lib/outline/graph/node-id";
+import { nodeOfId, type NodeKind, type NodeName } from "@/lib/outline/graph/node-id";
 import { edgeId, type Edge } from "@/lib/outline/graph/visits";
 import { nameLines } from "./name-lines";
 
@@ -57,6 +57,10 @@ function Name({ name, within }: { name: string; within?: string }): ReactElement
   );
 }
 
+function placeWords({ kind, name, within }: NodeName): string {
+  return `${name ?? LOOKS[kind].unnamed}${within ? ` in ${placeWords(within)}` : ""}`;
+}
+
 interface NodeProps {
   node: GraphNode;
   hasNamesake: boolean;
@@ -65,7 +69,7 @@ interface NodeProps {
 
 function Node({ node, hasNamesake, style }: NodeProps): ReactElement {
   const { kind, name, within } = nodeOfId(node.id);
-  const outer = within && hasNamesake ? (within.name ?? LOOKS[within.kind].unnamed) : undefined;
+  const outer = within && hasNamesake ? placeWords(within) : undefined;
   const { icon: Icon, color, unnamed } = LOOKS[kind];
   return (
     <button

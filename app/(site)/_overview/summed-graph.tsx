@@ -15,10 +15,13 @@ import { TableNote } from "./table-note";
 
 const FILTERS = { run: "agent", tool: "tool", agent: "node", step: "node", retriever: "node" };
 
-/** No label says where a node ran, so for a subgraph's node these are the runs that have both it and the one around it. */
+/** No label says where a node ran, so for a subgraph's node these are the runs that have it and those around it. */
 function linkOf(selection: Selection, id: string): string {
   const { kind, name, within } = nodeOfId(id);
-  const around = within?.name ? narrowed(selection, FILTERS[within.kind], within.name) : selection;
+  let around = selection;
+  for (let outer = within; outer; outer = outer.within) {
+    if (outer.name !== null) around = narrowed(around, FILTERS[outer.kind], outer.name);
+  }
   return listLink(around, { [FILTERS[kind]]: name ?? undefined });
 }
 

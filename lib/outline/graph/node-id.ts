@@ -8,14 +8,17 @@ export type NodeKind = (typeof NODE_KINDS)[number];
 export interface NodeName {
   kind: NodeKind;
   name: string | null;
+  within?: NodeName;
 }
 
 export function nodeId(kind: NodeKind, name: string | null, within?: NodeName): string {
-  const outer = within ? `/${nodeId(within.kind, within.name).replace(/[%:]/g, encodeURIComponent)}` : "";
+  const outer = within
+    ? `/${nodeId(within.kind, within.name, within.within).replace(/[%:]/g, encodeURIComponent)}`
+    : "";
   return `${kind}${outer}:${name ?? ""}`;
 }
 
-export function nodeOfId(id: string): NodeName & { within?: NodeName } {
+export function nodeOfId(id: string): NodeName {
   const [, kind, outer, name] = /^(\w+)(?:\/([^:]*))?:(.*)$/s.exec(id) ?? [];
   return { kind: kind as NodeKind, name: name || null, ...(outer && { within: nodeOfId(decodeURIComponent(outer)) }) };
 }

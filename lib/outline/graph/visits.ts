@@ -2,7 +2,7 @@
 import { groupBy } from "../../json/group-by";
 import { clip } from "../clip";
 import { ROUTERS } from "../tree/rows";
-import { nodeId, nodeOfId, type NodeKind } from "./node-id";
+import { nodeId, nodeOfId, type NodeKind, type NodeName } from "./node-id";
 import { walkDown, type Shape, type ShapedStep } from "./shape";
 
 const MAX_NAME = 120;
@@ -42,6 +42,8 @@ interface Around<Given> {
   nodes: ReadonlySet<string>;
   /** The step above is a graph's node. A chain directly in one is its router, its prompt, or a subgraph's wrapper. */
   isInNode: boolean;
+  /** A wrapper lies between it and the visit, as a subgraph's own step does for its nodes. */
+  isInWrapper: boolean;
   isTop: boolean;
 }
 
@@ -58,11 +60,19 @@ function isAgentTurn({ kind, name, round }: ShapedStep, outer: ShapedStep | unde
   return kind === "chain" && name === "turn" && outer?.kind === "agent" && typeof round !== "number";
 }
 
+/** A node with the one around it, unless that is its own recursion. No more fits, since an id is a key in the index. */
+function placeIn(id: string): NodeName {
+  const { kind, name, within } = nodeOfId(id);
+  const fits = `${name}${within?.name}`.length <= MAX_NAME;
+  if (within === undefined || within.name === name || !fits) return { kind, name };
+  return { kind, name, within: { kind: within.kind, name: within.name } };
+}
+
 function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: string | null): Visit<Given>[] {
   const ids = new Set<string | null>(steps.map(({ id }) => id));
   const tops = steps.filter(({ parentId, kind }) => !ids.has(parentId) && kind !== "plumbing" && kind !== "input");
   const visits: Visit<Given>[] = [];
-  const top = { visit: null, nodes: new Set<string>(), isInNode: false, isTop: true };
+  const top = { visit: null, nodes: new Set<string>(), isInNode: false, isInWrapper: false, isTop: true };
   walkDown<Given, Around<Given>>(steps, top, (step, around) => {
     const kind = KIND_OF_STEP[step.kind];
     if (kind === undefined || ROUTERS.has(step.name)) return around.isTop ? { ...around, isTop: false } : around;
@@ -70,23 +80,26 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
     const isCall = kind === "tool" || kind === "retriever";
     const outer = around.visit?.step;
     const isRoot = around.isTop && ((tops.length === 1 && step.parentId === null) || step.name === agent);
+    const isGraphNode = around.isInWrapper && typeof step.round === "number";
+    const isNamesake =
+      step.name !== null && step.name === (outer === undefined ? kind === "agent" && agent : outer.name);
     const isWrapper = isCall
       ? outer?.kind === step.kind && outer.name === step.name
       : isRoot ||
         step.name === "LangGraph" ||
         isAgentTurn(step, outer) ||
-        (step.name !== null && step.name === (outer === undefined ? kind === "agent" && agent : outer.name)) ||
+        (isNamesake && !isGraphNode) ||
         (kind === "step" && around.isInNode);
-    if (isWrapper) return { ...around, isInNode: isCall, isTop: false };
+    if (isWrapper) return { ...around, isInNode: isCall, isInWrapper: !isCall, isTop: false };
 
     // Prebuilt agents all call their nodes the same, so a subgraph's are told apart by the node that ran it.
-    const within = around.visit !== null && typeof step.round === "number" ? nodeOfId(around.visit.node) : undefined;
+    const within = around.visit !== null && typeof step.round === "number" ? placeIn(around.visit.node) : undefined;
     const node = nodeId(kind, step.name && clip(step.name, MAX_NAME), within);
     const isInner = around.nodes.has(node);
     const visit: Visit<Given> = { node, step, within: around.visit, isInner, from: [] };
     visits.push(visit);
     const nodes = isInner || around.nodes.size > MAX_NODES ? around.nodes : new Set(around.nodes).add(node);
-    return { visit, nodes, isInNode: kind !== "agent", isTop: false };
+    return { visit, nodes, isInNode: kind !== "agent", isInWrapper: false, isTop: false };
   });
   return visits.sort(inOrder);
 }

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { nodeOfId } from "./node-id";
+import { edgesOf, visitsOf } from "./visits";
+
+const pathOf = ({ name, within }) => (within ? `${pathOf(within)}/${name}` : name);
+
+/** A graph whose nodes run in turn. A node is its name, or `[name, nodes of its subgraph, that graph's name]`. */
+function graph(nodes, name = "LangGraph", parentId = null, round = null) {
+  const id = `${parentId}.graph`;
+  const step = { kind: "chain", called: null, failed: false, position: 0, start: 0, end: 9 };
+  return [
+    { ...step, id, parentId, name, round },
+    ...nodes.flatMap((node, at) => {
+      const [name, inner, graphName] = typeof node === "string" ? [node] : node;
+      const own = { ...step, id: `${id}.${at}`, parentId: id, name, round: at + 1, start: at, end: at + 1 };
+      // What runs in a node under the node's name has its round too.
+      return [own, ...(inner ? graph(inner, graphName, own.id, graphName === name ? own.round : null) : [])];
+    }),
+  ];
+}
+
+function arrows(nodes) {
+  return edgesOf(visitsOf(graph(nodes), "run"))
+    .map(({ from, to, kind }) => `${pathOf(nodeOfId(from))} ${kind} ${pathOf(nodeOfId(to))}`)
+    .sort();
+}
+
+test.each(["LangGraph", "agent"])("a node of the subgraph %s may have the name of the node around it", (name) => {
+  expect(arrows([["agent", ["agent", "tools", "agent"], name]])).toEqual([
+    "agent calls agent/agent",
+    "agent/agent next agent/tools",
+    "agent/tools next agent/agent",
+    "run calls agent",
+  ]);
+});
+
+test("two teams' subgraphs of one name make no loop between them", () => {
+  const drawn = arrows([
+    ["red", [["writer", ["draft", "polish"]]]],
+    ["blue", [["writer", ["polish", "draft"]]]],
+  ]);
+  expect(drawn.filter((arrow) => /draft.*polish|polish.*draft/.test(arrow))).toEqual([
+    "blue/writer/polish next blue/writer/draft",
+    "red/writer/draft next red/writer/polish",
+  ]);
+});
+
+test("a graph that calls itself is drawn the same at any depth", () => {
+  const nested = (depth) => ["plan", depth === 0 ? "again" : ["again", nested(depth - 1)]];
+  expect(arrows(nested(9))).toEqual([
+    "again calls again/plan",
+    "again/again calls again/plan",
+    "again/plan next again/again",
+    "plan next again",
+    "run calls plan",
+  ]);
+});

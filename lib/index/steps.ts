@@ -97,9 +97,17 @@ export class StepCache {
     const known = spanId === null ? undefined : (this.known.get(spanId) ?? (await this.get(spanId)));
     if (usage === null && !known?.usage && !known?.usageWithin && !known?.calls) return;
     if (usage?.responseHash !== undefined) await this.prefetchReports(usage.responseHash);
-    if (known?.calls) await this.prefetch(known.calls);
+    if (known?.calls) await this.prefetchWaiting(known.calls);
     const atLeast = known?.calls || isIncomplete(usage) ? MAX_LOOKUP_DEPTH : 0;
     await this.prefetchAncestors(known?.parentId ?? parentId, atLeast);
+  }
+
+  /** Calls that wait for a step, and the other reports of their responses. */
+  private async prefetchWaiting(ids: readonly string[]): Promise<void> {
+    await this.prefetch(ids);
+    const entries = ids.flatMap((id) => this.known.get(id)?.usage?.responseHash ?? []).map(responseEntry);
+    await this.prefetch(entries);
+    await this.prefetch(entries.flatMap((id) => this.known.get(id)?.calls ?? []));
   }
 
   private async prefetchReports(responseHash: string): Promise<void> {

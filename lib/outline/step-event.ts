@@ -23,15 +23,19 @@ export interface CallUsage extends Omit<Tokens, "input" | "output" | "cacheRead"
   reportedCost?: number;
   /** From an agent or another step that is no call, and adds up those below it. */
   isSum?: true;
+  /** Inside a call of another kind it is a call of its own, such as a cache's lookup. */
+  isEmbedding?: true;
   /** A second report of the call around it, if that is a call. Otherwise it is the only one. */
   isCopy?: true;
+  /** Another report of the call counts. It stays a call for the steps below it that arrive later. */
+  isRepeat?: true;
   /** Of one call among an unknown number, so its cost is a floor. */
   isFloor?: true;
   /**
    * The counts of a call whose copy, directly below, has none. They are `lent` to that copy while only one lacks
-   * counts, and `kept` once several do, since nothing tells whose they are.
+   * counts, and `kept` once several do, since nothing tells whose they are. On the copy they are `taken`.
    */
-  loan?: "offered" | "lent" | "kept";
+  loan?: "offered" | "lent" | "kept" | "taken";
   /** The same for every report of one response. */
   responseHash?: string;
   /** Its start and end in milliseconds, kept where it may yet be matched with another or priced. */
@@ -122,6 +126,7 @@ function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
   if (typeof own.response_hash === "string") usage.responseHash = own.response_hash.slice(0, 64);
   if (role === "overwritten") return Object.assign(usage, overwrittenOf(shown, usage));
   if (role === "copy") usage.isCopy = true;
+  else if (own.kind === "embedding") usage.isEmbedding = true;
   if (usage.responseHash !== undefined || model === null || usage.isCopy) {
     const to = Date.parse(time) || 0;
     usage.during = [Date.parse(asString(data.started_at) ?? "") || to, to];

@@ -20,7 +20,7 @@ export interface TalliedStep<Usage extends CallUsage = CallUsage> {
   model: string | null;
   /** An agent or a tool. The calls below it are not those around it. */
   isBoundary: boolean;
-  /** A step below it has counts, with no agent or tool between them. If this is a call, it is the same one. */
+  /** A step below it has counts, with no agent or tool between them, and is no embedding. If this is a call, it is the same one. */
   usageBelow: boolean;
   /** A step below it has counts, at any depth. */
   usageWithin: boolean;
@@ -46,7 +46,7 @@ export function hasArrived(step: TalliedStep): boolean {
 type Standing<Usage> = Pick<TalliedStep, "usageBelow" | "usageWithin" | "isDuplicate"> & { usage: Usage | null };
 
 function isCovered({ usage, usageBelow, usageWithin }: Standing<CallUsage>): boolean {
-  if (usage?.loan === "lent") return true;
+  if (usage?.isRepeat || usage?.loan === "lent") return true;
   return usage?.isSum && usage.loan === undefined ? usageWithin : usageBelow;
 }
 
@@ -62,7 +62,8 @@ export function responseEntry(responseHash: string): string {
 
 export function isIncomplete(usage: CallUsage | null): boolean {
   if (usage === null || usage.isSum) return false;
-  return usage.model === null || !hasCounts(usage) || usage.omitsCache === true || usage.isCopy === true;
+  if (usage.isCopy || usage.isEmbedding) return true;
+  return usage.model === null || !hasCounts(usage) || usage.omitsCache === true;
 }
 
 /** Local servers and test doubles reuse ids, so two reports must also overlap in time and agree on a count. */
@@ -149,12 +150,19 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     this.listener.changed?.(step);
   }
 
+  /** A changed report may no longer be the one that counts for its response. */
+  private revise(step: TalliedStep<Usage>, usage: Usage | null): void {
+    const responseHash = step.usage?.responseHash;
+    this.update(step, { usage });
+    if (responseHash !== undefined) this.chooseReports(this.stepFor(responseEntry(responseHash)));
+  }
+
   private markAncestors(from: TalliedStep<Usage>): void {
     if (!hasCounts(from.usage) && !from.usageWithin) return;
     for (let step = from; step.parentId !== null;) {
       // A copy, or a report that lacks its cached tokens, gives way to the call around it.
       const isWhole = hasCounts(step.usage) && !step.usage?.omitsCache && !step.usage?.isCopy;
-      const isDirect = !step.isBoundary && (step.usageBelow || isWhole);
+      const isDirect = !step.isBoundary && (step.usageBelow || (isWhole && !step.usage?.isEmbedding));
       step = this.stepFor(step.parentId);
       if (step.usageWithin && (step.usageBelow || !isDirect)) return;
       this.update(step, { usageWithin: true, usageBelow: step.usageBelow || isDirect });
@@ -184,7 +192,7 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     }
   }
 
-  /** Carries calls that lack a model or counts upwards, as far as the nearest agent or tool. */
+  /** Carries copies, embeddings and calls that lack a model or counts upwards, as far as the nearest agent or tool. */
   private lookUp(ids: string[], from: TalliedStep<Usage>): void {
     let above = from;
     for (let depth = 0; depth < MAX_LOOKUP_DEPTH; depth++) {
@@ -207,16 +215,19 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     // The parent's report is the fuller, with the client's own cost.
     const taken = { ...usage, isSum: undefined, isFloor: undefined, loan: undefined, isCopy: true, during: own.during };
 
-    if (!usage.isSum) this.update(hasCounts(own) && !hasCounts(usage) ? parent : copy, { usage: null });
-    else if (entry === null) return;
+    if (!usage.isSum) {
+      if (hasCounts(own) && !hasCounts(usage)) this.revise(parent, { ...usage, isRepeat: true });
+      else this.revise(copy, null);
+    } else if (entry === null) return;
     else if (hasCounts(own)) {
       if (own.responseHash === usage.responseHash) this.update(copy, { usage: taken });
     } else if (usage.loan === "offered") {
       this.update(parent, { usage: { ...usage, loan: "lent" } });
-      this.update(copy, { usage: taken });
+      this.revise(copy, { ...taken, loan: "taken" });
       this.update(entry, { calls: [...(entry.calls ?? []), copy.id].slice(-MAX_REPORTS) });
     } else if (usage.loan === "lent") {
-      const borrower = entry.calls?.map((id) => this.stepFor(id)).find((step) => step.usage?.isCopy);
+      const isBorrower = (step: TalliedStep): boolean => step.parentId === parent.id && step.usage?.loan === "taken";
+      const borrower = entry.calls?.map((id) => this.stepFor(id)).find(isBorrower);
       if (borrower !== undefined) this.update(borrower, { usage: null });
       this.update(parent, { usage: { ...usage, loan: "kept" } });
     }
@@ -227,16 +238,23 @@ export class Tally<Usage extends CallUsage = CallUsage> {
     const { usage, model } = above;
     if (call.usage?.isCopy && call.parentId === above.id) this.settleCopy(call, call.usage, above);
     if (call.usage === null) return true;
+    if (call.usage.isEmbedding && usage !== null && !usage.isSum) {
+      if (!usage.isEmbedding) return true;
+      if (hasCounts(call.usage)) this.revise(above, { ...usage, isRepeat: true });
+    }
     if (call.usage.isCopy && (call.usage.model !== null || !hasCounts(call.usage))) return true;
     if (!hasCounts(call.usage) || call.usage.omitsCache) {
       // The call around it has the counts, so none are missing.
-      if (hasCounts(usage) && !usage?.isSum) this.update(call, { usage: null });
-      return call.usage === null;
+      const isRepeat = hasCounts(usage) && !usage?.isSum;
+      if (isRepeat) this.revise(call, { ...call.usage, isRepeat });
+      return isRepeat;
     }
     const name = model ?? usage?.model ?? null;
-    if (name === null) return false;
-    const named = { ...call.usage, model: name };
-    this.update(call, { usage: this.listener.named?.(named) ?? named });
-    return true;
+    if (name !== null && call.usage.model === null) {
+      const named = { ...call.usage, model: name };
+      this.revise(call, this.listener.named?.(named) ?? named);
+    }
+    // An embedding goes on, since any further one around it is the same call.
+    return name !== null && !call.usage.isEmbedding;
   }
 }

@@ -30,13 +30,14 @@ export function callsIn<Given extends ShapedStep>(steps: readonly Given[]): Call
     if (kind === "agent") return { call: null, model: called };
     const model = called ?? around.model;
     if (kind !== "model" && kind !== "embedding") return { call: around.call, model };
-    if (around.call?.role === "model") {
+    const isLookup = kind === "embedding" && around.call?.step.kind === "model";
+    if (around.call?.role === "model" && !isLookup) {
       // A report with the very times of the one around it is a copy, and may have only the name that was asked for.
       const { name, step: outer } = around.call;
       if (name !== null && step.start !== null && step.start === outer.start && step.end === outer.end) return around;
       calls.delete(around.call);
     }
-    const call: Call<Given> = { role: "model", name: model, step };
+    const call: Call<Given> = { role: "model", name: isLookup ? called : model, step };
     calls.add(call);
     return { call, model };
   });

@@ -15,7 +15,8 @@ function holdsCall({ step, children }: TreeNode): boolean {
 function onlyWraps(node: TreeNode): boolean {
   const { step } = node;
   if (step.tallied?.usageBelow) return true;
-  return !hasCounts(step.tallied?.usage ?? null) && holdsCall(node);
+  const usage = step.tallied?.usage ?? null;
+  return (!hasCounts(usage) || usage?.isRepeat === true) && holdsCall(node);
 }
 
 /** Two libraries may each report one model call, the one around the other. The report that has the counts stands. */
@@ -23,5 +24,6 @@ export function isRepeatedCall(node: TreeNode): boolean {
   const { step, parent } = node;
   if (step.kind !== "model" && step.kind !== "embedding") return false;
   if (onlyWraps(node)) return true;
-  return step.tallied?.usage === null && parent?.step.kind === step.kind && !onlyWraps(parent);
+  const isUncounted = step.tallied?.usage === null || step.tallied?.usage.isRepeat === true;
+  return isUncounted && parent?.step.kind === step.kind && !onlyWraps(parent);
 }

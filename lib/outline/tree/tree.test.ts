@@ -310,6 +310,14 @@ test("a root that only borrowed its failure has not failed once the run has comp
   expect([failures("run_completed"), failures("run_failed")]).toEqual([0, 1]);
 });
 
+test("an embedding inside a chat call is a second call, with tokens of its own", () => {
+  const lookup = ended("model_called", "e", "chat", 1, 2, { input_tokens: 7, runglass: { kind: "embedding" } });
+  const { nodes, sums } = grown(lookup, call("chat", null, 0, 9, 900));
+  expect([sums.input, nodes.filter(isRepeatedCall)]).toEqual([907, []]);
+  const steps = nodes.map(({ step, parent }) => ({ ...step, parentId: parent?.step.id ?? null, called: step.id }));
+  expect(callsIn(steps).map(({ name }) => name)).toEqual(["chat", "e"]);
+});
+
 test("a report with the very times of the call around it does not rename that call", () => {
   const report = (id, parentId, called, end) => ({ id, parentId, called, kind: "model", start: 0, end });
   const names = (end) =>

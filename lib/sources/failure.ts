@@ -6,8 +6,8 @@ const STACK = /Traceback \(most recent call last\)|\n[ \t]+at /;
 const SIGNAL = /(?:^|\n\n)(?:[\w.]+\.)?(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
 // A stream that the program stopped reading, Ctrl+C, or an abort signal.
 const STOPPED = /^(?:[\w.]+\.CancelledError|GeneratorExit|KeyboardInterrupt|(?:DOMException: |APIUser)?AbortError)\b/;
-// LangGraph.js and the JavaScript clients of OpenAI and Anthropic answer that signal with an error named `Error`.
-const ABORTED = /^Error: (?:Abort(?:ed)?|Request was aborted\.)$/;
+// LangChain.js, LangGraph.js and the JavaScript clients of OpenAI and Anthropic answer that signal with an error named `Error`.
+const ABORTED = /^Error: (?:Abort(?:ed|Error)?|Request was aborted\.)$/;
 
 /** LangGraph pauses, and hands over to a parent graph, by throwing. Clients report both as errors. */
 export function meaningOf(error: string): "failure" | "interrupt" | "handover" {

@@ -17,7 +17,7 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
-  unprintable_error drafted returned_error named_inside uuid_thread structured`.split(/\s+/);
+  unprintable_error drafted returned_error named_inside uuid_thread structured fallen_back`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -196,6 +196,13 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       expect(child.events("run_created")[0].data.parent_run).toBe(parent.run.id);
       expect([parent, child].map(({ run }) => run.input_tokens)).toEqual(tokens);
       expect(parent.events("run_created")).toHaveLength(1);
+    });
+
+    test("a root whose fallback answers has completed", async () => {
+      for (const { run, shape } of await Promise.all(ids.fallen_back.map(read))) {
+        expect(shape).toBe("RunnableWithFallbacks(first! gpt-4o-mini)");
+        expect(run).toMatchObject({ status: "completed", flags: ["step_failed"], answer: SCRIPTED_ANSWER });
+      }
     });
 
     test("a chain with no graph is traced, and the program's own steps nest in it", async () => {

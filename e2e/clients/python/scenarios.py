@@ -235,6 +235,14 @@ def chain():
     return invoke(steps.with_config(run_name="ask"), trace, "Lisbon")
 
 
+def fallen_back():
+    chain = RunnableLambda(fail, name="first").with_fallbacks([model])
+    traces = runglass.trace("Waited for"), runglass.trace("Awaited")
+    chain.invoke("Lisbon", {"callbacks": [traces[0]]})
+    asyncio.run(chain.ainvoke("Lisbon", {"callbacks": [traces[1]]}))
+    return [trace.run_id for trace in traces]
+
+
 def structured():
     class Forecast(BaseModel):
         degrees: int

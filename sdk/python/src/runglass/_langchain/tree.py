@@ -75,7 +75,7 @@ class StepTree:
         return self._open.get(step_id)
 
     def start(self, start: Start, kind: StepKind, given: Encoded | None, rest: Mapping[str, object]) -> None:
-        parent_id = start.parent_id or ""
+        parent_id = start.parent_id or self._step_around()
         parent = self._open.get(parent_id)
         known = parent.invocation if parent else self._past.get(parent_id)
         if start.id in self._open:
@@ -141,6 +141,11 @@ class StepTree:
         finally:
             if is_root:
                 self._end_invocation(invocation, ending, answer)
+
+    def _step_around(self) -> str:
+        """`with_fallbacks` gives its attempts its own config, so below a root they name no parent."""
+        step_id = ambient_step()[0]
+        return step_id if step_id in self._open else ""
 
     def _begin_invocation(self, start: Start, is_chain: bool, is_graph: bool) -> Invocation:
         starter = enclosing_run()

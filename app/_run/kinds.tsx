@@ -6,6 +6,7 @@ import {
   CircleDashed,
   CirclePause,
   CircleQuestionMark,
+  CircleSlash,
   CircleX,
   Cog,
   Diamond,
@@ -46,6 +47,7 @@ export const STATES: Record<StepState, Look | null> = {
   unfinished: { label: "No end recorded", icon: CircleDashed, color: "text-warn" },
   waiting: { label: "Waiting", icon: CirclePause, color: "text-warn" },
   failed: { label: "Failed", icon: CircleX, color: "text-bad" },
+  cancelled: { label: "Cancelled", icon: CircleSlash, color: "text-faint" },
   ended: null,
 };
 

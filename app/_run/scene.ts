@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import type { Outline } from "@/lib/outline/tree/outline";
-import { labelOf, type Step } from "@/lib/outline/tree/step";
+import { labelOf, wasCancelled, type Step } from "@/lib/outline/tree/step";
 import type { Tree, TreeNode } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
 import type { RunSource } from "./data/source";
@@ -46,11 +46,12 @@ export function nameOf(step: Step, { outline }: Scene): string {
   return step.kind === "missing" && outline.outcome === null ? "Parent still to come" : labelOf(step);
 }
 
-export type StepState = "running" | "unfinished" | "waiting" | "failed" | "ended";
+export type StepState = "running" | "unfinished" | "waiting" | "failed" | "cancelled" | "ended";
 
 export function stateOf({ step, end }: TreeNode, { moment, ticking }: Pick<Scene, "moment" | "ticking">): StepState {
   if (end === null) return ticking || moment !== null ? "running" : "unfinished";
-  return step.waiting ? "waiting" : step.failed ? "failed" : "ended";
+  if (step.waiting) return "waiting";
+  return wasCancelled(step) ? "cancelled" : step.failed ? "failed" : "ended";
 }
 
 /** Null where the step's start is not known, as for an instant. */

@@ -45,6 +45,8 @@ test.each([
       span(id, 1, { end: 3 }),
     );
     expect(await admin.run(id)).toMatchObject({ cost_usd: 0.15, cost_is_partial: isPartial, flags });
+    const { rows } = await admin.json(`/api/overview/breakdown?by=model&q=${id}`);
+    expect(rows.find(({ name }) => name === "gpt-4o")).toMatchObject({ calls: 1, failed_calls: flags.length });
   },
 );
 

@@ -14,11 +14,12 @@ type Packed = [
   called: string | 0 | null,
   start: number | null,
   end: number | null,
-  failed?: 0 | 1,
+  /** 2 if it was cancelled. */
+  failed?: 0 | 1 | 2,
   round?: number,
 ];
 
-function pack({ kind, name, called, start, end, failed, round }: Shape): string {
+function pack({ kind, name, called, start, end, failed, isCancelled, round }: Shape): string {
   const packed: Packed = [
     STEP_KINDS.indexOf(kind),
     name && labelValue(name),
@@ -26,8 +27,9 @@ function pack({ kind, name, called, start, end, failed, round }: Shape): string 
     start,
     end === null ? null : end - (start ?? 0),
   ];
-  if (typeof round === "number") packed.push(failed ? 1 : 0, round);
-  else if (failed) packed.push(1);
+  const outcome = isCancelled ? 2 : failed ? 1 : 0;
+  if (typeof round === "number") packed.push(outcome, round);
+  else if (failed) packed.push(outcome);
   return JSON.stringify(packed);
 }
 
@@ -38,7 +40,8 @@ function unpack([kind, name, called, start, end, failed, round]: Packed): Shape 
     called: called === 0 ? name : called,
     start,
     end: end === null ? null : end + (start ?? 0),
-    failed: failed === 1,
+    failed: Boolean(failed),
+    isCancelled: failed === 2,
     round: round ?? null,
   };
 }

@@ -24,6 +24,8 @@ import { beforeEnd, isStart } from "./as-it-stood";
 import { ErrorBlock, StepBody } from "./step-body";
 import { StepFacts, StepFigures } from "./step-facts";
 
+const TONES = { running: "accent", unfinished: "warn", waiting: "warn", failed: "bad", cancelled: "neutral" } as const;
+
 const PANEL = "flex flex-col gap-3 px-4 pt-3 pb-8 data-[state=inactive]:hidden";
 
 function RawEvent({ event }: { event: EventItem }): ReactElement {
@@ -132,11 +134,7 @@ export function StepDetails({ node }: { node: TreeNode }): ReactElement {
           <StepIcon kind={step.kind} state="ended" />
           <h2 className="truncate text-base font-semibold">{nameOf(step, scene)}</h2>
           <span className="shrink-0 text-xs text-faint">{KINDS[step.kind].label}</span>
-          {state !== "ended" && (
-            <Badge tone={state === "failed" ? "bad" : state === "running" ? "accent" : "warn"}>
-              {STATES[state]?.label}
-            </Badge>
-          )}
+          {state !== "ended" && <Badge tone={TONES[state]}>{STATES[state]?.label}</Badge>}
           <IconButton icon={X} label="Back to the run" onClick={() => scene.choose(null)} className="ml-auto" />
         </div>
         <TabList aria-label="Step" className="px-4 text-xs *:h-[29px]">

@@ -21,7 +21,7 @@ const MAX_EDGES = 200;
 /** A run counts in a row with all of its spend, unless this gives a part. */
 export type Membership<Kind = Group> = [kind: Kind, name: string, spend?: Spend | null, calls?: Calls, scored?: string];
 
-type Timed = Pick<Shape, "start" | "end" | "failed">;
+type Timed = Pick<Shape, "start" | "end" | "failed" | "isCancelled">;
 
 function countable(value: number | null, max: number): number | null {
   return value !== null && value >= 0 && value <= max ? Math.round(value) : null;
@@ -43,7 +43,7 @@ export function spendOf(totals: readonly ModelTotals[]): Spend {
 function callsOf(steps: readonly Timed[]): Calls {
   const durations = new Durations();
   for (const ms of steps.map(durationOf)) if (ms !== null) durations.count(ms);
-  return [steps.length, steps.filter(({ failed }) => failed).length, durations.toStored()];
+  return [steps.length, steps.filter(({ failed, isCancelled }) => failed && !isCancelled).length, durations.toStored()];
 }
 
 function calledRows(role: Called, summary: Summary, calls: readonly Call<CountedStep>[], level: Level): Membership[] {

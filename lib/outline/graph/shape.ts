@@ -1,11 +1,14 @@
 // The little of a step that a run's graph and its counts of calls follow from, so that the index can keep it.
+import { errorClassOf } from "../../evidence/error";
 import { groupBy } from "../../json/group-by";
 import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
-import { learnBasics, type Step } from "../tree/step";
+import { learnBasics, wasCancelled, type Step } from "../tree/step";
 
 export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
   round?: Step["round"];
+  /** It `failed` only in that it was stopped. */
+  isCancelled?: boolean;
   /** The tool or model that it called, or the model that it names for the calls below it. */
   called: string | null;
 }
@@ -19,8 +22,9 @@ export interface ShapedStep extends Shape {
 /** Adds what an event says, by the rules of the run's page. */
 export function learnShape(known: Shape | null, event: ShownEvent, said: StepEvent): Shape {
   const { kind = "span", name = null, round = null, start = null, end = null, failed = false } = known ?? {};
-  const shape = { kind, name, round, start, end, failed, called: known?.called ?? null };
+  const shape = { kind, name, round, start, end, failed, called: known?.called ?? null, isCancelled: false };
   learnBasics(shape, event, said.phase);
+  shape.isCancelled = shape.failed && (known?.isCancelled || wasCancelled({ errorClass: errorClassOf(event.data) }));
   shape.called = (shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? shape.called;
   return shape;
 }

@@ -1,6 +1,7 @@
 import { errorClassOf, messageIn, readableError, WORDLESS_ERRORS } from "../../evidence/error";
 import { asString } from "../../json/value";
 import { saysOfItself } from "./invocation";
+import { wasCancelled } from "./step";
 import type { Tree, TreeNode } from "./tree";
 
 /** Why a run failed, as far as the tree's level shows. */
@@ -68,7 +69,7 @@ function causeOf(node: TreeNode | undefined): string | null {
 function became(own: TreeNode["step"], run: Thrown, isGotOver: boolean): boolean {
   if (WORDLESS.has(own.error) || WORDLESS.has(run.error)) {
     // A call that was open when the program crashed is cancelled by that, and did not cause it.
-    if (own.errorClass === "CancelledError" && run.errorClass !== own.errorClass) return false;
+    if (wasCancelled(own) && !wasCancelled(run)) return false;
     // In JavaScript only the call knows the class of a provider's error. The steps around it have its name, `Error`.
     const isAnyClass = run.errorClass === null || (run.errorClass === "Error" && own.kind === "model");
     return (isAnyClass || own.errorClass === null || own.errorClass === run.errorClass) && !isGotOver;

@@ -26,8 +26,8 @@ export interface RowOptions {
 export const ROUTERS = new Set<string | null>(["tools_condition", "toolsCondition"]);
 
 /** A root, or a step in which a failure began, is never noise. */
-export function isPlumbing({ step, parent, children, sums }: TreeNode): boolean {
-  if (step.failed && sums.failures <= 1) return false;
+export function isPlumbing({ step, parent, children, own, sums }: TreeNode): boolean {
+  if (own.failures === 1 && sums.failures === 1) return false;
   if (parent === null && children.length > 0) return false;
   if (ROUTERS.has(step.name) && (step.kind === "chain" || step.kind === "span")) return true;
   return step.kind === "plumbing" || (step.wrapper && step.kind === "span" && children.length > 0);

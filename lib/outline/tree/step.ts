@@ -176,6 +176,11 @@ export function learn(step: Step, record: StepRecord): void {
   step.wrapper ||= item.event === "span_recorded" && "library" in data;
 }
 
+/** It ends with an error, which says that it was stopped and not that anything went wrong in it. */
+export function wasCancelled({ errorClass }: Pick<Step, "errorClass">): boolean {
+  return errorClass === "CancelledError";
+}
+
 export function hasEnded(step: Step): boolean {
   return step.records.some(({ phase }) => phase === "end");
 }

@@ -1,5 +1,5 @@
 import { countedUsage } from "../tally";
-import type { Step } from "./step";
+import { wasCancelled, type Step } from "./step";
 
 /** What a step and all below it add up to. Null is unknown, which is not zero. */
 export interface Sums {
@@ -34,7 +34,9 @@ export function addSums(left: Sums, right: Sums): Sums {
   };
 }
 
-export function ownSums({ tallied, failed }: Step, costs: Costs): Sums {
+export function ownSums(step: Step, costs: Costs): Sums {
+  const { tallied } = step;
+  const failed = step.failed && !wasCancelled(step);
   const usage = tallied && countedUsage(tallied);
   if (usage === null) return failed ? { ...NO_SUMS, failures: 1 } : NO_SUMS;
   const cost = costs.get(tallied?.endAt ?? -1) ?? null;

@@ -1,5 +1,6 @@
 import { literalOf } from "../json/python-repr";
 import { asObject, asString, type JsonObject } from "../json/value";
+import { CANCELLED, failureOf } from "./event";
 
 // A module's path may come before the class. OpenAI's Agents SDK gives those of its guardrails neither ending.
 const LEADING_CLASS =
@@ -21,10 +22,14 @@ export function leadingClassOf(error: string): string | null {
 /** The class of an event's error: its type where the client gives one, else the one that its text begins with. */
 export function errorClassOf(data: Readonly<JsonObject>): string | null {
   // An abort keeps its own type in the client's field.
-  if (asString(data.error)?.startsWith("CancelledError")) return "CancelledError";
+  if (failureOf(data) === "cancelled") return CANCELLED;
   const own = asObject(data.runglass);
   const type = asString(own.error_class ?? data.error_type ?? asObject(data.attributes)["error.type"]);
   return TYPE.exec(type ?? "")?.[1] ?? leadingClassOf(asString(data.error) ?? "");
+}
+
+export function isCancellation(data: Readonly<JsonObject>): boolean {
+  return errorClassOf(data) === CANCELLED;
 }
 
 /** Providers' Python clients print the whole reply after its status. */

@@ -23,8 +23,11 @@ export function isEnding(type: string): boolean {
   return type === "run_completed" || type === "run_failed";
 }
 
+/** The class that an error begins with when its step or run was stopped. */
+export const CANCELLED = "CancelledError";
+
 export function failureOf(data: Readonly<JsonObject>): Outcome {
-  return typeof data.error === "string" && data.error.startsWith("CancelledError") ? "cancelled" : "failed";
+  return typeof data.error === "string" && data.error.startsWith(CANCELLED) ? "cancelled" : "failed";
 }
 
 export function outcomeOf(ending: Pick<EvidenceEvent, "type" | "data">): Outcome {

@@ -1,4 +1,4 @@
-import { errorClassOf } from "../evidence/error";
+import { isCancellation } from "../evidence/error";
 import { asFinite, asObject, asString } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
@@ -93,7 +93,7 @@ function overwrittenOf({ data }: ShownEvent, { responseHash, output }: CallUsage
 
 /** A provider charges for a call that was abandoned or had begun to answer, though not for one that it refused. */
 function wasCutOff({ data }: ShownEvent): boolean {
-  return errorClassOf(data) === "CancelledError" || asFinite(data.first_token_ms) !== null;
+  return isCancellation(data) || asFinite(data.first_token_ms) !== null;
 }
 
 function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {

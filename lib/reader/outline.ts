@@ -2,7 +2,7 @@ import type { Viewer } from "../access/viewer";
 import { database } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import { payloadOf } from "../evidence/payload";
-import { toDouble } from "../json/value";
+import { toDouble, type Json } from "../json/value";
 import type { Level } from "../levels/level";
 import { mapSides, mergeSides, NO_SIDES, SIDES, sidesOf } from "../outline/compare/sides";
 import { clip } from "../outline/clip";
@@ -45,17 +45,22 @@ export async function getOutline(viewer: Viewer, name: RunName, request: Outline
   };
 }
 
+async function payloadOfRecord(runKey: number, { positions }: RunTree, { item }: StepRecord): Promise<Json> {
+  const stored = await readEventAt(await database(), runKey, positions.get(item) ?? 0);
+  return payloadOf((await stored?.readPayload()) ?? null);
+}
+
 async function textsOf(
   runKey: number,
   records: readonly StepRecord[],
   isCall: boolean,
-  { positions }: RunTree,
+  read: RunTree,
   most: number,
 ): Promise<Partial<StepDetail>> {
   let sides = NO_SIDES;
-  for (const { item, phase } of records) {
-    const stored = await readEventAt(await database(), runKey, positions.get(item) ?? 0);
-    const payload = payloadOf((await stored?.readPayload()) ?? null);
+  for (const record of records) {
+    const { item, phase } = record;
+    const payload = await payloadOfRecord(runKey, read, record);
     sides = mergeSides(sides, sidesOf(payload, phase, isCall ? item.data : undefined), phase);
   }
   const shown = mapSides(sides, (text) => clip(text, most));
@@ -69,9 +74,8 @@ export async function stackOfStep(
   { step }: TreeNode,
 ): Promise<string | null> {
   if (level !== "bodies") return null;
-  for (const { item } of step.records.slice(-MAX_RECORDS).reverse()) {
-    const stored = await readEventAt(await database(), row.key, read.positions.get(item) ?? 0);
-    const stack = stackOf(payloadOf((await stored?.readPayload()) ?? null));
+  for (const record of step.records.slice(-MAX_RECORDS).reverse()) {
+    const stack = stackOf(await payloadOfRecord(row.key, read, record));
     if (stack !== null) return stack;
   }
   return null;

@@ -1,9 +1,9 @@
 // The little of a step that a run's graph and its counts of calls follow from, so that the index can keep it.
-import { errorClassOf } from "../../evidence/error";
+import { isCancellation } from "../../evidence/error";
 import { groupBy } from "../../json/group-by";
 import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
-import { learnBasics, wasCancelled, type Step } from "../tree/step";
+import { learnBasics, type Step } from "../tree/step";
 
 export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
   round?: Step["round"];
@@ -24,7 +24,7 @@ export function learnShape(known: Shape | null, event: ShownEvent, said: StepEve
   const { kind = "span", name = null, round = null, start = null, end = null, failed = false } = known ?? {};
   const shape = { kind, name, round, start, end, failed, called: known?.called ?? null, isCancelled: false };
   learnBasics(shape, event, said.phase);
-  shape.isCancelled = shape.failed && (known?.isCancelled || wasCancelled({ errorClass: errorClassOf(event.data) }));
+  shape.isCancelled = shape.failed && (known?.isCancelled || isCancellation(event.data));
   shape.called = (shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? shape.called;
   return shape;
 }

@@ -1,4 +1,5 @@
 import { errorClassOf, readableError } from "../../evidence/error";
+import { CANCELLED } from "../../evidence/event";
 import type { EventItem } from "../../feed/items";
 import { asArray, asFinite, asObject, asString } from "../../json/value";
 import { nameIn } from "../../levels/names";
@@ -178,7 +179,7 @@ export function learn(step: Step, record: StepRecord): void {
 
 /** It ends with an error, which says that it was stopped and not that anything went wrong in it. */
 export function wasCancelled({ errorClass }: Pick<Step, "errorClass">): boolean {
-  return errorClass === "CancelledError";
+  return errorClass === CANCELLED;
 }
 
 export function hasEnded(step: Step): boolean {

@@ -1,5 +1,5 @@
 // What one event says of a run's flags. They are noted as events come, so no run is read again to find them.
-import { errorClassOf } from "../../evidence/error";
+import { isCancellation } from "../../evidence/error";
 import { asObject, type Json } from "../../json/value";
 import type { ShownEvent } from "../../levels/shown-event";
 import { isDeferral } from "../deferral";
@@ -12,7 +12,7 @@ const TOKEN_LIMIT =
 /** A step that was put off or cancelled has not failed. */
 export function isFailedStep(event: ShownEvent): boolean {
   if (event.event !== "step_failed" && event.data.status !== "ERROR") return false;
-  return !isDeferral(event) && errorClassOf(event.data) !== "CancelledError";
+  return !isDeferral(event) && !isCancellation(event.data);
 }
 
 /** `incomplete` is the Responses API's status, from a client that leaves out the reason. */

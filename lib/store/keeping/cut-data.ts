@@ -1,7 +1,7 @@
 // An event's data for a log that holds no bodies. It starts from what the level shows, and adds only flags and figures:
 // those by which the index and the cut come to the same status, totals and names as they did from the whole event.
 import { errorClassOf } from "../../evidence/error";
-import { failureOf, type EvidenceEvent } from "../../evidence/event";
+import { CANCELLED, failureOf, type EvidenceEvent } from "../../evidence/event";
 import { followsAiConvention } from "../../index/listed";
 import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../json/value";
 import { cutTo } from "../../levels/cut";
@@ -19,7 +19,6 @@ import { isAnswered, isPending } from "../../outline/waits";
 import type { Keeping } from "./keeping";
 
 const FLAGS = ["root", "parent_may_be_remote", "continues", "declared", "may_be_aside", "follows_ai"];
-const CANCELLED = "CancelledError";
 
 const isDigest = (value: Json | undefined): value is string =>
   typeof value === "string" && /^[\da-f]{16,32}$/.test(value);

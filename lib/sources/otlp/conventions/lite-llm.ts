@@ -28,9 +28,13 @@ function providersIdOf(id: string | undefined): string | undefined {
   return /^litellm:.*;response_id:(.+)$/.exec(Buffer.from(id.slice(5), "base64").toString())?.[1] ?? id;
 }
 
+function wholeUsageOf(attributes: Attributes, model?: string): Details["usage"] {
+  return usageOf(literalOf(asString(attributes.get("metadata.usage_object")) ?? ""), model);
+}
+
 function callOf(attributes: Attributes, library: string, requestType: string): Details {
   const call = genAiCallOf(attributes, library, requestType.includes("embedding") ? "embedding" : "model");
-  const whole = usageOf(literalOf(asString(attributes.get("metadata.usage_object")) ?? ""), call.model);
+  const whole = wholeUsageOf(attributes, call.model);
   return {
     ...call,
     // Only the whole object has cached and reasoning tokens. It is all zeros for a call with no counts.
@@ -60,7 +64,7 @@ function overwrittenOf(span: Span, library: string, requestType: string): Readin
   // With message logging off there is no operation, and there are no copies.
   const hasCopies = attributes.take("gen_ai.operation.name") !== undefined;
   const asked = asString(attributes.get("gen_ai.request.model")) ?? undefined;
-  const counts = usageOf(literalOf(asString(attributes.get("metadata.usage_object")) ?? ""));
+  const counts = wholeUsageOf(attributes);
   const lastFailed = attributes.has("error.llm_provider") && !counts?.input && !counts?.output;
   const streamed = !lastFailed && attributes.get("llm.is_streaming") === "True";
   // A call with no price leaves the cost of the one before. That of a stream is not repeated here.

@@ -60,7 +60,8 @@ export function OpenRun({ source, initial, opening, startStep, actions, reader, 
   // The first rows come with the HTML, and take no click until the scripts have come too.
   const isReady = useInBrowser();
 
-  const whole = useMemo(() => treeOf(grown.outline, costs), [grown, costs]);
+  const hasStopped = run.status !== "running";
+  const whole = useMemo(() => treeOf(grown.outline, costs, hasStopped), [grown, costs, hasStopped]);
   const annotations = useLiveAnnotations(source, reader, whole);
   const player = usePlayer(whole, address.t, (t) => setAddress({ t }));
   const { tree, moment } = player;

@@ -159,6 +159,32 @@ test("steps whose ids are hidden below bodies are counted once, and keep their p
   expect(await finance.text(`${runPath("spaced")}/replay`)).not.toContain("vault");
 });
 
+test("a call that never ends makes the cost a lower bound once its run has stopped, wherever it is summed", async () => {
+  await site.addProject("lost");
+  const [writer, reader] = [await site.writer("lost", "lost"), await site.member("usage", { project: "lost" })];
+  const node = (name: string) => ({ span_id: name, runglass: { kind: "chain", name, declared: true, round: 1 } });
+  await writer.append(
+    event("run_created"),
+    event("step_started", { span_id: "slow", parent_span_id: "draft", model: "gpt-4o" }),
+    event("model_called", { span_id: "a", parent_span_id: "draft", model: "gpt-4o", input_tokens: 1000 }),
+    event("model_called", { span_id: "b", parent_span_id: "check", model: "gpt-4.1", input_tokens: 500 }),
+    event("span_recorded", node("draft")),
+    event("span_recorded", node("check")),
+  );
+  const partial = async () => {
+    const { total, model } = await reader.json("/api/projects/lost/overview");
+    const { nodes } = await reader.json("/api/overview/graph?project=lost");
+    const run = await reader.json(`/api/projects/lost/runs/${writer.id}`);
+    const rows = [{ ...run, name: "run" }, { ...total, name: "total" }, ...model, ...nodes.filter(({ name }) => name)];
+    return rows.flatMap((row) => (row.cost_is_partial ? row.name : []));
+  };
+  expect(await partial()).toEqual([]);
+  await writer.append(event("run_completed"));
+  expect(await partial()).toEqual(["run", "total", "gpt-4o", "draft"]);
+  await writer.append(event("model_called", { span_id: "slow", model: "gpt-4o", input_tokens: 10 }));
+  expect(await partial()).toEqual([]);
+});
+
 test("an admin can price a model whose name has spaces or is a path, which still shows only at bodies", async () => {
   const [id, models] = [newTraceId(), ["/models/llama-3-8b", "Llama 3.1 8B"]];
   await exportSpans(ingest, ...models.map((model, index) => span(id, index + 1, { attributes: chat(model, 1e6, 0) })));

@@ -3,7 +3,7 @@ import { storable } from "../db/sql";
 import { asFinite } from "../json/value";
 import { CLOCKS_SET_MS, laterOf, logTime, MAX_SKEW_MS } from "../outline/log-time";
 import { remoteResultOf, rootResultOf, type Result } from "../outline/roots";
-import type { Summary } from "../outline/summary";
+import { hasLostCall, type Summary } from "../outline/summary";
 import { isWaiting } from "../outline/waits";
 import { costOf, totalOf } from "../outline/totals";
 import { totalTokensOf } from "../outline/tree/sums";
@@ -120,7 +120,7 @@ export function columnsOf(run: RunState, now: number, settings: Settings): RunCo
     tokens: asFinite(totalTokensOf({ input, output })),
     cacheReadTokens: totalOf(totals, "cacheRead"),
     costUsd: cost.usd,
-    costIsPartial: cost.isPartial,
+    costIsPartial: cost.isPartial || (cost.usd !== null && hasLostCall(status, summary)),
     title: title && storable(title),
     error: result?.error ? storable(result.error) : null,
     ...problemColumnsOf(status, summary),

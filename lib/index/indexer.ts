@@ -93,7 +93,7 @@ export class RunIndexer {
       const usage = counted.usage && priced(counted.usage, Date.parse(event.time));
       const { step: tallied, isNew } = this.tally.add(counted, usage, position);
       placed = this.placeStep(step, counted, tallied, isNew);
-      for (const label of noteShape(tallied, atNames, step, whole)) putLabel(this.labels, label);
+      for (const label of noteShape(this.summary, tallied, atNames, step, whole)) putLabel(this.labels, label);
       if (placed.parentId !== null && asObject(whole.data.runglass).root === true) {
         const parent = await this.steps.get(placed.parentId);
         placed.hasParent = parent !== undefined && hasArrived(parent);

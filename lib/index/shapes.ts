@@ -3,7 +3,8 @@ import type { ShownEvent } from "../levels/shown-event";
 import { learnShape, type Shape } from "../outline/graph/shape";
 import { nodeNameOf } from "../outline/graph/visits";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
-import { STEP_KINDS } from "../outline/tree/step";
+import type { Summary } from "../outline/summary";
+import { isOpenCall, STEP_KINDS } from "../outline/tree/step";
 import { labelValue, type Label } from "./labels";
 import type { IndexedStep } from "./steps";
 
@@ -53,12 +54,20 @@ export function shapesIn(stored: string): { cut: Shape; whole: Shape } {
 }
 
 /** Adds what an event says to its step, and gives the label that finds the run by that step's node. */
-export function noteShape(step: IndexedStep, atNames: ShownEvent, said: StepEvent, whole: ShownEvent): Label[] {
+export function noteShape(
+  summary: Summary,
+  step: IndexedStep,
+  atNames: ShownEvent,
+  said: StepEvent,
+  whole: ShownEvent,
+): Label[] {
   const known = step.shape ? shapesIn(step.shape) : null;
   const cutShape = learnShape(known?.cut ?? null, atNames, said);
   const wholeShape = learnShape(known?.whole ?? null, whole, stepEventOf(whole) ?? said);
   const [cutText, wholeText] = [pack(cutShape), pack(wholeShape)];
   step.shape = cutText === wholeText ? cutText : `${cutText},${wholeText}`;
+  const opened = Number(isOpenCall(wholeShape)) - Number(known !== null && isOpenCall(known.whole));
+  if (opened !== 0) summary.openCalls = (summary.openCalls ?? 0) + opened || undefined;
 
   const [shown, hidden] = [nodeNameOf(cutShape), nodeNameOf(wholeShape)];
   const labels: Label[] = shown === null ? [] : [["node", labelValue(shown)]];

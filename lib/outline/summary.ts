@@ -36,6 +36,8 @@ export interface Summary extends Roots, Waits {
   /** The models that agents and other steps around calls name, and whether any call but an embedding names its own. */
   outerModels: { shown: string[]; hidden: string[] };
   hasNamedCall: boolean;
+  /** How many calls of models have begun and not ended. */
+  openCalls?: number;
   createdAt: string | null;
   firstStartAt: string | null;
   lastEndAt: string | null;
@@ -86,6 +88,11 @@ export function emptySummary(): Summary {
     lastCall: null,
     triage: {},
   };
+}
+
+/** A call is lost if its run has stopped and it never ended. Its provider may well have charged for it. */
+export function hasLostCall(status: string, { openCalls }: Summary): boolean {
+  return status !== "running" && openCalls !== undefined;
 }
 
 /** Clocks that count milliseconds give a step and its first child one start. The outer one ends later. */

@@ -60,7 +60,7 @@ export const runView = z.object({
   cost_is_partial: z
     .boolean()
     .optional()
-    .describe("Some call lacks a price or counts, so the cost is at least cost_usd."),
+    .describe("Some call lacks a price, counts or an end, so the cost is at least cost_usd."),
 
   title: z.string().nullable().optional(),
   error: z.string().nullable().optional(),

@@ -1,6 +1,7 @@
 import type { Rows } from "../../db/client";
 import { unpackJson } from "../../db/pack";
 import { LEVELS, reaches } from "../../levels/level";
+import { hasLostCall } from "../../outline/summary";
 import { summaryOf } from "../stored-summary";
 import type { Figures, Spend } from "./figures";
 import { QUARTER_MS } from "../quarter";
@@ -48,12 +49,14 @@ export function contributionOf(run: CountedRun, steps: readonly StoredStep[]): C
   const summary = summaryOf(run);
   const runClass = classOf(run);
   const [failed, durationMs] = [run.status === "failed", run.durationMs];
+  const hasLost = hasLostCall(run.status, summary);
 
   const seen = new Map<string, { row: Membership; levels: number }>();
   const isAlike = run.agent === run.wholeAgent && steps.every(({ cut, whole }) => cut === whole);
   for (const alike of isAlike ? [LEVELS] : CUT_AND_WHOLE) {
     const agent = reaches(alike[0], "bodies") ? run.wholeAgent : run.agent;
-    for (const [row, levels] of namedRows({ agent, failed, durationMs }, summary, stepsAt(steps, alike[0]), alike)) {
+    const asNode = { agent, failed, durationMs, hasLost };
+    for (const [row, levels] of namedRows(asNode, summary, stepsAt(steps, alike[0]), alike)) {
       const key = JSON.stringify(row);
       seen.set(key, { row, levels: levels.reduce((bits, level) => bits | bitOf(level), seen.get(key)?.levels ?? 0) });
     }
@@ -67,7 +70,7 @@ export function contributionOf(run: CountedRun, steps: readonly StoredStep[]): C
     const [group, ...rest] = row;
     rows.push([kindOf(group, runClass, levels), ...rest]);
   }
-  return [quarter, failed, durationMs, spendOf(summary.totals), rows];
+  return [quarter, failed, durationMs, spendOf(summary.totals, hasLost), rows];
 }
 
 /** Scores are outside the log, and so are read apart from the rest. */

@@ -7,6 +7,7 @@ import { durationOf, walkDown, type Shape } from "../../outline/graph/shape";
 import { edgeId, edgesOf, visitsOf } from "../../outline/graph/visits";
 import type { Summary } from "../../outline/summary";
 import { costDoubtsOf, costOf, totalOf, type ModelTotals } from "../../outline/totals";
+import { isOpenCall } from "../../outline/tree/step";
 import { calledAt, type Called } from "../names";
 import { Durations } from "./durations";
 import { NO_SPEND, type Calls, type Spend } from "./figures";
@@ -27,14 +28,14 @@ function countable(value: number | null, max: number): number | null {
   return value !== null && value >= 0 && value <= max ? Math.round(value) : null;
 }
 
-export function spendOf(totals: readonly ModelTotals[]): Spend {
+export function spendOf(totals: readonly ModelTotals[], hasLost: boolean): Spend {
   const { usd, isPartial } = costOf(totals);
   const cost = countable(usd === null ? null : usd * 1e9, MAX_COST);
   const spend: Spend = [
     countable(totalOf(totals, "input"), MAX_TOKENS),
     countable(totalOf(totals, "output"), MAX_TOKENS),
     cost,
-    isPartial || (cost === null && totals.some(({ calls }) => calls > 0)),
+    isPartial || hasLost || (cost === null && totals.some(({ calls }) => calls > 0)),
   ];
   if (costDoubtsOf(totals).length > 0) spend[4] = true;
   return spend;
@@ -46,7 +47,13 @@ function callsOf(steps: readonly Timed[]): Calls {
   return [steps.length, steps.filter(({ failed, isCancelled }) => failed && !isCancelled).length, durations.toStored()];
 }
 
-function calledRows(role: Called, summary: Summary, calls: readonly Call<CountedStep>[], level: Level): Membership[] {
+function calledRows(
+  role: Called,
+  { hasLost }: RunAsNode,
+  summary: Summary,
+  calls: readonly Call<CountedStep>[],
+  level: Level,
+): Membership[] {
   const { names, hasUnnamed } = calledAt(summary, role, level);
   const rowOf = (name: string | null): string => (name !== null && names.includes(name) ? name : NO_NAME);
   const hasUsage = reaches(level, "usage");
@@ -58,12 +65,11 @@ function calledRows(role: Called, summary: Summary, calls: readonly Call<Counted
     rowOf(model),
   );
   const hasRest = hasUnnamed || made.has(NO_NAME) || (hasUsage && spent.has(NO_NAME));
-  return [...names, ...(hasRest ? [NO_NAME] : [])].map((name) => [
-    role,
-    name,
-    role === "model" ? spendOf(spent.get(name) ?? []) : null,
-    callsOf((made.get(name) ?? []).map(({ step }) => step)),
-  ]);
+  return [...names, ...(hasRest ? [NO_NAME] : [])].map((name) => {
+    const steps = (made.get(name) ?? []).map(({ step }) => step);
+    const spend = role === "model" ? spendOf(spent.get(name) ?? [], hasLost && steps.some(isOpenCall)) : null;
+    return [role, name, spend, callsOf(steps)];
+  });
 }
 
 interface Cost {
@@ -78,11 +84,11 @@ function addCost(to: Cost, { sum, isPartial }: Cost): Cost {
 }
 
 /** Of each step with all below it. */
-function costsWithin(steps: readonly CountedStep[]): Map<CountedStep, Cost> {
+function costsWithin(steps: readonly CountedStep[], hasLost: boolean): Map<CountedStep, Cost> {
   const costs = new Map<CountedStep, Cost>();
   const pairs: [own: Cost, above: Cost][] = [];
   walkDown<CountedStep, Cost | null>(steps, null, (step, above) => {
-    const own = { sum: step.cost ?? null, isPartial: step.cost === null };
+    const own = { sum: step.cost ?? null, isPartial: step.cost === null || (hasLost && isOpenCall(step)) };
     costs.set(step, own);
     if (above !== null) pairs.push([own, above]);
     return own;
@@ -95,11 +101,13 @@ export interface RunAsNode {
   agent: string | null;
   failed: boolean;
   durationMs: number | null;
+  /** See `hasLostCall`. */
+  hasLost: boolean;
 }
 
 function graphRows(run: RunAsNode, steps: readonly CountedStep[], mayBeHigh: boolean): Membership[] {
   const visits = visitsOf(steps, run.agent);
-  const costs = costsWithin(steps);
+  const costs = costsWithin(steps, run.hasLost);
   const nodes = Array.from(
     groupBy(visits, ({ node }) => node),
     ([node, own]): Membership => {
@@ -127,8 +135,8 @@ export function namedRows(
 ): [row: Membership, levels: readonly Level[]][] {
   const calls = callsIn(steps);
   const calledAtLevel = (level: Level): Membership[] => [
-    ...calledRows("model", summary, calls, level),
-    ...calledRows("tool", summary, calls, level),
+    ...calledRows("model", run, summary, calls, level),
+    ...calledRows("tool", run, summary, calls, level),
   ];
   return [
     [["agent", run.agent ?? NO_NAME], levels],

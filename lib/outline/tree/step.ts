@@ -182,6 +182,11 @@ export function wasCancelled({ errorClass }: Pick<Step, "errorClass">): boolean 
   return errorClass === CANCELLED;
 }
 
+/** Once its run has stopped, such a call was cut off before it could report what it cost. */
+export function isOpenCall({ kind, end }: Pick<Step, "kind" | "end">): boolean {
+  return end === null && (kind === "model" || kind === "embedding");
+}
+
 export function hasEnded(step: Step): boolean {
   return step.records.some(({ phase }) => phase === "end");
 }

@@ -1,5 +1,5 @@
 import { countedUsage } from "../tally";
-import { wasCancelled, type Step } from "./step";
+import { isOpenCall, wasCancelled, type Step } from "./step";
 
 /** What a step and all below it add up to. Null is unknown, which is not zero. */
 export interface Sums {
@@ -34,7 +34,8 @@ export function addSums(left: Sums, right: Sums): Sums {
   };
 }
 
-export function ownSums(step: Step, costs: Costs): Sums {
+export function ownSums(step: Step, costs: Costs, hasStopped: boolean): Sums {
+  if (hasStopped && isOpenCall(step)) return { ...NO_SUMS, unpriced: true };
   const { tallied } = step;
   const failed = step.failed && !wasCancelled(step);
   const usage = tallied && countedUsage(tallied);

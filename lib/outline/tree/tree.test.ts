@@ -85,6 +85,16 @@ describe("the tree", () => {
     });
   });
 
+  test("has only a lower bound for the cost above a call that never ended, once the run has stopped", () => {
+    const open = event("step_started", 2, { span_id: "b", parent_span_id: "top", model: "b" });
+    const outline = outlineOf([call("a", "top", 0, 1, 30), open, span("top", null, 0, 3)]);
+    const sums = (hasStopped) => treeOf(outline, new Map([[0, 0.5]]), hasStopped).sums;
+    expect([sums(false), sums(true)]).toMatchObject([
+      { cost: 0.5, unpriced: false },
+      { cost: 0.5, unpriced: true },
+    ]);
+  });
+
   test("survives nesting deeper than the call stack", () => {
     const chain = Array.from({ length: 30_000 }, (_, id) => span(`s${id}`, id ? `s${id - 1}` : null, id, id + 1));
     const rows = rowsOf(treeOf(outlineOf(chain)), {

@@ -50,9 +50,9 @@ function preorder(tops: readonly TreeNode[]): TreeNode[] {
 }
 
 /** Links each node to its parent, and makes a stand-in for each parent that has not arrived. */
-function linked(outline: Outline, costs: Costs): Map<string, TreeNode> {
+function linked(outline: Outline, costs: Costs, hasStopped: boolean): Map<string, TreeNode> {
   const nodes = new Map<string, TreeNode>();
-  for (const step of outline.steps.values()) nodes.set(step.id, nodeOf(step, ownSums(step, costs)));
+  for (const step of outline.steps.values()) nodes.set(step.id, nodeOf(step, ownSums(step, costs, hasStopped)));
   for (const node of nodes.values()) {
     const parentId = node.step.tallied?.parentId ?? null;
     if (parentId === null || node.step === outline.root) continue;
@@ -120,9 +120,9 @@ export function sumNodes(nodes: readonly TreeNode[]): Sums {
 }
 
 /** The outline as a tree, in time linear in its steps. Every step is in it once, whatever its parent. */
-export function treeOf(outline: Outline, costs: Costs = NO_COSTS): Tree {
+export function treeOf(outline: Outline, costs: Costs = NO_COSTS, hasStopped = false): Tree {
   clearBorrowedFailures(outline);
-  const byId = linked(outline, costs);
+  const byId = linked(outline, costs, hasStopped);
   const all = [...byId.values()];
   breakCycles(all.filter(({ children }) => children.length > 0));
 

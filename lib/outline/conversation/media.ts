@@ -41,7 +41,7 @@ export function mediaOf(part: Readonly<JsonObject>, kind: string): MediaPart {
     type: "media",
     mediaType:
       dataUrl?.[1] ||
-      (firstString(holder, ["media_type", "mediaType", "mime_type", "mimeType"]) ??
+      (firstString(holder, ["media_type", "mediaType", "mime_type", "mimeType", "contentType"]) ??
         (family !== null && format !== null ? `${family}/${format}` : family)),
     base64: isAddress ? null : (content?.slice(dataUrl?.[0].length) ?? null),
     url: isAddress ? content : null,

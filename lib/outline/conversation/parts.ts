@@ -19,7 +19,8 @@ function callIdOf(part: Fields): string | null {
       part.toolUseId ??
       part.callId ??
       part.call_id ??
-      part.id,
+      part.id ??
+      part.ref,
   );
 }
 
@@ -88,13 +89,15 @@ function converseMediaOf(block: Fields, kind: string): Part {
   };
 }
 
-/** Gemini and Bedrock's Converse name a part's kind by the key that holds it. */
+/** Gemini, Genkit and Bedrock's Converse name a part's kind by the key that holds it. */
 function untypedPartOf(part: Fields): Part | null {
-  const call = part.functionCall ?? part.function_call ?? part.toolUse;
-  const result = part.functionResponse ?? part.function_response ?? part.toolResult;
+  const call = part.functionCall ?? part.function_call ?? part.toolUse ?? part.toolRequest;
+  const result = part.functionResponse ?? part.function_response ?? part.toolResult ?? part.toolResponse;
   if (isObject(call)) return toolCallOf(call);
   if (isObject(result)) return toolResultOf(result);
   if (isObject(part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data)) return mediaOf(part, "file");
+  if (isObject(part.media)) return mediaOf(part, "media");
+  if (typeof part.reasoning === "string") return wordsOf(part, "reasoning");
   const thought = asObject(part.reasoningContent);
   if (isObject(part.reasoningContent)) return wordsOf(asObject(thought.reasoningText ?? thought), "reasoning");
   const attached = ["image", "document", "video", "audio"].find((kind) => "source" in asObject(part[kind]));

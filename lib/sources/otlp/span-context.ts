@@ -28,7 +28,7 @@ const THREAD = [
 ];
 const USER = ["user.id", "enduser.id", "langfuse.user.id"];
 const TAGS = ["tag.tags", "logfire.tags", "langfuse.trace.tags", "mastra.tags"];
-const LIBRARY_SERVICES = new Set<Json | undefined>(["strands-agents", "laminar-tracer-resource"]);
+const LIBRARY_SERVICES = new Set<Json | undefined>(["strands-agents", "laminar-tracer-resource", "voltagent"]);
 
 /** Sentry names every service for its runtime, and gives its own version as the service's. */
 const isSentrys = (resource: Attributes): boolean => resource.get("service.namespace") === "sentry";

@@ -56,8 +56,8 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
 }
 
 /** Their ids follow from the span's, so that a span which is sent again adds nothing. */
-function failedCallsOf({ traceId, spanId }: Span, { failedCalls = [] }: Reading): StepFact[] {
-  return failedCalls.map((call, at) => ({
+function innerCallsOf({ traceId, spanId }: Span, { calls = [] }: Reading): StepFact[] {
+  return calls.map((call, at) => ({
     phase: "end",
     runId: traceId,
     step: { ...call, id: sha256(`${spanId} ${at}`).slice(0, 16), parentId: spanId, isRoot: false },
@@ -117,7 +117,7 @@ function factsOf(span: Span, origin: Origin): Fact[] {
     service: serviceOf(origin),
     rest: filled({ attributes: attributes.toObject(), metadata, events, links, ...ofProcess }),
   });
-  const facts: Fact[] = [...failedCallsOf(span, details), { phase: "end", runId: span.traceId, step }];
+  const facts: Fact[] = [...innerCallsOf(span, details), { phase: "end", runId: span.traceId, step }];
   const { parentFailure: failure, parentPayload: payload } = details;
   if ((failure ?? payload) === undefined || parentId === undefined) return facts;
   return [

@@ -6,7 +6,9 @@ import { reportedBy, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import type { Span } from "../wire";
 
-export type FailedCall = Details & Pick<SourceStep, "endedAt" | "error" | "errorType" | "rest">;
+export const STOPPED = "CancelledError: The program stopped it.";
+
+export type InnerCall = Details & Pick<SourceStep, "endedAt" | "error" | "errorType" | "rest">;
 
 /** What a convention makes of a span. */
 export interface Reading extends Details {
@@ -22,8 +24,8 @@ export interface Reading extends Details {
   parentFailure?: Amendment["failure"];
   /** Bodies of the step around it, whose own span lacks them. */
   parentPayload?: Amendment["payload"];
-  /** Calls that failed in it, and have no span of their own. */
-  failedCalls?: FailedCall[];
+  /** Calls that were made in it, and have no span of their own. */
+  calls?: InnerCall[];
 }
 
 /** Takes what it understands from the span. Undefined, with nothing taken, for a span of another convention. */

@@ -2,7 +2,7 @@
 import { asString } from "../../../json/value";
 import type { Details } from "../../fact";
 import type { Span, SpanEvent } from "../wire";
-import type { FailedCall } from "./convention";
+import type { InnerCall } from "./convention";
 
 const textOf = ({ attributes }: SpanEvent, key: string): string => asString(attributes.get(`exception.${key}`)) ?? "";
 
@@ -16,7 +16,7 @@ function isOfCall(event: SpanEvent): boolean {
 }
 
 /** Takes the failed calls out of the span, and leaves it its own outcome. `last` is what it says of the last of them. */
-export function takeFailedCalls(span: Span, last: Details | undefined): FailedCall[] {
+export function takeFailedCalls(span: Span, last: Details | undefined): InnerCall[] {
   const failures = span.events.filter(isOfCall);
   const escaped = span.events.some(hasEscaped);
   // LiteLLM fails the span without a word, and so might the program. The exception that stays leaves that open.

@@ -87,7 +87,7 @@ function overwrittenOf(span: Span, library: string, requestType: string): Readin
     responseId: hasCopies && !lastFailed ? responseId : undefined,
     streamed,
     client: "litellm",
-    failedCalls,
+    calls: failedCalls,
     input: own.input ?? (showsPrompt ? input : undefined),
     // The prompt tells which call the reply is from.
     ...(showsReply && { finishReason, output: output && [...asArray(input), ...asArray(output)] }),

@@ -4,7 +4,7 @@ import type { Details } from "../../fact";
 import { labelTextOf, wordOf } from "../../fields";
 import type { Attributes } from "../attributes";
 import type { Span } from "../wire";
-import type { Convention } from "./convention";
+import { STOPPED, type Convention } from "./convention";
 import { readGenAi } from "./gen-ai";
 import { hasGenAiUsage } from "./gen-ai-usage";
 
@@ -20,7 +20,6 @@ const FRAMES = new Set([
   "workflow_loop",
 ]);
 const NAMED = new Set(["workflow_step", "processor_run", "rag_vector_operation"]);
-const STOPPED = "CancelledError: The program stopped it.";
 
 /** After a pause the call that led to it is reported again with its tokens, though nothing was sent or streamed. */
 function isReplay(attributes: Attributes): boolean {

@@ -5,6 +5,7 @@ import { readCodex } from "./codex";
 import type { Convention, Reading } from "./convention";
 import { readEffect } from "./effect";
 import { readGenAi } from "./gen-ai";
+import { readGenkit } from "./genkit";
 import { readGoogleAdk } from "./google-adk";
 import { readLangfuse } from "./langfuse";
 import { readLangSmith } from "./langsmith";
@@ -22,6 +23,7 @@ import { readPydanticAi } from "./pydantic-ai";
 import { readSentry } from "./sentry";
 import { readSpringAi } from "./spring-ai";
 import { readStrands } from "./strands";
+import { readVoltAgent } from "./volt-agent";
 
 // The first that knows a span reads it. Most libraries also set some GenAI attributes, so those come last.
 const CONVENTIONS: readonly Convention[] = [
@@ -38,6 +40,8 @@ const CONVENTIONS: readonly Convention[] = [
   readCodex,
   readSpringAi,
   readMastra,
+  readGenkit,
+  readVoltAgent,
   readLiteLlm,
   readOpenLlmetry,
   readPydanticAi,

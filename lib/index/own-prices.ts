@@ -1,7 +1,7 @@
 import type { Rows, Tx } from "../db/client";
 import { query, sql } from "../db/sql";
 import type { CallUsage } from "../outline/step-event";
-import { countedUsage } from "../outline/tally";
+import { countedUsage } from "../outline/tally/tallied-step";
 import { countUsage, emptyTotals, MAX_MODELS } from "../outline/totals";
 import type { RunIndexer } from "./indexer";
 

@@ -5,7 +5,7 @@ import { isAside } from "../outline/asides";
 import { openingIn, rankOf } from "../outline/opening";
 import type { StepPlace } from "../outline/step-event";
 import { titleOf, type Summary } from "../outline/summary";
-import { hasArrived, MAX_LOOKUP_DEPTH } from "../outline/tally";
+import { hasArrived, MAX_LOOKUP_DEPTH } from "../outline/tally/tallied-step";
 import type { StepCache } from "./steps";
 
 const MAX_PROMPTS = 16;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stepEventOf } from "../outline/step-event";
-import { Tally } from "../outline/tally";
+import { Tally } from "../outline/tally/tally";
 import { indexedStepOf, StepCache } from "./steps";
 
 /** Knows only the rows that it asks for, as a commit does. */

@@ -2,7 +2,7 @@ import type { Rows, Tx } from "../db/client";
 import { inBatches, join, query, sql, storable } from "../db/sql";
 import type { ShownEvent } from "../levels/shown-event";
 import { stepEventOf, type CallUsage, type StepEvent } from "../outline/step-event";
-import { isIncomplete, MAX_LOOKUP_DEPTH, responseEntry, type TalliedStep } from "../outline/tally";
+import { isIncomplete, MAX_LOOKUP_DEPTH, responseEntry, type TalliedStep } from "../outline/tally/tallied-step";
 import type { PricedUsage } from "../outline/totals";
 
 /** `shapes.ts` reads and writes `shape`. */

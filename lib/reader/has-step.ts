@@ -3,7 +3,7 @@ import { storable } from "../db/sql";
 import { indexedStepOf } from "../index/steps";
 import { asObject } from "../json/value";
 import { stepEventOf } from "../outline/step-event";
-import { hasArrived } from "../outline/tally";
+import { hasArrived } from "../outline/tally/tallied-step";
 import { isRowByPlace } from "../store/log/row-by-place";
 import type { OpenedRun } from "./open-run";
 

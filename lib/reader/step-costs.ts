@@ -4,7 +4,7 @@ import type { Viewer } from "../access/viewer";
 import { database, type Rows } from "../db/client";
 import { query, sql } from "../db/sql";
 import type { Level } from "../levels/level";
-import { countedUsage } from "../outline/tally";
+import { countedUsage } from "../outline/tally/tallied-step";
 import { indexedStepOf } from "../index/steps";
 import { ownPricing } from "../index/own-prices";
 import type { RunName } from "../evidence/run-id";

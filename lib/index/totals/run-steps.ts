@@ -3,7 +3,7 @@ import type { Rows, Tx } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import type { Shape, ShapedStep } from "../../outline/graph/shape";
-import { countedUsage } from "../../outline/tally";
+import { countedUsage } from "../../outline/tally/tallied-step";
 import { shareThread } from "../../site/share-thread";
 import { ownPricing } from "../own-prices";
 import { shapesIn } from "../shapes";

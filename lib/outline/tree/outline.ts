@@ -2,7 +2,7 @@ import { errorClassOf } from "../../evidence/error";
 import { isEnding, type Outcome } from "../../evidence/event";
 import type { EventItem, ReplayItem, TextItem } from "../../feed/items";
 import { stepEventOf } from "../step-event";
-import { Tally } from "../tally";
+import { Tally } from "../tally/tally";
 import { errorIn, learn, momentOf, newStep, type Step, type StepRecord } from "./step";
 
 /** A run's steps, built up an item at a time. Adding an item costs the same however long the run is. */

@@ -6,7 +6,7 @@ import { nameIn } from "../../levels/names";
 import type { ShownEvent } from "../../levels/shown-event";
 import { isDeferral } from "../deferral";
 import type { StepPhase } from "../step-event";
-import type { TalliedStep } from "../tally";
+import type { TalliedStep } from "../tally/tallied-step";
 
 const DECLARED_KINDS = ["agent", "chain", "model", "tool", "retriever", "embedding", "span", "plumbing"] as const;
 

@@ -1,4 +1,4 @@
-import { countedUsage } from "../tally";
+import { countedUsage } from "../tally/tallied-step";
 import { isOpenCall, wasCancelled, type Step } from "./step";
 
 /** What a step and all below it add up to. Null is unknown, which is not zero. */

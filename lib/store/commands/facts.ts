@@ -1,6 +1,6 @@
 import { isRefusal } from "../../errors/refusal";
 import { rejectionOf, type Rejection } from "../../sources/batch";
-import { responseEntry } from "../../outline/tally";
+import { responseEntry } from "../../outline/tally/tallied-step";
 import type { Fact, SourceStep } from "../../sources/fact";
 import { responseHashOf } from "../../sources/step-event";
 import type { RunDraft } from "../draft/draft";

@@ -5,7 +5,7 @@ import type { EventItem } from "../../../feed/items";
 import { asObject, type JsonObject } from "../../../json/value";
 import { priced } from "../../../outline/price";
 import { stepEventOf } from "../../../outline/step-event";
-import { Tally } from "../../../outline/tally";
+import { Tally } from "../../../outline/tally/tally";
 import { costOf, countUsage, totalOf, type ModelTotals, type PricedUsage } from "../../../outline/totals";
 import { runAnswerOf } from "../../../outline/tree/answer";
 import { invocationsOf } from "../../../outline/tree/invocation";

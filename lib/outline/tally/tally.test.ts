@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { StepEvent } from "./step-event";
+import type { StepEvent } from "../step-event";
 import { Tally } from "./tally";
 
 function ended(spanId: string | null, parentId: string | null, input: number | null): StepEvent {

@@ -1,8 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { emptyIndex } from "@/lib/db/empty-index";
-import { checkRuns } from "@/lib/features/alerts/check";
-import { attempt, dueDeliveries, gatherNotices } from "@/lib/features/alerts/deliver";
+import { checkRuns, checkSpending } from "@/lib/features/alerts/check";
+import { attempt, dueDeliveries, forgetOldDeliveries, gatherNotices } from "@/lib/features/alerts/deliver";
 import { ALERT_KINDS } from "@/lib/features/alerts/kinds";
 import { newSigningSecret, postMessage } from "@/lib/features/alerts/post";
 import { upgradeJobId } from "@/lib/store/jobs/progress";
@@ -26,7 +26,7 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   project = await admin.add("project");
-  receiver.status = 200;
+  Object.assign(receiver, { status: 200, headers: {} });
 });
 afterAll(() => (receiver.close(), site.close()));
 
@@ -41,6 +41,7 @@ async function heardWithin(seconds: number) {
   for (const part of [0.5, 0.25, 0.25]) {
     await site.pass(seconds * part);
     await checkRuns();
+    await checkSpending();
     await gatherNotices();
     for (const delivery of await dueDeliveries()) await attempt(delivery);
   }
@@ -82,7 +83,9 @@ test("an outage is one message, and an import none", async () => {
   expect((await admin.json(`/api/projects/${project}/problems`)).problems).not.toEqual([]);
   expect(await heardWithin(60)).toEqual([]);
   for (let at = 0; at < 12; at++) await fail(`down-${at}`, "ConnectionError: refused", `tool_${at}`);
-  expect(await heardWithin(60)).toMatchObject([{ text: expect.stringMatching(/12 new problems.*and 2 more/s) }]);
+  expect(await heardWithin(60)).toMatchObject([
+    { text: expect.stringMatching(/12 new problems.*\/problems\|and 2 more>/s) },
+  ]);
 });
 
 test("a message that fails is tried again under its id, the log says so, and a redirect is not followed", async () => {
@@ -263,6 +266,122 @@ test("a failure rate that rises again within the hour is told in the next", asyn
   await site.pass(3600);
   await fail("and-still", "KeyError: a");
   expect(await heardWithin(15)).toEqual([]);
+});
+
+test("a failure rate is told as it is when the message goes out, and as past once it has fallen", async () => {
+  await add("failure_rate", { limit: 50 });
+  for (let at = 0; at < 10; at++) await fail(`down-${at}`, "KeyError: a");
+  receiver.status = 503;
+  await heardWithin(8);
+  for (let at = 0; at < 6; at++) await tell(site, `fine-${at}`, {}, project);
+  expect((await heardWithin(8)).at(-1).text).toContain("is 62.5%:* 10 of the latest 16 runs failed");
+  for (let at = 6; at < 10; at++) await tell(site, `fine-${at}`, {}, project);
+  receiver.status = 200;
+  expect((await heardWithin(120))[0].text).toMatch(/was 100%.*It is 50% now/);
+});
+
+test("runs that are sealed after a hundred others have ended do not count among the latest", async () => {
+  const key = await site.ingest(project);
+  const send = (count: number, code: number) => {
+    const spans = Array.from({ length: count }, () =>
+      span(newTraceId(), 1, { attributes: chat("gpt-4o", 1, 1), status: { code } }),
+    );
+    return must(key.send("POST", "/v1/traces", exportOf(...spans)));
+  };
+  await add("failure_rate", { limit: 5 });
+  await send(9, 2);
+  await heardWithin(20);
+  await send(100, 1);
+  expect([...(await heardWithin(8)), ...(await heardWithin(15))]).toEqual([]);
+  await send(6, 2);
+  expect(await heardWithin(15)).toMatchObject([{ data: { failure_rate: { failed: 6, runs: 100 } } }]);
+});
+
+const spend = (id: string) =>
+  event("model_called", { span_id: id, model: "gpt-4o", input_tokens: 100_000, output_tokens: 0 }, {}, secondsIn(1));
+
+test("a run that is still spending sets off a day's cost, which each attempt sums anew", async () => {
+  const { id } = await add("daily_cost", { limit: 0.3, level: "usage" });
+  const writer = await begin("runaway");
+  await writer.append(spend("a"));
+  expect(await heardWithin(15)).toEqual([]);
+  await writer.append(spend("b"));
+  receiver.status = 503;
+  expect((await heardWithin(8))[0].data.days).toMatchObject([{ cost_usd: 0.5 }]);
+  await writer.append(spend("c"));
+  expect((await heardWithin(8))[0].data.days).toMatchObject([{ cost_usd: 0.75 }]);
+  await remove("delete", "runaway");
+  receiver.status = 200;
+  expect([await heardWithin(120), await logOf(id)]).toMatchObject([[], [{ state: "dropped" }]]);
+  await (await begin("next")).append(spend("a"), spend("b"));
+  expect(await heardWithin(15)).toHaveLength(1);
+});
+
+test("a score on an old run is no news to an alert that does not ask for scores", async () => {
+  const key = await site.ingest(project);
+  const score = (id: string) => must(key.send("POST", `/api/ingest/runs/${id}/scores`, { name: "ok", value: true }));
+  await tell(site, "before", {}, project);
+  await site.pass(1);
+  const view = await must(admin.send("POST", "/api/views", { project, name: "Lookups", filter: { tool: "lookup" } }));
+  await add("view", { view: view.id, level: "bodies" });
+  await add("daily_cost", { limit: 0, level: "usage" });
+  await score("before");
+  expect(await heardWithin(15)).toEqual([]);
+  await tell(site, "after", {}, project);
+  expect(await heardWithin(15)).toHaveLength(2);
+  await site.pass(31 * 86_400);
+  await forgetOldDeliveries();
+  await score("after");
+  expect(await heardWithin(15)).toEqual([]);
+});
+
+test("a problem that is older than the alert does not become new when its first runs are deleted", async () => {
+  await fail("old", "KeyError: a");
+  await site.pass(1);
+  await add("new_problem");
+  await fail("later", "KeyError: a");
+  await heardWithin(15);
+  await remove("delete", "old");
+  await fail("latest", "KeyError: a");
+  expect(await heardWithin(15)).toEqual([]);
+});
+
+test("a retry leaves out the problems that have been dealt with, and one that has returned is told once", async () => {
+  await add("new_problem");
+  for (const tool of ["ignored", "resolved", "returned", "open"]) await fail(tool, "KeyError: a", tool);
+  receiver.status = 503;
+  for (const { id, step } of (await heardWithin(8))[0].data.problems) {
+    const state = step === "returned" ? "resolved" : step;
+    await must(admin.send("PATCH", `/api/projects/${project}/problems/${id}`, { state }));
+  }
+  await site.pass(1);
+  await fail("again", "KeyError: a", "returned");
+  receiver.status = 200;
+  const told = (await heardWithin(60)).map(({ data }) => data.problems.map(({ step }) => step).join());
+  expect(told.sort()).toEqual(["open", "returned"]);
+});
+
+test("a receiver that is gone is not tried again, and one that asks for a pause gets it, until a test arrives", async () => {
+  const { id } = await add("new_problem");
+  receiver.status = 410;
+  await fail("first", "KeyError: a");
+  expect(await heardWithin(600)).toHaveLength(1);
+  expect(await logOf(id)).toMatchObject([{ state: "failed", status: 410 }]);
+
+  Object.assign(receiver, { status: 429, headers: { "retry-after": "1800" } });
+  await fail("second", "TypeError: a");
+  expect([...(await heardWithin(15)), ...(await heardWithin(600))]).toHaveLength(1);
+  receiver.status = 200;
+  await must(admin.send("POST", `${alerts()}/${id}/test`));
+  expect(await heardWithin(1)).toMatchObject([{ text: expect.stringContaining("TypeError") }]);
+});
+
+test("the runs that a message has no room for are behind a link to the view's list", async () => {
+  const filter = { status: ["failed", "stalled"] };
+  await add("view", { view: (await must(admin.send("POST", "/api/views", { project, name: "Bad", filter }))).id });
+  for (let at = 0; at < 11; at++) await fail(`down-${at}`, "KeyError: a");
+  const [{ text }] = await heardWithin(15);
+  expect(text).toContain(`/?status=failed&amp;status=stalled&amp;project=${project}|and 1 more>`);
 });
 
 test("a private address is refused unless it is listed, and a name is looked up once", async () => {

@@ -13,6 +13,8 @@ import { standingOfAlert } from "./standing";
 const GATHER_MS = 1500;
 /** The pause after each failed attempt. Together they span about a day. */
 const RETRY_SECONDS = [5, 15, 60, 300, 900, 1800, 3600, 7200, 14_400, 28_800, 28_800];
+const MAX_ASKED_SECONDS = 3600;
+const GONE = 410;
 /** After this, another process takes up an attempt whose own has died. */
 const LEASE_MS = TIMEOUT_MS + 5000;
 const SENT_AT_ONCE = 16;
@@ -61,6 +63,24 @@ async function send(
   return { ...outcome, notices: message.data.count };
 }
 
+function changesAfter(
+  delivery: Rows.AlertDelivery,
+  { retryAfterSeconds = 0, ...outcome }: PostResult & { notices: number },
+): Partial<Rows.AlertDelivery> {
+  if (outcome.error === null) return { ...outcome, state: "delivered", dueAt: null };
+  const pause = RETRY_SECONDS[delivery.attempts];
+  if (pause === undefined || delivery.isTest || outcome.status === GONE)
+    return { ...outcome, state: "failed", dueAt: null };
+  return { ...outcome, dueAt: Date.now() + Math.max(pause, Math.min(retryAfterSeconds, MAX_ASKED_SECONDS)) * 1000 };
+}
+
+/** For a receiver that has been repaired, whose messages may be hours from their next attempt. */
+export async function retryNow(alertId: string): Promise<void> {
+  // One that is due sooner may be under way.
+  const where = { alertId, dueAt: { gt: Date.now() + LEASE_MS } };
+  await (await database()).alertDelivery.updateMany({ where, data: { dueAt: Date.now() } });
+}
+
 /** Makes the next attempt at a delivery, unless another process is at it. A test has only one. */
 export async function attempt(delivery: Rows.AlertDelivery): Promise<void> {
   const [db, { id, alertId }, attempts] = [await database(), delivery, delivery.attempts + 1];
@@ -70,13 +90,10 @@ export async function attempt(delivery: Rows.AlertDelivery): Promise<void> {
   if (alert === null) return;
 
   const outcome = await send(alert, delivery);
-  const pause = delivery.isTest ? undefined : RETRY_SECONDS[delivery.attempts];
   const data =
     typeof outcome === "string"
       ? { state: "dropped", error: outcome, attempts: delivery.attempts, dueAt: null }
-      : outcome.error === null || pause === undefined
-        ? { ...outcome, state: outcome.error === null ? "delivered" : "failed", dueAt: null }
-        : { ...outcome, dueAt: Date.now() + pause * 1000 };
+      : changesAfter(delivery, outcome);
   await db.alertDelivery.updateMany({ where: { id, attempts }, data });
 }
 

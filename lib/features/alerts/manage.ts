@@ -11,7 +11,7 @@ import { reaches } from "../../levels/level";
 import { findView } from "../../reader/saved-views";
 import { settings } from "../../site/settings";
 import { addressesOf, systemResolver } from "./address";
-import { attempt, newDeliveryId } from "./deliver";
+import { attempt, newDeliveryId, retryNow } from "./deliver";
 import { KINDS, type AlertKind } from "./kinds";
 import { newSigningSecret } from "./post";
 import { standingOfAlert } from "./standing";
@@ -145,7 +145,9 @@ export async function testAlert(viewer: Viewer, name: AlertName): Promise<Delive
   const data = { id: newDeliveryId(), alertId, isTest: true, notices: 0, state: "pending", createdAt: Date.now() };
   const delivery = await db.alertDelivery.create({ data });
   await attempt(delivery);
-  return deliveryViewOf((await db.alertDelivery.findUnique({ where: { id: data.id } })) ?? delivery);
+  const tried = (await db.alertDelivery.findUnique({ where: { id: data.id } })) ?? delivery;
+  if (tried.state === "delivered") await retryNow(alertId);
+  return deliveryViewOf(tried);
 }
 
 export async function listDeliveries(

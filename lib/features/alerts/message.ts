@@ -1,5 +1,4 @@
 // A message's body. It is written for each attempt, from what the alert's level shows at that moment.
-import { Temporal } from "temporal-polyfill";
 import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { counted } from "../../outline/counted";
@@ -9,12 +8,15 @@ import { labelLevelsOf } from "../../reader/label-levels";
 import { viewOf } from "../../reader/view";
 import { problemViewOf, storedProblems, type ProblemView } from "../../reader/problem-view";
 import type { RunView } from "../../reader/run-view";
+import { filterOfView } from "../../reader/saved-views";
 import { runUrl, settings } from "../../site/settings";
+import { boundsOfDay, zoneOf } from "./day-cost";
 import { KINDS } from "./kinds";
-import { link, listed, plain, quote } from "./slack";
+import { isOver, percentOf, rateOf } from "./rate";
+import { headed, link, listed, plain, quote } from "./slack";
 import type { ActiveAlert } from "./standing";
 import { noticesStillTrue } from "./still-true";
-import type { Detail } from "./triggers";
+import { memoryOf, type Detail } from "./triggers";
 
 const MAX_LISTED = 10;
 
@@ -25,7 +27,7 @@ interface Content {
   count: number;
   problems?: WithUrl<ProblemView>[];
   runs?: WithUrl<RunView>[];
-  failure_rate?: { percent: number; failed: number; runs: number; limit: number };
+  failure_rate?: { percent: number; failed: number; runs: number; limit: number; percent_now: number };
   days?: { date: string; zone: string; cost_usd: number; limit: number }[];
   view?: { id: string; name: string };
 }
@@ -53,10 +55,16 @@ function pageUrl({ project }: ActiveAlert, path: string): string {
 }
 
 /** The overview of one day alone. */
-function dayUrl(alert: ActiveAlert, { date, zone }: { date: string; zone: string }): string {
-  const startOf = (days: number): string =>
-    Temporal.PlainDate.from(date).add({ days }).toZonedDateTime(zone).toInstant().toString();
-  return pageUrl(alert, `?${new URLSearchParams({ since: startOf(0), until: startOf(1) })}`);
+function dayUrl(alert: ActiveAlert, date: string): string {
+  const { since, until } = boundsOfDay(alert, date);
+  return pageUrl(alert, `?${new URLSearchParams({ since: since.toString(), until: until.toString() })}`);
+}
+
+/** The list of all the runs that an alert would tell of. */
+function listUrl({ project, when, view }: ActiveAlert): string {
+  const filter = view === null ? { project, status: when } : filterOfView(view);
+  const pairs = Object.entries(filter).flatMap(([key, values]) => [values].flat().map((value) => [key, String(value)]));
+  return `${settings().url}/?${new URLSearchParams(pairs)}`;
 }
 
 async function ofProblems({ alert, details, runs, more }: Noticed): Promise<Content | null> {
@@ -81,26 +89,47 @@ async function ofProblems({ alert, details, runs, more }: Noticed): Promise<Cont
   const [count, returned] = [problems.length + more, told.filter(({ hasReturned }) => hasReturned).length];
   const one = returned > 0 ? "A resolved problem has returned" : "New problem";
   const heading = count === 1 ? one : counted(count, returned > 0 ? "new or returning problem" : "new problem");
-  return { text: listed(`${heading} in ${alert.project}`, lines, count), count, problems, runs };
+  return {
+    text: listed(`${heading} in ${alert.project}`, lines, count, pageUrl(alert, "/problems")),
+    count,
+    problems,
+    runs,
+  };
 }
 
+/** A rise that is over by the time it can be told is still worth knowing of. */
 function ofRate({ alert, details }: Noticed): Content | null {
-  const rate = details.findLast((detail) => detail.is === "rate");
-  if (rate === undefined) return null;
-  const [{ failed, runs }, limit] = [rate, alert.limit ?? 0];
-  const percent = Math.round((1000 * failed) / runs) / 10;
-  const line = `${failed} of the latest ${runs} runs failed, and the limit is ${limit}%. ${link(pageUrl(alert, "/problems"), "See the problems")}`;
-  const text = listed(`The failure rate in ${alert.project} is ${percent}%`, [line], 1);
-  return { text, count: 1, failure_rate: { percent, failed, runs, limit } };
+  const then = details.findLast((detail) => detail.is === "rate");
+  if (then === undefined) return null;
+  const [now, limit] = [rateOf(memoryOf(alert).ended ?? []), alert.limit ?? 0];
+  const lasts = isOver(now, limit);
+  const { failed, runs } = lasts ? now : then;
+  const [percent, percent_now] = [percentOf({ failed, runs }), percentOf(now)];
+  const facts = lasts
+    ? `${failed} of the latest ${runs} runs failed, and the limit is ${limit}%.`
+    : `${failed} of ${runs} runs failed, and the limit is ${limit}%. It is ${percent_now}% now.`;
+  const text = headed(
+    `The failure rate in ${alert.project} ${lasts ? "is" : "was"} ${percent}%`,
+    `${facts} ${link(pageUrl(alert, "/problems"), "See the problems")}`,
+  );
+  return { text, count: 1, failure_rate: { percent, failed, runs, limit, percent_now } };
 }
 
-function ofCost({ alert, details, more }: Noticed): Content {
-  const [zone, limit] = [alert.timeZone ?? "UTC", alert.limit ?? 0];
+function ofCost({ alert, details, more }: Noticed): Content | null {
+  if (details.length === 0) return null;
+  const [zone, limit] = [zoneOf(alert), alert.limit ?? 0];
   const days = details.flatMap((day) => (day.is === "cost" ? { date: day.date, zone, cost_usd: day.usd, limit } : []));
-  const lines = days.map((day) => `${link(dayUrl(alert, day), dollars.format(day.cost_usd))} on ${day.date} (${zone})`);
+  const lines = days.map(
+    (day) => `${link(dayUrl(alert, day.date), dollars.format(day.cost_usd))} on ${day.date} (${zone})`,
+  );
   const count = days.length + more;
   return {
-    text: listed(`A day's cost in ${alert.project} has passed ${dollars.format(limit)}`, lines, count),
+    text: listed(
+      `A day's cost in ${alert.project} has passed ${dollars.format(limit)}`,
+      lines,
+      count,
+      pageUrl(alert, ""),
+    ),
     count,
     days,
   };
@@ -115,7 +144,8 @@ function lineOf(run: WithUrl<RunView>): string {
   );
 }
 
-function ofRuns({ alert: { when, project, view }, runs, more }: Noticed): Content | null {
+function ofRuns({ alert, runs, more }: Noticed): Content | null {
+  const { when, project, view } = alert;
   if (runs.length === 0) return null;
   const count = runs.length + more;
   const named = `“${plain(view?.name ?? "")}”`;
@@ -127,7 +157,7 @@ function ofRuns({ alert: { when, project, view }, runs, more }: Noticed): Conten
         : ["has stalled", "have stalled"];
   const heading = `${count === 1 ? `A run ${one}` : `${counted(count, "run")} ${several}`} in ${project}`;
   return {
-    text: listed(heading, runs.map(lineOf), count),
+    text: listed(heading, runs.map(lineOf), count, listUrl(alert)),
     count,
     runs,
     ...(view && { view: { id: view.id, name: view.name } }),
@@ -136,7 +166,7 @@ function ofRuns({ alert: { when, project, view }, runs, more }: Noticed): Conten
 
 function ofTest({ when, project, level }: ActiveAlert): Content {
   const line = `“${KINDS[when].title}” in ${project} will be told here, at the level ${level}.`;
-  return { text: listed("A test from Runglass", [line], 1), count: 0 };
+  return { text: headed("A test from Runglass", line), count: 0 };
 }
 
 async function contentOf(alert: ActiveAlert, delivery: Rows.AlertDelivery): Promise<Content | null> {

@@ -24,6 +24,8 @@ export interface PostResult {
   status: number | null;
   /** Null for a success. It never quotes the reply, which is another service's. */
   error: string | null;
+  /** The pause that the receiver asks for. */
+  retryAfterSeconds?: number;
 }
 
 export function newSigningSecret(): string {
@@ -43,10 +45,16 @@ function headersOf(secret: string, id: string, body: string): Record<string, str
   };
 }
 
-function outcomeOf(status: number): PostResult {
+/** The header holds a number of seconds, or a date. */
+function secondsIn(retryAfter = ""): number {
+  return (/^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000) || 0;
+}
+
+function outcomeOf({ statusCode: status = 0, headers }: IncomingMessage): PostResult {
   if (status >= 200 && status < 300) return { status, error: null };
   const isRedirect = status >= 300 && status < 400;
-  return { status, error: `The receiver answered ${status}.${isRedirect ? " Redirects are not followed." : ""}` };
+  const error = `The receiver answered ${status}.${isRedirect ? " Redirects are not followed." : ""}`;
+  return { status, error, retryAfterSeconds: secondsIn(headers["retry-after"]) };
 }
 
 export async function postMessage(
@@ -64,7 +72,7 @@ export async function postMessage(
     const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options).end(body);
     const [response] = (await once(request, "response")) as [IncomingMessage];
     request.on("error", () => {}).destroy();
-    return outcomeOf(response.statusCode ?? 0);
+    return outcomeOf(response);
   } catch (error) {
     if (isRefusal(error)) return { status: null, error: error.message };
     const code = codeOf(error) ?? "an unknown error";

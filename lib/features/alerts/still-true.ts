@@ -4,8 +4,9 @@ import { inBatches } from "../../db/sql";
 import { matchingRuns } from "../../reader/filter/where";
 import { storedProblems } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
+import { costOfDay } from "./day-cost";
 import type { ActiveAlert } from "./standing";
-import type { Detail, Notice } from "./triggers";
+import { isUnsettled, subjectOfProblem, type Detail, type Notice } from "./triggers";
 
 const NOTICES_AT_ONCE = 500;
 
@@ -43,14 +44,35 @@ async function ofRuns(alert: ActiveAlert, delivery: Rows.AlertDelivery, notices:
   return holding.map((runKey) => ({ runKey, detail: { is: "run" } }));
 }
 
-/** The notice of a problem that has no runs left is forgotten, or nobody would hear when it next happens. */
-async function ofProblems({ id: alertId, project }: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
-  const [db, stored] = [await database(), new Set((await storedProblems(project)).map(({ id }) => id))];
-  const holds = ({ detail }: Notice): boolean => detail.is === "problem" && stored.has(detail.problem);
-  const past = notices.filter((notice) => !holds(notice)).map(({ subject }) => subject);
-  for (const subjects of inBatches(past, NOTICES_AT_ONCE))
-    await db.alertNotice.deleteMany({ where: { alertId, subject: { in: subjects } } });
-  return notices.filter(holds);
+/** Its subject is then told when it next comes up. */
+async function forget({ id: alertId }: ActiveAlert, notices: Notice[]): Promise<void> {
+  const db = await database();
+  for (const batch of inBatches(notices, NOTICES_AT_ONCE))
+    await db.alertNotice.deleteMany({ where: { alertId, subject: { in: batch.map(({ subject }) => subject) } } });
+}
+
+/** One that has been resolved or ignored since needs nobody, and one that has returned since has a later notice. */
+async function ofProblems(alert: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
+  const problems = await storedProblems(alert.project);
+  const stored = new Set(problems.map(({ id }) => id));
+  await forget(
+    alert,
+    notices.filter(({ detail }) => detail.is === "problem" && !stored.has(detail.problem)),
+  );
+  const current = new Set(problems.filter(isUnsettled).map(subjectOfProblem));
+  return notices.filter(({ subject }) => current.has(subject));
+}
+
+/** More runs, a deletion or a new price may each have changed the sum. */
+async function ofDays(alert: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
+  const holding: Notice[] = [];
+  for (const notice of notices) {
+    if (notice.detail.is !== "cost") continue;
+    const usd = await costOfDay(alert, notice.detail.date);
+    if (usd > (alert.limit ?? 0)) holding.push({ ...notice, detail: { ...notice.detail, usd } });
+    else await forget(alert, [notice]);
+  }
+  return holding;
 }
 
 /** The oldest first. */
@@ -63,6 +85,7 @@ export async function noticesStillTrue(alert: ActiveAlert, delivery: Rows.AlertD
     orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
   });
   const notices = rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as Detail }));
-  if (alert.when === "failure_rate" || alert.when === "daily_cost") return notices;
+  if (alert.when === "failure_rate") return notices;
+  if (alert.when === "daily_cost") return ofDays(alert, notices);
   return alert.when === "new_problem" ? ofProblems(alert, notices) : ofRuns(alert, delivery, notices);
 }

@@ -1,13 +1,14 @@
 // What each kind of alert notices in some runs that have changed.
 import { database, type Rows } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
-import { logTime } from "../../outline/log-time";
 import { matchingRuns } from "../../reader/filter/where";
-import { problemStateOf, storedProblems } from "../../reader/problem-view";
+import { problemStateOf, storedProblems, type StoredProblem } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
 import { dateIn } from "../../reader/time-zone";
 import { HOUR_MS } from "../../site/durations";
-import { RATE_RUNS, type AlertKind } from "./kinds";
+import { costOfDay, zoneOf } from "./day-cost";
+import type { AlertKind } from "./kinds";
+import { isOver, rateOf, withRun, type EndedRun } from "./rate";
 import type { ActiveAlert } from "./standing";
 
 const SUM_AGAIN_MS = 60_000;
@@ -23,16 +24,21 @@ export interface Notice {
   subject: string;
   runKey: number | null;
   detail: Detail;
+  /** It is kept only so that its subject is never told. */
+  isOld?: true;
 }
 
 /** What an alert keeps from one check to the next. */
 export interface Memory {
-  /** The latest runs to end, and whether each failed. */
-  ended?: [runKey: number, hasFailed: boolean][];
+  ended?: EndedRun[];
   /** The hour in which a rate was last told, and whether it has passed the limit again since. */
   rate?: { hour: number; isOwed: boolean };
   /** A day's cost is no more than this: its sum at one time, and every run that has been seen since. */
   ceiling?: { date: string; usd: number; at: number };
+}
+
+export function memoryOf({ memory }: Rows.Alert): Memory {
+  return JSON.parse(memory ?? "{}") as Memory;
 }
 
 export type ChangedRun = Pick<
@@ -51,79 +57,76 @@ function ofRun(runKey: number): Notice {
   return { subject: `run ${runKey}`, runKey, detail: { is: "run" } };
 }
 
+/** A problem is new once, and returns once after each time that it is resolved. */
+export function subjectOfProblem({ id, decidedAt }: Pick<StoredProblem, "id" | "decidedAt">): string {
+  return `problem ${id} ${decidedAt ?? "new"}`;
+}
+
+export function isUnsettled(problem: StoredProblem): boolean {
+  return ["open", "returned"].includes(problemStateOf(problem));
+}
+
 const newProblem: Trigger = async ({ project, createdAt }, runs) => {
   const [db, notices] = [await database(), [] as Notice[]];
   for (const id of new Set(runs.flatMap(({ problem }) => problem ?? []))) {
     const [problem] = await storedProblems(project, id);
-    const state = problem && problemStateOf(problem);
-    if (problem === undefined || state === "resolved" || state === "ignored") continue;
+    if (problem === undefined) continue;
+    const hasReturned = problemStateOf(problem) === "returned";
+    const detail: Detail = { is: "problem", problem: id, hasReturned };
     const its = sql`FROM "Occurrence" WHERE "project" = ${project} AND "problem" = ${id}`;
     const [first] = await query<{ at: number }>(db, sql`SELECT min("seenAt") AS "at" ${its}`);
-    const hasReturned = state === "returned";
-    if (!hasReturned && (first?.at ?? 0) < createdAt) continue;
+    // Once retention has taken its first runs, nothing else says that it is older than the alert.
+    const isOld = (first?.at ?? 0) < createdAt;
+    if (isOld) notices.push({ subject: subjectOfProblem({ id, decidedAt: null }), runKey: null, detail, isOld });
+    if (!isUnsettled(problem) || (isOld && !hasReturned)) continue;
 
     const keys = join(runs.flatMap(({ key, problem }) => (problem === id ? key : [])));
     const [run] = await query<{ runKey: number }>(
       db,
       sql`SELECT "runKey" FROM "Occurrence" WHERE "runKey" IN (${keys}) AND "seenAt" > ${problem.decidedAt ?? 0} ORDER BY "runKey" LIMIT 1`,
     );
-    const subject = `problem ${id} ${problem.decidedAt ?? "new"}`;
-    if (run) notices.push({ subject, runKey: Number(run.runKey), detail: { is: "problem", problem: id, hasReturned } });
+    if (run) notices.push({ subject: subjectOfProblem(problem), runKey: Number(run.runKey), detail });
   }
   return notices;
 };
 
-/**
- * By order of arrival, so that a sender's clock has no say. It tells when the limit is passed, at most once an hour. A
- * second rise within that hour is told in the next, if it lasts.
- */
+/** It tells when the limit is passed, at most once an hour. A second rise within that hour is told in the next, if it lasts. */
 const failureRate: Trigger = async ({ limit }, runs, memory) => {
-  const ended = new Map(memory.ended);
-  const failed = (): number => [...ended.values()].filter(Boolean).length;
-  const isOver = (): boolean => ended.size >= RATE_RUNS.fewest && 100 * failed() > (limit ?? 0) * ended.size;
-  let [wasOver, hasPassed] = [isOver(), memory.rate?.isOwed ?? false];
-  for (const { key, status, isFresh, isOther } of runs) {
+  let ended = memory.ended ?? [];
+  let [wasOver, hasPassed] = [isOver(rateOf(ended), limit), memory.rate?.isOwed ?? false];
+  for (const { key, status, heardAt, isFresh, isOther } of runs) {
     if (!isFresh || isOther || status === "stalled") continue;
-    ended.set(key, status === "failed");
-    if (ended.size > RATE_RUNS.latest) ended.delete(ended.keys().next().value as number);
-    hasPassed ||= !wasOver && isOver();
-    wasOver = isOver();
+    ended = withRun(ended, [key, status === "failed", heardAt]);
+    const isOverNow = isOver(rateOf(ended), limit);
+    hasPassed ||= !wasOver && isOverNow;
+    wasOver = isOverNow;
   }
-  memory.ended = [...ended];
+  memory.ended = ended;
   const [hour, isOwed] = [Math.floor(Date.now() / HOUR_MS), hasPassed && wasOver];
   if (!isOwed || memory.rate?.hour === hour) {
     memory.rate &&= { ...memory.rate, isOwed };
     return [];
   }
   memory.rate = { hour, isOwed: false };
-  const detail: Detail = { is: "rate", failed: failed(), runs: ended.size };
-  return [{ subject: `rate ${hour}`, runKey: null, detail }];
+  return [{ subject: `rate ${hour}`, runKey: null, detail: { is: "rate", ...rateOf(ended) } }];
 };
 
-/** A run counts on the day that it began, as in the overview. */
-const dailyCost: Trigger = async ({ id: alertId, project, limit, timeZone }, runs, memory) => {
-  const [db, zone, notices] = [await database(), timeZone ?? "UTC", [] as Notice[]];
-  const days = new Map<string, { at: number; added: number }>();
+const dailyCost: Trigger = async (alert, runs, memory) => {
+  const [db, { id: alertId, limit }, notices] = [await database(), alert, [] as Notice[]];
+  const days = new Map<string, number>();
   for (const { listedAt, costUsd } of runs) {
     const at = Date.parse(listedAt);
     if (!costUsd || Number.isNaN(at)) continue;
-    const date = dateIn(zone, at).toString();
-    days.set(date, { at, added: (days.get(date)?.added ?? 0) + costUsd });
+    const date = dateIn(zoneOf(alert), at).toString();
+    days.set(date, (days.get(date) ?? 0) + costUsd);
   }
-  for (const [date, { at, added }] of days) {
+  for (const [date, added] of days) {
     const [{ ceiling }, subject] = [memory, `cost ${date}`];
     const isRecent = ceiling?.date === date && Date.now() - ceiling.at < SUM_AGAIN_MS;
     if (isRecent && (ceiling.usd += added) <= (limit ?? 0)) continue;
     if ((await db.alertNotice.count({ where: { alertId, subject } })) > 0) continue;
 
-    const startOf = (days: number): string =>
-      logTime(dateIn(zone, at).add({ days }).toZonedDateTime(zone).epochMilliseconds);
-    const [sum] = await query<{ usd: number | null }>(
-      db,
-      sql`SELECT sum("costUsd") AS "usd" FROM "Run" WHERE "project" = ${project} AND "listedAt" >= ${startOf(0)}
-          AND "listedAt" < ${startOf(1)} AND NOT "hidden" AND NOT "sample" AND NOT "isOther"`,
-    );
-    const usd = Math.round((sum?.usd ?? 0) * 1e9) / 1e9;
+    const usd = await costOfDay(alert, date);
     memory.ceiling = { date, usd, at: Date.now() };
     if (usd > (limit ?? 0)) notices.push({ subject, runKey: null, detail: { is: "cost", date, usd } });
   }

@@ -28,6 +28,7 @@ export async function actOnSilence(draft: RunDraft, { isAllSent }: { isAllSent?:
       time: endedAtOf(draft, result) ?? undefined,
       data,
     });
+    draft.isSettled = true;
   } else if (result === null && silence >= Math.max(ABANDON_MS, stallMs)) {
     const time = draft.summary.lastEndAt ?? draft.summary.createdAt ?? undefined;
     const error = "Abandoned: nothing arrived for a day, and the run never said that it had ended.";

@@ -49,6 +49,8 @@ export class RunDraft implements RunState {
   isDeleted = false;
   /** It repeats a run that is being erased, so its events are no news. */
   isCopy = false;
+  /** This transaction writes the ending that its steps had already given it. */
+  isSettled = false;
   keeping = KEEPING_ALL;
   /** The documents that this transaction adds to the search index. They are complete once it is closed. */
   searchTexts: string[] = [];

@@ -11,8 +11,9 @@ interface StoredRun {
   row: Pick<Rows.Run, "status" | "problem">;
 }
 
-/** A reindex or a new price is no news of a run. */
+/** A reindex or a new price is no news of a run, and nor is a seal that changes nothing. */
 function hasNews({ draft, row }: StoredRun): boolean {
+  if (draft.isSettled && draft.added.size === 1 && row.status === draft.stored?.status) return false;
   const hasStalled = row.status === "stalled" && draft.stored?.status === "running";
   return !draft.isCopy && !isImported(draft) && row.status !== "running" && (draft.added.size > 0 || hasStalled);
 }

@@ -22,10 +22,10 @@ import { NewAlert } from "./new-alert";
 
 const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
 
-function titleOf({ when, limit, view }: AlertView, views: readonly SavedView[]): string {
+function titleOf({ when, limit, zone, view }: AlertView, views: readonly SavedView[]): string {
   const name = views.find(({ id }) => id === view)?.name;
   if (when === "failure_rate") return `The failure rate passes ${limit}%`;
-  if (when === "daily_cost") return `A day’s cost passes ${dollars.format(limit ?? 0)}`;
+  if (when === "daily_cost") return `A day’s cost passes ${dollars.format(limit ?? 0)} (${zone})`;
   return name === undefined ? KINDS[when].title : `A run matches “${name}”`;
 }
 

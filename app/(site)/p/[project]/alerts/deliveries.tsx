@@ -27,11 +27,22 @@ const STATES = {
   dropped: { tone: "neutral", label: "Dropped" },
 } as const;
 
-export function DeliveryState({ delivery: { state, error } }: { delivery: DeliveryView }): ReactElement {
+export function DeliveryState({ delivery }: { delivery: DeliveryView }): ReactElement {
+  const { state, error, next_attempt_at: nextAt } = delivery;
   return (
     <span className="inline-flex flex-wrap items-center gap-x-2">
       <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
-      {state !== "delivered" && <span className="text-xs text-muted">{error}</span>}
+      {error !== null && (
+        <span className="text-xs text-muted">
+          {error}
+          {nextAt !== null && (
+            <>
+              {" "}
+              Next try on <Time at={nextAt} format="short" />.
+            </>
+          )}
+        </span>
+      )}
     </span>
   );
 }

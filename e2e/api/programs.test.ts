@@ -98,6 +98,20 @@ describe("MCP", () => {
     expect(await call("read_outline", failing)).toEqual(await call("read_outline", { ...failing, id: "missing" }));
   });
 
+  test("refuses a misspelt argument, and says when a level hides a breakdown's filter", async () => {
+    const { call } = await connect(engineer.token);
+    expect(await call("read_outline", { ...failing, levle: "names" })).toMatchObject({ isError: true });
+    const byUser = await call("break_down_runs", { by: "agent", user: "ann", level: "names" });
+    expect(byUser.structuredContent).toMatchObject({ rows: [], hidden_filters: ["user"] });
+  });
+
+  test("reads a problem by the address that an alert gives", async () => {
+    const { call } = await connect(engineer.token);
+    const [{ id }] = (await engineer.json("/api/projects/default/problems")).problems;
+    const read = await call("read_problem", { problem: `${site.url}/p/default/problems/${id}` });
+    expect(read.structuredContent).toMatchObject({ id, runs: 1 });
+  });
+
   test("takes nothing but a personal token", async () => {
     for (const token of [undefined, "nonsense", (await site.ingest()).token])
       await expect(connect(token)).rejects.toThrow("personal token");

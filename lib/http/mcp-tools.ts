@@ -17,10 +17,12 @@ import { listThreads } from "../features/threads/list";
 import { threadPage, threadsQuery } from "../features/threads/view";
 import { notesAt, scoresAt } from "../reader/annotations/read";
 import { notePage, scorePage } from "../reader/annotation-views";
+import { hiddenFiltersUsed } from "../reader/filter/hidden";
 import { locateRun } from "../reader/locate";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runPage } from "../reader/run-view";
 import type { Scan } from "../reader/scan";
+import { scopeOf } from "../reader/scope";
 import { runOutline, stepDetail } from "../reader/step-view";
 import { refusalOf } from "./problem";
 import { levelQuery } from "./run-params";
@@ -42,6 +44,14 @@ async function runOf(viewer: Viewer, { address, project, id }: z.infer<typeof of
   return runAt(pasted, (alone) => locateRun(viewer, alone));
 }
 
+const PROBLEM_PAGE = /\/p\/([\w.-]+)\/problems\/(\w+)/;
+
+function problemOf(given: { project?: string; problem: string }): { project: string; problem: string } {
+  const [, project = given.project, problem = given.problem] = PROBLEM_PAGE.exec(given.problem) ?? [];
+  if (project !== undefined) return { project, problem };
+  throw new Refusal(400, "invalid_request", "Give the address of the problem's page, or its project and id.");
+}
+
 /** Like a route's, a result is stripped of every key that its schema does not name. */
 function tool<Input extends z.ZodObject>(
   name: string,
@@ -57,7 +67,8 @@ function tool<Input extends z.ZodObject>(
       return { isError: true, content: [{ type: "text", text: `${code}: ${message}` }] };
     }
   }
-  const inputSchema: z.ZodObject = config.inputSchema;
+  // A misspelt level or filter would otherwise pass unnoticed.
+  const inputSchema: z.ZodObject = config.inputSchema.strict();
   return (server, viewer, scan) =>
     server.registerTool(name, { ...config, inputSchema, annotations }, (input) => call(viewer, input, scan));
 }
@@ -67,7 +78,7 @@ export const TOOLS = [
     "search_runs",
     {
       description: "Lists the runs that match some words, an id or filters. With no arguments, the newest runs.",
-      inputSchema: runQuery.extend({ limit }).strict(),
+      inputSchema: runQuery.extend({ limit }),
       outputSchema: runPage,
     },
     (viewer, query, scan) => listRuns(viewer, query, { scan }),
@@ -113,7 +124,7 @@ export const TOOLS = [
     {
       description:
         "A project's failures, grouped by agent, failing step and error class, the commonest first. search_runs with problem gives one's runs.",
-      inputSchema: problemsQuery.extend({ project, limit }).strict(),
+      inputSchema: problemsQuery.extend({ project, limit }),
       outputSchema: problemPage,
     },
     (viewer, query) => listProblems(viewer, query.project, query),
@@ -122,17 +133,20 @@ export const TOOLS = [
     "read_problem",
     {
       description: "One problem, with its messages, releases and end users where the level shows them.",
-      inputSchema: problemQuery.extend({ project, problem: z.string() }).strict(),
+      inputSchema: problemQuery.extend({
+        project: project.optional(),
+        problem: z.string().max(2000).describe("Its id or, with no need of project, the address of its page."),
+      }),
       outputSchema: problemDetail,
     },
-    (viewer, query) => getProblem(viewer, query, query),
+    (viewer, query) => getProblem(viewer, problemOf(query), query),
   ),
   tool(
     "list_threads",
     {
       description:
         "A project's threads, or one end user's, with their runs, failures and cost. search_runs with thread gives one's runs.",
-      inputSchema: threadsQuery.extend({ project, limit }).strict(),
+      inputSchema: threadsQuery.extend({ project, limit }),
       outputSchema: threadPage,
     },
     (viewer, query, scan) => listThreads(viewer, query.project, query, scan),
@@ -142,9 +156,13 @@ export const TOOLS = [
     {
       description:
         "Counts the runs that match, with their failures, duration, tokens and cost, by agent, model, tool, release, environment, end user, project, a metadata key or a score. Use it to compare releases, or to see where the cost goes.",
-      inputSchema: breakdownQuery.extend({ limit: z.int().min(1).max(1000).default(50) }).strict(),
-      outputSchema: breakdownView,
+      inputSchema: breakdownQuery.extend({ limit: z.int().min(1).max(1000).default(50) }),
+      outputSchema: breakdownView.extend({ hidden_filters: runPage.shape.hidden_filters }),
     },
-    getBreakdown,
+    async (viewer, query, scan) => {
+      const breakdown = await getBreakdown(viewer, query, scan);
+      const hidden = await hiddenFiltersUsed(await scopeOf(viewer, query), query);
+      return { ...breakdown, ...(hidden.length > 0 && { hidden_filters: hidden }) };
+    },
   ),
 ];

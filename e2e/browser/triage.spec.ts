@@ -239,6 +239,14 @@ test("a view that is saved for the project opens for a colleague", async ({ page
     /PermissionDeniedError/,
   ]);
   await theirs.close();
+
+  await page.getByRole("button", { name: "Early failures" }).click();
+  await page.getByRole("menuitem", { name: "Rename or share" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("Mine alone");
+  await page.getByLabel("For the whole project").uncheck();
+  await page.getByRole("button", { name: "Save changes" }).click();
+  await expect(page.getByRole("button", { name: "Mine alone" })).toBeVisible();
+  expect((await support.json("/api/views")).views).toEqual([]);
 });
 
 test("a node of the summed graph leads to its own runs under a filter of its kind", async ({ page }) => {

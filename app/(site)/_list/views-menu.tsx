@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Bookmark, BookmarkPlus, ChevronDown, List, Star, Trash2, User, Users } from "lucide-react";
+import { Bookmark, BookmarkPlus, ChevronDown, List, Pencil, Star, Trash2, User, Users } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactElement } from "react";
 import { FormDialog, type Values } from "@/app/_access/form-dialog";
@@ -41,6 +41,25 @@ function hasColumns(view: SavedView, { shown, isDefault }: Columns): boolean {
   return view.columns === undefined ? isDefault : view.columns.join() === shown.join();
 }
 
+function NameField({ view }: { view?: SavedView }): ReactElement {
+  return (
+    <Field label="Name">
+      <Input name="name" required maxLength={80} autoComplete="off" defaultValue={view?.name} />
+    </Field>
+  );
+}
+
+function SharedField({ view }: { view?: SavedView }): ReactElement {
+  return (
+    <Checkbox
+      name="shared"
+      label="For the whole project"
+      hint="Only people whose level shows all of its filters see it, and its name."
+      defaultChecked={view?.shared}
+    />
+  );
+}
+
 interface ViewsMenuProps {
   address: ListAddress;
   projects: readonly string[];
@@ -50,7 +69,7 @@ interface ViewsMenuProps {
 export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): ReactElement {
   const router = useRouter();
   const { value, retry } = useRead<{ views: SavedView[] }>(withQuery("/api/views", { project: address.project }));
-  const [dialog, setDialog] = useState<"save" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"save" | "edit" | "delete" | null>(null);
   const [ranges, setRanges] = useState<Range[]>([]);
   const views = value?.views ?? [];
   const [chosenId, setChosenId] = useState<string | null>(null);
@@ -78,6 +97,10 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
     };
     const view = { project, name, shared: shared !== undefined, filter, ...layout };
     setChosenId((await api<SavedView>("POST", "/api/views", view)).id);
+    retry();
+  }
+  async function edit({ id }: SavedView, { name, shared }: Values): Promise<undefined> {
+    await api("PATCH", `/api/views/${id}`, { name, shared: shared !== undefined });
     retry();
   }
 
@@ -109,9 +132,14 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
           Save this view…
         </MenuItem>
         {current?.may_change && (
-          <MenuItem icon={Trash2} danger onSelect={() => setDialog("delete")}>
-            Delete this view…
-          </MenuItem>
+          <>
+            <MenuItem icon={Pencil} onSelect={() => setDialog("edit")}>
+              Rename or share this view…
+            </MenuItem>
+            <MenuItem icon={Trash2} danger onSelect={() => setDialog("delete")}>
+              Delete this view…
+            </MenuItem>
+          </>
         )}
       </Menu>
       {dialog === "save" && (
@@ -122,9 +150,7 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
           onSubmit={save}
           onClose={() => setDialog(null)}
         >
-          <Field label="Name">
-            <Input name="name" required maxLength={80} autoComplete="off" />
-          </Field>
+          <NameField />
           {projects.length > 1 && (
             <Field label="Project">
               <Select name="project">
@@ -145,11 +171,19 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
               </Select>
             </Field>
           )}
-          <Checkbox
-            name="shared"
-            label="For the whole project"
-            hint="Only people whose level shows all of its filters see it, and its name."
-          />
+          <SharedField />
+        </FormDialog>
+      )}
+      {dialog === "edit" && current && (
+        <FormDialog
+          title="Rename or share this view"
+          description="Other people’s alerts on it send nothing unless it is for the whole project."
+          submit="Save changes"
+          onSubmit={(values) => edit(current, values)}
+          onClose={() => setDialog(null)}
+        >
+          <NameField view={current} />
+          <SharedField view={current} />
         </FormDialog>
       )}
       {dialog === "delete" && current && (

@@ -115,6 +115,19 @@ test("an alert is never above its owner's level today, and a run's words stay wo
   );
 });
 
+test("a retry follows its owner's level, and ends with their access", async () => {
+  const owner = await site.member("bodies", { project, admin: true });
+  const terms = { when: "new_problem", level: "bodies", url: `${receiver.url}/${project}` };
+  const { id } = await must(owner.send("POST", alerts(), terms));
+  receiver.status = 503;
+  await fail("first", "ValueError: the vault");
+  expect(JSON.stringify(await heardWithin(8))).toContain("vault");
+  await admin.grant({ user: owner.email }, "names", { project });
+  expect(JSON.stringify(await heardWithin(8))).toMatch(/^(?!.*vault).*ValueError/);
+  await site.sql(`UPDATE "User" SET "disabledAt" = "createdAt" WHERE "email" = '${owner.email}'`);
+  expect([await heardWithin(600), await logOf(id)]).toMatchObject([[], [{ state: "dropped" }]]);
+});
+
 test("a score sets off an alert on a view", async () => {
   const key = await site.ingest(project);
   const rate = (id: string, value: boolean) =>

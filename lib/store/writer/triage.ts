@@ -13,7 +13,8 @@ interface StoredRun {
 
 /** A reindex or a new price is no news of a run, and nor is a seal that changes nothing. */
 function hasNews({ draft, row }: StoredRun): boolean {
-  if (draft.isSettled && draft.added.size === 1 && row.status === draft.stored?.status) return false;
+  const isAsBefore = row.status === draft.stored?.status && row.problem === draft.stored.problem;
+  if (draft.isSettled && draft.added.size === 1 && isAsBefore) return false;
   const hasStalled = row.status === "stalled" && draft.stored?.status === "running";
   return !draft.isCopy && !isImported(draft) && row.status !== "running" && (draft.added.size > 0 || hasStalled);
 }

@@ -12,9 +12,12 @@ export function askingAct(row: RequestRow): Act {
   return requestAct("create", row, BEFORE_REASON + row.reason);
 }
 
-/** Who asked for what, and when, stays on the record. Without `runIds`, it takes all of the project's. */
-export async function eraseReasons(tx: Tx, project: string, runIds?: string[]): Promise<void> {
-  const runs = runIds && { in: runIds };
+/**
+ * For every deletion and erasure, also by age: once a run is gone, nothing says whom its reasons were about. Who asked
+ * for what, and when, stays on the record.
+ */
+export async function eraseReasons(tx: Tx, project: string, runIds: string[]): Promise<void> {
+  const runs = { in: runIds };
   const asked = await tx.auditEntry.findMany({ where: { project, subject: runs, action: "request.create" } });
   if (asked.length === 0) return;
   for (const { id, detail } of asked)

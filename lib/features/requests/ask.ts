@@ -14,7 +14,7 @@ import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import { reaches } from "../../levels/level";
-import { openRun } from "../../reader/open-run";
+import { openRun, runNotFound } from "../../reader/open-run";
 import { maskedFor } from "../../store/keeping/keeping";
 
 const MAX_PENDING = 50;
@@ -49,6 +49,8 @@ export async function askForRun(
     askerId: user.userId,
   };
   const row = await changeAccess<RequestRow>(user, askingAct, async (tx) => {
+    // A deletion waits for a change of access, so it either finds this reason or has left its tombstone.
+    if ((await tx.tombstone.count({ where: { project: name.project, id: name.id } })) > 0) throw runNotFound();
     requireUnderCeiling(await findProject(tx, name.project), level);
     await requireRoom(tx, user.userId, name);
     const made = await tx.accessRequest.create({

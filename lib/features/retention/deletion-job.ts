@@ -14,7 +14,7 @@ import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { removeAnnotations } from "../../store/removal/annotations";
 import { hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
 import { addStepTombstones, addTombstones } from "../../store/removal/tombstones";
-import { eraseReasonsFor, recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
+import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
 
 export interface DeletionOrder extends Order {
   removedProject?: string;
@@ -54,7 +54,7 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
   if (withSteps.length > 0) await addStepTombstones(tx, project, withSteps);
   await noteDeletion(tx, project);
   await removeRequests(tx, order.actor, { projectName: project, runId: { in: ids } });
-  await eraseReasonsFor(tx, order, project, ids);
+  await eraseReasons(tx, project, ids);
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);
   await releaseObjects(tx, runs.map(runTopic));
@@ -96,7 +96,6 @@ async function removeProject(
     attempt.input.actor,
     (count: number) => (count > 0 ? { action: "project.delete", project } : []),
     async (tx): Promise<number> => {
-      await eraseReasons(tx, project);
       await tx.refusedRequest.deleteMany({ where: { project } });
       await tx.problemState.deleteMany({ where: { project } });
       await tx.alert.deleteMany({ where: { project } });

@@ -1,5 +1,6 @@
 // An erasure replaces its runs one at a time, and every so often removes the rows that they had.
 import { noteDeletion } from "../../access/change";
+import { eraseReasons } from "../../access/requests/reasons";
 import { database, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { siteSecrets } from "../../db/site-secrets";
@@ -8,7 +9,7 @@ import { currentRuns } from "../../store/erasure/current-runs";
 import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
-import { eraseReasonsFor, recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
+import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
 
 export interface ErasureOrder extends Order {
   /** By project, the hash of the end user who is erased. */
@@ -89,7 +90,7 @@ class Erasure {
         if (result === null) return this.progress();
         topics = result === "moved" ? [] : result.topics;
         if (result === "moved") return this.progress();
-        await eraseReasonsFor(tx, attempt.input, project, [run.id]);
+        await eraseReasons(tx, project, [run.id]);
         await notifyOthers(tx, topics);
         return this.pass(tx, target, [result.formerKey]);
       });

@@ -1,6 +1,5 @@
 // What the jobs that delete and erase runs have in common.
 import type { Actor } from "../../access/audit-log";
-import { eraseReasons } from "../../access/requests/reasons";
 import type { Tx } from "../../db/client";
 import type { CurrentRun } from "../../store/erasure/current-runs";
 import { withoutKept } from "../../store/removal/annotations";
@@ -26,11 +25,6 @@ export interface RemovalResult {
 export async function stillChosen(tx: Tx, order: Order, project: string, runs: CurrentRun[]): Promise<CurrentRun[]> {
   const old = runs.filter(({ heardAt }) => heardAt < (order.heardBefore ?? Infinity));
   return order.isRetention ? withoutKept(tx, project, old) : old;
-}
-
-/** A run that goes for its age leaves the audit log whole, since nobody asked to be forgotten. */
-export async function eraseReasonsFor(tx: Tx, order: Order, project: string, runIds: string[]): Promise<void> {
-  if (order.heardBefore === undefined) await eraseReasons(tx, project, runIds);
 }
 
 /**

@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
 import { Client as LangSmith } from "langsmith";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { deleting } from "@/lib/features/retention/deletion-job";
 import { erasing } from "@/lib/features/retention/erasure-job";
 import { applyRetention } from "@/lib/features/retention/upkeep";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
@@ -104,8 +106,6 @@ test.each([
   await ask(asker, "old", { reason: "Ticket 12" }, project);
 
   await storage(action, { by: "user", value: user, project });
-  await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "project" = $1 AND "id" = 'old'`, project);
-  expect(await storage(action, { by: "age", project, days: 1 })).toMatchObject({ runs: 1 });
 
   expect(await placesOf(site, user)).toEqual([]);
   const { entries } = await admin.json(`/api/admin/audit?kind=changes&project=${project}`);
@@ -115,16 +115,70 @@ test.each([
   ]);
 });
 
-test("a project takes with it the reasons of runs that went earlier for their age", async () => {
+test.each([
+  ["delete", "potoroo"],
+  ["erase", "bettong"],
+])("to %s a run for its age takes the reasons of its requests", async (action, word) => {
   const project = await admin.add("project");
   await admin.record(smallRun(), project, "old");
-  await ask(await site.member("names", { project }), "old", { reason: "potoroo rang" }, project);
+  await ask(await site.member("names", { project }), "old", { reason: `${word} rang` }, project);
   await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "project" = $1`, project);
-  await storage("delete", { by: "age", project, days: 1 });
-  expect(await placesOf(site, "potoroo")).toContain("AuditEntry.detail");
+  expect(await placesOf(site, word)).toContain("AuditEntry.detail");
 
-  await storage("delete", { by: "project", project });
-  expect(await placesOf(site, "potoroo")).toEqual([]);
+  await storage(action, { by: "age", project, days: 1 });
+  expect(await placesOf(site, word)).toEqual([]);
+});
+
+test("a request that is made while its run is being deleted leaves no reason", async () => {
+  const { id } = await admin.record(smallRun());
+  // As the deletion's commit stands to a request that opened the run just before it.
+  await site.sql(`INSERT INTO "Tombstone" VALUES ('default', $1)`, id);
+  const asker = await site.member("names");
+  const reply = await asker.send("POST", `${runPath(id)}/requests`, { level: "bodies", reason: "pademelon rang" });
+  expect([reply.status, await placesOf(site, "pademelon")]).toEqual([404, []]);
+});
+
+test("LangSmith's steps that come after retention took their run are dropped, or can be deleted and expire", async () => {
+  const project = await admin.add("project");
+  const headers = { "x-api-key": (await site.ingest(project)).token as string };
+  const send = (path: string, body: object) =>
+    must(fetch(`${site.url}/langsmith${path}`, { method: "POST", headers, body: JSON.stringify(body) }));
+  const [root, node] = [randomUUID(), randomUUID()];
+  const post = (fields: object, metadata = {}) =>
+    send("/runs", {
+      ...{ id: randomUUID(), name: "agent", run_type: "chain", start_time: "2026-09-01T10:00:00Z" },
+      ...{ extra: { metadata: { langgraph_node: "agent", langgraph_step: 1, ...metadata } }, ...fields },
+    });
+  const expire = async () => {
+    await site.sql(`UPDATE "Run" SET "heardAt" = 0 WHERE "project" = $1`, project);
+    await site.sql(`UPDATE "Score" SET "createdAt" = 0 WHERE "project" = $1`, project);
+    await applyRetention();
+    for (const { id } of await site.sql(`SELECT "id" FROM "Job" WHERE "kind" = 'delete'`))
+      await finishJob(deleting, id);
+  };
+  const stored = () =>
+    site.sql(
+      `SELECT * FROM (SELECT "project" FROM "Run" UNION ALL SELECT "project" FROM "Score") AS "rows" WHERE "project" = $1`,
+      project,
+    );
+  await must(admin.send("PUT", `/api/admin/projects/${project}/retention`, { days: 1 }));
+  await post({ id: root });
+  await post({ id: node, parent_run_id: root });
+  await expire();
+
+  await post({ parent_run_id: node, trace_id: root });
+  await post({ parent_run_id: root });
+  expect(await stored()).toEqual([]);
+
+  await post({ parent_run_id: node }, { user_id: "late-7", thread_id: "late-chat" });
+  await post({ parent_run_id: node, trace_id: randomUUID() }, { user_id: "late-7" });
+  expect(await storage("count", { by: "user", project, value: "late-7" })).toMatchObject({ runs: 2 });
+  expect(await storage("count", { by: "thread", project, value: "late-chat" })).toMatchObject({ runs: 1 });
+
+  await send("/feedback", { run_id: randomUUID(), key: "helpful", comment: "Slow" });
+  expect(await stored()).toHaveLength(3);
+  await expire();
+  expect(await stored()).toEqual([]);
 });
 
 test("the command's count does not say that there is nothing to do for an end user with no runs left", async () => {

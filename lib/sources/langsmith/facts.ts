@@ -51,13 +51,12 @@ function restOf(fields: Fields, isRoot: boolean): JsonObject {
 }
 
 /**
- * A traced function may leave it to the graph that it calls to name the end user and the thread. A node only repeats its
- * graph's, and a thread that begins inside a node is a helper's own.
+ * A traced function may leave it to the graph that it calls to name the end user and the thread, and a step may be all
+ * that there is of its trace. A thread that begins inside a node is a helper's own, unless no trace is known for it.
  */
-function innerContextOf(metadata: Fields, isNode: boolean): Context | undefined {
-  if (isNode) return undefined;
+function innerContextOf(fields: Fields, metadata: Fields): Context {
   const { thread_id, user } = whoIn(metadata);
-  return metadata.langgraph_node === undefined ? { thread_id, user } : { user };
+  return metadata.langgraph_node === undefined || traceIdOf(fields) === undefined ? { thread_id, user } : { user };
 }
 
 function stepOf(fields: Fields, id: string, runId: string): SourceStep {
@@ -102,9 +101,7 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
     usage,
     cost: bodies.cost ?? dollarsOf(asObject(metadata.usage_metadata).total_cost),
     firstTokenMs: firstTokenMsOf(events, startedAt),
-    context: isRoot
-      ? { ...contextOf(metadata), tags: tagsOf(fields.tags) }
-      : innerContextOf(metadata, round !== undefined),
+    context: isRoot ? { ...contextOf(metadata), tags: tagsOf(fields.tags) } : innerContextOf(fields, metadata),
     parentRun: isRoot ? parentRunOf(metadata.parent_run) : undefined,
     rest: { ...restOf(fields, isRoot), ...bodies.rest },
   };

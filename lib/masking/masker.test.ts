@@ -57,6 +57,14 @@ test.each([
   expect(masker.text(before + text + after)).toBe(`${before}[${kind} removed]${after}`);
 });
 
+test("cards between bare commas are masked, also after an encoded file on their line", () => {
+  const file = "QUJD".repeat(300);
+  for (const before of ["", "id,cards\n7,", "9.99,", `${file},`, `data:image/png;base64,${file}==,`])
+    expect(masker.text(`${before}4111111111111111,5555555555554444`)).toBe(`${before}[card removed],[card removed]`);
+  for (const text of [`${file}/4111111111111111+A==`, "[0.4111111111111111,-0.5555555555554444,4.111111111111111e-05]"])
+    expect(masker.text(text)).toBe(text);
+});
+
 test("bare digits are a phone number under a key that says so", () => {
   const given = { user_mobile: 4155550123, tel_no: "4155550123", phone: { number: "4155550123", id: 4155550123 } };
   const mark = "[phone removed]";

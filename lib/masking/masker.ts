@@ -9,13 +9,20 @@ import { findAll, withMarks } from "./text";
 
 const RULES: Record<MaskKind, Rule> = { cards, emails, phones };
 
-const ENCODED_FILE = /^(?:data:[\w/+.;=-]{1,100},)?[A-Za-z\d+/]{1024}/;
+const ENCODED_START = /^(?:data:[\w/+.;=-]{1,100},)?[A-Za-z\d+/]{1024}/;
+const NOT_ENCODED = /[^A-Za-z\d+/=]/;
 const PART_OF_OUTER = /^(?:number|value|e164|home|work)$/i;
 
 // A stream holds back its last word, and enough before it for a number in groups and a word such as "phone".
 const HELD_BEFORE_WORD = 48;
 const LONGEST_WORD = 256;
 const MOST_HELD = 2048;
+
+/** To its very end, since a row of CSV may only begin with one. */
+function isEncodedFile(text: string): boolean {
+  const start = ENCODED_START.exec(text)?.[0];
+  return start !== undefined && !NOT_ENCODED.test(text.slice(start.length));
+}
 
 /** Applies a project's masks. Text that was masked before stays as it is. */
 export class Masker {
@@ -29,7 +36,7 @@ export class Masker {
   }
 
   text(text: string): string {
-    if (ENCODED_FILE.test(text) && !/\s/.test(text)) return text;
+    if (isEncodedFile(text)) return text;
     const masked = (stretch: string): string => withMarks(stretch, this.find(stretch));
     if (!holdsMark(text)) return masked(text);
     return text

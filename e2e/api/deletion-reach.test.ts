@@ -1,5 +1,8 @@
 // What a deletion takes, and what it leaves on disk.
+import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import path from "node:path";
 import Database from "libsql";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -192,4 +195,20 @@ test.skipIf(POSTGRES_URL)("beside a reader, writes go on, and the log is emptied
   reader.exec("COMMIT");
   expect(await ask("delete", { by: "tag", value: "none" })).toMatchObject({ overwritten: true });
   expect(readFileSync(inData("runglass.db")).includes("readcanary")).toBe(false);
+});
+
+test("a command that the bucket turns away says so in words, with no log lines", async () => {
+  const bucket = createServer((_, response) => response.writeHead(403).end("<Code>AccessDenied</Code>"));
+  onTestFinished(() => void bucket.close());
+  await once(bucket.listen(0, "127.0.0.1"), "listening");
+  const env = {
+    RUNGLASS_S3_URL: `http://127.0.0.1:${(bucket.address() as AddressInfo).port}/runs`,
+    RUNGLASS_S3_ACCESS_KEY_ID: "id",
+    RUNGLASS_S3_SECRET_ACCESS_KEY: "secret",
+  };
+  await record("in-bucket", {});
+  await site.sql(`INSERT INTO "BucketObject" ("name", "owner", "keepUntil") VALUES ('object', 'gone', 0)`);
+  const { code, stderr } = await site.run(["delete", "--run", "in-bucket", "--yes"], { env });
+  await site.sql(`DELETE FROM "BucketObject"`);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/^Deleted 1 run\.\nThe bucket is out of reach/)]);
 });

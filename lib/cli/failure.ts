@@ -1,7 +1,10 @@
+import type { Command } from "commander";
 import { isDatabaseUnavailable } from "../db/unavailable";
 import { isDiskFull } from "../errors/disk-full";
 import { codeOf, isRefusal, messageOf } from "../errors/refusal";
+import { terminal } from "../site/log";
 import { settings } from "../site/settings";
+import { tell } from "./output";
 
 function fullDisk(error: unknown): string {
   if (codeOf(error) === "ENOSPC") return "A disk";
@@ -14,4 +17,14 @@ export function describeFailure(error: unknown): string {
   if (isDiskFull(error)) return `${fullDisk(error)} is full. Make room on it, and run the command again.`;
   // A stack trace helps only with a fault of ours.
   return codeOf(error) !== undefined || isDatabaseUnavailable(error) ? error.message : String(error.stack);
+}
+
+/** The JSON log is the server's. Any other command reports a refusal itself, and has only the other faults left to tell. */
+export function tellFaultsInWords(program: Command): void {
+  program.hook("preAction", (_, command) => {
+    if (command.name() === "serve") return;
+    terminal().tellFault = (message, error) => {
+      if (!isRefusal(error)) tell(`runglass: ${message}: ${describeFailure(error)}`);
+    };
+  });
 }

@@ -7,7 +7,7 @@ import { addCopy } from "./copy";
 import { addDeleteCommands } from "./delete";
 import { addDoctor } from "./doctor";
 import { addExport } from "./export";
-import { describeFailure } from "./failure";
+import { describeFailure, tellFaultsInWords } from "./failure";
 import { addGrant } from "./grant";
 import { addImport } from "./import";
 import { guardNewSites } from "./new-site";
@@ -78,6 +78,7 @@ const program = new Command("runglass")
   .exitOverride();
 for (const add of COMMANDS) add(program);
 guardNewSites(program);
+tellFaultsInWords(program);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : exitCodeFor(error)));

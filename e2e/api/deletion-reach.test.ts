@@ -212,3 +212,43 @@ test("a command that the bucket turns away says so in words, with no log lines",
   await site.sql(`DELETE FROM "BucketObject"`);
   expect([code, stderr]).toEqual([0, expect.stringMatching(/^Deleted 1 run\.\nThe bucket is out of reach/)]);
 });
+
+test("an end user's related runs are still found once the runs that named them have gone", async () => {
+  await site.addProject("longer");
+  await site.grant(admin.email, "longer", "bodies");
+  const thread_id = "chat of ed";
+  await record("ed-own", { thread_id, user: "ed" });
+  await record("ed-child", {}, { parent_run: "ed-own" });
+  await (await site.writer("ed-helper", "longer")).append(event("run_created", { parent_run: "ed-child" }));
+  await record("ed-guest", { thread_id, user: "someone else" });
+  for (const id of ["ed-turn", "ed-next", "ed-last"]) await record(id, { thread_id });
+  const expire = async (...ids: string[]) => {
+    await site.sql(`UPDATE "Run" SET "heardAt" = ${Date.now()} WHERE "heardAt" = 1`);
+    for (const id of ids) await site.sql(`UPDATE "Run" SET "heardAt" = 1 WHERE "id" = $1`, id);
+    expect(await ask("delete", { by: "age", project: "default", days: 9 })).toMatchObject({ runs: ids.length });
+  };
+  const chosen = { by: "user", value: "ed" };
+
+  await expire("ed-own", "ed-child");
+  expect(await ask("count", chosen)).toMatchObject({ runs: 0, related: 4 });
+  await expire("ed-turn");
+  await ask("erase", { by: "run", project: "default", value: "ed-next" });
+  await site.ok(["reindex", "--project", "longer"]);
+  expect((await site.run(["delete", "--user", "ed"])).stderr).toContain("3 runs more. Add --with-related");
+  expect(await ask("delete", { ...chosen, with_related: true })).toMatchObject({ runs: 3 });
+  expect(await stored("ed-guest", "ed-next", "ed-last")).toEqual(["ed-guest"]);
+});
+
+test("the related runs that a deletion kept go when it is repeated with them", async () => {
+  await record("flo-own", { user: "flo" });
+  await record("flo-child", {}, { parent_run: "flo-own" });
+  await record("job-2", { user: "flo" });
+  await site.addProject("namesakes");
+  await site.grant(admin.email, "namesakes", "bodies");
+  await (await site.writer("job-2", "namesakes")).append(event("run_created"));
+  await (await site.writer("not-flos", "namesakes")).append(event("run_created", { parent_run: "job-2" }));
+
+  expect(await ask("delete", { by: "user", value: "flo" })).toMatchObject({ runs: 2, related: 1 });
+  expect(await ask("delete", { by: "user", value: "flo", with_related: true })).toMatchObject({ runs: 1 });
+  expect(await stored("flo-child")).toEqual([]);
+});

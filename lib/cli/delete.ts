@@ -74,9 +74,9 @@ async function count({ verb, taken }: Removal, chosen: RemovalSelection): Promis
   const { runs, related, kept, reindexing, as_of } = await countForDeletion(OPERATOR, chosen);
   await print(`${runs}\n`);
   if (reindexing) tell(REINDEXING);
-  if (runs === 0 && chosen.by === "user")
+  if (runs + related === 0 && chosen.by === "user")
     return tell("No run matches. With --yes, any saved views that name this end user still go.");
-  if (runs === 0 && chosen.by !== "project") return tell(`No run matches, so there is nothing to ${verb}.`);
+  if (runs + related === 0 && chosen.by !== "project") return tell(`No run matches, so there is nothing to ${verb}.`);
   tell(`This would ${verb} ${taken(counted(runs, "run"))} for good. Nothing was ${verb}d: add --yes to go ahead.`);
   if (kept) tell(`That includes ${counted(kept, "run")} that an admin chose to keep.`);
   tell(`With --as-of ${as_of} as well, runs that arrive meanwhile are spared.`);
@@ -91,7 +91,8 @@ async function remove({ verb, taken, carryOut }: Removal, chosen: RemovalSelecti
   await print(`${done.runs}\n`);
   tell(`${verb.charAt(0).toUpperCase()}${verb.slice(1)}d ${taken(counted(done.runs, "run"))}.`);
   if (done.reindexing) tell(REINDEXING);
-  if (done.related > 0) tell(`Kept ${counted(done.related, "related run")} with no end user, which --run can ${verb}:`);
+  if (done.related > 0)
+    tell(`Kept ${counted(done.related, "related run")} with no end user, which --with-related can ${verb}:`);
   for (const { project, id } of done.related_runs) tell(`  ${project}/${id}`);
   for (const remain of done.remains) tell(remain);
 }

@@ -16,7 +16,7 @@ export function emptyIndex(dialect: Dialect): string {
   return `${EMPTY_SEARCH[dialect]};
     DELETE FROM "QueuedDocument"; DELETE FROM "Total"; DELETE FROM "RunGroup"; DELETE FROM "GroupedRun";
     DELETE FROM "Problem"; DELETE FROM "ProblemDay"; DELETE FROM "ProblemValue"; DELETE FROM "Occurrence";
-    DELETE FROM "Label" WHERE "kind" NOT IN ('user', 'tag', 'user hash', 'tag hash', 'thread hash');
+    DELETE FROM "Label" WHERE "kind" NOT IN ('user', 'tag', 'user hash', 'inherited user hash', 'tag hash', 'thread hash');
     UPDATE "Run" SET "isStale" = TRUE, "summary" = NULL, "agent" = NULL, "wholeAgent" = NULL, "surface" = NULL,
       "problem" = NULL, "failedStep" = NULL, "errorClass" = NULL, "counted" = NULL, "isCounted" = TRUE;
     DELETE FROM "Job" WHERE "kind" = 'reindex';

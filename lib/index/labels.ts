@@ -28,6 +28,11 @@ export const THREAD_HASH = "thread hash";
 
 export const END_USER_KINDS = ["user", USER_HASH];
 
+export const NO_END_USER = { labels: { none: { kind: { in: END_USER_KINDS } } } };
+
+/** The hash of a deleted parent's or earlier turn's end user. It is in no log, so a reindex and an erasure must keep it. */
+export const INHERITED_USER = "inherited user hash";
+
 export type LabelKind = keyof typeof LABEL_LEVELS;
 const MAY_BE_HIDDEN = ["model", "tool", "node", "flag"] as const;
 /**

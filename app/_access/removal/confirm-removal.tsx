@@ -97,7 +97,7 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
 
   if (done !== undefined) return done;
   const found = `${plural(count.runs, "run")} ${descriptionOf(chosen)}`;
-  if (count.runs === 0 && removed === null)
+  if (count.runs + count.related === 0 && removed === null)
     return (
       <Notice title={`Found ${found}.`}>
         {paragraphs(caveatsOf(count))}
@@ -163,7 +163,7 @@ export function ConfirmRemoval({ chosen, count }: { chosen: RemovalSelection; co
         />
       )}
       <div className="mt-2 flex flex-wrap gap-2">
-        {count.runs > 0 && confirmation("erase")}
+        {(count.runs > 0 || withRelated) && confirmation("erase")}
         {confirmation("delete")}
       </div>
     </Notice>

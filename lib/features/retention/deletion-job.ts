@@ -5,13 +5,16 @@ import { eraseReasons } from "../../access/requests/reasons";
 import { database, type Tx } from "../../db/client";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { releaseObjects } from "../../db/objects";
+import { siteSecrets } from "../../db/site-secrets";
 import { inBatches } from "../../db/sql";
 import { listTopic, runTopic } from "../../db/topics";
 import { DAY_MS } from "../../site/durations";
+import type { Secrets } from "../../site/secrets";
 import { lockCurrentRuns, type CurrentRun } from "../../store/erasure/current-runs";
 import type { Attempt, JobKind, Progress } from "../../store/jobs/job";
 import { queueDailyScrub, queueScrub } from "../../store/jobs/scrub";
 import { removeAnnotations } from "../../store/removal/annotations";
+import { leaveEndUsersToHeirs } from "../../store/removal/heirs";
 import { hideForPurge, purgeRuns, RUNS_AT_ONCE } from "../../store/removal/purge";
 import { addStepTombstones, addTombstones } from "../../store/removal/tombstones";
 import { recordRemoval, stillChosen, type Order, type RemovalResult } from "./order";
@@ -44,7 +47,7 @@ function keepsStepIds({ heardBefore, removedProject, isRetention }: DeletionOrde
 }
 
 /** Judged again under the runs' locks, so of two deletions that found the same run only one takes it. */
-async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder): Promise<string[]> {
+async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder, secrets: Secrets): Promise<string[]> {
   const runs = await stillChosen(tx, order, project, await lockCurrentRuns(tx, project, keys));
   if (runs.length === 0) return [];
   const ids = runs.map(({ id }) => id);
@@ -58,6 +61,7 @@ async function hideRuns(tx: Tx, { project, keys }: Batch, order: DeletionOrder):
   await tx.shareLink.deleteMany({ where: { projectName: project, runId: { in: ids } } });
   await removeAnnotations(tx, project, ids);
   await releaseObjects(tx, runs.map(runTopic));
+  await leaveEndUsersToHeirs(tx, secrets, project, runKeys);
   await hideForPurge(tx, runKeys);
   return runs.map(runTopic);
 }
@@ -67,9 +71,10 @@ async function hideBatch(
   batch: Batch,
   after: Progress<Deleted>,
 ): Promise<void> {
+  const secrets = await siteSecrets();
   let topics: string[] = [];
   await attempt.step(async (tx) => {
-    const hidden = await hideRuns(tx, batch, attempt.input);
+    const hidden = await hideRuns(tx, batch, attempt.input, secrets);
     topics = [...hidden, listTopic(batch.project)];
     await notifyOthers(tx, topics);
     const entries = await recordRemoval(tx, "runs.delete", attempt.input, batch, after.state.entries, hidden.length);

@@ -1,8 +1,6 @@
 import type { Viewer } from "../../access/viewer";
 import { transaction } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
-import { labelHash } from "../../db/label-hash";
-import { labelValue } from "../../index/labels";
 import { removeViewsNaming } from "../../reader/saved-views";
 import { makeRoomForRemoval } from "../../site/reserve";
 import { queueJob } from "../../store/jobs/job";
@@ -10,7 +8,7 @@ import { finishJob } from "../../store/jobs/runner";
 import { eraseWaitingScores } from "../../store/removal/annotations";
 import { erasing } from "./erasure-job";
 import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
-import { heardBefore, storedFormsOf, type RemovalSelection } from "./selection";
+import { heardBefore, userHashesOf, type RemovalSelection } from "./selection";
 
 /** Erases the bodies of the chosen runs for good, and keeps what `usage` shows of them. */
 export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promise<Deletion> {
@@ -24,8 +22,7 @@ export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promis
       await eraseWaitingScores(tx, chosen.project, heardBefore(chosen, time) ?? time + 1);
     if (chosen.by === "user") {
       for (const { project } of targets) {
-        for (const form of storedFormsOf(chosen.value))
-          users.push([project, labelHash(secrets, project, "user", labelValue(form))]);
+        for (const hash of userHashesOf(secrets, project, chosen.value)) users.push([project, hash]);
         await removeViewsNaming(tx, project, chosen.value);
       }
     }

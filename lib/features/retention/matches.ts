@@ -4,6 +4,7 @@ import { actorOf } from "../../access/audit-log";
 import type { Viewer } from "../../access/viewer";
 import { database } from "../../db/client";
 import { RELEASED, removeLooseObjects } from "../../db/objects";
+import { siteSecrets } from "../../db/site-secrets";
 import { Refusal } from "../../errors/refusal";
 import { logError } from "../../site/log";
 import { upgradeJobId } from "../../store/jobs/progress";
@@ -11,9 +12,9 @@ import { keptRunKeys } from "../../store/removal/annotations";
 import { findRuns } from "./find-runs";
 import { momentNow, type Found, type Moment } from "./found-runs";
 import type { Order, RemovalResult } from "./order";
-import { addChildrenInOtherProjects } from "./related-runs";
+import { addChildrenInOtherProjects, addHeirs } from "./related-runs";
 import { remainsAfter } from "./remains";
-import { heardBefore, removalScopeOf, wordingOf, type RemovalSelection } from "./selection";
+import { heardBefore, removalScopeOf, userHashesOf, wordingOf, type RemovalSelection } from "./selection";
 
 const MAX_NAMED_RUNS = 100;
 
@@ -53,7 +54,12 @@ async function match(actor: Viewer, chosen: RemovalSelection, moment: Moment): P
   const withRelated = chosen.by === "user" && chosen.with_related;
   const found: Found[] = [];
   for (const project of projects) found.push(await findRuns(chosen, project, moment));
-  if (chosen.by === "user") await addChildrenInOtherProjects(found, moment);
+  if (chosen.by === "user") {
+    const secrets = await siteSecrets();
+    const hashes = projects.flatMap((project) => userHashesOf(secrets, project, chosen.value));
+    await addHeirs(found, hashes, moment);
+    await addChildrenInOtherProjects(found, moment);
+  }
   const targets = found.map(({ project, keys, related }) =>
     withRelated
       ? { project, keys: keys.concat(related.map(({ key }) => key)), related: [] }

@@ -1,10 +1,8 @@
 // The runs that may hold an end user's words, though they name no end user.
 import { database } from "../../db/client";
 import { inBatches } from "../../db/sql";
-import { END_USER_KINDS } from "../../index/labels";
+import { INHERITED_USER, NO_END_USER } from "../../index/labels";
 import { ASKED_AT_ONCE, pagesOfRuns, type Found, type FoundRun, type Moment } from "./found-runs";
-
-const NO_END_USER = { labels: { none: { kind: { in: END_USER_KINDS } } } };
 
 /** A child run is given the user's words, and a later turn their history. One that names another end user is theirs. */
 export async function relatedTo(runs: readonly FoundRun[], project: string, moment: Moment): Promise<FoundRun[]> {
@@ -35,6 +33,27 @@ export async function relatedTo(runs: readonly FoundRun[], project: string, mome
     latest = next;
   }
   return [...related.values()];
+}
+
+/** Adds the runs that were related to an end user's runs which have since been deleted, and what is related to them. */
+export async function addHeirs(targets: readonly Found[], hashes: string[], moment: Moment): Promise<void> {
+  for (const { project, keys, related, withWords } of targets) {
+    const labels = await (
+      await database()
+    ).label.findMany({ where: { project, kind: INHERITED_USER, value: { in: hashes } } });
+    const heirs: FoundRun[] = [];
+    for (const batch of inBatches(labels, ASKED_AT_ONCE)) {
+      const key = { in: batch.map(({ runKey }) => runKey) };
+      for await (const page of pagesOfRuns({ AND: { key }, ...NO_END_USER }, moment)) heirs.push(...page);
+    }
+    const taken = new Set(keys.concat(related.map(({ key }) => key)));
+    for (const run of heirs.concat(await relatedTo(heirs, project, moment))) {
+      if (taken.has(run.key)) continue;
+      taken.add(run.key);
+      related.push(run);
+      withWords?.push(run);
+    }
+  }
 }
 
 /** An id is unique only in its project, so a child is taken only if no run that is spared has its parent's id. */

@@ -4,6 +4,7 @@ import { levelsOf } from "../../access/levels";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { database, type Prisma } from "../../db/client";
+import { labelHash } from "../../db/label-hash";
 import { siteSecrets } from "../../db/site-secrets";
 import { storable } from "../../db/sql";
 import { threadHash } from "../../db/thread-hash";
@@ -13,6 +14,7 @@ import { LABEL_LEVELS, labelsFinding, labelValue, THREAD_HASH } from "../../inde
 import { runId } from "../../evidence/run-id";
 import { wordOf } from "../../sources/fields";
 import { DAY_MS } from "../../site/durations";
+import type { Secrets } from "../../site/secrets";
 
 export const ageInDays = z.int().min(1).max(99_999);
 
@@ -79,8 +81,12 @@ export function heardBefore(chosen: RemovalSelection, now: number): number | und
 }
 
 /** A client's reader stores only the start of a long value. */
-export function storedFormsOf(value: string): string[] {
+function storedFormsOf(value: string): string[] {
   return [...new Set([value, wordOf(value) ?? value])];
+}
+
+export function userHashesOf(secrets: Secrets, project: string, user: string): string[] {
+  return storedFormsOf(user).map((form) => labelHash(secrets, project, "user", labelValue(form)));
 }
 
 export async function runsChosen(

@@ -1,5 +1,6 @@
 import type { Rows } from "../../db/client";
 import { query, sql, upsertRows } from "../../db/sql";
+import { INHERITED_USER } from "../../index/labels";
 import { deleteDocuments } from "../../index/words/documents";
 import type { Summary } from "../../outline/summary";
 import type { RunDraft } from "../draft/draft";
@@ -29,7 +30,7 @@ export async function replaceIndex(draft: RunDraft, index: RebuiltIndex): Promis
   if (draft.stored?.key !== runKey) return null;
   if (index.chunks < head.chunks || draft.isListChanged) return head.parts;
   await tx.step.deleteMany({ where: { runKey } });
-  await tx.label.deleteMany({ where: { runKey } });
+  await tx.label.deleteMany({ where: { runKey, kind: { not: INHERITED_USER } } });
   await deleteDocuments(tx, runKey);
 
   const withKey = (rows: object[]): object[] => rows.map((row) => ({ runKey, ...row }));

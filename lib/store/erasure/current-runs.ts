@@ -1,9 +1,7 @@
 import type { Rows, Tx } from "../../db/client";
 import { runTopic } from "../../db/topics";
 import { lockRuns } from "../draft/lock";
-import { DISCARDED } from "../removal/purge";
-
-const STILL_THERE = { NOT: { id: { startsWith: DISCARDED } } };
+import { STILL_THERE } from "../removal/purge";
 
 export type CurrentRun = Pick<Rows.Run, "key" | "project" | "id" | "heardAt">;
 

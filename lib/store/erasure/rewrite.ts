@@ -8,6 +8,7 @@ import { listTopic, runTopic } from "../../db/topics";
 import { withEmptyOutput } from "../../evidence/erased";
 import type { EvidenceEvent } from "../../evidence/event";
 import { lineOf } from "../../evidence/line";
+import { INHERITED_USER } from "../../index/labels";
 import { countProblems } from "../../index/problems/occurrences";
 import { asObject, type Json } from "../../json/value";
 import { cutTo } from "../../levels/cut";
@@ -63,10 +64,11 @@ async function addItems(draft: RunDraft, items: readonly LogItem[]): Promise<voi
   }
 }
 
-/** So that a resolved problem does not return, and no alert tells of the run a second time. */
+/** So that a resolved problem does not return, no alert tells of the run again, and its end user still finds it. */
 async function handOver(tx: Tx, from: number, to: number): Promise<void> {
   const moved = { where: { runKey: from }, data: { runKey: to } };
   await tx.occurrence.updateMany(moved);
+  await tx.label.updateMany({ ...moved, where: { runKey: from, kind: INHERITED_USER } });
   await tx.alertCheck.updateMany(moved);
   for (const { alertId, subject } of await tx.alertNotice.findMany({ where: moved.where })) {
     const data = { runKey: to, subject: subject.replace(/^run \d+/, `run ${to}`) };

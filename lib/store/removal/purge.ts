@@ -10,6 +10,8 @@ import { lockRuns } from "../draft/lock";
 /** The ids of runs that are being purged begin with this, which no run's own id can. */
 export const DISCARDED = ".";
 
+export const STILL_THERE = { NOT: { id: { startsWith: DISCARDED } } };
+
 export const RUNS_AT_ONCE = 50;
 
 export const TAKE_OVER_MS = 60_000;

@@ -67,6 +67,21 @@ test("the saved views that name an end user can be deleted once no run does", as
   expect((await admin.text("/api/views")).match(/"name":"(departed|staying)"/g)).toEqual(['"name":"staying"']);
 });
 
+test("an end user's related runs are offered once no run names them", async ({ page, site }) => {
+  const admin = await site.member("bodies", { admin: true });
+  const parent = await (await site.writer()).append(event("run_created", { runglass: { user: "expired" } }));
+  const child = await (await site.writer()).append(event("run_created", { parent_run: parent.id }));
+  await admin.send("POST", "/api/storage/delete", { by: "run", project: "default", value: parent.id });
+  await signIn(page, admin, "/admin/storage");
+  await page.getByRole("textbox", { name: "End user" }).fill("expired");
+  await page.getByRole("button", { name: "Count", exact: true }).click();
+  await page.getByRole("checkbox", { name: "Also take 1 related run" }).check();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await page.getByRole("button", { name: "Delete for good" }).click();
+  await expect(page.getByText("Deleted 1 run")).toBeVisible();
+  expect((await admin.fetch(runPath(child.id))).status).toBe(404);
+});
+
 test("the count and the last question both say how many kept runs would go", async ({ page, freshSite: site }) => {
   const admin = await site.member("bodies", { admin: true });
   for (const id of ["a", "b", "c"])

@@ -156,6 +156,8 @@ test("an end user who is erased takes along the views that name them, and no oth
   const filters = {
     metadata: { metadata: "customer=ann@example.com" },
     search: { q: 'refund "Ann@example.com"' },
+    "Failures (ann@example.com)": { status: "failed" },
+    "About ann@example.com.": {},
     another: { q: "joann@example.com" },
     version: { metadata: "version=42" },
   };

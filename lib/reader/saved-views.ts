@@ -1,7 +1,7 @@
 // Saved views of the list. A reader is shown a view only if their level may know all that it says.
 import * as z from "zod";
 import { isAdmin, requireUser, type Viewer } from "../access/viewer";
-import { database, type Rows, type Tx } from "../db/client";
+import { database, type Rows } from "../db/client";
 import { empty, query, sql, storable } from "../db/sql";
 import { Refusal } from "../errors/refusal";
 import { higherOf, LEVELS, reaches, type Level } from "../levels/level";
@@ -23,7 +23,6 @@ import { labelLevelsOf, type LabelLevels } from "./label-levels";
 import { highestIn, scopeOf } from "./scope";
 
 const MAX_VIEWS = 100;
-const MIN_DISTINCT_ID = 6;
 
 const key = z.string().regex(/^[\w.:-]{1,80}$/, "must be a short key");
 const viewFilter = runFilter.omit({ project: true, level: true, ids: true }).strict();
@@ -180,26 +179,4 @@ export async function changeView(viewer: Viewer, id: string, change: z.infer<typ
 export async function deleteView(viewer: Viewer, id: string): Promise<void> {
   await requireChangeable(viewer, id);
   await (await database()).savedView.deleteMany({ where: { id } });
-}
-
-function isAbout(filter: RunFilter, user: string): boolean {
-  if ([...valuesNamed(filter, "user"), filter.q?.replaceAll('"', "").trim()].includes(user)) return true;
-  // An id such as 42 or guest may well mean something else in another filter.
-  if (user.length < MIN_DISTINCT_ID || /^\p{L}+$/u.test(user)) return false;
-  const spaced = (text: string): string =>
-    ` ${text
-      .toLowerCase()
-      .replace(/["=:\s]+/g, " ")
-      .trim()} `;
-  const typed = [
-    filter.q ?? "",
-    ...(["thread", "tag", "metadata"] as const).flatMap((name) => valuesNamed(filter, name)),
-  ];
-  return typed.some((text) => spaced(text).includes(spaced(user)));
-}
-
-/** For an end user who is deleted or erased: the views that filter by them, or search for them. */
-export async function removeViewsNaming(tx: Tx, project: string, user: string): Promise<void> {
-  for (const view of await tx.savedView.findMany({ where: { project } }))
-    if (isAbout(filterOfView(view), user)) await tx.savedView.delete({ where: { id: view.id } });
 }

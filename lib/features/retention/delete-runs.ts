@@ -1,7 +1,6 @@
 import { DEFAULT_PROJECT } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { transaction } from "../../db/client";
-import { removeViewsNaming } from "../../reader/saved-views";
 import { makeRoomForRemoval } from "../../site/reserve";
 import { queueJob } from "../../store/jobs/job";
 import { finishJob } from "../../store/jobs/runner";
@@ -9,6 +8,7 @@ import { removeWaitingScores } from "../../store/removal/annotations";
 import { deleting } from "./deletion-job";
 import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
 import { heardBefore, type RemovalSelection } from "./selection";
+import { removeViewsNaming } from "./views-naming";
 
 /** Deletes the chosen runs for good. A whole project goes with its keys and grants, unless it is `default`. */
 export async function deleteRuns(actor: Viewer, chosen: RemovalSelection): Promise<Deletion> {

@@ -1,7 +1,6 @@
 import type { Viewer } from "../../access/viewer";
 import { transaction } from "../../db/client";
 import { siteSecrets } from "../../db/site-secrets";
-import { removeViewsNaming } from "../../reader/saved-views";
 import { makeRoomForRemoval } from "../../site/reserve";
 import { queueJob } from "../../store/jobs/job";
 import { finishJob } from "../../store/jobs/runner";
@@ -9,6 +8,7 @@ import { eraseWaitingScores } from "../../store/removal/annotations";
 import { erasing } from "./erasure-job";
 import { matchAsConfirmed, orderOf, reportOf, type Deletion } from "./matches";
 import { heardBefore, userHashesOf, type RemovalSelection } from "./selection";
+import { removeViewsNaming } from "./views-naming";
 
 /** Erases the bodies of the chosen runs for good, and keeps what `usage` shows of them. */
 export async function eraseRuns(actor: Viewer, chosen: RemovalSelection): Promise<Deletion> {

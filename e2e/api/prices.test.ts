@@ -47,6 +47,11 @@ test.each([
     expect(await admin.run(id)).toMatchObject({ cost_usd: 0.15, cost_is_partial: isPartial, flags });
     const { rows } = await admin.json(`/api/overview/breakdown?by=model&q=${id}`);
     expect(rows.find(({ name }) => name === "gpt-4o")).toMatchObject({ calls: 1, failed_calls: flags.length });
+    const status = flags.length > 0 ? "failed" : "cancelled";
+    for (const level of ["names", "usage"]) {
+      const { steps } = await admin.json(`/api/projects/default/runs/${id}/outline?level=${level}`);
+      expect(steps.find(({ name }) => name === "gpt-4o")).toMatchObject({ status });
+    }
   },
 );
 

@@ -8,7 +8,9 @@ export const stepView = z.object({
   depth: z.number().describe("A step's parent is the nearest step before it with a smaller depth."),
   kind: z.string(),
   name: z.string(),
-  status: z.enum(["completed", "failed", "waiting", "unfinished"]),
+  status: z
+    .enum(["completed", "failed", "cancelled", "waiting", "unfinished"])
+    .describe("A cancelled step was stopped from outside, and counts as no failure."),
   start_ms: z.number().describe("Since the run began."),
   duration_ms: z.number().nullable(),
   input_tokens: z.number().nullable().optional().describe("Of the step and all below it, as are the next two."),

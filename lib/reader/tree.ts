@@ -5,7 +5,7 @@ import { reaches, type Level } from "../levels/level";
 import { cutTo } from "../levels/cut";
 import { Outline } from "../outline/tree/outline";
 import { rowsOf, type Row } from "../outline/tree/rows";
-import { labelOf } from "../outline/tree/step";
+import { labelOf, wasCancelled } from "../outline/tree/step";
 import { treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
 import { inOnePiece, shareThread } from "../site/share-thread";
 import { readEvents } from "../store/log/read-events";
@@ -54,6 +54,7 @@ export function openRows(tree: Tree, plumbing: boolean): Row[] {
 }
 
 function statusOf({ step, end }: TreeNode): StepView["status"] {
+  if (wasCancelled(step)) return "cancelled";
   return step.failed ? "failed" : step.waiting ? "waiting" : end === null ? "unfinished" : "completed";
 }
 

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import type { Row } from "../tree/rows";
+import { wasCancelled } from "../tree/step";
 import { DIFFERENCES, type Difference } from "./differences";
 import { inOrderOf, type RowKeys } from "./parallel";
 import { NO_SIDES, type Sides } from "./sides";
@@ -45,7 +46,11 @@ function differencesOf(left: Row, right: Row, leftSides: Sides, rightSides: Side
   const differs: Record<Difference, boolean> = {
     missing: false,
     name: one.kind === "model" && one.name !== other.name,
-    status: one.failed !== other.failed || one.waiting !== other.waiting || one.error !== other.error,
+    status:
+      one.failed !== other.failed ||
+      wasCancelled(one) !== wasCancelled(other) ||
+      one.waiting !== other.waiting ||
+      one.error !== other.error,
     input: leftSides.input !== rightSides.input,
     settings: leftSides.settings !== rightSides.settings,
     output: leftSides.output !== rightSides.output,

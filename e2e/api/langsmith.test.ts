@@ -151,6 +151,30 @@ test("a batch's patch with no type ends its step as what it began, beside a patc
   expect((await eventsOnceSealed(root)).map(({ event }) => event)).toContain("model_called");
 });
 
+test("a graph whose own step never arrives has the end user and the thread of its nodes", async () => {
+  const admin = await site.member("bodies", { admin: true });
+  const id = randomUUID();
+  const node = (second: number, parent_run_id: string, thread_id: string) => ({
+    id: randomUUID(),
+    trace_id: id,
+    parent_run_id,
+    name: "ask",
+    run_type: "chain",
+    start_time: `2026-09-01T10:00:0${second}Z`,
+    end_time: "2026-09-01T10:00:09Z",
+    extra: { metadata: { langgraph_node: "ask", langgraph_step: 1, user_id: "orphan-7", thread_id } },
+  });
+  await call("POST", "/runs/batch", { post: [node(1, randomUUID(), "aside")] });
+  expect(await reader.run(id)).toMatchObject({ user: "orphan-7", thread_id: null });
+  await call("POST", "/runs/batch", { post: [node(2, id, "orphan-chat")] });
+
+  expect(await reader.run(id)).toMatchObject({ user: "orphan-7", thread_id: "orphan-chat" });
+  for (const [by, value] of Object.entries({ user: "orphan-7", thread: "orphan-chat" })) {
+    const count = await admin.send("POST", "/api/storage/count", { by, value, project: "default" });
+    expect(await count.json()).toMatchObject({ runs: 1 });
+  }
+});
+
 test("a graph that a traced function calls gives the run its end user and thread", async () => {
   const admin = await site.member("bodies", { admin: true });
   const [id, graph, helper] = [randomUUID(), randomUUID(), randomUUID()];

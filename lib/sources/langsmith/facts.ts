@@ -51,12 +51,13 @@ function restOf(fields: Fields, isRoot: boolean): JsonObject {
 }
 
 /**
- * A traced function may leave it to the graph that it calls to name the end user and the thread, and a step may be all
- * that there is of its trace. A thread that begins inside a node is a helper's own, unless no trace is known for it.
+ * A traced function may leave it to the graph that it calls to name the end user and the thread, and the root may never
+ * arrive. A thread that begins inside a node is a helper's own, unless nothing else is known of the trace.
  */
-function innerContextOf(fields: Fields, metadata: Fields): Context {
+function innerContextOf(fields: Fields, metadata: Fields, isNodeOfRoot: boolean): Context {
   const { thread_id, user } = whoIn(metadata);
-  return metadata.langgraph_node === undefined || traceIdOf(fields) === undefined ? { thread_id, user } : { user };
+  const isOfRun = isNodeOfRoot || metadata.langgraph_node === undefined || traceIdOf(fields) === undefined;
+  return isOfRun ? { thread_id, user } : { user };
 }
 
 function stepOf(fields: Fields, id: string, runId: string): SourceStep {
@@ -101,7 +102,9 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
     usage,
     cost: bodies.cost ?? dollarsOf(asObject(metadata.usage_metadata).total_cost),
     firstTokenMs: firstTokenMsOf(events, startedAt),
-    context: isRoot ? { ...contextOf(metadata), tags: tagsOf(fields.tags) } : innerContextOf(fields, metadata),
+    context: isRoot
+      ? { ...contextOf(metadata), tags: tagsOf(fields.tags) }
+      : innerContextOf(fields, metadata, round !== undefined && parentId === runId),
     parentRun: isRoot ? parentRunOf(metadata.parent_run) : undefined,
     rest: { ...restOf(fields, isRoot), ...bodies.rest },
   };

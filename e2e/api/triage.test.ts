@@ -253,3 +253,32 @@ test("a failed step's free-form name shows at bodies alone", async () => {
     (await admin.json(`/api/runs?project=${project}&level=${level}`)).runs[0].failed_step;
   expect([await stepAt("bodies"), await stepAt("usage")]).toEqual(["refund for ana@example.com", "Step"]);
 });
+
+test.each([
+  ["the step whose message became the run's", "ValueError: No such order", "ValueError: No such order", "lookup"],
+  ["no step, where none has the run's message", "ValueError: No such order", "ValueError: Bad reply", null],
+  ["a step whose error was thrown again in another class", "KeyError: sku-1", "RuntimeError: Lost sku-1", "lookup"],
+])("at bodies a run names %s, as its page does", async (_, thrown, error, expected) => {
+  const project = await admin.add("project");
+  const failed = (name: string, error: string) => event("step_failed", { span_id: name, name, error });
+  const steps = [failed("lookup", thrown), failed("notify", "ValueError: No address")];
+  await admin.record([event("run_created"), ...steps, event("run_failed", { error })], project);
+  const [run] = (await admin.json(`/api/runs?project=${project}`)).runs;
+  const outline = await admin.json(`/api/projects/${project}/runs/${run.id}/outline`);
+  expect([run.failed_step, outline.failure_began_in]).toEqual([expected, expected]);
+});
+
+test("a comparison tells a cancelled step from a failed one, also without their words", async () => {
+  const project = await admin.add("project");
+  for (const [id, error] of Object.entries({ stopped: "CancelledError: Stopped", broken: "KeyError: sku" })) {
+    const step = event("step_failed", { span_id: "s1", name: "lookup", error });
+    await admin.record([event("run_created"), step, event("run_completed")], project, id);
+  }
+  const reader = await site.member("names", { project });
+  const { pairs } = await reader.json(`/api/compare?left=${project}/stopped&right=${project}/broken`);
+  expect(pairs.at(-1)).toMatchObject({
+    left: { status: "cancelled" },
+    right: { status: "failed" },
+    differences: ["status"],
+  });
+});

@@ -48,7 +48,12 @@ export const runView = z.object({
       "Only where its client left out something that the status depends on, or with `cache` and `tier` the cost.",
     ),
   problem: z.string().nullable().describe("For a failed run, the id of its problem."),
-  failed_step: z.string().nullable().describe("The name of the step that the failure began in."),
+  failed_step: z
+    .string()
+    .nullable()
+    .describe(
+      "The name of the step that the failure began in. At bodies the errors' words tell, so it may not be its problem's.",
+    ),
   error_class: z.string().nullable(),
   stored: z.enum(LEVELS).optional().describe("Only for a run of which no more than this level is stored."),
   bodies_erased_at: z.string().optional().describe("Only for a run whose bodies were erased."),

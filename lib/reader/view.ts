@@ -17,7 +17,7 @@ export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = C
   const { facts } = summary;
   const path = pathAt(summary, level);
   const shows = (...label: Parameters<LabelLevels>): boolean => reaches(level, labelLevels(...label));
-  const wholeFailedStep = reaches(level, "bodies") ? summary.triage.verdict?.wholeFailedStep : undefined;
+  const { wholeFailedStep = row.failedStep } = summary.triage.verdict ?? {};
   const tags = (summary.tags ?? []).filter((tag) => shows("tag", tag));
   return {
     id: row.id,
@@ -43,7 +43,7 @@ export function viewOf(row: Rows.Run, level: Level, labelLevels: LabelLevels = C
     flag_steps: Object.fromEntries(flagged),
     ...(doubts.length > 0 && { unreported: doubts }),
     problem: row.problem,
-    failed_step: row.failedStep && (wholeFailedStep ?? row.failedStep),
+    failed_step: reaches(level, "bodies") && row.problem !== null ? wholeFailedStep : row.failedStep,
     error_class: row.errorClass,
     ...(isLevel(row.storedLevel) && { stored: row.storedLevel }),
     ...(row.erasedAt !== null && { bodies_erased_at: row.erasedAt }),

@@ -14,8 +14,8 @@ export interface FlaggedStep {
 /** What only a run's tree can tell. The step and the class are as `names` shows them. */
 export interface TriageVerdict {
   failure?: { step: string | null; stepId: string | null; errorClass: string | null };
-  /** The step's name at `bodies`, where that is another. */
-  wholeFailedStep?: string;
+  /** The failed step's name at `bodies`, where that is another, or null if no step is to blame there. */
+  wholeFailedStep?: string | null;
   blankAnswer?: FlaggedStep;
   /** What leaves the status in doubt, as found below `bodies` and at it. */
   doubt?: { shown: Doubt | null; whole: Doubt | null };

@@ -22,8 +22,9 @@ function idOf({ step }: TreeNode): string {
   return step.id.startsWith("#") ? `#${(step.records[0]?.item.n ?? 1) - 1}` : step.id;
 }
 
-/** A root with no name to show stands for the run itself. */
+/** A root with no name to show stands for the run itself, and a subgraph that was given none for the node that ran it. */
 function placeOf({ step, parent }: TreeNode): string | null {
+  if (step.name === "LangGraph" && typeof parent?.step.round === "number") return placeOf(parent);
   const isRun = parent === null && !step.name && (step.kind === "chain" || step.kind === "agent");
   return isRun ? null : labelOf(step);
 }
@@ -34,10 +35,13 @@ async function verdictOfFailed(draft: RunDraft): Promise<TriageVerdict> {
   const { step, errorClass } = failureIn(tree);
   const doubt = causeDoubtIn(tree);
   const shown = step && placeOf(step);
-  const whole = shown === null ? undefined : failureIn(treeAt("bodies")).step?.step.name;
+  // The errors' words may lead to another step than their classes and order do, or to none. The run's page goes by them.
+  const origin = failureIn(treeAt("bodies")).step;
+  const isRun = shown === null && origin?.step.position === step?.step.position;
+  const whole = origin === null || isRun ? null : placeOf(origin);
   return {
     failure: { step: shown, stepId: step && idOf(step), errorClass },
-    ...(whole && whole !== shown && { wholeFailedStep: clip(whole, MAX_NAME) }),
+    ...(whole !== shown && { wholeFailedStep: whole && clip(whole, MAX_NAME) }),
     ...(doubt !== null && { doubt: { shown: doubt, whole: doubt } }),
   };
 }

@@ -158,6 +158,12 @@ export function Problem({ project, id, level }: { project: string; id: string; l
             }
           >
             {latest.value && <RunLines runs={runs} saysFailure={namesStep} empty="None in this period." />}
+            {namesStep && (
+              <p className="text-xs text-faint">
+                A problem is named from what every level shows. Each run’s line also draws on hidden names and the
+                errors’ messages, so it is the more exact.
+              </p>
+            )}
           </Section>
         </PageBody>
       )}

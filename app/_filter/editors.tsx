@@ -101,7 +101,7 @@ function IsOrNot({ isNot, onChange }: { isNot: boolean; onChange: (isNot: boolea
 
 /** Choosing a value adds it to those already chosen, or takes it away. */
 export function ValuePicker({
-  field: { name, label, choices },
+  field: { name, label, choices, wordsOf },
   address,
   onApply,
 }: EditorProps<"values">): ReactElement {
@@ -127,7 +127,7 @@ export function ValuePicker({
   const item = (one: string, words: string): ReactElement => (
     <Command.Item
       key={one}
-      value={words}
+      value={choices ? words : one}
       aria-checked={chosen.includes(one)}
       onSelect={() => toggle(one)}
       className={ITEM}
@@ -164,7 +164,7 @@ export function ValuePicker({
       onType={setTyped}
       note={error ?? (values.length > 0 || isOwnUsable ? null : loading ? "Loading…" : none)}
     >
-      {values.map((each) => item(each, each))}
+      {values.map((each) => item(each, wordsOf?.(each) ?? each))}
       {isOwnUsable && item(own, `Exactly “${own}”`)}
     </Picker>
   );

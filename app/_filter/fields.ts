@@ -13,6 +13,7 @@ import {
   Hash,
   MessagesSquare,
   MonitorSmartphone,
+  Network,
   Plug,
   Server,
   Sparkles,
@@ -23,6 +24,7 @@ import {
   Wrench,
   type LucideIcon,
 } from "lucide-react";
+import { nodeWords } from "@/app/_graph/node-words";
 import { formatCount, formatDuration } from "@/app/_ui/format";
 import { SOURCE_NAMES } from "@/app/_ui/run-words";
 import { STATUS_LOOKS } from "@/app/_ui/status-mark";
@@ -32,6 +34,7 @@ import {
   keysOfFilter,
   RANGE_FILTER_NAMES,
   RANGE_FILTERS,
+  SEVERAL_KEYS,
   VALUE_FILTER_NAMES,
   VALUE_FILTERS,
   valuesNamed,
@@ -44,6 +47,8 @@ interface ValueLook {
   icon: LucideIcon;
   /** Words by value. A field without them is offered the values of recent runs. */
   choices?: Readonly<Record<string, string>>;
+  /** For values that are not written for people. */
+  wordsOf?: (value: string) => string;
 }
 
 interface RangeLook {
@@ -74,6 +79,7 @@ const VALUE_LOOKS: Record<ValueFilterName, ValueLook> = {
   model: { icon: Sparkles },
   tool: { icon: Wrench },
   node: { icon: Workflow },
+  graph_node: { icon: Network, wordsOf: nodeWords },
   source: { icon: Plug, choices: SOURCE_NAMES },
   surface: { icon: MonitorSmartphone },
   thread: { icon: MessagesSquare },
@@ -124,11 +130,15 @@ export function hiddenValuesIn(address: FilterAddress, hidden: HiddenFilters): {
   });
 }
 
-/** The filters in a page's address. */
+/** The filters in a page's address. A key that takes one value has its first, as on the server. */
 export function filterIn(query: URLSearchParams): FilterAddress {
   const given = FIELDS.flatMap(({ keys }) => keys).map((key) => [key, query.getAll(key).filter(Boolean)] as const);
   return Object.fromEntries(
-    given.flatMap(([key, values]) => (values.length === 0 ? [] : [[key, values.length === 1 ? values[0] : values]])),
+    given.flatMap(([key, values]) =>
+      values.length === 0
+        ? []
+        : [[key, values.length > 1 && SEVERAL_KEYS.some((each) => each === key) ? values : values[0]]],
+    ),
   );
 }
 

@@ -92,7 +92,7 @@ function wordsOf(field: FilterField, address: FilterAddress): ReactNode {
     }
     case "values": {
       const [wanted = [], unwanted = [], besides = []] = field.keys.map((key) =>
-        valuesOf(address[key]).map((value) => field.choices?.[value] ?? value),
+        valuesOf(address[key]).map((value) => field.choices?.[value] ?? field.wordsOf?.(value) ?? value),
       );
       const any = field.name === "metadata" ? wanted.join(", ") : either.format(wanted);
       const all = [any, ...besides].filter(Boolean).join(wanted.length > 1 ? ", and " : " and ");

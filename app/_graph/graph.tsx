@@ -5,16 +5,17 @@ import { formatCompact } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { groupBy } from "@/lib/json/group-by";
-import { nodeOfId, type NodeKind, type NodeName } from "@/lib/outline/graph/node-id";
+import { nodeOfId, type NodeKind } from "@/lib/outline/graph/node-id";
 import { edgeId, type Edge } from "@/lib/outline/graph/visits";
 import { nameLines } from "./name-lines";
+import { placeWords, UNNAMED_NODES } from "./node-words";
 
-const LOOKS: Record<NodeKind, { icon: LucideIcon; color: string; unnamed: string }> = {
-  run: { icon: Play, color: "text-accent", unnamed: "Run" },
-  agent: { icon: Bot, color: "text-accent", unnamed: "Agent" },
-  step: { icon: Workflow, color: "text-faint", unnamed: "Step" },
-  tool: { icon: Wrench, color: "text-tool", unnamed: "Tool" },
-  retriever: { icon: TextSearch, color: "text-retriever", unnamed: "Retrieval" },
+const LOOKS: Record<NodeKind, { icon: LucideIcon; color: string }> = {
+  run: { icon: Play, color: "text-accent" },
+  agent: { icon: Bot, color: "text-accent" },
+  step: { icon: Workflow, color: "text-faint" },
+  tool: { icon: Wrench, color: "text-tool" },
+  retriever: { icon: TextSearch, color: "text-retriever" },
 };
 
 export interface GraphNode {
@@ -22,6 +23,8 @@ export interface GraphNode {
   /** Its count, latency and cost. */
   figures: string;
   failures?: string;
+  /** What only its tooltip has room for. */
+  hint?: string;
   look?: "running" | "chosen" | "ahead";
   onChoose?: () => void;
 }
@@ -57,10 +60,6 @@ function Name({ name, within }: { name: string; within?: string }): ReactElement
   );
 }
 
-function placeWords({ kind, name, within }: NodeName): string {
-  return `${name ?? LOOKS[kind].unnamed}${within ? ` in ${placeWords(within)}` : ""}`;
-}
-
 interface NodeProps {
   node: GraphNode;
   hasNamesake: boolean;
@@ -70,13 +69,13 @@ interface NodeProps {
 function Node({ node, hasNamesake, style }: NodeProps): ReactElement {
   const { kind, name, within } = nodeOfId(node.id);
   const outer = within && hasNamesake ? placeWords(within) : undefined;
-  const { icon: Icon, color, unnamed } = LOOKS[kind];
+  const { icon: Icon, color } = LOOKS[kind];
   return (
     <button
       type="button"
       disabled={node.onChoose === undefined}
       aria-current={node.look === "chosen" || undefined}
-      title={[name, outer && `in ${outer}`, node.figures, node.failures].filter(Boolean).join("\n")}
+      title={[name, outer && `in ${outer}`, node.figures, node.failures, node.hint].filter(Boolean).join("\n")}
       onClick={node.onChoose}
       style={style}
       className={clsx(
@@ -89,7 +88,7 @@ function Node({ node, hasNamesake, style }: NodeProps): ReactElement {
     >
       <span className="flex items-center gap-1.5 font-medium">
         <Icon className={clsx("size-3.5 shrink-0", color)} />
-        {name === null ? <span className="italic">{unnamed}</span> : <Name name={name} within={outer} />}
+        {name === null ? <span className="italic">{UNNAMED_NODES[kind]}</span> : <Name name={name} within={outer} />}
       </span>
       <span className="block truncate text-2xs leading-3.5 text-faint tabular-nums">{node.figures}</span>
       {node.failures && (

@@ -104,6 +104,72 @@ test("subgraphs whose nodes have the same names stay apart", async () => {
   expect(table.match(/^step,agent,\w*/gm)?.sort()).toEqual(["step,agent,", "step,agent,finder", "step,agent,writer"]);
 });
 
+test("each node finds as many runs as it counts, at every level and after a reindex", async () => {
+  // A path is a node inside those before it. The free-form name is no declared one, so it is hidden below bodies.
+  const runs = [
+    ["finder/tools"],
+    ["finder/agent", "writer/tools"],
+    ["finder", "tools"],
+    ["left/finder/tools", "right/finder/tools"],
+    ["Ann's desk/tools"],
+  ];
+  for (const paths of runs) {
+    const id = newTraceId();
+    const spans = [span(id, 1, { name: "support", end: 10, attributes: { "openinference.span.kind": "CHAIN" } })];
+    for (const path of paths) {
+      let parent = 1;
+      for (const name of path.split("/")) {
+        const metadata = JSON.stringify(name.includes(" ") ? {} : { langgraph_node: name, langgraph_step: 1 });
+        const kind = name === "tools" || name === "agent" ? "CHAIN" : "AGENT";
+        spans.push(
+          span(id, spans.length + 1, { name, parent, attributes: { "openinference.span.kind": kind, metadata } }),
+        );
+        parent = spans.length;
+      }
+    }
+    await exportSpans(key, ...spans);
+  }
+  const support = await site.member("names", { project });
+  const found = async (reader: Office | typeof support, id: string) =>
+    (await reader.json(`/api/runs?project=${project}&graph_node=${encodeURIComponent(id)}`)).runs.length;
+  const nodesOf = async (reader: Office | typeof support) =>
+    (await reader.json(`/api/overview/graph?project=${project}`)).nodes.filter(({ kind }) => kind !== "run");
+  // Before any read of the totals, and once more when they are made anew.
+  expect(await found(support, "step/agent%3Afinder:tools")).toBe(1);
+  await site.ok(["reindex"]);
+
+  const [whole, cut] = [await nodesOf(admin), await nodesOf(support)];
+  for (const [reader, own] of [
+    [admin, whole],
+    [support, cut],
+  ] as const) {
+    for (const { id } of [...whole, ...cut])
+      expect([id, await found(reader, id)]).toEqual([id, own.find((node) => node.id === id)?.runs ?? 0]);
+  }
+  const placesOfTools = (nodes: typeof whole) =>
+    nodes.filter(({ name }) => name === "tools").map(({ within }) => within);
+  const places = [[], ["finder"], ["writer"], ["left", "finder"], ["right", "finder"]];
+  expect(new Set(placesOfTools(whole))).toEqual(new Set([...places, ["Ann's desk"]]));
+  expect(new Set(placesOfTools(cut))).toEqual(new Set([...places, [null]]));
+  expect(await admin.text(`/api/overview/download?by=node&project=${project}`)).toContain("step,tools,left > finder,");
+});
+
+test("a subgraph that runs out of steps is a problem of the node that ran it", async () => {
+  const trace_id = randomUUID();
+  const [node, error] = [randomUUID(), "GraphRecursionError: Recursion limit of 12 reached"];
+  const failed = { trace_id, run_type: "chain", start_time: new Date(), end_time: new Date(), error };
+  const metadata = { langgraph_node: "Orders Team", langgraph_step: 1 };
+  const post = [
+    { ...failed, id: trace_id, name: "support" },
+    { ...failed, id: node, parent_run_id: trace_id, name: "Orders Team", extra: { metadata } },
+    { ...failed, id: randomUUID(), parent_run_id: node, name: "LangGraph", extra: { metadata } },
+  ];
+  const body = JSON.stringify({ post });
+  await fetch(`${site.url}/langsmith/runs/batch`, { method: "POST", headers: { "x-api-key": key.token }, body });
+  expect((await admin.json(`/api/projects/${project}/problems`)).problems).toMatchObject([{ step: "Orders Team" }]);
+  expect((await admin.json(`/api/runs?project=${project}`)).runs).toMatchObject([{ failed_step: "Orders Team" }]);
+});
+
 test("through LangSmith, branches stand side by side and a retry is a loop", async () => {
   const trace_id = randomUUID();
   const run = (from: number, to: number, fields: object) => {

@@ -152,7 +152,15 @@ function readsOfProject(project: string) {
     ...["", "step=hour", "by=model&name=gpt-5", "by=tool&name=lookup", "zone=Asia/Kolkata"].map(
       (view) => `/api/projects/${project}/overview?since=2026-11-11&until=2026-11-14&${view}`,
     ),
-    ...["", "status=failed", "min_tokens=1000", "not_user=refund", "q=refund", "node=lookup"].flatMap((filter) => [
+    ...[
+      "",
+      "status=failed",
+      "min_tokens=1000",
+      "not_user=refund",
+      "q=refund",
+      "node=lookup",
+      "graph_node=step:lookup",
+    ].flatMap((filter) => [
       `/api/overview?since=2026-11-11&until=2026-11-14&${filter}`,
       `/api/overview/graph?${filter}`,
       `/api/overview/breakdown?by=model&${filter}`,

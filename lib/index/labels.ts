@@ -14,6 +14,7 @@ export const LABEL_LEVELS = {
   model: "names",
   tool: "names",
   node: "names",
+  graph_node: "names",
   user: "bodies",
   tag: "bodies",
   environment: "bodies",
@@ -34,16 +35,19 @@ export const NO_END_USER = { labels: { none: { kind: { in: END_USER_KINDS } } } 
 export const INHERITED_USER = "inherited user hash";
 
 export type LabelKind = keyof typeof LABEL_LEVELS;
-const MAY_BE_HIDDEN = ["model", "tool", "node", "flag"] as const;
+const MAY_BE_HIDDEN = ["model", "tool", "node", "graph_node", "flag"] as const;
 /**
  * A value that may give content away has a `hidden` label, which only `bodies` reads. A `hash` finds a value that is
- * masked or erased, or a thread that the run is not listed under, and no reader is shown it.
+ * masked or erased, or a thread that the run is not listed under, and no reader is shown it. A `cut` node is one that
+ * the run's graph has only below `bodies`, where names are missing.
  */
-export type StoredKind = LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}` | `${HashedKind} hash`;
+export type StoredKind =
+  LabelKind | "flag" | `hidden ${(typeof MAY_BE_HIDDEN)[number]}` | `${HashedKind} hash` | "cut graph_node";
 export type Label = [kind: StoredKind, value: string];
 
 /** The kinds of label that a filter by `kind` reads at a level. Whether it may is for `labelLevelsOf` to say. */
 export function storedKindsOf(kind: LabelKind | "flag", level: Level): StoredKind[] {
+  if (kind === "graph_node" && !reaches(level, "bodies")) return [kind, "cut graph_node"];
   const hidden = MAY_BE_HIDDEN.find((each) => each === kind);
   return hidden !== undefined && reaches(level, "bodies") ? [kind, `hidden ${hidden}`] : [kind];
 }

@@ -12,7 +12,9 @@ export type LabelLevels = (kind: LabelKind | "agent", key?: string) => Level;
 
 export function labelLevelsFrom(open: OpenLabels): LabelLevels {
   return (kind, key) =>
-    kind === "model" || kind === "tool" || kind === "node" ? "names" : levelOfLabel(open, kind, key);
+    kind === "model" || kind === "tool" || kind === "node" || kind === "graph_node"
+      ? "names"
+      : levelOfLabel(open, kind, key);
 }
 
 /** With nothing opened, which is also how a share link sees them. */

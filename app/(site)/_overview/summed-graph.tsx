@@ -9,21 +9,8 @@ import { costWords } from "@/app/_ui/run-words";
 import { ScanProgress } from "@/app/_ui/scan";
 import { useRead } from "@/app/_ui/use-read";
 import type { Graph as GraphView } from "@/lib/features/overview/view";
-import { nodeOfId } from "@/lib/outline/graph/node-id";
-import { listLink, narrowed, REFRESH_MS, type Selection } from "./selection";
+import { listLink, REFRESH_MS, type Selection } from "./selection";
 import { TableNote } from "./table-note";
-
-const FILTERS = { run: "agent", tool: "tool", agent: "node", step: "node", retriever: "node" };
-
-/** No label says where a node ran, so for a subgraph's node these are the runs that have it and those around it. */
-function linkOf(selection: Selection, id: string): string {
-  const { kind, name, within } = nodeOfId(id);
-  let around = selection;
-  for (let outer = within; outer; outer = outer.within) {
-    if (outer.name !== null) around = narrowed(around, FILTERS[outer.kind], outer.name);
-  }
-  return listLink(around, { [FILTERS[kind]]: name ?? undefined });
-}
 
 export function SummedGraph({ selection }: { selection: Selection }): ReactElement {
   const router = useRouter();
@@ -43,7 +30,18 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
     );
 
   const nodes = value.nodes.map(
-    ({ id, name, calls, failed_calls, call_p50_ms, cost_usd, cost_is_partial, cost_may_be_high }): GraphNode => ({
+    ({
+      id,
+      kind,
+      name,
+      runs,
+      calls,
+      failed_calls,
+      call_p50_ms,
+      cost_usd,
+      cost_is_partial,
+      cost_may_be_high,
+    }): GraphNode => ({
       id,
       figures: [
         `${formatCompact(calls)}×`,
@@ -53,7 +51,11 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
         .filter(Boolean)
         .join(" · "),
       failures: failed_calls > 0 ? `${formatShare(failed_calls / calls)} failed` : undefined,
-      onChoose: name === null ? undefined : () => router.push(linkOf(selection, id)),
+      hint: `In ${plural(runs, "run")}`,
+      onChoose:
+        kind === "run" && name === null
+          ? undefined
+          : () => router.push(listLink(selection, kind === "run" ? { agent: name ?? "" } : { graph_node: id })),
     }),
   );
   return (
@@ -68,7 +70,8 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
         <Graph nodes={nodes} edges={value.edges} box={box} />
       </div>
       <TableNote selection={selection} by="node">
-        A node has its visits, their median time and their whole cost, and leads to its runs. {GRAPH_LEGEND}
+        A node has its visits, their median time and their whole cost, and leads to the runs that visited it, each once.{" "}
+        {GRAPH_LEGEND}
         {value.more_nodes + value.more_edges > 0 &&
           ` ${plural(value.more_nodes, "rarer node")} and ${plural(value.more_edges, "arrow")} are left out.`}
       </TableNote>

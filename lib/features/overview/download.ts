@@ -41,7 +41,8 @@ async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQue
   }
   if (by === "node") {
     const { level, is_behind: isBehind, nodes } = await getGraph(viewer, asked, scan);
-    return { level, isBehind, columns: ["kind", "name", "within", ...OF_CALLS], atUsage: COST, pieces: [nodes] };
+    const rows = nodes.map((node) => ({ ...node, within: node.within.map((name) => name ?? "?").join(" > ") }));
+    return { level, isBehind, columns: ["kind", "name", "within", "id", ...OF_CALLS], atUsage: COST, pieces: [rows] };
   }
   validate(breakdownQuery.pick({ by: true }), { by }, "the query");
   const { level, isBehind, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);

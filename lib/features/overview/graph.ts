@@ -1,5 +1,5 @@
 import type { Viewer } from "../../access/viewer";
-import { nodeOfId } from "../../outline/graph/node-id";
+import { nodeOfId, nodesAround } from "../../outline/graph/node-id";
 import { edgeOfId } from "../../outline/graph/visits";
 import type { RunFilter } from "../../reader/filter/query";
 import { addUp } from "./add-up";
@@ -15,8 +15,8 @@ const MAX_NODES = 80;
 const MAX_EDGES = 240;
 
 function namesOf(id: string): Pick<Graph["nodes"][number], "kind" | "name" | "within"> {
-  const { kind, name, within } = nodeOfId(id);
-  return { kind, name, within: within?.name ?? null };
+  const node = nodeOfId(id);
+  return { kind: node.kind, name: node.name, within: nodesAround(node).map(({ name }) => name) };
 }
 
 /** The graphs of all the runs that match, laid over each other. */

@@ -1,8 +1,7 @@
 import type { Viewer } from "../../access/viewer";
-import { isDiskFull } from "../../errors/disk-full";
-import { countRunsOf } from "../../index/totals/counting";
 import type { RunClass } from "../../index/totals/kinds";
 import { reaches, type Level } from "../../levels/level";
+import { catchUp } from "../../reader/catch-up";
 import type { RunFilter } from "../../reader/filter/query";
 import { labelLevelsOf } from "../../reader/label-levels";
 import { countsSamples } from "../../reader/samples";
@@ -30,10 +29,7 @@ export interface OverviewSelection {
 
 export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<OverviewSelection> {
   const scope = await scopeOf(viewer, filter);
-  const isBehind = await countRunsOf([...scope.keys()]).then(
-    () => undefined,
-    (error: unknown) => isDiskFull(error) || Promise.reject(error),
-  );
+  const isBehind = await catchUp([...scope.keys()]);
   const projects: SelectedProject[] = [];
   for (const [name, level] of scope) {
     const own = (await countsSamples(name)) ? "sample" : "own";

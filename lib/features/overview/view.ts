@@ -109,10 +109,12 @@ export const graphView = z.object({
   is_behind,
   nodes: z.array(
     z.object({
-      id: z.string(),
+      id: z.string().describe("The filter graph_node finds its runs by this, unless it is the run itself."),
       kind: z.enum(NODE_KINDS),
       name: z.string().nullable(),
-      within: z.string().nullable().describe("For a node of a subgraph, the node, agent or tool that ran it."),
+      within: z
+        .array(z.string().nullable())
+        .describe("For a node of a subgraph, the nodes, agents or tools around it, outermost first."),
       runs: z.number(),
       ...calls.shape,
       ...cost,

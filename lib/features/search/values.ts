@@ -7,6 +7,7 @@ import { reaches, type Level } from "../../levels/level";
 import { LABEL_LEVELS, storedKindsOf, type LabelKind } from "../../index/labels";
 import { scoreNamesIn } from "../../reader/annotations/score-names";
 import type { ScoreName } from "../../reader/annotation-views";
+import { catchUp } from "../../reader/catch-up";
 import { runFilter } from "../../reader/filter/query";
 import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
 import { scoreFilterOf } from "../../reader/filter/score";
@@ -65,6 +66,7 @@ export async function listValues(
   const wanted = fold(query.containing.trim());
   const counts = new Map<string, number>();
   const scope = await scopeOf(viewer, query);
+  if (query.field === "graph_node") await catchUp([...scope.keys()]);
   const recent = Math.min(RECENT_RUNS, Math.max(FEWEST_RUNS, Math.floor(RUNS_IN_ALL / scope.size)));
   for (const [project, level] of scope) {
     await shareThread();

@@ -18,6 +18,7 @@ import {
 } from "./contribution";
 import { firstLabel } from "./first-label";
 import { groupsOf, regroup } from "./groups";
+import { nodeLabelsOf, relabelNodes } from "./node-labels";
 import { readSteps } from "./run-steps";
 import { readScores } from "./scores";
 
@@ -74,6 +75,7 @@ export async function countSome(keys: readonly number[]): Promise<void> {
     // A run that is being written is left for the next time, so counting never waits for an append.
     const lock = dialect() === "sqlite" ? empty : sql`FOR NO KEY UPDATE SKIP LOCKED`;
     const grouped: Rows.GroupedRun[] = [];
+    const labels: Rows.Label[] = [];
     const held = await readMarked(tx, [...worked.keys()], lock);
     if (held.length === 0) return;
     // Whoever changes a score marks its run, and so waits for this commit.
@@ -83,6 +85,7 @@ export async function countSome(keys: readonly number[]): Promise<void> {
       const contribution = run.hidden ? null : withScores(run, read, scores.get(keyOf(run)) ?? []);
       const counted = contribution && packJson(contribution);
       grouped.push(...groupsOf(run, contribution));
+      labels.push(...nodeLabelsOf(run, contribution));
       if (counted === null || run.counted === null || Buffer.compare(counted, run.counted) !== 0) {
         changes.add(run.project, countedContribution(run), -1);
         changes.add(run.project, contribution, 1);
@@ -91,6 +94,7 @@ export async function countSome(keys: readonly number[]): Promise<void> {
     });
     await changes.store(tx);
     await regroup(tx, held.map(keyOf), grouped);
+    await relabelNodes(tx, held.map(keyOf), labels);
     await query(
       tx,
       sql`UPDATE "Run" SET "counted" = "column2", "isCounted" = "column3" FROM (VALUES ${join(values)}) AS "worked" WHERE "key" = "column1"`,

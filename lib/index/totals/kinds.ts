@@ -7,7 +7,9 @@ export const GROUPS = ["all", "agent", "model", "tool", "release", "environment"
 export type Group = (typeof GROUPS)[number];
 
 /** Samples, and traces with no AI in them, are totalled apart, so that a read can leave them out. */
-export type RunClass = "own" | "sample" | "other";
+export const RUN_CLASSES = ["own", "sample", "other"] as const;
+
+export type RunClass = (typeof RUN_CLASSES)[number];
 
 /** The name that the unnamed are totalled under. */
 export const NO_NAME = "";

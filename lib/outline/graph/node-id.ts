@@ -20,5 +20,14 @@ export function nodeId(kind: NodeKind, name: string | null, within?: NodeName): 
 
 export function nodeOfId(id: string): NodeName {
   const [, kind, outer, name] = /^(\w+)(?:\/([^:]*))?:(.*)$/s.exec(id) ?? [];
-  return { kind: kind as NodeKind, name: name || null, ...(outer && { within: nodeOfId(decodeURIComponent(outer)) }) };
+  return {
+    kind: kind as NodeKind,
+    name: name || null,
+    ...(outer && { within: nodeOfId(outer.replace(/%25|%3A/g, decodeURIComponent)) }),
+  };
+}
+
+/** The nodes around one, outermost first. */
+export function nodesAround({ within }: NodeName): NodeName[] {
+  return within === undefined ? [] : [...nodesAround(within), within];
 }

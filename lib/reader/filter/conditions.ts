@@ -9,12 +9,13 @@ import { nextLabelled } from "../../index/totals/next-labelled";
 import type { Term } from "../../index/words/term";
 import { columnTerm, labelTerm, threadTerm } from "../../index/words/terms";
 import { reaches, type Level } from "../../levels/level";
+import { catchUp } from "../catch-up";
 import { labelLevelsOf } from "../label-levels";
 import type { Scope } from "../scope";
 import { scoreTerm } from "./annotation-terms";
 import type { RunFilter } from "./query";
 import { clausesAt, type Clause } from "./shown";
-import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTERS, type ValueFilter } from "./table";
+import { RANGE_FILTER_NAMES, RANGE_FILTERS, VALUE_FILTERS, valuesNamed, type ValueFilter } from "./table";
 
 export interface FilterPart {
   projects: string[];
@@ -93,6 +94,8 @@ function addBounds({ projects, conditions, terms }: FilterPart, filter: RunFilte
 
 /** All of a filter but `q` and `include`. A project whose level hides what the filter asks about is in no part. */
 export async function filterParts(scope: Scope, filter: RunFilter): Promise<FilterPart[]> {
+  // These labels are written when a run is counted.
+  if (valuesNamed(filter, "graph_node").length > 0) await catchUp([...scope.keys()]);
   const alike = new Map<string, { part: FilterPart; clauses: Clause[] }>();
   for (const [project, level] of scope) {
     const labelLevels = await labelLevelsOf(project);

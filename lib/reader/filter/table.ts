@@ -37,6 +37,7 @@ export const VALUE_FILTERS = {
   model: { title: "Model", kept: { in: "label" } },
   tool: { title: "Tool", kept: { in: "label" } },
   node: { title: "Node", kept: { in: "label" }, describe: "A graph's node, an agent or a retriever that ran." },
+  graph_node: { title: "Place in graph", kept: { in: "label" }, describe: "The id of a node of the summed graph." },
   source: { title: "Source", kept: { in: "column", column: "source", level: "names" }, choices: SOURCES },
   surface: { title: "Surface", kept: { in: "column", column: "surface", level: "names" } },
   thread: { title: "Thread", kept: { in: "thread" }, describe: "A thread's hash or, at bodies, the client's id." },
@@ -61,7 +62,7 @@ export const VALUE_FILTER_NAMES = Object.keys(VALUE_FILTERS) as ValueFilterName[
 export const RANGE_FILTER_NAMES = Object.keys(RANGE_FILTERS) as RangeFilterName[];
 
 /** A run may have several of these, so `and_NAME=` keeps the runs that also have each of its values. */
-export const AND_FILTER_NAMES = ["model", "tool", "node", "score"] as const satisfies ValueFilterName[];
+export const AND_FILTER_NAMES = ["model", "tool", "node", "graph_node", "score"] as const satisfies ValueFilterName[];
 
 export type AndKey = `and_${(typeof AND_FILTER_NAMES)[number]}`;
 export type ValueKey = ValueFilterName | `not_${ValueFilterName}` | AndKey;

@@ -1,0 +1,19 @@
+import { NODE_KINDS, nodeOfId, type NodeKind, type NodeName } from "@/lib/outline/graph/node-id";
+
+export const UNNAMED_NODES: Record<NodeKind, string> = {
+  run: "Run",
+  agent: "Agent",
+  step: "Step",
+  tool: "Tool",
+  retriever: "Retrieval",
+};
+
+export function placeWords({ kind, name, within }: NodeName): string {
+  return `${name ?? UNNAMED_NODES[kind]}${within ? ` in ${placeWords(within)}` : ""}`;
+}
+
+/** Text that is no node's id, as someone may type, stays as it is. */
+export function nodeWords(id: string): string {
+  const node = nodeOfId(id);
+  return NODE_KINDS.includes(node.kind) ? placeWords(node) : id;
+}

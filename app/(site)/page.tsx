@@ -8,15 +8,21 @@ import { levelsOf } from "@/lib/access/levels";
 import { validate } from "@/lib/errors/validate";
 import { knownParamsOf, givenValues, orRefusal, pageViewer, type SearchParams } from "@/lib/http/page";
 import { listRuns } from "@/lib/features/search/list";
+import { isCursor } from "@/lib/features/search/order";
 import { runQuery } from "@/lib/features/search/query";
 import { scoreNamesIn } from "@/lib/reader/annotations/score-names";
 import { hiddenFiltersIn } from "@/lib/reader/filter/hidden";
 import { ifQuick } from "@/lib/reader/scan";
 import { scopeOf } from "@/lib/reader/scope";
+import { whyAddressIsBad } from "./_address/bad-address";
 import { COLUMNS_COOKIE, type ListAddress } from "./_list/address";
 import { RunList } from "./_list/run-list";
 
 export const metadata: Metadata = { title: "Runs" };
+
+const listAddress = runQuery
+  .omit({ ids: true })
+  .extend({ cursor: runQuery.shape.cursor.unwrap().refine(isCursor).optional() });
 
 export default async function RunsPage({
   searchParams,
@@ -40,7 +46,9 @@ export default async function RunsPage({
     );
   }
 
-  const address = knownParamsOf(given, runQuery.omit({ ids: true })) as ListAddress;
+  const mistake = whyAddressIsBad("/", given, listAddress);
+  if (mistake !== null) return mistake;
+  const address = knownParamsOf(given, listAddress) as ListAddress;
   const list = await orRefusal(async () => {
     const query = validate(runQuery, address, "the address");
     const first = await ifQuick((scan) => listRuns(viewer, query, { scan }));

@@ -1,9 +1,10 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, ListEnd } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import type { ReactElement, ReactNode } from "react";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
 import type { Level } from "@/lib/levels/level";
 import { Button } from "./button";
+import { EmptyState } from "./empty-state";
 import { LevelBadge } from "./level-badge";
 import { LoadFailed } from "./load-failed";
 import { Skeleton } from "./page-header";
@@ -66,6 +67,16 @@ function LoadingRows(): ReactElement {
         <Skeleton key={width} className={`h-3.5 ${width}`} />
       ))}
     </div>
+  );
+}
+
+/** An empty later page says nothing of the list, which may only have shrunk. */
+export function EmptyList(props: ComponentProps<typeof EmptyState>): ReactElement {
+  if (!useSearchParams().get("cursor")) return <EmptyState {...props} />;
+  return (
+    <EmptyState icon={ListEnd} title="The list ends before this page">
+      It may have become shorter since this page was opened.
+    </EmptyState>
   );
 }
 

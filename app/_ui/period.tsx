@@ -26,7 +26,7 @@ export function usePeriod(usual?: (now: number) => Range): Period | null {
   useRepeat(TICK_MS, () => setNow(Date.now()));
   if (!useInBrowser()) return null;
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const [since, until] = [query.get("since") ?? undefined, query.get("until") ?? undefined];
+  const [since, until] = ["since", "until"].map((end) => query.getAll(end).find(Boolean));
   const range = (since ?? until) ? undefined : (RANGE_KEYS.find((key) => key === query.get("range")) ?? usual?.(now));
   return range === undefined ? { range: null, since, until, zone } : { range, ...periodOf(range, now), zone };
 }

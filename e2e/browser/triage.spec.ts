@@ -60,6 +60,7 @@ test("a problem whose agent and step have hidden names gives them at bodies alon
 
   await signIn(page, engineer, `/p/${project}/problems/${id}`);
   await expect(page.getByRole("list", { name: "Runs" })).toContainText("In Check Stock");
+  await expect(page.getByText("A problem is named from what every level shows")).toBeVisible();
   await expect(page.getByText("Agent of the latest runs").locator("..")).toContainText("desk@example.com");
   await signIn(page, colleague, `/p/${project}/problems/${id}`);
   await expect(page.getByRole("list", { name: "Runs" }).getByRole("link")).toHaveCount(1);
@@ -258,8 +259,48 @@ test("a node of the summed graph leads to its own runs under a filter of its kin
   }
   await signIn(page, await site.member("names", { project }), "/overview?tab=graph&tool=refund");
   await page.getByRole("button", { name: "search 1×" }).click();
-  await expect(page.getByRole("button", { name: "Tool refund and search" })).toBeVisible();
+  for (const name of ["Tool refund", "Place in graph search"])
+    await expect(page.getByRole("button", { name })).toBeVisible();
   await expect(rowsOf(page, "Runs")).toHaveCount(1);
+});
+
+test("a mistake in an address is named, and left out without the rest", async ({ page }) => {
+  const [{ id }] = (await admin.json("/api/projects/default/problems")).problems;
+  await signIn(page, admin);
+  for (const [path, mistake, words] of [
+    ["/?tool=find_order", "cursor=x", "cursor in the address: leads to no page of this list."],
+    ["/overview?tab=tool", "status=bad", "status in the address: must be one of running,"],
+    ["/p/default?tab=tool", "min_tokens=x", "min_tokens in the address: must be a number."],
+    ["/p/default/problems?state=ignored", "since=monday", "since in the address: must be an ISO 8601 date"],
+    [`/p/default/problems/${id}?range=7d`, "until=x", "until in the address: must be an ISO 8601 date"],
+    ["/p/default/threads?range=7d", "sort=x", "sort in the address: must be one of last, runs, failed, cost."],
+    ["/p/default/users?sort=runs", "cursor=x", "cursor in the address: leads to no page of this list."],
+    ["/p/default/users/threads?user=ann", "sort=x", "sort in the address: must be one of last,"],
+  ] as const) {
+    await page.goto(`${site.url}${path}&${mistake}`);
+    await expect(page.getByText(words)).toBeVisible();
+    await page.getByRole("link", { name: "Go on without it" }).click();
+    await expect(page).toHaveURL(site.url + path);
+    await expect(page.getByText(words)).toHaveCount(0);
+  }
+});
+
+test("an address that is only odd or stale gets a sensible page", async ({ page }) => {
+  await signIn(page, admin, "/overview?by=score.x");
+  await expect(page.getByLabel("Score’s name")).toHaveValue("x");
+  for (const [path, shown] of [
+    ["/overview?by=release", page.getByRole("table", { name: "Runs by release" })],
+    ["/overview?name=x&min_tokens=0&min_tokens=1", page.getByRole("tab", { name: "By model" })],
+    ["/overview?tab=metadata&key=a%3Db", page.getByText("Type the key alone")],
+    ["/overview?since=2999-01-01", page.getByText("No runs in this period")],
+    ["/p/default/problems?cursor=0-ff", page.getByText("The list ends before this page")],
+    ["/p/default/threads?cursor=999", page.getByText("The list ends before this page")],
+    ["/p/default/users?cursor=999", page.getByText("The list ends before this page")],
+  ] as const) {
+    await page.goto(site.url + path);
+    await expect(shown).toBeVisible();
+    await expect(page.getByRole("button", { name: "Try again" })).toHaveCount(0);
+  }
 });
 
 test("views that differ in their columns alone are told apart", async ({ page }) => {

@@ -2,6 +2,7 @@ import { useSearchParams } from "next/navigation";
 import { useId, type ReactElement } from "react";
 import { Button } from "@/app/_ui/button";
 import { Input } from "@/app/_ui/field";
+import { Notice } from "@/app/_ui/notice";
 import { withQuery } from "@/app/_ui/paths";
 import { changeQuery } from "@/app/_ui/query";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
@@ -10,6 +11,7 @@ import type { Overview } from "@/lib/features/overview/view";
 import { reaches } from "@/lib/levels/level";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import { ByLabel } from "./by-label";
+import { tableIn } from "./choices";
 import { FigureTable } from "./figure-table";
 import type { Selection } from "./selection";
 import { nameOfPeriod } from "./steps";
@@ -38,7 +40,7 @@ function ByKey({ selection, label }: { selection: Selection; label: "metadata" |
   const { project } = selection.filter;
   const offered = useRead<{ values: string[] }>(withQuery("/api/runs/values", { field: label, project })).value?.values;
   const keys = [...new Set(offered?.map((value) => value.split("=")[0] ?? ""))];
-  const key = useSearchParams().get("key") ?? keys[0];
+  const key = tableIn(useSearchParams()).key ?? keys[0];
   const words = label === "score" ? "Score’s name" : "Metadata key";
   return (
     <>
@@ -53,6 +55,7 @@ function ByKey({ selection, label }: { selection: Selection; label: "metadata" |
           defaultValue={key}
           aria-label={words}
           placeholder={words}
+          maxLength={290}
           autoComplete="off"
           className="w-56"
         />
@@ -63,8 +66,10 @@ function ByKey({ selection, label }: { selection: Selection; label: "metadata" |
         </datalist>
         <Button type="submit">Break down</Button>
       </form>
-      {key !== undefined && (
-        <ByLabel selection={selection} by={`${label}.${key}`} heading={key} note={LABELS[label].note} />
+      {label === "metadata" && key?.includes("=") ? (
+        <Notice>Type the key alone, without “=” and a value.</Notice>
+      ) : (
+        key && <ByLabel selection={selection} by={`${label}.${key}`} heading={key} note={LABELS[label].note} />
       )}
     </>
   );
@@ -103,7 +108,7 @@ export function Breakdown({
   const labels = (Object.keys(LABELS) as Label[]).filter((label) =>
     label === "project" ? overview.projects.length > 1 : !hidden[label]?.isEverywhere,
   );
-  const asked = useSearchParams().get("tab");
+  const asked = tableIn(useSearchParams()).tab;
   const tab = [...labels, "time" as const, "graph" as const].find((name) => name === asked) ?? "model";
   function panel(): ReactElement {
     if (tab === "time") return <ByTime overview={overview} selection={selection} />;

@@ -12,11 +12,11 @@ import { useRead } from "@/app/_ui/use-read";
 import type { Breakdown } from "@/lib/features/overview/view";
 import { reaches } from "@/lib/levels/level";
 import { scoreFilterOf } from "@/lib/reader/filter/score";
+import { CHARTED } from "./choices";
 import { FigureTable, type FigureRow } from "./figure-table";
 import { REFRESH_MS, type Selection } from "./selection";
 import { TableNote } from "./table-note";
 
-const CHARTED = ["model", "agent", "tool"];
 const list = new Intl.ListFormat("en-US");
 
 function filtersFor(by: string, name: string): FigureRow["filters"] {
@@ -69,7 +69,7 @@ export function ByLabel({
         hasSpend={by !== "tool" && reaches(value.level, "usage")}
         selection={selection}
         charted={query.get("by") === by ? query.get("name") : null}
-        onChart={CHARTED.includes(by) ? (name) => changeQuery({ by: name && by, name }) : undefined}
+        onChart={CHARTED.includes(by) ? (name) => changeQuery({ tab: by, by: name && by, name }) : undefined}
       />
       <TableNote selection={selection} by={by}>
         {value.count > rows.length &&

@@ -24,9 +24,10 @@ import { reaches, type Level } from "@/lib/levels/level";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
 import { Breakdown } from "./breakdown";
 import { Charts } from "./charts";
+import { chartedIn } from "./choices";
 import { RangeChoice } from "./range-choice";
 import { narrowed, REFRESH_MS, type Selection } from "./selection";
-import { stepFor } from "./steps";
+import { isVoid, stepFor } from "./steps";
 
 const KEYS: KeyList = [
   ["Choose the period", "1", "2", "3", "4", "5"],
@@ -76,22 +77,26 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
   const query = useSearchParams();
   const period = usePeriod((now) => defaultRange(newestAt, now));
   const address = { ...filterIn(query), project };
-  const [by, name] = [query.get("by"), query.get("name")];
+  const only = chartedIn(query);
   const steps = period && { step: stepFor(period), zone: period.zone };
   const url =
-    period && withQuery("/api/overview", { ...address, ...steps, since: period.since, until: period.until, by, name });
+    period && !isVoid(period)
+      ? withQuery("/api/overview", { ...address, ...steps, since: period.since, until: period.until, ...only })
+      : null;
   const { value: overview, progress, error, retry } = useRead<Overview>(url, REFRESH_MS);
 
   const selection: Selection | null = steps && {
     steps,
     filter: { ...address, since: period.since ?? overview?.since, until: period.until },
   };
-  const charted = selection && by && name ? narrowed(selection, by, name) : selection;
+  const charted = selection && only ? narrowed(selection, only.by, only.name) : selection;
   const hasUsage = reaches(overview?.level ?? level, "usage");
   const unpriced = overview?.projects.filter((each) => !reaches(each.level, "usage")).map((each) => each.name) ?? [];
   const unusable = fieldsIn(address).filter((field) => field.name in hidden);
   const hiddenValues = hiddenValuesIn(address, hidden).map(({ words }) => words);
-  const isEmpty = overview?.total.runs === 0;
+  const isEmpty = (period !== null && isVoid(period)) || overview?.total.runs === 0;
+  // With only an end, the figures still have a start.
+  const shown = address.until === undefined ? address : { since: overview?.since, ...address };
 
   const title = (
     <span className="flex items-center gap-2">
@@ -113,8 +118,8 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
     <PageBody wide>
       <PageHeader title={title} description={description} actions={actions} />
       <div className="-my-2 flex flex-wrap items-center gap-2">
-        <FilterBar address={address} hidden={hidden} onChange={changeQuery} />
-        {name !== null && (
+        <FilterBar address={shown} hidden={hidden} onChange={changeQuery} />
+        {only !== null && (
           <Button
             size="sm"
             aria-pressed
@@ -123,7 +128,7 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
             onClick={() => changeQuery({ by: null, name: null })}
           >
             <span className="truncate">
-              Only the {by} {name}
+              Only the {only.by} {only.name}
             </span>
             <X />
           </Button>

@@ -10,6 +10,11 @@ export function stepFor({ since, until }: Period): "hour" | "day" | "week" | "mo
   return days <= 1.05 ? "hour" : days <= 120 ? "day" : days <= 730 ? "week" : "month";
 }
 
+/** It ends before it begins, or has not begun, so there is no step to chart. */
+export function isVoid({ since, until }: Period): boolean {
+  return since !== undefined && Date.parse(since) >= (until === undefined ? Date.now() : Date.parse(until));
+}
+
 export function nameOfPeriod({ since, until }: { since: string; until: string }): string {
   const [from, to] = [Date.parse(since), Date.parse(until)];
   return to - from <= HOUR_MS ? hourName.format(from) : dayName.formatRange(from, to - 1);

@@ -49,10 +49,13 @@ export function boundsOf(asked: Asked, now: number): number[] {
     bounds.push(until === undefined ? next : Math.min(next, end));
     if (next >= end) return bounds;
   }
+  const tooLong = `An overview covers at most ${MAX_STEPS} ${step}s. Choose a shorter period${step === "month" ? "" : " or a longer step"}.`;
   throw new Refusal(
     400,
     "bad_period",
-    `An overview covers 1 to ${MAX_STEPS} ${step}s. Give a since that is before until, and a later one or a longer step.`,
+    bounds.length > 1
+      ? tooLong
+      : "The period is empty. Give a since that is before until, or without until before now.",
   );
 }
 

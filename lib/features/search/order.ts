@@ -53,6 +53,10 @@ function decoded(cursor: string): Place | undefined {
 
 const cursorQuery = z.object({ cursor: z.custom<Place>(Boolean, "must be the next_cursor of an earlier page") });
 
+export function isCursor(cursor: string): boolean {
+  return decoded(cursor) !== undefined;
+}
+
 export function placeAt(cursor: string): Place {
   return validate(cursorQuery, { cursor: decoded(cursor) }, "the query").cursor;
 }

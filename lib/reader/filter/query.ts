@@ -43,7 +43,7 @@ const valueShape = Object.fromEntries(
   }),
 ) as Record<ValueKey, Several>;
 
-const bound = z.coerce.number<number | string>("must be a number").min(0).optional();
+const bound = z.coerce.number<number | string>("must be a number").min(0, "must be 0 or more").optional();
 
 const rangeShape = Object.fromEntries(
   RANGE_FILTER_NAMES.flatMap((name) => [`min_${name}`, `max_${name}`]).map((key) => [key, bound]),

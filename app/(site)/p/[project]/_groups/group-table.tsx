@@ -80,7 +80,7 @@ export function GroupTable<Group extends GroupView>({
   link,
   more = [],
 }: GroupTableProps<Group>): ReactElement {
-  const sorted = useSearchParams().get("sort") ?? "last";
+  const sorted = useSearchParams().get("sort") || "last";
   const hasCost = groups.some(({ cost_usd }) => cost_usd !== undefined);
   const head = (sort: string, words: string, className: string): ReactElement => (
     <SortHead

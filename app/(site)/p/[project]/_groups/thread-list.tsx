@@ -4,10 +4,9 @@ import { List, MessagesSquare } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
 import { ButtonLink } from "@/app/_ui/button";
-import { EmptyState } from "@/app/_ui/empty-state";
 import { HiddenNote } from "@/app/_ui/hidden-note";
 import { LabelLink, threadName } from "@/app/_ui/label-link";
-import { ListPage, Pager } from "@/app/_ui/list-page";
+import { EmptyList, ListPage, Pager } from "@/app/_ui/list-page";
 import { projectApiPath, projectPath, threadPath, userPath, withQuery } from "@/app/_ui/paths";
 import { periodQuery, usePeriod } from "@/app/_ui/period";
 import { useRead } from "@/app/_ui/use-read";
@@ -61,12 +60,12 @@ export function ThreadList({ project, level, user }: { project: string; level: L
         <HiddenNote>Your level hides what a thread is about and its own id, so each goes by a hash.</HiddenNote>
       )}
       {threads?.length === 0 && (
-        <EmptyState
+        <EmptyList
           icon={MessagesSquare}
           title={asked.thread ? "No thread has that id" : `No threads${period?.since ? " in this period" : ""}`}
         >
           Runs that are sent with the same thread or session id are read here as one conversation.
-        </EmptyState>
+        </EmptyList>
       )}
       {threads && threads.length > 0 && (
         <GroupTable

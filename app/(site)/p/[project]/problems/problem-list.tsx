@@ -5,10 +5,9 @@ import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
 import { Button, ButtonLink, IconButton } from "@/app/_ui/button";
-import { EmptyState } from "@/app/_ui/empty-state";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
-import { ListPage, Pager } from "@/app/_ui/list-page";
+import { EmptyList, ListPage, Pager } from "@/app/_ui/list-page";
 import { Notice } from "@/app/_ui/notice";
 import { problemPath, projectApiPath, withQuery } from "@/app/_ui/paths";
 import { PeriodMenu, periodQuery, usePeriod, type Period } from "@/app/_ui/period";
@@ -172,9 +171,9 @@ export function ProblemList({ project, level }: { project: string; level: Level 
         </Notice>
       )}
       {page?.problems.length === 0 && (
-        <EmptyState icon={CircleCheck} title={`No ${tab} problems${period?.since ? " in this period" : ""}`}>
+        <EmptyList icon={CircleCheck} title={`No ${tab} problems${period?.since ? " in this period" : ""}`}>
           Failed runs are grouped here by their agent, the step that failed and the class of the error.
-        </EmptyState>
+        </EmptyList>
       )}
       {page && page.problems.length > 0 && (
         <ProblemTable project={project} period={period} page={page} decide={decide} />

@@ -3,8 +3,7 @@
 import { Users } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
-import { EmptyState } from "@/app/_ui/empty-state";
-import { ListPage, Pager } from "@/app/_ui/list-page";
+import { EmptyList, ListPage, Pager } from "@/app/_ui/list-page";
 import { projectApiPath, userPath, withQuery } from "@/app/_ui/paths";
 import { periodQuery, usePeriod } from "@/app/_ui/period";
 import { useRead } from "@/app/_ui/use-read";
@@ -26,13 +25,13 @@ export function UserList({ project, level }: { project: string; level: Level }):
       read={read}
     >
       {users?.length === 0 && (
-        <EmptyState
+        <EmptyList
           icon={Users}
           title={asked.user ? "No end user has that name" : `No end users${period?.since ? " in this period" : ""}`}
         >
           A run has an end user when its client names one, as with a tracer’s <code>user</code> or OpenTelemetry’s{" "}
           <code>user.id</code>.
-        </EmptyState>
+        </EmptyList>
       )}
       {users && users.length > 0 && (
         <GroupTable

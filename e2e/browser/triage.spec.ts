@@ -269,6 +269,7 @@ test("a mistake in an address is named, and left out without the rest", async ({
   await signIn(page, admin);
   for (const [path, mistake, words] of [
     ["/?tool=find_order", "cursor=x", "cursor in the address: leads to no page of this list."],
+    ["/?tool=find_order", "limit=0", "limit in the address: must be a whole number from 1 to 200."],
     ["/overview?tab=tool", "status=bad", "status in the address: must be one of running,"],
     ["/p/default?tab=tool", "min_tokens=x", "min_tokens in the address: must be a number."],
     ["/p/default/problems?state=ignored", "since=monday", "since in the address: must be an ISO 8601 date"],

@@ -24,7 +24,7 @@ export const orderedRuns = runFilter.extend({
 });
 
 export const runQuery = orderedRuns.extend({
-  limit: z.coerce.number().int().min(1).max(200).default(50),
+  limit: z.coerce.number("must be a whole number from 1 to 200").int().min(1).max(200).default(50),
   cursor: z.string().max(1000).optional().describe("The next_cursor of the page before."),
 });
 

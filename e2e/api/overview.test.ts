@@ -134,3 +134,11 @@ test("hours stay on the hour after the clocks change by half of one", async () =
   const { series } = await overview(finance, night);
   expect(series.map(({ since }) => clock.format(new Date(since))).join(" ")).toBe("00:00 01:00 01:30 02:00 03:00");
 });
+
+test.each(["overview?", "overview/graph?", "overview/scores?", "overview/breakdown?by=agent&"])(
+  "%s names a filter that the reader's level hides",
+  async (path) => {
+    expect((await finance.json(`/api/${path}user=ann&status=failed`)).hidden_filters).toEqual(["user"]);
+    expect(await finance.json(`/api/${path}status=failed`)).not.toHaveProperty("hidden_filters");
+  },
+);

@@ -17,12 +17,10 @@ import { listThreads } from "../features/threads/list";
 import { threadPage, threadsQuery } from "../features/threads/view";
 import { notesAt, scoresAt } from "../reader/annotations/read";
 import { notePage, scorePage } from "../reader/annotation-views";
-import { hiddenFiltersUsed } from "../reader/filter/hidden";
 import { locateRun } from "../reader/locate";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runPage } from "../reader/run-view";
 import type { Scan } from "../reader/scan";
-import { scopeOf } from "../reader/scope";
 import { runOutline, stepDetail } from "../reader/step-view";
 import { refusalOf } from "./problem";
 import { levelQuery } from "./run-params";
@@ -157,12 +155,8 @@ export const TOOLS = [
       description:
         "Counts the runs that match, with their failures, duration, tokens and cost, by agent, model, tool, release, environment, end user, project, a metadata key or a score. Use it to compare releases, or to see where the cost goes.",
       inputSchema: breakdownQuery.extend({ limit: z.int().min(1).max(1000).default(50) }),
-      outputSchema: breakdownView.extend({ hidden_filters: runPage.shape.hidden_filters }),
+      outputSchema: breakdownView,
     },
-    async (viewer, query, scan) => {
-      const breakdown = await getBreakdown(viewer, query, scan);
-      const hidden = await hiddenFiltersUsed(await scopeOf(viewer, query), query);
-      return { ...breakdown, ...(hidden.length > 0 && { hidden_filters: hidden }) };
-    },
+    getBreakdown,
   ),
 ];

@@ -12,7 +12,7 @@ import type { Scan } from "../../reader/scan";
 import { scoreValue } from "./scores";
 import { select, type SelectedProject } from "./selection";
 import { shownCalls, shownFigures } from "./shown";
-import { METADATA, SCORE, type Breakdown, type BreakdownQuery } from "./view";
+import { METADATA, SCORE, type Breakdown, type BreakdownQuery, type Caveats } from "./view";
 
 const SORTS = { runs: "runs", failed: "failed", cost: "cost", calls: "calls", failed_calls: "failedCalls" } as const;
 
@@ -36,10 +36,10 @@ export async function wholeBreakdown(
   viewer: Viewer,
   asked: Omit<BreakdownQuery, "limit" | "cursor">,
   scan?: Scan,
-): Promise<{ level: Level; hiddenIn: string[]; isBehind?: true; rows: Named[] }> {
+): Promise<{ level: Level; hiddenIn: string[]; caveats: Caveats; rows: Named[] }> {
   const { by, sort } = asked;
   const selection = await select(viewer, asked, scan);
-  const { projects, level, isBehind } = selection;
+  const { projects, level, caveats } = selection;
   const needs = await Promise.all(projects.map(({ name }) => levelNeeded(by, name)));
   const hiddenIn = projects
     .filter((project, at) => !reaches(project.level, needs[at] as Level))
@@ -66,7 +66,7 @@ export async function wholeBreakdown(
   return {
     level,
     hiddenIn,
-    isBehind,
+    caveats,
     rows: [...rows.ranked(SORTS[sort]), ...(unnamed ? [[NO_NAME, unnamed] as Named] : [])],
   };
 }
@@ -80,13 +80,13 @@ export function shownRow([name, figures]: Named, by: string, level: Level): Brea
 }
 
 export async function getBreakdown(viewer: Viewer, asked: BreakdownQuery, scan?: Scan): Promise<Breakdown> {
-  const { level, hiddenIn, isBehind, rows } = await wholeBreakdown(viewer, asked, scan);
+  const { level, hiddenIn, caveats, rows } = await wholeBreakdown(viewer, asked, scan);
   const from = Number(asked.cursor ?? 0);
   const to = from + asked.limit;
   return {
     by: asked.by,
     level,
-    is_behind: isBehind,
+    ...caveats,
     hidden_in: hiddenIn,
     count: rows.length,
     rows: rows.slice(from, to).map((row) => shownRow(row, asked.by, level)),

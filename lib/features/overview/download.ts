@@ -45,13 +45,13 @@ async function tableOf(viewer: Viewer, { by, ...asked }: z.infer<typeof tableQue
     return { level, isBehind, columns: ["kind", "name", "within", "id", ...OF_CALLS], atUsage: COST, pieces: [rows] };
   }
   validate(breakdownQuery.pick({ by: true }), { by }, "the query");
-  const { level, isBehind, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);
+  const { level, caveats, rows } = await wholeBreakdown(viewer, { ...asked, by }, scan);
   const pieces = (function* () {
     for (const batch of inBatches(rows, ROWS_AT_ONCE)) yield batch.map((row) => shownRow(row, by, level));
   })();
   const columns = ["name", ...(by === "model" || by === "tool" ? OF_CALLS : OF_RUNS)];
   // A tool spends nothing itself, and the spend of its runs would add up to more than was spent.
-  return { level, isBehind, columns, atUsage: by === "tool" ? [] : SPEND, pieces };
+  return { level, isBehind: caveats.is_behind, columns, atUsage: by === "tool" ? [] : SPEND, pieces };
 }
 
 /** One of the overview's tables as CSV, with all of its rows. */

@@ -40,7 +40,7 @@ export async function getGraph(viewer: Viewer, filter: RunFilter, scan?: Scan): 
     .slice(0, MAX_EDGES);
   return {
     level,
-    is_behind: selection.isBehind,
+    ...selection.caveats,
     nodes: Array.from(kept, ([id, figures]) => ({
       id,
       ...namesOf(id),

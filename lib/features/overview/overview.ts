@@ -52,7 +52,7 @@ export async function getOverview(viewer: Viewer, asked: OverviewQuery, scan?: S
     project: asked.project ?? null,
     level,
     projects,
-    is_behind: selection.isBehind,
+    ...selection.caveats,
     since: timeOf(0),
     until: timeOf(-1),
     total: shownFigures(total, level),

@@ -58,7 +58,7 @@ export async function getScoreFigures(viewer: Viewer, asked: OverviewQuery, scan
     return names.size === 0 ? [] : [{ groups: ["score"], bounds, into }];
   });
   return {
-    is_behind: selection.isBehind,
+    ...selection.caveats,
     scores: Array.from(scores, ([name, byKey]) => {
       const parts = [...byKey.values()];
       const byStep = groupBy(parts, ({ step }) => step);

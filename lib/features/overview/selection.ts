@@ -2,11 +2,13 @@ import type { Viewer } from "../../access/viewer";
 import type { RunClass } from "../../index/totals/kinds";
 import { reaches, type Level } from "../../levels/level";
 import { catchUp } from "../../reader/catch-up";
+import { hiddenFiltersUsed } from "../../reader/filter/hidden";
 import type { RunFilter } from "../../reader/filter/query";
 import { labelLevelsOf } from "../../reader/label-levels";
 import { countsSamples } from "../../reader/samples";
 import type { Scan } from "../../reader/scan";
 import { highestIn, scopeOf } from "../../reader/scope";
+import type { Caveats } from "./view";
 
 export interface SelectedProject {
   name: string;
@@ -23,8 +25,7 @@ export interface OverviewSelection {
   level: Level;
   filter: RunFilter;
   scan?: Scan;
-  /** The disk is full, so the totals could not be brought up to date. */
-  isBehind?: true;
+  caveats: Caveats;
 }
 
 export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Promise<OverviewSelection> {
@@ -36,5 +37,7 @@ export async function select(viewer: Viewer, filter: RunFilter, scan?: Scan): Pr
     const agentLevel = reaches(level, (await labelLevelsOf(name))("agent")) ? "bodies" : level;
     projects.push({ name, level, agentLevel, classes: filter.include ? [own, filter.include] : [own] });
   }
-  return { projects, level: highestIn(scope.values()) ?? "names", filter, scan, isBehind };
+  const hidden = await hiddenFiltersUsed(scope, filter);
+  const caveats = { is_behind: isBehind, hidden_filters: hidden.length > 0 ? hidden : undefined };
+  return { projects, level: highestIn(scope.values()) ?? "names", filter, scan, caveats };
 }

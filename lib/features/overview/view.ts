@@ -5,6 +5,7 @@ import { EDGE_KINDS } from "../../outline/graph/visits";
 import { scoreView } from "../../reader/annotation-views";
 import { runFilter } from "../../reader/filter/query";
 import { moment } from "../../reader/moment";
+import { runPage } from "../../reader/run-view";
 import { timeZone } from "../../reader/time-zone";
 
 export const OVERVIEW_GROUPS = ["model", "agent", "tool"] as const;
@@ -76,16 +77,20 @@ const group = z.array(
 );
 const level = z.enum(LEVELS).describe("The highest of the projects' levels. Each adds only what its own shows.");
 
-const is_behind = z
-  .literal(true)
-  .optional()
-  .describe("Only while the server's disk is full, and the figures leave out the latest changes.");
+/** Why some runs may be missing from the figures. */
+const caveats = z.object({
+  is_behind: z
+    .literal(true)
+    .optional()
+    .describe("Only while the server's disk is full, and the figures leave out the latest changes."),
+  hidden_filters: runPage.shape.hidden_filters,
+});
 
 export const overviewView = z.object({
   project: z.string().nullable(),
   level,
   projects: z.array(z.object({ name: z.string(), level: z.enum(LEVELS) })),
-  is_behind,
+  ...caveats.shape,
   ...period,
   total: figures,
   series: z.array(figures.extend(period)),
@@ -97,7 +102,7 @@ export const overviewView = z.object({
 export const breakdownView = z.object({
   by: z.string(),
   level,
-  is_behind,
+  ...caveats.shape,
   hidden_in: z.array(z.string()).describe("The projects whose level hides the label. Their runs count as unnamed."),
   count: z.number().describe("Of the rows on all pages."),
   rows: z.array(row).describe("A model's tokens and cost are of its own calls. Models and tools also have calls."),
@@ -106,7 +111,7 @@ export const breakdownView = z.object({
 
 export const graphView = z.object({
   level,
-  is_behind,
+  ...caveats.shape,
   nodes: z.array(
     z.object({
       id: z.string().describe("The filter graph_node finds its runs by this, unless it is the run itself."),
@@ -140,7 +145,7 @@ const scored = {
 };
 
 export const scoreFigures = z.object({
-  is_behind,
+  ...caveats.shape,
   scores: z.array(
     z.object({
       name: z.string(),
@@ -151,6 +156,7 @@ export const scoreFigures = z.object({
   ),
 });
 
+export type Caveats = z.infer<typeof caveats>;
 export type ScoreFigures = z.infer<typeof scoreFigures>;
 export type OverviewGroup = (typeof OVERVIEW_GROUPS)[number];
 export type OverviewQuery = z.infer<typeof overviewQuery>;

@@ -1,4 +1,5 @@
 import { tryParseJson } from "../../json/parse";
+import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { documentOf } from "./documents";
 import { mediaOf } from "./media";
@@ -89,6 +90,11 @@ function converseMediaOf(block: Fields, kind: string): Part {
   };
 }
 
+/** Genkit adds retrieved documents and the rules of a format to the message of the user, who wrote neither. */
+export function isAddedByGenkit({ purpose }: Fields): boolean {
+  return purpose === "context" || purpose === "output";
+}
+
 /** Gemini, Genkit and Bedrock's Converse name a part's kind by the key that holds it. */
 function untypedPartOf(part: Fields): Part | null {
   const call = part.functionCall ?? part.function_call ?? part.toolUse ?? part.toolRequest;
@@ -102,6 +108,7 @@ function untypedPartOf(part: Fields): Part | null {
   if (isObject(part.reasoningContent)) return wordsOf(asObject(thought.reasoningText ?? thought), "reasoning");
   const attached = ["image", "document", "video", "audio"].find((kind) => "source" in asObject(part[kind]));
   if (attached !== undefined) return converseMediaOf(asObject(part[attached]), attached);
+  if (isAddedByGenkit(asObject(part.metadata))) return documentOf(part);
   return typeof part.text === "string" ? wordsOf(part, part.thought === true ? "reasoning" : "text") : null;
 }
 
@@ -113,10 +120,17 @@ export function partOf(value: Json): Part {
   return (kind === null ? untypedPartOf(part) : READERS.get(kind)?.(part, kind)) ?? { type: "other", value };
 }
 
+/** Genkit keeps a typed reply parsed. Only inside a message is that shape sure to be one. */
+function blockOf(block: Json): Part {
+  const { data, ...rest } = asObject(block);
+  const isTyped = data !== undefined && Object.keys(rest).every((key) => key === "metadata");
+  return isTyped ? { type: "text", text: stringifyJson(data) } : partOf(block);
+}
+
 /** A message's content, whether it is text or a list of blocks. */
 export function partsOf(content: Json | undefined): Part[] {
   if (content === undefined || content === null) return [];
   // A cache point only marks a place among Bedrock's blocks.
   const blocks = (Array.isArray(content) ? content : [content]).filter((block) => !asObject(block).cachePoint);
-  return blocks.map(partOf).filter((part) => !("text" in part) || part.text);
+  return blocks.map(Array.isArray(content) ? blockOf : partOf).filter((part) => !("text" in part) || part.text);
 }

@@ -1,6 +1,7 @@
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { splitHistory } from "../conversation/history";
-import type { Message } from "../conversation/message";
+import type { Message, Part } from "../conversation/message";
+import { isAddedByGenkit } from "../conversation/parts";
 import { conversationOf } from "../conversation/read";
 import { closingWordsOf } from "./reply";
 import { conversationIn, isWords, parsed } from "./state";
@@ -36,9 +37,15 @@ function approvalsIn(result: Json): Json[] | null {
   );
 }
 
+function isAdded(part: Part): boolean {
+  return part.type === "document" && isAddedByGenkit(part.metadata);
+}
+
 function inputOfMessages(messages: readonly Message[]): Input | null {
   const { fresh } = splitHistory(messages);
-  const said = fresh.filter(({ role, parts }) => role === "user" && parts.length > 0);
+  const said = fresh
+    .map(({ role, parts }) => ({ role, parts: parts.filter((part) => !isAdded(part)) }))
+    .filter(({ role, parts }) => role === "user" && parts.length > 0);
   const results = fresh.flatMap(({ parts }) => parts).filter((part) => part.type === "tool_result");
   if (results.length === 0) return said.length === 0 ? null : { messages: said, resumes: false };
   const decisions = results.flatMap(({ result }) => approvalsIn(result) ?? [result]);
@@ -50,6 +57,18 @@ function isCommand(value: Readonly<JsonObject>): boolean {
   if (value.lg_name === "Command") return true;
   const isBare = Object.keys(value).length === 1 && (asString(value.resume) ?? "").length <= MAX_BARE_DECISION;
   return "resume" in value && ("goto" in value || isBare);
+}
+
+/** Genkit lists the answers given in place of tools, and the tools to run again, with what they are told. */
+function decisionOf(resume: Json | undefined): Json | undefined {
+  const { respond, restart } = asObject(resume);
+  const parts = [...asArray(respond), ...asArray(restart)].map(asObject);
+  const decisions = parts.flatMap(({ toolResponse, toolRequest, metadata }): Json[] => {
+    if (isObject(toolResponse)) return [toolResponse.output ?? null];
+    const { resumed = true } = asObject(metadata);
+    return isObject(toolRequest) ? [resumed === true ? "Go ahead" : resumed] : [];
+  });
+  return (decisions.length > 1 ? decisions : (decisions[0] ?? resume)) ?? undefined;
 }
 
 /** Whether a graph is given the answer to its pause. A command between two nodes has none. */
@@ -64,7 +83,7 @@ function inputOfValue(given: Json | undefined, depth: number): Input | null {
   const value = parsed(given);
   if (isWords(value)) return inputOfText(value);
   const fields = asObject(value);
-  if (isCommand(fields)) return { ...RESUMED, decision: fields.resume ?? undefined };
+  if (isCommand(fields)) return { ...RESUMED, decision: decisionOf(fields.resume) };
 
   const messages = conversationIn(value, "user");
   if (messages !== null) return inputOfMessages(messages);

@@ -16,6 +16,8 @@ interface Action {
 }
 
 const TURN = /^runTurn-\d+$/;
+/** The path of a step directly inside `generate`, whatever name that was given. */
+const IN_GENERATE = /,t:util\}\/\{[^{}]*\}$/;
 /** Genkit wraps a provider's abort in an error of its own, with the status of a server's fault. */
 const ABORTED = /^(?:CANCELLED: |\w+: (?:Request|This operation) was aborted\.?$)/;
 
@@ -44,10 +46,21 @@ function callOf({ name, input, output }: Action): Reading {
 }
 
 /** A tool asks for someone's answer by throwing. */
-function toolOf({ name, input, output }: Action, { events }: Span): Reading {
-  const deferred = events.some(({ attributes }) => attributes.get("exception.type") === "ToolInterruptError");
-  const question = deferred ? callText(name ?? null, input) : undefined;
-  return { kind: "tool", tool: name, declared: true, input, output, deferred, question };
+function isInterrupted({ events }: Span): boolean {
+  return events.some(({ attributes }) => attributes.get("exception.type") === "ToolInterruptError");
+}
+
+/** The plugin for MCP returns a tool's failure to the model in this shape. */
+function returnedErrorOf(output: Json | undefined): string | undefined {
+  const { error, ...rest } = asObject(output);
+  return Object.keys(rest).length === 0 ? asString(error) || undefined : undefined;
+}
+
+function toolOf({ name, input, output }: Action, span: Span): Reading {
+  const tool: Reading = { kind: "tool", tool: name, declared: true, input, output };
+  if (!isInterrupted(span)) return { ...tool, error: returnedErrorOf(output) };
+  const asked = span.attributes.json("genkit:metadata:interrupt");
+  return { ...tool, question: [callText(name ?? null, input), ...(asked === undefined ? [] : [asked])] };
 }
 
 function retrievalOf({ input, output }: Action): Reading {
@@ -84,9 +97,14 @@ function readingOf(type: string, action: Action, span: Span): Reading {
   if (type === "agent") return agentOf(action);
   if (type === "flow") return { kind: "agent", agent: name, declared: true, input, output };
   if (type === "promptTemplate") return { kind: "plumbing", input, output };
+  const isInGenerate = IN_GENERATE.test(asString(span.attributes.get("genkit:path")) ?? "");
+  // The middleware for approvals stops a tool before it has a span, in a step of the tool's name.
+  if (isInGenerate && type === "flowStep" && isInterrupted(span)) return toolOf(action, span);
+  // Each round of tools runs inside the one before, and would be drawn a level deeper.
+  if (isInGenerate && type === "util" && !span.failed) return { kind: "plumbing", input, output };
   // As nodes of the graph, Genkit's own steps would stand in for the tools that ran inside them.
-  const isFrame = type === "util" || (type === "flowStep" && TURN.test(name ?? ""));
-  return { kind: isFrame ? "span" : "chain", input, output };
+  if (type === "flowStep" && TURN.test(name ?? "")) return { kind: "span", relays: true, input, output };
+  return { kind: type === "util" ? "span" : "chain", input, output };
 }
 
 /** Google's Genkit, whose keys are parted by colons. */
@@ -102,9 +120,11 @@ export const readGenkit: Convention = (span) => {
   const reading = readingOf(attributes.word("genkit:metadata:subtype") ?? type, action, span);
   const who = whoIn(asObject(unwrapJson(attributes.get("genkit:metadata:context") ?? null)));
   const isStopped = span.failed && ABORTED.test(span.statusMessage);
-  span.failed &&= !isStopped && !reading.deferred;
+  const deferred = isInterrupted(span);
+  span.failed &&= !isStopped && !deferred;
   return {
     ...reading,
+    deferred,
     error: isStopped ? STOPPED : reading.error,
     context: { user: who.user, thread_id: attributes.word("genkit:metadata:agent:sessionId") ?? who.thread_id },
   };

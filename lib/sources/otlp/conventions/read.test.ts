@@ -1,9 +1,12 @@
 // Made-up spans, in the shapes that these clients sent.
 import { describe, expect, test } from "vitest";
-import type { JsonObject } from "../../../json/value";
+import type { Json, JsonObject } from "../../../json/value";
 import type { ShownEvent } from "../../../levels/shown-event";
 import { conversationOf } from "../../../outline/conversation/read";
 import { isCutShort } from "../../../outline/triage/signs";
+import { asksOf } from "../../../outline/turn/asks";
+import { inputOfStep } from "../../../outline/turn/input";
+import { questionIn } from "../../../outline/turn/pause";
 import { eventOf } from "../../step-event";
 import { Attributes } from "../attributes";
 import { factsOfSpans } from "../traces";
@@ -217,4 +220,57 @@ describe("Effect", () => {
     expect(read("port", marked).data.error).toMatch(/^CancelledError/);
     expect(read("port", marked, { failed: true, statusMessage: "No such port" }).data.error).toBe("No such port");
   });
+});
+
+describe("Genkit", () => {
+  const step = (type: string, name: string, fields: JsonObject = {}, span: Partial<Span> = {}) =>
+    read("genkit-tracer", { "genkit:type": type, "genkit:name": name, ...fields }, span);
+  const turn = (input: JsonObject) => step("flowStep", "runTurn-1", { "genkit:input": json(input) });
+
+  test("a turn says what its agent was asked, without what Genkit added", () => {
+    const added = ["context", "output"].map((purpose) => ({ text: "Staff only.", metadata: { purpose } }));
+    const { data, payload } = turn({ message: { role: "user", content: [{ text: "Can I?" }, ...added] } });
+    expect(data.runglass).toMatchObject({ relays: true });
+    expect(inputOfStep(payload)?.messages).toEqual([{ role: "user", parts: [{ type: "text", text: "Can I?" }] }]);
+  });
+
+  test.each<[JsonObject, Json]>([
+    [{ respond: [{ toolResponse: { name: "ask", output: "blue" } }] }, "blue"],
+    [{ restart: [{ toolRequest: { name: "refund" } }] }, "Go ahead"],
+    [{ restart: [{ toolRequest: { name: "refund" }, metadata: { resumed: { ok: false } } }] }, { ok: false }],
+  ])("a turn resumed with %j gives the decision alone", (resume, decision) => {
+    expect(inputOfStep(turn({ resume }).payload)).toEqual({ messages: [], resumes: true, decision });
+  });
+
+  test("an interrupt's own words are part of the question", () => {
+    const events = [
+      { name: "exception", time: 0, attributes: attributesOf({ "exception.type": "ToolInterruptError" }) },
+    ];
+    const fields = { "genkit:metadata:subtype": "tool", "genkit:metadata:interrupt": json({ ask: "May I?" }) };
+    expect(questionIn(step("action", "refund", fields, { events, failed: true }).payload)).toBe("refund()\n\nMay I?");
+  });
+
+  test("only the first round of a generation is a level of the tree", () => {
+    const kindAt = (path: string) => step("util", "generate", { "genkit:path": path }).step.kind;
+    expect(kindAt("/{desk,t:flow}/{generate,t:util}")).toBe("span");
+    expect(kindAt("/{desk,t:flow}/{generate,t:util}/{generate,t:util}")).toBe("plumbing");
+  });
+});
+
+test("a VoltAgent workflow is resumed with its answer, and not with its first input", () => {
+  const events = [
+    { name: "workflow.resumed", time: 0, attributes: attributesOf({ "resume.data": json({ ok: false }) }) },
+  ];
+  const fields = { "workflow.state": "completed", "workflow.resumed": true, input: json({ order: 7 }) };
+  expect(inputOfStep(read("@voltagent/core", fields, { events }).payload)?.decision).toEqual({ ok: false });
+});
+
+test("a VoltAgent turn that used up its steps leaves no tool waiting", () => {
+  const turn = { "agent.state": "completed", "usage.prompt_tokens": 9, "ai.response.finish_reason": "tool-calls" };
+  const asks = (fields: JsonObject) => {
+    const { data, payload } = read("@voltagent/core", fields);
+    return asksOf({ data } as ShownEvent, payload);
+  };
+  expect(asks(turn)).toBe(1);
+  expect(asks({ ...turn, "voltagent.stopped_by_max_steps": true })).toBe(0);
 });

@@ -79,3 +79,10 @@ test("OpenAI's embedding models have their price when the client names no provid
   expect(priced(call, TIME).cost).toBeGreaterThan(0);
   expect(priced(call, TIME).cost).toBe(priced({ ...call, provider: "openai" }, TIME).cost);
 });
+
+test.each([{ isSum: true }, { sumsCalls: true }])("a sum of calls is not priced as one long prompt: %o", (mark) => {
+  const of = (input, more) => priced({ ...CALL, model: "claude-sonnet-4-5", input, output: 0, ...more }, TIME);
+  expect(of(240_000, {}).cost).toBe(1.44e9);
+  expect(of(240_000, mark)).toMatchObject({ cost: 0.72e9, lacksTier: "dearer" });
+  expect(of(120_000, mark)).not.toHaveProperty("lacksTier");
+});

@@ -40,7 +40,16 @@ function rateOf(price: ModelPrice, keys: readonly string[], input: number): numb
   return typeof rate === "number" ? rate : (rate.tiers.findLast(({ start }) => input > start)?.price ?? rate.base);
 }
 
-function listedDollars(usage: CallUsage, atMs: number): number | undefined {
+/** A sum says nothing of how long each prompt was. What LiteLLM leaves on a step that is no call is of one call. */
+function isOfSeveral({ isSum, isFloor, sumsCalls }: CallUsage): boolean {
+  return sumsCalls ?? (isSum === true && !isFloor);
+}
+
+function listedDollars(
+  usage: CallUsage,
+  atMs: number,
+  prompt = isOfSeveral(usage) ? 0 : (usage.input ?? 0),
+): number | undefined {
   const buckets = usage.input === null && usage.output === null ? null : bucketsOf(usage);
   const price = buckets && priceOf(usage, atMs);
   if (buckets === null || price === null) return undefined;
@@ -48,9 +57,8 @@ function listedDollars(usage: CallUsage, atMs: number): number | undefined {
   const keys = Object.keys(price);
   if (keys.length > 0 && !keys.some((key) => key.endsWith("_mtok") || key === "requests_kcount")) return undefined;
 
-  const input = usage.input ?? 0;
-  const perMillion = RATES.reduce((sum, [bucket, rates]) => sum + buckets[bucket] * rateOf(price, rates, input), 0);
-  return perMillion / 1e6 + rateOf(price, ["requests_kcount"], input) / 1000;
+  const perMillion = RATES.reduce((sum, [bucket, rates]) => sum + buckets[bucket] * rateOf(price, rates, prompt), 0);
+  return perMillion / 1e6 + rateOf(price, ["requests_kcount"], prompt) / 1000;
 }
 
 const TIERS = new Map<string | undefined, PricedUsage["lacksTier"]>([
@@ -59,10 +67,14 @@ const TIERS = new Map<string | undefined, PricedUsage["lacksTier"]>([
   ["priority", "dearer"],
 ]);
 
-/** The table answers with a model's ordinary rates for a tier that it lacks. */
+/** The table answers with a model's ordinary rates for a tier that it lacks, and a sum may hide a long prompt. */
 function lackedTierOf(usage: CallUsage, atMs: number): PricedUsage["lacksTier"] {
+  if (usage.reportedCost !== undefined) return undefined;
   const tier = TIERS.get(usage.serviceTier);
-  if (tier === undefined || usage.reportedCost !== undefined) return undefined;
+  if (tier === undefined) {
+    const mayBeLong = isOfSeveral(usage) && listedDollars(usage, atMs, usage.input ?? 0) !== listedDollars(usage, atMs);
+    return mayBeLong ? "dearer" : undefined;
+  }
   const ordinary = listedDollars({ ...usage, serviceTier: undefined }, atMs);
   return ordinary && ordinary === listedDollars(usage, atMs) ? tier : undefined;
 }

@@ -23,6 +23,8 @@ export interface CallUsage extends Omit<Tokens, "input" | "output" | "cacheRead"
   reportedCost?: number;
   /** From an agent or another step that is no call, and adds up those below it. */
   isSum?: true;
+  /** A call that stands for several, and has the sum of their counts. */
+  sumsCalls?: true;
   /** Inside a call of another kind it is a call of its own, such as a cache's lookup. */
   isEmbedding?: true;
   /** A second report of the call around it, if that is a call. Otherwise it is the only one. */
@@ -119,6 +121,7 @@ function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
   }
   if (typeof own.service_tier === "string") usage.serviceTier = own.service_tier;
   if (own.omits_cache === true) usage.omitsCache = true;
+  if (own.sums_calls === true) usage.sumsCalls = true;
   if (cost !== null && cost >= 0) usage.reportedCost = cost;
   if (!isCall) usage.isSum = true;
   if (!isCall && role === null) return usage;

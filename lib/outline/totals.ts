@@ -5,7 +5,7 @@ import { MIN_CACHED_PROMPT } from "./tokens";
 export interface PricedUsage extends CallUsage {
   /** In billionths of a dollar: whole numbers add up the same in any order. Null if the model has no price. */
   cost: number | null;
-  /** It was priced at ordinary rates, since the table lacks those of its tier. */
+  /** It was priced at ordinary rates, since the table lacks those of its tier, or its tier is not known. */
   lacksTier?: "cheaper" | "dearer";
 }
 

@@ -37,6 +37,8 @@ export interface Details {
   usage?: Tokens;
   /** Its input leaves out cached tokens, and nothing says how many there were. */
   omitsCache?: boolean;
+  /** A model call that stands for several, and has the sum of their tokens. */
+  sumsCalls?: boolean;
   serviceTier?: string;
   /** Dollars, where the client says. */
   cost?: number;

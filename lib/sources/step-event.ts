@@ -61,6 +61,7 @@ function spendOf(step: SourceStep): JsonObject {
     cost_usd: step.cost || undefined,
     response_hash: responseHashOf(step),
     omits_cache: step.omitsCache || undefined,
+    sums_calls: step.sumsCalls || undefined,
   });
   for (const [count, key] of TOKEN_KEYS) {
     const value = step.usage?.[count];

@@ -448,7 +448,7 @@ function tableCost(model: string, n: ReturnType<typeof sumsOf>) {
   return calcPrice(usage, model, { timestamp: AT, providerId: model === BEDROCK ? "aws" : undefined }).total_price;
 }
 
-test.each(CLIENTS)("%s gives back the tokens and the cost that went in", (_client, models, known, write) => {
+test.each(CLIENTS)("%s gives back the tokens and the cost that went in", (client, models, known, write) => {
   // Small counts are often equal, or zero, which is where one spelling could be taken for another.
   const count = fc.oneof(fc.nat(3), fc.nat(3000), fc.nat(150_000));
   const buckets = fc.record(Object.fromEntries(`plain text ${known}`.split(" ").map((name) => [name, count])));
@@ -462,7 +462,11 @@ test.each(CLIENTS)("%s gives back the tokens and the cost that went in", (_clien
       n.writes,
       n.reasoning,
     ]);
-    expect(cost / 1e9).toBeCloseTo(tableCost(model, n), 8);
+    // Codex reports a whole turn, whose calls may each have had a short prompt.
+    const calls =
+      client === "Codex" ? Object.entries(given).map(([name, count]) => sumsOf({ ...NONE, [name]: count })) : [n];
+    const listed = calls.reduce((sum, call) => sum + tableCost(model, call), 0);
+    expect(cost / 1e9).toBeCloseTo(listed, 8);
   });
   fc.assert(property, { seed: 14, numRuns: 120 });
 });

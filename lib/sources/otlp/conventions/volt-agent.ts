@@ -58,6 +58,7 @@ function agentOf({ attributes, end, failed }: Span, { input, output }: Reading):
     endedAt: end,
     model,
     usage,
+    sumsCalls: true,
     // Claude charges more for writing to its cache, and only the reads are reported.
     omitsCache: Boolean(usage?.cacheRead) && /claude/i.test(model ?? ""),
     // The tools that it last asked for have run, so nothing waits for an approval.

@@ -193,3 +193,15 @@ test("a run whose stored bytes were changed is not compared, and does not break 
   expect((await engineer.fetch("/api/compare?left=default/base&right=default/changed")).status).toBe(409);
   expect((await engineer.json("/api/runs?q=tampered")).runs).toMatchObject([{ id: "changed", evidence: "broken" }]);
 });
+
+test("a run whose bodies were erased does not differ for the lack of them", async () => {
+  await tell(site, "erased");
+  const admin = await site.member("bodies", { admin: true });
+  await admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: "erased" });
+  for (const comparison of [
+    await compare("default/base", "default/erased"),
+    await compare("default/erased", "default/base"),
+  ])
+    expect(comparison).toMatchObject({ level: "usage", run_differences: [], first_divergence: null });
+  expect((await compare("default/answered", "default/erased")).first_divergence).toBe(1);
+});

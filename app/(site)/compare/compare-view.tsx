@@ -1,6 +1,6 @@
 "use client";
 
-import { ArrowLeftRight, ChevronDown, ChevronUp, ListTree } from "lucide-react";
+import { ArrowLeftRight, ChevronDown, ChevronUp, Eraser, ListTree } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useEffect, useState, type ReactElement } from "react";
 import { ButtonLink, IconButton } from "@/app/_ui/button";
@@ -91,6 +91,17 @@ export function CompareView({ comparison }: { comparison: Comparison }): ReactEl
       </div>
       <RunTotals comparison={comparison} />
       <Outcomes comparison={comparison} />
+      {[left, right].map(
+        (run, at) =>
+          run.stored === level && (
+            <Notice key={at} icon={Eraser} className="rounded-none border-b px-4!">
+              {run.bodies_erased_at === undefined
+                ? `Only ${level} of ${"AB"[at]} was stored`
+                : `The bodies of ${"AB"[at]} were erased`}
+              , so both runs are compared at the {level} level.
+            </Notice>
+          ),
+      )}
       {comparison.truncated && (
         <Notice tone="warn" className="rounded-none">
           A run is too long to compare whole, so differences near its end may be wrong or missing. The totals are of the

@@ -114,7 +114,9 @@ export function PairDetails({ comparison, pair }: PairProps): ReactElement {
       ) : (
         <Notice icon={EyeOff}>
           {comparison.level === "names" ? "Inputs, outputs, tokens and cost" : "Inputs and outputs"} are hidden at the{" "}
-          {comparison.level} level, so they are not compared. The lower of your levels in the two runs applies.
+          {comparison.level} level, so they are not compared.
+          {![comparison.left.stored, comparison.right.stored].some((stored) => stored === comparison.level) &&
+            " The lower of your levels in the two runs applies."}
         </Notice>
       )}
     </section>

@@ -6,14 +6,15 @@ import { MIB } from "../../errors/limits";
 import { bufferOf } from "../../evidence/bytes";
 import { sha256 } from "../../evidence/hash";
 import { payloadOf } from "../../evidence/payload";
-import { LEVELS, lowerOf } from "../../levels/level";
+import type { RunName } from "../../evidence/run-id";
+import { LEVELS, lowerOf, type Level } from "../../levels/level";
 import { align, firstDivergence, type Compared } from "../../outline/compare/align";
 import { RUN_DIFFERENCES } from "../../outline/compare/differences";
 import { mapSides, mergeSides, NO_SIDES, sidesOf, type Sides } from "../../outline/compare/sides";
 import type { Row } from "../../outline/tree/rows";
 import { readEvents } from "../../store/log/read-events";
 import { detailOf } from "../../reader/get-run";
-import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
+import { findRunFor, openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import type { Comparison, StepView } from "../../reader/step-view";
 import { openRows, readTree, stepViewOf, type RunTree } from "../../reader/tree";
 import { Histories } from "./histories";
@@ -70,11 +71,17 @@ async function sideOf(run: OpenedRun): Promise<Side> {
   return { ...read, rows, sides, truncated: read.truncated || !isWhole };
 }
 
+/** What one run does not keep would otherwise count as a difference in every step. */
+async function keptByAll(viewer: Viewer, names: readonly RunName[], highest: Level): Promise<Level> {
+  const rows = await Promise.all(names.map((name) => findRunFor(viewer, name)));
+  return LEVELS.find((level) => level === highest || rows.some(({ storedLevel }) => storedLevel === level)) ?? highest;
+}
+
 /** Both runs are cut to the lower level, or a mark of sameness would tell what the other's hidden step says. */
 export async function compareRuns(viewer: Viewer, query: z.infer<typeof compareQuery>): Promise<Comparison> {
   const own = lowerOf(await levelOnRun(viewer, query.left), await levelOnRun(viewer, query.right));
   if (own === null) throw runNotFound();
-  const level = levelToShow(own, query.level);
+  const level = await keptByAll(viewer, [query.left, query.right], levelToShow(own, query.level));
   const [leftRun, rightRun] = [await openRun(viewer, query.left, level), await openRun(viewer, query.right, level)];
   const [left, right] = [await sideOf(leftRun), await sideOf(rightRun)];
 

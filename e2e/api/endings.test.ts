@@ -69,14 +69,17 @@ test("a run waits until a later run of its thread begins", async () => {
   const begin = (thread_id: string) => event("run_created", { runglass: { thread_id } });
   const paused = await (
     await site.writer()
-  ).append(begin("approval"), event("run_completed", { runglass: { waiting: true } }));
+  ).append(begin("approval"), event("run_completed", { runglass: { waiting: true } }, { question: "Send it?" }));
+  const markdown = () => engineer.text(`${runPath(paused.id)}/markdown`);
   // A clock that has been moved ticks every 20 ms, and these runs must not begin together.
   await site.pass(1);
   await (await site.writer()).append(begin("another thread"));
   expect((await engineer.run(paused.id)).status).toBe("waiting");
+  expect(await markdown()).toContain("## It waits for a decision");
 
   await (await site.writer()).append(begin("approval"));
   expect((await engineer.run(paused.id)).status).toBe("completed");
+  expect(await markdown()).toContain("## It paused to ask");
 });
 
 test("a cancelled run says so at every level, and its error only at bodies", async () => {

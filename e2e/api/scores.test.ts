@@ -158,7 +158,8 @@ test("a note needs a step that the run has, and a score may come before its step
   const [atNames, atBodies] = [await idsAt("names"), await idsAt("bodies")];
   expect(atBodies).toEqual(["look", "about a refund", "#3"]);
 
-  for (const step of [...atBodies, ...atNames]) await must(send(admin, "notes", { text: "Seen", step }));
+  for (const [at, step] of [...atBodies, ...atNames].entries())
+    await must(send(admin, "notes", { text: `Seen ${at}`, step }));
   for (const step of atNames) await must(send(support, "notes", { text: "Seen", step }));
   for (const author of [admin, support])
     for (const step of ["lock", "about a return", "#4"])
@@ -217,4 +218,37 @@ test("a score whose name holds an operator or a quote is found by the filters on
     '"""wait""<=2s"=yes': ["quick"],
     '"""wait""<=2s"=no': ["slow"],
   });
+});
+
+test("a note that is sent again is kept once, unless someone has spoken since", async () => {
+  await tell(site, "resent");
+  const [path, other] = [`${runPath("resent")}/notes`, await site.member("bodies")];
+  const say = (who: Client, more = {}) => must(who.send("POST", path, { text: "Agreed", ...more }));
+  const count = async () => (await admin.json(`${runPath("resent")}/notes`)).notes.length;
+  await Promise.all([say(admin), say(admin)]);
+  expect(await count()).toBe(1);
+
+  const reply = { reply_to: (await admin.json(path)).notes[0].id };
+  await say(admin, reply);
+  await say(admin, reply);
+  expect(await count()).toBe(2);
+
+  await say(admin, { level: "names" });
+  await say(other);
+  await say(admin);
+  expect(await count()).toBe(5);
+});
+
+test("Markdown has a whole note, a score's label and comment, and says when bodies were erased", async () => {
+  const { id } = await langsmithRun();
+  const long = (end: string) => `${"The carrier was late. ".repeat(20)}${end}`;
+  await must(admin.send("POST", `${runPath(id)}/notes`, { text: long("So refund it.") }));
+  await langsmith().createFeedback(id, "tone", { score: 0.25, value: "curt", comment: long("So apologise.") });
+  const markdown = await admin.text(`${runPath(id)}/markdown`);
+  expect(markdown).toContain(long("So refund it."));
+  expect(markdown).toContain(`- tone: 0.25, curt (${long("So apologise.")})`);
+  expect(markdown).not.toContain("erased");
+
+  await must(admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: id }));
+  expect(await admin.text(`${runPath(id)}/markdown`)).toContain("- Prompts, answers and errors: erased");
 });

@@ -17,10 +17,11 @@ import type { RunView } from "../../reader/run-view";
 import type { StepDetail, StepView } from "../../reader/step-view";
 import { openRows, readTree, stepViewOf } from "../../reader/tree";
 import { runUrl } from "../../site/settings";
-import { fenced, inline, listWithin } from "./text";
+import { MAX_TEXT } from "../../sources/score";
+import { fenced, inline, inlineWithin, listWithin } from "./text";
 
 /** In characters. */
-const MOST = { words: 6000, error: 4000, steps: 16_000, failingSide: 24_000, annotations: 4000 };
+const MOST = { words: 6000, error: 4000, steps: 16_000, failingSide: 24_000, comment: 1000, annotations: 24_000 };
 const DEEPEST = 10;
 
 /** A cheap run's cost is not rounded to nothing. */
@@ -54,6 +55,7 @@ function factsOf(run: RunView): string {
     Release: run.release,
     Environment: run.environment,
     Level: run.level === "bodies" ? run.level : `${run.level}, which hides prompts, answers and errors`,
+    "Prompts, answers and errors": run.stored && missingLabelWords(run),
   };
   const lines = Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${inline(value)}` : []));
   return [`- Address: ${runUrl(run.project, run.id)}`, ...lines].join("\n");
@@ -99,7 +101,10 @@ async function conversationOf(run: OpenedRun): Promise<string[]> {
       "## The last words of its model, which may have reached nobody",
       last?.draft && fenced(last.draft, MOST.words),
     ),
-    ...section("## It waits for a decision", last?.question && fenced(last.question, MOST.error)),
+    ...section(
+      run.view.status === "waiting" ? "## It waits for a decision" : "## It paused to ask",
+      last?.question && fenced(last.question, MOST.error),
+    ),
     ...section("## Error", run.view.error && fenced(run.view.error, MOST.error)),
   ];
 }
@@ -107,17 +112,19 @@ async function conversationOf(run: OpenedRun): Promise<string[]> {
 /** Words that name the step which a note or a score is on. */
 type OnStep = (step: string | null) => string;
 
-function scoreLine({ name, value, comment, step }: ScoreView, on: OnStep, run: RunView): string {
+function scoreLine({ name, value, label, comment, step }: ScoreView, on: OnStep, run: RunView): string {
   const missing = value === undefined ? "a hidden label" : `(${missingLabelWords(run)})`;
   const given = value === undefined || value === null ? missing : inline(String(value));
-  return `- ${inline(name)}${on(step)}: ${given}${comment ? ` (${inline(comment)})` : ""}`;
+  return `- ${inline(name)}${on(step)}: ${given}${label ? `, ${inline(label)}` : ""}${comment ? ` (${inlineWithin(comment, MOST.comment)})` : ""}`;
 }
 
 function noteLines(notes: readonly NoteView[], on: OnStep): string[] {
   const replies = groupBy(notes, ({ reply_to }) => reply_to);
   return (replies.get(null) ?? []).flatMap(({ id, author, text, resolved, step }) => [
-    `- ${inline(author ?? "Someone")}${on(step)}${resolved ? " (resolved)" : ""}: ${text ? inline(text) : "(deleted)"}`,
-    ...(replies.get(id) ?? []).map((reply) => `  - ${inline(reply.author ?? "Someone")}: ${inline(reply.text)}`),
+    `- ${inline(author ?? "Someone")}${on(step)}${resolved ? " (resolved)" : ""}: ${text ? inlineWithin(text, MAX_TEXT) : "(deleted)"}`,
+    ...(replies.get(id) ?? []).map(
+      (reply) => `  - ${inline(reply.author ?? "Someone")}: ${inlineWithin(reply.text, MAX_TEXT)}`,
+    ),
   ]);
 }
 

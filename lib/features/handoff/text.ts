@@ -4,7 +4,11 @@ import { clip } from "../../outline/clip";
 const MAX_INLINE = 200;
 
 export function inline(text: string): string {
-  return clip(text.replace(/\s+/g, " ").trim(), MAX_INLINE).replace(/[\\`*[\]<>|]/g, "\\$&");
+  return inlineWithin(text, MAX_INLINE);
+}
+
+export function inlineWithin(text: string, most: number): string {
+  return clip(text.replace(/\s+/g, " ").trim(), most).replace(/[\\`*[\]<>|]/g, "\\$&");
 }
 
 /** Too long a text keeps both of its ends, since a prompt ends with what matters most. */

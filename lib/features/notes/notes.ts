@@ -79,6 +79,21 @@ async function tellOf(
   await addToInbox(tx, told, { ...item, kind: "reply" });
 }
 
+type Said = Pick<Rows.Note, "project" | "runId" | "level" | "step" | "parentId" | "authorId" | "text">;
+
+/** Someone who never got the reply sends their note again. */
+async function sentBefore(
+  tx: Tx,
+  { authorId, text, ...place }: Said,
+): Promise<(Rows.Note & { author: { email: string } | null }) | null> {
+  const last = await tx.note.findFirst({
+    where: { ...place, text: { not: "" } },
+    orderBy: { createdAt: "desc" },
+    include: WITH_AUTHOR,
+  });
+  return last?.authorId === authorId && last.text === text && last.resolvedAt === null ? last : null;
+}
+
 export async function addNote(viewer: Viewer, name: RunName, given: z.infer<typeof newNote>): Promise<NoteView> {
   const writer = await writerOn(viewer, name, given.step);
   if (given.step && !given.reply_to) await requireStep(writer, given.step);
@@ -92,17 +107,18 @@ export async function addNote(viewer: Viewer, name: RunName, given: z.infer<type
     const answered = given.reply_to ? await findNote(tx, name, given.reply_to, writer) : null;
     if (answered !== null && !reaches(level, answered.level))
       throw new Refusal(400, "reply_below_note", `A reply cannot be below its note, which is at ${answered.level}.`);
-    if ((await tx.note.count({ where: { ...place, text: { not: "" } } })) >= MAX_NOTES)
-      throw new Refusal(409, "too_many_notes", `A run can have ${MAX_NOTES} notes at each level. Delete one first.`);
-    const data = {
+    const said = {
       ...place,
-      step: answered ? answered.step : given.step && (await keptStep(tx, secrets, name, given.step)),
+      step: answered ? answered.step : given.step ? await keptStep(tx, secrets, name, given.step) : null,
       parentId: answered && (answered.parentId ?? answered.id),
       authorId: writer.userId,
       text: await keptText(tx, name.project, given.text, readers),
-      createdAt: new Date(),
     };
-    const made = await tx.note.create({ data, include: WITH_AUTHOR });
+    const earlier = await sentBefore(tx, said);
+    if (earlier !== null) return earlier;
+    if ((await tx.note.count({ where: { ...place, text: { not: "" } } })) >= MAX_NOTES)
+      throw new Refusal(409, "too_many_notes", `A run can have ${MAX_NOTES} notes at each level. Delete one first.`);
+    const made = await tx.note.create({ data: { ...said, createdAt: new Date() }, include: WITH_AUTHOR });
     await tellOf(tx, made, writer, readers, true);
     return made;
   });

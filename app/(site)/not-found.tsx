@@ -3,13 +3,14 @@
 import { Lock, Trash2 } from "lucide-react";
 import { useParams, usePathname } from "next/navigation";
 import { useState, type ReactElement } from "react";
+import { ReviewBar } from "../_run/review-bar";
 import { useAccessChanges } from "../_ui/access-changes";
 import { ButtonLink } from "../_ui/button";
 import { EmptyState } from "../_ui/empty-state";
 import NotFound from "../not-found";
 
 /** The server says only that a page is missing. If it was open until a moment ago, the browser knows why. */
-export default function PageGone(): ReactElement {
+function Gone(): ReactElement {
   const { loss } = useAccessChanges();
   const path = usePathname();
   const isOneRun = "id" in useParams();
@@ -32,5 +33,16 @@ export default function PageGone(): ReactElement {
     <div role="alert" className="grid min-h-[80dvh] place-items-center">
       <EmptyState {...words} heading="h1" actions={<ButtonLink href="/">Go to runs</ButtonLink>} />
     </div>
+  );
+}
+
+/** A run under review may go before its turn, and the review goes on. */
+export default function PageGone(): ReactElement {
+  const { project, id } = useParams<{ project?: string; id?: string }>();
+  return (
+    <>
+      {project && id && <ReviewBar run={{ project, id }} />}
+      <Gone />
+    </>
   );
 }

@@ -1,3 +1,5 @@
+"use client";
+
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useRouter, useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
@@ -8,9 +10,10 @@ import { runKey } from "@/app/_ui/paths";
 import { reviewPath, useReviewQueue } from "@/app/_ui/review-queue";
 import { useKeys } from "@/app/_ui/use-keys";
 import type { RunName } from "@/lib/evidence/run-id";
+import type { Level } from "@/lib/levels/level";
 
-/** Where this run stands among those under review, and the way to the next. */
-export function ReviewBar({ run, canScore }: { run: RunName; canScore: boolean }): ReactElement | null {
+/** Where this run stands among those under review, and the way to the next. A run that is not shown has no `level`. */
+export function ReviewBar({ run }: { run: RunName & { level?: Level } }): ReactElement | null {
   const router = useRouter();
   const queue = useReviewQueue();
   const at = useSearchParams().has("review")
@@ -36,12 +39,17 @@ export function ReviewBar({ run, canScore }: { run: RunName; canScore: boolean }
         , {left === 0 ? "the last" : `${formatCount(left)} left`}
       </span>
       <span className="ml-4 flex items-center gap-1.5 text-muted max-lg:hidden">
-        {canScore && (
+        {run.level && run.level !== "names" && (
           <>
             <Kbd>+</Kbd> good <Kbd>-</Kbd> bad <Kbd>S</Kbd> score
           </>
         )}
-        <Kbd>N</Kbd> note <Kbd>]</Kbd> next
+        {run.level && (
+          <>
+            <Kbd>N</Kbd> note
+          </>
+        )}
+        <Kbd>]</Kbd> next
       </span>
       <ButtonLink size="sm" variant="ghost" prefetch={false} href={queue.list} className="ml-auto">
         Stop

@@ -71,7 +71,7 @@ export function RunExplorer(props: RunExplorerProps): ReactElement {
   const { project, id, level, bodies_erased_at } = props.run;
   return (
     <div className="flex h-full flex-col">
-      {props.reader && <ReviewBar run={props.run} canScore={level !== "names"} />}
+      {props.reader && <ReviewBar run={props.run} />}
       <div className="min-h-0 flex-1">
         <Explorer key={`${project}/${id}/${level}/${bodies_erased_at}`} {...props} />
       </div>

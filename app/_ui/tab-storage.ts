@@ -13,10 +13,22 @@ export function keepInTab(key: string, text: string): void {
   withStorage((storage) => storage.setItem(`runglass.${key}`, text));
 }
 
-export function useKeptInTab(key: string): string | null {
+export function dropFromTab(...keys: string[]): void {
+  withStorage((storage) => keys.forEach((key) => storage.removeItem(`runglass.${key}`)));
+}
+
+export function clearTab(): void {
+  withStorage((storage) => storage.clear());
+}
+
+/** What is kept under the first key that has anything. */
+export function useKeptInTab(...keys: string[]): string | null {
   return useSyncExternalStore(
     () => () => {},
-    () => withStorage((storage) => storage.getItem(`runglass.${key}`)),
+    () =>
+      withStorage(
+        (storage) => keys.map((key) => storage.getItem(`runglass.${key}`)).find((text) => text !== null) ?? null,
+      ),
     () => null,
   );
 }

@@ -57,6 +57,29 @@ test("two people at different levels note, mention, reply, resolve, score and fi
   await thread.getByRole("button", { name: "Resolve" }).click();
   await expect(paneOf(theirs).getByRole("listitem")).toContainText("Resolved");
 
+  await theirs.getByLabel("Write a note").fill("Who owns this?");
+  // The note is stored, and the look that follows fails.
+  await theirs.route("**/marks*", (route) => route.abort());
+  await theirs.route("**/notes", async (route) => {
+    await expect(theirs.getByLabel("Write a note")).not.toBeEditable();
+    await route.continue();
+  });
+  await theirs.keyboard.press("Control+Enter");
+  await expect(theirs.getByLabel("Write a note")).toHaveValue("");
+  await theirs.unrouteAll();
+  const question = paneOf(page).getByRole("listitem").filter({ hasText: "Who owns this?" });
+  await question.getByRole("button", { name: "Reply" }).click();
+  await page.keyboard.type("We do");
+  await expect(question).toContainText(`${analyst.email} will not be told`);
+  await page.keyboard.press("Escape");
+  await question.getByRole("button", { name: "Reply" }).click();
+  await expect(page.getByLabel("Write a reply")).toHaveValue("We do");
+  await question.getByRole("button", { name: "Cancel" }).click();
+  await question.getByRole("button", { name: "Reply" }).click();
+  await expect(page.getByLabel("Write a reply")).toHaveValue("");
+  await page.keyboard.press("Escape");
+  await question.getByRole("button", { name: "Resolve" }).click();
+
   await page.getByRole("button", { name: "On the whole run" }).click();
   await page.keyboard.press("s");
   for (const typed of ["accuracy", "0.4", ""]) {
@@ -75,7 +98,7 @@ test("two people at different levels note, mention, reply, resolve, score and fi
   expect(errors).toEqual([]);
 });
 
-test("a review goes through a filtered list from the keyboard, though scoring shortens the list", async ({
+test("a review goes through a list from the keyboard, though scoring shortens it or a run goes, and drafts are kept", async ({
   page,
   site,
 }) => {
@@ -99,6 +122,26 @@ test("a review goes through a filtered list from the keyboard, though scoring sh
   await expect(page.locator("tbody tr")).toHaveText([/Third/]);
   await page.goto(`${site.url}/?starred=true`);
   await expect(page.locator("tbody tr")).toHaveText([/Third/]);
+
+  const admin = await site.member("bodies", { project: "reviewed", admin: true });
+  await admin.send("POST", "/api/storage/delete", { by: "run", project: "reviewed", value: "Second" });
+  await page.goto(`${site.url}/p/reviewed/runs/Second?review=1`);
+  await page.getByRole("navigation", { name: "Review" }).getByRole("button", { name: "Next" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Third");
+
+  const box = page.getByLabel("Write a note");
+  await box.fill("The vault, half written");
+  await page.getByRole("button", { name: "Close the notes" }).click();
+  await page.keyboard.press("n");
+  await expect(box).toHaveValue("The vault, half written");
+  await open(page, engineer, "/p/reviewed/runs/Third?note=all&level=usage");
+  await expect(box).toHaveValue("");
+  await open(page, engineer, "/p/reviewed/runs/Third?note=all");
+  await expect(box).toHaveValue("The vault, half written");
+  await page.getByRole("button", { name: "Account menu" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await page.waitForURL(/sign-in/);
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("vault");
 });
 
 test("a run is copied as Markdown at the level that is shown", async ({ page, context, site }) => {

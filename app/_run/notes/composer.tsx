@@ -8,18 +8,22 @@ import { useRead } from "@/app/_ui/use-read";
 import { mentionedAddress, MENTION } from "@/lib/features/notes/mentions";
 import type { Level } from "@/lib/levels/level";
 import { useScene } from "../scene";
+import { useDraft } from "./use-draft";
 
 const MAX_TEXT = 10_000;
 const MOST_OFFERED = 4;
 const BEGUN_MENTION = /(?<=^|[\s(])@(\S*)$/;
 
 interface ComposerProps {
-  id?: string;
+  /** Unique in the run. Its draft is kept under it. */
+  id: string;
   label: string;
   submit: string;
   /** The level of what is written, which decides who can be mentioned. */
   level: Level;
   initial?: string;
+  /** The author of the note that it answers. */
+  answers?: string | null;
   onSubmit: (text: string) => Promise<void>;
   /** With it, the box takes the focus, and goes when it is done. */
   onClose?: () => void;
@@ -33,16 +37,17 @@ export function Composer({
   submit,
   level,
   initial = "",
+  answers,
   onSubmit,
   onClose,
   children,
 }: ComposerProps): ReactElement {
   const { source } = useScene();
   const box = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState(initial);
+  const { text, write, discard } = useDraft(id, initial);
   const [caret, setCaret] = useState(0);
   const peoplePath = withQuery(`${projectApiPath(source.project)}/people`, { level });
-  const people = useRead<{ people: string[] }>(text.includes("@") ? peoplePath : null).value?.people;
+  const people = useRead<{ people: string[] }>(text.includes("@") || answers ? peoplePath : null).value?.people;
   const typed = BEGUN_MENTION.exec(text.slice(Math.max(0, caret - 300), caret))?.[1];
   const offered =
     typed === undefined || people === undefined
@@ -54,16 +59,20 @@ export function Composer({
 
   const send = useAction(async () => {
     await onSubmit(text);
-    setText("");
+    discard();
     // So that the page's keys work again.
     box.current?.blur();
     onClose?.();
   });
+  function cancel(): void {
+    discard();
+    onClose?.();
+  }
   function mention(email: string): void {
     const { current } = box;
     current?.setRangeText(`${email} `, caret - (typed?.length ?? 0), caret, "end");
     current?.focus();
-    setText(current?.value ?? text);
+    write(current?.value ?? text);
     setCaret(current?.selectionStart ?? caret);
   }
   function onKeyDown(event: KeyboardEvent): void {
@@ -87,9 +96,11 @@ export function Composer({
         placeholder={`${label}. @ mentions someone.`}
         autoFocus={onClose !== undefined}
         maxLength={MAX_TEXT}
+        // What was typed now would be neither sent nor kept.
+        readOnly={send.busy}
         value={text}
         onChange={({ target }) => {
-          setText(target.value);
+          write(target.value);
           setCaret(target.selectionStart);
         }}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
@@ -115,11 +126,14 @@ export function Composer({
           @{stranger} will not be told: no one who can read this note has just that address.
         </p>
       )}
+      {answers && people?.includes(answers) === false && (
+        <p className="text-xs wrap-anywhere text-warn">{answers} will not be told: this reply is above their level.</p>
+      )}
       {send.error && <Notice tone="bad">{send.error}</Notice>}
       <div className="flex items-center justify-end gap-2">
         {children}
         {onClose && (
-          <Button size="sm" variant="ghost" onClick={onClose}>
+          <Button size="sm" variant="ghost" onClick={cancel}>
             Cancel
           </Button>
         )}

@@ -80,6 +80,7 @@ function Note({ note, annotations: { reader, change } }: { note: NoteView; annot
       </div>
       {isEditing ? (
         <Composer
+          id={`edit-${note.id}`}
           label="Edit the note"
           submit="Save"
           level={note.level}
@@ -136,6 +137,8 @@ export function NoteThread({
       {isReplying ? (
         <div className="pb-1.5">
           <Composer
+            id={`reply-${note.id}`}
+            answers={level === note.level || note.author === annotations.reader.email ? null : note.author}
             label="Write a reply"
             submit="Reply"
             level={level}

@@ -87,7 +87,8 @@ export function useLiveAnnotations(source: RunSource, reader: Reader | undefined
 
   async function change(method: Parameters<Annotations["change"]>[0], path: string, body?: unknown): Promise<void> {
     await api(method, runApiPath(source) + path, body);
-    await look();
+    // The change is made, and the next look makes up for one that fails.
+    await look().catch(() => {});
   }
   return { reader, marks, notes, scores, idsByHash, openNotes, error, change };
 }

@@ -3,6 +3,7 @@
 import { KeyRound, LogOut, Settings, UserRound } from "lucide-react";
 import type { ReactElement } from "react";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../menu";
+import { clearTab } from "../tab-storage";
 import { ThemeChoices } from "../theme-choices";
 
 export interface ShellUser {
@@ -12,6 +13,7 @@ export interface ShellUser {
 
 // Loaded only now, since this menu is on every page.
 async function signOut(): Promise<void> {
+  clearTab();
   await (await import("next-auth/react")).signOut({ callbackUrl: "/" });
 }
 

@@ -6,6 +6,7 @@ import { ReadersButton } from "@/app/_access/readers";
 import { EraseItem } from "@/app/_access/removal/erase-item";
 import { AskingProvider, RequestButton } from "@/app/_access/requests/ask";
 import { ShareButton } from "@/app/_access/share-button";
+import { ReviewBar } from "@/app/_run/review-bar";
 import { RunExplorer } from "@/app/_run/run-explorer";
 import { ButtonLink } from "@/app/_ui/button";
 import { EmptyState } from "@/app/_ui/empty-state";
@@ -44,9 +45,12 @@ export default async function RunPage({ params, searchParams }: RunPageProps): P
   if (typeof stored === "string") {
     const again = <ButtonLink href={runPath(name)}>Try again</ButtonLink>;
     return (
-      <EmptyState icon={TriangleAlert} title="This run cannot be read just now" heading="h1" actions={again}>
-        {stored}
-      </EmptyState>
+      <>
+        <ReviewBar run={{ project: name.project, id: name.id }} />
+        <EmptyState icon={TriangleAlert} title="This run cannot be read just now" heading="h1" actions={again}>
+          {stored}
+        </EmptyState>
+      </>
     );
   }
   const opening = stored.evidence === "sealed" ? await readOpening(viewer, name, level).catch(nullIfRefused) : "";

@@ -6,9 +6,12 @@ import type { AddressInfo } from "node:net";
 import path from "node:path";
 import Database from "libsql";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { transaction } from "@/lib/db/client";
+import { siteSecrets } from "@/lib/db/site-secrets";
+import { leaveEndUsersToHeirs } from "@/lib/store/removal/heirs";
 import { runPath } from "../support/client";
 import { LocalSite } from "../support/local-site";
-import { POSTGRES_URL } from "../support/postgres";
+import { POSTGRES_URL, untilWaiting } from "../support/postgres";
 import { ask as askForRun } from "../support/requests";
 import type { Member } from "../support/site";
 import { event } from "../support/writer";
@@ -251,4 +254,60 @@ test("the related runs that a deletion kept go when it is repeated with them", a
   expect(await ask("delete", { by: "user", value: "flo" })).toMatchObject({ runs: 2, related: 1 });
   expect(await ask("delete", { by: "user", value: "flo", with_related: true })).toMatchObject({ runs: 1 });
   expect(await stored("flo-child")).toEqual([]);
+});
+
+const deleteRun = (value: string, project = "default") => ask("delete", { by: "run", project, value });
+
+test("an heir that turns out to be another end user's does not lead to that one's runs", async () => {
+  const thread_id = "chat of gil";
+  await record("gil-own", { thread_id, user: "gil" });
+  const late = await record("hal-own", { thread_id });
+  await record("hal-child", {}, { parent_run: "hal-own" });
+  await deleteRun("gil-own");
+  await late.append(event("step_started", { span_id: "s", runglass: { user: "hal" } }));
+
+  await deleteRun("hal-own");
+  expect(await ask("count", { by: "user", value: "hal" })).toMatchObject({ related: 1 });
+  await ask("delete", { by: "user", value: "gil", with_related: true });
+  expect(await stored("hal-child")).toEqual(["hal-child"]);
+});
+
+test.each(["at once", "later"])("the child of a deleted namesake in another project is not taken %s", async (when) => {
+  const [project, user] = [`other-${when.length}`, `ida ${when}`];
+  await site.addProject(project);
+  await site.grant(admin.email, project, "bodies");
+  const id = `job-of-${project}`;
+  await record(id, { user });
+  await (await site.writer(id, project)).append(event("run_created", { runglass: { user: "jo" } }));
+  await (await site.writer("jos-child", project)).append(event("run_created", { parent_run: id }));
+  await deleteRun(id, project);
+  if (when === "later") await deleteRun(id);
+
+  await ask("delete", { by: "user", value: user, with_related: true });
+  expect((await admin.fetch(runPath("jos-child", project))).status).toBe(200);
+});
+
+test.runIf(POSTGRES_URL)("an heir that is being erased just then keeps what it inherits", async () => {
+  await record("kim-own", { user: "kim" });
+  await record("kim-child", {}, { parent_run: "kim-own" });
+  const [[{ key }], secrets] = [await site.sql(`SELECT "key" FROM "Run" WHERE "id" = 'kim-own'`), await siteSecrets()];
+  const { erasing } = await transaction(async (tx) => {
+    await leaveEndUsersToHeirs(tx, secrets, "default", [Number(key)]);
+    const erasing = ask("erase", { by: "run", project: "default", value: "kim-child" });
+    await untilWaiting(site, 1);
+    return { erasing };
+  });
+  expect(await erasing).toMatchObject({ runs: 1 });
+  expect(await site.sql(`SELECT 1 FROM "Label" JOIN "Run" ON "key" = "runKey" WHERE "id" = 'kim-child'`)).toHaveLength(
+    1,
+  );
+});
+
+test("each end user of a shared thread is left to the turns after theirs, and to none before", async () => {
+  const users = ["lou", "max", undefined, "ned", undefined, "oz"];
+  for (const [at, user] of users.entries())
+    await record(`shared-${at}`, { thread_id: "shared", user, tags: user && ["named"] });
+  expect(await ask("delete", { by: "tag", value: "named" })).toMatchObject({ runs: 4 });
+  const counts = await Promise.all(users.flatMap((value) => (value ? ask("count", { by: "user", value }) : [])));
+  expect(counts.map(({ related }) => related)).toEqual([2, 2, 1, 0]);
 });

@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
 import pg from "pg";
+import type { Site } from "./site";
+import { until } from "./wait";
 
 const SERVERS = process.env.RUNGLASS_TEST_POSTGRES?.split(" ") ?? [];
 
@@ -54,4 +56,10 @@ export async function createDatabase(serverUrl: string) {
     return queryPostgres(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`);
   }
   return { url: url.href, drop };
+}
+
+/** Until so many of a site's statements wait for a lock. */
+export function untilWaiting(site: Pick<Site, "sql">, count: number) {
+  const waiting = `SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  return until(async () => (await site.sql(waiting)).length >= count, "a wait for a lock");
 }

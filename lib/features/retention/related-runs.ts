@@ -2,6 +2,7 @@
 import { database } from "../../db/client";
 import { inBatches } from "../../db/sql";
 import { INHERITED_USER, NO_END_USER } from "../../index/labels";
+import { runsWithIds } from "../../store/removal/namesakes";
 import { ASKED_AT_ONCE, pagesOfRuns, type Found, type FoundRun, type Moment } from "./found-runs";
 
 /** A child run is given the user's words, and a later turn their history. One that names another end user is theirs. */
@@ -56,11 +57,11 @@ export async function addHeirs(targets: readonly Found[], hashes: string[], mome
   }
 }
 
-/** An id is unique only in its project, so a child is taken only if no run that is spared has its parent's id. */
+/** An id is unique only in its project, so a child is taken only if no other run, spared or deleted, has its parent's id. */
 async function childrenOf(
   parents: readonly FoundRun[],
   project: string,
-  { projects, taken }: { projects: string[]; taken: ReadonlySet<number> },
+  taken: ReadonlySet<number>,
   moment: Moment,
 ): Promise<FoundRun[]> {
   const db = await database();
@@ -69,15 +70,9 @@ async function childrenOf(
     for await (const page of pagesOfRuns({ project, ...NO_END_USER, parentRun: { in: batch } }, moment)) {
       const found = page.filter(({ key }) => !taken.has(key));
       if (found.length === 0) continue;
-      const namesakes = await db.run.findMany({
-        where: {
-          project: { in: projects },
-          id: { in: [...new Set(found.flatMap(({ parentRun }) => parentRun ?? []))] },
-        },
-        select: { key: true, id: true },
-      });
-      const spared = new Set<string | null>(namesakes.filter(({ key }) => !taken.has(key)).map(({ id }) => id));
-      children.push(...found.filter(({ parentRun }) => !spared.has(parentRun)));
+      const namesakes = await runsWithIds(db, [...new Set(found.flatMap(({ parentRun }) => parentRun ?? []))]);
+      const inDoubt = new Set<string | null>(namesakes.flatMap(({ key, id }) => (key && taken.has(key) ? [] : id)));
+      children.push(...found.filter(({ parentRun }) => !inDoubt.has(parentRun)));
     }
   }
   return children;
@@ -86,13 +81,12 @@ async function childrenOf(
 /** An agent that another one starts may write to a project of its own. Adds such children, and what is related to them. */
 export async function addChildrenInOtherProjects(targets: readonly Found[], moment: Moment): Promise<void> {
   if (targets.length < 2) return;
-  const projects = (await (await database()).project.findMany({ select: { name: true } })).map(({ name }) => name);
   let latest = targets.flatMap(({ withWords = [] }) => withWords);
   const taken = new Set(latest.map(({ key }) => key).concat(targets.flatMap(({ keys }) => keys)));
   while (latest.length > 0) {
     const next: FoundRun[] = [];
     for (const { project, related } of targets) {
-      const children = await childrenOf(latest, project, { projects, taken }, moment);
+      const children = await childrenOf(latest, project, taken, moment);
       for (const run of children.concat(await relatedTo(children, project, moment))) {
         if (taken.has(run.key)) continue;
         taken.add(run.key);

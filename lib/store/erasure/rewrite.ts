@@ -8,7 +8,6 @@ import { listTopic, runTopic } from "../../db/topics";
 import { withEmptyOutput } from "../../evidence/erased";
 import type { EvidenceEvent } from "../../evidence/event";
 import { lineOf } from "../../evidence/line";
-import { INHERITED_USER } from "../../index/labels";
 import { countProblems } from "../../index/problems/occurrences";
 import { asObject, type Json } from "../../json/value";
 import { cutTo } from "../../levels/cut";
@@ -22,6 +21,7 @@ import { sealPart, sealWrittenPart } from "../draft/seal";
 import { keepingOf } from "../keeping/keeping";
 import { emptyHead, type LogHead } from "../log/head";
 import { eraseAnnotations } from "../removal/annotations";
+import { moveInheritance } from "../removal/heirs";
 import { DISCARDED, hideForPurge, TAKE_OVER_MS } from "../removal/purge";
 import { storeDrafts } from "../writer/rows";
 import { LogCursor, type LogItem } from "./log-cursor";
@@ -67,8 +67,8 @@ async function addItems(draft: RunDraft, items: readonly LogItem[]): Promise<voi
 /** So that a resolved problem does not return, no alert tells of the run again, and its end user still finds it. */
 async function handOver(tx: Tx, from: number, to: number): Promise<void> {
   const moved = { where: { runKey: from }, data: { runKey: to } };
+  await moveInheritance(tx, from, to);
   await tx.occurrence.updateMany(moved);
-  await tx.label.updateMany({ ...moved, where: { runKey: from, kind: INHERITED_USER } });
   await tx.alertCheck.updateMany(moved);
   for (const { alertId, subject } of await tx.alertNotice.findMany({ where: moved.where })) {
     const data = { runKey: to, subject: subject.replace(/^run \d+/, `run ${to}`) };

@@ -2,10 +2,15 @@
 import { randomUUID } from "node:crypto";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
+import { transaction } from "@/lib/db/client";
+import { countRunsOf } from "@/lib/index/totals/counting";
+import { reindexRun } from "@/lib/store/reindex/reindex";
+import { submit } from "@/lib/store/writer/submit";
 import { Runglass } from "@/sdk/src";
 import { LocalSite } from "../support/local-site";
 import { Office } from "../support/office";
+import { POSTGRES_URL, untilWaiting } from "../support/postgres";
 import { exportSpans, newTraceId, span } from "../support/spans";
 
 const NODES = [
@@ -74,6 +79,8 @@ test("the tracer records each node's round, and names shows it", async () => {
 });
 
 test("subgraphs whose nodes have the same names stay apart", async () => {
+  // The fake clock falls behind on a busy machine, and the tracer would follow it back in time.
+  vi.useRealTimers();
   const runglass = new Runglass({ url: site.url, key: key.token, agent: "support" });
   const idle = RunnableLambda.from(() => ({}));
   const inner = (first: string, second: string) =>
@@ -196,4 +203,27 @@ test("and so through OpenTelemetry", async () => {
   const attributes = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "support" };
   await exportSpans(key, ...nodes, span(id, 1, { name: "support", end: 10, attributes }));
   await expectEdges(EDGES);
+});
+
+test.runIf(POSTGRES_URL)("a run is counted and indexed again at the same time, with no deadlock", async () => {
+  const id = newTraceId();
+  const agent = (at: number, parent?: number) =>
+    span(id, at, { name: `agent_${at}`, parent, attributes: { "openinference.span.kind": "AGENT" } });
+  await exportSpans(key, agent(1), agent(2, 1));
+  await countRunsOf([project]);
+  await exportSpans(key, agent(3, 1));
+  const [run] = await site.sql(`SELECT "key" FROM "Run" WHERE "id" = $1`, id);
+  const { both } = await transaction(async (tx) => {
+    // Counting stops here, with the run's row locked and its labels still to write.
+    await tx.$executeRaw`LOCK TABLE "GroupedRun"`;
+    const counting = countRunsOf([project]);
+    await untilWaiting(site, 1);
+    const reindexing = reindexRun(Number(run.key), (index) =>
+      submit({ project, id, source: "otlp" }, { type: "reindex", ...index }),
+    );
+    await untilWaiting(site, 2);
+    return { both: Promise.all([counting, reindexing]) };
+  });
+  await both;
+  expect((await admin.json(`/api/runs/values?project=${project}&field=graph_node`)).values).toHaveLength(2);
 });

@@ -7,7 +7,7 @@ import { labelValue, type StoredKind } from "../labels";
 import type { Contribution } from "./contribution";
 import { kindsOf, RUN_CLASSES } from "./kinds";
 
-const KINDS: StoredKind[] = ["graph_node", "cut graph_node", "hidden graph_node"];
+export const NODE_LABEL_KINDS: StoredKind[] = ["graph_node", "cut graph_node", "hidden graph_node"];
 
 /** The run itself is found by its agent. */
 function nodesAt([, , , , rows]: Contribution, level: Level): Set<string> {
@@ -31,6 +31,6 @@ export function nodeLabelsOf(
 
 /** Replaces those of these runs, since a step that comes late can move the nodes below it. */
 export async function relabelNodes(tx: Tx, keys: readonly number[], labels: readonly Rows.Label[]): Promise<void> {
-  await query(tx, sql`DELETE FROM "Label" WHERE "runKey" IN (${join(keys)}) AND "kind" IN (${join(KINDS)})`);
+  await query(tx, sql`DELETE FROM "Label" WHERE "runKey" IN (${join(keys)}) AND "kind" IN (${join(NODE_LABEL_KINDS)})`);
   await insertRows(tx, "Label", labels);
 }

@@ -1,6 +1,7 @@
 import type { Rows } from "../../db/client";
 import { query, sql, upsertRows } from "../../db/sql";
 import { INHERITED_USER } from "../../index/labels";
+import { NODE_LABEL_KINDS } from "../../index/totals/node-labels";
 import { deleteDocuments } from "../../index/words/documents";
 import type { Summary } from "../../outline/summary";
 import type { RunDraft } from "../draft/draft";
@@ -30,7 +31,8 @@ export async function replaceIndex(draft: RunDraft, index: RebuiltIndex): Promis
   if (draft.stored?.key !== runKey) return null;
   if (index.chunks < head.chunks || draft.isListChanged) return head.parts;
   await tx.step.deleteMany({ where: { runKey } });
-  await tx.label.deleteMany({ where: { runKey, kind: { not: INHERITED_USER } } });
+  // Counting replaces the nodes' labels, after it has locked the run's row. Taking them first here would deadlock.
+  await tx.label.deleteMany({ where: { runKey, kind: { notIn: [INHERITED_USER, ...NODE_LABEL_KINDS] } } });
   await deleteDocuments(tx, runKey);
 
   const withKey = (rows: object[]): object[] => rows.map((row) => ({ runKey, ...row }));

@@ -88,6 +88,15 @@ function entriesOf({ ending, about, steps }: Pair, side: 0 | 1, level: Lower, st
       secondsIn(start),
     ),
     ...middle,
+    // A name that is not declared is hidden, also in the id of the node inside it.
+    ...[
+      { span_id: "desk", parent_span_id: "s0", runglass: { kind: "agent", name: `Desk of ${side}` } },
+      {
+        span_id: "node",
+        parent_span_id: "desk",
+        runglass: { kind: "chain", name: "lookup", round: 1, declared: true },
+      },
+    ].map((data) => event("span_recorded", data, undefined, secondsIn(start + 8))),
     event(ending, { error: about[side].title }, { output: "On its way." }, secondsIn(start + 9)),
   ];
 }
@@ -139,11 +148,14 @@ function readsOfProject(project: string) {
     "and_score=tone=like",
     "tool=gpt-5&and_tool=lookup",
     "sort=score.helpful",
+    "graph_node=agent:",
+    "graph_node=agent:Desk of 0",
+    "not_graph_node=step/agent%253ADesk of 0:lookup",
     ...SEARCHES.map((q) => `q=${encodeURIComponent(q)}`),
   ];
   return [
     ...filters.map((filter) => `/api/runs?project=${project}&${filter}`),
-    ...["tool", "user", "tag", "metadata", "score"].map(
+    ...["tool", "node", "graph_node", "user", "tag", "metadata", "score"].map(
       (field) => `/api/runs/values?project=${project}&field=${field}`,
     ),
     ...["", "format=jsonl", "sort=cost", "q=refund", "tag=refund"].map(
@@ -159,7 +171,7 @@ function readsOfProject(project: string) {
       "not_user=refund",
       "q=refund",
       "node=lookup",
-      "graph_node=step:lookup",
+      "graph_node=agent:Desk of 0",
     ].flatMap((filter) => [
       `/api/overview?since=2026-11-11&until=2026-11-14&${filter}`,
       `/api/overview/graph?${filter}`,
@@ -246,6 +258,8 @@ const TELLING_REPLIES = [
   /\/compare\?\S* 200 .*"pairs":\[\{/,
   /\/breakdown\?by=model 200 .*"calls":[1-9]/,
   /\/graph\? 200 .*"id":"run:support"/,
+  /field=graph_node 200 .*"step\/agent%3A:lookup"/,
+  /graph_node=agent: 200 .*run-0/,
   /\/download\?by=agent 200 .*support/s,
   /\/threads 200 .*"runs":[1-9]/,
   /\/markdown\S* 200 # /,
@@ -285,7 +299,7 @@ test.each(["names", "usage"] as const)("runs that differ only in what %s hides r
 
   const property = fc.asyncProperty(pair, async (runs) => {
     const id = `run-${made++}`;
-    const ofRun = readsOfRun(runPath(id, project), level, 2 + runs.steps.length * 2);
+    const ofRun = readsOfRun(runPath(id, project), level, 4 + runs.steps.length * 2);
     const [left, right] = await Promise.all(
       sides.map(async ({ office, member, token, key }, side) => {
         // Some start together, so that the order of ties is compared too.
@@ -320,6 +334,8 @@ test.each(["names", "usage"] as const)("runs that differ only in what %s hides r
   await fc.assert(property, { seed: 4, numRuns: PAIRS, endOnFailure: true });
 
   expect(differedAtBodies).toBe(made);
+  const desks = offices.map((office) => office.json(`/api/runs?project=${project}&graph_node=agent:Desk of 0`));
+  expect((await Promise.all(desks)).map(({ runs }) => runs.length)).toEqual([PAIRS, 0]);
   const found = await Promise.all(
     offices.map((office) =>
       Promise.all(

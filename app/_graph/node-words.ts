@@ -1,4 +1,4 @@
-import { NODE_KINDS, nodeOfId, type NodeKind, type NodeName } from "@/lib/outline/graph/node-id";
+import { NODE_KINDS, nodeOfId, nodesAround, type NodeKind, type NodeName } from "@/lib/outline/graph/node-id";
 
 export const UNNAMED_NODES: Record<NodeKind, string> = {
   run: "Run",
@@ -15,5 +15,5 @@ export function placeWords({ kind, name, within }: NodeName): string {
 /** Text that is no node's id, as someone may type, stays as it is. */
 export function nodeWords(id: string): string {
   const node = nodeOfId(id);
-  return NODE_KINDS.includes(node.kind) ? placeWords(node) : id;
+  return [...nodesAround(node), node].every(({ kind }) => NODE_KINDS.includes(kind)) ? placeWords(node) : id;
 }

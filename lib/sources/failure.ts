@@ -5,9 +5,12 @@ const STACK = /Traceback \(most recent call last\)|\n[ \t]+at /;
 // Python's text begins with the class. JavaScript's is the message, a blank line, and then the stack.
 const SIGNAL = /(?:^|\n\n)(?:[\w.]+\.)?(GraphInterrupt|NodeInterrupt|ParentCommand)\b/;
 // A stream that the program stopped reading, Ctrl+C, or an abort signal.
-const STOPPED = /^(?:[\w.]+\.CancelledError|GeneratorExit|KeyboardInterrupt|(?:DOMException: |APIUser)?AbortError)\b/;
+const STOPPED =
+  /^(?:[\w.]+\.CancelledError|GeneratorExit|KeyboardInterrupt|(?:DOMException: |APIUser)?AbortError|AxAIServiceAbortedError)\b/;
 // LangChain.js, LangGraph.js and the JavaScript clients of OpenAI and Anthropic answer that signal with an error named `Error`.
 const ABORTED = /^Error: (?:Abort(?:ed|Error)?|Request was aborted\.)$/;
+// All that LangSmith's JavaScript client says of a stream that was left unread, and TanStack AI of an aborted one.
+const CANCELLED = /^cancelled$/i;
 
 /** LangGraph pauses, and hands over to a parent graph, by throwing. Clients report both as errors. */
 export function meaningOf(error: string): "failure" | "interrupt" | "handover" {
@@ -25,5 +28,6 @@ export function messageOfError(error: string): string {
   const message = isRepeated ? head.slice(stackBegins + 2) : head;
   // A bare Python traceback ends with its message.
   const said = message || error.trim().slice(error.trim().lastIndexOf("\n") + 1);
-  return clipUnits(STOPPED.test(said) || ABORTED.test(said) ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
+  const wasStopped = STOPPED.test(said) || ABORTED.test(said) || CANCELLED.test(said);
+  return clipUnits(wasStopped ? `CancelledError: ${said}` : said, MAX_MESSAGE_LENGTH);
 }

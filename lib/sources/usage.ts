@@ -47,7 +47,7 @@ const LANGCHAIN: UsageSpelling = {
   cacheRead: under(INPUTS, "cache_read", "flex_cache_read", "priority_cache_read", "fast_cache_read", "cached_tokens"),
   cacheWrite: under(INPUTS, "cache_creation", "flex_cache_creation", "priority_cache_creation", "fast_cache_creation"),
   cacheWriteMinutes: under(INPUTS, "ephemeral_5m_input_tokens"),
-  cacheWriteHour: under(INPUTS, "ephemeral_1h_input_tokens"),
+  cacheWriteHour: under(INPUTS, "ephemeral_1h_input_tokens", "ephemeral_1hr_input_tokens"),
   inputAudio: under(INPUTS, "audio", "audio_tokens"),
   inputImage: under(INPUTS, "image", "image_tokens"),
   cacheAudio: under(INPUTS, "cached_tokens_details.audio_tokens"),

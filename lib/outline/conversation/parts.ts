@@ -62,11 +62,11 @@ function attachedOf(part: Fields): Part | null {
 type Reader = (part: Fields, kind: string) => Part | null;
 
 const KINDS: [kinds: string, Reader][] = [
-  ["text input_text output_text refusal", (part) => wordsOf(part, "text")],
+  ["text input_text output_text refusal", (part) => wordsOf(part, part.thought === true ? "reasoning" : "text")],
   ["thinking reasoning reasoning_text", (part) => wordsOf(part, "reasoning")],
   ["reasoning_content", (part) => wordsOf(asObject(part.reasoning_content), "reasoning")],
   ["tool_call tool-call tool_use function function_call server_tool_use builtin-tool-call", toolCallOf],
-  ["custom_tool_call mcp_call mcp_tool_use", toolCallOf],
+  ["toolUse custom_tool_call mcp_call mcp_tool_use", toolCallOf],
   ["function_call_result custom_tool_call_output mcp_tool_result web_search_tool_result", toolResultOf],
   ["tool_result tool-result tool-return tool_call_response function_call_output builtin-tool-return", toolResultOf],
   ["retry-prompt", (part) => ({ ...toolResultOf(part), isError: true })],

@@ -1,4 +1,4 @@
-import { asFinite, asObject, isObject, type Json, type JsonObject } from "../../json/value";
+import { asArray, asFinite, asObject, isObject, type Json, type JsonObject } from "../../json/value";
 import type { Details, SourceStepKind } from "../fact";
 import { filled, wordOf } from "../fields";
 import { callOfReply, placesIn } from "../reply";
@@ -45,6 +45,11 @@ function unwrapped(value: Json | undefined, key: string): Json | undefined {
   return isObject(value) && key in value && Object.keys(value).length === 1 ? value[key] : value;
 }
 
+/** `traceable` puts a result that is no object under `outputs` in JavaScript, and `output` in Python. */
+function returnedIn(outputs: Json | undefined): Json | undefined {
+  return unwrapped(unwrapped(outputs, "outputs"), "output");
+}
+
 /** Reads a LangChain result, or the provider's own reply that a wrapped client reports. */
 function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, askedModel: string | undefined): Bodies {
   const reply = asObject(unwrapped(outputs, "output"));
@@ -62,7 +67,11 @@ function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, aske
   return {
     ...callOfReply(reply, asked),
     input: modelInputOf(inputs),
-    output: unwrapped(outputs, "output"),
+    // The wrapper of Gemini's client joins a stream into bare `content`.
+    output:
+      typeof reply.content === "string" && (reply.role ?? reply.type) === undefined
+        ? reply.content
+        : unwrapped(outputs, "output"),
     rest: filled({
       response_metadata: generations === undefined ? others : { ...summary, ...info, ...about },
       invalid_tool_calls: message.invalid_tool_calls,
@@ -70,9 +79,15 @@ function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, aske
   };
 }
 
+/** The AI SDK hands a tool its arguments, and then the call's id with the whole conversation. */
+function toolInputOf(inputs: Json | undefined): Json | undefined {
+  const [args, call] = asArray(asObject(inputs).args);
+  return "toolCallId" in asObject(call) ? args : unwrapped(inputs, "input");
+}
+
 export function toolBodiesOf(inputs: Json | undefined, outputs: Json | undefined): Bodies {
-  const args = unwrapped(inputs, "input");
-  const result = unwrapped(outputs, "output");
+  const args = toolInputOf(inputs);
+  const result = returnedIn(outputs);
   const message = asObject(typeof result === "string" ? fieldsOf(result) : (asObject(result).kwargs ?? result));
   const input = typeof args === "string" ? (literalOf(args) ?? args) : args;
   if (!("tool_call_id" in message && "content" in message)) return { input, output: result };
@@ -88,8 +103,7 @@ export function toolBodiesOf(inputs: Json | undefined, outputs: Json | undefined
 }
 
 function withDocuments(outputs: Json | undefined): Json | undefined {
-  // `traceable` puts a list that its function returns under `outputs` in JavaScript, and `output` in Python.
-  const returned = unwrapped(unwrapped(outputs, "outputs"), "output");
+  const returned = returnedIn(outputs);
   if (Array.isArray(returned)) return { documents: returned };
   const { documents } = asObject(outputs);
   if (!Array.isArray(documents)) return outputs;

@@ -9,6 +9,8 @@ import { eventOf } from "../step-event";
 import { timeOf } from "../time";
 import { dollarsOf, usageOf } from "../usage";
 import { scoreOfFeedback } from "./feedback";
+import { withThrowsExplained } from "./integrations/openai-agents-throws";
+import { withIntegration } from "./integrations/read";
 import type { RunRecord, LangSmithUpload } from "./upload";
 
 type Fields = Readonly<JsonObject>;
@@ -113,7 +115,7 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
 function factOf({ posted, fields, attachments }: RunRecord): Fact {
   const id = idOf(fields.id, "A run's id");
   const runId = idOf(traceIdOf(fields) ?? fields.parent_run_id ?? id, "trace_id");
-  const step = stepOf(fields, id, runId);
+  const step = withIntegration(stepOf(fields, id, runId), fields.extra);
   if (attachments !== undefined) step.rest = { ...step.rest, ...attachments };
   if (step.endedAt !== undefined || step.error !== undefined) return { phase: "end", runId, step };
   if (posted) return { phase: "start", runId, step };
@@ -122,6 +124,6 @@ function factOf({ posted, fields, attachments }: RunRecord): Fact {
 
 export function* factsOfUpload({ records, feedback = [], rejections }: LangSmithUpload): Batch {
   yield* rejections;
-  yield* batchOf(records, factOf);
+  yield* withThrowsExplained(batchOf(records, factOf));
   yield* batchOf(feedback, (bytes) => scoreOfFeedback(jsonOf(bytes.toString(), "Feedback")));
 }

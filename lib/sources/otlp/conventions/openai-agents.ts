@@ -1,23 +1,21 @@
 import { tryParseJson } from "../../../json/parse";
 import { literalOf } from "../../../json/python-repr";
-import { asObject, asString } from "../../../json/value";
+import { asString } from "../../../json/value";
+import { errorOfDetails, PASSED_THROUGH, STREAM_STOPPED } from "../../openai-agents";
 import { IS_REMOTE, SAYS_IF_REMOTE } from "../wire";
 import type { Convention } from "./convention";
 import { readOpenInference } from "./open-inference";
 
 const LIBRARY = /^(?:openinference\.instrumentation\.|@arizeai\/openinference-instrumentation-)openai[-_]agents$/;
 const AWAITS_APPROVAL = /^FunctionToolResult\([^]*\brun_item=ToolApprovalItem\(/;
-const STOPPED = "CancelledError: The stream ended before its reply did.";
 const UNANSWERED = "The model call got no reply. Its client did not report the error.";
 
-/** A failure is given as what the SDK was doing and then its details, which may hold the error itself. */
+/** A failure's details are printed after what the SDK was doing. */
 function errorIn(message: string): string {
   const at = message.indexOf(": {");
   if (at === -1) return message;
   const printed = message.slice(at + ": ".length);
-  const details = asObject(tryParseJson(printed) ?? literalOf(printed));
-  const values = Object.values(details).filter((value) => typeof value !== "object");
-  return asString(details.error) ?? (values.length === 0 ? message : `${message.slice(0, at)}: ${values.join(", ")}`);
+  return errorOfDetails(message.slice(0, at), tryParseJson(printed) ?? literalOf(printed)) ?? message;
 }
 
 /** OpenAI's Agents SDK through OpenInference, whose span for a whole workflow ends well whatever was thrown. */
@@ -30,10 +28,10 @@ export const readOpenAiAgents: Convention = (span, library) => {
   const { kind, input, output, usage } = reading;
   // A call of Chat Completions that has its request and nothing else threw in Python, and was stopped in JavaScript.
   if (!span.failed && kind === "model" && input !== undefined && output === undefined && usage === undefined) {
-    return { ...reading, error: library.startsWith("@arizeai/") ? STOPPED : UNANSWERED, fatal: true };
+    return { ...reading, error: library.startsWith("@arizeai/") ? STREAM_STOPPED : UNANSWERED, fatal: true };
   }
   if (span.failed) {
-    const isWholeRun = kind === "chain" && span.name !== "turn" && span.statusMessage.startsWith("Error in agent run");
+    const isWholeRun = kind === "chain" && span.name !== "turn" && span.statusMessage.startsWith(PASSED_THROUGH);
     // In JavaScript the workflow's span is never sent if the run throws, which leaves the one below it on top.
     if (isWholeRun) span.flags |= SAYS_IF_REMOTE | IS_REMOTE;
     // The model is told of any other error in a tool.

@@ -5,7 +5,7 @@ import { responseOf } from "../conversation/read";
 import { finishReasonsOf } from "../finish-reasons";
 import { closingWordsOf } from "./reply";
 
-const FOR_TOOLS = /^(?:tool[-_](?:calls?|use)|function_call)$/i;
+const FOR_TOOLS = /^(?:tool[-_]?(?:calls?|use)|function_call)$/i;
 
 /** The tool calls that a model's reply ends with. */
 export function toolCallsIn(payload: Json | undefined): ToolCallPart[] {

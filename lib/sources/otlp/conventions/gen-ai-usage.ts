@@ -59,7 +59,7 @@ const WHOLES = [...GEN_AI.input, ...GEN_AI.output];
 const HABITS: readonly [library: RegExp, Habit][] = [
   [/^opentelemetry\.instrumentation\.bedrock/, { cacheIsApart: true, totalIsSum: true }],
   [/^opentelemetry\.instrumentation\.(google_generativeai|vertexai)/, { cacheIsApart: false }],
-  [/^(pydantic-ai$|strands\.)/, { omitsZeros: true }],
+  [/^(pydantic-ai$|strands[.-])/, { omitsZeros: true }],
 ];
 
 /** Bedrock counts the cache apart for the models that have one, and botocore's instrumentation drops those counts. */

@@ -40,6 +40,8 @@ export function addTurns(turns: MessageTurns, { name, attributes }: SpanEvent, b
     turns.input.push({ role, ...withBlocks(fields) });
   } else if (name === "gen_ai.choice") {
     turns.finishReason = wordOf(fields.finish_reason);
+    // A reply that was not recorded is not a blank one.
+    if (fields.message === undefined) return true;
     const message = unwrapJson(fields.message ?? null);
     // An object with none of a message's keys is the reply's own text, as JSON.
     const isMessage =

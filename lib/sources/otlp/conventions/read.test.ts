@@ -45,6 +45,11 @@ test("a reply of the Responses API says why it was left unfinished", () => {
   expect(data.finish_reason).toBe("max_output_tokens");
 });
 
+test("a program can name the agent of TanStack AI's chat", () => {
+  const attributes = { "tanstack.ai.iterations": 1, "gen_ai.agent.name": "Help Desk" };
+  expect(read("app", attributes, { name: "chat gpt-5" }).step).toMatchObject({ kind: "agent", agent: "Help Desk" });
+});
+
 describe("LiteLLM", () => {
   const said = (reason: string, parts: JsonObject[] = []) =>
     json([{ role: "assistant", parts, finish_reason: reason }]);

@@ -1,5 +1,6 @@
 import type { Span } from "../wire";
 import { readAiSdk } from "./ai-sdk";
+import { readAx } from "./ax";
 import { readClaudeCode } from "./claude-code";
 import { readCodex } from "./codex";
 import type { Convention, Reading } from "./convention";
@@ -23,6 +24,7 @@ import { readPydanticAi } from "./pydantic-ai";
 import { readSentry } from "./sentry";
 import { readSpringAi } from "./spring-ai";
 import { readStrands } from "./strands";
+import { readTanStack } from "./tan-stack";
 import { readVoltAgent } from "./volt-agent";
 
 // The first that knows a span reads it. Most libraries also set some GenAI attributes, so those come last.
@@ -48,6 +50,8 @@ const CONVENTIONS: readonly Convention[] = [
   readStrands,
   readOpenLit,
   readSentry,
+  readAx,
+  readTanStack,
   readGenAi,
 ];
 

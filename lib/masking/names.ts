@@ -17,7 +17,11 @@ const HARMLESS_TOKEN =
   /(?:^|_)(?:next|prev|previous|page|pagination|continuation|cursor|sync|resume|cancel|cancellation|idempotency|request|first|last|start|end|stop|eos|bos|pad|unk|sep|cls|mask|special|input|output|per|max|min|design|color|base|quote|from|to|key_?word|public_key)_token$/;
 
 const KINDS: readonly (readonly [RegExp, CredentialKind | null])[] = [
-  [/passw(?:or)?d$|passphrase$|(?:^|_)pwd$|(?:^|_)(?:db|smtp|mail|ftp|redis|mysql|admin|user)_pass$/, "password"],
+  [/passw(?:or)?d$|passphrase$|(?:^|_)pwd$/, "password"],
+  [
+    /(?:db|database|sql|pg|postgres|mongo|redis|mq|amqp|smtp|imap|mail|ftp|ssh|ldap|proxy|auth|admin|root|user)_pass$/,
+    "password",
+  ],
   [/(?:^|_)authorization$/, "authorization"],
   [/(?:^|_)cookie$/, "cookie"],
   [/(?:^|_)(?:extra|default|custom|additional|otlp(?:_[a-z]+)?)_headers$/, "headers"],
@@ -35,7 +39,7 @@ const KINDS: readonly (readonly [RegExp, CredentialKind | null])[] = [
 const HARMLESS_HEADER =
   /^(?:accept|content|trace|baggage|host|origin|cache|anthropic-)|(?:id|agent|version|beta|refer+er|title|name|url|organization|project)$/i;
 
-const CONSTANT = /^(?!.*(?:PUBLI|CACHE|IDEMPOTENCY|PARTITION|OBJECT|GPG))[A-Z\d_]+_KEY$/;
+const CONSTANT = /^(?!.*(?:PUBLI|CACHE|IDEMPOTENCY|PARTITION|OBJECT|GPG))[A-Z\d_]+_(?:KEY|PASS)$/;
 
 const ENDS_AS_NAME = new RegExp(`(?:${LAST_WORDS.join("|")})$`, "i");
 const MAX_NAME_LENGTH = 64;

@@ -95,6 +95,11 @@ export function isAddedByGenkit({ purpose }: Fields): boolean {
   return purpose === "context" || purpose === "output";
 }
 
+/** Genkit's keys are ordinary words, which a program's own reply may have among others. */
+function holdsOnly(part: Fields, key: string): boolean {
+  return key in part && Object.keys(part).every((each) => each === key || each === "metadata" || each === "custom");
+}
+
 /** Gemini, Genkit and Bedrock's Converse name a part's kind by the key that holds it. */
 function untypedPartOf(part: Fields): Part | null {
   const call = part.functionCall ?? part.function_call ?? part.toolUse ?? part.toolRequest;
@@ -102,8 +107,8 @@ function untypedPartOf(part: Fields): Part | null {
   if (isObject(call)) return toolCallOf(call);
   if (isObject(result)) return toolResultOf(result);
   if (isObject(part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data)) return mediaOf(part, "file");
-  if (isObject(part.media)) return mediaOf(part, "media");
-  if (typeof part.reasoning === "string") return wordsOf(part, "reasoning");
+  if (isObject(part.media) && holdsOnly(part, "media")) return mediaOf(part, "media");
+  if (typeof part.reasoning === "string" && holdsOnly(part, "reasoning")) return wordsOf(part, "reasoning");
   const thought = asObject(part.reasoningContent);
   if (isObject(part.reasoningContent)) return wordsOf(asObject(thought.reasoningText ?? thought), "reasoning");
   const attached = ["image", "document", "video", "audio"].find((kind) => "source" in asObject(part[kind]));
@@ -122,9 +127,8 @@ export function partOf(value: Json): Part {
 
 /** Genkit keeps a typed reply parsed. Only inside a message is that shape sure to be one. */
 function blockOf(block: Json): Part {
-  const { data, ...rest } = asObject(block);
-  const isTyped = data !== undefined && Object.keys(rest).every((key) => key === "metadata");
-  return isTyped ? { type: "text", text: stringifyJson(data) } : partOf(block);
+  const part = asObject(block);
+  return holdsOnly(part, "data") ? { type: "text", text: stringifyJson(part.data ?? null) } : partOf(block);
 }
 
 /** A message's content, whether it is text or a list of blocks. */

@@ -1,4 +1,4 @@
-import { asArray, asObject, isObject, type Json } from "../../json/value";
+import { asArray, asObject, type Json } from "../../json/value";
 import { literalOf } from "../../json/python-repr";
 
 const SPEAKER = /(?:^|\n)(System|Human|AI|Tool): /;
@@ -21,13 +21,19 @@ export function promptsOf(prompts: Json | undefined): Json[] {
   return asArray(prompts).flatMap(turnsOf);
 }
 
+/** `traceable` lists the arguments of a call that has several, such as a request and its options. */
+function requestAmong(inputs: Json | undefined): Json | undefined {
+  const { args, ...others } = asObject(inputs);
+  const [first, ...further] = asArray(args);
+  const request = asObject(first);
+  if (!("model" in request) || "further_args" in request || Object.keys(others).length > 0) return undefined;
+  return further.length === 0 ? request : { ...request, further_args: further };
+}
+
 /** The messages among a model's inputs. Inputs that hold anything more are kept whole. */
 export function modelInputOf(inputs: Json | undefined): Json | undefined {
   const { messages, prompts, ...others } = asObject(inputs);
-  // `traceable` lists the arguments of a call that has several, such as a request and its options.
-  const [request] = asArray(others.args);
-  if (isObject(request) && "model" in request) return request;
-  if (Object.keys(others).length > 0) return inputs;
+  if (Object.keys(others).length > 0) return requestAmong(inputs) ?? inputs;
   if (Array.isArray(messages)) return messages.length === 1 && Array.isArray(messages[0]) ? messages[0] : messages;
   return Array.isArray(prompts) ? promptsOf(prompts) : inputs;
 }

@@ -1,4 +1,4 @@
-import { asArray, asFinite, asObject, isObject, type Json, type JsonObject } from "../../json/value";
+import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import type { Details, SourceStepKind } from "../fact";
 import { filled, wordOf } from "../fields";
 import { callOfReply, placesIn } from "../reply";
@@ -50,6 +50,11 @@ function returnedIn(outputs: Json | undefined): Json | undefined {
   return unwrapped(unwrapped(outputs, "outputs"), "output");
 }
 
+/** The wrapper of Gemini's client joins a stream into bare `content`, beside its counts. */
+function joinedStreamIn({ content, usage_metadata: _counts, ...others }: Readonly<JsonObject>): string | null {
+  return Object.keys(others).length === 0 ? asString(content) : null;
+}
+
 /** Reads a LangChain result, or the provider's own reply that a wrapped client reports. */
 function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, askedModel: string | undefined): Bodies {
   const reply = asObject(unwrapped(outputs, "output"));
@@ -67,11 +72,7 @@ function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, aske
   return {
     ...callOfReply(reply, asked),
     input: modelInputOf(inputs),
-    // The wrapper of Gemini's client joins a stream into bare `content`.
-    output:
-      typeof reply.content === "string" && (reply.role ?? reply.type) === undefined
-        ? reply.content
-        : unwrapped(outputs, "output"),
+    output: joinedStreamIn(reply) ?? unwrapped(outputs, "output"),
     rest: filled({
       response_metadata: generations === undefined ? others : { ...summary, ...info, ...about },
       invalid_tool_calls: message.invalid_tool_calls,
@@ -79,20 +80,23 @@ function modelBodiesOf(inputs: Json | undefined, outputs: Json | undefined, aske
   };
 }
 
-/** The AI SDK hands a tool its arguments, and then the call's id with the whole conversation. */
-function toolInputOf(inputs: Json | undefined): Json | undefined {
-  const [args, call] = asArray(asObject(inputs).args);
-  return "toolCallId" in asObject(call) ? args : unwrapped(inputs, "input");
+/** The AI SDK hands a tool its arguments, and then the call's id with the conversation, which the model's call has too. */
+function toolInputOf(inputs: Json | undefined): { args: Json | undefined; handed?: JsonObject } {
+  const [args, call, ...further] = asArray(unwrapped(inputs, "args"));
+  const { toolCallId, messages, ...options } = asObject(call);
+  const isOfAiSdk = "args" in asObject(inputs) && toolCallId !== undefined && Array.isArray(messages);
+  if (!isOfAiSdk || further.length > 0) return { args: unwrapped(inputs, "input") };
+  return { args, handed: filled({ tool_call_id: toolCallId, options }) };
 }
 
 export function toolBodiesOf(inputs: Json | undefined, outputs: Json | undefined): Bodies {
-  const args = toolInputOf(inputs);
+  const { args, handed } = toolInputOf(inputs);
   const result = returnedIn(outputs);
   const message = asObject(typeof result === "string" ? fieldsOf(result) : (asObject(result).kwargs ?? result));
   const input = typeof args === "string" ? (literalOf(args) ?? args) : args;
-  if (!("tool_call_id" in message && "content" in message)) return { input, output: result };
+  if (!("tool_call_id" in message && "content" in message)) return { input, output: result, rest: handed };
 
-  const rest = filled({ tool_call_id: message.tool_call_id, artifact: message.artifact });
+  const rest = filled({ ...handed, tool_call_id: message.tool_call_id, artifact: message.artifact });
   return {
     input,
     output: message.content,

@@ -50,6 +50,23 @@ test("a program can name the agent of TanStack AI's chat", () => {
   expect(read("app", attributes, { name: "chat gpt-5" }).step).toMatchObject({ kind: "agent", agent: "Help Desk" });
 });
 
+test.each<[string, JsonObject, string]>([
+  ["chat turn", { "langfuse.trace.input": "Hello" }, "chain"],
+  [
+    "chat gpt-5",
+    { "langfuse.trace.input": "Hello", "gen_ai.request.model": "gpt-5", "gen_ai.usage.input_tokens": 9 },
+    "model",
+  ],
+])("a program's own span %s with Langfuse's input is not TanStack AI's chat", (name, attributes, kind) => {
+  expect(read("app", attributes, { name }).step.kind).toBe(kind);
+});
+
+test("a chat of TanStack AI that threw is known without any key of its own", () => {
+  const input = { "langfuse.trace.input": "Hello", "langfuse.observation.input": "Hello" };
+  const attributes = { ...input, "gen_ai.system": "openai", "gen_ai.request.model": "gpt-5" };
+  expect(read("app", attributes, { name: "chat gpt-5", failed: true }).step.kind).toBe("agent");
+});
+
 describe("LiteLLM", () => {
   const said = (reason: string, parts: JsonObject[] = []) =>
     json([{ role: "assistant", parts, finish_reason: reason }]);

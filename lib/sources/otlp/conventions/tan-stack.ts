@@ -3,7 +3,14 @@ import { unwrapJson } from "../../../outline/conversation/parts";
 import type { Convention } from "./convention";
 import { genAiSumOf, genAiToolOf } from "./gen-ai";
 
-const OF_A_WHOLE_CHAT = ["tanstack.ai.iterations", "tanstack.ai.completion.reason", "langfuse.trace.input"];
+const OF_A_WHOLE_CHAT = ["tanstack.ai.iterations", "tanstack.ai.completion.reason"];
+/** A chat that threw has none of its own keys, and any program may set one of these. */
+const OF_A_FAILED_CHAT = [
+  "gen_ai.system",
+  "gen_ai.request.model",
+  "langfuse.trace.input",
+  "langfuse.observation.input",
+];
 
 function contentOf(messages: Json | undefined): Json | undefined {
   const { content } = asObject(asArray(messages)[0]);
@@ -11,7 +18,7 @@ function contentOf(messages: Json | undefined): Json | undefined {
 }
 
 /** TanStack AI uses the program's own tracer. Its span for a whole `chat()` looks like one more model call. */
-export const readTanStack: Convention = ({ attributes, name }, library) => {
+export const readTanStack: Convention = ({ attributes, name, failed }, library) => {
   if (attributes.has("tanstack.ai.tool.outcome")) {
     attributes.take("langfuse.observation.input", "langfuse.observation.output");
     return {
@@ -21,7 +28,8 @@ export const readTanStack: Convention = ({ attributes, name }, library) => {
     };
   }
   if (!name.startsWith("chat ") || attributes.has("gen_ai.operation.name")) return undefined;
-  const isWhole = !attributes.has("langfuse.observation.type") && OF_A_WHOLE_CHAT.some((key) => attributes.has(key));
-  if (!isWhole) return undefined;
+  const has = (key: string): boolean => attributes.has(key);
+  const isWhole = OF_A_WHOLE_CHAT.some(has) || (failed && OF_A_FAILED_CHAT.every(has));
+  if (!isWhole || has("langfuse.observation.type")) return undefined;
   return { kind: "agent", agent: attributes.word("gen_ai.agent.name"), ...genAiSumOf(attributes, library) };
 };

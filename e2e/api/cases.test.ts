@@ -96,3 +96,14 @@ test.each(cases())("$name", async ({ name, runs, not_listed = [] }) => {
   expect(not_listed.filter((id) => listed.includes(id))).toEqual([]);
   for (const id of not_listed) expect((await reader.run(id)).id).toBe(id);
 });
+
+test("a workflow that got over an error before it was reported has no failure in its log", async () => {
+  const replay = await reader.text(`${runPath("01a2d5fa-8d86-7000-8000-02b7dc1b2a13")}/replay`);
+  expect(replay).toContain("run_completed");
+  expect(replay).not.toContain("run_failed");
+});
+
+test("a workflow that threw is ended after all of its steps", async () => {
+  const replay = await reader.text(`${runPath("01a2d5f6-3e5f-7000-8000-01d5d9692703")}/replay`);
+  expect(replay.match(/"run_(created|failed)"/g)).toEqual(['"run_created"', '"run_failed"']);
+});

@@ -63,6 +63,8 @@ async function applyOpening(draft: RunDraft, { time, agent, context, rest }: Ope
 
 async function applyClosing(draft: RunDraft, { time, failed, error, rest }: ClosingFact): Promise<void> {
   if (draft.head.hasClosing) return;
+  // There a closing only stands in for a root that never ends.
+  if (draft.traits.endsWithRoot && draft.summary.root !== null) return;
   const cause = error === undefined ? (draft.summary.root?.error ?? undefined) : messageOfError(error);
   const payload = defined({ ...rest, stack: error === cause ? undefined : error });
   await addEvent(draft, {

@@ -1,5 +1,5 @@
 import type { Batch, Rejection } from "../../batch";
-import type { Fact, SourceStep, StepFact } from "../../fact";
+import type { ClosingFact, Fact, SourceStep, StepFact } from "../../fact";
 import { PASSED_THROUGH } from "../../openai-agents";
 
 /**
@@ -19,12 +19,16 @@ export function* withThrowsExplained(facts: Iterable<Fact | Rejection>): Batch {
     yield fact;
   }
 
+  const closings: ClosingFact[] = [];
   for (const { runId, step } of passed) {
     const cause = causes.get(runId);
     const { startedAt = 0, endedAt = Infinity } = step;
     const isWithin = cause?.endedAt !== undefined && cause.endedAt >= startedAt && cause.endedAt <= endedAt;
     const error = isWithin ? cause.error : step.error;
     yield { phase: "end", runId, step: { ...step, error } };
-    if (step.parentId === runId) yield { phase: "close", runId, time: step.endedAt, failed: true, error, rest: {} };
+    if (step.parentId === runId)
+      closings.push({ phase: "close", runId, time: step.endedAt, failed: true, error, rest: {} });
   }
+  // An ending seals the log, and a step after it would begin another part.
+  yield* closings;
 }

@@ -82,6 +82,12 @@ test("an unpriced model makes a cost unknown or a lower bound, until an admin pr
   expect(await costs(alone, mixed)).toEqual(unpriced);
 });
 
+test("a step's cost is a lower bound where its run's is, for a sum that may hide a long prompt", async () => {
+  const id = await record({ ...chat("claude-sonnet-4-5", 240_000, 0), "gen_ai.operation.name": "invoke_agent" });
+  expect(await admin.run(id)).toMatchObject({ cost_usd: 0.72, cost_is_partial: true });
+  expect((await admin.json(`${runPath(id)}/costs`)).costs).toEqual([[expect.any(Number), 0.72, true]]);
+});
+
 test("only an admin sets prices, and being one reveals no model", async () => {
   await record(chat("unannounced-1", 5, 5));
   const [member, outsider] = await Promise.all([site.member("bodies"), site.member(null, { admin: true })]);

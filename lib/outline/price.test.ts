@@ -86,3 +86,10 @@ test.each([{ isSum: true }, { sumsCalls: true }])("a sum of calls is not priced 
   expect(of(240_000, mark)).toMatchObject({ cost: 0.72e9, lacksTier: "dearer" });
   expect(of(120_000, mark)).not.toHaveProperty("lacksTier");
 });
+
+test("a sum that may hide a long prompt says so in a tier that has rates of its own", () => {
+  const call = { ...CALL, model: "gpt-5.4", input: 300_000, serviceTier: "flex" };
+  expect(priced(call, TIME)).not.toHaveProperty("lacksTier");
+  expect(priced({ ...call, isSum: true }, TIME).cost).toBeLessThan(priced(call, TIME).cost);
+  expect(priced({ ...call, isSum: true }, TIME).lacksTier).toBe("dearer");
+});

@@ -71,12 +71,10 @@ const TIERS = new Map<string | undefined, PricedUsage["lacksTier"]>([
 function lackedTierOf(usage: CallUsage, atMs: number): PricedUsage["lacksTier"] {
   if (usage.reportedCost !== undefined) return undefined;
   const tier = TIERS.get(usage.serviceTier);
-  if (tier === undefined) {
-    const mayBeLong = isOfSeveral(usage) && listedDollars(usage, atMs, usage.input ?? 0) !== listedDollars(usage, atMs);
-    return mayBeLong ? "dearer" : undefined;
-  }
-  const ordinary = listedDollars({ ...usage, serviceTier: undefined }, atMs);
-  return ordinary && ordinary === listedDollars(usage, atMs) ? tier : undefined;
+  const ordinary = tier && listedDollars({ ...usage, serviceTier: undefined }, atMs);
+  if (ordinary && ordinary === listedDollars(usage, atMs)) return tier;
+  const mayBeLong = isOfSeveral(usage) && listedDollars(usage, atMs, usage.input ?? 0) !== listedDollars(usage, atMs);
+  return mayBeLong ? "dearer" : undefined;
 }
 
 /**

@@ -5,6 +5,7 @@ import { database, type Rows } from "../db/client";
 import { query, sql } from "../db/sql";
 import type { Level } from "../levels/level";
 import { countedUsage } from "../outline/tally/tallied-step";
+import type { CallCost } from "../outline/tree/sums";
 import { indexedStepOf } from "../index/steps";
 import { ownPricing } from "../index/own-prices";
 import type { RunName } from "../evidence/run-id";
@@ -12,8 +13,10 @@ import { openRun } from "./open-run";
 
 export const stepCosts = z.object({
   costs: z
-    .array(z.tuple([z.number(), z.number()]))
-    .describe("For each priced model call, where its end stands among the run's events, and its cost in dollars."),
+    .array(z.tuple([z.number(), z.number(), z.boolean()]))
+    .describe(
+      "For each priced model call, where its end stands among the run's events, its cost in dollars, and whether dearer rates may apply.",
+    ),
   cost_usd: z.number().nullable().describe("Of the whole run."),
 });
 
@@ -30,15 +33,17 @@ export async function getStepCosts(
   return { costs: await costsFrom(row.key, from), cost_usd: view.cost_usd ?? null };
 }
 
-export async function costsFrom(runKey: number, from: number): Promise<[position: number, dollars: number][]> {
+export async function costsFrom(runKey: number, from: number): Promise<CallCost[]> {
   const rows = await query<Rows.Step>(
     await database(),
     sql`SELECT * FROM "Step" WHERE "runKey" = ${runKey} AND "usage" IS NOT NULL AND "endAt" >= ${from} ORDER BY "endAt"`,
   );
   const ownCostOf = await ownPricing(await database());
-  return rows.flatMap((row): [number, number][] => {
+  return rows.flatMap((row): CallCost[] => {
     const counted = countedUsage(indexedStepOf(row));
-    const cost = counted && (ownCostOf(counted) ?? counted.cost);
-    return cost === null || row.endAt === null ? [] : [[row.endAt, cost / 1e9]];
+    if (counted === null || row.endAt === null) return [];
+    const own = ownCostOf(counted) ?? null;
+    const cost = own ?? counted.cost;
+    return cost === null ? [] : [[row.endAt, cost / 1e9, own === null && counted.lacksTier === "dearer"]];
   });
 }

@@ -6,6 +6,7 @@ import { cutTo } from "../levels/cut";
 import { Outline } from "../outline/tree/outline";
 import { rowsOf, type Row } from "../outline/tree/rows";
 import { labelOf, wasCancelled } from "../outline/tree/step";
+import { costsByPosition } from "../outline/tree/sums";
 import { treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
 import { inOnePiece, shareThread } from "../site/share-thread";
 import { readEvents } from "../store/log/read-events";
@@ -43,7 +44,7 @@ export async function readTree(run: OpenedRun): Promise<RunTree> {
     outline.add(item);
     positions.set(item, position);
   }
-  const costs = new Map(reaches(level, "usage") ? await costsFrom(row.key, 0) : []);
+  const costs = costsByPosition(reaches(level, "usage") ? await costsFrom(row.key, 0) : []);
   await shareThread();
   const tree = await inOnePiece(() => treeOf(outline, costs));
   return { tree, positions, truncated };

@@ -1,7 +1,7 @@
 import { useRef } from "react";
 import { api } from "@/app/_ui/api";
 import { useLoaded } from "@/app/_ui/use-loaded";
-import type { Costs } from "@/lib/outline/tree/sums";
+import { costsByPosition, type Costs } from "@/lib/outline/tree/sums";
 import type { RunDetail } from "@/lib/reader/run-view";
 import type { StepCosts } from "@/lib/reader/step-costs";
 import { sourceUrl, type RunSource } from "./source";
@@ -26,7 +26,7 @@ export function useCosts(source: RunSource, run: RunDetail): Costs | undefined {
     const joined = { ...later, costs: known.current.concat(later.costs) };
     // Earlier calls change too: with a new price, or when one turns out to repeat another.
     known.current = (addsUp(joined) ? joined : await loadCosts(source, 0, signal)).costs;
-    return new Map(known.current);
+    return costsByPosition(known.current);
   });
   return key === null ? undefined : value;
 }

@@ -12,8 +12,15 @@ export interface Sums {
   failures: number;
 }
 
-/** Dollars, by where a call's end stands among the run's events. */
-export type Costs = ReadonlyMap<number, number>;
+/** Only the server has the prices, so it says whether a call may be in a dearer tier than it was priced in. */
+export type CallCost = [position: number, dollars: number, mayBeDearer: boolean];
+
+/** By where a call's end stands among the run's events. */
+export type Costs = ReadonlyMap<number, CallCost>;
+
+export function costsByPosition(costs: readonly CallCost[]): Costs {
+  return new Map(costs.map((cost) => [cost[0], cost]));
+}
 
 export const NO_SUMS: Sums = { input: null, output: null, cacheRead: null, cost: null, unpriced: false, failures: 0 };
 
@@ -40,13 +47,13 @@ export function ownSums(step: Step, costs: Costs, hasStopped: boolean): Sums {
   const failed = step.failed && !wasCancelled(step);
   const usage = tallied && countedUsage(tallied);
   if (usage === null) return failed ? { ...NO_SUMS, failures: 1 } : NO_SUMS;
-  const cost = costs.get(tallied?.endAt ?? -1) ?? null;
+  const [, cost = null, mayBeDearer = false] = costs.get(tallied?.endAt ?? -1) ?? [];
   return {
     input: usage.input,
     output: usage.output,
     cacheRead: usage.cacheRead,
     cost,
-    unpriced: cost === null || usage.omitsCache === true || usage.isFloor === true,
+    unpriced: cost === null || mayBeDearer || usage.omitsCache === true || usage.isFloor === true,
     failures: failed ? 1 : 0,
   };
 }

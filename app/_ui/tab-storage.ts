@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { useLayoutEffect, useSyncExternalStore } from "react";
 
 /** A browser may forbid storage, and nothing is then kept. */
 function withStorage<Result>(work: (storage: Storage) => Result): Result | null {
@@ -19,6 +19,16 @@ export function dropFromTab(...keys: string[]): void {
 
 export function clearTab(): void {
   withStorage((storage) => storage.clear());
+}
+
+/** A session can end without a sign-out, and what it kept is not for the next person. */
+export function useOwnTab(email: string): void {
+  // Before the page's own effects keep anything.
+  useLayoutEffect(() => {
+    const owner = withStorage((storage) => storage.getItem("runglass.owner"));
+    if (owner !== null && owner !== email) clearTab();
+    keepInTab("owner", email);
+  }, [email]);
 }
 
 /** What is kept under the first key that has anything. */

@@ -220,7 +220,7 @@ test("a score whose name holds an operator or a quote is found by the filters on
   });
 });
 
-test("a note that is sent again is kept once, unless someone has spoken since", async () => {
+test("a note that is sent again is kept once, unless someone has spoken since or time has passed", async () => {
   await tell(site, "resent");
   const [path, other] = [`${runPath("resent")}/notes`, await site.member("bodies")];
   const say = (who: Client, more = {}) => must(who.send("POST", path, { text: "Agreed", ...more }));
@@ -237,6 +237,10 @@ test("a note that is sent again is kept once, unless someone has spoken since", 
   await say(other);
   await say(admin);
   expect(await count()).toBe(5);
+
+  await site.sql(`UPDATE "Note" SET "createdAt" = '2020-01-01T00:00:00.000+00:00' WHERE "runId" = 'resent'`);
+  await say(admin, { level: "names" });
+  expect(await count()).toBe(6);
 });
 
 test("Markdown has a whole note, a score's label and comment, and says when bodies were erased", async () => {

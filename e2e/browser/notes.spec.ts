@@ -138,6 +138,13 @@ test("a review goes through a list from the keyboard, though scoring shortens it
   await expect(box).toHaveValue("");
   await open(page, engineer, "/p/reviewed/runs/Third?note=all");
   await expect(box).toHaveValue("The vault, half written");
+
+  // The session ends without a sign-out, and someone else uses the tab.
+  await page.context().clearCookies();
+  await open(page, admin, "/p/reviewed/runs/Third?note=all");
+  await expect(box).toHaveValue("");
+  await expect.poll(() => page.evaluate(() => JSON.stringify(sessionStorage))).not.toMatch(/vault|starred/);
+  await box.fill("The vault again");
   await page.getByRole("button", { name: "Account menu" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await page.waitForURL(/sign-in/);

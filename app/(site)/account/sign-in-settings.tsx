@@ -1,6 +1,5 @@
 "use client";
 
-import { signOut } from "next-auth/react";
 import type { ReactElement, ReactNode } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
@@ -9,6 +8,7 @@ import { Button } from "@/app/_ui/button";
 import { Field, Input } from "@/app/_ui/field";
 import { plural } from "@/app/_ui/format";
 import { Notice } from "@/app/_ui/notice";
+import { signOut } from "@/app/_ui/sign-out";
 
 function Row({ title, text, children }: { title: string; text: string; children: ReactNode }): ReactElement {
   return (
@@ -61,7 +61,7 @@ export function SignInSettings({ hasPassword, sessions }: { hasPassword: boolean
           danger
           onSubmit={async () => {
             await api("DELETE", "/api/account/sessions");
-            return signOut({ callbackUrl: "/" });
+            return signOut();
           }}
         />
       </Row>

@@ -3,7 +3,8 @@
 import { KeyRound, LogOut, Settings, UserRound } from "lucide-react";
 import type { ReactElement } from "react";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "../menu";
-import { clearTab } from "../tab-storage";
+import { signOut } from "../sign-out";
+import { useOwnTab } from "../tab-storage";
 import { ThemeChoices } from "../theme-choices";
 
 export interface ShellUser {
@@ -11,13 +12,8 @@ export interface ShellUser {
   admin: boolean;
 }
 
-// Loaded only now, since this menu is on every page.
-async function signOut(): Promise<void> {
-  clearTab();
-  await (await import("next-auth/react")).signOut({ callbackUrl: "/" });
-}
-
 export function AccountMenu({ user }: { user: ShellUser }): ReactElement {
+  useOwnTab(user.email);
   const trigger = (
     <button
       type="button"

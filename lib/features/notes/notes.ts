@@ -12,6 +12,7 @@ import { LEVELS, reaches } from "../../levels/level";
 import { maskText } from "../../masking/text";
 import { notesShownAt, noteViewOf, WITH_AUTHOR } from "../../reader/annotations/read";
 import type { NoteView } from "../../reader/annotation-views";
+import { SECOND_MS } from "../../site/durations";
 import { limitedText, MAX_TEXT, stepId } from "../../sources/score";
 import { keepingOf } from "../../store/keeping/keeping";
 import { keptStep } from "../../store/scores/kept";
@@ -21,6 +22,8 @@ import { holdRun, requireBodiesKept, requireStep, writerOn, type Writer } from "
 
 /** At each level, so that reaching it says nothing of the notes above. */
 const MAX_NOTES = 500;
+/** Later than this, the same words are a reminder and no retry. */
+const RETRY_MS = 600 * SECOND_MS;
 
 const text = limitedText(MAX_TEXT).trim().min(1, "must not be empty");
 
@@ -87,7 +90,7 @@ async function sentBefore(
   { authorId, text, ...place }: Said,
 ): Promise<(Rows.Note & { author: { email: string } | null }) | null> {
   const last = await tx.note.findFirst({
-    where: { ...place, text: { not: "" } },
+    where: { ...place, text: { not: "" }, createdAt: { gt: new Date(Date.now() - RETRY_MS) } },
     orderBy: { createdAt: "desc" },
     include: WITH_AUTHOR,
   });

@@ -44,10 +44,10 @@ export const readAgentsProcessor: Integration = (step, metadata, extra) => {
       finishReason: step.finishReason ?? wordOf(asObject(metadata.incomplete_details).reason),
     };
   }
-  // A guardrail is sent as a tool with no bodies.
+  // A guardrail is sent as a tool with no bodies. A traced function inside it can look the same, so the name is not declared.
   if (kind === "tool" && "triggered" in metadata && isEmpty(step.input) && isEmpty(step.output)) {
     const tripped = metadata.triggered === true ? `Guardrail tripwire triggered: ${name ?? ""}` : undefined;
-    return { kind: "chain", declared: true, error: error ?? tripped, fatal };
+    return { kind: "chain", error: error ?? tripped, fatal };
   }
   if (kind !== "chain") return { error };
   if ("handoffs" in asObject(extra.invocation_params)) {

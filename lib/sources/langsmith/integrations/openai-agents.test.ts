@@ -1,0 +1,11 @@
+import { expect, test } from "vitest";
+import { factsOfUpload } from "../facts";
+
+test("a traced function inside a guardrail does not have its free-form name declared", () => {
+  const metadata = { ls_integration: "openai-agents-sdk", triggered: false };
+  const place = { id: "function", parent_run_id: "guardrail", trace_id: "workflow" };
+  const fields = { ...place, name: "HIV symptoms", run_type: "tool", inputs: {}, extra: { metadata } };
+  const [fact] = factsOfUpload({ records: [{ posted: true, fields }], rejections: [] });
+  expect(fact).toMatchObject({ phase: "start", step: { name: "HIV symptoms" } });
+  expect(fact).not.toMatchObject({ step: { declared: true } });
+});

@@ -51,6 +51,7 @@ function contributionFor(run: MadeUpRun, summary: Bytes): Contribution | null {
     start: (half * run.durationMs) / 2,
     end: ((half + 1) * run.durationMs) / 2,
     cost: kind === "model" ? cost : undefined,
+    isFloor: false,
     isDuplicate: false,
   });
   const steps = [

@@ -183,6 +183,9 @@ test("a call that never ends makes the cost a lower bound once its run has stopp
   expect(await partial()).toEqual(["run", "total", "gpt-4o", "draft"]);
   await writer.append(event("model_called", { span_id: "slow", model: "gpt-4o", input_tokens: 10 }));
   expect(await partial()).toEqual([]);
+  const short = { parent_span_id: "check", model: "gpt-4.1", input_tokens: 10, runglass: { omits_cache: true } };
+  await writer.append(event("model_called", { ...short, span_id: "c" }));
+  expect(await partial()).toEqual(["run", "total", "gpt-4.1", "check"]);
 });
 
 test("an admin can price a model whose name has spaces or is a path, which still shows only at bodies", async () => {

@@ -85,7 +85,7 @@ test("an unpriced model makes a cost unknown or a lower bound, until an admin pr
 test("a step's cost is a lower bound where its run's is, for a sum that may hide a long prompt", async () => {
   const id = await record({ ...chat("claude-sonnet-4-5", 240_000, 0), "gen_ai.operation.name": "invoke_agent" });
   expect(await admin.run(id)).toMatchObject({ cost_usd: 0.72, cost_is_partial: true });
-  expect((await admin.json(`${runPath(id)}/costs`)).costs).toEqual([[expect.any(Number), 0.72, true]]);
+  expect(await admin.json(`${runPath(id)}/costs`)).toMatchObject({ costs: [[1, 0.72]], may_be_dearer: [1] });
 });
 
 test("only an admin sets prices, and being one reveals no model", async () => {

@@ -2,7 +2,7 @@ import type { Rows, Tx } from "../db/client";
 import { query, sql } from "../db/sql";
 import type { CallUsage } from "../outline/step-event";
 import { countedUsage } from "../outline/tally/tallied-step";
-import { countUsage, emptyTotals, MAX_MODELS } from "../outline/totals";
+import { countUsage, emptyTotals, MAX_MODELS, type PricedUsage } from "../outline/totals";
 import type { RunIndexer } from "./indexer";
 
 // A price is dollars for a million tokens, and a cost is billionths of a dollar.
@@ -28,6 +28,15 @@ export async function ownPricing(tx: Tx): Promise<(counted: Counted) => number |
       ? undefined
       : costAt(price, counted);
   };
+}
+
+/** An admin's price outranks the call's own, and is for every tier. */
+export function costOfCall(
+  usage: PricedUsage,
+  ownCostOf: (counted: Counted) => number | undefined,
+): { cost: number | null; mayBeDearer: boolean } {
+  const own = ownCostOf(usage);
+  return { cost: own ?? usage.cost, mayBeDearer: own === undefined && usage.lacksTier === "dearer" };
 }
 
 /** Gives each priced model an entry of its own, where a run has so many that the rest are counted together. */

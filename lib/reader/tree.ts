@@ -44,7 +44,7 @@ export async function readTree(run: OpenedRun): Promise<RunTree> {
     outline.add(item);
     positions.set(item, position);
   }
-  const costs = costsByPosition(reaches(level, "usage") ? await costsFrom(row.key, 0) : []);
+  const costs = reaches(level, "usage") ? costsByPosition(await costsFrom(row.key, 0)) : undefined;
   await shareThread();
   const tree = await inOnePiece(() => treeOf(outline, costs));
   return { tree, positions, truncated };

@@ -88,7 +88,7 @@ function costsWithin(steps: readonly CountedStep[], hasLost: boolean): Map<Count
   const costs = new Map<CountedStep, Cost>();
   const pairs: [own: Cost, above: Cost][] = [];
   walkDown<CountedStep, Cost | null>(steps, null, (step, above) => {
-    const own = { sum: step.cost ?? null, isPartial: step.cost === null || (hasLost && isOpenCall(step)) };
+    const own = { sum: step.cost ?? null, isPartial: step.isFloor || (hasLost && isOpenCall(step)) };
     costs.set(step, own);
     if (above !== null) pairs.push([own, above]);
     return own;

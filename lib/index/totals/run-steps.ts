@@ -5,7 +5,7 @@ import { reaches, type Level } from "../../levels/level";
 import type { Shape, ShapedStep } from "../../outline/graph/shape";
 import { countedUsage } from "../../outline/tally/tallied-step";
 import { shareThread } from "../../site/share-thread";
-import { ownPricing } from "../own-prices";
+import { costOfCall, ownPricing } from "../own-prices";
 import { shapesIn } from "../shapes";
 import { indexedStepOf } from "../steps";
 
@@ -14,6 +14,8 @@ const STEPS_AT_ONCE = 500;
 export interface CountedStep extends ShapedStep {
   /** In billionths of a dollar. Null for a call that counts and has no price, and undefined for any other step. */
   cost: number | null | undefined;
+  /** It cost at least that much. */
+  isFloor: boolean;
   /** Another step reports the same response. Only `usage` knows. */
   isDuplicate: boolean;
 }
@@ -45,9 +47,11 @@ export async function readSteps(db: Tx, runKeys: readonly number[]): Promise<Map
       if (row.shape === null) continue;
       const { id, parentId, isDuplicate } = row;
       const usage = row.usage === null ? null : countedUsage(indexedStepOf(row));
-      const cost = usage === null ? undefined : (ownCostOf(usage) ?? usage.cost);
+      const { cost, mayBeDearer } = usage === null ? {} : costOfCall(usage, ownCostOf);
+      const isFloor = Boolean(cost === null || mayBeDearer || usage?.omitsCache || usage?.isFloor);
       const position = Math.min(row.startAt ?? Infinity, row.endAt ?? Infinity, row.amendedAt ?? Infinity);
-      const stepOf = (shape: Shape): CountedStep => Object.assign(shape, { id, parentId, position, cost, isDuplicate });
+      const stepOf = (shape: Shape): CountedStep =>
+        Object.assign(shape, { id, parentId, position, cost, isFloor, isDuplicate });
       const { cut, whole } = shapesIn(row.shape);
       steps.get(Number(row.runKey))?.push({ cut: stepOf(cut), whole: stepOf(whole) });
     }

@@ -12,14 +12,17 @@ export interface Sums {
   failures: number;
 }
 
-/** Only the server has the prices, so it says whether a call may be in a dearer tier than it was priced in. */
-export type CallCost = [position: number, dollars: number, mayBeDearer: boolean];
+/** Only the server has the prices. It names a call by where its end stands among the run's events. */
+export interface CallCosts {
+  costs: [position: number, dollars: number][];
+  may_be_dearer: number[];
+}
 
-/** By where a call's end stands among the run's events. */
-export type Costs = ReadonlyMap<number, CallCost>;
+export type Costs = ReadonlyMap<number, [dollars: number, mayBeDearer: boolean]>;
 
-export function costsByPosition(costs: readonly CallCost[]): Costs {
-  return new Map(costs.map((cost) => [cost[0], cost]));
+export function costsByPosition({ costs, may_be_dearer }: CallCosts): Costs {
+  const dearer = new Set(may_be_dearer);
+  return new Map(costs.map(([position, dollars]) => [position, [dollars, dearer.has(position)]]));
 }
 
 export const NO_SUMS: Sums = { input: null, output: null, cacheRead: null, cost: null, unpriced: false, failures: 0 };
@@ -47,7 +50,7 @@ export function ownSums(step: Step, costs: Costs, hasStopped: boolean): Sums {
   const failed = step.failed && !wasCancelled(step);
   const usage = tallied && countedUsage(tallied);
   if (usage === null) return failed ? { ...NO_SUMS, failures: 1 } : NO_SUMS;
-  const [, cost = null, mayBeDearer = false] = costs.get(tallied?.endAt ?? -1) ?? [];
+  const [cost = null, mayBeDearer = false] = costs.get(tallied?.endAt ?? -1) ?? [];
   return {
     input: usage.input,
     output: usage.output,

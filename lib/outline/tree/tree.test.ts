@@ -11,7 +11,6 @@ import { isRepeatedCall } from "./repeated-call";
 import { rowsOf } from "./rows";
 import { labelOf } from "./step";
 import { Transcriber, withoutResent } from "./transcript";
-import { costsByPosition } from "./sums";
 import { treeOf } from "./tree";
 
 const at = (seconds) => new Date(seconds * 1000).toISOString();
@@ -78,7 +77,7 @@ describe("the tree", () => {
       call("a", "outer", 1, 2, 30),
       call("b", "outer", 3, 4, 5),
     ]);
-    expect(treeOf(outline, costsByPosition([[1, 0.5, false]])).sums).toMatchObject({
+    expect(treeOf(outline, new Map([[1, [0.5, false]]])).sums).toMatchObject({
       input: 35,
       output: null,
       cost: 0.5,
@@ -89,7 +88,7 @@ describe("the tree", () => {
   test("has only a lower bound for the cost above a call that never ended, once the run has stopped", () => {
     const open = event("step_started", 2, { span_id: "b", parent_span_id: "top", model: "b" });
     const outline = outlineOf([call("a", "top", 0, 1, 30), open, span("top", null, 0, 3)]);
-    const sums = (hasStopped) => treeOf(outline, costsByPosition([[0, 0.5, false]]), hasStopped).sums;
+    const sums = (hasStopped) => treeOf(outline, new Map([[0, [0.5, false]]]), hasStopped).sums;
     expect([sums(false), sums(true)]).toMatchObject([
       { cost: 0.5, unpriced: false },
       { cost: 0.5, unpriced: true },
@@ -98,7 +97,7 @@ describe("the tree", () => {
 
   test("has only a lower bound for the cost of a call that dearer rates may apply to", () => {
     const outline = outlineOf([call("a", "top", 0, 1, 30), span("top", null, 0, 3)]);
-    expect(treeOf(outline, costsByPosition([[0, 0.5, true]])).sums).toMatchObject({ cost: 0.5, unpriced: true });
+    expect(treeOf(outline, new Map([[0, [0.5, true]]])).sums).toMatchObject({ cost: 0.5, unpriced: true });
   });
 
   test("survives nesting deeper than the call stack", () => {

@@ -87,6 +87,11 @@ export function hasCounts(usage: CallUsage | null): boolean {
   return usage !== null && (usage.input !== null || usage.output !== null || usage.reportedCost !== undefined);
 }
 
+/** More tokens were paid for than it counts. */
+export function isShort({ omitsCache, isFloor }: CallUsage): boolean {
+  return omitsCache ?? isFloor ?? false;
+}
+
 /** With no response id no copies were sent. The copy of a stream or of an embedding has no counts. */
 function overwrittenOf({ data }: ShownEvent, { responseHash, output }: CallUsage): Partial<CallUsage> {
   const isUncopied = responseHash !== undefined && (data.streamed === true || !output);

@@ -1,5 +1,5 @@
 import type { Doubt } from "./doubts";
-import type { CallUsage } from "./step-event";
+import { isShort, type CallUsage } from "./step-event";
 import { MIN_CACHED_PROMPT } from "./tokens";
 
 export interface PricedUsage extends CallUsage {
@@ -57,7 +57,7 @@ export function countUsage(totals: ModelTotals[], usage: PricedUsage, sign: 1 | 
   const entry = entryFor(totals, usage.model);
   entry.calls += sign;
   if (isBlind(usage)) entry.blindCalls = (entry.blindCalls ?? 0) + sign;
-  if (usage.omitsCache || usage.isFloor) entry.shortCalls = (entry.shortCalls ?? 0) + sign;
+  if (isShort(usage)) entry.shortCalls = (entry.shortCalls ?? 0) + sign;
   if (usage.lacksTier) entry[`${usage.lacksTier}Calls`] = (entry[`${usage.lacksTier}Calls`] ?? 0) + sign;
   for (const figure of FIGURES) {
     const value = usage[figure];

@@ -3,6 +3,7 @@ import type { Rows, Tx } from "../../db/client";
 import { join, query, sql } from "../../db/sql";
 import { reaches, type Level } from "../../levels/level";
 import type { Shape, ShapedStep } from "../../outline/graph/shape";
+import { isShort } from "../../outline/step-event";
 import { countedUsage } from "../../outline/tally/tallied-step";
 import { shareThread } from "../../site/share-thread";
 import { costOfCall, ownPricing } from "../own-prices";
@@ -47,8 +48,8 @@ export async function readSteps(db: Tx, runKeys: readonly number[]): Promise<Map
       if (row.shape === null) continue;
       const { id, parentId, isDuplicate } = row;
       const usage = row.usage === null ? null : countedUsage(indexedStepOf(row));
-      const { cost, mayBeDearer } = usage === null ? {} : costOfCall(usage, ownCostOf);
-      const isFloor = Boolean(cost === null || mayBeDearer || usage?.omitsCache || usage?.isFloor);
+      const { cost, mayBeDearer = false } = usage === null ? {} : costOfCall(usage, ownCostOf);
+      const isFloor = usage !== null && (cost === null || mayBeDearer || isShort(usage));
       const position = Math.min(row.startAt ?? Infinity, row.endAt ?? Infinity, row.amendedAt ?? Infinity);
       const stepOf = (shape: Shape): CountedStep =>
         Object.assign(shape, { id, parentId, position, cost, isFloor, isDuplicate });

@@ -1,3 +1,4 @@
+import { isShort } from "../step-event";
 import { countedUsage } from "../tally/tallied-step";
 import { isOpenCall, wasCancelled, type Step } from "./step";
 
@@ -56,7 +57,7 @@ export function ownSums(step: Step, costs: Costs, hasStopped: boolean): Sums {
     output: usage.output,
     cacheRead: usage.cacheRead,
     cost,
-    unpriced: cost === null || mayBeDearer || usage.omitsCache === true || usage.isFloor === true,
+    unpriced: cost === null || mayBeDearer || isShort(usage),
     failures: failed ? 1 : 0,
   };
 }

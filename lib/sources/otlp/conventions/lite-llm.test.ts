@@ -1,6 +1,7 @@
 // Made-up traces in LiteLLM's shapes, from their spans to what each level counts.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { attributesOf, decodedSpan, SPAN_START as START } from "../../../../e2e/support/decoded-span";
 import type { EventItem } from "../../../feed/items";
 import { asObject, type JsonObject } from "../../../json/value";
 import { priced } from "../../../outline/price";
@@ -14,14 +15,11 @@ import { callsOf } from "../../../outline/tree/transcript";
 import { treeOf } from "../../../outline/tree/tree";
 import { isCutShort } from "../../../outline/triage/signs";
 import { eventOf } from "../../step-event";
-import { Attributes } from "../attributes";
 import { factsOfSpans } from "../traces";
 import type { Span, SpanEvent } from "../wire";
 
 const json = JSON.stringify;
-const attributesOf = (values: JsonObject) => new Attributes(Object.entries(values));
 const idOf = (at: number) => String(at).padStart(16, "a");
-const START = 1_800_000_000_000_000;
 
 interface Made {
   library: string;
@@ -33,21 +31,16 @@ interface Made {
 function eventsOf(...spans: Made[]): EventItem[] {
   const framed = spans.map(({ library, attributes, fields }, at) => ({
     origin: { library, resource: attributesOf({}) },
-    read: (): Span => ({
-      traceId: "ab".repeat(16),
-      spanId: idOf(at),
-      parentSpanId: at === 0 ? "" : idOf(0),
-      flags: 256,
-      name: at === 0 ? "turn" : "raw_gen_ai_request",
-      start: START + at * 1000,
-      end: START + (at === 0 ? 9000 : at * 1000 + 500),
-      attributes: attributesOf(attributes),
-      events: [],
-      links: [],
-      failed: false,
-      statusMessage: "",
-      ...fields,
-    }),
+    read: () =>
+      decodedSpan(attributes, {
+        spanId: idOf(at),
+        parentSpanId: at === 0 ? "" : idOf(0),
+        flags: 256,
+        name: at === 0 ? "turn" : "raw_gen_ai_request",
+        start: START + at * 1000,
+        end: START + (at === 0 ? 9000 : at * 1000 + 500),
+        ...fields,
+      }),
   }));
   return [...factsOfSpans(framed)].flatMap((fact, n) => {
     if (fact.phase !== "end") return [];

@@ -1,5 +1,6 @@
 // Made-up spans, in the shapes that these clients sent.
 import { describe, expect, test } from "vitest";
+import { attributesOf, decodedSpan } from "../../../../e2e/support/decoded-span";
 import type { Json, JsonObject } from "../../../json/value";
 import type { ShownEvent } from "../../../levels/shown-event";
 import { conversationOf } from "../../../outline/conversation/read";
@@ -8,29 +9,13 @@ import { asksOf } from "../../../outline/turn/asks";
 import { inputOfStep } from "../../../outline/turn/input";
 import { questionIn } from "../../../outline/turn/pause";
 import { eventOf } from "../../step-event";
-import { Attributes } from "../attributes";
 import { factsOfSpans } from "../traces";
 import type { Span } from "../wire";
 
 const json = JSON.stringify;
-const attributesOf = (values: JsonObject) => new Attributes(Object.entries(values));
 
 function read(library: string, attributes: JsonObject, fields: Partial<Span> = {}, resource: JsonObject = {}) {
-  const span: Span = {
-    traceId: "ab".repeat(16),
-    spanId: "cd".repeat(8),
-    parentSpanId: "",
-    flags: 0,
-    name: "step",
-    start: 1_800_000_000_000_000,
-    end: 1_800_000_001_000_000,
-    attributes: attributesOf(attributes),
-    events: [],
-    links: [],
-    failed: false,
-    statusMessage: "",
-    ...fields,
-  };
+  const span = decodedSpan(attributes, fields);
   const origin = { library, resource: attributesOf(resource) };
   const [fact, amendment] = factsOfSpans([{ origin, read: () => span }]);
   if (fact?.phase !== "end") throw new Error("The span was not read.");

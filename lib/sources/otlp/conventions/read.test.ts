@@ -4,6 +4,7 @@ import { attributesOf, decodedSpan } from "../../../../e2e/support/decoded-span"
 import type { Json, JsonObject } from "../../../json/value";
 import type { ShownEvent } from "../../../levels/shown-event";
 import { conversationOf } from "../../../outline/conversation/read";
+import { stepEventOf } from "../../../outline/step-event";
 import { isCutShort } from "../../../outline/triage/signs";
 import { asksOf } from "../../../outline/turn/asks";
 import { inputOfStep } from "../../../outline/turn/input";
@@ -280,4 +281,13 @@ test("a VoltAgent turn that used up its steps leaves no tool waiting", () => {
   };
   expect(asks(turn)).toBe(1);
   expect(asks({ ...turn, "voltagent.stopped_by_max_steps": true })).toBe(0);
+});
+
+test.each([
+  [3, { input: null, output: null }],
+  [0, null],
+])("a failed try of VoltAgent with %i tools lacks counts only if calls may have come before", (tools, usage) => {
+  const attributes = { "span.type": "llm", "llm.model": "gpt-4o", "llm.attempt": 1, "llm.tools.count": tools };
+  const { data } = read("@voltagent/core", attributes, { failed: true, statusMessage: "Overloaded" });
+  expect(stepEventOf({ event: "step_failed", time: "", data } as ShownEvent)).toMatchObject({ usage });
 });

@@ -28,6 +28,8 @@ function callOf(attributes: Attributes, failed: boolean): Reading {
     model,
     provider: attributes.word("llm.provider"),
     usage: takeUsage(attributes, OF_CALL, model),
+    // With tools, the loop may have paid for calls before the one that failed.
+    sumsCalls: failed && Boolean(attributes.get("llm.tools.count")),
     finishReason: attributes.word("llm.finish_reason"),
     input: attributes.json("llm.messages"),
     output: attributes.json("output"),

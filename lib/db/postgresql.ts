@@ -44,10 +44,16 @@ function configFor(url: string): pg.ClientConfig {
   };
 }
 
+/** A lost connection also fails its queries and ends. Unheard, as between a pool and its borrower, it would end the process. */
+class Connection extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.on("error", () => {});
+  }
+}
+
 export async function connectToPostgresql(url: string): Promise<pg.Client> {
-  const connection = new pg.Client(configFor(url));
-  // A lost connection also fails its queries and ends; unheard, this event would end the process.
-  connection.on("error", () => {});
+  const connection = new Connection(configFor(url));
   try {
     await connection.connect();
   } catch (error) {
@@ -75,7 +81,7 @@ function withNumbers(rows: Record<string, unknown>[]): Record<string, unknown>[]
 }
 
 export function openPostgresql(url: string): PrismaClient {
-  return new PrismaClient({ adapter: new PrismaPg(configFor(url)) }).$extends({
+  return new PrismaClient({ adapter: new PrismaPg({ ...configFor(url), Client: Connection }) }).$extends({
     query: { $queryRaw: async ({ args, query }) => withNumbers((await query(args)) as Record<string, unknown>[]) },
   }) as unknown as PrismaClient;
 }

@@ -19,7 +19,8 @@ function browserTestsPass(): boolean {
   return false;
 }
 
-const results = [passes("vitest/vitest.mjs", "run"), browserTestsPass()];
+// Stopping at the first failure leaves it at the end of the output, where people and cut logs look.
+const passed = passes("vitest/vitest.mjs", "run") && browserTestsPass();
 for (const [name, subject, value] of OPTIONAL)
   if (!process.env[name]) console.log(`Skipped: ${subject}. Set ${name} to ${value}.`);
-process.exitCode = results.every(Boolean) ? 0 : 1;
+process.exitCode = passed ? 0 : 1;

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { conversationOf } from "@/lib/outline/conversation/read";
 import type { RunOutline } from "@/lib/reader/step-view";
@@ -7,6 +5,7 @@ import { cases, sendCase, type ExpectedRun } from "../support/cases";
 import { runPath } from "../support/client";
 import { LocalSite } from "../support/local-site";
 import type { Member } from "../support/site";
+import { filesWith } from "../support/stored-bytes";
 
 let site: LocalSite;
 let reader: Member;
@@ -29,11 +28,6 @@ async function stepsOf(id: string, outline: RunOutline) {
     return { ...detail, events: await Promise.all(events) };
   };
   return Promise.all(outline.steps.filter(({ kind }) => kind !== "missing").map((step) => stepOf(step.id)));
-}
-
-function storedBytes() {
-  const files = readdirSync(site.dataDir).filter((name) => name.startsWith("runglass.db"));
-  return files.map((name) => readFileSync(path.join(site.dataDir, name), "latin1")).join("");
 }
 
 async function check(want: ExpectedRun) {
@@ -82,7 +76,7 @@ async function check(want: ExpectedRun) {
     // The log is compressed, so only its replay shows what it holds.
     const replies = JSON.stringify([run, steps]) + (await reader.text(`${runPath(want.id)}/replay`));
     expect.soft(replies).not.toContain(secret);
-    expect.soft(storedBytes().toLowerCase().includes(secret.toLowerCase()), `${secret} is stored`).toBe(false);
+    expect.soft(filesWith(site, secret), `${secret} is stored`).toEqual([]);
   }
 }
 

@@ -1,6 +1,6 @@
 // What a deletion takes, and what it leaves on disk.
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
@@ -14,6 +14,7 @@ import { LocalSite } from "../support/local-site";
 import { POSTGRES_URL, untilWaiting } from "../support/postgres";
 import { ask as askForRun } from "../support/requests";
 import type { Member } from "../support/site";
+import { filesWith } from "../support/stored-bytes";
 import { event } from "../support/writer";
 
 let site: LocalSite;
@@ -137,7 +138,7 @@ test.skipIf(POSTGRES_URL)("a SQLite file over 64 MiB keeps no trace, and stays s
   raw.exec(`CREATE TABLE "moved" ("text"); INSERT INTO "moved" VALUES ('a'), ('0xcanary, a copy'), ('b');
     DELETE FROM "moved" WHERE rowid = 2; PRAGMA wal_checkpoint(TRUNCATE)`);
   raw.close();
-  const isOnDisk = () => ["", "-wal"].some((end) => readFileSync(inData(`runglass.db${end}`)).includes("xcanary"));
+  const isOnDisk = () => filesWith(site, "xcanary").length > 0;
   expect([isOnDisk(), statSync(inData("runglass.db")).size > 2 ** 26]).toEqual([true, true]);
 
   expect(await ask("delete", { by: "user", value: "leaves" })).toMatchObject({
@@ -197,7 +198,7 @@ test.skipIf(POSTGRES_URL)("beside a reader, writes go on, and the log is emptied
 
   reader.exec("COMMIT");
   expect(await ask("delete", { by: "tag", value: "none" })).toMatchObject({ overwritten: true });
-  expect(readFileSync(inData("runglass.db")).includes("readcanary")).toBe(false);
+  expect(filesWith(site, "readcanary")).toEqual([]);
 });
 
 test("a command that the bucket turns away says so in words, with no log lines", async () => {

@@ -25,6 +25,15 @@ function unpacked(bytes: Buffer) {
   });
 }
 
+/** Those of a SQLite site's files that hold one of some ASCII markers, in any case. */
+export function filesWith(site: Site, ...markers: string[]) {
+  return ["runglass.db", "runglass.db-wal"].filter((name) => {
+    const file = path.join(site.dataDir, name);
+    // Closing the file in this process would drop a `LocalSite`'s locks, and the next command would delete its log.
+    return existsSync(file) && holds(execFileSync("cat", [file], { maxBuffer: Infinity }), markers);
+  });
+}
+
 /** The columns that hold one of some ASCII markers in any case, packed or not, and on SQLite the files that do. */
 export async function placesOf(site: Site, ...markers: string[]) {
   const isPostgres = Boolean(site.env.DATABASE_URL);
@@ -37,10 +46,5 @@ export async function placesOf(site: Site, ...markers: string[]) {
   for (const { name } of tables)
     for (const row of await site.sql(`SELECT * FROM "${name}"`))
       for (const [column, value] of Object.entries(row)) if (holds(value, markers)) places.add(`${name}.${column}`);
-  for (const name of isPostgres ? [] : ["runglass.db", "runglass.db-wal"]) {
-    const file = path.join(site.dataDir, name);
-    // Closing the file in this process would drop the locks of a `LocalSite` on it.
-    if (existsSync(file) && holds(execFileSync("cat", [file], { maxBuffer: Infinity }), markers)) places.add(name);
-  }
-  return [...places];
+  return [...places, ...(isPostgres ? [] : filesWith(site, ...markers))];
 }

@@ -1,6 +1,6 @@
 // A command works on the site that was meant, or says that there is none.
 import { randomUUID } from "node:crypto";
-import { chmodSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import Database from "libsql";
 import pg from "pg";
@@ -38,6 +38,14 @@ test("only a command that adds something makes a site, and it says so", async ()
 
   expect((await site.run(["project", "add", "first"])).stderr).toContain("Made a new site in");
   expect((await site.run(["project", "add", "second"])).stderr).toBe("Added the project second.\n");
+});
+
+test.skipIf(POSTGRES_URL)("a damaged database is named, and left as it is", async () => {
+  const [site, text] = [await closing(Site.create()), "Not a database. ".repeat(500)];
+  const file = path.join(site.dataDir, "runglass.db");
+  writeFileSync(file, text);
+  expect(await site.run(["serve"])).toMatchObject(refusal(`${file} is damaged`));
+  expect(readFileSync(file, "utf8")).toBe(text);
 });
 
 test.skipIf(POSTGRES_URL)("in a folder that anyone can read, every file is its owner's alone", async () => {

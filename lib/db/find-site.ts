@@ -1,6 +1,6 @@
 // Decides whether the database that the settings name is a site to work on, and makes or upgrades one when that is asked.
 import { existsSync } from "node:fs";
-import { messageOf, Refusal } from "../errors/refusal";
+import { codeOf, messageOf, Refusal } from "../errors/refusal";
 import { makeDataDir, makePrivateFile } from "../site/data-dir";
 import { newSite } from "../site/new-site";
 import { settings } from "../site/settings";
@@ -43,6 +43,10 @@ function onSqlite<Result>(mayCreate: boolean, work: Work<Result>): Promise<Resul
     // A migration may rebuild a table, and dropping the old one must not cascade.
     connection.exec("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
     return work("sqlite", sqliteDriver(connection));
+  }).catch((error: unknown) => {
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
+    const message = `${file} is damaged (${messageOf(error)}). Keep it, and put a backup into a new data folder with "runglass restore".`;
+    throw new Refusal(500, "database_damaged", message);
   });
 }
 

@@ -82,7 +82,7 @@ export function EmptyList(props: ComponentProps<typeof EmptyState>): ReactElemen
 
 /** For a list whose `cursor` is in the address. */
 export function Pager({ next }: { next: string | null }): ReactElement | null {
-  const isLater = useSearchParams().has("cursor");
+  const isLater = Boolean(useSearchParams().get("cursor"));
   if (next === null && !isLater) return null;
   return (
     <nav aria-label="Pages" className="flex justify-center gap-2 p-4">

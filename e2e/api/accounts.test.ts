@@ -65,6 +65,25 @@ test("a reset link replaces the password and the link before it, and ends every 
   expect(await person.signIn("a new password")).toBeNull();
 });
 
+test.each([
+  ["demoted", "PATCH", { admin: false }],
+  ["disabled", "PATCH", { disabled: true }],
+  ["removed", "DELETE", undefined],
+])("an admin who is %s gets no account by the links that they made", async (_, method, change) => {
+  const leaver = await site.member(null, { admin: true });
+  const [colleague, other] = [await site.member("bodies"), await site.member("bodies")];
+  const addresses = `${unique("new")}@example.com`;
+  const [invited] = (await must(leaver.send("POST", "/api/admin/users", { addresses }))).people;
+  const reset = await must(leaver.send("POST", `/api/admin/users/${colleague.email}/reset`));
+  const anothers = await office.admin("POST", `users/${other.email}/reset`);
+
+  await office.admin(method, `users/${leaver.email}`, change);
+
+  expect(await join(reset.url)).toBe("401 password_link_invalid");
+  expect(await join(invited.url)).toBe("401 password_link_invalid");
+  expect(await join(anothers.url)).toBe("204");
+});
+
 test("changing a password needs the old one, and signs out the other browsers", async () => {
   const here = await office.person(null);
   const there = new Session(site.url, here.email);

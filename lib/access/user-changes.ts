@@ -5,6 +5,7 @@ import { actorOf, type Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
 import { removeRequests } from "./requests/decide";
 import { retellDeciders } from "./requests/deciders";
+import { endLinksMadeBy } from "./sign-in/invitations";
 import { findUser } from "./users";
 import type { Viewer } from "./viewer";
 
@@ -43,7 +44,10 @@ export async function changeUser(
     (acts: Act[]) => acts,
     async (tx) => {
       const user = await findUser(tx, address);
-      if (admin === false || disabled === true) await keepAnAdmin(tx, user);
+      if (admin === false || disabled === true) {
+        await keepAnAdmin(tx, user);
+        await endLinksMadeBy(tx, user.email);
+      }
       const disabledAt = disabled === undefined ? undefined : disabled ? (user.disabledAt ?? new Date()) : null;
       await tx.user.update({ where: { id: user.id }, data: { admin, disabledAt } });
       await retellDeciders(tx);
@@ -75,6 +79,7 @@ export async function removeUser(actor: Viewer, address: string): Promise<void> 
     async (tx) => {
       const user = await findUser(tx, address);
       await keepAnAdmin(tx, user);
+      await endLinksMadeBy(tx, user.email);
       await removeRequests(tx, actorOf(actor), { askerId: user.id });
       return tx.user.delete({ where: { id: user.id } });
     },

@@ -87,6 +87,17 @@ export async function createResetLink(actor: Viewer, address: string): Promise<s
   );
 }
 
+/** An admin has seen the links that they made, and could open other people's accounts with them after losing the role. */
+export async function endLinksMadeBy(tx: Tx, actor: string): Promise<void> {
+  const links = await tx.token.findMany({ where: { kind: "password", ...unexpired() }, include: { user: true } });
+  // Only the audit log says who made a link. Its entry is written just after it, in the same commit.
+  const made = { actor, project: null, action: { in: ["user.invite", "password.reset"] } };
+  for (const { id, user, createdAt } of links) {
+    if ((await tx.auditEntry.count({ where: { ...made, subject: user?.email, at: { gte: createdAt } } })) > 0)
+      await tx.token.deleteMany({ where: { id } });
+  }
+}
+
 function liveLink(token: string): Prisma.TokenWhereInput {
   return { kind: "password", hash: sha256(token), user: { disabledAt: null }, ...unexpired() };
 }

@@ -30,6 +30,7 @@ interface Choice {
 function useChoices({ email, admin, state, bound }: Person, passwords: boolean): Choice[] {
   const change = useChange();
   const path = adminApi("users", email);
+  const linksEnd = admin && passwords ? " Unused invitations and reset links that they made end for good." : "";
   const choices: (Choice | false)[] = [
     passwords &&
       state === "invited" && {
@@ -56,28 +57,31 @@ function useChoices({ email, admin, state, bound }: Person, passwords: boolean):
     {
       label: admin ? "Remove admin role" : "Make admin",
       icon: admin ? ShieldOff : Shield,
-      effect: "Admins manage people, projects and grants, their own included. The role itself reveals no run.",
+      effect: admin
+        ? `They keep their levels.${linksEnd}`
+        : "Admins manage people, projects and grants, their own included. The role itself reveals no run.",
       run: () => change("PATCH", path, { admin: !admin }),
     },
     state === "disabled"
       ? {
           label: "Enable",
           icon: CircleCheck,
-          effect: "They can sign in again, and their tokens and links work again.",
+          effect: "They can sign in again, and their tokens, links and alerts work again.",
           run: () => change("PATCH", path, { disabled: false }),
         }
       : {
           label: "Disable",
           icon: Ban,
           danger: true,
-          effect: "They are signed out, and their tokens and links stop at once. You can enable them again.",
+          effect: `They are signed out, and their tokens, links and alerts stop at once. You can enable them again.${linksEnd}`,
           run: () => change("PATCH", path, { disabled: true }),
         },
     state !== "active" && {
       label: "Remove",
       icon: Trash2,
       danger: true,
-      effect: "Their grants, tokens and links are deleted. The audit log keeps what they did.",
+      effect:
+        "Their grants, tokens and links are deleted, their alerts stop, and their notes lose their name. The audit log keeps what they did.",
       run: () => change("DELETE", path),
     },
   ];

@@ -20,6 +20,9 @@ export function endOf({ ends, endDay }: Values): string | null {
   return DAYS.includes(Number(ends)) ? new Date(Date.now() + Number(ends) * DAY_MS).toISOString() : (ends ?? null);
 }
 
+/** In the reader's zone, and in Swedish, which writes dates as a date field does. */
+const today = (): string => new Date().toLocaleDateString("sv");
+
 interface EndFieldProps {
   days?: number;
   /** The end that is in force, which stays unless another is chosen. */
@@ -58,7 +61,7 @@ export function EndField({ days, current, required, brief }: EndFieldProps): Rea
       </Field>
       {ends === "day" && (
         <Field label="Last day" className="flex-1">
-          <Input name="endDay" type="date" max="9998-12-31" required />
+          <Input name="endDay" type="date" min={today()} max="9998-12-31" required />
         </Field>
       )}
     </div>

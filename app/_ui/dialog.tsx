@@ -17,11 +17,19 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** While it holds something marked `data-shown-once`, a click outside does not close it. */
+/** A click outside does not close it once something is typed in it, or while it holds something marked `data-shown-once`. */
 export function Dialog({ title, description, trigger, wide, children, ...state }: DialogProps): ReactElement {
   const content = useRef<HTMLDivElement>(null);
   // A key can open it from anywhere, and Radix would give the focus back to the trigger, or to nothing.
   const opener = useRef<Element | null>(null);
+  const hasInput = useRef(false);
+  function begin(): void {
+    opener.current = document.activeElement;
+    hasInput.current = false;
+  }
+  function keepOpen(event: Event): void {
+    if (hasInput.current || content.current?.querySelector("[data-shown-once]")) event.preventDefault();
+  }
   function returnFocus(event: Event): void {
     const before = opener.current;
     opener.current = null;
@@ -36,9 +44,10 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
           ref={content}
-          onOpenAutoFocus={() => void (opener.current = document.activeElement)}
+          onOpenAutoFocus={begin}
           onCloseAutoFocus={returnFocus}
-          onInteractOutside={(event) => content.current?.querySelector("[data-shown-once]") && event.preventDefault()}
+          onInput={() => void (hasInput.current = true)}
+          onInteractOutside={keepOpen}
           {...(description ? {} : { "aria-describedby": undefined })}
           className={clsx(
             "floating fixed inset-x-3 top-[10dvh] mx-auto max-h-[80dvh] overflow-y-auto p-5 outline-none",

@@ -4,7 +4,7 @@ import { expect, signIn, test } from "../support/browser";
 import { consoleErrors, expectAccessible, pageOf, stepRow, supportRun } from "../support/explorer";
 import { share } from "../support/links";
 import { NGINX, startNginx } from "../support/nginx";
-import { Office, setupLinkOf } from "../support/office";
+import { must, Office, setupLinkOf } from "../support/office";
 import { PASSWORD, Site } from "../support/site";
 import { event } from "../support/writer";
 
@@ -168,6 +168,11 @@ test("a person makes and revokes a token, and signs out everywhere", async ({ pa
   await page.waitForLoadState("networkidle");
   await button(page, "New token").click();
   await page.getByLabel("Name").fill("Notebook");
+  await page.mouse.click(2, 2);
+  await page.getByLabel("Expires").selectOption("On a day…");
+  await page.getByLabel("Last day").fill("2020-01-01");
+  await expect(page.locator("input:out-of-range")).toHaveValue("2020-01-01");
+  await page.getByLabel("Expires").selectOption("Never");
   await button(page, "Create token").click();
   const headers = { authorization: `Bearer ${await page.getByText(/^rgp_/).innerText()}` };
   await button(page, "Done").click();
@@ -181,6 +186,23 @@ test("a person makes and revokes a token, and signs out everywhere", async ({ pa
   await button(page, "Sign out everywhere").click();
   await page.getByRole("dialog").getByRole("button", { name: "Sign out everywhere" }).click();
   await expect(page).toHaveURL(`${site.url}/sign-in`);
+});
+
+test("a page that was left open undoes no lowered ceiling, and catches up on return", async ({ page, site }) => {
+  await site.addProject("lowered");
+  const admin = await site.member(null, { admin: true });
+  await signIn(page, admin, "/admin/projects");
+  await page.waitForLoadState("networkidle");
+  const row = page.getByRole("row", { name: /^lowered / });
+  await button(page, "Settings of lowered").click();
+  await must(admin.send("PATCH", "/api/admin/projects/lowered", { ceiling: "names" }));
+  await page.getByLabel("Highest level for links").selectOption("No links");
+  await button(page, "Save").click();
+  await expect(row).toContainText(/Names\s*No links/);
+
+  await must(admin.send("PATCH", "/api/admin/projects/lowered", { ceiling: "usage" }));
+  await page.evaluate(() => window.dispatchEvent(new Event("focus")));
+  await expect(row).toContainText(/Usage\s*No links/);
 });
 
 test("behind a proxy, a run's address survives the sign-in, and links and the sign-out keep the public address", async ({

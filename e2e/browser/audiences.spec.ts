@@ -23,13 +23,15 @@ test("support finds a caller, asks, reads and loses a run", async ({ page, brows
   await page.getByRole("link", { name: CALLER.user }).click();
   await page.getByRole("link", { name: "All their runs" }).click();
   await page.getByRole("link", { name: "support" }).click();
+  // Open before the request is made, so that its list lacks it.
+  const theirs = await browser.newPage();
+  await signIn(theirs, admin, "/requests");
   await page.getByRole("button", { name: "Ask to see" }).click();
   await page.getByLabel("Reason").fill("Ticket 4411");
   await page.getByRole("button", { name: "Send request" }).click();
   await expect(page.getByRole("button", { name: "Waiting for approval" })).toBeVisible();
 
-  const theirs = await browser.newPage();
-  await signIn(theirs, admin);
+  await theirs.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await theirs.getByRole("button", { name: "Inbox, 1 unread" }).click();
   await theirs.getByRole("menuitem", { name: "asks to see a run" }).click();
   await theirs.getByRole("button", { name: "Approve" }).click();

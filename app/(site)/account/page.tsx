@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { LinkTable } from "@/app/_access/links";
+import { RefreshOnReturn } from "@/app/_access/refresh-on-return";
 import { NewToken, TokenTable } from "@/app/_access/tokens";
 import { PageBody, PageHeader, Section } from "@/app/_ui/page-header";
 import { accountOf } from "@/lib/access/sign-in/account";
@@ -16,6 +17,7 @@ export default async function AccountPage(): Promise<ReactElement> {
   const { teams, ...signIn } = await accountOf(viewer);
   return (
     <PageBody>
+      <RefreshOnReturn />
       <PageHeader
         title="Account"
         description={[viewer.email, viewer.admin && "admin", ...teams].filter(Boolean).join(" · ")}

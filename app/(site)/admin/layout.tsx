@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { RefreshOnReturn } from "@/app/_access/refresh-on-return";
 import { LinkTabs } from "@/app/_ui/tabs";
 import { signedInViewer } from "@/lib/http/caller";
 import { ADMIN_SECTIONS } from "./sections";
@@ -13,6 +14,7 @@ export default async function AdminLayout({ children }: { children: ReactNode })
           <LinkTabs label="Admin" links={ADMIN_SECTIONS} className="-mx-1.5 px-1.5 sm:gap-6" />
         </div>
       </div>
+      <RefreshOnReturn />
       {children}
     </>
   );

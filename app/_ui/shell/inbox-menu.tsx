@@ -18,11 +18,13 @@ type Item = Inbox["items"][number];
 
 const toNote = ({ project, run, subject }: Item): string => runPath({ project, id: run }, { note: subject });
 const toRun = ({ project, run }: Item): string => runPath({ project, id: run });
+// With only a fragment, an open list of requests would not be read again, and would lack this one.
+const toRequest = ({ subject }: Item): string => `/requests?id=${subject}#${subject}`;
 
 const KINDS: Record<InboxKind, { did: string; href(item: Item): string }> = {
   mention: { did: "mentioned you", href: toNote },
   reply: { did: "replied", href: toNote },
-  access_request: { did: "asks to see a run", href: ({ subject }) => `/requests#${subject}` },
+  access_request: { did: "asks to see a run", href: toRequest },
   access_approved: { did: "approved your request", href: toRun },
   access_declined: { did: "declined your request", href: toRun },
 };

@@ -1,8 +1,9 @@
 "use client";
 
 import { FileUp } from "lucide-react";
+import { useRouter } from "next/navigation";
 import type { ReactElement } from "react";
-import { FormDialog } from "@/app/_access/form-dialog";
+import { FormDialog, type Values } from "@/app/_access/form-dialog";
 import { ActionCell, ListTable } from "@/app/_access/list-table";
 import { adminApi, useChange } from "@/app/_access/use-change";
 import { Button } from "@/app/_ui/button";
@@ -19,7 +20,7 @@ import { PolicyField } from "./policy-field";
 
 function LimitSelect({ name, value, none }: { name: string; value: Level | null; none: string }): ReactElement {
   return (
-    <Select name={name} defaultValue={value ?? ""}>
+    <Select key={value} name={name} defaultValue={value ?? ""}>
       <option value="">{none}</option>
       {LEVELS.map((level) => (
         <option key={level} value={level}>
@@ -36,7 +37,17 @@ function Limit({ level, none }: { level: Level | null; none: string }): ReactEle
 
 function Settings({ name, ceiling, link_ceiling }: Project): ReactElement {
   const change = useChange();
+  const router = useRouter();
   const path = adminApi("projects", name);
+  // Only what was changed here, or a page that was left open would undo a limit that someone has lowered since.
+  async function save(values: Values): Promise<undefined> {
+    const changed = Object.entries({ ceiling, link_ceiling }).flatMap(([key, shown]) => {
+      const chosen = values[key] || null;
+      return chosen === shown ? [] : [[key, chosen]];
+    });
+    if (changed.length > 0) await change("PATCH", path, Object.fromEntries(changed));
+    else router.refresh();
+  }
   return (
     <span className="flex justify-end gap-1">
       <FormDialog
@@ -61,15 +72,13 @@ function Settings({ name, ceiling, link_ceiling }: Project): ReactElement {
           </Button>
         }
         submit="Save"
-        onSubmit={(values) =>
-          change("PATCH", path, { ceiling: values.ceiling || null, link_ceiling: values.links || null })
-        }
+        onSubmit={save}
       >
         <Field label="Ceiling" hint="The most that anyone sees here, whatever their grant.">
           <LimitSelect name="ceiling" value={ceiling} none="Closed: nobody reads its runs" />
         </Field>
         <Field label="Highest level for links">
-          <LimitSelect name="links" value={link_ceiling} none="No links" />
+          <LimitSelect name="link_ceiling" value={link_ceiling} none="No links" />
         </Field>
       </FormDialog>
     </span>

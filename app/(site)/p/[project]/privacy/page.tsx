@@ -1,5 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
+import { RefreshOnReturn } from "@/app/_access/refresh-on-return";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { projectPath } from "@/app/_ui/paths";
 import { readProject } from "@/lib/access/read-project";
@@ -21,6 +22,7 @@ export default async function PrivacyPage({ params, searchParams }: PrivacyPageP
   const { project, level } = await orNotFound(readProject(viewer, name));
   return (
     <PageBody>
+      <RefreshOnReturn />
       <PageHeader title="Privacy" description={`Who sees what in the project “${name}”, and what is kept.`} />
       <WhoSees viewer={viewer} project={project} level={level} />
       <AudiencePreview project={name} level={level} />

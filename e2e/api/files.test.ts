@@ -212,6 +212,69 @@ describe("a session", () => {
   });
 });
 
+const timeAt = (second: number) => new Date(Date.UTC(2026, 2, 1, 10, 0, second)).toISOString();
+const jsonLines = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+/** Imports each set of logs in turn into a new project. */
+async function imported(...imports: Record<string, string>[]) {
+  const { project, member } = await newProject();
+  for (const logs of imports) {
+    const folder = folderOf(Object.entries(logs).map(([id, log]) => [`${id}.jsonl`, log]));
+    expect((await load(folder, project)).problems).toEqual([]);
+  }
+  return {
+    run: (id: string) => member.run(id, project),
+    of: (id: string, route: string) => member.json(`${runPath(id, project)}/${route}`),
+    problems: async () => (await member.json(`/api/projects/${project}/problems`)).problems,
+  };
+}
+
+describe("a log of Claude Code", () => {
+  const [ID, FORK] = [randomUUID(), randomUUID()];
+  const line = (second: number, type: string, more: object) => ({
+    type,
+    uuid: `line-${second}`,
+    parentUuid: null,
+    timestamp: timeAt(second),
+    ...more,
+  });
+  const asked = (second: number, content: unknown, more = {}) =>
+    line(second, "user", { message: { content }, ...more });
+  const replied = (second: number, content: unknown, stop_reason = "end_turn") =>
+    line(second, "assistant", {
+      message: {
+        id: `reply-${second}`,
+        model: "small-1",
+        stop_reason,
+        content,
+        usage: { input_tokens: 100, output_tokens: 5 },
+      },
+    });
+  const logOf = (sessionId: string, lines: object[]) => jsonLines(lines.map((each) => ({ ...each, sessionId })));
+
+  const FIRST = [asked(0, "Build it"), replied(1, "Built.")];
+  const COMPACTED = [line(2, "system", { subtype: "compact_boundary" }), asked(3, "Test it"), replied(4, "Tested.")];
+  const OWN = [asked(5, "Ship it"), replied(6, "Shipped.")];
+  const original = logOf(ID, [...FIRST, ...COMPACTED]);
+  const forked = COMPACTED.map((each) => (each.type === "assistant" ? { ...each, requestSessionId: ID } : each));
+  const branched = [...FIRST, ...COMPACTED].map((each) => ({ ...each, forkedFrom: { sessionId: ID } }));
+
+  test.each([
+    ["forked after a compaction", forked],
+    ["branched", branched],
+  ])("that was %s counts only its own calls, with or without the original", async (_, copied) => {
+    const fork = logOf(FORK, [...copied, ...OWN]);
+    const together = await imported({ [FORK]: fork, [ID]: original });
+    expect(await together.run(FORK)).toMatchObject({ title: "Ship it", input_tokens: 100 });
+    expect(await together.run(ID)).toMatchObject({ title: "Build it", input_tokens: 200 });
+    expect((await together.of(FORK, "related")).parent.id).toBe(ID);
+
+    const alone = await imported({ [FORK]: fork });
+    expect(await alone.run(FORK)).toMatchObject({ input_tokens: 100 });
+    expect((await alone.of(FORK, "exchanges")).exchanges.map(({ answer }) => answer)).toContain("Tested.");
+  });
+});
+
 describe("an export", () => {
   test("keeps its dates, threads, end users and scores", async () => {
     const { id } = BATCH.runs[0];

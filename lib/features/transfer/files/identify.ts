@@ -8,6 +8,7 @@ import { pathsIn } from "../../../sources/files/logs/atif";
 import { isBookkeeping } from "../../../sources/files/logs/claude-code";
 import type { LogFormat, LogPreamble } from "../../../sources/files/logs/log-format";
 import { FORMAT_NAMES, recognise } from "../../../sources/files/recognise";
+import { eachRecord } from "./each-record";
 import type { FileEntry } from "./entry";
 import { readerBeside, type FoundFile } from "./find-files";
 import { RecordFile } from "./records";
@@ -44,6 +45,22 @@ function knownBy(record: Fields, file: Sized): KnownFile | undefined {
   return { ...file, kind: found.kind, pointsTo: pathsIn(found.doc).map((path) => resolve(dirname(file.path), path)) };
 }
 
+async function withOrigin(file: LogFile): Promise<LogFile> {
+  const { head, format } = file;
+  if (format.originOf === undefined || (head.parent ?? head.forkOf) !== undefined) return file;
+  const origins = eachRecord(
+    file.open(),
+    true,
+    (record) => [format.originOf?.(record)],
+    () => {},
+  );
+  for await (const forkOf of origins) {
+    if (forkOf === null) break;
+    if (forkOf !== undefined) return { ...file, head: { ...head, forkOf, rank: head.rank || 1 } };
+  }
+  return file;
+}
+
 /** What kind of file it is, by its content. */
 export async function identify(found: FoundFile, maxInflatedBytes?: number): Promise<KnownFile | UnknownFile> {
   const unknown = (reason: string, isBlank?: boolean): UnknownFile => ({ ...found, kind: "unknown", reason, isBlank });
@@ -57,7 +74,7 @@ export async function identify(found: FoundFile, maxInflatedBytes?: number): Pro
     let tried = 0;
     for await (const entry of records.read()) {
       const known = "record" in entry ? knownBy(entry.record, file) : undefined;
-      if (known !== undefined) return known;
+      if (known !== undefined) return known.kind === "log" ? await withOrigin(known) : known;
       if (!("record" in entry && isBookkeeping(entry.record))) telling ??= entry;
       if (++tried === ENTRIES_TRIED) break;
     }

@@ -14,6 +14,7 @@ import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
 const ERROR_LENGTH = 500;
+const NO_TOKENS: Tokens = { input: 0, output: 0 };
 const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
 
 const tagIn = (text: string, tag: string): string | undefined => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0];
@@ -42,9 +43,23 @@ function headOf(record: Fields, name: string, readBeside: ReadBeside): LogPreamb
   return { ...common, id, agent: "claude-code", forkOf, lineage: uuid, rank };
 }
 
+/** `/branch` marks every line that it copies, and `--fork-session` only the replies. */
+function originOf({ type, message, sessionId, forkedFrom, requestSessionId }: Fields): string | null | undefined {
+  const origin = wordOf(asObject(forkedFrom).sessionId ?? requestSessionId);
+  if (origin !== undefined && origin !== sessionId) return usableId(origin, "sessionId");
+  return type === "assistant" && asObject(message).model !== "<synthetic>" ? null : undefined;
+}
+
+function hasOldId({ sessionId }: Fields, head: LogPreamble): boolean {
+  return head.forkOf !== undefined && (sessionId ?? head.id) !== head.id;
+}
+
+function historyKey(record: Fields, head: LogPreamble): string | undefined {
+  return hasOldId(record, head) || originOf(record) ? undefined : keyOf(record);
+}
+
 /** A side question replays its parent's lines under new uuids, and a fork keeps them. */
-function historyKey({ type, message, timestamp, sessionId }: Fields, head: LogPreamble): string | undefined {
-  if (head.forkOf !== undefined && sessionId !== head.id) return undefined;
+function keyOf({ type, message, timestamp }: Fields): string | undefined {
   const { id, content = null } = asObject(message);
   if (type === "assistant") return asString(id) ?? undefined;
   return digestOf(asString(timestamp) ?? "", stringifyJson([type ?? null, content]));
@@ -109,9 +124,7 @@ class ClaudeCodeReader implements LogReader {
 
   private isCopy(record: Fields): boolean {
     const { head, inherited } = this.options;
-    if (inherited.size === 0) return head.forkOf !== undefined && (record.sessionId ?? head.id) !== head.id;
-    const key = historyKey(record, head);
-    return key === undefined || inherited.has(key);
+    return hasOldId(record, head) || (inherited.size > 0 && inherited.has(keyOf(record) ?? ""));
   }
 
   private noteSpawn(agentId: Json | undefined, callId: Json | undefined): void {
@@ -144,12 +157,13 @@ class ClaudeCodeReader implements LogReader {
     }
 
     const model = wordOf(message.model);
-    const usage = usageOf(message.usage, model);
+    // A copied reply whose own log is not here is shown, but was paid for there.
+    const usage = originOf(record) ? NO_TOKENS : usageOf(message.usage, model);
     if ((usage?.output ?? -1) > (reply.usage?.output ?? -1)) reply.usage = usage;
     const serviceTier = wordOf(asObject(message.usage).service_tier);
     const call = { model, provider: "anthropic", serviceTier, finishReason: wordOf(message.stop_reason) };
     // A piece that comes after a later reply has begun was counted with the pieces before it.
-    if (this.endedReplies.has(id)) dialogue.addToReply(uuid, blocks, { ...call, usage: { input: 0, output: 0 } });
+    if (this.endedReplies.has(id)) dialogue.addToReply(uuid, blocks, { ...call, usage: NO_TOKENS });
     else dialogue.addToReply(id, blocks, { ...call, usage: reply.usage });
     dialogue.seemsIdle = message.stop_reason === "end_turn" && textIn(blocks) !== "";
   }
@@ -210,6 +224,7 @@ export const claudeCode: LogFormat = {
   source: "claude-code",
   spawners: SPAWNERS,
   headOf,
+  originOf,
   historyKey,
   open: (dialogue, options) => new ClaudeCodeReader(dialogue, options),
 };

@@ -43,6 +43,8 @@ export interface LogFormat {
   spawners: readonly string[];
   /** Undefined unless this line shows the file to be such a log. `name` is the file's, without its ending. */
   headOf(record: Fields, name: string, readBeside: ReadBeside): LogPreamble | undefined;
+  /** For a copy whose first line does not say so: the log that this line came from, null if none, undefined if it cannot tell. */
+  originOf?(record: Fields): string | null | undefined;
   /** What a copy of this line would be known by, if it is the log's own. */
   historyKey(record: Fields, head: LogPreamble): string | undefined;
   open(dialogue: Dialogue, options: LogOptions): LogReader;

@@ -273,6 +273,145 @@ describe("a log of Claude Code", () => {
     expect(await alone.run(FORK)).toMatchObject({ input_tokens: 100 });
     expect((await alone.of(FORK, "exchanges")).exchanges.map(({ answer }) => answer)).toContain("Tested.");
   });
+
+  const refused = line(3, "assistant", {
+    isApiErrorMessage: true,
+    apiErrorType: "rate_limit_error",
+    message: { model: "<synthetic>", content: "API Error: 429" },
+  });
+  const FAILED = [...FIRST, asked(2, "Test it"), refused];
+
+  test("that ends on an error of the model's API has failed, and is a problem", async () => {
+    const log = logOf(ID, [asked(2, "<command-name>/init</command-name>"), refused]);
+    const { run, problems } = await imported({ [ID]: log });
+    expect(await run(ID)).toMatchObject({ title: "/init", status: "failed", error: "API Error: 429" });
+    expect(await problems()).toMatchObject([{ error_class: "rate_limit_error" }]);
+  });
+
+  test.each([
+    ["by itself", [replied(6, "Shipped.")]],
+    ["at the next prompt", OWN],
+  ])("that gets over such an error %s has completed, also if it was imported between", async (_, rest) => {
+    const { run, problems } = await imported({ [ID]: logOf(ID, FAILED) }, { [ID]: logOf(ID, [...FAILED, ...rest]) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", flags: ["step_failed"] });
+    expect(await problems()).toEqual([]);
+  });
+
+  test("has a tool that the user stopped as cancelled, and not as failed", async () => {
+    const result = {
+      type: "tool_result",
+      tool_use_id: "a",
+      is_error: true,
+      content: "The user doesn't want to proceed.",
+    };
+    const log = logOf(ID, [
+      asked(0, "Build it"),
+      replied(
+        1,
+        [{ type: "tool_use", id: "a", name: "Write", input: { file_path: "a.txt", content: "" } }],
+        "tool_use",
+      ),
+      asked(2, [result], { toolUseResult: "User rejected tool use" }),
+      asked(3, "[Request interrupted by user for tool use]"),
+    ]);
+    const { run, of } = await imported({ [ID]: log });
+    expect((await run(ID)).flags).toEqual([]);
+    expect((await of(ID, "outline")).steps).toContainEqual(
+      expect.objectContaining({ name: "Write", status: "cancelled" }),
+    );
+  });
+
+  test("keeps a command that the user ran, and its output, in what the model was given", async () => {
+    const shell = [asked(0, "<bash-input>make</bash-input>"), asked(1, "<bash-stdout>No rule</bash-stdout>")];
+    const { run, of } = await imported({ [ID]: logOf(ID, [...shell, ...OWN]) });
+    expect((await run(ID)).title).toBe("Ship it");
+    const { steps } = await of(ID, "outline");
+    expect(JSON.stringify(await of(ID, `step?step=${steps[1].id}`))).toMatch(/make.*No rule/);
+  });
+});
+
+describe("a log of Codex", () => {
+  type Line = [type: string, payload: object];
+  const [ID, CHILD] = [randomUUID(), randomUUID()];
+  const logOf = (meta: object, lines: Line[], from = 0) =>
+    jsonLines(
+      [["session_meta", meta], ...lines].map(([type, payload], at) => ({
+        timestamp: timeAt(from + at),
+        type,
+        payload,
+      })),
+    );
+  const event = (type: string, more = {}): Line => ["event_msg", { type, ...more }];
+  const item = (type: string, more: object) => event("item_completed", { item: { type, ...more } });
+  const said = (role: string, content: string): Line => ["response_item", { type: "message", role, content }];
+  const call = (call_id: string, name = call_id): Line => ["response_item", { type: "function_call", call_id, name }];
+  const result = (call_id: string, output: string): Line => [
+    "response_item",
+    { type: "function_call_output", call_id, output },
+  ];
+  const turn = (turn_id: string, ...lines: Line[]) => [
+    event("task_started", { turn_id }),
+    ...lines,
+    event("task_complete"),
+  ];
+  const FIRST = turn("one", said("user", "Build it"), said("assistant", "Built."));
+  const treeOf = async (logs: Record<string, string>) => {
+    const { steps } = await (await imported(logs)).of(ID, "outline");
+    return steps.map(({ depth, name }) => `${depth} ${name}`);
+  };
+
+  test("fails the tools that failed, and not those that ran beside them", async () => {
+    const lines = turn(
+      "one",
+      said("user", "Build it"),
+      ...[call("patch"), result("patch", "apply_patch verification failed: No such file")],
+      ...[call("unknown"), result("unknown", "unsupported call: unknown")],
+      ...[
+        call("lookup"),
+        item("McpToolCall", { id: "lookup", status: "failed" }),
+        result("lookup", "Output:\nNo stock"),
+      ],
+      ...[call("script"), result("script", "Script failed\nOutput:\nError: no")],
+      ...[call("beside"), call("command"), item("CommandExecution", { id: "command", status: "failed", exit_code: 2 })],
+      ...[result("beside", "Found"), result("command", "Process exited with code 2\nOutput:")],
+      ...[call("server"), result("server", "Process running with session ID 1\nOutput:"), call("later")],
+      ...[item("CommandExecution", { id: "server", exit_code: 1 }), result("later", "Output:\nunsupported call: x")],
+      ...[call("stopped"), result("stopped", "Wall time: 5.7 seconds\naborted by user")],
+    );
+    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
+    const toolsThat = (ended: string) =>
+      steps.filter(({ kind, status }) => kind === "tool" && status === ended).map(({ name }) => name);
+    expect(toolsThat("failed")).toEqual(["patch", "unknown", "lookup", "script", "command"]);
+    expect(toolsThat("cancelled")).toEqual(["stopped"]);
+  });
+
+  test("that ends on an error of the model's API has failed", async () => {
+    const error = { message: "The usage limit is reached.", codex_error_info: "usage_limit_exceeded" };
+    const lines = [event("task_started"), said("user", "Build it"), event("task_complete", { error })];
+    const { run, problems } = await imported({ [ID]: logOf({ id: ID }, lines) });
+    expect(await run(ID)).toMatchObject({ status: "failed", error: error.message });
+    expect(await problems()).toMatchObject([{ error_class: "usage_limit_exceeded" }]);
+  });
+
+  test("has a review as a turn of its own, with the reviewer below it", async () => {
+    const report = [
+      said("user", "<user_action>\nThe reviewer's words</user_action>"),
+      said("assistant", "Looks fine."),
+    ];
+    const review = [item("EnteredReviewMode", { user_facing_hint: "current changes" }), ...turn("two", ...report)];
+    const reviewer = logOf({ id: CHILD, parent_thread_id: ID }, turn("two", said("assistant", "Looks fine.")), 5);
+    const logs = { [ID]: logOf({ id: ID }, [...FIRST, ...review]), [CHILD]: reviewer };
+    expect(await treeOf(logs)).toEqual(["0 Turn 1", "1 Model call", "0 Turn 2", "1 subagent", "2 Model call"]);
+    const { run } = await imported({ [ID]: logOf({ id: ID }, review) });
+    expect(await run(ID)).toMatchObject({ title: "/review current changes", answer: "Looks fine." });
+  });
+
+  test("has a sub-agent that is known by its task's name under the call that started it", async () => {
+    const activity = item("SubAgentActivity", { id: "a", agent_thread_id: CHILD });
+    const lines = turn("one", call("a", "spawn_agent"), activity, result("a", '{"task_name":"/root/build"}'));
+    const logs = { [ID]: logOf({ id: ID }, lines), [CHILD]: logOf({ id: CHILD, parent_thread_id: ID }, FIRST, 3) };
+    expect(await treeOf(logs)).toContain("2 subagent");
+  });
 });
 
 describe("an export", () => {

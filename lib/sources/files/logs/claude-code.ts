@@ -8,7 +8,7 @@ import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
 import { excerptOf } from "../../excerpt";
-import { textBlock, type Dialogue } from "./dialogue";
+import { STOPPED_BY_USER, textBlock, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -80,7 +80,7 @@ class ClaudeCodeReader implements LogReader {
   private readonly returned = new Set<Json | undefined>();
   private readonly endedReplies = new Set<string>();
   private reply: { id: string; blocks: Set<string>; usage?: Tokens } | undefined;
-  /** A slash command begins a turn only if the model answers it. */
+  /** A slash command begins a turn only if the model is called for it. */
   private command: (() => void) | undefined;
   /** The summary follows the mark. */
   private compaction: string | undefined;
@@ -136,14 +136,14 @@ class ClaudeCodeReader implements LogReader {
     const { dialogue } = this;
     const message = asObject(record.message);
     const id = asString(message.id) ?? uuid;
-    if (message.model === "<synthetic>") {
-      if (record.isApiErrorMessage !== true) return;
-      dialogue.failReply(uuid, textIn(message.content) || "The model call failed.");
-      dialogue.seemsIdle = true;
-      return;
-    }
+    const isLocal = message.model === "<synthetic>";
+    if (isLocal && record.isApiErrorMessage !== true) return;
     this.command?.();
     this.command = undefined;
+    if (isLocal) {
+      const error = textIn(message.content) || "The model call failed.";
+      return dialogue.failReply(uuid, { error, errorType: wordOf(record.apiErrorType) });
+    }
     if (this.reply !== undefined && (this.reply.id !== id || !dialogue.hasReply)) {
       this.endedReplies.add(this.reply.id);
       this.reply = undefined;
@@ -177,7 +177,8 @@ class ClaudeCodeReader implements LogReader {
     const { head, readBeside } = this.options;
     const whole = spilled && readBeside(`${head.parent === undefined ? head.id : ".."}/tool-results/${spilled}`);
     const content = whole ? whole.toString() : block.content;
-    const error = isError === true ? excerptOf(textIn(content), ERROR_LENGTH) || "The tool failed." : undefined;
+    const failure = isError === true ? excerptOf(textIn(content), ERROR_LENGTH) || "The tool failed." : undefined;
+    const error = record.toolUseResult === "User rejected tool use" ? STOPPED_BY_USER : failure;
     this.dialogue.endTool(asString(callId) ?? "", content, { error, rest: filled({ hunks: structuredPatch }) });
   }
 
@@ -197,9 +198,10 @@ class ClaudeCodeReader implements LogReader {
       dialogue.endTurn();
     } else if (/^<(?:local-command-|bash-(?:input|stdout|stderr)>)/.test(text)) {
       this.command = undefined;
+      if (text.startsWith("<bash-")) dialogue.tell("system", said);
     } else if (/^<command-(?:name|message)>/.test(text)) {
       const [at, line] = [dialogue.now, `${tagIn(text, "command-name") ?? ""} ${tagIn(text, "command-args") ?? ""}`];
-      this.command = () => this.beginAt(at, uuid, line.trim());
+      this.command = () => dialogue.asOf(at, () => dialogue.beginTurn(uuid, line.trim()));
     } else if (record.isMeta === true || typed.length === 0 || results.length > 0) {
       dialogue.tell("system", said);
     } else if (text.startsWith("<task-notification>")) {
@@ -210,13 +212,6 @@ class ClaudeCodeReader implements LogReader {
       this.command = undefined;
       dialogue.beginTurn(uuid, typed);
     }
-  }
-
-  private beginAt(time: number | undefined, key: string, prompt: string): void {
-    const { now } = this.dialogue;
-    this.dialogue.now = time;
-    this.dialogue.beginTurn(key, prompt);
-    this.dialogue.now = now;
   }
 }
 

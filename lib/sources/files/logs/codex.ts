@@ -1,17 +1,18 @@
 import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
-import { errorOfExit, exitCodeIn } from "../../exit-code";
+import type { Micros } from "../../fact";
 import { filled, textIn, wordOf } from "../../fields";
 import { reportedBy, type UsageSpelling } from "../../usage";
 import { usableId } from "../ids";
 import type { Fields } from "../item";
 import { timeIfAny } from "../times";
+import { CodexTools } from "./codex-tools";
 import { textBlock, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const INJECTED =
-  /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|hook_prompt|skill)[ >])/;
+  /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|user_action|hook_prompt|skill)[ >])/;
 // Codex puts these around each image of a prompt.
 const IMAGE_TAG = /^<\/?image(?: [^\n]*)?>$/;
 // A copied history is written at once, with the time of the copy.
@@ -94,13 +95,16 @@ class CodexReader implements LogReader {
   private hasFailed = false;
   private total: string | undefined;
   private hasUsageRecords = false;
-  /** Of the commands that have run inside the `exec` tool since its last result. */
-  private exitCode = 0;
+  private readonly tools: CodexTools;
+  /** A review is asked for before its turn starts, and is done by a sub-agent. */
+  private review: { prompt: string; at: Micros | undefined } | undefined;
 
   constructor(
     private readonly dialogue: Dialogue,
     private readonly options: LogOptions,
-  ) {}
+  ) {
+    this.tools = new CodexTools(dialogue);
+  }
 
   callOf({ id }: LogPreamble): string | undefined {
     return this.spawned.get(id);
@@ -183,20 +187,34 @@ class CodexReader implements LogReader {
       dialogue.endTurn();
       this.hasFailed = false;
       this.started = asString(event.turn_id) ?? `${dialogue.now}`;
+      if (this.review !== undefined) dialogue.asOf(this.review.at, () => this.beginTurn(this.review?.prompt));
     } else if (event.type === "task_complete" || event.type === "turn_aborted") {
       if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.mark(this.turnKey, "interrupted");
       if (event.error && !this.hasFailed) this.fail(asObject(event.error));
       dialogue.endTurn();
+      this.review = undefined;
       this.replies++;
     } else if (event.type === "error") this.fail(event);
     else if (event.type === "sub_agent_activity") this.noteSpawn(event.agent_thread_id, event.event_id);
-    else if (event.type === "item_completed") this.exitCode ||= asFinite(asObject(event.item).exit_code) ?? 0;
+    else if (event.type === "item_completed") this.readCompleted(asObject(event.item));
   }
 
-  private fail({ message }: Fields): void {
+  private readCompleted(item: Fields): void {
+    if (item.type === "SubAgentActivity") this.noteSpawn(item.agent_thread_id, item.id);
+    else if (item.type === "EnteredReviewMode") {
+      this.review = { prompt: `/review ${asString(item.user_facing_hint) ?? ""}`.trim(), at: this.dialogue.now };
+      this.dialogue.seemsIdle = false;
+    } else this.tools.noteItem(item);
+  }
+
+  private fail({ message, codex_error_info: info }: Fields): void {
     const { dialogue } = this;
     if (!dialogue.isInTurn) this.beginTurn();
-    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, asString(message) ?? "The model call failed.");
+    const failure = {
+      error: asString(message) ?? "The model call failed.",
+      errorType: info === "other" ? undefined : wordOf(info),
+    };
+    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, failure);
     this.replies++;
     this.hasFailed = true;
   }
@@ -216,6 +234,7 @@ class CodexReader implements LogReader {
     if (!/^(?:message|reasoning|\w+_call)$/.test(type)) return;
 
     if (!dialogue.isInTurn) this.beginTurn();
+    if (this.review !== undefined && type === "message") return dialogue.answerWith(textIn(item.content));
     if (this.hasResult && dialogue.hasReply) this.replies++;
     this.hasResult = false;
     dialogue.addToReply(this.replyKey(), blocksOf(item), this.call());
@@ -248,12 +267,8 @@ class CodexReader implements LogReader {
   private readResult({ call_id: callId, output }: Fields): void {
     const wrapped = asObject(typeof output === "string" ? unwrapJson(output) : output);
     this.noteSpawn(wrapped.agent_id, callId);
-    const { exit_code: embedded } = asObject(wrapped.metadata);
-    const result = embedded === undefined ? output : wrapped.output;
-    const code = asFinite(embedded) ?? exitCodeIn(textIn(result)) ?? this.exitCode;
-    this.dialogue.endTool(asString(callId) ?? "", result, { error: errorOfExit(code) });
+    this.tools.end(asString(callId) ?? "", output, wrapped);
     this.hasResult = true;
-    this.exitCode = 0;
   }
 }
 

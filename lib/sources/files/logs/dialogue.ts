@@ -1,4 +1,5 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
+import { CANCELLED } from "../../../evidence/event";
 import { asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
@@ -10,6 +11,11 @@ import { digestOf } from "../ids";
 import type { StepItem } from "../item";
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
+
+type Failure = Pick<SourceStep, "error" | "errorType">;
+
+/** The error of a tool that the user turned down or cut off, which is no failure. */
+export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
 
 interface Turn {
   step: SourceStep;
@@ -96,6 +102,14 @@ export class Dialogue {
     return (this.turns.findLast(({ at = 0 }) => at <= (time ?? Infinity)) ?? this.turns[0])?.id;
   }
 
+  /** For what only a later line shows to have happened. */
+  asOf(time: Micros | undefined, act: () => void): void {
+    const { now } = this;
+    this.now = time;
+    act();
+    this.now = now;
+  }
+
   /** `prompt` is absent where the agent goes on by itself, as after a notice. */
   beginTurn(key: string, prompt?: Json): Turn {
     this.endTurn();
@@ -138,18 +152,25 @@ export class Dialogue {
     this.endReply();
   }
 
+  /** Gives the turn last words that come from no model call of its own. */
+  answerWith(answer: string): void {
+    if (this.turn !== undefined) this.turn.answer = answer;
+    this.markActive();
+  }
+
   endReply(): void {
     if (this.reply !== undefined) this.emit("end", this.endOfReply(this.reply));
     this.reply = undefined;
   }
 
-  /** A model call that gave an error and no reply. */
-  failReply(key: string, error: string): void {
+  /** A model call that gave an error and no reply. It ends its turn, since a stored failure cannot be taken back. */
+  failReply(key: string, failure: Failure): void {
     this.endReply();
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
-    const times = { startedAt: this.activeAt, endedAt: this.now };
-    this.emit("end", { id: this.idOf("reply", key), parentId, isRoot: false, kind: "model", error, ...times });
+    const [id, times] = [this.idOf("reply", key), { startedAt: this.activeAt, endedAt: this.now }];
+    this.emit("end", { id, parentId, isRoot: false, kind: "model", ...failure, ...times });
     this.markActive();
+    this.endTurn(failure);
   }
 
   callTool(key: string, tool: string | undefined, input: Json | undefined): void {
@@ -191,7 +212,7 @@ export class Dialogue {
   }
 
   /** `more` is said of the turn itself. */
-  endTurn(more: LoggedCall = {}): void {
+  endTurn(more: Failure = {}): void {
     this.endReply();
     if (this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more });
     this.turn = undefined;

@@ -297,6 +297,16 @@ describe("a log of Claude Code", () => {
     expect(await problems()).toEqual([]);
   });
 
+  test.each([
+    ["standard", false],
+    ["fast", true],
+  ])("at the %s speed says if its cost is only a lower bound", async (speed, isPartial) => {
+    const usage = { input_tokens: 100, output_tokens: 5, service_tier: "standard", speed };
+    const reply = line(1, "assistant", { message: { model: "claude-opus-4-6", content: "Built.", usage } });
+    const { run } = await imported({ [ID]: logOf(ID, [asked(0, "Build it"), reply]) });
+    expect((await run(ID)).cost_is_partial).toBe(isPartial);
+  });
+
   test("has a tool that the user stopped as cancelled, and not as failed", async () => {
     const result = {
       type: "tool_result",
@@ -385,12 +395,27 @@ describe("a log of Codex", () => {
     expect(toolsThat("cancelled")).toEqual(["stopped"]);
   });
 
-  test("that ends on an error of the model's API has failed", async () => {
-    const error = { message: "The usage limit is reached.", codex_error_info: "usage_limit_exceeded" };
-    const lines = [event("task_started"), said("user", "Build it"), event("task_complete", { error })];
+  const MODEL: Line = ["turn_context", { model: "gpt-5" }];
+
+  test.each([
+    { message: "Not now.", codex_error_info: "overloaded" },
+    { message: '{"error":{"type":"overloaded","message":"Not now."}}', codex_error_info: "other" },
+  ])("that ends on an error of the model's API has failed: $message", async (error) => {
+    const lines = [event("task_started"), MODEL, said("user", "Build it"), event("task_complete", { error })];
     const { run, problems } = await imported({ [ID]: logOf({ id: ID }, lines) });
-    expect(await run(ID)).toMatchObject({ status: "failed", error: error.message });
-    expect(await problems()).toMatchObject([{ error_class: "usage_limit_exceeded" }]);
+    expect(await run(ID)).toMatchObject({ status: "failed", error: "Not now." });
+    expect(await problems()).toMatchObject([{ step: "gpt-5", error_class: "overloaded" }]);
+  });
+
+  test("in fast mode is not priced as an ordinary one", async () => {
+    const counts = { usage: { input_tokens: 1000 }, thread_token_usage: { input_tokens: 1000 } };
+    const priceWith = async (thread_settings: object) => {
+      const lines = turn("one", MODEL, said("assistant", "Built."), ["token_usage_record", counts]);
+      const log = logOf({ id: ID }, [event("thread_settings_applied", { thread_settings }), ...lines]);
+      const { cost_usd, cost_is_partial } = await (await imported({ [ID]: log })).run(ID);
+      return { cost_usd, cost_is_partial };
+    };
+    expect(await priceWith({ service_tier: "priority" })).not.toEqual(await priceWith({}));
   });
 
   test("has a review as a turn of its own, with the reviewer below it", async () => {

@@ -65,6 +65,7 @@ const TIERS = new Map<string | undefined, PricedUsage["lacksTier"]>([
   ["flex", "cheaper"],
   ["batch", "cheaper"],
   ["priority", "dearer"],
+  ["fast", "dearer"],
 ]);
 
 /** The table answers with a model's ordinary rates for a tier that it lacks, and a sum may hide a long prompt. */

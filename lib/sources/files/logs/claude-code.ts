@@ -160,7 +160,8 @@ class ClaudeCodeReader implements LogReader {
     // A copied reply whose own log is not here is shown, but was paid for there.
     const usage = originOf(record) ? NO_TOKENS : usageOf(message.usage, model);
     if ((usage?.output ?? -1) > (reply.usage?.output ?? -1)) reply.usage = usage;
-    const serviceTier = wordOf(asObject(message.usage).service_tier);
+    const { speed, service_tier: tier } = asObject(message.usage);
+    const serviceTier = speed === "fast" ? speed : wordOf(tier);
     const call = { model, provider: "anthropic", serviceTier, finishReason: wordOf(message.stop_reason) };
     // A piece that comes after a later reply has begun was counted with the pieces before it.
     if (this.endedReplies.has(id)) dialogue.addToReply(uuid, blocks, { ...call, usage: NO_TOKENS });

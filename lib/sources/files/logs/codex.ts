@@ -8,7 +8,7 @@ import { usableId } from "../ids";
 import type { Fields } from "../item";
 import { timeIfAny } from "../times";
 import { CodexTools } from "./codex-tools";
-import { textBlock, type Dialogue } from "./dialogue";
+import { textBlock, type Dialogue, type LoggedCall } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 
 const INJECTED =
@@ -86,6 +86,7 @@ class CodexReader implements LogReader {
   private meta: Fields | undefined;
   private isCopying = false;
   private model: string | undefined;
+  private serviceTier: string | undefined;
   /** A turn has started, and its prompt has not come. */
   private started: string | undefined;
   private turnKey = "";
@@ -117,6 +118,8 @@ class CodexReader implements LogReader {
     if (record.type === "session_meta") return this.readMeta(payload);
     this.isCopying &&= !this.beginsOwnPart(record);
     if (record.type === "turn_context") this.model = wordOf(payload.model) ?? this.model;
+    else if (payload.type === "thread_settings_applied")
+      this.serviceTier = wordOf(asObject(payload.thread_settings).service_tier);
     else if (record.type === "token_usage_record") this.readUsageRecord(payload);
     else if (payload.type === "token_count" && !this.hasUsageRecords) {
       const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
@@ -166,8 +169,8 @@ class CodexReader implements LogReader {
     this.replies++;
   }
 
-  private call(): { model?: string; provider?: string } {
-    return { model: this.model, provider: wordOf(this.meta?.model_provider) };
+  private call(): LoggedCall {
+    return { model: this.model, provider: wordOf(this.meta?.model_provider), serviceTier: this.serviceTier };
   }
 
   private replyKey(): string {
@@ -210,11 +213,13 @@ class CodexReader implements LogReader {
   private fail({ message, codex_error_info: info }: Fields): void {
     const { dialogue } = this;
     if (!dialogue.isInTurn) this.beginTurn();
+    // Of an error that Codex does not know, the message is the API's whole reply.
+    const reply = asObject(asObject(unwrapJson(message ?? null)).error);
     const failure = {
-      error: asString(message) ?? "The model call failed.",
-      errorType: info === "other" ? undefined : wordOf(info),
+      error: asString(reply.message ?? message) ?? "The model call failed.",
+      errorType: wordOf(reply.type ?? (info === "other" ? null : info)),
     };
-    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, failure);
+    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, failure, this.call());
     this.replies++;
     this.hasFailed = true;
   }

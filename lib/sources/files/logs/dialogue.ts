@@ -164,11 +164,11 @@ export class Dialogue {
   }
 
   /** A model call that gave an error and no reply. It ends its turn, since a stored failure cannot be taken back. */
-  failReply(key: string, failure: Failure): void {
+  failReply(key: string, failure: Failure, call: LoggedCall = {}): void {
     this.endReply();
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
     const [id, times] = [this.idOf("reply", key), { startedAt: this.activeAt, endedAt: this.now }];
-    this.emit("end", { id, parentId, isRoot: false, kind: "model", ...failure, ...times });
+    this.emit("end", { id, parentId, isRoot: false, kind: "model", ...call, ...failure, ...times });
     this.markActive();
     this.endTurn(failure);
   }

@@ -274,6 +274,18 @@ describe("a log of Claude Code", () => {
     expect((await alone.of(FORK, "exchanges")).exchanges.map(({ answer }) => answer)).toContain("Tested.");
   });
 
+  test("that was branched does not count the history that a side question replays", async () => {
+    const aside = [...FIRST, ...OWN, asked(7, "Why?"), replied(8, "Because.")];
+    const { run } = await imported({
+      [FORK]: logOf(FORK, [...branched, ...OWN]),
+      aside: logOf(
+        FORK,
+        aside.map((each) => ({ ...each, isSidechain: true, agentId: "aside" })),
+      ),
+    });
+    expect((await run(FORK)).input_tokens).toBe(200);
+  });
+
   const refused = line(3, "assistant", {
     isApiErrorMessage: true,
     apiErrorType: "rate_limit_error",
@@ -429,6 +441,8 @@ describe("a log of Codex", () => {
     expect(await treeOf(logs)).toEqual(["0 Turn 1", "1 Model call", "0 Turn 2", "1 subagent", "2 Model call"]);
     const { run } = await imported({ [ID]: logOf({ id: ID }, review) });
     expect(await run(ID)).toMatchObject({ title: "/review current changes", answer: "Looks fine." });
+    const killed = logOf({ id: ID }, [...review.slice(0, 2), ...FIRST]);
+    expect(await treeOf({ [ID]: killed })).toEqual(["0 Turn 1", "0 Turn 2", "1 Model call"]);
   });
 
   test("has a sub-agent that is known by its task's name under the call that started it", async () => {

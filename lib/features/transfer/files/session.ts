@@ -91,7 +91,8 @@ export class Session {
       const keys = eachRecord(
         file.open(),
         true,
-        (record) => [file.format.historyKey(record, file.head)],
+        // What that log only copied may be this one's own, since the order of forks is a guess.
+        (record) => (file.format.originOf?.(record) ? [] : [file.format.historyKey(record, file.head)]),
         () => {},
       );
       for await (const key of keys) if (key !== undefined) history.add(key);

@@ -54,12 +54,10 @@ function hasOldId({ sessionId }: Fields, head: LogPreamble): boolean {
   return head.forkOf !== undefined && (sessionId ?? head.id) !== head.id;
 }
 
-function historyKey(record: Fields, head: LogPreamble): string | undefined {
-  return hasOldId(record, head) || originOf(record) ? undefined : keyOf(record);
-}
-
 /** A side question replays its parent's lines under new uuids, and a fork keeps them. */
-function keyOf({ type, message, timestamp }: Fields): string | undefined {
+function historyKey(record: Fields, head: LogPreamble): string | undefined {
+  if (hasOldId(record, head)) return undefined;
+  const { type, message, timestamp } = record;
   const { id, content = null } = asObject(message);
   if (type === "assistant") return asString(id) ?? undefined;
   return digestOf(asString(timestamp) ?? "", stringifyJson([type ?? null, content]));
@@ -124,7 +122,7 @@ class ClaudeCodeReader implements LogReader {
 
   private isCopy(record: Fields): boolean {
     const { head, inherited } = this.options;
-    return hasOldId(record, head) || (inherited.size > 0 && inherited.has(keyOf(record) ?? ""));
+    return hasOldId(record, head) || (inherited.size > 0 && inherited.has(historyKey(record, head) ?? ""));
   }
 
   private noteSpawn(agentId: Json | undefined, callId: Json | undefined): void {

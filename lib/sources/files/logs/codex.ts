@@ -99,6 +99,7 @@ class CodexReader implements LogReader {
   private readonly tools: CodexTools;
   /** A review is asked for before its turn starts, and is done by a sub-agent. */
   private review: { prompt: string; at: Micros | undefined } | undefined;
+  private isReviewTurn = false;
 
   constructor(
     private readonly dialogue: Dialogue,
@@ -190,12 +191,13 @@ class CodexReader implements LogReader {
       dialogue.endTurn();
       this.hasFailed = false;
       this.started = asString(event.turn_id) ?? `${dialogue.now}`;
-      if (this.review !== undefined) dialogue.asOf(this.review.at, () => this.beginTurn(this.review?.prompt));
+      const { review } = this;
+      [this.review, this.isReviewTurn] = [undefined, review !== undefined];
+      if (review !== undefined) dialogue.asOf(review.at, () => this.beginTurn(review.prompt));
     } else if (event.type === "task_complete" || event.type === "turn_aborted") {
       if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.mark(this.turnKey, "interrupted");
       if (event.error && !this.hasFailed) this.fail(asObject(event.error));
       dialogue.endTurn();
-      this.review = undefined;
       this.replies++;
     } else if (event.type === "error") this.fail(event);
     else if (event.type === "sub_agent_activity") this.noteSpawn(event.agent_thread_id, event.event_id);
@@ -239,7 +241,7 @@ class CodexReader implements LogReader {
     if (!/^(?:message|reasoning|\w+_call)$/.test(type)) return;
 
     if (!dialogue.isInTurn) this.beginTurn();
-    if (this.review !== undefined && type === "message") return dialogue.answerWith(textIn(item.content));
+    if (this.isReviewTurn && type === "message") return dialogue.answerWith(textIn(item.content));
     if (this.hasResult && dialogue.hasReply) this.replies++;
     this.hasResult = false;
     dialogue.addToReply(this.replyKey(), blocksOf(item), this.call());

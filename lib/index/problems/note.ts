@@ -38,12 +38,9 @@ function isBlankReply({ whole, payload, step }: NotedEvent): boolean {
 
 function noteLoop(triage: Triage, { payload, position, step }: NotedEvent): void {
   const { args } = asObject(payload);
-  if (!step?.tool || args === undefined || triage.marks?.loop) return;
+  if (!step?.tool || args === undefined) return;
   const digest = sha256(canonicalJson([step.tool, parsed(args)])).slice(0, 10);
-  const first = noteToolCall((triage.latestCalls ??= []), [digest, step.spanId ?? `#${position}`, step.parentId]);
-  if (first === null) return;
-  (triage.marks ??= {}).loop = { shown: null, whole: first, at: "" };
-  delete triage.latestCalls;
+  noteToolCall(triage, [digest, step.spanId ?? `#${position}`, step.parentId]);
 }
 
 function noteDoubts(triage: Triage, { atNames, whole, payload, isLastCall }: NotedEvent): void {

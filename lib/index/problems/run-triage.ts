@@ -8,7 +8,7 @@ import { flagsShownAt, type Flag } from "../../outline/triage/flags";
 /** The flags that a level shows, each with the id of its step at that level. */
 export function flaggedSteps(status: string, { triage }: Summary, level: Level): [flag: Flag, step: string | null][] {
   if (status !== "completed") return [];
-  const marks = { ...triage.marks, empty_answer: triage.verdict?.blankAnswer };
+  const marks = { ...triage.marks, empty_answer: triage.verdict?.blankAnswer, loop: triage.verdict?.loop };
   return flagsShownAt(level).flatMap((flag) => {
     const mark = marks[flag];
     return mark === undefined ? [] : [[flag, reaches(level, "bodies") ? mark.whole : mark.shown]];

@@ -1,7 +1,7 @@
 import type { Client } from "../../levels/client-names";
 import type { Doubt } from "../doubts";
 import type { Flag } from "./flags";
-import type { ToolCall } from "./loops";
+import type { Repeats } from "./loops";
 
 /** A step by its id below `bodies` and at it, which differ where the id may be content. */
 export interface FlaggedStep {
@@ -17,6 +17,7 @@ export interface TriageVerdict {
   /** The failed step's name at `bodies`, where that is another, or null if no step is to blame there. */
   wholeFailedStep?: string | null;
   blankAnswer?: FlaggedStep;
+  loop?: FlaggedStep;
   /** What leaves the status in doubt, as found below `bodies` and at it. */
   doubt?: { shown: Doubt | null; whole: Doubt | null };
   /** It ended by pausing, though its client did not say so. */
@@ -24,9 +25,8 @@ export interface TriageVerdict {
 }
 
 /** What the index keeps of how a run went. A key is absent until there is something to say. */
-export interface Triage {
+export interface Triage extends Repeats {
   marks?: Partial<Record<Flag, FlaggedStep>>;
-  latestCalls?: ToolCall[];
   /** Where the latest failed steps stand among the run's events. */
   failedAt?: number[];
   /** Some step gave nothing back, so the answer is worth a look. */

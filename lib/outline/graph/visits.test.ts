@@ -55,3 +55,15 @@ test("a graph that calls itself is drawn the same at any depth", () => {
     "run calls plan",
   ]);
 });
+
+test("a long session's turns are the run itself, and leave room for its tools", () => {
+  const step = { called: null, failed: false, position: 0, start: 0, end: 1 };
+  const steps = Array.from({ length: 100 }, (_, at) => [
+    { ...step, id: `turn-${at}`, parentId: null, kind: "agent", name: `Turn ${at + 1}` },
+    { ...step, id: `tool-${at}`, parentId: `turn-${at}`, kind: "tool", name: at < 99 ? "Read" : "Edit" },
+  ]).flat();
+  expect(edgesOf(visitsOf(steps, "claude-code"))).toMatchObject([
+    { from: "run:claude-code", to: "tool:Read", count: 99 },
+    { from: "run:claude-code", to: "tool:Edit", count: 1 },
+  ]);
+});

@@ -55,8 +55,12 @@ function inOrder({ step: left }: Visit<ShapedStep>, { step: right }: Visit<Shape
   return startOf(left) - startOf(right) || left.position - right.position;
 }
 
-/** OpenAI's Agents SDK has a step for each turn. As one node for all agents, it would hide whose each tool is. */
-function isAgentTurn({ kind, name, round }: ShapedStep, outer: ShapedStep | undefined): boolean {
+/**
+ * A coding agent's session numbers its turns, and a node for each would crowd out the tools. OpenAI's Agents SDK has a
+ * step for each turn too. As one node for all agents, that would hide whose each tool is.
+ */
+function isAgentTurn({ kind, name, round, parentId }: ShapedStep, outer: ShapedStep | undefined): boolean {
+  if (kind === "agent") return parentId === null && /^Turn \d+$/.test(name ?? "");
   return kind === "chain" && name === "turn" && outer?.kind === "agent" && typeof round !== "number";
 }
 

@@ -88,6 +88,19 @@ test("an approver must hold the level, and the ceiling holds over an approval", 
   await admin.admin("PATCH", "projects/default", { ceiling: "bodies" });
 });
 
+test("a request cannot be approved while its asker is disabled or has lost the project", async () => {
+  const asker = await site.member("names");
+  const request = await ask(asker, "apart");
+  const approval = () => problemOf(admin.send("POST", `/api/requests/${request}/approve`, { minutes: 60 }));
+  await admin.admin("PATCH", `users/${asker.email}`, { disabled: true });
+  expect(await approval()).toBe("409 asker_has_no_level");
+  await admin.admin("PATCH", `users/${asker.email}`, { disabled: false });
+  await admin.grant({ user: asker.email }, null);
+  expect(await approval()).toBe("409 asker_has_no_level");
+  await admin.grant({ user: asker.email }, "names");
+  expect(await approval()).toBe("200");
+});
+
 test("a request leaves the inbox of someone who no longer approves", async () => {
   const [former, still] = [await site.member("bodies"), await site.member("bodies")];
   await setAudiences({ approvers: [former.email, still.email] });

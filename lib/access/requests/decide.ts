@@ -4,6 +4,7 @@ import { reaches, type Level } from "../../levels/level";
 import { record, type Act, type Actor } from "../audit-log";
 import { changeAccess } from "../change";
 import { addToInbox, removeFromInboxes } from "../inbox";
+import { levelsOfUser } from "../levels";
 import { findProject } from "../projects";
 import { requireUser, type UserViewer, type Viewer } from "../viewer";
 import { findRequest, getRequest, requestStateOf, WITH_ASKER, type RequestRow } from "./read";
@@ -56,6 +57,13 @@ async function decide(tx: Tx, { email }: UserViewer, row: RequestRow, expiresAt:
 export async function approveRequest(viewer: Viewer, id: string, minutes: number): Promise<AccessRequest> {
   const user = requireUser(viewer);
   const row = await pendingFor(user, id);
+  // An approval only raises a level, so this one would open nothing now, and open the run unnoticed later.
+  if (!(await levelsOfUser(row.askerId)).has(row.projectName))
+    throw new Refusal(
+      409,
+      "asker_has_no_level",
+      `${row.asker.email} no longer has access to this project, so an approval would show them nothing. Decline it.`,
+    );
   const expiresAt = new Date(Date.now() + minutes * 60_000);
   await changeAccess(user, requestAct("approve", row, ` until ${expiresAt.toISOString()}`), async (tx) => {
     requireUnderCeiling(await findProject(tx, row.projectName), row.level);

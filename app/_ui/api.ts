@@ -1,3 +1,5 @@
+import { inFormWords } from "./field-problem";
+
 /** A call that failed. Its message is the problem's `detail`, which is written for people. */
 export class ApiError extends Error {
   constructor(
@@ -11,8 +13,8 @@ export class ApiError extends Error {
   }
 }
 
-/** The reply if it is a success; anything else is thrown as an ApiError. */
-export async function request(path: string, init?: RequestInit): Promise<Response> {
+/** The reply if it is a success; anything else is thrown as an ApiError, which may quote from the `sent` values. */
+export async function request(path: string, init?: RequestInit, sent?: unknown): Promise<Response> {
   const response = await fetch(path, init).catch((error: unknown) => {
     if (init?.signal?.aborted) throw error;
     throw new ApiError("The server cannot be reached. Check your connection and try again.", "unreachable", 0);
@@ -21,7 +23,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
 
   const problem = (await response.json().catch(() => null)) as { code?: string; detail?: string } | null;
   const detail = problem?.detail ?? `The server answered ${response.status}. Try again in a moment.`;
-  throw new ApiError(detail, problem?.code ?? "unknown", response.status, problem);
+  throw new ApiError(inFormWords(detail, sent), problem?.code ?? "unknown", response.status, problem);
 }
 
 /** Calls the JSON API. A Blob is sent as it is. Not for run bodies, whose numbers need `parseJson`. */
@@ -35,6 +37,6 @@ export async function api<Reply = void>(
     body === undefined || body instanceof Blob
       ? { body }
       : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  const text = await (await request(path, { method, signal, ...content })).text();
+  const text = await (await request(path, { method, signal, ...content }, body)).text();
   return (text === "" ? undefined : JSON.parse(text)) as Reply;
 }

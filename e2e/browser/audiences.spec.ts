@@ -3,6 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, signIn, test } from "../support/browser";
 import { chatTurn } from "../support/chat-run";
 import { share } from "../support/links";
+import { must } from "../support/office";
 import { approve, ask, endIn } from "../support/requests";
 import type { Site } from "../support/site";
 import { placesOf } from "../support/stored-bytes";
@@ -83,6 +84,37 @@ test("before a label is opened, an admin sees its values and who gains them", as
   expect(await opened()).toBeUndefined();
   await dialog.getByRole("button", { name: "Open it" }).click();
   await expect.poll(opened).toEqual({ customer: "north" });
+});
+
+test("a Privacy page that was left open undoes no change to a list, and names only those who can decide", async ({
+  page,
+  site,
+}) => {
+  const project = "stale";
+  const admin = await shop(site, project);
+  const member = (level: "names" | "bodies") => site.member(level, { project });
+  const [removed, added, low] = [await member("bodies"), await member("bodies"), await member("names")];
+  const set = (part: string, change: object) =>
+    must(admin.send("PATCH", `/api/admin/projects/${project}/${part}`, change));
+  const click = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  await set("audiences", { approvers: [removed.email] });
+  await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, `/p/${project}/privacy`)]);
+
+  await click("Change who approves requests");
+  await set("audiences", { approvers: [low.email] });
+  await page.getByLabel("Email addresses").fill("nobody");
+  await click("Save");
+  await expect(page.getByRole("dialog")).toContainText("“nobody” must be an email address");
+  await page.getByLabel("Email addresses").fill(`${removed.email}\n${added.email}`);
+  await click("Save");
+  await expect(page.getByText(`An admin decides, or ${added.email} up to their own level.`)).toBeVisible();
+  await expect(page.getByText(`${low.email} cannot decide`)).toBeVisible();
+
+  await click("Change what is masked");
+  await set("keeping", { masks: ["cards"], patterns: ["CUST-[0-9]+"] });
+  await page.getByLabel("Phone numbers").check();
+  await click("Save");
+  await expect(page.getByText(/card numbers, phone numbers and matches of 1 pattern are/)).toBeVisible();
 });
 
 test("finance downloads last month by customer, in its own zone", async ({ browser, site }) => {

@@ -190,6 +190,8 @@ const READS: Record<string, Coverage> = {
   "GET /api/prices": { allows: admins },
   "GET /api/admin/directory": { allows: admins },
   "GET /api/admin/tokens": { allows: admins },
+  "GET /api/admin/projects/[project]/audiences": { allows: admins },
+  "GET /api/admin/projects/[project]/keeping": { allows: admins },
   "GET /api/admin/audit": { allows: admins },
   "GET /api/admin/audit/csv": { allows: admins },
   "GET /api/openapi.json": { allows: anyone },

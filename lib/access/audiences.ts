@@ -3,10 +3,11 @@ import * as z from "zod";
 import { database, type Tx } from "../db/client";
 import { Refusal } from "../errors/refusal";
 import { validate } from "../errors/validate";
-import { LEVELS, type Level } from "../levels/level";
+import { LEVELS, reaches, type Level } from "../levels/level";
 import { labelName, openLabelsIn, type OpenLabels } from "../levels/open-labels";
 import type { Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
+import { levelsOfUser } from "./levels";
 import { findProject } from "./projects";
 import { retellDeciders } from "./requests/deciders";
 import { email, findUser } from "./users";
@@ -61,6 +62,20 @@ export async function audiencesOf(name: string, given?: Tx): Promise<Audiences> 
     embed_origins: embedOriginsIn(project),
     approvers: approvers.map((user) => user.email),
   };
+}
+
+export async function readAudiences(actor: Viewer, name: string): Promise<Audiences> {
+  requireAdmin(actor);
+  return audiencesOf(name);
+}
+
+/** The approvers who can decide some request now. Nobody asks for less than usage. */
+export async function decidingApprovers(name: string): Promise<string[]> {
+  const where = { disabledAt: null, approves: { some: { projectName: name } } };
+  const deciding: string[] = [];
+  for (const user of await (await database()).user.findMany({ where, orderBy: { email: "asc" } }))
+    if (user.admin || reaches((await levelsOfUser(user.id)).get(name) ?? null, "usage")) deciding.push(user.email);
+  return deciding;
 }
 
 function withChanges(open: OpenLabels, changes: Record<string, Level>): OpenLabels {

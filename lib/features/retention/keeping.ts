@@ -3,7 +3,7 @@ import * as z from "zod";
 import { changeAccess, requireAdmin } from "../../access/change";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
-import type { Rows } from "../../db/client";
+import { database, type Rows } from "../../db/client";
 import { LEVELS } from "../../levels/level";
 import { Masker } from "../../masking/masker";
 import { maskKinds, maskPatterns, masksIn } from "../../masking/masks";
@@ -36,6 +36,11 @@ export type KeepingChange = z.infer<typeof keepingChange>;
 export function keepingViewOf(project: Rows.Project): KeepingView {
   const { kinds, patterns } = masksIn(project.masks);
   return { store: project.storeLevel, bodies_days: project.bodiesDays, masks: kinds, patterns };
+}
+
+export async function readKeeping(actor: Viewer, name: string): Promise<KeepingView> {
+  requireAdmin(actor);
+  return keepingViewOf(await findProject(await database(), name));
 }
 
 /** A pattern may spell out the very words that it hides, so the audit log only counts them. */

@@ -1,13 +1,15 @@
 "use client";
 
-import type { ReactElement } from "react";
-import { FormDialog, listIn } from "@/app/_access/form-dialog";
+import { useState, type ReactElement } from "react";
+import { FormDialog, listIn, type Values } from "@/app/_access/form-dialog";
 import { adminApi, useChange } from "@/app/_access/use-change";
+import { api } from "@/app/_ui/api";
 import { Button } from "@/app/_ui/button";
 import { Field, Textarea } from "@/app/_ui/field";
 import { useAction } from "@/app/_ui/use-action";
-import type { AudiencesChange } from "@/lib/access/audiences";
+import type { Audiences, AudiencesChange } from "@/lib/access/audiences";
 import { labelInWords } from "./label-words";
+import { ListAtFirst, withEdits } from "./list-edit";
 
 const LISTS = {
   approvers: {
@@ -35,25 +37,40 @@ interface ChangeListProps {
   items: readonly string[];
 }
 
+function ListField({ list, items }: Omit<ChangeListProps, "project">): ReactElement {
+  const [text, setText] = useState(items.join("\n"));
+  const { label, placeholder } = LISTS[list];
+  return (
+    <>
+      <ListAtFirst name={list} items={items} />
+      <Field label={label} hint="One on each line.">
+        <Textarea
+          name={list}
+          value={text}
+          placeholder={placeholder}
+          spellCheck={false}
+          onChange={({ target }) => setText(target.value)}
+        />
+      </Field>
+    </>
+  );
+}
+
 export function ChangeList({ project, list, items }: ChangeListProps): ReactElement {
   const set = useSetAudiences(project);
-  const { title, description, label, placeholder } = LISTS[list];
+  const { title, description } = LISTS[list];
+  async function save(values: Values): Promise<undefined> {
+    const now = await api<Audiences>("GET", adminApi("projects", project, "audiences"));
+    return set({ [list]: withEdits(now[list], listIn(values[list]), values, list) });
+  }
   const trigger = (
     <Button size="sm" aria-label={`Change ${title.toLowerCase()}`}>
       Change
     </Button>
   );
   return (
-    <FormDialog
-      title={title}
-      description={description}
-      trigger={trigger}
-      submit="Save"
-      onSubmit={({ text }) => set({ [list]: listIn(text) })}
-    >
-      <Field label={label} hint="One on each line.">
-        <Textarea name="text" defaultValue={items.join("\n")} placeholder={placeholder} spellCheck={false} />
-      </Field>
+    <FormDialog title={title} description={description} trigger={trigger} submit="Save" onSubmit={save}>
+      <ListField list={list} items={items} />
     </FormDialog>
   );
 }

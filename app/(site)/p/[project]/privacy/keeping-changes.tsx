@@ -20,7 +20,7 @@ const MAX_DAYS = 99_999;
 interface KeepingDialogProps extends Pick<ComponentProps<typeof FormDialog>, "description" | "wide" | "children"> {
   project: string;
   title: string;
-  changeOf: (values: Record<string, string | undefined>) => KeepingChange;
+  changeOf: (values: Record<string, string | undefined>) => KeepingChange | Promise<KeepingChange>;
 }
 
 export function KeepingDialog({ project, changeOf, ...dialog }: KeepingDialogProps): ReactElement {
@@ -36,7 +36,7 @@ export function KeepingDialog({ project, changeOf, ...dialog }: KeepingDialogPro
       trigger={trigger}
       submit="Save"
       onSubmit={async (values) =>
-        void (await change("PATCH", adminApi("projects", project, "keeping"), changeOf(values)))
+        void (await change("PATCH", adminApi("projects", project, "keeping"), await changeOf(values)))
       }
     />
   );

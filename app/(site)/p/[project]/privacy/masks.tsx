@@ -10,6 +10,7 @@ import { ANY_MARK } from "@/lib/masking/marks";
 import { MASK_KINDS } from "@/lib/masking/masks";
 import { KeepingDialog } from "./keeping-changes";
 import { MASK_WORDS } from "./keeping-words";
+import { ListAtFirst, withEdits } from "./list-edit";
 
 const SAMPLE =
   "Charge 4242 4242 4242 4242 for order 1234 5678 9012 3456, and tell ana@example.com or +44 20 7946 0123.";
@@ -96,11 +97,17 @@ export function ChangeMasks({ project, keeping }: { project: string; keeping: Ke
       title="What is masked"
       description="It holds for whatever arrives from now on. A project with masks refuses provrun folders."
       wide
-      changeOf={(values) => ({
-        masks: MASK_KINDS.filter((kind) => kind in values),
-        patterns: linesIn(values.patterns),
-      })}
+      changeOf={async (values) => {
+        const now = await api<KeepingView>("GET", adminApi("projects", project, "keeping"));
+        const ticked = MASK_KINDS.filter((kind) => kind in values);
+        return {
+          masks: withEdits(now.masks, ticked, values, "masks"),
+          patterns: withEdits(now.patterns, linesIn(values.patterns), values, "patterns"),
+        };
+      }}
     >
+      <ListAtFirst name="masks" items={keeping.masks} />
+      <ListAtFirst name="patterns" items={keeping.patterns} />
       <Fields keeping={keeping} />
     </KeepingDialog>
   );

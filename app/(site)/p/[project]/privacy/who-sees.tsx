@@ -4,7 +4,7 @@ import { ButtonLink } from "@/app/_ui/button";
 import { plural } from "@/app/_ui/format";
 import { LEVEL_WORDS } from "@/app/_ui/level-badge";
 import { Section } from "@/app/_ui/page-header";
-import { audiencesOf } from "@/lib/access/audiences";
+import { audiencesOf, decidingApprovers } from "@/lib/access/audiences";
 import { peopleIn } from "@/lib/access/audit/readers";
 import type { UserViewer } from "@/lib/access/viewer";
 import type { Rows } from "@/lib/db/client";
@@ -53,6 +53,8 @@ export async function WhoSees({ viewer, project, level }: WhoSeesProps): Promise
   const { name, ceiling } = project;
   const { admin } = viewer;
   const { open_labels, embed_origins, approvers } = await audiencesOf(name);
+  const deciding = await decidingApprovers(name);
+  const unable = approvers.filter((email) => !deciding.includes(email));
   const people = admin ? await peopleIn(viewer, name) : [];
   const at = (one: Level): string[] => people.flatMap((person) => (person.level === one ? person.email : []));
   const opened = Object.entries(open_labels);
@@ -102,10 +104,17 @@ export async function WhoSees({ viewer, project, level }: WhoSeesProps): Promise
           action={admin && <ChangeList project={name} list="approvers" items={approvers} />}
         >
           A member can ask to see one run or its thread for a while.{" "}
-          {approvers.length === 0 ? "An admin decides." : `An admin decides, or ${approvers.join(", ")}.`}{" "}
+          {deciding.length === 0
+            ? "An admin decides."
+            : `An admin decides, or ${deciding.join(", ")} up to their own level.`}{" "}
           <Link href="/requests" prefetch={false} className="link">
             See the requests
           </Link>
+          {admin && unable.length > 0 && (
+            <span className="block text-xs text-warn">
+              {unable.join(", ")} cannot decide, being disabled or below usage here.
+            </span>
+          )}
         </Setting>
         <Setting name="Share links" action={admin && <AdminLink href="/admin/projects" what="the limit for links" />}>
           {linksInWords(project)}

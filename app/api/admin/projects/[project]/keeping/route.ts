@@ -1,11 +1,18 @@
 import * as z from "zod";
-import { keeping, keepingChange, setKeeping } from "@/lib/features/retention/keeping";
+import { keeping, keepingChange, readKeeping, setKeeping } from "@/lib/features/retention/keeping";
 import { adminRoute } from "@/lib/http/admin-route";
+
+const params = z.object({ project: z.string() });
+
+export const GET = adminRoute(
+  { summary: "Read what a project stores and masks, and when it erases bodies", params, response: keeping },
+  ({ viewer, params }) => readKeeping(viewer, params.project),
+);
 
 export const PATCH = adminRoute(
   {
     summary: "Set what a project stores and masks, and when it erases bodies",
-    params: z.object({ project: z.string() }),
+    params,
     body: keepingChange,
     response: keeping,
   },

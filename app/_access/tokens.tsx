@@ -13,6 +13,11 @@ import { FormDialog, ShownOnce } from "./form-dialog";
 import { ActionCell, ListTable } from "./list-table";
 import { useChange } from "./use-change";
 
+const STOPPED = {
+  disabled: "Stopped while they are disabled",
+  lapsed: "Stopped until they sign in again",
+};
+
 interface TokenTableProps {
   label: string;
   tokens: readonly ListedToken[];
@@ -31,7 +36,14 @@ export function TokenTable({ label, tokens, owner }: TokenTableProps): ReactElem
       {tokens.map((token) => (
         <tr key={token.id}>
           <Td className="min-w-36 font-medium">{token.name}</Td>
-          {owner && <Td className="whitespace-nowrap">{token.owner}</Td>}
+          {owner && (
+            <Td className="py-2 whitespace-nowrap">
+              {token.owner}
+              {token.stopped && !token.expired && (
+                <span className="block text-xs text-warn">{STOPPED[token.stopped]}</span>
+              )}
+            </Td>
+          )}
           <Td className="text-muted">
             <TimeOrNever at={token.last_used_at} />
           </Td>

@@ -101,6 +101,9 @@ test("a disabled user cannot sign in, and enabling them does not bring an old se
   const token = await person.newToken();
   await office.admin("PATCH", `users/${person.email}`, { disabled: true });
   expect(await new Session(site.url, person.email).signIn()).toBe("CredentialsSignin");
+  const { tokens } = await office.admin("GET", "tokens");
+  expect(tokens).toContainEqual(expect.objectContaining({ owner: person.email, stopped: "disabled" }));
+  expect(tokens).toContainEqual(expect.objectContaining({ owner: office.email, stopped: null }));
   await office.admin("PATCH", `users/${person.email}`, { disabled: false });
   expect([await statusOf(person), await statusOf(token)]).toEqual([401, 200]);
 });

@@ -121,6 +121,8 @@ test("a session ends after 12 hours, and tokens lapse after 30 days without a si
   expect(await statuses()).toEqual([200, 200]);
   await site.pass(24 * HOUR);
   expect(await statuses()).toEqual([401, 200]);
+  const { tokens } = await (await site.member(null, { admin: true })).json("/api/admin/tokens");
+  expect(tokens).toContainEqual(expect.objectContaining({ owner: member.email, stopped: "lapsed" }));
   await signIn(member.email);
   expect(await statuses()).toEqual([200, 200]);
 });

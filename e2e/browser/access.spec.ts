@@ -205,6 +205,29 @@ test("a page that was left open undoes no lowered ceiling, and catches up on ret
   await expect(row).toContainText(/Usage\s*No links/);
 });
 
+test("the admin pages say what has stopped or will end, and that a read's count is of requests", async ({
+  page,
+  site,
+}) => {
+  const office = await Office.open(site);
+  const [team, leaver] = [await office.add("team"), await site.member("names")];
+  await office.grant({ team }, "names", { expires_at: "2999-06-15T12:00:00Z" });
+  await office.admin("PUT", `teams/${team}/members/${leaver.email}`);
+  const { id } = await office.record([event("run_created")]);
+  // Of three, at least two fall in one clock hour.
+  await Promise.all([1, 2, 3].map(() => leaver.run(id)));
+  await office.admin("PATCH", `users/${leaver.email}`, { disabled: true });
+
+  await signIn(page, office, "/admin/teams");
+  await expect(page.getByRole("region", { name: team })).toContainText(
+    /names in default until Jun 1\d, 2999.*Disabled/,
+  );
+  await page.goto(`${site.url}/admin/keys`);
+  await expect(page.getByRole("row", { name: leaver.email })).toContainText("Stopped while they are disabled");
+  await page.goto(`${site.url}/admin/audit?person=${leaver.email}&kind=reads`);
+  await expect(page.getByRole("table")).toContainText(/Opened a run at names[23] requests/);
+});
+
 test("behind a proxy, a run's address survives the sign-in, and links and the sign-out keep the public address", async ({
   page,
 }) => {

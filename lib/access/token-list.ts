@@ -3,6 +3,7 @@ import { database, type Prisma } from "../db/client";
 import { storable } from "../db/sql";
 import { Refusal } from "../errors/refusal";
 import { changeAccess } from "./change";
+import { mayUseTokens } from "./tokens";
 import { isAdmin, requireUser, type Viewer } from "./viewer";
 
 const listedToken = z.object({
@@ -13,6 +14,10 @@ const listedToken = z.object({
   created_at: z.string(),
   expires_at: z.string().nullable(),
   expired: z.boolean(),
+  stopped: z
+    .enum(["disabled", "lapsed"])
+    .nullable()
+    .describe("Why its owner's tokens are refused for now. `lapsed`: they have not used single sign-on for too long."),
   last_used_at: z.string().nullable().describe("To the minute."),
 });
 
@@ -29,9 +34,13 @@ function managedBy(viewer: Viewer): Prisma.TokenWhereInput {
 }
 
 async function findTokens(where: Prisma.TokenWhereInput): Promise<ListedToken[]> {
-  const tokens = await (
-    await database()
-  ).token.findMany({ where, include: { user: true }, orderBy: { createdAt: "desc" } });
+  const db = await database();
+  const tokens = await db.token.findMany({ where, include: { user: true }, orderBy: { createdAt: "desc" } });
+  const owners = await db.user.findMany({
+    where: { ...mayUseTokens(), tokens: { some: where } },
+    select: { id: true },
+  });
+  const working = new Set(owners.map(({ id }) => id));
   return tokens.map((token) => ({
     id: token.id,
     kind: token.kind === "ingest" ? "ingest" : "personal",
@@ -40,6 +49,7 @@ async function findTokens(where: Prisma.TokenWhereInput): Promise<ListedToken[]>
     created_at: token.createdAt.toISOString(),
     expires_at: token.expiresAt?.toISOString() ?? null,
     expired: token.expiresAt !== null && token.expiresAt <= new Date(),
+    stopped: token.user === null || working.has(token.user.id) ? null : token.user.disabledAt ? "disabled" : "lapsed",
     last_used_at: token.lastUsedAt?.toISOString() ?? null,
   }));
 }

@@ -3,7 +3,7 @@ import { OPERATOR } from "../access/viewer";
 import { printRows, untilOption } from "./access-options";
 import { print, tell } from "./output";
 
-const COLUMNS = ["id", "kind", "owner", "name", "expires_at", "last_used_at"] as const;
+const COLUMNS = ["id", "kind", "owner", "name", "expires_at", "last_used_at", "stopped"] as const;
 
 interface CreateOptions {
   user?: string;

@@ -3,11 +3,12 @@ import type { ReactElement } from "react";
 import { ListTable } from "@/app/_access/list-table";
 import { VIA_WORDS } from "@/app/_access/via";
 import { Badge } from "@/app/_ui/badge";
-import { formatCount } from "@/app/_ui/format";
+import { formatCount, plural } from "@/app/_ui/format";
 import { withQuery } from "@/app/_ui/paths";
 import { Td } from "@/app/_ui/table";
 import { Time } from "@/app/_ui/time";
 import type { AuditEntry } from "@/lib/access/audit/read";
+import { READ_LEVELS } from "@/lib/access/note-reads";
 
 const ACTIONS: Record<string, string> = {
   "site.setup": "Set up the site",
@@ -87,6 +88,18 @@ function Detail({ detail }: { detail: string }): ReactElement {
   );
 }
 
+function Repeats({ action, count }: AuditEntry): ReactElement {
+  const isRead = action in READ_LEVELS;
+  return (
+    <Badge
+      className="ml-2"
+      title={isRead ? "Within one hour. One visit to a page makes several." : "Repeats within one hour"}
+    >
+      {isRead ? plural(count, "request") : `×${formatCount(count)}`}
+    </Badge>
+  );
+}
+
 export function Entries({ entries }: { entries: readonly AuditEntry[] }): ReactElement {
   return (
     <ListTable
@@ -105,11 +118,7 @@ export function Entries({ entries }: { entries: readonly AuditEntry[] }): ReactE
           </Td>
           <Td>
             <span className="font-medium">{ACTIONS[entry.action] ?? entry.action}</span>
-            {entry.count > 1 && (
-              <Badge className="ml-2" title="Repeats within one hour">
-                ×{formatCount(entry.count)}
-              </Badge>
-            )}
+            {entry.count > 1 && <Repeats {...entry} />}
             {entry.detail && <Detail detail={entry.detail} />}
           </Td>
           <Td className="text-muted sm:w-1/8">{entry.project}</Td>

@@ -1,7 +1,7 @@
 "use client";
 
 import { Plus, Trash2, Users, X } from "lucide-react";
-import type { ReactElement } from "react";
+import { Fragment, type ReactElement } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
 import { adminApi, useChange } from "@/app/_access/use-change";
 import { Badge } from "@/app/_ui/badge";
@@ -11,6 +11,7 @@ import { Field, Select } from "@/app/_ui/field";
 import { plural } from "@/app/_ui/format";
 import { Notice } from "@/app/_ui/notice";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
+import { Time } from "@/app/_ui/time";
 import { useAction } from "@/app/_ui/use-action";
 import type { Directory, Person, Team } from "@/lib/access/directory";
 import { hasExpired } from "@/lib/access/standing";
@@ -20,20 +21,30 @@ function TeamCard({ team: { name, grants }, users }: { team: Team; users: readon
   const change = useChange();
   const memberPath = (email: string): string => adminApi("teams", name, "members", email);
   const leave = useAction((email: string) => change("DELETE", memberPath(email)));
-  const members = users.flatMap(({ email, teams }) =>
-    teams.filter((team) => team.name === name).map(({ synced }) => ({ email, synced })),
+  const members = users.flatMap(({ email, state, teams }) =>
+    teams.filter((team) => team.name === name).map(({ synced }) => ({ email, state, synced })),
   );
   const others = users.filter(({ teams }) => teams.every((team) => team.name !== name));
-  const levels = grants
-    .filter((grant) => !hasExpired(grant, new Date()))
-    .map(({ level, project }) => `${level} in ${project}`);
+  const levels = grants.filter((grant) => !hasExpired(grant, new Date()));
   return (
     <section aria-label={name} className="min-w-0 overflow-hidden rounded-lg border">
       <div className="flex items-center gap-1 bg-sunken py-2.5 pr-2 pl-4">
         <div className="min-w-0 flex-1">
           <h2 className="truncate text-base font-semibold">{name}</h2>
-          <p className="truncate text-xs text-faint" title={levels.join(", ")}>
-            {plural(members.length, "member")} · {levels.join(", ") || "no grants"}
+          <p className="text-xs text-faint wrap-anywhere">
+            {plural(members.length, "member")}
+            {levels.length === 0 && " · no grants"}
+            {levels.map(({ level, project, expires_at }) => (
+              <Fragment key={project}>
+                {` · ${level} in ${project}`}
+                {expires_at && (
+                  <>
+                    {" until "}
+                    <Time at={expires_at} format="date" />
+                  </>
+                )}
+              </Fragment>
+            ))}
           </p>
         </div>
         <FormDialog
@@ -71,9 +82,10 @@ function TeamCard({ team: { name, grants }, users }: { team: Team; users: readon
         </Notice>
       )}
       <ul className="max-h-72 overflow-y-auto">
-        {members.map(({ email, synced }) => (
+        {members.map(({ email, state, synced }) => (
           <li key={email} className="flex h-9 items-center gap-2 border-t pr-2 pl-4">
             <span className="mr-auto truncate">{email}</span>
+            {state === "disabled" && <Badge tone="bad">Disabled</Badge>}
             {synced && <Badge title="The identity provider sets this at each sign-in.">By group</Badge>}
             <IconButton
               icon={X}

@@ -31,6 +31,7 @@ function useChoices({ email, admin, state, bound }: Person, passwords: boolean):
   const change = useChange();
   const path = adminApi("users", email);
   const linksEnd = admin && passwords ? " Unused invitations and reset links that they made end for good." : "";
+  const keysStay = admin ? " Ingest keys that they made work until you revoke them." : "";
   const choices: (Choice | false)[] = [
     passwords &&
       state === "invited" && {
@@ -58,7 +59,7 @@ function useChoices({ email, admin, state, bound }: Person, passwords: boolean):
       label: admin ? "Remove admin role" : "Make admin",
       icon: admin ? ShieldOff : Shield,
       effect: admin
-        ? `They keep their levels.${linksEnd}`
+        ? `They keep their levels, and their alerts go on.${linksEnd}${keysStay}`
         : "Admins manage people, projects and grants, their own included. The role itself reveals no run.",
       run: () => change("PATCH", path, { admin: !admin }),
     },
@@ -73,7 +74,7 @@ function useChoices({ email, admin, state, bound }: Person, passwords: boolean):
           label: "Disable",
           icon: Ban,
           danger: true,
-          effect: `They are signed out, and their tokens, links and alerts stop at once. You can enable them again.${linksEnd}`,
+          effect: `They are signed out, and their tokens, links and alerts stop at once. You can enable them again.${linksEnd}${keysStay}`,
           run: () => change("PATCH", path, { disabled: true }),
         },
     state !== "active" && {

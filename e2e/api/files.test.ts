@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
@@ -9,13 +8,11 @@ import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { FileDestination } from "@/lib/features/transfer/files/outbox";
-import { sendFiles, type SendOptions } from "@/lib/features/transfer/files/send-files";
-import { survey } from "@/lib/features/transfer/files/survey";
-import { localFileDestination } from "@/lib/features/transfer/receiver/store-import";
 import { tryParseJson } from "@/lib/json/parse";
 import { runPath } from "../support/client";
 import { ROOT } from "../support/command";
 import { contentOf, fileCase, fileCases, filesIn, folderOf, FILES, type FileCase } from "../support/files";
+import { load, newProjectOn } from "../support/load-files";
 import { LocalSite } from "../support/local-site";
 import type { Member } from "../support/site";
 
@@ -34,23 +31,7 @@ beforeAll(async () => {
 });
 afterAll(() => site.close());
 
-async function load(
-  folder: string,
-  project = "default",
-  options: SendOptions = {},
-  to = localFileDestination(project),
-) {
-  const { known, unknown } = await survey(folder, []);
-  const { runs, faults } = await sendFiles(known, to, options);
-  const ofRuns = runs.flatMap(({ refused, faults }) => refused ?? faults);
-  return { runs, problems: [...[...unknown, ...faults].map(({ reason }) => reason), ...ofRuns] };
-}
-
-async function newProject() {
-  const project = `p-${randomUUID().slice(0, 8)}`;
-  await site.sql(`INSERT INTO "Project" ("name") VALUES ($1)`, project);
-  return { project, member: await site.member("bodies", { project }) };
-}
+const newProject = () => newProjectOn(site);
 
 /** Imports folders into a new project, one after another, and expects what the case gave as it is. */
 async function expectSame({ runs }: FileCase, ...folders: string[]) {
@@ -127,64 +108,6 @@ describe("a session", () => {
     },
   );
 
-  test("shows a reply and its tokens while the tool that it called still runs, and counts them once", async () => {
-    const about = { sessionId: randomUUID(), parentUuid: null, timestamp: new Date().toISOString() };
-    const line = (type: string, message: object) =>
-      `${JSON.stringify({ ...about, uuid: randomUUID(), type, message })}\n`;
-    const call = (id: string, output_tokens: number) =>
-      line("assistant", {
-        id: "one",
-        model: "small-1",
-        content: [{ type: "tool_use", id, name: "Bash", input: { command: "make" } }],
-        usage: { input_tokens: 10, output_tokens },
-      });
-    const { project, member } = await newProject();
-    let log = line("user", { content: "Build it" });
-    for (const [id, tokens] of Object.entries({ first: 5, second: 9 })) {
-      await load(folderOf([["log.jsonl", (log += call(id, tokens))]]), project);
-      expect(await member.run(about.sessionId, project)).toMatchObject({ input_tokens: 10, output_tokens: tokens });
-    }
-  });
-
-  test("that was left before its last turn said anything has the answer before, which stays with its own question", async () => {
-    const about = { sessionId: randomUUID(), parentUuid: null, timestamp: "2026-03-01T10:00:00Z" };
-    const reply = { id: "one", model: "small-1", stop_reason: "end_turn", content: [{ type: "text", text: "Built." }] };
-    const lines = [
-      ["user", { content: "Build it" }],
-      ["assistant", reply],
-      ["user", { content: "Now ship it" }],
-    ].map(([type, message]) => `${JSON.stringify({ ...about, uuid: randomUUID(), type, message })}\n`);
-    const { project, member } = await newProject();
-    await load(folderOf([["log.jsonl", lines.join("")]]), project);
-
-    expect(await member.run(about.sessionId, project)).toMatchObject({ status: "completed", answer: "Built." });
-    const { exchanges } = await member.json(`${runPath(about.sessionId, project)}/exchanges`);
-    expect(exchanges.map(({ answer }) => answer)).toEqual(["Built.", null]);
-  });
-
-  test("of Codex has no tags in its title, and shows a search for tools and the error that ended a turn", async () => {
-    const id = randomUUID();
-    const said = (...texts: string[]) => ({
-      type: "message",
-      role: "user",
-      content: texts.map((text) => ({ type: "input_text", text })),
-    });
-    const lines = [
-      ["session_meta", { id }],
-      ["response_item", said("<user_shell_command>ls</user_shell_command>")],
-      ["event_msg", { type: "task_started", turn_id: "one" }],
-      ["response_item", said("<image name=[Image #1]>", "</image>", "What is this?")],
-      ["response_item", { type: "tool_search_call", call_id: "a", arguments: { query: "images" } }],
-      ["response_item", { type: "tool_search_output", call_id: "a", tools: [{ name: "view_image" }] }],
-      ["event_msg", { type: "task_complete", turn_id: "one", error: { message: "The usage limit is reached." } }],
-    ].map(([type, payload], at) => `${JSON.stringify({ timestamp: `2026-05-06T10:00:0${at}Z`, type, payload })}\n`);
-    const { project, member } = await newProject();
-    await load(folderOf([["rollout.jsonl", lines.join("")]]), project);
-    expect(await member.run(id, project)).toMatchObject({ title: "What is this?", tools: ["tool_search"] });
-    const { steps } = await member.json(`${runPath(id, project)}/outline`);
-    expect(steps.at(-1)).toMatchObject({ status: "failed", error: "The usage limit is reached." });
-  });
-
   test("reads no file through a link or outside the folder", async () => {
     const outside = folderOf([["private.txt", "not for the site"]]);
     const files = [...filesIn(BAKERY.input)];
@@ -209,247 +132,6 @@ describe("a session", () => {
     await load(folder, "default", {}, wire);
     expect(sent).toContain("test_total failed");
     expect(sent).not.toMatch(/a1B2|\[31m/);
-  });
-});
-
-const timeAt = (second: number) => new Date(Date.UTC(2026, 2, 1, 10, 0, second)).toISOString();
-const jsonLines = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
-
-/** Imports each set of logs in turn into a new project. */
-async function imported(...imports: Record<string, string>[]) {
-  const { project, member } = await newProject();
-  for (const logs of imports) {
-    const folder = folderOf(Object.entries(logs).map(([id, log]) => [`${id}.jsonl`, log]));
-    expect((await load(folder, project)).problems).toEqual([]);
-  }
-  return {
-    run: (id: string) => member.run(id, project),
-    of: (id: string, route: string) => member.json(`${runPath(id, project)}/${route}`),
-    problems: async () => (await member.json(`/api/projects/${project}/problems`)).problems,
-  };
-}
-
-describe("a log of Claude Code", () => {
-  const [ID, FORK] = [randomUUID(), randomUUID()];
-  const line = (second: number, type: string, more: object) => ({
-    type,
-    uuid: `line-${second}`,
-    parentUuid: null,
-    timestamp: timeAt(second),
-    ...more,
-  });
-  const asked = (second: number, content: unknown, more = {}) =>
-    line(second, "user", { message: { content }, ...more });
-  const replied = (second: number, content: unknown, stop_reason = "end_turn") =>
-    line(second, "assistant", {
-      message: {
-        id: `reply-${second}`,
-        model: "small-1",
-        stop_reason,
-        content,
-        usage: { input_tokens: 100, output_tokens: 5 },
-      },
-    });
-  const logOf = (sessionId: string, lines: object[]) => jsonLines(lines.map((each) => ({ ...each, sessionId })));
-
-  const FIRST = [asked(0, "Build it"), replied(1, "Built.")];
-  const COMPACTED = [line(2, "system", { subtype: "compact_boundary" }), asked(3, "Test it"), replied(4, "Tested.")];
-  const OWN = [asked(5, "Ship it"), replied(6, "Shipped.")];
-  const original = logOf(ID, [...FIRST, ...COMPACTED]);
-  const forked = COMPACTED.map((each) => (each.type === "assistant" ? { ...each, requestSessionId: ID } : each));
-  const branched = [...FIRST, ...COMPACTED].map((each) => ({ ...each, forkedFrom: { sessionId: ID } }));
-
-  test.each([
-    ["forked after a compaction", forked],
-    ["branched", branched],
-  ])("that was %s counts only its own calls, with or without the original", async (_, copied) => {
-    const fork = logOf(FORK, [...copied, ...OWN]);
-    const together = await imported({ [FORK]: fork, [ID]: original });
-    expect(await together.run(FORK)).toMatchObject({ title: "Ship it", input_tokens: 100 });
-    expect(await together.run(ID)).toMatchObject({ title: "Build it", input_tokens: 200 });
-    expect((await together.of(FORK, "related")).parent.id).toBe(ID);
-
-    const alone = await imported({ [FORK]: fork });
-    expect(await alone.run(FORK)).toMatchObject({ input_tokens: 100 });
-    expect((await alone.of(FORK, "exchanges")).exchanges.map(({ answer }) => answer)).toContain("Tested.");
-  });
-
-  test("that was branched does not count the history that a side question replays", async () => {
-    const aside = [...FIRST, ...OWN, asked(7, "Why?"), replied(8, "Because.")];
-    const { run } = await imported({
-      [FORK]: logOf(FORK, [...branched, ...OWN]),
-      aside: logOf(
-        FORK,
-        aside.map((each) => ({ ...each, isSidechain: true, agentId: "aside" })),
-      ),
-    });
-    expect((await run(FORK)).input_tokens).toBe(200);
-  });
-
-  const refused = line(3, "assistant", {
-    isApiErrorMessage: true,
-    apiErrorType: "rate_limit_error",
-    message: { model: "<synthetic>", content: "API Error: 429" },
-  });
-  const FAILED = [...FIRST, asked(2, "Test it"), refused];
-
-  test("that ends on an error of the model's API has failed, and is a problem", async () => {
-    const log = logOf(ID, [asked(2, "<command-name>/init</command-name>"), refused]);
-    const { run, problems } = await imported({ [ID]: log });
-    expect(await run(ID)).toMatchObject({ title: "/init", status: "failed", error: "API Error: 429" });
-    expect(await problems()).toMatchObject([{ error_class: "rate_limit_error" }]);
-  });
-
-  test.each([
-    ["by itself", [replied(6, "Shipped.")]],
-    ["at the next prompt", OWN],
-  ])("that gets over such an error %s has completed, also if it was imported between", async (_, rest) => {
-    const { run, problems } = await imported({ [ID]: logOf(ID, FAILED) }, { [ID]: logOf(ID, [...FAILED, ...rest]) });
-    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", flags: ["step_failed"] });
-    expect(await problems()).toEqual([]);
-  });
-
-  test.each([
-    ["standard", false],
-    ["fast", true],
-  ])("at the %s speed says if its cost is only a lower bound", async (speed, isPartial) => {
-    const usage = { input_tokens: 100, output_tokens: 5, service_tier: "standard", speed };
-    const reply = line(1, "assistant", { message: { model: "claude-opus-4-6", content: "Built.", usage } });
-    const { run } = await imported({ [ID]: logOf(ID, [asked(0, "Build it"), reply]) });
-    expect((await run(ID)).cost_is_partial).toBe(isPartial);
-  });
-
-  test("has a tool that the user stopped as cancelled, and not as failed", async () => {
-    const result = {
-      type: "tool_result",
-      tool_use_id: "a",
-      is_error: true,
-      content: "The user doesn't want to proceed.",
-    };
-    const log = logOf(ID, [
-      asked(0, "Build it"),
-      replied(
-        1,
-        [{ type: "tool_use", id: "a", name: "Write", input: { file_path: "a.txt", content: "" } }],
-        "tool_use",
-      ),
-      asked(2, [result], { toolUseResult: "User rejected tool use" }),
-      asked(3, "[Request interrupted by user for tool use]"),
-    ]);
-    const { run, of } = await imported({ [ID]: log });
-    expect((await run(ID)).flags).toEqual([]);
-    expect((await of(ID, "outline")).steps).toContainEqual(
-      expect.objectContaining({ name: "Write", status: "cancelled" }),
-    );
-  });
-
-  test("keeps a command that the user ran, and its output, in what the model was given", async () => {
-    const shell = [asked(0, "<bash-input>make</bash-input>"), asked(1, "<bash-stdout>No rule</bash-stdout>")];
-    const { run, of } = await imported({ [ID]: logOf(ID, [...shell, ...OWN]) });
-    expect((await run(ID)).title).toBe("Ship it");
-    const { steps } = await of(ID, "outline");
-    expect(JSON.stringify(await of(ID, `step?step=${steps[1].id}`))).toMatch(/make.*No rule/);
-  });
-});
-
-describe("a log of Codex", () => {
-  type Line = [type: string, payload: object];
-  const [ID, CHILD] = [randomUUID(), randomUUID()];
-  const logOf = (meta: object, lines: Line[], from = 0) =>
-    jsonLines(
-      [["session_meta", meta], ...lines].map(([type, payload], at) => ({
-        timestamp: timeAt(from + at),
-        type,
-        payload,
-      })),
-    );
-  const event = (type: string, more = {}): Line => ["event_msg", { type, ...more }];
-  const item = (type: string, more: object) => event("item_completed", { item: { type, ...more } });
-  const said = (role: string, content: string): Line => ["response_item", { type: "message", role, content }];
-  const call = (call_id: string, name = call_id): Line => ["response_item", { type: "function_call", call_id, name }];
-  const result = (call_id: string, output: string): Line => [
-    "response_item",
-    { type: "function_call_output", call_id, output },
-  ];
-  const turn = (turn_id: string, ...lines: Line[]) => [
-    event("task_started", { turn_id }),
-    ...lines,
-    event("task_complete"),
-  ];
-  const FIRST = turn("one", said("user", "Build it"), said("assistant", "Built."));
-  const treeOf = async (logs: Record<string, string>) => {
-    const { steps } = await (await imported(logs)).of(ID, "outline");
-    return steps.map(({ depth, name }) => `${depth} ${name}`);
-  };
-
-  test("fails the tools that failed, and not those that ran beside them", async () => {
-    const lines = turn(
-      "one",
-      said("user", "Build it"),
-      ...[call("patch"), result("patch", "apply_patch verification failed: No such file")],
-      ...[call("unknown"), result("unknown", "unsupported call: unknown")],
-      ...[
-        call("lookup"),
-        item("McpToolCall", { id: "lookup", status: "failed" }),
-        result("lookup", "Output:\nNo stock"),
-      ],
-      ...[call("script"), result("script", "Script failed\nOutput:\nError: no")],
-      ...[call("beside"), call("command"), item("CommandExecution", { id: "command", status: "failed", exit_code: 2 })],
-      ...[result("beside", "Found"), result("command", "Process exited with code 2\nOutput:")],
-      ...[call("server"), result("server", "Process running with session ID 1\nOutput:"), call("later")],
-      ...[item("CommandExecution", { id: "server", exit_code: 1 }), result("later", "Output:\nunsupported call: x")],
-      ...[call("stopped"), result("stopped", "Wall time: 5.7 seconds\naborted by user")],
-    );
-    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
-    const toolsThat = (ended: string) =>
-      steps.filter(({ kind, status }) => kind === "tool" && status === ended).map(({ name }) => name);
-    expect(toolsThat("failed")).toEqual(["patch", "unknown", "lookup", "script", "command"]);
-    expect(toolsThat("cancelled")).toEqual(["stopped"]);
-  });
-
-  const MODEL: Line = ["turn_context", { model: "gpt-5" }];
-
-  test.each([
-    { message: "Not now.", codex_error_info: "overloaded" },
-    { message: '{"error":{"type":"overloaded","message":"Not now."}}', codex_error_info: "other" },
-  ])("that ends on an error of the model's API has failed: $message", async (error) => {
-    const lines = [event("task_started"), MODEL, said("user", "Build it"), event("task_complete", { error })];
-    const { run, problems } = await imported({ [ID]: logOf({ id: ID }, lines) });
-    expect(await run(ID)).toMatchObject({ status: "failed", error: "Not now." });
-    expect(await problems()).toMatchObject([{ step: "gpt-5", error_class: "overloaded" }]);
-  });
-
-  test("in fast mode is not priced as an ordinary one", async () => {
-    const counts = { usage: { input_tokens: 1000 }, thread_token_usage: { input_tokens: 1000 } };
-    const priceWith = async (thread_settings: object) => {
-      const lines = turn("one", MODEL, said("assistant", "Built."), ["token_usage_record", counts]);
-      const log = logOf({ id: ID }, [event("thread_settings_applied", { thread_settings }), ...lines]);
-      const { cost_usd, cost_is_partial } = await (await imported({ [ID]: log })).run(ID);
-      return { cost_usd, cost_is_partial };
-    };
-    expect(await priceWith({ service_tier: "priority" })).not.toEqual(await priceWith({}));
-  });
-
-  test("has a review as a turn of its own, with the reviewer below it", async () => {
-    const report = [
-      said("user", "<user_action>\nThe reviewer's words</user_action>"),
-      said("assistant", "Looks fine."),
-    ];
-    const review = [item("EnteredReviewMode", { user_facing_hint: "current changes" }), ...turn("two", ...report)];
-    const reviewer = logOf({ id: CHILD, parent_thread_id: ID }, turn("two", said("assistant", "Looks fine.")), 5);
-    const logs = { [ID]: logOf({ id: ID }, [...FIRST, ...review]), [CHILD]: reviewer };
-    expect(await treeOf(logs)).toEqual(["0 Turn 1", "1 Model call", "0 Turn 2", "1 subagent", "2 Model call"]);
-    const { run } = await imported({ [ID]: logOf({ id: ID }, review) });
-    expect(await run(ID)).toMatchObject({ title: "/review current changes", answer: "Looks fine." });
-    const killed = logOf({ id: ID }, [...review.slice(0, 2), ...FIRST]);
-    expect(await treeOf({ [ID]: killed })).toEqual(["0 Turn 1", "0 Turn 2", "1 Model call"]);
-  });
-
-  test("has a sub-agent that is known by its task's name under the call that started it", async () => {
-    const activity = item("SubAgentActivity", { id: "a", agent_thread_id: CHILD });
-    const lines = turn("one", call("a", "spawn_agent"), activity, result("a", '{"task_name":"/root/build"}'));
-    const logs = { [ID]: logOf({ id: ID }, lines), [CHILD]: logOf({ id: CHILD, parent_thread_id: ID }, FIRST, 3) };
-    expect(await treeOf(logs)).toContain("2 subagent");
   });
 });
 

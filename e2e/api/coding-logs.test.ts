@@ -1,0 +1,292 @@
+import { randomUUID } from "node:crypto";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { runPath } from "../support/client";
+import { folderOf } from "../support/files";
+import { load, newProjectOn } from "../support/load-files";
+import { LocalSite } from "../support/local-site";
+
+let site: LocalSite;
+beforeAll(async () => void (site = await LocalSite.start()));
+afterAll(() => site.close());
+
+const timeAt = (second: number) => new Date(Date.UTC(2026, 2, 1, 10, 0, second)).toISOString();
+const jsonLines = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+/** Imports each set of logs in turn into a new project. */
+async function imported(...imports: Record<string, string>[]) {
+  const { project, member } = await newProjectOn(site);
+  const add = async (logs: Record<string, string>) =>
+    (await load(folderOf(Object.entries(logs).map(([id, log]) => [`${id}.jsonl`, log])), project)).problems;
+  for (const logs of imports) expect(await add(logs)).toEqual([]);
+  return {
+    add,
+    runs: async () => (await member.json("/api/runs")).runs,
+    run: (id: string) => member.run(id, project),
+    of: (id: string, route: string) => member.json(`${runPath(id, project)}/${route}`),
+    problems: async () => (await member.json(`/api/projects/${project}/problems`)).problems,
+  };
+}
+
+describe("a log of Claude Code", () => {
+  const [ID, FORK] = [randomUUID(), randomUUID()];
+  const line = (second: number, type: string, more: object) => ({
+    type,
+    uuid: `line-${second}`,
+    parentUuid: null,
+    timestamp: timeAt(second),
+    ...more,
+  });
+  const asked = (second: number, content: unknown, more = {}) =>
+    line(second, "user", { message: { content }, ...more });
+  const replied = (second: number, content: unknown, stop_reason = "end_turn") =>
+    line(second, "assistant", {
+      message: {
+        id: `reply-${second}`,
+        model: "small-1",
+        stop_reason,
+        content,
+        usage: { input_tokens: 100, output_tokens: 5 },
+      },
+    });
+  const logOf = (sessionId: string, lines: object[]) => jsonLines(lines.map((each) => ({ ...each, sessionId })));
+
+  const FIRST = [asked(0, "Build it"), replied(1, "Built.")];
+  const COMPACTED = [line(2, "system", { subtype: "compact_boundary" }), asked(3, "Test it"), replied(4, "Tested.")];
+  const OWN = [asked(5, "Ship it"), replied(6, "Shipped.")];
+  const original = logOf(ID, [...FIRST, ...COMPACTED]);
+  const forked = COMPACTED.map((each) => (each.type === "assistant" ? { ...each, requestSessionId: ID } : each));
+  const branched = [...FIRST, ...COMPACTED].map((each) => ({ ...each, forkedFrom: { sessionId: ID } }));
+
+  test("shows a reply and its tokens while the tool that it called still runs, and counts them once", async () => {
+    const call = (second: number, output_tokens: number) =>
+      line(second, "assistant", {
+        timestamp: new Date().toISOString(),
+        message: {
+          id: "one",
+          model: "small-1",
+          content: [{ type: "tool_use", id: `call-${second}`, name: "Bash", input: { command: "make" } }],
+          usage: { input_tokens: 10, output_tokens },
+        },
+      });
+    const lines = [asked(0, "Build it"), call(1, 5), call(2, 9)];
+    const { run, add } = await imported({ [ID]: logOf(ID, lines.slice(0, 2)) });
+    expect(await run(ID)).toMatchObject({ input_tokens: 10, output_tokens: 5 });
+    expect(await add({ [ID]: logOf(ID, lines) })).toEqual([]);
+    expect(await run(ID)).toMatchObject({ input_tokens: 10, output_tokens: 9 });
+  });
+
+  test("that was left before its last turn said anything has the answer before, which stays with its own question", async () => {
+    const { run, of } = await imported({ [ID]: logOf(ID, [...FIRST, asked(2, "Now ship it")]) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Built." });
+    expect((await of(ID, "exchanges")).exchanges.map(({ answer }) => answer)).toEqual(["Built.", null]);
+  });
+
+  test.each([
+    ["forked after a compaction", forked],
+    ["branched", branched],
+  ])("that was %s counts only its own calls, with or without the original", async (_, copied) => {
+    const fork = logOf(FORK, [...copied, ...OWN]);
+    const together = await imported({ [FORK]: fork, [ID]: original });
+    expect(await together.run(FORK)).toMatchObject({ title: "Ship it", input_tokens: 100 });
+    expect(await together.run(ID)).toMatchObject({ title: "Build it", input_tokens: 200 });
+    expect((await together.of(FORK, "related")).parent.id).toBe(ID);
+
+    const alone = await imported({ [FORK]: fork });
+    expect(await alone.run(FORK)).toMatchObject({ input_tokens: 100 });
+    expect((await alone.of(FORK, "exchanges")).exchanges.map(({ answer }) => answer)).toContain("Tested.");
+  });
+
+  test("that was branched does not count the history that a side question replays", async () => {
+    const aside = [...FIRST, ...OWN, asked(7, "Why?"), replied(8, "Because.")];
+    const { run } = await imported({
+      [FORK]: logOf(FORK, [...branched, ...OWN]),
+      aside: logOf(
+        FORK,
+        aside.map((each) => ({ ...each, isSidechain: true, agentId: "aside" })),
+      ),
+    });
+    expect((await run(FORK)).input_tokens).toBe(200);
+  });
+
+  const refused = line(3, "assistant", {
+    isApiErrorMessage: true,
+    apiErrorType: "rate_limit_error",
+    message: { model: "<synthetic>", content: "API Error: 429" },
+  });
+  const FAILED = [...FIRST, asked(2, "Test it"), refused];
+
+  test("that ends on an error of the model's API has failed, and is a problem", async () => {
+    const log = logOf(ID, [asked(2, "<command-name>/init</command-name>"), refused]);
+    const { run, problems } = await imported({ [ID]: log });
+    expect(await run(ID)).toMatchObject({ title: "/init", status: "failed", error: "API Error: 429" });
+    expect(await problems()).toMatchObject([{ error_class: "rate_limit_error" }]);
+  });
+
+  test.each([
+    ["by itself", [replied(6, "Shipped.")]],
+    ["at the next prompt", OWN],
+  ])("that gets over such an error %s has completed, also if it was imported between", async (_, rest) => {
+    const { run, problems } = await imported({ [ID]: logOf(ID, FAILED) }, { [ID]: logOf(ID, [...FAILED, ...rest]) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", flags: ["step_failed"] });
+    expect(await problems()).toEqual([]);
+  });
+
+  test.each([
+    ["standard", false],
+    ["fast", true],
+  ])("at the %s speed says if its cost is only a lower bound", async (speed, isPartial) => {
+    const usage = { input_tokens: 100, output_tokens: 5, service_tier: "standard", speed };
+    const reply = line(1, "assistant", { message: { model: "claude-opus-4-6", content: "Built.", usage } });
+    const { run } = await imported({ [ID]: logOf(ID, [asked(0, "Build it"), reply]) });
+    expect((await run(ID)).cost_is_partial).toBe(isPartial);
+  });
+
+  test("has a tool that the user stopped as cancelled, and not as failed", async () => {
+    const result = {
+      type: "tool_result",
+      tool_use_id: "a",
+      is_error: true,
+      content: "The user doesn't want to proceed.",
+    };
+    const log = logOf(ID, [
+      asked(0, "Build it"),
+      replied(
+        1,
+        [{ type: "tool_use", id: "a", name: "Write", input: { file_path: "a.txt", content: "" } }],
+        "tool_use",
+      ),
+      asked(2, [result], { toolUseResult: "User rejected tool use" }),
+      asked(3, "[Request interrupted by user for tool use]"),
+    ]);
+    const { run, of } = await imported({ [ID]: log });
+    expect((await run(ID)).flags).toEqual([]);
+    expect((await of(ID, "outline")).steps).toContainEqual(
+      expect.objectContaining({ name: "Write", status: "cancelled" }),
+    );
+  });
+
+  test("keeps a command that the user ran, and its output, in what the model was given", async () => {
+    const shell = [asked(0, "<bash-input>make</bash-input>"), asked(1, "<bash-stdout>No rule</bash-stdout>")];
+    const { run, of } = await imported({ [ID]: logOf(ID, [...shell, ...OWN]) });
+    expect((await run(ID)).title).toBe("Ship it");
+    const { steps } = await of(ID, "outline");
+    expect(JSON.stringify(await of(ID, `step?step=${steps[1].id}`))).toMatch(/make.*No rule/);
+  });
+});
+
+describe("a log of Codex", () => {
+  type Line = [type: string, payload: object];
+  const [ID, CHILD] = [randomUUID(), randomUUID()];
+  const logOf = (meta: object, lines: Line[], from = 0) =>
+    jsonLines(
+      [["session_meta", meta], ...lines].map(([type, payload], at) => ({
+        timestamp: timeAt(from + at),
+        type,
+        payload,
+      })),
+    );
+  const event = (type: string, more = {}): Line => ["event_msg", { type, ...more }];
+  const item = (type: string, more: object) => event("item_completed", { item: { type, ...more } });
+  const said = (role: string, content: unknown): Line => ["response_item", { type: "message", role, content }];
+  const call = (call_id: string, name = call_id): Line => ["response_item", { type: "function_call", call_id, name }];
+  const result = (call_id: string, output: string): Line => [
+    "response_item",
+    { type: "function_call_output", call_id, output },
+  ];
+  const turn = (turn_id: string, ...lines: Line[]) => [
+    event("task_started", { turn_id }),
+    ...lines,
+    event("task_complete"),
+  ];
+  const FIRST = turn("one", said("user", "Build it"), said("assistant", "Built."));
+  const treeOf = async (logs: Record<string, string>) => {
+    const { steps } = await (await imported(logs)).of(ID, "outline");
+    return steps.map(({ depth, name }) => `${depth} ${name}`);
+  };
+
+  test("has no tags in its title, and shows a search for tools and the error that ended a turn", async () => {
+    const parts = (...texts: string[]) => texts.map((text) => ({ type: "input_text", text }));
+    const log = logOf({ id: ID }, [
+      said("user", parts("<user_shell_command>ls</user_shell_command>")),
+      event("task_started", { turn_id: "one" }),
+      said("user", parts("<image name=[Image #1]>", "</image>", "What is this?")),
+      ["response_item", { type: "tool_search_call", call_id: "a", arguments: { query: "images" } }],
+      ["response_item", { type: "tool_search_output", call_id: "a", tools: [{ name: "view_image" }] }],
+      event("task_complete", { turn_id: "one", error: { message: "The usage limit is reached." } }),
+    ]);
+    const { run, of } = await imported({ [ID]: log });
+    expect(await run(ID)).toMatchObject({ title: "What is this?", tools: ["tool_search"] });
+    const { steps } = await of(ID, "outline");
+    expect(steps.at(-1)).toMatchObject({ status: "failed", error: "The usage limit is reached." });
+  });
+
+  test("fails the tools that failed, and not those that ran beside them", async () => {
+    const lines = turn(
+      "one",
+      said("user", "Build it"),
+      ...[call("patch"), result("patch", "apply_patch verification failed: No such file")],
+      ...[call("unknown"), result("unknown", "unsupported call: unknown")],
+      ...[
+        call("lookup"),
+        item("McpToolCall", { id: "lookup", status: "failed" }),
+        result("lookup", "Output:\nNo stock"),
+      ],
+      ...[call("script"), result("script", "Script failed\nOutput:\nError: no")],
+      ...[call("beside"), call("command"), item("CommandExecution", { id: "command", status: "failed", exit_code: 2 })],
+      ...[result("beside", "Found"), result("command", "Process exited with code 2\nOutput:")],
+      ...[call("server"), result("server", "Process running with session ID 1\nOutput:"), call("later")],
+      ...[item("CommandExecution", { id: "server", exit_code: 1 }), result("later", "Output:\nunsupported call: x")],
+      ...[call("stopped"), result("stopped", "Wall time: 5.7 seconds\naborted by user")],
+    );
+    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
+    const toolsThat = (ended: string) =>
+      steps.filter(({ kind, status }) => kind === "tool" && status === ended).map(({ name }) => name);
+    expect(toolsThat("failed")).toEqual(["patch", "unknown", "lookup", "script", "command"]);
+    expect(toolsThat("cancelled")).toEqual(["stopped"]);
+  });
+
+  const MODEL: Line = ["turn_context", { model: "gpt-5" }];
+
+  test.each([
+    { message: "Not now.", codex_error_info: "overloaded" },
+    { message: '{"error":{"type":"overloaded","message":"Not now."}}', codex_error_info: "other" },
+  ])("that ends on an error of the model's API has failed: $message", async (error) => {
+    const lines = [event("task_started"), MODEL, said("user", "Build it"), event("task_complete", { error })];
+    const { run, problems } = await imported({ [ID]: logOf({ id: ID }, lines) });
+    expect(await run(ID)).toMatchObject({ status: "failed", error: "Not now." });
+    expect(await problems()).toMatchObject([{ step: "gpt-5", error_class: "overloaded" }]);
+  });
+
+  test("in fast mode is not priced as an ordinary one", async () => {
+    const counts = { usage: { input_tokens: 1000 }, thread_token_usage: { input_tokens: 1000 } };
+    const priceWith = async (thread_settings: object) => {
+      const lines = turn("one", MODEL, said("assistant", "Built."), ["token_usage_record", counts]);
+      const log = logOf({ id: ID }, [event("thread_settings_applied", { thread_settings }), ...lines]);
+      const { cost_usd, cost_is_partial } = await (await imported({ [ID]: log })).run(ID);
+      return { cost_usd, cost_is_partial };
+    };
+    expect(await priceWith({ service_tier: "priority" })).not.toEqual(await priceWith({}));
+  });
+
+  test("has a review as a turn of its own, with the reviewer below it", async () => {
+    const report = [
+      said("user", "<user_action>\nThe reviewer's words</user_action>"),
+      said("assistant", "Looks fine."),
+    ];
+    const review = [item("EnteredReviewMode", { user_facing_hint: "current changes" }), ...turn("two", ...report)];
+    const reviewer = logOf({ id: CHILD, parent_thread_id: ID }, turn("two", said("assistant", "Looks fine.")), 5);
+    const logs = { [ID]: logOf({ id: ID }, [...FIRST, ...review]), [CHILD]: reviewer };
+    expect(await treeOf(logs)).toEqual(["0 Turn 1", "1 Model call", "0 Turn 2", "1 subagent", "2 Model call"]);
+    const { run } = await imported({ [ID]: logOf({ id: ID }, review) });
+    expect(await run(ID)).toMatchObject({ title: "/review current changes", answer: "Looks fine." });
+    const killed = logOf({ id: ID }, [...review.slice(0, 2), ...FIRST]);
+    expect(await treeOf({ [ID]: killed })).toEqual(["0 Turn 1", "0 Turn 2", "1 Model call"]);
+  });
+
+  test("has a sub-agent that is known by its task's name under the call that started it", async () => {
+    const activity = item("SubAgentActivity", { id: "a", agent_thread_id: CHILD });
+    const lines = turn("one", call("a", "spawn_agent"), activity, result("a", '{"task_name":"/root/build"}'));
+    const logs = { [ID]: logOf({ id: ID }, lines), [CHILD]: logOf({ id: CHILD, parent_thread_id: ID }, FIRST, 3) };
+    expect(await treeOf(logs)).toContain("2 subagent");
+  });
+});

@@ -96,6 +96,56 @@ describe("a log of Claude Code", () => {
     expect((await alone.of(FORK, "exchanges")).exchanges.map(({ answer }) => answer)).toContain("Tested.");
   });
 
+  test("that is a fork of a fork is linked to the one that it was made from, and shows the turns of neither", async () => {
+    const LAST = randomUUID();
+    const copies = [
+      ...forked,
+      ...OWN.map((each) => (each.type === "user" ? each : { ...each, requestSessionId: FORK })),
+    ];
+    const { run, of } = await imported({
+      [ID]: original,
+      [FORK]: logOf(FORK, [...forked, ...OWN]),
+      [LAST]: logOf(LAST, [...copies, asked(7, "Sell it"), replied(8, "Sold.")]),
+    });
+    expect((await of(LAST, "related")).parent.id).toBe(FORK);
+    expect(await run(LAST)).toMatchObject({ title: "Sell it", steps: 2, input_tokens: 100 });
+  });
+
+  test("that was compacted has a call with no tokens for that, so its cost is a lower bound", async () => {
+    const reply = line(1, "assistant", { message: { ...replied(1, "Built.").message, model: "claude-opus-4-6" } });
+    const lines = [asked(0, "Build it"), reply];
+    const boundary = line(9, "system", { subtype: "compact_boundary", compactMetadata: { durationMs: 2000 } });
+    const summary = asked(10, "So far, a build.", { isCompactSummary: true });
+    const { run, of, add } = await imported({ [ID]: logOf(ID, lines) });
+    const { cost_usd, cost_is_partial } = await run(ID);
+    expect(cost_is_partial).toBe(false);
+
+    const request = { ...asked(7, "Sum it up"), isSidechain: true, agentId: "model-calls" };
+    expect(await add({ [ID]: logOf(ID, [...lines, boundary, summary]), calls: logOf(ID, [request]) })).toEqual([]);
+    expect(await run(ID)).toMatchObject({ cost_usd, cost_is_partial: true, answer: "Built." });
+    expect((await of(ID, "outline")).steps.slice(2)).toMatchObject([
+      { kind: "model", duration_ms: 2000 },
+      { name: "History compacted" },
+    ]);
+  });
+
+  test.each([
+    ["a prompt", "Test it"],
+    ["a slash command", "<command-name>/init</command-name>"],
+  ])("that was interrupted after %s is cancelled, until its next turn", async (_, prompt) => {
+    const lines = [...FIRST, asked(2, prompt), asked(3, "[Request interrupted by user]")];
+    const { run, of, add, problems } = await imported(
+      { [ID]: logOf(ID, lines.slice(0, 3)) },
+      { [ID]: logOf(ID, lines) },
+    );
+    expect(await run(ID)).toMatchObject({ status: "cancelled", flags: [] });
+    expect(await problems()).toEqual([]);
+    const turns = (await of(ID, "outline")).steps.filter(({ depth }) => depth === 0);
+    expect(turns.map(({ status }) => status)).toEqual(["completed", "cancelled"]);
+    await add({ [ID]: logOf(ID, [...lines, ...OWN]) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", flags: [] });
+  });
+
   test("that was branched does not count the history that a side question replays", async () => {
     const aside = [...FIRST, ...OWN, asked(7, "Why?"), replied(8, "Because.")];
     const { run } = await imported({
@@ -175,14 +225,15 @@ describe("a log of Claude Code", () => {
 });
 
 describe("a log of Codex", () => {
-  type Line = [type: string, payload: object];
+  type Line = [type: string, payload: object, metadata?: object];
   const [ID, CHILD] = [randomUUID(), randomUUID()];
   const logOf = (meta: object, lines: Line[], from = 0) =>
     jsonLines(
-      [["session_meta", meta], ...lines].map(([type, payload], at) => ({
+      [["session_meta", meta], ...lines].map(([type, payload, metadata], at) => ({
         timestamp: timeAt(from + at),
         type,
         payload,
+        metadata,
       })),
     );
   const event = (type: string, more = {}): Line => ["event_msg", { type, ...more }];
@@ -255,6 +306,42 @@ describe("a log of Codex", () => {
     const { run, problems } = await imported({ [ID]: logOf({ id: ID }, lines) });
     expect(await run(ID)).toMatchObject({ status: "failed", error: "Not now." });
     expect(await problems()).toMatchObject([{ step: "gpt-5", error_class: "overloaded" }]);
+  });
+
+  const spent = (total: number): Line => [
+    "token_usage_record",
+    { usage: { input_tokens: 100 }, thread_token_usage: { input_tokens: total } },
+  ];
+  const COMPACTION: Line[] = [
+    ["response_item", said("assistant", "So far, a build.")[1], { compaction_output: true }],
+    spent(100),
+    ["compacted", { message: "So far, a build." }],
+  ];
+
+  test("counts the call for a compaction, whose summary is no answer", async () => {
+    const { run } = await imported({ [ID]: logOf({ id: ID }, [...FIRST, ...turn("two", ...COMPACTION)]) });
+    expect(await run(ID)).toMatchObject({ answer: "Built.", input_tokens: 100 });
+  });
+
+  test("keeps the prompt of a turn that begins with a compaction", async () => {
+    const lines = turn("one", ...COMPACTION, said("user", "Test it"), said("assistant", "Tested."), spent(200));
+    const { run, of } = await imported({ [ID]: logOf({ id: ID }, lines) });
+    expect(await run(ID)).toMatchObject({ answer: "Tested.", input_tokens: 200 });
+    expect((await of(ID, "outline")).steps.filter(({ depth }) => depth === 0)).toHaveLength(2);
+  });
+
+  test("whose last turn was interrupted is cancelled", async () => {
+    const lines = [...FIRST, event("task_started", { turn_id: "two" }), said("user", "Test it"), event("turn_aborted")];
+    const { run } = await imported({ [ID]: logOf({ id: ID }, lines) });
+    expect(await run(ID)).toMatchObject({ status: "cancelled", flags: [] });
+  });
+
+  test("of a sub-agent is left out until it comes with its session's, so that it counts once", async () => {
+    const child = logOf({ id: CHILD, parent_thread_id: ID }, turn("two", said("assistant", "Found."), spent(100)), 3);
+    const { runs, add } = await imported();
+    expect(await add({ [CHILD]: child })).toEqual([expect.stringMatching(`sub-agent.*${ID}`)]);
+    expect(await add({ [ID]: logOf({ id: ID }, FIRST), [CHILD]: child })).toEqual([]);
+    expect(await runs()).toMatchObject([{ id: ID, input_tokens: 100 }]);
   });
 
   test("in fast mode is not priced as an ordinary one", async () => {

@@ -110,7 +110,16 @@ export class FileFollower {
     if (stat === undefined) return undefined;
     const version = `${stat.ino} ${stat.size} ${stat.mtimeMs}`;
     const known = this.watched.get(found.path);
-    return known?.version === version ? known : { file: await identify(found), version, changedAt: stat.mtimeMs };
+    if (known?.version === version) return known;
+    const { size, mtimeMs, birthtimeMs } = stat;
+    // Identifying a fork reads all that it copied.
+    const fork = known?.file.kind === "log" && known.file.isPastCopy ? known.file : undefined;
+    const hasGrown = fork?.createdAt === birthtimeMs && fork.size < size;
+    return {
+      file: hasGrown ? { ...fork, size, modifiedAt: mtimeMs } : await identify(found),
+      version,
+      changedAt: mtimeMs,
+    };
   }
 
   private allWork(): Work[] {

@@ -23,7 +23,8 @@ interface Sized extends FoundFile {
   open(): RecordFile;
 }
 
-export type LogFile = Sized & { kind: "log"; format: LogFormat; head: LogPreamble };
+/** `isPastCopy`: it is a fork whose own lines have begun, so no later line changes its head. */
+export type LogFile = Sized & { kind: "log"; format: LogFormat; head: LogPreamble; isPastCopy?: boolean };
 export type ExportFile = Sized & { kind: "export"; format: ExportFormat; rank: number };
 export type TrajectoryFile = Sized & { kind: "trajectory"; pointsTo: string[] };
 export type KnownFile = LogFile | ExportFile | TrajectoryFile;
@@ -54,11 +55,16 @@ async function withOrigin(file: LogFile): Promise<LogFile> {
     (record) => [format.originOf?.(record)],
     () => {},
   );
-  for await (const forkOf of origins) {
-    if (forkOf === null) break;
-    if (forkOf !== undefined) return { ...file, head: { ...head, forkOf, rank: head.rank || 1 } };
+  const named = new Set<string>();
+  let forkOf: string | undefined;
+  let isPastCopy = false;
+  for await (const origin of origins) {
+    isPastCopy = origin === null;
+    if (origin === null) break;
+    if (origin !== undefined) named.add((forkOf = origin));
   }
-  return file;
+  if (forkOf === undefined) return file;
+  return { ...file, isPastCopy, head: { ...head, forkOf, copiedFrom: [...named], rank: head.rank || 1 } };
 }
 
 /** What kind of file it is, by its content. */

@@ -16,6 +16,9 @@ import { Session, type Family } from "./session";
 /** A log that stops in the middle of a turn is taken to have ended there after this long. */
 export const QUIET_MS = HOUR_MS;
 
+const withoutParent = (id: string): string =>
+  `It is a sub-agent's log, and is read only with the log that started it, ${id}. Give a folder that holds both.`;
+
 export function modifiedAt({ main, subagents }: Family): number {
   return subagents.reduce((last, file) => Math.max(last, file.modifiedAt), main.modifiedAt);
 }
@@ -47,6 +50,8 @@ export class FileSender {
     const { main } = family;
     const { since = 0 } = this.selection;
     if (!isInFolder(main, this.selection) || modifiedAt(family) < since) return;
+    // As a run of its own it would be counted again when its session comes.
+    if (main.head.parent !== undefined) return this.onFault(main.path, withoutParent(main.head.parent));
     const known = this.sessions.get(main.path);
     const session = known?.isRewritten() === false ? known : new Session(this.onFault);
     const isQuiet = (): boolean =>

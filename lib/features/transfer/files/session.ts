@@ -48,10 +48,8 @@ export function familiesOf(logs: readonly LogFile[]): Family[] {
         members.add(child);
     }
     const relatives = groups.get(`lineage ${main.head.lineage}`)?.filter((log) => isEarlier(log, main)) ?? [];
-    const origins = [
-      byId.get(main.head.forkOf ?? "") ?? [],
-      relatives.sort((a, b) => (isEarlier(a, b) ? -1 : 1)),
-    ].flat();
+    const named = (main.head.copiedFrom ?? [main.head.forkOf]).flatMap((id = "") => byId.get(id) ?? []);
+    const origins = [...new Set([...named, ...relatives.sort((a, b) => (isEarlier(a, b) ? -1 : 1))])];
     return { main, subagents: [...members].slice(1), origins: origins.filter(({ head }) => head.id !== main.head.id) };
   });
 }
@@ -74,7 +72,7 @@ export class Session {
   /** The steps of the lines that are new. With `isQuiet`, nothing more is expected, so every sub-agent gets a place. */
   async *read({ main, subagents, origins }: Family, isQuiet: () => boolean): AsyncGenerator<StepItem> {
     const top = this.parts.get(main.path) ?? this.open(main, main.head.id, await this.historyOf(origins));
-    top.dialogue.about.parentRun = main.head.forkOf ?? origins[0]?.head.id ?? main.head.parent;
+    top.dialogue.about.parentRun = main.head.forkOf ?? origins[0]?.head.id;
     yield* this.readPart(top);
     for (const file of subagents) {
       const part = this.parts.get(file.path) ?? this.place(file, top, isQuiet());

@@ -1,6 +1,6 @@
 import { tryParseJson } from "../../../json/parse";
 import { stringifyJson } from "../../../json/stringify";
-import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import type { Tokens } from "../../../outline/tokens";
 import { filled, textIn, wordOf } from "../../fields";
 import { usageOf } from "../../usage";
@@ -13,6 +13,8 @@ import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
+// Not an agent: a record of requests that Claude Code makes for itself, as for a compaction.
+const OWN_CALLS = "model-calls";
 const ERROR_LENGTH = 500;
 const NO_TOKENS: Tokens = { input: 0, output: 0 };
 const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
@@ -78,6 +80,7 @@ class ClaudeCodeReader implements LogReader {
   private readonly returned = new Set<Json | undefined>();
   private readonly endedReplies = new Set<string>();
   private reply: { id: string; blocks: Set<string>; usage?: Tokens } | undefined;
+  private model: string | undefined;
   /** A slash command begins a turn only if the model is called for it. */
   private command: (() => void) | undefined;
   /** The summary follows the mark. */
@@ -99,7 +102,7 @@ class ClaudeCodeReader implements LogReader {
   read(record: Fields): void {
     const { dialogue } = this;
     const uuid = asString(record.uuid);
-    if (uuid === null || this.seen.has(uuid) || this.isCopy(record)) return;
+    if (uuid === null || record.agentId === OWN_CALLS || this.seen.has(uuid) || this.isCopy(record)) return;
     this.seen.add(uuid);
     if (this.compaction !== undefined) {
       const summary = record.isCompactSummary === true ? textIn(asObject(record.message).content) : undefined;
@@ -117,7 +120,7 @@ class ClaudeCodeReader implements LogReader {
     else if (type === "queued_command" && prompt)
       dialogue.tell(/^\s*</.test(textIn(prompt)) ? "system" : "user", prompt);
     else if (record.subtype === "turn_duration") dialogue.endTurn();
-    else if (record.subtype === "compact_boundary") this.compaction = uuid;
+    else if (record.subtype === "compact_boundary") this.readBoundary(record, uuid);
   }
 
   private isCopy(record: Fields): boolean {
@@ -130,14 +133,24 @@ class ClaudeCodeReader implements LogReader {
     this.spawned.byAgent.set(agentId, callId);
   }
 
+  private beginCommand(): void {
+    this.command?.();
+    this.command = undefined;
+  }
+
+  private readBoundary({ compactMetadata }: Fields, uuid: string): void {
+    const lasted = Math.round(Math.max(0, asFinite(asObject(compactMetadata).durationMs) ?? 0) * 1000);
+    this.dialogue.noteUncounted(uuid, { model: this.model, provider: "anthropic" }, lasted);
+    this.compaction = uuid;
+  }
+
   private readReply(record: Fields, uuid: string): void {
     const { dialogue } = this;
     const message = asObject(record.message);
     const id = asString(message.id) ?? uuid;
     const isLocal = message.model === "<synthetic>";
     if (isLocal && record.isApiErrorMessage !== true) return;
-    this.command?.();
-    this.command = undefined;
+    this.beginCommand();
     if (isLocal) {
       const error = textIn(message.content) || "The model call failed.";
       return dialogue.failReply(uuid, { error, errorType: wordOf(record.apiErrorType) });
@@ -154,7 +167,7 @@ class ClaudeCodeReader implements LogReader {
       if (SPAWNERS.includes(asString(name) ?? "") && prompt) this.spawned.byPrompt.set(prompt, asString(callId) ?? "");
     }
 
-    const model = wordOf(message.model);
+    const model = (this.model = wordOf(message.model));
     // A copied reply whose own log is not here is shown, but was paid for there.
     const usage = originOf(record) ? NO_TOKENS : usageOf(message.usage, model);
     if ((usage?.output ?? -1) > (reply.usage?.output ?? -1)) reply.usage = usage;
@@ -193,8 +206,8 @@ class ClaudeCodeReader implements LogReader {
     const typed = said.filter(({ text }) => !/^\s*<(?:system-reminder|ide_\w+)>/.test(asString(text) ?? ""));
     const text = textIn(typed).trimStart();
     if (text.startsWith("[Request interrupted")) {
-      dialogue.mark(uuid, "interrupted");
-      dialogue.endTurn();
+      this.beginCommand();
+      dialogue.interrupt(uuid);
     } else if (/^<(?:local-command-|bash-(?:input|stdout|stderr)>)/.test(text)) {
       this.command = undefined;
       if (text.startsWith("<bash-")) dialogue.tell("system", said);

@@ -100,6 +100,7 @@ class CodexReader implements LogReader {
   /** A review is asked for before its turn starts, and is done by a sub-agent. */
   private review: { prompt: string; at: Micros | undefined } | undefined;
   private isReviewTurn = false;
+  private isCompactionTurn = false;
 
   constructor(
     private readonly dialogue: Dialogue,
@@ -126,10 +127,28 @@ class CodexReader implements LogReader {
       const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
       this.count(last, total);
     } else if (this.isCopying) return;
+    else if (asObject(record.metadata).compaction_output === true) this.readSummary();
     else if (record.type === "response_item") this.readItem(payload);
     else if (record.type === "event_msg") this.readEvent(payload);
-    else if (record.type === "compacted")
-      dialogue.mark(`${dialogue.now}`, "compacted", textIn(payload.message) || undefined);
+    else if (record.type === "compacted") this.readCompacted(payload);
+  }
+
+  /** The call is kept without its words, which the mark has, so that they are not taken for an answer. */
+  private readSummary(): void {
+    if (!this.dialogue.isInTurn) {
+      this.beginTurn();
+      this.isCompactionTurn = true;
+    }
+    this.addToReply([]);
+  }
+
+  private readCompacted({ message }: Fields): void {
+    const { dialogue } = this;
+    dialogue.mark(`${dialogue.now}`, "compacted", textIn(message) || undefined);
+    if (!this.isCompactionTurn) return;
+    // Codex may compact before it logs the prompt of a turn.
+    dialogue.endTurn();
+    this.started = `${this.turnKey} compacted`;
   }
 
   private readMeta(meta: Fields): void {
@@ -182,6 +201,7 @@ class CodexReader implements LogReader {
     this.turnKey = this.started ?? `${this.dialogue.now}`;
     this.dialogue.beginTurn(this.turnKey, prompt);
     this.started = undefined;
+    this.isCompactionTurn = false;
     this.replies = 0;
   }
 
@@ -195,8 +215,8 @@ class CodexReader implements LogReader {
       [this.review, this.isReviewTurn] = [undefined, review !== undefined];
       if (review !== undefined) dialogue.asOf(review.at, () => this.beginTurn(review.prompt));
     } else if (event.type === "task_complete" || event.type === "turn_aborted") {
-      if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.mark(this.turnKey, "interrupted");
       if (event.error && !this.hasFailed) this.fail(asObject(event.error));
+      if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.interrupt(this.turnKey);
       dialogue.endTurn();
       this.replies++;
     } else if (event.type === "error") this.fail(event);
@@ -242,13 +262,17 @@ class CodexReader implements LogReader {
 
     if (!dialogue.isInTurn) this.beginTurn();
     if (this.isReviewTurn && type === "message") return dialogue.answerWith(textIn(item.content));
-    if (this.hasResult && dialogue.hasReply) this.replies++;
-    this.hasResult = false;
-    dialogue.addToReply(this.replyKey(), blocksOf(item), this.call());
+    this.addToReply(blocksOf(item));
     if (type !== "web_search_call") return;
     const key = `search ${this.replyKey()} ${dialogue.now} ${asString(item.id)}`;
     dialogue.callTool(key, "web_search", item.action);
     dialogue.endTool(key, undefined);
+  }
+
+  private addToReply(blocks: JsonObject[]): void {
+    if (this.hasResult && this.dialogue.hasReply) this.replies++;
+    this.hasResult = false;
+    this.dialogue.addToReply(this.replyKey(), blocks, this.call());
   }
 
   private readMessage({ role, content }: Fields): void {

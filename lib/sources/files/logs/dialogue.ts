@@ -14,7 +14,7 @@ export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" |
 
 type Failure = Pick<SourceStep, "error" | "errorType">;
 
-/** The error of a tool that the user turned down or cut off, which is no failure. */
+/** The error of a tool or a turn that the user turned down or cut off, which is no failure. */
 export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
 
 interface Turn {
@@ -173,6 +173,14 @@ export class Dialogue {
     this.endTurn(failure);
   }
 
+  /** A model call that has just ended, and whose tokens the log does not hold. It makes the cost a lower bound. */
+  noteUncounted(key: string, call: LoggedCall, lasted: Micros): void {
+    const parentId = this.turns.at(-1)?.id;
+    if (parentId === undefined) return;
+    const times = { startedAt: this.now && Math.max(this.now - lasted, this.activeAt ?? 0), endedAt: this.now };
+    this.emit("end", { id: this.idOf("reply", key), parentId, isRoot: false, kind: "model", ...call, ...times });
+  }
+
   callTool(key: string, tool: string | undefined, input: Json | undefined): void {
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
     const id = this.idOf("tool", key);
@@ -209,6 +217,12 @@ export class Dialogue {
     const [id, times] = [this.idOf("mark", key), { startedAt: this.now, endedAt: this.now }];
     this.emit("end", { id, parentId, isRoot: false, kind: "span", name: MARK_NAMES[mark], output, ...times });
     return id;
+  }
+
+  /** A turn that has said its last words was not cut off. */
+  interrupt(key: string): void {
+    this.mark(key, "interrupted");
+    this.endTurn(this.seemsIdle ? {} : { error: STOPPED_BY_USER });
   }
 
   /** `more` is said of the turn itself. */

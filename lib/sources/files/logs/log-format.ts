@@ -13,6 +13,8 @@ export interface LogPreamble {
   startedAt?: Micros;
   /** The log whose history this one began as a copy of, where it says. */
   forkOf?: string;
+  /** Every log that its copied lines name. A fork of a fork has several, and `forkOf` is the last. */
+  copiedFrom?: string[];
   /** Logs that may be copies of one another have the same `lineage`. One of a lower `rank` is the earlier. */
   lineage?: string;
   rank: number;

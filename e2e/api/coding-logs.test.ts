@@ -111,6 +111,26 @@ describe("a log of Claude Code", () => {
     expect(await run(LAST)).toMatchObject({ title: "Sell it", steps: 2, input_tokens: 100 });
   });
 
+  test("that is one of two forks without their original takes nothing from the other", async () => {
+    const ids = [FORK, randomUUID()];
+    const logs = ids.map((id, at) => [
+      id,
+      logOf(id, [...forked, asked(5 + 2 * at, "Ship it"), replied(6 + 2 * at, "Done.")]),
+    ]);
+    const { run } = await imported(Object.fromEntries(logs));
+    for (const id of ids) expect(await run(id)).toMatchObject({ title: "Test it", input_tokens: 100 });
+  });
+
+  test("that is a branch of a branch shows only its own turns", async () => {
+    const LAST = randomUUID();
+    const copies = [...branched, ...OWN].map((each) => ({ ...each, forkedFrom: { sessionId: FORK } }));
+    const { run } = await imported({
+      [FORK]: logOf(FORK, [...branched, ...OWN]),
+      [LAST]: logOf(LAST, [...copies, asked(7, "Sell it"), replied(8, "Sold.")]),
+    });
+    expect(await run(LAST)).toMatchObject({ title: "Sell it", steps: 2, input_tokens: 100 });
+  });
+
   test("that was compacted has a call with no tokens for that, so its cost is a lower bound", async () => {
     const reply = line(1, "assistant", { message: { ...replied(1, "Built.").message, model: "claude-opus-4-6" } });
     const lines = [asked(0, "Build it"), reply];

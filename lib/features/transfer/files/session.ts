@@ -47,8 +47,10 @@ export function familiesOf(logs: readonly LogFile[]): Family[] {
       for (const child of children.sort((left, right) => (left.head.startedAt ?? 0) - (right.head.startedAt ?? 0)))
         members.add(child);
     }
-    const relatives = groups.get(`lineage ${main.head.lineage}`)?.filter((log) => isEarlier(log, main)) ?? [];
-    const named = (main.head.copiedFrom ?? [main.head.forkOf]).flatMap((id = "") => byId.get(id) ?? []);
+    const { copiedFrom, forkOf, lineage } = main.head;
+    // Reading every relative of every fork is slow, so it is kept for forks whose lines do not name their origins.
+    const relatives = (copiedFrom ? [] : groups.get(`lineage ${lineage}`))?.filter((log) => isEarlier(log, main)) ?? [];
+    const named = (copiedFrom ?? [forkOf]).flatMap((id = "") => byId.get(id) ?? []);
     const origins = [...new Set([...named, ...relatives.sort((a, b) => (isEarlier(a, b) ? -1 : 1))])];
     return { main, subagents: [...members].slice(1), origins: origins.filter(({ head }) => head.id !== main.head.id) };
   });
@@ -71,7 +73,7 @@ export class Session {
 
   /** The steps of the lines that are new. With `isQuiet`, nothing more is expected, so every sub-agent gets a place. */
   async *read({ main, subagents, origins }: Family, isQuiet: () => boolean): AsyncGenerator<StepItem> {
-    const top = this.parts.get(main.path) ?? this.open(main, main.head.id, await this.historyOf(origins));
+    const top = this.parts.get(main.path) ?? this.open(main, main.head.id, await this.historyOf(main, origins));
     top.dialogue.about.parentRun = main.head.forkOf ?? origins[0]?.head.id;
     yield* this.readPart(top);
     for (const file of subagents) {
@@ -83,14 +85,15 @@ export class Session {
       yield* dialogue.takeAtEnd(isAllOver || dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true);
   }
 
-  private async historyOf(origins: readonly LogFile[]): Promise<Set<string>> {
+  private async historyOf(main: LogFile, origins: readonly LogFile[]): Promise<Set<string>> {
+    const isGuess = main.head.copiedFrom === undefined;
     const history = new Set<string>();
     for (const file of origins) {
       const keys = eachRecord(
         file.open(),
         true,
-        // What that log only copied may be this one's own, since the order of forks is a guess.
-        (record) => (file.format.originOf?.(record) ? [] : [file.format.historyKey(record, file.head)]),
+        // What that log only copied may be this one's own, where the order of forks is a guess.
+        (record) => (isGuess && file.format.originOf?.(record) ? [] : [file.format.historyKey(record, file.head)]),
         () => {},
       );
       for await (const key of keys) if (key !== undefined) history.add(key);

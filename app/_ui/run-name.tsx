@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactElement } from "react";
 import type { RunView } from "@/lib/reader/run-view";
 import { ToolPath } from "./tool-path";
@@ -17,10 +18,11 @@ export function RunName({ run, showsPath = true }: { run: RunView; showsPath?: b
 }
 
 /** Where a run failed and with what class, which every level shows, and at `bodies` in what words. */
-export function Failure({ run: { error, error_class, failed_step } }: { run: RunView }): ReactElement | null {
+export function Failure({ run }: { run: RunView }): ReactElement | null {
+  const { status, error, error_class, failed_step } = run;
   if (!error && !error_class && !failed_step) return null;
   return (
-    <p className="truncate text-xs text-bad">
+    <p className={clsx("truncate text-xs", status === "cancelled" ? "text-muted" : "text-bad")}>
       {failed_step && <span className="text-muted">In {failed_step}: </span>}
       <span>{error || error_class || "failed"}</span>
     </p>

@@ -296,6 +296,12 @@ test("on a phone nothing overflows, and a step opens over the tree", async ({ pa
   expect(await overflow()).toBe(0);
 });
 
+test("a run that was cancelled is not said to have an error", async ({ page, open }) => {
+  await open([event("run_created"), event("run_failed", { error: "CancelledError: The user stopped it." })]);
+  await expect(page.getByRole("heading", { name: "Cancelled", exact: true })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Error", exact: true })).toHaveCount(0);
+});
+
 test("on a phone a failed run says where the failure began, and leads there", async ({ page, open }) => {
   await page.setViewportSize({ width: 375, height: 740 });
   const error = "KeyError: no such order";

@@ -1,6 +1,7 @@
 import { Braces } from "lucide-react";
 import dynamic from "next/dynamic";
 import { memo, useMemo, type ReactElement } from "react";
+import { failureOf } from "@/lib/evidence/event";
 import { asObject, isObject, type Json } from "@/lib/json/value";
 import { actionOf } from "@/lib/outline/coding/action";
 import { attachmentsOf } from "@/lib/outline/conversation/attachments";
@@ -35,10 +36,11 @@ export function ErrorBlock({ error, stack }: { error: string; stack?: string | n
     .replace(/\n{3,}/g, "\n")
     .replace(/^\n+/, "")
     .trimEnd();
+  const bad = failureOf({ error }) === "failed";
   return (
-    <Block title="Error" copy={stack ? `${error}\n${stack}` : error}>
-      <Well bad>
-        <LongText text={stack ? error : message} className="font-medium text-bad" />
+    <Block title={bad ? "Error" : "Cancelled"} copy={stack ? `${error}\n${stack}` : error}>
+      <Well bad={bad}>
+        <LongText text={stack ? error : message} className={bad ? "font-medium text-bad" : "font-medium"} />
         {trace !== "" && <LongText text={trace} className="mt-2 text-muted" />}
       </Well>
     </Block>

@@ -17,7 +17,7 @@ import { Session, type Family } from "./session";
 export const QUIET_MS = HOUR_MS;
 
 const withoutParent = (id: string): string =>
-  `It is a sub-agent's log, and is read only with the log that started it, ${id}. Give a folder that holds both.`;
+  `A sub-agent's log is read only with the log that started it, ${id}. Give a folder that holds both.`;
 
 export function modifiedAt({ main, subagents }: Family): number {
   return subagents.reduce((last, file) => Math.max(last, file.modifiedAt), main.modifiedAt);

@@ -164,6 +164,22 @@ describe("an export", () => {
     expect(run).toMatchObject({ status: "failed", error: "No broom", title: "Sweep up", user: "u-1", ended_at: end });
   });
 
+  test("made while a call was under way gains its tokens and its ending from a later one", async () => {
+    const [at, end] = ["2026-06-03T10:00:04.000000Z", "2026-06-03T10:00:06.000000Z"];
+    const trace = { id: "job-2", timestamp: at, name: "job" };
+    const begun = { id: "one", traceId: "job-2", type: "GENERATION", model: "small-1", startTime: at };
+    const ended = { ...begun, endTime: end, usageDetails: { input: 30, output: 4 }, level: "ERROR" };
+    const { project, member } = await newProject();
+    const changes = [];
+    for (const step of [begun, begun, ended, begun, ended]) {
+      const folder = folderOf([["trace.json", JSON.stringify({ trace, observations: [step] })]]);
+      changes.push((await load(folder, project)).runs[0].changed);
+    }
+    expect(changes).toEqual([true, false, true, false, false]);
+    const totals = { input_tokens: 30, output_tokens: 4 };
+    expect(await member.run("job-2", project)).toMatchObject({ status: "failed", ended_at: end, ...totals });
+  });
+
   test("from Jaeger is read as its OTLP would be", async () => {
     const tags = Object.entries({
       "gen_ai.operation.name": "chat",

@@ -12,12 +12,8 @@ import { digestOf, usableId } from "../ids";
 import { numberIn, withoutNulls, type Fields, type Item, type ScoreItem, type StepItem } from "../item";
 import { exportedTime, timeIfAny } from "../times";
 import type { ExportFormat, ExportReader } from "./export-format";
+import { RepeatedScores } from "./repeated-scores";
 import type { Columns } from "./table";
-
-/** The lists in a row that are not a score's values. */
-const LISTS = new Set(
-  "tags traceTags comments input output metadata observations scores corrections toolCalls toolCallNames".split(" "),
-);
 
 const COLUMNS: Columns = {
   texts: `id traceId parentObservationId observationId projectId type name traceName level statusMessage model
@@ -29,6 +25,9 @@ const COLUMNS: Columns = {
   structures: ["usageDetails", "costDetails", "usage", "tags", "traceTags", "toolCalls", "toolCallNames"],
 };
 
+/** The columns that are no score's, whatever they hold. */
+const OWN_COLUMNS = new Set([...COLUMNS.texts, ...COLUMNS.structures, "observations", "scores", "corrections"]);
+
 /** What a trace's observations have said of it. It is small, since one is kept for each trace of an export. */
 interface Seen {
   start?: Micros;
@@ -38,6 +37,8 @@ interface Seen {
   topEnd?: Micros;
   name?: string;
   context?: Context;
+  /** One had not ended when it was exported. */
+  isUnfinished?: boolean;
 }
 
 const isObservation = (row: Fields): boolean => "traceId" in row && "type" in row && "startTime" in row;
@@ -87,7 +88,7 @@ function scoreOf(row: Fields): ScoreItem[] {
 /** In a batch export each score's name is a column, which lists its values. */
 function columnScoresOf(row: Fields, runId: string, stepId?: string): ScoreItem[] {
   return Object.entries(row).flatMap(([name, cell]) =>
-    asArray(LISTS.has(name) ? null : decoded(cell)).flatMap((given, index): ScoreItem[] => {
+    asArray(OWN_COLUMNS.has(name) ? null : decoded(cell)).flatMap((given, index): ScoreItem[] => {
       const value = typeof given === "boolean" ? given : (asFinite(given) ?? wordOf(given));
       return value === undefined
         ? []
@@ -151,25 +152,40 @@ function rootOf(runId: string, { start, end, error, name, context }: Seen, more:
 
 class LangfuseReader implements ExportReader {
   private readonly traces = new Map<string, Seen>();
+  private readonly scores = new RepeatedScores();
 
   *read(record: Fields): Generator<Item> {
     const row = withoutNulls(record);
     if (isObservation(row)) return yield* this.readObservation(row);
-    if (isScore(row)) return yield* scoreOf(row);
+    if (isScore(row)) return yield* this.readScore(row);
+    if ("dataType" in row) throw malformed("It is a score of no trace, such as a session's, so no run can take it.");
 
     const trace = withoutNulls(asObject(row.trace ?? row));
     if (!("timestamp" in trace) && !isDownload(row)) throw malformed("It is not a trace, an observation or a score.");
     const observations = asArray(row.observations).filter(isObject).map(withoutNulls);
     observations.sort((left, right) => (timeIfAny(left.startTime) ?? 0) - (timeIfAny(right.startTime) ?? 0));
-    for (const observation of observations) yield* this.readObservation(observation);
+    // The trace is whole, so a parent that it lacks is a span of another service, or one that the SDK made up.
+    const ids = new Set(observations.map(({ id }) => id));
+    for (const observation of observations) {
+      if (!ids.has(observation.parentObservationId)) delete observation.parentObservationId;
+      yield* this.readObservation(observation);
+    }
     if ("id" in trace) yield* this.readTrace(trace);
-    for (const score of asArray(row.scores ?? trace.scores)) yield* scoreOf(asObject(score));
+    for (const score of asArray(row.scores ?? trace.scores)) yield* this.readScore(asObject(score));
   }
 
   /** A trace's own row may come in a later import, and then takes the place of what its observations said. */
   *finish(): Generator<Item> {
     for (const [runId, seen] of this.traces) yield { ...rootOf(runId, seen), isProvisional: true };
     this.traces.clear();
+    yield* this.scores.release();
+  }
+
+  private *readScore(row: Fields): Generator<Item> {
+    for (const score of scoreOf(row)) {
+      this.scores.noteRow(score);
+      yield score;
+    }
   }
 
   private *readObservation(row: Fields): Generator<Item> {
@@ -184,8 +200,11 @@ class LangfuseReader implements ExportReader {
       Object.assign(seen, { topEnd: step.endedAt, error: step.error });
     seen.name ??= wordOf(row.traceName);
     if (isTop || seen.context === undefined) seen.context = contextIn(row, undefined);
-    yield { phase: "end", runId, step };
-    yield* columnScoresOf(row, runId, step.id);
+    // A later export may have its end. An event has none.
+    const isUnfinished = !row.endTime && row.type !== "EVENT";
+    seen.isUnfinished ||= isUnfinished;
+    yield { phase: "end", runId, step, isProvisional: isUnfinished || undefined };
+    for (const score of columnScoresOf(row, runId, step.id)) this.scores.holdColumn(score);
   }
 
   private *readTrace(row: Fields): Generator<Item> {
@@ -198,8 +217,8 @@ class LangfuseReader implements ExportReader {
     const bodies = filled({ input: decoded(row.input), output: decoded(row.output) });
     const context = { ...seen.context, ...contextIn(row, metadata) };
     const root = rootOf(runId, { ...seen, start, name, context }, { ...bodies, rest: filled({ metadata }) });
-    yield root;
-    yield* columnScoresOf(row, runId);
+    yield { ...root, isProvisional: seen.isUnfinished || undefined };
+    for (const score of columnScoresOf(row, runId)) this.scores.holdColumn(score);
   }
 }
 

@@ -20,17 +20,34 @@ async function childrenOf(folder: FileSystemEntry): Promise<FileSystemEntry[]> {
   }
 }
 
+async function namedOf(entry: FileSystemEntry): Promise<Named> {
+  const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+  return [entry.fullPath.slice(1), file];
+}
+
+async function* allFilesIn(entry: FileSystemEntry): AsyncGenerator<Named> {
+  if (entry.isFile) yield await namedOf(entry);
+  else for (const child of await childrenOf(entry)) yield* allFilesIn(child);
+}
+
+async function isRun(children: readonly FileSystemEntry[]): Promise<boolean> {
+  const evidence = children.find(({ name, isDirectory }) => isDirectory && name === "evidence");
+  return evidence !== undefined && (await childrenOf(evidence)).some(({ name }) => name === "events.jsonl");
+}
+
 /** Of a coding agent's own folder only the logs leave the machine, since it holds credentials too. */
 async function* filesIn(entry: FileSystemEntry, isInHome: boolean): AsyncGenerator<Named> {
   if (entry.isFile) {
     if (isInHome && !isLogName(entry.name) && !entry.fullPath.split("/").some(isPartOfLog)) return;
-    yield [
-      entry.fullPath.slice(1),
-      await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
-    ];
+    yield await namedOf(entry);
     return;
   }
   const children = await childrenOf(entry);
+  // A run is checked against every file that it recorded, hidden ones too.
+  if (!isInHome && (await isRun(children))) {
+    for (const child of children) if (["evidence", "output"].includes(child.name)) yield* allFilesIn(child);
+    return;
+  }
   const listed = new Map([["", children]]);
   for (const child of children)
     if (child.isDirectory && isLogFolder(child.name)) listed.set(child.name, await childrenOf(child));

@@ -4,6 +4,7 @@ import path from "node:path";
 import { zipSync } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { verifyWithOutputs } from "@/lib/evidence/verify";
+import { survey } from "@/lib/features/transfer/files/survey";
 import { findRunFolders } from "@/lib/features/transfer/folder/find-runs";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
 import { isSound, sendRuns } from "@/lib/features/transfer/sender/send-runs";
@@ -75,6 +76,13 @@ test("a broken run does not give way to another run of its id", async () => {
   expect(await importRun(newRun(run.id).answer("Forged").end().dir)).toMatchObject({ result: "refused" });
 });
 
+test("a run whose recorder lost events does not give way to a copy that denies it", async () => {
+  const run = finishedRun();
+  await importRun(copyOf(run, edit("evidence/manifest.json", '"complete": true', '"complete": false')));
+  expect(await importRun(run.dir)).toMatchObject({ result: "refused" });
+  expect(await member.run(run.id)).toMatchObject({ evidence: "broken", problems: [{ code: "incomplete" }] });
+});
+
 test("what a file browser leaves in a folder is passed over, unless the run recorded it", async () => {
   const run = newRun().answer("Hello").output("desktop.ini", "recorded").end();
   const litter = ["output/.DS_Store", "output/._desktop.ini", "evidence/payloads/Thumbs.db"];
@@ -83,9 +91,18 @@ test("what a file browser leaves in a folder is passed over, unless the run reco
   expect(await member.run(run.id)).toMatchObject({ output_problems: [], outputs: [{ name: "desktop.ini" }] });
   expect((await verifyWithOutputs(dir)).ok, "the library, which is provevi's").toBe(false);
 
-  const dropped = newRun().output("desktop.ini", "recorded").end();
+  const dropped = newRun().output("._notes", "recorded").output("desktop.ini", "recorded").end();
   await drop(copyOf(dropped, put("output/.DS_Store", "litter")));
-  expect(await member.run(dropped.id)).toMatchObject({ output_problems: [], outputs: [{ name: "desktop.ini" }] });
+  const outputs = [{ name: "._notes" }, { name: "desktop.ini" }];
+  expect(await member.run(dropped.id)).toMatchObject({ output_problems: [], outputs });
+});
+
+test("run folders and archives that an import does not take are named", async () => {
+  const root = path.dirname(finishedRun().dir);
+  const deeper = new Provrun(path.join(root, "last year")).end();
+  for (const name of ["notes.txt", "older.zip"]) put(name, "text")(root);
+  const { unknown } = await survey(root, findRunFolders(root));
+  expect(unknown.map((file) => file.path).sort()).toEqual([deeper.dir, path.join(root, "older.zip")]);
 });
 
 test("an output that was changed or added is served only on request, until an intact copy mends it", async () => {

@@ -12,6 +12,8 @@ export interface ArchiveEntry {
   /** Links and devices are `other`. */
   kind: "file" | "folder" | "other";
   size: number;
+  /** For a hard link, the earlier entry that has its bytes. */
+  sameAs?: string;
   open(): Promise<AsyncIterable<Uint8Array>>;
 }
 
@@ -34,9 +36,10 @@ async function* tarEntries(path: string, isGzipped: boolean, checkSize: SizeChec
   // A failure anywhere in the pipeline destroys `tar`, and so surfaces in the loop below.
   pipeline([createReadStream(path), ...(isGzipped ? [createGunzip(), meter(checkSize)] : []), tar], () => {});
   for await (const entry of tar) {
-    const { name, type, size = 0 } = entry.header;
+    const { name, type, size = 0, linkname } = entry.header;
     const kind = type === "file" ? "file" : type === "directory" ? "folder" : "other";
-    yield { name, kind, size, open: async () => entry as AsyncIterable<Uint8Array> };
+    const sameAs = (type === "link" && linkname) || undefined;
+    yield { name, kind, size, sameAs, open: async () => entry as AsyncIterable<Uint8Array> };
     entry.resume();
   }
 }

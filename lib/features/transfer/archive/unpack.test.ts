@@ -32,6 +32,16 @@ test("runs are found at any depth, and links are never made", async () => {
   expect(await unpacked(gzipSync(tar))).toEqual(["r1", "evidence/events.jsonl"]);
 });
 
+test("a file that tar stored as a hard link is a copy of the earlier one, and counts towards the limit", async () => {
+  const link = (name, linkname) => [{ name: `backup/runs/r1/${name}`, type: "link", linkname }];
+  const events = "./backup/runs/r1/evidence/events.jsonl";
+  const tar = await tarWith(link("same", events), link("outside", join(scratch, "runs.tgz")));
+  expect((await unpacked(gzipSync(tar))).sort()).toEqual(["evidence/events.jsonl", "r1", "same"]);
+
+  const many = await tarWith([{ name: "large" }, Buffer.alloc(MIB / 2)], link("a", "large"), link("b", "large"));
+  await expect(unpacked(gzipSync(many))).rejects.toMatchObject({ status: 413 });
+});
+
 test("the limit counts what is in an entry, and what follows the last one", async () => {
   const zeros = Buffer.alloc(2 * MIB);
   await expect(unpacked(gzipSync(await tarWith([{ name: "large" }, zeros])))).rejects.toMatchObject({ status: 413 });

@@ -1,12 +1,14 @@
 import { createWriteStream } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { MIB } from "../../../errors/limits";
 import { codeOf, isRefusal, messageOf, Refusal } from "../../../errors/refusal";
-import { fileLines } from "../../../evidence/files";
+import { fileLines, listFiles } from "../../../evidence/files";
 import { ID_PATTERN } from "../../../evidence/id";
+import { unrecordedFileOf } from "../../../evidence/litter";
+import { verifyWithOutputs } from "../../../evidence/verify";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
 import { isArchiveName } from "../../../sources/files/layout";
@@ -31,12 +33,28 @@ function isMacExtra(segments: readonly string[]): boolean {
   return segments.some((name) => name === "__MACOSX" || name === ".DS_Store" || name.startsWith("._"));
 }
 
+/** Among outputs, only the run's events can tell such a file from one that the run wrote. */
+function isSurelyExtra(segments: readonly string[]): boolean {
+  const output = segments.indexOf("output");
+  return isMacExtra(output < 0 ? segments : segments.slice(0, output));
+}
+
+async function removeExtraOutputs(runDir: string): Promise<void> {
+  const folder = join(runDir, "output");
+  const extras = listFiles(folder).entries.filter(({ path }) => isMacExtra(path.split("/")));
+  if (extras.length === 0) return;
+  const unrecorded = new Set((await verifyWithOutputs(runDir)).output_problems.map(unrecordedFileOf));
+  for (const { path } of extras) if (unrecorded.has(path)) await rm(join(folder, path));
+}
+
+const split = (name: string): string[] => name.split("/").filter((segment) => segment !== "" && segment !== ".");
+
 function segmentsOf(entry: ArchiveEntry, archive: Archive): string[] {
   if (entry.name.split(/[/\\]/).includes("..")) {
     const message = `${archive.name} holds "${entry.name}", a path that leaves the archive. Pack the run folder again from its parent folder.`;
     throw new Refusal(400, "bad_archive", message);
   }
-  return entry.name.split("/").filter((segment) => segment !== "" && segment !== ".");
+  return split(entry.name);
 }
 
 async function unpack(archive: Archive, folder: string): Promise<void> {
@@ -46,14 +64,20 @@ async function unpack(archive: Archive, folder: string): Promise<void> {
     throw new Refusal(413, "too_large", message);
   };
   let unpacked = 0;
+  const written = new Map<string, { path: string; size: number }>();
   for await (const entry of archiveEntries(archive.path, archive.name, checkSize)) {
-    checkSize((unpacked += ENTRY_BYTES + entry.size));
+    // A hard link is a copy, and only of what this archive has given.
+    const original = entry.sameAs === undefined ? undefined : written.get(split(entry.sameAs).join("/"));
+    const { size } = original ?? entry;
+    checkSize((unpacked += ENTRY_BYTES + size));
     const segments = segmentsOf(entry, archive);
     // Links are never made, so nothing can be written or read through one.
-    if (entry.kind !== "file" || isMacExtra(segments)) continue;
+    if ((entry.kind !== "file" && original === undefined) || isSurelyExtra(segments)) continue;
     const path = join(folder, ...segments);
     await mkdir(dirname(path), { recursive: true });
-    await pipeline(await entry.open(), createWriteStream(path));
+    if (original === undefined) await pipeline(await entry.open(), createWriteStream(path));
+    else if (original.path !== path) await copyFile(original.path, path);
+    written.set(segments.join("/"), { path, size });
   }
 }
 
@@ -95,6 +119,7 @@ export async function withUnpacked<Result>(
       throw new Refusal(400, "bad_archive", message);
     });
     const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
+    for (const run of runs) await removeExtraOutputs(run);
     return await work(runs[0] === top ? [await named(top)] : runs, top);
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -37,6 +37,9 @@ function endsAlike(manifest: Buffer, other: Buffer): boolean {
   return last !== null && last === otherLast;
 }
 
+/** That is the recorder's own word and no damage, so a copy that says otherwise was edited. */
+const admitsLoss = (manifest: Buffer): boolean => asObject(jsonOfBytes(manifest)).complete === false;
+
 function conflict(folder: string, cause: string): Refusal {
   return new Refusal(
     409,
@@ -132,7 +135,7 @@ export class Receiver implements FolderDestination {
     const isReplaceable = stored.evidence === "broken" && sendsLines(stored.run.source) && stored.run.parts === 1;
     // Damage to the lines leaves the manifest to show that this is the same run, and damage to the manifest the lines.
     const isSameRun = held.sha256 === log.sha256 || endsAlike(manifest, heldManifest);
-    if (isReplaceable && isSameRun && verifies) {
+    if (isReplaceable && isSameRun && verifies && !admitsLoss(heldManifest)) {
       await this.discard(folder, stored);
       return { discarded: true, wanted: [] };
     }

@@ -180,6 +180,18 @@ describe("an export", () => {
     expect(await member.run("job-2", project)).toMatchObject({ status: "failed", ended_at: end, ...totals });
   });
 
+  test("of scores says which runs are not here yet, and keeps their scores", async () => {
+    const at = "2026-06-03T10:00:04Z";
+    const score = { id: "s", traceId: "job-3", name: "fit", dataType: "NUMERIC", value: 1 };
+    const trace = { id: "job-3", timestamp: at, bookmarked: false };
+    const [scores, traces] = [score, trace].map((row) => folderOf([["export.jsonl", JSON.stringify(row)]]));
+    const { project, member } = await newProject();
+    expect((await load(scores, project)).runs).toMatchObject([{ refused: expect.stringContaining("scores are kept") }]);
+    await load(traces, project);
+    expect((await member.json(`${runPath("job-3", project)}/scores`)).scores).toMatchObject([{ name: "fit" }]);
+    expect((await load(scores, project)).problems).toEqual([]);
+  });
+
   test("from Jaeger is read as its OTLP would be", async () => {
     const tags = Object.entries({
       "gen_ai.operation.name": "chat",

@@ -47,7 +47,7 @@ async function newEnd(draft: RunDraft, item: StepItem): Promise<StepItem | undef
 export async function applyImported(
   draft: RunDraft,
   { steps, isAllSent }: { steps: readonly StepItem[]; isAllSent: boolean },
-): Promise<{ changed: boolean; sealed: boolean; faults: string[] }> {
+): Promise<{ changed: boolean; sealed: boolean; isEmpty: boolean; faults: string[] }> {
   const before = draft.head.eventsBefore;
   const faults: string[] = [];
   await draft.steps.prefetch(steps.flatMap(({ step }) => [step.id, step.parentId ?? null]));
@@ -57,5 +57,5 @@ export async function applyImported(
   }
   const changed = draft.head.eventsBefore > before;
   if (isAllSent && draft.head.open !== null) await actOnSilence(draft, { isAllSent });
-  return { changed, sealed: draft.head.open === null, faults };
+  return { changed, sealed: draft.head.open === null, isEmpty: draft.head.eventsBefore === 0, faults };
 }

@@ -9,6 +9,8 @@ import { storeScores } from "../scores/store";
 import { commitEvents, enqueue } from "../writer/queue";
 import { BYTES_PER_EVENT } from "../writer/turns";
 
+const ONLY_SCORES = "None of its steps has been imported. Its scores are kept, and show once they are.";
+
 async function appendToRun(target: RunTarget, { items, faults }: RunItems): Promise<StoredRun> {
   const run: StoredRun = { id: target.id, changed: false, sealed: false, faults };
   const steps = items.filter(isStep);
@@ -20,6 +22,7 @@ async function appendToRun(target: RunTarget, { items, faults }: RunItems): Prom
       const stored = await enqueue(target, { type: "imported", steps: slice, isAllSent }, { size });
       Object.assign(run, { changed: run.changed || stored.changed, sealed: stored.sealed });
       faults.push(...stored.faults);
+      if (isAllSent && stored.isEmpty && faults.length === 0) run.refused = ONLY_SCORES;
     }
   } catch (error) {
     if (!isRefusal(error) || error.status >= 500) throw error;

@@ -97,6 +97,15 @@ test("what a file browser leaves in a folder is passed over, unless the run reco
   expect(await member.run(dropped.id)).toMatchObject({ output_problems: [], outputs });
 });
 
+test("an output whose accents an archive has split from their letters keeps its recorded name", async () => {
+  const name = "résumé.txt".normalize();
+  const run = newRun().output(name, "kept").end();
+  await drop(
+    copyOf(run, (dir) => rmSync(path.join(dir, "output", name)), put(`output/${name.normalize("NFD")}`, "kept")),
+  );
+  expect(await member.run(run.id)).toMatchObject({ output_problems: [], outputs: [{ name }] });
+});
+
 test("run folders and archives that an import does not take are named", async () => {
   const root = path.dirname(finishedRun().dir);
   const deeper = new Provrun(path.join(root, "last year")).end();

@@ -5,14 +5,13 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { MIB } from "../../../errors/limits";
 import { codeOf, isRefusal, messageOf, Refusal } from "../../../errors/refusal";
-import { fileLines, listFiles } from "../../../evidence/files";
+import { fileLines } from "../../../evidence/files";
 import { ID_PATTERN } from "../../../evidence/id";
-import { unrecordedFileOf } from "../../../evidence/litter";
-import { verifyWithOutputs } from "../../../evidence/verify";
 import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
 import { isArchiveName } from "../../../sources/files/layout";
 import { archiveEntries, type ArchiveEntry } from "./entries";
+import { isMacExtra, restoreOutputs } from "./restore-outputs";
 import { partNameOf } from "../protocol/part-name";
 import { noRunIn, runsBelow } from "../folder/find-runs";
 
@@ -28,23 +27,10 @@ export interface Archive {
   maxUnpackedBytes: number;
 }
 
-/** What macOS adds when it packs a folder. */
-function isMacExtra(segments: readonly string[]): boolean {
-  return segments.some((name) => name === "__MACOSX" || name === ".DS_Store" || name.startsWith("._"));
-}
-
 /** Among outputs, only the run's events can tell such a file from one that the run wrote. */
 function isSurelyExtra(segments: readonly string[]): boolean {
   const output = segments.indexOf("output");
   return isMacExtra(output < 0 ? segments : segments.slice(0, output));
-}
-
-async function removeExtraOutputs(runDir: string): Promise<void> {
-  const folder = join(runDir, "output");
-  const extras = listFiles(folder).entries.filter(({ path }) => isMacExtra(path.split("/")));
-  if (extras.length === 0) return;
-  const unrecorded = new Set((await verifyWithOutputs(runDir)).output_problems.map(unrecordedFileOf));
-  for (const { path } of extras) if (unrecorded.has(path)) await rm(join(folder, path));
 }
 
 const split = (name: string): string[] => name.split("/").filter((segment) => segment !== "" && segment !== ".");
@@ -119,7 +105,7 @@ export async function withUnpacked<Result>(
       throw new Refusal(400, "bad_archive", message);
     });
     const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
-    for (const run of runs) await removeExtraOutputs(run);
+    for (const run of runs) await restoreOutputs(run);
     return await work(runs[0] === top ? [await named(top)] : runs, top);
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { appendFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, renameSync, statSync } from "node:fs";
 import path from "node:path";
 import { test as base, expect, signIn, signInByForm } from "../support/browser";
 import { scratchDir } from "../support/command";
@@ -104,8 +104,9 @@ test("with no reserve left, a sign-in and a deletion say that the disk is full",
   await signIn(page, admin);
   await reserveIn(disk);
   await send(site, "default", 1_000_000);
-  rmSync(path.join(disk, "reserve"));
   fill(disk);
+  // Deleting it would free its space for a moment, and the server might take that for a new one.
+  renameSync(path.join(disk, "reserve"), path.join(disk, "taken"));
   await sendUntilRefused(site, "default");
   const deletion = await admin.send("POST", "/api/storage/delete", { by: "project", project: "default" });
   expect(await deletion.json()).toMatchObject({ status: 503, code: "disk_full" });

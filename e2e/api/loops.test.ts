@@ -16,6 +16,15 @@ const agent = (name: string) => step("AGENT", name);
 const tool = (name: string, args: string) => step("TOOL", name, { "tool.name": name, "input.value": `"${args}"` });
 const node = (round: number, more = {}) =>
   step("CHAIN", "work", { metadata: JSON.stringify({ langgraph_node: "work", langgraph_step: round }), ...more });
+const graph = (name: string) => step("CHAIN", name);
+const named = (name: string, round: number) =>
+  step("CHAIN", name, { metadata: JSON.stringify({ langgraph_node: name, langgraph_step: round }) });
+const generate = (id: string) => ({
+  name: "ai.generateText",
+  "ai.operationId": "ai.generateText",
+  "ai.telemetry.functionId": id,
+});
+const bare = (result: string) => ({ ...tool("next page", ""), "input.value": "{}", "output.value": result });
 const thrice = <Item>(make: (at: number) => Item) => [0, 1, 2].map(make);
 const READ = tool("read file", "README.md");
 
@@ -49,6 +58,12 @@ test.each([
   ["one agent that is handed the work again and again", thrice(() => [agent("helper"), READ]), 3],
   ["one agent, each call reported twice", thrice(() => [READ, READ]), 2],
   ["one sub-agent that is given the same task", thrice(() => [tool("task", "a"), agent("helper"), READ]), 2],
+  ["one subgraph, round after round", thrice((at) => [named("a", at), graph("a1"), named("tools", 2), READ]), 5],
+  ["one function of the AI SDK", thrice(() => [generate("helper"), READ]), 3],
+  ["an entrypoint's tasks, one after another", thrice(() => [node(0), READ]), 3],
+  ["a tool with no arguments and one result", thrice(() => [bare("pending")]), 2],
+  ["a tool with no arguments that fails", thrice(() => [{ ...bare(""), error: "KeyError: a" }]), 2],
+  ["a tool that is given a credential", thrice(() => [tool("log in", "[credential removed]")]), 2],
 ])("equal calls by %s are a loop", async (_, paths, first) => {
   expect(await loopOf(paths)).toBe(first);
 });
@@ -58,6 +73,12 @@ test.each([
   ["copies of one agent at once", thrice(() => [agent("helper"), READ]), { atOnce: true }],
   ["a graph's quick branches", thrice(() => [node(1), READ]), {}],
   ["sub-agents with a task each", thrice((at) => [tool("task", `${at}`), agent("helper"), READ]), {}],
+  ["subgraphs in a node each", thrice((at) => [named(`a${at}`, at), graph("LangGraph"), named("tools", 2), READ]), {}],
+  ["graphs with a name each", thrice((at) => [graph(`a${at}`), named("tools", 2), READ]), {}],
+  ["three functions of the AI SDK", thrice((at) => [generate(`helper_${at}`), READ]), {}],
+  ["a tool with no arguments and new results", thrice((at) => [bare(`page ${at}`)]), {}],
+  ["a tool whose arguments are hidden", thrice(() => [{ ...READ, "input.value": "__REDACTED__" }]), {}],
+  ["a tool whose arguments are masked", thrice(() => [tool("notify", "to [email removed]")]), {}],
 ])("equal calls by %s are none", async (_, paths, options) => {
   expect(await loopOf(paths, options)).toBeNull();
 });

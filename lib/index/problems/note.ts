@@ -1,19 +1,17 @@
 import { isEnding } from "../../evidence/event";
-import { sha256 } from "../../evidence/hash";
-import { canonicalJson } from "../../json/canonical";
 import { asObject, type Json } from "../../json/value";
 import type { ShownEvent } from "../../levels/shown-event";
 import { clientIn } from "../../outline/clients";
 import { toLogTime } from "../../outline/log-time";
 import type { StepEvent } from "../../outline/step-event";
 import { returnedNothing, saidNothing } from "../../outline/triage/blank-answer";
+import { callDigestOf } from "../../outline/triage/call-digest";
 import type { Flag } from "../../outline/triage/flags";
 import { noteToolCall } from "../../outline/triage/loops";
 import { isCutShort, isEmptyRetrieval, isFailedStep } from "../../outline/triage/signs";
 import type { Triage } from "../../outline/triage/triage";
 import { castsDoubt } from "../../outline/triage/unreported";
 import { asksOf } from "../../outline/turn/asks";
-import { parsed } from "../../outline/turn/state";
 
 const MAX_FAILED_STEPS = 32;
 
@@ -36,11 +34,10 @@ function isBlankReply({ whole, payload, step }: NotedEvent): boolean {
   return (mayAnswer || isEnding(whole.event)) && returnedNothing(payload);
 }
 
-function noteLoop(triage: Triage, { payload, position, step }: NotedEvent): void {
-  const { args } = asObject(payload);
-  if (!step?.tool || args === undefined) return;
-  const digest = sha256(canonicalJson([step.tool, parsed(args)])).slice(0, 10);
-  noteToolCall(triage, [digest, step.spanId ?? `#${position}`, step.parentId]);
+function noteLoop(triage: Triage, { whole, payload, position, step }: NotedEvent): void {
+  if (!step?.tool) return;
+  const digest = callDigestOf(step.tool, payload, isFailedStep(whole));
+  if (digest !== null) noteToolCall(triage, [digest, step.spanId ?? `#${position}`, step.parentId]);
 }
 
 function noteDoubts(triage: Triage, { atNames, whole, payload, isLastCall }: NotedEvent): void {

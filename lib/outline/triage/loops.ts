@@ -6,7 +6,7 @@ const REPEATS = 3;
 const WINDOW = 12;
 const MAX_KEPT = 8;
 
-/** `digest` is of the tool's name and its arguments. */
+/** `digest` is the same for equal calls. */
 export type ToolCall = [digest: string, stepId: string, parentId: string | null];
 
 export interface Repeats {
@@ -15,11 +15,19 @@ export interface Repeats {
   repeats?: string[][];
 }
 
-/** A tool call with the steps around it, innermost first. One that has not arrived has no shape. */
+/** One that has not arrived has no shape. */
+export interface StepAround {
+  id: string;
+  shape: Shape | null;
+}
+
 export interface PlacedCall {
   id: string;
   name: string | null;
-  around: { id: string; shape: Shape | null }[];
+  /** Innermost first. */
+  around: StepAround[];
+  /** The name that its nearest agent declares. The AI SDK gives all agents' steps one name. */
+  agent: string | null;
 }
 
 export function noteToolCall(noted: Repeats, call: ToolCall): void {
@@ -34,9 +42,21 @@ export function noteToolCall(noted: Repeats, call: ToolCall): void {
   noted.repeats = [...(kept.length < MAX_KEPT ? kept : kept.toSpliced(MAX_KEPT / 2, 1)), ids];
 }
 
+function isNode(step: StepAround | undefined): boolean {
+  return typeof step?.shape?.round === "number";
+}
+
+/**
+ * The tasks of LangGraph's functional API all take their entrypoint's round, whenever they run. That is 0 at first,
+ * when no graph has branches yet. Two steps with one name and round are no entrypoint, but a subgraph in its node.
+ */
+function isTask({ round }: Shape, [parent, outer]: readonly StepAround[]): boolean {
+  return round === 0 || (parent?.shape?.round === round && outer?.shape?.round !== round);
+}
+
 /** A graph's branches share a round, and so do the attempts at a node that failed. */
-function ranSideBySide(left: Shape, right: Shape): boolean {
-  if (typeof left.round === "number" && typeof right.round === "number")
+function ranSideBySide(left: Shape, right: Shape, shared: readonly StepAround[]): boolean {
+  if (typeof left.round === "number" && typeof right.round === "number" && !isTask(left, shared))
     return left.round === right.round && !left.failed && !right.failed;
   return (left.start ?? Infinity) < (right.end ?? 0) && (right.start ?? Infinity) < (left.end ?? 0);
 }
@@ -45,20 +65,28 @@ function notShared({ around }: PlacedCall, other: PlacedCall): (Shape | null)[] 
   return around.filter(({ id }) => !other.around.some((step) => step.id === id)).map(({ shape }) => shape);
 }
 
-function agentOf({ around }: PlacedCall): string | null | undefined {
-  return around.find(({ shape }) => shape?.kind === "agent")?.shape?.name;
+/** The nearest agent, and the graphs and nodes within it, since LangGraph reports a sub-agent as a mere chain. */
+function callerOf({ around, agent }: PlacedCall): string {
+  const names = [agent];
+  for (const [at, step] of around.entries()) {
+    const isAgent = step.shape?.kind === "agent";
+    if (isAgent || isNode(step) || isNode(around[at - 1])) names.push(step.shape?.name ?? null);
+    if (isAgent) break;
+  }
+  return JSON.stringify(names);
 }
 
-/** Made by two agents, in branches side by side, or for two calls of another tool, so that neither repeats the other. */
+/** Made by two callers, in two invocations or branches, or for two calls of another tool, so neither repeats the other. */
 function areApart(left: PlacedCall, right: PlacedCall): boolean {
   const [ofLeft, ofRight] = [notShared(left, right), notShared(right, left)];
   const own = [...ofLeft, ...ofRight];
   if (own.includes(null)) return false;
-  if (agentOf(left) !== agentOf(right)) return true;
+  if (callerOf(left) !== callerOf(right)) return true;
   if (own.some((step) => step?.kind === "tool" && step.name !== left.name)) return true;
   const [leftBranch, rightBranch] = [ofLeft.at(-1), ofRight.at(-1)];
   if (!leftBranch || !rightBranch || leftBranch.kind === "tool") return false;
-  return ranSideBySide(leftBranch, rightBranch);
+  const shared = left.around.slice(ofLeft.length);
+  return (shared.length === 0 && leftBranch.kind === "agent") || ranSideBySide(leftBranch, rightBranch, shared);
 }
 
 /** The call that began a loop, if some of these equal calls are one. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Shape } from "../graph/shape";
-import { loopIn, type StepAround } from "./loops";
+import { loopIn, noteToolCall, type Repeats, type StepAround } from "./loops";
 
 function step(id: string, kind: Shape["kind"], name: string, start: number, round: number | null = null): StepAround {
   return { id, shape: { kind, name, start, end: start + 1, round, failed: false, called: null } };
@@ -20,4 +20,20 @@ test("tasks take the round of their entrypoint, and a subgraph's branches only h
   const main = step("main", "chain", "main", 0, 4);
   expect(loopWithin((at) => [work(at), main, step("root", "chain", "main", 0)])).toBe("call 0");
   expect(loopWithin((at) => [work(at), main, step("node", "chain", "main", 0, 4)])).toBeNull();
+});
+
+test("turns that overlap only by a rounded start ran one after another, and quick ones that began together did not", () => {
+  const turn = (at: number, start: number, end: number): StepAround[] => [
+    { id: `${at}`, shape: { kind: "chain", name: "turn", start, end, failed: false, called: null } },
+  ];
+  expect(loopWithin((at) => turn(at, 500 * at, 500 * at + 500.4))).toBe("call 0");
+  expect(loopWithin((at) => turn(at, 0, 0.4))).toBeNull();
+});
+
+test("a loop between two wide fan-outs is kept", () => {
+  const noted: Repeats = {};
+  const digests = [...Array<string>(30).fill("shared"), "stuck", "stuck", "stuck", ...Array<string>(30).fill("shared")];
+  for (const [at, digest] of digests.entries()) noteToolCall(noted, [digest, `${at}`, null]);
+  expect(noted.repeats).toContainEqual(["30", "31", "32"]);
+  expect(noted.repeats).toHaveLength(8);
 });

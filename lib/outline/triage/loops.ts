@@ -1,10 +1,12 @@
 // Repeated tool calls are noted as they come. Only the steps around them, which may come later, tell whose they were.
-import type { Shape } from "../graph/shape";
+import { durationOf, type Shape } from "../graph/shape";
 
 const REPEATS = 3;
 /** An agent that comes back to a call after much other work is not stuck. */
 const WINDOW = 12;
 const MAX_KEPT = 8;
+/** OpenTelemetry for JavaScript rounds a span's start down, so one may seem to begin before the last has ended. */
+const ROUNDING_MS = 1;
 
 /** `digest` is the same for equal calls. */
 export type ToolCall = [digest: string, stepId: string, parentId: string | null];
@@ -30,6 +32,15 @@ export interface PlacedCall {
   agent: string | null;
 }
 
+/** A fan-out gives a set for each place of the window. Those go first, or they would push out a loop before them. */
+function withinLimit(sets: string[][]): string[][] {
+  if (sets.length <= MAX_KEPT) return sets;
+  const spare = sets.findIndex(
+    (ids, at) => at >= MAX_KEPT / 2 && sets.slice(at + 1).some((later) => later.some((id) => ids.includes(id))),
+  );
+  return sets.toSpliced(Math.max(spare, MAX_KEPT / 2), 1);
+}
+
 export function noteToolCall(noted: Repeats, call: ToolCall): void {
   const [latest, [digest, stepId]] = [(noted.latestCalls ??= []), call];
   if (latest.some(([, id]) => id === stepId)) return;
@@ -39,7 +50,7 @@ export function noteToolCall(noted: Repeats, call: ToolCall): void {
   const ids = same.flatMap(([, id, parentId]) => (same.some(([, other]) => other === parentId) ? [] : id));
   if (ids.length < REPEATS) return;
   const kept = (noted.repeats ?? []).filter((earlier) => !earlier.every((id) => ids.includes(id)));
-  noted.repeats = [...(kept.length < MAX_KEPT ? kept : kept.toSpliced(MAX_KEPT / 2, 1)), ids];
+  noted.repeats = withinLimit([...kept, ids]);
 }
 
 function isNode(step: StepAround | undefined): boolean {
@@ -58,7 +69,8 @@ function isTask({ round }: Shape, [parent, outer]: readonly StepAround[]): boole
 function ranSideBySide(left: Shape, right: Shape, shared: readonly StepAround[]): boolean {
   if (typeof left.round === "number" && typeof right.round === "number" && !isTask(left, shared))
     return left.round === right.round && !left.failed && !right.failed;
-  return (left.start ?? Infinity) < (right.end ?? 0) && (right.start ?? Infinity) < (left.end ?? 0);
+  const slack = Math.min(ROUNDING_MS, (durationOf(left) ?? 0) / 4, (durationOf(right) ?? 0) / 4);
+  return (left.start ?? Infinity) + slack < (right.end ?? 0) && (right.start ?? Infinity) + slack < (left.end ?? 0);
 }
 
 function notShared({ around }: PlacedCall, other: PlacedCall): (Shape | null)[] {

@@ -60,7 +60,8 @@ export class SqliteConnection {
   }
 
   get inTransaction(): boolean {
-    return this.database.inTransaction;
+    // The driver ends the process if it is asked this once closed.
+    return this.database.open && this.database.inTransaction;
   }
 
   /** Throws `LockHeld` rather than wait, which would stop the thread. */
@@ -103,7 +104,10 @@ export class SqliteConnection {
     }
   }
 
+  /** Prepared statements would keep the connection working, and its transaction open. */
   close(): void {
+    this.rollback();
+    this.prepared.clear();
     this.database.close();
   }
 

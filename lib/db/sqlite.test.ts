@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { afterAll, expect, test, vi } from "vitest";
 import { database, transaction } from "./client";
 import { insertRows } from "./sql";
+import { SqliteConnection } from "./sqlite-connection";
 
 const folder = mkdtempSync(path.join(tmpdir(), "runglass-test-"));
 vi.stubEnv("RUNGLASS_DATA", folder).stubEnv("DATABASE_URL", "");
@@ -38,4 +39,20 @@ test("a write made beside an open transaction neither sees its rows nor goes wit
   await expect(rolledBack).rejects.toThrow("rolled back");
   expect((await Promise.all(outside))[0]).toBe(0);
   expect((await db.tombstone.findMany({ orderBy: { id: "asc" } })).map(({ id }) => id)).toEqual(["by-model", "by-sql"]);
+});
+
+test("a connection that is closed under a transaction fails that, and not the process", () => {
+  const file = path.join(folder, "closed.db");
+  const connection = new SqliteConnection(file);
+  connection.run(`CREATE TABLE "kept" ("value")`);
+  connection.run(`INSERT INTO "kept" VALUES (?)`, ["before"]);
+  connection.begin();
+  connection.run(`INSERT INTO "kept" VALUES (?)`, ["under way"]);
+  connection.close();
+  expect(() => connection.commit()).toThrow("not open");
+  expect(() => connection.run(`INSERT INTO "kept" VALUES (?)`, ["after"])).toThrow("not open");
+
+  const next = new SqliteConnection(file);
+  next.run(`INSERT INTO "kept" VALUES (?)`, ["next"]);
+  expect(next.run(`SELECT * FROM "kept"`).rows).toEqual([["before"], ["next"]]);
 });

@@ -5,6 +5,8 @@ import getPort from "get-port";
 import Database from "libsql";
 import { hashPassword } from "@/lib/access/passwords";
 import { newSecret } from "@/lib/access/secret";
+import { LockHeld, withWriteLock } from "@/lib/db/write-lock";
+import { codeOf } from "@/lib/errors/refusal";
 import type { Level } from "@/lib/levels/level";
 import { Client } from "./client";
 import { Command, runglass, scratchDir, type CommandOptions, type Env } from "./command";
@@ -27,6 +29,15 @@ async function hashOfPassword() {
 
 export interface Member extends Client {
   email: string;
+}
+
+/** It must not wait inside SQLite: a `LocalSite` needs this thread to end the transaction that holds the lock. */
+function begin(database: Database.Database) {
+  try {
+    database.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
+  } catch (error) {
+    throw codeOf(error)?.startsWith("SQLITE_BUSY") ? new LockHeld() : error;
+  }
 }
 
 /** The production build on a data folder and a port of its own. */
@@ -178,10 +189,15 @@ export class Site {
     try {
       database.exec("PRAGMA busy_timeout = 10000");
       const statement = database.prepare(text.replace(/\$\d+/g, "?"));
-      if (/^\s*select/i.test(text)) return statement.all(values) as Awaited<ReturnType<typeof queryPostgres>>;
-      statement.run(values);
+      if (/^\s*(select|pragma)/i.test(text)) return statement.all(values) as Awaited<ReturnType<typeof queryPostgres>>;
+      await withWriteLock(() => {
+        begin(database);
+        statement.run(values);
+        database.exec("COMMIT");
+      });
       return [];
     } finally {
+      if (database.inTransaction) database.exec("ROLLBACK");
       database.close();
     }
   }

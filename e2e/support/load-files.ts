@@ -19,6 +19,6 @@ export async function load(
 
 export async function newProjectOn(site: LocalSite) {
   const project = `p-${randomUUID().slice(0, 8)}`;
-  await site.sql(`INSERT INTO "Project" ("name") VALUES ($1)`, project);
+  await site.addProject(project);
   return { project, member: await site.member("bodies", { project }) };
 }

@@ -7,15 +7,14 @@ import { usageOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
-import { excerptOf } from "../../excerpt";
-import { STOPPED_BY_USER, textBlock, type Dialogue } from "./dialogue";
+import { textBlock, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
+import { errorOfResult, STOPPED_BY_USER } from "./tool-errors";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
 // Not an agent: a record of requests that Claude Code makes for itself, as for a compaction.
 const OWN_CALLS = "model-calls";
-const ERROR_LENGTH = 500;
 const NO_TOKENS: Tokens = { input: 0, output: 0 };
 const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
 
@@ -189,7 +188,7 @@ class ClaudeCodeReader implements LogReader {
     const { head, readBeside } = this.options;
     const whole = spilled && readBeside(`${head.parent === undefined ? head.id : ".."}/tool-results/${spilled}`);
     const content = whole ? whole.toString() : block.content;
-    const failure = isError === true ? excerptOf(textIn(content), ERROR_LENGTH) || "The tool failed." : undefined;
+    const failure = isError === true ? errorOfResult(textIn(content)) : undefined;
     const error = record.toolUseResult === "User rejected tool use" ? STOPPED_BY_USER : failure;
     this.dialogue.endTool(asString(callId) ?? "", content, { error, rest: filled({ hunks: structuredPatch }) });
   }

@@ -1,12 +1,11 @@
 // How a tool of Codex ended. Its result has no field for that.
 import { asFinite, asObject, asString, type Json } from "../../../json/value";
-import { excerptOf } from "../../excerpt";
 import { errorOfExit, exitCodeIn } from "../../exit-code";
 import { textIn } from "../../fields";
 import type { Fields } from "../item";
-import { STOPPED_BY_USER, type Dialogue } from "./dialogue";
+import type { Dialogue } from "./dialogue";
+import { errorOfResult, STOPPED_BY_USER } from "./tool-errors";
 
-const ERROR_LENGTH = 500;
 // Codex's own words. What a tool printed comes after a header, so it cannot be taken for them.
 const REFUSED =
   /^(?:(?:apply_patch verification|exec_command|write_stdin|Script) failed|unsupported (?:custom tool )?call|failed to parse function arguments|unable to locate image|patch rejected|execution error)\b/;
@@ -35,9 +34,7 @@ export class CodexTools {
     const text = textIn(result);
     const code = asFinite(embedded) ?? exitCodeIn(text) ?? this.innerExitCode;
     const hasFailed = this.failed.delete(callId) || REFUSED.test(text);
-    const words = hasFailed
-      ? excerptOf(text.replace(/^Wall time: .*\nOutput:/, ""), ERROR_LENGTH) || "The tool failed."
-      : undefined;
+    const words = hasFailed ? errorOfResult(text.replace(/^Wall time: .*\nOutput:/, "")) : undefined;
     const error = STOPPED.test(text) ? STOPPED_BY_USER : (errorOfExit(code) ?? words);
     this.dialogue.endTool(callId, result, { error });
     this.innerExitCode = 0;

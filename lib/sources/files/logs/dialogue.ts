@@ -1,5 +1,4 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
-import { CANCELLED } from "../../../evidence/event";
 import { asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
@@ -9,13 +8,11 @@ import type { Context, Details, Micros, SourceStep } from "../../fact";
 import { filled, textIn } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
+import { STOPPED_BY_USER } from "./tool-errors";
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
 type Failure = Pick<SourceStep, "error" | "errorType">;
-
-/** The error of a tool or a turn that the user turned down or cut off, which is no failure. */
-export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
 
 interface Turn {
   step: SourceStep;

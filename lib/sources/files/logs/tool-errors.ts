@@ -1,0 +1,12 @@
+// The errors of tools, for which the logs have no words of their own.
+import { CANCELLED } from "../../../evidence/event";
+import { excerptOf } from "../../excerpt";
+
+const ERROR_LENGTH = 500;
+
+/** The error of a tool or a turn that the user turned down or cut off, which is no failure. */
+export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
+
+export function errorOfResult(result: string): string {
+  return excerptOf(result, ERROR_LENGTH) || "The tool failed.";
+}

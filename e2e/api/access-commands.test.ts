@@ -15,6 +15,7 @@ test.each([
   [`user add ${USER} --password-stdin`, 1, /exists already/],
   ["user add legal@example.com", 2, /--password-stdin/],
   [`user demote ${USER}`, 1, /last admin/],
+  [`user remove ${USER}`, 1, /last admin/],
   ["user invite legal@example,com", 1, /line 1 is not a whole email address/],
   ["user invite legal@example.com --team nowhere", 1, /no team nowhere/],
   ["project add ../up", 1, /letters, digits/],
@@ -73,6 +74,8 @@ test("taking a grant away says when a team still gives a level", async () => {
   expect(await site.ok(["team", "list"])).toBe(
     `team\tgrants\tmembers\nBack office\tdefault:bodies\t${USER},support@example.com`,
   );
+  await site.ok(["user", "remove", "Support@example.com"]);
+  expect(await site.sql('SELECT "userId" FROM "TeamMember"')).toHaveLength(1);
 });
 
 test.each([

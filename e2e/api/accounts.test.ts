@@ -75,12 +75,15 @@ test.each([
   const addresses = `${unique("new")}@example.com`;
   const [invited] = (await must(leaver.send("POST", "/api/admin/users", { addresses }))).people;
   const reset = await must(leaver.send("POST", `/api/admin/users/${colleague.email}/reset`));
+  const listed = async () => (await office.admin("GET", "directory")).users.find(({ email }) => email === addresses);
+  expect(await listed()).toMatchObject({ state: "invited", invitation_ended: false });
   const anothers = await office.admin("POST", `users/${other.email}/reset`);
 
   await office.admin(method, `users/${leaver.email}`, change);
 
   expect(await join(reset.url)).toBe("401 password_link_invalid");
   expect(await join(invited.url)).toBe("401 password_link_invalid");
+  expect(await listed()).toMatchObject({ state: "invited", invitation_ended: true });
   expect(await join(anothers.url)).toBe("204");
 });
 

@@ -1,7 +1,9 @@
 import * as z from "zod";
-import { database } from "../db/client";
+import { database, type Rows } from "../db/client";
 import { LEVELS } from "../levels/level";
 import { requireAdmin } from "./change";
+import { unexpired } from "./secret";
+import { signInSettings } from "./sign-in/settings";
 import type { Viewer } from "./viewer";
 
 const level = z.enum(LEVELS);
@@ -13,6 +15,7 @@ export const directory = z.object({
       email: z.string(),
       admin: z.boolean(),
       state: z.enum(["active", "invited", "disabled"]),
+      invitation_ended: z.boolean().describe("Invited, but with no link left that works, and no single sign-on."),
       signed_in_at: z.string().nullable(),
       bound: z.boolean().describe("Tied to one account at the identity provider."),
       teams: z.array(z.object({ name: z.string(), synced: z.boolean().describe("Set by the groups claim.") })),
@@ -28,17 +31,24 @@ export type Person = Directory["users"][number];
 export type Team = Directory["teams"][number];
 export type Project = Directory["projects"][number];
 
+function stateOf({ disabledAt, passwordHash, signedInAt }: Rows.User): Person["state"] {
+  if (disabledAt !== null) return "disabled";
+  return passwordHash === null && signedInAt === null ? "invited" : "active";
+}
+
 /** Everyone and everything that decides a level, and nothing of any run. */
 export async function readDirectory(viewer: Viewer): Promise<Directory> {
   requireAdmin(viewer);
   const db = await database();
-  const [users, teams, members, projects, allGrants] = await Promise.all([
+  const [users, teams, members, projects, allGrants, links] = await Promise.all([
     db.user.findMany({ orderBy: { email: "asc" } }),
     db.team.findMany(),
     db.teamMember.findMany(),
     db.project.findMany({ orderBy: { name: "asc" } }),
     db.grant.findMany({ orderBy: { projectName: "asc" } }),
+    db.token.findMany({ where: { kind: "password", ...unexpired() }, select: { userId: true } }),
   ]);
+  const withLink = new Set(links.map(({ userId }) => userId));
   teams.sort((a, b) => a.name.localeCompare(b.name, "en"));
 
   const grantsOf = (id: string): Team["grants"] =>
@@ -59,11 +69,8 @@ export async function readDirectory(viewer: Viewer): Promise<Directory> {
     users: users.map((user) => ({
       email: user.email,
       admin: user.admin,
-      state: user.disabledAt
-        ? "disabled"
-        : user.passwordHash === null && user.signedInAt === null
-          ? "invited"
-          : "active",
+      state: stateOf(user),
+      invitation_ended: stateOf(user) === "invited" && signInSettings().provider === null && !withLink.has(user.id),
       signed_in_at: user.signedInAt?.toISOString() ?? null,
       bound: user.subject !== null,
       teams: teamsOf(user.id),

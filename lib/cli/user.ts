@@ -68,6 +68,13 @@ export function addUserCommands(program: Command): void {
     .action(async (email: string) =>
       print(`${await (await import("../access/sign-in/invitations")).createResetLink(OPERATOR, email)}\n`),
     );
+  user
+    .command("remove <email>")
+    .description("delete a user with their grants, tokens and links")
+    .action(async (email: string) => {
+      await (await import("../access/user-changes")).removeUser(OPERATOR, email);
+      tell(`${email} is removed.`);
+    });
   for (const [verb, description, change, outcome] of CHANGES) {
     user
       .command(`${verb} <email>`)

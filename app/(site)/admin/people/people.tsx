@@ -35,7 +35,8 @@ export function People({ users, teams, passwords }: Directory & { passwords: boo
                   {person.email}
                 </span>
                 {person.admin && <Badge tone="accent">Admin</Badge>}
-                {person.state === "invited" && <Badge>Invited</Badge>}
+                {person.state === "invited" &&
+                  (person.invitation_ended ? <Badge tone="warn">Invitation ended</Badge> : <Badge>Invited</Badge>)}
                 {person.state === "disabled" && <Badge tone="bad">Disabled</Badge>}
               </span>
             </Td>

@@ -27,7 +27,7 @@ interface Choice {
   run: () => Promise<ReactElement | undefined>;
 }
 
-function useChoices({ email, admin, state, bound }: Person, passwords: boolean): Choice[] {
+function useChoices({ email, admin, state, bound, invitation_ended }: Person, passwords: boolean): Choice[] {
   const change = useChange();
   const path = adminApi("users", email);
   const linksEnd = admin && passwords ? " Unused invitations and reset links that they made end for good." : "";
@@ -37,7 +37,7 @@ function useChoices({ email, admin, state, bound }: Person, passwords: boolean):
       state === "invited" && {
         label: "Invite again",
         icon: Mail,
-        effect: "The new link works once, for 7 days. The earlier one stops working.",
+        effect: `The new link works once, for 7 days.${invitation_ended ? "" : " The earlier one stops working."}`,
         run: async () => (
           <InvitationLinks {...await change<Invited>("POST", adminApi("users"), { addresses: email })} />
         ),

@@ -151,6 +151,36 @@ test("a review goes through a list from the keyboard, though scoring shortens it
   expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("vault");
 });
 
+test("a half-typed score is kept until it is given, for its run and at its level", async ({ page, site }) => {
+  const [engineer] = await shop(site, "drafted");
+  const typed = { name: "tone", value: "vault", comment: "It gave the vault’s code" };
+  const boxOf = (part: string) => page.getByLabel(`Score’s ${part}`);
+  async function expectBoxes(texts: Partial<typeof typed>): Promise<void> {
+    for (const [part, text] of Object.entries(texts)) await expect(boxOf(part)).toHaveValue(text);
+  }
+  const empty = { name: "", value: "", comment: "" };
+  await open(page, engineer, "/p/drafted/runs/First?note=all");
+  for (const [part, text] of Object.entries(typed)) await boxOf(part).fill(text);
+  await page.getByRole("button", { name: "Close the notes" }).click();
+  await page.keyboard.press("s");
+  await expectBoxes(typed);
+  await open(page, engineer, "/p/drafted/runs/Second?note=all");
+  await expectBoxes(empty);
+  await open(page, engineer, "/p/drafted/runs/First?note=all&level=usage");
+  await expectBoxes({ name: "", value: "" });
+  await open(page, engineer, "/p/drafted/runs/First?note=all");
+  await expectBoxes(typed);
+
+  await page.route("**/First/scores", (route) => route.abort(), { times: 1 });
+  await boxOf("comment").press("Enter");
+  await expect(paneOf(page).getByRole("alert")).toBeVisible();
+  await expectBoxes(typed);
+  await boxOf("comment").press("Enter");
+  await expect(paneOf(page).getByRole("listitem")).toContainText(typed.comment);
+  await expectBoxes(empty);
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("vault");
+});
+
 test("a run is copied as Markdown at the level that is shown", async ({ page, context, site }) => {
   const [engineer] = await shop(site, "copied");
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -191,6 +221,9 @@ test("a score's label that is gone says whether it was erased or never stored", 
     await open(page, engineer, `/p/gone/runs/${id}`);
     await page.keyboard.press("s");
     await expect(paneOf(page).getByRole("listitem")).toContainText(`tone${words}`);
+    // The form asks for no words that the run would drop.
+    await expect(page.getByLabel("Score’s value")).toHaveAttribute("placeholder", "0.8, yes or no");
+    await expect(page.getByLabel("Score’s comment")).toHaveCount(0);
     expect(await engineer.text(`/api/projects/gone/runs/${id}/markdown`)).toContain(`- tone: (${words})`);
     await page.goto(`${site.url}/?project=gone`);
     await expect(page.locator(`tr[data-run="gone/${id}"]`)).toContainText(`tone ${words}`);

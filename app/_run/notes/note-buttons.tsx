@@ -10,7 +10,8 @@ import { useKeys } from "@/app/_ui/use-keys";
 import { messageOf } from "@/lib/errors/refusal";
 import { useScene } from "../scene";
 import { NOTE_BOX } from "./notes-pane";
-import { giveVerdict, SCORE_BOX } from "./scores";
+import { SCORE_BOX } from "./score-form";
+import { giveVerdict } from "./scores";
 import { useAnnotations, type Annotations } from "./use-annotations";
 
 function Buttons({ annotations }: { annotations: Annotations }): ReactElement {

@@ -1,25 +1,21 @@
 import { ThumbsDown, ThumbsUp, X } from "lucide-react";
-import { useId, useState, type FormEvent, type ReactElement } from "react";
-import { valuesOf } from "@/app/_access/form-dialog";
+import { useState, type ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
-import { Button, IconButton } from "@/app/_ui/button";
-import { Input } from "@/app/_ui/field";
+import { IconButton } from "@/app/_ui/button";
 import { Notice } from "@/app/_ui/notice";
-import { projectApiPath, withQuery } from "@/app/_ui/paths";
-import { valueTyped, valueWords } from "@/app/_ui/score-words";
+import { withQuery } from "@/app/_ui/paths";
+import { valueWords } from "@/app/_ui/score-words";
 import { useAction } from "@/app/_ui/use-action";
-import { useRead } from "@/app/_ui/use-read";
-import type { ScoreName, ScoreView } from "@/lib/reader/annotation-views";
+import type { ScoreView } from "@/lib/reader/annotation-views";
 import { MoreButton } from "../content/long-text";
 import { useScene } from "../scene";
+import { ScoreForm } from "./score-form";
 import { StepLink } from "./step-link";
 import type { Annotations } from "./use-annotations";
 
 /** The name of the score that a thumb gives. */
 const VERDICT = "good";
 const PAGE = 20;
-
-export const SCORE_BOX = "new-score";
 
 function verdictIn({ scores, reader }: Annotations): ScoreView["value"] {
   return scores.find(({ name, step, author }) => name === VERDICT && step === null && author === reader.email)?.value;
@@ -57,25 +53,11 @@ function ScoreLine({ score, onTakeBack }: { score: ScoreView; onTakeBack?: () =>
 
 /** `step` is what a new score goes on, or null for the run. */
 export function Scores({ annotations, step }: { annotations: Annotations; step: string | null }): ReactElement {
-  const { source } = useScene();
   const { scores, reader, change } = annotations;
-  const list = useId();
   const [limit, setLimit] = useState(PAGE);
-  const names = useRead<{ scores: ScoreName[] }>(
-    withQuery(`${projectApiPath(source.project)}/scores`, { level: source.level }),
-  ).value?.scores;
   const act = useAction((work: () => Promise<void>) => work());
   const takeBack = (score: { name: string; step?: string | null }): Promise<void> =>
     change("DELETE", withQuery("/scores", { name: score.name, step: score.step }));
-  function give(event: FormEvent<HTMLFormElement>): void {
-    const form = event.currentTarget;
-    const { name, value = "", comment } = valuesOf(event);
-    void act.run(async () => {
-      await change("POST", "/scores", { name, value: valueTyped(value), comment, step });
-      form.reset();
-      form.querySelector<HTMLElement>(":focus")?.blur();
-    });
-  }
   const thumb = (value: boolean): ReactElement => {
     const isGiven = verdictIn(annotations) === value;
     return (
@@ -111,48 +93,7 @@ export function Scores({ annotations, step }: { annotations: Annotations; step: 
           onClick={() => setLimit(limit + 10 * PAGE)}
         >{`Show more (${scores.length - limit} left)`}</MoreButton>
       )}
-      <form
-        onSubmit={give}
-        onKeyDown={({ key, target }) => key === "Escape" && (target as HTMLElement).blur()}
-        className="group grid grid-cols-[1fr_1fr_auto] gap-1.5 *:h-7 *:text-xs"
-      >
-        <Input
-          id={SCORE_BOX}
-          name="name"
-          list={list}
-          required
-          maxLength={200}
-          autoComplete="off"
-          aria-label="Score’s name"
-          placeholder="Name"
-        />
-        <Input
-          name="value"
-          required
-          maxLength={500}
-          autoComplete="off"
-          aria-label="Score’s value"
-          placeholder="0.8, yes, or a label"
-        />
-        <Button type="submit" size="sm" disabled={act.busy}>
-          Score
-        </Button>
-        {source.level === "bodies" && (
-          <Input
-            name="comment"
-            maxLength={10_000}
-            autoComplete="off"
-            aria-label="Score’s comment"
-            placeholder="Why, if you like"
-            className="col-span-3 hidden group-focus-within:block group-valid:block"
-          />
-        )}
-        <datalist id={list}>
-          {names?.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </datalist>
-      </form>
+      <ScoreForm annotations={annotations} step={step} />
       {act.error && <Notice tone="bad">{act.error}</Notice>}
     </section>
   );

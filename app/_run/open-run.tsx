@@ -7,6 +7,7 @@ import { EmptyState } from "@/app/_ui/empty-state";
 import { Notice } from "@/app/_ui/notice";
 import { useInBrowser } from "@/app/_ui/time";
 import { failureOrigin } from "@/lib/outline/tree/failure";
+import { nodeNamed } from "@/lib/outline/tree/ids-by-hash";
 import { treeOf } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
 import { sendsLines } from "@/lib/sources/source";
@@ -71,10 +72,7 @@ export function OpenRun({ source, initial, opening, startStep, actions, reader, 
   const origin = useMemo(() => (isFailureKnown ? failureOrigin(whole) : null), [isFailureKnown, whole]);
   const chosenId =
     address.step ?? annotations?.notes.find(({ id }) => id === address.note)?.step ?? startStep ?? origin?.step.id;
-  const chosen = useMemo(
-    () => (chosenId ? (tree.nodes.find(({ step }) => step.id === chosenId) ?? null) : null),
-    [tree, chosenId],
-  );
+  const chosen = useMemo(() => (chosenId ? nodeNamed(tree, chosenId) : null), [tree, chosenId]);
 
   if (refusal !== null) return <Refused reason={refusal} />;
 

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { runPath } from "../support/client";
-import { share } from "../support/links";
+import { share, type LinkClient } from "../support/links";
 import { inSeconds, must, Office, problemOf } from "../support/office";
 import { Site } from "../support/site";
-import { smallRun } from "../support/writer";
+import { event, smallRun } from "../support/writer";
 
 let site: Site;
 let office: Office;
@@ -26,6 +26,27 @@ test("a link lasts seven days, is stored hashed, and is listed with its last use
   expect(JSON.stringify(await site.sql('SELECT * FROM "ShareLink"'))).not.toContain(token);
   expect((await (await office.person("bodies")).json(`${runPath(id)}/shares`)).links).toEqual([]);
   expect((await office.json(`${runPath(id)}/shares`)).links).toMatchObject([{ creator: member.email }]);
+});
+
+test("a link's page names the step that it opens on as the link's level of today does", async () => {
+  const step = "refund for quokka";
+  const { id } = await office.record([event("tool_called", { span_id: step, tool: "refund" }), event("run_completed")]);
+  const [engineer, analyst] = [await office.person("bodies"), await office.person("usage")];
+  const hash: string = (await analyst.json(`${runPath(id)}/outline`)).steps[0].id;
+  const namedBy = async ({ link }: LinkClient) => {
+    const page = await (await fetch(link.url)).text();
+    return ["quokka", hash].filter((each) => page.includes(each));
+  };
+  const whole = await share(engineer, id, "bodies", { step });
+  expect(await namedBy(whole)).toEqual(["quokka"]);
+  for (const level of ["names", "usage"] as const)
+    expect(await namedBy(await share(engineer, id, level, { step }))).toEqual([hash]);
+  await office.grant({ user: engineer.email }, "usage");
+  expect(await namedBy(whole)).toEqual([hash]);
+
+  expect(await namedBy(await share(analyst, id, "usage", { step: hash }))).toEqual([hash]);
+  // The hash would confirm their guess.
+  expect(await namedBy(await share(analyst, id, "usage", { step }))).toEqual([]);
 });
 
 test("a link follows its creator's level and the project's limit, down and up", async () => {

@@ -168,6 +168,66 @@ test("a note needs a step that the run has, and a score may come before its step
   await must(send(admin, "scores", { name: "early", value: 1, step: "lock" }));
 });
 
+async function runWithHiddenStep(id: string) {
+  const step = "about a refund";
+  await (await site.writer(id)).append(event("tool_called", { span_id: step, tool: "refund" }));
+  const hash: string = (await admin.json(`${runPath(id)}/outline?level=names`)).steps[0].id;
+  return { step, hash, scores: `${runPath(id)}/scores` };
+}
+
+test("a person has one score on a step, and takes it back, by whichever id their level gives the step", async () => {
+  const { step, hash, scores } = await runWithHiddenStep("twice-named");
+  const give = (body: object) => must(admin.send("POST", scores, { name: "tone", value: 1, ...body }));
+  const takeBack = (step: string) =>
+    must(admin.send("DELETE", `${scores}?${new URLSearchParams({ name: "tone", step })}`));
+  const onRun = { step: null, value: 1 };
+  await give({});
+  await give({ step });
+  await give({ step: hash, value: 2 });
+  expect(await scoresOf("twice-named")).toMatchObject([onRun, { value: 2 }]);
+  await takeBack(step);
+  expect(await scoresOf("twice-named")).toMatchObject([onRun]);
+
+  await give({ step });
+  await must(admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: "twice-named" }));
+  expect(await scoresOf("twice-named")).toMatchObject([onRun, { step: hash }]);
+  await takeBack(hash);
+  expect(await scoresOf("twice-named")).toMatchObject([onRun]);
+});
+
+test("taking a score back confirms no guess at a hidden id, and takes nobody else's", async () => {
+  const { step, hash, scores } = await runWithHiddenStep("guessed");
+  const analyst = await site.member("usage");
+  for (const author of [analyst, admin])
+    await must(author.send("POST", scores, { name: "tone", value: 1, step: hash }));
+  const takeBack = (step: string) => analyst.send("DELETE", `${scores}?${new URLSearchParams({ name: "tone", step })}`);
+  for (const guess of [step, "about a return"]) expect(await problemOf(takeBack(guess))).toBe("404 no_such_step");
+  expect(await scoresOf("guessed")).toHaveLength(2);
+  await must(takeBack(hash));
+  expect(await scoresOf("guessed", analyst)).toHaveLength(1);
+});
+
+test("a score whose name was masked is taken back by the name that is listed", async () => {
+  const project = await admin.add("project");
+  await tell(site, "masked", {}, project);
+  await admin.admin("PATCH", `projects/${project}/keeping`, { masks: ["emails"] });
+  const [author, scores] = [await site.member("bodies", { project }), `${runPath("masked", project)}/scores`];
+  await must(author.send("POST", scores, { name: "for jo@example.com", value: 1 }));
+  const [{ name }] = (await author.json(scores)).scores;
+  expect(name).not.toContain("jo@");
+  await must(author.send("DELETE", `${scores}?${new URLSearchParams({ name })}`));
+  expect((await author.json(scores)).scores).toEqual([]);
+});
+
+test("Markdown names the step of what was said at a level that hides the step's id", async () => {
+  const { hash, scores } = await runWithHiddenStep("handed");
+  const analyst = await site.member("usage");
+  await must(analyst.send("POST", scores, { name: "tone", value: 1, step: hash }));
+  await must(analyst.send("POST", `${runPath("handed")}/notes`, { text: "Too slow", step: hash }));
+  for (const reader of [admin, analyst])
+    expect(await reader.text(`${runPath("handed")}/markdown`)).toMatch(/tone, on refund: 1.*, on refund: Too slow/s);
+});
+
 test("an id of a program's own that looks like a position stays hidden", async () => {
   const steps = ["look", "#1", "#48213"].map((span_id) => event("span_recorded", { span_id }));
   await (await site.writer("numbered")).append(...steps);

@@ -277,6 +277,30 @@ test("every row takes a note at each level, and has it at every other", async ({
   await expect(rows.getByRole("img", { name: "3 notes" })).toHaveCount(7);
 });
 
+test("an address opens on a step whose id is hidden from its sender, or from whom it is sent to", async ({
+  page,
+  context,
+  site,
+}) => {
+  const [engineer, analyst] = await shop(site, "sent");
+  const [step, path] = ["about a refund", "/api/projects/sent/runs/hidden"];
+  await (await site.writer("hidden", "sent")).append(event("tool_called", { span_id: step, tool: "refund" }));
+  await engineer.send("POST", `${path}/notes`, { text: "Too slow", step, level: "usage" });
+  const hash: string = (await analyst.json(`${path}/outline`)).steps[0].id;
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page, engineer, `/p/sent/runs/hidden?step=${hash}&note=all`);
+  await expect(stepRow(page, "refund")).toHaveAttribute("aria-selected", "true");
+
+  await page.getByRole("button", { name: "More for this note" }).click();
+  await page.getByRole("menuitem", { name: "Copy its address" }).click();
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copied).toContain("/p/sent/runs/hidden?note=");
+  const address = await copied();
+  expect(address).not.toContain("refund");
+  await open(page, analyst, address.slice(site.url.length));
+  await expect(stepRow(page, "refund")).toHaveAttribute("aria-selected", "true");
+});
+
 test("a row shows the score that the list is sorted or filtered by", async ({ page, site }) => {
   const [engineer] = await shop(site, "ranked");
   for (const [name, value] of Object.entries({ accuracy: 1, relevance: 0.25, tone: 4 }))

@@ -62,7 +62,8 @@ function Note({ note, annotations: { reader, change } }: { note: NoteView; annot
         >
           <MenuItem
             icon={Link2}
-            onSelect={() => copy(location.origin + runPath(source, { note: note.id, step: note.step }))}
+            // The note leads to its step, whose id may be hidden from those who can read the note.
+            onSelect={() => copy(location.origin + runPath(source, { note: note.id }))}
           >
             Copy its address
           </MenuItem>

@@ -5,7 +5,7 @@ import { runApiPath } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { useWhileVisible } from "@/app/_ui/use-while-visible";
 import { groupBy } from "@/lib/json/group-by";
-import { asObject } from "@/lib/json/value";
+import { idsByHashIn } from "@/lib/outline/tree/ids-by-hash";
 import type { Tree } from "@/lib/outline/tree/tree";
 import type { NotePage, NoteView, RunMarks, ScorePage, ScoreView } from "@/lib/reader/annotation-views";
 import { sourceUrl, type RunSource } from "../data/source";
@@ -24,7 +24,7 @@ export interface Annotations {
   marks: RunMarks | undefined;
   notes: readonly NoteView[];
   scores: readonly ScoreView[];
-  /** Whoever writes below `bodies` names a step whose id is hidden there by its hash. `notes` have the tree's ids already. */
+  /** For a score's step. `notes` have the tree's ids already. */
   idsByHash: ReadonlyMap<unknown, string>;
   /** By step, the notes that are not resolved. */
   openNotes: ReadonlyMap<string | null, NoteView[]>;
@@ -37,17 +37,6 @@ export const AnnotationsContext = createContext<Annotations | null>(null);
 
 export function useAnnotations(): Annotations | null {
   return use(AnnotationsContext);
-}
-
-function idsByHashIn({ nodes }: Tree): Map<unknown, string> {
-  const ids = new Map<unknown, string>();
-  for (const { step } of nodes) {
-    const { span_id, parent_span_id, runglass } = step.records[0]?.item.data ?? {};
-    const { span_hash, parent_hash } = asObject(runglass);
-    if (span_hash !== undefined && typeof span_id === "string") ids.set(span_hash, span_id);
-    if (parent_hash !== undefined && typeof parent_span_id === "string") ids.set(parent_hash, parent_span_id);
-  }
-  return ids;
 }
 
 /** A run's notes and scores, kept current. */

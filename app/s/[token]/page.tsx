@@ -8,6 +8,7 @@ import { Time } from "@/app/_ui/time";
 import { accessOfLink, findLink } from "@/lib/access/links/open";
 import { signedInViewer } from "@/lib/http/caller";
 import type { QueryProps } from "@/lib/http/page";
+import { stepIdAt } from "@/lib/reader/step-id-at";
 import { previewOf } from "./preview";
 import { SharedConversation } from "./shared-conversation";
 import { SharedRun } from "./shared-run";
@@ -45,7 +46,8 @@ export default async function SharePage({ params, searchParams }: SharePageProps
   const access = await accessOfLink(found, await signedInViewer());
   if ("ended" in access) return <AccessEnded end={access.ended} />;
 
-  const { projectName: project, runId: id, step, view, creator, expiresAt } = found.link;
+  const { projectName: project, runId: id, view, creator, expiresAt } = found.link;
+  const step = await stepIdAt({ project, id }, found.link.step, found.level);
   const shared = { project, id, token, embedded };
   const page = view === "run" ? <SharedRun {...shared} step={step} /> : <SharedConversation {...shared} />;
   return (

@@ -4,6 +4,7 @@ import type { RunName } from "../../evidence/run-id";
 import { groupBy } from "../../json/group-by";
 import { reaches, type Level } from "../../levels/level";
 import { failureOrigin } from "../../outline/tree/failure";
+import { idsByHashIn } from "../../outline/tree/ids-by-hash";
 import { caveatWords } from "../../outline/caveats";
 import { DOUBT_WORDS } from "../../outline/doubts";
 import { missingLabelWords } from "../../outline/missing-label";
@@ -140,8 +141,9 @@ export async function runAsMarkdown(viewer: Viewer, name: RunName, asked?: Level
       : tree.nodes.find(({ step }) => step.id === view.flag_steps.step_failed);
   const [{ notes }, { scores }] = [await notesAt(name, level), await scoresAt(name, level)];
   const nodes = new Map(tree.nodes.map((node) => [node.step.id, node]));
+  const idsByHash = idsByHashIn(tree);
   const on: OnStep = (step) => {
-    const node = step === null ? undefined : nodes.get(step);
+    const node = step === null ? undefined : nodes.get(idsByHash.get(step) ?? step);
     return node ? `, on ${inline(stepViewOf(node, tree, level).name)}` : "";
   };
   const blocks = [

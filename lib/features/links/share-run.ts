@@ -6,6 +6,7 @@ import { siteSecrets } from "../../db/site-secrets";
 import { runId, type RunName } from "../../evidence/run-id";
 import type { Level } from "../../levels/level";
 import { runNotFound } from "../../reader/open-run";
+import { stepIdAt } from "../../reader/step-id-at";
 import { maskedFor } from "../../store/keeping/keeping";
 import { keptStep } from "../../store/scores/kept";
 
@@ -23,7 +24,7 @@ export async function shareRun(viewer: Viewer, name: RunName, terms: LinkTerms):
   const label = terms.label && (await maskedFor(await database(), name.project, terms.label));
   const kept = terms.step && (await keptStep(await database(), await siteSecrets(), name, terms.step));
   // Below bodies, the hash of a hidden id would confirm a guess at it.
-  const step = kept === terms.step || own === "bodies" ? kept : null;
+  const step = own === "bodies" || (await stepIdAt(name, kept, own)) === terms.step ? kept : null;
   return addLink(viewer, name, { ...terms, label, step });
 }
 

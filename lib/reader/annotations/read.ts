@@ -1,12 +1,10 @@
 // A run's notes and scores, as one level sees them. A share link reaches none of this.
 import { requireMember, type Viewer } from "../../access/viewer";
 import { database, type Rows } from "../../db/client";
-import { siteSecrets } from "../../db/site-secrets";
 import type { RunName } from "../../evidence/run-id";
 import { LEVELS, reaches, type Level } from "../../levels/level";
-import { stepHashOf } from "../../store/draft/step-hashes";
-import { isRowByPlace } from "../../store/log/row-by-place";
 import { openRun } from "../open-run";
+import { stepIdAt } from "../step-id-at";
 import {
   MAX_PAGE,
   type AnnotationQuery,
@@ -28,19 +26,11 @@ export function levelsUpTo(level: Level): Level[] {
   return LEVELS.filter((each) => reaches(level, each));
 }
 
-/** The id by which the level's tree knows the step. */
-async function stepAt({ project, runId, step }: Rows.Note | Rows.Score, level: Level): Promise<string | null> {
-  if (step === null || reaches(level, "bodies")) return step;
-  const run = { project, id: runId };
-  if (await isRowByPlace(await database(), run, step)) return step;
-  return stepHashOf(await siteSecrets(), run, step) ?? step;
-}
-
 export async function noteViewOf(row: Authored<Rows.Note>, level: Level): Promise<NoteView> {
   return {
     id: row.id,
     text: row.text,
-    step: await stepAt(row, level),
+    step: await stepIdAt({ project: row.project, id: row.runId }, row.step, level),
     reply_to: row.parentId,
     level: row.level,
     author: row.author?.email ?? null,
@@ -60,7 +50,7 @@ export async function scoreViewOf(row: Authored<Rows.Score>, level: Level): Prom
       ...(number === null ? { value: label } : { label: label ?? undefined }),
       comment,
     }),
-    step: await stepAt(row, level),
+    step: await stepIdAt({ project: row.project, id: row.runId }, row.step, level),
     author: row.author?.email ?? null,
     created_at: new Date(row.createdAt).toISOString(),
   };

@@ -28,7 +28,7 @@ function turnOf(role: Role, parts: Part[]): Message {
 }
 
 function chatMessageOf(fields: Fields, role: Role): Message {
-  const parts = partsOf(fields.parts ?? fields.content ?? fields.blocks);
+  const parts = partsOf(fields.parts ?? fields.content ?? fields.blocks ?? asString(fields.text));
   if (role === "tool" && !parts.some((part) => part.type === "tool_result")) {
     return { role, parts: [toolResultOf({ content: fields.parts ?? null, ...fields })] };
   }
@@ -72,7 +72,8 @@ function messageOf(value: Json, fallback: Role | null): Message[] {
   const role = roleOf(fields.role) ?? roleOf(className) ?? typed ?? (typeof fields.role === "string" ? "user" : null);
   if (role !== null) return [chatMessageOf(fields, role)];
   // Langfuse keeps a streamed reply that only calls tools without its role, and Gemini's turns may leave theirs out.
-  if (fallback !== null && Array.isArray(fields.tool_calls ?? fields.parts)) return [chatMessageOf(fields, fallback)];
+  if (fallback !== null && Array.isArray(fields.tool_calls ?? fields.toolCalls ?? fields.parts))
+    return [chatMessageOf(fields, fallback)];
 
   // OpenAI's Responses API lists calls, results and reasoning beside the messages.
   const part = partOf(value);

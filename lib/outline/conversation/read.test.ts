@@ -135,3 +135,17 @@ test("no payload makes the readers throw", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test.each([{}, { role: "assistant" }, { type: "completion" }, { output: { city: "Oslo" } }, { tool_calls: [] }])(
+  "a reply's words are read from `text` beside %j",
+  (others) => {
+    expect(conversationOf({ response: { text: "Rain", ...others } }).response).toEqual([text("assistant", "Rain")]);
+  },
+);
+
+test("a reply with no text has the calls beside it", () => {
+  const toolCalls = [{ toolCallId: "c1", toolName: "weather", input: { city: "Oslo" } }];
+  expect(conversationOf({ response: { text: "", toolCalls } }).response).toEqual([
+    { role: "assistant", parts: [call] },
+  ]);
+});

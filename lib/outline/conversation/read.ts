@@ -1,4 +1,4 @@
-import { asArray, asObject, type Json } from "../../json/value";
+import { asArray, asObject, asString, type Json } from "../../json/value";
 import { documentOf } from "./documents";
 import type { Conversation, DocumentPart, Message } from "./message";
 import { instructionsOf, messagesOf } from "./messages";
@@ -19,7 +19,11 @@ export function responseOf(response: Json | undefined): Message[] {
   const choices = body.choices ?? body.candidates ?? body.generations;
   // Bedrock's Converse, Ollama and Google's ADK each wrap one message.
   const wrapped = [asObject(body.output).message, body.message, body.content].find((turn) => asObject(turn).role);
-  if (choices === undefined) return messagesOf(wrapped ?? body.output ?? body.messages ?? response, "assistant");
+  if (choices === undefined) {
+    const messages = messagesOf(wrapped ?? body.output ?? body.messages ?? response, "assistant");
+    // A program's own record of a reply may have its words under `text`, beside a `type` or an `output` of any kind.
+    return messages.length > 0 ? messages : messagesOf(asString(body.text), "assistant");
+  }
 
   return asArray(choices)
     .flat()

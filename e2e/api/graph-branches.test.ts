@@ -1,7 +1,7 @@
 // A graph's quick branch often ends before its neighbour begins, and the two are still side by side.
 import { randomUUID } from "node:crypto";
 import { RunnableLambda } from "@langchain/core/runnables";
-import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { entrypoint, MessagesAnnotation, START, StateGraph, task } from "@langchain/langgraph";
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { transaction } from "@/lib/db/client";
 import { countRunsOf } from "@/lib/index/totals/counting";
@@ -76,6 +76,16 @@ test("the tracer records each node's round, and names shows it", async () => {
     "step:left > step:join": 1,
     "step:right > step:join": 1,
   });
+});
+
+test("tasks that were awaited in turn are drawn in turn", async () => {
+  vi.useRealTimers();
+  const runglass = new Runglass({ url: site.url, key: key.token, agent: "support" });
+  const [plan, write] = ["plan", "write"].map((name) => task(name, async () => name));
+  const main = entrypoint("main", async () => [await plan(), await write()]);
+  await main.invoke("Go", { callbacks: [runglass.trace("Tasks")] });
+  await runglass.flush(50_000);
+  await expectEdges({ "run:support > step:main": 1, "step:main > step:plan": 1, "step:plan > step:write": 1 });
 });
 
 test("subgraphs whose nodes have the same names stay apart", async () => {

@@ -18,9 +18,10 @@ type Packed = [
   /** 2 if it was cancelled. */
   failed?: 0 | 1 | 2,
   round?: number,
+  isTask?: 1,
 ];
 
-function pack({ kind, name, called, start, end, failed, isCancelled, round }: Shape): string {
+function pack({ kind, name, called, start, end, failed, isCancelled, round, isTask }: Shape): string {
   const packed: Packed = [
     STEP_KINDS.indexOf(kind),
     name && labelValue(name),
@@ -29,12 +30,12 @@ function pack({ kind, name, called, start, end, failed, isCancelled, round }: Sh
     end === null ? null : end - (start ?? 0),
   ];
   const outcome = isCancelled ? 2 : failed ? 1 : 0;
-  if (typeof round === "number") packed.push(outcome, round);
+  if (typeof round === "number") packed.push(outcome, round, ...(isTask ? [1] : []));
   else if (failed) packed.push(outcome);
   return JSON.stringify(packed);
 }
 
-function unpack([kind, name, called, start, end, failed, round]: Packed): Shape {
+function unpack([kind, name, called, start, end, failed, round, isTask]: Packed): Shape {
   return {
     kind: STEP_KINDS[kind] as Shape["kind"],
     name,
@@ -44,7 +45,13 @@ function unpack([kind, name, called, start, end, failed, round]: Packed): Shape 
     failed: Boolean(failed),
     isCancelled: failed === 2,
     round: round ?? null,
+    isTask: isTask === 1,
   };
+}
+
+/** How the stored shapes of one kind begin. */
+export function shapePrefixOf(kind: Shape["kind"]): string {
+  return `[${STEP_KINDS.indexOf(kind)},`;
 }
 
 /** The two are one object where they are alike. */

@@ -62,7 +62,7 @@ const ATTRIBUTE_USAGE = each(
 
 const RUNGLASS_NAMES = [
   ...each(isNameString, "source surface platform provider kind"),
-  ...each((value) => typeof value === "boolean", "waiting deferred fatal hides_failure may_be_stopped revises"),
+  ...each((value) => typeof value === "boolean", "waiting deferred fatal hides_failure may_be_stopped revises task"),
   ...each((value) => CLIENT_NAMES.some((name) => name === value), "client"),
   ...each(isDigest, "thread span_hash parent_hash"),
   ...each(isRound, "round"),

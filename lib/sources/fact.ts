@@ -87,6 +87,8 @@ export interface SourceStep extends Details {
   errorType?: string;
   /** For a graph's node. Nodes of one round are branches side by side, even if one ends before the next begins. */
   round?: number;
+  /** A node called it, and gave it its own round. */
+  isTask?: boolean;
   /** The client cut the input or the output short. */
   truncated?: boolean;
   /** The paths that a tool read or changed. */

@@ -101,6 +101,7 @@ export function eventOf(fact: StepFact): SourceEvent {
       name: step.name,
       declared: step.declared,
       round: step.round,
+      task: step.isTask || undefined,
       root: step.isRoot === true || undefined,
       parent_may_be_remote: step.isRoot === "unknown" || undefined,
       error_class: error === undefined ? undefined : step.errorType,

@@ -7,6 +7,7 @@ import { learnBasics, type Step } from "../tree/step";
 
 export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
   round?: Step["round"];
+  isTask?: Step["isTask"];
   /** It `failed` only in that it was stopped. */
   isCancelled?: boolean;
   /** The tool or model that it called, or the model that it names for the calls below it. */
@@ -22,7 +23,8 @@ export interface ShapedStep extends Shape {
 /** Adds what an event says, by the rules of the run's page. */
 export function learnShape(known: Shape | null, event: ShownEvent, said: StepEvent): Shape {
   const { kind = "span", name = null, round = null, start = null, end = null, failed = false } = known ?? {};
-  const shape = { kind, name, round, start, end, failed, called: known?.called ?? null, isCancelled: false };
+  const { called = null, isTask = false } = known ?? {};
+  const shape = { kind, name, round, isTask, start, end, failed, called, isCancelled: false };
   learnBasics(shape, event, said.phase);
   shape.isCancelled = shape.failed && (known?.isCancelled || isCancellation(event.data));
   shape.called = (shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? shape.called;

@@ -67,3 +67,41 @@ test("a long session's turns are the run itself, and leave room for its tools", 
     { from: "run:claude-code", to: "tool:Edit", count: 1 },
   ]);
 });
+
+/** Each step is its name, parent, round, start and end, and whether it says that it is a task. */
+function arrowsBetween(...rows) {
+  const base = { kind: "chain", called: null, failed: false, position: 0 };
+  const steps = [["root", null, null, 0, 9000], ...rows].map(([name, parentId, round, start, end, isTask]) => {
+    return { ...base, id: name, name, parentId, round, start, end, isTask };
+  });
+  return edgesOf(visitsOf(steps, "run")).map(
+    ({ from, to, kind }) => `${nodeOfId(from).name} ${kind} ${nodeOfId(to).name}`,
+  );
+}
+
+test.each([
+  ["inside it, as in Python", "main", false],
+  ["beside it, as in JavaScript", "root", true],
+])("a node's tasks are drawn by their times when reported %s", (_, parent, isTask) => {
+  const task = (name, start, end) => [name, parent, 2, start, end, isTask];
+  const tasks = [task("plan", 10, 20), task("left", 20, 40), task("right", 21, 30), task("join", 40, 50)];
+  expect(arrowsBetween(["main", "root", 2, 0, 60], ...tasks, ["after", "root", 3, 60, 70])).toEqual([
+    "run calls main",
+    "main calls plan",
+    "plan next left",
+    "plan next right",
+    "left next join",
+    "right next join",
+    "main next after",
+  ]);
+});
+
+test("a task beside two nodes is given to neither", () => {
+  const drawn = arrowsBetween(["a", "root", 1, 0, 60], ["b", "root", 1, 1, 60], ["task", "root", 1, 5, 9, true]);
+  expect(drawn).toEqual(["run calls a", "run calls b", "run calls task"]);
+});
+
+test("steps that overlap only by a rounded start are drawn in turn", () => {
+  const drawn = arrowsBetween(["a", "root", null, 0, 500.4], ["b", "root", null, 500, 900]);
+  expect(drawn).toEqual(["run calls a", "a next b"]);
+});

@@ -4,6 +4,7 @@ import { clip } from "../clip";
 import { ROUTERS } from "../tree/rows";
 import { nodeId, nodeOfId, type NodeKind, type NodeName } from "./node-id";
 import { walkDown, type Shape, type ShapedStep } from "./shape";
+import { isTask, slackBetween } from "./timing";
 
 const MAX_NAME = 120;
 /** Further names count with the unnamed of their kind, which bounds what a run adds to the index. */
@@ -21,6 +22,8 @@ export interface Visit<Given> {
   within: Visit<Given> | null;
   /** It ran inside a visit of its own node, whose cost includes this one's. */
   isInner: boolean;
+  /** A node called it, so its round says nothing of when it ran. */
+  isTask: boolean;
   from: [node: string, kind: EdgeKind][];
 }
 
@@ -73,8 +76,8 @@ function placeIn(id: string): NodeName {
 }
 
 function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: string | null): Visit<Given>[] {
-  const ids = new Set<string | null>(steps.map(({ id }) => id));
-  const tops = steps.filter(({ parentId, kind }) => !ids.has(parentId) && kind !== "plumbing" && kind !== "input");
+  const byId = new Map<string | null | undefined, Given>(steps.map((step) => [step.id, step]));
+  const tops = steps.filter(({ parentId, kind }) => !byId.has(parentId) && kind !== "plumbing" && kind !== "input");
   const visits: Visit<Given>[] = [];
   const top = { visit: null, nodes: new Set<string>(), isInNode: false, isInWrapper: false, isTop: true };
   walkDown<Given, Around<Given>>(steps, top, (step, around) => {
@@ -84,6 +87,8 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
     const isCall = kind === "tool" || kind === "retriever";
     const outer = around.visit?.step;
     const isRoot = around.isTop && ((tops.length === 1 && step.parentId === null) || step.name === agent);
+    const parent = byId.get(step.parentId);
+    const isCalled = isTask(step, parent, byId.get(parent?.parentId));
     const isGraphNode = around.isInWrapper && typeof step.round === "number";
     const isNamesake =
       step.name !== null && step.name === (outer === undefined ? kind === "agent" && agent : outer.name);
@@ -93,14 +98,14 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
         step.name === "LangGraph" ||
         isAgentTurn(step, outer) ||
         (isNamesake && !isGraphNode) ||
-        (kind === "step" && around.isInNode);
+        (kind === "step" && around.isInNode && !isCalled);
     if (isWrapper) return { ...around, isInNode: isCall, isInWrapper: !isCall, isTop: false };
 
     // Prebuilt agents all call their nodes the same, so a subgraph's are told apart by the node that ran it.
     const within = around.visit !== null && typeof step.round === "number" ? placeIn(around.visit.node) : undefined;
     const node = nodeId(kind, step.name && clip(step.name, MAX_NAME), within);
     const isInner = around.nodes.has(node);
-    const visit: Visit<Given> = { node, step, within: around.visit, isInner, from: [] };
+    const visit: Visit<Given> = { node, step, within: around.visit, isInner, isTask: isCalled, from: [] };
     visits.push(visit);
     const nodes = isInner || around.nodes.size > MAX_NODES ? around.nodes : new Set(around.nodes).add(node);
     return { visit, nodes, isInNode: kind !== "agent", isInWrapper: false, isTop: false };
@@ -109,10 +114,11 @@ function findVisits<Given extends ShapedStep>(steps: readonly Given[], agent: st
 }
 
 /** A graph says which of its nodes are branches side by side. Otherwise those that overlap in time are. */
-function isBeside(step: ShapedStep, previous: ShapedStep | undefined, until: number): boolean {
-  const hasRounds =
-    typeof step.round === "number" && previous?.parentId === step.parentId && typeof previous.round === "number";
-  return hasRounds ? step.round === previous.round : startOf(step) < until;
+function isBeside({ step, isTask }: Visit<ShapedStep>, previous: ShapedStep | undefined, until: number): boolean {
+  if (previous === undefined) return false;
+  const hasRounds = typeof step.round === "number" && typeof previous.round === "number";
+  if (hasRounds && !isTask && previous.parentId === step.parentId) return step.round === previous.round;
+  return startOf(step) + slackBetween(step, previous) < until;
 }
 
 /** Each of the steps that ran side by side leads to each of those that came next. A retry follows its own node. */
@@ -125,7 +131,7 @@ function link(siblings: readonly Visit<ShapedStep>[], outer: string): void {
       visit.from = [[outer, "calls"]];
       continue;
     }
-    if (!isBeside(step, previous, until)) [before, together] = [together, new Map<string, Shape>()];
+    if (!isBeside(visit, previous, until)) [before, together] = [together, new Map<string, Shape>()];
     const attempt = together.get(node);
     if (attempt?.failed && (attempt.end ?? Infinity) <= startOf(step)) visit.from = [[node, "next"]];
     else visit.from = before.size === 0 ? [[outer, "calls"]] : Array.from(before.keys(), (from) => [from, "next"]);
@@ -133,6 +139,21 @@ function link(siblings: readonly Visit<ShapedStep>[], outer: string): void {
     until = Math.max(until, step.end ?? Infinity);
     previous = step;
   }
+}
+
+/** JavaScript reports a task beside the node that called it. Which that was is known if its round has no other. */
+function callersOfTasks<Given extends ShapedStep>(visits: readonly Visit<Given>[]): Map<Visit<Given>, Visit<Given>> {
+  const callers = new Map<Visit<Given>, Visit<Given>>();
+  const rounds = groupBy(
+    visits.some(({ isTask }) => isTask) ? visits : [],
+    ({ step }) => `${step.round} ${step.parentId}`,
+  );
+  for (const round of rounds.values()) {
+    const [node, ...others] = round.filter(({ isTask }) => !isTask);
+    if (node === undefined || others.some((other) => other.node !== node.node)) continue;
+    for (const visit of round) if (visit.isTask) callers.set(visit, node);
+  }
+  return callers;
 }
 
 /** The steps that are nodes, in the order they began, each with the nodes that led to it. */
@@ -143,8 +164,11 @@ export function visitsOf<Given extends ShapedStep>(steps: readonly Given[], agen
     if (named.size < MAX_NODES) named.add(visit.node);
     if (!named.has(visit.node)) visit.node = nodeId(nodeOfId(visit.node).kind, null);
   }
-  for (const [within, siblings] of groupBy(visits, ({ within }) => within))
-    link(siblings, within?.node ?? nodeId("run", agent));
+  const callers = callersOfTasks(visits);
+  for (const [outer, inside] of groupBy(visits, (visit) => callers.get(visit) ?? visit.within)) {
+    for (const siblings of groupBy(inside, ({ isTask }) => isTask).values())
+      link(siblings, outer?.node ?? nodeId("run", agent));
+  }
   return visits;
 }
 

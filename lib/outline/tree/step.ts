@@ -38,6 +38,8 @@ export interface Step {
   subject: string | null;
   /** For a graph's node, the round that it ran in. */
   round: number | null;
+  /** It says that a node called it, and that the round is that node's. */
+  isTask: boolean;
   start: number | null;
   end: number | null;
   failed: boolean;
@@ -82,6 +84,7 @@ export function newStep(id: string, tallied: TalliedStep | null, position: numbe
     name: null,
     subject: null,
     round: null,
+    isTask: false,
     start: null,
     end: null,
     failed: false,
@@ -147,7 +150,7 @@ function settle<Value>(phase: StepPhase, known: Value | null, said: Value | null
   return phase === "end" ? (said ?? known) : (known ?? said);
 }
 
-export type Basics = Pick<Step, "kind" | "name" | "round" | "start" | "end" | "failed">;
+export type Basics = Pick<Step, "kind" | "name" | "round" | "isTask" | "start" | "end" | "failed">;
 
 /** Adds what an event says of what a step is, when it ran and whether it failed. */
 export function learnBasics(step: Basics, item: ShownEvent, phase: StepPhase): void {
@@ -156,6 +159,7 @@ export function learnBasics(step: Basics, item: ShownEvent, phase: StepPhase): v
   step.kind = settle(phase, step.kind === "span" ? null : step.kind, kind) ?? "span";
   step.name = settle(phase, step.name, nameOf(item, step.kind));
   step.round = settle(phase, step.round, asFinite(asObject(data.runglass).round));
+  step.isTask ||= asObject(data.runglass).task === true;
   step.failed ||= hasFailed(item);
   step.start = settle(phase, step.start, momentOf(asString(data.started_at)) ?? fromNanos(asFinite(data.start_time)));
   if (phase === "start") step.start ??= momentOf(item.time);

@@ -36,6 +36,11 @@ export function roundOf(name: string | undefined, metadata: Readonly<JsonObject>
   return asFinite(typeof step === "string" ? Number(step) : step) ?? undefined;
 }
 
+/** The path of a task of the functional API holds its caller's, where that of a `Send` has a number. */
+export function isTaskRun(name: string | undefined, metadata: Readonly<JsonObject>): boolean {
+  return roundOf(name, metadata) !== undefined && Array.isArray(asArray(metadata.langgraph_path)[1]);
+}
+
 export function kindOfRunType(runType: Json | undefined): SourceStepKind {
   return KINDS.get(runType) ?? "span";
 }

@@ -4,7 +4,7 @@ import { batchOf, type Batch } from "../batch";
 import { contextOf, parentRunOf, tagsOf, whoIn } from "../context";
 import type { Context, Fact, Micros, SourceStep, SourceStepKind } from "../fact";
 import { filled, idOf, isDeclared, jsonOf, optionalId, wordOf } from "../fields";
-import { agentOfRoot, bodiesOf, isPlumbingName, kindOfRunType, roundOf } from "../langchain/run";
+import { agentOfRoot, bodiesOf, isPlumbingName, isTaskRun, kindOfRunType, roundOf } from "../langchain/run";
 import { eventOf } from "../step-event";
 import { timeOf } from "../time";
 import { dollarsOf, usageOf } from "../usage";
@@ -90,6 +90,7 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
     name,
     declared: isDeclared(name, [metadata.langgraph_node, metadata.lc_agent_name, toolName, bodies.tool]),
     round,
+    isTask: isTaskRun(name, metadata),
     startedAt,
     // JavaScript numbers its steps in the start's microseconds and ends them in whole milliseconds, so a quick one
     // would end before it began.

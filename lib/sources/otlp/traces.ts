@@ -6,7 +6,7 @@ import { batchOf, type Batch } from "../batch";
 import { parentRunOf } from "../context";
 import type { Fact, SourceStep, StepFact } from "../fact";
 import { filled, isDeclared, wordOf } from "../fields";
-import { roundOf } from "../langchain/run";
+import { isTaskRun, roundOf } from "../langchain/run";
 import { isoOf } from "../time";
 import type { Reading } from "./conventions/convention";
 import { readSpan } from "./conventions/read";
@@ -104,6 +104,7 @@ function factsOf(span: Span, origin: Origin): Fact[] {
       isDeclared(span.name, [...declared, metadata.langgraph_node]) ??
       isDeclared(name, [invocation]),
     round: roundOf(span.name, metadata),
+    isTask: isTaskRun(span.name, metadata),
     startedAt: span.start || undefined,
     endedAt: Math.max(span.start, span.end) || undefined,
     error: errorOf(span, details.error),

@@ -45,6 +45,11 @@ export function roundOf({ metadata = {} }: Start, name: string | undefined): num
   return name === node && typeof step === "number" ? step : undefined;
 }
 
+/** The path of a task of the functional API holds its caller's, where that of a `Send` has a number. */
+export function isFunctionalTask(start: Start, name: string | undefined): boolean {
+  return roundOf(start, name) !== undefined && Array.isArray(listOf(start.metadata?.langgraph_path)[1]);
+}
+
 export function whoIn({ metadata = {} }: Start): Pick<TraceOptions, "thread" | "user"> {
   return {
     thread: wordOf(metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id),

@@ -5,7 +5,7 @@ import { cancelled, isFailure, type Ending } from "../record/ending";
 import type { Recording } from "../record/recording";
 import { Span, type SpanFacts, type SpanResult } from "../record/span";
 import { answerIn } from "../record/messages";
-import { isHidden, nodeOf, roundOf, taskOf, whoIn, type Start } from "./naming";
+import { isFunctionalTask, isHidden, nodeOf, roundOf, taskOf, whoIn, type Start } from "./naming";
 
 const MOST_REMEMBERED = 10_000;
 
@@ -85,6 +85,7 @@ export class StepTree {
       provider: step.provider,
       node: nodeOf(start),
       round: roundOf(start, step.name),
+      isTask: isFunctionalTask(start, step.name),
       who,
     });
     const graphKey = `${step.name} ${String(start.metadata?.thread_id)}`;

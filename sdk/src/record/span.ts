@@ -18,6 +18,8 @@ export interface SpanFacts {
   node?: string;
   /** For the node itself: the graph's round, which branches side by side share. */
   round?: number;
+  /** A node called it, and gave it its own round. */
+  isTask?: boolean;
   /** An end user or a thread that the run has not named before. */
   who?: Fields;
 }
@@ -114,7 +116,7 @@ export class Span {
   }
 
   private dataOf({ usage = {}, finishReason }: SpanResult, ending?: Ending): Record<string, unknown> {
-    const { parentId, kind, provider, node, round, who } = this.facts;
+    const { parentId, kind, provider, node, round, isTask, who } = this.facts;
     const given = wordOf(this.facts.name);
     const name = given && clip(given, MAX_NAME_LENGTH);
     const { firstTokenAt, startedAt } = this;
@@ -134,6 +136,7 @@ export class Span {
         provider,
         node,
         round,
+        task: isTask || undefined,
         ...who,
         child_run: this.childRun,
         cache_read_tokens: countOf(usage.cacheRead),

@@ -87,3 +87,46 @@ test("a loop is found after many calls that agents only shared, also by a reinde
   const shared = Array.from({ length: 20 }, (_, at) => [agent(`helper ${at}`), READ]);
   expect(await loopOf([...shared, ...thrice(() => [tool("search", "refund")])], { reindex: true })).toBe(42);
 });
+
+const given = (step: object, input: unknown) => ({ ...step, "input.value": JSON.stringify(input) });
+const toolCall = (at: number) => ({ type: "tool_call", id: `call ${at}`, name: "read file", args: {} });
+const model = (question: string, reply: object = { tool_calls: [toolCall(0)] }) => ({
+  ...given(step("LLM", "model"), [{ role: "user", content: question }]),
+  "output.value": JSON.stringify({ role: "assistant", ...reply }),
+});
+const inGraph = (input: unknown) => [given(graph("support"), input), named("tools", 2), READ];
+
+test.each([
+  ["an agent", thrice((at) => [given(agent("helper"), `question ${at}`), READ])],
+  ["a graph", thrice((at) => inGraph({ topic: at }))],
+  ["a function", thrice((at) => [given(graph("answer"), { question: at }), READ])],
+  ["a task", thrice((at) => [named("main", 0), given(node(0), { page: at }), READ])],
+  ["a model with no step around it", thrice((at) => [[model(`question ${at}`)], [READ]]).flat()],
+  ["an agent that reports no input", thrice((at) => [[model(`question ${at}`)], [agent("helper"), READ]]).flat()],
+])("%s that is asked three things may make the same call for each", async (_, paths) => {
+  expect(await loopOf(paths)).toBeNull();
+});
+
+test.each([
+  ["an agent that is asked the same each time", thrice(() => [given(agent("helper"), "question"), READ]), 3],
+  ["a graph whose history only grows", thrice((at) => inGraph({ messages: [{ tool_calls: [toolCall(at)] }] })), 4],
+  ["a node whose state changes", thrice((at) => [given(node(at + 1), { tries: at }), READ]), 3],
+  [
+    "tasks that are handed a model's calls",
+    thrice((at) => [named("main", 0), given(node(0), [toolCall(at)]), READ]),
+    4,
+  ],
+  ["a model that is asked once", thrice((at) => [[model("question")], [given(graph("turn"), at), READ]]).flat(), 4],
+  ["a model that calls in plain text", thrice((at) => [[model(`Seen ${at}`, { content: "Act" })], [READ]]).flat(), 3],
+])("%s still loops", async (_, paths, first) => {
+  expect(await loopOf(paths)).toBe(first);
+});
+
+test("tasks beside their entrypoint loop in a later turn of a thread, where branches do not", async () => {
+  const pushed = (from: unknown) =>
+    node(2, {
+      metadata: JSON.stringify({ langgraph_node: "work", langgraph_step: 2, langgraph_path: ["__pregel_push", from] }),
+    });
+  expect(await loopOf(thrice(() => [pushed(["__pregel_pull", "main"]), READ]))).toBe(3);
+  expect(await loopOf(thrice((at) => [pushed(at), READ]))).toBeNull();
+});

@@ -1,5 +1,5 @@
 import type { Rows, Tx } from "../db/client";
-import { inBatches, join, query, sql, storable } from "../db/sql";
+import { inBatches, join, query, sql, storable, type Sql } from "../db/sql";
 import type { ShownEvent } from "../levels/shown-event";
 import { stepEventOf, type CallUsage, type StepEvent } from "../outline/step-event";
 import { isIncomplete, MAX_LOOKUP_DEPTH, responseEntry, type TalliedStep } from "../outline/tally/tallied-step";
@@ -129,15 +129,22 @@ export class StepCache {
     }
   }
 
-  /** Every step that has counts. It reads all of the run's rows, and so is for rare work. */
-  async withUsage(): Promise<IndexedStep[]> {
+  /** Every step that has counts. */
+  withUsage(): Promise<IndexedStep[]> {
+    return this.knownAnd(sql`"usage" IS NOT NULL`);
+  }
+
+  /** Every step whose shape begins so. */
+  async withShape(prefix: string): Promise<IndexedStep[]> {
+    return (await this.knownAnd(sql`"shape" LIKE ${`${prefix}%`}`)).filter(({ shape }) => shape?.startsWith(prefix));
+  }
+
+  /** It reads all of the run's rows, and so is for rare work. */
+  private async knownAnd(condition: Sql): Promise<IndexedStep[]> {
     const stored =
       this.runKey === null
         ? []
-        : await query<Rows.Step>(
-            this.tx,
-            sql`SELECT * FROM "Step" WHERE "runKey" = ${this.runKey} AND "usage" IS NOT NULL`,
-          );
+        : await query<Rows.Step>(this.tx, sql`SELECT * FROM "Step" WHERE "runKey" = ${this.runKey} AND ${condition}`);
     return [...stored.filter(({ id }) => !this.known.has(id)).map(indexedStepOf), ...this.known.values()];
   }
 

@@ -1,43 +1,45 @@
-// Reads the steps around a run's repeated calls from their rows, which a run of any length has.
-import type { Shape } from "../../outline/graph/shape";
+// Tells which of a run's repeated calls are a loop, by the steps around them.
+import type { EvidenceEvent } from "../../evidence/event";
+import { asObject, type Json } from "../../json/value";
+import { nameIn } from "../../levels/names";
 import { loopIn, type PlacedCall, type Repeats } from "../../outline/triage/loops";
-import { shapesIn } from "../shapes";
-import type { IndexedStep, StepCache } from "../steps";
+import type { StepCache } from "../steps";
+import { AskReader } from "./ask-reader";
+import { stepsAround, wholeShapeOf } from "./step-path";
 
-/** Parents can form a cycle. */
-const MAX_DEPTH = 64;
+interface RunWithSteps {
+  steps: StepCache;
+  traits: { isSession?: boolean };
+  eventAt(position: number): Promise<{ event: EvidenceEvent; payload: Json | undefined } | undefined>;
+}
 
 /** The agent that the event at a position names. */
 type ReadAgent = (position: number) => Promise<string | null>;
 
-function shapeOf(step: IndexedStep | undefined): Shape | null {
-  return step?.shape ? shapesIn(step.shape).whole : null;
-}
-
 async function place(id: string, steps: StepCache, agentAt: ReadAgent): Promise<PlacedCall> {
-  const [call, around] = [await steps.get(id), [] as PlacedCall["around"]];
+  const call = await steps.get(id);
+  const around = await stepsAround(call, steps);
   let agentEnd: number | null = null;
-  for (let above = call?.parentId ?? null; above !== null && around.length < MAX_DEPTH;) {
-    const step = await steps.get(above);
-    const shape = shapeOf(step);
-    around.push({ id: above, shape });
-    if (shape?.kind === "agent") agentEnd ??= step?.endAt ?? null;
-    above = step?.parentId ?? null;
-  }
-  return { id, name: shapeOf(call)?.name ?? null, around, agent: agentEnd === null ? null : await agentAt(agentEnd) };
+  for (const step of around) if (step.shape?.kind === "agent") agentEnd ??= (await steps.get(step.id))?.endAt ?? null;
+  const agent = agentEnd === null ? null : await agentAt(agentEnd);
+  return { id, name: wholeShapeOf(call)?.name ?? null, around, agent };
 }
 
 /** The step that began the run's first loop. */
-export async function findLoop({ repeats = [] }: Repeats, steps: StepCache, read: ReadAgent): Promise<string | null> {
+export async function findLoop({ repeats = [] }: Repeats, run: RunWithSteps): Promise<string | null> {
   const agents = new Map<number, string | null>();
   const agentAt: ReadAgent = async (position) => {
-    if (!agents.has(position)) agents.set(position, await read(position));
+    if (!agents.has(position))
+      agents.set(position, nameIn(asObject((await run.eventAt(position))?.event.data), "agent"));
     return agents.get(position) ?? null;
   };
+  const asks = new AskReader(run.steps, async (position) => (await run.eventAt(position))?.payload);
   for (const ids of repeats) {
-    await steps.prefetch(ids);
+    await run.steps.prefetch(ids);
     const calls: PlacedCall[] = [];
-    for (const id of ids) calls.push(await place(id, steps, agentAt));
+    for (const id of ids) calls.push(await place(id, run.steps, agentAt));
+    // Bodies are read only to clear a suspect. A session has a turn for each question already.
+    if (!run.traits.isSession && loopIn(calls) !== null) await asks.addTo(calls);
     const first = loopIn(calls);
     if (first !== null) return first;
   }

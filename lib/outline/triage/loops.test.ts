@@ -37,3 +37,8 @@ test("a loop between two wide fan-outs is kept", () => {
   expect(noted.repeats).toContainEqual(["30", "31", "32"]);
   expect(noted.repeats).toHaveLength(8);
 });
+
+test("a task's own tasks take that round too", () => {
+  const above = [step("research", "chain", "research", 0, 4), step("main", "chain", "main", 0, 4)];
+  expect(loopWithin((at) => [step(`${at}`, "chain", "work", 2 * at, 4), ...above])).toBe("call 0");
+});

@@ -1,12 +1,11 @@
 // Repeated tool calls are noted as they come. Only the steps around them, which may come later, tell whose they were.
-import { durationOf, type Shape } from "../graph/shape";
+import type { Shape } from "../graph/shape";
+import { isTask, slackBetween } from "../graph/timing";
 
 const REPEATS = 3;
 /** An agent that comes back to a call after much other work is not stuck. */
 const WINDOW = 12;
 const MAX_KEPT = 8;
-/** OpenTelemetry for JavaScript rounds a span's start down, so one may seem to begin before the last has ended. */
-const ROUNDING_MS = 1;
 
 /** `digest` is the same for equal calls. */
 export type ToolCall = [digest: string, stepId: string, parentId: string | null];
@@ -21,6 +20,8 @@ export interface Repeats {
 export interface StepAround {
   id: string;
   shape: Shape | null;
+  /** A digest of what it was given, where that is known. */
+  input?: string | null;
 }
 
 export interface PlacedCall {
@@ -30,6 +31,8 @@ export interface PlacedCall {
   around: StepAround[];
   /** The name that its nearest agent declares. The AI SDK gives all agents' steps one name. */
   agent: string | null;
+  /** A digest of the user's last words to the model that asked for the call, if one did. */
+  question?: string | null;
 }
 
 /** A fan-out gives a set for each place of the window. Those go first, or they would push out a loop before them. */
@@ -57,19 +60,13 @@ function isNode(step: StepAround | undefined): boolean {
   return typeof step?.shape?.round === "number";
 }
 
-/**
- * The tasks of LangGraph's functional API all take their entrypoint's round, whenever they run. That is 0 at first,
- * when no graph has branches yet. Two steps with one name and round are no entrypoint, but a subgraph in its node.
- */
-function isTask({ round }: Shape, [parent, outer]: readonly StepAround[]): boolean {
-  return round === 0 || (parent?.shape?.round === round && outer?.shape?.round !== round);
-}
-
 /** A graph's branches share a round, and so do the attempts at a node that failed. */
-function ranSideBySide(left: Shape, right: Shape, shared: readonly StepAround[]): boolean {
-  if (typeof left.round === "number" && typeof right.round === "number" && !isTask(left, shared))
+function ranSideBySide(left: Shape, right: Shape, [parent, outer]: readonly StepAround[]): boolean {
+  // In round 0 no graph has branches yet, so there a task needs no other sign.
+  const goesByTime = left.round === 0 || isTask(left, parent?.shape, outer?.shape);
+  if (typeof left.round === "number" && typeof right.round === "number" && !goesByTime)
     return left.round === right.round && !left.failed && !right.failed;
-  const slack = Math.min(ROUNDING_MS, (durationOf(left) ?? 0) / 4, (durationOf(right) ?? 0) / 4);
+  const slack = slackBetween(left, right);
   return (left.start ?? Infinity) + slack < (right.end ?? 0) && (right.start ?? Infinity) + slack < (left.end ?? 0);
 }
 
@@ -88,10 +85,35 @@ function callerOf({ around, agent }: PlacedCall): string {
   return JSON.stringify(names);
 }
 
-/** Made by two callers, in two invocations or branches, or for two calls of another tool, so neither repeats the other. */
+function differ(left: string | null | undefined, right: string | null | undefined): boolean {
+  return typeof left === "string" && typeof right === "string" && left !== right;
+}
+
+/**
+ * Whether a step's input is a request. A node's is its graph's state, and between an agent and the tool that its model
+ * asks for, clients put steps of their own, such as turns. Both are given something new each time, even when stuck.
+ */
+function takesRequest({ around, question }: PlacedCall, at: number): boolean {
+  const shape = around[at]?.shape;
+  if (!shape || shape.kind === "plumbing") return false;
+  if (isNode(around[at])) return isTask(shape, around[at + 1]?.shape, around[at + 2]?.shape);
+  return !question || shape.kind === "agent" || isNode(around[at - 1]);
+}
+
+function wereAskedApart(left: PlacedCall, right: PlacedCall): boolean {
+  return (
+    differ(left.question, right.question) ||
+    left.around.some(
+      ({ input }, at) => differ(input, right.around[at]?.input) && takesRequest(left, at) && takesRequest(right, at),
+    )
+  );
+}
+
+/** Made by two callers, for two requests, in two invocations or branches, or for two calls of another tool. */
 function areApart(left: PlacedCall, right: PlacedCall): boolean {
   const [ofLeft, ofRight] = [notShared(left, right), notShared(right, left)];
   const own = [...ofLeft, ...ofRight];
+  if (wereAskedApart(left, right)) return true;
   if (own.includes(null)) return false;
   if (callerOf(left) !== callerOf(right)) return true;
   if (own.some((step) => step?.kind === "tool" && step.name !== left.name)) return true;

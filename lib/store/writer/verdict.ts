@@ -1,8 +1,6 @@
 // Finds what only an ended run's tree can tell, in the commit that ends or changes the run. Most runs need no tree.
 import { statusOf } from "../../index/columns";
 import { findLoop } from "../../index/problems/find-loop";
-import { asObject } from "../../json/value";
-import { nameIn } from "../../levels/names";
 import { clip } from "../../outline/clip";
 import { habitsOf } from "../../outline/clients";
 import { leadOf } from "../../outline/graph-stop";
@@ -51,9 +49,7 @@ async function verdictOfFailed(draft: RunDraft): Promise<TriageVerdict> {
 
 async function verdictOfCompleted(draft: RunDraft): Promise<TriageVerdict> {
   const { hasBlank, mayBeUnreported, askedLast, client } = draft.summary.triage;
-  const loop = await findLoop(draft.summary.triage, draft.steps, async (position) =>
-    nameIn(asObject((await draft.eventAt(position))?.event.data), "agent"),
-  );
+  const loop = await findLoop(draft.summary.triage, draft);
   const verdict: TriageVerdict = loop === null ? {} : { loop: { shown: null, whole: loop, at: "" } };
   const stop = leadOf(draft.summary) === "on" ? draft.summary.graph : undefined;
   if (!(stop ?? hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;

@@ -149,6 +149,53 @@ describe("a log of Claude Code", () => {
     ]);
   });
 
+  const PRICED = [
+    asked(0, "Build it"),
+    line(1, "assistant", { message: { ...replied(1, "Built.").message, model: "claude-opus-4-6" } }),
+  ];
+  const TITLE = { type: "ai-title", aiTitle: "A build" };
+  const total = (inputTokens: number, second = -1) => ({
+    type: "cost-state",
+    startTime: Date.parse(timeAt(second)),
+    modelUsage: { "claude-opus-4-6": { inputTokens } },
+  });
+
+  test.each([
+    ["a title that a model wrote", [TITLE, TITLE, total(150)], true],
+    ["a title and no total", [TITLE], true],
+    ["a total above its calls", [total(150)], true],
+    ["two totals that are above its calls together", [total(100), total(50, 5)], true],
+    ["a total that its calls make up", [total(100), total(100)], false],
+    ["a title that the user typed", [{ type: "custom-title", customTitle: "A build" }], false],
+  ])("with %s has a cost that is a lower bound or not", async (_, lines, isPartial) => {
+    const logs = { [ID]: logOf(ID, [...PRICED, ...lines]) };
+    const { run } = await imported(logs, logs);
+    const same = { status: "completed", answer: "Built.", input_tokens: 100, flags: [] };
+    expect(await run(ID)).toMatchObject({ ...same, cost_is_partial: isPartial, steps: isPartial ? 3 : 2 });
+    expect(Date.parse((await run(ID)).ended_at)).toBe(Date.parse(timeAt(1)));
+  });
+
+  test("has no call that is left out where its total has a sub-agent's calls, or its original's", async () => {
+    const { run } = await imported({
+      [ID]: logOf(ID, [...FIRST, TITLE, ...COMPACTED]),
+      [FORK]: logOf(FORK, [...forked, TITLE, ...OWN, total(300)]),
+    });
+    expect((await run(FORK)).steps).toBe(2);
+    const aside = OWN.map((each) => ({ ...each, isSidechain: true, agentId: "helper" }));
+    const withHelper = await imported({ [ID]: logOf(ID, [...FIRST, total(200)]), helper: logOf(ID, aside) });
+    expect((await withHelper.run(ID)).steps).toBe(4);
+  });
+
+  test("has a reply that was interrupted as cancelled", async () => {
+    const cut = line(3, "assistant", { message: { ...replied(3, "First I").message, stop_reason: null } });
+    const lines = [...FIRST, asked(2, "Test it"), cut, asked(4, "[Request interrupted by user]")];
+    const { steps } = await (await imported({ [ID]: logOf(ID, lines) })).of(ID, "outline");
+    expect(steps.filter(({ kind }) => kind === "model")).toMatchObject([
+      { status: "completed" },
+      { status: "cancelled" },
+    ]);
+  });
+
   test.each([
     ["a prompt", "Test it"],
     ["a slash command", "<command-name>/init</command-name>"],
@@ -348,6 +395,28 @@ describe("a log of Codex", () => {
     const { run, of } = await imported({ [ID]: logOf({ id: ID }, lines) });
     expect(await run(ID)).toMatchObject({ answer: "Tested.", input_tokens: 200 });
     expect((await of(ID, "outline")).steps.filter(({ depth }) => depth === 0)).toHaveLength(2);
+  });
+
+  const failed = (message: string) => event("task_complete", { error: { message } });
+  const BEGUN = said("assistant", "First I");
+
+  test.each<[string, Line[], string[]]>([
+    ["the user stopped", [BEGUN, event("turn_aborted")], ["cancelled"]],
+    ["the user stopped after it called a tool", [call("ls"), event("turn_aborted")], ["cancelled"]],
+    ["lost its stream", [BEGUN, failed("stream disconnected before completion")], ["failed"]],
+    ["the API ended early", [BEGUN, spent(200), failed("Incomplete response returned, reason: length")], ["failed"]],
+    ["was killed", [BEGUN, event("task_started", { turn_id: "three" })], ["cancelled"]],
+    ["was whole before its tool was stopped", [call("ls"), spent(200), event("turn_aborted")], ["completed"]],
+    ["was whole before the next failed", [BEGUN, spent(200), failed("Not now.")], ["completed", "failed"]],
+  ])("tells how a call ended that %s", async (_, last, statuses) => {
+    const first = turn("one", said("user", "Build it"), said("assistant", "Built."), spent(100));
+    const lines = [...first, event("task_started", { turn_id: "two" }), said("user", "Test it"), ...last];
+    const logs = [lines.slice(0, -1), lines].map((some) => ({ [ID]: logOf({ id: ID }, some) }));
+    for (const imports of [logs, logs.slice(1)]) {
+      const { steps } = await (await imported(...imports)).of(ID, "outline");
+      const calls = steps.filter(({ kind }) => kind === "model");
+      expect(calls.map(({ status }) => status)).toEqual(["completed", ...statuses]);
+    }
   });
 
   test("whose last turn was interrupted is cancelled", async () => {

@@ -81,6 +81,8 @@ export class Session {
       if (part !== undefined) yield* this.readPart(part);
     }
     const isAllOver = isQuiet();
+    const others = [...this.parts.values()].flatMap((part) => (part === top ? [] : part.dialogue));
+    if (others.length === subagents.length) top.reader.checkTotal?.(others, isAllOver);
     for (const { file, dialogue, caller } of [...this.parts.values()].reverse())
       yield* dialogue.takeAtEnd(isAllOver || dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true);
   }

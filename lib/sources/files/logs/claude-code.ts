@@ -7,6 +7,7 @@ import { usageOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
+import { ReportedTotals } from "./claude-code-totals";
 import { textBlock, type Dialogue } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 import { errorOfResult, STOPPED_BY_USER } from "./tool-errors";
@@ -84,6 +85,9 @@ class ClaudeCodeReader implements LogReader {
   private command: (() => void) | undefined;
   /** The summary follows the mark. */
   private compaction: string | undefined;
+  private readonly totals = new ReportedTotals();
+  /** The time of the last line that a fork copied. A count that began before it has the original's calls too. */
+  private copiedUntil = 0;
 
   constructor(
     private readonly dialogue: Dialogue,
@@ -98,8 +102,21 @@ class ClaudeCodeReader implements LogReader {
     return this.returned.has(id);
   }
 
+  checkTotal(subagents: readonly Dialogue[], isQuiet: boolean): void {
+    const all = [this.dialogue, ...subagents];
+    const isAwaited = (id: string): boolean => !subagents.some(({ speaker }) => speaker.scope === id);
+    if (all.some(({ hasUncounted }) => hasUncounted)) return;
+    if (!isQuiet && [...this.spawned.byAgent.keys()].some(isAwaited)) return;
+    if (this.totals.inputAfter(this.copiedUntil) > all.reduce((sum, { inputTokens }) => sum + inputTokens, 0))
+      this.noteUnlogged();
+  }
+
   read(record: Fields): void {
     const { dialogue } = this;
+    if (record.type === "cost-state") return this.totals.read(record);
+    if (record.type === "ai-title") return this.readTitle(record);
+    if (record.type === "assistant" && (originOf(record) || this.isCopy(record)))
+      this.copiedUntil = Math.max(this.copiedUntil, timeIfAny(record.timestamp) ?? 0);
     const uuid = asString(record.uuid);
     if (uuid === null || record.agentId === OWN_CALLS || this.seen.has(uuid) || this.isCopy(record)) return;
     this.seen.add(uuid);
@@ -120,6 +137,15 @@ class ClaudeCodeReader implements LogReader {
       dialogue.tell(/^\s*</.test(textIn(prompt)) ? "system" : "user", prompt);
     else if (record.subtype === "turn_duration") dialogue.endTurn();
     else if (record.subtype === "compact_boundary") this.readBoundary(record, uuid);
+  }
+
+  /** A model wrote the title. The line is repeated as the log grows, and in a fork. */
+  private readTitle(record: Fields): void {
+    if (!this.dialogue.hasUncounted && !this.isCopy(record)) this.noteUnlogged();
+  }
+
+  private noteUnlogged(): void {
+    this.dialogue.noteUncounted("unlogged", { name: "Calls that the log leaves out", provider: "anthropic" });
   }
 
   private isCopy(record: Fields): boolean {

@@ -10,11 +10,14 @@ import { timeIfAny } from "../times";
 import { CodexTools } from "./codex-tools";
 import { textBlock, type Dialogue, type LoggedCall } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
+import { CUT_OFF } from "./tool-errors";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|user_action|hook_prompt|skill)[ >])/;
 // Codex puts these around each image of a prompt.
 const IMAGE_TAG = /^<\/?image(?: [^\n]*)?>$/;
+// Codex counts the tokens of a reply that the API ended early, and only then logs this error.
+const INCOMPLETE = /\bIncomplete response returned\b/;
 // A copied history is written at once, with the time of the copy.
 const COPYING_MICROS = 1_000_000;
 
@@ -144,6 +147,7 @@ class CodexReader implements LogReader {
 
   private readCompacted({ message }: Fields): void {
     const { dialogue } = this;
+    if (!dialogue.hasReply) dialogue.endReply();
     dialogue.mark(`${dialogue.now}`, "compacted", textIn(message) || undefined);
     if (!this.isCompactionTurn) return;
     // Codex may compact before it logs the prompt of a turn.
@@ -189,6 +193,11 @@ class CodexReader implements LogReader {
     this.replies++;
   }
 
+  /** A usage record follows each whole reply at once. Older logs count one only after its tools have run. */
+  private isMidReply(): boolean {
+    return this.hasUsageRecords ? this.dialogue.hasReply : this.dialogue.isMidReply;
+  }
+
   private call(): LoggedCall {
     return { model: this.model, provider: wordOf(this.meta?.model_provider), serviceTier: this.serviceTier };
   }
@@ -208,6 +217,7 @@ class CodexReader implements LogReader {
   private readEvent(event: Fields): void {
     const { dialogue } = this;
     if (event.type === "task_started") {
+      if (this.isMidReply()) dialogue.endReply({ error: CUT_OFF });
       dialogue.endTurn();
       this.hasFailed = false;
       this.started = asString(event.turn_id) ?? `${dialogue.now}`;
@@ -216,7 +226,7 @@ class CodexReader implements LogReader {
       if (review !== undefined) dialogue.asOf(review.at, () => this.beginTurn(review.prompt));
     } else if (event.type === "task_complete" || event.type === "turn_aborted") {
       if (event.error && !this.hasFailed) this.fail(asObject(event.error));
-      if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.interrupt(this.turnKey);
+      if (event.type === "turn_aborted" && dialogue.isInTurn) dialogue.interrupt(this.turnKey, this.isMidReply());
       dialogue.endTurn();
       this.replies++;
     } else if (event.type === "error") this.fail(event);
@@ -241,7 +251,8 @@ class CodexReader implements LogReader {
       error: asString(reply.message ?? message) ?? "The model call failed.",
       errorType: wordOf(reply.type ?? (info === "other" ? null : info)),
     };
-    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, failure, this.call());
+    const isOfReply = this.isMidReply() || INCOMPLETE.test(failure.error);
+    dialogue.failReply(`${this.replyKey()} ${dialogue.now}`, failure, this.call(), isOfReply);
     this.replies++;
     this.hasFailed = true;
   }

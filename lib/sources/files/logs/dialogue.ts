@@ -24,6 +24,8 @@ interface Reply {
   key: string;
   step: SourceStep;
   content: JsonObject[];
+  /** It has its tokens, and is held only in case the next line says that it was incomplete. */
+  isCounted?: boolean;
 }
 
 export interface Speaker {
@@ -36,6 +38,8 @@ export interface Speaker {
 }
 
 export const textBlock = (text: string): JsonObject => ({ type: "text", text });
+
+const callsTool = ({ content }: Reply): boolean => content.some(({ type }) => type === "tool_use");
 
 /** Text alone becomes a string. */
 function resultOf(content: Json | undefined): Json | undefined {
@@ -61,6 +65,9 @@ export class Dialogue {
   now: Micros | undefined;
   /** The agent has said its last words, as far as can be told before the next line. */
   seemsIdle = false;
+  /** Whether a call without tokens has made the cost a lower bound. */
+  hasUncounted = false;
+  private endedInput = 0;
   private readonly items: StepItem[] = [];
   private readonly turns: { id: string; at: Micros | undefined }[] = [];
   private readonly tools = new Map<string, SourceStep>();
@@ -78,7 +85,18 @@ export class Dialogue {
   }
 
   get hasReply(): boolean {
-    return this.reply !== undefined;
+    return this.reply !== undefined && !this.reply.isCounted;
+  }
+
+  /** A reply has begun, and nothing shows that it came to its end. */
+  get isMidReply(): boolean {
+    const { reply } = this;
+    return reply !== undefined && !reply.isCounted && reply.step.finishReason === undefined && !callsTool(reply);
+  }
+
+  /** The input tokens of all its calls so far. */
+  get inputTokens(): number {
+    return this.endedInput + (this.reply?.step.usage?.input ?? 0);
   }
 
   /** The names of the tools that have been called and have not answered. */
@@ -141,12 +159,14 @@ export class Dialogue {
       if (type === "tool_use") this.callTool(asString(id) ?? key, asString(name) ?? undefined, input);
   }
 
-  /** Ends the open reply with what is learned last of it. With none open, it was a call that said nothing. */
+  /** Completes the open reply with what is learned last of it. With none open, it was a call that said nothing. */
   countReply(key: string, call: LoggedCall): void {
     const parentId = this.turns.at(-1)?.id;
     if (parentId === undefined) return;
-    Object.assign((this.reply ?? this.replyFor(key, parentId, call)).step, call);
-    this.endReply();
+    const reply = (this.hasReply && this.reply) || this.replyFor(key, parentId, call);
+    Object.assign(reply.step, call);
+    reply.isCounted = true;
+    if (!this.isInTurn || callsTool(reply) || reply.content.length === 0) this.endReply();
   }
 
   /** Gives the turn last words that come from no model call of its own. */
@@ -155,27 +175,41 @@ export class Dialogue {
     this.markActive();
   }
 
-  endReply(): void {
-    if (this.reply !== undefined) this.emit("end", this.endOfReply(this.reply));
+  /** `failure` is given for a reply that was cut short. */
+  endReply(failure?: Failure): void {
+    if (this.reply === undefined) return;
+    this.emit("end", { ...this.endOfReply(this.reply), ...(failure && { ...failure, endedAt: this.now }) });
+    this.endedInput = this.inputTokens;
     this.reply = undefined;
   }
 
-  /** A model call that gave an error and no reply. It ends its turn, since a stored failure cannot be taken back. */
-  failReply(key: string, failure: Failure, call: LoggedCall = {}): void {
-    this.endReply();
-    const parentId = (this.turn ?? this.beginTurn(key)).step.id;
-    const [id, times] = [this.idOf("reply", key), { startedAt: this.activeAt, endedAt: this.now }];
-    this.emit("end", { id, parentId, isRoot: false, kind: "model", ...call, ...failure, ...times });
+  /**
+   * A model call that gave an error. It ends its turn, since a stored failure cannot be taken back.
+   * `isOfReply`: the error cut the last reply short, and is not that of a further call.
+   */
+  failReply(key: string, failure: Failure, call: LoggedCall = {}, isOfReply = this.isMidReply): void {
+    if (isOfReply && this.reply !== undefined) this.endReply(failure);
+    else {
+      this.endReply();
+      const parentId = (this.turn ?? this.beginTurn(key)).step.id;
+      const [id, times] = [this.idOf("reply", key), { startedAt: this.activeAt, endedAt: this.now }];
+      this.emit("end", { id, parentId, isRoot: false, kind: "model", ...call, ...failure, ...times });
+    }
     this.markActive();
     this.endTurn(failure);
   }
 
-  /** A model call that has just ended, and whose tokens the log does not hold. It makes the cost a lower bound. */
-  noteUncounted(key: string, call: LoggedCall, lasted: Micros): void {
+  /**
+   * A model call whose tokens the log does not hold. It makes the cost a lower bound. With `lasted` it has just ended,
+   * and otherwise its time is unknown, so it is put where it makes no turn longer.
+   */
+  noteUncounted(key: string, call: LoggedCall & Pick<Details, "name">, lasted?: Micros): void {
     const parentId = this.turns.at(-1)?.id;
     if (parentId === undefined) return;
-    const times = { startedAt: this.now && Math.max(this.now - lasted, this.activeAt ?? 0), endedAt: this.now };
+    const endedAt = lasted === undefined ? this.activeAt : this.now;
+    const times = { startedAt: endedAt && Math.max(endedAt - (lasted ?? 0), this.activeAt ?? 0), endedAt };
     this.emit("end", { id: this.idOf("reply", key), parentId, isRoot: false, kind: "model", ...call, ...times });
+    this.hasUncounted = true;
   }
 
   callTool(key: string, tool: string | undefined, input: Json | undefined): void {
@@ -217,7 +251,8 @@ export class Dialogue {
   }
 
   /** A turn that has said its last words was not cut off. */
-  interrupt(key: string): void {
+  interrupt(key: string, isMidReply = this.isMidReply): void {
+    if (isMidReply) this.endReply({ error: STOPPED_BY_USER });
     this.mark(key, "interrupted");
     this.endTurn(this.seemsIdle ? {} : { error: STOPPED_BY_USER });
   }
@@ -238,14 +273,14 @@ export class Dialogue {
   /** The same where the log ends for now. With `isOver`, also the ends that its steps would have if it stopped here. */
   takeAtEnd(isOver: boolean, more: LoggedCall = {}): StepItem[] {
     // A reply that has called a tool is as good as whole, and the tool may run for minutes.
-    if (this.reply !== undefined && (isOver || this.reply.content.some(({ type }) => type === "tool_use")))
+    if (this.reply !== undefined && (isOver || this.reply.isCounted || callsTool(this.reply)))
       this.emit("end", this.endOfReply(this.reply), true);
     if (isOver && this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more }, true);
     return this.take();
   }
 
   private replyFor(key: string, parentId: string, { model }: LoggedCall): Reply {
-    if (this.reply?.key === key) return this.reply;
+    if (this.reply?.key === key && !this.reply.isCounted) return this.reply;
     this.endReply();
     const [id, input] = [this.idOf("reply", key), this.unsent.splice(0)];
     const step: SourceStep = { id, parentId, isRoot: false, kind: "model", model, input, startedAt: this.activeAt };

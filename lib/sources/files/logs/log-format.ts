@@ -36,6 +36,8 @@ export interface LogReader {
   callOf(child: LogPreamble): string | undefined;
   /** Whether this log has a sub-agent's result, where that agent's own log may not show its end. */
   hasReturned?(child: LogPreamble): boolean;
+  /** Notes calls that the agent's own total proves, and that neither this log nor those of its sub-agents hold. */
+  checkTotal?(subagents: readonly Dialogue[], isQuiet: boolean): void;
 }
 
 /** A kind of log that grows line by line. */

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { zipSync } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { verifyWithOutputs } from "@/lib/evidence/verify";
+import { verifyCopy, verifyWithOutputs } from "@/lib/evidence/verify";
 import { survey } from "@/lib/features/transfer/files/survey";
 import { findRunFolders } from "@/lib/features/transfer/folder/find-runs";
 import { Receiver } from "@/lib/features/transfer/receiver/receiver";
@@ -104,6 +104,25 @@ test("an output whose accents an archive has split from their letters keeps its 
     copyOf(run, (dir) => rmSync(path.join(dir, "output", name)), put(`output/${name.normalize("NFD")}`, "kept")),
   );
   expect(await member.run(run.id)).toMatchObject({ output_problems: [], outputs: [{ name }] });
+});
+
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("so does one of a plain folder, recorded as %s and saved as %s, unless it was changed", async (recorded, saved) => {
+  const name = "résumé.txt".normalize(recorded);
+  const copyWith = (content: string) =>
+    copyOf(
+      newRun().output(name, "kept").end(),
+      (dir) => rmSync(path.join(dir, "output", name)),
+      put(`output/${name.normalize(saved)}`, content),
+    );
+  const [intact, changed] = [copyWith("kept"), copyWith("other")];
+  for (const result of ["stored", "unchanged"])
+    expect(await importRun(intact)).toMatchObject({ result, output_problems: [] });
+  expect(await member.run(path.basename(intact))).toMatchObject({ output_problems: [], outputs: [{ name }] });
+  expect(await verifyCopy(intact)).toMatchObject({ ok: true });
+  expect(await importRun(changed)).toMatchObject({ output_problems: [{ code: "output-changed" }] });
 });
 
 test("run folders and archives that an import does not take are named", async () => {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { runIdOf, verifyWithOutputs, type Verdict } from "../evidence/verify";
+import { runIdOf, verifyCopy, type Verdict } from "../evidence/verify";
 import { findOneRun } from "../features/transfer/folder/find-runs";
 import { readPublicKeys, sealProblems } from "../features/transfer/archive/seal-file";
 import { isArchive, withRunsOf } from "./archive";
@@ -13,7 +13,7 @@ interface Options {
 
 async function verdictOf(runDir: string, { publicKey }: Options): Promise<Verdict> {
   const ofSeal = publicKey === undefined ? [] : sealProblems(runDir, readPublicKeys(publicKey));
-  const verdict = await verifyWithOutputs(runDir);
+  const verdict = await verifyCopy(runDir);
   return { ...verdict, ok: verdict.ok && ofSeal.length === 0, problems: [...verdict.problems, ...ofSeal] };
 }
 

@@ -5,6 +5,7 @@ import type { EvidenceEvent } from "./event";
 import { fileBytes, fileHash, fileLines, isMissing, listFiles } from "./files";
 import { OutputChecker, type OutputFiles } from "./outputs";
 import type { Problem } from "./problem";
+import { respeltOutputsOf } from "./respelt";
 import { Verifier, type PayloadFile } from "./verifier";
 
 export type { Closing } from "./check-manifest";
@@ -31,12 +32,12 @@ function closingOf(runDir: string): Closing {
   };
 }
 
-function outputFilesOf(runDir: string): OutputFiles {
+function outputFilesOf(runDir: string, names: ReadonlyMap<string, string>): OutputFiles {
   const { entries, odd } = listFiles(join(runDir, "output"));
   const hashes = new Map<string, string | null>();
   for (const { path, isFile } of entries) {
     const file = isFile ? fileHash(join(runDir, "output", path)) : "missing";
-    hashes.set(path, file === "missing" || file instanceof Error ? null : file.sha256);
+    hashes.set(names.get(path) ?? path, file === "missing" || file instanceof Error ? null : file.sha256);
   }
   return { hashes, odd };
 }
@@ -61,10 +62,21 @@ export async function verify(runDir: string, onEvent?: (event: EvidenceEvent) =>
   return verifier.finish(closingOf(runDir));
 }
 
-/** Verify and the outputs check, in one pass over the events. */
-export async function verifyWithOutputs(runDir: string): Promise<Verdict> {
+async function verifyAs(runDir: string, names: ReadonlyMap<string, string>): Promise<Verdict> {
   const outputs = new OutputChecker();
   const problems = await verify(runDir, (event) => outputs.addEvent(event));
-  const outputProblems = outputs.finish(outputFilesOf(runDir), problems);
+  const outputProblems = outputs.finish(outputFilesOf(runDir, names), problems);
   return { ok: problems.length + outputProblems.length === 0, problems, output_problems: outputProblems };
+}
+
+/** Verify and the outputs check, in one pass over the events. */
+export function verifyWithOutputs(runDir: string): Promise<Verdict> {
+  return verifyAs(runDir, new Map());
+}
+
+/** The same for a copy, whose outputs may have their accents spelt another way. */
+export async function verifyCopy(runDir: string): Promise<Verdict> {
+  const verdict = await verifyWithOutputs(runDir);
+  const names = respeltOutputsOf(verdict.output_problems);
+  return names.size === 0 ? verdict : verifyAs(runDir, names);
 }

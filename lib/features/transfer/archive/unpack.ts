@@ -11,7 +11,7 @@ import { tryParseJson } from "../../../json/parse";
 import { asObject, asString } from "../../../json/value";
 import { isArchiveName } from "../../../sources/files/layout";
 import { archiveEntries, type ArchiveEntry } from "./entries";
-import { isMacExtra, restoreOutputs } from "./restore-outputs";
+import { isMacExtra, removeMacExtras } from "./mac-extras";
 import { partNameOf } from "../protocol/part-name";
 import { noRunIn, runsBelow } from "../folder/find-runs";
 
@@ -105,7 +105,7 @@ export async function withUnpacked<Result>(
       throw new Refusal(400, "bad_archive", message);
     });
     const runs = runsBelow(scratch, MAX_FOLDER_DEPTH);
-    for (const run of runs) await restoreOutputs(run);
+    for (const run of runs) await removeMacExtras(run);
     return await work(runs[0] === top ? [await named(top)] : runs, top);
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -4,10 +4,11 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { MAX_OUTPUT_BYTES } from "../../../errors/limits";
 import { Refusal } from "../../../errors/refusal";
-import { fileBytes, listFiles, openRegularFile, type Listing } from "../../../evidence/files";
+import { fileBytes, listFiles, openRegularFile } from "../../../evidence/files";
 import { isHash, sha256 } from "../../../evidence/hash";
 import { isLitter, unrecordedFileOf, withoutLitter } from "../../../evidence/litter";
-import { runIdOf, verifyWithOutputs, type Verdict } from "../../../evidence/verify";
+import { mayBeRespelt, respeltOutputsOf } from "../../../evidence/respelt";
+import { runIdOf, verifyCopy, verifyWithOutputs, type Verdict } from "../../../evidence/verify";
 import { statOf } from "./find-runs";
 import { BATCH_BYTES, isStorablePath, type FileStretch } from "../protocol/calls";
 import { checkPayloadSize } from "../../../store/draft/payload-size";
@@ -115,7 +116,7 @@ export class RunFolder {
 
   /** What the site would find wrong with the folder. */
   async verify(): Promise<Verdict> {
-    const verdict = await verifyWithOutputs(this.dir);
+    const verdict = await verifyCopy(this.dir);
     const [problems, output_problems] = [withoutLitter(verdict.problems), withoutLitter(verdict.output_problems)];
     return { ok: problems.length + output_problems.length === 0, problems, output_problems };
   }
@@ -133,19 +134,23 @@ export class RunFolder {
       if (!path.startsWith(".") && !sent.has(path) && !isLitter(path))
         add(`payloads/${path}`, location, isFile ? this.sizeOf(location) : 0);
     }
-    for (const { path, isFile } of await this.outputs()) {
+    for (const { path, name, isFile } of await this.outputs()) {
       const location = join(this.dir, "output", path);
-      if (isFile) add(`output/${path}`, location, this.sizeOf(location));
-      else found.links.push(path);
+      if (isFile) add(`output/${name}`, location, this.sizeOf(location));
+      else found.links.push(name);
     }
     return found;
   }
 
-  private async outputs(): Promise<Listing["entries"]> {
+  /** `name` is the one that the run recorded, where the folder spells it another way. */
+  private async outputs(): Promise<{ path: string; name: string; isFile: boolean }[]> {
     const { entries } = listFiles(join(this.dir, "output"));
-    if (!entries.some(({ path }) => isLitter(path))) return entries;
-    const unrecorded = new Set((await verifyWithOutputs(this.dir)).output_problems.map(unrecordedFileOf));
-    return entries.filter(({ path }) => !(isLitter(path) && unrecorded.has(path)));
+    const isInDoubt = entries.some(({ path }) => isLitter(path) || mayBeRespelt(path));
+    const problems = isInDoubt ? (await verifyWithOutputs(this.dir)).output_problems : [];
+    const [unrecorded, names] = [new Set(problems.map(unrecordedFileOf)), respeltOutputsOf(problems)];
+    return entries
+      .filter(({ path }) => names.has(path) || !(isLitter(path) && unrecorded.has(path)))
+      .map((entry) => ({ ...entry, name: names.get(entry.path) ?? entry.path }));
   }
 
   private sizeOf(location: string): number {

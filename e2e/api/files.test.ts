@@ -331,6 +331,7 @@ describe("files as people save them", () => {
     );
     expect(await load(misspelt, (await newProject()).project)).toEqual({
       runs: [],
+      leftOut: [],
       problems: [expect.stringContaining('source of step 2 is not "system", "user" or "agent"')],
     });
   });
@@ -358,9 +359,9 @@ describe("files as people save them", () => {
 
   test("a damaged line costs only itself, and a file that is cut short says so", async () => {
     const { project, member } = await newProject();
-    const damaged = rewritten(BAKERY, (text) => text.replace('"aiTitle":"CANARY One cent short"', '"aiTi'));
+    const damaged = rewritten(BAKERY, (text) => text.replace('"operation":"enqueue"', '"opera'));
     expect((await load(damaged, project)).problems).toEqual([
-      expect.stringMatching(/^At line 20: It is not a valid JSON/),
+      expect.stringMatching(/^At line 14: It is not a valid JSON/),
     ]);
     expect(await contentOf(member, BAKERY.runs[0].id, project)).toEqual(await contentOf(reader, BAKERY.runs[0].id));
     const short = rewritten(fileCase("otlp/one-request"), (text) => text.slice(0, -200));

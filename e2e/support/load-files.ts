@@ -12,9 +12,10 @@ export async function load(
   to = localFileDestination(project),
 ) {
   const { known, unknown } = await survey(folder, []);
-  const { runs, faults } = await sendFiles(known, to, options);
+  const { runs, faults, leftOut } = await sendFiles(known, to, options);
   const ofRuns = runs.flatMap(({ refused, faults }) => refused ?? faults);
-  return { runs, problems: [...[...unknown, ...faults].map(({ reason }) => reason), ...ofRuns] };
+  const problems = [...[...unknown, ...faults].map(({ reason }) => reason), ...ofRuns];
+  return { runs, problems, leftOut: leftOut.map(({ reason }) => reason) };
 }
 
 export async function newProjectOn(site: LocalSite) {

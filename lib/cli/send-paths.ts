@@ -112,11 +112,12 @@ class Sending {
     if (known.length === 0) return;
     this.hasFound = true;
     const { sendFiles } = await import("../features/transfer/files/send-files");
-    const { runs, faults } = await sendFiles(known, this.target?.files ?? null, {
+    const { runs, faults, leftOut } = await sendFiles(known, this.target?.files ?? null, {
       ...this.selection,
       onProgress: tellProgress,
       onRun: ({ url, refused }) => url && refused === undefined && this.target?.onAddress?.(url),
     });
+    for (const { path, reason } of leftOut) tell(`${nameOf(path)}: ${reason}`);
     for (const { path, reason } of faults) this.fail(`${nameOf(path)}: not all of it was read. ${reason}`);
     if (this.target === null) return this.list(runs.map(listingOf));
     tellRuns(runs);

@@ -40,8 +40,11 @@ async function requireMayAdd(viewer: Viewer, project: string): Promise<void> {
 async function addContents(project: string, name: string, dirs: string[], folder: string): Promise<AddedRuns> {
   const { known, unknown } = await survey(folder, dirs, MAX_REQUEST_BYTES);
   const reports = await sendRuns(dirs, new Receiver(project), "import");
-  const { runs, faults } = await sendFiles(known, localFileDestination(project));
-  const files = [...unknown, ...faults].map(({ path, reason }) => ({ name: relative(folder, path), reason }));
+  const { runs, faults, leftOut } = await sendFiles(known, localFileDestination(project));
+  const files = [...unknown, ...faults, ...leftOut].map(({ path, reason }) => ({
+    name: relative(folder, path),
+    reason,
+  }));
   if (reports.length + runs.length > 0) return transferSummaryOf(reports, runs, files);
 
   const [first] = files;

@@ -1,5 +1,5 @@
 import { asFinite, type Json, type JsonObject } from "../../json/value";
-import type { StepFact } from "../fact";
+import type { Amendment, StepFact } from "../fact";
 
 export type Fields = Readonly<JsonObject>;
 
@@ -7,6 +7,12 @@ export interface StepItem extends StepFact {
   /** The file may yet say more of this step's end, which then takes the place of this one. */
   isProvisional?: boolean;
 }
+
+/**
+ * An export may list values, or means, in place of scores: those of one step, those that every step of a run repeats,
+ * or those of a whole run. Each says less than the one before it.
+ */
+export const SCORE_SUMMARIES = ["step", "shared", "run"] as const;
 
 export interface ScoreItem {
   phase: "score";
@@ -17,6 +23,7 @@ export interface ScoreItem {
   value: number | boolean | string;
   step?: string | null;
   comment?: string | null;
+  summary?: (typeof SCORE_SUMMARIES)[number];
 }
 
 /** The files have no more of this run for now, so it need not wait for the settle time. */
@@ -26,7 +33,7 @@ export interface SettleItem {
 }
 
 /** What a reader of files gives. Sending one again changes nothing. */
-export type Item = StepItem | ScoreItem | SettleItem;
+export type Item = StepItem | Amendment | ScoreItem | SettleItem;
 
 export function isStep(item: { phase: string }): item is StepItem {
   return item.phase === "start" || item.phase === "end";

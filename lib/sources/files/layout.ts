@@ -32,6 +32,11 @@ export function isSkipped(name: string): boolean {
   return (name.startsWith(".") && !HOMES.includes(name)) || name === "node_modules";
 }
 
+/** A session that was opened and left has a log, and Langfuse writes a file for each period, even with nothing in it. */
+export function mayBeBlank(path: string): boolean {
+  return /\.jsonl$|(?:^|[/\\])\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.(?:jsonl?|csv)(?:\.gz)?$/.test(path);
+}
+
 /** A file or folder that is read only when a log points to it. */
 export function isPartOfLog(name: string): boolean {
   return name === "tool-results" || name.endsWith(".meta.json") || MEDIA_FILE.test(name);

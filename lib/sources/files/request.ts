@@ -11,7 +11,7 @@ import { MAX_STEPS_PER_REQUEST } from "../batch";
 import { malformed } from "../fields";
 import { newScore } from "../score";
 import { FILE_SOURCES, type FileSource } from "../source";
-import type { Item } from "./item";
+import { SCORE_SUMMARIES, type Item } from "./item";
 
 // A step's bodies stand inside the request, its items, the item and the step.
 const ENVELOPE_DEPTH = 4;
@@ -61,9 +61,24 @@ const step = details.partial().extend({
   isRoot: z.union([z.boolean(), z.literal("unknown")]),
 });
 
+const amended = z.object({
+  time: count,
+  payload: object,
+  relays: z.literal(true),
+  failure: z.object({ error: z.string(), errorType: word.optional() }),
+  service: word,
+});
+
 const item = z.discriminatedUnion("phase", [
   z.object({ phase: z.enum(["start", "end"]), runId, step, isProvisional: z.boolean().optional() }),
-  z.object({ ...newScore.shape, phase: z.literal("score"), runId, id: word }),
+  z.object({
+    ...newScore.shape,
+    phase: z.literal("score"),
+    runId,
+    id: word,
+    summary: z.enum(SCORE_SUMMARIES).optional(),
+  }),
+  z.object({ ...amended.partial().shape, phase: z.literal("amendment"), runId, stepId: runId }),
   z.object({ phase: z.literal("settle"), runId }),
 ]);
 
@@ -74,7 +89,7 @@ const request = z.object({
 
 export const storedRun = z.object({
   id: z.string(),
-  changed: z.boolean().describe("Whether the request held a new step for the run."),
+  changed: z.boolean().describe("Whether the request held a new step or score for the run."),
   sealed: z.boolean(),
   refused: z.string().optional().describe("Why nothing of the run was stored."),
   faults: z.array(z.string()).describe("Why single steps or scores were left out."),

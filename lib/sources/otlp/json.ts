@@ -117,7 +117,11 @@ export function spansIn(request: Json): Framed<Span>[] {
   return frame(request, SPANS, span);
 }
 
+export function logsIn(request: Json): Framed<LogRecord>[] {
+  return frame(request, LOGS, logRecord);
+}
+
 export const jsonDecoder: Decoder = {
   spans: (body) => spansIn(requestIn(body)),
-  logs: (body) => frame(requestIn(body), LOGS, logRecord),
+  logs: (body) => logsIn(requestIn(body)),
 };

@@ -2,7 +2,8 @@
 import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
 import { maskJson } from "../../masking/json";
-import type { StepItem } from "../../sources/files/item";
+import type { Amendment } from "../../sources/fact";
+import { isStep, type StepItem } from "../../sources/files/item";
 import { timeIfAny } from "../../sources/files/times";
 import type { RunDraft } from "../draft/draft";
 import { applyFacts } from "./facts";
@@ -46,11 +47,11 @@ async function newEnd(draft: RunDraft, item: StepItem): Promise<StepItem | undef
 
 export async function applyImported(
   draft: RunDraft,
-  { steps, isAllSent }: { steps: readonly StepItem[]; isAllSent: boolean },
+  { steps, isAllSent }: { steps: readonly (StepItem | Amendment)[]; isAllSent: boolean },
 ): Promise<{ changed: boolean; sealed: boolean; isEmpty: boolean; faults: string[] }> {
   const before = draft.head.eventsBefore;
   const faults: string[] = [];
-  await draft.steps.prefetch(steps.flatMap(({ step }) => [step.id, step.parentId ?? null]));
+  await draft.steps.prefetch(steps.filter(isStep).flatMap(({ step }) => [step.id, step.parentId ?? null]));
   for (const item of steps) {
     const fact = item.phase === "end" ? await newEnd(draft, item) : item;
     if (fact !== undefined) for (const { message } of await applyFacts(draft, { facts: [fact] })) faults.push(message);

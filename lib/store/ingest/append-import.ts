@@ -3,9 +3,8 @@ import { isRefusal } from "../../errors/refusal";
 import { sizeOf } from "../../json/size";
 import { isStep } from "../../sources/files/item";
 import { parseImport, type RunItems, type StoredRun } from "../../sources/files/request";
-import { factOfScore, type ScoreFact } from "../../sources/score";
 import type { RunTarget } from "../draft/draft";
-import { storeScores } from "../scores/store";
+import { storeImportedScores } from "../scores/imported";
 import { commitEvents, enqueue } from "../writer/queue";
 import { BYTES_PER_EVENT } from "../writer/turns";
 
@@ -13,7 +12,7 @@ const ONLY_SCORES = "None of its steps has been imported. Its scores are kept, a
 
 async function appendToRun(target: RunTarget, { items, faults }: RunItems): Promise<StoredRun> {
   const run: StoredRun = { id: target.id, changed: false, sealed: false, faults };
-  const steps = items.filter(isStep);
+  const steps = items.filter((item) => isStep(item) || item.phase === "amendment");
   const slices = steps.length === 0 ? [[]] : inBatches(steps, commitEvents());
   try {
     for (const slice of slices) {
@@ -31,14 +30,11 @@ async function appendToRun(target: RunTarget, { items, faults }: RunItems): Prom
   return run;
 }
 
-function scoresIn({ items }: RunItems): ScoreFact[] {
-  return items.flatMap((item) => (item.phase === "score" ? factOfScore(item.runId, item) : []));
-}
-
 /** Stores what a reader of files sends. A run that is refused does not hold up the others. */
 export async function appendImport(project: string, body: Uint8Array): Promise<StoredRun[]> {
   const { source, runs } = parseImport(new TextDecoder().decode(body));
   const stored = await Promise.all(Array.from(runs, ([id, items]) => appendToRun({ project, id, source }, items)));
-  await storeScores(project, [...runs.values()].flatMap(scoresIn));
-  return stored;
+  const scores = [...runs.values()].flatMap(({ items }) => items.filter((item) => item.phase === "score"));
+  const scored = await storeImportedScores(project, scores);
+  return stored.map((run) => ({ ...run, changed: run.changed || scored.has(run.id) }));
 }

@@ -11,7 +11,7 @@ import type { ScoreFact } from "../../sources/score";
 import { lockRuns } from "../draft/lock";
 import { keptRuns, keptScore } from "./kept";
 
-const SCORES_AT_ONCE = 200;
+export const SCORES_AT_ONCE = 200;
 
 /** The `runId` of a score whose step no run has yet. */
 export const UNPLACED = "";
@@ -36,7 +36,7 @@ function kept(text: string | undefined): string | null {
   return text === undefined ? null : storable(maskText(text));
 }
 
-function rowOf(project: string, score: ScoreFact, authorId: string | null): Rows.Score {
+export function scoreRowOf(project: string, score: ScoreFact, authorId: string | null): Rows.Score {
   const { value } = score;
   return {
     project,
@@ -111,7 +111,7 @@ export async function storeScores(
 ): Promise<Rows.Score[]> {
   const written: Rows.Score[] = [];
   for (const batch of inBatches(scores, SCORES_AT_ONCE)) {
-    const rows = batch.map((score) => rowOf(project, score, authorId));
+    const rows = batch.map((score) => scoreRowOf(project, score, authorId));
     const runIds = rows.map(({ runId }) => runId);
     written.push(...(await changeScores(project, runIds, (tx) => writeScores(tx, project, rows))));
   }

@@ -16,6 +16,8 @@ export interface SentFiles {
   runs: FileRun[];
   /** The files of which some or all could not be read. */
   faults: FileFault[];
+  /** What the files hold that a site does not take. */
+  leftOut: FileFault[];
 }
 
 export interface SendOptions extends FileSelection, OutboxEvents {
@@ -35,10 +37,12 @@ export async function sendFiles(
 ): Promise<SentFiles> {
   const faults = new Map<string, { told: string[]; count: number }>();
   const outbox = new Outbox(destination, options);
-  const sender = new FileSender(outbox, options, (path, fault) => {
+  const leftOut: FileFault[] = [];
+  const onFault = (path: string, fault: string): void => {
     const { told = [], count = 0 } = faults.get(path) ?? {};
     faults.set(path, { told: count < FAULTS_TOLD ? [...told, fault] : told, count: count + 1 });
-  });
+  };
+  const sender = new FileSender(outbox, options, onFault, (path, reason) => leftOut.push({ path, reason }));
 
   const sizeOf = (some: readonly KnownFile[]): number => some.reduce((sum, { size }) => sum + size, 0);
   const total = sizeOf(files);
@@ -65,5 +69,5 @@ export async function sendFiles(
   } finally {
     clearInterval(timer);
   }
-  return { runs: [...outbox.runs.values()], faults: Array.from(faults, faultOf) };
+  return { runs: [...outbox.runs.values()], faults: Array.from(faults, faultOf), leftOut };
 }

@@ -35,12 +35,15 @@ export class FileSender {
   private readonly sessions = new Map<string, Session>();
   private readonly exports = new Map<string, RecordFile>();
   private readonly readers = new Map<ExportFormat, ExportReader>();
+  private readonly told = new Set<string>();
   private readonly isSelected: (item: Item) => boolean;
 
   constructor(
     private readonly outbox: Outbox,
     private readonly selection: FileSelection,
     private readonly onFault: OnFault,
+    /** For what a reader passes over on purpose, which is no failure. */
+    private readonly onLeftOut: OnFault = onFault,
   ) {
     this.isSelected = itemFilter(selection);
   }
@@ -86,6 +89,10 @@ export class FileSender {
     for await (const item of eachRecord(records, format.grows ?? false, (record) => reader.read(record), this.onFault))
       if (this.isSelected(item)) await this.outbox.add(format.source, item);
     this.reading = undefined;
+    for (const words of reader.takeLeftOut?.() ?? []) {
+      if (!this.told.has(path + words)) this.onLeftOut(path, words);
+      this.told.add(path + words);
+    }
   }
 
   /** Sends what the exports so far could tell only together. */

@@ -1,4 +1,4 @@
-import { isArchiveName } from "../../../sources/files/layout";
+import { isArchiveName, mayBeBlank } from "../../../sources/files/layout";
 import { findFiles } from "./find-files";
 import { identify, type KnownFile, type UnknownFile } from "./identify";
 
@@ -16,7 +16,7 @@ export async function survey(path: string, runDirs: readonly string[], maxInflat
   for (const found of findFiles(path, { runFolders })) {
     const file = await identify(found, maxInflatedBytes);
     if (file.kind !== "unknown") known.push(file);
-    else if (file.isNamed || !file.isBlank || !file.path.endsWith(".jsonl")) unknown.push(file);
+    else if (file.isNamed || !file.isBlank || !mayBeBlank(file.path)) unknown.push(file);
   }
   const told = runDirs.length > 0 && known.length === 0 ? unknown.filter((file) => isArchiveName(file.path)) : unknown;
   for (const dir of runDirs) runFolders.delete(dir);

@@ -8,6 +8,8 @@ export interface ExportReader {
   read(record: Fields): Iterable<Item>;
   /** What could be told only once every record was read. */
   finish?(): Iterable<Item>;
+  /** In words, what it has passed over on purpose since it was last asked. */
+  takeLeftOut?(): string[];
 }
 
 export interface ExportFormat {

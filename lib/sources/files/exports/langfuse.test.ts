@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isStep, type Fields } from "../item";
 import { langfuse } from "./langfuse";
 
@@ -17,26 +17,7 @@ const scoresOf = (...records: Fields[]) =>
 
 test("a session's score is named as left out, and is no run", () => {
   expect(() => itemsOf({ ...score, traceId: null, sessionId: "chat-1" })).toThrow(/no trace/);
-});
-
-test("a score that several exports repeat counts once", () => {
-  const spans = [
-    { ...span, fit: [0.5] },
-    { ...span, id: "two", fit: [1] },
-  ];
-  const onSteps = [
-    ["one", 0.5],
-    ["two", 1],
-  ];
-  expect(scoresOf(...spans, { ...trace, fit: [0.5, 1] })).toEqual(onSteps);
-  expect(scoresOf(...spans, { ...trace, fit: [0.75] }, { ...score, observationId: "one" })).toEqual(onSteps);
-  expect(scoresOf({ ...trace, fit: ["True"] }, { ...score, dataType: "BOOLEAN", value: 1 })).toEqual([
-    [undefined, true],
-  ]);
-  expect(scoresOf({ ...trace, fit: [0.5, 0.1] }, score)).toEqual([
-    [undefined, 0.5],
-    [undefined, 0.1],
-  ]);
+  expect(() => itemsOf({ ...score, traceId: "", sessionId: "chat-1" })).toThrow(/no trace/);
 });
 
 test("text that looks like a list is no score", () => {
@@ -47,4 +28,39 @@ test("a download fails with its top observation, also where that names a parent 
   const observations = [{ ...span, parentObservationId: "elsewhere", level: "ERROR", statusMessage: "No broom" }];
   const steps = itemsOf({ trace, observations }).filter(isStep);
   expect(steps.find(({ step }) => step.isRoot)?.step.error).toBe("No broom");
+});
+
+const later = "2026-06-03T10:00:05Z";
+const failed = { ...span, parentObservationId: "elsewhere", level: "ERROR", statusMessage: "No broom" };
+const below = { ...span, id: "two", parentObservationId: "one" };
+
+test.each<[string, Fields[], boolean]>([
+  ["a remote parent", [failed, below], true],
+  ["a remote parent, and a trace that began with it", [{ ...failed, type: "GENERATION", traceTimestamp: at }], true],
+  ["a mark as the root", [{ ...failed, type: "GENERATION", isRootObservation: true }], true],
+  [
+    "a retry under the same remote parent",
+    [
+      { ...failed, endTime: later },
+      { ...below, parentObservationId: "elsewhere", startTime: later },
+    ],
+    false,
+  ],
+  ["a parent that recovered", [failed, { ...span, id: "elsewhere", parentObservationId: "remote" }], false],
+  ["a trace that began earlier", [{ ...failed, startTime: later, traceTimestamp: at }], false],
+  ["nothing to show that a call is the top", [{ ...failed, type: "GENERATION" }], false],
+])("a batch whose failed observation has %s fails or not, in either order", (_, rows, hasFailed) => {
+  for (const order of [rows, rows.toReversed()]) {
+    const root = itemsOf(...order)
+      .filter(isStep)
+      .find(({ step }) => step.isRoot);
+    expect(root?.step.error).toBe(hasFailed ? "No broom" : undefined);
+  }
+});
+
+test("the time of a first token is in UTC where it names no zone", () => {
+  vi.stubEnv("TZ", "America/Lima");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const call = { ...span, type: "GENERATION", completionStartTime: "2026-06-03 10:00:04.250000" };
+  expect(itemsOf(call).find(isStep)?.step.firstTokenMs).toBe(250);
 });

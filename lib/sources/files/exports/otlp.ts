@@ -1,11 +1,16 @@
 import { Refusal } from "../../../errors/refusal";
 import { asArray, asObject, type Json } from "../../../json/value";
-import { spansIn } from "../../otlp/json";
+import type { Batch } from "../../batch";
+import { logsIn, spansIn } from "../../otlp/json";
+import { factsOfLogs } from "../../otlp/logs";
 import { factsOfSpans } from "../../otlp/traces";
 import type { ScoreFact } from "../../score";
 import { isStep, type Fields, type Item } from "../item";
-import type { ExportFormat } from "./export-format";
+import type { ExportFormat, ExportReader } from "./export-format";
 import { isJaegerTrace, requestOfJaeger } from "./jaeger";
+
+const METRICS = "Its metrics were left out, since Runglass takes none.";
+const OTHER_LOGS = "Log records that hold no message or evaluation of a span were left out.";
 
 /** Tempo's and Jaeger's newer APIs wrap a request. */
 function requestIn(record: Fields): Fields | undefined {
@@ -23,22 +28,45 @@ function itemOfScore({ runId, step, id, name, value, label, comment }: ScoreFact
   return [{ phase: "score", runId, step, id: id ?? `${step} ${name}`, name, value: verdict, comment: remark }];
 }
 
-function* read(record: Fields): Generator<Item> {
-  const { resourceSpans, batches } = requestIn(record) ?? {};
-  let refusal: Refusal | undefined;
-  for (const group of asArray(resourceSpans ?? batches)) {
-    for (const fact of factsOfSpans(spansIn({ resourceSpans: [group] } as Json))) {
+class OtlpReader implements ExportReader {
+  private readonly leftOut = new Set<string>();
+
+  *read(record: Fields): Generator<Item> {
+    let refusal: Refusal | undefined;
+    for (const fact of this.factsIn(record)) {
       if (fact.phase === "rejected") refusal ??= new Refusal(400, fact.code, fact.message);
       else if (fact.phase === "score") yield* itemOfScore(fact);
-      else if (isStep(fact)) yield fact;
+      else if (isStep(fact) || fact.phase === "amendment") yield fact;
     }
+    if (refusal !== undefined) throw refusal;
   }
-  if (refusal !== undefined) throw refusal;
+
+  takeLeftOut(): string[] {
+    const leftOut = [...this.leftOut];
+    this.leftOut.clear();
+    return leftOut;
+  }
+
+  private *factsIn(record: Fields): Batch {
+    const { resourceSpans, batches } = requestIn(record) ?? {};
+    for (const group of asArray(resourceSpans ?? batches))
+      yield* factsOfSpans(spansIn({ resourceSpans: [group] } as Json));
+    if (asArray(record.resourceMetrics).length > 0) this.leftOut.add(METRICS);
+    for (const group of asArray(record.resourceLogs)) yield* this.factsOfLogGroup(group);
+  }
+
+  private *factsOfLogGroup(group: Json): Batch {
+    const logs = logsIn({ resourceLogs: [group] });
+    if (!this.leftOut.has(OTHER_LOGS) && logs.some((log) => [...factsOfLogs([log])].length === 0))
+      this.leftOut.add(OTHER_LOGS);
+    yield* factsOfLogs(logs);
+  }
 }
 
 export const otlpFile: ExportFormat = {
   source: "otlp-file",
-  rankOf: (record) => (isOtherSignal(record) || requestIn(record) !== undefined ? 0 : undefined),
+  // Spans come first, since a selection judges a run by its steps.
+  rankOf: (record) => (requestIn(record) !== undefined ? 0 : isOtherSignal(record) ? 1 : undefined),
   grows: true,
-  open: () => ({ read }),
+  open: () => new OtlpReader(),
 };

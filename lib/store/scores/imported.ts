@@ -1,0 +1,69 @@
+// Exports tell one score several times, and only once with its id. A summary is kept until something more exact accounts
+// for it. More scores only ever account for more, so the order of imports makes no difference.
+import type { Rows, Tx } from "../../db/client";
+import { inBatches } from "../../db/sql";
+import { SCORE_SUMMARIES, type ScoreItem } from "../../sources/files/item";
+import { factOfScore } from "../../sources/score";
+import { changeScores, SCORES_AT_ONCE, scoreRowOf, writeScores } from "./store";
+
+const ROUNDING = 1e-6;
+const COMPARED = ["step", "name", "type", "number", "label", "comment"] as const;
+
+/** A summary's kind is the front of its id. */
+function importedRowOf(project: string, { summary, ...score }: ScoreItem): Rows.Score {
+  const row = scoreRowOf(project, factOfScore(score.runId, score), null);
+  return summary === undefined ? row : { ...row, id: `${summary}-${row.id}` };
+}
+
+/** -1 for a score itself. */
+const vaguenessOf = ({ id }: Rows.Score): number => SCORE_SUMMARIES.findIndex((kind) => id.startsWith(`${kind}-`));
+
+/** A summary may have a boolean as a word. */
+function numberOf({ number, label }: Rows.Score): number | null {
+  return /^(?:true|false)$/i.test(label ?? "") ? Number(label?.toLowerCase() === "true") : number;
+}
+
+function isAccountedFor(summary: Rows.Score, namesakes: readonly Rows.Score[]): boolean {
+  const { step, label } = summary;
+  const told = namesakes.filter((row) => vaguenessOf(row) < vaguenessOf(summary) && (!step || row.step === step));
+  const value = numberOf(summary);
+  // A label that the run does not keep may have been any.
+  if (value === null) return told.some((row) => row.type !== "number" && (!label || (row.label ?? label) === label));
+  // The mean of some of them lies between the least and the greatest.
+  const numbers = told.flatMap((row) => numberOf(row) ?? []);
+  return numbers.some((each) => each <= value + ROUNDING) && numbers.some((each) => each >= value - ROUNDING);
+}
+
+function repeatsAmong(rows: readonly Rows.Score[]): Rows.Score[] {
+  const byName = new Map<string, Rows.Score[]>();
+  const keyOf = ({ runId, name }: Rows.Score): string => `${runId}/${name}`;
+  for (const row of rows) if (!byName.get(keyOf(row))?.push(row)) byName.set(keyOf(row), [row]);
+  return rows.filter((row) => vaguenessOf(row) >= 0 && isAccountedFor(row, byName.get(keyOf(row)) ?? []));
+}
+
+async function writeImported(tx: Tx, project: string, rows: readonly Rows.Score[]): Promise<string[]> {
+  const keyed = (some: readonly Rows.Score[]): [string, Rows.Score][] =>
+    some.map((row) => [`${row.runId}/${row.id}`, row]);
+  const where = { project, runId: { in: rows.map(({ runId }) => runId) }, authorId: null };
+  const before = new Map(keyed(await tx.score.findMany({ where })));
+  const after = new Map([...before, ...keyed(await writeScores(tx, project, rows))]);
+  const repeats = repeatsAmong([...after.values()]);
+  for (const some of inBatches(repeats, SCORES_AT_ONCE))
+    await tx.score.deleteMany({ where: { project, OR: some.map(({ runId, id }) => ({ runId, id })) } });
+  for (const [key] of keyed(repeats)) after.delete(key);
+
+  const isChanged = ([key]: [string, Rows.Score]): boolean =>
+    COMPARED.some((field) => before.get(key)?.[field] !== after.get(key)?.[field]);
+  return [...before, ...after].filter(isChanged).map(([, { runId }]) => runId);
+}
+
+/** Gives the ids of the runs whose scores changed. */
+export async function storeImportedScores(project: string, scores: readonly ScoreItem[]): Promise<Set<string>> {
+  const changed = new Set<string>();
+  for (const batch of inBatches(scores, SCORES_AT_ONCE)) {
+    const rows = batch.map((score) => importedRowOf(project, score));
+    const runIds = rows.map(({ runId }) => runId);
+    for (const id of await changeScores(project, runIds, (tx) => writeImported(tx, project, rows))) changed.add(id);
+  }
+  return changed;
+}

@@ -186,6 +186,15 @@ describe("a log of Claude Code", () => {
     expect((await withHelper.run(ID)).steps).toBe(4);
   });
 
+  test("that was renamed is imported without a word about the file of its title", async () => {
+    const title = JSON.stringify({ customTitle: "A build" });
+    const folder = folderOf([
+      [`${ID}.jsonl`, original],
+      [`${ID}/custom-title.json`, title],
+    ]);
+    expect((await load(folder, (await newProjectOn(site)).project)).problems).toEqual([]);
+  });
+
   test("has a reply that was interrupted as cancelled", async () => {
     const cut = line(3, "assistant", { message: { ...replied(3, "First I").message, stop_reason: null } });
     const lines = [...FIRST, asked(2, "Test it"), cut, asked(4, "[Request interrupted by user]")];

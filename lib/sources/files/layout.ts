@@ -37,9 +37,9 @@ export function mayBeBlank(path: string): boolean {
   return /\.jsonl$|(?:^|[/\\])\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.(?:jsonl?|csv)(?:\.gz)?$/.test(path);
 }
 
-/** A file or folder that is read only when a log points to it. */
+/** A file or folder that belongs to a log, and is read only when the log points to it. */
 export function isPartOfLog(name: string): boolean {
-  return name === "tool-results" || name.endsWith(".meta.json") || MEDIA_FILE.test(name);
+  return ["tool-results", "custom-title.json"].includes(name) || name.endsWith(".meta.json") || MEDIA_FILE.test(name);
 }
 
 export function isArchiveName(name: string): boolean {

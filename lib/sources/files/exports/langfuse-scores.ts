@@ -1,24 +1,33 @@
 // Langfuse's exports tell a score as a row of its own, and again in a column of its observation and of its trace.
 import { asArray, asFinite, asString } from "../../../json/value";
-import { clipUnits, labelTextOf, malformed, wordOf } from "../../fields";
+import { labelTextOf, malformed, wordOf } from "../../fields";
 import { usableId } from "../ids";
-import { numberIn, type Fields, type ScoreItem } from "../item";
+import type { Fields, ScoreItem } from "../item";
 import { decoded, OWN_COLUMNS } from "./langfuse-rows";
+import { numberOfCell } from "./table";
 
-export function scoresOfRow(row: Fields): ScoreItem[] {
-  const { dataType, stringValue, observationId } = row;
-  const number = numberIn(row.value);
-  if (dataType === "NUMERIC" && number === null && typeof row.value === "string")
-    throw malformed(`value is "${clipUnits(row.value, 40)}", and must be a plain number such as 0.5.`);
-  const text = wordOf(stringValue) ?? wordOf(row.value);
-  const value =
-    dataType === "BOOLEAN" ? number === 1 || /^true$/i.test(text ?? "") : dataType === "NUMERIC" ? number : text;
-  const name = wordOf(row.name);
-  if (name === undefined || value === undefined || value === null || !row.traceId) return [];
+function valueOf({ dataType, value, stringValue }: Fields): ScoreItem["value"] | undefined {
+  if (dataType === "NUMERIC")
+    return typeof value === "string" ? numberOfCell(value.trim(), "value", "amount") : (asFinite(value) ?? undefined);
+  if (dataType !== "BOOLEAN") return wordOf(stringValue) ?? wordOf(value);
+  const text = wordOf(stringValue) ?? labelTextOf(value);
+  if (typeof value === "boolean") return value;
+  return text === undefined ? undefined : /^true$/i.test(text) || Number(`${value}`.replace(",", ".")) === 1;
+}
+
+/** A download lists other things among its scores, such as corrections, which have no value. */
+export function isWholeScore(row: Fields): boolean {
+  return Boolean(row.traceId) && wordOf(row.name) !== undefined && valueOf(row) !== undefined;
+}
+
+export function exportedScoreOf(row: Fields): ScoreItem {
+  const { observationId } = row;
+  const [name, value] = [wordOf(row.name), valueOf(row)];
+  if (name === undefined || value === undefined) throw malformed("It is a score without a name or a value.");
   const stepId = observationId ? usableId(observationId, "observationId") : undefined;
   const about = { runId: usableId(row.traceId, "traceId"), step: stepId, name, value };
   const id = labelTextOf(row.id) ?? `${stepId} 0 ${name}`;
-  return [{ phase: "score", ...about, id, comment: asString(row.comment) }];
+  return { phase: "score", ...about, id, comment: asString(row.comment) };
 }
 
 /** In a batch export each score's name is a column, which lists its values. */

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isStep, type Fields } from "../item";
 import { langfuse } from "./langfuse";
+import { LANGFUSE_COLUMNS } from "./langfuse-rows";
+import { rowOf } from "./table";
 
 const [at, end] = ["2026-06-03T10:00:04Z", "2026-06-03T10:00:06Z"];
 const trace = { id: "t1", timestamp: at, name: "job", bookmarked: false };
@@ -18,6 +20,16 @@ const scoresOf = (...records: Fields[]) =>
 test("a session's score is named as left out, and is no run", () => {
   expect(() => itemsOf({ ...score, traceId: null, sessionId: "chat-1" })).toThrow(/no trace/);
   expect(() => itemsOf({ ...score, traceId: "", sessionId: "chat-1" })).toThrow(/no trace/);
+});
+
+test("a score's value may have a decimal comma, and one that is missing is named", () => {
+  expect(scoresOf({ ...score, value: "0,5" })).toEqual([[undefined, 0.5]]);
+  for (const dataType of ["NUMERIC", "BOOLEAN", "CATEGORICAL"])
+    expect(() => itemsOf({ ...score, dataType, value: null })).toThrow(/without a name or a value/);
+});
+
+test("spaces around an id in a table make no other run", () => {
+  expect(rowOf(["traceId", "input"], [" t1 ", " a "], LANGFUSE_COLUMNS)).toEqual({ traceId: "t1", input: " a " });
 });
 
 test("text that looks like a list is no score", () => {

@@ -13,7 +13,7 @@ import { withoutNulls, type Fields, type Item, type StepItem } from "../item";
 import { exportedTime, timeIfAny } from "../times";
 import type { ExportFormat, ExportReader } from "./export-format";
 import { decoded, inCamelCase, LANGFUSE_COLUMNS } from "./langfuse-rows";
-import { columnScoresOf, EventScores, scoresOfRow } from "./langfuse-scores";
+import { columnScoresOf, EventScores, isWholeScore, exportedScoreOf } from "./langfuse-scores";
 import { TopObservation } from "./langfuse-top";
 
 /** What a trace's observations have said of it. It is small, since one is kept for each trace of an export. */
@@ -118,7 +118,7 @@ class LangfuseReader implements ExportReader {
     const row = withoutNulls(inCamelCase(record));
     if (isManifest(row)) return;
     if (isObservation(row)) return yield* this.readObservation(row, "latencyMs" in record);
-    if (isScore(row) && row.traceId) return yield* scoresOfRow(row);
+    if (isScore(row) && row.traceId) return yield exportedScoreOf(row);
     if ("dataType" in row) throw malformed("It is a score of no trace, such as a session's, so no run can take it.");
 
     const trace = withoutNulls(asObject(row.trace ?? row));
@@ -132,7 +132,8 @@ class LangfuseReader implements ExportReader {
       yield* this.readObservation(observation);
     }
     if ("id" in trace) yield* this.readTrace(trace);
-    for (const score of asArray(row.scores ?? trace.scores)) yield* scoresOfRow(asObject(score));
+    for (const score of asArray(row.scores ?? trace.scores).map(asObject))
+      if (isWholeScore(score)) yield exportedScoreOf(score);
   }
 
   /** A trace's own row may come in a later import, and then takes the place of what its observations said. */

@@ -15,6 +15,7 @@ export interface Columns {
   structures: readonly string[];
 }
 
+const ID_COLUMN = /^id$|Id$|_id$/;
 const NUMBER = /^-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?$/i;
 // In one country this is a thousand times what it is in another.
 const GROUPED = { count: /^-?\d{1,3}[.,]\d{3}$/, amount: /^-?[1-9]\d{0,2},\d{3}$/ };
@@ -29,7 +30,7 @@ export function respelt(header: readonly string[], { texts, times, counts, amoun
   return names.map((name) => byFolded.get(folded(name)) ?? name);
 }
 
-function numberOf(cell: string, column: string, kind: "count" | "amount"): number {
+export function numberOfCell(cell: string, column: string, kind: "count" | "amount"): number {
   const number = NUMBER.test(cell) && !GROUPED[kind].test(cell) ? Number(cell.replace(",", ".")) : NaN;
   if (kind === "count" ? Number.isSafeInteger(number) : Number.isFinite(number)) return number;
   const example = kind === "count" ? "1234" : "1234.5";
@@ -56,10 +57,10 @@ export function rowOf(names: readonly string[], cells: readonly string[], column
     const plain = unquoted(cell.trim());
     if (plain === "") return null;
     if (columns.times.includes(name)) return plain;
-    if (columns.counts.includes(name)) return numberOf(plain, name, "count");
-    if (columns.amounts.includes(name)) return numberOf(plain, name, "amount");
+    if (columns.counts.includes(name)) return numberOfCell(plain, name, "count");
+    if (columns.amounts.includes(name)) return numberOfCell(plain, name, "amount");
     if (columns.structures.includes(name)) return structureOf(plain, name);
-    return isAllQuoted ? plain : cell;
+    return isAllQuoted || ID_COLUMN.test(name) ? plain : cell;
   };
   return Object.fromEntries(names.map((name, index) => [name, valueOf(name, cells[index])]));
 }

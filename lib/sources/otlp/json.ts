@@ -1,7 +1,7 @@
 import { asArray, asFinite, asObject, asString, isNumber, isObject, type Json } from "../../json/value";
 import { checkStepCount } from "../batch";
 import type { Micros } from "../fact";
-import { jsonOf, labelTextOf, malformed } from "../fields";
+import { countOf, jsonOf, labelTextOf, malformed } from "../fields";
 import { Attributes } from "./attributes";
 import { checkDepth, checkedTime, doubleOf, integerOf } from "./wire";
 import type { Decoder, Framed, Linked, LogRecord, Span, SpanEvent } from "./wire";
@@ -66,7 +66,7 @@ function span(value: Json): Span {
     end: time(fields.endTimeUnixNano),
     events: asArray(fields.events).map(event),
     links: asArray(fields.links).map(link),
-    failed: code === 2 || code === "STATUS_CODE_ERROR",
+    failed: countOf(code) === 2 || code === "STATUS_CODE_ERROR",
     statusMessage: asString(message) ?? "",
   };
 }

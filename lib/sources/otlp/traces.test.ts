@@ -33,6 +33,17 @@ function encode(spans) {
 const eventFor = (attributes, span = {}) =>
   eventOf([...factsOfSpans(protobufDecoder.spans(encode([{ attributes, ...span }])))][0]);
 
+test.each([
+  ["2", "step_failed"],
+  ["2.0", "step_failed"],
+  ['"2"', "step_failed"],
+  ['"STATUS_CODE_ERROR"', "step_failed"],
+  ['"1"', "span_recorded"],
+])("the status code %s in JSON makes a %s", (code, type) => {
+  const [fact] = fromJson(`[{"traceId":"${IDS.traceId}","spanId":"${IDS.spanId}","status":{"code":${code}}}]`);
+  expect(eventOf(fact).type).toBe(type);
+});
+
 test("a span of no known convention keeps its attributes and its times to the microsecond", () => {
   const attributes = { "http.route": "/chat", retries: -3, ratio: 0.5, cached: false, hosts: ["a", "b"] };
   expect(eventFor(attributes)).toMatchObject({

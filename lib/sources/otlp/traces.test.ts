@@ -34,14 +34,14 @@ const eventFor = (attributes, span = {}) =>
   eventOf([...factsOfSpans(protobufDecoder.spans(encode([{ attributes, ...span }])))][0]);
 
 test.each([
-  ["2", "step_failed"],
-  ["2.0", "step_failed"],
-  ['"2"', "step_failed"],
-  ['"STATUS_CODE_ERROR"', "step_failed"],
-  ['"1"', "span_recorded"],
-])("the status code %s in JSON makes a %s", (code, type) => {
+  ["2", true],
+  ["2.0", true],
+  ['"2"', true],
+  ['"STATUS_CODE_ERROR"', true],
+  ['"1"', false],
+])("the status code %s in JSON is a failure: %s", (code, hasFailed) => {
   const [fact] = fromJson(`[{"traceId":"${IDS.traceId}","spanId":"${IDS.spanId}","status":{"code":${code}}}]`);
-  expect(eventOf(fact).type).toBe(type);
+  expect(fact.step.error !== undefined).toBe(hasFailed);
 });
 
 test("a span of no known convention keeps its attributes and its times to the microsecond", () => {

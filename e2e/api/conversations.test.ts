@@ -13,6 +13,7 @@ import { must } from "../support/office";
 import type { Member } from "../support/site";
 import { startScriptedModel } from "../support/scripted-model";
 import { chatModel } from "../support/tracer";
+import { event } from "../support/writer";
 
 let site: LocalSite, sharer: Member, runglass: Runglass, model, nextReply: string;
 let threads = 0;
@@ -200,6 +201,21 @@ test.each([
     expect(await shown(1)).toMatchObject({ said: [null, null, ...SECOND], mayLack: false });
   },
 );
+
+test("a link on a run that is erased while it runs says so, before its end as after", async () => {
+  const writer = await site.writer("unfinished");
+  await writer.append(event("run_created", { agent: "support" }, { input: [user(FIRST[0])] }));
+  const link = await share(sharer, writer.id, "bodies", { view: "conversation" });
+  const shown = () => link.json(`${runPath(writer.id)}/conversation`);
+  expect(await shown()).toMatchObject({ state: "working", turns: [{ text: FIRST[0] }] });
+
+  const admin = await site.member("bodies", { admin: true });
+  await must(admin.send("POST", "/api/storage/erase", { by: "run", project: "default", value: writer.id }));
+  const erased = (role: string) => ({ role, text: null, missing: "erased" });
+  expect(await shown()).toMatchObject({ state: "working", turns: [erased("user")] });
+  await writer.append(event("run_completed", {}, { response: FIRST[1] }));
+  expect(await shown()).toMatchObject({ state: "ended", turns: [erased("user"), erased("assistant")] });
+});
 
 test("the title of an erased turn, by the same named function, does not become a turn", async () => {
   const { run, erase, shown } = newThread();

@@ -54,8 +54,11 @@ const known = singleton(
     }),
 );
 
-function withCause(turn: Turn, { row }: OpenedRun): Turn {
-  return turn.missing === "not_recorded" && row.erasedAt !== null ? { ...turn, missing: "erased" } : turn;
+function turnsWithCauses({ turns, run }: OfRun): Turn[] {
+  if (run.row.erasedAt === null) return turns;
+  // An open run has no turn until its question comes, and an erased one will never get it.
+  if (turns.length === 0) return [{ role: "user", text: null, missing: "erased" }];
+  return turns.map((turn) => (turn.missing === "not_recorded" ? { ...turn, missing: "erased" } : turn));
 }
 
 async function readSaid(run: OpenedRun, isPaused: boolean): Promise<Said> {
@@ -130,7 +133,7 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
   // Until a run has made its first call, there may be little to tell it by.
   const isBeginning = ({ run, voice }: OfRun): boolean =>
     run.row.status === "running" && voice.agent === first?.voice.agent;
-  const said = shown.flatMap(({ turns, run }) => turns.map((turn) => withCause(turn, run)));
+  const said = shown.flatMap(turnsWithCauses);
   return {
     turns: viewer.kind === "link" ? turnsForLink(said, viewer.noBreakpoints) : said,
     state: unsure.some(isBeginning) ? "working" : stateOf(runs),

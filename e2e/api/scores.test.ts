@@ -219,6 +219,35 @@ test("a score whose name was masked is taken back by the name that is listed", a
   expect((await author.json(scores)).scores).toEqual([]);
 });
 
+test("a mask that came after a run leaves its steps open to scores and notes, and confirms no guess in later runs", async () => {
+  const [project, step] = [await admin.add("project"), "jo@example.com"];
+  const entries = [event("tool_called", { span_id: step, tool: "refund" })];
+  await admin.record(entries, project, "before");
+  const [analyst, run] = [await site.member("usage", { project }), runPath("before", project)];
+  const give = (path: string, name: string) => analyst.send("POST", `${path}/scores`, { name, value: 1, step });
+  await must(give(run, "tone"));
+  await admin.admin("PATCH", `projects/${project}/keeping`, { masks: ["emails"] });
+  expect((await analyst.json(`${run}/outline`)).steps).toMatchObject([{ id: step }]);
+
+  await must(analyst.send("DELETE", `${run}/scores?${new URLSearchParams({ name: "tone", step })}`));
+  await must(give(run, "speed"));
+  expect((await analyst.json(`${run}/scores`)).scores).toMatchObject([{ name: "speed", step }]);
+  expect(await must(analyst.send("POST", `${run}/notes`, { text: "Slow", step }))).toMatchObject({ step });
+
+  await admin.record(entries, project, "after");
+  expect(await problemOf(give(runPath("after", project), "tone"))).toBe("404 no_such_step");
+});
+
+test("a score is taken back from a step that never came", async () => {
+  const { scores } = await runWithHiddenStep("stepless");
+  for (const step of ["lock", "about a return", "#99"]) {
+    await must(admin.send("POST", scores, { name: "tone", value: 1, step }));
+    const [listed] = (await admin.json(`${scores}?level=usage`)).scores;
+    await must(admin.send("DELETE", `${scores}?${new URLSearchParams({ name: "tone", step: listed.step })}`));
+    expect(await scoresOf("stepless")).toEqual([]);
+  }
+});
+
 test("Markdown names the step of what was said at a level that hides the step's id", async () => {
   const { hash, scores } = await runWithHiddenStep("handed");
   const analyst = await site.member("usage");

@@ -10,8 +10,7 @@ import { openRun, runNotFound, type OpenedRun } from "../../reader/open-run";
 import { lockRuns } from "../../store/draft/lock";
 import { isMaskedStepId, isShownStepId } from "../../store/draft/step-hashes";
 import { keepingOf } from "../../store/keeping/keeping";
-import { isRowByPlace } from "../../store/log/row-by-place";
-import { keptStep } from "../../store/scores/kept";
+import { isRowAtNames, keptStep } from "../../store/scores/kept";
 
 /** Someone who is about to say something of a run, and their level on it. */
 export interface Writer extends UserViewer {
@@ -21,7 +20,7 @@ export interface Writer extends UserViewer {
 
 async function isHiddenStep({ row }: OpenedRun, step: string): Promise<boolean> {
   const db = await database();
-  if (await isRowByPlace(db, row, step)) return false;
+  if (await isRowAtNames(db, row, step)) return false;
   return !isShownStepId(step) || isMaskedStepId(await keepingOf(db, row.project), step);
 }
 

@@ -5,7 +5,7 @@ import type { RunName } from "../../evidence/run-id";
 import { isLevel, lowerOf, type Level } from "../../levels/level";
 import { maskText } from "../../masking/text";
 import type { Secrets } from "../../site/secrets";
-import { keptStepId, type KeptRun } from "../draft/step-hashes";
+import { isShownStepId, keptStepId, type KeptRun } from "../draft/step-hashes";
 import { keepingOf } from "../keeping/keeping";
 import { isRowByPlace } from "../log/row-by-place";
 
@@ -25,9 +25,15 @@ export async function keptRuns(
   };
 }
 
+/** Whether `names` has a row by this very id, which a mask that came after the step does not change. */
+export async function isRowAtNames(db: Tx, run: RunName, id: string): Promise<boolean> {
+  if (!isShownStepId(id)) return isRowByPlace(db, run, id);
+  return (await db.step.count({ where: { id, run: { project: run.project, id: run.id } } })) > 0;
+}
+
 async function keptRowId(tx: Tx, run: KeptRun, step: string): Promise<string> {
   const kept = keptStepId(run, step);
-  return kept !== step && (await isRowByPlace(tx, run.target, step)) ? step : kept;
+  return kept !== step && (await isRowAtNames(tx, run.target, step)) ? step : kept;
 }
 
 export async function keptScore(tx: Tx, run: KeptRun, score: Rows.Score): Promise<Rows.Score> {

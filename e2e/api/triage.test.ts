@@ -146,6 +146,23 @@ test("a saved view does not exist below the level of its filters", async () => {
   expect([await seenBy(support), await seenBy(await site.member("usage"))]).toEqual([["Failed"], ["Dear", "Failed"]]);
 });
 
+test("a saved view names the score that it sorts by only from usage up", async () => {
+  const project = await admin.add("project");
+  const layout = { sort: "score.answer relevance", order: "asc" };
+  const { id } = await must(admin.send("POST", "/api/views", { project, name: "Worst", shared: true, ...layout }));
+  const [views, analyst] = [`/api/views?project=${project}`, await site.member("usage", { project })];
+  expect((await analyst.json(views)).views).toMatchObject([layout]);
+  const manager = await site.member("names", { project, admin: true });
+  for (const reply of [
+    await manager.text(views),
+    await analyst.text(`${views}&level=names`),
+    await (await manager.send("PATCH", `/api/views/${id}`, { name: "Worst of all" })).text(),
+  ]) {
+    expect(reply).toContain("Worst");
+    expect(reply).not.toMatch(/relevance|"order"/);
+  }
+});
+
 test("and_ asks for a second value of one filter", async () => {
   expect(await titlesOf("node=retrieve&and_node=tools")).toEqual(await titlesOf("node=tools"));
   expect(await titlesOf("node=retrieve&and_node=tools&and_node=absent")).toEqual([]);

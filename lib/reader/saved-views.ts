@@ -7,7 +7,7 @@ import { Refusal } from "../errors/refusal";
 import { higherOf, LEVELS, reaches, type Level } from "../levels/level";
 import { scoreNamesIn } from "./annotations/score-names";
 import { runFilter, type RunFilter } from "./filter/query";
-import { scoreConditionOf } from "./filter/score";
+import { BY_SCORE, scoreConditionOf } from "./filter/score";
 import { levelOfValue } from "./filter/shown";
 import {
   RANGE_FILTER_NAMES,
@@ -28,7 +28,10 @@ const key = z.string().regex(/^[\w.:-]{1,80}$/, "must be a short key");
 const viewFilter = runFilter.omit({ project: true, level: true, ids: true }).strict();
 const layout = z.object({
   range: key.optional().describe("A named range, such as 7d, which the page resolves in its reader's zone."),
-  sort: key.optional(),
+  sort: z
+    .union([key, z.string().max(300).startsWith(BY_SCORE)], `must be a short key, or ${BY_SCORE}NAME`)
+    .optional()
+    .describe("A sort by a score is left out below usage."),
   order: z.enum(["desc", "asc"]).optional(),
   columns: z.array(key).max(50).optional(),
 });
@@ -107,9 +110,16 @@ async function levelOfWords(project: string, filter: RunFilter, own: Level): Pro
   return "names";
 }
 
-async function shownTo(viewer: Viewer, view: Rows.SavedView): Promise<SavedView> {
+/** A score's name needs `usage`. Below that its sort does nothing, so the view is the same without it. */
+function layoutAt(view: Rows.SavedView, level: Level | null): z.infer<typeof layout> {
+  const stored = JSON.parse(view.layout) as z.infer<typeof layout>;
+  if (reaches(level, "usage") || !stored.sort?.startsWith(BY_SCORE)) return stored;
+  return { ...stored, sort: undefined, order: undefined };
+}
+
+async function shownTo(viewer: Viewer, view: Rows.SavedView, level: Level | null): Promise<SavedView> {
   return {
-    ...(JSON.parse(view.layout) as z.infer<typeof layout>),
+    ...layoutAt(view, level),
     id: view.id,
     project: view.project,
     name: view.name,
@@ -129,7 +139,7 @@ export async function listViews(viewer: Viewer, asked: { project?: string; level
     where: { project: { in: [...scope.keys()] }, OR: [{ shared: true }, { authorId: requireUser(viewer).userId }] },
     orderBy: { createdAt: "asc" },
   });
-  const views = await Promise.all(rows.map((row) => shownTo(viewer, row)));
+  const views = await Promise.all(rows.map((row) => shownTo(viewer, row, scope.get(row.project) ?? null)));
   return views
     .filter(({ project, level }) => reaches(scope.get(project) ?? null, level))
     .sort((left, right) => left.name.localeCompare(right.name, "en"));
@@ -162,7 +172,7 @@ export async function saveView(viewer: Viewer, given: z.infer<typeof newView>): 
     filter: JSON.stringify(filter),
     layout: JSON.stringify(rest),
   };
-  return shownTo(viewer, await db.savedView.create({ data }));
+  return shownTo(viewer, await db.savedView.create({ data }), own);
 }
 
 async function requireChangeable(viewer: Viewer, id: string): Promise<void> {
@@ -173,7 +183,8 @@ async function requireChangeable(viewer: Viewer, id: string): Promise<void> {
 export async function changeView(viewer: Viewer, id: string, change: z.infer<typeof viewChange>): Promise<SavedView> {
   await requireChangeable(viewer, id);
   const data = { name: change.name && storable(change.name), shared: change.shared };
-  return shownTo(viewer, await (await database()).savedView.update({ where: { id }, data }));
+  const view = await (await database()).savedView.update({ where: { id }, data });
+  return shownTo(viewer, view, (await scopeOf(viewer, {})).get(view.project) ?? null);
 }
 
 export async function deleteView(viewer: Viewer, id: string): Promise<void> {

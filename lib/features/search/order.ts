@@ -5,7 +5,8 @@ import type { Rows } from "../../db/client";
 import { storable } from "../../db/sql";
 import { validate } from "../../errors/validate";
 import { reaches, type Level } from "../../levels/level";
-import { BY_SCORE, SORT_LEVELS, SORTS, type OrderedRuns, type Sort } from "./query";
+import { BY_SCORE } from "../../reader/filter/score";
+import { SORT_LEVELS, SORTS, type OrderedRuns, type Sort } from "./query";
 
 const SORT_COLUMNS = { time: null, duration: "durationMs", tokens: "tokens", cost: "costUsd" } as const;
 

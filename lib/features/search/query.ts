@@ -1,15 +1,13 @@
 import * as z from "zod";
 import type { Level } from "../../levels/level";
 import { runFilter } from "../../reader/filter/query";
+import { BY_SCORE } from "../../reader/filter/score";
 
 export const SORTS = ["time", "duration", "tokens", "cost"] as const;
 
 export type Sort = (typeof SORTS)[number];
 
 export const SORT_LEVELS: Record<Sort, Level> = { time: "names", duration: "names", tokens: "usage", cost: "usage" };
-
-/** With a name after it, it sorts by the mean of that score. */
-export const BY_SCORE = "score.";
 
 /** Which runs, and in what order. */
 export const orderedRuns = runFilter.extend({

@@ -4,6 +4,9 @@ import type { Level } from "../../levels/level";
 const FORM = /^(?:"((?:[^"]|"")+)"|(.*?))\s*(?:(<=|>=|=|<|>)\s*(.*))?$/s;
 const WORDS: Record<string, number> = { true: 1, yes: 1, false: 0, no: 0 };
 
+/** With a name after it, it sorts by the mean of that score. */
+export const BY_SCORE = "score.";
+
 export interface ScoreCondition {
   name: string;
   /** Undefined where any value will do. */

@@ -6,7 +6,7 @@ import { MCP_HEADERS, toolCall } from "../support/mcp";
 import { must, unique } from "../support/office";
 import { ask } from "../support/requests";
 import { PASSWORD } from "../support/site";
-import { MARKERS, type Caller, type World } from "./world";
+import { HIDDEN_STEP, MARKERS, type Caller, type World } from "./world";
 
 export interface Call {
   /** For the segments in brackets. `project` and a run's `id` are filled in already. */
@@ -67,8 +67,8 @@ const ofMembership = async (world: World) => ({
   params: { ...(await ofSomeone(world)), team: await world.office.add("team") },
 });
 
-const newView = ({ office }: World, filter: object = {}) =>
-  must(office.send("POST", "/api/views", { project: "default", name: "Ours", shared: true, filter }));
+const newView = ({ office }: World, terms: object = {}) =>
+  must(office.send("POST", "/api/views", { project: "default", name: "Ours", shared: true, ...terms }));
 
 const ofNote = async ({ office }: World, run: string) => ({
   note: (await must(office.send("POST", `${runPath(run)}/notes`, { text: MARKERS.bodies }))).id,
@@ -167,7 +167,8 @@ const READS: Record<string, Coverage> = {
     shows: "bodies",
     call: async (world) => {
       const [{ title }] = (await world.office.json("/api/runs?project=default&source=runglass")).runs;
-      await newView(world, { q: title });
+      await newView(world, { filter: { q: title } });
+      await newView(world, { sort: `score.n${MARKERS.usage}` });
       return {};
     },
   },
@@ -381,7 +382,13 @@ const PAGES: Record<string, Coverage> = {
   "PAGE /r/[id]": { allows: users, namesRun: true },
   "PAGE /s/[token]": {
     allows: anyone,
-    call: async ({ office }, run) => ({ params: { token: (await share(office, run, "bodies")).link.token } }),
+    // A link at bodies may name its step to whoever holds it.
+    call: async ({ office }, run) =>
+      [
+        await share(office, run, "bodies"),
+        await share(office, run, "names", { step: HIDDEN_STEP, label: MARKERS.bodies }),
+        await share(office, run, "bodies", { step: HIDDEN_STEP, label: MARKERS.bodies, view: "conversation" }),
+      ].map(({ link }) => ({ params: { token: link.token } })),
   },
   "PAGE /p/[project]/connect": { allows: either(members("names"), admins), shows: "bodies" },
   "PAGE /p/[project]/privacy": { allows: either(members("names"), admins) },

@@ -28,6 +28,9 @@ export interface Caller {
 
 export const MARKERS = { bodies: "CANARYBODY", usage: "7654321" };
 
+/** A step's id that is content. */
+export const HIDDEN_STEP = `needle ${MARKERS.bodies}`;
+
 /** Both runs have a tool whose name says which run it is. */
 export function nameMarker(run: string) {
   return run === TRACED ? "canary_traced" : "canary_imported";
@@ -55,7 +58,7 @@ function tracedRun() {
       { request: secret, response: secret },
     ),
     event("step_failed", { span_id: "t", tool: nameMarker(TRACED), error: secret }, { args: { secret } }),
-    event("span_recorded", { span_id: secret, name: `ask about the ${secret}`, attributes: { secret } }),
+    event("span_recorded", { span_id: HIDDEN_STEP, name: `ask about the ${secret}`, attributes: { secret } }),
     event("run_failed", { error: `TimeoutError: ${secret}` }),
   ];
 }
@@ -95,10 +98,10 @@ async function annotate(
     await write(colleague, { text: `${MARKERS.bodies} ${mentions}`, reply_to: id });
     // Not every run has such a step, and a note is taken only on one that it has.
     const onStep = await write(office, { text: "On a step whose id is content", level: "names" });
-    await site.sql(`UPDATE "Note" SET "step" = $1 WHERE "id" = $2`, `needle ${MARKERS.bodies}`, onStep.id);
+    await site.sql(`UPDATE "Note" SET "step" = $1 WHERE "id" = $2`, HIDDEN_STEP, onStep.id);
     for (const score of [
       { name: `n${MARKERS.usage}`, value: Number(MARKERS.usage), comment: MARKERS.bodies },
-      { name: "tone", value: MARKERS.bodies, step: `needle ${MARKERS.bodies}` },
+      { name: "tone", value: MARKERS.bodies, step: HIDDEN_STEP },
     ])
       await must(key.send("POST", `/api/ingest/runs/${run}/scores`, score));
   }
@@ -134,7 +137,7 @@ export async function buildWorld(site: Site) {
       kind: "link",
       level,
       run,
-      clients: [await share(office, run, level)],
+      clients: [await share(office, run, level, { step: HIDDEN_STEP })],
     })),
   );
 

@@ -386,8 +386,8 @@ const PAGES: Record<string, Coverage> = {
     call: async ({ office }, run) =>
       [
         await share(office, run, "bodies"),
-        await share(office, run, "names", { step: HIDDEN_STEP, label: MARKERS.bodies }),
-        await share(office, run, "bodies", { step: HIDDEN_STEP, label: MARKERS.bodies, view: "conversation" }),
+        await share(office, run, "names", { step: HIDDEN_STEP }),
+        await share(office, run, "bodies", { step: HIDDEN_STEP, view: "conversation" }),
       ].map(({ link }) => ({ params: { token: link.token } })),
   },
   "PAGE /p/[project]/connect": { allows: either(members("names"), admins), shows: "bodies" },

@@ -3,7 +3,7 @@ import { sha256 } from "../evidence/hash";
 import { TOKEN_KEYS } from "../outline/tokens";
 import type { Json, JsonObject } from "../json/value";
 import { textOf } from "../outline/conversation/message";
-import { responseOf } from "../outline/conversation/read";
+import { responseOf, turnsOfReply } from "../outline/conversation/read";
 import type { SourceStep, StepFact } from "./fact";
 import { meaningOf, messageOfError } from "./failure";
 import { defined, textIn } from "./fields";
@@ -37,8 +37,14 @@ function replyOf(output: Json | undefined, failed: boolean): JsonObject {
   const messages = responseOf(output);
   if (messages.length === 0) return defined({ output });
   const response = storedResponseOf(messages);
-  if (!failed) return { response };
-  return defined({ partial_response: textOf(messages), response: typeof response === "string" ? undefined : response });
+  // The words of a program's own record are not all of it.
+  const record = defined({ output: turnsOfReply(output).length === 0 ? output : undefined });
+  if (!failed) return { response, ...record };
+  return defined({
+    ...record,
+    partial_response: textOf(messages),
+    response: typeof response === "string" ? undefined : response,
+  });
 }
 
 function bodiesOf({ kind, input, output }: SourceStep, failed: boolean): JsonObject {

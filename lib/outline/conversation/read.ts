@@ -14,16 +14,12 @@ export function requestOf(request: Json | undefined): Message[] {
 }
 
 /** Messages, or the whole reply of a provider or of a LangChain model. */
-export function responseOf(response: Json | undefined): Message[] {
+export function turnsOfReply(response: Json | undefined): Message[] {
   const body = asObject(response);
   const choices = body.choices ?? body.candidates ?? body.generations;
   // Bedrock's Converse, Ollama and Google's ADK each wrap one message.
   const wrapped = [asObject(body.output).message, body.message, body.content].find((turn) => asObject(turn).role);
-  if (choices === undefined) {
-    const messages = messagesOf(wrapped ?? body.output ?? body.messages ?? response, "assistant");
-    // A program's own record of a reply may have its words under `text`, beside a `type` or an `output` of any kind.
-    return messages.length > 0 ? messages : messagesOf(asString(body.text), "assistant");
-  }
+  if (choices === undefined) return messagesOf(wrapped ?? body.output ?? body.messages ?? response, "assistant");
 
   return asArray(choices)
     .flat()
@@ -31,6 +27,12 @@ export function responseOf(response: Json | undefined): Message[] {
       const { message, content, text } = asObject(choice);
       return messagesOf(message ?? content ?? text, "assistant");
     });
+}
+
+/** A program's own record of a reply may have its words under `text`, beside a `type` or an `output` of any kind. */
+export function responseOf(response: Json | undefined): Message[] {
+  const messages = turnsOfReply(response);
+  return messages.length > 0 ? messages : messagesOf(asString(asObject(response).text), "assistant");
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Message, Part } from "../conversation/message";
 import { isAddedByGenkit } from "../conversation/parts";
 import { conversationOf } from "../conversation/read";
 import { closingWordsOf } from "./reply";
-import { conversationIn, isWords, parsed } from "./state";
+import { conversationIn, isStateWithText, isWords, parsed } from "./state";
 
 /** What one step was newly given, without the history that came with it. */
 export interface Input {
@@ -85,7 +85,7 @@ function inputOfValue(given: Json | undefined, depth: number): Input | null {
   const fields = asObject(value);
   if (isCommand(fields)) return { ...RESUMED, decision: decisionOf(fields.resume) };
 
-  const messages = conversationIn(value, "user");
+  const messages = isStateWithText(fields, INPUT_KEYS) ? null : conversationIn(value, "user");
   if (messages !== null) return inputOfMessages(messages);
   if (Array.isArray(value)) return value.length === 1 ? inputOfValue(value[0], depth + 1) : null;
   for (const key of INPUT_KEYS) {

@@ -1,8 +1,8 @@
 import { stringifyJson } from "../../json/stringify";
-import { asObject, asString, type Json } from "../../json/value";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { textOf, type Message } from "../conversation/message";
 import { conversationOf, responseOf } from "../conversation/read";
-import { conversationIn, isWords, parsed } from "./state";
+import { conversationIn, isStateWithText, isWords, parsed } from "./state";
 
 /** What a step gave back. `text` is null for a conversation that ends without a reply. */
 export interface Reply {
@@ -22,13 +22,28 @@ export function closingWordsOf(messages: readonly Message[]): string | null {
   return textOf([{ ...last, parts: last.parts.slice(acted + 1) }]) || null;
 }
 
+/** A state's `choices` or `candidates` may be documents, so a model's are known by what stands in them. */
+function isModelReply({ choices, candidates, generations }: Readonly<JsonObject>): boolean {
+  return asArray(choices ?? candidates ?? generations).some((choice) => {
+    const fields = asObject(choice);
+    return Array.isArray(choice) || isObject(fields.message ?? fields.content) || "finish_reason" in fields;
+  });
+}
+
+/** The messages that a value is, as against those that it holds as a state. */
+function messagesIn(value: Json): Message[] | null {
+  const fields = asObject(value);
+  if (isModelReply(fields)) return responseOf(value);
+  if (isStateWithText(fields, [...ANSWER_KEYS, ...OUTPUT_KEYS, "messages"])) return null;
+  return conversationIn(typeof value === "string" ? [value] : value, null);
+}
+
 function replyOfValue(given: Json | undefined, depth: number): Reply | null {
   if (given === undefined || depth > MAX_DEPTH) return null;
   const value = parsed(given);
   if (isWords(value)) return { text: value };
   const fields = asObject(value);
-  const isModelReply = "choices" in fields || "generations" in fields || "candidates" in fields;
-  const own = isModelReply ? responseOf(value) : conversationIn(typeof value === "string" ? [value] : value, null);
+  const own = messagesIn(value);
   if (own?.length) return { text: closingWordsOf(own) };
 
   const messages = conversationIn(fields.messages, null);

@@ -7,6 +7,7 @@ import { unwrapJson } from "../conversation/parts";
 
 // Text that was meant as data: JSON or a Python value that did not parse, or the way Python prints an object.
 const DATA_TEXT = /^(?:\[?\{\s*["']|<[\w.]+ object |[A-Z]\w*\((?:\w+=|\)$)|content=["'])/;
+const MESSAGE_KEYS = ["content", "parts", "blocks", "tool_calls", "toolCalls"];
 
 /** The value that a text spells, if it is JSON or a Python literal. */
 export function parsed(value: Json): Json {
@@ -25,6 +26,12 @@ export function printedMessageOf(value: Json): JsonObject | undefined {
   const isReply =
     "tool_calls" in fields || "usage_metadata" in fields || Object.keys(asObject(fields.response_metadata)).length > 0;
   return { ...fields, role: "tool_call_id" in fields ? "tool" : isReply ? "assistant" : "user" };
+}
+
+/** A state may have a `role`, and a document under `text`. It is told from a message by having one of the other keys. */
+export function isStateWithText(fields: Readonly<JsonObject>, keys: readonly string[]): boolean {
+  const isMessage = fields.role === "tool" || MESSAGE_KEYS.some((key) => key in fields);
+  return "text" in fields && !isMessage && keys.some((key) => key !== "text" && (fields[key] ?? null) !== null);
 }
 
 /** The messages of a list, or of one message. Null if its last item is no message, so that its end cannot be read. */

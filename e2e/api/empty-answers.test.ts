@@ -22,6 +22,7 @@ test.each([
   ["an unused key beside data", { response: "", label: { spam: false } }, "ham", []],
   ["a message with its words under `text`", { role: "assistant", text: "Rain" }, "Rain", []],
   ["a blank key and nothing new", { topic: "Oslo", text: "", sources: [] }, "Rain", ["empty_answer"]],
+  ["a blank key beside a counter and a switch", { response: "", tries: 2, done: true }, "Rain", ["empty_answer"]],
   ["a blank key after a silent model", { text: "", sources: ["handbook"] }, "", ["empty_answer"]],
   ["a blank key that is named as the answer", { answer: "", sources: ["handbook"] }, "Rain", ["empty_answer"]],
 ])("a run that returns %s", async (_, output, said, flags) => {

@@ -1,6 +1,6 @@
 // An answer that was recorded and is blank. One that was never recorded is not known to be.
 import { canonicalJson } from "../../json/canonical";
-import { asObject, type Json } from "../../json/value";
+import { asObject, isObject, type Json } from "../../json/value";
 import type { Message } from "../conversation/message";
 import { conversationOf } from "../conversation/read";
 import { callsByVoice, invocationsOf } from "../tree/invocation";
@@ -40,12 +40,16 @@ export function returnedNothing(payload: Json | undefined, looseKeys = LOOSE_KEY
   return hasBlank && isBlank(replyOfStep(payload)?.text ?? "");
 }
 
-/** Whether a step returned anything that it was not given, which could be its answer under whatever key. */
+/**
+ * Whether a step returned anything that it was not given, which could be its answer under whatever key.
+ * A counter or a switch is none.
+ */
 function addedAnything(payload: Json | undefined): boolean {
   const given = asObject(parsed(asObject(payload).input ?? null));
   return Object.entries(asObject(parsed(outputOf(payload) ?? null))).some(
     ([key, value]) =>
-      !isBlank(value) && !["null", "[]", "{}", canonicalJson(given[key] ?? null)].includes(canonicalJson(value)),
+      (typeof value === "string" ? !isBlank(value) : isObject(value) || Array.isArray(value)) &&
+      !["[]", "{}", canonicalJson(given[key] ?? null)].includes(canonicalJson(value)),
   );
 }
 

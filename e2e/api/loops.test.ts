@@ -1,5 +1,6 @@
 // Which equal tool calls make the flag `loop`.
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { AskReader } from "@/lib/index/problems/ask-reader";
 import { LocalSite } from "../support/local-site";
 import { Office } from "../support/office";
 import { exportSpans, newTraceId, span } from "../support/spans";
@@ -129,4 +130,74 @@ test("tasks beside their entrypoint loop in a later turn of a thread, where bran
     });
   expect(await loopOf(thrice(() => [pushed(["__pregel_pull", "main"]), READ]))).toBe(3);
   expect(await loopOf(thrice((at) => [pushed(at), READ]))).toBeNull();
+});
+
+const user = (content: string) => ({ role: "user", content });
+const CALLED = [
+  { role: "assistant", tool_calls: [toolCall(0)] },
+  { role: "tool", content: "Nothing" },
+];
+const ANSWERED = [...CALLED, { role: "assistant", content: "Done" }];
+const shown = (...prompt: object[]) => given(model(""), prompt);
+/** From the second round on, the prompt holds the one before it. */
+const rounds = (history: object[], at: number) => shown(...(at > 0 ? [user("Go"), ...history] : []), user(`Say ${at}`));
+const RETRIES = ["Find it", "Find it\nError: gone", "Find it\nError: busy"];
+
+test.each([
+  ["a step counter after the history", thrice((at) => [[rounds(CALLED, at)], [READ]]).flat(), 3],
+  ["a clock or a summary before it", thrice((at) => [[shown(user(`At ${at}`), ...CALLED)], [READ]]).flat(), 3],
+  [
+    "a critic in a graph",
+    thrice((at) => [
+      [named("agent", 2 * at + 1), rounds(ANSWERED, at)],
+      [named("tools", 2 * at + 2), READ],
+    ]).flat(),
+    5,
+  ],
+  ["a masked question", thrice(() => [[shown(user("Write to [email removed]"), ...CALLED)], [READ]]).flat(), 3],
+  ["an error added to the prompt", RETRIES.flatMap((words) => [[model(words)], [READ]]), 3],
+  ["an error added to an agent's input", RETRIES.map((words) => [given(agent("helper"), { task: words }), READ]), 3],
+  ["a list of messages that grows", thrice((at) => inGraph({ messages: RETRIES.slice(0, at + 1).map(user) })), 4],
+  ["new ids for the same messages", thrice((at) => inGraph({ messages: [{ ...user("Go"), id: at }] })), 4],
+])("a loop is not hidden by %s", async (_, paths, first) => {
+  expect(await loopOf(paths)).toBe(first);
+});
+
+test.each([
+  ["turns of one conversation", thrice((at) => [[rounds(ANSWERED, at)], [READ]]).flat()],
+  [
+    "turns that each make the call twice",
+    thrice((at) => [[model(`Say ${at}`)], [READ], [shown(user(`Say ${at}`), ...CALLED)], [READ]]).flat(),
+  ],
+  ["a graph's items, with a prompt each", thrice((at) => [[model(`Item ${at}`)], [node(at + 1), READ]]).flat()],
+  ["numbers that begin alike", ["Order 1", "Order 10", "Order 100"].flatMap((words) => [[model(words)], [READ]])],
+  ["questions that are alike once masked", thrice(() => [[model("Write to [email removed]")], [READ]]).flat()],
+  ["inputs that are alike once masked", thrice(() => [given(agent("helper"), "Write to [email removed]"), READ])],
+  ["records with an id each", thrice((at) => inGraph({ id: at }))],
+])("%s are separate requests", async (_, paths) => {
+  expect(await loopOf(paths)).toBeNull();
+});
+
+test("a late step has prompts read again only if it bears on the loop, and a reindex agrees", async () => {
+  const project = await admin.add("project");
+  const [key, id] = [await site.ingest(project), newTraceId()];
+  const at = (start: number, { name, ...attributes }) =>
+    span(id, start + 2, { name, parent: 1, start, end: start + 1, attributes });
+  const flags = async () => (await admin.json(`/api/runs?project=${project}`)).runs[0].flag_steps;
+  const read = vi.spyOn(AskReader.prototype, "read");
+
+  await exportSpans(key, ...[5, 1, 3].map((start) => at(start, READ)), span(id, 1, { attributes: agent("lead") }));
+  expect(await flags()).toEqual({ loop: "0000000000000003" });
+  await exportSpans(key, at(10, graph("tidy")));
+  expect(await flags()).toEqual({ loop: "0000000000000003" });
+  expect(read).toHaveBeenCalledTimes(1);
+
+  await exportSpans(key, ...thrice((turn) => at(2 * turn, model(`question ${turn}`))));
+  expect(await flags()).toEqual({});
+  await exportSpans(key, at(12, graph("tidy")));
+  expect(read).toHaveBeenCalledTimes(2);
+  read.mockRestore();
+
+  await site.ok(["reindex", "--project", project]);
+  expect(await flags()).toEqual({});
 });

@@ -1,6 +1,7 @@
 // Repeated tool calls are noted as they come. Only the steps around them, which may come later, tell whose they were.
 import type { Shape } from "../graph/shape";
 import { isTask, slackBetween } from "../graph/timing";
+import type { PromptedQuestion } from "./requests";
 
 const REPEATS = 3;
 /** An agent that comes back to a call after much other work is not stuck. */
@@ -14,25 +15,29 @@ export interface Repeats {
   latestCalls?: ToolCall[];
   /** The first and the latest sets of steps that made one call within the window. */
   repeats?: string[][];
+  /** Where each suspected loop began, if it was one, so that a late step does not have its prompts read again. */
+  judged?: Record<string, string | null>;
 }
 
 /** One that has not arrived has no shape. */
 export interface StepAround {
   id: string;
   shape: Shape | null;
-  /** A digest of what it was given, where that is known. */
-  input?: string | null;
+  /** The number of the request that it was given, where that is known. */
+  input?: number | null;
 }
 
 export interface PlacedCall {
   id: string;
   name: string | null;
+  start: number | null;
   /** Innermost first. */
   around: StepAround[];
   /** The name that its nearest agent declares. The AI SDK gives all agents' steps one name. */
   agent: string | null;
-  /** A digest of the user's last words to the model that asked for the call, if one did. */
-  question?: string | null;
+  /** The number of the user's last words to the model that asked for the call, if one did. */
+  question?: number | null;
+  repeats?: PromptedQuestion["repeats"];
 }
 
 /** A fan-out gives a set for each place of the window. Those go first, or they would push out a loop before them. */
@@ -85,27 +90,24 @@ function callerOf({ around, agent }: PlacedCall): string {
   return JSON.stringify(names);
 }
 
-function differ(left: string | null | undefined, right: string | null | undefined): boolean {
-  return typeof left === "string" && typeof right === "string" && left !== right;
+function differ(left: number | null | undefined, right: number | null | undefined): boolean {
+  return typeof left === "number" && typeof right === "number" && left !== right;
 }
 
 /**
  * Whether a step's input is a request. A node's is its graph's state, and between an agent and the tool that its model
  * asks for, clients put steps of their own, such as turns. Both are given something new each time, even when stuck.
  */
-function takesRequest({ around, question }: PlacedCall, at: number): boolean {
+export function takesRequest({ around, question }: PlacedCall, at: number): boolean {
   const shape = around[at]?.shape;
   if (!shape || shape.kind === "plumbing") return false;
   if (isNode(around[at])) return isTask(shape, around[at + 1]?.shape, around[at + 2]?.shape);
-  return !question || shape.kind === "agent" || isNode(around[at - 1]);
+  return typeof question !== "number" || shape.kind === "agent" || isNode(around[at - 1]);
 }
 
 function wereAskedApart(left: PlacedCall, right: PlacedCall): boolean {
   return (
-    differ(left.question, right.question) ||
-    left.around.some(
-      ({ input }, at) => differ(input, right.around[at]?.input) && takesRequest(left, at) && takesRequest(right, at),
-    )
+    differ(left.question, right.question) || left.around.some(({ input }, at) => differ(input, right.around[at]?.input))
   );
 }
 
@@ -123,8 +125,27 @@ function areApart(left: PlacedCall, right: PlacedCall): boolean {
   return (shared.length === 0 && leftBranch.kind === "agent") || ranSideBySide(leftBranch, rightBranch, shared);
 }
 
-/** The call that began a loop, if some of these equal calls are one. */
-export function loopIn(calls: readonly PlacedCall[]): string | null {
+function areInOneGraph({ around }: PlacedCall, other: PlacedCall): boolean {
+  return around.some((step, at) => isNode(around[at - 1]) && other.around.some(({ id }) => id === step.id));
+}
+
+/**
+ * A model that is shown its call and makes it again is still at the same request, though a clock, a counter or a summary
+ * changes the user's words. Only an answer ends a request, and within a graph not even that: there a critic replies.
+ */
+function withRequestsCarriedOn(calls: readonly PlacedCall[]): PlacedCall[] {
+  const carried: PlacedCall[] = [];
+  for (const call of calls) {
+    const last = call.repeats ? carried.findLast((other) => !areApart(other, { ...call, question: null })) : undefined;
+    const goesOn = last !== undefined && (call.repeats === "turn" || areInOneGraph(call, last));
+    carried.push(goesOn ? { ...call, question: last.question } : call);
+  }
+  return carried;
+}
+
+/** The call that began a loop, if some of these equal calls are one. They are in the order that they began. */
+export function loopIn(placed: readonly PlacedCall[]): string | null {
+  const calls = withRequestsCarriedOn(placed);
   for (const [at, first] of calls.entries()) {
     const together = [first];
     for (const call of calls.slice(at + 1)) if (!together.some((other) => areApart(other, call))) together.push(call);

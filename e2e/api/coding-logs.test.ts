@@ -175,6 +175,20 @@ describe("a log of Claude Code", () => {
     expect(Date.parse((await run(ID)).ended_at)).toBe(Date.parse(timeAt(1)));
   });
 
+  test.each([
+    ["resumed", [...OWN, total(250)]],
+    ["resumed and killed", OWN],
+    ["resumed and given a title", [...OWN, TITLE]],
+    ["resumed and compacted", [...COMPACTED, total(400)]],
+  ])("that left calls out and was %s is the same at once as line by line", async (_, later) => {
+    const lines = [...PRICED, total(150), ...later];
+    const growing = lines.map((_, at) => ({ [ID]: logOf(ID, lines.slice(0, at + 1)) }));
+    const [atOnce, byLine] = [await imported(...growing.slice(-1)), await imported(...growing)];
+    const { steps } = await atOnce.of(ID, "outline");
+    expect(steps).toContainEqual(expect.objectContaining({ name: "Calls that the log leaves out" }));
+    expect((await byLine.of(ID, "outline")).steps).toEqual(steps);
+  });
+
   test("has no call that is left out where its total has a sub-agent's calls, or its original's", async () => {
     const { run } = await imported({
       [ID]: logOf(ID, [...FIRST, TITLE, ...COMPACTED]),

@@ -9,8 +9,11 @@ const INPUT_COUNTS = ["inputTokens", "cacheReadInputTokens", "cacheCreationInput
 export class ReportedTotals {
   /** By when the count began, since a session that was killed counts from nothing when it is resumed. */
   private readonly inputs = new Map<Micros, number>();
+  /** The most input tokens that a total has had beyond the log before it. Later calls must not make up for them. */
+  excess = 0;
 
-  read({ startTime, modelUsage }: Fields): void {
+  /** A count that began by `copiedUntil` has the calls of a fork's original too. */
+  read({ startTime, modelUsage }: Fields, logged: number, copiedUntil: Micros): void {
     const counts = Object.values(asObject(modelUsage)).flatMap((usage) =>
       INPUT_COUNTS.map((key) => countOf(asObject(usage)[key]) ?? 0),
     );
@@ -18,10 +21,7 @@ export class ReportedTotals {
       (asFinite(startTime) ?? 0) * 1000,
       counts.reduce((sum, count) => sum + count, 0),
     );
-  }
-
-  /** The input tokens of the counts that began after a time. */
-  inputAfter(time: Micros): number {
-    return [...this.inputs].reduce((sum, [beganAt, input]) => sum + (beganAt > time ? input : 0), 0);
+    const total = [...this.inputs].reduce((sum, [beganAt, input]) => sum + (beganAt > copiedUntil ? input : 0), 0);
+    this.excess = Math.max(this.excess, total - logged);
   }
 }

@@ -86,8 +86,9 @@ class ClaudeCodeReader implements LogReader {
   /** The summary follows the mark. */
   private compaction: string | undefined;
   private readonly totals = new ReportedTotals();
-  /** The time of the last line that a fork copied. A count that began before it has the original's calls too. */
+  /** The time of the last line that a fork copied. */
   private copiedUntil = 0;
+  private hasUnlogged = false;
 
   constructor(
     private readonly dialogue: Dialogue,
@@ -103,17 +104,15 @@ class ClaudeCodeReader implements LogReader {
   }
 
   checkTotal(subagents: readonly Dialogue[], isQuiet: boolean): void {
-    const all = [this.dialogue, ...subagents];
     const isAwaited = (id: string): boolean => !subagents.some(({ speaker }) => speaker.scope === id);
-    if (all.some(({ hasUncounted }) => hasUncounted)) return;
+    if (subagents.some(({ hasUncounted }) => hasUncounted)) return;
     if (!isQuiet && [...this.spawned.byAgent.keys()].some(isAwaited)) return;
-    if (this.totals.inputAfter(this.copiedUntil) > all.reduce((sum, { inputTokens }) => sum + inputTokens, 0))
-      this.noteUnlogged();
+    if (this.totals.excess > subagents.reduce((sum, { inputTokens }) => sum + inputTokens, 0)) this.noteUnlogged();
   }
 
   read(record: Fields): void {
     const { dialogue } = this;
-    if (record.type === "cost-state") return this.totals.read(record);
+    if (record.type === "cost-state") return this.readTotal(record);
     if (record.type === "ai-title") return this.readTitle(record);
     if (record.type === "assistant" && (originOf(record) || this.isCopy(record)))
       this.copiedUntil = Math.max(this.copiedUntil, timeIfAny(record.timestamp) ?? 0);
@@ -139,13 +138,21 @@ class ClaudeCodeReader implements LogReader {
     else if (record.subtype === "compact_boundary") this.readBoundary(record, uuid);
   }
 
+  /** After a call without tokens, a total that is higher than the log proves no other. */
+  private readTotal(record: Fields): void {
+    const { hasUncounted, inputTokens } = this.dialogue;
+    if (!hasUncounted) this.totals.read(record, inputTokens, this.copiedUntil);
+  }
+
   /** A model wrote the title. The line is repeated as the log grows, and in a fork. */
   private readTitle(record: Fields): void {
     if (!this.dialogue.hasUncounted && !this.isCopy(record)) this.noteUnlogged();
   }
 
   private noteUnlogged(): void {
-    this.dialogue.noteUncounted("unlogged", { name: "Calls that the log leaves out", provider: "anthropic" });
+    if (this.hasUnlogged) return;
+    const call = { name: "Calls that the log leaves out", provider: "anthropic" };
+    this.hasUnlogged = this.dialogue.noteUntimed("unlogged", call);
   }
 
   private isCopy(record: Fields): boolean {

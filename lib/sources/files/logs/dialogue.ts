@@ -199,17 +199,17 @@ export class Dialogue {
     this.endTurn(failure);
   }
 
-  /**
-   * A model call whose tokens the log does not hold. It makes the cost a lower bound. With `lasted` it has just ended,
-   * and otherwise its time is unknown, so it is put where it makes no turn longer.
-   */
-  noteUncounted(key: string, call: LoggedCall & Pick<Details, "name">, lasted?: Micros): void {
-    const parentId = this.turns.at(-1)?.id;
-    if (parentId === undefined) return;
-    const endedAt = lasted === undefined ? this.activeAt : this.now;
-    const times = { startedAt: endedAt && Math.max(endedAt - (lasted ?? 0), this.activeAt ?? 0), endedAt };
-    this.emit("end", { id: this.idOf("reply", key), parentId, isRoot: false, kind: "model", ...call, ...times });
-    this.hasUncounted = true;
+  /** A model call that has just ended, and whose tokens the log does not hold. It makes the cost a lower bound. */
+  noteUncounted(key: string, call: LoggedCall, lasted: Micros): void {
+    const times = { startedAt: this.now && Math.max(this.now - lasted, this.activeAt ?? 0), endedAt: this.now };
+    this.addUncounted(key, this.turns.at(-1)?.id, { ...call, ...times });
+  }
+
+  /** The same for one whose time is unknown. It opens the first turn, which is the same however far the log was read. */
+  noteUntimed(key: string, call: LoggedCall & Pick<Details, "name">): boolean {
+    const [first] = this.turns;
+    this.addUncounted(key, first?.id, { ...call, startedAt: first?.at, endedAt: first?.at });
+    return first !== undefined;
   }
 
   callTool(key: string, tool: string | undefined, input: Json | undefined): void {
@@ -277,6 +277,12 @@ export class Dialogue {
       this.emit("end", this.endOfReply(this.reply), true);
     if (isOver && this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more }, true);
     return this.take();
+  }
+
+  private addUncounted(key: string, parentId: string | undefined, call: Partial<SourceStep>): void {
+    if (parentId === undefined) return;
+    this.emit("end", { ...call, id: this.idOf("reply", key), parentId, isRoot: false, kind: "model" });
+    this.hasUncounted = true;
   }
 
   private replyFor(key: string, parentId: string, { model }: LoggedCall): Reply {

@@ -9,10 +9,13 @@ export interface StepItem extends StepFact {
 }
 
 /**
- * An export may list values, or means, in place of scores: those of one step, those that every step of a run repeats,
- * or those of a whole run. Each says less than the one before it.
+ * An export may list values, or means, in place of scores. Each kind says less than the one before it.
+ * - `step`: one step's.
+ * - `inferred`: one step's or the run's own, told apart by comparing its steps.
+ * - `either`: the same, with no second step to compare.
+ * - `run`: those of a run and all its steps together.
  */
-export const SCORE_SUMMARIES = ["step", "shared", "run"] as const;
+export const SCORE_SUMMARIES = ["step", "inferred", "either", "run"] as const;
 
 export interface ScoreItem {
   phase: "score";

@@ -23,22 +23,48 @@ function numberOf({ number, label }: Rows.Score): number | null {
   return /^(?:true|false)$/i.test(label ?? "") ? Number(label?.toLowerCase() === "true") : number;
 }
 
-function isAccountedFor(summary: Rows.Score, namesakes: readonly Rows.Score[]): boolean {
-  const { step, label } = summary;
-  const told = namesakes.filter((row) => vaguenessOf(row) < vaguenessOf(summary) && (!step || row.step === step));
-  const value = numberOf(summary);
-  // A label that the run does not keep may have been any.
-  if (value === null) return told.some((row) => row.type !== "number" && (!label || (row.label ?? label) === label));
-  // The mean of some of them lies between the least and the greatest.
-  const numbers = told.flatMap((row) => numberOf(row) ?? []);
-  return numbers.some((each) => each <= value + ROUNDING) && numbers.some((each) => each >= value - ROUNDING);
+/** What some scores could be summed up as. */
+class Spread {
+  private least = Infinity;
+  private greatest = -Infinity;
+  /** Null for one that the run does not keep, which may have been any. */
+  private readonly labels = new Set<string | null>();
+
+  add(row: Rows.Score): void {
+    const value = numberOf(row);
+    if (value !== null) [this.least, this.greatest] = [Math.min(this.least, value), Math.max(this.greatest, value)];
+    if (row.type !== "number") this.labels.add(row.label);
+  }
+
+  /** The mean of some of them lies between the least and the greatest. */
+  holds(row: Rows.Score): boolean {
+    const value = numberOf(row);
+    if (value !== null) return this.least <= value + ROUNDING && this.greatest >= value - ROUNDING;
+    return row.label === null ? this.labels.size > 0 : this.labels.has(row.label) || this.labels.has(null);
+  }
+}
+
+/** Of one run's scores of one name, the summaries of a kind that more exact ones account for. */
+function repeatsOfKind(namesakes: readonly Rows.Score[], vagueness: number): Rows.Score[] {
+  // Only the summary of a whole run mixes the scores of several steps.
+  const isMixed = SCORE_SUMMARIES[vagueness] === "run";
+  const spreads = new Map<string | null, Spread>();
+  for (const row of namesakes.filter((each) => vaguenessOf(each) < vagueness)) {
+    const step = isMixed ? null : row.step;
+    const spread = spreads.get(step) ?? new Spread();
+    spreads.set(step, spread);
+    spread.add(row);
+  }
+  const isHeld = (row: Rows.Score): boolean =>
+    (row.step === null ? [...spreads.values()] : [spreads.get(row.step)]).some((spread) => spread?.holds(row));
+  return namesakes.filter((row) => vaguenessOf(row) === vagueness && isHeld(row));
 }
 
 function repeatsAmong(rows: readonly Rows.Score[]): Rows.Score[] {
   const byName = new Map<string, Rows.Score[]>();
   const keyOf = ({ runId, name }: Rows.Score): string => `${runId}/${name}`;
   for (const row of rows) if (!byName.get(keyOf(row))?.push(row)) byName.set(keyOf(row), [row]);
-  return rows.filter((row) => vaguenessOf(row) >= 0 && isAccountedFor(row, byName.get(keyOf(row)) ?? []));
+  return [...byName.values()].flatMap((namesakes) => SCORE_SUMMARIES.flatMap((_, at) => repeatsOfKind(namesakes, at)));
 }
 
 async function writeImported(tx: Tx, project: string, rows: readonly Rows.Score[]): Promise<string[]> {

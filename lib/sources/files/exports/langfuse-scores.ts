@@ -54,6 +54,7 @@ export class EventScores {
   /** A value that every observation has is the trace's. */
   *sorted(): Generator<ScoreItem> {
     const lists = [...this.bySteps.values()];
+    const summary = lists.length > 1 ? "inferred" : "either";
     const counts = new Map<string, number>();
     for (const score of [...(lists[0] ?? [])].reverse()) {
       const places = lists.map((list) =>
@@ -63,8 +64,8 @@ export class EventScores {
       lists.forEach((list, index) => list.splice(places[index] ?? 0, 1));
       const index = counts.get(score.name) ?? 0;
       counts.set(score.name, index + 1);
-      yield { ...score, step: undefined, id: `${index} ${score.name}`, summary: "shared" };
+      yield { ...score, step: undefined, id: `${index} ${score.name}`, summary };
     }
-    yield* lists.flat();
+    for (const score of lists.flat()) yield { ...score, summary };
   }
 }

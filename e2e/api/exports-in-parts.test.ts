@@ -2,9 +2,10 @@ import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { runPath } from "../support/client";
-import { folderOf } from "../support/files";
+import { contentOf, folderOf } from "../support/files";
 import { load, newProjectOn } from "../support/load-files";
 import { LocalSite } from "../support/local-site";
+import { must, Office } from "../support/office";
 
 let site: LocalSite;
 beforeAll(async () => void (site = await LocalSite.start()));
@@ -47,6 +48,28 @@ describe("Langfuse's batch exports", () => {
       [[event("one", [0.5, 1]), event("two", [1])], [trace([0.75])]],
       ["one 0.5", "run 1"],
     ],
+    [
+      "events whose trace has a value between theirs",
+      [
+        [event("one", [0.2, 0.5]), event("two", [1, 0.5])],
+        [span("one", [0.2]), span("two", [1])],
+      ],
+      ["one 0.2", "run 0.5", "two 1"],
+    ],
+    ["events whose trace has the value of one", [[event("one", [1, 1]), event("two", [1])]], ["one 1", "run 1"]],
+    [
+      "events that each have the same value",
+      [
+        [event("one", [1]), event("two", [1])],
+        [span("one", [1]), span("two", [1])],
+      ],
+      ["one 1", "two 1"],
+    ],
+    [
+      "a lone event, and then all",
+      [[event("one", [0.5, 1])], [event("one", [0.5, 1]), event("two", [1])]],
+      ["one 0.5", "run 1"],
+    ],
     ["events and a row", [[event("one", [1]), event("two", [1])], [score(1)]], ["run 1"]],
   ])("count each score once, together or in any order: %s", async (_, files, expected) => {
     const apart = ordersOf(files.map((rows) => folderWith(rows)));
@@ -57,6 +80,16 @@ describe("Langfuse's batch exports", () => {
       const { scores } = await member.json(`${runPath("job", project)}/scores`);
       expect(scores.map(({ step, value, label }) => `${step ?? "run"} ${value ?? label}`).sort()).toEqual(expected);
     }
+  });
+
+  test("leave a person's score alone, and do not give way to it", async () => {
+    const { project, member } = await newProjectOn(site);
+    const [folder, path] = [folderWith([trace([1])]), `${runPath("job", project)}/scores`];
+    await load(folder, project);
+    await must(member.send("POST", path, { name: "fit", value: 1 }));
+    expect((await load(folder, project)).runs).toMatchObject([{ changed: false }]);
+    await load(folderWith([score(1)]), project);
+    expect((await member.json(path)).scores).toHaveLength(2);
   });
 
   test("of scores alone say that they were stored, if they are new or changed", async () => {
@@ -118,6 +151,22 @@ describe("Langfuse's export to blob storage", () => {
     json: (rows) => JSON.stringify(rows),
     csv: (rows) => stringify(rows, { header: true, quoted: true, cast: { boolean: String } }),
   };
+
+  test("has the same run from two periods, together or in any order", async () => {
+    const late = { ...events[1], end_time: timeAt(6) };
+    const apart = ordersOf([folderWith([events[0]]), folderWith([late])]);
+    for (const folders of [[folderWith([events[0]], [late])], ...apart]) {
+      const { project, member } = await newProjectOn(site);
+      for (const folder of folders) await load(folder, project);
+      for (const folder of folders) expect((await load(folder, project)).runs).toMatchObject([{ changed: false }]);
+      expect(await member.run("job", project)).toMatchObject({
+        status: "failed",
+        error: "No broom",
+        started_at: "2026-06-03T10:00:00.000000Z",
+        ended_at: "2026-06-03T10:00:06.000000Z",
+      });
+    }
+  });
 
   test.each(Object.keys(WRITERS))("is read as %s, with its manifests and empty periods", async (ending) => {
     for (const tables of [
@@ -184,6 +233,41 @@ describe("a file of OTLP", () => {
       expect(run).toMatchObject({ status: "completed", evidence: "sealed", title: "Sweep up", answer: "Swept." });
       expect((await member.json(`${runPath(ids.traceId, project)}/scores`)).scores).toMatchObject([{ name: "fit" }]);
     }
+  });
+
+  test("is selected whole, though its log records come before their span", async () => {
+    const [{ logRecords }] = LOGS.resourceLogs[0].scopeLogs;
+    const folder = folderWith([logsOf(...logRecords.slice(2)), logsOf(...logRecords.slice(0, 2)), SPANS]);
+    const { project, member } = await newProjectOn(site);
+    expect((await load(folder, project, { since: 1780000002000 })).runs).toEqual([]);
+    await load(folder, project, { since: 1780000000000 });
+    expect(await member.run(ids.traceId, project)).toMatchObject({ title: "Sweep up", answer: "Swept." });
+    expect((await member.json(`${runPath(ids.traceId, project)}/scores`)).scores).toMatchObject([{ name: "fit" }]);
+  });
+
+  test.each<[string, (admin: Office, project: string) => Promise<unknown>]>([
+    [
+      "a mask was added",
+      (admin, project) => admin.admin("PATCH", `projects/${project}/keeping`, { patterns: ["Sweep"] }),
+    ],
+    [
+      "the project stores less",
+      (admin, project) => admin.admin("PATCH", `projects/${project}/keeping`, { store: "usage" }),
+    ],
+    [
+      "its run was erased",
+      (admin, project) => must(admin.send("POST", "/api/storage/erase", { by: "run", project, value: ids.traceId })),
+    ],
+  ])("adds nothing when it comes again after %s", async (_, change) => {
+    const member = await Office.withToken(site);
+    const project = await member.add("project");
+    const folder = folderWith([SPANS, logsOf(...LOGS.resourceLogs[0].scopeLogs[0].logRecords.slice(0, 2))]);
+    await load(folder, project);
+    await change(member, project);
+    const before = await contentOf(member, ids.traceId, project);
+    const { runs } = await load(folder, project);
+    expect(await contentOf(member, ids.traceId, project)).toEqual(before);
+    expect(runs).toMatchObject([{ changed: false }]);
   });
 
   test("says once that its metrics and other log records were left out", async () => {

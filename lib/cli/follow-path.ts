@@ -51,6 +51,7 @@ export async function followersOf(
     ...selection,
     onTrouble,
     onFileFault: onFault,
+    onLeftOut: (file, words) => tell(`${file}: ${words}`),
     onFault: ({ id }, fault) => onFault(id, fault),
     onRun: ({ id, url = "", refused }) => (refused === undefined ? events.onAddress?.(url) : onFault(id, refused)),
   });

@@ -21,6 +21,13 @@ async function lateOutcome(draft: RunDraft, item: StepItem, endAt: number): Prom
   return { ...item, step: { id, kind, isRoot, endedAt, error }, revises: true };
 }
 
+/** Exports of two periods each give a trace a root. Gives how much later than the stored one this began. */
+async function delayOf(draft: RunDraft, { step }: StepItem, endAt: number | null): Promise<number> {
+  const stored = step.isRoot === true && endAt !== null ? (await draft.eventAt(endAt))?.event : undefined;
+  const began = timeIfAny(stored?.data.started_at);
+  return began === undefined ? 0 : (step.startedAt ?? began) - began;
+}
+
 /** The end to store, if the run has none for the step or a provisional one that this outdates. */
 async function newEnd(draft: RunDraft, item: StepItem): Promise<StepItem | undefined> {
   const { step, isProvisional } = item;
@@ -34,15 +41,24 @@ async function newEnd(draft: RunDraft, item: StepItem): Promise<StepItem | undef
   const digest = sha256(stringifyJson(maskJson(step))).slice(0, 12);
   const [, heldDigest, heldEnd = 0] = held ?? [];
   const endedAt = step.endedAt ?? 0;
+  if (isProvisional && digest === heldDigest) return undefined;
+  const delay = isProvisional ? await delayOf(draft, item, endAt) : 0;
+  // The period in which a trace began has its top, so a later one only makes it longer.
+  if (delay > 0 && held !== undefined) {
+    if (endedAt <= heldEnd) return undefined;
+    draft.head.provisional = all.map((entry) => (entry === held ? [held[0], held[1], endedAt] : entry));
+    return { ...item, step: { id: step.id, kind: step.kind, isRoot: true, endedAt }, revises: true };
+  }
   // An earlier copy of the file takes nothing back.
-  if (isProvisional && (digest === heldDigest || endedAt < heldEnd)) return undefined;
+  if (isProvisional && delay === 0 && endedAt < heldEnd) return undefined;
 
   const others = all.filter((entry) => entry !== held);
-  draft.head.provisional = isProvisional ? [...others.slice(1 - MAX_PROVISIONAL), [step.id, digest, endedAt]] : others;
+  const latest = Math.max(endedAt, heldEnd);
+  draft.head.provisional = isProvisional ? [...others.slice(1 - MAX_PROVISIONAL), [step.id, digest, latest]] : others;
   draft.isChanged = true;
   if (held === undefined) return item;
   if (digest === heldDigest) return undefined;
-  return { ...item, step: { ...step, endedAt: Math.max(endedAt, heldEnd) || undefined }, revises: true };
+  return { ...item, step: { ...step, endedAt: latest || undefined }, revises: true };
 }
 
 export async function applyImported(

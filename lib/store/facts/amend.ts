@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { sha256 } from "../../evidence/hash";
 import { stringifyJson } from "../../json/stringify";
 import { asArray, asObject, type JsonObject } from "../../json/value";
+import { maskJson } from "../../masking/json";
 import type { SourceEvent } from "../../sources/step-event";
 import type { RunDraft } from "../draft/draft";
 import { addEvent, keptPayload } from "../draft/events";
@@ -14,11 +15,15 @@ function continued(earlier: Readonly<JsonObject>, later: Readonly<JsonObject>): 
   return { ...earlier, ...Object.fromEntries(members) };
 }
 
-/** Keyed where the payload is not stored, since it would confirm a guess at it. */
+/**
+ * Keyed where the payload is not stored, since it would confirm a guess at it. A file is read again long after, so its
+ * digest is the same whatever the project keeps by then, and whether or not the sender masked it.
+ */
 function digestOf(draft: RunDraft, { time, payload }: Omit<SourceEvent, "type">): string {
-  if (draft.level === "bodies") return sha256(stringifyJson([time, keptPayload(draft, payload)]));
+  const { isImported } = draft.traits;
+  if (draft.level === "bodies" && !isImported) return sha256(stringifyJson([time, keptPayload(draft, payload)]));
   return createHmac("sha256", draft.secrets.threadSecret)
-    .update(stringifyJson([time, payload]))
+    .update(stringifyJson([time, isImported ? maskJson(payload) : payload]))
     .digest("hex");
 }
 
@@ -35,6 +40,8 @@ export async function amend(
   const position = (await draft.steps.get(stepId))?.amendedAt ?? null;
   const earlier = position === null ? undefined : await draft.eventAt(position);
   const digests = asArray(asObject(earlier?.event.data.runglass).digests);
+  // An erasure took the digests, and the file that it was made from is still there.
+  if (earlier !== undefined && digests.length === 0 && draft.traits.isImported) return;
   const digest = digestOf(draft, learned).slice(0, 16);
   if (digests.includes(digest)) return;
 

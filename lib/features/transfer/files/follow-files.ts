@@ -22,6 +22,8 @@ const UNKNOWN_MS = 3000;
 
 export interface FollowOptions extends FileSelection, OutboxEvents {
   onFileFault: OnFault;
+  /** For what a reader passes over on purpose, which is no failure. */
+  onLeftOut: OnFault;
   /** Sending failed and will be tried again. Of a row of failures only the first is told. */
   onTrouble(error: unknown): void;
 }
@@ -55,7 +57,7 @@ export class FileFollower {
     private readonly options: FollowOptions,
   ) {
     this.outbox = new Outbox({ ...destination, send: (body) => this.send(body) }, options);
-    this.sender = new FileSender(this.outbox, options, (file, fault) => this.tell(file, fault));
+    this.sender = new FileSender(this.outbox, options, (file, fault) => this.tell(file, fault), options.onLeftOut);
   }
 
   /** Ends once `stop` is aborted. With `patienceMs`, it then sends what is left, for as long as the site answers. */

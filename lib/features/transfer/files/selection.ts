@@ -16,14 +16,26 @@ export function isInFolder({ head }: LogFile, { cwd }: FileSelection): boolean {
   return head.cwd !== undefined && `${head.cwd}${sep}`.startsWith(cwd.endsWith(sep) ? cwd : `${cwd}${sep}`);
 }
 
-/** An export's run is judged by the first step of it that is read, since the export is never held whole. */
-export function itemFilter({ since, cwd }: FileSelection): (item: Item) => boolean {
-  if (cwd !== undefined || since === undefined) return () => cwd === undefined;
-  const verdicts = new Map<string, boolean>();
+function timeOf(item: Item): number | undefined {
+  if (isStep(item)) return item.step.endedAt ?? item.step.startedAt ?? Infinity;
+  return item.phase === "amendment" ? item.time : undefined;
+}
+
+/**
+ * Gives what to send for each item of an export. A run is judged by the first time of it that is read, since the export
+ * is never held whole. What has no time, such as a score, waits for that.
+ */
+export function itemSelector({ since, cwd }: FileSelection): (item: Item) => Item[] {
+  if (cwd !== undefined || since === undefined) return (item) => (cwd === undefined ? [item] : []);
+  const verdicts = new Map<string, boolean | Item[]>();
   return (item) => {
-    if (!verdicts.has(item.runId) && isStep(item))
-      verdicts.set(item.runId, (item.step.endedAt ?? item.step.startedAt ?? Infinity) >= since * 1000);
-    return verdicts.get(item.runId) ?? false;
+    const known = verdicts.get(item.runId) ?? [];
+    if (typeof known === "boolean") return known ? [item] : [];
+    const time = timeOf(item);
+    const verdict = time === undefined ? known : time >= since * 1000;
+    known.push(item);
+    verdicts.set(item.runId, verdict);
+    return verdict === true ? known : [];
   };
 }
 

@@ -10,7 +10,7 @@ import { readerBeside } from "./find-files";
 import type { ExportFile, TrajectoryFile } from "./identify";
 import type { Outbox } from "./outbox";
 import type { RecordFile } from "./records";
-import { isInFolder, itemFilter, type FileSelection } from "./selection";
+import { isInFolder, itemSelector, type FileSelection } from "./selection";
 import { Session, type Family } from "./session";
 
 /** A log that stops in the middle of a turn is taken to have ended there after this long. */
@@ -36,16 +36,16 @@ export class FileSender {
   private readonly exports = new Map<string, RecordFile>();
   private readonly readers = new Map<ExportFormat, ExportReader>();
   private readonly told = new Set<string>();
-  private readonly isSelected: (item: Item) => boolean;
+  private readonly select: (item: Item) => Item[];
 
   constructor(
     private readonly outbox: Outbox,
     private readonly selection: FileSelection,
     private readonly onFault: OnFault,
     /** For what a reader passes over on purpose, which is no failure. */
-    private readonly onLeftOut: OnFault = onFault,
+    private readonly onLeftOut: OnFault,
   ) {
-    this.isSelected = itemFilter(selection);
+    this.select = itemSelector(selection);
   }
 
   /** `isLive`: the logs are being watched, so only the clock tells that they have gone quiet, and not their own dates. */
@@ -87,7 +87,7 @@ export class FileSender {
     this.exports.set(path, (this.reading = records));
     this.readers.set(format, reader);
     for await (const item of eachRecord(records, format.grows ?? false, (record) => reader.read(record), this.onFault))
-      if (this.isSelected(item)) await this.outbox.add(format.source, item);
+      await this.add(format.source, this.select(item));
     this.reading = undefined;
     for (const words of reader.takeLeftOut?.() ?? []) {
       if (!this.told.has(path + words)) this.onLeftOut(path, words);
@@ -98,7 +98,7 @@ export class FileSender {
   /** Sends what the exports so far could tell only together. */
   async finishExports(): Promise<void> {
     for (const [{ source }, reader] of this.readers)
-      for (const item of reader.finish?.() ?? []) if (this.isSelected(item)) await this.outbox.add(source, item);
+      for (const item of reader.finish?.() ?? []) await this.add(source, this.select(item));
   }
 
   private async add(source: FileSource, items: readonly Item[]): Promise<void> {

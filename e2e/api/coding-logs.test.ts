@@ -209,6 +209,14 @@ describe("a log of Claude Code", () => {
     expect((await load(folder, (await newProjectOn(site)).project)).problems).toEqual([]);
   });
 
+  test("leaves out no call where its total is logged before the reply that its exit cut off", async () => {
+    const now = { timestamp: new Date().toISOString() };
+    const cut = line(3, "assistant", { ...now, message: { ...replied(3, "First I").message, stop_reason: null } });
+    const lines = [...FIRST, asked(2, "Test it", now), total(200), cut, asked(4, "[Request interrupted by user]", now)];
+    const { of } = await imported(...lines.map((_, at) => ({ [ID]: logOf(ID, lines.slice(0, at + 1)) })));
+    expect((await of(ID, "outline")).steps.filter(({ kind }) => kind === "model")).toHaveLength(2);
+  });
+
   test("has a reply that was interrupted as cancelled", async () => {
     const cut = line(3, "assistant", { message: { ...replied(3, "First I").message, stop_reason: null } });
     const lines = [...FIRST, asked(2, "Test it"), cut, asked(4, "[Request interrupted by user]")];
@@ -440,6 +448,16 @@ describe("a log of Codex", () => {
       const calls = steps.filter(({ kind }) => kind === "model");
       expect(calls.map(({ status }) => status)).toEqual(["completed", ...statuses]);
     }
+  });
+
+  test.each([
+    ["stopped", event("turn_aborted")],
+    ["killed", event("task_started", { turn_id: "two" })],
+  ])("ends a call that was %s together with its turn", async (_, last) => {
+    const lines = [event("task_started", { turn_id: "one" }), said("user", "Test it"), BEGUN, last];
+    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
+    const [turnEnd, callEnd] = steps.map(({ start_ms, duration_ms }) => start_ms + duration_ms);
+    expect(callEnd).toBe(turnEnd);
   });
 
   test("whose last turn was interrupted is cancelled", async () => {

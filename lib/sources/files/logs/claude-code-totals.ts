@@ -11,9 +11,10 @@ export class ReportedTotals {
   private readonly inputs = new Map<Micros, number>();
   /** The most input tokens that a total has had beyond the log before it. Later calls must not make up for them. */
   excess = 0;
+  private total = 0;
 
   /** A count that began by `copiedUntil` has the calls of a fork's original too. */
-  read({ startTime, modelUsage }: Fields, logged: number, copiedUntil: Micros): void {
+  read({ startTime, modelUsage }: Fields, copiedUntil: Micros): void {
     const counts = Object.values(asObject(modelUsage)).flatMap((usage) =>
       INPUT_COUNTS.map((key) => countOf(asObject(usage)[key]) ?? 0),
     );
@@ -21,7 +22,11 @@ export class ReportedTotals {
       (asFinite(startTime) ?? 0) * 1000,
       counts.reduce((sum, count) => sum + count, 0),
     );
-    const total = [...this.inputs].reduce((sum, [beganAt, input]) => sum + (beganAt > copiedUntil ? input : 0), 0);
-    this.excess = Math.max(this.excess, total - logged);
+    this.total = [...this.inputs].reduce((sum, [beganAt, input]) => sum + (beganAt > copiedUntil ? input : 0), 0);
+  }
+
+  /** Not as soon as a total is read, since a reply that was cut off by the exit is logged after it. */
+  compareWith(logged: number): void {
+    this.excess = Math.max(this.excess, this.total - logged);
   }
 }

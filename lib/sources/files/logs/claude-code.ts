@@ -104,6 +104,7 @@ class ClaudeCodeReader implements LogReader {
   }
 
   checkTotal(subagents: readonly Dialogue[], isQuiet: boolean): void {
+    if (isQuiet || this.dialogue.seemsIdle) this.totals.compareWith(this.dialogue.inputTokens);
     const isAwaited = (id: string): boolean => !subagents.some(({ speaker }) => speaker.scope === id);
     if (subagents.some(({ hasUncounted }) => hasUncounted)) return;
     if (!isQuiet && [...this.spawned.byAgent.keys()].some(isAwaited)) return;
@@ -140,8 +141,7 @@ class ClaudeCodeReader implements LogReader {
 
   /** After a call without tokens, a total that is higher than the log proves no other. */
   private readTotal(record: Fields): void {
-    const { hasUncounted, inputTokens } = this.dialogue;
-    if (!hasUncounted) this.totals.read(record, inputTokens, this.copiedUntil);
+    if (!this.dialogue.hasUncounted) this.totals.read(record, this.copiedUntil);
   }
 
   /** A model wrote the title. The line is repeated as the log grows, and in a fork. */
@@ -228,6 +228,7 @@ class ClaudeCodeReader implements LogReader {
 
   private readUser(record: Fields, uuid: string): void {
     const { dialogue } = this;
+    this.totals.compareWith(dialogue.inputTokens);
     const blocks = blocksOf(asObject(record.message).content);
     const results = blocks.filter(({ type }) => type === "tool_result");
     for (const block of results) this.readResult(block, record);

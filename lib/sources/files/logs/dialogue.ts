@@ -178,7 +178,7 @@ export class Dialogue {
   /** `failure` is given for a reply that was cut short. */
   endReply(failure?: Failure): void {
     if (this.reply === undefined) return;
-    this.emit("end", { ...this.endOfReply(this.reply), ...(failure && { ...failure, endedAt: this.now }) });
+    this.emit("end", { ...this.endOfReply(this.reply), ...failure });
     this.endedInput = this.inputTokens;
     this.reply = undefined;
   }
@@ -188,7 +188,7 @@ export class Dialogue {
    * `isOfReply`: the error cut the last reply short, and is not that of a further call.
    */
   failReply(key: string, failure: Failure, call: LoggedCall = {}, isOfReply = this.isMidReply): void {
-    if (isOfReply && this.reply !== undefined) this.endReply(failure);
+    if (isOfReply && this.reply !== undefined) this.cutReply(failure);
     else {
       this.endReply();
       const parentId = (this.turn ?? this.beginTurn(key)).step.id;
@@ -252,7 +252,7 @@ export class Dialogue {
 
   /** A turn that has said its last words was not cut off. */
   interrupt(key: string, isMidReply = this.isMidReply): void {
-    if (isMidReply) this.endReply({ error: STOPPED_BY_USER });
+    if (isMidReply) this.cutReply({ error: STOPPED_BY_USER });
     this.mark(key, "interrupted");
     this.endTurn(this.seemsIdle ? {} : { error: STOPPED_BY_USER });
   }
@@ -277,6 +277,13 @@ export class Dialogue {
       this.emit("end", this.endOfReply(this.reply), true);
     if (isOver && this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more }, true);
     return this.take();
+  }
+
+  /** The reply went on until now, and so did its turn. */
+  private cutReply(failure: Failure): void {
+    if (this.reply === undefined) return;
+    this.reply.step.endedAt = this.activeAt = this.now;
+    this.endReply(failure);
   }
 
   private addUncounted(key: string, parentId: string | undefined, call: Partial<SourceStep>): void {

@@ -37,6 +37,25 @@ test("a log that is dropped anywhere on the list shows its commands, edits and f
   expect(errors).toEqual([]);
 });
 
+test("a log with a damaged line, and an export with metrics, are said to be read in part", async ({ page, site }) => {
+  await site.addProject("damaged");
+  await signIn(page, await site.member("bodies", { project: "damaged" }));
+  const [[name, log]] = filesIn(BAKERY.input);
+  const [spans] = filesIn(fileCase("otlp/one-request").input).values();
+  const withMetrics = `${JSON.stringify(JSON.parse(String(spans)))}\n{"resourceMetrics":[{}]}\n`;
+  await page.getByLabel("Drop files").setInputFiles([
+    {
+      name: path.basename(name),
+      mimeType: "",
+      buffer: Buffer.from(String(log).split("\n").toSpliced(5, 0, "{damaged").join("\n")),
+    },
+    { name: "collector.jsonl", mimeType: "", buffer: Buffer.from(withMetrics) },
+  ]);
+  const row = (text: string) => page.getByRole("dialog").getByRole("listitem").filter({ hasText: text });
+  await expect(row("At line 6")).toContainText(".jsonlNot all read");
+  await expect(row("metrics were left out")).toContainText("collector.jsonlNot all read");
+});
+
 test("an open page shows each turn of a followed log", async ({ page, site }) => {
   await site.addProject("followed");
   const [name, log] =

@@ -5,9 +5,12 @@ import { runPath } from "@/app/_ui/paths";
 import type { AddedRun } from "@/lib/features/transfer/summary";
 import type { FileResult } from "./use-import";
 
-function markOf({ result, evidence, detail }: AddedRun): [string, Tone] {
+const PARTLY_READ: [string, Tone] = ["Not all read", "warn"];
+
+function markOf({ result, evidence, detail, partly_read }: AddedRun): [string, Tone] {
   if (result === "refused") return ["Refused", "bad"];
   if (evidence === "broken") return ["Does not verify", "bad"];
+  if (partly_read) return PARTLY_READ;
   if (evidence === "open") return ["Not sealed yet", "warn"];
   if (result === "unchanged") return ["Already stored", "neutral"];
   return detail === undefined ? ["Imported", "good"] : ["Outputs differ", "warn"];
@@ -58,8 +61,8 @@ export function ImportResults({ results }: { results: readonly FileResult[] }): 
               {name}
             </Row>
           )}
-          {files.map((file) => (
-            <Row key={file.name} mark={["Not read", "bad"]} note={file.reason}>
+          {files.map((file, at) => (
+            <Row key={at} mark={file.partly_read ? PARTLY_READ : ["Not read", "bad"]} note={file.reason}>
               {file.name}
             </Row>
           ))}

@@ -127,7 +127,10 @@ export function measureOfScore({ name, type }: Score): Measure<Score["series"][n
   const title = `Score: ${name}`;
   if (type === "label") {
     const series = [{ name: "Scores", color: ACCENT, of: ({ count }: { count: number }) => count }];
-    const headline = ({ count }: { count: number }): [string, string] => [formatCount(count), "labels given"];
+    const headline = ({ count }: { count: number }): [string, string] => [
+      formatCount(count),
+      `${count === 1 ? "label" : "labels"} given`,
+    ];
     return { title, shape: "bars", needsUsage: true, series, format: formatCount, tick: shortCount.format, headline };
   }
   const format = type === "boolean" ? formatShare : formatScore;

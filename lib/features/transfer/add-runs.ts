@@ -41,10 +41,14 @@ async function addContents(project: string, name: string, dirs: string[], folder
   const { known, unknown } = await survey(folder, dirs, MAX_REQUEST_BYTES);
   const reports = await sendRuns(dirs, new Receiver(project), "import");
   const { runs, faults, leftOut } = await sendFiles(known, localFileDestination(project));
-  const files = [...unknown, ...faults, ...leftOut].map(({ path, reason }) => ({
-    name: relative(folder, path),
-    reason,
-  }));
+  const files = [
+    ...unknown.map(({ path, reason }) => ({ name: relative(folder, path), reason })),
+    ...[...faults, ...leftOut].map(({ path, reason }) => ({
+      name: relative(folder, path),
+      reason,
+      partly_read: true as const,
+    })),
+  ];
   if (reports.length + runs.length > 0) return transferSummaryOf(reports, runs, files);
 
   const [first] = files;

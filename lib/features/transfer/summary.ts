@@ -6,17 +6,20 @@ import type { Report } from "./sender/send-runs";
 
 const PROBLEMS_TOLD = 3;
 
+const partlyRead = z.literal(true).optional().describe("Only some of this log or export was left out.");
+
 const addedRun = z.object({
   id: z.string(),
   evidence: z.enum(["open", "sealed", "broken"]).nullable().describe("Null for a run that was refused."),
   result: z.enum(["stored", "unchanged", "refused"]),
   detail: z.string().optional().describe("Why it was refused, or what is wrong with the copy that was sent."),
+  partly_read: partlyRead,
 });
 
 export const addedRuns = z.object({
   runs: z.array(addedRun),
   files: z
-    .array(z.object({ name: z.string(), reason: z.string() }))
+    .array(z.object({ name: z.string(), reason: z.string(), partly_read: partlyRead }))
     .optional()
     .describe("The files of which some or all could not be read."),
 });
@@ -52,7 +55,8 @@ function runOf(id: string, parts: readonly Report[]): AddedRun {
 function runOfFiles({ id, changed, sealed, refused, faults }: FileRun): AddedRun {
   if (refused !== undefined) return { id, evidence: null, result: "refused", detail: refused };
   const detail = faults.slice(0, PROBLEMS_TOLD).join(" ").replace(/\.$/, "") || undefined;
-  return { id, evidence: sealed ? "sealed" : "open", result: changed ? "stored" : "unchanged", detail };
+  const result = changed ? "stored" : "unchanged";
+  return { id, evidence: sealed ? "sealed" : "open", result, detail, partly_read: faults.length > 0 || undefined };
 }
 
 /** One entry for each run, however many parts it has. */

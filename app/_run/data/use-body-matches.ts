@@ -1,14 +1,14 @@
 import { useEffect, useState } from "react";
-import { holdsWords, typedWords } from "@/lib/features/search/in-run";
+import { soughtBy, wordsHeld } from "@/lib/features/search/in-run";
 import { useIsVisible } from "@/app/_ui/use-media";
 import { feedOf, type RunSource } from "./source";
 
 const TYPING_PAUSE_MS = 300;
-const NONE: ReadonlySet<number> = new Set();
+const NONE: BodyMatches["found"] = new Map();
 
 export interface BodyMatches {
-  /** The `n` of each event that holds the words. */
-  found: ReadonlySet<number>;
+  /** Which of the words an event holds, by its `n`. */
+  found: ReadonlyMap<number, readonly number[]>;
   /** The last `n` that was looked at. */
   through: number;
 }
@@ -25,8 +25,8 @@ export function useBodyMatches(source: RunSource, query: string): BodyMatches {
     let report: ReturnType<typeof setTimeout> | undefined;
 
     async function scan(): Promise<void> {
-      const words = typedWords(query);
-      const found = new Set<number>();
+      const sought = soughtBy(query);
+      const found = new Map<number, number[]>();
       let through = 0;
       for await (const batch of feedOf(source, { payloads: "new", signal: reading.signal }).batches()) {
         if (reading.signal.aborted) return;
@@ -35,11 +35,12 @@ export function useBodyMatches(source: RunSource, query: string): BodyMatches {
           if (item.type !== "event") continue;
           // Ids and times would match any few digits.
           const { span_id, parent_span_id, trace_id, started_at, ...told } = item.data;
-          if (holdsWords([told, item.refs ?? null, item.payload ?? null], words)) found.add(item.n);
+          const held = wordsHeld([told, item.refs ?? null, item.payload ?? null], sought);
+          if (held.length > 0) found.set(item.n, held);
         }
         report ??= setTimeout(() => {
           report = undefined;
-          setMatches({ query, found: new Set(found), through });
+          setMatches({ query, found: new Map(found), through });
         }, 100);
         await new Promise((resolve) => setTimeout(resolve));
       }

@@ -1,5 +1,5 @@
 import { useDeferredValue, useMemo, useState } from "react";
-import { stepHoldsWords, typedWords } from "@/lib/features/search/in-run";
+import { soughtBy, stepHoldsWords } from "@/lib/features/search/in-run";
 import { isPlumbing, rowsOf, type Row } from "@/lib/outline/tree/rows";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import { useBodyMatches } from "../data/use-body-matches";
@@ -25,11 +25,15 @@ export function useRows(): Rows {
   const filter = FILTERS.get(address.show ?? "");
 
   const matches = useMemo(() => {
-    const words = typedWords(query);
-    if (words.length === 0) return filter?.test ?? null;
+    const sought = soughtBy(query);
+    if (sought.words.length === 0) return filter?.test ?? null;
     return (node: TreeNode): boolean =>
       (filter?.test(node) ?? true) &&
-      (node.step.records.some(({ item }) => found.has(item.n)) || stepHoldsWords(node.step, words));
+      stepHoldsWords(
+        node.step,
+        sought,
+        node.step.records.flatMap(({ item }) => found.get(item.n) ?? []),
+      );
   }, [query, found, filter]);
 
   // What was closed before a search would hide its matches, so each search starts with everything open.

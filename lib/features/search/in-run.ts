@@ -1,30 +1,51 @@
 // Finding within one run, in the browser. It reads text as the list's search does, so what found the run finds the step.
 import { isExactNumber, type Json } from "../../json/value";
 import { labelOf, type Step } from "../../outline/tree/step";
-import { fold, readable } from "../../index/words/words";
+import { EMOJI, fold, UNSPACED } from "../../index/words/fold";
+import { readable, readingsOf } from "../../index/words/readings";
 
-export function typedWords(query: string): string[] {
-  return fold(readable(query)).split(/\s+/).filter(Boolean);
+/** Quotes, dashes and brackets differ from one keyboard or mail program to the next. */
+const PUNCTUATION = "[\\p{P}\\p{Cf}<>`\\s]";
+const GAPS = new RegExp(`${PUNCTUATION}+`, "u");
+const STANDS_ALONE = new RegExp(`[${UNSPACED}]+|${EMOJI}`, "gu");
+
+export interface Sought {
+  typed: string;
+  words: RegExp[];
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** The parts of `gpt-4o` or `1.5` must stand together. Punctuation is looked for only if nothing else was typed. */
+export function soughtBy(query: string): Sought {
+  const typed = fold(readable(query)).trim();
+  const pieces = typed.replace(STANDS_ALONE, " $& ").split(/\s+/).filter(Boolean);
+  const words = pieces
+    .map((piece) => piece.split(GAPS).filter(Boolean).map(literal).join(`${PUNCTUATION}{1,9}`))
+    .filter(Boolean);
+  const sources = new Set(words.length > 0 ? words : pieces.map(literal));
+  return { typed, words: Array.from(sources, (source) => new RegExp(source, "u")) };
 }
 
 function collect(value: Json | undefined, texts: string[]): string[] {
-  if (typeof value === "string") texts.push(readable(value));
+  if (typeof value === "string") texts.push(...readingsOf(value));
   else if (typeof value === "number") texts.push(String(value));
   else if (isExactNumber(value)) texts.push(value.text);
   else if (typeof value === "object" && value !== null) for (const child of Object.values(value)) collect(child, texts);
   return texts;
 }
 
-/** Whether every word is somewhere among the values, ignoring case, accents and encoded files. */
-export function holdsWords(value: Json | undefined, words: readonly string[]): boolean {
-  const text = fold(collect(value, []).join("\n"));
-  return words.every((word) => text.includes(word));
+/** The places in `words` of those that are somewhere among the values, ignoring case, accents and encoded files. */
+export function wordsHeld(value: Json | undefined, { words }: Sought): number[] {
+  const text = fold(collect(value, []).join("\0"));
+  return words.flatMap((word, at) => (word.test(text) ? at : []));
 }
 
-/** Looks in what the outline holds of a step, which is all but its payloads. */
-export function stepHoldsWords(step: Step, words: readonly string[]): boolean {
-  return (
-    (words.length === 1 && fold(step.id) === words[0]) ||
-    holdsWords([labelOf(step), step.subject, step.error, step.text], words)
-  );
+/** The outline holds all of a step but its payloads. `inEvents` has the words that were found there. */
+export function stepHoldsWords(step: Step, sought: Sought, inEvents: readonly number[]): boolean {
+  if (fold(step.id) === sought.typed) return true;
+  const inOutline = wordsHeld([labelOf(step), step.subject, step.error, step.text], sought);
+  return new Set([...inEvents, ...inOutline]).size === sought.words.length;
 }

@@ -12,7 +12,9 @@ import { isDamage } from "../../db/pack";
 import type { RunMatch } from "../../reader/run-view";
 import type { Candidate } from "./candidates";
 import type { Phrase } from "../../reader/filter/phrase";
-import { fold, readable, searchableNumber } from "../../index/words/words";
+import { fold } from "../../index/words/fold";
+import { readingsOf } from "../../index/words/readings";
+import { searchableNumber } from "../../index/words/words";
 
 // Counted in what the level shows, or the size of hidden bodies would decide which runs get a snippet.
 const MAX_EVENTS = 1000;
@@ -26,7 +28,7 @@ const PATIENCE = 40;
 export type MatchResult = RunMatch | "absent" | null;
 
 function* stringsIn(value: Json | undefined, withNumbers = false): Generator<string> {
-  if (typeof value === "string") yield readable(value);
+  if (typeof value === "string") yield* readingsOf(value);
   else if (isNumber(value)) yield (withNumbers && searchableNumber(value)) || "";
   else if (Array.isArray(value) || isObject(value))
     for (const member of Object.values(value)) yield* stringsIn(member, withNumbers);

@@ -13,7 +13,7 @@ import { labelLevelsFrom, openLabelsOf } from "../../reader/label-levels";
 import { scoreFilterOf } from "../../reader/filter/score";
 import { levelOfValue, lowestLevelOf } from "../../reader/filter/shown";
 import { scopeOf } from "../../reader/scope";
-import { fold } from "../../index/words/words";
+import { fold } from "../../index/words/fold";
 import { shareThread } from "../../site/share-thread";
 
 const RECENT_RUNS = 1000;

@@ -91,7 +91,7 @@ export async function deleteDocuments(tx: Tx, runKey: number): Promise<void> {
   await tx.$executeRaw`DELETE FROM "Search" WHERE "rowid" BETWEEN ${documentId(runKey, 0)} AND ${documentId(runKey, LAST_NUMBER)}`;
 }
 
-/** Words are letters and digits alone, so they need no escaping in either query language. */
+/** Words are letters, digits or an emoji, so they need no escaping in either query language. */
 function anyOf(words: readonly string[], asPrefixes: boolean): Sql {
   return dialect() === "sqlite"
     ? sql`"Search" MATCH ${words.map((word) => `"${word}"${asPrefixes ? "*" : ""}`).join(" OR ")}`

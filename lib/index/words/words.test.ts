@@ -14,15 +14,30 @@ test.each([
   ["مَرْحَبًا", ["مرحبا"]],
   ["हिन्दी text", ["हिन्दी", "text"]],
   ["ＧＰＴ-４o İstanbul ΟΔΟΣ", ["gpt", "4o", "istanbul", "οδοσ"]],
+  ["⚠\ufe0fDamaged box😡 🇩🇪 1\ufe0f\u20e3", ["⚠", "damaged", "box", "😡", "🇩🇪", "1"]],
+  ["Rück\u00aderstattung one\u200btwo", ["ruckerstattung", "one", "two"]],
+  ["ขอ\u200bยก", ["ขอ", "อย", "ยก", "ก"]],
+  ["№77123 Acme™ п\u02bcять", ["77123", "acme", "п", "ять"]],
+  ["٤٥٦٧٨ ۹۰ १२ ๑๒", ["45678", "90", "12"]],
+  ["طلبـــي", ["طلبي"]],
+  ["\u06a9\u06cc \u0643\u064a \u0643\u0649", ["\u0643\u064a"]],
+  ["בית־ספר", ["בית", "ספר"]],
   ["a\0b", ["a", "b"]],
 ])("the index and a query split %s alike", (text, words) => {
   expect(wordsOf(text)).toEqual(words);
   expect(indexed(text)).toEqual(words);
 });
 
+test("a path or an account keeps the letters that could be escapes", () => {
+  expect(indexed(String.raw`C:\Users\tom\reports.pdf CORP\nadia {"in":"D:\\temp"}`)).toEqual(
+    expect.arrayContaining(["tom", "reports", "nadia", "temp"]),
+  );
+  expect(indexed(String.raw`one\nTwo\n\nthree`)).toEqual(["one", "two", "three"]);
+});
+
 test("JSON inside a string is indexed decoded, and keys and encoded media are left out", () => {
   const image = `data:image/png;base64,${"iVBORw0KGgo+AAA/".repeat(100)}`;
-  expect(indexed({ key: [String.raw`"\u6771\u4eac\nline"`, image] })).toEqual([
+  expect(indexed({ key: [String.raw`"\u6771\u4eac\nLine"`, image] })).toEqual([
     "東京",
     "京",
     "line",

@@ -1,59 +1,16 @@
 import { isExactNumber, isNumber, type Json, type JsonNumber } from "../../json/value";
+import { EMOJI, fold, NOT_ASCII, UNSPACED } from "./fold";
+import { inAnyReading } from "./readings";
 import { WordScanner } from "./word-scanner";
 
 const MAX_WORD = 40;
 /** A dump of ids would otherwise hold up the writer for seconds. A long book has a third as many. */
 export const MAX_PAYLOAD_WORDS = 100_000;
 const JOINED_LENGTH = 64 * 1024;
-const NOT_ASCII = /[^\0-\x7f]/;
-// Scripts that are written without spaces are indexed by pairs of characters.
-export const UNSPACED =
-  "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}ー";
 // Bounded, because a match of millions of characters overflows the stack.
-const ANY_WORD = new RegExp(`([${UNSPACED}]{1,9999})|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,9999}`, "gu");
-// Latin, Greek and Cyrillic accents, and the vowel marks of Hebrew and Arabic. Other scripts' marks are letters.
-const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/g;
-const UNDECOMPOSED: Readonly<Record<string, string>> = {
-  ß: "ss",
-  ł: "l",
-  ø: "o",
-  đ: "d",
-  ð: "d",
-  þ: "th",
-  æ: "ae",
-  œ: "oe",
-  ı: "i",
-  ς: "σ",
-};
-const ESCAPE = /\\(?:u([0-9a-fA-F]{4})|[nrt])/g;
-// Not {256,}, which overflows the stack on an image of a few megabytes.
-const BASE64 = /(?<![\w+/])[\w+/]{256}[\w+/]*/g;
-const BASE64_LENGTH = 256;
+const ANY_WORD = new RegExp(`([${UNSPACED}]{1,9999})|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,9999}|${EMOJI}`, "gu");
 
-/** Lower case without accents, as both the index and a query are. */
-export function fold(text: string): string {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase();
-  const bare = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC");
-  return bare.replace(/[ßłøđðþæœıς]/g, (letter) => UNDECOMPOSED[letter] ?? letter);
-}
-
-/** Steps from space to space, which clears prose many times sooner than the pattern does. */
-function mayHoldBase64(text: string): boolean {
-  for (let at = 0; at + BASE64_LENGTH <= text.length;) {
-    const space = text.lastIndexOf(" ", at + BASE64_LENGTH - 1);
-    if (space < at) return true;
-    at = space + 1;
-  }
-  return false;
-}
-
-/** Text as a reader takes it: JSON inside a string is unescaped, and encoded media is left out. */
-export function readable(text: string): string {
-  const prose = mayHoldBase64(text) ? text.replace(BASE64, " ") : text;
-  if (!prose.includes("\\")) return prose;
-  return prose.replace(ESCAPE, (_, hex?: string) => (hex === undefined ? " " : String.fromCharCode(parseInt(hex, 16))));
-}
-
+/** Scripts that are written without spaces are indexed by pairs of characters. */
 function addWords(folded: string, words: Set<string>): void {
   for (const [word, unspaced] of folded.matchAll(ANY_WORD)) {
     const letters = Array.from(word);
@@ -105,7 +62,7 @@ function scan(texts: Iterable<string>, words: Set<string>, most = Infinity): Set
   scanner ??= new WordScanner(wordsOfStretch);
   for (const text of joined(texts)) {
     if (words.size >= most) break;
-    scanner.addWords(readable(text), words, most);
+    scanner.addWords(inAnyReading(text), words, most);
   }
   return words;
 }

@@ -1,6 +1,8 @@
 import { Refusal } from "../../errors/refusal";
 import type { RunMatch } from "../run-view";
-import { fold, UNSPACED, wordsOf } from "../../index/words/words";
+import { EMOJI, fold, UNSPACED } from "../../index/words/fold";
+import { readable } from "../../index/words/readings";
+import { wordsOf } from "../../index/words/words";
 import { pastedIdsIn } from "./pasted-ids";
 
 const MAX_WORDS = 64;
@@ -9,6 +11,7 @@ const EXCERPT = 180;
 
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "gu");
 const SPACED_LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
+const IS_EMOJI = new RegExp(EMOJI, "u");
 
 type Span = [from: number, to: number];
 
@@ -21,6 +24,13 @@ function unfolded(text: string, offset: number): number {
     else high = middle - 1;
   }
   return low;
+}
+
+/** Words are letters, digits or an emoji, so they need no escaping. Of a typed `\temp`, the word is `emp`. */
+function patternOf(word: string, hasBackslash: boolean): RegExp {
+  if (IS_EMOJI.test(word)) return new RegExp(word, "gu");
+  const atStart = `${word}(?<!${SPACED_LETTER}${word})`;
+  return new RegExp(hasBackslash ? `\\\\[nrt]${word}|${atStart}` : atStart, "gu");
 }
 
 /** What someone typed into the search. */
@@ -39,8 +49,9 @@ export class Phrase {
     this.typed = q.trim();
     this.whole = fold(q).trim();
     ({ ids: this.ids, isPlainlyId: this.isPlainlyId } = pastedIdsIn(q));
-    const unspaced = [...new Set(this.whole.match(UNSPACED_RUN))];
-    const spaced = wordsOf(this.whole.replace(UNSPACED_RUN, " "));
+    const read = fold(readable(q));
+    const unspaced = [...new Set(read.match(UNSPACED_RUN))];
+    const spaced = wordsOf(read.replace(UNSPACED_RUN, " "));
     // A line of a log may be long, and still hold an id.
     if (spaced.length + unspaced.length > MAX_WORDS && !this.isPlainlyId)
       throw new Refusal(400, "too_many_words", `A search can have at most ${MAX_WORDS} words. Use fewer.`);
@@ -50,9 +61,8 @@ export class Phrase {
     );
     this.indexWords = [...new Set([...spaced, ...pairs])].slice(0, MAX_WORDS);
     this.unproven = unspaced.filter((run) => Array.from(run).length > 2);
-    // Words are letters and digits alone, so they need no escaping.
     this.patterns = [
-      ...spaced.map((word) => new RegExp(`${word}(?<!${SPACED_LETTER}${word})`, "gu")),
+      ...spaced.map((word) => patternOf(word, q.includes("\\"))),
       ...unspaced.map((run) => new RegExp(run, "gu")),
     ];
   }

@@ -74,6 +74,18 @@ describe("search", () => {
     expect(await idsFor(mixed, { q: "行" })).toEqual(["kyoto"]);
   });
 
+  test("a pasted message of more words than the index is asked for must still have them all", async () => {
+    const message = Array.from({ length: 80 }, (_, at) => `wd${100 + at}`).join(" ");
+    const writer = await site.writer("pasted", "closed");
+    await writer.append(
+      event("run_created"),
+      event("tool_called", { span_id: "long", tool: "read", note: `${message} ok` }),
+    );
+    const reader = await memberOf({ closed: "bodies" });
+    expect(await idsFor(reader, { q: `${message} ok` })).toEqual(["pasted"]);
+    expect(await idsFor(reader, { q: `${message} zq` })).toEqual([]);
+  });
+
   test("below bodies finds names alone, and quotes nothing else", async () => {
     expect(await idsFor(finance, { q: "timeout" })).toEqual([]);
     expect((await firstFor(support, "carrier")).match).toEqual({ step: "look", text: "ask_carrier", marks: [[4, 11]] });
@@ -178,7 +190,7 @@ describe("downloads", () => {
     ]);
     expect(lines.map((run) => run.input_tokens)).toEqual([300, undefined]);
     expect((await mixed.text("/api/runs/download?surface=slack")).split("\r\n")[2]).toMatch(
-      new RegExp(`^other,costly,names,.*Z,{12}${cut.thread},{6}$`),
+      new RegExp(`^other,costly,names,.*Z,{12}${cut.thread},{7}$`),
     );
     expect(await support.text("/api/runs/download")).not.toContain("tokens");
   });

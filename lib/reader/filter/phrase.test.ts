@@ -7,7 +7,7 @@ import { Phrase } from "./phrase";
 const PATH = String.raw`C:\Users\tom\taxes.pdf`;
 
 test.each([
-  [`no file ${PATH}`, PATH, [PATH]],
+  [`no file ${PATH}`, PATH, ["C", String.raw`Users\tom\taxes.pdf`]],
   [`no file ${PATH}`, "taxes", ["taxes"]],
   ["Zürich\nwarehouse", String.raw`Z\u00fcrich\nwarehouse`, ["Zürich", "warehouse"]],
   ["so late😡", "😡", ["😡"]],

@@ -1,10 +1,10 @@
-import { Refusal } from "../../errors/refusal";
 import type { RunMatch } from "../run-view";
 import { EMOJI, fold, UNSPACED } from "../../index/words/fold";
 import { readable } from "../../index/words/readings";
 import { wordsOf } from "../../index/words/words";
 import { pastedIdsIn } from "./pasted-ids";
 
+/** The index is asked for no more. A pasted message is held to its other words by the log. */
 const MAX_WORDS = 64;
 const BEFORE = 30;
 const EXCERPT = 180;
@@ -40,7 +40,7 @@ export class Phrase {
   readonly isPlainlyId: boolean;
   /** What to ask the index for. */
   readonly indexWords: string[];
-  /** The index has only pairs of unspaced letters, so it cannot tell whether these stand together in a run. */
+  /** What the index is not asked for, and unspaced letters, of which it has only pairs. */
   readonly unproven: string[];
   private readonly whole: string;
   private readonly patterns: RegExp[];
@@ -52,15 +52,15 @@ export class Phrase {
     const read = fold(readable(q));
     const unspaced = [...new Set(read.match(UNSPACED_RUN))];
     const spaced = wordsOf(read.replace(UNSPACED_RUN, " "));
-    // A line of a log may be long, and still hold an id.
-    if (spaced.length + unspaced.length > MAX_WORDS && !this.isPlainlyId)
-      throw new Refusal(400, "too_many_words", `A search can have at most ${MAX_WORDS} words. Use fewer.`);
 
     const pairs = unspaced.flatMap((run) =>
       wordsOf(run).filter((word) => word === run || Array.from(word).length === 2),
     );
-    this.indexWords = [...new Set([...spaced, ...pairs])].slice(0, MAX_WORDS);
-    this.unproven = unspaced.filter((run) => Array.from(run).length > 2);
+    const words = [...new Set([...spaced, ...pairs])];
+    // The longest are the rarest.
+    if (words.length > MAX_WORDS) words.sort((left, right) => right.length - left.length);
+    this.indexWords = words.slice(0, MAX_WORDS);
+    this.unproven = [...unspaced.filter((run) => Array.from(run).length > 2), ...words.slice(MAX_WORDS)];
     this.patterns = [
       ...spaced.map((word) => patternOf(word, q.includes("\\"))),
       ...unspaced.map((run) => new RegExp(run, "gu")),

@@ -3,6 +3,8 @@ import { Command } from "cmdk";
 import { Check } from "lucide-react";
 import { useState, type FormEvent, type ReactElement, type ReactNode } from "react";
 import { api } from "@/app/_ui/api";
+import { amountIn } from "@/app/_ui/amount";
+import { AmountInput } from "@/app/_ui/amount-input";
 import { Button } from "@/app/_ui/button";
 import { Field, Input } from "@/app/_ui/field";
 import { withQuery } from "@/app/_ui/paths";
@@ -175,8 +177,10 @@ export function RangeEditor({ field: { name, unit, scale }, address, onApply }: 
   function apply(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    const bound = (key: string): string | undefined =>
-      form.get(key) ? String(Number((Number(form.get(key)) * scale).toPrecision(12))) : undefined;
+    function bound(key: string): string | undefined {
+      const amount = amountIn(String(form.get(key)));
+      return amount === null ? undefined : String(Number((amount * scale).toPrecision(12)));
+    }
     const bounds = keys.map(bound);
     // Typed the wrong way round, they could match no run.
     if (Number(bounds[0]) > Number(bounds[1])) bounds.reverse();
@@ -187,13 +191,10 @@ export function RangeEditor({ field: { name, unit, scale }, address, onApply }: 
       <div className="grid grid-cols-2 gap-2">
         {keys.map((key, at) => (
           <Field key={key} label={at === 0 ? "At least" : "At most"}>
-            <Input
-              type="number"
+            <AmountInput
               name={key}
-              min={0}
-              step="any"
               autoFocus={at === 0}
-              defaultValue={address[key] && Number(address[key]) / scale}
+              defaultValue={address[key] ? Number(address[key]) / scale : undefined}
             />
           </Field>
         ))}

@@ -97,3 +97,23 @@ test("only an admin sets prices, and being one reveals no model", async () => {
   expect(await admin.text("/api/prices")).toContain("unannounced-1");
   expect(await outsider.text("/api/prices")).not.toContain("unannounced-1");
 });
+
+test("spaces around a price's model are dropped unless runs have them, and a price that applies to none is named", async () => {
+  const [padded, plain] = [await record(chat("house-x ", 1_000_000, 0)), await record(chat("house-y", 1_000_000, 0))];
+  for (const model of ["house-x ", " house-y ", "HOUSE-Y"])
+    await admin.send("PUT", "/api/prices", { model, input: 2, output: 2 });
+  expect([(await admin.run(padded)).cost_usd, (await admin.run(plain)).cost_usd]).toEqual([2, 2]);
+  expect((await admin.json("/api/prices")).unused.filter((model) => /^house-/i.test(model))).toEqual(["HOUSE-Y"]);
+
+  await admin.send("DELETE", "/api/prices?model=house-x%20");
+  expect((await admin.run(padded)).cost_usd).toBeNull();
+});
+
+test("the list's CSV and the Markdown say that a cost may be too high", async () => {
+  const id = await record(chat("gpt-4o-mini", 1_000_000, 0));
+  const response = await admin.fetch(`/api/runs/download?ids=${id}`);
+  expect(await response.text()).toMatch(/,unreported\r\n.*,0\.15,false,.*\bcache\r\n$/);
+  expect(await admin.text(`${runPath(id)}/markdown`)).toContain("Cost: at most $0.15");
+  const both = await record(chat("gpt-4o-mini", 1_000_000, 0), chat("house-z", 1, 1));
+  expect(await admin.text(`${runPath(both)}/markdown`)).toContain("Cost: about $0.15");
+});

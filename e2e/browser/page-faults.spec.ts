@@ -111,6 +111,18 @@ test("a load that failed is tried again, and an open run follows a new price", a
   await expect(stepRow(page, model)).toContainText("$7.00");
 });
 
+test("a price typed with a decimal comma or a dollar sign is the price meant", async ({ page, site }) => {
+  const model = "typed-by-hand";
+  const admin = await site.member("usage", { admin: true });
+  await signIn(page, admin, "/admin/prices");
+  await page.getByRole("button", { name: "Add a price" }).click();
+  await page.getByLabel("Model", { exact: true }).fill(model);
+  await page.getByLabel("Input", { exact: true }).pressSequentially("0,5");
+  await page.getByLabel("Output", { exact: true }).pressSequentially("$2.50");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("row", { name: model })).toContainText(/Applies to no recent run.*\$0\.50.*\$2\.50/);
+});
+
 test("a row under the pointer ends with its run, and the way back from a run keeps the search", async ({
   page,
   site,

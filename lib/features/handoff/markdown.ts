@@ -6,7 +6,7 @@ import { reaches, type Level } from "../../levels/level";
 import { failureOrigin } from "../../outline/tree/failure";
 import { idsByHashIn } from "../../outline/tree/ids-by-hash";
 import { caveatWords } from "../../outline/caveats";
-import { DOUBT_WORDS } from "../../outline/doubts";
+import { DOUBT_WORDS, isOfCost } from "../../outline/doubts";
 import { missingLabelWords } from "../../outline/missing-label";
 import { FLAG_WORDS } from "../../outline/triage/flags";
 import { notesAt, scoresAt } from "../../reader/annotations/read";
@@ -37,6 +37,11 @@ function section(heading: string, ...parts: (string | null | undefined | false)[
   return given.length === 0 ? [] : [heading, ...given];
 }
 
+function boundOf({ cost_is_partial: isPartial, unreported }: RunView): string {
+  if (unreported?.some(isOfCost)) return isPartial ? "about " : "at most ";
+  return isPartial ? "at least " : "";
+}
+
 function factsOf(run: RunView): string {
   const cost = typeof run.cost_usd === "number" ? COST.format(run.cost_usd) : null;
   const facts = {
@@ -52,7 +57,7 @@ function factsOf(run: RunView): string {
       run.input_tokens === undefined
         ? null
         : `${run.input_tokens ?? "unknown"} in, ${run.output_tokens ?? "unknown"} out`,
-    Cost: cost && `${run.cost_is_partial ? "at least " : ""}$${cost}`,
+    Cost: cost && `${boundOf(run)}$${cost}`,
     Release: run.release,
     Environment: run.environment,
     Level: run.level === "bodies" ? run.level : `${run.level}, which hides prompts, answers and errors`,

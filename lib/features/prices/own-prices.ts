@@ -18,8 +18,10 @@ const dollars = z.number("must be a number of dollars").min(0, "must be 0 or mor
 
 export const modelName = z
   .string()
-  .trim()
-  .regex(/^\P{Cc}{1,256}$/u, "must be a model's name as runs show it, of at most 256 characters");
+  .refine(
+    (name) => /^\P{Cc}{1,256}$/u.test(name.trim()),
+    "must be a model's name as runs show it, of at most 256 characters",
+  );
 
 export const ownPrice = z
   .object({
@@ -34,6 +36,7 @@ export const ownPrice = z
 export const priceList = z.object({
   prices: z.array(ownPrice),
   unpriced: z.array(z.string()).describe("Models with no price in the recent runs whose usage you may see."),
+  unused: z.array(z.string()).describe("Models with a price of yours that none of those runs has tokens for."),
 });
 
 export type OwnPrice = z.infer<typeof ownPrice>;
@@ -57,30 +60,43 @@ async function recentRuns(projects: readonly string[]): Promise<RecentRun[]> {
   return recent;
 }
 
-async function unpricedModels(viewer: Viewer): Promise<string[]> {
+/** The models that recent runs have tokens for, as far as the viewer may see, and those of them with no price. */
+async function recentModels(viewer: Viewer): Promise<{ used: Set<string>; unpriced: Set<string> }> {
   const levels = await levelsOf(viewer);
   const projects = [...levels].flatMap(([name, level]) => (reaches(level, "usage") ? [name] : []));
-  const runs = await recentRuns(projects);
-  const unpriced = runs.flatMap((run) => {
+  const [used, unpriced] = [new Set<string>(), new Set<string>()];
+  for (const run of await recentRuns(projects)) {
     const summary = summaryOf(run);
-    const { names } = calledAt(summary, "model", levels.get(run.project) ?? "names");
-    const entries = summary.totals.filter((entry) => callsWithTokens(entry) > 0 && costOf([entry]).usd === null);
-    return names.filter((name) => entries.some(({ model }) => model === name));
-  });
-  return [...new Set(unpriced)].sort();
+    for (const name of calledAt(summary, "model", levels.get(run.project) ?? "names").names) {
+      const entry = summary.totals.find(({ model }) => model === name);
+      if (entry === undefined || callsWithTokens(entry) === 0) continue;
+      used.add(name);
+      if (costOf([entry]).usd === null) unpriced.add(name);
+    }
+  }
+  return { used, unpriced };
 }
 
 export async function listPrices(viewer: Viewer): Promise<PriceList> {
   requireAdmin(viewer);
   const rows = await (await database()).ownPrice.findMany({ orderBy: { model: "asc" } });
+  const { used, unpriced } = await recentModels(viewer);
   return {
     prices: rows.map(({ cacheRead, cacheWrite, ...row }) => ({
       ...row,
       cache_read: cacheRead,
       cache_write: cacheWrite,
     })),
-    unpriced: await unpricedModels(viewer),
+    unpriced: [...unpriced].sort(),
+    unused: rows.map(({ model }) => model).filter((model) => !used.has(model)),
   };
+}
+
+/** Spaces around a name are a slip, unless a client reports the model with them. */
+async function modelMeant(actor: Viewer, typed: string): Promise<string> {
+  if (typed === typed.trim()) return typed;
+  const { prices, unpriced } = await listPrices(actor);
+  return unpriced.includes(typed) || prices.some(({ model }) => model === typed) ? typed : typed.trim();
 }
 
 /** The job is queued in the commit that changes the price, so no kill can come between the two. */
@@ -100,13 +116,15 @@ async function changePrice(
 
 /** Sets a model's price, for earlier runs too. It takes the place of the bundled table's. */
 export async function setPrice(actor: Viewer, price: OwnPrice): Promise<void> {
-  const { model, input, output } = price;
+  const { input, output } = price;
+  const model = await modelMeant(actor, price.model);
   const data = { input, output, cacheRead: price.cache_read, cacheWrite: price.cache_write };
   await changePrice(actor, { action: "price.set", detail: `${input} in, ${output} out` }, model, (tx) =>
     tx.ownPrice.upsert({ where: { model }, create: { model, ...data }, update: data }),
   );
 }
 
-export async function removePrice(actor: Viewer, model: string): Promise<void> {
+export async function removePrice(actor: Viewer, typed: string): Promise<void> {
+  const model = await modelMeant(actor, typed);
   await changePrice(actor, { action: "price.remove" }, model, (tx) => tx.ownPrice.deleteMany({ where: { model } }));
 }

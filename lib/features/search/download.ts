@@ -48,6 +48,7 @@ const LATER_COLUMNS: [keyof ListedRun, Level][] = [
   ["release", "bodies"],
   ["environment", "bodies"],
   ["tags", "bodies"],
+  ["unreported", "usage"],
 ];
 
 function columnsAt(level: Level, open: readonly string[]): string[] {

@@ -1,5 +1,7 @@
 import { useRouter } from "next/navigation";
 import type { FormEvent, ReactElement } from "react";
+import { amountIn } from "@/app/_ui/amount";
+import { AmountInput } from "@/app/_ui/amount-input";
 import { api } from "@/app/_ui/api";
 import { Button } from "@/app/_ui/button";
 import { Dialog, DialogActions } from "@/app/_ui/dialog";
@@ -20,7 +22,7 @@ export function PriceDialog({ price, onClose }: { price: Partial<OwnPrice>; onCl
   const save = useAction(async (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    const rates = RATES.map(({ key }) => [key, form.get(key) === "" ? null : Number(form.get(key))]);
+    const rates = RATES.map(({ key }) => [key, amountIn(String(form.get(key)))]);
     await api("PUT", "/api/prices", { model: form.get("model"), ...Object.fromEntries(rates) });
     router.refresh();
     onClose();
@@ -30,16 +32,17 @@ export function PriceDialog({ price, onClose }: { price: Partial<OwnPrice>; onCl
     <Dialog open onOpenChange={onClose} title="Set a price" description="In US dollars for a million tokens.">
       <form onSubmit={save.run}>
         <div className="grid grid-cols-2 gap-3">
-          <Field label="Model" hint="Exactly as runs show it." className="col-span-2">
+          <Field
+            label="Model"
+            hint="Exactly as a run’s model calls show it, with any date at its end."
+            className="col-span-2"
+          >
             <Input name="model" required defaultValue={price.model} readOnly={price.model !== undefined} />
           </Field>
           {RATES.map(({ key, label, required }) => (
             <Field key={key} label={label}>
-              <Input
+              <AmountInput
                 name={key}
-                type="number"
-                min={0}
-                step="any"
                 required={required}
                 placeholder={required ? undefined : "As input"}
                 defaultValue={price[key] ?? undefined}

@@ -17,7 +17,11 @@ import { PriceDialog, RATES } from "./price-dialog";
 
 const rate = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
 
-function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: OwnPrice) => void }): ReactElement {
+interface PriceTableProps extends Pick<PriceList, "prices" | "unused"> {
+  onEdit: (price: OwnPrice) => void;
+}
+
+function PriceTable({ prices, unused, onEdit }: PriceTableProps): ReactElement {
   const router = useRouter();
   const remove = useAction(async (model: string) => {
     await api("DELETE", withQuery("/api/prices", { model }));
@@ -33,7 +37,12 @@ function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: Ow
       >
         {prices.map((price) => (
           <tr key={price.model}>
-            <Td className="font-medium">{price.model}</Td>
+            <Td>
+              <span className="font-medium">{price.model}</span>
+              {unused.includes(price.model) && (
+                <span className="block text-xs text-faint">Applies to no recent run that you can see</span>
+              )}
+            </Td>
             {RATES.map(({ key }) => (
               <Td key={key} numeric className={price[key] === null ? "text-faint" : undefined}>
                 {rate.format(price[key] ?? price.input)}
@@ -57,7 +66,7 @@ function PriceTable({ prices, onEdit }: { prices: OwnPrice[]; onEdit: (price: Ow
   );
 }
 
-export function Prices({ prices, unpriced }: PriceList): ReactElement {
+export function Prices({ prices, unpriced, unused }: PriceList): ReactElement {
   const [editing, setEditing] = useState<Partial<OwnPrice> | null>(null);
   return (
     <PageBody wide>
@@ -71,7 +80,7 @@ export function Prices({ prices, unpriced }: PriceList): ReactElement {
         }
       />
       {prices.length > 0 ? (
-        <PriceTable prices={prices} onEdit={setEditing} />
+        <PriceTable prices={prices} unused={unused} onEdit={setEditing} />
       ) : (
         <EmptyState icon={Coins} title="No prices of your own">
           Add one for a self-hosted or fine-tuned model, or for a rate that you have negotiated.

@@ -2,6 +2,8 @@ import { Plus } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { FormDialog, ShownOnce, type Values } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
+import { amountIn } from "@/app/_ui/amount";
+import { AmountInput } from "@/app/_ui/amount-input";
 import { Button } from "@/app/_ui/button";
 import { Field, Input, Select } from "@/app/_ui/field";
 import { LEVEL_WORDS } from "@/app/_ui/level-badge";
@@ -36,12 +38,12 @@ function Terms({ level, views }: Omit<NewAlertProps, "project">): ReactElement {
           label="Limit, in percent"
           hint={`Of the latest ${RATE_RUNS.latest} runs to end, once there are ${RATE_RUNS.fewest}.`}
         >
-          <Input name="limit" type="number" min={0} max={99} step="any" defaultValue={10} required />
+          <AmountInput name="limit" max={99} defaultValue={10} required />
         </Field>
       )}
       {when === "daily_cost" && (
         <Field label="Limit, in US dollars" hint="Days begin at midnight in your time zone.">
-          <Input name="limit" type="number" min={0} step="any" required />
+          <AmountInput name="limit" required />
         </Field>
       )}
       {when === "view" && (
@@ -78,7 +80,7 @@ export function NewAlert({ project, ...terms }: NewAlertProps): ReactElement {
   const change = useChange();
   async function add({ limit, ...values }: Values): Promise<ReactElement> {
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-    const alert = { ...values, zone, limit: limit === undefined ? undefined : Number(limit) };
+    const alert = { ...values, zone, limit: limit === undefined ? undefined : amountIn(limit) };
     const { secret } = await change<{ secret: string }>("POST", `${projectApiPath(project)}/alerts`, alert);
     return (
       <ShownOnce secret={secret}>A receiver checks each message’s signature with it. Slack does not need it.</ShownOnce>

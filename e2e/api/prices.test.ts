@@ -117,3 +117,17 @@ test("the list's CSV and the Markdown say that a cost may be too high", async ()
   const both = await record(chat("gpt-4o-mini", 1_000_000, 0), chat("house-z", 1, 1));
   expect(await admin.text(`${runPath(both)}/markdown`)).toContain("Cost: about $0.15");
 });
+
+test("a price is also for the model's dated snapshots, unless one has its own", async () => {
+  const names = ["house-2b-2024-07-18", "house-2b-20250929", "house-2b-mini-2024-07-18", "house-2b-2048"];
+  const ids = await Promise.all(names.map((name) => record(chat(name, 1_000_000, 0))));
+  const costs = () => Promise.all(ids.map(async (id) => (await admin.run(id)).cost_usd));
+  await admin.send("PUT", "/api/prices", { model: "house-2b", input: 2, output: 0 });
+  expect(await costs()).toEqual([2, 2, null, null]);
+  expect((await admin.json("/api/prices")).unused).not.toContain("house-2b");
+
+  await admin.send("PUT", "/api/prices", { model: "house-2b-20250929", input: 3, output: 0 });
+  expect(await costs()).toEqual([2, 3, null, null]);
+  await admin.send("DELETE", "/api/prices?model=house-2b");
+  expect(await costs()).toEqual([null, 3, null, null]);
+});

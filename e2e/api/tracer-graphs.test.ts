@@ -1,4 +1,5 @@
-import { ToolMessage } from "@langchain/core/messages";
+import { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { AIMessage, ToolMessage } from "@langchain/core/messages";
 import { StringOutputParser } from "@langchain/core/output_parsers";
 import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { RunnableLambda } from "@langchain/core/runnables";
@@ -11,6 +12,7 @@ import { runPath } from "../support/client";
 import { SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel, type Script } from "../support/scripted-model";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
+import { expectPriced, PRICED_REPLIES } from "../support/priced-replies";
 import type { Member } from "../support/site";
 import { chatModel, forecaster, MODEL_KEY, QUESTION, readRun } from "../support/tracer";
 
@@ -408,4 +410,27 @@ test("a run is found by the end user and the thread of an inner graph, and of ea
       const counted = await admin.send("POST", "/api/storage/count", { by, value, project: "default" });
       expect(await counted.json(), `${by} ${value}`).toMatchObject({ runs: 1 });
     }
+});
+
+test("a call is priced by the model that answered, its tier and each kind of token", async () => {
+  class Replying extends BaseChatModel {
+    _llmType() {
+      return "replying";
+    }
+    getLsParams = ({ reply }) => ({ ls_model_name: reply.asked });
+    async _generate(_, { reply: { about, usage } }) {
+      const message = new AIMessage({ content: "Yes", response_metadata: about, usage_metadata: usage });
+      return { generations: [{ text: "Yes", message }] };
+    }
+  }
+  const askAll = RunnableLambda.from(async (question: string, config) => {
+    for (const reply of PRICED_REPLIES) await new Replying({}).invoke(question, { ...config, reply });
+  });
+  const trace = runglass.trace("Prices");
+  await askAll.invoke("Is it raining?", { callbacks: [trace] });
+
+  const { run, events } = await recorded(trace);
+  expectPriced(events("model_called"));
+  expect(run.models).toContain("gpt-4o-2024-08-06");
+  expect(run.models).not.toContain("support-deployment");
 });

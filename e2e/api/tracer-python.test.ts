@@ -8,6 +8,7 @@ import { runPath } from "../support/client";
 import { ROOT, scratchDir } from "../support/command";
 import { share } from "../support/links";
 import { LocalSite } from "../support/local-site";
+import { expectPriced, PRICED_REPLIES } from "../support/priced-replies";
 import { SCRIPTED_ANSWER, SCRIPTED_TOTALS, startScriptedModel } from "../support/scripted-model";
 import { readRun, standIn } from "../support/tracer";
 
@@ -17,7 +18,8 @@ if (!PYTHON) process.stderr.write("The Python tracer is skipped: set RUNGLASS_TE
 const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gpt-4o-mini tools_condition)";
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
-  unprintable_error drafted returned_error named_inside uuid_thread structured fallen_back`.split(/\s+/);
+  unprintable_error drafted returned_error named_inside uuid_thread structured fallen_back
+  priced`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -79,6 +81,7 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       const { stdout, stderr } = await python(["-W", "ignore", "scenarios.py", ...SCENARIOS], {
         TAPPED_URL: tap.url,
         READER: engineer.token,
+        REPLIES: JSON.stringify(PRICED_REPLIES),
       });
       tap.close();
       expect(stderr).toBe("");
@@ -95,6 +98,10 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
       expect(events("tool_called")[0].payload).toMatchObject({ args: { city: "Lisbon" }, result: "19 C in Lisbon" });
       expect(events("model_called")[0].payload.request).toMatchObject([{ role: "user" }]);
       expect(feed).not.toMatch(/hunter2|made-up-model-key/);
+    });
+
+    test("a call is priced by the model that answered, its tier and each kind of token", async () => {
+      expectPriced((await read(ids.priced)).events("model_called"));
     });
 
     test("an inner graph names the run's end user and thread, and a thread's id may be a UUID", async () => {

@@ -3,6 +3,7 @@ import type { EvidenceEvent } from "../evidence/event";
 import { asObject, asString, type Json, type JsonObject } from "../json/value";
 import { cutTo } from "../levels/cut";
 import { priced } from "../outline/price";
+import type { ShownEvent } from "../levels/shown-event";
 import { stepEventOf, type StepEvent } from "../outline/step-event";
 import { noteBodies, noteNames, type Placed, type Summary } from "../outline/summary";
 import { hasArrived } from "../outline/tally/tallied-step";
@@ -12,6 +13,7 @@ import { documentTexts } from "./words/documents";
 import { WordCollector } from "./words/words";
 import { noteAbout, notePath } from "./about";
 import { labelsIn, labelValue, THREAD_HASH, type Label } from "./labels";
+import { addModel, dropModel, modelOfCall } from "./asked-models";
 import { followsAiConvention } from "./listed";
 import { noteCalled } from "./names";
 import { noteTriage } from "./problems/note";
@@ -61,6 +63,7 @@ export class RunIndexer {
   needsPricing = false;
   private readonly tally: Tally<PricedUsage>;
   private readonly labels = new Map<string, Label>();
+  private readonly dropped = new Map<string, Label>();
   private readonly words = { names: new WordCollector(), bodies: new WordCollector() };
   private readonly newStepIds: string[] = [];
 
@@ -94,7 +97,7 @@ export class RunIndexer {
       const usage = counted.usage && priced(counted.usage, Date.parse(event.time));
       const { step: tallied, isNew } = this.tally.add(counted, usage, position);
       placed = this.placeStep(step, counted, tallied, isNew);
-      for (const label of noteShape(this.summary, tallied, atNames, step, whole)) putLabel(this.labels, label);
+      this.noteWhatRan(tallied, atNames, step, whole);
       if (placed.parentId !== null && asObject(whole.data.runglass).root === true) {
         const parent = await this.steps.get(placed.parentId);
         placed.hasParent = parent !== undefined && hasArrived(parent);
@@ -106,7 +109,6 @@ export class RunIndexer {
     const isLastCall = this.summary.lastCall?.position === position;
     noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted, isLastCall });
     if (step !== null) {
-      for (const label of noteCalled(this.summary, step, whole)) putLabel(this.labels, label);
       notePath(this.summary, atNames, step, whole);
       this.summary.followsAi ||= followsAiConvention(whole, payload);
     }
@@ -128,6 +130,11 @@ export class RunIndexer {
     return Array.from(labels.values(), ([kind, value]) => ({ project, kind, value }));
   }
 
+  /** Stored labels that no longer hold. Remove them before adding `labelRows`, which may have one again. */
+  droppedLabels(): Label[] {
+    return [...this.dropped.values()];
+  }
+
   searchTexts(project: string): string[] {
     return documentTexts(project, this.words.names.words(), this.words.bodies.words(), this.newStepIds);
   }
@@ -137,6 +144,22 @@ export class RunIndexer {
     const known = this.summary.facts.thread?.[0];
     if (thread === null || known === undefined || thread === known) return;
     for (const hash of [known, thread]) putLabel(this.labels, [THREAD_HASH, labelValue(hash)]);
+  }
+
+  /** The step's node, tool and model. */
+  private noteWhatRan(row: IndexedStep, atNames: ShownEvent, step: StepEvent, whole: ShownEvent): void {
+    const { summary, labels } = this;
+    const was = summary.asked && modelOfCall(row.shape);
+    for (const label of noteShape(summary, row, atNames, step, whole)) putLabel(labels, label);
+    const isStart = step.phase === "start";
+    const now = isStart || was?.isOpen ? modelOfCall(row.shape) : null;
+    for (const label of noteCalled(summary, step, whole, isStart && now !== null)) putLabel(labels, label);
+    if (now !== null) putLabel(labels, addModel(summary, now));
+
+    const dropped = was?.isOpen ? dropModel(summary, was) : null;
+    if (dropped === null) return;
+    labels.delete(dropped.join(":"));
+    putLabel(this.dropped, dropped);
   }
 
   private placeStep(step: StepEvent, counted: StepEvent, tallied: IndexedStep, isNew: boolean): Placed {

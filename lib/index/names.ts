@@ -6,7 +6,7 @@ import { stepEventOf, type StepEvent } from "../outline/step-event";
 import type { Summary } from "../outline/summary";
 import { labelValue, type Label } from "./labels";
 
-const MAX_NAMES = 100;
+export const MAX_NAMES = 100;
 const CALLS = { model: "model_called", tool: "tool_called" } as const;
 
 /** Stands in a list for the calls that have no name, or whose name the list has no room for. */
@@ -14,7 +14,7 @@ const UNNAMED = "";
 
 export type Called = keyof typeof CALLS;
 
-function note(names: string[], name: string): void {
+export function noteName(names: string[], name: string): void {
   const kept = names.length < MAX_NAMES ? name : UNNAMED;
   if (!names.includes(name) && !names.includes(kept)) names.push(kept);
 }
@@ -25,7 +25,7 @@ function noteOuterModel(summary: Summary, step: StepEvent, whole: ShownEvent): L
   if (model !== null && asObject(whole.data.runglass).kind !== "embedding") summary.hasNamedCall = true;
   if (outerModel === null) return [];
   const isShown = step.outerModel !== null;
-  note(summary.outerModels[isShown ? "shown" : "hidden"], labelValue(outerModel));
+  noteName(summary.outerModels[isShown ? "shown" : "hidden"], labelValue(outerModel));
   return [[isShown ? "model" : "hidden model", labelValue(outerModel)]];
 }
 
@@ -36,28 +36,34 @@ function outerModelsAt({ outerModels, hasNamedCall, totals }: Summary, level: Le
   return hasNamedCall ? names.filter((name) => reaches(level, "usage") && counts(name)) : names;
 }
 
-/** Notes what a step called, and gives the labels to find its run by. `step` is from the event cut to names. */
-export function noteCalled(summary: Summary, step: StepEvent, whole: ShownEvent): Label[] {
+/**
+ * Notes what a step called, and gives the labels to find its run by. `step` is from the event cut to names.
+ * A model that `isOnlyAsked` is left to `addModel`.
+ */
+export function noteCalled(summary: Summary, step: StepEvent, whole: ShownEvent, isOnlyAsked: boolean): Label[] {
   const { called } = summary;
   const labels = noteOuterModel(summary, step, whole);
-  for (const role of ["model", "tool"] as const) {
+  for (const role of isOnlyAsked ? (["tool"] as const) : (["model", "tool"] as const)) {
     const shown = step[role];
     const hidden = shown === null && whole.data[role] !== undefined ? stepEventOf(whole)?.[role] : null;
     if (shown !== null) {
-      note(called[role].shown, shown);
+      noteName(called[role].shown, shown);
       labels.push([role, shown]);
     } else if (hidden) {
-      note(called[role].hidden, labelValue(hidden));
+      noteName(called[role].hidden, labelValue(hidden));
       labels.push([`hidden ${role}`, labelValue(hidden)]);
     } else if (whole.event === CALLS[role]) {
-      note(called[role].hidden, UNNAMED);
+      noteName(called[role].hidden, UNNAMED);
     }
   }
   return labels;
 }
 
 export function calledAt(summary: Summary, role: Called, level: Level): { names: string[]; hasUnnamed: boolean } {
-  const { shown, hidden } = summary.called[role];
+  const [shown, hidden] = (["shown", "hidden"] as const).map((list) => [
+    ...summary.called[role][list],
+    ...(summary.asked ?? []).flatMap((entry) => (role === "model" && entry[0] === list ? entry[1] : [])),
+  ]) as [string[], string[]];
   const names = new Set([...shown, ...(reaches(level, "bodies") ? hidden : hidden.map(() => UNNAMED))]);
   const outer = role === "model" ? outerModelsAt(summary, level) : [];
   const hasUnnamed = names.delete(UNNAMED) && (summary.hasNamedCall || outer.length === 0);

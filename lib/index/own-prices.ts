@@ -8,6 +8,8 @@ import type { RunIndexer } from "./indexer";
 // A price is dollars for a million tokens, and a cost is billionths of a dollar.
 const COST_UNITS_PER_PRICE = 1000;
 
+const SNAPSHOT_DATE = /-20\d\d-?\d\d-?\d\d$/;
+
 export type Counted = Pick<CallUsage, "model" | "input" | "output" | "cacheRead" | "cacheWrite">;
 
 /** Input includes the cached tokens, and each token is priced once. */
@@ -18,12 +20,17 @@ function costAt(price: Rows.OwnPrice, counted: Counted): number {
   return Math.round((fresh * price.input + cached + (counted.output ?? 0) * price.output) * COST_UNITS_PER_PRICE);
 }
 
+/** A program asks for `gpt-4o`, and a snapshot such as `gpt-4o-2024-08-06` answers. One price serves both. */
+export function undatedNameOf(model: string): string {
+  return model.replace(SNAPSHOT_DATE, "");
+}
+
 /** Gives the cost of some tokens at an admin's price, or undefined for a model that has none. */
 export async function ownPricing(tx: Tx): Promise<(counted: Counted) => number | undefined> {
   const rows = await query<Rows.OwnPrice>(tx, sql`SELECT * FROM "OwnPrice"`);
   const prices = new Map<string | null, Rows.OwnPrice>(rows.map((row) => [row.model, row]));
   return (counted) => {
-    const price = prices.get(counted.model);
+    const price = prices.get(counted.model) ?? prices.get(counted.model && undatedNameOf(counted.model));
     return price === undefined || (counted.input === null && counted.output === null)
       ? undefined
       : costAt(price, counted);

@@ -27,12 +27,16 @@ type Fact = NamedFact | "wholeAgent" | "title" | "resumes" | "threadId" | "user"
 
 export type PathStop = [startedAt: string, shown: string | null, hidden?: string];
 
+export type AskedModel = [list: "shown" | "hidden", name: string, openCalls: number];
+
 /** What the index remembers of a run, so that an append never reads the log again. Stored as JSON. */
 export interface Summary extends Roots, Waits {
   // From events cut to names.
   steps: number;
   /** Only `bodies` may know the hidden names. Read both through `calledAt`. */
   called: Record<"model" | "tool", { shown: string[]; hidden: string[] }>;
+  /** The models that open calls asked for. */
+  asked?: AskedModel[];
   /** The models that agents and other steps around calls name, and whether any call but an embedding names its own. */
   outerModels: { shown: string[]; hidden: string[] };
   hasNamedCall: boolean;

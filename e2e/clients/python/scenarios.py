@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from langchain_core.documents import Document
+from langchain_core.language_models import GenericFakeChatModel
+from langchain_core.messages import AIMessage
 from langchain_core.prompts import ChatPromptTemplate
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import RunnableLambda
@@ -305,6 +307,16 @@ def seen_while_running():
                 if (run := json.load(response))["steps"] == 1:
                     return run["status"]
             time.sleep(0.05)
+
+
+def priced():
+    def ask_all(question):
+        for reply in json.loads(os.environ["REPLIES"]):
+            message = AIMessage("Yes", response_metadata=reply["about"])
+            message.usage_metadata = reply["usage"]
+            GenericFakeChatModel(messages=iter([message])).invoke(question, model=reply["asked"])
+
+    return invoke(RunnableLambda(ask_all), given="Is it raining?")
 
 
 def outcome_of(name):

@@ -5,6 +5,7 @@ import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { database, type Tx, type Rows } from "../../db/client";
 import { calledAt } from "../../index/names";
+import { undatedNameOf } from "../../index/own-prices";
 import { summaryOf } from "../../index/stored-summary";
 import { reaches } from "../../levels/level";
 import { callsWithTokens, costOf } from "../../outline/totals";
@@ -70,7 +71,7 @@ async function recentModels(viewer: Viewer): Promise<{ used: Set<string>; unpric
     for (const name of calledAt(summary, "model", levels.get(run.project) ?? "names").names) {
       const entry = summary.totals.find(({ model }) => model === name);
       if (entry === undefined || callsWithTokens(entry) === 0) continue;
-      used.add(name);
+      used.add(name).add(undatedNameOf(name));
       if (costOf([entry]).usd === null) unpriced.add(name);
     }
   }

@@ -8,11 +8,14 @@ const RUNS_AT_ONCE = 64;
 /** Each run takes the prices of the moment when it is written, so jobs for one model may overlap. */
 export const repricing: JobKind<{ model: string }, Walk> = {
   name: "reprice",
-  run: (attempt) =>
-    walkRuns(attempt, {
-      where: { labels: { some: { kind: { in: ["model", "hidden model"] }, value: attempt.input.model } } },
+  run(attempt) {
+    const { model } = attempt.input;
+    const withSnapshots = [{ value: model }, { value: { startsWith: `${model}-20` } }];
+    return walkRuns(attempt, {
+      where: { labels: { some: { kind: { in: ["model", "hidden model"] }, OR: withSnapshots } } },
       atOnce: RUNS_AT_ONCE,
       extra: {},
       visit: ({ project, id, source }) => submit({ project, id, source: source as Source }, { type: "reprice" }),
-    }),
+    });
+  },
 };

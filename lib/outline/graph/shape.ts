@@ -27,7 +27,9 @@ export function learnShape(known: Shape | null, event: ShownEvent, said: StepEve
   const shape = { kind, name, round, isTask, start, end, failed, called, isCancelled: false };
   learnBasics(shape, event, said.phase);
   shape.isCancelled = shape.failed && (known?.isCancelled || isCancellation(event.data));
-  shape.called = (shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel)) ?? shape.called;
+  const named = shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel);
+  // A start that comes late has only the model that was asked for.
+  shape.called = said.phase === "start" ? (called ?? named) : (named ?? called);
   return shape;
 }
 

@@ -108,6 +108,17 @@ async function dropClosedParts(tx: Tx, drafts: readonly RunDraft[]): Promise<voi
   }
 }
 
+async function dropLabels(tx: Tx, drafts: readonly RunDraft[]): Promise<void> {
+  for (const { stored, indexer } of drafts) {
+    if (stored === null) continue;
+    for (const [kind, value] of indexer.droppedLabels())
+      await query(
+        tx,
+        sql`DELETE FROM "Label" WHERE "runKey" = ${stored.key} AND "kind" = ${kind} AND "value" = ${value}`,
+      );
+  }
+}
+
 /** Stores what the drafts changed, and gives the topics to notify. */
 export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<string[]> {
   const changed = [...drafts].filter((draft) => draft.isChanged && draft.exists);
@@ -121,6 +132,7 @@ export async function storeDrafts(tx: Tx, drafts: Iterable<RunDraft>): Promise<s
   }
   const runs = await storeRunRows(tx, changed.map(finish));
   await dropClosedParts(tx, changed);
+  await dropLabels(tx, changed);
   for (const { table, keys, rowsOf } of TABLES) {
     const rows = runs.flatMap(({ draft, runKey }) =>
       Array.from(rowsOf(draft), (row) => Object.assign({ runKey }, row)),

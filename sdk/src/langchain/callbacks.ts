@@ -115,7 +115,7 @@ export class Callbacks {
   }
 
   handleLLMEnd(result: unknown, id: string): Turn {
-    return this.#record(() => this.#tree.end(id, COMPLETED, modelResultOf(result)));
+    return this.#record(() => this.#tree.end(id, COMPLETED, modelResultOf(result, this.#tree.span(id)?.facts.name)));
   }
 
   handleLLMError(error: unknown, id: string): Turn {

@@ -1,22 +1,9 @@
-import type { Usage } from "../common/api";
-import { countOf, fieldsOf, listOf, unlessEmpty, wordOf, type Fields } from "../common/fields";
+import { fieldsOf, listOf, unlessEmpty, wordOf, type Fields } from "../common/fields";
 import { Encoded } from "../record/encode";
 import type { Ending } from "../record/ending";
 import type { SpanResult } from "../record/span";
 import { isMessage, textOf } from "../record/messages";
-
-function usageOf(message: Fields, summary: Fields): Usage {
-  const counted = fieldsOf(message.usage_metadata);
-  const cache = fieldsOf(counted.input_token_details);
-  const older = fieldsOf(summary.tokenUsage);
-  return {
-    input: countOf(counted.input_tokens ?? older.promptTokens),
-    output: countOf(counted.output_tokens ?? older.completionTokens),
-    cacheRead: countOf(cache.cache_read),
-    cacheWrite: countOf(cache.cache_creation),
-    reasoning: countOf(fieldsOf(counted.output_token_details).reasoning),
-  };
-}
+import { spendOf } from "./spend";
 
 /** Tool calls that are also among a message's blocks are taken from its `tool_calls` alone. */
 function partsOfBlock(block: unknown): unknown[] {
@@ -44,14 +31,14 @@ function responseOf({ message, text }: Fields): unknown {
   return [{ kind: "response", parts }];
 }
 
-export function modelResultOf(result: unknown): SpanResult {
+export function modelResultOf(result: unknown, asked = ""): SpanResult {
   const { generations, llmOutput } = fieldsOf(result);
   const [first = {}, ...others] = listOf(generations).flat().map(fieldsOf);
   const message = fieldsOf(first.message);
   const about = { ...fieldsOf(first.generationInfo), ...fieldsOf(message.response_metadata) };
   return {
     output: responseOf(first),
-    usage: usageOf(message, fieldsOf(llmOutput)),
+    ...spendOf(message, about, fieldsOf(llmOutput), asked),
     finishReason: wordOf(about.finish_reason ?? about.stop_reason ?? about.finishReason ?? about.done_reason),
     rest: {
       other_responses: unlessEmpty(others.map(responseOf)),

@@ -28,7 +28,11 @@ export interface SpanResult {
   output?: unknown;
   /** For a step whose input was still streaming in when it began. */
   input?: unknown;
+  /** The model that answered, where the one asked for may be an alias or a deployment. */
+  model?: string;
   usage?: Usage;
+  /** More that the price depends on, by the names that the site has for it. */
+  spend?: Fields;
   finishReason?: string;
   /** More members for the payload. */
   rest?: Fields;
@@ -115,9 +119,9 @@ export class Span {
     return payloadOf(members, { [form.input]: this.input });
   }
 
-  private dataOf({ usage = {}, finishReason }: SpanResult, ending?: Ending): Record<string, unknown> {
+  private dataOf({ model, usage = {}, spend, finishReason }: SpanResult, ending?: Ending): Record<string, unknown> {
     const { parentId, kind, provider, node, round, isTask, who } = this.facts;
-    const given = wordOf(this.facts.name);
+    const given = model ?? wordOf(this.facts.name);
     const name = given && clip(given, MAX_NAME_LENGTH);
     const { firstTokenAt, startedAt } = this;
     return {
@@ -142,6 +146,7 @@ export class Span {
         cache_read_tokens: countOf(usage.cacheRead),
         cache_write_tokens: countOf(usage.cacheWrite),
         reasoning_tokens: countOf(usage.reasoning),
+        ...spend,
         waiting: ending?.outcome === "waiting" || this.hasPaused || undefined,
       },
     };

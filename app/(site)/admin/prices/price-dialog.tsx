@@ -34,7 +34,7 @@ export function PriceDialog({ price, onClose }: { price: Partial<OwnPrice>; onCl
         <div className="grid grid-cols-2 gap-3">
           <Field
             label="Model"
-            hint="Exactly as a run’s model calls show it, with any date at its end."
+            hint="As a run’s model calls show it. Without the date at its end, the price is for every date."
             className="col-span-2"
           >
             <Input name="model" required defaultValue={price.model} readOnly={price.model !== undefined} />

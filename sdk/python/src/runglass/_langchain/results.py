@@ -3,25 +3,10 @@
 from .._record.ending import Ending
 from .._record.messages import fields_of, is_message, items_of, member, present, role_of, text_of
 from .._record.span import Result
+from .spend import billing_of, model_of, tokens_of
 
 # Tool calls that are also among a message's blocks are taken from its `tool_calls` alone.
 REPEATED_BLOCKS = ("text", "tool_use", "tool_call", "tool_call_chunk", "function_call", "input_json_delta")
-
-
-def _detail(details: object, name: str) -> object:
-    """LangChain puts the service tier before a detail's name, as in `flex_cache_read`."""
-    return next((count for key, count in fields_of(details).items() if key.endswith(name)), None)
-
-
-def _tokens(message: object, summary: object) -> dict[str, object]:
-    usage, older = fields_of(member(message, "usage_metadata")), fields_of(member(summary, "token_usage"))
-    return {
-        "input_tokens": usage.get("input_tokens", older.get("prompt_tokens")),
-        "output_tokens": usage.get("output_tokens", older.get("completion_tokens")),
-        "cache_read_tokens": _detail(usage.get("input_token_details"), "cache_read"),
-        "cache_write_tokens": _detail(usage.get("input_token_details"), "cache_creation"),
-        "reasoning_tokens": _detail(usage.get("output_token_details"), "reasoning"),
-    }
 
 
 def _response(generation: object) -> object:
@@ -45,13 +30,16 @@ def _response(generation: object) -> object:
     return [{"kind": "response", "parts": parts}]
 
 
-def model_result(response: object) -> Result:
+def model_result(response: object, asked: str) -> Result:
     first, *others = [each for group in items_of(member(response, "generations")) for each in items_of(group)] or [None]
-    message = member(first, "message")
+    message, summary = member(first, "message"), member(response, "llm_output")
     about = present(fields_of(member(first, "generation_info")) | fields_of(member(message, "response_metadata")))
+    model = model_of(about, summary, asked)
     return Result(
         output=_response(first),
-        tokens=_tokens(message, member(response, "llm_output")),
+        model=model,
+        tokens=tokens_of(message, summary, model),
+        billing=billing_of(message, about, summary),
         finish_reason=about.get("finish_reason") or about.get("stop_reason") or about.get("done_reason"),
         rest={
             "other_responses": [_response(other) for other in others] or None,

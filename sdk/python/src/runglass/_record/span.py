@@ -28,6 +28,8 @@ class Result:
     output: object = None
     input: object = None  # For a step whose input was still streaming in when it began.
     tokens: Mapping[str, object] = field(default_factory=dict)  # By the names that the site has for them.
+    model: str | None = None  # The one that answered, where the one asked for may be an alias or a deployment.
+    billing: Mapping[str, object] = field(default_factory=dict)  # The tier, and a cost that the provider gave.
     finish_reason: object = None
     rest: Mapping[str, object] = field(default_factory=dict)  # More members for the payload.
 
@@ -107,12 +109,13 @@ class Span:
         return payload_of(members, {input_key: self._input} if self._input else None)
 
     def _data(self, result: Result, ending: Ending | None) -> dict[str, object]:
-        name = self.name and self.name[:MAX_NAME_LENGTH]
+        name = result.model or self.name
+        name = name and name[:MAX_NAME_LENGTH]
         tokens = {key: count for key, count in result.tokens.items() if isinstance(count, int) and count >= 0}
         totals = {key: tokens.pop(key, None) for key in ("input_tokens", "output_tokens")}
         wait = self._first_token_at - self.started_at if self._first_token_at else None
         own = {"kind": self.kind, "name": name, "provider": self.provider, "node": self.node, "round": self.round}
-        own |= {**tokens, **self.who}
+        own |= {**tokens, **result.billing, **self.who}
         is_waiting = self.has_paused or (ending and ending.outcome == "waiting")
         own |= {"child_run": self.child_run, "waiting": is_waiting or None}
         return present(

@@ -1,0 +1,81 @@
+// What a model's reply says of the call's price: who answered, on which tier, and each kind of token.
+import { countOf, fieldsOf, wordOf, type Fields } from "../common/fields";
+import type { SpanResult } from "../record/span";
+
+const TIERS = ["flex", "priority", "fast", "batch", "scale"];
+const SNAPSHOT_DATE = /-20\d\d-?\d\d-?\d\d$/;
+// Their APIs count thinking beside the output.
+const THINKS_APART = /gemini|gemma|grok/i;
+
+/** LangChain puts the service tier before a detail's name, as in `flex_cache_read`. */
+function detailOf(details: unknown, name: string): number | undefined {
+  return countOf(Object.entries(fieldsOf(details)).find(([key]) => key.endsWith(name))?.[1]);
+}
+
+/** LangChain joins the text of a stream's chunks, and so repeats a name that more than one of them gave. */
+function saidIn(places: readonly Fields[], keys: readonly string[]): string | undefined {
+  const word = places.flatMap((place) => keys.map((key) => wordOf(place[key]))).find(Boolean);
+  const period = word === undefined ? 0 : (word + word).indexOf(word, 1);
+  return period > 2 ? word?.slice(0, period) : word;
+}
+
+function tokensOf(counted: Fields, older: Fields, model: string): Pick<SpanResult, "usage" | "spend"> {
+  const { input_token_details: inputs, output_token_details: outputs } = counted;
+  const hour = detailOf(inputs, "1h_input_tokens") ?? detailOf(inputs, "1hr_input_tokens");
+  // LangChain zeroes the sum where it gives the writes by lifetime.
+  const byLifetime = (hour ?? 0) + (detailOf(inputs, "5m_input_tokens") ?? 0);
+  const written = detailOf(inputs, "cache_creation");
+  const usage = {
+    input: countOf(counted.input_tokens ?? older.promptTokens),
+    output: countOf(counted.output_tokens ?? older.completionTokens),
+    cacheRead: detailOf(inputs, "cache_read"),
+    cacheWrite: written || byLifetime || written,
+    reasoning: detailOf(outputs, "reasoning"),
+  };
+
+  // A total that is more than the two together shows what was counted beside them.
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usage;
+  const gap = usage.input === undefined ? 0 : (countOf(counted.total_tokens) ?? 0) - input - output;
+  const cached = cacheRead + cacheWrite;
+  if (gap > 0 && (gap === reasoning || THINKS_APART.test(model)))
+    Object.assign(usage, { output: output + gap, reasoning: Math.max(reasoning, gap) });
+  else if (cached > 0 && (gap >= cached || cached > input)) usage.input = input + cached;
+
+  const spend = {
+    cache_write_1h_tokens: hour || undefined,
+    input_audio_tokens: detailOf(inputs, "audio") || undefined,
+    input_image_tokens: detailOf(inputs, "image") || undefined,
+    output_audio_tokens: detailOf(outputs, "audio") || undefined,
+    output_image_tokens: detailOf(outputs, "image") || undefined,
+  };
+  return { usage, spend };
+}
+
+/** `about` is what the provider said beside the message, and `summary` what LangChain gives for the whole batch. */
+export function spendOf(
+  message: Fields,
+  about: Fields,
+  summary: Fields,
+  asked: string,
+): Pick<SpanResult, "model" | "usage" | "spend"> {
+  const counted = fieldsOf(message.usage_metadata);
+  const raw = fieldsOf(about.usage ?? about.token_usage);
+  const answered = saidIn([about, summary], ["model_name", "model", "modelVersion", "model_version"]);
+  // A dated snapshot is the model that was asked for. Bedrock's ids also say where it ran, and the price depends on that.
+  const model = answered?.replace(SNAPSHOT_DATE, "") === asked || asked.includes("anthropic.") ? undefined : answered;
+  const tiers = [
+    saidIn([about, summary, raw], ["service_tier"]),
+    ...Object.keys(fieldsOf(counted.input_token_details)),
+  ];
+  const { usage, spend } = tokensOf(counted, fieldsOf(summary.tokenUsage), model ?? asked);
+  return {
+    model,
+    usage,
+    spend: {
+      ...spend,
+      service_tier: TIERS.find((tier) => tiers.includes(tier)),
+      // LangSmith's name, and OpenRouter's.
+      cost_usd: countOf(counted.total_cost ?? raw.cost) || undefined,
+    },
+  };
+}

@@ -1,3 +1,4 @@
+import { currentEpoch } from "../../access/epoch";
 import { levelsOf } from "../../access/levels";
 import type { Viewer } from "../../access/viewer";
 import { watchAccess } from "../../access/watch";
@@ -24,6 +25,8 @@ export async function followListChanges(viewer: Viewer): Promise<ByteStream> {
       try {
         while (!stop.aborted) {
           const seen = signal.version;
+          // Fails while the database is away. A stream that stayed open would pass an old list off as live.
+          await currentEpoch();
           await write(CHANGED);
           await signal.after(seen, stop);
         }

@@ -11,10 +11,15 @@ function fullDisk(error: unknown): string {
   return settings().postgresUrl === null ? `The disk of ${settings().dataDir}` : "PostgreSQL's disk";
 }
 
+/** Prisma quotes its own call, which tells an operator nothing, and gives the cause on the last line. */
+const PRISMA_CALL = /^\s*Invalid `[^`]*` invocation[^]*\n(?=.)/;
+
 /** Why a command failed, for the one who ran it. */
 export function describeFailure(error: unknown): string {
   if (isRefusal(error) || !(error instanceof Error)) return messageOf(error);
   if (isDiskFull(error)) return `${fullDisk(error)} is full. Make room on it, and run the command again.`;
+  if (isDatabaseUnavailable(error) && PRISMA_CALL.test(error.message))
+    return `The database is busy or out of reach. ${error.message.replace(PRISMA_CALL, "")}`;
   // A stack trace helps only with a fault of ours.
   return codeOf(error) !== undefined || isDatabaseUnavailable(error) ? error.message : String(error.stack);
 }

@@ -12,3 +12,13 @@ const PASSING_MESSAGE =
 export function isDatabaseUnavailable(error: unknown): boolean {
   return isDatabaseFault(error, { sqlstate: PASSING_SQLSTATE, message: PASSING_MESSAGE });
 }
+
+const AWAY = {
+  sqlstate: /^(?:08\w{3}|57P0[1-3]|25006)$/,
+  message: /ECONNRE|Can't reach database|closed the connection|Connection terminated|connection error/i,
+};
+
+/** Whether PostgreSQL is stopped, starting or failing over, which lasts longer than being busy does. */
+export function isDatabaseAway(error: unknown): boolean {
+  return isDatabaseFault(error, AWAY);
+}

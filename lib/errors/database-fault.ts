@@ -13,6 +13,13 @@ interface WrappedError {
   meta?: { driverAdapterError?: unknown };
 }
 
+/** The code that PostgreSQL gave, however deep Prisma has wrapped it. */
+export function sqlstateOf(error: unknown): string | undefined {
+  if (typeof error !== "object" || error === null) return undefined;
+  const { originalCode, cause, meta } = error as WrappedError;
+  return typeof originalCode === "string" ? originalCode : sqlstateOf(cause ?? meta?.driverAdapterError);
+}
+
 /** Whether an error, or one that it wraps, shows either sign. */
 export function isDatabaseFault(error: unknown, signs: FaultSigns): boolean {
   if (typeof error !== "object" || error === null) return false;

@@ -35,3 +35,8 @@ export function codeOf(error: unknown): string | undefined {
 export function overloaded(): Refusal {
   return new Refusal(503, "overloaded", "The server has more requests than it can hold. Send this one again shortly.");
 }
+
+/** How long the sender of a request that got 503 should wait. */
+export function retrySecondsOf({ extra }: Refusal): number {
+  return typeof extra.retry_after === "number" ? extra.retry_after : 1;
+}

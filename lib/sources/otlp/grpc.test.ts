@@ -26,6 +26,12 @@ test("a message is read wherever its bytes are split, and refused unless it has 
   await expect(read(whole, whole)).rejects.toThrow("exactly one message");
 });
 
+test("a refusal that names its pause asks for that one", () => {
+  const away = failureTrailers(new Refusal(503, "unavailable", "Away.", { retry_after: 3 }));
+  const { details } = decode("Status", Buffer.from(away["grpc-status-details-bin"], "base64"));
+  expect(decode("RetryInfo", details[0].value)).toEqual({ retryDelay: { seconds: 3 } });
+});
+
 test("a busy server says when to try again, and a request that is too large is not asked for again", () => {
   const busy = failureTrailers(overloaded());
   const { code, details } = decode("Status", Buffer.from(busy["grpc-status-details-bin"], "base64"));

@@ -1,6 +1,6 @@
 // gRPC's wire format, as far as OTLP's unary calls use it.
 import protobuf from "protobufjs/minimal.js";
-import { Refusal } from "../../errors/refusal";
+import { Refusal, retrySecondsOf } from "../../errors/refusal";
 import { INVALID_ARGUMENT, statusMessage } from "./reply";
 
 const PREFIX_BYTES = 5;
@@ -12,7 +12,6 @@ export const UNIMPLEMENTED = 12;
 const CODES: Readonly<Record<number, number>> = { 401: 16, 403: 7, 415: UNIMPLEMENTED, 500: 13, 503: UNAVAILABLE };
 
 const RETRY_INFO = "type.googleapis.com/google.rpc.RetryInfo";
-const RETRY_SECONDS = 1;
 
 export interface GrpcMessage {
   isCompressed: boolean;
@@ -53,19 +52,19 @@ export function framed(message: Uint8Array): Buffer {
 }
 
 /** A `google.rpc.Status` whose one detail says when to try again. */
-function withRetryInfo(message: string): Buffer {
+function withRetryInfo(refusal: Refusal): Buffer {
   const detail = protobuf.Writer.create().uint32(0x1a).fork().uint32(0x0a).string(RETRY_INFO);
-  detail.uint32(0x12).fork().uint32(0x0a).fork().uint32(0x08).int64(RETRY_SECONDS).ldelim().ldelim().ldelim();
-  return Buffer.concat([statusMessage(UNAVAILABLE, message), detail.finish()]);
+  detail.uint32(0x12).fork().uint32(0x0a).fork().uint32(0x08).int64(retrySecondsOf(refusal)).ldelim().ldelim().ldelim();
+  return Buffer.concat([statusMessage(UNAVAILABLE, refusal.message), detail.finish()]);
 }
 
 export function failureTrailers(
-  { status, message }: Refusal,
-  code = CODES[status] ?? INVALID_ARGUMENT,
+  refusal: Refusal,
+  code = CODES[refusal.status] ?? INVALID_ARGUMENT,
 ): Record<string, string> {
   return {
     "grpc-status": String(code),
-    "grpc-message": encodeURIComponent(message.toWellFormed()),
-    ...(code === UNAVAILABLE && { "grpc-status-details-bin": withRetryInfo(message).toString("base64") }),
+    "grpc-message": encodeURIComponent(refusal.message.toWellFormed()),
+    ...(code === UNAVAILABLE && { "grpc-status-details-bin": withRetryInfo(refusal).toString("base64") }),
   };
 }

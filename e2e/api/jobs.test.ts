@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { transaction } from "@/lib/db/client";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import * as client from "@/lib/db/client";
 import { Refusal } from "@/lib/errors/refusal";
 import { queueJob, type JobKind } from "@/lib/store/jobs/job";
 import { finishJob } from "@/lib/store/jobs/runner";
@@ -30,7 +30,7 @@ async function fourSteps(action: string, before = async (_step: number) => {}, o
       }
     },
   };
-  const id = await transaction((tx) => queueJob(tx, kind, { title: action, input: null }));
+  const id = await client.transaction((tx) => queueJob(tx, kind, { title: action, input: null }));
   const entries = () => site.sql(`SELECT "detail" FROM "AuditEntry" WHERE "action" = $1 ORDER BY "id"`, action);
   return {
     finish: () => finishJob(kind, id),
@@ -76,6 +76,22 @@ test("a job that fails says why, and later goes on from where it was", async () 
 test("a job that meets a full disk says so", async () => {
   const job = await fourSteps("cramped", () => Promise.reject(new Error("database or disk is full")));
   await expect(job.finish()).rejects.toThrow("The database's disk is full. Make room on it.");
+});
+
+const shutDown = () => Object.assign(new Error("das Datenbanksystem startet"), { code: "57P03" });
+
+test("a job that lost the database for a moment says so", async () => {
+  const job = await fourSteps("cut off", () => Promise.reject(shutDown()));
+  await expect(job.finish()).rejects.toThrow("The database was busy or out of reach. A running server tries again");
+});
+
+test("whoever waits for a job when the database goes away is told that it goes on", async () => {
+  const job = await fourSteps("waited for");
+  const away = vi.spyOn(client, "database").mockRejectedValue(shutDown());
+  onTestFinished(() => away.mockRestore());
+  await expect(job.finish()).rejects.toThrow("The work is not cancelled");
+  away.mockRestore();
+  expect([await job.finish(), await job.steps()]).toEqual([4, "1234"]);
 });
 
 test("a job with a limit on failures is given up, and an error of its own shows no content", async () => {

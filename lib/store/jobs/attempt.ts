@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { database, transaction, type Prisma, type Rows, type Tx } from "../../db/client";
+import { isDatabaseUnavailable } from "../../db/unavailable";
 import { isDiskFull } from "../../errors/disk-full";
 import { isRefusal, messageOf } from "../../errors/refusal";
 import { logError } from "../../site/log";
@@ -19,7 +20,8 @@ class Interrupted extends Error {}
 /** Only a refusal's words are sure to hold no run content. */
 function causeOf(error: unknown): string {
   if (isRefusal(error)) return messageOf(error);
-  return isDiskFull(error) ? "The database's disk is full. Make room on it." : "The server's log has the cause.";
+  if (isDiskFull(error)) return "The database's disk is full. Make room on it.";
+  return isDatabaseUnavailable(error) ? "The database was busy or out of reach." : "The server's log has the cause.";
 }
 
 class HeldJob<Input, State> implements Attempt<Input, State> {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { database } from "../../db/client";
 import { query, sql } from "../../db/sql";
+import { isDatabaseAway } from "../../db/unavailable";
 import { Refusal } from "../../errors/refusal";
 import { HOUR_MS } from "../../site/durations";
 import { logError } from "../../site/log";
@@ -42,14 +43,10 @@ export function startJobs(kinds: readonly JobKind[]): void {
   });
 }
 
-/**
- * Waits for a job, and gives its last state. A server leaves the work to its background thread, and a command does it
- * itself unless another process is at it. If it fails, or others take longer than `patienceMs`, it stays queued.
- */
-export async function finishJob<Input, State>(
+async function watchJob<Input, State>(
   kind: JobKind<Input, State>,
   id: string,
-  patienceMs = Infinity,
+  patienceMs: number,
 ): Promise<State | null> {
   const db = await database();
   for (const deadline = performance.now() + patienceMs; ;) {
@@ -64,4 +61,21 @@ export async function finishJob<Input, State>(
     else if (performance.now() < deadline) await sleep(WATCH_EVERY_MS);
     else throw new Refusal(503, JOB_UNFINISHED, `${job.title} is still under way.`);
   }
+}
+
+/**
+ * Waits for a job, and gives its last state. A server leaves the work to its background thread, and a command does it
+ * itself unless another process is at it. If it fails, or others take longer than `patienceMs`, it stays queued.
+ */
+export async function finishJob<Input, State>(
+  kind: JobKind<Input, State>,
+  id: string,
+  patienceMs = Infinity,
+): Promise<State | null> {
+  return watchJob(kind, id, patienceMs).catch((error: unknown) => {
+    if (!isDatabaseAway(error)) throw error;
+    // The job is committed, so a plain failure would say that nothing was deleted or changed.
+    const outlook = "The work is not cancelled: a running server finishes it once the database is back.";
+    throw new Refusal(503, JOB_UNFINISHED, `The database went out of reach. ${outlook}`);
+  });
 }

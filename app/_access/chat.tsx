@@ -17,6 +17,7 @@ const STATES: Record<ConversationView["state"], string | null> = {
 
 function gapOf({ role, missing }: Turn): string {
   if (missing === "no_reply") return "The assistant stopped without a reply.";
+  if (missing === "unclear") return "This message is not shown, since it may hold the assistant’s internal text.";
   if (missing === "may_be_draft") return "This reply is not shown, since it may not be final.";
   return `This ${role === "user" ? "message" : "reply"} was ${missing === "erased" ? "erased" : "not recorded"}.`;
 }

@@ -4,8 +4,8 @@ import { codeOf } from "../../errors/refusal";
 import type { RunName } from "../../evidence/run-id";
 import type { Status } from "../../outline/status";
 import { conversationAmong } from "../../outline/tree/one-conversation";
-import { spokenIn, type Spoken, type Turn } from "../../outline/tree/spoken";
-import { unknownVoiceOf } from "../../outline/tree/voice";
+import { spokenIn, unclearTurnOf, type Spoken, type Turn } from "../../outline/tree/spoken";
+import { markOf, unknownVoiceOf } from "../../outline/tree/voice";
 import { FAR, readEnds } from "../../reader/exchanges";
 import { NOT_BEGUN, type OpenedRun } from "../../reader/open-run";
 import { openSpoken } from "../../reader/open-spoken";
@@ -31,15 +31,16 @@ function unreadable({ view }: OpenedRun): Said {
     { role: "user", text: null, missing: "not_recorded" },
     { role: "assistant", text: null, missing: "not_recorded" },
   ];
+  const words = { turns, question: null, reply: null, unanswered: [] };
   return {
-    exchanges: [{ turns, voice: unknownVoiceOf(view.agent), resumes: false, isPaused: false, isUnsure: false }],
+    exchanges: [{ ...words, voice: unknownVoiceOf(view.agent), resumes: false, isPaused: false, isUnsure: false }],
     truncated: false,
   };
 }
 
 function sizeOf({ exchanges }: Said): number {
-  const turns = exchanges.flatMap((exchange) => exchange.turns);
-  return turns.reduce((size, { text }) => size + (text?.length ?? 0), 1 + exchanges.length * VOICE_SIZE);
+  const texts = exchanges.flatMap(({ question, reply }) => [question, reply]);
+  return texts.reduce((size, text) => size + (text?.length ?? 0), 1 + exchanges.length * VOICE_SIZE);
 }
 
 // An open page asks every second, and nearly all of a thread has ended. A run that is rewritten gets a new key.
@@ -59,6 +60,18 @@ function turnsWithCauses({ turns, run }: OfRun): Turn[] {
   // An open run has no turn until its question comes, and an erased one will never get it.
   if (turns.length === 0) return [{ role: "user", text: null, missing: "erased" }];
   return turns.map((turn) => (turn.missing === "not_recorded" ? { ...turn, missing: "erased" } : turn));
+}
+
+/** Of several messages that came at once, any may be retrieved context, unless those before the last are earlier turns. */
+function withSureQuestions(exchanges: readonly OfRun[]): OfRun[] {
+  const asked = new Set<string>();
+  return exchanges.map((each) => {
+    const isSure = each.unanswered.every((mark) => asked.has(mark));
+    if (isSure && each.question !== null) asked.add(markOf(each.question));
+    return isSure
+      ? each
+      : { ...each, turns: each.turns.map((turn) => (turn.role === "user" ? unclearTurnOf("user") : turn)) };
+  });
 }
 
 async function readSaid(run: OpenedRun, isPaused: boolean): Promise<Said> {
@@ -133,7 +146,7 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
   // Until a run has made its first call, there may be little to tell it by.
   const isBeginning = ({ run, voice }: OfRun): boolean =>
     run.row.status === "running" && voice.agent === first?.voice.agent;
-  const said = shown.flatMap(turnsWithCauses);
+  const said = withSureQuestions(shown).flatMap(turnsWithCauses);
   return {
     turns: viewer.kind === "link" ? turnsForLink(said, viewer.noBreakpoints) : said,
     state: unsure.some(isBeginning) ? "working" : stateOf(runs),

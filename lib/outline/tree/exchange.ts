@@ -5,7 +5,7 @@ import { isAside } from "../asides";
 import { toolCallsIn } from "../turn/asks";
 import { inputOfCall, inputOfStep, inputOfText, type Input } from "../turn/input";
 import { callText, questionIn } from "../turn/pause";
-import { replyOfStep } from "../turn/reply";
+import { replyOfEnding } from "../turn/rivals";
 import { runAnswerOf, draftOf, type Answer, type AnswerOrigin } from "./answer";
 import { callsByVoice, invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf } from "./last-act";
@@ -103,7 +103,8 @@ async function outcomeOf(
   if (error !== null || !(isOver || isPaused)) return outcome;
   const closing = ending === null ? undefined : await read(ending);
   if (isPaused) return { ...outcome, question: questionIn(closing) ?? (await questionOf(invocation, read)) };
-  const text = replyOfStep(closing)?.text ?? null;
+  const returned = closing === undefined || invocation.root === null ? undefined : await bodyAt(invocation.root, read);
+  const text = replyOfEnding(closing, returned)?.text ?? null;
   const answer: Answer | null = text === null ? await runAnswerOf(invocation, read) : { text, from: "run" };
   return { ...outcome, answer, draft: answer === null ? await draftOf(invocation, read) : null };
 }

@@ -29,8 +29,7 @@ const NEAR = 3;
 const MIN_QUOTE = 8;
 
 function heardOf<Each extends Spoken>(exchange: Each, at: number): Heard<Each> {
-  const textOf = (role: string): string | null => exchange.turns.find((turn) => turn.role === role)?.text ?? null;
-  const [question, reply] = [textOf("user"), textOf("assistant")];
+  const { question, reply } = exchange;
   const [asked, answered] = [markOf(question ?? ""), markOf(question ?? "", reply ?? "")];
   return { exchange, at, question, reply, asked, answered, quotes: 0, repeats: false, mayBorrow: false };
 }

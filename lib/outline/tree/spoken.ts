@@ -4,7 +4,9 @@ import type { EventItem } from "../../feed/items";
 import { asObject, asString, type Json } from "../../json/value";
 import { textOf } from "../conversation/message";
 import { inputOfCall, inputOfStep, type Input } from "../turn/input";
+import { isTemplate, withoutThoughts } from "../turn/own-words";
 import { replyOfStep, wordsOfCall } from "../turn/reply";
+import { replyOfEnding } from "../turn/rivals";
 import { isOutlived, resultOfWorkflow } from "./answer";
 import { isCarriedOver } from "./carried-over";
 import { finalityOf, type Finality } from "./finality";
@@ -12,11 +14,12 @@ import { invocationsOf, saysOfItself, type Invocation } from "./invocation";
 import { lastActOf, type LastAct } from "./last-act";
 import { bodyAt, type ReadPayload } from "./read-bodies";
 import { relayedInputOf, relayedReplyOf } from "./relayed";
+import { sureReplyOf } from "./sure-reply";
 import type { Status } from "../status";
 import type { Tree, TreeNode } from "./tree";
-import { SERVING_KINDS, voiceOf, type Voice } from "./voice";
+import { markOf, SERVING_KINDS, voiceOf, type Voice } from "./voice";
 
-export const GAPS = ["not_recorded", "no_reply", "erased", "may_be_draft"] as const;
+export const GAPS = ["not_recorded", "no_reply", "erased", "may_be_draft", "unclear"] as const;
 
 export interface Turn {
   role: "user" | "assistant";
@@ -30,6 +33,11 @@ export interface Turn {
 /** One time that a run was asked. Only its turns may be shown. */
 export interface Spoken {
   turns: Turn[];
+  /** What was asked and replied, even where that is unclear. It ties turns together, and is never shown. */
+  question: string | null;
+  reply: string | null;
+  /** Marks of the user's messages that came with the question, with no reply between. */
+  unanswered: string[];
   voice: Voice;
   resumes: boolean;
   isPaused: boolean;
@@ -48,13 +56,14 @@ export interface SpokenRun {
   read: ReadPayload;
 }
 
-// Open models write their reasoning before the reply, and it quotes the system prompt.
-const THOUGHTS = /^\s*<(think|thinking)>.*?(?:<\/\1>\s*|$)/s;
-
 type Ending = "replied" | "failed" | "open";
 
 function turnOf(role: Turn["role"], text: string | null | undefined): Turn {
   return text ? { role, text } : { role, text: null, missing: "not_recorded" };
+}
+
+export function unclearTurnOf(role: Turn["role"]): Turn {
+  return { role, text: null, missing: "unclear" };
 }
 
 /** A program may end its run well while its graph waits, and give the draft as its own answer. */
@@ -64,10 +73,12 @@ function replyTurnOf(text: string | null, finality: Finality): Turn {
   return { role: "assistant", text, may_be_draft: true };
 }
 
-/** Only the last message is surely new: one before it may be history that was never answered, or retrieved context. */
+/** Of a message with several texts, nothing says which the program added. */
 function userTurnsOf(input: Input | null): Turn[] {
-  const text = textOf(input?.messages.slice(-1) ?? []);
-  return input?.resumes && input.messages.length === 0 ? [] : [turnOf("user", text)];
+  if (input?.resumes && input.messages.length === 0) return [];
+  const texts = input?.messages.at(-1)?.parts.flatMap((part) => (part.type === "text" ? part.text : [])) ?? [];
+  const isUnclear = input?.hasRival || texts.length > 1 || texts.some(isTemplate);
+  return [isUnclear ? unclearTurnOf("user") : turnOf("user", texts[0])];
 }
 
 function isOpen(status: Status): boolean {
@@ -116,11 +127,11 @@ async function replyOf(invocation: Invocation, act: LastAct, read: ReadPayload):
   return words?.isFinal ? words.text : null;
 }
 
-/** The part of a reply that this run said to its user. */
+/** The reply, if it is this run that gave it. */
 async function saidOf(reply: string | null, { root, nodes }: Invocation, read: ReadPayload): Promise<string | null> {
   if (reply === null) return null;
   if (root !== null && root.step.kind !== "model" && (await isCarriedOver(reply, root, nodes, read))) return null;
-  return reply.replace(THOUGHTS, "");
+  return reply;
 }
 
 function endingOfRun({ status, isPaused }: SpokenRun): Ending {
@@ -146,7 +157,7 @@ export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> 
   const prompt = asString(asObject(opening?.data.spec).prompt);
   const begun = prompt ? { input: [{ role: "user", content: prompt }] } : await payloadOf(opening, read);
   const closed = await payloadOf(tree.ending, read);
-  const [given, returned] = [inputOfStep(begun), replyOfStep(closed)];
+  const given = inputOfStep(begun);
 
   const spoken: Spoken[] = [];
   for (const [index, invocation] of invocations.entries()) {
@@ -156,22 +167,39 @@ export async function spokenIn(run: SpokenRun, most: number): Promise<Spoken[]> 
     const input = (index === 0 ? given : null) ?? (await inputOf(root, act, read));
     // Many clients send the root only when it ends.
     const turns = input !== null || !isLast || !isOpen(run.status) ? userTurnsOf(input) : [];
-    const question = turns[0]?.text ?? null;
+    const said = (input?.messages ?? []).map((message) => textOf([message]));
+    const question = said.at(-1) || null;
+    const unanswered = said.slice(0, -1).flatMap((text) => (text === "" ? [] : markOf(text)));
+    const body = root === null ? undefined : await bodyAt(root, read);
 
     const ending = isLast ? endingOfRun(run) : endingOf(invocation);
     if (ending === "failed") turns.push({ role: "assistant", text: null, missing: "no_reply" });
     const finality = asObject(closed).child_waiting ? "draft" : await finalityOf(invocation, run.isSealed, read);
+    let reply: string | null = null;
     if (ending === "replied") {
-      const reply = isLast && returned ? returned.text : await replyOf(invocation, act, read);
-      turns.push(replyTurnOf(await saidOf(reply, invocation, read), finality));
+      const returned = isLast ? replyOfEnding(closed, body) : null;
+      const whole = await saidOf(returned ? returned.text : await replyOf(invocation, act, read), invocation, read);
+      // A tracer's ending may only repeat the reply in its root's state.
+      const source = returned && replyOfStep(body)?.text !== whole ? closed : body;
+      const sure = whole && (await sureReplyOf(whole, source, invocation, read));
+      turns.push(whole && sure === null ? unclearTurnOf("assistant") : replyTurnOf(sure, finality));
+      reply = (finality !== "draft" && whole && withoutThoughts(whole)) || null;
     }
     const isUnsure = isLast && isOpen(run.status) ? finality === "unsure" : turns.some((turn) => turn.may_be_draft);
 
-    const body = root === null ? undefined : await bodyAt(root, read);
     const asked = { agent: run.agent, input: body ?? begun, output: body ?? closed, question };
     // A root that is no witness of the conversation still says what kind of run this is.
     const voice = await voiceOf(root ?? all[0]?.root ?? null, act, asked, read);
-    spoken.push({ turns, voice, resumes: input?.resumes ?? false, isPaused: ending === "open", isUnsure });
+    spoken.push({
+      turns,
+      question,
+      reply,
+      unanswered,
+      voice,
+      resumes: input?.resumes ?? false,
+      isPaused: ending === "open",
+      isUnsure,
+    });
   }
   return spoken;
 }

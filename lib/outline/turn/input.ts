@@ -1,10 +1,10 @@
 import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
 import { splitHistory } from "../conversation/history";
-import type { Message, Part } from "../conversation/message";
+import { textOf, type Message, type Part } from "../conversation/message";
 import { isAddedByGenkit } from "../conversation/parts";
 import { conversationOf } from "../conversation/read";
 import { closingWordsOf } from "./reply";
-import { conversationIn, isStateWithText, isWords, parsed } from "./state";
+import { conversationIn, isPhrase, isStateWithText, isWords, parsed } from "./state";
 
 /** What one step was newly given, without the history that came with it. */
 export interface Input {
@@ -14,11 +14,16 @@ export interface Input {
   resumes: boolean;
   /** What it was resumed with. */
   decision?: Json;
+  /** Another key has words that may as well be the user's. */
+  hasRival?: true;
 }
 
 /** Where applications and frameworks keep the user's words, likeliest first. */
-const INPUT_KEYS = `question query new_message user_message user_input message messages input prompt user_prompt task
-  text content contents inputs kwargs args`.split(/\s+/);
+const INPUT_KEYS = `question new_message user_message user_input user_query userMessage userInput userQuery message
+  messages query input user_prompt prompt task text content contents inputs kwargs args`.split(/\s+/);
+/** These may as well hold instructions or a document. */
+const VAGUE_KEYS = ["prompt", "task", "text", "content"];
+const PROGRAMS_KEY = /system|instruction|context|history|description|name$/i;
 const MAX_DEPTH = 4;
 const MAX_BARE_DECISION = 200;
 const RESUMED: Input = { messages: [], resumes: true };
@@ -78,6 +83,18 @@ export function answersPause(payload: Json | undefined): boolean {
   return (command.resume ?? null) !== null && ("goto" in command || command.lg_name === "Command");
 }
 
+function hasRival(fields: Readonly<JsonObject>, chosen: string, input: Input, depth: number): boolean {
+  const isVague = VAGUE_KEYS.includes(chosen);
+  const words = textOf(input.messages.slice(-1));
+  return Object.keys(fields).some((key) => {
+    if (key === chosen || (VAGUE_KEYS.includes(key) && !isVague)) return false;
+    if (!INPUT_KEYS.includes(key))
+      return isVague && !PROGRAMS_KEY.test(key) && isPhrase(fields[key]) && fields[key] !== words;
+    const other = textOf(inputOfValue(fields[key], depth + 1)?.messages.slice(-1) ?? []);
+    return other !== "" && !other.includes(words);
+  });
+}
+
 function inputOfValue(given: Json | undefined, depth: number): Input | null {
   if (given === undefined || depth > MAX_DEPTH) return null;
   const value = parsed(given);
@@ -92,7 +109,7 @@ function inputOfValue(given: Json | undefined, depth: number): Input | null {
     // A function's arguments are no conversation, and nothing says which of several is the user's.
     if (key === "args" && asArray(fields.args).filter(isWords).length > 1) continue;
     const input = inputOfValue(fields[key], depth + 1);
-    if (input !== null) return input;
+    if (input !== null) return hasRival(fields, key, input, depth) ? { ...input, hasRival: true } : input;
   }
   return null;
 }

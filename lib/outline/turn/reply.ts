@@ -10,7 +10,8 @@ export interface Reply {
 }
 
 /** Where applications and frameworks keep a reply. The first outrank a conversation, and the others give way to one. */
-export const ANSWER_KEYS = ["answer", "final_answer", "finalAnswer", "final_output", "finalOutput", "final_response"];
+export const ANSWER_KEYS =
+  "final_answer finalAnswer final_output finalOutput final_response finalResponse answer".split(" ");
 const OUTPUT_KEYS = "output outputs response reply result generation completion message text content raw".split(" ");
 const MAX_DEPTH = 4;
 

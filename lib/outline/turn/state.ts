@@ -19,6 +19,11 @@ export function isWords(value: Json | undefined): value is string {
   return typeof value === "string" && value.trim() !== "" && !DATA_TEXT.test(value);
 }
 
+/** More than an id, a route or a grade. Some scripts have no spaces. */
+export function isPhrase(value: Json | undefined): boolean {
+  return isWords(value) && /[^!-~]/.test(value.trim());
+}
+
 /** A printed LangChain message names no role, so its fields have to tell. */
 export function printedMessageOf(value: Json): JsonObject | undefined {
   const fields = typeof value === "string" && value.startsWith("content=") ? fieldsOf(value) : undefined;

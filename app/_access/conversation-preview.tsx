@@ -54,6 +54,20 @@ function Drafts({ noBreakpoints }: Pick<ConversationPreviewProps, "noBreakpoints
   );
 }
 
+const DOUBTS = { user: "a prompt or added context", assistant: "a draft, a review or data" };
+
+function Unclear({ conversation: { turns } }: { conversation: ConversationView }): ReactElement | null {
+  const roles = turns.filter(({ missing }) => missing === "unclear").map(({ role }) => role);
+  if (roles.length === 0) return null;
+  return (
+    <Notice tone="warn" className="mb-3">
+      Only you see this note. The link withholds {plural(roles.length, "message")} that may hold{" "}
+      {[...new Set(roles)].map((role) => DOUBTS[role]).join(", or ")}. Trace a function that takes only the user’s words
+      and returns only the reply. Even then, JSON or a <code>Context:</code> line may be withheld.
+    </Notice>
+  );
+}
+
 /** What a conversation link to the run would read. */
 export function ConversationPreview({ run, thread, noBreakpoints, className }: ConversationPreviewProps): ReactElement {
   const path = withQuery(`${runApiPath(run)}/conversation`, { thread: thread ? 1 : null });
@@ -69,6 +83,7 @@ export function ConversationPreview({ run, thread, noBreakpoints, className }: C
       ) : (
         <>
           <LeftOut conversation={value} />
+          <Unclear conversation={value} />
           {value.may_have_drafts && <Drafts noBreakpoints={noBreakpoints} />}
           <Chat conversation={{ ...value, turns: turnsForLink(value.turns, noBreakpoints?.checked ?? false) }} />
         </>

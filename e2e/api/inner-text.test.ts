@@ -1,5 +1,7 @@
 // What a conversation link shows of one turn, with real LangGraph.js. All that the user never saw holds "backstage".
 import { RunnableLambda } from "@langchain/core/runnables";
+import { tool } from "@langchain/core/tools";
+import { FakeListChatModel } from "@langchain/core/utils/testing";
 import { Annotation, Command, MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Runglass } from "@/sdk/src";
@@ -20,9 +22,10 @@ afterAll(() => site.close());
 
 const [ASKED, REPLY, INNER] = ["Where is my parcel?", "It is in Bern.", "Words from backstage"];
 const KEYS = "question answer finalAnswer response safeResponse output moderated result content feedback blocked";
+const EXTRA_KEYS = "language department log responseType toolResponse spoken error";
 const State = Annotation.Root({
   ...MessagesAnnotation.spec,
-  ...Object.fromEntries(KEYS.split(" ").map((key) => [key, Annotation()])),
+  ...Object.fromEntries(`${KEYS} ${EXTRA_KEYS}`.split(" ").map((key) => [key, Annotation()])),
 });
 
 const user = (content: unknown) => ({ role: "user", content });
@@ -54,6 +57,9 @@ test.each([
   ["an answer after the agents' talk", [says(INNER), { answer: REPLY }]],
   ["a reply that was graded and let through", [{ response: REPLY }, { feedback: INNER, blocked: false }]],
   ["a reply to a critic who speaks as a user", [says(INNER), { messages: [user("More backstage")] }, says(REPLY)]],
+  ["a reply that was labelled", [says(REPLY), { language: "Brazilian Portuguese", department: "Customer Care" }]],
+  ["a reply that was logged", [says(REPLY), { log: `${INNER}.`, result: "ok" }]],
+  ["a reply beside its type and its tool's", [{ response: REPLY, responseType: "faq", toolResponse: INNER }]],
   ["structured output", [says(JSON.stringify({ reasoning: INNER, answer: REPLY }))]],
   ["structured output in a fence", [says(`\`\`\`json\n${JSON.stringify({ why: INNER, reply: REPLY })}\n\`\`\``)]],
   ["a reply after reasoning", [says(`<reasoning>${INNER}</reasoning>\n${REPLY}`)]],
@@ -67,6 +73,10 @@ test.each([
   ["a guardrail wrote in a command", [{ response: INNER }, new Command({ update: { moderated: REPLY } })]],
   ["a guardrail wrote a message", [{ answer: INNER }, says(REPLY)]],
   ["a guardrail wrote beside the messages", [says(INNER), { output: REPLY }]],
+  ["a guardrail wrote a word", [{ response: INNER }, { moderated: "[removed]" }]],
+  ["a guardrail wrote a short result", [{ response: INNER }, { result: "Not allowed" }]],
+  ["a guardrail wrote an error", [{ response: INNER }, { error: "Against policy" }]],
+  ["a later sentence has a key of no known kind", [{ response: INNER }, { spoken: "无法回答。" }]],
   ["a guardrail only said no", [{ response: INNER }, { blocked: true }]],
   ["one node wrote two replies", [{ response: INNER, safeResponse: REPLY }]],
   ["a critic spoke last", [says(REPLY), says(INNER)]],
@@ -104,6 +114,52 @@ test("a supervisor's reply after a hand-back is shown, and a critic's after its 
   expect(await shown(checked, asked)).toEqual([ASKED, "unclear"]);
 });
 
+test("a model's words under a key that may hold a document are shown, though the program signed them", async () => {
+  const model = new FakeListChatModel({ responses: [REPLY] });
+  const signed = new StateGraph(State)
+    .addNode("sign", async (_, config) => ({ result: `${(await model.invoke(ASKED, config)).text} Ann` }))
+    .addEdge("__start__", "sign");
+  expect(await shown(signed.compile(), asked)).toEqual([ASKED, `${REPLY} Ann`]);
+});
+
+/** Nodes in a row that each say something, the last of them the reply. */
+function team(names: string[]) {
+  const nodes = names.map((name, at): [string, () => object] => [
+    name,
+    () => says(at < names.length - 1 ? INNER : REPLY),
+  ]);
+  return new StateGraph(State).addSequence(nodes).addEdge("__start__", names[0]).compile();
+}
+
+test.each([
+  ["triage billing", REPLY],
+  ["acknowledge agent", REPLY],
+  ["researcher writer", REPLY],
+  ["triage summarise", "unclear"],
+  ["triage billing tone", "unclear"],
+  ["writer grade_answer", "unclear"],
+])("where the nodes %s speak in turn, a link has: %s", async (names, text) => {
+  expect(await shown(team(names.split(" ")), asked)).toEqual([ASKED, text]);
+});
+
+test.each([
+  [true, REPLY],
+  [false, "unclear"],
+])("a lead that speaks right after its worker is shown only if it hands over by a tool: %s", async (hasTool, text) => {
+  const transfer = tool(() => INNER, { name: "transfer" });
+  const led = new StateGraph(State)
+    .addNode("lead", async ({ messages }, config) => {
+      if (messages.length > 1) return says(REPLY);
+      if (hasTool) await transfer.invoke("clerk", config);
+      return {};
+    })
+    .addNode("clerk", () => says(INNER))
+    .addEdge("__start__", "lead")
+    .addConditionalEdges("lead", ({ messages }) => (messages.length > 1 ? "__end__" : "clerk"))
+    .addEdge("clerk", "lead");
+  expect(await shown(led.compile(), asked)).toEqual([ASKED, text]);
+});
+
 test("a run's answer is its state's final one, though the tracer ends the run with the draft", async () => {
   const trace = runglass.trace();
   await graph({ answer: INNER }, { finalAnswer: REPLY }).invoke(asked, { callbacks: [trace] });
@@ -132,6 +188,8 @@ test.each([
   { messages: [user(INNER), { role: "assistant", content: INNER }, user(ASKED)] },
   { prompt: INNER, user_query: ASKED },
   { system: INNER, prompt: ASKED },
+  { text: ASKED, language: "Brazilian Portuguese", customer: "Ann Lee" },
+  { query: ASKED, messages: [user(`${INNER}. ${ASKED}`)] },
   { input: ASKED, context: INNER },
   { question: ASKED, ...asked },
 ])("a link has the user's message in %j", async (input) => {

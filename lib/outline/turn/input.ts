@@ -3,6 +3,7 @@ import { splitHistory } from "../conversation/history";
 import { textOf, type Message, type Part } from "../conversation/message";
 import { isAddedByGenkit } from "../conversation/parts";
 import { conversationOf } from "../conversation/read";
+import { isBookkeepingKey } from "./key-names";
 import { closingWordsOf } from "./reply";
 import { conversationIn, isPhrase, isStateWithText, isWords, parsed } from "./state";
 
@@ -20,10 +21,10 @@ export interface Input {
 
 /** Where applications and frameworks keep the user's words, likeliest first. */
 const INPUT_KEYS = `question new_message user_message user_input user_query userMessage userInput userQuery message
-  messages query input user_prompt prompt task text content contents inputs kwargs args`.split(/\s+/);
+  query messages input user_prompt prompt task text content contents inputs kwargs args`.split(/\s+/);
 /** These may as well hold instructions or a document. */
 const VAGUE_KEYS = ["prompt", "task", "text", "content"];
-const PROGRAMS_KEY = /system|instruction|context|history|description|name$/i;
+const PROGRAMS_KEY = /system|instruction|context|history|description|name$|^(?:customer|channel|country|city|plan)$/i;
 const MAX_DEPTH = 4;
 const MAX_BARE_DECISION = 200;
 const RESUMED: Input = { messages: [], resumes: true };
@@ -89,7 +90,9 @@ function hasRival(fields: Readonly<JsonObject>, chosen: string, input: Input, de
   return Object.keys(fields).some((key) => {
     if (key === chosen || (VAGUE_KEYS.includes(key) && !isVague)) return false;
     if (!INPUT_KEYS.includes(key))
-      return isVague && !PROGRAMS_KEY.test(key) && isPhrase(fields[key]) && fields[key] !== words;
+      return (
+        isVague && !PROGRAMS_KEY.test(key) && !isBookkeepingKey(key) && isPhrase(fields[key]) && fields[key] !== words
+      );
     const other = textOf(inputOfValue(fields[key], depth + 1)?.messages.slice(-1) ?? []);
     return other !== "" && !other.includes(words);
   });

@@ -1,13 +1,11 @@
 // A state has many keys, and the program alone knows which it gave to its user. These say where that is in doubt.
 import { asObject, isObject, type Json, type JsonObject } from "../../json/value";
+import { isRemarkKey, isReplyKey, isTextKey } from "./key-names";
 import { outputOf, replyOfStep, type Reply } from "./reply";
-import { isPhrase, parsed } from "./state";
+import { isPhrase, isSentence, parsed } from "./state";
 
 const REPLY = /final|answer|response|reply/i;
 const FINAL = /^final/i;
-/** Keys whose names say that they are about a reply, or came before it. */
-const REMARK =
-  /feedback|critiq|grade|score|reason|explanation|summary|title|draft|raw|initial|original|question|query|context|source|status|(?:_id|Id|_at|At)$/;
 const VAGUE = ["text", "content", "result", "raw"];
 const REFUSES = /blocked|flagged|unsafe|rejected|violat/i;
 const PASSES = /safe|approved|passed|allowed|valid/i;
@@ -50,11 +48,13 @@ export function changesIn(body: Json | undefined): Fields {
   return Object.fromEntries(Object.entries(fields).filter(isNew));
 }
 
-function otherWordsIn(fields: Fields, reply: string): [key: string, words: string][] {
-  return Object.keys(fields).flatMap((key): [string, string][] => {
+/** The keys with other words that may be for the user. A label, such as "order status", needs a reply's key for that. */
+function keysOfOtherWords(fields: Fields, reply: string): string[] {
+  return Object.keys(fields).filter((key) => {
+    if (isRemarkKey(key) && !FINAL.test(key)) return false;
     const words = wordsUnder(key, fields[key]);
-    const isRemark = REMARK.test(key) && !FINAL.test(key);
-    return words === null || words.includes(reply) || isRemark ? [] : [[key, words]];
+    if (words === null || words.includes(reply)) return false;
+    return isReplyKey(key) || (isTextKey(key) ? isPhrase(words) : isSentence(words));
   });
 }
 
@@ -63,16 +63,14 @@ export function hasRival(fields: Fields, reply: string): boolean {
   const keys = keysHolding(fields, reply);
   const rival = keys.some((key) => FINAL.test(key)) ? FINAL : REPLY;
   const isWithin = (key: string): boolean => hasRival(asObject(parsed(fields[key] ?? null)), reply);
-  return otherWordsIn(fields, reply).some(([key]) => rival.test(key)) || keys.some(isWithin);
+  return keysOfOtherWords(fields, reply).some((key) => rival.test(key)) || keys.some(isWithin);
 }
 
 /** Whether a later step may have put other words in a reply's place, or turned it down. */
 export function mayReplace(fields: Fields, reply: string): boolean {
   const isVeto = (key: string): boolean =>
     REFUSES.test(key) ? fields[key] === true : PASSES.test(key) && fields[key] === false;
-  const isReply = ([key, words]: [string, string]): boolean =>
-    isPhrase(words) || REPLY.test(key) || key === "messages" || key === "output";
-  return Object.keys(fields).some(isVeto) || otherWordsIn(fields, reply).some(isReply);
+  return Object.keys(fields).some(isVeto) || keysOfOtherWords(fields, reply).length > 0;
 }
 
 /** In a state, such a key may as well hold a document or a query's rows. */

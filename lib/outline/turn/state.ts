@@ -24,6 +24,11 @@ export function isPhrase(value: Json | undefined): boolean {
   return isWords(value) && /[^!-~]/.test(value.trim());
 }
 
+/** More than a label: it ends as a sentence does, or has more letters than a few words have. */
+export function isSentence(text: string): boolean {
+  return isPhrase(text) && /\p{Sentence_Terminal}$|^(?:\P{L}*\p{L}){17}/u.test(text.trim());
+}
+
 /** A printed LangChain message names no role, so its fields have to tell. */
 export function printedMessageOf(value: Json): JsonObject | undefined {
   const fields = typeof value === "string" && value.startsWith("content=") ? fieldsOf(value) : undefined;

@@ -76,12 +76,13 @@ test("Markdown tells a handled failure from the run's, and says which step a not
 });
 
 test.each([
-  [100, "0.000015"],
-  [1_234_567, "0.1852"],
-])("Markdown gives the cost of %i tokens as %s dollars", async (input_tokens, cost) => {
+  [100, "$0.000015"],
+  // So long a prompt may have been cached, and the call does not say.
+  [1_234_567, "at most $0.1852"],
+])("Markdown gives the cost of %i tokens as %s", async (input_tokens, cost) => {
   const call = event("model_called", { span_id: "m", model: "gpt-4o-mini", input_tokens, output_tokens: 0 });
   const { id } = await (await site.writer()).append(call, event("run_completed"));
-  expect(await engineer.text(`${runPath(id)}/markdown`)).toContain(`- Cost: $${cost}\n`);
+  expect(await engineer.text(`${runPath(id)}/markdown`)).toContain(`- Cost: ${cost}\n`);
 });
 
 test("Markdown stays bounded for a huge run", async () => {

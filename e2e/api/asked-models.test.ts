@@ -32,6 +32,9 @@ test.each([
   ["is open", [begun("a")], [ALIAS]],
   ["was answered", [begun("a"), answered("a", MODEL)], [MODEL]],
   ["was answered, though its start came late", [answered("a", MODEL), begun("a")], [MODEL]],
+  ["was answered, and then amended", [answered("a", MODEL), call("step_amended", "a", ALIAS)], [MODEL]],
+  ["was amended, and then answered", [begun("a"), call("step_amended", "a", ALIAS), answered("a", MODEL)], [MODEL]],
+  ["is named only by an amendment", [answered("a"), call("step_amended", "a", ALIAS)], [ALIAS]],
   ["was answered for a hidden name", [begun("a", PATH), answered("a", MODEL)], [MODEL]],
   ["ended with no name", [begun("a"), answered("a")], [ALIAS]],
   ["is open beside one that was answered", [begun("a"), begun("b"), answered("a", MODEL)], [MODEL, ALIAS]],
@@ -50,14 +53,18 @@ test.each([
   expect(await modelsOf(apart.id)).toEqual(expected);
 });
 
-test("the same holds for LangSmith's client, which sends a slow call's start by itself", async () => {
+test.each(["first", "last"])("the same holds for LangSmith's client, whose start of a call comes %s", async (when) => {
   const [id, { token }] = [randomUUID(), await site.ingest()];
   const send = (method: string, path: string, body: object) =>
     fetch(`${site.url}/langsmith${path}`, { method, headers: { "x-api-key": token }, body: JSON.stringify(body) });
   const extra = { metadata: { ls_model_name: ALIAS } };
-  await send("POST", "/runs", { id, name: "ChatOpenAI", run_type: "llm", start_time: Date.now(), inputs: {}, extra });
-  expect(await modelsOf(id)).toEqual([ALIAS]);
+  const start = { id, name: "ChatOpenAI", run_type: "llm", start_time: Date.now(), inputs: {}, extra };
+  if (when === "first") {
+    await send("POST", "/runs", start);
+    expect(await modelsOf(id)).toEqual([ALIAS]);
+  }
   const outputs = { model: MODEL, choices: [{ message: { role: "assistant", content: "Hello" } }] };
-  await send("PATCH", `/runs/${id}`, { run_type: "llm", end_time: Date.now(), outputs, extra });
+  await send("PATCH", `/runs/${id}`, { trace_id: id, run_type: "llm", end_time: Date.now(), outputs, extra });
+  if (when === "last") await send("POST", "/runs", start);
   expect(await modelsOf(id)).toEqual([MODEL]);
 });

@@ -61,6 +61,8 @@ function putLabel(labels: Map<string, Label>, label: Label): void {
 export class RunIndexer {
   /** The totals have changed, or an admin's price has. */
   needsPricing = false;
+  /** It was an admin's price that changed. */
+  isRepriced = false;
   private readonly tally: Tally<PricedUsage>;
   private readonly labels = new Map<string, Label>();
   private readonly dropped = new Map<string, Label>();
@@ -151,9 +153,9 @@ export class RunIndexer {
     const { summary, labels } = this;
     const was = summary.asked && modelOfCall(row.shape);
     for (const label of noteShape(summary, row, atNames, step, whole)) putLabel(labels, label);
-    const isStart = step.phase === "start";
-    const now = isStart || was?.isOpen ? modelOfCall(row.shape) : null;
-    for (const label of noteCalled(summary, step, whole, isStart && now !== null)) putLabel(labels, label);
+    const isAsking = step.phase !== "end";
+    const now = isAsking || was?.isOpen ? modelOfCall(row.shape) : null;
+    for (const label of noteCalled(summary, step, whole, isAsking && now !== null)) putLabel(labels, label);
     if (now !== null) putLabel(labels, addModel(summary, now));
 
     const dropped = was?.isOpen ? dropModel(summary, was) : null;

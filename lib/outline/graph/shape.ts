@@ -28,8 +28,8 @@ export function learnShape(known: Shape | null, event: ShownEvent, said: StepEve
   learnBasics(shape, event, said.phase);
   shape.isCancelled = shape.failed && (known?.isCancelled || isCancellation(event.data));
   const named = shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel);
-  // A start that comes late has only the model that was asked for.
-  shape.called = said.phase === "start" ? (called ?? named) : (named ?? called);
+  // A start that comes late, as itself or as an amendment, has only the model that was asked for.
+  shape.called = said.phase === "end" ? (named ?? called) : (called ?? named);
   return shape;
 }
 

@@ -240,6 +240,13 @@ test("a run of very many models keeps a small summary and right totals, also at 
   expect(await costs()).toEqual(Array(3).fill("5.002500"));
   await admin.send("DELETE", "/api/prices?model=early-1500", undefined);
   expect(await costs()).toEqual(Array(3).fill("4.002500"));
+
+  // Dated snapshots, from before and after a price for a model that is already counted apart.
+  await writer.append(call("e", "early-1-2025-01-01"));
+  await price("early-1", 1000);
+  expect(await costs()).toEqual(Array(3).fill("6.002500"));
+  await writer.append(call("f", "early-1-20250202"));
+  expect(await costs()).toEqual(Array(3).fill("7.002500"));
 });
 
 test("the Connect page can wait for one key's first run, whatever other keys send", async () => {

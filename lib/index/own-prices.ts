@@ -4,6 +4,7 @@ import type { CallUsage } from "../outline/step-event";
 import { countedUsage } from "../outline/tally/tallied-step";
 import { countUsage, emptyTotals, MAX_MODELS, type PricedUsage } from "../outline/totals";
 import type { RunIndexer } from "./indexer";
+import type { IndexedStep } from "./steps";
 
 // A price is dollars for a million tokens, and a cost is billionths of a dollar.
 const COST_UNITS_PER_PRICE = 1000;
@@ -47,14 +48,25 @@ export function costOfCall(
 }
 
 /** Gives each priced model an entry of its own, where a run has so many that the rest are counted together. */
-async function countApart(tx: Tx, { summary: { totals }, steps }: RunIndexer): Promise<void> {
-  const priced = await query<Pick<Rows.OwnPrice, "model">>(tx, sql`SELECT "model" FROM "OwnPrice"`);
-  const missing = new Set<string | null>(priced.map(({ model }) => model));
-  for (const { model } of totals) missing.delete(model);
-  if (missing.size === 0) return;
-  // An entry that stays empty remembers that the steps have been read for it.
+async function countApart(tx: Tx, { summary: { totals }, steps, isRepriced }: RunIndexer): Promise<void> {
+  const rows = await query<Pick<Rows.OwnPrice, "model">>(tx, sql`SELECT "model" FROM "OwnPrice"`);
+  const priced = new Set(rows.map(({ model }) => model));
+  // A price has any number of snapshots, and a summary must stay small.
+  const room = 2 * MAX_MODELS + priced.size - totals.length;
+  if (priced.size === 0 || room <= 0) return;
+  const apart = new Set(totals.map(({ model }) => model));
+  const missingIn = (some: Iterable<IndexedStep>): string[] =>
+    [...new Set(Array.from(some, (step) => countedUsage(step)?.model ?? null))].filter(
+      (model): model is string =>
+        model !== null && !apart.has(model) && (priced.has(model) || priced.has(undatedNameOf(model))),
+    );
+  // Only a new price is a reason to look beyond the steps that have just changed.
+  if (!isRepriced && missingIn(steps.changed).length === 0) return;
+
+  const all = await steps.withUsage();
+  const missing = new Set<string | null>(missingIn(all).slice(0, room));
   totals.push(...Array.from(missing, emptyTotals));
-  for (const step of await steps.withUsage()) {
+  for (const step of all) {
     const usage = countedUsage(step);
     if (usage === null || !missing.has(usage.model)) continue;
     countUsage(totals, { ...usage, model: null }, -1);

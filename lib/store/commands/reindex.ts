@@ -18,6 +18,7 @@ export interface RebuiltIndex {
 
 export async function reprice(draft: RunDraft): Promise<void> {
   draft.indexer.needsPricing = true;
+  draft.indexer.isRepriced = true;
   draft.touch();
 }
 

@@ -86,6 +86,18 @@ describe("search", () => {
     expect(await idsFor(reader, { q: `${message} zq` })).toEqual([]);
   });
 
+  test("a typed backslash may be part of a path in any case, or begin an escape", async () => {
+    const note = `${String.raw`CORP\Tom opened C:/Temp/Reports`}\nwarehouse`;
+    const writer = await site.writer("paths", "closed");
+    await writer.append(event("run_created"), event("tool_called", { span_id: "open", tool: "read", note }));
+    const [reader, below] = await Promise.all([memberOf({ closed: "bodies" }), memberOf({ closed: "usage" })]);
+    for (const q of [String.raw`corp\tom`, String.raw`c:\temp\reports`, String.raw`Reports\nwarehouse`]) {
+      expect([q, await idsFor(reader, { q })]).toEqual([q, ["paths"]]);
+      expect(await idsFor(below, { q })).toEqual([]);
+    }
+    expect(await idsFor(reader, { q: String.raw`corp\tim` })).toEqual([]);
+  });
+
   test("below bodies finds names alone, and quotes nothing else", async () => {
     expect(await idsFor(finance, { q: "timeout" })).toEqual([]);
     expect((await firstFor(support, "carrier")).match).toEqual({ step: "look", text: "ask_carrier", marks: [[4, 11]] });

@@ -89,7 +89,7 @@ async function candidatesIn(
   if (phrase === null) return find([], false);
 
   const asWords = search.byIdOnly ? [] : phrase.indexWords;
-  const words = await Promise.all(asWords.map((word) => wordTerm(word, level, projects)));
+  const words = await Promise.all(asWords.map((word) => wordTerm(phrase.spellingsOf(word), level, projects)));
   const endUsers = await endUserTerms(phrase.typed, part);
   return [
     ...(words.length === 0 ? [] : await find(words, false)),

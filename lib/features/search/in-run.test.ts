@@ -12,6 +12,7 @@ const BODY = {
   said: "I can't log in - write to jo@example.org 😡",
   chinese: "订单还没有到，请退款。订单号A7731",
   code: "a -> {}",
+  contents: "Returns..............12",
 };
 
 function isFound(query: string): boolean {
@@ -37,6 +38,7 @@ test.each([
   "log😡",
   "temp",
   "{}",
+  "Returns..............12",
   String.raw`Z\u00fcrich`,
 ])("%s is found as it was pasted", (query) => expect(isFound(query)).toBe(true));
 

@@ -6,7 +6,8 @@ import { readable, readingsOf } from "../../index/words/readings";
 
 /** Quotes, dashes and brackets differ from one keyboard or mail program to the next. */
 const PUNCTUATION = "[\\p{P}\\p{Cf}<>`\\s]";
-const GAPS = new RegExp(`${PUNCTUATION}+`, "u");
+const GAPS = new RegExp(`${PUNCTUATION}+`, "gu");
+const MAX_GAP = 9;
 const STANDS_ALONE = new RegExp(`[${UNSPACED}]+|${EMOJI}`, "gu");
 
 export interface Sought {
@@ -18,13 +19,17 @@ function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** The parts of `gpt-4o` or `1.5` must stand together. Punctuation is looked for only if nothing else was typed. */
+/** The parts of `gpt-4o` or `1.5` must stand together, though as far apart as they were typed. */
+function sourceOf(piece: string): string {
+  const widest = Math.max(MAX_GAP, ...(piece.match(GAPS) ?? []).map(({ length }) => length));
+  return piece.split(GAPS).filter(Boolean).map(literal).join(`${PUNCTUATION}{1,${widest}}`);
+}
+
+/** Punctuation is looked for only if nothing else was typed. */
 export function soughtBy(query: string): Sought {
   const typed = fold(readable(query)).trim();
   const pieces = typed.replace(STANDS_ALONE, " $& ").split(/\s+/).filter(Boolean);
-  const words = pieces
-    .map((piece) => piece.split(GAPS).filter(Boolean).map(literal).join(`${PUNCTUATION}{1,9}`))
-    .filter(Boolean);
+  const words = pieces.map(sourceOf).filter(Boolean);
   const sources = new Set(words.length > 0 ? words : pieces.map(literal));
   return { typed, words: Array.from(sources, (source) => new RegExp(source, "u")) };
 }

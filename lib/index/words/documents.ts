@@ -146,9 +146,11 @@ async function readWhole(term: Term): Promise<Term> {
   };
 }
 
-/** The projects' runs in which the level shows a word that begins with `word`. */
-export async function wordTerm(word: string, level: Level, projects: readonly string[]): Promise<Term> {
-  const prefixes = inEach(projects, reaches(level, "bodies") ? [NAMES + word, BODIES + word] : [NAMES + word]);
+/** The projects' runs in which the level shows a word that begins with one of `spellings`. */
+export async function wordTerm(spellings: readonly string[], level: Level, projects: readonly string[]): Promise<Term> {
+  const letters = reaches(level, "bodies") ? [NAMES, BODIES] : [NAMES];
+  const starts = letters.flatMap((letter) => spellings.map((word) => letter + word));
+  const prefixes = inEach(projects, starts);
   if (dialect() !== "sqlite")
     return { ...termOf(anyOf(prefixes, true), Infinity), among: (keys) => matchesAmong(keys, anyOf(prefixes, true)) };
 

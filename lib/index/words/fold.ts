@@ -26,9 +26,17 @@ const UNDECOMPOSED = new Map([
 ]);
 const ANY_UNDECOMPOSED = new RegExp(`[${[...UNDECOMPOSED.keys()].join("")}]`, "g");
 
+// Normalizing sorts each row of marks in quadratic time. No language has a row this long.
+const MAX_MARKS = 64;
+const ROW_OF_MARKS = new RegExp(`[\\p{M}\\uff9e\\uff9f]{${MAX_MARKS}}`, "gu");
+
+function normalized(text: string, form: "NFKD" | "NFC"): string {
+  return (text.length < MAX_MARKS ? text : text.replace(ROW_OF_MARKS, "$& ")).normalize(form);
+}
+
 /** Lower case without accents, as both the index and a query are. */
 export function fold(text: string): string {
   if (!NOT_ASCII.test(text)) return text.toLowerCase();
-  const bare = text.replace(SIGNS, " ").normalize("NFKD").toLowerCase().replace(DROPPED, "").normalize("NFC");
-  return bare.replace(ANY_UNDECOMPOSED, (letter) => UNDECOMPOSED.get(letter) ?? letter);
+  const bare = normalized(text.replace(SIGNS, " "), "NFKD").toLowerCase().replace(DROPPED, "");
+  return normalized(bare, "NFC").replace(ANY_UNDECOMPOSED, (letter) => UNDECOMPOSED.get(letter) ?? letter);
 }

@@ -28,10 +28,10 @@ async function keysOf(term: Term) {
 }
 
 test.each<[string, (projects: string[]) => Term | Promise<Term>]>([
-  ["a name", (projects) => wordTerm("lookup", "names", projects)],
-  ["a word", (projects) => wordTerm("secret499", "bodies", projects)],
-  ["the start of some words", (projects) => wordTerm("secret1", "bodies", projects)],
-  ["the start of very many", (projects) => wordTerm("secret", "bodies", projects)],
+  ["a name", (projects) => wordTerm(["lookup"], "names", projects)],
+  ["a word", (projects) => wordTerm(["secret499"], "bodies", projects)],
+  ["the start of some words", (projects) => wordTerm(["secret1"], "bodies", projects)],
+  ["the start of very many", (projects) => wordTerm(["secret"], "bodies", projects)],
   ["a step's id", (projects) => stepIdCandidates("00f067aa0ba902b7", projects)],
   ["a label", (projects) => labelTerm(["user"], ["buyer"], projects)],
 ])("%s is read in its own project alone", async (_, termIn) => {

@@ -25,3 +25,8 @@ test.each([
   const { text, marks } = phrase.excerpt(likelier);
   expect([text, marks.map(([from, to]) => text.slice(from, to))]).toEqual([stored.replace("\n", " "), marked]);
 });
+
+test("a path is quoted whole, though it was typed in another case", () => {
+  const { marks } = new Phrase(String.raw`corp\tom\reports`).excerpt("by CORP/Tom/Reports");
+  expect(marks).toEqual([[3, 19]]);
+});

@@ -11,6 +11,7 @@ const EXCERPT = 180;
 
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "gu");
 const SPACED_LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`;
+const AFTER_ESCAPE = new RegExp(`\\\\([nrt])((?:${SPACED_LETTER})+)`, "gu");
 const IS_EMOJI = new RegExp(EMOJI, "u");
 
 type Span = [from: number, to: number];
@@ -27,9 +28,9 @@ function unfolded(text: string, offset: number): number {
 }
 
 /** Words are letters, digits or an emoji, so they need no escaping. Of a typed `\temp`, the word is `emp`. */
-function patternOf(word: string, hasBackslash: boolean): RegExp {
+function patternOf(word: string, spellings: readonly string[], hasBackslash: boolean): RegExp {
   if (IS_EMOJI.test(word)) return new RegExp(word, "gu");
-  const atStart = `${word}(?<!${SPACED_LETTER}${word})`;
+  const atStart = spellings.map((each) => `${each}(?<!${SPACED_LETTER}${each})`).join("|");
   return new RegExp(hasBackslash ? `\\\\[nrt]${word}|${atStart}` : atStart, "gu");
 }
 
@@ -44,6 +45,7 @@ export class Phrase {
   readonly unproven: string[];
   private readonly whole: string;
   private readonly patterns: RegExp[];
+  private readonly uncut = new Map<string, string>();
 
   constructor(q: string) {
     this.typed = q.trim();
@@ -52,6 +54,10 @@ export class Phrase {
     const read = fold(readable(q));
     const unspaced = [...new Set(read.match(UNSPACED_RUN))];
     const spaced = wordsOf(read.replace(UNSPACED_RUN, " "));
+    for (const [, letter = "", rest = ""] of q.matchAll(AFTER_ESCAPE)) {
+      const [[cut], [written]] = [wordsOf(rest), wordsOf(letter + rest)];
+      if (cut !== undefined && written !== undefined) this.uncut.set(cut, written);
+    }
 
     const pairs = unspaced.flatMap((run) =>
       wordsOf(run).filter((word) => word === run || Array.from(word).length === 2),
@@ -62,9 +68,15 @@ export class Phrase {
     this.indexWords = words.slice(0, MAX_WORDS);
     this.unproven = [...unspaced.filter((run) => Array.from(run).length > 2), ...words.slice(MAX_WORDS)];
     this.patterns = [
-      ...spaced.map((word) => patternOf(word, q.includes("\\"))),
+      ...spaced.map((word) => patternOf(word, this.spellingsOf(word), q.includes("\\"))),
       ...unspaced.map((run) => new RegExp(run, "gu")),
     ];
+  }
+
+  /** Any of these will do for a word. A typed `\temp` may be a tab and `emp`, or name the folder `Temp`. */
+  spellingsOf(word: string): string[] {
+    const written = this.uncut.get(word);
+    return written === undefined ? [word] : [word, written];
   }
 
   /** From 0 for a folded text with none of the words, by 1 for all of them, to 2 for the phrase as it was typed. */

@@ -21,7 +21,7 @@ export interface RunsWhere {
 
 async function hasPhrase(phrase: Phrase, part: FilterPart): Promise<Sql> {
   const { projects, level } = part;
-  const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(word, level, projects)));
+  const words = await Promise.all(phrase.indexWords.map((word) => wordTerm(phrase.spellingsOf(word), level, projects)));
   const ways = [
     idTerm(phrase.ids, projects).holds,
     ...(await endUserTerms(phrase.typed, part)).map(({ holds }) => holds),

@@ -1,7 +1,7 @@
 // What a model's whole reply says about its call: LangChain's result, or any provider's own body.
-import { asArray, asObject, type Json, type JsonObject } from "../json/value";
+import { asArray, asObject, isObject, type Json, type JsonObject } from "../json/value";
 import type { Details } from "./fact";
-import { wordOf } from "./fields";
+import { countOf, wordOf } from "./fields";
 import { dollarsOf, fullestOf, usageOf } from "./usage";
 
 export type CallDetails = Pick<
@@ -16,6 +16,26 @@ function onceOf(value: Json | undefined): string | undefined {
   const word = wordOf(value);
   const period = word === undefined ? 0 : (word + word).indexOf(word, 1);
   return period > 2 ? word?.slice(0, period) : word;
+}
+
+// LangChain adds a configured version to the name that Azure gives, which may have one.
+const DATED_TWICE = /(-20\d\d-\d\d-\d\d)-20\d\d-\d\d-\d\d$/;
+
+function halved(counts: Fields): Fields {
+  const half = (value: Json): Json => (isObject(value) ? halved(value) : typeof value === "number" ? value / 2 : value);
+  return Object.fromEntries(Object.entries(counts).map(([key, value]) => [key, half(value)]));
+}
+
+/** LangChain's counts of a message, and the provider's beside them, with two of its habits undone. */
+function countsOf(message: Fields, about: Fields): [counted: Fields, raw: Fields] {
+  const [counted, raw] = [asObject(message.usage_metadata), asObject(about.usage)];
+  const [input, output, total] = [counted.input_tokens, counted.output_tokens, counted.total_tokens].map(countOf);
+  // LangChain.js adds up the numbers of a stream's chunks, and repeats the provider's counts in a chunk of its own.
+  if (input && raw.prompt_tokens === 2 * input) return [counted, halved(raw)];
+  // This integration has the thinking in its output, so the rest is what Gemini's own tools added to the prompt.
+  if (about.model_provider === "google_genai" && input && total)
+    return [{ ...counted, input_tokens: Math.max(input, total - (output ?? 0)) }, raw];
+  return [counted, raw];
 }
 
 /**
@@ -47,14 +67,16 @@ export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
     for (const place of from) for (const key of keys) if (wordOf(place[key])) return onceOf(place[key]);
   };
 
-  const model = modelOf(said(["model_name", "model", "modelVersion", "model_version"]), askedModel);
+  const answered = said(["model_name", "model", "modelVersion", "model_version"])?.replace(DATED_TWICE, "$1");
+  const model = modelOf(answered, askedModel);
+  const [counted, raw] = countsOf(message, about);
   // A batch's summary adds up all of its prompts, so it is read only where the reply has no counts of its own.
   const counts = [
-    message.usage_metadata,
-    reply.usage_metadata,
+    counted,
+    reply === message ? null : reply.usage_metadata,
     reply.usageMetadata,
     reply.usage,
-    about.usage,
+    raw,
     about.token_usage,
   ].map(asObject);
   const otherwise = [summary.token_usage, summary.tokenUsage, summary.usage, reply];
@@ -67,7 +89,9 @@ export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
       fullestOf(...counts.map((each) => usageOf(each, model))) ??
       otherwise.map((each) => usageOf(each, model)).find(Boolean),
     serviceTier:
-      said(["service_tier"], [...places, ...counts]) ?? details.flatMap((key) => tierOfKeys.exec(key)?.[1] ?? [])[0],
+      said(["service_tier"], [...places, ...counts]) ??
+      said(["type"], [asObject(about.serviceTier)]) ??
+      details.flatMap((key) => tierOfKeys.exec(key)?.[1] ?? [])[0],
     // LangSmith's name, and OpenRouter's.
     cost: counts.map(({ total_cost, cost }) => dollarsOf(total_cost ?? cost)).find(Boolean),
     responseId: said(["id", "responseId", "response_id"], [about, summary, reply]) ?? providersIdOf(message),

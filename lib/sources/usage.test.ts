@@ -33,8 +33,8 @@ function span(attributes: object, library = "app", name = "call") {
   return [...factsOfSpans(jsonDecoder.spans(Buffer.from(JSON.stringify(body))))][0];
 }
 
-function run(model: string, outputs: object) {
-  const extra = { metadata: { ls_model_name: model } };
+function run(model: string, outputs: object, settings = {}) {
+  const extra = { metadata: { ls_model_name: model }, invocation_params: settings };
   const post = [{ id: "a", trace_id: "a", run_type: "llm", end_time: AT, outputs, extra }];
   return [...factsOfUpload(readBatch(Buffer.from(JSON.stringify({ post }))))][0];
 }
@@ -499,4 +499,22 @@ describe("the model and its price", () => {
     expect(usageIn(run("gpt-5", { usage: { ...usage, cost: 0.5 } })).cost).toBe(500e6);
     expect(usageIn(run("gpt-5", { usage: { ...usage, cost: 0 } })).cost).toBe(125e6);
   });
+});
+
+test("the provider's counts, which LangChain.js doubles in a stream, count once", () => {
+  const details = { cached_tokens: 800, cache_write_tokens: 200 };
+  const usage = { prompt_tokens: 2000, completion_tokens: 200, prompt_tokens_details: details, cost: 0.5 };
+  const message = { response_metadata: { usage }, usage_metadata: { input_tokens: 1000, output_tokens: 100 } };
+  expect(run("openrouter/auto", { generations: [[{ message }]] })).toMatchObject({
+    step: { usage: { input: 1000, output: 100, cacheRead: 400, cacheWrite: 100 }, cost: 0.25 },
+  });
+});
+
+test.each([
+  [undefined, "priority"],
+  ["default", "default"],
+])("a call that asked for priority, and whose reply names the tier %s, is on %s", (service_tier, serviceTier) => {
+  const message = { response_metadata: { service_tier }, usage_metadata: { input_tokens: 1000, output_tokens: 100 } };
+  const fact = run("gpt-5", { generations: [[{ message }]] }, { service_tier: "priority" });
+  expect(fact).toMatchObject({ step: { serviceTier } });
 });

@@ -103,6 +103,8 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
     provider: isSpender ? (wordOf(metadata.ls_provider) ?? bodies.provider) : undefined,
     tool: name ?? bodies.tool,
     usage,
+    // LangChain.js leaves the tier out of a Chat Completions reply that was not streamed.
+    serviceTier: bodies.serviceTier ?? (usage && wordOf(settings.service_tier)),
     cost: bodies.cost ?? dollarsOf(asObject(metadata.usage_metadata).total_cost),
     firstTokenMs: firstTokenMsOf(events, startedAt),
     context: isRoot

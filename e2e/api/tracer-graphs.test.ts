@@ -4,7 +4,8 @@ import { StringOutputParser } from "@langchain/core/output_parsers";
 import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { ChatOpenAI } from "@langchain/openai";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { conversationOf, documentsOf } from "@/lib/outline/conversation/read";
 import { HelpPages } from "@/sdk/example/shop";
 import { Runglass, type Trace } from "@/sdk/src";
@@ -433,4 +434,31 @@ test("a call is priced by the model that answered, its tier and each kind of tok
   expectPriced(events("model_called"));
   expect(run.models).toContain("gpt-4o-2024-08-06");
   expect(run.models).not.toContain("support-deployment");
+});
+
+describe("ChatOpenAI", () => {
+  const usage = { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100 };
+  const said = { role: "assistant", content: "Yes" };
+
+  async function costOf(reply: Response, settings: object, stream: boolean) {
+    const configuration = { baseURL: site.url, fetch: async () => reply };
+    const model = new ChatOpenAI({ model: "gpt-5", apiKey: MODEL_KEY, maxRetries: 0, configuration, ...settings });
+    const trace = runglass.trace("Prices", { stream });
+    await model.invoke("Is it raining?", { callbacks: [trace] });
+    return (await recorded(trace)).run.cost_usd;
+  }
+
+  test("counts the cost in a stream's last chunk once", async () => {
+    const chunk = { choices: [{ index: 0, delta: said, finish_reason: "stop" }], usage: { ...usage, cost: 0.25 } };
+    expect(await costOf(new Response(`data: ${JSON.stringify(chunk)}\n\n`), {}, true)).toBe(0.25);
+  });
+
+  test("is priced on the tier that it asked for, unless it passes on another", async () => {
+    // gpt-5 costs $1.25 in and $10 out for a million tokens, and half of that on flex.
+    const whole = Response.json({ choices: [{ message: said }], usage, service_tier: "flex" });
+    expect(await costOf(whole, { service_tier: "flex" }, false)).toBe(0.001125);
+    const chunk = { choices: [{ index: 0, delta: said, finish_reason: "stop" }], usage, service_tier: "default" };
+    const downgraded = new Response(`data: ${JSON.stringify(chunk)}\n\n`);
+    expect(await costOf(downgraded, { service_tier: "priority" }, true)).toBe(0.00225);
+  });
 });

@@ -61,6 +61,37 @@ const CASES = [
     usage: counts(100, 10),
     recorded: { model: "acme/house-7b", runglass: { cost_usd: 0.25 } },
   },
+  {
+    asked: "gpt-4o",
+    about: { model_name: "gpt-4.1-2025-04-14-2025-04-14" },
+    usage: counts(100, 10),
+    recorded: { model: "gpt-4.1-2025-04-14" },
+  },
+  {
+    asked: "claude-sonnet-4-5",
+    about: {
+      usage: {
+        input_tokens: 100,
+        output_tokens: 10,
+        cache_creation_input_tokens: 900,
+        cache_creation: { ephemeral_5m_input_tokens: 300, ephemeral_1h_input_tokens: 600 },
+      },
+    },
+    usage: counts(1000, 10, { input_token_details: { cache_creation: 900 } }),
+    recorded: { input_tokens: 1000, runglass: { cache_write_tokens: 900, cache_write_1h_tokens: 600 } },
+  },
+  {
+    asked: "gemini-2.5-flash",
+    about: { model_provider: "google_genai" },
+    usage: counts(100, 60, { total_tokens: 9160, output_token_details: { reasoning: 50 } }),
+    recorded: { input_tokens: 9100, output_tokens: 60, runglass: { reasoning_tokens: 50 } },
+  },
+  {
+    asked: "amazon.nova-pro-v1:0",
+    about: { serviceTier: { type: "flex" } },
+    usage: counts(100, 10),
+    recorded: { runglass: { service_tier: "flex" } },
+  },
 ];
 
 export const PRICED_REPLIES = CASES.map(({ asked, about, usage }) => ({ asked, about, usage }));
@@ -71,7 +102,8 @@ export function expectPriced(calls) {
   expect(calls[0].data.runglass).not.toHaveProperty("service_tier");
   // The same reply has the same counts when LangSmith's client sends it.
   for (const [at, { asked, about, usage }] of CASES.entries()) {
-    const { model: _, ...call } = callOfReply({ response_metadata: about, usage_metadata: usage }, asked);
+    const reply = { response_metadata: about, usage_metadata: usage };
+    const { model: _, provider: __, ...call } = callOfReply(reply, asked);
     const { data } = eventOf({ phase: "end", runId: "", step: { id: calls[at].data.span_id, kind: "model", ...call } });
     expect(calls[at].data).toMatchObject(data);
   }

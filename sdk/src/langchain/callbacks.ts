@@ -88,7 +88,8 @@ export class Callbacks {
       const rest = this.#recording.hasBodies
         ? { tools: unlessEmpty(tools), parameters: unlessEmpty(parameters) && encode(parameters, { scrub: true }) }
         : {};
-      return { kind: "model", name, provider: wordOf(metadata?.ls_provider), input: prompts[0], rest };
+      const [provider, tier] = [wordOf(metadata?.ls_provider), wordOf(parameters.service_tier)];
+      return { kind: "model", name, provider, tier, input: prompts[0], rest };
     });
   }
 
@@ -115,7 +116,7 @@ export class Callbacks {
   }
 
   handleLLMEnd(result: unknown, id: string): Turn {
-    return this.#record(() => this.#tree.end(id, COMPLETED, modelResultOf(result, this.#tree.span(id)?.facts.name)));
+    return this.#record(() => this.#tree.end(id, COMPLETED, modelResultOf(result, this.#tree.span(id)?.facts)));
   }
 
   handleLLMError(error: unknown, id: string): Turn {

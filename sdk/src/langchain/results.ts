@@ -3,7 +3,7 @@ import { Encoded } from "../record/encode";
 import type { Ending } from "../record/ending";
 import type { SpanResult } from "../record/span";
 import { isMessage, textOf } from "../record/messages";
-import { spendOf } from "./spend";
+import { spendOf, type Asked } from "./spend";
 
 /** Tool calls that are also among a message's blocks are taken from its `tool_calls` alone. */
 function partsOfBlock(block: unknown): unknown[] {
@@ -31,7 +31,7 @@ function responseOf({ message, text }: Fields): unknown {
   return [{ kind: "response", parts }];
 }
 
-export function modelResultOf(result: unknown, asked = ""): SpanResult {
+export function modelResultOf(result: unknown, asked: Asked = {}): SpanResult {
   const { generations, llmOutput } = fieldsOf(result);
   const [first = {}, ...others] = listOf(generations).flat().map(fieldsOf);
   const message = fieldsOf(first.message);

@@ -1,9 +1,13 @@
 // What a model's reply says of the call's price: who answered, on which tier, and each kind of token.
 import { countOf, fieldsOf, wordOf, type Fields } from "../common/fields";
-import type { SpanResult } from "../record/span";
+import type { SpanFacts, SpanResult } from "../record/span";
+
+export type Asked = Partial<Pick<SpanFacts, "name" | "tier">>;
 
 const TIERS = ["flex", "priority", "fast", "batch", "scale"];
 const SNAPSHOT_DATE = /-20\d\d-?\d\d-?\d\d$/;
+// LangChain adds a configured version to the name that Azure gives, which may have one.
+const DATED_TWICE = /(-20\d\d-\d\d-\d\d)-20\d\d-\d\d-\d\d$/;
 // Their APIs count thinking beside the output.
 const THINKS_APART = /gemini|gemma|grok/i;
 
@@ -19,9 +23,11 @@ function saidIn(places: readonly Fields[], keys: readonly string[]): string | un
   return period > 2 ? word?.slice(0, period) : word;
 }
 
-function tokensOf(counted: Fields, older: Fields, model: string): Pick<SpanResult, "usage" | "spend"> {
+function tokensOf(counted: Fields, about: Fields, older: Fields, model: string): Pick<SpanResult, "usage" | "spend"> {
   const { input_token_details: inputs, output_token_details: outputs } = counted;
-  const hour = detailOf(inputs, "1h_input_tokens") ?? detailOf(inputs, "1hr_input_tokens");
+  // Anthropic's integration gives the lifetimes only in the provider's own counts.
+  const ownHour = detailOf(fieldsOf(about.usage).cache_creation, "1h_input_tokens");
+  const hour = detailOf(inputs, "1h_input_tokens") ?? detailOf(inputs, "1hr_input_tokens") ?? ownHour;
   // LangChain zeroes the sum where it gives the writes by lifetime.
   const byLifetime = (hour ?? 0) + (detailOf(inputs, "5m_input_tokens") ?? 0);
   const written = detailOf(inputs, "cache_creation");
@@ -37,7 +43,9 @@ function tokensOf(counted: Fields, older: Fields, model: string): Pick<SpanResul
   const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usage;
   const gap = usage.input === undefined ? 0 : (countOf(counted.total_tokens) ?? 0) - input - output;
   const cached = cacheRead + cacheWrite;
-  if (gap > 0 && (gap === reasoning || THINKS_APART.test(model)))
+  // This integration has the thinking in its output, so the rest is what Gemini's own tools added to the prompt.
+  if (gap > 0 && about.model_provider === "google_genai") usage.input = input + gap;
+  else if (gap > 0 && (gap === reasoning || THINKS_APART.test(model)))
     Object.assign(usage, { output: output + gap, reasoning: Math.max(reasoning, gap) });
   else if (cached > 0 && (gap >= cached || cached > input)) usage.input = input + cached;
 
@@ -51,31 +59,36 @@ function tokensOf(counted: Fields, older: Fields, model: string): Pick<SpanResul
   return { usage, spend };
 }
 
+/** LangChain adds up the numbers of a stream's chunks, and repeats the provider's counts in a chunk of its own. */
+function costOf(counted: Fields, raw: Fields): number | undefined {
+  const copies = (countOf(raw.prompt_tokens) ?? 0) / (countOf(counted.input_tokens) ?? 0);
+  // LangSmith's name, and OpenRouter's.
+  const cost = countOf(counted.total_cost) ?? (countOf(raw.cost) ?? 0) / (copies === 2 ? 2 : 1);
+  return cost || undefined;
+}
+
 /** `about` is what the provider said beside the message, and `summary` what LangChain gives for the whole batch. */
 export function spendOf(
   message: Fields,
   about: Fields,
   summary: Fields,
-  asked: string,
+  { name: asked = "", tier: askedTier }: Asked,
 ): Pick<SpanResult, "model" | "usage" | "spend"> {
   const counted = fieldsOf(message.usage_metadata);
   const raw = fieldsOf(about.usage ?? about.token_usage);
-  const answered = saidIn([about, summary], ["model_name", "model", "modelVersion", "model_version"]);
+  const said = saidIn([about, summary], ["model_name", "model", "modelVersion", "model_version"]);
+  const answered = said?.replace(DATED_TWICE, "$1");
   // A dated snapshot is the model that was asked for. Bedrock's ids also say where it ran, and the price depends on that.
   const model = answered?.replace(SNAPSHOT_DATE, "") === asked || asked.includes("anthropic.") ? undefined : answered;
+  // LangChain leaves the tier out of a Chat Completions reply that was not streamed.
   const tiers = [
-    saidIn([about, summary, raw], ["service_tier"]),
+    saidIn([about, summary, raw], ["service_tier"]) ?? saidIn([fieldsOf(about.serviceTier)], ["type"]) ?? askedTier,
     ...Object.keys(fieldsOf(counted.input_token_details)),
   ];
-  const { usage, spend } = tokensOf(counted, fieldsOf(summary.tokenUsage), model ?? asked);
+  const { usage, spend } = tokensOf(counted, about, fieldsOf(summary.tokenUsage), model ?? asked);
   return {
     model,
     usage,
-    spend: {
-      ...spend,
-      service_tier: TIERS.find((tier) => tiers.includes(tier)),
-      // LangSmith's name, and OpenRouter's.
-      cost_usd: countOf(counted.total_cost ?? raw.cost) || undefined,
-    },
+    spend: { ...spend, service_tier: TIERS.find((tier) => tiers.includes(tier)), cost_usd: costOf(counted, raw) },
   };
 }

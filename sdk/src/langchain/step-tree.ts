@@ -9,7 +9,7 @@ import { isFunctionalTask, isHidden, nodeOf, roundOf, taskOf, whoIn, type Start 
 
 const MOST_REMEMBERED = 10_000;
 
-export interface NewStep extends Pick<SpanFacts, "kind" | "name" | "provider"> {
+export interface NewStep extends Pick<SpanFacts, "kind" | "name" | "provider" | "tier"> {
   input: unknown;
   rest?: Fields;
   /** Asked only of a step that begins an invocation. */
@@ -83,6 +83,7 @@ export class StepTree {
       kind: !known && isChain ? "agent" : step.kind,
       name: step.name,
       provider: step.provider,
+      tier: step.tier,
       node: nodeOf(start),
       round: roundOf(start, step.name),
       isTask: isFunctionalTask(start, step.name),

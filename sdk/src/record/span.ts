@@ -14,6 +14,8 @@ export interface SpanFacts {
   kind: StepKind;
   name: string | undefined;
   provider?: string;
+  /** The service tier that a model call asked for. */
+  tier?: string;
   /** The graph's node that the step runs in, after the nodes of the graphs around it. */
   node?: string;
   /** For the node itself: the graph's round, which branches side by side share. */

@@ -38,7 +38,7 @@ def model_result(response: object, asked: str) -> Result:
     return Result(
         output=_response(first),
         model=model,
-        tokens=tokens_of(message, summary, model),
+        tokens=tokens_of(message, about, summary, model),
         billing=billing_of(message, about, summary),
         finish_reason=about.get("finish_reason") or about.get("stop_reason") or about.get("done_reason"),
         rest={

@@ -7,6 +7,8 @@ from .._record.messages import fields_of, member
 
 TIERS = ("flex", "priority", "fast", "batch", "scale")
 SNAPSHOT_DATE = re.compile(r"-20\d\d-?\d\d-?\d\d$")
+# LangChain adds a configured version to the name that Azure gives, which may have one.
+DATED_TWICE = re.compile(r"(-20\d\d-\d\d-\d\d)-20\d\d-\d\d-\d\d$")
 # Their APIs count thinking beside the output.
 THINKS_APART = re.compile("gemini|gemma|grok", re.IGNORECASE)
 
@@ -28,20 +30,25 @@ def _said(places: Iterable[object], *keys: str) -> str | None:
     return word[:period] if word and period > 2 else word
 
 
-def tokens_of(message: object, summary: object, model: str) -> dict[str, object]:
+def tokens_of(message: object, about: object, summary: object, model: str) -> dict[str, object]:
     usage, older = fields_of(member(message, "usage_metadata")), fields_of(member(summary, "token_usage"))
     inputs, outputs = usage.get("input_token_details"), usage.get("output_token_details")
     given = _count(usage.get("input_tokens", older.get("prompt_tokens")))
     made = _count(usage.get("output_tokens", older.get("completion_tokens")))
     read, written = _detail(inputs, "cache_read"), _detail(inputs, "cache_creation")
     reasoning, hour = _detail(outputs, "reasoning"), _detail(inputs, "1h_input_tokens", "1hr_input_tokens")
+    # Some integrations give the lifetimes only in the provider's own counts.
+    hour = hour or _detail(member(member(about, "usage"), "cache_creation"), "1h_input_tokens")
     # LangChain zeroes the sum where it gives the writes by lifetime.
     written = written or (hour or 0) + (_detail(inputs, "5m_input_tokens") or 0) or written
 
     # A total that is more than the two together shows what was counted beside them.
     gap = 0 if given is None else (_count(usage.get("total_tokens")) or 0) - given - (made or 0)
     cached = (read or 0) + (written or 0)
-    if gap > 0 and (gap == reasoning or THINKS_APART.search(model)):
+    if gap > 0 and member(about, "model_provider") == "google_genai":
+        # This integration has the thinking in its output, so the rest is what Gemini's own tools added to the prompt.
+        given = (given or 0) + gap
+    elif gap > 0 and (gap == reasoning or THINKS_APART.search(model)):
         made, reasoning = (made or 0) + gap, max(reasoning or 0, gap)
     elif cached > 0 and (gap >= cached or cached > (given or 0)):
         given = (given or 0) + cached
@@ -62,14 +69,16 @@ def tokens_of(message: object, summary: object, model: str) -> dict[str, object]
 
 def model_of(about: object, summary: object, asked: str) -> str:
     """`about` is what the provider said beside the message, and `summary` what LangChain gives for the whole batch."""
-    answered = _said((about, summary), "model_name", "model", "modelVersion", "model_version") or asked
+    said = _said((about, summary), "model_name", "model", "modelVersion", "model_version")
+    answered = DATED_TWICE.sub(r"\1", said) if said else asked
     # A dated snapshot is the model that was asked for. Bedrock's ids also say where it ran, which the price depends on.
     return asked if SNAPSHOT_DATE.sub("", answered) == asked or "anthropic." in asked else answered
 
 
 def billing_of(message: object, about: object, summary: object) -> dict[str, object]:
     usage, raw = member(message, "usage_metadata"), member(about, "usage") or member(about, "token_usage")
-    tiers = (_said((about, summary, raw), "service_tier"), *fields_of(member(usage, "input_token_details")))
+    said = _said((about, summary, raw), "service_tier") or _said((member(about, "serviceTier"),), "type")
+    tiers = (said, *fields_of(member(usage, "input_token_details")))
     # LangSmith's name, and OpenRouter's.
     cost = member(usage, "total_cost") or member(raw, "cost")
     return {

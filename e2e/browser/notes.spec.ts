@@ -152,23 +152,23 @@ test("a review goes through a list from the keyboard, though scoring shortens it
 });
 
 test("a half-typed score is kept until it is given, for its run and at its level", async ({ page, site }) => {
-  const [engineer] = await shop(site, "drafted");
+  const [engineer] = await shop(site, "half-typed");
   const typed = { name: "tone", value: "vault", comment: "It gave the vault’s code" };
   const boxOf = (part: string) => page.getByLabel(`Score’s ${part}`);
   async function expectBoxes(texts: Partial<typeof typed>): Promise<void> {
     for (const [part, text] of Object.entries(texts)) await expect(boxOf(part)).toHaveValue(text);
   }
   const empty = { name: "", value: "", comment: "" };
-  await open(page, engineer, "/p/drafted/runs/First?note=all");
+  await open(page, engineer, "/p/half-typed/runs/First?note=all");
   for (const [part, text] of Object.entries(typed)) await boxOf(part).fill(text);
   await page.getByRole("button", { name: "Close the notes" }).click();
   await page.keyboard.press("s");
   await expectBoxes(typed);
-  await open(page, engineer, "/p/drafted/runs/Second?note=all");
+  await open(page, engineer, "/p/half-typed/runs/Second?note=all");
   await expectBoxes(empty);
-  await open(page, engineer, "/p/drafted/runs/First?note=all&level=usage");
+  await open(page, engineer, "/p/half-typed/runs/First?note=all&level=usage");
   await expectBoxes({ name: "", value: "" });
-  await open(page, engineer, "/p/drafted/runs/First?note=all");
+  await open(page, engineer, "/p/half-typed/runs/First?note=all");
   await expectBoxes(typed);
 
   await page.route("**/First/scores", (route) => route.abort(), { times: 1 });

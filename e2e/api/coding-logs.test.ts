@@ -23,6 +23,7 @@ async function imported(...imports: Record<string, string>[]) {
     runs: async () => (await member.json("/api/runs")).runs,
     run: (id: string) => member.run(id, project),
     of: (id: string, route: string) => member.json(`${runPath(id, project)}/${route}`),
+    overview: () => member.json(`/api/projects/${project}/overview?since=2026-03-01&until=2026-03-02`),
     problems: async () => (await member.json(`/api/projects/${project}/problems`)).problems,
   };
 }
@@ -75,9 +76,9 @@ describe("a log of Claude Code", () => {
     expect(await run(ID)).toMatchObject({ input_tokens: 10, output_tokens: 9 });
   });
 
-  test("that was left before its last turn said anything has the answer before, which stays with its own question", async () => {
+  test("that was left before its last turn said anything is cancelled, and each answer stays with its own question", async () => {
     const { run, of } = await imported({ [ID]: logOf(ID, [...FIRST, asked(2, "Now ship it")]) });
-    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Built." });
+    expect(await run(ID)).toMatchObject({ status: "cancelled", flags: [], problem: null });
     expect((await of(ID, "exchanges")).exchanges.map(({ answer }) => answer)).toEqual(["Built.", null]);
   });
 
@@ -215,6 +216,51 @@ describe("a log of Claude Code", () => {
     const lines = [...FIRST, asked(2, "Test it", now), total(200), cut, asked(4, "[Request interrupted by user]", now)];
     const { of } = await imported(...lines.map((_, at) => ({ [ID]: logOf(ID, lines.slice(0, at + 1)) })));
     expect((await of(ID, "outline")).steps.filter(({ kind }) => kind === "model")).toHaveLength(2);
+  });
+
+  const used = (name: string) => replied(3, [{ type: "tool_use", id: "a", name, input: {} }], "tool_use");
+  const RESULT = asked(4, [{ type: "tool_result", tool_use_id: "a", content: "Done" }]);
+
+  test.each([
+    ["a reply", FIRST, [replied(3, "First I", null)], "cancelled", "cancelled"],
+    ["thinking", FIRST, [replied(3, [{ type: "thinking", thinking: "Hm" }], null)], "cancelled", "cancelled"],
+    ["a tool", FIRST, [used("Bash")], "cancelled", "completed"],
+    ["the wait for a reply", FIRST, [used("Bash"), RESULT], "cancelled", "completed"],
+    ["a typed result", FIRST, [used("StructuredOutput"), RESULT], "completed", "completed"],
+    ["an empty reply", FIRST, [replied(3, [])], "completed", "completed"],
+    [
+      "a reply of a version that logs no reasons",
+      [asked(0, "Build it"), replied(1, "Built.", null)],
+      [replied(3, "Tested.", null)],
+      "completed",
+      "completed",
+    ],
+  ])("that stops at %s says so, until it goes on", async (_, first, last, status, ofCall) => {
+    const lines = [...first, asked(2, "Test it"), ...last];
+    const { run, of, add } = await imported({ [ID]: logOf(ID, lines) });
+    expect(await run(ID)).toMatchObject({ status, problem: null });
+    expect((await of(ID, "outline")).steps.findLast(({ kind }) => kind === "model").status).toBe(ofCall);
+
+    const whole = { [ID]: logOf(ID, [...lines, replied(6, "Shipped.")]) };
+    await add(whole);
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", error: null });
+    expect((await of(ID, "outline")).steps).toEqual((await (await imported(whole)).of(ID, "outline")).steps);
+  });
+
+  test("that ends on a notice has completed", async () => {
+    const { run } = await imported({ [ID]: logOf(ID, [...FIRST, asked(2, "<task-notification></task-notification>")]) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Built." });
+  });
+
+  test("has no latency for calls whose duration it does not hold", async () => {
+    const boundary = line(9, "system", { subtype: "compact_boundary" });
+    const { of, overview } = await imported({ [ID]: logOf(ID, [...PRICED, TITLE, boundary]) });
+    const calls = (await of(ID, "outline")).steps.filter(({ kind }) => kind === "model");
+    expect(calls.map(({ duration_ms }) => duration_ms)).toEqual([1000, null, null]);
+    expect((await overview()).model).toMatchObject([
+      { name: "claude-opus-4-6", call_p50_ms: 1000 },
+      { call_p50_ms: null },
+    ]);
   });
 
   test("has a reply that was interrupted as cancelled", async () => {
@@ -460,6 +506,50 @@ describe("a log of Codex", () => {
     expect(callEnd).toBe(turnEnd);
   });
 
+  test.each<[string, Line[], string, string]>([
+    ["a reply", [BEGUN], "cancelled", "cancelled"],
+    ["a tool", [call("ls"), spent(200)], "cancelled", "completed"],
+    ["the wait for a reply", [call("ls"), spent(200), result("ls", "a.txt")], "cancelled", "completed"],
+    ["a last reply that is whole", [BEGUN, spent(200)], "completed", "completed"],
+  ])("that stops at %s says so, until it goes on", async (_, last, status, ofCall) => {
+    const first = turn("one", said("user", "Build it"), said("assistant", "Built."), spent(100));
+    const lines = [...first, event("task_started", { turn_id: "two" }), said("user", "Test it"), ...last];
+    const { run, of, add } = await imported({ [ID]: logOf({ id: ID }, lines) });
+    expect(await run(ID)).toMatchObject({ status, problem: null });
+    expect((await of(ID, "outline")).steps.findLast(({ kind }) => kind === "model").status).toBe(ofCall);
+
+    const whole = {
+      [ID]: logOf({ id: ID }, [...lines, said("assistant", "Tested."), spent(300), event("task_complete")]),
+    };
+    await add(whole);
+    const atOnce = await imported(whole);
+    const { answer, input_tokens, cost_is_partial } = await atOnce.run(ID);
+    expect(await run(ID)).toMatchObject({ status: "completed", error: null, answer, input_tokens, cost_is_partial });
+    expect((await of(ID, "outline")).steps).toEqual((await atOnce.of(ID, "outline")).steps);
+  });
+
+  test("that was killed and resumed has that turn as cancelled", async () => {
+    const killed = [event("task_started", { turn_id: "zero" }), said("user", "Look"), call("ls"), spent(100)];
+    const { run, of } = await imported({ [ID]: logOf({ id: ID }, [...killed, ...FIRST]) });
+    expect((await run(ID)).status).toBe("completed");
+    const turns = (await of(ID, "outline")).steps.filter(({ depth }) => depth === 0);
+    expect(turns.map(({ status }) => status)).toEqual(["cancelled", "completed"]);
+  });
+
+  test.each([
+    ["marks no turns", [said("user", "Build it"), said("assistant", "Built.")]],
+    ["has a message after its last turn", [...FIRST, said("user", "A note")]],
+  ])("that %s has completed with its last reply", async (_, lines) => {
+    const { run } = await imported({ [ID]: logOf({ id: ID }, lines) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Built." });
+  });
+
+  test("has no latency for a search of the web, which it logs only once", async () => {
+    const search: Line = ["response_item", { type: "web_search_call", action: { query: "tides" } }];
+    const { overview } = await imported({ [ID]: logOf({ id: ID }, turn("one", said("user", "Look"), search, BEGUN)) });
+    expect((await overview()).tool).toMatchObject([{ name: "web_search", calls: 1, call_p50_ms: null }]);
+  });
+
   test("whose last turn was interrupted is cancelled", async () => {
     const lines = [...FIRST, event("task_started", { turn_id: "two" }), said("user", "Test it"), event("turn_aborted")];
     const { run } = await imported({ [ID]: logOf({ id: ID }, lines) });
@@ -506,4 +596,22 @@ describe("a log of Codex", () => {
     const logs = { [ID]: logOf({ id: ID }, lines), [CHILD]: logOf({ id: CHILD, parent_thread_id: ID }, FIRST, 3) };
     expect(await treeOf(logs)).toContain("2 subagent");
   });
+});
+
+test.each([
+  ["its steps' times", (second: number) => timeAt(second), 2000],
+  ["no times", () => undefined, null],
+])("a trajectory with %s has only the durations that it holds", async (_, time, ofCall) => {
+  const tool_calls = [{ tool_call_id: "a", function_name: "ls", arguments: {} }];
+  const steps = [
+    { source: "user", message: "Look", timestamp: time(0) },
+    { source: "agent", message: "", tool_calls, observation: { results: [{ content: "a.txt" }] }, timestamp: time(2) },
+  ];
+  const { of } = await imported({
+    trajectory: JSON.stringify({ schema_version: "ATIF-v1.4", session_id: "s", steps }),
+  });
+  expect((await of("s", "outline")).steps.slice(1)).toMatchObject([
+    { kind: "model", duration_ms: ofCall },
+    { kind: "tool", duration_ms: null },
+  ]);
 });

@@ -399,6 +399,130 @@ describe("OpenLLMetry for JavaScript", () => {
   });
 });
 
+describe.each([
+  [6, "ai"],
+  [7, "gen_ai"],
+])("a stream of AI SDK %i", (version, library) => {
+  const said = (text: string) => json([{ role: "assistant", content: text }]);
+  /** The attributes of a span that ended for this reason, if it did. One that is whole has tokens. */
+  function ended(role: "agent" | "call", reason?: string, text?: string) {
+    const [legacy, operation] =
+      role === "agent" ? ["ai.streamText", "invoke_agent"] : ["ai.streamText.doStream", "chat"];
+    const named = version === 6 ? { "ai.operationId": legacy } : { "gen_ai.operation.name": operation };
+    const finish =
+      version === 6 ? { "ai.response.finishReason": reason } : { "gen_ai.response.finish_reasons": [reason] };
+    const words = version === 6 ? { "ai.response.text": text } : { "gen_ai.output.messages": said(text) };
+    return {
+      ...named,
+      "gen_ai.request.model": "gpt-4o-mini",
+      ...(reason && finish),
+      ...(text !== undefined && { ...words, "gen_ai.usage.input_tokens": 10 }),
+    };
+  }
+  const agent = (attributes: object) => ({ name: "invoke_agent support", end: 9, attributes: { ...attributes } });
+  const tool = version === 6 ? { "ai.operationId": "ai.toolCall" } : { "gen_ai.operation.name": "execute_tool" };
+  const ROUND = [
+    { parent: 1, attributes: ended("call", "tool-calls", "Looking.") },
+    { parent: 1, start: 1, end: 2, attributes: tool, ...threw("Error", "Station down") },
+  ];
+  const next = (attributes: object) => ({ parent: 1, start: 3, end: 4, attributes: { ...attributes } });
+  const brokenOff = agent(
+    version === 6 ? { ...ended("agent", "other"), "ai.response.toolCalls": "[]" } : ended("agent", "tool-calls"),
+  );
+  /** OpenInference's processor gives the tool's error to the root, and in version 2 to every later span. */
+  const processed = (steps: Options[]) =>
+    steps.map((step) => ({
+      ...(step.end !== undefined && step.end > 2 && failed("Station down")),
+      ...step,
+      attributes: { ...step.attributes, "openinference.span.kind": "CHAIN" },
+    }));
+
+  describe.each([
+    ["by itself", (steps: Options[]) => steps],
+    ["through OpenInference", processed],
+  ])("%s", (_, through) => {
+    test("that gets over a tool's error has completed, and only the tool has failed", async () => {
+      const steps = [agent(ended("agent", "stop", "Sorry.")), ...ROUND, next(ended("call", "stop", "Sorry."))];
+      const run = await send(library, through(steps));
+      expect(run).toMatchObject({ status: "completed", answer: "Sorry.", flags: ["step_failed"], problem: null });
+      const outline = await reader.json(`${runPath(run.id)}/outline`);
+      expect(outline.steps.filter(({ status }) => status === "failed")).toMatchObject([{ kind: "tool" }]);
+    });
+
+    test.each([true, false])("fails with its second call, the root sent first: %s", async (rootFirst) => {
+      const refused = { ...next(ended("call")), ...threw("AI_APICallError", "Slow down") };
+      const run = await send(library, through([brokenOff, ...ROUND, refused]), { rootFirst });
+      expect(run).not.toHaveProperty("unreported");
+      expect(run).toMatchObject({
+        status: "failed",
+        error: "AI_APICallError: Slow down",
+        failed_step: "gpt-4o-mini",
+      });
+    });
+
+    test("that is aborted after a round of tools is cancelled", async () => {
+      const root = version === 6 ? brokenOff : agent(ended("agent"));
+      expect(await send(library, through([root, ...ROUND]))).toMatchObject({ status: "cancelled", problem: null });
+    });
+
+    test("fails with an error in the middle of a reply, and not in the tool's words", async () => {
+      const steps = [agent(ended("agent", "error", "It is")), ...ROUND, next(ended("call", "error", "It is"))];
+      // Only version 7 says so by their status.
+      const marked = steps.map((step) =>
+        version === 7 && "end" in step && step.end > 2 ? { ...failed(""), ...step } : step,
+      );
+      const run = await send(library, through(marked));
+      expect(run).toMatchObject({ status: "failed", failed_step: "gpt-4o-mini" });
+      expect(run.error).not.toContain("Station");
+    });
+  });
+
+  test("keeps its answer under a request in which a later call fails", async () => {
+    const run = await send(library, [
+      { name: "POST /chat", end: 10 },
+      { ...agent(ended("agent", "stop", "Rain.")), parent: 1, end: 2 },
+      { parent: 2, attributes: ended("call", "stop", "Rain.") },
+      { ...next(ended("call")), ...threw("AI_APICallError", "Slow down") },
+    ]);
+    expect(run).toMatchObject({ status: "completed", answer: "Rain." });
+  });
+});
+
+describe("OpenAI's Agents SDK for JavaScript", () => {
+  const LIBRARY = "@arizeai/openinference-instrumentation-openai-agents";
+  const kind = (name: string, more = {}) => ({ "openinference.span.kind": name, ...more });
+  const agent = (name: string) => ({ name, attributes: kind("AGENT", { "graph.node.id": name }) });
+  const said = { "llm.output_messages.0.message.role": "assistant", "llm.output_messages.0.message.content": "Draft" };
+  const workflow = { name: "Agent workflow", end: 9, attributes: kind("AGENT") };
+  const main = { ...agent("Triage"), parent: 1, end: 8 };
+  const turn = { name: "turn", parent: 2, end: 7, attributes: kind("CHAIN") };
+  const reply = { parent: 3, attributes: kind("LLM", said) };
+  const tool = { name: "ask", parent: 3, start: 2, end: 6, attributes: kind("TOOL", { "output.value": "Rain" }) };
+  const tooMany = { ...threw("Error", "Max turns exceeded"), ...failed('Max turns exceeded: {"max_turns":1}') };
+
+  test.each<[string, Options[]]>([
+    ["the limit on turns", [workflow, { ...main, ...tooMany }, turn, reply, tool]],
+    ["that limit, with no task's span", [{ ...workflow, ...tooMany }, { ...main, ...tooMany }, turn, reply, tool]],
+    ["a reply of the wrong type", [workflow, main, { ...turn, ...failed("Invalid output type: no: {}") }, reply]],
+  ])("completes where a handler takes over from %s, with no answer since none is sent", async (_, steps) => {
+    const run = await send(LIBRARY, steps);
+    expect(run).toMatchObject({ status: "completed", answer: null, flags: ["step_failed"], problem: null });
+    expect(run).not.toHaveProperty("unreported");
+  });
+
+  test("has a tool that was turned down as cancelled, and no flag for it", async () => {
+    const refusal = failed('Not today: {"error":"Tool execution for call_1 was manually rejected by user."}');
+    const steps = [workflow, main, turn, { ...tool, end: 3, ...refusal }, { ...reply, start: 4, end: 5 }];
+    expect(await send(LIBRARY, steps)).toMatchObject({ status: "completed", answer: "Draft", flags: [] });
+  });
+
+  test.each([true, false])("stops on a tool that got over its own agent's error, root first: %s", async (rootFirst) => {
+    const helper = { ...agent("Helper"), parent: 5, start: 3, end: 4, ...failed('Error in agent run: {"error":"No"}') };
+    const run = await send(LIBRARY, [workflow, main, turn, reply, tool, helper], { rootFirst });
+    expect(run).toMatchObject({ status: "completed", answer: "Rain", flags: ["step_failed"] });
+  });
+});
+
 describe("AI SDK 7", () => {
   const request = { type: "tool_approval_request", approval_id: "a1", tool_call_id: "c1" };
   const response = { type: "tool_approval_response", approval_id: "a1", approved: false, reason: "Too much" };

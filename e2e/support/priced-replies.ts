@@ -86,6 +86,22 @@ const CASES = [
     usage: counts(100, 60, { total_tokens: 9160, output_token_details: { reasoning: 50 } }),
     recorded: { input_tokens: 9100, output_tokens: 60, runglass: { reasoning_tokens: 50 } },
   },
+  ...[
+    { provider: "google-vertexai", output: 60 },
+    { provider: "google_vertexai", output: 10 },
+    { provider: undefined, output: 10 },
+  ].map(({ provider, output }) => ({
+    asked: "gemini-2.5-flash",
+    about: { model_provider: provider },
+    usage: counts(100, output, { total_tokens: 9160, output_token_details: { reasoning: 50 } }),
+    recorded: { input_tokens: 9100, output_tokens: 60, runglass: { reasoning_tokens: 50 } },
+  })),
+  ...["google-vertexai", "google_vertexai"].map((model_provider) => ({
+    asked: "gemini-2.0-flash",
+    about: { model_provider },
+    usage: counts(100, 10, { total_tokens: 9110 }),
+    recorded: { input_tokens: 9100, output_tokens: 10 },
+  })),
   {
     asked: "amazon.nova-pro-v1:0",
     about: { serviceTier: { type: "flex" } },

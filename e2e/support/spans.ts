@@ -5,20 +5,24 @@ export const newTraceId = () => randomBytes(16).toString("hex");
 
 const spanIdOf = (number: number) => number.toString(16).padStart(16, "0");
 
+type Value = string | number | string[];
+
 interface SpanOptions {
   parent?: number;
   /** Seconds into the trace. */
   start?: number;
   end?: number;
-  attributes?: Record<string, string | number>;
+  attributes?: Record<string, Value>;
   [field: string]: unknown;
 }
 
-export function keyValues(attributes: Record<string, string | number>) {
-  return Object.entries(attributes).map(([key, value]) => ({
-    key,
-    value: typeof value === "string" ? { stringValue: value } : { intValue: value },
-  }));
+function anyValueOf(value: Value): object {
+  if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValueOf) } };
+  return typeof value === "string" ? { stringValue: value } : { intValue: value };
+}
+
+export function keyValues(attributes: Record<string, Value>) {
+  return Object.entries(attributes).map(([key, value]) => ({ key, value: anyValueOf(value) }));
 }
 
 /** A span in OTLP's JSON form, known within its trace by a small number. */

@@ -6,6 +6,7 @@ import { openingIn, rankOf } from "../outline/opening";
 import type { StepPlace } from "../outline/step-event";
 import { titleOf, type Summary } from "../outline/summary";
 import { hasArrived, MAX_LOOKUP_DEPTH } from "../outline/tally/tallied-step";
+import { shapePrefixOf } from "./shapes";
 import type { StepCache } from "./steps";
 
 const MAX_PROMPTS = 16;
@@ -30,6 +31,7 @@ export async function placePrompts({ prompts = [], fatal }: Summary, steps: Step
       const step = await steps.get(placing.awaits);
       if (step === undefined || !hasArrived(step)) break;
       if (step.isBoundary) placing.around.push(step.id);
+      if (step.shape?.startsWith(shapePrefixOf("tool"))) placing.isInTool = true;
       placing.awaits = depth < MAX_LOOKUP_DEPTH && placing.around.length < 2 ? step.parentId : null;
     }
   }

@@ -10,6 +10,8 @@ export interface PlacedAside {
 export interface Placing extends PlacedAside {
   /** The next step upwards. Null at the top. */
   awaits: string | null;
+  /** One of the steps `around` it is a tool. */
+  isInTool?: true;
 }
 
 /** The first call that succeeded below one parent. */

@@ -5,6 +5,7 @@ import { earlierOf, laterOf } from "./log-time";
 
 const MAX_REMOTE_ROOTS = 20;
 const STOPPED = "CancelledError: The program stopped it between two steps.";
+const ENDED_EARLY = "CancelledError: The stream ended before its reply did.";
 
 export interface Result {
   outcome: Outcome;
@@ -18,7 +19,7 @@ export interface RootResult extends Result {
   position: number;
   /** Its client ends it well whatever was thrown below it. */
   hidesFailure?: true;
-  /** Its client reports a cancellation as such a failure. */
+  /** Its client reports a cancellation as such an end. */
   mayBeStopped?: true;
   /** Its failure may only repeat that of the first step to fail. */
   mayBorrow?: true;
@@ -95,11 +96,12 @@ function withHiddenOutcome(root: RootResult | null, roots: Roots): RootResult | 
   if (root !== null && hasOnlyBorrowed(root, roots)) return { ...root, outcome: "completed", error: null };
   // A graph's own errors have words, so one without that came from none of its nodes was thrown in from outside.
   if (root?.mayBeStopped && hasFailedNode === false) return { ...root, outcome: "cancelled", error: STOPPED };
-  if (!root?.hidesFailure || root.outcome !== "completed" || fatal === undefined) return root;
-  // The spans are the same whether or not a guardrail got over the failure of its own agent.
-  if (isAside(fatal, prompts)) return root;
+  if (!root?.hidesFailure || root.outcome !== "completed") return root;
+  const asEnded: RootResult = root.mayBeStopped ? { ...root, outcome: "cancelled", error: ENDED_EARLY } : root;
+  // The spans are the same whether or not a guardrail got over the failure of its own agent. A tool that did not says so.
+  if (fatal === undefined || fatal.isInTool || isAside(fatal, prompts)) return asEnded;
   const isGotOver = fatal.at < (lastCall?.at ?? "") || fatal.at < (root.startedAt ?? "");
-  return isGotOver ? root : { ...root, outcome: fatal.outcome, error: fatal.error };
+  return isGotOver ? asEnded : { ...root, outcome: fatal.outcome, error: fatal.error };
 }
 
 /** How the run stands by its last root alone. Null while a later root is in progress. */

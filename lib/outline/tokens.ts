@@ -46,10 +46,21 @@ function plus(...counts: (number | undefined)[]): number | undefined {
   return counts.reduce((sum, count) => (count === undefined ? sum : (sum ?? 0) + count), undefined);
 }
 
+interface Apart {
+  cache: number;
+  thinking: number;
+  toolInput?: number;
+}
+
 /** What is outside the input and the output, where a total is larger than the two together by `gap`. */
-function apartByTotal(gap: number, cached: number, tokens: Tokens, model: string): { cache: number; thinking: number } {
+function apartByTotal(gap: number, cached: number, tokens: Tokens, model: string): Apart {
   const { reasoning = 0, cacheRead, cacheWrite } = tokens;
   if (gap === cached + reasoning) return { cache: cached, thinking: reasoning };
+  // Gemini's total has only one more part than its thinking.
+  if (reasoning > 0 && /gemini/i.test(model)) {
+    const thinking = gap < reasoning ? 0 : reasoning;
+    return { cache: 0, thinking, toolInput: gap - thinking };
+  }
   if (THINKS_APART.test(model)) return { cache: 0, thinking: gap };
   if (gap === cached) return { cache: cached, thinking: 0 };
   if (gap === reasoning) return { cache: 0, thinking: reasoning };
@@ -77,14 +88,16 @@ export function tokensOf(reported: Reported, habit: Habit = {}, model = ""): Tok
   const { input = 0, output = 0, reasoning = 0 } = tokens;
   const cached = (tokens.cacheRead ?? 0) + (tokens.cacheWrite ?? 0);
   const gap = total === undefined || tokens.input === undefined ? -1 : total - input - output;
-  let { cache, thinking } =
+  const apart: Apart =
     gap > 0 || (gap === 0 && !habit.totalIsSum)
       ? apartByTotal(gap, habit.cacheIsApart === false ? 0 : cached, tokens, model)
       : { cache: habit.cacheIsApart ? cached : 0, thinking: habit.reasoningIsApart ? reasoning : 0 };
+  let { cache, thinking } = apart;
   if (cached > input + cache && tokens.input !== undefined) cache = cached;
   if (reasoning > output + thinking) thinking = reasoning;
 
   if (cache > 0) tokens.input = input + cache;
+  if (apart.toolInput) tokens.input = input + cache + apart.toolInput;
   if (cache > cached) tokens.cacheWrite = cache - cached;
   if (thinking > 0) Object.assign(tokens, { output: output + thinking, reasoning: Math.max(reasoning, thinking) });
   return tokens;

@@ -65,7 +65,7 @@ export interface Details {
   fatal?: boolean;
   /** A model call that may be a guardrail's, from a client whose agents report no input. */
   mayBeAside?: boolean;
-  /** Its error came with no words and no class, as a cancellation does from its client. */
+  /** It ended as a cancellation does from its client: with an error of no words and no class, or early and with none. */
   mayBeStopped?: boolean;
   /** Its `input` is what the agent around it was asked. */
   relays?: boolean;

@@ -21,6 +21,13 @@ function onceOf(value: Json | undefined): string | undefined {
 // LangChain adds a configured version to the name that Azure gives, which may have one.
 const DATED_TWICE = /(-20\d\d-\d\d-\d\d)-20\d\d-\d\d-\d\d$/;
 
+// These integrations always count Gemini's thinking, so the rest of their total is what its own tools added to the prompt.
+const GEMINI_THINKS_APART = new Map<Json | undefined, boolean>([
+  ["google_genai", false],
+  ["google-vertexai", false],
+  ["google_vertexai", true],
+]);
+
 function halved(counts: Fields): Fields {
   const half = (value: Json): Json => (isObject(value) ? halved(value) : typeof value === "number" ? value / 2 : value);
   return Object.fromEntries(Object.entries(counts).map(([key, value]) => [key, half(value)]));
@@ -32,10 +39,10 @@ function countsOf(message: Fields, about: Fields): [counted: Fields, raw: Fields
   const [input, output, total] = [counted.input_tokens, counted.output_tokens, counted.total_tokens].map(countOf);
   // LangChain.js adds up the numbers of a stream's chunks, and repeats the provider's counts in a chunk of its own.
   if (input && raw.prompt_tokens === 2 * input) return [counted, halved(raw)];
-  // This integration has the thinking in its output, so the rest is what Gemini's own tools added to the prompt.
-  if (about.model_provider === "google_genai" && input && total)
-    return [{ ...counted, input_tokens: Math.max(input, total - (output ?? 0)) }, raw];
-  return [counted, raw];
+  const thinksApart = GEMINI_THINKS_APART.get(about.model_provider);
+  if (thinksApart === undefined || !input || !total) return [counted, raw];
+  const thinking = thinksApart ? countOf(asObject(counted.output_token_details).reasoning) : 0;
+  return [{ ...counted, input_tokens: Math.max(input, total - (output ?? 0) - (thinking ?? 0)) }, raw];
 }
 
 /**

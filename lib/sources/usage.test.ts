@@ -518,3 +518,25 @@ test.each([
   const fact = run("gpt-5", { generations: [[{ message }]] }, { service_tier: "priority" });
   expect(fact).toMatchObject({ step: { serviceTier } });
 });
+
+describe("what Gemini's own tools add to the prompt is input", () => {
+  const usage = { input: 9100, output: 60, reasoning: 50 };
+  const own = { promptTokenCount: 100, candidatesTokenCount: 10, thoughtsTokenCount: 50, totalTokenCount: 9160 };
+
+  test.each([
+    ["a reply that has it only in its total", () => run(GEMINI, { usageMetadata: own })],
+    [
+      "a span that counts the thinking apart",
+      () => span(chat(GEMINI, { input_tokens: 100, output_tokens: 10, reasoning_tokens: 50, total_tokens: 9160 })),
+    ],
+    [
+      "the AI SDK's provider for Vertex",
+      () => {
+        const metadata = { vertex: { usageMetadata: { ...own, toolUsePromptTokenCount: 9000 } } };
+        const counts = { inputTokens: 100, outputTokens: 60, reasoningTokens: 50, totalTokens: 160 };
+        const more = { "ai.response.providerMetadata": metadata, "ai.request.headers.user-agent": "ai/6.0.0" };
+        return aiSdk(GEMINI, "google.vertex.chat", counts, more);
+      },
+    ],
+  ])("in %s", (_, fact) => expect(fact()).toMatchObject({ step: { usage } }));
+});

@@ -3,7 +3,7 @@ import { isCancellation } from "../../evidence/error";
 import { groupBy } from "../../json/group-by";
 import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
-import { learnBasics, type Step } from "../tree/step";
+import { learnBasics, replacesEnd, type Step } from "../tree/step";
 
 export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
   round?: Step["round"];
@@ -26,15 +26,17 @@ export function learnShape(known: Shape | null, event: ShownEvent, said: StepEve
   const { called = null, isTask = false } = known ?? {};
   const shape = { kind, name, round, isTask, start, end, failed, called, isCancelled: false };
   learnBasics(shape, event, said.phase);
-  shape.isCancelled = shape.failed && (known?.isCancelled || isCancellation(event.data));
+  shape.isCancelled = shape.failed && ((known?.isCancelled && !replacesEnd(event)) || isCancellation(event.data));
   const named = shape.kind === "tool" ? said.tool : (said.model ?? said.outerModel);
   // A start that comes late, as itself or as an amendment, has only the model that was asked for.
   shape.called = said.phase === "end" ? (named ?? called) : (called ?? named);
   return shape;
 }
 
-export function durationOf({ start, end }: Pick<Shape, "start" | "end">): number | null {
-  return start === null || end === null ? null : Math.max(0, Math.round(end - start));
+/** Null where it is not known. No model answers in no time, so there a client has given one moment for both ends. */
+export function durationOf({ kind, start, end }: Pick<Shape, "start" | "end"> & Partial<Shape>): number | null {
+  const isUntimed = start === end && (kind === "model" || kind === "embedding");
+  return start === null || end === null || isUntimed ? null : Math.max(0, Math.round(end - start));
 }
 
 /**

@@ -51,12 +51,19 @@ async function returnedBy(node: TreeNode | null, read: ReadPayload): Promise<Ans
   return typeof text === "string" ? { text, from: "run" } : text;
 }
 
+/** The turn or the agent failed and the run went on, so an error handler of the program's own gave its result. */
+function wasOverruled({ parent }: TreeNode): boolean {
+  while (parent !== null && parent.step.kind !== "agent" && !parent.step.failed) parent = parent.parent;
+  return parent?.step.failed === true;
+}
+
 /** A workflow returns its last agent's reply, or the result of the tool that this agent stopped on. */
 export async function resultOfWorkflow(
   { main, call, tools, isPaused, isGuarded }: LastAct,
   read: ReadPayload,
 ): Promise<Answer | null> {
-  if (call === null || call.step.failed || isPaused || hiddenFailureIn(main) !== undefined) return null;
+  if (call === null || call.step.failed || isPaused || wasOverruled(call) || hiddenFailureIn(main) !== undefined)
+    return null;
   const [tool, ...others] = tools;
   const guarded = isGuarded && { isGuarded };
   if (tool === undefined) {
@@ -90,7 +97,7 @@ export async function runAnswerOf(invocation: Invocation, read: ReadPayload): Pr
     if (own !== undefined) return own;
     return isUnfinished(act) ? null : resultOfWorkflow(act, read);
   }
-  const isBlocked = hiddenFailureIn(nodes) !== undefined;
+  const isBlocked = nodes.some((node) => saysOfItself(node, "hides_failure")) && hiddenFailureIn(nodes) !== undefined;
   if (isBlocked && root !== null && saysOfItself(root, "hides_failure")) return null;
   const returned = goesOn ? undefined : await returnedBy(root, read);
   if (returned !== undefined) return returned;

@@ -150,6 +150,11 @@ function settle<Value>(phase: StepPhase, known: Value | null, said: Value | null
   return phase === "end" ? (said ?? known) : (known ?? said);
 }
 
+/** A file that has grown gives the end of a step anew, and with it how the step came out. */
+export function replacesEnd({ data }: ShownEvent): boolean {
+  return asObject(data.runglass).revises === true;
+}
+
 export type Basics = Pick<Step, "kind" | "name" | "round" | "isTask" | "start" | "end" | "failed">;
 
 /** Adds what an event says of what a step is, when it ran and whether it failed. */
@@ -160,7 +165,7 @@ export function learnBasics(step: Basics, item: ShownEvent, phase: StepPhase): v
   step.name = settle(phase, step.name, nameOf(item, step.kind));
   step.round = settle(phase, step.round, asFinite(asObject(data.runglass).round));
   step.isTask ||= asObject(data.runglass).task === true;
-  step.failed ||= hasFailed(item);
+  step.failed = hasFailed(item) || (step.failed && !replacesEnd(item));
   step.start = settle(phase, step.start, momentOf(asString(data.started_at)) ?? fromNanos(asFinite(data.start_time)));
   if (phase === "start") step.start ??= momentOf(item.time);
   if (phase === "end") step.end = fromNanos(asFinite(data.end_time)) ?? momentOf(item.time);
@@ -172,6 +177,7 @@ export function learn(step: Step, record: StepRecord): void {
   step.records.push(record);
   learnBasics(step, item, phase);
   step.subject = settle(phase, step.subject, subjectOf(item, step.kind));
+  if (replacesEnd(item)) Object.assign(step, { error: null, errorClass: null });
   step.error = settle(phase, step.error, errorIn(item));
   if (hasFailed(item)) step.errorClass = settle(phase, step.errorClass, errorClassOf(data));
   step.firstTokenMs = settle(phase, step.firstTokenMs, asFinite(data.first_token_ms));

@@ -30,7 +30,8 @@ export async function unreportedIn(tree: Tree, read: ReadPayload): Promise<{ dou
 /** For a run that failed. */
 export function causeDoubtIn({ nodes }: Tree): Doubt | null {
   const isInDoubt = nodes.some(
-    (node) => (node.parent?.step.kind ?? "missing") === "missing" && saysOfItself(node, "may_be_stopped"),
+    (node) =>
+      node.step.failed && (node.parent?.step.kind ?? "missing") === "missing" && saysOfItself(node, "may_be_stopped"),
   );
   return isInDoubt ? "cause" : null;
 }

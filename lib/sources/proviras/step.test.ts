@@ -88,3 +88,9 @@ test.each([
   expect([data.runglass.waiting, data.error]).toEqual([waiting, error]);
   expect(payload.stack ?? payload.signal).toBe(thrown);
 });
+
+test("a call with neither an end nor a latency has no start, and so no duration", () => {
+  const call = { runType: "tool", startedAt: "2026-06-03T10:00:04Z" };
+  expect(eventFor(call).data).toHaveProperty("started_at");
+  expect(eventFor({ ...call, latencyMs: null }).data).not.toHaveProperty("started_at");
+});

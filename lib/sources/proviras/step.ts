@@ -82,7 +82,8 @@ export function stepFactOf(sessionId: string, fields: Fields): StepFact {
     kind: kind === "chain" && parentId !== undefined && isPlumbingName(name) ? ("plumbing" as const) : kind,
     name,
     tool: name ?? bodies.tool,
-    startedAt,
+    // With one moment only, its duration is unknown.
+    startedAt: (fields.completedAt ?? fields.latencyMs ?? null) === null && kind !== "chain" ? undefined : startedAt,
     endedAt,
     error: asString(fields.error) || (fields.status === "error" ? WORDLESS_ERRORS.step : undefined),
     rest: { ...bodies.rest, ...filled({ node_path: fields.nodePath }) },

@@ -28,6 +28,13 @@ function joined(start: EventWithPayload, end: SourceEvent): SourceEvent {
   };
 }
 
+/** A whole end says anew how its step came out, as when a log that had stopped goes on. */
+function withoutOutcome({ event, payload }: EventWithPayload): EventWithPayload {
+  const { error: _error, status: _status, ...data } = event.data;
+  const { partial_response: _partial, ...bodies } = asObject(payload);
+  return { event: { ...event, data }, payload: bodies };
+}
+
 async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
   const { phase, step, revises } = fact;
   const { startAt = null, endAt = null } = draft.steps.known.get(step.id) ?? {};
@@ -38,7 +45,7 @@ async function applyStep(draft: RunDraft, fact: StepFact): Promise<void> {
 
   const earlierAt = endAt ?? startAt;
   const earlier = earlierAt === null ? undefined : await draft.eventAt(earlierAt);
-  if (earlier !== undefined) event = joined(earlier, event);
+  if (earlier !== undefined) event = joined(revises && step.startedAt ? withoutOutcome(earlier) : earlier, event);
   if (step.kind === "tool" && event.data.tool === undefined && draft.traits.mayOmitToolNames) {
     Object.assign(event.data, defined({ tool: await askedToolName(draft, step.input) }));
   }

@@ -10,6 +10,12 @@ const SNAPSHOT_DATE = /-20\d\d-?\d\d-?\d\d$/;
 const DATED_TWICE = /(-20\d\d-\d\d-\d\d)-20\d\d-\d\d-\d\d$/;
 // Their APIs count thinking beside the output.
 const THINKS_APART = /gemini|gemma|grok/i;
+// The integrations that always count Gemini's thinking.
+const GEMINI_THINKS_APART = new Map<unknown, boolean>([
+  ["google_genai", false],
+  ["google-vertexai", false],
+  ["google_vertexai", true],
+]);
 
 /** LangChain puts the service tier before a detail's name, as in `flex_cache_read`. */
 function detailOf(details: unknown, name: string): number | undefined {
@@ -43,9 +49,12 @@ function tokensOf(counted: Fields, about: Fields, older: Fields, model: string):
   const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usage;
   const gap = usage.input === undefined ? 0 : (countOf(counted.total_tokens) ?? 0) - input - output;
   const cached = cacheRead + cacheWrite;
-  // This integration has the thinking in its output, so the rest is what Gemini's own tools added to the prompt.
-  if (gap > 0 && about.model_provider === "google_genai") usage.input = input + gap;
-  else if (gap > 0 && (gap === reasoning || THINKS_APART.test(model)))
+  const thinksApart = GEMINI_THINKS_APART.get(about.model_provider);
+  // Where Gemini's thinking is counted, the rest is what its own tools added to the prompt.
+  if (gap > 0 && (thinksApart !== undefined || (reasoning > 0 && /gemini/i.test(model)))) {
+    const thinking = thinksApart === false || gap < reasoning ? 0 : reasoning;
+    Object.assign(usage, { input: input + gap - thinking, output: output + thinking });
+  } else if (gap > 0 && (gap === reasoning || THINKS_APART.test(model)))
     Object.assign(usage, { output: output + gap, reasoning: Math.max(reasoning, gap) });
   else if (cached > 0 && (gap >= cached || cached > input)) usage.input = input + cached;
 

@@ -83,8 +83,11 @@ export class Session {
     const isAllOver = isQuiet();
     const others = [...this.parts.values()].flatMap((part) => (part === top ? [] : part.dialogue));
     if (others.length === subagents.length) top.reader.checkTotal?.(others, isAllOver);
-    for (const { file, dialogue, caller } of [...this.parts.values()].reverse())
-      yield* dialogue.takeAtEnd(isAllOver || dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true);
+    for (const { file, dialogue, reader, caller } of [...this.parts.values()].reverse()) {
+      const isDone = dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true;
+      const stop = isAllOver && !isDone ? reader.stopsIn() : undefined;
+      yield* stop ? dialogue.takeUnfinished(stop === "reply") : dialogue.takeAtEnd(isAllOver || isDone);
+    }
   }
 
   private async historyOf(main: LogFile, origins: readonly LogFile[]): Promise<Set<string>> {

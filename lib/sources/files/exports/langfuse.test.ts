@@ -76,3 +76,8 @@ test("the time of a first token is in UTC where it names no zone", () => {
   const call = { ...span, type: "GENERATION", completionStartTime: "2026-06-03 10:00:04.250000" };
   expect(itemsOf(call).find(isStep)?.step.firstTokenMs).toBe(250);
 });
+
+test.each(["GENERATION", "TOOL"])("a %s that has not ended has its one moment and no duration", (type) => {
+  const [{ step }] = itemsOf({ ...span, type, endTime: null }).filter(isStep);
+  expect([step.startedAt, step.endedAt]).toEqual([undefined, Date.parse(at) * 1000]);
+});

@@ -158,6 +158,8 @@ class LangfuseReader implements ExportReader {
     // A later export may have its end. An event has none.
     const isUnfinished = !row.endTime && row.type !== "EVENT";
     seen.isUnfinished ||= isUnfinished;
+    // A call that lacks its end has no duration either.
+    if (isUnfinished && (isModelCall(step) || step.kind === "tool")) delete step.startedAt;
     yield { phase: "end", runId, step, isProvisional: isUnfinished || undefined };
     const scores = columnScoresOf(row, runId, step.id);
     if (!isEvent) return yield* scores;

@@ -75,10 +75,9 @@ class TrajectoryReader {
     const agent = asObject(first.doc.agent);
     const scope = digestOf(parentId ?? "", fingerprintOf(first.doc));
     const speaker = { runId: this.runId, scope, agent: wordOf(agent.name) ?? "agent", parentId };
-    const dialogue = new Dialogue({
-      ...speaker,
-      scope: this.scopes.has(scope) ? `${scope} ${this.scopes.size}` : scope,
-    });
+    const ownScope = this.scopes.has(scope) ? `${scope} ${this.scopes.size}` : scope;
+    // A step has one time for its reply, its tool calls and their results.
+    const dialogue = new Dialogue({ ...speaker, scope: ownScope }, false);
     this.scopes.add(dialogue.speaker.scope);
     dialogue.about.context = { release: wordOf(agent.version) };
 

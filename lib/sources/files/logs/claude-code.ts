@@ -79,7 +79,7 @@ class ClaudeCodeReader implements LogReader {
   private readonly spawned = { byAgent: new Map<string, string>(), byPrompt: new Map<string, string>() };
   private readonly returned = new Set<Json | undefined>();
   private readonly endedReplies = new Set<string>();
-  private reply: { id: string; blocks: Set<string>; usage?: Tokens } | undefined;
+  private reply: { id: string; blocks: Set<string>; usage?: Tokens; stop?: string } | undefined;
   private model: string | undefined;
   /** A slash command begins a turn only if the model is called for it. */
   private command: (() => void) | undefined;
@@ -89,6 +89,8 @@ class ClaudeCodeReader implements LogReader {
   /** The time of the last line that a fork copied. */
   private copiedUntil = 0;
   private hasUnlogged = false;
+  /** Whether its replies end with a reason. Some versions log none, or only at times. Undefined before the second. */
+  private logsStops: boolean | undefined;
 
   constructor(
     private readonly dialogue: Dialogue,
@@ -101,6 +103,13 @@ class ClaudeCodeReader implements LogReader {
 
   hasReturned({ id }: LogPreamble): boolean {
     return this.returned.has(id);
+  }
+
+  stopsIn(): "reply" | "turn" | undefined {
+    const { dialogue } = this;
+    if (!dialogue.isInTurn) return undefined;
+    if (dialogue.mayHaveEnded) return dialogue.isMidReply && this.logsStops ? "reply" : undefined;
+    return dialogue.isMidReply ? "reply" : "turn";
   }
 
   checkTotal(subagents: readonly Dialogue[], isQuiet: boolean): void {
@@ -171,7 +180,8 @@ class ClaudeCodeReader implements LogReader {
   }
 
   private readBoundary({ compactMetadata }: Fields, uuid: string): void {
-    const lasted = Math.round(Math.max(0, asFinite(asObject(compactMetadata).durationMs) ?? 0) * 1000);
+    const ms = asFinite(asObject(compactMetadata).durationMs);
+    const lasted = ms === null ? undefined : Math.round(Math.max(0, ms) * 1000);
     this.dialogue.noteUncounted(uuid, { model: this.model, provider: "anthropic" }, lasted);
     this.compaction = uuid;
   }
@@ -189,6 +199,7 @@ class ClaudeCodeReader implements LogReader {
     }
     if (this.reply !== undefined && (this.reply.id !== id || !dialogue.hasReply)) {
       this.endedReplies.add(this.reply.id);
+      this.logsStops = this.logsStops !== false && this.reply.stop !== undefined;
       this.reply = undefined;
     }
     const reply = (this.reply ??= { id, blocks: new Set() });
@@ -209,6 +220,9 @@ class ClaudeCodeReader implements LogReader {
     // A piece that comes after a later reply has begun was counted with the pieces before it.
     if (this.endedReplies.has(id)) dialogue.addToReply(uuid, blocks, { ...call, usage: NO_TOKENS });
     else dialogue.addToReply(id, blocks, { ...call, usage: reply.usage });
+    reply.stop = call.finishReason;
+    // A typed result is given by calling a tool, and no reply follows that.
+    dialogue.mayHaveEnded ||= reply.stop === "end_turn" || blocks.some(({ name }) => name === "StructuredOutput");
     dialogue.seemsIdle = message.stop_reason === "end_turn" && textIn(blocks) !== "";
   }
 
@@ -251,7 +265,11 @@ class ClaudeCodeReader implements LogReader {
       dialogue.tell("system", said);
     } else if (text.startsWith("<task-notification>")) {
       this.returned.add(tagIn(text, "task-id"));
-      if (dialogue.seemsIdle) dialogue.beginTurn(uuid);
+      if (dialogue.seemsIdle) {
+        dialogue.beginTurn(uuid);
+        // Nobody has asked for anything, so nothing is left undone if no reply follows.
+        dialogue.mayHaveEnded = true;
+      }
       dialogue.tell("system", said);
     } else {
       this.command = undefined;

@@ -10,7 +10,7 @@ import { timeIfAny } from "../times";
 import { CodexTools } from "./codex-tools";
 import { textBlock, type Dialogue, type LoggedCall } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
-import { CUT_OFF } from "./tool-errors";
+import { CUT_OFF, LEFT_UNFINISHED } from "./tool-errors";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|user_action|hook_prompt|skill)[ >])/;
@@ -92,6 +92,8 @@ class CodexReader implements LogReader {
   private serviceTier: string | undefined;
   /** A turn has started, and its prompt has not come. */
   private started: string | undefined;
+  private marksTurns = false;
+  private isMarkedTurn = false;
   private turnKey = "";
   private replies = 0;
   private hasResult = false;
@@ -114,6 +116,15 @@ class CodexReader implements LogReader {
 
   callOf({ id }: LogPreamble): string | undefined {
     return this.spawned.get(id);
+  }
+
+  stopsIn(): "reply" | "turn" | undefined {
+    const { dialogue } = this;
+    // Where turns are marked, a message between two of them waits for no reply.
+    if (!dialogue.isInTurn || (this.marksTurns && !this.isMarkedTurn)) return undefined;
+    // A log that does not mark its turns may not count its last reply either.
+    if (dialogue.mayHaveEnded && (!this.marksTurns || !this.isMidReply())) return undefined;
+    return this.isMidReply() ? "reply" : "turn";
   }
 
   read(record: Fields): void {
@@ -209,6 +220,7 @@ class CodexReader implements LogReader {
   private beginTurn(prompt?: Json): void {
     this.turnKey = this.started ?? `${this.dialogue.now}`;
     this.dialogue.beginTurn(this.turnKey, prompt);
+    this.isMarkedTurn = this.started !== undefined;
     this.started = undefined;
     this.isCompactionTurn = false;
     this.replies = 0;
@@ -217,8 +229,10 @@ class CodexReader implements LogReader {
   private readEvent(event: Fields): void {
     const { dialogue } = this;
     if (event.type === "task_started") {
-      if (this.isMidReply()) dialogue.endReply({ error: CUT_OFF });
-      dialogue.endTurn();
+      this.marksTurns = true;
+      const stop = this.stopsIn();
+      if (stop === "reply") dialogue.endReply({ error: CUT_OFF });
+      dialogue.endTurn(stop && { error: LEFT_UNFINISHED });
       this.hasFailed = false;
       this.started = asString(event.turn_id) ?? `${dialogue.now}`;
       const { review } = this;
@@ -276,7 +290,7 @@ class CodexReader implements LogReader {
     this.addToReply(blocksOf(item));
     if (type !== "web_search_call") return;
     const key = `search ${this.replyKey()} ${dialogue.now} ${asString(item.id)}`;
-    dialogue.callTool(key, "web_search", item.action);
+    dialogue.callTool(key, "web_search", item.action, false);
     dialogue.endTool(key, undefined);
   }
 

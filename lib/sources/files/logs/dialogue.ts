@@ -8,7 +8,7 @@ import type { Context, Details, Micros, SourceStep } from "../../fact";
 import { filled, textIn } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
-import { STOPPED_BY_USER } from "./tool-errors";
+import { CUT_OFF, LEFT_UNFINISHED, STOPPED_BY_USER } from "./tool-errors";
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
@@ -67,6 +67,8 @@ export class Dialogue {
   seemsIdle = false;
   /** Whether a call without tokens has made the cost a lower bound. */
   hasUncounted = false;
+  /** What the turn did last can be its end, as a reply that calls no tool can. */
+  mayHaveEnded = false;
   private endedInput = 0;
   private readonly items: StepItem[] = [];
   private readonly turns: { id: string; at: Micros | undefined }[] = [];
@@ -78,7 +80,10 @@ export class Dialogue {
   private unsent: JsonObject[] = [];
   private activeAt: Micros | undefined;
 
-  constructor(readonly speaker: Speaker) {}
+  constructor(
+    readonly speaker: Speaker,
+    private readonly timesTools = true,
+  ) {}
 
   get isInTurn(): boolean {
     return this.turn !== undefined;
@@ -138,6 +143,7 @@ export class Dialogue {
     this.turns.push({ id: step.id, at: this.now });
     this.emit("start", step);
     this.unsent.push(...(input ?? []));
+    this.mayHaveEnded = false;
     this.markActive();
     return (this.turn = { step });
   }
@@ -155,6 +161,7 @@ export class Dialogue {
     Object.assign(reply.step, call, { endedAt: this.now });
     this.markActive();
     if (textIn(blocks).trim() !== "") turn.answer = textIn(reply.content);
+    this.mayHaveEnded = textIn(reply.content).trim() !== "" && !callsTool(reply);
     for (const { type, id, name, input } of blocks)
       if (type === "tool_use") this.callTool(asString(id) ?? key, asString(name) ?? undefined, input);
   }
@@ -172,6 +179,7 @@ export class Dialogue {
   /** Gives the turn last words that come from no model call of its own. */
   answerWith(answer: string): void {
     if (this.turn !== undefined) this.turn.answer = answer;
+    this.mayHaveEnded = true;
     this.markActive();
   }
 
@@ -200,26 +208,26 @@ export class Dialogue {
   }
 
   /** A model call that has just ended, and whose tokens the log does not hold. It makes the cost a lower bound. */
-  noteUncounted(key: string, call: LoggedCall, lasted: Micros): void {
-    const times = { startedAt: this.now && Math.max(this.now - lasted, this.activeAt ?? 0), endedAt: this.now };
-    this.addUncounted(key, this.turns.at(-1)?.id, { ...call, ...times });
+  noteUncounted(key: string, call: LoggedCall, lasted: Micros | undefined): void {
+    const startedAt = lasted === undefined ? undefined : this.now && Math.max(this.now - lasted, this.activeAt ?? 0);
+    this.addUncounted(key, this.turns.at(-1)?.id, { ...call, startedAt, endedAt: this.now });
   }
 
   /** The same for one whose time is unknown. It opens the first turn, which is the same however far the log was read. */
   noteUntimed(key: string, call: LoggedCall & Pick<Details, "name">): boolean {
     const [first] = this.turns;
-    this.addUncounted(key, first?.id, { ...call, startedAt: first?.at, endedAt: first?.at });
+    this.addUncounted(key, first?.id, { ...call, endedAt: first?.at });
     return first !== undefined;
   }
 
-  callTool(key: string, tool: string | undefined, input: Json | undefined): void {
+  /** Without `isTimed`, the log has one moment for the call and its result, so the step has no start and no duration. */
+  callTool(key: string, tool: string | undefined, input: Json | undefined, isTimed = this.timesTools): void {
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
     const id = this.idOf("tool", key);
-    const step: SourceStep = { id, parentId, isRoot: false, kind: "tool", tool, input, startedAt: this.now };
-    Object.assign(step, aimOf(tool, input));
+    const step: SourceStep = { id, parentId, isRoot: false, kind: "tool", tool, input, ...aimOf(tool, input) };
     this.tools.set(key, step);
     this.called.add(key);
-    this.emit("start", step);
+    if (isTimed) this.emit("start", Object.assign(step, { startedAt: this.now }));
   }
 
   /** Does nothing for a call that this dialogue did not make. */
@@ -279,6 +287,15 @@ export class Dialogue {
     return this.take();
   }
 
+  /** The same as `takeAtEnd` for a log that is over, and stops before its turn does. It may yet go on. */
+  takeUnfinished(isMidReply: boolean): StepItem[] {
+    const { reply, turn } = this;
+    if (reply !== undefined)
+      this.emit("end", { ...this.endOfReply(reply), ...(isMidReply && { error: CUT_OFF }) }, true);
+    if (turn !== undefined) this.emit("end", { ...this.endOfTurn(turn), error: LEFT_UNFINISHED }, true);
+    return this.take();
+  }
+
   /** The reply went on until now, and so did its turn. */
   private cutReply(failure: Failure): void {
     if (this.reply === undefined) return;
@@ -297,7 +314,8 @@ export class Dialogue {
     this.endReply();
     const [id, input] = [this.idOf("reply", key), this.unsent.splice(0)];
     const step: SourceStep = { id, parentId, isRoot: false, kind: "model", model, input, startedAt: this.activeAt };
-    this.emit("start", { ...step, input: undefined });
+    // The site would date the start by its own clock, and so make up a duration.
+    if (step.startedAt !== undefined) this.emit("start", { ...step, input: undefined });
     step.endedAt = this.now;
     return (this.reply = { key, step, content: [] });
   }

@@ -36,6 +36,8 @@ export interface LogReader {
   callOf(child: LogPreamble): string | undefined;
   /** Whether this log has a sub-agent's result, where that agent's own log may not show its end. */
   hasReturned?(child: LogPreamble): boolean;
+  /** What the lines so far are in the middle of. Undefined where they may well be the whole of a turn. */
+  stopsIn(): "reply" | "turn" | undefined;
   /** Notes calls that the agent's own total proves, and that neither this log nor those of its sub-agents hold. */
   checkTotal?(subagents: readonly Dialogue[], isQuiet: boolean): void;
 }

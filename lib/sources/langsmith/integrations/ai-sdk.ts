@@ -12,10 +12,10 @@ function approvalsAskedIn(output: Json | undefined): string[] {
 }
 
 /** `wrapAISDK`. A stream hands its error to a callback, so the step around the call ends well. */
-export const readWrappedAiSdk: Integration = ({ kind, isRoot, output }, { ai_sdk_method: method }) => {
+export const readWrappedAiSdk: Integration = ({ kind, output }, { ai_sdk_method: method }) => {
   if (kind === "model") return { fatal: method === "ai.doStream" };
   if (kind !== "chain") return {};
-  const hidesFailure = isRoot === true && typeof method === "string" && /stream/i.test(method);
+  const hidesFailure = typeof method === "string" && /stream/i.test(method);
   const question = approvalsAskedIn(output);
   return question.length === 0 ? { hidesFailure } : { hidesFailure, deferred: true, question };
 };

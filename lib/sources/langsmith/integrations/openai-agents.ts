@@ -3,7 +3,7 @@ import { asObject, type Json } from "../../../json/value";
 import type { Client } from "../../../levels/client-names";
 import type { SourceStep } from "../../fact";
 import { isEmpty, wordOf } from "../../fields";
-import { errorOfDetails, STREAM_STOPPED } from "../../openai-agents";
+import { errorOfDetails, errorOfTool, HANDLED_IN_JS, STREAM_STOPPED } from "../../openai-agents";
 import type { Integration } from "./integration";
 
 const CLIENTS = new Map<Json | undefined, Client>([
@@ -49,9 +49,12 @@ export const readAgentsProcessor: Integration = (step, metadata, extra) => {
     const tripped = metadata.triggered === true ? `Guardrail tripwire triggered: ${name ?? ""}` : undefined;
     return { kind: "chain", error: error ?? tripped, fatal };
   }
+  // The model is told of any other error in a tool.
+  if (kind === "tool") return { error: error && errorOfTool(error), fatal: fatal && error === "Error running tool" };
   if (kind !== "chain") return { error };
   if ("handoffs" in asObject(extra.invocation_params)) {
-    return { kind: "agent", agent: name, declared: true, error, fatal };
+    const isHandled = client === "openai-agents-js" && HANDLED_IN_JS.test(error ?? "");
+    return { kind: "agent", agent: name, declared: true, error, fatal: fatal && !isHandled };
   }
   // The name of any span that the processor does not know, such as a turn's.
   return { error, kind: name === "Span" ? "plumbing" : kind };

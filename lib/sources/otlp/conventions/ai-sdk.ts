@@ -6,7 +6,6 @@ import { wordOf } from "../../fields";
 import { modelOf } from "../../reply";
 import { dollarsOf, fullestOf, usageOf, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
-import type { Span } from "../wire";
 import { prefixed, takeUsage, type Convention } from "./convention";
 import { genAiCallOf } from "./gen-ai";
 
@@ -55,10 +54,10 @@ function callOf(attributes: Attributes, library: string, isEmbedding: boolean): 
   const model = modelOf(attributes.word("ai.response.model", "ai.model.id"), asked) ?? call.model;
   const counted = takeUsage(attributes, USAGE, model, habitOf(attributes, api ?? "")) ?? call.usage;
   // The provider's own counts are the only ones to give a cache write's lifetime, and in version 5 the write itself.
-  const { anthropic, google, openai, openrouter } = asObject(
+  const { anthropic, google, vertex, openai, openrouter } = asObject(
     unwrapJson(attributes.get("ai.response.providerMetadata") ?? null),
   );
-  const own = usageOf(asObject(anthropic).usage ?? asObject(google).usageMetadata, model);
+  const own = usageOf(asObject(anthropic).usage ?? asObject(google ?? vertex).usageMetadata, model);
   const firstChunkMs = asFinite(attributes.take("ai.response.msToFirstChunk"));
   return {
     kind: call.kind,
@@ -76,21 +75,8 @@ function callOf(attributes: Attributes, library: string, isEmbedding: boolean): 
   };
 }
 
-const CLOSING_KEY = /^(?:gen_)?ai\.(?:response|usage|output)\./;
-
-/** Version 7 ends the spans of an aborted stream well. Any that ran to its end has a finish reason. */
-function noteAbort(span: Span, library: string): void {
-  const { attributes, name } = span;
-  const isAgent = name.startsWith("invoke_agent") && attributes.has("gen_ai.request.model");
-  const isStream = library === "ai" ? name === "ai.streamText" : library === "gen_ai" && isAgent;
-  if (!isStream || span.failed || [...attributes.keys()].some((key) => CLOSING_KEY.test(key))) return;
-  span.failed = true;
-  span.statusMessage = "AbortError: The stream ended before its reply did.";
-}
-
 /** The `ai.*` attributes of the Vercel AI SDK 5 and 6. */
 export const readAiSdk: Convention = (span, library) => {
-  noteAbort(span, library);
   const { attributes } = span;
   const operation = attributes.word("ai.operationId");
   if (operation === undefined) return undefined;

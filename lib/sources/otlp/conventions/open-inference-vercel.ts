@@ -1,4 +1,3 @@
-import { asArray } from "../../../json/value";
 import type { Span } from "../wire";
 import type { Convention, Reading } from "./convention";
 import { readGenAi } from "./gen-ai";
@@ -15,16 +14,6 @@ const COPIES: readonly [originals: string[], copies: string[]][] = [
     ["output.", "llm.output_messages."],
   ],
 ];
-
-/**
- * The processor fails a root for any error below it, even one that the model was told of and got over. When a call does
- * fail, the SDK records the exception on it.
- */
-function undoBorrowedFailure(span: Span): void {
-  const reasons = asArray(span.attributes.get("gen_ai.response.finish_reasons"));
-  const hasThrown = span.events.some(({ name }) => name === "exception");
-  if (!hasThrown && reasons.length > 0 && !reasons.includes("error")) span.failed = false;
-}
 
 const OF_A_CALL = /^(?:llm\.|input\.|output\.|gen_ai\.(?!conversation\.|agent\.))/;
 
@@ -50,7 +39,6 @@ export const readOpenInferenceVercel: Convention = (span, library) => {
   if (!attributes.has("openinference.span.kind")) return undefined;
   if (library !== "gen_ai") return /openinference/.test(library) ? undefined : adoptedOf(span, library);
   if (!attributes.has("gen_ai.operation.name")) return undefined;
-  if (attributes.get("gen_ai.operation.name") === "invoke_agent") undoBorrowedFailure(span);
   for (const [originals, copies] of COPIES) {
     if (originals.some((key) => attributes.has(key))) for (const prefix of copies) attributes.tree(prefix);
   }

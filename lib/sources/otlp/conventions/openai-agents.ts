@@ -1,7 +1,7 @@
 import { tryParseJson } from "../../../json/parse";
 import { literalOf } from "../../../json/python-repr";
 import { asString } from "../../../json/value";
-import { errorOfDetails, PASSED_THROUGH, STREAM_STOPPED } from "../../openai-agents";
+import { errorOfDetails, errorOfTool, HANDLED_IN_JS, PASSED_THROUGH, STREAM_STOPPED } from "../../openai-agents";
 import { IS_REMOTE, SAYS_IF_REMOTE } from "../wire";
 import type { Convention } from "./convention";
 import { readOpenInference } from "./open-inference";
@@ -26,9 +26,14 @@ export const readOpenAiAgents: Convention = (span, library) => {
   if (reading === undefined) return undefined;
 
   const { kind, input, output, usage } = reading;
+  const isJs = library.startsWith("@arizeai/");
+  const isWorkflow = kind === "agent" && !isAgent;
+  const isHandled = isJs && HANDLED_IN_JS.test(span.statusMessage);
+  // With no task's span between them, the workflow's is given its agent's error.
+  if (isHandled && isWorkflow) Object.assign(span, { failed: false, events: [] });
   // A call of Chat Completions that has its request and nothing else threw in Python, and was stopped in JavaScript.
   if (!span.failed && kind === "model" && input !== undefined && output === undefined && usage === undefined) {
-    return { ...reading, error: library.startsWith("@arizeai/") ? STREAM_STOPPED : UNANSWERED, fatal: true };
+    return { ...reading, error: isJs ? STREAM_STOPPED : UNANSWERED, fatal: true };
   }
   if (span.failed) {
     const isWholeRun = kind === "chain" && span.name !== "turn" && span.statusMessage.startsWith(PASSED_THROUGH);
@@ -37,10 +42,11 @@ export const readOpenAiAgents: Convention = (span, library) => {
     // The model is told of any other error in a tool.
     const endsRun = span.statusMessage.startsWith("Error running tool: ");
     span.statusMessage = errorIn(span.statusMessage);
-    return { ...reading, fatal: kind === "agent" || kind === "model" || endsRun };
+    if (kind === "tool") span.statusMessage = errorOfTool(span.statusMessage);
+    return { ...reading, fatal: (kind === "agent" && !isHandled) || kind === "model" || endsRun };
   }
   if (kind === "tool" && AWAITS_APPROVAL.test(asString(output) ?? "")) {
     return { ...reading, output: undefined, deferred: true };
   }
-  return { ...reading, hidesFailure: kind === "agent" && !isAgent, mayBeAside: kind === "model" };
+  return { ...reading, hidesFailure: isWorkflow, mayBeAside: kind === "model" };
 };

@@ -113,11 +113,12 @@ describe("OpenInference's processor for the AI SDK", () => {
   });
 
   test.each([
-    ["threw", ended("stop"), [thrown]],
-    ["ended on an error", ended("error"), []],
-    ["never finished", agent, []],
-  ])("an agent that %s has failed", (_, attributes, events) => {
-    expect(read("gen_ai", attributes, { ...failed, events }).data.error).toContain("No such port");
+    ["threw", ended("stop"), [thrown], "RangeError: No such port"],
+    ["ended on an error", ended("error"), [], "The span ended with an error."],
+    ["never finished", agent, [], "CancelledError: AbortError: The stream ended before its reply did."],
+  ])("an agent that %s has only an error of its own", (_, attributes, events, error) => {
+    const asked = { ...attributes, "gen_ai.request.model": "small-1" };
+    expect(read("gen_ai", asked, { ...failed, name: "invoke_agent small-1", events }).data.error).toBe(error);
   });
 
   test("a span of the program's own that names a thread is no model call", () => {

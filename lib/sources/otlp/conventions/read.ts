@@ -1,5 +1,6 @@
 import type { Span } from "../wire";
 import { readAiSdk } from "./ai-sdk";
+import { aiSdkOutcomeOf } from "./ai-sdk-outcome";
 import { readAx } from "./ax";
 import { readClaudeCode } from "./claude-code";
 import { readCodex } from "./codex";
@@ -58,9 +59,11 @@ const CONVENTIONS: readonly Convention[] = [
 /** Takes from a span's attributes and events what its convention understands. One of no convention is a bare `span`. */
 export function readSpan(span: Span, library: string): Reading {
   const hasLocalParent = isInsideWorkflow(span.attributes);
+  const outcome = aiSdkOutcomeOf(span, library);
   let reading: Reading | undefined;
   for (const read of CONVENTIONS) if ((reading = read(span, library))) break;
   reading = readLangfuse(span, reading);
   reading = reading === undefined ? { kind: "span" } : takeMessageEvents(span, reading);
+  if (outcome !== undefined) Object.assign(reading, outcome);
   return hasLocalParent ? { ...reading, hasLocalParent } : reading;
 }

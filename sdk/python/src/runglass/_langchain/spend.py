@@ -11,6 +11,8 @@ SNAPSHOT_DATE = re.compile(r"-20\d\d-?\d\d-?\d\d$")
 DATED_TWICE = re.compile(r"(-20\d\d-\d\d-\d\d)-20\d\d-\d\d-\d\d$")
 # Their APIs count thinking beside the output.
 THINKS_APART = re.compile("gemini|gemma|grok", re.IGNORECASE)
+# The integrations that always count Gemini's thinking.
+GEMINI_THINKS_APART = {"google_genai": False, "google-vertexai": False, "google_vertexai": True}
 
 
 def _count(value: object) -> int | None:
@@ -45,9 +47,11 @@ def tokens_of(message: object, about: object, summary: object, model: str) -> di
     # A total that is more than the two together shows what was counted beside them.
     gap = 0 if given is None else (_count(usage.get("total_tokens")) or 0) - given - (made or 0)
     cached = (read or 0) + (written or 0)
-    if gap > 0 and member(about, "model_provider") == "google_genai":
-        # This integration has the thinking in its output, so the rest is what Gemini's own tools added to the prompt.
-        given = (given or 0) + gap
+    thinks_apart = GEMINI_THINKS_APART.get(str(member(about, "model_provider")))
+    if gap > 0 and (thinks_apart is not None or (reasoning and "gemini" in model.lower())):
+        # Where Gemini's thinking is counted, the rest is what its own tools added to the prompt.
+        thinking = 0 if thinks_apart is False or gap < (reasoning or 0) else reasoning or 0
+        given, made = (given or 0) + gap - thinking, (made or 0) + thinking
     elif gap > 0 and (gap == reasoning or THINKS_APART.search(model)):
         made, reasoning = (made or 0) + gap, max(reasoning or 0, gap)
     elif cached > 0 and (gap >= cached or cached > (given or 0)):

@@ -1,0 +1,56 @@
+// How a span of the Vercel AI SDK came out, which its status often misstates. The same for every version's attributes.
+import { asArray, type Json } from "../../../json/value";
+import type { Details } from "../../fact";
+import type { Span } from "../wire";
+
+const CLOSING_KEY = /^(?:gen_)?ai\.(?:response|usage|output)\./;
+const USAGE_KEY = /^(?:gen_)?ai\.usage\./;
+
+function finishReasonOf({ attributes }: Span): Json | undefined {
+  return attributes.get("ai.response.finishReason") ?? asArray(attributes.get("gen_ai.response.finish_reasons"))[0];
+}
+
+function hasKey({ attributes }: Span, pattern: RegExp): boolean {
+  return [...attributes.keys()].some((key) => pattern.test(key));
+}
+
+/**
+ * OpenInference's processor fails a root with the first error of its trace, even one that the model was told of and got
+ * over. Version 2 takes every span for a root. The SDK itself gives a failure words only along with its exception.
+ */
+function undoBorrowedFailure(span: Span): void {
+  const { attributes, events, failed, statusMessage } = span;
+  if (!failed || !attributes.has("openinference.span.kind") || events.some(({ name }) => name === "exception")) return;
+  const reason = finishReasonOf(span);
+  const hasResult = attributes.has("ai.toolCall.result") || attributes.has("gen_ai.tool.call.result");
+  span.failed = reason === undefined ? statusMessage === "" && !hasResult : reason === "error";
+  span.statusMessage = "";
+}
+
+/** A stream hands its error or its abort to a callback, and the span around its calls then ends well. */
+function outcomeOfStream(span: Span): Pick<Details, "hidesFailure" | "mayBeStopped"> {
+  if (!hasKey(span, CLOSING_KEY)) {
+    span.failed = true;
+    span.statusMessage = "AbortError: The stream ended before its reply did.";
+    return {};
+  }
+  // One that broke off after a round of tools has no total of tokens. Version 7 gives that round's finish reason.
+  const reason = finishReasonOf(span);
+  if ((reason !== "other" && reason !== "tool-calls") || hasKey(span, USAGE_KEY)) return {};
+  return { hidesFailure: true, mayBeStopped: reason === "other" && span.attributes.has("ai.response.toolCalls") };
+}
+
+/** Corrects the span's status, and gives what only the other steps can settle. Call it before attributes are taken. */
+export function aiSdkOutcomeOf(span: Span, library: string): Partial<Details> | undefined {
+  if (library !== "ai" && library !== "gen_ai") return undefined;
+  const { attributes, name } = span;
+  const operation = attributes.get(library === "ai" ? "ai.operationId" : "gen_ai.operation.name");
+  if (operation === undefined) return undefined;
+
+  undoBorrowedFailure(span);
+  const isStreamed = operation === "ai.streamText" || operation === "ai.streamText.doStream";
+  if (isStreamed && finishReasonOf(span) === "error") span.failed = true;
+  if (span.failed) return { fatal: operation === "ai.streamText.doStream" || operation === "chat" };
+  const isAgent = name.startsWith("invoke_agent") && attributes.has("gen_ai.request.model");
+  return operation === "ai.streamText" || isAgent ? outcomeOfStream(span) : undefined;
+}

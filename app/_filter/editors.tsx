@@ -31,14 +31,14 @@ interface PickerProps {
 
 function Picker({ label, onType, note, above, children }: PickerProps): ReactElement {
   return (
-    <Command label={label} shouldFilter={onType === undefined} loop>
+    <Command label={label} shouldFilter={onType === undefined} loop className="flex min-h-0 flex-col">
       {above}
       <Command.Input
         autoFocus
         placeholder={`${label}…`}
         maxLength={300}
         onValueChange={onType}
-        className="h-9 w-full border-b px-3 outline-none placeholder:text-faint max-sm:text-lg"
+        className="h-9 w-full shrink-0 border-b px-3 outline-none placeholder:text-faint max-sm:text-lg"
       />
       <Command.List className="max-h-[min(30rem,65vh)] overflow-y-auto p-1">{children}</Command.List>
       {note && <p className="px-3 pb-2.5 text-xs text-faint">{note}</p>}

@@ -50,7 +50,7 @@ function FilterPopover({
           align="start"
           sideOffset={6}
           collisionPadding={8}
-          className="floating w-68 outline-none"
+          className="floating flex max-h-(--radix-popover-content-available-height) w-68 flex-col overflow-y-auto outline-none"
         >
           {editing === "choosing" ? (
             <FieldPicker
@@ -101,7 +101,11 @@ function wordsOf(field: FilterField, address: FilterAddress): ReactNode {
   }
 }
 
-function Chip({ field, ...bar }: FilterBarProps & { field: FilterField }): ReactElement {
+function Chip({
+  field,
+  onRemove,
+  ...bar
+}: FilterBarProps & { field: FilterField; onRemove: () => void }): ReactElement {
   return (
     <span className="flex h-7 max-w-full items-stretch rounded-md bg-accent-soft text-xs text-accent">
       <FilterPopover given={field} {...bar}>
@@ -113,7 +117,7 @@ function Chip({ field, ...bar }: FilterBarProps & { field: FilterField }): React
       <button
         type="button"
         aria-label={`Remove the filter on ${field.label.toLowerCase()}`}
-        onClick={() => bar.onChange(without([field]))}
+        onClick={onRemove}
         className="rounded-r-md px-1.5 hover:bg-accent/15"
       >
         <X className="size-3.5" />
@@ -127,6 +131,11 @@ export function FilterBar(props: FilterBarProps): ReactElement {
   const add = useRef<HTMLButtonElement>(null);
   useKeys({ f: () => add.current?.click() });
   const active = fieldsIn(props.address).filter(({ name }) => !props.omit?.includes(name));
+  function remove(fields: FilterField[]): void {
+    // The button that was pressed goes with the filter.
+    add.current?.focus();
+    props.onChange(without(fields));
+  }
   return (
     <>
       <FilterPopover {...props}>
@@ -135,10 +144,10 @@ export function FilterBar(props: FilterBarProps): ReactElement {
         </Button>
       </FilterPopover>
       {active.map((field) => (
-        <Chip key={field.name} field={field} {...props} />
+        <Chip key={field.name} field={field} onRemove={() => remove([field])} {...props} />
       ))}
       {active.length > 1 && (
-        <Button variant="ghost" size="sm" onClick={() => props.onChange(without(active))}>
+        <Button variant="ghost" size="sm" onClick={() => remove(active)}>
           Clear
         </Button>
       )}

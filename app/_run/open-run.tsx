@@ -117,7 +117,8 @@ export function OpenRun({ source, initial, opening, startStep, actions, reader, 
           )}
           <ErasedBand run={run} />
           <div className="relative flex min-h-0 flex-1">
-            <div className="flex min-w-0 flex-1 flex-col">
+            {/* On a phone the notes cover this, and Tab must not go under them. */}
+            <div className="flex min-w-0 flex-1 flex-col max-md:has-[+aside]:invisible">
               <Panes opensOnStep={Boolean(address.step ?? startStep)} compact={compact} />
             </div>
             {annotations && address.note !== null && <NotesPane annotations={annotations} />}

@@ -22,7 +22,7 @@ interface Look {
 export function buttonClass({ variant = "secondary", size = "md", className }: Look = {}): string {
   return clsx(
     "inline-flex shrink-0 items-center justify-center rounded-md font-medium whitespace-nowrap select-none",
-    "disabled:opacity-50 [&_svg]:size-3.5 [&_svg]:shrink-0",
+    "disabled:opacity-50 aria-disabled:cursor-default aria-disabled:opacity-50 [&_svg]:size-3.5 [&_svg]:shrink-0",
     VARIANTS[variant],
     SIZES[size],
     className,
@@ -31,12 +31,15 @@ export function buttonClass({ variant = "secondary", size = "md", className }: L
 
 type ButtonProps = ComponentProps<"button"> & Look & { icon?: LucideIcon; busy?: boolean };
 
+/** While it is `busy` or `aria-disabled` it does nothing, but keeps the focus, which `disabled` would drop. */
 export function Button({ variant, size, className, icon: Icon, busy, children, ...rest }: ButtonProps): ReactElement {
+  const isHeld = busy || rest["aria-disabled"] === true;
   return (
     <button
       type="button"
       {...rest}
-      disabled={rest.disabled || busy}
+      aria-disabled={isHeld || undefined}
+      onClick={isHeld ? (event) => event.preventDefault() : rest.onClick}
       className={buttonClass({ variant, size, className })}
     >
       {busy ? <LoaderCircle className="animate-spin" /> : Icon && <Icon />}

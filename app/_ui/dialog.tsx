@@ -24,7 +24,9 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
   const opener = useRef<Element | null>(null);
   const hasInput = useRef(false);
   function begin(): void {
-    opener.current = document.activeElement;
+    // A menu's item is gone by the time the dialog closes, so the menu's button stands for it.
+    const menuButton = document.activeElement?.closest("[role=menu]")?.getAttribute("aria-labelledby");
+    opener.current = menuButton ? document.getElementById(menuButton) : document.activeElement;
     hasInput.current = false;
   }
   function keepOpen(event: Event): void {
@@ -54,8 +56,10 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
             wide ? "max-w-2xl" : "max-w-md",
           )}
         >
-          <Primitive.Title className="pr-8 text-lg font-semibold">{title}</Primitive.Title>
-          {description && <Primitive.Description className="mt-1 text-muted">{description}</Primitive.Description>}
+          <Primitive.Title className="pr-8 text-lg font-semibold wrap-anywhere">{title}</Primitive.Title>
+          {description && (
+            <Primitive.Description className="mt-1 wrap-anywhere text-muted">{description}</Primitive.Description>
+          )}
           <div className="mt-4">{children}</div>
           <Primitive.Close
             aria-label="Close"

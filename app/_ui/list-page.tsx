@@ -27,10 +27,12 @@ interface ListPageProps {
 
 /** A bar, and below it something long that scrolls. */
 export function ListPage({ title, parent, level, tools, actions, read, children }: ListPageProps): ReactElement {
+  // Another page of the list opens at its top.
+  const cursor = useSearchParams().get("cursor");
   return (
     <div className="flex h-full flex-col">
       <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
-        <div className="mr-2 flex h-8 min-w-0 items-center gap-2">
+        <div className="mr-2 flex min-h-8 min-w-0 items-center gap-2">
           {parent && (
             <>
               <Link href={parent.href} prefetch={false} className="shrink-0 text-base text-faint hover:text-ink">
@@ -39,13 +41,18 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
               <ChevronRight className="-mx-0.5 size-3.5 shrink-0 text-faint" />
             </>
           )}
-          <h1 className="truncate text-lg font-semibold tracking-tight">{title}</h1>
+          <h1
+            title={title}
+            className="text-lg font-semibold tracking-tight wrap-anywhere max-sm:line-clamp-3 sm:truncate"
+          >
+            {title}
+          </h1>
           <LevelBadge level={level} />
         </div>
         {tools && <div className="flex items-center gap-2 max-sm:order-last max-sm:basis-full">{tools}</div>}
         <div className="ml-auto flex items-center gap-2">{actions}</div>
       </div>
-      <div aria-busy={read?.loading} className="relative min-h-0 flex-1 overflow-auto">
+      <div key={cursor} aria-busy={read?.loading} className="relative min-h-0 flex-1 scroll-pt-10 overflow-auto">
         {read?.error && <LoadFailed error={read.error} retry={read.retry} className="m-4" />}
         {read?.progress ? (
           <ScanProgress progress={read.progress} />

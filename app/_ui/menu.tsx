@@ -16,6 +16,11 @@ interface MenuProps {
   children: ReactNode;
 }
 
+/** An item may have put the focus in a box, and what is typed next must not reach the page's shortcuts. */
+function leaveTakenFocus(event: Event): void {
+  if (document.activeElement !== document.body) event.preventDefault();
+}
+
 export function Menu({ trigger, align = "start", children }: MenuProps): ReactElement {
   return (
     <Primitive.Root modal={false}>
@@ -25,6 +30,7 @@ export function Menu({ trigger, align = "start", children }: MenuProps): ReactEl
           align={align}
           sideOffset={6}
           collisionPadding={8}
+          onCloseAutoFocus={leaveTakenFocus}
           className="floating max-h-(--radix-dropdown-menu-content-available-height) max-w-80 min-w-48 overflow-y-auto p-1 outline-none"
         >
           {children}

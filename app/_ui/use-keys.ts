@@ -3,6 +3,8 @@ import { useEffect, useEffectEvent } from "react";
 const TAKES_TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [role=dialog], [role=menu]";
 // In a pane that is read from top to bottom, Space turns the page.
 const TAKES_SPACE = "button, a, summary, [type=checkbox], [data-reading-pane]";
+// Only the keys that step repeat while held. Any other would resolve a row of problems, or star and unstar a run.
+const REPEATS = ["j", "k", ",", "."];
 
 /** Single-key shortcuts for a page, by `event.key`. They leave typing, menus and the browser's own keys alone. */
 export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
@@ -10,10 +12,12 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
     if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
     const target = event.target instanceof Element ? event.target : null;
     if (target?.closest(TAKES_TYPING) || (event.key === " " && target?.closest(TAKES_SPACE))) return;
-    const action = actions[event.key];
+    // The help shows capitals, and Caps Lock sends them.
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const action = actions[key];
     if (action === undefined) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || REPEATS.includes(key)) action();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(event);

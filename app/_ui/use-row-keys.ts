@@ -3,7 +3,7 @@ import { useKeys } from "./use-keys";
 
 /** For a row of a list, and for the link that makes all of it clickable, which is the row's first. */
 export const LINKED_ROW =
-  "relative h-9 scroll-mt-8 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-checked:bg-accent-soft has-focus-visible:bg-accent-soft max-sm:h-13";
+  "relative h-9 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-checked:bg-accent-soft has-focus-visible:bg-accent-soft max-sm:h-13";
 export const COVERING_LINK =
   "truncate font-medium text-ink outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2";
 

@@ -208,6 +208,31 @@ test("a reply that may be a draft reaches a customer only once the link's creato
   }
 });
 
+test("the Share dialog says when a link withholds a message, and the link has no word of it", async ({
+  page,
+  site,
+}) => {
+  const project = "withheld";
+  const admin = await shop(site, project);
+  const question = "Context: the gold tier’s rules\n\nQuestion: Where is it?";
+  await (await site.writer("padded", project)).append(...chatTurn(question, "In Zürich."));
+  await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, `/p/${project}/runs/padded`)]);
+  await expect(page.getByRole("region", { name: "Run summary" })).toContainText("gold tier");
+
+  await page.getByRole("button", { name: "Share", exact: true }).click();
+  await page.getByRole("combobox", { name: "Show" }).selectOption("conversation");
+  await expect(page.getByRole("region", { name: "Preview" }).getByRole("note")).toContainText(
+    "Only you see this note. The link withholds 1 message that may hold a prompt or added context.",
+  );
+  const turns = page.getByRole("list", { name: "Messages" }).getByRole("listitem");
+  const shown = [/^User: This message is not shown/, "Assistant: In Zürich."];
+  await expect(turns).toHaveText(shown);
+  await page.getByRole("button", { name: "Create link" }).click();
+  await page.goto(await page.getByRole("textbox", { name: "Share link" }).inputValue());
+  await expect(turns).toHaveText(shown);
+  expect(await page.content()).not.toMatch(/gold tier|Only you see/);
+});
+
 test("an admin erases an end user, and the open run says so and keeps its figures", async ({ page, context, site }) => {
   const admin = await shop(site, "erased");
   await (

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ArrowUp, ChevronRight, SearchX } from "lucide-react";
-import { useRef, useState, type ReactElement } from "react";
+import { useLayoutEffect, useRef, useState, type ReactElement } from "react";
 import { useFilterAddress } from "@/app/_filter/address";
 import { FIELDS, fieldsIn, without } from "@/app/_filter/fields";
 import { FilterBar } from "@/app/_filter/filter-bar";
@@ -45,6 +45,7 @@ const KEYS: KeyList = [
   ["Review these runs one by one", "R"],
   ["Choose the run for comparing", "X"],
   ["Compare the two chosen", "C"],
+  ["Choose none", "Esc"],
 ];
 
 interface RunListProps {
@@ -105,6 +106,7 @@ export function RunList({
   const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
 
   const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [url]);
   const [level, ...otherLevels] = new Set(projects.map((project) => project.level));
   const writable = projects.filter(({ level }) => level === "bodies").map(({ name }) => name);
   const hasUsage = projects.some(({ level }) => reaches(level, "usage"));
@@ -129,7 +131,7 @@ export function RunList({
             <FilterBar address={address} hidden={hidden} onChange={change} />
           </div>
         )}
-        <div className="ml-auto flex items-center gap-1.5 sm:gap-2">
+        <div className="ml-auto flex flex-wrap items-center justify-end gap-1.5 sm:gap-2">
           <span role="status" className="flex">
             {!connected && <Badge tone="warn">Reconnecting</Badge>}
           </span>
@@ -145,10 +147,11 @@ export function RunList({
       {!hasNoRuns && <LevelNote address={shown} hidden={hidden} projects={projects} />}
       <div className="relative min-h-0 flex-1">
         <div
-          key={url}
+          // Not by the whole address, since a heading that sorts would lose the focus.
+          key={shown.cursor}
           ref={scroller}
           aria-busy={isLoading}
-          className={clsx("relative h-full overflow-auto", chosen.length > 0 && "pb-16")}
+          className={clsx("relative h-full scroll-pt-10 overflow-auto", chosen.length > 0 && "scroll-pb-16 pb-16")}
         >
           {hasNoRuns && hasOnlyOther && (
             <Notice

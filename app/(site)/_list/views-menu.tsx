@@ -105,7 +105,7 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
   }
 
   const trigger = (
-    <Button size="sm" icon={address.starred ? Star : Bookmark} className="max-w-48">
+    <Button size="sm" icon={address.starred ? Star : Bookmark} className="max-w-48 max-sm:max-w-36">
       <span className={clsx("truncate", !address.starred && !current && "max-sm:sr-only")}>
         {address.starred ? "Starred" : (current?.name ?? "Views")}
       </span>
@@ -123,8 +123,10 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
         </MenuItem>
         {views.map((view) => (
           <MenuItem key={view.id} icon={view.shared ? Users : User} onSelect={() => open(view)}>
-            <span className="flex-1 truncate">{view.name}</span>
-            {projects.length > 1 && <span className="text-xs text-faint">{view.project}</span>}
+            <span className="min-w-0 *:block *:truncate">
+              <span>{view.name}</span>
+              {projects.length > 1 && <span className="text-xs text-faint">{view.project}</span>}
+            </span>
           </MenuItem>
         ))}
         <MenuSeparator />

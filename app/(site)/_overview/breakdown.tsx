@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useId, type ReactElement } from "react";
+import { useEffect, useId, useRef, type ReactElement } from "react";
 import { Button } from "@/app/_ui/button";
 import { Input } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
@@ -42,6 +42,11 @@ function ByKey({ selection, label }: { selection: Selection; label: "metadata" |
   const keys = [...new Set(offered?.map((value) => value.split("=")[0] ?? ""))];
   const key = tableIn(useSearchParams()).key ?? keys[0];
   const words = label === "score" ? "Score’s name" : "Metadata key";
+  // The box follows the address in place, since a new one would not have the focus.
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (input.current !== null) input.current.value = key ?? "";
+  }, [key]);
   return (
     <>
       <form
@@ -49,7 +54,7 @@ function ByKey({ selection, label }: { selection: Selection; label: "metadata" |
         className="flex items-center gap-2"
       >
         <Input
-          key={key}
+          ref={input}
           name="key"
           list={list}
           defaultValue={key}

@@ -57,7 +57,7 @@ function Row({
           <Link
             href={listLink(selection, filters)}
             prefetch={false}
-            className="block max-w-80 truncate font-medium text-ink hover:underline"
+            className="block max-w-80 truncate font-medium text-ink hover:underline max-sm:line-clamp-2 max-sm:w-max max-sm:max-w-40 max-sm:wrap-anywhere max-sm:whitespace-normal"
           >
             {name}
           </Link>
@@ -117,7 +117,9 @@ export function FigureTable({ heading, rows, ...table }: FigureTableProps): Reac
     <Table label={`Runs by ${heading.toLowerCase()}`}>
       <thead>
         <tr>
-          <Th>{heading}</Th>
+          <Th>
+            <span className="block max-w-40 truncate sm:max-w-80">{heading}</span>
+          </Th>
           {[...counts, "p50", "p95", ...(table.hasSpend ? ["Tokens", "Cost"] : [])].map((name) => (
             <Th key={name} numeric>
               {name}

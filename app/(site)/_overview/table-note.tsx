@@ -14,7 +14,7 @@ export function TableNote({
   children: ReactNode;
 }): ReactElement {
   return (
-    <div className="flex items-start justify-between gap-4">
+    <div className="flex items-start justify-between gap-x-4 gap-y-2 max-sm:flex-col">
       <p className="pt-1.5 text-xs text-faint">{children} Percentiles are within 5%.</p>
       <a href={downloadLink(selection, by)} download className={buttonClass({ size: "sm" })}>
         <Download /> Download CSV

@@ -30,7 +30,7 @@ export function Figures({ facts }: { facts: readonly Fact[] }): ReactElement {
       {known(facts).map(([label, value]) => (
         <div key={label}>
           <dt className="text-2xs text-faint">{label}</dt>
-          <dd className="font-medium tabular-nums">{value}</dd>
+          <dd className="font-medium wrap-anywhere tabular-nums">{value}</dd>
         </div>
       ))}
     </dl>

@@ -29,7 +29,7 @@ const PAGE = 8;
 /** Cut at its start, since paths in one list mostly differ at their end. */
 function Path({ path }: { path: string }): ReactElement {
   return (
-    <span dir="rtl" className={`${NAME} text-left`}>
+    <span dir="rtl" className={`${NAME} text-left [unicode-bidi:isolate]!`}>
       <bdi dir="ltr">{path}</bdi>
     </span>
   );

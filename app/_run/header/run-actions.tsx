@@ -17,21 +17,25 @@ import { KeepItem, NoteButtons } from "../notes/note-buttons";
 const KEYS: KeyList = [
   ["In the timeline: next or previous step", "J", "K"],
   ["In the tree: move, close, open", "↑", "↓", "←", "→"],
-  ["Next failed step", "E"],
+  ["In the timeline: next failed step", "E"],
   ["Back to the run's summary", "Esc"],
-  ["Find in the run", "/"],
-  ["Show or fold plumbing", "P"],
-  ["Zoom to the step, or out", "Z"],
+  ["In the timeline: find", "/"],
+  ["In the timeline: show or fold plumbing", "P"],
+  ["In the timeline: zoom to the step, or out", "Z"],
   ["Timeline, transcript or graph", "1", "2", "3"],
   ["Play or pause", "Space"],
   ["One moment back or on", ",", "."],
 ];
 
 const MEMBERS_KEYS: KeyList = [
-  ["Write a note, or give a score", "N", "S"],
-  ["A good run, or a bad one", "+", "-"],
+  ["Write a note", "N"],
   ["Star the run", "*"],
   ["In a review: previous or next run", "[", "]"],
+];
+
+const SCORING_KEYS: KeyList = [
+  ["Give a score", "S"],
+  ["A good run, or a bad one", "+", "-"],
 ];
 
 async function copyMarkdown(source: RunSource): Promise<void> {
@@ -88,7 +92,7 @@ export function RunActions({ source, ownLevel, isOpen, menu, children }: RunActi
       {ownLevel ? <LevelSwitch level={level} ownLevel={ownLevel} /> : <LevelBadge level={level} />}
       <NoteButtons />
       {children}
-      <KeysDialog keys={ownLevel ? [...KEYS, ...MEMBERS_KEYS] : KEYS} />
+      <KeysDialog keys={ownLevel ? [...KEYS, ...MEMBERS_KEYS, ...(level === "names" ? [] : SCORING_KEYS)] : KEYS} />
       <Menu align="end" trigger={<Button variant="ghost" size="square" icon={Ellipsis} aria-label="More" />}>
         {ownLevel && (
           <MenuItem icon={GitCompareArrows} href={withQuery("/", { project: source.project, compare: runKey(source) })}>

@@ -9,7 +9,7 @@ import { useAction } from "@/app/_ui/use-action";
 import { useKeys } from "@/app/_ui/use-keys";
 import { messageOf } from "@/lib/errors/refusal";
 import { useScene } from "../scene";
-import { NOTE_BOX } from "./notes-pane";
+import { NOTE_BOX, NOTES_BUTTON } from "./notes-pane";
 import { SCORE_BOX } from "./score-form";
 import { giveVerdict } from "./scores";
 import { useAnnotations, type Annotations } from "./use-annotations";
@@ -41,6 +41,7 @@ function Buttons({ annotations }: { annotations: Annotations }): ReactElement {
         className="aria-pressed:bg-transparent! aria-pressed:text-warn! aria-pressed:[&_svg]:fill-current"
       />
       <Button
+        id={NOTES_BUTTON}
         size="sm"
         icon={MessageSquare}
         aria-expanded={address.note !== null}

@@ -38,6 +38,7 @@ function NoteText({ text }: { text: string }): ReactElement {
 function Note({ note, annotations: { reader, change } }: { note: NoteView; annotations: Annotations }): ReactElement {
   const { source } = useScene();
   const [isEditing, setIsEditing] = useState(false);
+  const more = useRef<HTMLButtonElement>(null);
   const remove = useAction(() => change("DELETE", `/notes/${note.id}`));
   const isOwn = note.author === reader.email;
   return (
@@ -52,6 +53,7 @@ function Note({ note, annotations: { reader, change } }: { note: NoteView; annot
           align="end"
           trigger={
             <Button
+              ref={more}
               variant="ghost"
               size="square"
               icon={Ellipsis}
@@ -87,7 +89,10 @@ function Note({ note, annotations: { reader, change } }: { note: NoteView; annot
           level={note.level}
           initial={note.text}
           onSubmit={(text) => change("PATCH", `/notes/${note.id}`, { text })}
-          onClose={() => setIsEditing(false)}
+          onClose={() => {
+            more.current?.focus();
+            setIsEditing(false);
+          }}
         />
       ) : (
         <NoteText text={note.text} />
@@ -119,6 +124,7 @@ export function NoteThread({
   return (
     <li
       ref={box}
+      tabIndex={-1}
       aria-current={isAddressed || undefined}
       className={clsx(
         "flex flex-col gap-2 rounded-lg border px-3 pt-2.5 pb-1.5",
@@ -145,6 +151,7 @@ export function NoteThread({
             level={level}
             onSubmit={(text) => annotations.change("POST", "/notes", { text, level, reply_to: note.id })}
             onClose={() => {
+              box.current?.focus();
               setIsReplying(false);
               setLevel(highestNoteLevel(scene));
             }}
@@ -163,7 +170,7 @@ export function NoteThread({
             size="sm"
             variant="ghost"
             icon={note.resolved ? RotateCcw : Check}
-            disabled={resolve.busy}
+            aria-disabled={resolve.busy}
             onClick={() => resolve.run()}
           >
             {note.resolved ? "Reopen" : "Resolve"}

@@ -11,6 +11,7 @@ import { Scores } from "./scores";
 import type { Annotations } from "./use-annotations";
 
 export const NOTE_BOX = "new-note";
+export const NOTES_BUTTON = "notes-button";
 
 export function NotesPane({ annotations }: { annotations: Annotations }): ReactElement {
   const scene = useScene();
@@ -24,6 +25,10 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
     await annotations.change("POST", "/notes", { text, level, step });
     // A lower level is chosen for one note: the next may quote what its readers must not see.
     setLevel(highestNoteLevel(scene));
+  }
+  function close(): void {
+    document.getElementById(NOTES_BUTTON)?.focus();
+    setAddress({ note: null });
   }
   const target = (onRun: boolean, words: string): ReactElement => (
     <button
@@ -42,7 +47,7 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
     >
       <div className="flex h-10 shrink-0 items-center border-b pr-2 pl-4">
         <h2 className="flex-1 font-medium">Notes and scores</h2>
-        <IconButton icon={X} label="Close the notes" onClick={() => setAddress({ note: null })} />
+        <IconButton icon={X} label="Close the notes" onClick={close} />
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 py-3">
         {annotations.error && <Notice tone="bad">{annotations.error}</Notice>}

@@ -54,7 +54,7 @@ function PriceTable({ prices, unused, onEdit }: PriceTableProps): ReactElement {
                 <IconButton
                   icon={Trash2}
                   label={`Remove ${price.model}`}
-                  disabled={remove.busy}
+                  aria-disabled={remove.busy}
                   onClick={() => remove.run(price.model)}
                 />
               </div>

@@ -90,7 +90,7 @@ function TeamCard({ team: { name, grants }, users }: { team: Team; users: readon
             <IconButton
               icon={X}
               label={`Take ${email} out of ${name}`}
-              disabled={leave.busy}
+              aria-disabled={leave.busy}
               onClick={() => leave.run(email)}
             />
           </li>

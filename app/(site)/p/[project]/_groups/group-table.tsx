@@ -22,7 +22,14 @@ export function useGroupQuery(period: Period | null): Record<string, string | nu
   return { since: period?.since, until: period?.until, sort: query.get("sort"), cursor: query.get("cursor") };
 }
 
-export function GroupActions({ period, noun }: { period: Period | null; noun: string }): ReactElement {
+interface GroupActionsProps {
+  period: Period | null;
+  noun: string;
+  /** The page has a `FindBox`. */
+  canFind: boolean;
+}
+
+export function GroupActions({ period, noun, canFind }: GroupActionsProps): ReactElement {
   return (
     <>
       <PeriodMenu period={period} />
@@ -30,6 +37,7 @@ export function GroupActions({ period, noun }: { period: Period | null; noun: st
         keys={[
           [`Next or previous ${noun}`, "J", "K", "↓", "↑"],
           ["Open it", "Enter"],
+          ...(canFind ? [["Find one", "/"] as const] : []),
         ]}
       />
     </>

@@ -30,9 +30,10 @@ export function ThreadList({ project, level, user }: { project: string; level: L
     cell: (thread: Thread) =>
       thread.user && <LabelLink href={userPath(project, thread.user, periodQuery(period))}>{thread.user}</LabelLink>,
   };
+  const canFind = user === undefined && level === "bodies";
   const tools =
     user === undefined ? (
-      level === "bodies" && <FindBox name="thread" label="Find a thread by its id" />
+      canFind && <FindBox name="thread" label="Find a thread by its id" />
     ) : (
       <ButtonLink
         size="sm"
@@ -52,7 +53,7 @@ export function ThreadList({ project, level, user }: { project: string; level: L
       }
       level={level}
       tools={tools}
-      actions={<GroupActions period={period} noun="thread" />}
+      actions={<GroupActions period={period} noun="thread" canFind={canFind} />}
       read={read}
     >
       {user !== undefined && period && <UserTotals project={project} user={user} period={period} />}

@@ -3,7 +3,7 @@
 import { CircleCheck } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import type { ReactElement } from "react";
+import type { MouseEvent, ReactElement } from "react";
 import { Button, ButtonLink, IconButton } from "@/app/_ui/button";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
@@ -46,14 +46,17 @@ interface ProblemTableProps {
   decide: ReturnType<typeof useDecide>;
 }
 
+/** The row is about to leave the list, so the keyboard goes on from its neighbour. A pointer's click has a count. */
+function leaveRow({ currentTarget, detail }: MouseEvent): void {
+  const row = currentTarget.closest("tr");
+  if (detail === 0) (row?.nextElementSibling ?? row?.previousElementSibling)?.querySelector("a")?.focus();
+}
+
 function ProblemTable({ project, period, page: { problems, days }, decide }: ProblemTableProps): ReactElement {
   const hasUsers = problems.some(({ user_count }) => user_count !== undefined);
   const hasAgents = problems.some(({ agent }) => agent !== null);
   function press(key: string): void {
-    const row = document.activeElement?.closest("tr");
-    const button = row?.querySelector<HTMLElement>(`[data-key=${key}]`);
-    button?.click();
-    if (button) (row?.nextElementSibling ?? row?.previousElementSibling)?.querySelector("a")?.focus();
+    document.activeElement?.closest("tr")?.querySelector<HTMLElement>(`[data-key=${key}]`)?.click();
   }
   useKeys(Object.fromEntries(Object.values(DECISIONS).map(({ key }) => [key, () => press(key)])));
   return (
@@ -113,7 +116,10 @@ function ProblemTable({ project, period, page: { problems, days }, decide }: Pro
                   icon={DECISIONS[state].icon}
                   label={DECISIONS[state].label}
                   data-key={DECISIONS[state].key}
-                  onClick={() => decide.run(problem.id, state)}
+                  onClick={(event) => {
+                    void decide.run(problem.id, state);
+                    leaveRow(event);
+                  }}
                   className="relative z-1 align-middle"
                 />
               ))}

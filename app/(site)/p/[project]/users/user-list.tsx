@@ -21,7 +21,7 @@ export function UserList({ project, level }: { project: string; level: Level }):
       title="End users"
       level={level}
       tools={<FindBox name="user" label="Find one by their whole name" />}
-      actions={<GroupActions period={period} noun="end user" />}
+      actions={<GroupActions period={period} noun="end user" canFind />}
       read={read}
     >
       {users?.length === 0 && (

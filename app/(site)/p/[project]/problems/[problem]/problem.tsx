@@ -84,13 +84,14 @@ export function Problem({ project, id, level }: { project: string; id: string; l
   const actions = (
     <>
       <PeriodMenu period={period} />
-      {decisions.map((state) => (
+      {decisions.map((state, at) => (
         <Button
-          key={state}
+          // By place, so that Resolve turns into Reopen and keeps the focus.
+          key={at}
           size="sm"
           variant={state === "resolved" ? "primary" : "secondary"}
           icon={DECISIONS[state].icon}
-          disabled={decide.busy}
+          aria-disabled={decide.busy}
           onClick={() => decide.run(id, state)}
         >
           {DECISIONS[state].label}

@@ -248,7 +248,9 @@ describe("a log of Claude Code", () => {
   });
 
   test("that ends on a notice has completed", async () => {
-    const { run } = await imported({ [ID]: logOf(ID, [...FIRST, asked(2, "<task-notification></task-notification>")]) });
+    const { run } = await imported({
+      [ID]: logOf(ID, [...FIRST, asked(2, "<task-notification></task-notification>")]),
+    });
     expect(await run(ID)).toMatchObject({ status: "completed", answer: "Built." });
   });
 

@@ -55,6 +55,42 @@ test.each([
   },
 );
 
+test("a model's refused calls are set against those that its snapshots answered", async () => {
+  const id = newTraceId();
+  const call = (at, asked, answered) =>
+    span(id, at, {
+      parent: 1,
+      attributes: {
+        "gen_ai.operation.name": "chat",
+        "gen_ai.request.model": asked,
+        ...(answered && { "gen_ai.response.model": answered }),
+      },
+      ...(!answered && { status: { code: 2, message: "RateLimitError: Slow down" } }),
+    });
+  await exportSpans(
+    await site.ingest(),
+    call(2, "gpt-4o"),
+    call(3, "gpt-4o", "gpt-4o-2024-08-06"),
+    call(4, "gpt-4o", "gpt-4o-2024-08-06"),
+    call(5, "gpt-4o", "gpt-4o-2024-11-20"),
+    call(6, "gpt-4o-mini"),
+    call(7, "o3", "o3"),
+    call(8, "o3", "o3-2025-04-16"),
+    span(id, 1),
+  );
+  const familiesAt = async (query) => {
+    const { rows } = await admin.json(`/api/overview/breakdown?by=model&q=${id}&${query}`);
+    return Object.fromEntries(rows.flatMap(({ name, family }) => (family ? [[name, family]] : [])));
+  };
+  const family = { name: "gpt-4o", calls: 4, failed_calls: 1 };
+  expect(await familiesAt("level=names")).toEqual({
+    "gpt-4o": family,
+    "gpt-4o-2024-08-06": family,
+    "gpt-4o-2024-11-20": family,
+  });
+  expect(await familiesAt("sort=calls&limit=1")).toEqual({ "gpt-4o-2024-08-06": family });
+});
+
 test("an unpriced model makes a cost unknown or a lower bound, until an admin prices it", async () => {
   const own = chat("acme/house-7b", 1_000_000, 500_000, cached(250_000));
   const [alone, mixed] = [await record(own), await record(own, chat("gpt-4o-mini", 1_000_000, 0))];

@@ -9,6 +9,7 @@ import { consoleErrors, expectAccessible, secondsIn } from "../support/explorer"
 import { tell } from "../support/finding";
 import { runPlantedFaults } from "../support/planted-faults";
 import { Site, type Member } from "../support/site";
+import { exportSpans, newTraceId, span } from "../support/spans";
 import { startReceiver } from "../support/webhook";
 import { event } from "../support/writer";
 
@@ -152,6 +153,22 @@ test("arrows pass over the overview's tabs, and only the chosen one is a place t
   await expect(rowsOf(page, "Runs by tool")).toHaveText([/^find_order/]);
   await page.goBack();
   await expect(page).toHaveURL(/overview$/);
+});
+
+test("a model whose refused calls name no snapshot has one rate of failure", async ({ page }) => {
+  const project = "snapshots";
+  await site.addProject(project);
+  const id = newTraceId();
+  const asked = { "gen_ai.operation.name": "chat", "gen_ai.request.model": "gpt-4o" };
+  const answered = { parent: 1, attributes: { ...asked, "gen_ai.response.model": "gpt-4o-2024-08-06" } };
+  const refused = { parent: 1, attributes: asked, status: { code: 2, message: "RateLimitError: Slow down" } };
+  const calls = [refused, answered, answered, answered].map((call, at) => span(id, at + 2, call));
+  await exportSpans(await site.ingest(project), ...calls, span(id, 1));
+  await signIn(page, await site.member("names", { project }), "/overview?since=2026-09-01&until=2026-10-01");
+  await expect(rowsOf(page, "Runs by model").locator("td:nth-child(4)")).toHaveText([
+    "1all gpt-4o: 25%",
+    "0all gpt-4o: 25%",
+  ]);
 });
 
 test("a period holds from a problem or an end user to the runs that were counted", async ({ page }) => {

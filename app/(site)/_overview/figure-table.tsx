@@ -5,12 +5,13 @@ import { IconButton } from "@/app/_ui/button";
 import { formatCount, formatDuration, formatShare } from "@/app/_ui/format";
 import { costWords } from "@/app/_ui/run-words";
 import { Table, Td, Th } from "@/app/_ui/table";
-import type { ShownCalls, ShownFigures } from "@/lib/features/overview/view";
+import type { ModelFamily, ShownCalls, ShownFigures } from "@/lib/features/overview/view";
 import { tokenWords } from "./measures";
 import { listLink, type Selection } from "./selection";
 
 export interface FigureRow extends ShownFigures, Partial<ShownCalls> {
   name: string;
+  family?: ModelFamily;
   /** Null for the row of the unnamed, which no filter finds. */
   filters: Record<string, string | undefined> | null;
 }
@@ -45,9 +46,9 @@ function Row({
   charted,
   onChart,
 }: Omit<FigureTableProps, "heading" | "rows"> & { row: FigureRow; most: number }): ReactElement {
-  const { name, filters } = row;
+  const { name, filters, family } = row;
   const { count, failed, times } = countsOf(row, of);
-  const failures = `${formatCount(failed)} (${formatShare(failed / count)})`;
+  const failures = family ? formatCount(failed) : `${formatCount(failed)} (${formatShare(failed / count)})`;
   return (
     <tr className="hover:bg-sunken">
       <Td className="whitespace-nowrap">
@@ -85,6 +86,11 @@ function Row({
           >
             {failures}
           </Link>
+        )}
+        {family && (
+          <span className="block text-xs text-faint">
+            all {family.name}: {formatShare(family.failed_calls / family.calls)}
+          </span>
         )}
       </Td>
       {times.map((ms, at) => (

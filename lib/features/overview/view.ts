@@ -99,13 +99,21 @@ export const overviewView = z.object({
   tool: group.describe("The runs that called each tool, with all of their tokens and cost."),
 });
 
+const modelFamily = z
+  .object({ name: z.string(), calls: z.number(), failed_calls: z.number() })
+  .describe(
+    "A model with its dated snapshots. A failed call names no snapshot, so take the rate of failure from here.",
+  );
+
 export const breakdownView = z.object({
   by: z.string(),
   level,
   ...caveats.shape,
   hidden_in: z.array(z.string()).describe("The projects whose level hides the label. Their runs count as unnamed."),
   count: z.number().describe("Of the rows on all pages."),
-  rows: z.array(row).describe("A model's tokens and cost are of its own calls. Models and tools also have calls."),
+  rows: z
+    .array(row.extend({ family: modelFamily.optional() }))
+    .describe("A model's tokens and cost are of its own calls. Models and tools also have calls."),
   next_cursor: z.string().nullable(),
 });
 
@@ -163,6 +171,7 @@ export type OverviewQuery = z.infer<typeof overviewQuery>;
 export type BreakdownQuery = z.infer<typeof breakdownQuery>;
 export type ShownFigures = z.infer<typeof figures>;
 export type ShownCalls = z.infer<typeof calls>;
+export type ModelFamily = z.infer<typeof modelFamily>;
 export type Overview = z.infer<typeof overviewView>;
 export type Breakdown = z.infer<typeof breakdownView>;
 export type Graph = z.infer<typeof graphView>;

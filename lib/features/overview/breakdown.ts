@@ -6,7 +6,7 @@ import { GROUPS, NO_NAME } from "../../index/totals/kinds";
 import { reaches, type Level } from "../../levels/level";
 import { labelLevelsOf } from "../../reader/label-levels";
 import { addUp, type Sum } from "./add-up";
-import { familiesOf } from "./model-families";
+import { modelFamiliesOf } from "./model-families";
 import { NamedFigures, type Named } from "./named-figures";
 import { wholePeriod } from "./periods";
 import type { Scan } from "../../reader/scan";
@@ -84,7 +84,7 @@ export async function getBreakdown(viewer: Viewer, asked: BreakdownQuery, scan?:
   const { level, hiddenIn, caveats, rows } = await wholeBreakdown(viewer, asked, scan);
   const from = Number(asked.cursor ?? 0);
   const to = from + asked.limit;
-  const families = familiesOf(asked.by === "model" ? rows : []);
+  const families = modelFamiliesOf(asked.by === "model" ? rows : []);
   return {
     by: asked.by,
     level,

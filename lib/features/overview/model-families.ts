@@ -7,7 +7,7 @@ import type { Named } from "./named-figures";
 import type { ModelFamily } from "./view";
 
 /** By the name of each row whose failures may be in another's. */
-export function familiesOf(models: readonly Named[]): Map<string, ModelFamily> {
+export function modelFamiliesOf(models: readonly Named[]): Map<string, ModelFamily> {
   const families = new Map<string, ModelFamily>();
   for (const [name, rows] of groupBy(models, ([model]) => undatedNameOf(model))) {
     const asked = rows.find(([model]) => model === name)?.[1];

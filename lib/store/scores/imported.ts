@@ -1,7 +1,9 @@
 // Exports tell one score several times, and only once with its id. A summary is kept until something more exact accounts
 // for it. More scores only ever account for more, so the order of imports makes no difference.
 import type { Rows, Tx } from "../../db/client";
+import { siteSecrets } from "../../db/site-secrets";
 import { inBatches } from "../../db/sql";
+import type { Secrets } from "../../site/secrets";
 import { SCORE_SUMMARIES, type ScoreItem } from "../../sources/files/item";
 import { factOfScore } from "../../sources/score";
 import { changeScores, SCORES_AT_ONCE, scoreRowOf, writeScores } from "./store";
@@ -10,8 +12,8 @@ const ROUNDING = 1e-6;
 const COMPARED = ["step", "name", "type", "number", "label", "comment"] as const;
 
 /** A summary's kind is the front of its id. */
-function importedRowOf(project: string, { summary, ...score }: ScoreItem): Rows.Score {
-  const row = scoreRowOf(project, factOfScore(score.runId, score), null);
+function importedRowOf(secrets: Secrets, project: string, { summary, ...score }: ScoreItem): Rows.Score {
+  const row = scoreRowOf(secrets, project, factOfScore(score.runId, score), null);
   return summary === undefined ? row : { ...row, id: `${summary}-${row.id}` };
 }
 
@@ -86,8 +88,9 @@ async function writeImported(tx: Tx, project: string, rows: readonly Rows.Score[
 /** Gives the ids of the runs whose scores changed. */
 export async function storeImportedScores(project: string, scores: readonly ScoreItem[]): Promise<Set<string>> {
   const changed = new Set<string>();
+  const secrets = await siteSecrets();
   for (const batch of inBatches(scores, SCORES_AT_ONCE)) {
-    const rows = batch.map((score) => importedRowOf(project, score));
+    const rows = batch.map((score) => importedRowOf(secrets, project, score));
     const runIds = rows.map(({ runId }) => runId);
     for (const id of await changeScores(project, runIds, (tx) => writeImported(tx, project, rows))) changed.add(id);
   }

@@ -1,5 +1,6 @@
 // Scores are outside the log. They name their run by project and id, so they may come before it, and outlive a rewrite.
 import { transaction, type Rows, type Tx } from "../../db/client";
+import { labelHash } from "../../db/label-hash";
 import { notifyHere, notifyOthers } from "../../db/notifications";
 import { siteSecrets } from "../../db/site-secrets";
 import { inBatches, storable, upsertRows } from "../../db/sql";
@@ -7,6 +8,7 @@ import { listTopic, runTopic } from "../../db/topics";
 import { sha256 } from "../../evidence/hash";
 import { checkAlertsFor } from "../../index/problems/alert-checks";
 import { maskText } from "../../masking/text";
+import type { Secrets } from "../../site/secrets";
 import type { ScoreFact } from "../../sources/score";
 import { lockRuns } from "../draft/lock";
 import { keptRuns, keptScore } from "./kept";
@@ -26,22 +28,23 @@ export function givenScoreId(authorId: string, { name, step }: Pick<ScoreFact, "
   return sha256(`given ${JSON.stringify([authorId, name, step])}`);
 }
 
-function idOf(score: ScoreFact, authorId: string | null): string {
+function idOf(secrets: Secrets, project: string, score: ScoreFact, authorId: string | null): string {
   if (authorId !== null) return givenScoreId(authorId, score);
   const { id, name, step, value, label, comment } = score;
-  return sentScoreId(id ?? JSON.stringify([name, step, value, label, comment]));
+  // The row outlives its words, so its id must not confirm a guess at them.
+  return sentScoreId(id ?? labelHash(secrets, project, "score", JSON.stringify([name, step, value, label, comment])));
 }
 
 function kept(text: string | undefined): string | null {
   return text === undefined ? null : storable(maskText(text));
 }
 
-export function scoreRowOf(project: string, score: ScoreFact, authorId: string | null): Rows.Score {
+export function scoreRowOf(secrets: Secrets, project: string, score: ScoreFact, authorId: string | null): Rows.Score {
   const { value } = score;
   return {
     project,
     runId: score.runId ?? UNPLACED,
-    id: idOf(score, authorId),
+    id: idOf(secrets, project, score, authorId),
     step: kept(score.step),
     name: storable(maskText(score.name)),
     type: value === undefined ? "label" : typeof value,
@@ -110,8 +113,9 @@ export async function storeScores(
   authorId: string | null = null,
 ): Promise<Rows.Score[]> {
   const written: Rows.Score[] = [];
+  const secrets = await siteSecrets();
   for (const batch of inBatches(scores, SCORES_AT_ONCE)) {
-    const rows = batch.map((score) => scoreRowOf(project, score, authorId));
+    const rows = batch.map((score) => scoreRowOf(secrets, project, score, authorId));
     const runIds = rows.map(({ runId }) => runId);
     written.push(...(await changeScores(project, runIds, (tx) => writeScores(tx, project, rows))));
   }

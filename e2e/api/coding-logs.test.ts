@@ -1,5 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { textOf } from "@/lib/outline/conversation/message";
+import { conversationOf } from "@/lib/outline/conversation/read";
+import { bodyOf } from "@/lib/outline/tree/body";
 import { runPath } from "../support/client";
 import { folderOf } from "../support/files";
 import { load, newProjectOn } from "../support/load-files";
@@ -245,6 +248,48 @@ describe("a log of Claude Code", () => {
     await add(whole);
     expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", error: null });
     expect((await of(ID, "outline")).steps).toEqual((await (await imported(whole)).of(ID, "outline")).steps);
+  });
+
+  test("shows the whole of a reply that it had stopped in", async () => {
+    const begun = replied(3, "First I", null);
+    const rest = line(4, "assistant", { message: { ...replied(3, "test it.").message } });
+    const lines = [...FIRST, asked(2, "Test it"), begun];
+    const { of } = await imported({ [ID]: logOf(ID, lines) }, { [ID]: logOf(ID, [...lines, rest]) });
+    const call = (await of(ID, "outline")).steps.at(-1);
+    const { events } = await of(ID, `step?step=${call.id}`);
+    const body = bodyOf(await Promise.all(events.map(({ part, seq }) => of(ID, `events/${seq}?part=${part}`))));
+    expect(textOf(conversationOf(body).response)).toMatch(/^First I\s*test it\.$/);
+  });
+
+  test("that had stopped in a tool is running again while that turn goes on", async () => {
+    const justNow = (each: object, ms: number) => ({ ...each, timestamp: new Date(Date.now() + ms).toISOString() });
+    const lines = [asked(2, "Test it"), used("Bash")];
+    const { run, add } = await imported({ [ID]: logOf(ID, lines) });
+    expect((await run(ID)).status).toBe("cancelled");
+
+    const next = replied(5, [{ type: "tool_use", id: "b", name: "Bash", input: {} }], "tool_use");
+    const resumed = [...lines, justNow(RESULT, -3000), justNow(next, -2000)];
+    await add({ [ID]: logOf(ID, resumed) });
+    expect(await run(ID)).toMatchObject({ status: "running", error: null, ended_at: null });
+
+    await add({ [ID]: logOf(ID, [...resumed, justNow(replied(6, "Tested."), -1000)]) });
+    expect(await run(ID)).toMatchObject({ status: "completed", answer: "Tested." });
+  });
+
+  test("has a sub-agent as completed whose notice came while the main agent worked", async () => {
+    const prompt = "<task-notification><task-id>helper</task-id></task-notification>";
+    const notice = line(7, "attachment", { attachment: { type: "queued_command", prompt } });
+    const own = [asked(2, "Look"), used("Read"), RESULT, replied(5, "Found it.", null)];
+    const { of } = await imported({
+      [ID]: logOf(ID, [asked(0, "Build it"), notice, replied(8, "Built.")]),
+      "agent-helper": logOf(
+        ID,
+        own.map((each) => ({ ...each, isSidechain: true, agentId: "helper" })),
+      ),
+    });
+    const { steps } = await of(ID, "outline");
+    expect(steps.map(({ name }) => name)).toContain("subagent");
+    expect(steps.filter(({ status }) => status !== "completed")).toEqual([]);
   });
 
   test("that ends on a notice has completed", async () => {

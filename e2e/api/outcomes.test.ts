@@ -477,6 +477,21 @@ describe.each([
     });
   });
 
+  test("that stops on a tool which got over its own stream's error has completed", async () => {
+    const refused = { parent: 3, start: 3, end: 4, attributes: ended("call"), ...threw("AI_APICallError", "No") };
+    const steps = [agent(ended("agent", "tool-calls")), ROUND[0], { parent: 1, start: 2, end: 5, attributes: tool }];
+    expect(await send(library, [...steps, refused])).toMatchObject({ status: "completed", problem: null });
+  });
+
+  test("fails with its second call, though a tool of it ran a graph", async () => {
+    const metadata = json({ langgraph_node: "look", langgraph_step: 1 });
+    const attributes = { "openinference.span.kind": "CHAIN", metadata };
+    const node = { name: "look", parent: 3, start: 1, end: 2, attributes };
+    const refused = { ...next(ended("call")), ...threw("AI_APICallError", "Slow down") };
+    const run = await send(library, [brokenOff, ...ROUND, node, refused]);
+    expect(run).toMatchObject({ status: "failed", error: "AI_APICallError: Slow down" });
+  });
+
   test("keeps its answer under a request in which a later call fails", async () => {
     const run = await send(library, [
       { name: "POST /chat", end: 10 },
@@ -521,6 +536,17 @@ describe("OpenAI's Agents SDK for JavaScript", () => {
     const run = await send(LIBRARY, [workflow, main, turn, reply, tool, helper], { rootFirst });
     expect(run).toMatchObject({ status: "completed", answer: "Rain", flags: ["step_failed"] });
   });
+});
+
+test("a turn of Codex is cancelled by a tool that was aborted inside another", async () => {
+  const target = "codex_core::tools";
+  const result = event("result", { "event.name": "codex.tool_result", tool_name: "exec", success: "true" });
+  const run = await send("codex", [
+    { name: "session_task.turn", end: 9, attributes: { target } },
+    { parent: 1, start: 1, end: 8, attributes: { target }, events: [result] },
+    { parent: 2, start: 2, end: 7, attributes: { target, tool_name: "shell", aborted: "true" } },
+  ]);
+  expect(run.status).toBe("cancelled");
 });
 
 describe("AI SDK 7", () => {

@@ -14,6 +14,11 @@ const NAMED = /^(?:\w{1,64}\.){0,8}[A-Z]\w{0,79}(?:: |$)/;
 /** What the sources put down for a failure that came without a word. Stored runs hold these, so they cannot change. */
 export const WORDLESS_ERRORS = { step: "The step failed.", span: "The span ended with an error." };
 
+export const STREAM_STOPPED = `${CANCELLED}: The stream ended before its reply did.`;
+
+/** The error of a turn whose log has no end for it, as when its agent was killed. The index knows it by these words. */
+export const LEFT_UNFINISHED = `${CANCELLED}: The log stops in the middle of this turn.`;
+
 /** The class that an error's text begins with, such as `RateLimitError`. */
 export function leadingClassOf(error: string): string | null {
   return LEADING_CLASS.exec(error)?.[1] ?? null;

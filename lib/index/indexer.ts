@@ -107,7 +107,8 @@ export class RunIndexer {
     }
     noteBodies(this.summary, whole, payload, placed, position);
     if (placed !== null) notePrompt(this.summary, whole, payload, placed);
-    if (this.summary.prompts !== undefined) await placePrompts(this.summary, this.steps);
+    if (this.summary.prompts !== undefined || this.summary.fatal?.isOfModel)
+      await placePrompts(this.summary, this.steps);
     const isLastCall = this.summary.lastCall?.position === position;
     noteTriage(this.summary.triage, { atNames, whole, payload, position, shown: step, step: counted, isLastCall });
     if (step !== null) {

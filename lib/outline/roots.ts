@@ -1,11 +1,11 @@
 // Which step speaks for the run, in any order of arrival.
+import { STREAM_STOPPED } from "../evidence/error";
 import type { Outcome } from "../evidence/event";
 import { isAside, type Placing, type Prompt } from "./asides";
 import { earlierOf, laterOf } from "./log-time";
 
 const MAX_REMOTE_ROOTS = 20;
 const STOPPED = "CancelledError: The program stopped it between two steps.";
-const ENDED_EARLY = "CancelledError: The stream ended before its reply did.";
 
 export interface Result {
   outcome: Outcome;
@@ -23,6 +23,10 @@ export interface RootResult extends Result {
   mayBeStopped?: true;
   /** Its failure may only repeat that of the first step to fail. */
   mayBorrow?: true;
+  /** Its id, if it has ended only in that its log stopped. */
+  unfinishedId?: string;
+  /** That log has grown since, and will give it another end. */
+  hasGoneOn?: true;
 }
 
 export interface Roots {
@@ -34,7 +38,7 @@ export interface Roots {
   /** Steps whose parent is in another process and has not come. The last to end stands last. */
   remoteRoots: (RootResult & { parentId: string })[];
   /** The last failure that ends such a root, unless a model call succeeds afterwards. */
-  fatal?: Result & Placing;
+  fatal?: Result & Placing & { isOfModel?: true };
   /** Of the steps below a root, those that failed first and last. */
   failures?: { first: Pick<Result, "at" | "error">; lastAt: string };
   /** Whether any node of a graph has failed. Absent until one has ended. */
@@ -52,6 +56,14 @@ export function noteRoot(roots: Roots, startedAt: string | null, result: RootRes
   if (roots.root !== null && (result?.at ?? startedAt ?? "") < roots.root.at) return;
   roots.ending = null;
   roots.root = result ?? roots.root;
+}
+
+/** A turn whose log had stopped is in progress again once it makes a call. */
+export function noteCallBegun(roots: Roots, parentId: string | null, at: string): void {
+  const { root } = roots;
+  if (root?.unfinishedId !== parentId || at <= root.at) return;
+  root.hasGoneOn = true;
+  roots.ending = null;
 }
 
 /** An ending that was written on the word of one remote root is taken back when another takes its place. */
@@ -95,19 +107,21 @@ function withHiddenOutcome(root: RootResult | null, roots: Roots): RootResult | 
   const { fatal, lastCall, prompts = [], hasFailedNode } = roots;
   if (root !== null && hasOnlyBorrowed(root, roots)) return { ...root, outcome: "completed", error: null };
   // A graph's own errors have words, so one without that came from none of its nodes was thrown in from outside.
-  if (root?.mayBeStopped && hasFailedNode === false) return { ...root, outcome: "cancelled", error: STOPPED };
+  if (root?.mayBeStopped && !root.hidesFailure && hasFailedNode === false)
+    return { ...root, outcome: "cancelled", error: STOPPED };
   if (!root?.hidesFailure || root.outcome !== "completed") return root;
-  const asEnded: RootResult = root.mayBeStopped ? { ...root, outcome: "cancelled", error: ENDED_EARLY } : root;
+  const asEnded: RootResult = root.mayBeStopped ? { ...root, outcome: "cancelled", error: STREAM_STOPPED } : root;
   // The spans are the same whether or not a guardrail got over the failure of its own agent. A tool that did not says so.
   if (fatal === undefined || fatal.isInTool || isAside(fatal, prompts)) return asEnded;
   const isGotOver = fatal.at < (lastCall?.at ?? "") || fatal.at < (root.startedAt ?? "");
   return isGotOver ? asEnded : { ...root, outcome: fatal.outcome, error: fatal.error };
 }
 
-/** How the run stands by its last root alone. Null while a later root is in progress. */
+/** How the run stands by its last root alone. Null while that or a later one is in progress. */
 export function rootResultOf(roots: Roots): RootResult | null {
   const { root, rootBeganAt } = roots;
-  return root !== null && (rootBeganAt === null || rootBeganAt <= root.at) ? withHiddenOutcome(root, roots) : null;
+  if (root === null || root.hasGoneOn) return null;
+  return rootBeganAt === null || rootBeganAt <= root.at ? withHiddenOutcome(root, roots) : null;
 }
 
 /** How the run will end if no parent comes before the settle time. */

@@ -1,6 +1,6 @@
 import { clip } from "./clip";
 import { mayBorrowFailure } from "./clients";
-import { readableError } from "../evidence/error";
+import { LEFT_UNFINISHED, readableError } from "../evidence/error";
 import { failureOf, isEnding, outcomeOf } from "../evidence/event";
 import { asObject, asString, type Json } from "../json/value";
 import { nameIn } from "../levels/names";
@@ -8,7 +8,15 @@ import type { ShownEvent } from "../levels/shown-event";
 import { noteGraphStop, type GraphStop } from "./graph-stop";
 import { datedStartOf, earlierOf, laterOf, startOf, toLogTime } from "./log-time";
 import { openingIn, rankOf, type Opening } from "./opening";
-import { noteArrival, noteFailure, noteRemoteRoot, noteRoot, type RootResult, type Roots } from "./roots";
+import {
+  noteArrival,
+  noteCallBegun,
+  noteFailure,
+  noteRemoteRoot,
+  noteRoot,
+  type RootResult,
+  type Roots,
+} from "./roots";
 import type { StepEvent, StepPlace } from "./step-event";
 import type { ModelTotals } from "./totals";
 import type { Triage } from "./triage/triage";
@@ -153,10 +161,13 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
     // A tool fails for the agent that called it.
     const awaits = own.kind === "tool" ? step.parentId : step.spanId;
     summary.fatal = { outcome: failureOf(event.data), at, error: errorOf(event), around: [], awaits };
+    if (own.kind === "model") summary.fatal.isOfModel = true;
   }
   const hasFailed = event.event === "step_failed" || event.data.status === "ERROR";
   if (own.round !== undefined && step.phase === "end") summary.hasFailedNode ||= hasFailed;
   if (hasFailed && own.root !== true) noteFailure(summary, at, errorOf(event));
+  if (step.phase === "start" && (own.kind === "model" || own.kind === "tool"))
+    noteCallBegun(summary, step.parentId, at);
   if (own.root !== true || step.hasParent) return;
 
   const result: RootResult = {
@@ -168,6 +179,7 @@ function noteStep(summary: Summary, event: ShownEvent, step: Placed, position: n
     ...(own.hides_failure === true && { hidesFailure: true }),
     ...(own.may_be_stopped === true && { mayBeStopped: true }),
     ...(mayBorrowFailure(event) && { mayBorrow: true }),
+    ...(event.data.error === LEFT_UNFINISHED && step.spanId !== null && { unfinishedId: step.spanId }),
   };
   if (step.parentId === null) noteRoot(summary, result.startedAt, step.phase === "start" ? null : result);
   else if (step.phase !== "start") noteRemoteRoot(summary, step.parentId, result);

@@ -5,7 +5,6 @@ import { asObject, asString, type Json } from "../json/value";
 export const PASSED_THROUGH = "Error in agent run";
 /** In JavaScript, an error that ends the run overwrites these words. They stay if one of `errorHandlers` gave a result. */
 export const HANDLED_IN_JS = /^(?:Max turns exceeded|Invalid output type)\b/;
-export const STREAM_STOPPED = "CancelledError: The stream ended before its reply did.";
 
 const TURNED_DOWN = /^Tool execution (?:was not approved|for \S+ was manually rejected by user)\.$/;
 

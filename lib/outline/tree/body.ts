@@ -1,6 +1,7 @@
 import type { EventItem } from "../../feed/items";
 import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../json/value";
-import type { Step, StepRecord } from "./step";
+import { stepEventOf } from "../step-event";
+import { replacesEnd, type Step, type StepRecord } from "./step";
 
 const MOST_RECORDS = 24;
 const STACK_KEYS = ["stack", "stacktrace", "traceback", "exception.stacktrace"];
@@ -13,7 +14,10 @@ export function bodyRecords({ records }: Step): StepRecord[] {
 
 /** The payloads of a step's events as one. Undefined if there were none. */
 export function bodyOf(events: readonly EventItem[]): Json | undefined {
-  const told = events.filter(({ payload }) => payload !== undefined && payload !== null);
+  // An end that was given anew has all that still holds of those before it.
+  const newest = events.findLastIndex(replacesEnd);
+  const standing = events.filter((event, at) => at >= newest || stepEventOf(event)?.phase !== "end");
+  const told = standing.filter(({ payload }) => payload !== undefined && payload !== null);
   if (told.length <= 1) return told[0]?.payload;
   const named = told.map(({ event, payload = null }) =>
     isObject(payload) ? payload : { [event === "step_started" ? "input" : "output"]: payload },

@@ -86,7 +86,7 @@ export class Session {
     for (const { file, dialogue, reader, caller } of [...this.parts.values()].reverse()) {
       const isDone = dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true;
       const stop = isAllOver && !isDone ? reader.stopsIn() : undefined;
-      yield* stop ? dialogue.takeUnfinished(stop === "reply") : dialogue.takeAtEnd(isAllOver || isDone);
+      yield* stop ? dialogue.takeUnfinished(stop) : dialogue.takeAtEnd(isAllOver || isDone);
     }
   }
 

@@ -8,7 +8,7 @@ import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
 import { ReportedTotals } from "./claude-code-totals";
-import { textBlock, type Dialogue } from "./dialogue";
+import { textBlock, type Dialogue, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 import { errorOfResult, STOPPED_BY_USER } from "./tool-errors";
 
@@ -16,6 +16,7 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
 // Not an agent: a record of requests that Claude Code makes for itself, as for a compaction.
 const OWN_CALLS = "model-calls";
+const NOTICE = "<task-notification>";
 const NO_TOKENS: Tokens = { input: 0, output: 0 };
 const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
 
@@ -105,7 +106,7 @@ class ClaudeCodeReader implements LogReader {
     return this.returned.has(id);
   }
 
-  stopsIn(): "reply" | "turn" | undefined {
+  stopsIn(): Unfinished | undefined {
     const { dialogue } = this;
     if (!dialogue.isInTurn) return undefined;
     if (dialogue.mayHaveEnded) return dialogue.isMidReply && this.logsStops ? "reply" : undefined;
@@ -142,10 +143,16 @@ class ClaudeCodeReader implements LogReader {
     if (record.type === "assistant") this.readReply(record, uuid);
     else if (record.type === "user") this.readUser(record, uuid);
     else if (record.type === "progress") this.noteSpawn(asObject(record.data).agentId, record.parentToolUseID);
-    else if (type === "queued_command" && prompt)
-      dialogue.tell(/^\s*</.test(textIn(prompt)) ? "system" : "user", prompt);
+    else if (type === "queued_command" && prompt) this.readQueued(prompt);
     else if (record.subtype === "turn_duration") dialogue.endTurn();
     else if (record.subtype === "compact_boundary") this.readBoundary(record, uuid);
+  }
+
+  /** Words or a notice that came while the agent worked. */
+  private readQueued(prompt: Json): void {
+    const text = textIn(prompt).trimStart();
+    if (text.startsWith(NOTICE)) this.returned.add(tagIn(text, "task-id"));
+    this.dialogue.tell(text.startsWith("<") ? "system" : "user", prompt);
   }
 
   /** After a call without tokens, a total that is higher than the log proves no other. */
@@ -263,7 +270,7 @@ class ClaudeCodeReader implements LogReader {
       this.command = () => dialogue.asOf(at, () => dialogue.beginTurn(uuid, line.trim()));
     } else if (record.isMeta === true || typed.length === 0 || results.length > 0) {
       dialogue.tell("system", said);
-    } else if (text.startsWith("<task-notification>")) {
+    } else if (text.startsWith(NOTICE)) {
       this.returned.add(tagIn(text, "task-id"));
       if (dialogue.seemsIdle) {
         dialogue.beginTurn(uuid);

@@ -1,3 +1,4 @@
+import { LEFT_UNFINISHED } from "../../../evidence/error";
 import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
@@ -8,9 +9,9 @@ import { usableId } from "../ids";
 import type { Fields } from "../item";
 import { timeIfAny } from "../times";
 import { CodexTools } from "./codex-tools";
-import { textBlock, type Dialogue, type LoggedCall } from "./dialogue";
+import { textBlock, type Dialogue, type LoggedCall, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
-import { CUT_OFF, LEFT_UNFINISHED } from "./tool-errors";
+import { CUT_OFF } from "./tool-errors";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|user_action|hook_prompt|skill)[ >])/;
@@ -118,7 +119,7 @@ class CodexReader implements LogReader {
     return this.spawned.get(id);
   }
 
-  stopsIn(): "reply" | "turn" | undefined {
+  stopsIn(): Unfinished | undefined {
     const { dialogue } = this;
     // Where turns are marked, a message between two of them waits for no reply.
     if (!dialogue.isInTurn || (this.marksTurns && !this.isMarkedTurn)) return undefined;

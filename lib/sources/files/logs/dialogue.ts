@@ -1,4 +1,5 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
+import { LEFT_UNFINISHED } from "../../../evidence/error";
 import { asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { actionOf } from "../../../outline/coding/action";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
@@ -8,9 +9,12 @@ import type { Context, Details, Micros, SourceStep } from "../../fact";
 import { filled, textIn } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
-import { CUT_OFF, LEFT_UNFINISHED, STOPPED_BY_USER } from "./tool-errors";
+import { CUT_OFF, STOPPED_BY_USER } from "./tool-errors";
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
+
+/** What a log stops in the middle of. */
+export type Unfinished = "reply" | "turn";
 
 type Failure = Pick<SourceStep, "error" | "errorType">;
 
@@ -288,10 +292,10 @@ export class Dialogue {
   }
 
   /** The same as `takeAtEnd` for a log that is over, and stops before its turn does. It may yet go on. */
-  takeUnfinished(isMidReply: boolean): StepItem[] {
+  takeUnfinished(stop: Unfinished): StepItem[] {
     const { reply, turn } = this;
     if (reply !== undefined)
-      this.emit("end", { ...this.endOfReply(reply), ...(isMidReply && { error: CUT_OFF }) }, true);
+      this.emit("end", { ...this.endOfReply(reply), ...(stop === "reply" && { error: CUT_OFF }) }, true);
     if (turn !== undefined) this.emit("end", { ...this.endOfTurn(turn), error: LEFT_UNFINISHED }, true);
     return this.take();
   }

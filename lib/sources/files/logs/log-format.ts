@@ -1,7 +1,7 @@
 import type { FileSource } from "../../source";
 import type { Micros } from "../../fact";
 import type { Fields, ReadBeside } from "../item";
-import type { Dialogue } from "./dialogue";
+import type { Dialogue, Unfinished } from "./dialogue";
 
 /** What the first lines of a log say about it. */
 export interface LogPreamble {
@@ -37,7 +37,7 @@ export interface LogReader {
   /** Whether this log has a sub-agent's result, where that agent's own log may not show its end. */
   hasReturned?(child: LogPreamble): boolean;
   /** What the lines so far are in the middle of. Undefined where they may well be the whole of a turn. */
-  stopsIn(): "reply" | "turn" | undefined;
+  stopsIn(): Unfinished | undefined;
   /** Notes calls that the agent's own total proves, and that neither this log nor those of its sub-agents hold. */
   checkTotal?(subagents: readonly Dialogue[], isQuiet: boolean): void;
 }

@@ -10,9 +10,6 @@ export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
 /** The error of a model call whose agent was killed while it answered. */
 export const CUT_OFF = `${CANCELLED}: The agent stopped before the reply was whole.`;
 
-/** The error of a turn whose log has no end for it, as when its agent was killed. */
-export const LEFT_UNFINISHED = `${CANCELLED}: The log stops in the middle of this turn.`;
-
 export function errorOfResult(result: string): string {
   return excerptOf(result, ERROR_LENGTH) || "The tool failed.";
 }

@@ -1,9 +1,10 @@
 import { literalOf } from "../../../json/python-repr";
+import { STREAM_STOPPED } from "../../../evidence/error";
 import { asObject, type Json } from "../../../json/value";
 import type { Client } from "../../../levels/client-names";
 import type { SourceStep } from "../../fact";
 import { isEmpty, wordOf } from "../../fields";
-import { errorOfDetails, errorOfTool, HANDLED_IN_JS, STREAM_STOPPED } from "../../openai-agents";
+import { errorOfDetails, errorOfTool, HANDLED_IN_JS } from "../../openai-agents";
 import type { Integration } from "./integration";
 
 const CLIENTS = new Map<Json | undefined, Client>([

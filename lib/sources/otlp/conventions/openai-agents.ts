@@ -1,7 +1,8 @@
+import { STREAM_STOPPED } from "../../../evidence/error";
 import { tryParseJson } from "../../../json/parse";
 import { literalOf } from "../../../json/python-repr";
 import { asString } from "../../../json/value";
-import { errorOfDetails, errorOfTool, HANDLED_IN_JS, PASSED_THROUGH, STREAM_STOPPED } from "../../openai-agents";
+import { errorOfDetails, errorOfTool, HANDLED_IN_JS, PASSED_THROUGH } from "../../openai-agents";
 import { IS_REMOTE, SAYS_IF_REMOTE } from "../wire";
 import type { Convention } from "./convention";
 import { readOpenInference } from "./open-inference";

@@ -6,6 +6,7 @@ import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactElement, ReactNode } from "react";
 import { preload } from "react-dom";
+import { EnterOnce } from "./_ui/enter-once";
 import { THEME_COOKIE, themeOf } from "./_ui/theme";
 import { TooltipProvider } from "./_ui/tooltip";
 
@@ -28,6 +29,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
       </head>
       <body>
         <TooltipProvider>{children}</TooltipProvider>
+        <EnterOnce />
         <span id="page-end" hidden />
       </body>
     </html>

@@ -22,7 +22,7 @@ export function ReviewBar({ run }: { run: RunName & { level?: Level } }): ReactE
   const [previous, next] = [queue?.runs[at - 1], queue?.runs[at + 1]];
   const back = previous && ((): void => router.push(reviewPath(previous)));
   const on = (): void => router.push(next ? reviewPath(next) : (queue?.list ?? "/"));
-  useKeys(at === -1 ? {} : { "[": back, "]": on });
+  useKeys(at === -1 ? {} : { "[": back, "]": on }, { repeat: true });
   if (queue === null || at === -1) return null;
 
   const left = queue.runs.length - at - 1;

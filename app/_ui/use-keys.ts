@@ -3,11 +3,12 @@ import { useEffect, useEffectEvent } from "react";
 const TAKES_TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [role=dialog], [role=menu]";
 // In a pane that is read from top to bottom, Space turns the page.
 const TAKES_SPACE = "button, a, summary, [type=checkbox], [data-reading-pane]";
-// Only the keys that step repeat while held. Any other would resolve a row of problems, or star and unstar a run.
-const REPEATS = ["j", "k", ",", "."];
 
-/** Single-key shortcuts for a page, by `event.key`. They leave typing, menus and the browser's own keys alone. */
-export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
+/**
+ * Single-key shortcuts for a page, by `event.key`. They leave typing, menus and the browser's own keys alone.
+ * `repeat` is for keys that only move. Any other acts once while held, or it would resolve a whole list of problems.
+ */
+export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>, { repeat = false } = {}): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
     const target = event.target instanceof Element ? event.target : null;
@@ -17,7 +18,7 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
     const action = actions[key];
     if (action === undefined) return;
     event.preventDefault();
-    if (!event.repeat || REPEATS.includes(key)) action();
+    if (repeat || !event.repeat) action();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(event);

@@ -28,7 +28,7 @@ export function useRowKeys(): ComponentProps<"tbody"> {
     links.find((link) => link?.pathname === lastOpened)?.focus();
     remember(null);
   }, []);
-  useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
+  useKeys({ j: () => focusBy(1), k: () => focusBy(-1) }, { repeat: true });
   return {
     ref,
     onClick: ({ target }) => remember((target as Element).closest("a")),

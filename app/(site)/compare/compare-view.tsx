@@ -43,12 +43,15 @@ export function CompareView({ comparison }: { comparison: Comparison }): ReactEl
   function choose(at: number | undefined): void {
     if (at !== undefined && pairs[at] !== undefined) setPicked(at);
   }
-  useKeys({
-    j: () => choose(chosen + 1),
-    k: () => choose(chosen - 1),
-    n: () => choose(after),
-    p: () => choose(before),
-  });
+  useKeys(
+    {
+      j: () => choose(chosen + 1),
+      k: () => choose(chosen - 1),
+      n: () => choose(after),
+      p: () => choose(before),
+    },
+    { repeat: true },
+  );
 
   const pair = pairs[chosen];
   const isOpen = left.evidence === "open" || right.evidence === "open";

@@ -24,7 +24,8 @@ export function PlayerBar({ player }: { player: Player }): ReactElement {
     if (player.moment === null) choose(null);
     player.toggle();
   }
-  useKeys({ " ": toggle, ",": () => player.step(-1), ".": () => player.step(1) });
+  useKeys({ " ": toggle });
+  useKeys({ ",": () => player.step(-1), ".": () => player.step(1) }, { repeat: true });
 
   return (
     <div role="group" aria-label="Player" className="flex h-12 shrink-0 items-center gap-1 border-t bg-sunken px-3">

@@ -113,7 +113,7 @@ function StepTree({ found, layout }: { found: Rows; layout: Layout }): ReactElem
     const next = failed[(failed.findIndex((node) => node === chosen) + 1) % failed.length];
     if (next) choose(next.step.id);
   }
-  useKeys({ j: () => move(1), k: () => move(-1), e: nextFailure });
+  useKeys({ j: () => move(1), k: () => move(-1), e: nextFailure }, { repeat: true });
 
   function onKeyDown(event: KeyboardEvent): void {
     const row = rows[at];

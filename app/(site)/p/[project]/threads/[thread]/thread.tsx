@@ -99,7 +99,7 @@ export function Thread({ project, level, id }: { project: string; level: Level; 
     const at = links.findIndex((link) => link === document.activeElement);
     turnTo(at === -1 ? links.at(runs > 0 ? 0 : -1) : links[at + runs]);
   }
-  useKeys({ j: () => focusBy(1), k: () => focusBy(-1) });
+  useKeys({ j: () => focusBy(1), k: () => focusBy(-1) }, { repeat: true });
 
   const left = (thread?.runs ?? 0) - (runs?.length ?? Infinity);
   const mayBeHigh = left > 0 ? page?.cost_may_be_high : runs?.some(({ run }) => run.unreported?.some(isOfCost));

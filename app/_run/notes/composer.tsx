@@ -1,4 +1,4 @@
-import { useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
+import { useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode, type RefObject } from "react";
 import { Button } from "@/app/_ui/button";
 import { Textarea } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
@@ -27,6 +27,8 @@ interface ComposerProps {
   onSubmit: (text: string) => Promise<void>;
   /** With it, the box takes the focus, and goes when it is done. */
   onClose?: () => void;
+  /** What has the focus once the box has gone. */
+  returnTo?: RefObject<HTMLElement | null>;
   /** Beside the button. */
   children?: ReactNode;
 }
@@ -40,9 +42,11 @@ export function Composer({
   answers,
   onSubmit,
   onClose,
+  returnTo,
   children,
 }: ComposerProps): ReactElement {
   const { source } = useScene();
+  const whole = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
   const { text, write, discard } = useDraft(id, initial);
   const [caret, setCaret] = useState(0);
@@ -57,16 +61,22 @@ export function Composer({
   const stranger =
     people && offered.length === 0 && mentions.find((each) => mentionedAddress(each, people) === undefined);
 
-  const send = useAction(async () => {
-    await onSubmit(text);
-    discard();
+  function close(): void {
+    // While a note was on its way, its writer may have begun to type elsewhere.
+    const { activeElement, body } = document;
+    if (activeElement === body || whole.current?.contains(activeElement)) returnTo?.current?.focus();
     // So that the page's keys work again.
     box.current?.blur();
     onClose?.();
+  }
+  const send = useAction(async () => {
+    await onSubmit(text);
+    discard();
+    close();
   });
   function cancel(): void {
     discard();
-    onClose?.();
+    close();
   }
   function mention(email: string): void {
     const { current } = box;
@@ -80,13 +90,13 @@ export function Composer({
     if (event.key === "Enter" && (event.metaKey || event.ctrlKey))
       void (text.trim() !== "" && !send.busy && send.run());
     else if ((event.key === "Enter" || event.key === "Tab") && offered[0] !== undefined) mention(offered[0]);
-    else if (event.key === "Escape") (onClose ?? (() => box.current?.blur()))();
+    else if (event.key === "Escape") close();
     else return;
     event.preventDefault();
   }
 
   return (
-    <div className="flex flex-col gap-2">
+    <div ref={whole} className="flex flex-col gap-2">
       <Textarea
         id={id}
         ref={box}

@@ -89,10 +89,8 @@ function Note({ note, annotations: { reader, change } }: { note: NoteView; annot
           level={note.level}
           initial={note.text}
           onSubmit={(text) => change("PATCH", `/notes/${note.id}`, { text })}
-          onClose={() => {
-            more.current?.focus();
-            setIsEditing(false);
-          }}
+          onClose={() => setIsEditing(false)}
+          returnTo={more}
         />
       ) : (
         <NoteText text={note.text} />
@@ -150,8 +148,8 @@ export function NoteThread({
             submit="Reply"
             level={level}
             onSubmit={(text) => annotations.change("POST", "/notes", { text, level, reply_to: note.id })}
+            returnTo={box}
             onClose={() => {
-              box.current?.focus();
               setIsReplying(false);
               setLevel(highestNoteLevel(scene));
             }}

@@ -1,7 +1,7 @@
 import { ChevronRight, ListEnd } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import type { ComponentProps, ReactElement, ReactNode } from "react";
+import { useLayoutEffect, useRef, type ComponentProps, type ReactElement, type ReactNode } from "react";
 import type { Level } from "@/lib/levels/level";
 import { Button } from "./button";
 import { EmptyState } from "./empty-state";
@@ -10,6 +10,7 @@ import { LoadFailed } from "./load-failed";
 import { Skeleton } from "./page-header";
 import { changeQuery } from "./query";
 import { ScanProgress } from "./scan";
+import { LIST_SCROLLER } from "./sort-head";
 import type { Loaded } from "./use-loaded";
 import type { Read } from "./use-read";
 
@@ -27,8 +28,11 @@ interface ListPageProps {
 
 /** A bar, and below it something long that scrolls. */
 export function ListPage({ title, parent, level, tools, actions, read, children }: ListPageProps): ReactElement {
-  // Another page of the list opens at its top.
-  const cursor = useSearchParams().get("cursor");
+  const query = useSearchParams();
+  const [cursor, sort] = [query.get("cursor"), query.get("sort")];
+  // Another page or order opens at its top. Only a page is drawn anew, since a heading that sorts would lose the focus.
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [sort]);
   return (
     <div className="flex h-full flex-col">
       <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
@@ -43,6 +47,7 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
           )}
           <h1
             title={title}
+            dir="auto"
             className="text-lg font-semibold tracking-tight wrap-anywhere max-sm:line-clamp-3 sm:truncate"
           >
             {title}
@@ -52,7 +57,7 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
         {tools && <div className="flex items-center gap-2 max-sm:order-last max-sm:basis-full">{tools}</div>}
         <div className="ml-auto flex items-center gap-2">{actions}</div>
       </div>
-      <div key={cursor} aria-busy={read?.loading} className="relative min-h-0 flex-1 scroll-pt-10 overflow-auto">
+      <div key={cursor} ref={scroller} aria-busy={read?.loading} className={`${LIST_SCROLLER} min-h-0 flex-1`}>
         {read?.error && <LoadFailed error={read.error} retry={read.retry} className="m-4" />}
         {read?.progress ? (
           <ScanProgress progress={read.progress} />

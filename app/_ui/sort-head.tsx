@@ -2,6 +2,8 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ComponentProps, ReactElement } from "react";
 
+/** A row that takes the focus comes out from under the head. The head itself must not, or the list would scroll for it. */
+export const LIST_SCROLLER = "relative scroll-pt-10 overflow-auto has-[thead:focus-within]:scroll-pt-0";
 export const LIST_HEAD = "sticky top-0 z-10 bg-surface shadow-[inset_0_-1px_var(--color-line)]";
 export const LIST_HEAD_ROW = "h-8 text-xs text-faint *:truncate *:px-2 *:font-medium";
 

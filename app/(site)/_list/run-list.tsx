@@ -18,6 +18,7 @@ import { Notice } from "@/app/_ui/notice";
 import { withQuery } from "@/app/_ui/paths";
 import { ScanProgress } from "@/app/_ui/scan";
 import type { ShellProject } from "@/app/_ui/shell/site-nav";
+import { LIST_SCROLLER } from "@/app/_ui/sort-head";
 import { useRead } from "@/app/_ui/use-read";
 import { reaches } from "@/lib/levels/level";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
@@ -151,7 +152,7 @@ export function RunList({
           key={shown.cursor}
           ref={scroller}
           aria-busy={isLoading}
-          className={clsx("relative h-full scroll-pt-10 overflow-auto", chosen.length > 0 && "scroll-pb-16 pb-16")}
+          className={clsx(LIST_SCROLLER, "h-full", chosen.length > 0 && "scroll-pb-16 pb-16")}
         >
           {hasNoRuns && hasOnlyOther && (
             <Notice

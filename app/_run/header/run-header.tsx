@@ -112,6 +112,7 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
         )}
         <h1
           title={titleOf(run)}
+          dir="auto"
           className="text-lg font-semibold tracking-tight wrap-anywhere max-md:line-clamp-2 md:truncate"
         >
           {titleOf(run)}

@@ -91,7 +91,7 @@ function ProblemTable({ project, period, page: { problems, days }, decide }: Pro
               </div>
               {problem.message && <p className="truncate text-xs">{problem.message}</p>}
               <p className="truncate text-xs text-faint lg:hidden">
-                {problem.agent}
+                <bdi>{problem.agent}</bdi>
                 <span className="md:hidden">
                   {problem.agent && " · "}Last seen <Time at={problem.last_at} format="short" />
                 </span>

@@ -18,19 +18,25 @@ function shapesOf({ nodes }: Tree): ShapedStep[] {
     .map(({ step, parent }) => ({ ...step, parentId: parent?.step.id ?? null, called: null }));
 }
 
+/** A step without a duration makes the sum a lower bound. */
+function timeOf(lengths: readonly (number | null)[]): string | null {
+  const known = lengths.reduce((sum: number, length) => sum + (length ?? 0), 0);
+  if (!lengths.includes(null)) return formatDuration(known);
+  return known < 1 ? null : `≥${formatDuration(known)}`;
+}
+
 /** `visited` holds the node's steps that have begun, with whether each ran inside another of them. */
 function nodeOf(id: string, visited: readonly { node: TreeNode; isInner: boolean }[], scene: Scene): GraphNode {
   const nodes = visited.map(({ node }) => node);
   if (nodes.length === 0) return { id, figures: "Not reached yet", look: "ahead" };
   const outer = visited.flatMap(({ node, isInner }) => (isInner ? [] : node));
-  const time = outer.reduce((sum, node) => sum + (lengthOf(node, presentOf(scene, null)) ?? 0), 0);
   const { cost, unpriced } = outer.reduce((sum, node) => addSums(sum, node.sums), NO_SUMS);
   const states = nodes.map((node) => stateOf(node, scene));
   const failed = states.filter((state) => state === "failed").length;
   const chosen = scene.chosen === null ? -1 : nodes.indexOf(scene.chosen);
   // The graph has no ticking clock, so a live step's time would stand still at its last event.
   const open = states.find((state) => scene.moment === null && (state === "running" || state === "unfinished"));
-  const length = open ?? formatDuration(time);
+  const length = open ?? timeOf(outer.map((node) => lengthOf(node, presentOf(scene, null))));
   return {
     id,
     figures: [`${formatCount(nodes.length)}×`, length, cost !== null && costWords(cost, unpriced)]

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import path from "node:path";
 import { expect, signIn, test } from "../support/browser";
-import { consoleErrors, expectAccessible, stepRow } from "../support/explorer";
+import { consoleErrors, expectAccessible, secondsIn, stepRow } from "../support/explorer";
 import { fileCase, filesIn, folderOf } from "../support/files";
 
 const BAKERY = fileCase("claude-code/streamed-turns");
@@ -54,6 +54,24 @@ test("a log with a damaged line, and an export with metrics, are said to be read
   const row = (text: string) => page.getByRole("dialog").getByRole("listitem").filter({ hasText: text });
   await expect(row("At line 6")).toContainText(".jsonlNot all read");
   await expect(row("metrics were left out")).toContainText("collector.jsonlNot all read");
+});
+
+test("a tool for which a trajectory has one moment is given no duration", async ({ page, site }) => {
+  await site.addProject("untimed");
+  const tool_calls = [{ tool_call_id: "a", function_name: "list_files", arguments: {} }];
+  const steps = [
+    { source: "user", message: "Look", timestamp: secondsIn(0) },
+    { source: "agent", tool_calls, observation: { results: [{ content: "a.txt" }] }, timestamp: secondsIn(2) },
+  ];
+  const trajectory = JSON.stringify({ schema_version: "ATIF-v1.4", session_id: "looked", steps });
+  await site.ok(["import", folderOf([["trajectory.json", trajectory]]), "--project", "untimed"]);
+  await signIn(page, await site.member("bodies", { project: "untimed" }), "/p/untimed/runs/looked?view=graph");
+  const node = page.getByRole("group", { name: "Graph" }).getByRole("button", { name: "list_files" });
+  await expect(node).toHaveText(/1×$/);
+  await node.click();
+  const details = page.getByRole("region", { name: "Step details" });
+  await expect(details).toContainText("TimeNot recorded");
+  await expect(details).not.toContainText("Began");
 });
 
 test("an open page shows each turn of a followed log", async ({ page, site }) => {

@@ -471,7 +471,7 @@ test("the graph follows a live run", async ({ page }) => {
   const node = page.getByRole("group", { name: "Graph" }).getByRole("button", { name: "find_order" });
   await expect(node).toContainText("1× · running");
   await writer.append(event("tool_called", call), event("tool_called", { ...call, span_id: "a2" }));
-  await expect(node).toContainText(/2× · [<\d]/);
+  await expect(node).toContainText(/2× · ≥\d/);
 });
 
 test("an admin adds an alert and tests it, and a new problem reaches it across a restart", async ({ page }) => {

@@ -39,12 +39,14 @@ export function usageFacts({ input, output, cacheRead, cost, unpriced }: Sums): 
 export function StepFigures({ node }: { node: TreeNode }): ReactElement {
   const scene = useScene();
   const length = lengthOf(node, presentOf(scene, useNow(scene.ticking && node.end === null)));
-  const { firstTokenMs, tallied } = node.step;
+  const { kind, firstTokenMs, tallied } = node.step;
+  // Other steps may be only a moment, but a call took some time.
+  const untimed = (kind === "model" || kind === "tool") && "Not recorded";
   const reasoning = node.end === null ? null : tallied?.usage?.reasoning;
   return (
     <Figures
       facts={[
-        ["Time", length !== null && stateOf(node, scene) !== "unfinished" && formatDuration(length)],
+        ["Time", length === null ? untimed : stateOf(node, scene) !== "unfinished" && formatDuration(length)],
         ["First token", firstTokenMs !== null && formatDuration(firstTokenMs)],
         ...usageFacts(node.sums),
         ["Reasoning tokens", reasoning ? formatCount(reasoning) : null],
@@ -64,7 +66,10 @@ export function StepFacts({ node }: { node: TreeNode }): ReactElement {
     <Block title="About this step">
       <Facts
         facts={[
-          ["Began", <Time key="time" at={node.start} format="exact" />],
+          [
+            lengthOf(node, node.start) === null ? "Recorded" : "Began",
+            <Time key="time" at={node.start} format="exact" />,
+          ],
           ["Into the run", formatDuration(node.start - whole.start)],
           ...factsOf({ ...named, refers_to: refs }, SHOWN_ELSEWHERE),
           [

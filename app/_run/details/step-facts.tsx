@@ -41,12 +41,13 @@ export function StepFigures({ node }: { node: TreeNode }): ReactElement {
   const length = lengthOf(node, presentOf(scene, useNow(scene.ticking && node.end === null)));
   const { kind, firstTokenMs, tallied } = node.step;
   // Other steps may be only a moment, but a call took some time.
-  const untimed = (kind === "model" || kind === "tool") && "Not recorded";
+  const isCall = kind === "model" || kind === "tool";
   const reasoning = node.end === null ? null : tallied?.usage?.reasoning;
   return (
     <Figures
       facts={[
-        ["Time", length === null ? untimed : stateOf(node, scene) !== "unfinished" && formatDuration(length)],
+        ["Duration", length === null && isCall && "Not recorded"],
+        ["Time", length !== null && stateOf(node, scene) !== "unfinished" && formatDuration(length)],
         ["First token", firstTokenMs !== null && formatDuration(firstTokenMs)],
         ...usageFacts(node.sums),
         ["Reasoning tokens", reasoning ? formatCount(reasoning) : null],

@@ -123,7 +123,7 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
         </MenuItem>
         {views.map((view) => (
           <MenuItem key={view.id} icon={view.shared ? Users : User} onSelect={() => open(view)}>
-            <span className="min-w-0 *:block *:truncate">
+            <span className="min-w-0 text-left *:block *:truncate">
               <span>{view.name}</span>
               {projects.length > 1 && <span className="text-xs text-faint">{view.project}</span>}
             </span>

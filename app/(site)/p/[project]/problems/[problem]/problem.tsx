@@ -47,7 +47,10 @@ function Counts({
           {rows.map(({ name, runs, href }) => (
             <li key={name}>
               <Link href={href} prefetch={false} className="flex gap-4 px-3 py-2 -outline-offset-2 hover:bg-sunken">
-                <span className={mono ? "min-w-0 flex-1 font-mono text-xs/5 wrap-anywhere" : "flex-1 truncate"}>
+                <span
+                  dir={mono ? "auto" : undefined}
+                  className={mono ? "min-w-0 flex-1 font-mono text-xs/5 wrap-anywhere" : "flex-1 truncate"}
+                >
                   {name}
                 </span>
                 <span className="text-muted tabular-nums">{formatCount(runs)}</span>

@@ -63,7 +63,7 @@ test("the timeline folds plumbing, totals each subtree, and is driven from the k
   await expect(rows).toHaveText([/support.*1 failed/]);
 
   await page.keyboard.press("?");
-  await expect(page.getByRole("dialog")).toContainText("Next failed step");
+  await expect(page.getByRole("dialog")).toContainText("In the timeline: next failed step");
   await expectAccessible(page);
 });
 

@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
 import type { Outline } from "@/lib/outline/tree/outline";
 import { labelOf, wasCancelled, type Step } from "@/lib/outline/tree/step";
-import type { Tree, TreeNode } from "@/lib/outline/tree/tree";
+import { isUntimed, type Tree, type TreeNode } from "@/lib/outline/tree/tree";
 import type { RunDetail } from "@/lib/reader/run-view";
 import type { RunSource } from "./data/source";
 import type { Address, SetAddress } from "./data/use-address";
@@ -55,6 +55,6 @@ export function stateOf({ step, end }: TreeNode, { moment, ticking }: Pick<Scene
 }
 
 /** Null where the step's start is not known, as for an instant. */
-export function lengthOf({ step, start, end, children }: TreeNode, present: number): number | null {
-  return step.start === null && children.length === 0 ? null : Math.max(0, (end ?? present) - start);
+export function lengthOf(node: TreeNode, present: number): number | null {
+  return isUntimed(node) ? null : Math.max(0, (node.end ?? present) - node.start);
 }

@@ -217,7 +217,7 @@ test("the Share dialog says when a link withholds a message, and the link has no
   const question = "Context: the gold tier’s rules\n\nQuestion: Where is it?";
   await (await site.writer("padded", project)).append(...chatTurn(question, "In Zürich."));
   await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, `/p/${project}/runs/padded`)]);
-  await expect(page.getByRole("region", { name: "Run summary" })).toContainText("gold tier");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("gold tier");
 
   await page.getByRole("button", { name: "Share", exact: true }).click();
   await page.getByRole("combobox", { name: "Show" }).selectOption("conversation");

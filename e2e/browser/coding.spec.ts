@@ -70,7 +70,7 @@ test("a tool for which a trajectory has one moment is given no duration", async 
   await expect(node).toHaveText(/1×$/);
   await node.click();
   const details = page.getByRole("region", { name: "Step details" });
-  await expect(details).toContainText("DurationNot recorded");
+  await expect(details).toContainText("TimeNot recorded");
   await expect(details).not.toContainText("Began");
 });
 

@@ -7,7 +7,7 @@ import { Outline } from "../outline/tree/outline";
 import { rowsOf, type Row } from "../outline/tree/rows";
 import { labelOf, wasCancelled } from "../outline/tree/step";
 import { costsByPosition } from "../outline/tree/sums";
-import { treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
+import { isUntimed, treeOf, type Tree, type TreeNode } from "../outline/tree/tree";
 import { inOnePiece, shareThread } from "../site/share-thread";
 import { readEvents } from "../store/log/read-events";
 import type { OpenedRun } from "./open-run";
@@ -61,14 +61,14 @@ function statusOf({ step, end }: TreeNode): StepView["status"] {
 
 /** The tree holds only what the level shows. This leaves out the keys that the level could never fill. */
 export function stepViewOf(node: TreeNode, tree: Tree, level: Level): Omit<StepView, "depth"> {
-  const { step, start, end, sums, children } = node;
+  const { step, start, end, sums } = node;
   return {
     id: step.id,
     kind: step.kind,
     name: labelOf(step),
     status: statusOf(node),
     start_ms: Math.round(start - tree.start),
-    duration_ms: end === null || (step.start === null && children.length === 0) ? null : Math.round(end - start),
+    duration_ms: end === null || isUntimed(node) ? null : Math.round(end - start),
     ...(reaches(level, "usage") && { input_tokens: sums.input, output_tokens: sums.output, cost_usd: sums.cost }),
     ...(reaches(level, "bodies") && { error: step.error }),
   };

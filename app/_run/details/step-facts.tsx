@@ -46,8 +46,10 @@ export function StepFigures({ node }: { node: TreeNode }): ReactElement {
   return (
     <Figures
       facts={[
-        ["Duration", length === null && isCall && "Not recorded"],
-        ["Time", length !== null && stateOf(node, scene) !== "unfinished" && formatDuration(length)],
+        [
+          "Time",
+          length === null ? isCall && "Not recorded" : stateOf(node, scene) !== "unfinished" && formatDuration(length),
+        ],
         ["First token", firstTokenMs !== null && formatDuration(firstTokenMs)],
         ...usageFacts(node.sums),
         ["Reasoning tokens", reasoning ? formatCount(reasoning) : null],

@@ -19,6 +19,11 @@ export interface TreeNode {
   sums: Sums;
 }
 
+/** Only its end was recorded, and no step inside it shows when it began. */
+export function isUntimed({ step, children }: TreeNode): boolean {
+  return step.start === null && children.length === 0;
+}
+
 export interface Tree {
   /** Parents before their children, and siblings in the order they began. */
   nodes: TreeNode[];

@@ -4,7 +4,7 @@ import { StringOutputParser } from "@langchain/core/output_parsers";
 import { ChatPromptTemplate } from "@langchain/core/prompts";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { Command, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
-import { ChatOpenAI } from "@langchain/openai";
+import { AzureChatOpenAI, ChatOpenAI } from "@langchain/openai";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { conversationOf, documentsOf } from "@/lib/outline/conversation/read";
 import { HelpPages } from "@/sdk/example/shop";
@@ -418,7 +418,7 @@ test("a call is priced by the model that answered, its tier and each kind of tok
     _llmType() {
       return "replying";
     }
-    getLsParams = ({ reply }) => ({ ls_model_name: reply.asked });
+    getLsParams = ({ reply }) => ({ ls_model_name: reply.asked, ls_provider: reply.provider });
     async _generate(_, { reply: { about, usage } }) {
       const message = new AIMessage({ content: "Yes", response_metadata: about, usage_metadata: usage });
       return { generations: [{ text: "Yes", message }] };
@@ -451,6 +451,23 @@ describe("ChatOpenAI", () => {
   test("counts the cost in a stream's last chunk once", async () => {
     const chunk = { choices: [{ index: 0, delta: said, finish_reason: "stop" }], usage: { ...usage, cost: 0.25 } };
     expect(await costOf(new Response(`data: ${JSON.stringify(chunk)}\n\n`), {}, true)).toBe(0.25);
+  });
+
+  test("on Azure is priced by the snapshot that its deployment holds", async () => {
+    const reply = Response.json({ model: "gpt-4o-2024-05-13", choices: [{ message: said }], usage });
+    const model = new AzureChatOpenAI({
+      model: "gpt-4o",
+      azureOpenAIApiDeploymentName: "gpt-4o",
+      azureOpenAIEndpoint: site.url,
+      azureOpenAIApiKey: MODEL_KEY,
+      azureOpenAIApiVersion: "2024-10-21",
+      maxRetries: 0,
+      configuration: { fetch: async () => reply },
+    });
+    const trace = runglass.trace("Prices", { stream: false });
+    await model.invoke("Is it raining?", { callbacks: [trace] });
+    // $5 in and $15 out for a million tokens, where later snapshots cost $2.50 and $10.
+    expect((await recorded(trace)).run.cost_usd).toBe(0.0065);
   });
 
   test("is priced on the tier that it asked for, unless it passes on another", async () => {

@@ -18,6 +18,13 @@ const CASES = [
     recorded: { model: "gpt-4o-2024-08-06", input_tokens: 100, output_tokens: 10 },
   },
   {
+    asked: "gpt-4o",
+    provider: "azure",
+    about: { model_name: "gpt-4o-2024-05-13" },
+    usage: counts(100, 10),
+    recorded: { model: "gpt-4o-2024-05-13" },
+  },
+  {
     asked: "gpt-5",
     about: { service_tier: "flex" },
     usage: counts(100, 30, {
@@ -110,7 +117,7 @@ const CASES = [
   },
 ];
 
-export const PRICED_REPLIES = CASES.map(({ asked, about, usage }) => ({ asked, about, usage }));
+export const PRICED_REPLIES = CASES.map(({ asked, provider, about, usage }) => ({ asked, provider, about, usage }));
 
 /** `calls` are the `model_called` events of a run that was given these replies in turn. */
 export function expectPriced(calls) {

@@ -310,11 +310,15 @@ def seen_while_running():
 
 
 def priced():
+    class Replying(GenericFakeChatModel):
+        def _get_ls_params(self, stop=None, **given):
+            return {"ls_model_name": given["reply"]["asked"], "ls_provider": given["reply"].get("provider")}
+
     def ask_all(question):
         for reply in json.loads(os.environ["REPLIES"]):
             message = AIMessage("Yes", response_metadata=reply["about"])
             message.usage_metadata = reply["usage"]
-            GenericFakeChatModel(messages=iter([message])).invoke(question, model=reply["asked"])
+            Replying(messages=iter([message])).invoke(question, reply=reply)
 
     return invoke(RunnableLambda(ask_all), given="Is it raining?")
 

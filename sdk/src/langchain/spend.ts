@@ -2,7 +2,7 @@
 import { countOf, fieldsOf, wordOf, type Fields } from "../common/fields";
 import type { SpanFacts, SpanResult } from "../record/span";
 
-export type Asked = Partial<Pick<SpanFacts, "name" | "tier">>;
+export type Asked = Partial<Pick<SpanFacts, "name" | "provider" | "tier">>;
 
 const TIERS = ["flex", "priority", "fast", "batch", "scale"];
 const SNAPSHOT_DATE = /-20\d\d-?\d\d-?\d\d$/;
@@ -81,14 +81,16 @@ export function spendOf(
   message: Fields,
   about: Fields,
   summary: Fields,
-  { name: asked = "", tier: askedTier }: Asked,
+  { name: asked = "", provider, tier: askedTier }: Asked,
 ): Pick<SpanResult, "model" | "usage" | "spend"> {
   const counted = fieldsOf(message.usage_metadata);
   const raw = fieldsOf(about.usage ?? about.token_usage);
   const said = saidIn([about, summary], ["model_name", "model", "modelVersion", "model_version"]);
   const answered = said?.replace(DATED_TWICE, "$1");
-  // A dated snapshot is the model that was asked for. Bedrock's ids also say where it ran, and the price depends on that.
-  const model = answered?.replace(SNAPSHOT_DATE, "") === asked || asked.includes("anthropic.") ? undefined : answered;
+  // A dated snapshot is the model that was asked for, except on Azure, where a deployment may hold an older one.
+  const isAsked = provider !== "azure" && answered?.replace(SNAPSHOT_DATE, "") === asked;
+  // Bedrock's ids also say where it ran, and the price depends on that.
+  const model = isAsked || asked.includes("anthropic.") ? undefined : answered;
   // LangChain leaves the tier out of a Chat Completions reply that was not streamed.
   const tiers = [
     saidIn([about, summary, raw], ["service_tier"]) ?? saidIn([fieldsOf(about.serviceTier)], ["type"]) ?? askedTier,

@@ -95,7 +95,7 @@ class Callbacks(BaseCallbackHandler):
     def on_llm_end(self, response: object, *, run_id: object, **_: object) -> None:
         with harmless():
             if step := self._tree.step(str(run_id)):
-                self._end(run_id, Ending(), model_result(response, step.span.name or ""))
+                self._end(run_id, Ending(), model_result(response, step.span.name or "", step.span.provider))
 
     def on_tool_start(self, serialized: object, input_str: str, **given: object) -> None:
         with harmless():

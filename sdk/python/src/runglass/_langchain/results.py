@@ -30,11 +30,11 @@ def _response(generation: object) -> object:
     return [{"kind": "response", "parts": parts}]
 
 
-def model_result(response: object, asked: str) -> Result:
+def model_result(response: object, asked: str, provider: object) -> Result:
     first, *others = [each for group in items_of(member(response, "generations")) for each in items_of(group)] or [None]
     message, summary = member(first, "message"), member(response, "llm_output")
     about = present(fields_of(member(first, "generation_info")) | fields_of(member(message, "response_metadata")))
-    model = model_of(about, summary, asked)
+    model = model_of(about, summary, asked, provider)
     return Result(
         output=_response(first),
         model=model,

@@ -71,12 +71,14 @@ def tokens_of(message: object, about: object, summary: object, model: str) -> di
     }
 
 
-def model_of(about: object, summary: object, asked: str) -> str:
+def model_of(about: object, summary: object, asked: str, provider: object) -> str:
     """`about` is what the provider said beside the message, and `summary` what LangChain gives for the whole batch."""
     said = _said((about, summary), "model_name", "model", "modelVersion", "model_version")
     answered = DATED_TWICE.sub(r"\1", said) if said else asked
-    # A dated snapshot is the model that was asked for. Bedrock's ids also say where it ran, which the price depends on.
-    return asked if SNAPSHOT_DATE.sub("", answered) == asked or "anthropic." in asked else answered
+    # A dated snapshot is the model that was asked for, except on Azure, where a deployment may hold an older one.
+    is_asked = provider != "azure" and SNAPSHOT_DATE.sub("", answered) == asked
+    # Bedrock's ids also say where it ran, which the price depends on.
+    return asked if is_asked or "anthropic." in asked else answered
 
 
 def billing_of(message: object, about: object, summary: object) -> dict[str, object]:

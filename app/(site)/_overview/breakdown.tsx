@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useEffect, useId, useRef, type ReactElement } from "react";
+import { useId, type ReactElement } from "react";
 import { Button } from "@/app/_ui/button";
 import { Input } from "@/app/_ui/field";
 import { Notice } from "@/app/_ui/notice";
@@ -7,6 +7,7 @@ import { withQuery } from "@/app/_ui/paths";
 import { changeQuery } from "@/app/_ui/query";
 import { Tab, TabList, TabPanel, Tabs } from "@/app/_ui/tabs";
 import { useRead } from "@/app/_ui/use-read";
+import { useFollowingInput } from "@/app/_ui/use-following-input";
 import type { Overview } from "@/lib/features/overview/view";
 import { reaches } from "@/lib/levels/level";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
@@ -42,11 +43,7 @@ function ByKey({ selection, label }: { selection: Selection; label: "metadata" |
   const keys = [...new Set(offered?.map((value) => value.split("=")[0] ?? ""))];
   const key = tableIn(useSearchParams()).key ?? keys[0];
   const words = label === "score" ? "Score’s name" : "Metadata key";
-  // The box follows the address in place, since a new one would not have the focus.
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    if (input.current !== null) input.current.value = key ?? "";
-  }, [key]);
+  const input = useFollowingInput(key ?? "");
   return (
     <>
       <form

@@ -6,7 +6,7 @@ import { useNow } from "@/app/_ui/use-now";
 import { asObject, type JsonObject } from "@/lib/json/value";
 import type { StepRecord } from "@/lib/outline/tree/step";
 import type { Sums } from "@/lib/outline/tree/sums";
-import type { TreeNode } from "@/lib/outline/tree/tree";
+import { isUntimed, type TreeNode } from "@/lib/outline/tree/tree";
 import { Block } from "../content/block";
 import { lengthOf, presentOf, stateOf, useScene } from "../scene";
 import { Facts, factsOf, Figures, type Fact } from "./facts";
@@ -69,10 +69,7 @@ export function StepFacts({ node }: { node: TreeNode }): ReactElement {
     <Block title="About this step">
       <Facts
         facts={[
-          [
-            lengthOf(node, node.start) === null ? "Recorded" : "Began",
-            <Time key="time" at={node.start} format="exact" />,
-          ],
+          [isUntimed(node) ? "Recorded" : "Began", <Time key="time" at={node.start} format="exact" />],
           ["Into the run", formatDuration(node.start - whole.start)],
           ...factsOf({ ...named, refers_to: refs }, SHOWN_ELSEWHERE),
           [

@@ -1,7 +1,7 @@
 import { Search } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { useEffect, useRef, type ReactElement, type ReactNode } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { Input } from "@/app/_ui/field";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog } from "@/app/_ui/keys-dialog";
@@ -10,6 +10,7 @@ import { changeQuery } from "@/app/_ui/query";
 import { costWords } from "@/app/_ui/run-words";
 import { LIST_HEAD, LIST_HEAD_ROW, SortHead } from "@/app/_ui/sort-head";
 import { Time } from "@/app/_ui/time";
+import { useFollowingInput } from "@/app/_ui/use-following-input";
 import { useKeys } from "@/app/_ui/use-keys";
 import { COVERING_LINK, LINKED_ROW, useRowKeys } from "@/app/_ui/use-row-keys";
 import type { GroupView } from "@/lib/features/threads/view";
@@ -46,13 +47,9 @@ export function GroupActions({ period, noun, canFind }: GroupActionsProps): Reac
 
 /** Sets one exact value in the address. */
 export function FindBox({ name, label }: { name: string; label: string }): ReactElement {
-  const input = useRef<HTMLInputElement>(null);
-  useKeys({ "/": () => input.current?.select() });
   const sought = useSearchParams().get(name) ?? "";
-  // Back changes the address, and not what was typed.
-  useEffect(() => {
-    if (input.current !== null) input.current.value = sought;
-  }, [sought]);
+  const input = useFollowingInput(sought);
+  useKeys({ "/": () => input.current?.select() });
   const find = (): void => changeQuery({ [name]: input.current?.value.trim() || null, cursor: null });
   return (
     <form role="search" action={find} className="relative flex w-72 items-center max-sm:w-full">

@@ -10,7 +10,7 @@ export interface PlacedAside {
 export interface Placing extends PlacedAside {
   /** The next step upwards. Null at the top. */
   awaits: string | null;
-  /** One of the steps `around` it is a tool. */
+  /** A tool is among the steps passed on the way up. */
   isInTool?: true;
 }
 

@@ -95,20 +95,18 @@ export async function getStep(
 }
 
 export async function stepDetailOf(
-  { row, parts, level }: OpenedRun,
+  { row, level }: OpenedRun,
   read: RunTree,
   node: TreeNode,
   most: number,
 ): Promise<StepDetail> {
   const records = node.step.records.slice(-MAX_RECORDS);
   const isCall = node.step.kind === "model";
-  // A record's own `part` is counted from a feed, and this tree was read from the log.
-  const partAt = (position = 0): number => parts.findLast(({ eventsBefore }) => eventsBefore <= position)?.number ?? 1;
   return {
     ...stepViewOf(node, read.tree, level),
     level,
     ...(isCall && { finish_reason: records.flatMap(({ item }) => finishReasonsOf(item)).at(-1) ?? null }),
     ...(level === "bodies" && (await textsOf(row.key, records, isCall, read, most))),
-    events: records.map(({ item }) => ({ part: partAt(read.positions.get(item)), seq: toDouble(item.seq) })),
+    events: records.map(({ part, item }) => ({ part, seq: toDouble(item.seq) })),
   };
 }

@@ -38,10 +38,10 @@ export async function readTree(run: OpenedRun): Promise<RunTree> {
   const outline = new Outline();
   const positions = new Map<EventItem, number>();
   let truncated = false;
-  for await (const { event, position } of readEvents(await database(), row)) {
+  for await (const { event, part, position } of readEvents(await database(), row)) {
     if ((truncated = position >= MAX_EVENTS)) break;
     const item = { ...cutTo(event, level), n: position + 1 };
-    outline.add(item);
+    outline.add(item, part);
     positions.set(item, position);
   }
   const costs = reaches(level, "usage") ? costsByPosition(await costsFrom(row.key, 0)) : undefined;

@@ -35,8 +35,8 @@ export function learnShape(known: Shape | null, event: ShownEvent, said: StepEve
 
 /** Null where it is not known. No model answers in no time, so there a client has given one moment for both ends. */
 export function durationOf({ kind, start, end }: Pick<Shape, "start" | "end"> & Partial<Shape>): number | null {
-  const isUntimed = start === end && (kind === "model" || kind === "embedding");
-  return start === null || end === null || isUntimed ? null : Math.max(0, Math.round(end - start));
+  const isOneMoment = start === end && (kind === "model" || kind === "embedding");
+  return start === null || end === null || isOneMoment ? null : Math.max(0, Math.round(end - start));
 }
 
 /**

@@ -27,7 +27,9 @@ export class Outline {
   private lastEnded: Step | null = null;
   private part = 1;
 
-  add(item: ReplayItem): void {
+  /** Parts are counted from a feed's seals. Whoever reads the log has none, and gives each event's `part`. */
+  add(item: ReplayItem, part = this.part): void {
+    this.part = part;
     this.after = item.n;
     this.outcome = item.type === "done" ? item.status : null;
     if (item.type === "event") this.addEvent(item);

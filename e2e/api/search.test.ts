@@ -207,6 +207,12 @@ describe("downloads", () => {
     expect(await support.text("/api/runs/download")).not.toContain("tokens");
   });
 
+  test("tell a name with spaces from several names", async () => {
+    const reader = await site.member("bodies", { project: "closed" });
+    const { id } = await (await site.writer(undefined, "closed")).append(...toldRun({ tool: "Look up order" }));
+    expect(await reader.text(`/api/runs/download?q=${id}`)).toContain(`,gpt-4o-mini,"""Look up order""",`);
+  });
+
   test.each(["=1+1", "+1", "-1+1", "@SUM(A1)", "a;=1+1"])("hold no formula for the title %s", async (title) => {
     const reader = await site.member("bodies", { project: "closed" });
     const { id } = await (await site.writer(undefined, "closed")).append(...toldRun({ about: { title } }));

@@ -23,11 +23,11 @@ export function titleOf(run: RunView): string {
   return run.title || run.agent || run.id;
 }
 
-/** In milliseconds. A run that has not ended has one only while `now` ticks. */
+/** In milliseconds. A run that has not ended has one only while `now` ticks, and one of a single moment has none. */
 export function durationOf(run: RunView, now: number | null): number | null {
   const start = momentOf(run.started_at);
   const end = run.status === "running" ? now : momentOf(run.ended_at);
-  return start === null || end === null ? null : Math.max(0, end - start);
+  return start === null || end === null || start === end ? null : Math.max(0, end - start);
 }
 
 /** A cost may be too low for a model without a price, and too high for a discount that is not known. */

@@ -68,7 +68,8 @@ async function check(want: ExpectedRun) {
       .soft(steps.find(({ kind, name }) => kind === "tool" && name === tool))
       .toMatchObject({ input: expect.stringContaining(args), output: expect.stringContaining(result) });
   }
-  for (const { duration_ms } of max_duration_ms === undefined ? [] : steps) {
+  for (const { duration_ms } of steps) {
+    if (max_duration_ms === undefined || duration_ms === null) continue;
     expect.soft(duration_ms).toBeGreaterThanOrEqual(0);
     expect.soft(duration_ms).toBeLessThanOrEqual(max_duration_ms);
   }
@@ -89,6 +90,11 @@ test.each(cases())("$name", async ({ name, runs, not_listed = [] }) => {
   expect(listed).toEqual(expect.arrayContaining(runs.map(({ id }) => id)));
   expect(not_listed.filter((id) => listed.includes(id))).toEqual([]);
   for (const id of not_listed) expect((await reader.run(id)).id).toBe(id);
+});
+
+test("a model call that ends before it starts has no duration", async () => {
+  const { steps } = await reader.json(`${runPath("b5a690808c027d807a943a6d5c3ce73f")}/outline`);
+  expect(steps.map(({ duration_ms }) => duration_ms)).toEqual([2000, null]);
 });
 
 test("a workflow that got over an error before it was reported has no failure in its log", async () => {

@@ -23,7 +23,7 @@ async function imported(...imports: Record<string, string>[]) {
   for (const logs of imports) expect(await add(logs)).toEqual([]);
   return {
     add,
-    runs: async () => (await member.json("/api/runs")).runs,
+    runs: async (query = "") => (await member.json(`/api/runs${query}`)).runs,
     run: (id: string) => member.run(id, project),
     of: (id: string, route: string) => member.json(`${runPath(id, project)}/${route}`),
     overview: () => member.json(`/api/projects/${project}/overview?since=2026-03-01&until=2026-03-02`),
@@ -248,6 +248,50 @@ describe("a log of Claude Code", () => {
     await add(whole);
     expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", error: null });
     expect((await of(ID, "outline")).steps).toEqual((await (await imported(whole)).of(ID, "outline")).steps);
+  });
+
+  // What Claude Code 2.1.358 adds to a log when it resumes it.
+  const unanswered = line(51, "assistant", { message: { model: "<synthetic>", content: "No response requested." } });
+  const notRun = (second: number, content: string) =>
+    asked(second, [{ type: "tool_result", tool_use_id: "a", is_error: true, content }]);
+  const lost = notRun(50, "[Tool call interrupted: the session ended before it had a result.]");
+
+  test.each([
+    ["before any reply", [unanswered], "cancelled", null],
+    ["in a reply", [replied(3, "First I", null)], "cancelled", 1000],
+    ["in a tool", [used("Bash"), lost, unanswered], "cancelled", 1000],
+    ["in a tool that it never answers", [used("Bash")], "cancelled", 1000],
+    ["after a tool", [used("Bash"), RESULT, unanswered], "cancelled", 2000],
+    ["after its last words", [replied(3, "Tested."), unanswered], "completed", 1000],
+  ])(
+    "that was killed %s and resumed keeps how that turn came out, and how long it took",
+    async (_, last, status, duration_ms) => {
+      const lines = [...FIRST, asked(2, "Test it"), ...last, asked(52, "Ship it"), replied(53, "Shipped.")];
+      const { run, of } = await imported({ [ID]: logOf(ID, lines) });
+      expect(await run(ID)).toMatchObject({ status: "completed", answer: "Shipped.", flags: [] });
+      expect((await of(ID, "outline")).steps.filter(({ kind }) => kind === "agent")).toMatchObject([
+        { status: "completed" },
+        { status, duration_ms },
+        { status: "completed" },
+      ]);
+    },
+  );
+
+  test.each([
+    ["was killed in", lost, null],
+    ["skipped", notRun(4, "[Tool call skipped: the turn was ended first.]"), 1000],
+  ])("has a tool that it %s as cancelled", async (_, result, ms) => {
+    const lines = [asked(2, "Test it"), used("Bash"), result, replied(53, "Tested.")];
+    const { of, overview } = await imported({ [ID]: logOf(ID, lines) });
+    const tools = (await of(ID, "outline")).steps.filter(({ kind }) => kind === "tool");
+    expect(tools).toMatchObject([{ status: "cancelled", duration_ms: ms }]);
+    expect((await overview()).tool[0].call_p50_ms === null).toBe(ms === null);
+  });
+
+  test("that reached its limit of turns has failed", async () => {
+    const limit = line(5, "attachment", { attachment: { type: "max_turns_reached", maxTurns: 1 } });
+    const { run } = await imported({ [ID]: logOf(ID, [asked(2, "Test it"), used("Bash"), RESULT, limit]) });
+    expect(await run(ID)).toMatchObject({ status: "failed", error_class: "max_turns_reached" });
   });
 
   test("shows the whole of a reply that it had stopped in", async () => {
@@ -654,11 +698,14 @@ test.each([
     { source: "user", message: "Look", timestamp: time(0) },
     { source: "agent", message: "", tool_calls, observation: { results: [{ content: "a.txt" }] }, timestamp: time(2) },
   ];
-  const { of } = await imported({
+  const fileOf = (steps: object[]) => ({
     trajectory: JSON.stringify({ schema_version: "ATIF-v1.4", session_id: "s", steps }),
   });
-  expect((await of("s", "outline")).steps.slice(1)).toMatchObject([
+  const { of, runs } = await imported(fileOf(steps.slice(0, 1)), fileOf(steps));
+  expect((await of("s", "outline")).steps).toMatchObject([
+    { kind: "agent", duration_ms: ofCall },
     { kind: "model", duration_ms: ofCall },
     { kind: "tool", duration_ms: null },
   ]);
+  expect(await runs("?min_duration_ms=0")).toHaveLength(ofCall === null ? 0 : 1);
 });

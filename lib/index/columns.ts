@@ -106,7 +106,8 @@ export function columnsOf(run: RunState, now: number, settings: Settings): RunCo
     listedAt: startedAt ?? run.listedAt ?? logTime(now),
     startedAt,
     endedAt,
-    durationMs: Number.isNaN(durationMs) ? null : Math.max(0, durationMs),
+    // A source that has only one moment for a run gives it for both ends.
+    durationMs: Number.isNaN(durationMs) || startedAt === endedAt ? null : Math.max(0, durationMs),
     parts: head.parts,
     steps: summary.steps,
     agent: facts.agent?.[0] ?? null,

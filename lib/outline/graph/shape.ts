@@ -3,7 +3,7 @@ import { isCancellation } from "../../evidence/error";
 import { groupBy } from "../../json/group-by";
 import type { ShownEvent } from "../../levels/shown-event";
 import type { StepEvent } from "../step-event";
-import { learnBasics, replacesEnd, type Step } from "../tree/step";
+import { hasOneMoment, learnBasics, replacesEnd, type Step } from "../tree/step";
 
 export interface Shape extends Pick<Step, "kind" | "name" | "start" | "end" | "failed"> {
   round?: Step["round"];
@@ -33,10 +33,12 @@ export function learnShape(known: Shape | null, event: ShownEvent, said: StepEve
   return shape;
 }
 
-/** Null where it is not known. No model answers in no time, so there a client has given one moment for both ends. */
-export function durationOf({ kind, start, end }: Pick<Shape, "start" | "end"> & Partial<Shape>): number | null {
-  const isOneMoment = start === end && (kind === "model" || kind === "embedding");
-  return start === null || end === null || isOneMoment ? null : Math.max(0, Math.round(end - start));
+/** Null where it is not known. */
+export function durationOf(step: Pick<Shape, "start" | "end"> & Partial<Shape>): number | null {
+  const { start, end, isCancelled } = step;
+  return start === null || end === null || hasOneMoment(step, isCancelled)
+    ? null
+    : Math.max(0, Math.round(end - start));
 }
 
 /**

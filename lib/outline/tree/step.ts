@@ -192,6 +192,17 @@ export function wasCancelled({ errorClass }: Pick<Step, "errorClass">): boolean 
   return errorClass === CANCELLED;
 }
 
+/**
+ * Its ends are one moment because a client had only one. A tool may be that quick, but no model answers in no time, and
+ * nothing is stopped as it begins.
+ */
+export function hasOneMoment(
+  { kind, start, end }: Pick<Step, "start" | "end"> & Partial<Pick<Step, "kind">>,
+  isCancelled = false,
+): boolean {
+  return start === end && (kind === "model" || kind === "embedding" || isCancelled);
+}
+
 /** Once its run has stopped, such a call was cut off before it could report what it cost. */
 export function isOpenCall({ kind, end }: Pick<Step, "kind" | "end">): boolean {
   return end === null && (kind === "model" || kind === "embedding");

@@ -4,7 +4,7 @@ import { CLOCKS_SET_MS, MAX_SKEW_MS } from "../log-time";
 import type { Outline } from "./outline";
 import { clearBorrowedFailures } from "./borrowed-failure";
 import { foldCopy } from "./fold-copy";
-import { hasEnded, momentOf, newStep, type Step } from "./step";
+import { hasEnded, hasOneMoment, momentOf, newStep, wasCancelled, type Step } from "./step";
 import { addSums, NO_SUMS, ownSums, type Costs, type Sums } from "./sums";
 
 export interface TreeNode {
@@ -19,9 +19,9 @@ export interface TreeNode {
   sums: Sums;
 }
 
-/** Only its end was recorded, and no step inside it shows when it began. */
-export function isUntimed({ step, children }: TreeNode): boolean {
-  return step.start === null && children.length === 0;
+/** Only one moment of it was recorded, and no step inside it shows an earlier one. */
+export function isUntimed({ step, children, start, end }: TreeNode): boolean {
+  return step.start === null ? children.length === 0 || start === end : hasOneMoment(step, wasCancelled(step));
 }
 
 export interface Tree {

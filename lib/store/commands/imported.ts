@@ -61,6 +61,12 @@ async function newEnd(draft: RunDraft, item: StepItem): Promise<StepItem | undef
   return { ...item, step: { ...step, endedAt: latest || undefined }, revises: true };
 }
 
+/** Steps without times share the run's first moment, or it would seem to have lasted as long as its import. */
+function dated({ summary }: RunDraft, item: StepItem | undefined): StepItem | undefined {
+  if (item === undefined || (item.step.startedAt ?? item.step.endedAt) !== undefined) return item;
+  return { ...item, step: { ...item.step, endedAt: timeIfAny(summary.createdAt) } };
+}
+
 export async function applyImported(
   draft: RunDraft,
   { steps, isAllSent }: { steps: readonly (StepItem | Amendment)[]; isAllSent: boolean },
@@ -69,7 +75,7 @@ export async function applyImported(
   const faults: string[] = [];
   await draft.steps.prefetch(steps.filter(isStep).flatMap(({ step }) => [step.id, step.parentId ?? null]));
   for (const item of steps) {
-    const fact = item.phase === "end" ? await newEnd(draft, item) : item;
+    const fact = item.phase === "end" ? dated(draft, await newEnd(draft, item)) : item;
     if (fact !== undefined) for (const { message } of await applyFacts(draft, { facts: [fact] })) faults.push(message);
   }
   const changed = draft.head.eventsBefore > before;

@@ -10,7 +10,7 @@ import { timeIfAny } from "../times";
 import { ReportedTotals } from "./claude-code-totals";
 import { textBlock, type Dialogue, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
-import { errorOfResult, STOPPED_BY_USER } from "./tool-errors";
+import { errorOfResult, NO_RESULT, STOPPED_BY_USER } from "./tool-errors";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
@@ -18,6 +18,9 @@ const SPAWNERS = ["Agent", "Task"];
 const OWN_CALLS = "model-calls";
 const NOTICE = "<task-notification>";
 const NO_TOKENS: Tokens = { input: 0, output: 0 };
+const LOST_CALL = "[Tool call interrupted: the session ended";
+const STOPPED_CALL = /^\[Tool call (?:did not complete|not completed|not run|refused|skipped|stopped)\b/;
+const OUT_OF_TURNS = { error: "The agent reached its limit of turns.", errorType: "max_turns_reached" };
 const SPILLED = /^\s*<persisted-output>[^]{0,500}?[/\\]tool-results[/\\]([\w.-]+)/;
 
 const tagIn = (text: string, tag: string): string | undefined => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0];
@@ -144,6 +147,7 @@ class ClaudeCodeReader implements LogReader {
     else if (record.type === "user") this.readUser(record, uuid);
     else if (record.type === "progress") this.noteSpawn(asObject(record.data).agentId, record.parentToolUseID);
     else if (type === "queued_command" && prompt) this.readQueued(prompt);
+    else if (type === OUT_OF_TURNS.errorType) dialogue.endTurn(OUT_OF_TURNS);
     else if (record.subtype === "turn_duration") dialogue.endTurn();
     else if (record.subtype === "compact_boundary") this.readBoundary(record, uuid);
   }
@@ -181,6 +185,11 @@ class ClaudeCodeReader implements LogReader {
     this.spawned.byAgent.set(agentId, callId);
   }
 
+  private leaveTurn(): void {
+    const stop = this.stopsIn();
+    if (stop !== undefined) this.dialogue.leaveTurn(stop);
+  }
+
   private beginCommand(): void {
     this.command?.();
     this.command = undefined;
@@ -198,7 +207,8 @@ class ClaudeCodeReader implements LogReader {
     const message = asObject(record.message);
     const id = asString(message.id) ?? uuid;
     const isLocal = message.model === "<synthetic>";
-    if (isLocal && record.isApiErrorMessage !== true) return;
+    // On resuming, Claude Code itself answers whatever was left without a reply.
+    if (isLocal && record.isApiErrorMessage !== true) return this.leaveTurn();
     this.beginCommand();
     if (isLocal) {
       const error = textIn(message.content) || "The model call failed.";
@@ -242,7 +252,9 @@ class ClaudeCodeReader implements LogReader {
     const { head, readBeside } = this.options;
     const whole = spilled && readBeside(`${head.parent === undefined ? head.id : ".."}/tool-results/${spilled}`);
     const content = whole ? whole.toString() : block.content;
-    const failure = isError === true ? errorOfResult(textIn(content)) : undefined;
+    const text = isError === true ? textIn(content) : undefined;
+    if (text?.startsWith(LOST_CALL)) return this.dialogue.loseTool(asString(callId) ?? "", content);
+    const failure = text === undefined ? undefined : STOPPED_CALL.test(text) ? NO_RESULT : errorOfResult(text);
     const error = record.toolUseResult === "User rejected tool use" ? STOPPED_BY_USER : failure;
     this.dialogue.endTool(asString(callId) ?? "", content, { error, rest: filled({ hunks: structuredPatch }) });
   }
@@ -280,6 +292,8 @@ class ClaudeCodeReader implements LogReader {
       dialogue.tell("system", said);
     } else {
       this.command = undefined;
+      // A prompt straight after a tool's result proves no kill: it may have been typed while the agent worked.
+      if (dialogue.isMidReply || dialogue.waitingFor.length > 0) this.leaveTurn();
       dialogue.beginTurn(uuid, typed);
     }
   }

@@ -1,4 +1,3 @@
-import { LEFT_UNFINISHED } from "../../../evidence/error";
 import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
@@ -11,7 +10,6 @@ import { timeIfAny } from "../times";
 import { CodexTools } from "./codex-tools";
 import { textBlock, type Dialogue, type LoggedCall, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
-import { CUT_OFF } from "./tool-errors";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|user_action|hook_prompt|skill)[ >])/;
@@ -231,9 +229,7 @@ class CodexReader implements LogReader {
     const { dialogue } = this;
     if (event.type === "task_started") {
       this.marksTurns = true;
-      const stop = this.stopsIn();
-      if (stop === "reply") dialogue.endReply({ error: CUT_OFF });
-      dialogue.endTurn(stop && { error: LEFT_UNFINISHED });
+      dialogue.leaveTurn(this.stopsIn());
       this.hasFailed = false;
       this.started = asString(event.turn_id) ?? `${dialogue.now}`;
       const { review } = this;

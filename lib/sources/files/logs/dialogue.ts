@@ -9,7 +9,7 @@ import type { Context, Details, Micros, SourceStep } from "../../fact";
 import { filled, textIn } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
-import { CUT_OFF, STOPPED_BY_USER } from "./tool-errors";
+import { CUT_OFF, NO_RESULT, STOPPED_BY_USER } from "./tool-errors";
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
@@ -145,7 +145,7 @@ export class Dialogue {
         : { isRoot: false, name: agent, parentId };
     const step: SourceStep = { id: this.idOf("turn", key), kind: "agent", agent, input, startedAt: this.now, ...place };
     this.turns.push({ id: step.id, at: this.now });
-    this.emit("start", step);
+    this.emitStart(step);
     this.unsent.push(...(input ?? []));
     this.mayHaveEnded = false;
     this.markActive();
@@ -231,7 +231,7 @@ export class Dialogue {
     const step: SourceStep = { id, parentId, isRoot: false, kind: "tool", tool, input, ...aimOf(tool, input) };
     this.tools.set(key, step);
     this.called.add(key);
-    if (isTimed) this.emit("start", Object.assign(step, { startedAt: this.now }));
+    if (isTimed) this.emitStart(Object.assign(step, { startedAt: this.now }));
   }
 
   /** Does nothing for a call that this dialogue did not make. */
@@ -243,6 +243,13 @@ export class Dialogue {
     this.emit("end", { ...step, output, error, rest, endedAt: this.now });
     this.unsent.push({ role: "tool", tool_call_id: key, ...filled({ name: step.tool, content: output }) });
     this.markActive();
+  }
+
+  /** The agent was killed during the call, and wrote this in place of a result when it was started again. */
+  loseTool(key: string, content: Json | undefined): void {
+    const { activeAt } = this;
+    this.asOf(this.tools.get(key)?.startedAt, () => this.endTool(key, content, { error: NO_RESULT }));
+    this.activeAt = activeAt;
   }
 
   /** What the agent's surroundings gave back, where the log ties it to no tool call. */
@@ -275,6 +282,12 @@ export class Dialogue {
     if (this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more });
     this.turn = undefined;
     this.seemsIdle = true;
+  }
+
+  /** For an agent that was killed and has been started again. */
+  leaveTurn(stop: Unfinished | undefined): void {
+    if (stop === "reply") this.endReply({ error: CUT_OFF });
+    this.endTurn(stop && { error: LEFT_UNFINISHED });
   }
 
   /** The steps since the last call. */
@@ -318,8 +331,7 @@ export class Dialogue {
     this.endReply();
     const [id, input] = [this.idOf("reply", key), this.unsent.splice(0)];
     const step: SourceStep = { id, parentId, isRoot: false, kind: "model", model, input, startedAt: this.activeAt };
-    // The site would date the start by its own clock, and so make up a duration.
-    if (step.startedAt !== undefined) this.emit("start", { ...step, input: undefined });
+    this.emitStart({ ...step, input: undefined });
     step.endedAt = this.now;
     return (this.reply = { key, step, content: [] });
   }
@@ -336,6 +348,11 @@ export class Dialogue {
   private markActive(): void {
     this.activeAt = this.now;
     this.seemsIdle = false;
+  }
+
+  /** The site would date a start that has no time by its own clock, and so make up a duration. */
+  private emitStart(step: SourceStep): void {
+    if (step.startedAt !== undefined) this.emit("start", step);
   }
 
   private emit(phase: "start" | "end", step: SourceStep, isProvisional?: true): void {

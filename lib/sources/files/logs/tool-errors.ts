@@ -10,6 +10,9 @@ export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
 /** The error of a model call whose agent was killed while it answered. */
 export const CUT_OFF = `${CANCELLED}: The agent stopped before the reply was whole.`;
 
+/** The error of a tool call that its agent skipped or gave up. */
+export const NO_RESULT = `${CANCELLED}: The call was left without a result.`;
+
 export function errorOfResult(result: string): string {
   return excerptOf(result, ERROR_LENGTH) || "The tool failed.";
 }

@@ -7,6 +7,8 @@ import { spendOf, type Asked } from "./spend";
 
 /** Tool calls that are also among a message's blocks are taken from its `tool_calls` alone. */
 function partsOfBlock(block: unknown): unknown[] {
+  const { thought, text: words } = fieldsOf(block);
+  if (thought === true && typeof words === "string") return [{ part_kind: "thinking", content: words }];
   const text = textOf([block]);
   if (text !== "") return [{ part_kind: "text", content: text }];
   return /^(text|text_delta|tool_use|tool_call|tool_call_chunk|input_json_delta)$/.test(String(fieldsOf(block).type))

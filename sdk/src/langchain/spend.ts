@@ -1,5 +1,5 @@
 // What a model's reply says of the call's price: who answered, on which tier, and each kind of token.
-import { countOf, fieldsOf, wordOf, type Fields } from "../common/fields";
+import { countOf, fieldsOf, listOf, wordOf, type Fields } from "../common/fields";
 import type { SpanFacts, SpanResult } from "../record/span";
 
 export type Asked = Partial<Pick<SpanFacts, "name" | "provider" | "tier">>;
@@ -29,11 +29,18 @@ function saidIn(places: readonly Fields[], keys: readonly string[]): string | un
   return period > 2 ? word?.slice(0, period) : word;
 }
 
+/** Anthropic's and Bedrock's integrations give the lifetimes only in the provider's own counts. */
+function ownHourOf(about: Fields): number | undefined {
+  const { cache_creation: lifetimes, cacheDetails } = fieldsOf(about.usage ?? fieldsOf(about.metadata).usage);
+  const ofBedrock = listOf(cacheDetails)
+    .map(fieldsOf)
+    .find(({ ttl }) => ttl === "1h");
+  return detailOf(lifetimes, "1h_input_tokens") ?? countOf(ofBedrock?.inputTokens);
+}
+
 function tokensOf(counted: Fields, about: Fields, older: Fields, model: string): Pick<SpanResult, "usage" | "spend"> {
   const { input_token_details: inputs, output_token_details: outputs } = counted;
-  // Anthropic's integration gives the lifetimes only in the provider's own counts.
-  const ownHour = detailOf(fieldsOf(about.usage).cache_creation, "1h_input_tokens");
-  const hour = detailOf(inputs, "1h_input_tokens") ?? detailOf(inputs, "1hr_input_tokens") ?? ownHour;
+  const hour = detailOf(inputs, "1h_input_tokens") ?? detailOf(inputs, "1hr_input_tokens") ?? ownHourOf(about);
   // LangChain zeroes the sum where it gives the writes by lifetime.
   const byLifetime = (hour ?? 0) + (detailOf(inputs, "5m_input_tokens") ?? 0);
   const written = detailOf(inputs, "cache_creation");
@@ -44,6 +51,9 @@ function tokensOf(counted: Fields, about: Fields, older: Fields, model: string):
     cacheWrite: written || byLifetime || written,
     reasoning: detailOf(outputs, "reasoning"),
   };
+  // `@langchain/google-genai` adds a stream's cached tokens once for each chunk, and nothing says how many there were.
+  if (about.model_provider === "google-genai" && (usage.cacheRead ?? 0) > (usage.input ?? 0))
+    usage.cacheRead = undefined;
 
   // A total that is more than the two together shows what was counted beside them.
   const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usage;

@@ -35,10 +35,12 @@ export function plainMessageOf(message: unknown): Fields {
   };
 }
 
+/** `@langchain/google` gives Gemini's thinking as text, with a mark. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
   return listOf(content)
     .map(fieldsOf)
+    .filter(({ thought }) => thought !== true)
     .map(({ type, text }) => ((type === "text" || type === "text_delta") && typeof text === "string" ? text : ""))
     .join("");
 }

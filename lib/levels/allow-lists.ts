@@ -75,7 +75,7 @@ const RUNGLASS_USAGE = [
   ),
   ...each((value) => typeof value === "string" && /^(batch|fast|flex|priority|scale)$/.test(value), "service_tier"),
   ...each(isDigest, "response_hash"),
-  ...each((value) => typeof value === "boolean", "omits_cache sums_calls"),
+  ...each((value) => typeof value === "boolean", "accepted omits_cache sums_calls"),
 ];
 
 function listOf(...groups: Rules[]): AllowList {

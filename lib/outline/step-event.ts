@@ -100,7 +100,7 @@ function overwrittenOf({ data }: ShownEvent, { responseHash, output }: CallUsage
 
 /** A provider charges for a call that was abandoned or had begun to answer, though not for one that it refused. */
 function wasCutOff({ data }: ShownEvent): boolean {
-  return isCancellation(data) || asFinite(data.first_token_ms) !== null;
+  return isCancellation(data) || asFinite(data.first_token_ms) !== null || asObject(data.runglass).accepted === true;
 }
 
 function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {

@@ -47,6 +47,8 @@ export interface Details {
   finishReason?: string;
   firstTokenMs?: number;
   streamed?: boolean;
+  /** The provider answered the request with a success, so a failure came while its reply was being read. */
+  wasAccepted?: boolean;
   /** A client whose habits are known. Unless its reader says so, only a root or an agent has one. */
   client?: Client;
   input?: Json;

@@ -2,7 +2,7 @@
 import { asArray, asObject, isObject, type Json, type JsonObject } from "../json/value";
 import type { Details } from "./fact";
 import { countOf, wordOf } from "./fields";
-import { dollarsOf, fullestOf, usageOf } from "./usage";
+import { dollarsOf, fullestOf, providersCountsIn, usageOf, withHourWrites } from "./usage";
 
 export type CallDetails = Pick<
   Details,
@@ -33,12 +33,16 @@ function halved(counts: Fields): Fields {
   return Object.fromEntries(Object.entries(counts).map(([key, value]) => [key, half(value)]));
 }
 
-/** LangChain's counts of a message, and the provider's beside them, with two of its habits undone. */
+/** LangChain's counts of a message, and the provider's beside them, with some of its habits undone. */
 function countsOf(message: Fields, about: Fields): [counted: Fields, raw: Fields] {
   const [counted, raw] = [asObject(message.usage_metadata), asObject(about.usage)];
   const [input, output, total] = [counted.input_tokens, counted.output_tokens, counted.total_tokens].map(countOf);
   // LangChain.js adds up the numbers of a stream's chunks, and repeats the provider's counts in a chunk of its own.
   if (input && raw.prompt_tokens === 2 * input) return [counted, halved(raw)];
+  // `@langchain/google-genai` adds a stream's cached tokens once for each chunk, and nothing says how many there were.
+  const { cache_read: cached, ...uncached } = asObject(counted.input_token_details);
+  if (about.model_provider === "google-genai" && (countOf(cached) ?? 0) > (input ?? 0))
+    return [{ ...counted, input_token_details: uncached }, raw];
   const thinksApart = GEMINI_THINKS_APART.get(about.model_provider);
   if (thinksApart === undefined || !input || !total) return [counted, raw];
   const thinking = thinksApart ? countOf(asObject(counted.output_token_details).reasoning) : 0;
@@ -67,6 +71,12 @@ export function placesIn(reply: Fields): Record<"message" | "about" | "info" | "
   };
 }
 
+/** The provider's own counts, whole or in part. A stream of Bedrock's has them in its last event, `metadata`. */
+export function keptCountsIn(reply: Fields): (Json | undefined)[] {
+  const { about } = placesIn(reply);
+  return [about.usage, asObject(about.metadata).usage, ...providersCountsIn(reply.providerMetadata)];
+}
+
 export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
   const { message, about, info, first, summary } = placesIn(reply);
   const places = [about, info, first, summary, reply];
@@ -85,16 +95,18 @@ export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
     reply.usage,
     raw,
     about.token_usage,
+    about.usageMetadata,
   ].map(asObject);
   const otherwise = [summary.token_usage, summary.tokenUsage, summary.usage, reply];
   const tierOfKeys = /^(flex|priority)(_|$)/;
   const details = counts.flatMap(({ input_token_details: inputs }) => Object.keys(asObject(inputs)));
+  const usage =
+    fullestOf(...counts.map((each) => usageOf(each, model))) ??
+    otherwise.map((each) => usageOf(each, model)).find(Boolean);
   return {
     model,
     provider: said(["model_provider"]),
-    usage:
-      fullestOf(...counts.map((each) => usageOf(each, model))) ??
-      otherwise.map((each) => usageOf(each, model)).find(Boolean),
+    usage: withHourWrites(usage, keptCountsIn(reply)),
     serviceTier:
       said(["service_tier"], [...places, ...counts]) ??
       said(["type"], [asObject(about.serviceTier)]) ??

@@ -113,6 +113,7 @@ export function eventOf(fact: StepFact): SourceEvent {
       error_class: error === undefined ? undefined : step.errorType,
       hides_failure: step.hidesFailure || undefined,
       fatal: (step.fatal && error !== undefined) || undefined,
+      accepted: (step.wasAccepted && error !== undefined) || undefined,
       may_be_aside: step.mayBeAside || undefined,
       may_be_stopped: step.mayBeStopped || undefined,
       relays: step.relays || undefined,

@@ -155,6 +155,22 @@ export function usageOf(counts: Json | undefined, model?: string): Tokens | unde
   return tokensOf(reportedBy(spelling, read), spelling.habit, model);
 }
 
+const HOUR_WRITES = [ANTHROPIC, BEDROCK].flatMap(({ cacheWriteHour = [] }) => cacheWriteHour);
+
+/** Frameworks drop a cache write's lifetime from their own counts, and often keep too little of the provider's to read them whole. */
+export function withHourWrites(tokens: Tokens | undefined, kept: readonly (Json | undefined)[]): Tokens | undefined {
+  if (!tokens?.cacheWrite || tokens.cacheWriteHour !== undefined) return tokens;
+  const hour = kept
+    .flatMap((counts) => HOUR_WRITES.map((place) => countOf(valueAt(counts ?? null, place))))
+    .find(Boolean);
+  return hour === undefined || hour > tokens.cacheWrite ? tokens : { ...tokens, cacheWriteHour: hour };
+}
+
+/** The AI SDK's `providerMetadata` has each provider's counts under that provider's name. */
+export function providersCountsIn(metadata: Json | undefined): (Json | undefined)[] {
+  return Object.values(asObject(metadata)).map((own) => asObject(own).usage);
+}
+
 /** Of several accounts of one call, the first of those that tell the most kinds of token apart. */
 export function fullestOf(...accounts: (Tokens | undefined)[]): Tokens | undefined {
   const kindsIn = (tokens: Tokens | undefined): number => (tokens ? Object.values(tokens).filter(Boolean).length : -1);

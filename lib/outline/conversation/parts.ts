@@ -131,10 +131,14 @@ function blockOf(block: Json): Part {
   return holdsOnly(part, "data") ? { type: "text", text: stringifyJson(part.data ?? null) } : partOf(block);
 }
 
+/** Bedrock's cache point, and the AI SDK's note of where a stream of Anthropic's began, only mark a place. */
+function isMarker({ cachePoint, kind }: Fields): boolean {
+  return Boolean(cachePoint) || kind === "anthropic.message_start";
+}
+
 /** A message's content, whether it is text or a list of blocks. */
 export function partsOf(content: Json | undefined): Part[] {
   if (content === undefined || content === null) return [];
-  // A cache point only marks a place among Bedrock's blocks.
-  const blocks = (Array.isArray(content) ? content : [content]).filter((block) => !asObject(block).cachePoint);
+  const blocks = (Array.isArray(content) ? content : [content]).filter((block) => !isMarker(asObject(block)));
   return blocks.map(Array.isArray(content) ? blockOf : partOf).filter((part) => !("text" in part) || part.text);
 }

@@ -8,6 +8,8 @@ import { parsed } from "../turn/state";
 
 const TOKEN_LIMIT =
   /^(?:\w+\.)?(?:length|max_?(?:output_?|completion_?)?tokens|model_length|model_context_window_exceeded)$/i;
+// The Responses API's status, from a client that leaves out the reason, and the AI SDK's word for a stream with no end.
+const INCOMPLETE = ["incomplete", "interrupted"];
 
 /** A step that was put off or cancelled has not failed. */
 export function isFailedStep(event: ShownEvent): boolean {
@@ -15,9 +17,8 @@ export function isFailedStep(event: ShownEvent): boolean {
   return !isDeferral(event) && !isCancellation(event.data);
 }
 
-/** `incomplete` is the Responses API's status, from a client that leaves out the reason. */
 export function isCutShort(event: ShownEvent): boolean {
-  return finishReasonsOf(event).some((reason) => TOKEN_LIMIT.test(reason) || reason === "incomplete");
+  return finishReasonsOf(event).some((reason) => TOKEN_LIMIT.test(reason) || INCOMPLETE.includes(reason));
 }
 
 /** A retriever whose documents were not recorded may well have found some. */

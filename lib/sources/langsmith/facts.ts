@@ -6,8 +6,9 @@ import type { Context, Fact, Micros, SourceStep, SourceStepKind } from "../fact"
 import { filled, idOf, isDeclared, jsonOf, optionalId, wordOf } from "../fields";
 import { agentOfRoot, bodiesOf, isPlumbingName, isTaskRun, kindOfRunType, roundOf } from "../langchain/run";
 import { eventOf } from "../step-event";
+import { keptCountsIn } from "../reply";
 import { timeOf } from "../time";
-import { dollarsOf, usageOf } from "../usage";
+import { dollarsOf, usageOf, withHourWrites } from "../usage";
 import { scoreOfFeedback } from "./feedback";
 import { withThrowsExplained } from "./integrations/openai-agents-throws";
 import { withIntegration } from "./integrations/read";
@@ -72,7 +73,9 @@ function stepOf(fields: Fields, id: string, runId: string): SourceStep {
   const events = asArray(fields.events);
   const askedModel = wordOf(metadata.ls_model_name ?? settings.model ?? settings.model_name);
   const bodies = bodiesOf(kind, fields.inputs, fields.outputs, askedModel);
-  const usage = bodies.usage ?? usageOf(metadata.usage_metadata, askedModel);
+  const usage =
+    bodies.usage ??
+    withHourWrites(usageOf(metadata.usage_metadata, askedModel), keptCountsIn(asObject(fields.outputs)));
   // Metadata is handed down, so a step that is no call may hold a model's name for no reason.
   const isSpender = kind === "model" || kind === "embedding" || usage !== undefined;
   const startedAt = timeOf(fields.start_time, "start_time");

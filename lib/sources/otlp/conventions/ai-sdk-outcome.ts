@@ -27,13 +27,16 @@ function undoBorrowedFailure(span: Span): void {
   span.statusMessage = "";
 }
 
-/** A stream hands its error or its abort to a callback, and the span around its calls then ends well. */
+/** An abort ends the open calls of version 7 well, without the attributes that their own ends would add. */
+function wasLeftOpen(span: Span, operation: Json): boolean {
+  if (operation === "chat") return !hasKey(span, CLOSING_KEY);
+  const { attributes } = span;
+  const hasEnded = attributes.has("gen_ai.execute_tool.duration") || attributes.has("gen_ai.tool.call.result");
+  return attributes.get("gen_ai.tool.type") === "function" && !hasEnded;
+}
+
+/** A stream hands its error to a callback, and the span around its calls then ends well. */
 function outcomeOfStream(span: Span): Pick<Details, "hidesFailure" | "mayBeStopped"> {
-  if (!hasKey(span, CLOSING_KEY)) {
-    span.failed = true;
-    span.statusMessage = "AbortError: The stream ended before its reply did.";
-    return {};
-  }
   // One that broke off after a round of tools has no total of tokens. Version 7 gives that round's finish reason.
   const reason = finishReasonOf(span);
   if ((reason !== "other" && reason !== "tool-calls") || hasKey(span, USAGE_KEY)) return {};
@@ -52,5 +55,11 @@ export function aiSdkOutcomeOf(span: Span, library: string): Partial<Details> | 
   if (isStreamed && finishReasonOf(span) === "error") span.failed = true;
   if (span.failed) return { fatal: operation === "ai.streamText.doStream" || operation === "chat" };
   const isAgent = name.startsWith("invoke_agent") && attributes.has("gen_ai.request.model");
-  return operation === "ai.streamText" || isAgent ? outcomeOfStream(span) : undefined;
+  const isAround = operation === "ai.streamText" || isAgent;
+  if (isAround && hasKey(span, CLOSING_KEY)) return outcomeOfStream(span);
+  if (isAround || wasLeftOpen(span, operation)) {
+    span.failed = true;
+    span.statusMessage = "AbortError: The stream ended before its reply did.";
+  }
+  return undefined;
 }

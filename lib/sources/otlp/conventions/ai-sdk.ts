@@ -1,13 +1,13 @@
 import { asArray, asFinite, asObject, asString, type Json } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
-import type { Habit } from "../../../outline/tokens";
+import { tokensOf, type Habit } from "../../../outline/tokens";
 import type { Details } from "../../fact";
-import { wordOf } from "../../fields";
+import { countOf, wordOf } from "../../fields";
 import { modelOf } from "../../reply";
-import { dollarsOf, fullestOf, usageOf, type UsageSpelling } from "../../usage";
+import { dollarsOf, fullestOf, providersCountsIn, usageOf, withHourWrites, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
 import { prefixed, takeUsage, type Convention } from "./convention";
-import { genAiCallOf } from "./gen-ai";
+import { genAiCallOf, readGenAi } from "./gen-ai";
 
 const usage = (...keys: string[]): string[] => prefixed("ai.usage.", ...keys);
 
@@ -46,27 +46,37 @@ function replyOf(attributes: Attributes): Json | undefined {
   return content.length === 0 ? undefined : [{ role: "assistant", content }];
 }
 
+/** The provider's own counts are the only ones to give a cache write's lifetime, and in version 5 the write itself. */
+function billOf(attributes: Attributes, call: Details): Pick<Details, "usage" | "serviceTier" | "cost"> {
+  const metadata = asObject(unwrapJson(attributes.get("ai.response.providerMetadata") ?? null));
+  const { anthropic, google, vertex, openai, openrouter } = metadata;
+  const own = usageOf(asObject(anthropic).usage ?? asObject(google ?? vertex).usageMetadata, call.model);
+  // Anthropic counts a compaction among its `iterations` alone, and the SDK adds those up.
+  if (own && asArray(asObject(anthropic).iterations).length > 0)
+    own.input = Math.max(own.input ?? 0, call.usage?.input ?? 0);
+  // In a stream, Anthropic's are those of the first chunk.
+  const usage = fullestOf(own && { ...own, output: Math.max(own.output ?? 0, call.usage?.output ?? 0) }, call.usage);
+  return {
+    usage: withHourWrites(usage, providersCountsIn(metadata)),
+    serviceTier: wordOf(asObject(openai).serviceTier) ?? call.serviceTier,
+    cost: dollarsOf(asObject(asObject(openrouter).usage).cost) ?? call.cost,
+  };
+}
+
 function callOf(attributes: Attributes, library: string, isEmbedding: boolean): Details {
   const call = genAiCallOf(attributes, library, isEmbedding ? "embedding" : "model");
   // Such as "openai.chat": the provider, and which of its APIs.
   const api = attributes.word("ai.model.provider") ?? call.provider;
   const asked = wordOf(attributes.get("ai.model.id"));
   const model = modelOf(attributes.word("ai.response.model", "ai.model.id"), asked) ?? call.model;
-  const counted = takeUsage(attributes, USAGE, model, habitOf(attributes, api ?? "")) ?? call.usage;
-  // The provider's own counts are the only ones to give a cache write's lifetime, and in version 5 the write itself.
-  const { anthropic, google, vertex, openai, openrouter } = asObject(
-    unwrapJson(attributes.get("ai.response.providerMetadata") ?? null),
-  );
-  const own = usageOf(asObject(anthropic).usage ?? asObject(google ?? vertex).usageMetadata, model);
+  const usage = takeUsage(attributes, USAGE, model, habitOf(attributes, api ?? "")) ?? call.usage;
   const firstChunkMs = asFinite(attributes.take("ai.response.msToFirstChunk"));
   return {
     kind: call.kind,
     model,
     provider: api?.split(".")[0],
-    // In a stream, Anthropic's are those of the first chunk.
-    usage: fullestOf(own && { ...own, output: Math.max(own.output ?? 0, counted?.output ?? 0) }, counted),
-    serviceTier: wordOf(asObject(openai).serviceTier) ?? call.serviceTier,
-    cost: dollarsOf(asObject(asObject(openrouter).usage).cost) ?? call.cost,
+    ...billOf(attributes, { ...call, model, usage }),
+    wasAccepted: call.wasAccepted,
     responseId: wordOf(attributes.get("ai.response.id")) ?? call.responseId,
     finishReason: attributes.word("ai.response.finishReason") ?? call.finishReason,
     firstTokenMs: firstChunkMs === null ? call.firstTokenMs : Math.round(firstChunkMs),
@@ -74,6 +84,16 @@ function callOf(attributes: Attributes, library: string, isEmbedding: boolean): 
     output: replyOf(attributes) ?? call.output,
   };
 }
+
+/** Version 7 follows the GenAI conventions, and has what they lack in `ai.*` attributes if it is asked to. */
+export const readAiSdk7: Convention = (span, library) => {
+  if (library !== "gen_ai") return undefined;
+  const call = readGenAi(span, library);
+  if (call?.kind !== "model") return call;
+  const reasoning = countOf(span.attributes.take("ai.usage.outputTokenDetails.reasoningTokens"));
+  if (call.usage !== undefined && reasoning !== undefined) call.usage = tokensOf({ ...call.usage, reasoning });
+  return Object.assign(call, billOf(span.attributes, call));
+};
 
 /** The `ai.*` attributes of the Vercel AI SDK 5 and 6. */
 export const readAiSdk: Convention = (span, library) => {

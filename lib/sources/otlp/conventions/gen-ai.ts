@@ -55,6 +55,7 @@ export function genAiCallOf(attributes: Attributes, library: string, kind: Sourc
     responseId: wordOf(attributes.get("gen_ai.response.id")),
     finishReason: wordOf(reasons[0]),
     firstTokenMs: seconds === null ? undefined : Math.round(seconds * 1000),
+    wasAccepted: attributes.get("http.response.status_code") === 200,
     ...genAiBodiesOf(attributes),
   };
 }

@@ -1,6 +1,8 @@
+import { fullestOf } from "../../usage";
 import type { Span } from "../wire";
+import { readAiSdk7 } from "./ai-sdk";
 import type { Convention, Reading } from "./convention";
-import { readGenAi } from "./gen-ai";
+import { genAiUsageOf } from "./gen-ai-usage";
 import { readOpenInference } from "./open-inference";
 
 /** What the SDK wrote, and the prefixes under which the processor says it again. */
@@ -28,6 +30,9 @@ function adoptedOf(span: Span, library: string): Reading | undefined {
   if (attributes.get("openinference.span.kind") === "LLM" && !keys.some((key) => OF_A_CALL.test(key)))
     attributes.set("openinference.span.kind", attributes.has("agent.name") ? "AGENT" : "CHAIN");
   const reading = readOpenInference(span, library);
+  // Its copy of another library's call, such as Anthropic's SDK's, lacks the cache writes.
+  if (reading?.kind === "model")
+    reading.usage = fullestOf(reading.usage, genAiUsageOf(attributes, library, reading.model));
   const mayBorrow = failed && parentSpanId === "" && !events.some(({ name }) => name === "exception");
   const isAround = reading?.kind === "agent" || reading?.kind === "chain";
   return mayBorrow && isAround ? { ...reading, client: "openinference-vercel" } : reading;
@@ -42,5 +47,5 @@ export const readOpenInferenceVercel: Convention = (span, library) => {
   for (const [originals, copies] of COPIES) {
     if (originals.some((key) => attributes.has(key))) for (const prefix of copies) attributes.tree(prefix);
   }
-  return readGenAi(span, library);
+  return readAiSdk7(span, library);
 };

@@ -102,6 +102,80 @@ describe("LiteLLM", () => {
   });
 });
 
+describe("the AI SDK 7", () => {
+  const chat = { "gen_ai.operation.name": "chat", "gen_ai.request.model": "small-1" };
+  const tool = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.type": "function" };
+  const counted = {
+    ...chat,
+    "gen_ai.usage.input_tokens": 900,
+    "gen_ai.usage.output_tokens": 50,
+    "gen_ai.usage.cache_creation.input_tokens": 300,
+  };
+  const anthropic = (input_tokens: number) => ({
+    input_tokens,
+    output_tokens: 3,
+    cache_creation_input_tokens: 300,
+    cache_creation: { ephemeral_1h_input_tokens: 200 },
+  });
+
+  test.each<[string, JsonObject]>([
+    ["Anthropic", { anthropic: { usage: anthropic(600) } }],
+    ["Anthropic after a compaction", { anthropic: { usage: anthropic(40), iterations: [{ type: "compaction" }] } }],
+    ["Bedrock", { bedrock: { usage: { cacheDetails: [{ ttl: "1h", inputTokens: 200 }] } } }],
+  ])("has the lifetime of cache writes from %s, also behind OpenInference's processor", (_, metadata) => {
+    const call = { ...counted, "ai.response.providerMetadata": json(metadata) };
+    for (const attributes of [call, { ...call, "openinference.span.kind": "LLM" }])
+      expect(read("gen_ai", attributes).step.usage).toEqual({
+        input: 900,
+        output: 50,
+        cacheWrite: 300,
+        cacheWriteHour: 200,
+      });
+  });
+
+  test("has reasoning tokens and a service tier in attributes of its own", () => {
+    const { step } = read("gen_ai", {
+      ...counted,
+      "ai.usage.outputTokenDetails.reasoningTokens": 30,
+      "ai.response.providerMetadata": json({ openai: { serviceTier: "flex" } }),
+    });
+    expect(step).toMatchObject({ usage: { output: 50, reasoning: 30 }, serviceTier: "flex" });
+  });
+
+  test("ends an aborted call or tool well, which is cancelled all the same", () => {
+    for (const open of [chat, tool]) expect(read("gen_ai", open).data.error).toMatch(/^CancelledError/);
+    for (const ended of [
+      counted,
+      { ...tool, "gen_ai.execute_tool.duration": 0 },
+      { ...tool, "gen_ai.tool.type": "extension" },
+    ])
+      expect(read("gen_ai", ended).data.error).toBeUndefined();
+  });
+
+  test("is cut short where a stream closes before its end", () => {
+    const { data } = read("gen_ai", { ...chat, "gen_ai.response.finish_reasons": ["interrupted"] });
+    expect(isCutShort({ data } as ShownEvent)).toBe(true);
+  });
+
+  test("lacks the tokens of a reply that broke off, but none of a request that was refused", () => {
+    const usageAfter = (status: number) => {
+      const { data } = read("gen_ai", { ...chat, "http.response.status_code": status }, { failed: true });
+      return stepEventOf({ event: "step_failed", data } as ShownEvent)?.usage;
+    };
+    expect(usageAfter(200)).toMatchObject({ input: null, output: null });
+    expect(usageAfter(429)).toBeNull();
+  });
+
+  test("shows nothing for the start of Anthropic's stream", () => {
+    const parts = [
+      { type: "custom", kind: "anthropic.message_start" },
+      { type: "text", content: "At noon." },
+    ];
+    const { reply } = read("gen_ai", { ...counted, "gen_ai.output.messages": json([{ role: "assistant", parts }]) });
+    expect(reply).toEqual([{ type: "text", text: "At noon." }]);
+  });
+});
+
 describe("OpenInference's processor for the AI SDK", () => {
   const agent = { "openinference.span.kind": "AGENT", "gen_ai.operation.name": "invoke_agent" };
   const failed = { failed: true, statusMessage: "No such port" };
@@ -130,6 +204,16 @@ describe("OpenInference's processor for the AI SDK", () => {
   test("an embedding has the tokens that only the SDK reports", () => {
     const embedding = { "openinference.span.kind": "EMBEDDING", "gen_ai.operation.name": "embeddings" };
     expect(read("gen_ai", { ...embedding, "gen_ai.usage.input_tokens": 7 }).data.input_tokens).toBe(7);
+  });
+
+  test("a call of another library keeps the cache writes that the copy lacks", () => {
+    const { step } = read("com.anthropic.sdk.typescript", {
+      "openinference.span.kind": "LLM",
+      "llm.token_count.prompt": 900,
+      "gen_ai.usage.input_tokens": 900,
+      "gen_ai.usage.cache_write.input_tokens": 300,
+    });
+    expect(step.usage).toEqual({ input: 900, cacheWrite: 300 });
   });
 
   test("a prompt is kept once", () => {

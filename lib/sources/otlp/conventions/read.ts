@@ -1,5 +1,5 @@
 import type { Span } from "../wire";
-import { readAiSdk } from "./ai-sdk";
+import { readAiSdk, readAiSdk7 } from "./ai-sdk";
 import { aiSdkOutcomeOf } from "./ai-sdk-outcome";
 import { readAx } from "./ax";
 import { readClaudeCode } from "./claude-code";
@@ -53,6 +53,7 @@ const CONVENTIONS: readonly Convention[] = [
   readSentry,
   readAx,
   readTanStack,
+  readAiSdk7,
   readGenAi,
 ];
 

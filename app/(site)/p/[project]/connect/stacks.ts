@@ -83,7 +83,8 @@ export const STACKS: readonly [Stack, ...Stack[]] = [
     protocol: "OpenTelemetry",
     checked: "the real client (6), captures (7)",
     live: WHEN_ENDED,
-    advice: "For versions 5 and 6. With version 7, register @ai-sdk/otel in place of the option on each call.",
+    advice:
+      "For versions 5 and 6. With version 7, register @ai-sdk/otel in place of the option on each call, with usage and providerMetadata on for exact costs.",
     snippets: (url, key) => [
       otlpVariables(url, key),
       { title: NODE_TRACING_FILE, code: NODE_TRACING },

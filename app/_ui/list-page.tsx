@@ -1,11 +1,12 @@
 import { ChevronRight, ListEnd } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { useLayoutEffect, useRef, type ComponentProps, type ReactElement, type ReactNode } from "react";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
 import type { Level } from "@/lib/levels/level";
 import { Button } from "./button";
 import { EmptyState } from "./empty-state";
 import { LevelBadge } from "./level-badge";
+import { ListPane } from "./list-pane";
 import { LoadFailed } from "./load-failed";
 import { Skeleton } from "./page-header";
 import { changeQuery } from "./query";
@@ -30,9 +31,6 @@ interface ListPageProps {
 export function ListPage({ title, parent, level, tools, actions, read, children }: ListPageProps): ReactElement {
   const query = useSearchParams();
   const [cursor, sort] = [query.get("cursor"), query.get("sort")];
-  // Another page or order opens at its top. Only a page is drawn anew, since a heading that sorts would lose the focus.
-  const scroller = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [sort]);
   return (
     <div className="flex h-full flex-col">
       <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
@@ -57,7 +55,7 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
         {tools && <div className="flex items-center gap-2 max-sm:order-last max-sm:basis-full">{tools}</div>}
         <div className="ml-auto flex items-center gap-2">{actions}</div>
       </div>
-      <div key={cursor} ref={scroller} aria-busy={read?.loading} className={`${LIST_SCROLLER} min-h-0 flex-1`}>
+      <ListPane cursor={cursor} order={sort} aria-busy={read?.loading} className={`${LIST_SCROLLER} min-h-0 flex-1`}>
         {read?.error && <LoadFailed error={read.error} retry={read.retry} className="m-4" />}
         {read?.progress ? (
           <ScanProgress progress={read.progress} />
@@ -67,7 +65,7 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
             {children}
           </>
         )}
-      </div>
+      </ListPane>
     </div>
   );
 }

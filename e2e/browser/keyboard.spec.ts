@@ -55,7 +55,7 @@ test("a held key decides on one problem, also with Caps Lock, and a busy button 
   expect(sent).toEqual([{ state: "resolved" }, { state: "resolved" }]);
 });
 
-test("the list keeps the focus through a sort, a filter's removal and a dialog, which sends once", async ({
+test("the list keeps the focus through a sort, a filter's removal, a dialog, which sends once, and a turn of the page", async ({
   page,
   site,
 }) => {
@@ -85,6 +85,10 @@ test("the list keeps the focus through a sort, a filter's removal and a dialog, 
   release();
   await expect(button(page, "Slow")).toBeFocused();
   expect(sent).toHaveLength(1);
+
+  await Promise.all([page.waitForRequest("**/changes"), page.goto(`${site.url}/?limit=8`)]);
+  await page.getByRole("link", { name: "Older runs" }).press("Enter");
+  await expect(page.locator("main :focus tbody tr")).toHaveCount(4);
 });
 
 test("a held key steps through a run, and its notes hand the focus back but never take it", async ({ page, site }) => {

@@ -319,6 +319,8 @@ test("an address that is only odd or stale gets a sensible page", async ({ page 
     await expect(shown).toBeVisible();
     await expect(page.getByRole("button", { name: "Try again" })).toHaveCount(0);
   }
+  await page.getByRole("button", { name: "First page" }).press("Enter");
+  await expect(page.locator("main :focus table")).toBeVisible();
 });
 
 test("views that differ in their columns alone are told apart", async ({ page }) => {

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ArrowUp, ChevronRight, SearchX } from "lucide-react";
-import { useLayoutEffect, useRef, useState, type ReactElement } from "react";
+import { useRef, useState, type ReactElement } from "react";
 import { useFilterAddress } from "@/app/_filter/address";
 import { FIELDS, fieldsIn, without } from "@/app/_filter/fields";
 import { FilterBar } from "@/app/_filter/filter-bar";
@@ -13,6 +13,7 @@ import { plural } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { useRememberList } from "@/app/_ui/last-list";
 import { LevelBadge } from "@/app/_ui/level-badge";
+import { ListPane } from "@/app/_ui/list-pane";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { Notice } from "@/app/_ui/notice";
 import { withQuery } from "@/app/_ui/paths";
@@ -106,8 +107,7 @@ export function RunList({
   const importer = useImport();
   const [chosen, setChosen] = useState(compared === undefined ? [] : [compared]);
 
-  const scroller = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [url]);
+  const list = useRef<HTMLDivElement>(null);
   const [level, ...otherLevels] = new Set(projects.map((project) => project.level));
   const writable = projects.filter(({ level }) => level === "bodies").map(({ name }) => name);
   const hasUsage = projects.some(({ level }) => reaches(level, "usage"));
@@ -127,7 +127,7 @@ export function RunList({
               placeholder={writable.length > 0 ? "Search any words or an id" : "Search names or an id"}
               busy={isLoading}
               onSearch={(q) => change({ q: q || undefined })}
-              onLeave={() => scroller.current?.querySelector<HTMLElement>("tbody a")?.focus()}
+              onLeave={() => list.current?.querySelector<HTMLElement>("tbody a")?.focus()}
             />
             <FilterBar address={address} hidden={hidden} onChange={change} />
           </div>
@@ -146,11 +146,10 @@ export function RunList({
         </div>
       </div>
       {!hasNoRuns && <LevelNote address={shown} hidden={hidden} projects={projects} />}
-      <div className="relative min-h-0 flex-1">
-        <div
-          // Not by the whole address, since a heading that sorts would lose the focus.
-          key={shown.cursor}
-          ref={scroller}
+      <div ref={list} className="relative min-h-0 flex-1">
+        <ListPane
+          cursor={shown.cursor}
+          order={url}
           aria-busy={isLoading}
           className={clsx(LIST_SCROLLER, "h-full", chosen.length > 0 && "scroll-pb-16 pb-16")}
         >
@@ -204,7 +203,7 @@ export function RunList({
             />
           )}
           <Pages address={shown} next={page.next_cursor} />
-        </div>
+        </ListPane>
         {waiting > 0 && (
           <Button
             size="sm"

@@ -2,6 +2,7 @@ import { Download } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { ButtonLink, buttonClass } from "@/app/_ui/button";
+import { ListPane } from "@/app/_ui/list-pane";
 import { Notice } from "@/app/_ui/notice";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { withQuery } from "@/app/_ui/paths";
@@ -36,17 +37,19 @@ export default async function AuditPage({ searchParams }: QueryProps): Promise<R
         actions={page && download}
       />
       <Filters key={JSON.stringify(filter)} filter={filter} projects={projects.map(({ name }) => name)} />
-      {page === null ? (
-        <Notice tone="bad">This address has a filter that cannot be read. Clear the filters.</Notice>
-      ) : (
-        <Entries entries={page.entries} />
-      )}
-      <div className="flex justify-center gap-2 empty:hidden">
-        {given.cursor && <ButtonLink href={withQuery("/admin/audit", filter)}>Newest</ButtonLink>}
-        {page?.next_cursor && (
-          <ButtonLink href={withQuery("/admin/audit", { ...filter, cursor: page.next_cursor })}>Older</ButtonLink>
+      <ListPane cursor={query.data?.cursor} className="flex flex-col gap-6">
+        {page === null ? (
+          <Notice tone="bad">This address has a filter that cannot be read. Clear the filters.</Notice>
+        ) : (
+          <Entries entries={page.entries} />
         )}
-      </div>
+        <div className="flex justify-center gap-2 empty:hidden">
+          {given.cursor && <ButtonLink href={withQuery("/admin/audit", filter)}>Newest</ButtonLink>}
+          {page?.next_cursor && (
+            <ButtonLink href={withQuery("/admin/audit", { ...filter, cursor: page.next_cursor })}>Older</ButtonLink>
+          )}
+        </div>
+      </ListPane>
     </PageBody>
   );
 }

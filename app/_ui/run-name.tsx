@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { ReactElement } from "react";
 import type { RunView } from "@/lib/reader/run-view";
+import { OneLine } from "./one-line";
 import { ToolPath } from "./tool-path";
 
 /** A run in a row, where the level shows neither its title nor its agent. What it did says more than its id. */
@@ -22,9 +23,9 @@ export function Failure({ run }: { run: RunView }): ReactElement | null {
   const { status, error, error_class, failed_step } = run;
   if (!error && !error_class && !failed_step) return null;
   return (
-    <p className={clsx("truncate text-xs", status === "cancelled" ? "text-muted" : "text-bad")}>
+    <OneLine className={clsx("text-xs", status === "cancelled" ? "text-muted" : "text-bad")}>
       {failed_step && <span className="text-muted">In {failed_step}: </span>}
       <span>{error || error_class || "failed"}</span>
-    </p>
+    </OneLine>
   );
 }

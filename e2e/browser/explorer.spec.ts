@@ -410,10 +410,14 @@ test("a call shows what is new, and what the agent changed in the history since 
   await expect(details).not.toContainText("Changed since");
 });
 
-test("each paragraph and list of a reply runs in its own direction, and code from the left", async ({ page, open }) => {
+test("each paragraph and list of a reply runs in its own direction, and a cut error keeps its beginning", async ({
+  page,
+  open,
+}) => {
   const reply = "שלום עולם\n\nIn English.\n\n- an item\n\n```\nrun();\n```\n\nההזמנה (A-17) נשלחה.";
   const call = step("model_called", "m", null, [0, 1], { model: "small" }, { request: "Hi", response: reply });
-  await open(around(call), "?step=m");
+  const error = `Error: ${"ההזמנה לא נמצאה ".repeat(8)}`;
+  await open(around(call, step("step_failed", "t", null, [1, 2], { tool: "pay", error })), "?step=m");
   const details = page.getByRole("region", { name: "Step details" });
   await expect(details.locator("pre code")).toBeVisible();
   const sideOf = (text: string) =>
@@ -425,6 +429,17 @@ test("each paragraph and list of a reply runs in its own direction, and code fro
     });
   const texts = ["שלום עולם", "In English.", "an item", "run();", "ההזמנה (A-17) נשלחה."];
   expect(await Promise.all(texts.map(sideOf))).toEqual(["right", "left", "left", "left", "right"]);
+
+  const isInSight = await stepRow(page, "pay")
+    .getByText("Error: ")
+    .evaluate((element) => {
+      const range = document.createRange();
+      range.setStart(element.childNodes[0], "Error: ".length);
+      range.setEnd(element.childNodes[0], "Error: ".length + 1);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === element;
+    });
+  expect(isInSight).toBe(true);
 });
 
 test("an image that a tool returned is shown", async ({ page, open }) => {

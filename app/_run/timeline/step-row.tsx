@@ -3,6 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
 import { withoutMarks } from "@/app/_ui/markdown-text";
+import { OneLine } from "@/app/_ui/one-line";
 import { costWords } from "@/app/_ui/run-words";
 import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
 import type { Row } from "@/lib/outline/tree/rows";
@@ -105,6 +106,7 @@ export const StepRow = memo(function StepRow({
   const length = state === "unfinished" ? null : lengthOf(node, layout.present);
   const tokens = totalTokensOf(sums);
   const figure = clsx("text-xs tabular-nums", node.own === sums ? "text-muted" : "text-faint");
+  const glimpse = glimpseOf(row, state, scene.moment);
   const guides = Math.min(depth, DEEPEST_INDENT);
 
   return (
@@ -161,12 +163,11 @@ export const StepRow = memo(function StepRow({
             state === "running" && "justify-end",
           )}
         >
-          <span
-            dir={state === "running" ? undefined : "auto"}
-            className={state === "running" ? "grow" : "truncate @max-[2.5rem]:hidden"}
-          >
-            {glimpseOf(row, state, scene.moment)}
-          </span>
+          {state === "running" ? (
+            <span className="grow">{glimpse}</span>
+          ) : (
+            <OneLine className="@max-[2.5rem]:hidden">{glimpse}</OneLine>
+          )}
         </span>
       </span>
       <span className={clsx(COLUMNS.time, figure)}>{length === null ? "" : formatDuration(length)}</span>

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
+import { OneLine } from "@/app/_ui/one-line";
 import { asObject, asString, isObject, type Json } from "@/lib/json/value";
 import { isMark } from "@/lib/outline/coding/marks";
 import { textOf, type Conversation } from "@/lib/outline/conversation/message";
@@ -69,9 +70,9 @@ function ToolCall({ node, state, body, onChoose }: CallParts): ReactElement {
       >
         <StepIcon kind={step.kind} state={state} />
         <span className="truncate font-medium">{labelOf(step)}</span>
-        <span className={clsx("min-w-0 flex-1 basis-0 truncate", error === null ? "font-mono text-faint" : "text-bad")}>
+        <OneLine className={clsx("min-w-0 flex-1 basis-0", error === null ? "font-mono text-faint" : "text-bad")}>
           {error?.slice(0, 200) ?? step.subject ?? gistOf(body)}
-        </span>
+        </OneLine>
         <span className="shrink-0 text-faint tabular-nums">{figuresOf(node)}</span>
         {canOpen && <ChevronRight className={clsx("size-3 shrink-0 text-faint", open && "rotate-90")} />}
       </button>

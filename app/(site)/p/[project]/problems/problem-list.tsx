@@ -8,6 +8,7 @@ import { Button, ButtonLink, IconButton } from "@/app/_ui/button";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { EmptyList, ListPage, Pager } from "@/app/_ui/list-page";
+import { OneLine } from "@/app/_ui/one-line";
 import { Notice } from "@/app/_ui/notice";
 import { problemPath, projectApiPath, withQuery } from "@/app/_ui/paths";
 import { PeriodMenu, periodQuery, usePeriod, type Period } from "@/app/_ui/period";
@@ -89,7 +90,7 @@ function ProblemTable({ project, period, page: { problems, days }, decide }: Pro
                 </Link>
                 {problem.state === "returned" && <StateBadge state={problem.state} />}
               </div>
-              {problem.message && <p className="truncate text-xs">{problem.message}</p>}
+              {problem.message && <OneLine className="text-xs">{problem.message}</OneLine>}
               <p className="truncate text-xs text-faint lg:hidden">
                 <bdi>{problem.agent}</bdi>
                 <span className="md:hidden">

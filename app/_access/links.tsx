@@ -93,7 +93,7 @@ export function LinkTable({ links, show, onRevoked }: LinkTableProps): ReactElem
               </Td>
               <ActionCell>
                 {(link.state === "live" || link.state === "suspended") && (
-                  <Button size="sm" variant="ghost" aria-disabled={revoke.busy} onClick={() => revoke.run(link.id)}>
+                  <Button size="sm" variant="ghost" disabled={revoke.busy} onClick={() => revoke.run(link.id)}>
                     Revoke
                   </Button>
                 )}

@@ -22,18 +22,19 @@ interface Look {
 export function buttonClass({ variant = "secondary", size = "md", className }: Look = {}): string {
   return clsx(
     "inline-flex shrink-0 items-center justify-center rounded-md font-medium whitespace-nowrap select-none",
-    "disabled:opacity-50 aria-disabled:cursor-default aria-disabled:opacity-50 [&_svg]:size-3.5 [&_svg]:shrink-0",
+    "aria-disabled:cursor-default aria-disabled:opacity-50 [&_svg]:size-3.5 [&_svg]:shrink-0",
     VARIANTS[variant],
     SIZES[size],
     className,
   );
 }
 
-type ButtonProps = ComponentProps<"button"> & Look & { icon?: LucideIcon; busy?: boolean };
+type ButtonProps = Omit<ComponentProps<"button">, "aria-disabled"> & Look & { icon?: LucideIcon; busy?: boolean };
 
-/** While it is `busy` or `aria-disabled` it does nothing, but keeps the focus, which `disabled` would drop. */
-export function Button({ variant, size, className, icon: Icon, busy, children, ...rest }: ButtonProps): ReactElement {
-  const isHeld = busy || rest["aria-disabled"] === true;
+/** While it is `busy` or `disabled` it does nothing, but keeps the focus, which the browser's own `disabled` would drop. */
+export function Button(props: ButtonProps): ReactElement {
+  const { variant, size, className, icon: Icon, busy, disabled, children, ...rest } = props;
+  const isHeld = busy || disabled;
   return (
     <button
       type="button"

@@ -91,6 +91,7 @@ test("Space scrolls the details, and a step in the past shows no answer in any t
   await expect(details(page)).not.toContainText("Let me look");
   await page.getByRole("button", { name: "Go to the end" }).click();
   await expect(details(page)).toContainText("Let me look");
+  await expect(page.getByRole("button", { name: "Go to the end", disabled: true })).toBeFocused();
 });
 
 test("a load that failed is tried again, and an open run follows a new price", async ({ page, site }) => {

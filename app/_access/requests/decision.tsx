@@ -64,12 +64,12 @@ export function Decision({ request, onChange }: { request: AccessRequest; onChan
           <Button
             size="sm"
             variant="primary"
-            aria-disabled={change.busy}
+            disabled={change.busy}
             onClick={() => change.run("POST", "/approve", { minutes })}
           >
             Approve
           </Button>
-          <Button size="sm" aria-disabled={change.busy} onClick={() => change.run("POST", "/decline")}>
+          <Button size="sm" disabled={change.busy} onClick={() => change.run("POST", "/decline")}>
             Decline
           </Button>
         </>
@@ -77,7 +77,7 @@ export function Decision({ request, onChange }: { request: AccessRequest; onChan
         <>
           <Standing request={request} />
           {(state === "pending" || state === "approved") && (
-            <Button size="sm" variant="ghost" aria-disabled={change.busy} onClick={() => change.run("DELETE")}>
+            <Button size="sm" variant="ghost" disabled={change.busy} onClick={() => change.run("DELETE")}>
               {state === "pending" ? "Withdraw" : "End now"}
             </Button>
           )}

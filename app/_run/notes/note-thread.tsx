@@ -168,7 +168,7 @@ export function NoteThread({
             size="sm"
             variant="ghost"
             icon={note.resolved ? RotateCcw : Check}
-            aria-disabled={resolve.busy}
+            disabled={resolve.busy}
             onClick={() => resolve.run()}
           >
             {note.resolved ? "Reopen" : "Resolve"}

@@ -69,7 +69,7 @@ export function ScoreForm({ annotations, step }: { annotations: Annotations; ste
           aria-label="Score’s value"
           placeholder={takesWords ? "0.8, yes, or a label" : "0.8, yes or no"}
         />
-        <Button type="submit" size="sm" aria-disabled={send.busy}>
+        <Button type="submit" size="sm" disabled={send.busy}>
           Score
         </Button>
         {takesWords && (

@@ -54,7 +54,7 @@ function PriceTable({ prices, unused, onEdit }: PriceTableProps): ReactElement {
                 <IconButton
                   icon={Trash2}
                   label={`Remove ${price.model}`}
-                  aria-disabled={remove.busy}
+                  disabled={remove.busy}
                   onClick={() => remove.run(price.model)}
                 />
               </div>

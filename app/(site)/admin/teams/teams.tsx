@@ -90,7 +90,7 @@ function TeamCard({ team: { name, grants }, users }: { team: Team; users: readon
             <IconButton
               icon={X}
               label={`Take ${email} out of ${name}`}
-              aria-disabled={leave.busy}
+              disabled={leave.busy}
               onClick={() => leave.run(email)}
             />
           </li>

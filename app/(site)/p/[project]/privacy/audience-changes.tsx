@@ -84,8 +84,8 @@ export function CloseLabel({ project, label }: { project: string; label: string 
         type="button"
         className="link"
         aria-label={`Close ${labelInWords(label)}`}
-        disabled={close.busy}
-        onClick={close.run}
+        aria-disabled={close.busy}
+        onClick={close.busy ? undefined : close.run}
       >
         Close
       </button>

@@ -94,7 +94,7 @@ export function Problem({ project, id, level }: { project: string; id: string; l
           size="sm"
           variant={state === "resolved" ? "primary" : "secondary"}
           icon={DECISIONS[state].icon}
-          aria-disabled={decide.busy}
+          disabled={decide.busy}
           onClick={() => decide.run(id, state)}
         >
           {DECISIONS[state].label}

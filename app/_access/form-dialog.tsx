@@ -27,6 +27,11 @@ interface FormProps {
   children?: ReactNode;
 }
 
+/** Enter sends a form from any field, and on a small screen its end is then out of sight. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 function Form({ submit, danger, onSubmit, onDone, children }: FormProps & { onDone: () => void }): ReactElement {
   const [result, setResult] = useState<ReactElement>();
   const action = useAction(async (event: FormEvent<HTMLFormElement>) => {
@@ -50,7 +55,11 @@ function Form({ submit, danger, onSubmit, onDone, children }: FormProps & { onDo
     <form method="post" onSubmit={action.run}>
       <div className="flex flex-col gap-4">
         {children}
-        {action.error && <Notice tone="bad">{action.error}</Notice>}
+        {action.error && (
+          <div ref={bringIntoView}>
+            <Notice tone="bad">{action.error}</Notice>
+          </div>
+        )}
       </div>
       <DialogActions>
         <Button type="submit" variant={danger ? "danger" : "primary"} busy={action.busy}>

@@ -480,6 +480,10 @@ test("an admin adds an alert and tests it, and a new problem reaches it across a
   const receiver = await startReceiver();
   await Promise.all([page.waitForRequest("**/inbox"), signIn(page, admin, "/p/default/alerts")]);
   await page.getByRole("button", { name: "New alert" }).click();
+  await page.setViewportSize({ width: 375, height: 440 });
+  await page.getByLabel("Webhook address").fill(receiver.url.replace("http", "ftp"));
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog").getByRole("alert")).toBeInViewport();
   await page.getByLabel("Webhook address").fill(`${receiver.url}/hook`);
   await page.getByRole("button", { name: "Add alert" }).click();
   await expect(page.getByRole("dialog")).toContainText("whsec_");

@@ -21,9 +21,22 @@ const WORDS = new Map([
   ["disk_full", "The server's disk is full, so the sign-in cannot be stored. Whoever runs the server must make room."],
   ["unavailable", "The database is busy or out of reach. Try again in a moment."],
   ["OAuthSignin", "The identity provider cannot be reached. Try again; if it keeps failing, tell an admin."],
+  [
+    "provider_refused",
+    "The sign-in was declined at the identity provider. If you did not decline it, ask an admin to allow you this site there.",
+  ],
+  [
+    "sign_in_stale",
+    "That sign-in took too long, was overtaken by another tab's, or began at another address of this site. Try again from here.",
+  ],
   ["OAuthCallback", PROVIDER_FAILED],
   ["Callback", PROVIDER_FAILED],
 ]);
+
+/** The refusals whose words ask for another account. */
+export function isWrongAccount(code: unknown): boolean {
+  return code === "not_invited" || code === "account_unmanaged";
+}
 
 /** Only our own words, since the code can come from an address that anyone may write. */
 export function signInError(code: unknown): string {

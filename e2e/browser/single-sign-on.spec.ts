@@ -59,12 +59,27 @@ test("an unverified address, another domain and a disabled user are turned away,
     [{ email: "desk@not-example.com" }, "not been invited"],
     [{ email: disabled }, "account is disabled"],
   ] as const) {
-    await arrive(page, claims);
+    await arrive(page, claims, "/account");
     await expect(page.getByRole("alert").filter({ hasText: words })).toBeVisible();
+    expect(new URL(page.url()).searchParams.get("callbackUrl")).toBe(`${site.url}/account`);
     expect((await page.request.get(`${site.url}/api/runs`)).status()).toBe(401);
   }
   await expectAccessible(page);
   expect((await office.json("/api/admin/directory")).users).toHaveLength(2);
+
+  for (const [reply, words] of [
+    ["error=access_denied", "declined at the identity provider"],
+    ["code=x&state=old", "another tab"],
+  ])
+    expect(await (await page.request.get(`${site.url}/api/auth/callback/oidc?${reply}`)).text()).toContain(words);
+
+  // An invitation offers the provider, and a wrong account is not sent back unasked.
+  const { people } = await office.admin("POST", "users", { addresses: "guest@example.net" });
+  await arrive(page, { email: "private@example.net" }, people[0].url.slice(site.url.length));
+  await page.waitForURL(/not_invited/, { waitUntil: "networkidle" });
+  const asked = page.waitForRequest(/\/auth\?.*prompt=login/);
+  await page.getByRole("button", { name: "Continue with Example ID" }).click();
+  await asked;
 });
 
 test("with passwords off, the first admin is set up through the provider, and no password works", async ({ page }) => {

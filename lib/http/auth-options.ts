@@ -75,8 +75,17 @@ function openIdProvider({ name, wellKnown, clientId, clientSecret, scopes }: Pro
   };
 }
 
-/** The cookie holds only a session's id, as the token's subject. Who that is, and what they may see, is in the database. */
-export async function authOptions(): Promise<NextAuthOptions> {
+/** The failures that a person can mend, which next-auth reports like any other. */
+function causeIn(message: string): string | undefined {
+  if (message === "access_denied") return "provider_refused";
+  return /^state (mismatch|cookie was missing)/i.test(message) ? "sign_in_stale" : undefined;
+}
+
+/**
+ * The cookie holds only a session's id, as the token's subject. Who that is, and what they may see, is in the database.
+ * `onRefused` is given the code of a single sign-on that failed for a known cause.
+ */
+export async function authOptions(onRefused: (code: string) => void): Promise<NextAuthOptions> {
   const { passwords, provider } = signInSettings();
   return {
     secret: (await siteSecrets()).secret,
@@ -91,7 +100,8 @@ export async function authOptions(): Promise<NextAuthOptions> {
           user.id = await withReserve(() => signInWithProvider({ ...profile }, provider));
           return true;
         } catch (error) {
-          throw new Error(refusalOf(error).code);
+          onRefused(refusalOf(error).code);
+          return false;
         }
       },
       async session({ session, token }) {
@@ -102,8 +112,12 @@ export async function authOptions(): Promise<NextAuthOptions> {
     events: { signOut: async ({ token }) => void (token?.sub && (await endSession(token.sub))) },
     // Its own logger prints whole objects, which can hold tokens and claims.
     logger: {
-      error: (code, cause) =>
-        log("warn", "A sign-in failed", { code, error: ("error" in cause ? cause.error : cause).message }),
+      error(code, cause) {
+        const { message } = "error" in cause ? cause.error : cause;
+        log("warn", "A sign-in failed", { code, error: message });
+        const known = causeIn(message);
+        if (known !== undefined) onRefused(known);
+      },
       warn: () => {},
       debug: () => {},
     },

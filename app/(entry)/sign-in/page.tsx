@@ -6,10 +6,10 @@ import type { QueryProps } from "@/lib/http/page";
 import { settings } from "@/lib/site/settings";
 import { Notice } from "../../_ui/notice";
 import { HOME_PATH } from "../../_ui/shell/home";
-import { signInError } from "../errors";
+import { isWrongAccount, signInError } from "../errors";
 import { PasswordForm } from "../password-form";
+import { ProviderButton } from "../provider-button";
 import { ForgottenPassword } from "./forgotten-password";
-import { ProviderButton } from "./provider-button";
 
 export const metadata: Metadata = { title: "Sign in" };
 
@@ -32,11 +32,8 @@ export default async function SignInPage({ searchParams }: QueryProps): Promise<
         </Notice>
       )}
       {error && <Notice tone="bad">{signInError(error)}</Notice>}
-      {provider && <ProviderButton name={provider.name} next={next} alone={!passwords} />}
-      {provider && passwords && (
-        <p className="flex items-center gap-3 text-xs text-faint before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
-          or
-        </p>
+      {provider && (
+        <ProviderButton name={provider.name} next={next} alone={!passwords} asksWho={isWrongAccount(error)} />
       )}
       {passwords && <PasswordForm next={next} submit="Sign in" />}
       {passwords && <ForgottenPassword />}

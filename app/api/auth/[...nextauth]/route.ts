@@ -16,7 +16,10 @@ async function handle(request: NextRequest, context: { params: Promise<{ nextaut
     const { url, method, headers } = request;
     const body = method === "POST" ? await readText(request, MIB) : undefined;
     const bounded = new NextRequest(url, { method, headers, body });
-    const response = (await NextAuth(bounded, context, await authOptions())) as Response;
+    let refusal: string | undefined;
+    const response = (await NextAuth(bounded, context, await authOptions((code) => (refusal = code)))) as Response;
+    // This way to the sign-in page keeps the address that the person was going to, which next-auth's own would drop.
+    if (refusal !== undefined) response.headers.set("Location", `/api/auth/signin?error=${refusal}`);
     response.headers.set("Cache-Control", "no-store");
     return response;
   } catch (error) {

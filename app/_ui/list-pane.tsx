@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { useEffect, useLayoutEffect, useRef, type ComponentProps, type ReactElement } from "react";
 
 interface ListPaneProps extends Omit<ComponentProps<"div">, "ref"> {
-  cursor: string | null | undefined;
+  cursor: string | number | null | undefined;
   /** Whatever else opens the list at its top when it changes. */
   order?: string | null;
 }

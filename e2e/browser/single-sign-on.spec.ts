@@ -67,11 +67,16 @@ test("an unverified address, another domain and a disabled user are turned away,
   await expectAccessible(page);
   expect((await office.json("/api/admin/directory")).users).toHaveLength(2);
 
-  for (const [reply, words] of [
+  // Several at once, since each must get its own cause.
+  const replies = [
     ["error=access_denied", "declined at the identity provider"],
     ["code=x&state=old", "another tab"],
-  ])
-    expect(await (await page.request.get(`${site.url}/api/auth/callback/oidc?${reply}`)).text()).toContain(words);
+  ];
+  await Promise.all(
+    [...replies, ...replies, ...replies, ...replies].map(async ([reply, words]) =>
+      expect(await (await page.request.get(`${site.url}/api/auth/callback/oidc?${reply}`)).text()).toContain(words),
+    ),
+  );
 
   // An invitation offers the provider, and a wrong account is not sent back unasked.
   const { people } = await office.admin("POST", "users", { addresses: "guest@example.net" });

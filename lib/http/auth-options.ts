@@ -13,6 +13,7 @@ import { withReserve } from "../site/reserve";
 import { settings } from "../site/settings";
 import { networkOf } from "./client-address";
 import { refusalOf } from "./problem";
+import { refuseSignIn } from "./sign-in-refusal";
 
 const DEVICE_COOKIE = "runglass.device";
 const DEVICE_SECONDS = 365 * 24 * 60 * 60;
@@ -81,11 +82,8 @@ function causeIn(message: string): string | undefined {
   return /^state (mismatch|cookie was missing)/i.test(message) ? "sign_in_stale" : undefined;
 }
 
-/**
- * The cookie holds only a session's id, as the token's subject. Who that is, and what they may see, is in the database.
- * `onRefused` is given the code of a single sign-on that failed for a known cause.
- */
-export async function authOptions(onRefused: (code: string) => void): Promise<NextAuthOptions> {
+/** The cookie holds only a session's id, as the token's subject. Who that is, and what they may see, is in the database. */
+export async function authOptions(): Promise<NextAuthOptions> {
   const { passwords, provider } = signInSettings();
   return {
     secret: (await siteSecrets()).secret,
@@ -100,7 +98,7 @@ export async function authOptions(onRefused: (code: string) => void): Promise<Ne
           user.id = await withReserve(() => signInWithProvider({ ...profile }, provider));
           return true;
         } catch (error) {
-          onRefused(refusalOf(error).code);
+          refuseSignIn(refusalOf(error).code);
           return false;
         }
       },
@@ -116,7 +114,7 @@ export async function authOptions(onRefused: (code: string) => void): Promise<Ne
         const { message } = "error" in cause ? cause.error : cause;
         log("warn", "A sign-in failed", { code, error: message });
         const known = causeIn(message);
-        if (known !== undefined) onRefused(known);
+        if (known !== undefined) refuseSignIn(known);
       },
       warn: () => {},
       debug: () => {},

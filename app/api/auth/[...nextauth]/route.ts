@@ -6,6 +6,7 @@ import { authOptions } from "@/lib/http/auth-options";
 import { readText, releaseBody } from "@/lib/http/body";
 import { requireOwnHost } from "@/lib/http/gate";
 import { problemResponse } from "@/lib/http/problem";
+import { withSignInRefusal } from "@/lib/http/sign-in-refusal";
 
 async function handle(request: NextRequest, context: { params: Promise<{ nextauth: string[] }> }): Promise<Response> {
   try {
@@ -16,10 +17,7 @@ async function handle(request: NextRequest, context: { params: Promise<{ nextaut
     const { url, method, headers } = request;
     const body = method === "POST" ? await readText(request, MIB) : undefined;
     const bounded = new NextRequest(url, { method, headers, body });
-    let refusal: string | undefined;
-    const response = (await NextAuth(bounded, context, await authOptions((code) => (refusal = code)))) as Response;
-    // This way to the sign-in page keeps the address that the person was going to, which next-auth's own would drop.
-    if (refusal !== undefined) response.headers.set("Location", `/api/auth/signin?error=${refusal}`);
+    const response = await withSignInRefusal(async () => NextAuth(bounded, context, await authOptions()));
     response.headers.set("Cache-Control", "no-store");
     return response;
   } catch (error) {

@@ -294,6 +294,47 @@ describe("a log of Claude Code", () => {
     expect(await run(ID)).toMatchObject({ status: "failed", error_class: "max_turns_reached" });
   });
 
+  const hookStop = line(5, "attachment", { attachment: { type: "hook_stopped_continuation" } });
+
+  test.each([
+    ["its prompt", [line(3, "system", { promptSubmitEnding: { promptKept: true } })], "cancelled"],
+    ["a tool", [used("Bash"), RESULT, hookStop], "cancelled"],
+    ["its last words", [replied(3, "Tested."), hookStop], "completed"],
+  ])("whose turn a hook stopped after %s has ended at once, and stays so when it goes on", async (_, last, status) => {
+    const timestamp = new Date().toISOString();
+    const logWith = (...more: object[]) => ({
+      [ID]: logOf(
+        ID,
+        [asked(2, "Test it"), ...last, ...more].map((each) => ({ ...each, timestamp })),
+      ),
+    });
+    const { run, of, add } = await imported(logWith());
+    expect((await run(ID)).status).toBe(status);
+    await add(logWith(asked(52, "Ship it"), replied(53, "Shipped.")));
+    const turns = (await of(ID, "outline")).steps.filter(({ kind }) => kind === "agent");
+    expect(turns.map((turn) => turn.status).sort()).toEqual([status, "completed"]);
+  });
+
+  const noticeAt = (second: number, summary: string) =>
+    asked(second, `<task-notification><task-id>helper</task-id><summary>${summary}</summary></task-notification>`);
+  const toolUseResult = { status: "completed", agentId: "helper", turnLimit: { turns: 1 } };
+
+  test.each([
+    ["result", asked(6, [{ type: "tool_result", tool_use_id: "start", content: "" }], { toolUseResult })],
+    ["notice", noticeAt(6, 'Agent "Look" stopped at its 1-turn limit')],
+  ])("has a sub-agent as failed whose %s says that it ran out of turns, but not its next task", async (_, limit) => {
+    const own = [asked(2, "Look"), used("Read"), RESULT, asked(7, "Go on", { isMeta: true }), replied(8, "Found it.")];
+    const { of } = await imported({
+      [ID]: logOf(ID, [asked(0, "Build it"), limit, noticeAt(9, 'Agent "Look" finished'), replied(10, "Built.")]),
+      "agent-helper": logOf(
+        ID,
+        own.map((each) => ({ ...each, isSidechain: true, agentId: "helper" })),
+      ),
+    });
+    const tasks = (await of(ID, "outline")).steps.filter(({ name }) => name === "subagent");
+    expect(tasks.map(({ status }) => status)).toEqual(["failed", "completed"]);
+  });
+
   test("shows the whole of a reply that it had stopped in", async () => {
     const begun = replied(3, "First I", null);
     const rest = line(4, "assistant", { message: { ...replied(3, "test it.").message } });

@@ -1,6 +1,6 @@
 // One run of a coding agent: its own log, and those of its sub-agents.
 import type { StepItem } from "../../../sources/files/item";
-import { Dialogue } from "../../../sources/files/logs/dialogue";
+import { Dialogue, type Speaker } from "../../../sources/files/logs/dialogue";
 import type { LogReader } from "../../../sources/files/logs/log-format";
 import { readerBeside } from "./find-files";
 import type { LogFile } from "./identify";
@@ -106,9 +106,14 @@ export class Session {
     return history;
   }
 
-  private open(file: LogFile, runId: string, inherited: ReadonlySet<string>, parentId?: string): Part {
+  private open(
+    file: LogFile,
+    runId: string,
+    inherited: ReadonlySet<string>,
+    place?: Pick<Speaker, "parentId" | "reportedFailure">,
+  ): Part {
     const { head, format } = file;
-    const dialogue = new Dialogue({ runId, scope: head.id, agent: head.agent, parentId });
+    const dialogue = new Dialogue({ runId, scope: head.id, agent: head.agent, ...place });
     const reader = format.open(dialogue, { head, inherited, readBeside: readerBeside(file) });
     const part = { file, records: file.open(), dialogue, reader, history: new Set<string>() };
     this.parts.set(file.path, part);
@@ -121,8 +126,11 @@ export class Session {
     const parts = [...this.parts.values()];
     const parent = parts.find((part) => part.file.head.id === head.parent);
     if (parent === undefined) return undefined;
-    const openUnder = (caller: Part, stepId: string): Part =>
-      Object.assign(this.open(file, top.dialogue.speaker.runId, parent.history, stepId), { caller });
+    const openUnder = (caller: Part, parentId: string): Part => {
+      const reportedFailure: Speaker["reportedFailure"] = (...span) => caller.reader.failureOf?.(head, ...span);
+      const part = this.open(file, top.dialogue.speaker.runId, parent.history, { parentId, reportedFailure });
+      return Object.assign(part, { caller });
+    };
 
     for (const caller of parts) {
       const call = caller.reader.callOf(head);

@@ -1,16 +1,17 @@
 import { tryParseJson } from "../../../json/parse";
 import { stringifyJson } from "../../../json/stringify";
-import { asArray, asFinite, asObject, asString, type Json, type JsonObject } from "../../../json/value";
+import { asArray, asFinite, asObject, asString, isObject, type Json, type JsonObject } from "../../../json/value";
 import type { Tokens } from "../../../outline/tokens";
+import type { Micros } from "../../fact";
 import { filled, textIn, wordOf } from "../../fields";
 import { usageOf } from "../../usage";
 import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
 import { ReportedTotals } from "./claude-code-totals";
-import { textBlock, type Dialogue, type Unfinished } from "./dialogue";
+import { textBlock, type Dialogue, type Failure, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
-import { errorOfResult, NO_RESULT, STOPPED_BY_USER } from "./tool-errors";
+import { errorOfResult, NO_RESULT, STOPPED_BY_HOOK, STOPPED_BY_USER } from "./tool-errors";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const SPAWNERS = ["Agent", "Task"];
@@ -81,7 +82,7 @@ function blocksOf(content: Json | undefined): JsonObject[] {
 class ClaudeCodeReader implements LogReader {
   private readonly seen = new Set<string>();
   private readonly spawned = { byAgent: new Map<string, string>(), byPrompt: new Map<string, string>() };
-  private readonly returned = new Set<Json | undefined>();
+  private readonly returned = new Map<Json | undefined, { at: Micros; isOutOfTurns: boolean }[]>();
   private readonly endedReplies = new Set<string>();
   private reply: { id: string; blocks: Set<string>; usage?: Tokens; stop?: string } | undefined;
   private model: string | undefined;
@@ -109,9 +110,13 @@ class ClaudeCodeReader implements LogReader {
     return this.returned.has(id);
   }
 
+  failureOf({ id }: LogPreamble, since = 0, until = Infinity): Failure | undefined {
+    return this.returned.get(id)?.find(({ at }) => at >= since && at <= until)?.isOutOfTurns ? OUT_OF_TURNS : undefined;
+  }
+
   stopsIn(): Unfinished | undefined {
     const { dialogue } = this;
-    if (!dialogue.isInTurn) return undefined;
+    if (!dialogue.isInTurn || dialogue.isStopped) return undefined;
     if (dialogue.mayHaveEnded) return dialogue.isMidReply && this.logsStops ? "reply" : undefined;
     return dialogue.isMidReply ? "reply" : "turn";
   }
@@ -148,6 +153,8 @@ class ClaudeCodeReader implements LogReader {
     else if (record.type === "progress") this.noteSpawn(asObject(record.data).agentId, record.parentToolUseID);
     else if (type === "queued_command" && prompt) this.readQueued(prompt);
     else if (type === OUT_OF_TURNS.errorType) dialogue.endTurn(OUT_OF_TURNS);
+    else if (type === "hook_stopped_continuation" || asObject(record.promptSubmitEnding).promptKept === true)
+      dialogue.stopTurn({ error: STOPPED_BY_HOOK });
     else if (record.subtype === "turn_duration") dialogue.endTurn();
     else if (record.subtype === "compact_boundary") this.readBoundary(record, uuid);
   }
@@ -155,8 +162,16 @@ class ClaudeCodeReader implements LogReader {
   /** Words or a notice that came while the agent worked. */
   private readQueued(prompt: Json): void {
     const text = textIn(prompt).trimStart();
-    if (text.startsWith(NOTICE)) this.returned.add(tagIn(text, "task-id"));
+    if (text.startsWith(NOTICE)) this.readNotice(text);
     this.dialogue.tell(text.startsWith("<") ? "system" : "user", prompt);
+  }
+
+  private readNotice(text: string): void {
+    this.noteReturn(tagIn(text, "task-id"), /" stopped at its \d+-turn limit/.test(tagIn(text, "summary") ?? ""));
+  }
+
+  private noteReturn(agentId: Json | undefined, isOutOfTurns: boolean): void {
+    this.returned.set(agentId, [...(this.returned.get(agentId) ?? []), { at: this.dialogue.now ?? 0, isOutOfTurns }]);
   }
 
   /** After a call without tokens, a total that is higher than the log proves no other. */
@@ -245,8 +260,8 @@ class ClaudeCodeReader implements LogReader {
 
   private readResult(block: Fields, record: Fields): void {
     const { tool_use_id: callId, is_error: isError } = block;
-    const { agentId, status, structuredPatch } = asObject(record.toolUseResult);
-    if (status === "completed") this.returned.add(agentId);
+    const { agentId, status, structuredPatch, turnLimit } = asObject(record.toolUseResult);
+    if (status === "completed") this.noteReturn(agentId, isObject(turnLimit));
     this.noteSpawn(agentId, callId);
     const spilled = SPILLED.exec(textIn(block.content))?.[1];
     const { head, readBeside } = this.options;
@@ -280,10 +295,10 @@ class ClaudeCodeReader implements LogReader {
     } else if (/^<command-(?:name|message)>/.test(text)) {
       const [at, line] = [dialogue.now, `${tagIn(text, "command-name") ?? ""} ${tagIn(text, "command-args") ?? ""}`];
       this.command = () => dialogue.asOf(at, () => dialogue.beginTurn(uuid, line.trim()));
-    } else if (record.isMeta === true || typed.length === 0 || results.length > 0) {
+    } else if ((record.isMeta === true && !dialogue.wasGivenUp) || typed.length === 0 || results.length > 0) {
       dialogue.tell("system", said);
     } else if (text.startsWith(NOTICE)) {
-      this.returned.add(tagIn(text, "task-id"));
+      this.readNotice(text);
       if (dialogue.seemsIdle) {
         dialogue.beginTurn(uuid);
         // Nobody has asked for anything, so nothing is left undone if no reply follows.

@@ -16,12 +16,14 @@ export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" |
 /** What a log stops in the middle of. */
 export type Unfinished = "reply" | "turn";
 
-type Failure = Pick<SourceStep, "error" | "errorType">;
+export type Failure = Pick<SourceStep, "error" | "errorType">;
 
 interface Turn {
   step: SourceStep;
   /** Its last words so far. */
   answer?: string;
+  /** How it came out, unless the model is called again. */
+  failure?: Failure;
 }
 
 interface Reply {
@@ -39,6 +41,8 @@ export interface Speaker {
   agent: string;
   /** For a sub-agent, the step that its turns go under. */
   parentId?: string;
+  /** For a sub-agent, what only its caller's log says of the turn that was last active at `since`. */
+  reportedFailure?: (since?: Micros, until?: Micros) => Failure | undefined;
 }
 
 export const textBlock = (text: string): JsonObject => ({ type: "text", text });
@@ -91,6 +95,15 @@ export class Dialogue {
 
   get isInTurn(): boolean {
     return this.turn !== undefined;
+  }
+
+  get isStopped(): boolean {
+    return this.turn?.failure !== undefined;
+  }
+
+  /** Its caller has been told by now that this turn failed, so whatever follows is another. */
+  get wasGivenUp(): boolean {
+    return this.speaker.reportedFailure?.(this.activeAt, this.now) !== undefined;
   }
 
   get hasReply(): boolean {
@@ -160,6 +173,7 @@ export class Dialogue {
   /** Adds to the reply with this key, which ends the one before it. */
   addToReply(key: string, blocks: JsonObject[], call: LoggedCall): void {
     const turn = this.turn ?? this.beginTurn(key);
+    if (this.reply?.key !== key) turn.failure = undefined;
     const reply = this.replyFor(key, turn.step.id, call);
     reply.content.push(...blocks);
     Object.assign(reply.step, call, { endedAt: this.now });
@@ -284,6 +298,13 @@ export class Dialogue {
     this.seemsIdle = true;
   }
 
+  /** The turn stays open, since the rest of its reply and the results of other tools may still be written. */
+  stopTurn(failure: Failure): void {
+    if (this.turn === undefined) return;
+    if (!this.mayHaveEnded) this.turn.failure = failure;
+    this.seemsIdle = this.tools.size === 0;
+  }
+
   /** For an agent that was killed and has been started again. */
   leaveTurn(stop: Unfinished | undefined): void {
     if (stop === "reply") this.endReply({ error: CUT_OFF });
@@ -340,14 +361,14 @@ export class Dialogue {
     return { ...step, output: content.length === 0 ? undefined : [{ role: "assistant", content: [...content] }] };
   }
 
-  private endOfTurn({ step, answer }: Turn): SourceStep {
+  private endOfTurn({ step, answer, failure }: Turn): SourceStep {
     const output = answer === undefined ? undefined : [{ role: "assistant", content: answer }];
-    return { ...step, output, endedAt: this.activeAt };
+    return { ...step, output, endedAt: this.activeAt, ...(failure ?? this.speaker.reportedFailure?.(this.activeAt)) };
   }
 
   private markActive(): void {
     this.activeAt = this.now;
-    this.seemsIdle = false;
+    this.seemsIdle = this.isStopped && this.tools.size === 0;
   }
 
   /** The site would date a start that has no time by its own clock, and so make up a duration. */

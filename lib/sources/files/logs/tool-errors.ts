@@ -7,6 +7,9 @@ const ERROR_LENGTH = 500;
 /** The error of a tool or a turn that the user turned down or cut off, which is no failure. */
 export const STOPPED_BY_USER = `${CANCELLED}: The user stopped it.`;
 
+/** The error of a turn that one of the user's hooks ended. */
+export const STOPPED_BY_HOOK = `${CANCELLED}: A hook stopped it.`;
+
 /** The error of a model call whose agent was killed while it answered. */
 export const CUT_OFF = `${CANCELLED}: The agent stopped before the reply was whole.`;
 

@@ -9,7 +9,7 @@ import { digestOf, usableId } from "../ids";
 import type { Fields, ReadBeside } from "../item";
 import { timeIfAny } from "../times";
 import { ReportedTotals } from "./claude-code-totals";
-import { textBlock, type Dialogue, type Failure, type Unfinished } from "./dialogue";
+import { textBlock, type Dialogue, type LoggedFailure, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
 import { errorOfResult, NO_RESULT, STOPPED_BY_HOOK, STOPPED_BY_USER } from "./tool-errors";
 
@@ -110,7 +110,7 @@ class ClaudeCodeReader implements LogReader {
     return this.returned.has(id);
   }
 
-  failureOf({ id }: LogPreamble, since = 0, until = Infinity): Failure | undefined {
+  failureOf({ id }: LogPreamble, since = 0, until = Infinity): LoggedFailure | undefined {
     return this.returned.get(id)?.find(({ at }) => at >= since && at <= until)?.isOutOfTurns ? OUT_OF_TURNS : undefined;
   }
 

@@ -16,14 +16,14 @@ export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" |
 /** What a log stops in the middle of. */
 export type Unfinished = "reply" | "turn";
 
-export type Failure = Pick<SourceStep, "error" | "errorType">;
+export type LoggedFailure = Pick<SourceStep, "error" | "errorType">;
 
 interface Turn {
   step: SourceStep;
   /** Its last words so far. */
   answer?: string;
   /** How it came out, unless the model is called again. */
-  failure?: Failure;
+  failure?: LoggedFailure;
 }
 
 interface Reply {
@@ -42,7 +42,7 @@ export interface Speaker {
   /** For a sub-agent, the step that its turns go under. */
   parentId?: string;
   /** For a sub-agent, what only its caller's log says of the turn that was last active at `since`. */
-  reportedFailure?: (since?: Micros, until?: Micros) => Failure | undefined;
+  reportedFailure?: (since?: Micros, until?: Micros) => LoggedFailure | undefined;
 }
 
 export const textBlock = (text: string): JsonObject => ({ type: "text", text });
@@ -202,7 +202,7 @@ export class Dialogue {
   }
 
   /** `failure` is given for a reply that was cut short. */
-  endReply(failure?: Failure): void {
+  endReply(failure?: LoggedFailure): void {
     if (this.reply === undefined) return;
     this.emit("end", { ...this.endOfReply(this.reply), ...failure });
     this.endedInput = this.inputTokens;
@@ -213,7 +213,7 @@ export class Dialogue {
    * A model call that gave an error. It ends its turn, since a stored failure cannot be taken back.
    * `isOfReply`: the error cut the last reply short, and is not that of a further call.
    */
-  failReply(key: string, failure: Failure, call: LoggedCall = {}, isOfReply = this.isMidReply): void {
+  failReply(key: string, failure: LoggedFailure, call: LoggedCall = {}, isOfReply = this.isMidReply): void {
     if (isOfReply && this.reply !== undefined) this.cutReply(failure);
     else {
       this.endReply();
@@ -291,7 +291,7 @@ export class Dialogue {
   }
 
   /** `more` is said of the turn itself. */
-  endTurn(more: Failure = {}): void {
+  endTurn(more: LoggedFailure = {}): void {
     this.endReply();
     if (this.turn !== undefined) this.emit("end", { ...this.endOfTurn(this.turn), ...more });
     this.turn = undefined;
@@ -299,7 +299,7 @@ export class Dialogue {
   }
 
   /** The turn stays open, since the rest of its reply and the results of other tools may still be written. */
-  stopTurn(failure: Failure): void {
+  stopTurn(failure: LoggedFailure): void {
     if (this.turn === undefined) return;
     if (!this.mayHaveEnded) this.turn.failure = failure;
     this.seemsIdle = this.tools.size === 0;
@@ -335,7 +335,7 @@ export class Dialogue {
   }
 
   /** The reply went on until now, and so did its turn. */
-  private cutReply(failure: Failure): void {
+  private cutReply(failure: LoggedFailure): void {
     if (this.reply === undefined) return;
     this.reply.step.endedAt = this.activeAt = this.now;
     this.endReply(failure);

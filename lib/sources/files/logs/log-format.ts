@@ -1,7 +1,7 @@
 import type { FileSource } from "../../source";
 import type { Micros } from "../../fact";
 import type { Fields, ReadBeside } from "../item";
-import type { Dialogue, Failure, Unfinished } from "./dialogue";
+import type { Dialogue, LoggedFailure, Unfinished } from "./dialogue";
 
 /** What the first lines of a log say about it. */
 export interface LogPreamble {
@@ -37,7 +37,7 @@ export interface LogReader {
   /** Whether this log has a sub-agent's result, where that agent's own log may not show its end. */
   hasReturned?(child: LogPreamble): boolean;
   /** The failure in a sub-agent's first result between two times. It has a result for each time that it was set to work. */
-  failureOf?(child: LogPreamble, since?: Micros, until?: Micros): Failure | undefined;
+  failureOf?(child: LogPreamble, since?: Micros, until?: Micros): LoggedFailure | undefined;
   /** What the lines so far are in the middle of. Undefined where they may well be the whole of a turn. */
   stopsIn(): Unfinished | undefined;
   /** Notes calls that the agent's own total proves, and that neither this log nor those of its sub-agents hold. */

@@ -19,7 +19,7 @@ const FORECAST = "agent(gpt-4o-mini tools_condition) tools(get_weather) agent(gp
 const SCENARIOS = `context parallel_async subgraph handled_error fatal_error interrupted paused_before cancelled
   concurrent nested_agent chain without_bodies same_requests forked seen_while_running left_at_interrupt in_block
   unprintable_error drafted returned_error named_inside uuid_thread structured fallen_back
-  priced`.split(/\s+/);
+  priced told_by_provider`.split(/\s+/);
 
 const exec = promisify(execFile);
 const installed = scratchDir();
@@ -102,6 +102,12 @@ describe.skipIf(!PYTHON)("the Python tracer, installed from its wheel", () => {
 
     test("a call is priced by the model that answered, its tier and each kind of token", async () => {
       expectPriced((await read(ids.priced)).events("model_called"));
+    });
+
+    test("a call has the cached tokens and the finish reason that only its provider's own fields give", async () => {
+      const { run, events } = await read(ids.told_by_provider);
+      expect(run).toMatchObject({ input_tokens: 180, flags: ["cut_short"] });
+      expect(events("model_called")[0].data.runglass).toMatchObject({ cache_read_tokens: 50, cache_write_tokens: 30 });
     });
 
     test("an inner graph names the run's end user and thread, and a thread's id may be a UUID", async () => {

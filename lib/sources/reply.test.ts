@@ -52,3 +52,8 @@ test("@langchain/google has its cached tokens beside a message that was not stre
   const reply = { response_metadata: { usageMetadata: ofGemini(500) } };
   expect(callOfReply(reply, "gemini-2.5-flash").usage).toMatchObject({ input: 700, cacheRead: 500 });
 });
+
+test("a stream of LangChain.js says why Bedrock's reply ended", () => {
+  const reply = { response_metadata: { messageStop: { stopReason: "max_tokens" } } };
+  expect(callOfReply(reply).finishReason).toBe("max_tokens");
+});

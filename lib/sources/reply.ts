@@ -116,6 +116,8 @@ export function callOfReply(reply: Fields, askedModel?: string): CallDetails {
     responseId: said(["id", "responseId", "response_id"], [about, summary, reply]) ?? providersIdOf(message),
     finishReason:
       said(["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason"], [info, ...places]) ??
+      // A stream of Bedrock's in LangChain.js keeps its events whole.
+      wordOf(asObject(about.messageStop).stopReason) ??
       // The AI SDK gives the reason in its own words and in the provider's.
       wordOf(asObject(reply.finishReason).unified) ??
       // OpenAI's Responses API gives a reason only for a reply that it did not finish.

@@ -323,6 +323,16 @@ def priced():
     return invoke(RunnableLambda(ask_all), given="Is it raining?")
 
 
+def told_by_provider():
+    own = {"input_tokens": 100, "cache_read_input_tokens": 50, "cache_creation_input_tokens": 30}
+    message = AIMessage(
+        "Yes",
+        response_metadata={"stopReason": "max_tokens", "usage": own},
+        usage_metadata={"input_tokens": 100, "output_tokens": 5, "total_tokens": 105},
+    )
+    return invoke(GenericFakeChatModel(messages=iter([message])), given="Is it raining?")
+
+
 def outcome_of(name):
     outcome = globals()[name]()
     # So that a busy site is not still taking this one's steps while the next one's child waits to exit.

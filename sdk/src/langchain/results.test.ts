@@ -41,3 +41,9 @@ test.each([
   const message = { response_metadata: { model_provider: "google-genai" }, usage_metadata: counted };
   expect(resultOf(message, "gemini-2.5-flash").usage).toEqual({ input: 700, output: 50, reasoning: 30, cacheRead });
 });
+
+const stop = { stopReason: "max_tokens" };
+
+test.each([stop, { messageStop: stop }])("why Bedrock's reply ended is found in %j", (about) => {
+  expect(resultOf({ response_metadata: about }, "us.anthropic.claude").finishReason).toBe("max_tokens");
+});

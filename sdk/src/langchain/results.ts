@@ -38,10 +38,13 @@ export function modelResultOf(result: unknown, asked: Asked = {}): SpanResult {
   const [first = {}, ...others] = listOf(generations).flat().map(fieldsOf);
   const message = fieldsOf(first.message);
   const about = { ...fieldsOf(first.generationInfo), ...fieldsOf(message.response_metadata) };
+  const ofBedrock = about.stopReason ?? fieldsOf(about.messageStop).stopReason;
   return {
     output: responseOf(first),
     ...spendOf(message, about, fieldsOf(llmOutput), asked),
-    finishReason: wordOf(about.finish_reason ?? about.stop_reason ?? about.finishReason ?? about.done_reason),
+    finishReason: wordOf(
+      about.finish_reason ?? about.stop_reason ?? about.finishReason ?? ofBedrock ?? about.done_reason,
+    ),
     rest: {
       other_responses: unlessEmpty(others.map(responseOf)),
       invalid_tool_calls: unlessEmpty(message.invalid_tool_calls),

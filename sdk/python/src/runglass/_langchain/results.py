@@ -7,6 +7,7 @@ from .spend import billing_of, model_of, tokens_of
 
 # Tool calls that are also among a message's blocks are taken from its `tool_calls` alone.
 REPEATED_BLOCKS = ("text", "tool_use", "tool_call", "tool_call_chunk", "function_call", "input_json_delta")
+FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
 
 
 def _response(generation: object) -> object:
@@ -40,7 +41,7 @@ def model_result(response: object, asked: str, provider: object) -> Result:
         model=model,
         tokens=tokens_of(message, about, summary, model),
         billing=billing_of(message, about, summary),
-        finish_reason=about.get("finish_reason") or about.get("stop_reason") or about.get("done_reason"),
+        finish_reason=next((about[key] for key in FINISH_KEYS if about.get(key)), None),
         rest={
             "other_responses": [_response(other) for other in others] or None,
             "invalid_tool_calls": member(message, "invalid_tool_calls") or None,

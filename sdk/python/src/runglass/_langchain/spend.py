@@ -39,8 +39,12 @@ def tokens_of(message: object, about: object, summary: object, model: str) -> di
     made = _count(usage.get("output_tokens", older.get("completion_tokens")))
     read, written = _detail(inputs, "cache_read"), _detail(inputs, "cache_creation")
     reasoning, hour = _detail(outputs, "reasoning"), _detail(inputs, "1h_input_tokens", "1hr_input_tokens")
-    # Some integrations give the lifetimes only in the provider's own counts.
-    hour = hour or _detail(member(member(about, "usage"), "cache_creation"), "1h_input_tokens")
+    # Some integrations give the lifetimes only in the provider's own counts, and Anthropic's older ones all the cache.
+    own = fields_of(member(about, "usage"))
+    hour = hour or _detail(own.get("cache_creation"), "1h_input_tokens")
+    if inputs is None and given is not None and given == own.get("input_tokens"):
+        read, written = _count(own.get("cache_read_input_tokens")), _count(own.get("cache_creation_input_tokens"))
+        given += (read or 0) + (written or 0)
     # LangChain zeroes the sum where it gives the writes by lifetime.
     written = written or (hour or 0) + (_detail(inputs, "5m_input_tokens") or 0) or written
 

@@ -3,6 +3,7 @@ import { asFinite, asObject, asString } from "../json/value";
 import { nameIn } from "../levels/names";
 import type { ShownEvent } from "../levels/shown-event";
 import { liteLlmRoleOf } from "./clients";
+import { finishReasonsOf } from "./finish-reasons";
 import { TOKEN_KEYS, type Tokens } from "./tokens";
 
 export type StepPhase = "start" | "end" | "amendment";
@@ -31,7 +32,7 @@ export interface CallUsage extends Omit<Tokens, "input" | "output" | "cacheRead"
   isCopy?: true;
   /** Another report of the call counts. It stays a call for the steps below it that arrive later. */
   isRepeat?: true;
-  /** Of one call among an unknown number, so its cost is a floor. */
+  /** Of one call among an unknown number, or of a reply that broke off, so its cost is a floor. */
   isFloor?: true;
   /**
    * The counts of a call whose copy, directly below, has none. They are `lent` to that copy while only one lacks
@@ -103,6 +104,11 @@ function wasCutOff({ data }: ShownEvent): boolean {
   return isCancellation(data) || asFinite(data.first_token_ms) !== null || asObject(data.runglass).accepted === true;
 }
 
+/** Counts of a reply that never came to its end are those of its first chunks. */
+function brokeOff(shown: ShownEvent): boolean {
+  return shown.event === "step_failed" && wasCutOff(shown) && finishReasonsOf(shown).length === 0;
+}
+
 function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
   const { event, time, data } = shown;
   const role = liteLlmRoleOf(shown);
@@ -134,6 +140,7 @@ function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
 
   if (typeof own.response_hash === "string") usage.responseHash = own.response_hash.slice(0, 64);
   if (role === "overwritten") return Object.assign(usage, overwrittenOf(shown, usage));
+  if (input !== null && cost === null && brokeOff(shown)) usage.isFloor = true;
   if (role === "copy") usage.isCopy = true;
   else if (own.kind === "embedding") usage.isEmbedding = true;
   if (usage.responseHash !== undefined || model === null || usage.isCopy) {

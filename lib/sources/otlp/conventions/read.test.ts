@@ -166,6 +166,15 @@ describe("the AI SDK 7", () => {
     expect(usageAfter(429)).toBeNull();
   });
 
+  test("has only some of the tokens of a reply that broke off before it gave a reason", () => {
+    const isFloorWith = (more: JsonObject) => {
+      const { data } = read("gen_ai", { ...counted, "http.response.status_code": 200, ...more }, { failed: true });
+      return stepEventOf({ event: "step_failed", data } as ShownEvent)?.usage?.isFloor;
+    };
+    expect(isFloorWith({})).toBe(true);
+    expect(isFloorWith({ "gen_ai.response.finish_reasons": ["stop"] })).toBeUndefined();
+  });
+
   test("shows nothing for the start of Anthropic's stream", () => {
     const parts = [
       { type: "custom", kind: "anthropic.message_start" },

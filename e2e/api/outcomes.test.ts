@@ -549,6 +549,64 @@ test("a turn of Codex is cancelled by a tool that was aborted inside another", a
   expect(run.status).toBe("cancelled");
 });
 
+describe("a tool call that the AI SDK refuses", () => {
+  const history = (name: string, result: object) =>
+    json([
+      { role: "assistant", content: [{ type: "tool-call", toolCallId: "c1", toolName: name, input: { order: 7 } }] },
+      { role: "tool", content: [{ type: "tool-result", toolCallId: "c1", ...result }] },
+    ]);
+  const stepsOf = async ({ id }, level = "bodies") =>
+    (await reader.json(`${runPath(id)}/outline?level=${level}`)).steps;
+
+  test.each([
+    ["error-text", ["step_failed"]],
+    ["text", []],
+  ])("is a failed step in version 6 only if the model is told so as %s", async (type, flags) => {
+    const told = history("refund", { output: { type, value: "Invalid input for tool refund: no amount" } });
+    const run = await send("ai", [
+      { end: 9, attributes: { "ai.operationId": "ai.generateText", "ai.response.text": "Sorry." } },
+      { parent: 1, attributes: { "ai.operationId": "ai.generateText.doGenerate", "ai.prompt.messages": told } },
+    ]);
+    expect(run).toMatchObject({ status: "completed", answer: "Sorry.", flags });
+  });
+
+  test.each([
+    ["AI_InvalidToolInputError: Invalid input for tool vault_code: no amount", true],
+    ["AI_NoSuchToolError: Model tried to call unavailable tool 'vault_code'.", false],
+  ])("is one step in version 7, and is named only after a tool that exists: %s", async (response, isNamed) => {
+    const told = history("vault_code", { response });
+    const run = await send("gen_ai", [
+      { end: 9, attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.output.messages": told } },
+      { parent: 1, attributes: chat("gpt-4o-mini", 10, 2, { "gen_ai.input.messages": told }) },
+    ]);
+    expect(run.flags).toEqual(["step_failed"]);
+    expect((await stepsOf(run)).filter(({ kind }) => kind === "tool")).toMatchObject([
+      { status: "failed", duration_ms: null },
+    ]);
+    expect(json(await stepsOf(run))).toContain("vault_code");
+    expect(json(await stepsOf(run, "usage")).includes("vault_code")).toBe(isNamed);
+  });
+});
+
+test.each([
+  ["a tool that it had used before", ["find", "find"], {}, ["empty_answer"]],
+  ["such a tool, and returns its result", ["find", "find"], { "gen_ai.output.messages": json("Found.") }, []],
+  ["the first call of a tool", ["find", "submit"], {}, []],
+])("an agent that stops on %s", async (_, tools, returned, flags) => {
+  const asking = chat("gpt-4o-mini", 10, 2, {
+    "gen_ai.input.messages": json([{ role: "tool", parts: [{ type: "tool_call_response", response: "Nothing." }] }]),
+    "gen_ai.response.finish_reasons": ["tool-calls"],
+  });
+  const run = await send("gen_ai", [
+    { end: 9, attributes: { "gen_ai.operation.name": "invoke_agent", ...returned } },
+    ...tools.flatMap((name, at) => [
+      { parent: 1, start: 4 * at + 1, end: 4 * at + 2, attributes: asking },
+      { parent: 1, start: 4 * at + 3, end: 4 * at + 4, attributes: { "gen_ai.tool.name": name } },
+    ]),
+  ]);
+  expect(run).toMatchObject({ status: "completed", flags });
+});
+
 describe("AI SDK 7", () => {
   const request = { type: "tool_approval_request", approval_id: "a1", tool_call_id: "c1" };
   const response = { type: "tool_approval_response", approval_id: "a1", approved: false, reason: "Too much" };

@@ -3,7 +3,9 @@ import { canonicalJson } from "../../json/canonical";
 import { asObject, isObject, type Json } from "../../json/value";
 import type { Message } from "../conversation/message";
 import { conversationOf } from "../conversation/read";
+import { runAnswerOf } from "../tree/answer";
 import { callsByVoice, invocationsOf } from "../tree/invocation";
+import { lastActOf } from "../tree/last-act";
 import { bodyAt, wrappersOf, type ReadPayload } from "../tree/read-bodies";
 import type { Tree, TreeNode } from "../tree/tree";
 import { ANSWER_KEYS, outputOf, replyOfStep } from "../turn/reply";
@@ -51,6 +53,30 @@ function addedAnything(payload: Json | undefined): boolean {
       (typeof value === "string" ? !isBlank(value) : isObject(value) || Array.isArray(value)) &&
       !["[]", "{}", canonicalJson(given[key] ?? null)].includes(canonicalJson(value)),
   );
+}
+
+function agentAround({ parent }: TreeNode): TreeNode | null {
+  while (parent !== null && parent.step.kind !== "agent") parent = parent.parent;
+  return parent;
+}
+
+/**
+ * The last model call of an agent that was stopped among its tools, as by a limit of steps. No client says why it stopped,
+ * but a tool that is meant to end an agent does so the first time that it succeeds.
+ */
+export async function stopAmongToolsIn(tree: Tree, read: ReadPayload): Promise<{ step: TreeNode } | null> {
+  const invocation = invocationsOf(tree).at(-1) ?? { root: null, nodes: [] };
+  const { main, call, tools, doubt } = await lastActOf(invocation, read);
+  const agent = call && agentAround(call);
+  if (call === null || agent === null || doubt !== null || tools.length === 0) return null;
+  const earlier = main.filter((node) => node.step.kind === "tool" && !node.step.failed && !tools.includes(node));
+  const used = new Set(earlier.filter((node) => agentAround(node) === agent).map(({ step }) => step.name));
+  if (!tools.every(({ step }) => used.has(step.name))) return null;
+  // Separate requests may each end on the same tool.
+  const wentOn = conversationOf(await bodyAt(call, read))
+    .request.at(-1)
+    ?.parts.some(({ type }) => type === "tool_result");
+  return wentOn && (await runAnswerOf(invocation, read)) === null ? { step: call } : null;
 }
 
 /** Null if the answer is not blank. Otherwise the step to look at, where there is one. The tree is cut to `bodies`. */

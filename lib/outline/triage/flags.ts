@@ -17,7 +17,10 @@ export const FLAG_WORDS: Readonly<Record<Flag, { label: string; meaning: string 
   step_failed: { label: "Step failed", meaning: "A step failed, and the run completed all the same." },
   cut_short: { label: "Cut short", meaning: "A model's reply ended at the token limit, or is marked incomplete." },
   empty_retrieval: { label: "Empty retrieval", meaning: "A retriever found no documents." },
-  empty_answer: { label: "Empty answer", meaning: "The run's answer is blank." },
+  empty_answer: {
+    label: "Empty answer",
+    meaning: "The run's answer is blank, or its agent stopped before giving one.",
+  },
   loop: { label: "Loop", meaning: "A tool was called again and again with the same arguments." },
 };
 

@@ -56,12 +56,12 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
 }
 
 /** Their ids follow from the span's, so that a span which is sent again adds nothing. */
-function innerCallsOf({ traceId, spanId }: Span, { calls = [] }: Reading): StepFact[] {
-  return calls.map((call, at) => ({
-    phase: "end",
-    runId: traceId,
-    step: { ...call, id: sha256(`${spanId} ${at}`).slice(0, 16), parentId: spanId, isRoot: false },
-  }));
+function innerCallsOf({ traceId, spanId, parentSpanId }: Span, { kind, calls = [] }: Reading): StepFact[] {
+  return calls.map(({ key, ...call }, at) => {
+    const parentId = (key !== undefined && kind === "model" && parentIdOf(parentSpanId)) || spanId;
+    const id = sha256(key ?? `${spanId} ${at}`).slice(0, 16);
+    return { phase: "end", runId: traceId, step: { ...call, id, parentId, isRoot: false } };
+  });
 }
 
 function factsOf(span: Span, origin: Origin): Fact[] {

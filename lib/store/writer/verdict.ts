@@ -4,7 +4,7 @@ import { findLoop } from "../../index/problems/find-loop";
 import { clip } from "../../outline/clip";
 import { habitsOf } from "../../outline/clients";
 import { leadOf } from "../../outline/graph-stop";
-import { blankAnswerIn } from "../../outline/triage/blank-answer";
+import { blankAnswerIn, stopAmongToolsIn } from "../../outline/triage/blank-answer";
 import { wentOnUnseen } from "../../outline/triage/breakpoint";
 import type { TriageVerdict } from "../../outline/triage/triage";
 import { causeDoubtIn, NO_PAYLOADS, unreportedIn } from "../../outline/triage/unreported";
@@ -57,7 +57,9 @@ async function verdictOfCompleted(draft: RunDraft): Promise<TriageVerdict> {
   const tree = treeAt("bodies");
   const read: ReadPayload = async ({ n }) => (await draft.eventAt(n - 1))?.payload;
   if (stop && !(await wentOnUnseen(tree, stop, read))) return { isPaused: true };
-  const blank = hasBlank ? await blankAnswerIn(tree, read) : null;
+  const mayHaveStopped = askedLast && !draft.traits.isSession;
+  const blank =
+    (hasBlank ? await blankAnswerIn(tree, read) : null) ?? (mayHaveStopped ? await stopAmongToolsIn(tree, read) : null);
   if (blank !== null) verdict.blankAnswer = { shown: null, whole: blank.step && idOf(blank.step), at: "" };
   if (draft.traits.isSession) return verdict;
 

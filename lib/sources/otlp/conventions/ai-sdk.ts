@@ -6,6 +6,7 @@ import { countOf, wordOf } from "../../fields";
 import { modelOf } from "../../reply";
 import { dollarsOf, fullestOf, providersCountsIn, usageOf, withHourWrites, type UsageSpelling } from "../../usage";
 import type { Attributes } from "../attributes";
+import { refusedCallsIn } from "./ai-sdk-refusals";
 import { prefixed, takeUsage, type Convention } from "./convention";
 import { genAiCallOf, readGenAi } from "./gen-ai";
 
@@ -89,7 +90,10 @@ function callOf(attributes: Attributes, library: string, isEmbedding: boolean): 
 export const readAiSdk7: Convention = (span, library) => {
   if (library !== "gen_ai") return undefined;
   const call = readGenAi(span, library);
+  // No later model call is told of the last step's results.
+  if (call?.kind === "agent") call.calls = refusedCallsIn(call.output, span.end);
   if (call?.kind !== "model") return call;
+  call.calls = refusedCallsIn(call.input, span.start);
   const reasoning = countOf(span.attributes.take("ai.usage.outputTokenDetails.reasoningTokens"));
   if (call.usage !== undefined && reasoning !== undefined) call.usage = tokensOf({ ...call.usage, reasoning });
   return Object.assign(call, billOf(span.attributes, call));
@@ -109,7 +113,11 @@ export const readAiSdk: Convention = (span, library) => {
       output: attributes.json("ai.toolCall.result", "ai.toolCall.output"),
     };
   }
-  if (/\.do(Stream|Generate|Embed)$/.test(operation)) return callOf(attributes, library, operation.endsWith("Embed"));
+  if (operation.endsWith(".doEmbed")) return callOf(attributes, library, true);
+  if (/\.do(Stream|Generate)$/.test(operation)) {
+    const call = callOf(attributes, library, false);
+    return Object.assign(call, { calls: refusedCallsIn(call.input, span.start) });
+  }
   if (!/^ai\.(generate|stream)/.test(operation)) return { kind: "chain" };
   return {
     kind: "agent",

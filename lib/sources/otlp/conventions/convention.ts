@@ -8,7 +8,10 @@ import type { Span } from "../wire";
 
 export const STOPPED = "CancelledError: The program stopped it.";
 
-export type InnerCall = Details & Pick<SourceStep, "endedAt" | "error" | "errorType" | "rest">;
+export interface InnerCall extends Details, Pick<SourceStep, "endedAt" | "error" | "errorType" | "rest"> {
+  /** Tells it from the trace's other calls, where several spans may report it. It stands beside a model call that does. */
+  key?: string;
+}
 
 /** What a convention makes of a span. */
 export interface Reading extends Details {

@@ -1,5 +1,6 @@
 // How a run came out, where its client says so in a way of its own. The spans have the shapes that the clients send.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { sha256 } from "@/lib/evidence/hash";
 import { runPath, type Client } from "../support/client";
 import { LocalSite } from "../support/local-site";
 import { TO_STALL, type Member } from "../support/site";
@@ -585,6 +586,13 @@ describe("a tool call that the AI SDK refuses", () => {
     ]);
     expect(json(await stepsOf(run))).toContain("vault_code");
     expect(json(await stepsOf(run, "usage")).includes("vault_code")).toBe(isNamed);
+  });
+
+  test("has an id that confirms no guess at its error", async () => {
+    const told = history("refund", { response: "AI_InvalidToolInputError: Invalid input for tool refund: 7" });
+    const run = await send("gen_ai", [{ attributes: chat("gpt-4o-mini", 10, 2, { "gen_ai.input.messages": told }) }]);
+    const { id } = (await stepsOf(run, "names")).find(({ kind }) => kind === "tool");
+    expect(id).toBe(sha256(`${run.id} c1`).slice(0, 16));
   });
 });
 

@@ -69,7 +69,8 @@ export async function stopAmongToolsIn(tree: Tree, read: ReadPayload): Promise<{
   const { main, call, tools, doubt } = await lastActOf(invocation, read);
   const agent = call && agentAround(call);
   if (call === null || agent === null || doubt !== null || tools.length === 0) return null;
-  const earlier = main.filter((node) => node.step.kind === "tool" && !node.step.failed && !tools.includes(node));
+  const last = new Set(tools);
+  const earlier = main.filter((node) => node.step.kind === "tool" && !node.step.failed && !last.has(node));
   const used = new Set(earlier.filter((node) => agentAround(node) === agent).map(({ step }) => step.name));
   if (!tools.every(({ step }) => used.has(step.name))) return null;
   // Separate requests may each end on the same tool.

@@ -55,11 +55,11 @@ function errorOf(span: Span, marked: string | undefined): string | undefined {
   return message === "" ? type : `${type}: ${message}`;
 }
 
-/** Their ids follow from the span's, so that a span which is sent again adds nothing. */
+/** Their ids follow from the span's, so that a span which is sent again adds nothing. Every level sees them. */
 function innerCallsOf({ traceId, spanId, parentSpanId }: Span, { kind, calls = [] }: Reading): StepFact[] {
-  return calls.map(({ key, ...call }, at) => {
-    const parentId = (key !== undefined && kind === "model" && parentIdOf(parentSpanId)) || spanId;
-    const id = sha256(key ?? `${spanId} ${at}`).slice(0, 16);
+  return calls.map(({ callId, ...call }, at) => {
+    const parentId = (callId !== undefined && kind === "model" && parentIdOf(parentSpanId)) || spanId;
+    const id = sha256(callId === undefined ? `${spanId} ${at}` : `${traceId} ${callId}`).slice(0, 16);
     return { phase: "end", runId: traceId, step: { ...call, id, parentId, isRoot: false } };
   });
 }

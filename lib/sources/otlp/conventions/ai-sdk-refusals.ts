@@ -19,6 +19,6 @@ export function refusedCallsIn(messages: Json | undefined, endedAt: Micros): Inn
     // An unknown tool's name is the model's own words, which only `bodies` may show.
     const tool = isKnown ? (call.name ?? undefined) : undefined;
     const errorType = isKnown ? "AI_InvalidToolInputError" : "AI_NoSuchToolError";
-    return [{ kind: "tool", tool, input: call.args, error, errorType, endedAt, key: `${part.id} ${error}` }];
+    return [{ kind: "tool", tool, input: call.args, error, errorType, endedAt, callId: part.id }];
   });
 }

@@ -9,8 +9,8 @@ import type { Span } from "../wire";
 export const STOPPED = "CancelledError: The program stopped it.";
 
 export interface InnerCall extends Details, Pick<SourceStep, "endedAt" | "error" | "errorType" | "rest"> {
-  /** Tells it from the trace's other calls, where several spans may report it. It stands beside a model call that does. */
-  key?: string;
+  /** The model's id for it, where several spans may report it. It stands beside a model call that does. */
+  callId?: string;
 }
 
 /** What a convention makes of a span. */

@@ -288,6 +288,22 @@ describe("a log of Claude Code", () => {
     expect((await overview()).tool[0].call_p50_ms === null).toBe(ms === null);
   });
 
+  test.each([
+    ["Bash", "cancelled"],
+    ["StructuredOutput", "completed"],
+  ])("that exits after %s is %s without a wait, and runs again when it goes on", async (tool, status) => {
+    const justNow = (each: object, ms = 0) => ({ ...each, timestamp: new Date(Date.now() + ms).toISOString() });
+    const lines = [asked(2, "Test it"), used(tool), RESULT].map((each) => justNow(each, -3000));
+    const { run, add } = await imported({ [ID]: logOf(ID, lines) });
+    expect((await run(ID)).status).toBe("running");
+
+    const exited = [...lines, { type: "cost-state" }];
+    await add({ [ID]: logOf(ID, exited) });
+    expect((await run(ID)).status).toBe(status);
+    await add({ [ID]: logOf(ID, [...exited, justNow(asked(6, "Ship it"))]) });
+    expect((await run(ID)).status).toBe("running");
+  });
+
   test("that reached its limit of turns has failed", async () => {
     const limit = line(5, "attachment", { attachment: { type: "max_turns_reached", maxTurns: 1 } });
     const { run } = await imported({ [ID]: logOf(ID, [asked(2, "Test it"), used("Bash"), RESULT, limit]) });

@@ -80,9 +80,10 @@ export class Session {
       const part = this.parts.get(file.path) ?? this.place(file, top, isQuiet());
       if (part !== undefined) yield* this.readPart(part);
     }
-    const isAllOver = isQuiet();
+    const isSilent = isQuiet();
     const others = [...this.parts.values()].flatMap((part) => (part === top ? [] : part.dialogue));
-    if (others.length === subagents.length) top.reader.checkTotal?.(others, isAllOver);
+    if (others.length === subagents.length) top.reader.checkTotal?.(others, isSilent);
+    const isAllOver = isSilent || top.reader.hasExited === true;
     for (const { file, dialogue, reader, caller } of [...this.parts.values()].reverse()) {
       const isDone = dialogue.seemsIdle || caller?.reader.hasReturned?.(file.head) === true;
       const stop = isAllOver && !isDone ? reader.stopsIn() : undefined;

@@ -80,6 +80,7 @@ function blocksOf(content: Json | undefined): JsonObject[] {
 }
 
 class ClaudeCodeReader implements LogReader {
+  hasExited = false;
   private readonly seen = new Set<string>();
   private readonly spawned = { byAgent: new Map<string, string>(), byPrompt: new Map<string, string>() };
   private readonly returned = new Map<Json | undefined, { at: Micros; isOutOfTurns: boolean }[]>();
@@ -138,6 +139,7 @@ class ClaudeCodeReader implements LogReader {
     const uuid = asString(record.uuid);
     if (uuid === null || record.agentId === OWN_CALLS || this.seen.has(uuid) || this.isCopy(record)) return;
     this.seen.add(uuid);
+    this.hasExited = false;
     if (this.compaction !== undefined) {
       const summary = record.isCompactSummary === true ? textIn(asObject(record.message).content) : undefined;
       dialogue.mark(this.compaction, "compacted", summary);
@@ -174,8 +176,9 @@ class ClaudeCodeReader implements LogReader {
     this.returned.set(agentId, [...(this.returned.get(agentId) ?? []), { at: this.dialogue.now ?? 0, isOutOfTurns }]);
   }
 
-  /** After a call without tokens, a total that is higher than the log proves no other. */
+  /** It is written on exit. After a call without tokens, a total that is higher than the log proves no other. */
   private readTotal(record: Fields): void {
+    this.hasExited = true;
     if (!this.dialogue.hasUncounted) this.totals.read(record, this.copiedUntil);
   }
 

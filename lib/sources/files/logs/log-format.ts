@@ -38,6 +38,8 @@ export interface LogReader {
   hasReturned?(child: LogPreamble): boolean;
   /** The failure in a sub-agent's first result between two times. It has a result for each time that it was set to work. */
   failureOf?(child: LogPreamble, since?: Micros, until?: Micros): LoggedFailure | undefined;
+  /** The last line says that the program has exited. */
+  hasExited?: boolean;
   /** What the lines so far are in the middle of. Undefined where they may well be the whole of a turn. */
   stopsIn(): Unfinished | undefined;
   /** Notes calls that the agent's own total proves, and that neither this log nor those of its sub-agents hold. */

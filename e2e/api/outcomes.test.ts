@@ -550,6 +550,20 @@ test("a turn of Codex is cancelled by a tool that was aborted inside another", a
   expect(run.status).toBe("cancelled");
 });
 
+test.each([
+  ["inside its stream, whose call never arrives", failed(""), true],
+  ["with a refused request", threw("AI_APICallError", "Bad request"), false],
+])("a step of AI SDK 7 that fails %s", async (_, ending, cost_is_partial) => {
+  const step = { "gen_ai.operation.name": "agent_step" };
+  const run = await send("gen_ai", [
+    { end: 9, attributes: { "gen_ai.operation.name": "invoke_agent" }, ...ending },
+    { parent: 1, start: 1, end: 3, attributes: step },
+    { parent: 2, start: 1, end: 2, attributes: chat("gpt-4o-mini", 10, 2) },
+    { parent: 1, start: 4, end: 5, attributes: step, ...ending },
+  ]);
+  expect(run).toMatchObject({ status: "failed", input_tokens: 10, cost_is_partial });
+});
+
 describe("a tool call that the AI SDK refuses", () => {
   const history = (name: string, result: object) =>
     json([

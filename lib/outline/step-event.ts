@@ -115,7 +115,9 @@ function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
   const own = asObject(data.runglass);
   const [input, output, cost] = [asFinite(data.input_tokens), asFinite(data.output_tokens), asFinite(own.cost_usd)];
   const mustHaveCounts =
-    event === "model_called" || role === "copy" || (isCall && (own.sums_calls === true || wasCutOff(shown)));
+    event === "model_called" ||
+    role === "copy" ||
+    (isCall ? own.sums_calls === true || wasCutOff(shown) : own.accepted === true);
   if (input === null && output === null && cost === null && !mustHaveCounts) return null;
 
   const model = nameIn(data, "model");

@@ -10,6 +10,10 @@ function finishReasonOf({ attributes }: Span): Json | undefined {
   return attributes.get("ai.response.finishReason") ?? asArray(attributes.get("gen_ai.response.finish_reasons"))[0];
 }
 
+function hasException({ events }: Span): boolean {
+  return events.some(({ name }) => name === "exception");
+}
+
 function hasKey({ attributes }: Span, pattern: RegExp): boolean {
   return [...attributes.keys()].some((key) => pattern.test(key));
 }
@@ -19,8 +23,8 @@ function hasKey({ attributes }: Span, pattern: RegExp): boolean {
  * over. Version 2 takes every span for a root. The SDK itself gives a failure words only along with its exception.
  */
 function undoBorrowedFailure(span: Span): void {
-  const { attributes, events, failed, statusMessage } = span;
-  if (!failed || !attributes.has("openinference.span.kind") || events.some(({ name }) => name === "exception")) return;
+  const { attributes, failed, statusMessage } = span;
+  if (!failed || !attributes.has("openinference.span.kind") || hasException(span)) return;
   const reason = finishReasonOf(span);
   const hasResult = attributes.has("ai.toolCall.result") || attributes.has("gen_ai.tool.call.result");
   span.failed = reason === undefined ? statusMessage === "" && !hasResult : reason === "error";
@@ -53,6 +57,8 @@ export function aiSdkOutcomeOf(span: Span, library: string): Partial<Details> | 
   undoBorrowedFailure(span);
   const isStreamed = operation === "ai.streamText" || operation === "ai.streamText.doStream";
   if (isStreamed && finishReasonOf(span) === "error") span.failed = true;
+  // With no exception, the error came inside a stream. After one of Anthropic's, the call's own span never ends.
+  if (span.failed && operation === "agent_step") return { wasAccepted: !hasException(span) };
   if (span.failed) return { fatal: operation === "ai.streamText.doStream" || operation === "chat" };
   const isAgent = name.startsWith("invoke_agent") && attributes.has("gen_ai.request.model");
   const isAround = operation === "ai.streamText" || isAgent;

@@ -13,6 +13,7 @@ beforeAll(async () => void (site = await LocalSite.start()));
 afterAll(() => site.close());
 
 const timeAt = (second: number) => new Date(Date.UTC(2026, 2, 1, 10, 0, second)).toISOString();
+const justNow = (line: object, ms = 0) => ({ ...line, timestamp: new Date(Date.now() + ms).toISOString() });
 const jsonLines = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 /** Imports each set of logs in turn into a new project. */
@@ -292,7 +293,6 @@ describe("a log of Claude Code", () => {
     ["Bash", "cancelled"],
     ["StructuredOutput", "completed"],
   ])("that exits after %s is %s without a wait, and runs again when it goes on", async (tool, status) => {
-    const justNow = (each: object, ms = 0) => ({ ...each, timestamp: new Date(Date.now() + ms).toISOString() });
     const lines = [asked(2, "Test it"), used(tool), RESULT].map((each) => justNow(each, -3000));
     const { run, add } = await imported({ [ID]: logOf(ID, lines) });
     expect((await run(ID)).status).toBe("running");
@@ -363,7 +363,6 @@ describe("a log of Claude Code", () => {
   });
 
   test("that had stopped in a tool is running again while that turn goes on", async () => {
-    const justNow = (each: object, ms: number) => ({ ...each, timestamp: new Date(Date.now() + ms).toISOString() });
     const lines = [asked(2, "Test it"), used("Bash")];
     const { run, add } = await imported({ [ID]: logOf(ID, lines) });
     expect((await run(ID)).status).toBe("cancelled");

@@ -55,9 +55,8 @@ function addedAnything(payload: Json | undefined): boolean {
   );
 }
 
-function agentAround({ parent }: TreeNode): TreeNode | null {
-  while (parent !== null && parent.step.kind !== "agent") parent = parent.parent;
-  return parent;
+function agentAround(node: TreeNode): TreeNode | null {
+  return wrappersOf(node).findLast(({ step }) => step.kind === "agent") ?? null;
 }
 
 /**

@@ -1,15 +1,13 @@
 // What the logs of agents share: turns, replies that come in pieces, and tool calls that wait for their results.
 import { LEFT_UNFINISHED } from "../../../evidence/error";
-import { asObject, asString, type Json, type JsonObject } from "../../../json/value";
-import { actionOf } from "../../../outline/coding/action";
+import { asString, type Json, type JsonObject } from "../../../json/value";
 import { MARK_NAMES, type Mark } from "../../../outline/coding/marks";
-import { plainOutput } from "../../../outline/conversation/terminal";
-import { subjectOfCommand, subjectOfFiles } from "../../excerpt";
 import type { Context, Details, Micros, SourceStep } from "../../fact";
 import { filled, textIn } from "../../fields";
 import { digestOf } from "../ids";
 import type { StepItem } from "../item";
 import { CUT_OFF, NO_RESULT, STOPPED_BY_USER } from "./tool-errors";
+import { aimOf, outputOfResult } from "./tool-step";
 
 export type LoggedCall = Pick<Details, "model" | "provider" | "usage" | "cost" | "serviceTier" | "finishReason">;
 
@@ -48,22 +46,6 @@ export interface Speaker {
 export const textBlock = (text: string): JsonObject => ({ type: "text", text });
 
 const callsTool = ({ content }: Reply): boolean => content.some(({ type }) => type === "tool_use");
-
-/** Text alone becomes a string. */
-function resultOf(content: Json | undefined): Json | undefined {
-  const isText = Array.isArray(content) && content.every((block) => typeof asObject(block).text === "string");
-  return isText || typeof content === "string" ? plainOutput(textIn(content)) : content;
-}
-
-/** What the run's outline says of a tool call, so that a page need not load every body. */
-function aimOf(tool: string | undefined, input: Json | undefined): Pick<SourceStep, "subject" | "files"> {
-  const action = actionOf(tool, input);
-  if (action === null) return {};
-  if (action.type === "command") return { subject: subjectOfCommand(action.command) };
-  const paths = action.type === "read" ? [action.path] : [...new Set(action.edits.map(({ path }) => path))];
-  const subject = subjectOfFiles(paths);
-  return { subject, files: action.type === "read" ? { read: paths } : { changed: paths } };
-}
 
 /** Turns one agent's log into steps, as its lines are read. The same lines always give the same steps. */
 export class Dialogue {
@@ -253,7 +235,7 @@ export class Dialogue {
     const step = this.tools.get(key);
     if (step === undefined) return;
     this.tools.delete(key);
-    const output = resultOf(content);
+    const output = outputOfResult(content);
     this.emit("end", { ...step, output, error, rest, endedAt: this.now });
     this.unsent.push({ role: "tool", tool_call_id: key, ...filled({ name: step.tool, content: output }) });
     this.markActive();
@@ -269,7 +251,11 @@ export class Dialogue {
   /** What the agent's surroundings gave back, where the log ties it to no tool call. */
   observe(key: string, content: Json): void {
     const parentId = (this.turn ?? this.beginTurn(key)).step.id;
-    const [id, output, times] = [this.idOf("mark", key), resultOf(content), { startedAt: this.now, endedAt: this.now }];
+    const [id, output, times] = [
+      this.idOf("mark", key),
+      outputOfResult(content),
+      { startedAt: this.now, endedAt: this.now },
+    ];
     this.emit("end", { id, parentId, isRoot: false, kind: "span", name: "observation", output, ...times });
     this.unsent.push({ role: "tool", content: output ?? null });
   }

@@ -10,7 +10,7 @@ function finishReasonOf({ attributes }: Span): Json | undefined {
   return attributes.get("ai.response.finishReason") ?? asArray(attributes.get("gen_ai.response.finish_reasons"))[0];
 }
 
-function hasException({ events }: Span): boolean {
+export function hasException({ events }: Span): boolean {
   return events.some(({ name }) => name === "exception");
 }
 

@@ -14,8 +14,9 @@ export function refusedCallsIn(messages: Json | undefined, endedAt: Micros): Inn
     if (part.type !== "tool_result" || part.id === null) return [];
     const error = asString(part.result) ?? "";
     const [said, isKnown] = REFUSAL.exec(error) ?? [];
+    if (said === undefined || !(part.isError || said.startsWith("AI_"))) return [];
     const call = parts.filter((other) => other.type === "tool_call").findLast(({ id }) => id === part.id);
-    if (said === undefined || call === undefined || !(part.isError || said.startsWith("AI_"))) return [];
+    if (call === undefined) return [];
     // An unknown tool's name is the model's own words, which only `bodies` may show.
     const tool = isKnown ? (call.name ?? undefined) : undefined;
     const errorType = isKnown ? "AI_InvalidToolInputError" : "AI_NoSuchToolError";

@@ -1,6 +1,7 @@
 import { fullestOf } from "../../usage";
 import type { Span } from "../wire";
 import { readAiSdk7 } from "./ai-sdk";
+import { hasException } from "./ai-sdk-outcome";
 import type { Convention, Reading } from "./convention";
 import { genAiUsageOf } from "./gen-ai-usage";
 import { readOpenInference } from "./open-inference";
@@ -24,7 +25,7 @@ const OF_A_CALL = /^(?:llm\.|input\.|output\.|gen_ai\.(?!conversation\.|agent\.)
  * then calls it a model call if it names no operation, and fails it as a root.
  */
 function adoptedOf(span: Span, library: string): Reading | undefined {
-  const { attributes, events, failed, parentSpanId } = span;
+  const { attributes, failed, parentSpanId } = span;
   const keys = [...attributes.keys()];
   if (!keys.some((key) => /^(?:gen_)?ai\./.test(key))) return undefined;
   if (attributes.get("openinference.span.kind") === "LLM" && !keys.some((key) => OF_A_CALL.test(key)))
@@ -33,7 +34,7 @@ function adoptedOf(span: Span, library: string): Reading | undefined {
   // Its copy of another library's call, such as Anthropic's SDK's, lacks the cache writes.
   if (reading?.kind === "model")
     reading.usage = fullestOf(reading.usage, genAiUsageOf(attributes, library, reading.model));
-  const mayBorrow = failed && parentSpanId === "" && !events.some(({ name }) => name === "exception");
+  const mayBorrow = failed && parentSpanId === "" && !hasException(span);
   const isAround = reading?.kind === "agent" || reading?.kind === "chain";
   return mayBorrow && isAround ? { ...reading, client: "openinference-vercel" } : reading;
 }

@@ -1,8 +1,10 @@
 // What the rounds and times of steps say about which of them ran side by side.
-import { durationOf, type Shape } from "./shape";
+import type { Shape } from "./shape";
 
 /** OpenTelemetry for JavaScript rounds a span's start down, so one may seem to begin before the last has ended. */
 const ROUNDING_MS = 1;
+/** Nanoseconds since 1970 lose their last digits in a number. */
+const PRECISION_MS = 0.001;
 
 type Above = Shape | null | undefined;
 
@@ -17,7 +19,11 @@ export function isTask(step: Shape, parent: Above, outer: Above): boolean {
   return outer?.round !== step.round || outer.name !== parent.name;
 }
 
-/** How far two steps may seem to overlap, though one ran after the other. */
+function hasRoundedStart({ start }: Shape): boolean {
+  return start !== null && Math.abs(start - Math.round(start)) < PRECISION_MS;
+}
+
+/** How far two steps may seem to overlap, though one ran after the other. Those that began together have none. */
 export function slackBetween(left: Shape, right: Shape): number {
-  return Math.min(ROUNDING_MS, (durationOf(left) ?? 0) / 4, (durationOf(right) ?? 0) / 4);
+  return hasRoundedStart(left) && hasRoundedStart(right) && left.start !== right.start ? ROUNDING_MS : 0;
 }

@@ -330,6 +330,72 @@ test("a run that is still spending sets off a day's cost, which each attempt sum
   expect(await heardWithin(15)).toHaveLength(1);
 });
 
+const change = (id: string, terms: object, who = admin) => who.send("PATCH", `${alerts()}/${id}`, terms);
+
+test("a paused alert sends only tests, and tells of a problem of that time when it next happens", async () => {
+  const { id } = await add("new_problem");
+  await must(change(id, { paused: true }, await site.member(null, { admin: true })));
+  await fail("during", "KeyError: a");
+  expect(await heardWithin(60)).toEqual([]);
+  expect((await admin.json(alerts())).alerts).toMatchObject([{ paused: true, owner: admin.email }]);
+  expect(await must(admin.send("POST", `${alerts()}/${id}/test`))).toMatchObject({ state: "delivered" });
+  await must(change(id, { paused: false }));
+  expect(await heardWithin(60)).toEqual([]);
+  await fail("after", "KeyError: a");
+  expect(await heardWithin(15)).toMatchObject([{ data: { runs: [{ id: "after" }] } }]);
+});
+
+test("a failure rate is counted anew after a pause, and is held to its limit of today", async () => {
+  const { id } = await add("failure_rate", { limit: 90 });
+  const end = async (name: string, failed: number, fine: number) => {
+    for (let at = 0; at < failed; at++) await fail(`${name}-failed-${at}`, "KeyError: a");
+    for (let at = 0; at < fine; at++) await tell(site, `${name}-fine-${at}`, {}, project);
+    return heardWithin(8);
+  };
+  await end("before", 9, 0);
+  for (const paused of [true, false]) await must(change(id, { paused }));
+  expect(await end("after", 5, 5)).toEqual([]);
+  await must(change(id, { limit: 20 }));
+  receiver.status = 503;
+  expect(await end("lowered", 0, 1)).toMatchObject([{ data: { failure_rate: { failed: 5, runs: 11, limit: 20 } } }]);
+  await must(change(id, { limit: 60 }));
+  expect([await heardWithin(120), await logOf(id)]).toMatchObject([[], [{ state: "dropped" }]]);
+});
+
+test("a day that has been reported is reported again when it passes a raised limit", async () => {
+  const { id } = await add("daily_cost", { limit: 0.2, level: "usage" });
+  const writer = await begin("runaway");
+  await writer.append(spend("a"));
+  expect(await heardWithin(15)).toHaveLength(1);
+  await must(change(id, { limit: 0.4 }));
+  expect(await heardWithin(15)).toEqual([]);
+  await writer.append(spend("b"));
+  expect(await heardWithin(90)).toMatchObject([{ data: { days: [{ cost_usd: 0.5, limit: 0.4 }] } }]);
+  expect(await problemOf(change(id, { level: "names" }))).toBe("400 invalid_request");
+});
+
+test("only an admin with an alert's level may edit it, and a waiting message follows it to its new address", async () => {
+  const { id, secret } = await add("new_problem", { level: "bodies", url: `${receiver.url}/old` });
+  Object.assign(receiver, { status: 503, headers: { "retry-after": "3600" } });
+  await fail("first", "ValueError: the vault");
+  await heardWithin(8);
+  receiver.status = 200;
+  const editor = await site.member("usage", { project, admin: true });
+  const url = `${receiver.url}/${project}`;
+  for (const terms of [{ url }, { level: "names" }])
+    expect(await problemOf(change(id, terms, editor))).toBe("403 level_too_high");
+  expect(await problemOf(change(id, { url: "http://127.0.0.1:9/unlisted" }))).toMatch(/^400/);
+
+  await must(change(id, { level: "usage" }));
+  expect(await problemOf(change(id, { level: "bodies" }, editor))).toBe("403 level_too_high");
+  await must(change(id, { url }, editor));
+  const [message] = await heardWithin(8);
+  const { body, headers } = receiver.heard.at(-1);
+  expect(new Webhook(secret).verify(body, headers)).toEqual(message);
+  expect(body).toMatch(/^(?!.*vault).*ValueError/);
+  expect((await admin.json(alerts())).alerts).toMatchObject([{ owner: editor.email, level: "usage" }]);
+});
+
 test("a score on an old run is no news to an alert that does not ask for scores", async () => {
   const key = await site.ingest(project);
   const score = (id: string) => must(key.send("POST", `/api/ingest/runs/${id}/scores`, { name: "ok", value: true }));

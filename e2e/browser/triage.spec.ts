@@ -499,11 +499,21 @@ test("an admin adds an alert and tests it, and a new problem reaches it across a
     .poll(() => receiver.messagesTo("/hook").map(({ text }) => text))
     .toEqual([expect.stringContaining("A test"), expect.stringContaining("RangeError")]);
 
+  await page.getByRole("button", { name: "Pause" }).click();
+  await expect(page.getByRole("list", { name: "Alerts" })).toContainText("Paused");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("New webhook address").fill(`${receiver.url}/moved`);
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expect(page.getByRole("list", { name: "Alerts" })).not.toContainText("Paused");
+
   // An admin with no level may not read the log.
   const outsider = await site.member(null, { admin: true });
   await Promise.all([page.waitForRequest("**/inbox"), signIn(page, outsider, "/p/default/alerts")]);
   await expect(page.getByRole("list", { name: "Alerts" })).not.toContainText("Delivered");
   await page.getByRole("button", { name: "Send a test" }).click();
   await expect(page.getByRole("list", { name: "Alerts" })).toContainText("Delivered");
+  await expect(page.getByRole("button", { name: "Edit" })).toHaveCount(0);
+  expect(receiver.messagesTo("/moved")).toHaveLength(1);
   receiver.close();
 });

@@ -225,6 +225,10 @@ const CHANGES: Record<string, Coverage> = {
   },
   [`POST ${P}/alerts`]: { allows: both(members("names"), admins), call: (world) => ({ body: alertTerms(world) }) },
   [`POST ${P}/alerts/[alert]/test`]: { allows: admins, call: ofAlert },
+  [`PATCH ${P}/alerts/[alert]`]: {
+    allows: both(members("names"), admins),
+    call: async (world) => ({ ...(await ofAlert(world)), body: { url: alertTerms(world).url } }),
+  },
   [`DELETE ${P}/alerts/[alert]`]: { allows: admins, call: ofAlert },
   "POST /api/inbox/read": { allows: users, call: { body: {} } },
   "DELETE /api/shares/[id]": {

@@ -49,7 +49,8 @@ async function send(
   alert: Rows.Alert,
   delivery: Rows.AlertDelivery,
 ): Promise<(PostResult & { notices: number }) | string> {
-  const { active, silenced } = await standingOfAlert(alert);
+  // A receiver is tested before its alert is resumed.
+  const { active, silenced } = await standingOfAlert(delivery.isTest ? { ...alert, paused: false } : alert);
   if (active === null) return silenced;
   const message = await alertMessageOf(active, delivery);
   if (message === null) return "All that it was to tell of has been deleted, or is no longer so.";

@@ -1,21 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { actorOf, record, type Act } from "../../access/audit-log";
 import { requireAdmin } from "../../access/change";
-import { levelToShow } from "../../access/levels";
 import { readProject } from "../../access/read-project";
 import { requireUser, type Viewer } from "../../access/viewer";
 import { database, transaction, type Rows } from "../../db/client";
 import { storable } from "../../db/sql";
-import { isRefusal, Refusal } from "../../errors/refusal";
+import { Refusal } from "../../errors/refusal";
 import { reaches } from "../../levels/level";
-import { findView } from "../../reader/saved-views";
-import { settings } from "../../site/settings";
-import { addressesOf, systemResolver } from "./address";
 import { attempt, newDeliveryId, retryNow } from "./deliver";
-import { KINDS, type AlertKind } from "./kinds";
+import type { AlertKind } from "./kinds";
 import { newSigningSecret } from "./post";
 import { standingOfAlert } from "./standing";
-import type { AlertView, DeliveryPage, DeliveryView, NewAlert } from "./view";
+import { checkedAddress, checkTerms } from "./terms";
+import { memoryAfterChange } from "./triggers";
+import type { AlertChange, AlertView, DeliveryPage, DeliveryView, NewAlert } from "./view";
 
 const MAX_ALERTS = 50;
 
@@ -24,46 +22,23 @@ interface AlertName {
   alert: string;
 }
 
-function invalid(message: string): Refusal {
-  return new Refusal(400, "invalid_request", message);
+function noSuchAlert(): Refusal {
+  return new Refusal(404, "not_found", "There is no such alert in this project.");
 }
 
 function actOn({ id, project, when, level, url }: Rows.Alert, action: string): Act {
   return { action, project, subject: id, detail: `${when} at ${level} to ${new URL(url).host}` };
 }
 
-async function checkTerms(viewer: Viewer, project: string, { when, level, limit, view: id }: NewAlert): Promise<void> {
-  if ((when === "failure_rate" || when === "daily_cost") !== (limit !== undefined))
-    throw invalid(`"limit" goes with failure_rate, as a percentage, and with daily_cost, in US dollars. Both need it.`);
-  if (when === "failure_rate" && (limit ?? 0) >= 100) throw invalid(`"limit" is a percentage, and must be below 100.`);
-  if ((when === "view") !== (id !== undefined))
-    throw invalid(`"view" is the id of a saved view. An alert on a view needs it, and no other takes it.`);
-  const view = id === undefined ? undefined : await findView(viewer, id);
-  if (view !== undefined && view.project !== project) throw invalid("That view belongs to another project.");
-  const needs = view?.level ?? KINDS[when].needs;
-  if (!reaches(level, needs))
-    throw invalid(`This alert would tell what only ${needs} shows. Give it that level, if its readers may know.`);
-}
-
 export async function createAlert(viewer: Viewer, project: string, given: NewAlert): Promise<Rows.Alert> {
   requireAdmin(viewer);
-  const { level: own } = await readProject(viewer, project);
-  if (own === null)
-    throw new Refusal(403, "level_too_high", "An alert shows no more than its owner sees. Give yourself a level here.");
-  levelToShow(own, given.level);
   await checkTerms(viewer, project, given);
-  const url = new URL(given.url);
-  // A name that does not resolve yet may later. Every attempt checks it again.
-  await addressesOf(url, settings().alertHosts, systemResolver).catch((error: unknown) => {
-    if (isRefusal(error)) throw error;
-  });
-
   const data = {
     id: randomUUID(),
     project,
     ownerId: requireUser(viewer).userId,
     when: given.when,
-    url: url.href,
+    url: await checkedAddress(given.url),
     level: given.level,
     limit: given.limit,
     viewId: given.view,
@@ -113,6 +88,7 @@ export async function listAlerts(viewer: Viewer, project: string): Promise<{ ale
       origin: new URL(alert.url).origin,
       level: alert.level,
       level_now: level,
+      paused: alert.paused,
       silenced,
       owner: (await db.user.findUnique({ where: { id: alert.ownerId } }))?.email ?? null,
       limit: alert.limit,
@@ -127,8 +103,47 @@ export async function listAlerts(viewer: Viewer, project: string): Promise<{ ale
 async function findAlert(viewer: Viewer, { project, alert: id }: AlertName): Promise<Rows.Alert> {
   requireAdmin(viewer);
   const alert = await (await database()).alert.findUnique({ where: { id: storable(id), project } });
-  if (alert === null) throw new Refusal(404, "not_found", "There is no such alert in this project.");
+  if (alert === null) throw noSuchAlert();
   return alert;
+}
+
+/** Otherwise an admin could send what their own level hides to an address of theirs, or lower an alert to read its log. */
+async function termsTakenOver(
+  viewer: Viewer,
+  alert: Rows.Alert,
+  { url, level = alert.level, limit = alert.limit ?? undefined }: AlertChange,
+): Promise<Partial<Rows.Alert>> {
+  if (!(await mayReadLog(viewer, alert)))
+    throw new Refusal(403, "level_too_high", `Changing this alert needs the level ${alert.level} in the project.`);
+  await checkTerms(viewer, alert.project, {
+    when: alert.when as AlertKind,
+    view: alert.viewId ?? undefined,
+    level,
+    limit,
+  });
+  return { ownerId: requireUser(viewer).userId, url: url && (await checkedAddress(url)), level, limit };
+}
+
+/** Any admin may pause an alert or resume it, as they may remove it. */
+export async function changeAlert(viewer: Viewer, name: AlertName, { paused, ...terms }: AlertChange): Promise<void> {
+  const before = await findAlert(viewer, name);
+  const [where, isEdited] = [{ id: before.id }, Object.keys(terms).length > 0];
+  const data = { paused, ...(isEdited && (await termsTakenOver(viewer, before, terms))) };
+  const actions = isEdited ? ["alert.change"] : [];
+  if (paused === !before.paused) actions.push(paused ? "alert.pause" : "alert.resume");
+  if (actions.length === 0) return;
+  await transaction(async (tx) => {
+    // Its memory is read once the row is locked, since a check may be adding to it.
+    const [alert] = await tx.alert.updateManyAndReturn({ where, data });
+    if (alert === undefined) throw noSuchAlert();
+    await tx.alert.update({ where, data: { memory: JSON.stringify(memoryAfterChange(before, alert)) } });
+    await record(
+      tx,
+      actorOf(viewer),
+      actions.map((action) => actOn(alert, action)),
+    );
+  });
+  if (terms.url !== undefined) await retryNow(before.id);
 }
 
 export async function removeAlert(viewer: Viewer, name: AlertName): Promise<void> {

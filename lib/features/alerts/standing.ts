@@ -27,5 +27,6 @@ export async function standingOfAlert(alert: Rows.Alert): Promise<AlertStanding>
   if (when === "view" && view === null) return silenced("Its view has been deleted, or is no longer shared.");
   const needs = view === null ? KINDS[when].needs : await levelOfView(view);
   if (!reaches(level, needs)) return silenced(`It needs the level ${needs}, and has ${level}.`);
+  if (alert.paused) return silenced("It is paused.");
   return { level, active: { ...alert, when, level, view }, silenced: null };
 }

@@ -5,6 +5,7 @@ import { matchingRuns } from "../../reader/filter/where";
 import { storedProblems } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
 import { costOfDay } from "./day-cost";
+import { isOver } from "./rate";
 import type { ActiveAlert } from "./standing";
 import { isUnsettled, subjectOfProblem, type Detail, type Notice } from "./triggers";
 
@@ -65,14 +66,15 @@ async function ofProblems(alert: ActiveAlert, notices: Notice[]): Promise<KeptNo
 
 /** More runs, a deletion or a new price may each have changed the sum. */
 async function ofDays(alert: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
-  const holding: Notice[] = [];
+  // A day has a notice for each limit that the alert has had.
+  const holding = new Map<string, Notice>();
   for (const notice of notices) {
     if (notice.detail.is !== "cost") continue;
     const usd = await costOfDay(alert, notice.detail.date);
-    if (usd > (alert.limit ?? 0)) holding.push({ ...notice, detail: { ...notice.detail, usd } });
+    if (usd > (alert.limit ?? 0)) holding.set(notice.detail.date, { ...notice, detail: { ...notice.detail, usd } });
     else await forget(alert, [notice]);
   }
-  return holding;
+  return [...holding.values()];
 }
 
 /** The oldest first. */
@@ -85,7 +87,8 @@ export async function noticesStillTrue(alert: ActiveAlert, delivery: Rows.AlertD
     orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
   });
   const notices = rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as Detail }));
-  if (alert.when === "failure_rate") return notices;
+  if (alert.when === "failure_rate")
+    return notices.filter(({ detail }) => detail.is === "rate" && isOver(detail, alert.limit));
   if (alert.when === "daily_cost") return ofDays(alert, notices);
   return alert.when === "new_problem" ? ofProblems(alert, notices) : ofRuns(alert, delivery, notices);
 }

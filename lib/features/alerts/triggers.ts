@@ -41,6 +41,14 @@ export function memoryOf({ memory }: Rows.Alert): Memory {
   return JSON.parse(memory ?? "{}") as Memory;
 }
 
+/** The runs of a pause were not counted, and a rate that is over a new limit has passed it. */
+export function memoryAfterChange(before: Rows.Alert, alert: Rows.Alert): Memory {
+  const memory = memoryOf(alert);
+  if (before.paused && !alert.paused) return { rate: memory.rate && { ...memory.rate, isOwed: false } };
+  if (alert.when !== "failure_rate" || alert.limit === before.limit) return memory;
+  return { ...memory, rate: { hour: memory.rate?.hour ?? 0, isOwed: true } };
+}
+
 export type ChangedRun = Pick<
   Rows.Run,
   "key" | "status" | "problem" | "listedAt" | "costUsd" | "isOther" | "heardAt"
@@ -121,7 +129,7 @@ const dailyCost: Trigger = async (alert, runs, memory) => {
     days.set(date, (days.get(date) ?? 0) + costUsd);
   }
   for (const [date, added] of days) {
-    const [{ ceiling }, subject] = [memory, `cost ${date}`];
+    const [{ ceiling }, subject] = [memory, `cost ${date} ${limit}`];
     const isRecent = ceiling?.date === date && Date.now() - ceiling.at < SUM_AGAIN_MS;
     if (isRecent && (ceiling.usd += added) <= (limit ?? 0)) continue;
     if ((await db.alertNotice.count({ where: { alertId, subject } })) > 0) continue;

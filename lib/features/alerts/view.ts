@@ -14,6 +14,12 @@ export const newAlert = z.strictObject({
   view: z.string().max(100).optional().describe("For view: the id of a saved view."),
 });
 
+export const alertChange = newAlert
+  .pick({ url: true, limit: true })
+  .extend({ level: newAlert.shape.level.unwrap(), paused: z.boolean() })
+  .partial()
+  .describe("Whoever gives url, limit or level needs the alert's level, and becomes its owner.");
+
 export const createdAlert = z.object({
   id: z.string(),
   secret: z.string().describe("Signs its messages as Standard Webhooks. It is not shown again."),
@@ -37,6 +43,7 @@ export const alertView = z.object({
   origin: z.string().describe("Of its address. The rest is often a secret, and is not shown again."),
   level: z.enum(LEVELS),
   level_now: z.enum(LEVELS).nullable().describe("Lowered to its owner's level today."),
+  paused: z.boolean(),
   silenced: z.string().nullable().describe("Why it sends nothing at present."),
   owner: z.string().nullable(),
   limit: z.number().nullable(),
@@ -58,6 +65,7 @@ export const deliveryPage = z.object({
 });
 
 export type NewAlert = z.infer<typeof newAlert>;
+export type AlertChange = z.infer<typeof alertChange>;
 export type AlertView = z.infer<typeof alertView>;
 export type DeliveryView = z.infer<typeof deliveryView>;
 export type DeliveryPage = z.infer<typeof deliveryPage>;

@@ -1,10 +1,11 @@
 "use client";
 
-import { Bell, History, Send, Trash2 } from "lucide-react";
+import { Bell, History, Pause, Play, Send, Trash2 } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { FormDialog } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
-import { Button } from "@/app/_ui/button";
+import { Badge } from "@/app/_ui/badge";
+import { Button, IconButton } from "@/app/_ui/button";
 import { Dialog } from "@/app/_ui/dialog";
 import { EmptyState } from "@/app/_ui/empty-state";
 import { LevelBadge } from "@/app/_ui/level-badge";
@@ -15,26 +16,30 @@ import { Time } from "@/app/_ui/time";
 import { useAction } from "@/app/_ui/use-action";
 import { KINDS } from "@/lib/features/alerts/kinds";
 import type { AlertView, DeliveryView } from "@/lib/features/alerts/view";
-import type { Level } from "@/lib/levels/level";
+import { reaches, type Level } from "@/lib/levels/level";
 import type { SavedView } from "@/lib/reader/saved-views";
 import { Deliveries, DeliveryState } from "./deliveries";
+import { EditAlert } from "./edit-alert";
 import { NewAlert } from "./new-alert";
 
 const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
 
-function titleOf({ when, limit, zone, view }: AlertView, views: readonly SavedView[]): string {
-  const name = views.find(({ id }) => id === view)?.name;
+function titleOf({ when, limit, zone }: AlertView, view: SavedView | undefined): string {
   if (when === "failure_rate") return `The failure rate passes ${limit}%`;
   if (when === "daily_cost") return `A day’s cost passes ${dollars.format(limit ?? 0)} (${zone})`;
-  return name === undefined ? KINDS[when].title : `A run matches “${name}”`;
+  return view === undefined ? KINDS[when].title : `A run matches “${view.name}”`;
 }
 
-function Alert({ project, alert, title }: { project: string; alert: AlertView; title: string }): ReactElement {
+function Alert({ project, level, alert, views }: Omit<AlertsProps, "alerts"> & { alert: AlertView }): ReactElement {
   const change = useChange();
+  const view = views.find(({ id }) => id === alert.view);
+  const title = titleOf(alert, view);
+  const mayEdit = level !== null && reaches(level, alert.level) && (alert.view === null || view !== undefined);
   const path = `${projectApiPath(project)}/alerts/${alert.id}`;
   // An admin below the alert's level is given no log, and still needs to see how their test went.
   const [tested, setTested] = useState<DeliveryView | null>(null);
   const test = useAction(async () => setTested(await change<DeliveryView>("POST", `${path}/test`)));
+  const pause = useAction(() => change("PATCH", path, { paused: !alert.paused }));
   const last = alert.last_delivery ?? tested;
   return (
     <li aria-label={title} className="flex flex-col gap-2 px-4 py-3">
@@ -42,6 +47,7 @@ function Alert({ project, alert, title }: { project: string; alert: AlertView; t
         <div className="min-w-0 flex-1 basis-64">
           <h2 className="flex items-center gap-2 font-medium wrap-anywhere">
             {title} <LevelBadge level={alert.level_now ?? alert.level} />
+            {alert.paused && <Badge tone="warn">Paused</Badge>}
           </h2>
           <p className="text-xs wrap-anywhere text-faint">
             To {alert.origin}
@@ -65,6 +71,13 @@ function Alert({ project, alert, title }: { project: string; alert: AlertView; t
           >
             <Deliveries path={path} when={alert.when} />
           </Dialog>
+          <IconButton
+            icon={alert.paused ? Play : Pause}
+            label={alert.paused ? "Resume" : "Pause"}
+            busy={pause.busy}
+            onClick={() => pause.run()}
+          />
+          {mayEdit && <EditAlert path={path} alert={alert} view={view} level={level} />}
           <FormDialog
             title="Remove this alert?"
             description="Its log goes too, and so do any messages that wait for another try."
@@ -83,8 +96,9 @@ function Alert({ project, alert, title }: { project: string; alert: AlertView; t
           <DeliveryState delivery={last} />
         </p>
       )}
-      {alert.silenced !== null && <Notice tone="warn">{alert.silenced}</Notice>}
+      {alert.silenced !== null && !alert.paused && <Notice tone="warn">{alert.silenced}</Notice>}
       {test.error !== null && <Notice tone="bad">{test.error}</Notice>}
+      {pause.error !== null && <Notice tone="bad">{pause.error}</Notice>}
     </li>
   );
 }
@@ -115,7 +129,7 @@ export function Alerts({ project, level, alerts, views }: AlertsProps): ReactEle
       ) : (
         <ul aria-label="Alerts" className="divide-y rounded-lg border">
           {alerts.map((alert) => (
-            <Alert key={alert.id} project={project} alert={alert} title={titleOf(alert, views)} />
+            <Alert key={alert.id} project={project} level={level} alert={alert} views={views} />
           ))}
         </ul>
       )}

@@ -3,14 +3,13 @@ import { useState, type ReactElement } from "react";
 import { FormDialog, ShownOnce, type Values } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
 import { amountIn } from "@/app/_ui/amount";
-import { AmountInput } from "@/app/_ui/amount-input";
 import { Button } from "@/app/_ui/button";
 import { Field, Input, Select } from "@/app/_ui/field";
-import { LEVEL_WORDS } from "@/app/_ui/level-badge";
 import { projectApiPath } from "@/app/_ui/paths";
-import { ALERT_KINDS, KINDS, RATE_RUNS, type AlertKind } from "@/lib/features/alerts/kinds";
-import { LEVELS, reaches, type Level } from "@/lib/levels/level";
+import { ALERT_KINDS, KINDS, type AlertKind } from "@/lib/features/alerts/kinds";
+import { reaches, type Level } from "@/lib/levels/level";
 import type { SavedView } from "@/lib/reader/saved-views";
+import { LevelField, LimitField } from "./alert-fields";
 
 interface NewAlertProps {
   project: string;
@@ -33,19 +32,7 @@ function Terms({ level, views }: Omit<NewAlertProps, "project">): ReactElement {
           ))}
         </Select>
       </Field>
-      {when === "failure_rate" && (
-        <Field
-          label="Limit, in percent"
-          hint={`Of the latest ${RATE_RUNS.latest} runs to end, once there are ${RATE_RUNS.fewest}.`}
-        >
-          <AmountInput name="limit" max={99} defaultValue={10} required />
-        </Field>
-      )}
-      {when === "daily_cost" && (
-        <Field label="Limit, in US dollars" hint="Days begin at midnight in your time zone.">
-          <AmountInput name="limit" required />
-        </Field>
-      )}
+      <LimitField key={when} when={when} />
       {when === "view" && (
         <Field
           label="View"
@@ -63,15 +50,7 @@ function Terms({ level, views }: Omit<NewAlertProps, "project">): ReactElement {
       <Field label="Webhook address" hint="Slack’s incoming webhooks take the messages as they are.">
         <Input name="url" type="url" required autoComplete="off" placeholder="https://hooks.example.com/runglass" />
       </Field>
-      <Field label="Level" hint="Whoever reads the channel sees this much, whatever their own level.">
-        <Select key={needs} name="level">
-          {LEVELS.filter((each) => reaches(level, each) && reaches(each, needs)).map((each) => (
-            <option key={each} value={each}>
-              {LEVEL_WORDS[each].label}: {LEVEL_WORDS[each].shows.toLowerCase()}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <LevelField own={level} needs={needs} />
     </>
   );
 }

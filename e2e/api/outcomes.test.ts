@@ -550,6 +550,35 @@ test("a turn of Codex is cancelled by a tool that was aborted inside another", a
   expect(run.status).toBe("cancelled");
 });
 
+describe("a turn of Codex", () => {
+  const attributes = { target: "codex_core::session::turn" };
+  const counts = { ...attributes, "gen_ai.usage.input_tokens": 100, "gen_ai.usage.output_tokens": 5 };
+  const ANSWERED: Options[] = [
+    { name: "session_task.turn", end: 9, attributes: { ...attributes, model: "gpt-5" } },
+    { name: "receiving_stream", parent: 1, start: 1, end: 3, attributes },
+    { name: "handle_responses", parent: 2, start: 2, end: 3, attributes: counts },
+  ];
+  const later = (name: string): Options => ({ name, parent: 1, start: 4, end: 8, attributes });
+
+  test.each<[string, Options[], boolean]>([
+    ["has all its counts", [], false],
+    ["compacted its history", [later("codex.compaction")], true],
+    ["lost a stream", [later("receiving_stream")], true],
+  ])("that %s says whether its cost is all", async (_, more, cost_is_partial) => {
+    for (const rootFirst of [true, false]) {
+      const run = await send("codex", [...ANSWERED, ...more], { rootFirst });
+      expect(run).toMatchObject({ status: "completed", input_tokens: 100, cost_is_partial });
+    }
+  });
+
+  test("fails with the request for its compaction", async () => {
+    const refusal = { "event.name": "codex.api_request", endpoint: "/responses", "error.message": "http 400" };
+    const request = { ...later("request"), end: 5, events: [event("request", refusal)] };
+    const run = await send("codex", [...ANSWERED, request, later("codex.compaction")]);
+    expect(run).toMatchObject({ status: "failed", error: "http 400" });
+  });
+});
+
 test.each([
   ["inside its stream, whose call never arrives", failed(""), true],
   ["with a refused request", threw("AI_APICallError", "Bad request"), false],

@@ -117,7 +117,8 @@ function usageOf(shown: ShownEvent, isCall: boolean): CallUsage | null {
   const mustHaveCounts =
     event === "model_called" ||
     role === "copy" ||
-    (isCall ? own.sums_calls === true || wasCutOff(shown) : own.accepted === true);
+    own.sums_calls === true ||
+    (isCall ? wasCutOff(shown) : own.accepted === true);
   if (input === null && output === null && cost === null && !mustHaveCounts) return null;
 
   const model = nameIn(data, "model");

@@ -37,7 +37,7 @@ export interface Details {
   usage?: Tokens;
   /** Its input leaves out cached tokens, and nothing says how many there were. */
   omitsCache?: boolean;
-  /** A model call that stands for several, and has the sum of their tokens. */
+  /** It stands for the model calls made in it. If neither it nor a step below has their tokens, those are missing. */
   sumsCalls?: boolean;
   serviceTier?: string;
   /** Dollars, where the client says. */

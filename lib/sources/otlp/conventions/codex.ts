@@ -60,6 +60,9 @@ function innerOf(span: Span, library: string): Reading {
   const { attributes, name } = span;
   if (hasGenAiUsage(attributes)) return genAiCallOf(attributes, library, "model");
   if (name === "run_sampling_request") return { kind: "chain", model: attributes.word("model") };
+  // The call for a summary has no span with counts, and nor has a stream that broke off.
+  if (name === "codex.compaction") return { kind: "chain", sumsCalls: true };
+  if (name === "receiving_stream") return { kind: "plumbing", sumsCalls: true };
   const onlyDispatches = name === "turn/start" || TURN_OPERATIONS.has(attributes.get("codex.op"));
   return toolOf(span) ?? failedCallOf(span) ?? { kind: "plumbing", isChore: true, onlyDispatches };
 }

@@ -601,7 +601,7 @@ describe("a log of Codex", () => {
 
   const spent = (total: number): Line => [
     "token_usage_record",
-    { usage: { input_tokens: 100 }, thread_token_usage: { input_tokens: total } },
+    { usage: { input_tokens: 100, output_tokens: 5 }, thread_token_usage: { input_tokens: total } },
   ];
   const COMPACTION: Line[] = [
     ["response_item", said("assistant", "So far, a build.")[1], { compaction_output: true }],
@@ -641,6 +641,46 @@ describe("a log of Codex", () => {
       const calls = steps.filter(({ kind }) => kind === "model");
       expect(calls.map(({ status }) => status)).toEqual(["completed", ...statuses]);
     }
+  });
+
+  test.each<[string, Line[], object, string[]]>([
+    [
+      "was called again",
+      [event("token_count"), said("assistant", "Tested."), spent(200), event("token_count"), event("task_complete")],
+      { status: "completed", answer: "Tested.", input_tokens: 200 },
+      ["cancelled", "completed"],
+    ],
+    ["failed its turn", [event("token_count"), failed("stream disconnected")], { status: "failed" }, ["failed"]],
+  ])("has a lower bound for its cost where a reply broke off and %s", async (_, last, outcome, statuses) => {
+    const first = turn("one", MODEL, said("user", "Build it"), said("assistant", "Built."), spent(100));
+    const lines = [...first, event("task_started", { turn_id: "two" }), said("user", "Test it"), BEGUN];
+    expect(await (await imported({ [ID]: logOf({ id: ID }, first) })).run(ID)).toMatchObject({
+      cost_is_partial: false,
+    });
+    const logs = [lines, [...lines, ...last]].map((some) => ({ [ID]: logOf({ id: ID }, some) }));
+    for (const imports of [logs, logs.slice(1)]) {
+      const { run, steps } = await (await imported(...imports)).of(ID, "outline");
+      expect(run).toMatchObject({ ...outcome, cost_is_partial: true });
+      const calls = steps.filter(({ kind }) => kind === "model");
+      expect(calls.map(({ status }) => status)).toEqual(["completed", ...statuses]);
+    }
+  });
+
+  test("ends a tool when it ended, though its result waited for a slower one's", async () => {
+    const ended = (id: string) => item("CommandExecution", { id, status: "completed", exit_code: 0 });
+    const calls = [call("slow"), call("quick"), ended("quick"), spent(100), ended("slow")];
+    const lines = turn("one", said("user", "Look"), ...calls, result("slow", "a"), result("quick", "b"));
+    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
+    expect(steps.filter(({ kind }) => kind === "tool")).toMatchObject([
+      { name: "slow", duration_ms: 4000 },
+      { name: "quick", duration_ms: 1000 },
+    ]);
+  });
+
+  test("has a turn last until it was stopped, also while it waited for a reply", async () => {
+    const lines = [event("task_started", { turn_id: "one" }), said("user", "Test it"), MODEL, event("turn_aborted")];
+    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
+    expect(steps[0]).toMatchObject({ status: "cancelled", duration_ms: 2000 });
   });
 
   test.each([

@@ -43,6 +43,7 @@ const details = z.object({
   declared: z.boolean(),
   deferred: z.boolean(),
   truncated: z.boolean(),
+  wasAccepted: z.boolean(),
   usage: z.partialRecord(z.enum(["input", "output", ...TOKEN_KEYS.map(([name]) => name)]), count),
   cost: amount,
   firstTokenMs: z.number(),

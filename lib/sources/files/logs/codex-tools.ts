@@ -1,6 +1,7 @@
 // How a tool of Codex ended. Its result has no field for that.
 import { asFinite, asObject, asString, type Json } from "../../../json/value";
 import { errorOfExit, exitCodeIn } from "../../exit-code";
+import type { Micros } from "../../fact";
 import { textIn } from "../../fields";
 import type { Fields } from "../item";
 import type { Dialogue } from "./dialogue";
@@ -13,6 +14,8 @@ const STOPPED = /^(?:Wall time: .*\n)?(?:aborted|(?:patch|exec command) rejected
 
 export class CodexTools {
   private readonly failed = new Set<string>();
+  /** Results are logged in the order of the calls, so one may wait for a slower tool. Its item does not. */
+  private readonly ends = new Map<string, Micros | undefined>();
   /** Of the commands that have run inside the `exec` tool since the last result. */
   private innerExitCode = 0;
 
@@ -23,6 +26,7 @@ export class CodexTools {
     const callId = asString(id) ?? "";
     if (this.dialogue.hasCalled(callId)) {
       if (status === "failed") this.failed.add(callId);
+      if (status === "failed" || status === "completed") this.ends.set(callId, this.dialogue.now);
     } else if (source !== "user_shell" && this.dialogue.waitingFor.length > 0)
       this.innerExitCode ||= asFinite(code) ?? 0;
   }
@@ -36,7 +40,8 @@ export class CodexTools {
     const hasFailed = this.failed.delete(callId) || REFUSED.test(text);
     const words = hasFailed ? errorOfResult(text.replace(/^Wall time: .*\nOutput:/, "")) : undefined;
     const error = STOPPED.test(text) ? STOPPED_BY_USER : (errorOfExit(code) ?? words);
-    this.dialogue.endTool(callId, result, { error });
+    this.dialogue.endTool(callId, result, { error, endedAt: this.ends.get(callId) });
+    this.ends.delete(callId);
     this.innerExitCode = 0;
   }
 }

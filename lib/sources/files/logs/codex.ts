@@ -10,6 +10,7 @@ import { timeIfAny } from "../times";
 import { CodexTools } from "./codex-tools";
 import { textBlock, type Dialogue, type LoggedCall, type Unfinished } from "./dialogue";
 import type { LogFormat, LogPreamble, LogOptions, LogReader } from "./log-format";
+import { BROKE_OFF } from "./tool-errors";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|subagent_notification|user_instructions|user_shell_command|user_action|hook_prompt|skill)[ >])/;
@@ -100,6 +101,8 @@ class CodexReader implements LogReader {
   private hasFailed = false;
   private total: string | undefined;
   private hasUsageRecords = false;
+  /** The key of a reply that had no usage record by the `token_count` that ends each request. */
+  private uncounted: string | undefined;
   private readonly tools: CodexTools;
   /** A review is asked for before its turn starts, and is done by a sub-agent. */
   private review: { prompt: string; at: Micros | undefined } | undefined;
@@ -140,6 +143,7 @@ class CodexReader implements LogReader {
       const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
       this.count(last, total);
     } else if (this.isCopying) return;
+    else if (payload.type === "token_count") this.uncounted = dialogue.hasReply ? this.replyKey() : undefined;
     else if (asObject(record.metadata).compaction_output === true) this.readSummary();
     else if (record.type === "response_item") this.readItem(payload);
     else if (record.type === "event_msg") this.readEvent(payload);
@@ -292,9 +296,13 @@ class CodexReader implements LogReader {
   }
 
   private addToReply(blocks: JsonObject[]): void {
-    if (this.hasResult && this.dialogue.hasReply) this.replies++;
+    const { dialogue } = this;
+    const brokeOff = this.uncounted === this.replyKey();
+    if ((brokeOff || this.hasResult) && dialogue.hasReply) this.replies++;
+    if (brokeOff) dialogue.endReply({ error: BROKE_OFF });
+    this.uncounted = undefined;
     this.hasResult = false;
-    this.dialogue.addToReply(this.replyKey(), blocks, this.call());
+    dialogue.addToReply(this.replyKey(), blocks, this.call());
   }
 
   private readMessage({ role, content }: Fields): void {

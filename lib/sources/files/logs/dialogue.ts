@@ -16,6 +16,8 @@ export type Unfinished = "reply" | "turn";
 
 export type LoggedFailure = Pick<SourceStep, "error" | "errorType">;
 
+type ToolEnd = Pick<SourceStep, "error" | "rest" | "endedAt">;
+
 interface Turn {
   step: SourceStep;
   /** Its last words so far. */
@@ -231,12 +233,12 @@ export class Dialogue {
   }
 
   /** Does nothing for a call that this dialogue did not make. */
-  endTool(key: string, content: Json | undefined, { error, rest }: Pick<SourceStep, "error" | "rest"> = {}): void {
+  endTool(key: string, content: Json | undefined, { error, rest, endedAt = this.now }: ToolEnd = {}): void {
     const step = this.tools.get(key);
     if (step === undefined) return;
     this.tools.delete(key);
     const output = outputOfResult(content);
-    this.emit("end", { ...step, output, error, rest, endedAt: this.now });
+    this.emit("end", { ...step, output, error, rest, endedAt });
     this.unsent.push({ role: "tool", tool_call_id: key, ...filled({ name: step.tool, content: output }) });
     this.markActive();
   }
@@ -272,6 +274,7 @@ export class Dialogue {
   /** A turn that has said its last words was not cut off. */
   interrupt(key: string, isMidReply = this.isMidReply): void {
     if (isMidReply) this.cutReply({ error: STOPPED_BY_USER });
+    if (!this.seemsIdle) this.activeAt = this.now;
     this.mark(key, "interrupted");
     this.endTurn(this.seemsIdle ? {} : { error: STOPPED_BY_USER });
   }
@@ -324,6 +327,7 @@ export class Dialogue {
   private cutReply(failure: LoggedFailure): void {
     if (this.reply === undefined) return;
     this.reply.step.endedAt = this.activeAt = this.now;
+    this.reply.step.wasAccepted = !this.reply.isCounted;
     this.endReply(failure);
   }
 

@@ -13,6 +13,9 @@ export const STOPPED_BY_HOOK = `${CANCELLED}: A hook stopped it.`;
 /** The error of a model call whose agent was killed while it answered. */
 export const CUT_OFF = `${CANCELLED}: The agent stopped before the reply was whole.`;
 
+/** The error of a model call whose stream was lost or left, and whose agent went on. */
+export const BROKE_OFF = `${CANCELLED}: The reply broke off, and the model was called again.`;
+
 /** The error of a tool call that its agent skipped or gave up. */
 export const NO_RESULT = `${CANCELLED}: The call was left without a result.`;
 

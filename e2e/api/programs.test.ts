@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { z } from "zod";
 import { runPath } from "../support/client";
 import { tell } from "../support/finding";
+import { must } from "../support/office";
 import { Site, type Member } from "../support/site";
 
 let site: Site;
@@ -77,6 +78,31 @@ describe("MCP", () => {
     expect((await call("read_step", { ...failing, step: "look", length: 3 })).structuredContent).toMatchObject({
       clipped: true,
     });
+  });
+
+  test("reads a long text in pieces, from its start or from its end", async () => {
+    const { call } = await connect(engineer.token);
+    const read = async (more: object) =>
+      (await call("read_step", { ...failing, step: "look", ...more })).structuredContent;
+    expect(await read({ length: 11 })).toMatchObject({ input: '{\n  "order"…', next_offset: 11 });
+    const rest = await read({ length: 11, offset: 11 });
+    expect(rest).toMatchObject({ input: "…: 17\n}", clipped: true, next_offset: null });
+    expect(await read({ offset: -6 })).toEqual(rest);
+    expect(await engineer.json(`${runPath("failing")}/step?step=look&offset=-6`)).toEqual(rest);
+    expect(await read({ length: 1, level: "usage" })).not.toHaveProperty("next_offset");
+  });
+
+  test("says when a run has more scores than its outline holds", async () => {
+    const { call } = await connect(engineer.token);
+    const outline = async (more = {}) =>
+      (await call("read_outline", { project: "default", id: "fine", ...more })).structuredContent;
+    const score = (number: number) =>
+      must(engineer.send("POST", `${runPath("fine")}/scores`, { name: `check${number}`, value: 1 }));
+    for (let number = 0; number < 100; number++) await score(number);
+    expect(await outline()).toMatchObject({ has_more_scores: false });
+    await score(100);
+    expect(await outline()).toMatchObject({ has_more_scores: true, has_more_notes: false });
+    expect(await outline({ level: "names" })).toMatchObject({ scores: [], has_more_scores: false });
   });
 
   test("keeps to the token's level, and follows a change of it at once", async () => {

@@ -21,12 +21,12 @@ import { locateRun } from "../reader/locate";
 import { getOutline, getStep, MAX_STEP_TEXT } from "../reader/outline";
 import { runPage } from "../reader/run-view";
 import type { Scan } from "../reader/scan";
-import { runOutline, stepDetail } from "../reader/step-view";
+import { runOutline, stepDetail, textOffset } from "../reader/step-view";
 import { refusalOf } from "./problem";
 import { levelQuery } from "./run-params";
 
 const annotations = { readOnlyHint: true, openWorldHint: false };
-const project = z.string();
+const project = z.string().describe("A project's name. break_down_runs by project lists those that have runs.");
 const limit = z.int().min(1).max(200).default(20);
 
 const ofRun = levelQuery.extend({
@@ -85,25 +85,32 @@ export const TOOLS = [
     "read_outline",
     {
       description:
-        "A run's summary, its notes and scores, and its steps in order, without their inputs and outputs. For a failed run, also where the failure began.",
+        "A run's summary, its first 100 notes and scores, and its steps in order, without their inputs and outputs. For a failed run, also where the failure began.",
       inputSchema: ofRun.extend({
         offset: z.int().min(0).default(0).describe("The next_offset of the call before."),
         limit: z.int().min(1).max(1000).default(200),
         plumbing: z.boolean().default(false).describe("Include the framework's own steps."),
       }),
-      outputSchema: runOutline.extend({ notes: notePage.shape.notes, scores: scorePage.shape.scores }),
+      outputSchema: runOutline.extend({
+        notes: notePage.shape.notes,
+        scores: scorePage.shape.scores,
+        has_more_notes: z.boolean(),
+        has_more_scores: z.boolean(),
+      }),
     },
     async (viewer, request) => {
       const outline = await getOutline(viewer, await runOf(viewer, request), request);
       const [{ run }, first] = [outline, { limit: 100 }];
-      return { ...outline, ...(await notesAt(run, run.level, first)), ...(await scoresAt(run, run.level, first)) };
+      const { notes, next_cursor: nextNotes } = await notesAt(run, run.level, first);
+      const { scores, next_cursor: nextScores } = await scoresAt(run, run.level, first);
+      return { ...outline, notes, scores, has_more_notes: nextNotes !== null, has_more_scores: nextScores !== null };
     },
   ),
   tool(
     "read_step",
     {
       description:
-        "One step of a run. A model call has its finish reason. Where the level is bodies, a step has its input, output and error, and a model call its settings and tool definitions.",
+        "One step of a run. A model call has its finish reason. Where the level is bodies, a step has its input, output and error, and a model call its settings and tool definitions. A long text comes in pieces: pass next_offset as offset for the next.",
       inputSchema: ofRun.extend({
         step: z.string().describe("A step's id, from read_outline or from a match of search_runs."),
         length: z
@@ -112,6 +119,7 @@ export const TOOLS = [
           .max(MAX_STEP_TEXT)
           .default(20_000)
           .describe("The most characters to give of the input, and of the output."),
+        offset: textOffset,
       }),
       outputSchema: stepDetail,
     },

@@ -5,7 +5,7 @@ import { payloadOf } from "../evidence/payload";
 import { toDouble, type Json } from "../json/value";
 import type { Level } from "../levels/level";
 import { mapSides, mergeSides, NO_SIDES, SIDES, sidesOf } from "../outline/compare/sides";
-import { clip } from "../outline/clip";
+import { windowOf, type TextWindow } from "../outline/text-window";
 import { stackOf } from "../outline/tree/body";
 import { failureOrigin } from "../outline/tree/failure";
 import type { StepRecord } from "../outline/tree/step";
@@ -55,7 +55,7 @@ async function textsOf(
   records: readonly StepRecord[],
   isCall: boolean,
   read: RunTree,
-  most: number,
+  window: TextWindow,
 ): Promise<Partial<StepDetail>> {
   let sides = NO_SIDES;
   for (const record of records) {
@@ -63,8 +63,13 @@ async function textsOf(
     const payload = await payloadOfRecord(runKey, read, record);
     sides = mergeSides(sides, sidesOf(payload, phase, isCall ? item.data : undefined), phase);
   }
-  const shown = mapSides(sides, (text) => clip(text, most));
-  return { ...shown, clipped: SIDES.some((side) => shown[side] !== sides[side]) };
+  const shown = mapSides(sides, (text) => windowOf(text, window).shown);
+  const goesOn = SIDES.some((side) => windowOf(sides[side] ?? "", window).goesOn);
+  return {
+    ...shown,
+    clipped: SIDES.some((side) => shown[side] !== sides[side]),
+    next_offset: goesOn ? window.offset + window.length : null,
+  };
 }
 
 /** The stack trace that came with a step's failure. */
@@ -84,21 +89,21 @@ export async function stackOfStep(
 export async function getStep(
   viewer: Viewer,
   name: RunName,
-  request: { step: string; level?: Level; length: number },
+  request: { step: string; level?: Level } & TextWindow,
 ): Promise<StepDetail> {
   const opened = await openRun(viewer, name, request.level);
   const read = await readTree(opened);
   const node = read.tree.nodes.find(({ step }) => step.id === request.step);
   if (node === undefined)
     throw new Refusal(404, "no_such_step", "This run's outline has no such step. Take a step's id from the outline.");
-  return stepDetailOf(opened, read, node, request.length);
+  return stepDetailOf(opened, read, node, request);
 }
 
 export async function stepDetailOf(
   { row, level }: OpenedRun,
   read: RunTree,
   node: TreeNode,
-  most: number,
+  window: TextWindow = { offset: 0, length: Infinity },
 ): Promise<StepDetail> {
   const records = node.step.records.slice(-MAX_RECORDS);
   const isCall = node.step.kind === "model";
@@ -106,7 +111,7 @@ export async function stepDetailOf(
     ...stepViewOf(node, read.tree, level),
     level,
     ...(isCall && { finish_reason: records.flatMap(({ item }) => finishReasonsOf(item)).at(-1) ?? null }),
-    ...(level === "bodies" && (await textsOf(row.key, records, isCall, read, most))),
+    ...(level === "bodies" && (await textsOf(row.key, records, isCall, read, window))),
     events: records.map(({ part, item }) => ({ part, seq: toDouble(item.seq) })),
   };
 }

@@ -6,7 +6,7 @@ import { runDetail } from "./run-view";
 export const stepView = z.object({
   id: z.string(),
   depth: z.number().describe("A step's parent is the nearest step before it with a smaller depth."),
-  kind: z.string(),
+  kind: z.string().describe("A missing step stands in for a parent that has not arrived. Its status says nothing."),
   name: z.string(),
   status: z
     .enum(["completed", "failed", "cancelled", "waiting", "unfinished"])
@@ -27,6 +27,14 @@ export const runOutline = z.object({
   truncated: z.boolean().describe("The run is too long for an outline, which holds its beginning. The feed has all."),
 });
 
+export const textOffset = z.coerce
+  .number<number | string>()
+  .int()
+  .default(0)
+  .describe(
+    "The character at which each text begins. A negative one counts from the end, where the newest messages are.",
+  );
+
 export const stepDetail = stepView.omit({ depth: true }).extend({
   level: z.enum(LEVELS),
   finish_reason: z.string().nullable().optional().describe("Why a model call ended, in its provider's word."),
@@ -37,7 +45,8 @@ export const stepDetail = stepView.omit({ depth: true }).extend({
     .optional()
     .describe("A model call's sampling settings and tool definitions, as JSON."),
   output: z.string().nullable().optional(),
-  clipped: z.boolean().optional().describe("The input or the output is longer than this. Its event has the whole."),
+  clipped: z.boolean().optional().describe("Some of the input, the settings or the output is left out."),
+  next_offset: z.number().nullable().optional().describe("The offset that gives what follows, if anything does."),
   events: z.array(z.object({ part: z.number(), seq: z.number() })),
 });
 

@@ -158,7 +158,7 @@ export async function runAsMarkdown(viewer: Viewer, name: RunName, asked?: Level
     ...(await conversationOf(run)),
     ...(failing
       ? failingStep(
-          await stepDetailOf(run, read, failing, Infinity),
+          await stepDetailOf(run, read, failing),
           await stackOfStep(run, read, failing),
           view.status === "failed",
         )

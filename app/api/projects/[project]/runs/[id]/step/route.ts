@@ -2,10 +2,13 @@ import * as z from "zod";
 import { route } from "@/lib/http/route";
 import { levelQuery, runParams } from "@/lib/http/run-params";
 import { getStep, MAX_STEP_TEXT } from "@/lib/reader/outline";
-import { stepDetail } from "@/lib/reader/step-view";
+import { stepDetail, textOffset } from "@/lib/reader/step-view";
 
 // In the query, since a step's id can hold any character.
-const stepQuery = levelQuery.extend({ step: z.string().describe("A step's id, as the outline gives it.") });
+const stepQuery = levelQuery.extend({
+  step: z.string().describe("A step's id, as the outline gives it."),
+  offset: textOffset,
+});
 
 export const GET = route(
   {

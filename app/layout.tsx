@@ -7,6 +7,7 @@ import { cookies } from "next/headers";
 import type { ReactElement, ReactNode } from "react";
 import { preload } from "react-dom";
 import { EnterOnce } from "./_ui/enter-once";
+import { KeepFocus } from "./_ui/focus/keep-focus";
 import { THEME_COOKIE, themeOf } from "./_ui/theme";
 import { TooltipProvider } from "./_ui/tooltip";
 
@@ -30,6 +31,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
       <body>
         <TooltipProvider>{children}</TooltipProvider>
         <EnterOnce />
+        <KeepFocus />
         <span id="page-end" hidden />
       </body>
     </html>

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { useEffect, useLayoutEffect, useRef, type ComponentProps, type ReactElement } from "react";
+import { useLayoutEffect, useRef, type ComponentProps, type ReactElement } from "react";
 
 interface ListPaneProps extends Omit<ComponentProps<"div">, "ref"> {
   cursor: string | number | null | undefined;
@@ -17,7 +17,8 @@ export function ListPane({ cursor, order, className, ...rest }: ListPaneProps): 
   const pane = useRef<HTMLDivElement>(null);
   const shown = useRef(cursor);
   useLayoutEffect(() => void pane.current?.scrollTo(0, 0), [order]);
-  useEffect(() => {
+  // Before `KeepFocus` would choose a control.
+  useLayoutEffect(() => {
     if (shown.current !== cursor && document.activeElement === document.body)
       pane.current?.focus({ preventScroll: true });
     shown.current = cursor;

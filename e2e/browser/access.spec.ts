@@ -178,9 +178,10 @@ test("a person makes and revokes a token, and signs out everywhere", async ({ pa
   await button(page, "Done").click();
   expect((await site.anonymous.fetch("/api/runs", { headers })).status).toBe(200);
 
-  await button(page, "Revoke Notebook").click();
-  await button(page, "Revoke").click();
+  await button(page, "Revoke Notebook").press("Enter");
+  await button(page, "Revoke").press("Enter");
   await expect(page.getByText("Notebook")).toHaveCount(0);
+  await expect(page.getByRole("row").getByRole("button", { name: /^Revoke/ })).toBeFocused();
   expect((await site.anonymous.fetch("/api/runs", { headers })).status).toBe(401);
 
   await button(page, "Sign out everywhere").click();

@@ -84,6 +84,21 @@ test("before a label is opened, an admin sees its values and who gains them", as
   expect(await opened()).toBeUndefined();
   await dialog.getByRole("button", { name: "Open it" }).click();
   await expect.poll(opened).toEqual({ customer: "north" });
+
+  await must(
+    admin.send("PATCH", `/api/admin/projects/${project}/audiences`, {
+      open_labels: { user: "names", release: "names" },
+    }),
+  );
+  await Promise.all([page.waitForRequest("**/inbox"), page.reload()]);
+  const close = page.getByRole("button", { name: /^Close / });
+  await close.nth(1).focus();
+  // The focus goes to the next label, then to the one before, and then to the setting's own button.
+  for (const left of [2, 1, 0]) {
+    await page.keyboard.press("Enter");
+    await expect(close).toHaveCount(left);
+    await expect(left > 0 ? close.last() : page.getByRole("button", { name: "Open a label" })).toBeFocused();
+  }
 });
 
 test("a Privacy page that was left open undoes no change to a list, and names only those who can decide", async ({

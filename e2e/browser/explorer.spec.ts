@@ -277,6 +277,14 @@ test("a 20 MB payload is shown a little at a time, in every tab", async ({ page,
     await expect(panel.getByRole("button", { name: /Show more/ }).first()).toBeVisible();
     expect((await panel.innerHTML()).length).toBeLessThan(100_000);
   }
+
+  // The last "Show more" hands the focus to the text that it completed.
+  await open(
+    around(step("tool_called", "t", null, [0, 1], { tool: "dump" }, { result: `${"line\n".repeat(1000)}the end` })),
+    "?step=t",
+  );
+  await page.getByRole("button", { name: /Show more/ }).press("Enter");
+  await expect(page.locator(":focus > pre")).toContainText("the end");
 });
 
 test("on a phone nothing overflows, and a step opens over the tree", async ({ page, open }) => {

@@ -515,5 +515,10 @@ test("an admin adds an alert and tests it, and a new problem reaches it across a
   await expect(page.getByRole("list", { name: "Alerts" })).toContainText("Delivered");
   await expect(page.getByRole("button", { name: "Edit" })).toHaveCount(0);
   expect(receiver.messagesTo("/moved")).toHaveLength(1);
+
+  await page.getByRole("button", { name: "Remove", exact: true }).press("Enter");
+  await page.getByRole("button", { name: "Remove alert" }).press("Enter");
+  await expect(page.getByText("No alerts yet")).toBeVisible();
+  await expect(page.getByRole("main")).toBeFocused();
   receiver.close();
 });

@@ -1,6 +1,5 @@
 "use client";
 
-import { signIn } from "next-auth/react";
 import type { FormEvent, ReactElement } from "react";
 import { valuesOf } from "../_access/form-dialog";
 import { api } from "../_ui/api";
@@ -8,6 +7,7 @@ import { Button } from "../_ui/button";
 import { Field, Input } from "../_ui/field";
 import { Notice } from "../_ui/notice";
 import { useAction } from "../_ui/use-action";
+import { attemptSignIn } from "./attempt";
 import { signInError } from "./errors";
 
 interface PasswordFormProps {
@@ -26,8 +26,8 @@ export function PasswordForm({ next, submit, link, email, passwordless }: Passwo
   const action = useAction(async (event: FormEvent<HTMLFormElement>) => {
     const account = valuesOf(event);
     if (link) await api("POST", link.path, { ...account, token: link.token });
-    if (passwordless) return signIn("oidc", { callbackUrl: next });
-    const result = await signIn("credentials", { ...account, redirect: false, callbackUrl: "/" });
+    if (passwordless) return attemptSignIn("oidc", { callbackUrl: next });
+    const result = await attemptSignIn("credentials", { ...account, redirect: false, callbackUrl: "/" });
     if (!result?.ok) throw new Error(signInError(result?.error));
     window.location.assign(next);
   });

@@ -1,9 +1,9 @@
 "use client";
 
-import { signIn } from "next-auth/react";
 import type { ReactElement } from "react";
 import { Button } from "../_ui/button";
 import { useAction } from "../_ui/use-action";
+import { attemptSignIn } from "./attempt";
 
 interface ProviderButtonProps {
   name: string;
@@ -15,7 +15,9 @@ interface ProviderButtonProps {
 }
 
 export function ProviderButton({ name, next, alone, asksWho }: ProviderButtonProps): ReactElement {
-  const start = useAction(() => signIn("oidc", { callbackUrl: next }, asksWho ? { prompt: "login" } : undefined));
+  const start = useAction(() =>
+    attemptSignIn("oidc", { callbackUrl: next }, asksWho ? { prompt: "login" } : undefined),
+  );
   return (
     <>
       <Button variant={alone ? "primary" : "secondary"} busy={start.busy} onClick={start.run}>

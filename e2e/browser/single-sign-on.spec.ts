@@ -85,6 +85,15 @@ test("an unverified address, another domain and a disabled user are turned away,
   const asked = page.waitForRequest(/\/auth\?.*prompt=login/);
   await page.getByRole("button", { name: "Continue with Example ID" }).click();
   await asked;
+
+  // Once a sign-in works, going back shows no error of an earlier one.
+  await arrive(page, { email: "guest@example.net" }, "/sign-in?error=OAuthCallback&callbackUrl=/account");
+  await page.waitForURL(`${site.url}/account`);
+  await page.goBack();
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
+  await page.goto(`${site.url}/api/auth/callback/oidc?code=x&state=old`);
+  expect(page.url()).not.toContain("/sign-in");
 });
 
 test("with passwords off, the first admin is set up through the provider, and no password works", async ({ page }) => {

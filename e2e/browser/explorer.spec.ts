@@ -348,10 +348,22 @@ test("the details are resized by dragging and from the keyboard, within limits",
   await expect(handle).toHaveAttribute("aria-valuenow", "60");
 });
 
-test("the player is as long as the header says, when a run ends well after its last step", async ({ page, open }) => {
+test("the player is as long as the header says, when a run ends well after its last step or has no timing", async ({
+  page,
+  open,
+}) => {
   await open(around(step("tool_called", "t", null, [0, 1], { tool: "sum" })));
   await expect(page.getByRole("list", { name: "About the run" })).toContainText("9.00s");
   await expect(page.getByRole("group", { name: "Player" })).toContainText("9.00s / 9.00s");
+
+  const moment = [event("run_created"), event("tool_called", { span_id: "t", tool: "sum" }), event("run_completed")];
+  await open(
+    moment.map((entry) => ({ ...entry, time: secondsIn(0) })),
+    "?step=t",
+  );
+  await expect(page.getByRole("group", { name: "Player" })).toContainText("No timing");
+  await expect(page.getByRole("region", { name: "Step details" })).toContainText("Recorded");
+  await expect(page.getByRole("main")).not.toContainText("0ms");
 });
 
 test("scripts are sent as the build compressed them, and the font is fetched ahead, once", async ({ page, site }) => {

@@ -70,7 +70,7 @@ export function StepFacts({ node }: { node: TreeNode }): ReactElement {
       <Facts
         facts={[
           [isUntimed(node) ? "Recorded" : "Began", <Time key="time" at={node.start} format="exact" />],
-          ["Into the run", formatDuration(node.start - whole.start)],
+          ["Into the run", whole.finish > whole.start && formatDuration(node.start - whole.start)],
           ...factsOf({ ...named, refers_to: refs }, SHOWN_ELSEWHERE),
           [
             "Span id",

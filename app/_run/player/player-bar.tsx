@@ -11,6 +11,7 @@ import type { Player } from "./use-player";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16, 64];
 const NOTCHES = 500;
+const NO_TIMING = "No timing";
 
 export function PlayerBar({ player }: { player: Player }): ReactElement {
   const { whole, source, ticking, choose } = useScene();
@@ -69,7 +70,7 @@ export function PlayerBar({ player }: { player: Player }): ReactElement {
           </Slider.Track>
           <Slider.Thumb
             aria-label="Moment"
-            aria-valuetext={`${formatDuration(elapsed)} of ${formatDuration(length)}`}
+            aria-valuetext={disabled ? NO_TIMING : `${formatDuration(elapsed)} of ${formatDuration(length)}`}
             className="block size-3.5 rounded-full border-2 border-accent-solid bg-white shadow-control"
           />
         </Slider.Root>
@@ -78,6 +79,8 @@ export function PlayerBar({ player }: { player: Player }): ReactElement {
         {/* A live run's length is that of what has arrived, which trails the clock in the header. */}
         {ticking && player.moment === null ? (
           "Now"
+        ) : disabled ? (
+          NO_TIMING
         ) : (
           <>
             <span className="inline-block min-w-10">{formatDuration(elapsed)}</span>

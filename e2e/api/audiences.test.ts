@@ -88,6 +88,22 @@ test("an approver must hold the level, and the ceiling holds over an approval", 
   await admin.admin("PATCH", "projects/default", { ceiling: "bodies" });
 });
 
+test("a change that expects a list is refused whole unless the list has those items, in any order", async () => {
+  const origins = ["https://a.example", "https://b.example"];
+  const path = "/api/admin/projects/default/audiences";
+  const before = await setAudiences({ embed_origins: origins });
+  const patch = (change: object) => problemOf(admin.send("PATCH", path, change));
+  const stale = { embed_origins: [], open_labels: { release: "names" }, expected: { embed_origins: [origins[0]] } };
+  expect(await patch(stale)).toBe("409 list_changed");
+  expect(await patch({ expected: { embed_origins: origins } })).toBe("400 invalid_request");
+  expect(await admin.json(path)).toEqual(before);
+
+  const expected = { embed_origins: origins.toReversed() };
+  const replies = await Promise.all([[], [origins[0]]].map((embed_origins) => patch({ embed_origins, expected })));
+  expect(replies.toSorted()).toEqual(["200", "409 list_changed"]);
+  await setAudiences({ embed_origins: [] });
+});
+
 test("a request cannot be approved while its asker is disabled or has lost the project", async () => {
   const asker = await site.member("names");
   const request = await ask(asker, "apart");

@@ -130,6 +130,28 @@ test("a Privacy page that was left open undoes no change to a list, and names on
   await page.getByLabel("Phone numbers").check();
   await click("Save");
   await expect(page.getByText(/card numbers, phone numbers and matches of 1 pattern are/)).toBeVisible();
+
+  // Someone else's save lands between the form's read and its write.
+  for (const [part, list, title, label, mine, theirs] of [
+    ["audiences", "embed_origins", "sites that may embed links", "Origins", "https://a.example", "https://b.example"],
+    ["keeping", "patterns", "what is masked", "Your own patterns", "MINE", "THEIRS"],
+  ]) {
+    const path = `/api/admin/projects/${project}/${part}`;
+    await page.route(`**${path}`, async (route) => {
+      if (route.request().method() === "PATCH") await set(part, { [list]: [theirs] });
+      await route.continue();
+    });
+    await click(`Change ${title}`);
+    await page.getByLabel(label).fill(mine);
+    await click("Save");
+    await expect(page.getByRole("dialog")).toContainText("Someone else has just changed this list");
+    await expect(page.getByLabel(label)).toHaveValue(mine);
+    expect((await admin.json(path))[list]).toEqual([theirs]);
+    await page.unrouteAll();
+    await click("Save");
+    await expect(page.getByRole("dialog")).toBeHidden();
+    expect((await admin.json(path))[list]).toEqual([theirs, mine]);
+  }
 });
 
 test("finance downloads last month by customer, in its own zone", async ({ browser, site }) => {

@@ -7,6 +7,7 @@ import { LEVELS, reaches, type Level } from "../levels/level";
 import { labelName, openLabelsIn, type OpenLabels } from "../levels/open-labels";
 import type { Act } from "./audit-log";
 import { changeAccess, requireAdmin } from "./change";
+import { EXPECTED_LISTS, requireUnchanged } from "./expected-lists";
 import { levelsOfUser } from "./levels";
 import { findProject } from "./projects";
 import { retellDeciders } from "./requests/deciders";
@@ -33,8 +34,16 @@ export const audiencesChange = z
       .describe("The labels to change, such as user or metadata.customer. The level bodies closes one."),
     embed_origins: z.array(origin).max(50).optional().describe("The whole list."),
     approvers: z.array(email).max(100).optional().describe("The whole list. Admins approve in any case."),
+    expected: z
+      .strictObject({ embed_origins: z.array(z.string()), approvers: z.array(z.string()) })
+      .partial()
+      .optional()
+      .describe(EXPECTED_LISTS),
   })
-  .refine((change) => Object.keys(change).length > 0, "must have open_labels, embed_origins or approvers");
+  .refine(
+    (change) => Object.keys(change).some((key) => key !== "expected"),
+    "must have open_labels, embed_origins or approvers",
+  );
 
 export const audiences = z.object({
   open_labels: z.record(z.string(), z.enum(LEVELS)),
@@ -101,11 +110,12 @@ function actsOf(project: string, { open_labels = {}, embed_origins, approvers }:
 
 export async function setAudiences(actor: Viewer, name: string, change: AudiencesChange): Promise<Audiences> {
   requireAdmin(actor);
-  const { open_labels, embed_origins, approvers } = change;
+  const { open_labels, embed_origins, approvers, expected } = change;
   return changeAccess(
     actor,
     () => actsOf(name, change),
     async (tx) => {
+      if (expected) requireUnchanged(await audiencesOf(name, tx), expected);
       const project = await findProject(tx, name);
       const data = {
         openLabels: open_labels && JSON.stringify(withChanges(openLabelsIn(project.openLabels), open_labels)),

@@ -1,6 +1,7 @@
 // How much a project stores of the runs that it is sent, what it masks, and how long it keeps their bodies.
 import * as z from "zod";
 import { changeAccess, requireAdmin } from "../../access/change";
+import { EXPECTED_LISTS, requireUnchanged } from "../../access/expected-lists";
 import { findProject } from "../../access/projects";
 import type { Viewer } from "../../access/viewer";
 import { database, type Rows } from "../../db/client";
@@ -21,8 +22,12 @@ export const keeping = z.strictObject({
 });
 
 export const keepingChange = keeping
+  .extend({ expected: keeping.pick({ masks: true, patterns: true }).partial().describe(EXPECTED_LISTS) })
   .partial()
-  .refine((change) => Object.keys(change).length > 0, "must have store, bodies_days, masks or patterns");
+  .refine(
+    (change) => Object.keys(change).some((key) => key !== "expected"),
+    "must have store, bodies_days, masks or patterns",
+  );
 
 export const maskTrial = z.strictObject({
   text: z.string().max(MAX_SAMPLE),
@@ -56,6 +61,7 @@ export async function setKeeping(actor: Viewer, name: string, change: KeepingCha
   change.patterns?.forEach(patternRule);
   return changeAccess(actor, { action: "project.set", project: name, detail: detailOf(change) }, async (tx) => {
     const before = masksIn((await findProject(tx, name)).masks);
+    if (change.expected) requireUnchanged({ masks: before.kinds, patterns: before.patterns }, change.expected);
     const masks = { kinds: [...new Set(change.masks ?? before.kinds)], patterns: change.patterns ?? before.patterns };
     const data = { storeLevel: change.store, bodiesDays: change.bodies_days, masks: JSON.stringify(masks) };
     return keepingViewOf(await tx.project.update({ where: { name }, data }));

@@ -9,7 +9,7 @@ import { Field, Textarea } from "@/app/_ui/field";
 import { useAction } from "@/app/_ui/use-action";
 import type { Audiences, AudiencesChange } from "@/lib/access/audiences";
 import { labelInWords } from "./label-words";
-import { ListAtFirst, withEdits } from "./list-edit";
+import { explainClash, ListAtFirst, withEdits } from "./list-edit";
 
 const LISTS = {
   approvers: {
@@ -61,7 +61,8 @@ export function ChangeList({ project, list, items }: ChangeListProps): ReactElem
   const { title, description } = LISTS[list];
   async function save(values: Values): Promise<undefined> {
     const now = await api<Audiences>("GET", adminApi("projects", project, "audiences"));
-    return set({ [list]: withEdits(now[list], listIn(values[list]), values, list) });
+    const edited = withEdits(now[list], listIn(values[list]), values, list);
+    return set({ [list]: edited, expected: { [list]: now[list] } }).catch(explainClash);
   }
   const trigger = (
     <Button size="sm" aria-label={`Change ${title.toLowerCase()}`}>

@@ -14,6 +14,7 @@ import type { KeepingChange } from "@/lib/features/retention/keeping";
 import type { DeletionCount } from "@/lib/features/retention/matches";
 import { LEVELS, type Level } from "@/lib/levels/level";
 import { STORE_WORDS } from "./keeping-words";
+import { explainClash } from "./list-edit";
 
 const MAX_DAYS = 99_999;
 
@@ -36,7 +37,9 @@ export function KeepingDialog({ project, changeOf, ...dialog }: KeepingDialogPro
       trigger={trigger}
       submit="Save"
       onSubmit={async (values) =>
-        void (await change("PATCH", adminApi("projects", project, "keeping"), await changeOf(values)))
+        void (await change("PATCH", adminApi("projects", project, "keeping"), await changeOf(values)).catch(
+          explainClash,
+        ))
       }
     />
   );

@@ -103,6 +103,7 @@ export function ChangeMasks({ project, keeping }: { project: string; keeping: Ke
         return {
           masks: withEdits(now.masks, ticked, values, "masks"),
           patterns: withEdits(now.patterns, linesIn(values.patterns), values, "patterns"),
+          expected: { masks: now.masks, patterns: now.patterns },
         };
       }}
     >

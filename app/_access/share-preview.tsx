@@ -6,6 +6,7 @@ import type { RunDetail } from "@/lib/reader/run-view";
 import { api } from "../_ui/api";
 import { formatCompact, formatCost, plural } from "../_ui/format";
 import { withoutMarks } from "../_ui/markdown-text";
+import { CutAtEnd } from "../_ui/one-line";
 import { runApiPath, runPath, withQuery } from "../_ui/paths";
 import { titleOf } from "../_ui/run-words";
 import { useLoaded } from "../_ui/use-loaded";
@@ -49,9 +50,11 @@ export function SharePreview({ run, level, step }: SharePreviewProps): ReactElem
   return (
     <section aria-label="Preview" className="rounded-lg border bg-sunken">
       <div className="flex h-9 items-center justify-between gap-3 border-b px-3">
-        <p className="truncate">
-          <span className="text-faint">They will see </span>
-          <span className="font-medium">{shown ? titleOf(shown) : "…"}</span>
+        <p className="flex min-w-0 gap-1">
+          <span className="shrink-0 text-faint">They will see </span>
+          <span className="truncate font-medium">
+            <CutAtEnd>{shown ? titleOf(shown) : "…"}</CutAtEnd>
+          </span>
         </p>
         <a
           href={runPath(run, { level, step })}

@@ -7,6 +7,7 @@ import { amountIn } from "@/app/_ui/amount";
 import { AmountInput } from "@/app/_ui/amount-input";
 import { Button } from "@/app/_ui/button";
 import { Field, Input } from "@/app/_ui/field";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { withQuery } from "@/app/_ui/paths";
 import { periodOf, RANGES } from "@/app/_ui/ranges";
 import { TimeZone } from "@/app/_ui/time";
@@ -134,7 +135,9 @@ export function ValuePicker({
       onSelect={() => toggle(one)}
       className={ITEM}
     >
-      <span className="flex-1 truncate">{words}</span>
+      <span className="flex-1 truncate">
+        <CutAtEnd>{words}</CutAtEnd>
+      </span>
       <Check className={clsx("size-3.5 shrink-0 text-accent", !chosen.includes(one) && "invisible")} />
     </Command.Item>
   );

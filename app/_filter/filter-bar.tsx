@@ -2,6 +2,7 @@ import { ListFilter, X } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useRef, useState, type ReactElement, type ReactNode } from "react";
 import { Button } from "@/app/_ui/button";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { Time } from "@/app/_ui/time";
 import { useKeys } from "@/app/_ui/use-keys";
 import type { HiddenFilters } from "@/lib/reader/filter/hidden";
@@ -111,7 +112,10 @@ function Chip({
       <FilterPopover given={field} {...bar}>
         <button type="button" className="flex min-w-0 items-center gap-1.5 rounded-l-md pr-1 pl-2 whitespace-nowrap">
           <field.icon className="size-3.5 shrink-0" />
-          {field.label} <span className="truncate font-medium text-ink sm:max-w-80">{wordsOf(field, bar.address)}</span>
+          {field.label}{" "}
+          <span className="truncate font-medium text-ink sm:max-w-80">
+            <CutAtEnd>{wordsOf(field, bar.address)}</CutAtEnd>
+          </span>
         </button>
       </FilterPopover>
       <button

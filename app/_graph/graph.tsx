@@ -3,6 +3,7 @@ import { Bot, Play, TextSearch, Workflow, Wrench, type LucideIcon } from "lucide
 import { useEffect, useId, useRef, type CSSProperties, type ReactElement, type RefObject } from "react";
 import { formatCompact } from "@/app/_ui/format";
 import { LoadFailed } from "@/app/_ui/load-failed";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { useLoaded } from "@/app/_ui/use-loaded";
 import { groupBy } from "@/lib/json/group-by";
 import { nodeOfId, type NodeKind } from "@/lib/outline/graph/node-id";
@@ -39,7 +40,12 @@ interface GraphProps {
 
 function Name({ name, within }: { name: string; within?: string }): ReactElement {
   const lines = within === undefined ? nameLines(name) : [name, `in ${within}`];
-  if (lines.length === 1) return <span className="truncate">{name}</span>;
+  if (lines.length === 1)
+    return (
+      <span className="truncate">
+        <CutAtEnd>{name}</CutAtEnd>
+      </span>
+    );
   return (
     <>
       <span aria-hidden className="min-w-0 text-xs leading-3.25">
@@ -51,7 +57,7 @@ function Name({ name, within }: { name: string; within?: string }): ReactElement
               within && at > 0 && "font-normal text-faint",
             )}
           >
-            {line}
+            <CutAtEnd>{line}</CutAtEnd>
           </span>
         ))}
       </span>

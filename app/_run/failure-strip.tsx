@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactElement } from "react";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { wholeCharacters } from "@/lib/outline/tree/playback";
 import type { TreeNode } from "@/lib/outline/tree/tree";
 import { nameOf, useScene } from "./scene";
@@ -17,7 +18,9 @@ export function FailureStrip({ node: { step } }: { node: TreeNode }): ReactEleme
       className="flex shrink-0 items-center gap-2 border-t bg-bad-soft px-4 py-2 text-left text-bad -outline-offset-2"
     >
       <span className="min-w-0 flex-1">
-        <span className="block truncate font-medium">The failure began in {nameOf(step, scene)}</span>
+        <span className="block truncate font-medium">
+          <CutAtEnd>{`The failure began in ${nameOf(step, scene)}`}</CutAtEnd>
+        </span>
         <span className="line-clamp-2 text-xs wrap-anywhere text-ink">{error}</span>
       </span>
       <ChevronRight className="size-4 shrink-0" />

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
+import { CutAtEnd } from "./one-line";
 import { withQuery } from "./paths";
 
 /** The runs of a project that have a label. */
@@ -16,7 +17,7 @@ export function threadName(hash: string, id: string | null | undefined): string 
 export function LabelLink({ href, children }: { href: string; children: ReactNode }): ReactElement {
   return (
     <Link href={href} prefetch={false} className="relative z-1 -outline-offset-1 hover:text-accent hover:underline">
-      {children}
+      <CutAtEnd>{children}</CutAtEnd>
     </Link>
   );
 }

@@ -8,6 +8,7 @@ import { EmptyState } from "./empty-state";
 import { LevelBadge } from "./level-badge";
 import { ListPane } from "./list-pane";
 import { LoadFailed } from "./load-failed";
+import { CutAtEnd } from "./one-line";
 import { Skeleton } from "./page-header";
 import { changeQuery } from "./query";
 import { ScanProgress } from "./scan";
@@ -48,7 +49,7 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
             dir="auto"
             className="text-lg font-semibold tracking-tight wrap-anywhere max-sm:line-clamp-3 sm:truncate"
           >
-            {title}
+            <CutAtEnd from="sm">{title}</CutAtEnd>
           </h1>
           <LevelBadge level={level} />
         </div>

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import type { RunView } from "@/lib/reader/run-view";
 import { statusDoubtOf } from "./doubt-note";
 import { FlagBadges } from "./flag-badges";
+import { CutAtEnd } from "./one-line";
 import { runPath } from "./paths";
 import { Failure, RunName } from "./run-name";
 import { StatusMark } from "./status-mark";
@@ -34,7 +35,7 @@ export function RunLines({ runs, empty, saysFailure }: RunLinesProps): ReactElem
               </Link>
               <FlagBadges run={run} />
               <span className="min-w-0 flex-1 basis-0 truncate text-xs text-faint">
-                {run.user ?? (!run.title && run.agent && <ToolPath run={run} />)}
+                <CutAtEnd>{run.user ?? (!run.title && run.agent && <ToolPath run={run} />)}</CutAtEnd>
               </span>
             </div>
             {saysFailure && <Failure run={run} />}

@@ -1,12 +1,17 @@
 import clsx from "clsx";
-import type { ReactElement } from "react";
+import type { ComponentProps, ReactElement } from "react";
 import type { RunView } from "@/lib/reader/run-view";
-import { OneLine } from "./one-line";
+import { CutAtEnd, OneLine } from "./one-line";
 import { ToolPath } from "./tool-path";
 
+interface RunNameProps extends Pick<ComponentProps<typeof CutAtEnd>, "from"> {
+  run: RunView;
+  showsPath?: boolean;
+}
+
 /** A run in a row, where the level shows neither its title nor its agent. What it did says more than its id. */
-export function RunName({ run, showsPath = true }: { run: RunView; showsPath?: boolean }): ReactElement {
-  if (run.title || run.agent) return <>{run.title || run.agent}</>;
+export function RunName({ run, showsPath = true, from }: RunNameProps): ReactElement {
+  if (run.title || run.agent) return <CutAtEnd from={from}>{run.title || run.agent}</CutAtEnd>;
   const path = run.tool_path.length > 0 ? <ToolPath run={run} /> : "No tool calls";
   return (
     <>

@@ -1,3 +1,4 @@
+import type { Locator } from "@playwright/test";
 import { test as base, expect, signIn } from "../support/browser";
 import {
   consoleErrors,
@@ -430,14 +431,17 @@ test("a call shows what is new, and what the agent changed in the history since 
   await expect(details).not.toContainText("Changed since");
 });
 
-test("each paragraph and list of a reply runs in its own direction, and a cut error keeps its beginning", async ({
+test("each paragraph and list of a reply runs in its own direction, and a cut error or title keeps its beginning", async ({
   page,
   open,
 }) => {
   const reply = "שלום עולם\n\nIn English.\n\n- an item\n\n```\nrun();\n```\n\nההזמנה (A-17) נשלחה.";
   const call = step("model_called", "m", null, [0, 1], { model: "small" }, { request: "Hi", response: reply });
   const error = `Error: ${"ההזמנה לא נמצאה ".repeat(8)}`;
-  await open(around(call, step("step_failed", "t", null, [1, 2], { tool: "pay", error })), "?step=m");
+  const title = `Order: ${"ההזמנה לא נמצאה ".repeat(11).trim()}`;
+  const created = event("run_created", { runglass: { title } }, undefined, secondsIn(0));
+  const [, ...rest] = around(call, step("step_failed", "t", null, [1, 2], { tool: "pay", error }));
+  await open([created, ...rest], "?step=m");
   const details = page.getByRole("region", { name: "Step details" });
   await expect(details.locator("pre code")).toBeVisible();
   const sideOf = (text: string) =>
@@ -450,16 +454,24 @@ test("each paragraph and list of a reply runs in its own direction, and a cut er
   const texts = ["שלום עולם", "In English.", "an item", "run();", "ההזמנה (A-17) נשלחה."];
   expect(await Promise.all(texts.map(sideOf))).toEqual(["right", "left", "left", "left", "right"]);
 
-  const isInSight = await stepRow(page, "pay")
-    .getByText("Error: ")
-    .evaluate((element) => {
+  // How many elements lie over it, or -1 where it is cut off.
+  const depthOfFirstHebrewLetter = (text: Locator) =>
+    text.evaluate((element) => {
       const range = document.createRange();
-      range.setStart(element.childNodes[0], "Error: ".length);
-      range.setEnd(element.childNodes[0], "Error: ".length + 1);
+      const at = element.textContent.indexOf("ה");
+      range.setStart(element.childNodes[0], at);
+      range.setEnd(element.childNodes[0], at + 1);
       const { x, y, width, height } = range.getBoundingClientRect();
-      return document.elementFromPoint(x + width / 2, y + height / 2) === element;
+      return document.elementsFromPoint(x + width / 2, y + height / 2).indexOf(element);
     });
-  expect(isInSight).toBe(true);
+  expect(await depthOfFirstHebrewLetter(stepRow(page, "pay").getByText("Error: "))).toBe(0);
+  await page.setViewportSize({ width: 900, height: 860 });
+  expect(await depthOfFirstHebrewLetter(page.getByRole("main").getByText(title).first())).toBe(0);
+  await page.getByRole("main").getByRole("link", { name: "Runs", exact: true }).click();
+  const listed = page.getByRole("table", { name: "Runs" }).getByText(title);
+  await listed.scrollIntoViewIfNeeded();
+  // The row's link covers it.
+  expect(await depthOfFirstHebrewLetter(listed)).toBe(1);
 });
 
 test("an image that a tool returned is shown", async ({ page, open }) => {

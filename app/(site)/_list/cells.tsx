@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatDuration, UNKNOWN } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { durationOf } from "@/app/_ui/run-words";
 import { summaryWords } from "@/app/_ui/score-words";
 import { useNow } from "@/app/_ui/use-now";
@@ -30,7 +31,9 @@ export function Several({ names, show }: { names: readonly string[]; show?: (nam
   if (first === undefined) return UNKNOWN;
   return (
     <span className="flex gap-1.5">
-      <span className="truncate">{show?.(first) ?? first}</span>
+      <span className="truncate">
+        <CutAtEnd>{show?.(first) ?? first}</CutAtEnd>
+      </span>
       {others.length > 0 && (
         <Badge title={others.join(", ")} className="relative">
           +{others.length}
@@ -51,7 +54,9 @@ export function Scores({ scores, run }: { scores: readonly ScoreSummary[]; run: 
       className="relative grid auto-cols-max grid-flow-col grid-cols-[minmax(0,max-content)] gap-1"
     >
       <Badge tone={tone}>
-        <span className="truncate font-normal">{first.name}</span>{" "}
+        <span className="truncate font-normal">
+          <CutAtEnd>{first.name}</CutAtEnd>
+        </span>{" "}
         <span className="max-w-20 shrink-0 truncate">{summaryWords(first, run)}</span>
       </Badge>
       {others.length > 0 && <Badge>+{others.length}</Badge>}

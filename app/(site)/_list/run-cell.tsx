@@ -47,7 +47,7 @@ export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
           title={run.error ?? title}
           className={`${COVERING_LINK} max-sm:line-clamp-2 max-sm:wrap-anywhere max-sm:whitespace-normal`}
         >
-          <RunName run={run} showsPath={!hasPath} />
+          <RunName run={run} showsPath={!hasPath} from="sm" />
         </Link>
         {run.starred && (
           <Star

@@ -5,6 +5,7 @@ import { runKey } from "@/app/_ui/paths";
 import { titleOf } from "@/app/_ui/run-words";
 import { LIST_HEAD, LIST_HEAD_ROW, SortHead } from "@/app/_ui/sort-head";
 import { statusDoubtOf } from "@/app/_ui/doubt-note";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { useKeys } from "@/app/_ui/use-keys";
 import { LINKED_ROW, useRowKeys } from "@/app/_ui/use-row-keys";
@@ -50,7 +51,7 @@ function widthOf(rem: number): CSSProperties {
 
 function contentOf({ cell }: Column, run: ListedRun, address: ListAddress): ReactNode {
   const content = cell(run, address);
-  if (content !== undefined) return content ?? UNKNOWN;
+  if (content !== undefined) return <CutAtEnd>{content ?? UNKNOWN}</CutAtEnd>;
   return (
     <span title={`Hidden at the ${run.level} level`} className="text-xs text-faint">
       hidden

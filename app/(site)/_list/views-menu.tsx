@@ -7,6 +7,7 @@ import { api } from "@/app/_ui/api";
 import { Button } from "@/app/_ui/button";
 import { Checkbox, Field, Input, Select } from "@/app/_ui/field";
 import { Menu, MenuItem, MenuSeparator } from "@/app/_ui/menu";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { withQuery } from "@/app/_ui/paths";
 import { periodOf, RANGE_KEYS, RANGES, rangesOf, type Range } from "@/app/_ui/ranges";
 import { useRead } from "@/app/_ui/use-read";
@@ -107,7 +108,7 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
   const trigger = (
     <Button size="sm" icon={address.starred ? Star : Bookmark} className="max-w-48 max-sm:max-w-36">
       <span className={clsx("truncate", !address.starred && !current && "max-sm:sr-only")}>
-        {address.starred ? "Starred" : (current?.name ?? "Views")}
+        <CutAtEnd>{address.starred ? "Starred" : (current?.name ?? "Views")}</CutAtEnd>
       </span>
       <ChevronDown className="-mr-1 opacity-60 max-sm:hidden" />
     </Button>
@@ -124,7 +125,9 @@ export function ViewsMenu({ address, projects, columns }: ViewsMenuProps): React
         {views.map((view) => (
           <MenuItem key={view.id} icon={view.shared ? Users : User} onSelect={() => open(view)}>
             <span className="min-w-0 text-left *:block *:truncate">
-              <span>{view.name}</span>
+              <span>
+                <CutAtEnd>{view.name}</CutAtEnd>
+              </span>
               {projects.length > 1 && <span className="text-xs text-faint">{view.project}</span>}
             </span>
           </MenuItem>

@@ -3,6 +3,7 @@ import Link from "next/link";
 import type { ReactElement } from "react";
 import { IconButton } from "@/app/_ui/button";
 import { formatCount, formatDuration, formatShare } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { costWords } from "@/app/_ui/run-words";
 import { Table, Td, Th } from "@/app/_ui/table";
 import type { ModelFamily, ShownCalls, ShownFigures } from "@/lib/features/overview/view";
@@ -60,7 +61,7 @@ function Row({
             prefetch={false}
             className="block max-w-80 truncate font-medium text-ink hover:underline max-sm:line-clamp-2 max-sm:w-max max-sm:max-w-40 max-sm:wrap-anywhere max-sm:whitespace-normal"
           >
-            {name}
+            <CutAtEnd from="sm">{name}</CutAtEnd>
           </Link>
         )}
       </Td>

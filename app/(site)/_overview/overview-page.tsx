@@ -11,6 +11,7 @@ import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { LevelBadge } from "@/app/_ui/level-badge";
 import { LoadFailed } from "@/app/_ui/load-failed";
 import { Notice } from "@/app/_ui/notice";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { PageBody, PageHeader } from "@/app/_ui/page-header";
 import { projectPath, withQuery } from "@/app/_ui/paths";
 import { usePeriod } from "@/app/_ui/period";
@@ -128,7 +129,7 @@ export function OverviewPage({ project, level, hidden, newestAt }: OverviewPageP
             onClick={() => changeQuery({ by: null, name: null })}
           >
             <span className="truncate">
-              Only the {only.by} {only.name}
+              <CutAtEnd>{`Only the ${only.by} ${only.name}`}</CutAtEnd>
             </span>
             <X />
           </Button>

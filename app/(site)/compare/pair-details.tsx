@@ -4,6 +4,7 @@ import { api } from "@/app/_ui/api";
 import { Badge } from "@/app/_ui/badge";
 import { Button, ButtonLink } from "@/app/_ui/button";
 import { Notice } from "@/app/_ui/notice";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { Skeleton } from "@/app/_ui/page-header";
 import { runApiPath, runPath, withQuery } from "@/app/_ui/paths";
 import { useLoaded } from "@/app/_ui/use-loaded";
@@ -74,7 +75,9 @@ export function PairDetails({ comparison, pair }: PairProps): ReactElement {
       className="flex min-w-0 flex-col gap-4 overflow-y-auto p-4 -outline-offset-2 *:shrink-0 max-lg:border-t lg:border-l"
     >
       <div className="flex flex-wrap items-center gap-2">
-        <h2 className="truncate text-base font-semibold">{names.join(" → ")}</h2>
+        <h2 className="truncate text-base font-semibold">
+          <CutAtEnd>{names.join(" → ")}</CutAtEnd>
+        </h2>
         {words !== "" && <Badge tone="warn">{left && right ? `Differs in ${words.toLowerCase()}` : words}</Badge>}
         <span className="ml-auto flex">
           {SIDES.map(

@@ -4,6 +4,7 @@ import { useEffect, useRef, type KeyboardEvent, type ReactElement } from "react"
 import { StepIcon } from "@/app/_run/kinds";
 import { Badge } from "@/app/_ui/badge";
 import { formatDuration } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import type { StepKind } from "@/lib/outline/tree/step";
 import type { Comparison, StepView } from "@/lib/reader/step-view";
 import { Change, TOKENS } from "./change";
@@ -34,7 +35,9 @@ function StepCell({ step }: { step: StepView | null }): ReactElement {
       style={{ paddingLeft: 16 + 12 * Math.min(step.depth, MAX_INDENT) }}
     >
       <StepIcon kind={step.kind as StepKind} state={step.status === "completed" ? "ended" : step.status} />
-      <span className="flex-1 truncate">{step.name}</span>
+      <span className="flex-1 truncate">
+        <CutAtEnd>{step.name}</CutAtEnd>
+      </span>
       <span className="text-xs text-faint tabular-nums max-sm:hidden">{formatDuration(step.duration_ms)}</span>
     </span>
   );

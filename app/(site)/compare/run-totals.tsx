@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatCount } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { runPath } from "@/app/_ui/paths";
 import { runCostWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -42,7 +43,7 @@ export function RunTotals({ comparison: { left, right, level } }: { comparison: 
                   <Badge tone="accent">{"AB"[at]}</Badge>
                   <StatusMark status={run.status} iconOnly />
                   <Link href={runPath(run)} prefetch={false} className="truncate font-medium text-ink hover:underline">
-                    {titleOf(run)}
+                    <CutAtEnd>{titleOf(run)}</CutAtEnd>
                   </Link>
                   <span className="min-w-0 flex-1 basis-0 truncate text-xs text-faint max-md:hidden">
                     <Time at={run.started_at} /> · {run.project} · <span className="font-mono">{run.id}</span>

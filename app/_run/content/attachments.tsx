@@ -2,6 +2,7 @@ import { Download, Paperclip } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button } from "@/app/_ui/button";
 import { formatBytes } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import type { Attachment } from "@/lib/outline/conversation/attachments";
 import { Block } from "./block";
 import { LongText } from "./long-text";
@@ -23,7 +24,9 @@ function File({ file }: { file: Attachment }): ReactElement {
     <li className="flex flex-col gap-2 px-3 py-2">
       <div className="flex min-h-7 items-center gap-2">
         <Paperclip className="size-3.5 shrink-0 text-faint" />
-        <span className="truncate">{name}</span>
+        <span className="truncate">
+          <CutAtEnd>{name}</CutAtEnd>
+        </span>
         <span className="min-w-0 flex-1 truncate text-xs text-faint">
           {mediaType} · {formatBytes(size)}
         </span>

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { CopyButton } from "@/app/_ui/copy-button";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { tryParseJson } from "@/lib/json/parse";
 import { stringifyJson } from "@/lib/json/stringify";
 import type { Json } from "@/lib/json/value";
@@ -23,7 +24,9 @@ export function Block({ title, aside, copy, children }: BlockProps): ReactElemen
   return (
     <section className="group/block min-w-0">
       <div className="flex h-7 items-center gap-2 text-xs text-faint">
-        <h3 className="truncate font-medium">{title}</h3>
+        <h3 className="truncate font-medium">
+          <CutAtEnd>{title}</CutAtEnd>
+        </h3>
         {aside}
         {copy !== undefined && (
           <CopyButton

@@ -4,6 +4,7 @@ import { memo, useState, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { CopyButton } from "@/app/_ui/copy-button";
 import { plural } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import type { Json } from "@/lib/json/value";
 import { textOf, type DocumentPart, type Message, type Part, type Role } from "@/lib/outline/conversation/message";
 import { Blank, Block, copyOf, Divider, Value, Well } from "./block";
@@ -37,7 +38,9 @@ export function Fold({ icon: Icon, title, aside, copy, closed, children }: FoldP
           className="flex h-full min-w-0 flex-1 items-center gap-1.5 rounded-lg pl-2.5 font-medium"
         >
           <Icon className="size-3.5 shrink-0 text-faint" />
-          <span className="truncate">{title}</span>
+          <span className="truncate">
+            <CutAtEnd>{title}</CutAtEnd>
+          </span>
           <ChevronRight className={clsx("size-3 shrink-0 text-faint", open && "rotate-90")} />
         </button>
         {aside}

@@ -3,6 +3,7 @@ import Link from "next/link";
 import { useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { formatBytes, formatCompact, plural } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { runPath, threadPath } from "@/app/_ui/paths";
 import { costWords, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -116,7 +117,9 @@ export function Callees(): ReactElement {
       }
     >
       <StepIcon kind={first.kind} state="ended" />
-      <span className={NAME}>{label}</span>
+      <span className={NAME}>
+        <CutAtEnd>{label}</CutAtEnd>
+      </span>
       {sums.failures > 0 && <span className="text-xs text-bad">{sums.failures} failed</span>}
       <span className={NOTE}>
         {[
@@ -212,7 +215,9 @@ export function RelatedRuns(): ReactElement {
     return (
       <Link href={runPath(other)} prefetch={false} aria-current={isThis ? "page" : undefined} className={LINE}>
         <StatusMark status={other.status} iconOnly />
-        <span className={NAME}>{titleOf(other)}</span>
+        <span className={NAME}>
+          <CutAtEnd>{titleOf(other)}</CutAtEnd>
+        </span>
         <span className={NOTE}>{isThis ? "This run" : <Time at={other.started_at} format="short" />}</span>
       </Link>
     );

@@ -15,6 +15,7 @@ import { Block, ValueBlock, Well } from "../content/block";
 import { LongText } from "../content/long-text";
 import { Gone } from "../content/gone";
 import { LoadFailed } from "@/app/_ui/load-failed";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { LoadingLines, Withheld } from "../content/absent";
 import { eventUrl, loadEvent } from "../data/source";
 import { KINDS, STATES, StepIcon } from "../kinds";
@@ -132,7 +133,9 @@ export function StepDetails({ node }: { node: TreeNode }): ReactElement {
       <section aria-label="Step details" className="flex h-full flex-col">
         <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-4">
           <StepIcon kind={step.kind} state="ended" />
-          <h2 className="truncate text-base font-semibold">{nameOf(step, scene)}</h2>
+          <h2 className="truncate text-base font-semibold">
+            <CutAtEnd>{nameOf(step, scene)}</CutAtEnd>
+          </h2>
           <span className="shrink-0 text-xs text-faint">{KINDS[step.kind].label}</span>
           {state !== "ended" && <Badge tone={TONES[state]}>{STATES[state]?.label}</Badge>}
           <IconButton icon={X} label="Back to the run" onClick={() => scene.choose(null)} className="ml-auto" />

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { statusDoubtOf } from "@/app/_ui/doubt-note";
 import { formatDuration } from "@/app/_ui/format";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
 import { useNow } from "@/app/_ui/use-now";
@@ -13,7 +14,9 @@ export function CompactHeader({ share }: { share: string }): ReactElement {
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b px-4">
       <StatusMark status={run.status} doubt={statusDoubtOf(run)} iconOnly />
-      <h1 className="truncate font-medium">{titleOf(run)}</h1>
+      <h1 className="truncate font-medium">
+        <CutAtEnd>{titleOf(run)}</CutAtEnd>
+      </h1>
       {duration !== null && (
         <span className="shrink-0 text-xs text-muted tabular-nums">{formatDuration(duration)}</span>
       )}

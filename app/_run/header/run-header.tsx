@@ -6,6 +6,7 @@ import { DoubtNote, statusDoubtOf } from "@/app/_ui/doubt-note";
 import { FlagBadges } from "@/app/_ui/flag-badges";
 import { formatCompact, formatCount, formatDuration, plural } from "@/app/_ui/format";
 import { useListPath } from "@/app/_ui/last-list";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { problemPath } from "@/app/_ui/paths";
 import { costWords, durationOf, titleOf } from "@/app/_ui/run-words";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -115,7 +116,7 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
           dir="auto"
           className="text-lg font-semibold tracking-tight wrap-anywhere max-md:line-clamp-2 md:truncate"
         >
-          {titleOf(run)}
+          <CutAtEnd from="md">{titleOf(run)}</CutAtEnd>
         </h1>
         {run.sample && <Badge className="ml-1">Sample</Badge>}
       </div>
@@ -139,7 +140,9 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
           {!stood && doubt && <DoubtNote doubt={doubt} />}
         </li>
         {run.agent !== null && run.agent !== titleOf(run) && (
-          <li className="max-w-60 truncate normal-nums max-md:hidden">{run.agent}</li>
+          <li className="max-w-60 truncate normal-nums max-md:hidden">
+            <CutAtEnd>{run.agent}</CutAtEnd>
+          </li>
         )}
         <li className="max-md:hidden">
           <Time at={run.started_at} />

@@ -3,6 +3,7 @@ import { useState, type ReactElement } from "react";
 import { Badge } from "@/app/_ui/badge";
 import { IconButton } from "@/app/_ui/button";
 import { Notice } from "@/app/_ui/notice";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { withQuery } from "@/app/_ui/paths";
 import { valueWords } from "@/app/_ui/score-words";
 import { useAction } from "@/app/_ui/use-action";
@@ -31,7 +32,9 @@ function ScoreLine({ score, onTakeBack }: { score: ScoreView; onTakeBack?: () =>
   return (
     <li className="flex flex-col gap-0.5 px-3 py-1.5">
       <div className="flex h-6 items-center gap-2">
-        <span className="truncate font-medium">{name}</span>
+        <span className="truncate font-medium">
+          <CutAtEnd>{name}</CutAtEnd>
+        </span>
         <Badge tone={value === true ? "good" : value === false ? "bad" : "neutral"} className="max-w-40">
           <span className="truncate">
             {valueWords(value, run)}

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { StepIcon } from "../kinds";
 import { nameOf, useScene } from "../scene";
 import { useAnnotations } from "./use-annotations";
@@ -16,7 +17,9 @@ export function StepLink({ id: named }: { id: string }): ReactElement {
       className="flex max-w-full min-w-0 items-center gap-1.5 rounded text-xs text-muted hover:text-accent"
     >
       <StepIcon kind={step.kind} state="ended" />
-      <span className="truncate">{nameOf(step, scene)}</span>
+      <span className="truncate">
+        <CutAtEnd>{nameOf(step, scene)}</CutAtEnd>
+      </span>
     </button>
   );
 }

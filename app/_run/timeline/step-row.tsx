@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
 import { withoutMarks } from "@/app/_ui/markdown-text";
-import { OneLine } from "@/app/_ui/one-line";
+import { CutAtEnd, OneLine } from "@/app/_ui/one-line";
 import { costWords } from "@/app/_ui/run-words";
 import { textAt, wholeCharacters } from "@/lib/outline/tree/playback";
 import type { Row } from "@/lib/outline/tree/rows";
@@ -150,7 +150,7 @@ export const StepRow = memo(function StepRow({
             step.kind === "missing" && "italic",
           )}
         >
-          {nameOf(step, scene)}
+          <CutAtEnd>{nameOf(step, scene)}</CutAtEnd>
         </span>
         <NoteMark step={step.id} />
         {!open && sums.failures > node.own.failures && (

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { formatCompact, formatDuration } from "@/app/_ui/format";
-import { OneLine } from "@/app/_ui/one-line";
+import { CutAtEnd, OneLine } from "@/app/_ui/one-line";
 import { asObject, asString, isObject, type Json } from "@/lib/json/value";
 import { isMark } from "@/lib/outline/coding/marks";
 import { textOf, type Conversation } from "@/lib/outline/conversation/message";
@@ -69,7 +69,9 @@ function ToolCall({ node, state, body, onChoose }: CallParts): ReactElement {
         className="flex h-8 w-full items-center gap-2 rounded-lg px-2.5 text-left text-xs hover:bg-sunken"
       >
         <StepIcon kind={step.kind} state={state} />
-        <span className="truncate font-medium">{labelOf(step)}</span>
+        <span className="truncate font-medium">
+          <CutAtEnd>{labelOf(step)}</CutAtEnd>
+        </span>
         <OneLine className={clsx("min-w-0 flex-1 basis-0", error === null ? "font-mono text-faint" : "text-bad")}>
           {error?.slice(0, 200) ?? step.subject ?? gistOf(body)}
         </OneLine>
@@ -107,7 +109,9 @@ function ModelCall({ node, state, fresh, shownBelow, moment, onChoose }: CallPar
           className="flex h-6 w-fit max-w-full items-center gap-2 rounded text-xs text-faint hover:text-ink"
         >
           <StepIcon kind={step.kind} state={state} />
-          <span className="truncate font-medium">{labelOf(step)}</span>
+          <span className="truncate font-medium">
+            <CutAtEnd>{labelOf(step)}</CutAtEnd>
+          </span>
           <span className="shrink-0 tabular-nums">{figuresOf(node)}</span>
           {isAnswer && <span className="shrink-0">· gave the answer</span>}
         </button>

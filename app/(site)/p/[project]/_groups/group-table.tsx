@@ -5,6 +5,7 @@ import type { ReactElement, ReactNode } from "react";
 import { Input } from "@/app/_ui/field";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog } from "@/app/_ui/keys-dialog";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { PeriodMenu, type Period } from "@/app/_ui/period";
 import { changeQuery } from "@/app/_ui/query";
 import { costWords } from "@/app/_ui/run-words";
@@ -125,9 +126,11 @@ export function GroupTable<Group extends GroupView>({
               <td className="pl-4!">
                 <div className="flex items-center gap-2">
                   <Link href={href} prefetch={false} className={COVERING_LINK}>
-                    {name}
+                    <CutAtEnd>{name}</CutAtEnd>
                   </Link>
-                  <span className="min-w-0 flex-1 basis-0 truncate font-mono text-xs text-faint">{aside}</span>
+                  <span className="min-w-0 flex-1 basis-0 truncate font-mono text-xs text-faint">
+                    <CutAtEnd>{aside}</CutAtEnd>
+                  </span>
                 </div>
                 <p className="text-xs text-faint sm:hidden">
                   <Time at={group.last_at} format="short" />
@@ -135,7 +138,7 @@ export function GroupTable<Group extends GroupView>({
               </td>
               {more.map((column) => (
                 <td key={column.heading} className="max-lg:hidden">
-                  {column.cell(group)}
+                  <CutAtEnd>{column.cell(group)}</CutAtEnd>
                 </td>
               ))}
               <td className="text-right tabular-nums">{formatCount(group.runs)}</td>

@@ -2,6 +2,7 @@ import { LoaderCircle } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement } from "react";
 import { Notice } from "@/app/_ui/notice";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { Card, Section } from "@/app/_ui/page-header";
 import { runPath } from "@/app/_ui/paths";
 import { StatusMark } from "@/app/_ui/status-mark";
@@ -38,7 +39,7 @@ function Progress({ connection: { latest, can_read: canRead }, before, hasKey, e
         {hasKey || before === null ? "A run has arrived:" : "The project’s newest run:"}
       </span>
       <Link href={runPath(latest)} className="link min-w-0 flex-1 truncate">
-        {latest.title ?? latest.agent ?? latest.id}
+        <CutAtEnd>{latest.title ?? latest.agent ?? latest.id}</CutAtEnd>
       </Link>
       <StatusMark status={latest.status} />
     </Card>

@@ -11,6 +11,7 @@ import { Select } from "@/app/_ui/field";
 import { formatCompact, formatDuration, plural } from "@/app/_ui/format";
 import { LEVEL_WORDS } from "@/app/_ui/level-badge";
 import { withoutMarks } from "@/app/_ui/markdown-text";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { Section } from "@/app/_ui/page-header";
 import { runApiPath, runPath, withQuery } from "@/app/_ui/paths";
 import { runCostWords, durationOf, titleOf } from "@/app/_ui/run-words";
@@ -61,7 +62,9 @@ function RunAtLevel({ run, level }: { run: { project: string; id: string }; leve
     <>
       <div className="mb-3 flex items-center gap-2">
         <StatusMark status={value.status} iconOnly />
-        <p className="truncate text-base font-medium">{titleOf(value)}</p>
+        <p className="truncate text-base font-medium">
+          <CutAtEnd>{titleOf(value)}</CutAtEnd>
+        </p>
         <Link href={runPath(run, { level })} prefetch={false} className="link ml-auto shrink-0 text-xs">
           Open at {level}
         </Link>

@@ -8,7 +8,7 @@ import { Button, ButtonLink, IconButton } from "@/app/_ui/button";
 import { formatCount } from "@/app/_ui/format";
 import { KeysDialog, type KeyList } from "@/app/_ui/keys-dialog";
 import { EmptyList, ListPage, Pager } from "@/app/_ui/list-page";
-import { OneLine } from "@/app/_ui/one-line";
+import { CutAtEnd, OneLine } from "@/app/_ui/one-line";
 import { Notice } from "@/app/_ui/notice";
 import { problemPath, projectApiPath, withQuery } from "@/app/_ui/paths";
 import { PeriodMenu, periodQuery, usePeriod, type Period } from "@/app/_ui/period";
@@ -86,7 +86,7 @@ function ProblemTable({ project, period, page: { problems, days }, decide }: Pro
                   prefetch={false}
                   className={COVERING_LINK}
                 >
-                  {problemTitle(problem)}
+                  <CutAtEnd>{problemTitle(problem)}</CutAtEnd>
                 </Link>
                 {problem.state === "returned" && <StateBadge state={problem.state} />}
               </div>
@@ -98,7 +98,11 @@ function ProblemTable({ project, period, page: { problems, days }, decide }: Pro
                 </span>
               </p>
             </td>
-            {hasAgents && <td className="max-lg:hidden">{problem.agent}</td>}
+            {hasAgents && (
+              <td className="max-lg:hidden">
+                <CutAtEnd>{problem.agent}</CutAtEnd>
+              </td>
+            )}
             <td className="max-sm:hidden">
               <Trend days={days} trend={problem.trend} className="h-5" />
             </td>

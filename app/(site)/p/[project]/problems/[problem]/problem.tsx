@@ -9,6 +9,7 @@ import { formatCount } from "@/app/_ui/format";
 import { KeysDialog } from "@/app/_ui/keys-dialog";
 import { ListPage } from "@/app/_ui/list-page";
 import { Notice } from "@/app/_ui/notice";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { Card, PageBody, Section } from "@/app/_ui/page-header";
 import { projectPath, runPath, withQuery } from "@/app/_ui/paths";
 import { PeriodMenu, periodQuery, usePeriod } from "@/app/_ui/period";
@@ -51,7 +52,7 @@ function Counts({
                   dir={mono ? "auto" : undefined}
                   className={mono ? "min-w-0 flex-1 font-mono text-xs/5 wrap-anywhere" : "flex-1 truncate"}
                 >
-                  {name}
+                  {mono ? name : <CutAtEnd>{name}</CutAtEnd>}
                 </span>
                 <span className="text-muted tabular-nums">{formatCount(runs)}</span>
               </Link>

@@ -283,8 +283,9 @@ test("on a phone the Share dialog fits, starts at usage, and stops offering a li
   await page.mouse.click(2, 2);
   await expect(button(page, "Revoke")).toBeVisible();
   expect(await overflow()).toBe(0);
-  await button(page, "Revoke").click();
+  await button(page, "Revoke").press("Enter");
   await expect(dialog).toContainText("The link is revoked");
+  await expect(dialog.locator(":focus")).toContainText(/\w/);
   await expect(dialog).not.toContainText("It works until");
   await expect(page.getByRole("textbox", { name: "Share link" })).toHaveCount(0);
 });

@@ -35,7 +35,7 @@ export function neighbourOf({ gap, parent, added }: Removal): HTMLElement | null
       controls.at(-1);
     if (nearest) return nearest;
     // A text whose last "Show more" went is itself what the reader wants.
-    if (area === parent || area.matches(BOUNDS)) return area;
+    if ((area === parent && area.textContent !== "") || area.matches(BOUNDS)) return area;
   }
   return null;
 }

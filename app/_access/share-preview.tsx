@@ -78,7 +78,7 @@ export function SharePreview({ run, level, step }: SharePreviewProps): ReactElem
               <span className="min-w-0">
                 {what}
                 <span className="block h-4 truncate text-xs text-faint">
-                  {isShown ? shown && sample(shown) : "Hidden"}
+                  <CutAtEnd>{isShown ? shown && sample(shown) : "Hidden"}</CutAtEnd>
                 </span>
               </span>
             </li>

@@ -464,6 +464,10 @@ test("long names that differ only at their ends are told apart in the graph", as
     expect(await shown.evaluate((line) => line.scrollWidth - line.clientWidth)).toBe(0);
     expect(await node.evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
   }
+
+  // These calls have no timing, and the summed graph puts no dash in its place.
+  await page.goto(`${freshSite.url}/overview?tab=graph`);
+  await expect(page.getByRole("button", { name: tools[0] }).getByText("1×")).toHaveText("1×");
 });
 
 test("the graph follows a live run", async ({ page }) => {

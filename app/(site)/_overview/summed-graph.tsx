@@ -45,7 +45,7 @@ export function SummedGraph({ selection }: { selection: Selection }): ReactEleme
       id,
       figures: [
         `${formatCompact(calls)}×`,
-        formatDuration(call_p50_ms),
+        typeof call_p50_ms === "number" && formatDuration(call_p50_ms),
         typeof cost_usd === "number" && costWords(cost_usd, cost_is_partial, cost_may_be_high),
       ]
         .filter(Boolean)

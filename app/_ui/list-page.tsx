@@ -54,7 +54,7 @@ export function ListPage({ title, parent, level, tools, actions, read, children 
           <LevelBadge level={level} />
         </div>
         {tools && <div className="flex items-center gap-2 max-sm:order-last max-sm:basis-full">{tools}</div>}
-        <div className="ml-auto flex items-center gap-2">{actions}</div>
+        <div className="ml-auto flex flex-wrap items-center justify-end gap-2">{actions}</div>
       </div>
       <ListPane cursor={cursor} order={sort} aria-busy={read?.loading} className={`${LIST_SCROLLER} min-h-0 flex-1`}>
         {read?.error && <LoadFailed error={read.error} retry={read.retry} className="m-4" />}

@@ -6,6 +6,7 @@ export const LINKED_ROW =
   "relative h-9 border-b text-muted *:truncate *:px-2 hover:bg-sunken has-checked:bg-accent-soft has-focus-visible:bg-accent-soft max-sm:h-13";
 export const COVERING_LINK =
   "truncate font-medium text-ink outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2";
+export const TWO_LINES_ON_PHONE = "max-sm:line-clamp-2 max-sm:wrap-anywhere max-sm:whitespace-normal";
 
 /** The address that was opened from a list, so that going back returns to its row. */
 let lastOpened: string | null = null;

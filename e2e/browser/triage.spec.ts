@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { awaitAllCallbacks } from "@langchain/core/callbacks/promises";
 import { LangChainTracer } from "@langchain/core/tracers/tracer_langchain";
 import { END, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { Client } from "langsmith";
 import { expect, signIn, test } from "../support/browser";
 import { consoleErrors, expectAccessible, secondsIn } from "../support/explorer";
@@ -96,6 +96,17 @@ test("an end user leads to their threads, and a thread reads as one conversation
   await page.getByRole("link", { name: "user 0" }).click();
   await expect(rowsOf(page, "Threads")).toHaveCount(3);
   await expectAccessible(page);
+
+  // On a phone the bar's buttons share a line, and a thread's id leaves the width to its title.
+  await page.setViewportSize({ width: 375, height: 720 });
+  const topOf = async (part: Locator) => (await part.boundingBox())?.y ?? NaN;
+  expect(await topOf(page.getByRole("link", { name: "All their runs" }))).toBe(
+    await topOf(page.getByRole("button", { name: /^Period/ })),
+  );
+  const thread = rowsOf(page, "Threads").first();
+  expect(await topOf(thread.locator(".font-mono:visible"))).toBeGreaterThan(
+    (await topOf(thread.getByRole("link"))) + 16,
+  );
   await page.getByRole("link", { name: "good", exact: true }).click();
   await expect(page.getByRole("region", { name: "Conversation" })).toContainText(
     /good.*It has shipped\..*good again.*It has shipped\./,

@@ -8,7 +8,7 @@ import { runPath } from "@/app/_ui/paths";
 import { Failure, RunName } from "@/app/_ui/run-name";
 import { titleOf } from "@/app/_ui/run-words";
 import { ToolPath } from "@/app/_ui/tool-path";
-import { COVERING_LINK } from "@/app/_ui/use-row-keys";
+import { COVERING_LINK, TWO_LINES_ON_PHONE } from "@/app/_ui/use-row-keys";
 import { FLAG_WORDS } from "@/lib/outline/triage/flags";
 import type { ListedRun, RunMatch } from "@/lib/reader/run-view";
 
@@ -45,7 +45,7 @@ export function RunCell({ run, q, hasPath }: RunCellProps): ReactElement {
           href={runPath(run, run.match ? { step: run.match.step } : { find: q })}
           prefetch={false}
           title={run.error ?? title}
-          className={`${COVERING_LINK} max-sm:line-clamp-2 max-sm:wrap-anywhere max-sm:whitespace-normal`}
+          className={`${COVERING_LINK} ${TWO_LINES_ON_PHONE}`}
         >
           <RunName run={run} showsPath={!hasPath} from="sm" />
         </Link>

@@ -13,7 +13,7 @@ import { LIST_HEAD, LIST_HEAD_ROW, SortHead } from "@/app/_ui/sort-head";
 import { Time } from "@/app/_ui/time";
 import { useFollowingInput } from "@/app/_ui/use-following-input";
 import { useKeys } from "@/app/_ui/use-keys";
-import { COVERING_LINK, LINKED_ROW, useRowKeys } from "@/app/_ui/use-row-keys";
+import { COVERING_LINK, LINKED_ROW, TWO_LINES_ON_PHONE, useRowKeys } from "@/app/_ui/use-row-keys";
 import type { GroupView } from "@/lib/features/threads/view";
 
 export const REFRESH_MS = 10_000;
@@ -123,17 +123,18 @@ export function GroupTable<Group extends GroupView>({
           const { href, name, aside } = link(group);
           return (
             <tr key={group.id} className={LINKED_ROW}>
-              <td className="pl-4!">
+              <td className="pl-4! max-sm:py-1.5">
                 <div className="flex items-center gap-2">
-                  <Link href={href} prefetch={false} className={COVERING_LINK}>
-                    <CutAtEnd>{name}</CutAtEnd>
+                  <Link href={href} prefetch={false} className={`${COVERING_LINK} ${TWO_LINES_ON_PHONE}`}>
+                    <CutAtEnd from="sm">{name}</CutAtEnd>
                   </Link>
-                  <span className="min-w-0 flex-1 basis-0 truncate font-mono text-xs text-faint">
+                  <span className="min-w-0 flex-1 basis-0 truncate font-mono text-xs text-faint max-sm:hidden">
                     <CutAtEnd>{aside}</CutAtEnd>
                   </span>
                 </div>
-                <p className="text-xs text-faint sm:hidden">
+                <p className="truncate text-xs text-faint sm:hidden">
                   <Time at={group.last_at} format="short" />
+                  {aside && <span className="ml-2 font-mono">{aside}</span>}
                 </p>
               </td>
               {more.map((column) => (

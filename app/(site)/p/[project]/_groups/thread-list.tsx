@@ -31,18 +31,15 @@ export function ThreadList({ project, level, user }: { project: string; level: L
       thread.user && <LabelLink href={userPath(project, thread.user, periodQuery(period))}>{thread.user}</LabelLink>,
   };
   const canFind = user === undefined && level === "bodies";
-  const tools =
-    user === undefined ? (
-      canFind && <FindBox name="thread" label="Find a thread by its id" />
-    ) : (
-      <ButtonLink
-        size="sm"
-        prefetch={false}
-        href={withQuery("/", { project, user, since: period?.since, until: period?.until })}
-      >
-        <List /> {(period?.since ?? period?.until) ? "Their runs in this period" : "All their runs"}
-      </ButtonLink>
-    );
+  const theirRuns = user !== undefined && (
+    <ButtonLink
+      size="sm"
+      prefetch={false}
+      href={withQuery("/", { project, user, since: period?.since, until: period?.until })}
+    >
+      <List /> {(period?.since ?? period?.until) ? "Their runs in this period" : "All their runs"}
+    </ButtonLink>
+  );
   return (
     <ListPage
       title={user ?? "Threads"}
@@ -52,8 +49,13 @@ export function ThreadList({ project, level, user }: { project: string; level: L
           : { label: "End users", href: withQuery(`${projectPath(project)}/users`, periodQuery(period)) }
       }
       level={level}
-      tools={tools}
-      actions={<GroupActions period={period} noun="thread" canFind={canFind} />}
+      tools={canFind && <FindBox name="thread" label="Find a thread by its id" />}
+      actions={
+        <>
+          {theirRuns}
+          <GroupActions period={period} noun="thread" canFind={canFind} />
+        </>
+      }
       read={read}
     >
       {user !== undefined && period && <UserTotals project={project} user={user} period={period} />}

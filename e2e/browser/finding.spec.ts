@@ -152,7 +152,7 @@ test.describe("in another zone", () => {
   test.use({ timezoneId: "America/New_York" });
 
   for (const level of ["names", "usage"] as const) {
-    test(`at ${level}, the overview shows its figures, and a click on a chart lists the runs behind it`, async ({
+    test(`at ${level}, the overview shows its figures, and a click or Enter on a chart lists the runs behind it`, async ({
       page,
       site,
     }) => {
@@ -177,6 +177,13 @@ test.describe("in another zone", () => {
       await runs.locator(".recharts-rectangle").last().click();
       await expect(page).toHaveURL(/since=2026-11-12T05.*until=2026-11-13T05.*agent=support/);
       await expect(titles(page)).toHaveCount(2);
+
+      await page.goto(`${site.url}/overview?project=${project}&since=2026-11-10T05:00:00Z&until=2026-11-17T05:00:00Z`);
+      await expect(page).toHaveURL(new RegExp(`/p/${project}\\?since=2026-11-10`));
+      await runs.getByRole("application").press("ArrowRight");
+      await expect(runs.locator(".recharts-tooltip-wrapper")).toContainText("Nov 11");
+      await page.keyboard.press("Enter");
+      await expect(page).toHaveURL(/\/\?.*since=2026-11-11T05.*until=2026-11-12T05/);
       expect(errors).toEqual([]);
     });
   }

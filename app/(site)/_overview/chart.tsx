@@ -1,5 +1,5 @@
 import { useRouter } from "next/navigation";
-import { useId, type ReactElement } from "react";
+import { useId, useImperativeHandle, useRef, type ReactElement, type Ref } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { Card } from "@/app/_ui/page-header";
 import type { Measure, Series } from "./measures";
@@ -22,7 +22,15 @@ function Key({ series }: { series: Pick<Series, "name" | "color"> }): ReactEleme
   );
 }
 
-function Readout<Figures>({ point, measure }: { point: Figures & Span; measure: Measure<Figures> }): ReactElement {
+interface ReadoutProps<Figures> {
+  point: Figures & Span;
+  measure: Measure<Figures>;
+  /** Holds the point while it is shown, since the chart tells nobody else where the arrow keys have gone. */
+  shown: Ref<Span>;
+}
+
+function Readout<Figures>({ point, measure, shown }: ReadoutProps<Figures>): ReactElement {
+  useImperativeHandle(shown, () => point, [point]);
   return (
     <div className="floating flex min-w-36 flex-col gap-1 px-2.5 py-2 text-xs">
       <p className="font-medium">{nameOfPeriod(point)}</p>
@@ -47,14 +55,18 @@ export function Chart<Figures>({ measure, total, points, selection }: ChartProps
   type Point = Figures & Span;
   const router = useRouter();
   const titleId = useId();
+  const shown = useRef<Span>(null);
   const [figure, beside] = measure.headline(total);
-  function open(point: Point | undefined, status?: string): void {
+  function open(point: Span | undefined, status?: string): void {
     if (point !== undefined)
       router.push(listLink(selection, { since: point.since, until: point.until, sort: measure.sort, status }));
   }
   return (
     <Card className="min-w-0">
-      <section aria-labelledby={titleId}>
+      <section
+        aria-labelledby={titleId}
+        onKeyDownCapture={({ key }) => key === "Enter" && open(shown.current ?? undefined)}
+      >
         <div className="flex items-center gap-3 text-xs text-faint">
           <h2 id={titleId} className="flex-1 text-sm font-medium text-muted">
             {measure.title}
@@ -89,7 +101,9 @@ export function Chart<Figures>({ measure, total, points, selection }: ChartProps
             isAnimationActive={false}
             filterNull={false}
             cursor={{ stroke: "var(--color-line-strong)" }}
-            content={({ payload: [first] }) => first && <Readout point={first.payload as Point} measure={measure} />}
+            content={({ payload: [first] }) =>
+              first && <Readout point={first.payload as Point} measure={measure} shown={shown} />
+            }
           />
           {measure.series.map(({ name, of, color, status }) =>
             measure.shape === "lines" ? (

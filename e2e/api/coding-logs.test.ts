@@ -666,6 +666,20 @@ describe("a log of Codex", () => {
     }
   });
 
+  const ZEROS: Line = ["token_usage_record", { usage: { input_tokens: 0, output_tokens: 0 } }];
+
+  test.each<[string, Line[]]>([
+    ["counts of zero", [call("ls"), ZEROS, result("ls", "a")]],
+    ["counts of zero and no tool", [BEGUN, ZEROS]],
+    ["no counts", [call("ls"), result("ls", "a")]],
+  ])("does not take a whole reply with %s for one that broke off", async (_, reply) => {
+    const first = turn("one", said("user", "Build it"), said("assistant", "Built."), spent(100));
+    const next = [event("token_count"), said("assistant", "Tested."), spent(200)];
+    const lines = [...first, ...turn("two", said("user", "Test it"), ...reply, ...next)];
+    const { steps } = await (await imported({ [ID]: logOf({ id: ID }, lines) })).of(ID, "outline");
+    expect(new Set(steps.map(({ status }) => status))).toEqual(new Set(["completed"]));
+  });
+
   test("ends a tool when it ended, though its result waited for a slower one's", async () => {
     const ended = (id: string) => item("CommandExecution", { id, status: "completed", exit_code: 0 });
     const calls = [call("slow"), call("quick"), ended("quick"), spent(100), ended("slow")];

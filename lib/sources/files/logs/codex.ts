@@ -101,8 +101,10 @@ class CodexReader implements LogReader {
   private hasFailed = false;
   private total: string | undefined;
   private hasUsageRecords = false;
-  /** The key of a reply that had no usage record by the `token_count` that ends each request. */
-  private uncounted: string | undefined;
+  /** The key of a reply that has had no usage record. One of zeros also shows that the reply was whole. */
+  private unrecorded: string | undefined;
+  /** That key, once the `token_count` that ends each request has come. */
+  private abandoned: string | undefined;
   private readonly tools: CodexTools;
   /** A review is asked for before its turn starts, and is done by a sub-agent. */
   private review: { prompt: string; at: Micros | undefined } | undefined;
@@ -143,7 +145,7 @@ class CodexReader implements LogReader {
       const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
       this.count(last, total);
     } else if (this.isCopying) return;
-    else if (payload.type === "token_count") this.uncounted = dialogue.hasReply ? this.replyKey() : undefined;
+    else if (payload.type === "token_count") this.abandoned = this.unrecorded;
     else if (asObject(record.metadata).compaction_output === true) this.readSummary();
     else if (record.type === "response_item") this.readItem(payload);
     else if (record.type === "event_msg") this.readEvent(payload);
@@ -193,6 +195,7 @@ class CodexReader implements LogReader {
 
   private readUsageRecord({ usage, thread_token_usage: total }: Fields): void {
     this.hasUsageRecords = true;
+    this.unrecorded = undefined;
     this.count(usage, total);
   }
 
@@ -297,10 +300,12 @@ class CodexReader implements LogReader {
 
   private addToReply(blocks: JsonObject[]): void {
     const { dialogue } = this;
-    const brokeOff = this.uncounted === this.replyKey();
+    // One whose tools have run looks just like a whole reply from a provider that gave no counts.
+    const brokeOff = this.abandoned === this.replyKey() && !this.hasResult;
     if ((brokeOff || this.hasResult) && dialogue.hasReply) this.replies++;
     if (brokeOff) dialogue.endReply({ error: BROKE_OFF });
-    this.uncounted = undefined;
+    this.unrecorded = this.replyKey();
+    this.abandoned = undefined;
     this.hasResult = false;
     dialogue.addToReply(this.replyKey(), blocks, this.call());
   }

@@ -345,13 +345,14 @@ test("a paused alert sends only tests, and tells of a problem of that time when 
   expect(await heardWithin(15)).toMatchObject([{ data: { runs: [{ id: "after" }] } }]);
 });
 
+async function end(name: string, failed: number, fine: number) {
+  for (let at = 0; at < failed; at++) await fail(`${name}-failed-${at}`, "KeyError: a");
+  for (let at = 0; at < fine; at++) await tell(site, `${name}-fine-${at}`, {}, project);
+  return heardWithin(8);
+}
+
 test("a failure rate is counted anew after a pause, and is held to its limit of today", async () => {
   const { id } = await add("failure_rate", { limit: 90 });
-  const end = async (name: string, failed: number, fine: number) => {
-    for (let at = 0; at < failed; at++) await fail(`${name}-failed-${at}`, "KeyError: a");
-    for (let at = 0; at < fine; at++) await tell(site, `${name}-fine-${at}`, {}, project);
-    return heardWithin(8);
-  };
   await end("before", 9, 0);
   for (const paused of [true, false]) await must(change(id, { paused }));
   expect(await end("after", 5, 5)).toEqual([]);
@@ -394,6 +395,78 @@ test("only an admin with an alert's level may edit it, and a waiting message fol
   expect(new Webhook(secret).verify(body, headers)).toEqual(message);
   expect(body).toMatch(/^(?!.*vault).*ValueError/);
   expect((await admin.json(alerts())).alerts).toMatchObject([{ owner: editor.email, level: "usage" }]);
+});
+
+const DOWN = { status: 503, headers: { "retry-after": "3600" } };
+
+test.each<[string, object]>([
+  ["new_problem", {}],
+  ["daily_cost", { limit: 0, level: "usage" }],
+  ["failure_rate", { limit: 10 }],
+])("what an alert on %s dropped during a pause is reported if it goes on", async (when, terms) => {
+  const { id } = await add(when, terms);
+  receiver.status = 503;
+  expect(await end("before", 5, 5)).not.toEqual([]);
+  receiver.status = 200;
+  await must(change(id, { paused: true }));
+  expect([await heardWithin(120), await logOf(id)]).toMatchObject([[], [{ state: "dropped" }]]);
+  await must(change(id, { paused: false }));
+  expect(await end("after", 5, 5)).toHaveLength(1);
+});
+
+test("a waiting message outlasts a pause in which its receiver is repaired and tested", async () => {
+  const { id } = await add("failure_rate", { limit: 10, url: `${receiver.url}/old` });
+  Object.assign(receiver, DOWN);
+  await end("before", 5, 5);
+  receiver.status = 200;
+  await must(change(id, { paused: true }));
+  await must(change(id, { url: `${receiver.url}/${project}` }));
+  await must(admin.send("POST", `${alerts()}/${id}/test`));
+  expect(await heardWithin(8)).toEqual([]);
+  await must(change(id, { paused: false }));
+  const [{ text, data }] = await heardWithin(8);
+  expect(text).toMatch(/was 50%.*the limit is 10%\. </s);
+  expect(data.failure_rate).toEqual({ percent: 50, failed: 5, runs: 10, limit: 10, percent_now: null });
+});
+
+test("a rate whose message waits is told once under a new limit that it is over by now", async () => {
+  const { id } = await add("failure_rate", { limit: 10 });
+  Object.assign(receiver, DOWN);
+  await end("first", 2, 8);
+  await end("worse", 10, 0);
+  receiver.status = 200;
+  await must(change(id, { limit: 40, url: `${receiver.url}/${project}` }));
+  expect(await heardWithin(8)).toMatchObject([{ data: { failure_rate: { percent: 60, limit: 40 } } }]);
+  await site.pass(3600);
+  expect(await end("later", 1, 0)).toEqual([]);
+});
+
+test("a rate is counted anew when its alert is taken over from an owner who lost their level", async () => {
+  const owner = await site.member("names", { project, admin: true });
+  const terms = { when: "failure_rate", limit: 10, url: `${receiver.url}/${project}` };
+  const { id } = await must(owner.send("POST", alerts(), terms));
+  expect(await end("before", 5, 5)).toHaveLength(1);
+  await admin.grant({ user: owner.email }, null, { project });
+  await site.pass(3600);
+  await must(change(id, { limit: 10 }));
+  expect(await end("after", 10, 0)).toMatchObject([{ data: { failure_rate: { failed: 10, runs: 10 } } }]);
+});
+
+test.each([
+  ["before", 0],
+  ["after", 120],
+])("a day whose message waits is told once under a new limit, with a run %s its attempt", async (_, seconds) => {
+  const { id } = await add("daily_cost", { limit: 0.1, level: "usage" });
+  Object.assign(receiver, { status: 503, headers: { "retry-after": "100" } });
+  const writer = await begin("runaway");
+  await writer.append(spend("a"));
+  await heardWithin(8);
+  receiver.status = 200;
+  await must(change(id, { limit: 0.2 }));
+  const heard = await heardWithin(seconds);
+  await writer.append(spend("b"));
+  heard.push(...(await heardWithin(80)), ...(await heardWithin(200)));
+  expect(heard).toMatchObject([{ data: { days: [{ limit: 0.2 }] } }]);
 });
 
 test("a score on an old run is no news to an alert that does not ask for scores", async () => {

@@ -51,7 +51,11 @@ async function send(
 ): Promise<(PostResult & { notices: number }) | string> {
   // A receiver is tested before its alert is resumed.
   const { active, silenced } = await standingOfAlert(delivery.isTest ? { ...alert, paused: false } : alert);
-  if (active === null) return silenced;
+  if (active === null) {
+    // What was never told is news when it next comes up.
+    await (await database()).alertNotice.deleteMany({ where: { deliveryId: delivery.id, alertId: alert.id } });
+    return silenced;
+  }
   const message = await alertMessageOf(active, delivery);
   if (message === null) return "All that it was to tell of has been deleted, or is no longer so.";
   const outcome = await postMessage(alert, delivery.id, JSON.stringify(message));
@@ -77,8 +81,8 @@ function changesAfter(
 
 /** For a receiver that has been repaired, whose messages may be hours from their next attempt. */
 export async function retryNow(alertId: string): Promise<void> {
-  // One that is due sooner may be under way.
-  const where = { alertId, dueAt: { gt: Date.now() + LEASE_MS } };
+  // One that is due sooner may be under way, and one that falls due in a pause is dropped.
+  const where = { alertId, alert: { paused: false }, dueAt: { gt: Date.now() + LEASE_MS } };
   await (await database()).alertDelivery.updateMany({ where, data: { dueAt: Date.now() } });
 }
 

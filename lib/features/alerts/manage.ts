@@ -3,7 +3,7 @@ import { actorOf, record, type Act } from "../../access/audit-log";
 import { requireAdmin } from "../../access/change";
 import { readProject } from "../../access/read-project";
 import { requireUser, type Viewer } from "../../access/viewer";
-import { database, transaction, type Rows } from "../../db/client";
+import { database, transaction, type Rows, type Tx } from "../../db/client";
 import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { reaches } from "../../levels/level";
@@ -12,7 +12,7 @@ import type { AlertKind } from "./kinds";
 import { newSigningSecret } from "./post";
 import { standingOfAlert } from "./standing";
 import { checkedAddress, checkTerms } from "./terms";
-import { memoryAfterChange } from "./triggers";
+import { memoryOf, type Memory } from "./triggers";
 import type { AlertChange, AlertView, DeliveryPage, DeliveryView, NewAlert } from "./view";
 
 const MAX_ALERTS = 50;
@@ -124,6 +124,16 @@ async function termsTakenOver(
   return { ownerId: requireUser(viewer).userId, url: url && (await checkedAddress(url)), level, limit };
 }
 
+/** A rate that is over a new limit has passed it. A message that has yet to go out will say so. */
+async function memoryUnderLimit(tx: Tx, alert: Rows.Alert, limitBefore: number | null): Promise<Memory> {
+  const [memory, alertId] = [memoryOf(alert), alert.id];
+  if (alert.when !== "failure_rate" || alert.limit === limitBefore) return memory;
+  const waiting =
+    (await tx.alertNotice.count({ where: { alertId, deliveryId: null } })) +
+    (await tx.alertDelivery.count({ where: { alertId, state: "pending", isTest: false } }));
+  return { ...memory, rate: { isOwed: waiting === 0 } };
+}
+
 /** Any admin may pause an alert or resume it, as they may remove it. */
 export async function changeAlert(viewer: Viewer, name: AlertName, { paused, ...terms }: AlertChange): Promise<void> {
   const before = await findAlert(viewer, name);
@@ -132,18 +142,21 @@ export async function changeAlert(viewer: Viewer, name: AlertName, { paused, ...
   const actions = isEdited ? ["alert.change"] : [];
   if (paused === !before.paused) actions.push(paused ? "alert.pause" : "alert.resume");
   if (actions.length === 0) return;
+  const wasSilent = (await standingOfAlert(before)).active === null;
   await transaction(async (tx) => {
     // Its memory is read once the row is locked, since a check may be adding to it.
     const [alert] = await tx.alert.updateManyAndReturn({ where, data });
     if (alert === undefined) throw noSuchAlert();
-    await tx.alert.update({ where, data: { memory: JSON.stringify(memoryAfterChange(before, alert)) } });
+    // The runs of a silence were not counted.
+    const memory = wasSilent ? {} : await memoryUnderLimit(tx, alert, before.limit);
+    await tx.alert.update({ where, data: { memory: JSON.stringify(memory) } });
     await record(
       tx,
       actorOf(viewer),
       actions.map((action) => actOn(alert, action)),
     );
   });
-  if (terms.url !== undefined) await retryNow(before.id);
+  if (terms.url !== undefined || actions.includes("alert.resume")) await retryNow(before.id);
 }
 
 export async function removeAlert(viewer: Viewer, name: AlertName): Promise<void> {

@@ -11,7 +11,7 @@ import type { RunView } from "../../reader/run-view";
 import { filterOfView } from "../../reader/saved-views";
 import { runUrl, settings } from "../../site/settings";
 import { boundsOfDay, zoneOf } from "./day-cost";
-import { KINDS } from "./kinds";
+import { KINDS, RATE_RUNS } from "./kinds";
 import { isOver, percentOf, rateOf } from "./rate";
 import { headed, link, listed, plain, quote } from "./slack";
 import type { ActiveAlert } from "./standing";
@@ -27,7 +27,7 @@ interface Content {
   count: number;
   problems?: WithUrl<ProblemView>[];
   runs?: WithUrl<RunView>[];
-  failure_rate?: { percent: number; failed: number; runs: number; limit: number; percent_now: number };
+  failure_rate?: { percent: number; failed: number; runs: number; limit: number; percent_now: number | null };
   days?: { date: string; zone: string; cost_usd: number; limit: number }[];
   view?: { id: string; name: string };
 }
@@ -104,10 +104,13 @@ function ofRate({ alert, details }: Noticed): Content | null {
   const [now, limit] = [rateOf(memoryOf(alert).ended ?? []), alert.limit ?? 0];
   const lasts = isOver(now, limit);
   const { failed, runs } = lasts ? now : then;
-  const [percent, percent_now] = [percentOf({ failed, runs }), percentOf(now)];
+  const percent = percentOf({ failed, runs });
+  // After a pause the runs are counted anew.
+  const percent_now = now.runs < RATE_RUNS.fewest ? null : percentOf(now);
+  const since = percent_now === null ? "" : ` It is ${percent_now}% now.`;
   const facts = lasts
     ? `${failed} of the latest ${runs} runs failed, and the limit is ${limit}%.`
-    : `${failed} of ${runs} runs failed, and the limit is ${limit}%. It is ${percent_now}% now.`;
+    : `${failed} of ${runs} runs failed, and the limit is ${limit}%.${since}`;
   const text = headed(
     `The failure rate in ${alert.project} ${lasts ? "is" : "was"} ${percent}%`,
     `${facts} ${link(pageUrl(alert, "/problems"), "See the problems")}`,

@@ -5,9 +5,17 @@ import { matchingRuns } from "../../reader/filter/where";
 import { storedProblems } from "../../reader/problem-view";
 import { filterOfView } from "../../reader/saved-views";
 import { costOfDay } from "./day-cost";
-import { isOver } from "./rate";
+import { isOver, rateOf } from "./rate";
 import type { ActiveAlert } from "./standing";
-import { isUnsettled, subjectOfProblem, type Detail, type Notice } from "./triggers";
+import {
+  hasNoticed,
+  isUnsettled,
+  memoryOf,
+  subjectOfDay,
+  subjectOfProblem,
+  type Detail,
+  type Notice,
+} from "./triggers";
 
 const NOTICES_AT_ONCE = 500;
 
@@ -64,17 +72,37 @@ async function ofProblems(alert: ActiveAlert, notices: Notice[]): Promise<KeptNo
   return notices.filter(({ subject }) => current.has(subject));
 }
 
+/** A message names the limit of today, so its notice comes to stand for that one, unless another already does. */
+async function standsFor(alert: ActiveAlert, notice: Notice, subject: string): Promise<boolean> {
+  if (notice.subject === subject) return true;
+  if (await hasNoticed(alert, subject)) return false;
+  const where = { alertId: alert.id, subject: notice.subject };
+  await (await database()).alertNotice.updateMany({ where, data: { subject } });
+  return true;
+}
+
 /** More runs, a deletion or a new price may each have changed the sum. */
 async function ofDays(alert: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
-  // A day has a notice for each limit that the alert has had.
-  const holding = new Map<string, Notice>();
+  const holding: Notice[] = [];
   for (const notice of notices) {
     if (notice.detail.is !== "cost") continue;
     const usd = await costOfDay(alert, notice.detail.date);
-    if (usd > (alert.limit ?? 0)) holding.set(notice.detail.date, { ...notice, detail: { ...notice.detail, usd } });
+    const holds = usd > (alert.limit ?? 0) && (await standsFor(alert, notice, subjectOfDay(alert, notice.detail.date)));
+    if (holds) holding.push({ ...notice, detail: { ...notice.detail, usd } });
     else await forget(alert, [notice]);
   }
-  return [...holding.values()];
+  return holding;
+}
+
+/** The limit may have been raised above what the rate was then, and above what it is now. */
+async function ofRises(alert: ActiveAlert, notices: Notice[]): Promise<KeptNotice[]> {
+  if (isOver(rateOf(memoryOf(alert).ended ?? []), alert.limit)) return notices;
+  const holding = notices.filter(({ detail }) => detail.is === "rate" && isOver(detail, alert.limit));
+  await forget(
+    alert,
+    notices.filter((notice) => !holding.includes(notice)),
+  );
+  return holding;
 }
 
 /** The oldest first. */
@@ -87,8 +115,7 @@ export async function noticesStillTrue(alert: ActiveAlert, delivery: Rows.AlertD
     orderBy: [{ createdAt: "asc" }, { runKey: "asc" }, { subject: "asc" }],
   });
   const notices = rows.map((row) => ({ ...row, detail: JSON.parse(row.detail) as Detail }));
-  if (alert.when === "failure_rate")
-    return notices.filter(({ detail }) => detail.is === "rate" && isOver(detail, alert.limit));
+  if (alert.when === "failure_rate") return ofRises(alert, notices);
   if (alert.when === "daily_cost") return ofDays(alert, notices);
   return alert.when === "new_problem" ? ofProblems(alert, notices) : ofRuns(alert, delivery, notices);
 }

@@ -31,22 +31,14 @@ export interface Notice {
 /** What an alert keeps from one check to the next. */
 export interface Memory {
   ended?: EndedRun[];
-  /** The hour in which a rate was last told, and whether it has passed the limit again since. */
-  rate?: { hour: number; isOwed: boolean };
+  /** Whether the rate has passed the limit since it was last told. */
+  rate?: { isOwed: boolean };
   /** A day's cost is no more than this: its sum at one time, and every run that has been seen since. */
   ceiling?: { date: string; usd: number; at: number };
 }
 
 export function memoryOf({ memory }: Rows.Alert): Memory {
   return JSON.parse(memory ?? "{}") as Memory;
-}
-
-/** The runs of a pause were not counted, and a rate that is over a new limit has passed it. */
-export function memoryAfterChange(before: Rows.Alert, alert: Rows.Alert): Memory {
-  const memory = memoryOf(alert);
-  if (before.paused && !alert.paused) return { rate: memory.rate && { ...memory.rate, isOwed: false } };
-  if (alert.when !== "failure_rate" || alert.limit === before.limit) return memory;
-  return { ...memory, rate: { hour: memory.rate?.hour ?? 0, isOwed: true } };
 }
 
 export type ChangedRun = Pick<
@@ -68,6 +60,14 @@ function ofRun(runKey: number): Notice {
 /** A problem is new once, and returns once after each time that it is resolved. */
 export function subjectOfProblem({ id, decidedAt }: Pick<StoredProblem, "id" | "decidedAt">): string {
   return `problem ${id} ${decidedAt ?? "new"}`;
+}
+
+export function subjectOfDay({ limit }: ActiveAlert, date: string): string {
+  return `cost ${date} ${limit}`;
+}
+
+export async function hasNoticed({ id: alertId }: ActiveAlert, subject: string): Promise<boolean> {
+  return (await (await database()).alertNotice.count({ where: { alertId, subject } })) > 0;
 }
 
 export function isUnsettled(problem: StoredProblem): boolean {
@@ -99,7 +99,8 @@ const newProblem: Trigger = async ({ project, createdAt }, runs) => {
 };
 
 /** It tells when the limit is passed, at most once an hour. A second rise within that hour is told in the next, if it lasts. */
-const failureRate: Trigger = async ({ limit }, runs, memory) => {
+const failureRate: Trigger = async (alert, runs, memory) => {
+  const { limit } = alert;
   let ended = memory.ended ?? [];
   let [wasOver, hasPassed] = [isOver(rateOf(ended), limit), memory.rate?.isOwed ?? false];
   for (const { key, status, heardAt, isFresh, isOther } of runs) {
@@ -110,17 +111,14 @@ const failureRate: Trigger = async ({ limit }, runs, memory) => {
     wasOver = isOverNow;
   }
   memory.ended = ended;
-  const [hour, isOwed] = [Math.floor(Date.now() / HOUR_MS), hasPassed && wasOver];
-  if (!isOwed || memory.rate?.hour === hour) {
-    memory.rate &&= { ...memory.rate, isOwed };
-    return [];
-  }
-  memory.rate = { hour, isOwed: false };
-  return [{ subject: `rate ${hour}`, runKey: null, detail: { is: "rate", ...rateOf(ended) } }];
+  const [subject, isOwed] = [`rate ${Math.floor(Date.now() / HOUR_MS)}`, hasPassed && wasOver];
+  const mustWait = isOwed && (await hasNoticed(alert, subject));
+  memory.rate = { isOwed: mustWait };
+  return isOwed && !mustWait ? [{ subject, runKey: null, detail: { is: "rate", ...rateOf(ended) } }] : [];
 };
 
 const dailyCost: Trigger = async (alert, runs, memory) => {
-  const [db, { id: alertId, limit }, notices] = [await database(), alert, [] as Notice[]];
+  const [{ limit }, notices] = [alert, [] as Notice[]];
   const days = new Map<string, number>();
   for (const { listedAt, costUsd } of runs) {
     const at = Date.parse(listedAt);
@@ -129,10 +127,10 @@ const dailyCost: Trigger = async (alert, runs, memory) => {
     days.set(date, (days.get(date) ?? 0) + costUsd);
   }
   for (const [date, added] of days) {
-    const [{ ceiling }, subject] = [memory, `cost ${date} ${limit}`];
+    const [{ ceiling }, subject] = [memory, subjectOfDay(alert, date)];
     const isRecent = ceiling?.date === date && Date.now() - ceiling.at < SUM_AGAIN_MS;
     if (isRecent && (ceiling.usd += added) <= (limit ?? 0)) continue;
-    if ((await db.alertNotice.count({ where: { alertId, subject } })) > 0) continue;
+    if (await hasNoticed(alert, subject)) continue;
 
     const usd = await costOfDay(alert, date);
     memory.ceiling = { date, usd, at: Date.now() };

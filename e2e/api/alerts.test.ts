@@ -469,6 +469,21 @@ test.each([
   expect(heard).toMatchObject([{ data: { days: [{ limit: 0.2 }] } }]);
 });
 
+test("an edit of an alert that someone has changed since it was read is refused", async () => {
+  const { id } = await add("new_problem");
+  const read = async () => (await admin.json(alerts())).alerts[0];
+  const { revision } = await read();
+  const other = await site.member("names", { project, admin: true });
+  await must(change(id, { url: `${receiver.url}/theirs` }, other));
+  expect(await problemOf(change(id, { level: "bodies", revision }))).toBe("409 alert_changed");
+  const seen = await read();
+  expect(seen).toMatchObject({ level: "names", owner: other.email });
+
+  await must(change(id, { paused: true }, other));
+  await must(change(id, { level: "bodies", revision: seen.revision }));
+  expect(await read()).toMatchObject({ level: "bodies", paused: true });
+});
+
 test("a score on an old run is no news to an alert that does not ask for scores", async () => {
   const key = await site.ingest(project);
   const score = (id: string) => must(key.send("POST", `/api/ingest/runs/${id}/scores`, { name: "ok", value: true }));

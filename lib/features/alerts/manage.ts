@@ -10,6 +10,7 @@ import { reaches } from "../../levels/level";
 import { attempt, newDeliveryId, retryNow } from "./deliver";
 import type { AlertKind } from "./kinds";
 import { newSigningSecret } from "./post";
+import { editedOf, revisionOf } from "./revision";
 import { standingOfAlert } from "./standing";
 import { checkedAddress, checkTerms } from "./terms";
 import { memoryOf, type Memory } from "./triggers";
@@ -24,6 +25,11 @@ interface AlertName {
 
 function noSuchAlert(): Refusal {
   return new Refusal(404, "not_found", "There is no such alert in this project.");
+}
+
+function changedMeanwhile(): Refusal {
+  const message = "Someone has changed this alert since you read it. Reload it, and check its address and level.";
+  return new Refusal(409, "alert_changed", message);
 }
 
 function actOn({ id, project, when, level, url }: Rows.Alert, action: string): Act {
@@ -89,6 +95,7 @@ export async function listAlerts(viewer: Viewer, project: string): Promise<{ ale
       level: alert.level,
       level_now: level,
       paused: alert.paused,
+      revision: await revisionOf(alert),
       silenced,
       owner: (await db.user.findUnique({ where: { id: alert.ownerId } }))?.email ?? null,
       limit: alert.limit,
@@ -135,8 +142,9 @@ async function memoryUnderLimit(tx: Tx, alert: Rows.Alert, limitBefore: number |
 }
 
 /** Any admin may pause an alert or resume it, as they may remove it. */
-export async function changeAlert(viewer: Viewer, name: AlertName, { paused, ...terms }: AlertChange): Promise<void> {
-  const before = await findAlert(viewer, name);
+export async function changeAlert(viewer: Viewer, name: AlertName, change: AlertChange): Promise<void> {
+  const [{ paused, revision, ...terms }, before] = [change, await findAlert(viewer, name)];
+  if (revision !== undefined && revision !== (await revisionOf(before))) throw changedMeanwhile();
   const [where, isEdited] = [{ id: before.id }, Object.keys(terms).length > 0];
   const data = { paused, ...(isEdited && (await termsTakenOver(viewer, before, terms))) };
   const actions = isEdited ? ["alert.change"] : [];
@@ -145,8 +153,11 @@ export async function changeAlert(viewer: Viewer, name: AlertName, { paused, ...
   const wasSilent = (await standingOfAlert(before)).active === null;
   await transaction(async (tx) => {
     // Its memory is read once the row is locked, since a check may be adding to it.
-    const [alert] = await tx.alert.updateManyAndReturn({ where, data });
-    if (alert === undefined) throw noSuchAlert();
+    const [alert] = await tx.alert.updateManyAndReturn({
+      where: { ...where, ...(isEdited && editedOf(before)) },
+      data,
+    });
+    if (alert === undefined) throw isEdited ? changedMeanwhile() : noSuchAlert();
     // The runs of a silence were not counted.
     const memory = wasSilent ? {} : await memoryUnderLimit(tx, alert, before.limit);
     await tx.alert.update({ where, data: { memory: JSON.stringify(memory) } });

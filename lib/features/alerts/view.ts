@@ -16,7 +16,11 @@ export const newAlert = z.strictObject({
 
 export const alertChange = newAlert
   .pick({ url: true, limit: true })
-  .extend({ level: newAlert.shape.level.unwrap(), paused: z.boolean() })
+  .extend({
+    level: newAlert.shape.level.unwrap(),
+    paused: z.boolean(),
+    revision: z.string().max(100).describe("From the list. The change is refused if the alert has been edited since."),
+  })
   .partial()
   .describe("Whoever gives url, limit or level needs the alert's level, and becomes its owner.");
 
@@ -44,6 +48,7 @@ export const alertView = z.object({
   level: z.enum(LEVELS),
   level_now: z.enum(LEVELS).nullable().describe("Lowered to its owner's level today."),
   paused: z.boolean(),
+  revision: z.string().describe("Changes with its address, level, limit or owner."),
   silenced: z.string().nullable().describe("Why it sends nothing at present."),
   owner: z.string().nullable(),
   limit: z.number().nullable(),

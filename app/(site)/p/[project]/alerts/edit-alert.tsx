@@ -1,5 +1,5 @@
 import { Pencil } from "lucide-react";
-import type { ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import { FormDialog, type Values } from "@/app/_access/form-dialog";
 import { useChange } from "@/app/_access/use-change";
 import { amountIn } from "@/app/_ui/amount";
@@ -18,6 +18,21 @@ interface EditAlertProps {
   level: Level;
 }
 
+function Terms({ alert: latest, view, level }: Omit<EditAlertProps, "path">): ReactElement {
+  // The page may be read again behind the dialog, and the revision must stay that of what the fields show.
+  const [alert] = useState(latest);
+  return (
+    <>
+      <input type="hidden" name="revision" value={alert.revision} />
+      <LimitField when={alert.when} limit={alert.limit ?? undefined} zone={alert.zone ?? undefined} />
+      <Field label="New webhook address" hint={`Leave it empty to keep the one at ${alert.origin}.`}>
+        <Input name="url" type="url" autoComplete="off" />
+      </Field>
+      <LevelField own={level} needs={view?.level ?? KINDS[alert.when].needs} level={alert.level} />
+    </>
+  );
+}
+
 export function EditAlert({ path, alert, view, level }: EditAlertProps): ReactElement {
   const change = useChange();
   function save({ url, limit, ...values }: Values): Promise<undefined> {
@@ -31,11 +46,7 @@ export function EditAlert({ path, alert, view, level }: EditAlertProps): ReactEl
       submit="Save"
       onSubmit={save}
     >
-      <LimitField when={alert.when} limit={alert.limit ?? undefined} zone={alert.zone ?? undefined} />
-      <Field label="New webhook address" hint={`Leave it empty to keep the one at ${alert.origin}.`}>
-        <Input name="url" type="url" autoComplete="off" />
-      </Field>
-      <LevelField own={level} needs={view?.level ?? KINDS[alert.when].needs} level={alert.level} />
+      <Terms alert={alert} view={view} level={level} />
     </FormDialog>
   );
 }

@@ -1,10 +1,8 @@
 // What the rounds and times of steps say about which of them ran side by side.
-import type { Shape } from "./shape";
+import { durationOf, type Shape } from "./shape";
 
 /** OpenTelemetry for JavaScript rounds a span's start down, so one may seem to begin before the last has ended. */
 const ROUNDING_MS = 1;
-/** Nanoseconds since 1970 lose their last digits in a number. */
-const PRECISION_MS = 0.001;
 
 type Above = Shape | null | undefined;
 
@@ -19,11 +17,12 @@ export function isTask(step: Shape, parent: Above, outer: Above): boolean {
   return outer?.round !== step.round || outer.name !== parent.name;
 }
 
-function hasRoundedStart({ start }: Shape): boolean {
-  return start !== null && Math.abs(start - Math.round(start)) < PRECISION_MS;
+/** An agent takes these one after another, even where they are so quick that their times cannot show it. */
+export function isNumberedTurn({ kind, name }: Shape, parent: Above): boolean {
+  return kind === "chain" && parent?.kind === "agent" && /^step \d+$/.test(name ?? "");
 }
 
-/** How far two steps may seem to overlap, though one ran after the other. Those that began together have none. */
+/** How far two steps may seem to overlap, though one ran after the other. */
 export function slackBetween(left: Shape, right: Shape): number {
-  return hasRoundedStart(left) && hasRoundedStart(right) && left.start !== right.start ? ROUNDING_MS : 0;
+  return Math.min(ROUNDING_MS, (durationOf(left) ?? 0) / 4, (durationOf(right) ?? 0) / 4);
 }

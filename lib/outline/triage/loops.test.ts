@@ -27,12 +27,14 @@ test("turns that overlap only by a rounded start ran one after another, and quic
     { id: `${at}`, shape: { kind: "chain", name: "turn", start, end, failed: false, called: null } },
   ];
   expect(loopWithin((at) => turn(at, 500 * at, 500 * at + 500.4))).toBe("call 0");
-  expect(loopWithin((at) => turn(at, at, at + 1.56))).toBe("call 0");
   expect(loopWithin((at) => turn(at, 0, 0.4))).toBeNull();
-  // Three that began within a millisecond, on both sides of a tick.
-  expect(loopWithin((at) => turn(at, Math.min(at, 1), Math.min(at, 1) + 1.4))).toBeNull();
-  // A clock that gives fractions has rounded nothing.
-  expect(loopWithin((at) => turn(at, 500 * at + 0.2, 500 * at + 500.6))).toBeNull();
+});
+
+test("an agent's numbered turns ran one after another, however quick they were", () => {
+  const agent = step("agent", "agent", "support", 0);
+  expect(loopWithin((at) => [step(`${at}`, "chain", `step ${at + 1}`, 0), agent])).toBe("call 0");
+  expect(loopWithin((at) => [step(`${at}`, "chain", `branch ${at + 1}`, 0), agent])).toBeNull();
+  expect(loopWithin((at) => [step(`${at}`, "chain", "step 1", 0), agent])).toBeNull();
 });
 
 test("a loop between two wide fan-outs is kept", () => {

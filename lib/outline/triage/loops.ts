@@ -1,6 +1,6 @@
 // Repeated tool calls are noted as they come. Only the steps around them, which may come later, tell whose they were.
 import type { Shape } from "../graph/shape";
-import { isTask, slackBetween } from "../graph/timing";
+import { isNumberedTurn, isTask, slackBetween } from "../graph/timing";
 import type { PromptedQuestion } from "./requests";
 
 const REPEATS = 3;
@@ -71,6 +71,7 @@ function ranSideBySide(left: Shape, right: Shape, [parent, outer]: readonly Step
   const goesByTime = left.round === 0 || isTask(left, parent?.shape, outer?.shape);
   if (typeof left.round === "number" && typeof right.round === "number" && !goesByTime)
     return left.round === right.round && !left.failed && !right.failed;
+  if (left.name !== right.name && [left, right].every((step) => isNumberedTurn(step, parent?.shape))) return false;
   const slack = slackBetween(left, right);
   return (left.start ?? Infinity) + slack < (right.end ?? 0) && (right.start ?? Infinity) + slack < (left.end ?? 0);
 }

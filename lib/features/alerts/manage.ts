@@ -3,36 +3,30 @@ import { actorOf, record, type Act } from "../../access/audit-log";
 import { requireAdmin } from "../../access/change";
 import { readProject } from "../../access/read-project";
 import { requireUser, type Viewer } from "../../access/viewer";
-import { database, transaction, type Rows, type Tx } from "../../db/client";
+import { database, transaction, type Rows } from "../../db/client";
 import { storable } from "../../db/sql";
 import { Refusal } from "../../errors/refusal";
 import { reaches } from "../../levels/level";
 import { attempt, newDeliveryId, retryNow } from "./deliver";
 import type { AlertKind } from "./kinds";
 import { newSigningSecret } from "./post";
-import { editedOf, revisionOf } from "./revision";
+import { revisionOf } from "./revision";
 import { standingOfAlert } from "./standing";
 import { checkedAddress, checkTerms } from "./terms";
-import { memoryOf, type Memory } from "./triggers";
-import type { AlertChange, AlertView, DeliveryPage, DeliveryView, NewAlert } from "./view";
+import type { AlertView, DeliveryPage, DeliveryView, NewAlert } from "./view";
 
 const MAX_ALERTS = 50;
 
-interface AlertName {
+export interface AlertName {
   project: string;
   alert: string;
 }
 
-function noSuchAlert(): Refusal {
+export function noSuchAlert(): Refusal {
   return new Refusal(404, "not_found", "There is no such alert in this project.");
 }
 
-function changedMeanwhile(): Refusal {
-  const message = "Someone has changed this alert since you read it. Reload it, and check its address and level.";
-  return new Refusal(409, "alert_changed", message);
-}
-
-function actOn({ id, project, when, level, url }: Rows.Alert, action: string): Act {
+export function actOnAlert({ id, project, when, level, url }: Rows.Alert, action: string): Act {
   return { action, project, subject: id, detail: `${when} at ${level} to ${new URL(url).host}` };
 }
 
@@ -56,7 +50,7 @@ export async function createAlert(viewer: Viewer, project: string, given: NewAle
     if ((await tx.alert.count({ where: { project } })) >= MAX_ALERTS)
       throw new Refusal(409, "too_many_alerts", `A project has at most ${MAX_ALERTS} alerts. Remove one first.`);
     const alert = await tx.alert.create({ data });
-    await record(tx, actorOf(viewer), [actOn(alert, "alert.create")]);
+    await record(tx, actorOf(viewer), [actOnAlert(alert, "alert.create")]);
     return alert;
   });
 }
@@ -76,7 +70,7 @@ function deliveryViewOf(row: Rows.AlertDelivery): DeliveryView {
 }
 
 /** When an alert fired tells something of the runs, so its log is for admins who have its level. */
-async function mayReadLog(viewer: Viewer, alert: Rows.Alert): Promise<boolean> {
+export async function mayReadLog(viewer: Viewer, alert: Rows.Alert): Promise<boolean> {
   return reaches((await readProject(viewer, alert.project)).level, alert.level);
 }
 
@@ -107,74 +101,18 @@ export async function listAlerts(viewer: Viewer, project: string): Promise<{ ale
   return { alerts };
 }
 
-async function findAlert(viewer: Viewer, { project, alert: id }: AlertName): Promise<Rows.Alert> {
+export async function findAlert(viewer: Viewer, { project, alert: id }: AlertName): Promise<Rows.Alert> {
   requireAdmin(viewer);
   const alert = await (await database()).alert.findUnique({ where: { id: storable(id), project } });
   if (alert === null) throw noSuchAlert();
   return alert;
 }
 
-/** Otherwise an admin could send what their own level hides to an address of theirs, or lower an alert to read its log. */
-async function termsTakenOver(
-  viewer: Viewer,
-  alert: Rows.Alert,
-  { url, level = alert.level, limit = alert.limit ?? undefined }: AlertChange,
-): Promise<Partial<Rows.Alert>> {
-  if (!(await mayReadLog(viewer, alert)))
-    throw new Refusal(403, "level_too_high", `Changing this alert needs the level ${alert.level} in the project.`);
-  await checkTerms(viewer, alert.project, {
-    when: alert.when as AlertKind,
-    view: alert.viewId ?? undefined,
-    level,
-    limit,
-  });
-  return { ownerId: requireUser(viewer).userId, url: url && (await checkedAddress(url)), level, limit };
-}
-
-/** A rate that is over a new limit has passed it. A message that has yet to go out will say so. */
-async function memoryUnderLimit(tx: Tx, alert: Rows.Alert, limitBefore: number | null): Promise<Memory> {
-  const [memory, alertId] = [memoryOf(alert), alert.id];
-  if (alert.when !== "failure_rate" || alert.limit === limitBefore) return memory;
-  const waiting =
-    (await tx.alertNotice.count({ where: { alertId, deliveryId: null } })) +
-    (await tx.alertDelivery.count({ where: { alertId, state: "pending", isTest: false } }));
-  return { ...memory, rate: { isOwed: waiting === 0 } };
-}
-
-/** Any admin may pause an alert or resume it, as they may remove it. */
-export async function changeAlert(viewer: Viewer, name: AlertName, change: AlertChange): Promise<void> {
-  const [{ paused, revision, ...terms }, before] = [change, await findAlert(viewer, name)];
-  if (revision !== undefined && revision !== (await revisionOf(before))) throw changedMeanwhile();
-  const [where, isEdited] = [{ id: before.id }, Object.keys(terms).length > 0];
-  const data = { paused, ...(isEdited && (await termsTakenOver(viewer, before, terms))) };
-  const actions = isEdited ? ["alert.change"] : [];
-  if (paused === !before.paused) actions.push(paused ? "alert.pause" : "alert.resume");
-  if (actions.length === 0) return;
-  const wasSilent = (await standingOfAlert(before)).active === null;
-  await transaction(async (tx) => {
-    // Its memory is read once the row is locked, since a check may be adding to it.
-    const [alert] = await tx.alert.updateManyAndReturn({
-      where: { ...where, ...(isEdited && editedOf(before)) },
-      data,
-    });
-    if (alert === undefined) throw isEdited ? changedMeanwhile() : noSuchAlert();
-    // The runs of a silence were not counted.
-    const memory = wasSilent ? {} : await memoryUnderLimit(tx, alert, before.limit);
-    await tx.alert.update({ where, data: { memory: JSON.stringify(memory) } });
-    await record(
-      tx,
-      actorOf(viewer),
-      actions.map((action) => actOn(alert, action)),
-    );
-  });
-  if (terms.url !== undefined || actions.includes("alert.resume")) await retryNow(before.id);
-}
-
 export async function removeAlert(viewer: Viewer, name: AlertName): Promise<void> {
   const alert = await findAlert(viewer, name);
   await transaction(async (tx) => {
     await tx.alert.deleteMany({ where: { id: alert.id } });
-    await record(tx, actorOf(viewer), [actOn(alert, "alert.remove")]);
+    await record(tx, actorOf(viewer), [actOnAlert(alert, "alert.remove")]);
   });
 }
 

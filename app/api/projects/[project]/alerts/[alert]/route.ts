@@ -1,4 +1,5 @@
-import { changeAlert, removeAlert } from "@/lib/features/alerts/manage";
+import { changeAlert } from "@/lib/features/alerts/change";
+import { removeAlert } from "@/lib/features/alerts/manage";
 import { alertChange } from "@/lib/features/alerts/view";
 import { adminRoute } from "@/lib/http/admin-route";
 import { alertParams } from "./params";

@@ -303,6 +303,10 @@ test("on a phone nothing overflows, and a step opens over the tree", async ({ pa
   await page.getByRole("tab", { name: "Summary" }).click();
   await expect(page.getByText("It left Zürich today.")).toBeInViewport();
   expect(await overflow()).toBe(0);
+
+  await page.setViewportSize({ width: 280, height: 740 });
+  const badges = page.getByTitle("The evidence is sealed").locator("..");
+  expect(await badges.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
 
 test("a run that was cancelled is not said to have an error", async ({ page, open }) => {
@@ -441,7 +445,7 @@ test("each paragraph and list of a reply runs in its own direction, and a cut er
   const title = `Order: ${"ההזמנה לא נמצאה ".repeat(11).trim()}`;
   const created = event("run_created", { runglass: { title } }, undefined, secondsIn(0));
   const [, ...rest] = around(call, step("step_failed", "t", null, [1, 2], { tool: "pay", error }));
-  await open([created, ...rest], "?step=m");
+  await open([created, step("tool_called", "s", null, [2, 3], { tool: "חיפוש CRM" }), ...rest], "?step=m");
   const details = page.getByRole("region", { name: "Step details" });
   await expect(details.locator("pre code")).toBeVisible();
   const sideOf = (text: string) =>
@@ -465,6 +469,15 @@ test("each paragraph and list of a reply runs in its own direction, and a cut er
       return document.elementsFromPoint(x + width / 2, y + height / 2).indexOf(element);
     });
   expect(await depthOfFirstHebrewLetter(stepRow(page, "pay").getByText("Error: "))).toBe(0);
+  const leftOf = (name: string) =>
+    stepRow(page, name)
+      .getByText(name, { exact: true })
+      .evaluate((element) => {
+        const range = document.createRange();
+        range.selectNodeContents(element);
+        return range.getBoundingClientRect().left;
+      });
+  expect(await leftOf("חיפוש CRM")).toBeCloseTo(await leftOf("pay"), 0);
   await page.setViewportSize({ width: 900, height: 860 });
   expect(await depthOfFirstHebrewLetter(page.getByRole("main").getByText(title).first())).toBe(0);
   await page.getByRole("main").getByRole("link", { name: "Runs", exact: true }).click();

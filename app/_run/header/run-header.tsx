@@ -97,8 +97,8 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
   const doubt = statusDoubtOf(run);
   const evidence = EVIDENCE[run.evidence === "sealed" && run.output_problems.length > 0 ? "altered" : run.evidence];
   return (
-    <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 border-b px-4 py-3">
-      <div className="flex min-w-0 items-center gap-1.5 max-md:col-span-2">
+    <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 border-b px-4 py-3 max-md:flex max-md:flex-wrap max-md:gap-x-0.5">
+      <div className="flex min-w-0 items-center gap-1.5 max-md:basis-full">
         {!shared && (
           <>
             <Link
@@ -120,10 +120,12 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
         </h1>
         {run.sample && <Badge className="ml-1">Sample</Badge>}
       </div>
-      <div className="flex items-center justify-end gap-1.5 max-md:order-last max-md:gap-1">{actions}</div>
+      <div className="flex items-center justify-end gap-1.5 max-md:order-last max-md:ml-auto max-md:gap-1 max-[22rem]:gap-0.5">
+        {actions}
+      </div>
       <ul
         aria-label="About the run"
-        className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:col-span-2 max-md:gap-x-3 max-md:text-xs"
+        className="flex flex-wrap items-center gap-x-4 gap-y-1 text-muted tabular-nums max-md:basis-full max-md:gap-x-3 max-md:text-xs"
       >
         <li
           title={run.caveat && caveatWords(run.caveat, run.returned_after)}
@@ -161,7 +163,7 @@ export function RunHeader({ run, shared, actions, marker, stood, onChoose }: Run
           </li>
         )}
       </ul>
-      <div className="flex flex-wrap items-center gap-1.5 md:justify-end">
+      <div className="flex flex-wrap items-center gap-1.5 max-md:flex-1 md:justify-end">
         {marker}
         <Badge tone={evidence.tone} title={evidence.hint ?? whyOpen(run)}>
           <evidence.icon />

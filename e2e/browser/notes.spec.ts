@@ -78,7 +78,16 @@ test("two people at different levels note, mention, reply, resolve, score and fi
   await question.getByRole("button", { name: "Reply" }).click();
   await expect(page.getByLabel("Write a reply")).toHaveValue("");
   await page.keyboard.press("Escape");
-  await question.getByRole("button", { name: "Resolve" }).click();
+  await question.getByRole("button", { name: "Reply" }).click();
+  await page.keyboard.type("Ask the");
+  const asked = paneOf(theirs).getByRole("listitem").filter({ hasText: "Who owns this?" });
+  await asked.getByRole("button", { name: "More for this note" }).click();
+  await theirs.getByRole("menuitem", { name: "Delete" }).click();
+  await expect(paneOf(page)).toContainText("This note was deleted.");
+  await page.keyboard.type(" carrier");
+  await expect(page.getByLabel("Write a reply")).toHaveValue("Ask the carrier");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(paneOf(page)).not.toContainText("This note was deleted.");
 
   await page.getByRole("button", { name: "On the whole run" }).click();
   await page.keyboard.press("s");

@@ -100,18 +100,17 @@ function Note({ note, annotations: { reader, change } }: { note: NoteView; annot
   );
 }
 
-export function NoteThread({
-  note,
-  replies,
-  annotations,
-}: {
+interface NoteThreadProps {
   note: NoteView;
   replies: readonly NoteView[];
   annotations: Annotations;
-}): ReactElement {
+  isReplying: boolean;
+  setIsReplying: (isReplying: boolean) => void;
+}
+
+export function NoteThread({ note, replies, annotations, isReplying, setIsReplying }: NoteThreadProps): ReactElement {
   const scene = useScene();
   const { address } = scene;
-  const [isReplying, setIsReplying] = useState(false);
   const [level, setLevel] = useState(highestNoteLevel(scene));
   const resolve = useAction(() => annotations.change("PATCH", `/notes/${note.id}`, { resolved: !note.resolved }));
   const box = useRef<HTMLLIElement>(null);

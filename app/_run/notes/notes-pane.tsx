@@ -2,7 +2,9 @@ import { X } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { IconButton } from "@/app/_ui/button";
 import { Notice } from "@/app/_ui/notice";
+import { CutAtEnd } from "@/app/_ui/one-line";
 import { groupBy } from "@/lib/json/group-by";
+import type { NoteView } from "@/lib/reader/annotation-views";
 import { nameOf, useScene } from "../scene";
 import { Composer } from "./composer";
 import { highestNoteLevel, LevelChoice } from "./level-choice";
@@ -19,7 +21,12 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
   const [level, setLevel] = useState(highestNoteLevel(scene));
   const [isOnRun, setIsOnRun] = useState(false);
   const step = isOnRun ? null : (chosen?.step.id ?? null);
-  const replies = groupBy(annotations.notes, ({ reply_to }) => reply_to);
+  const [answered, setAnswered] = useState<readonly NoteView[]>([]);
+  // A note that is deleted keeps its place while a reply to it is being written, which would otherwise go with it.
+  const deleted = answered
+    .filter(({ id }) => !annotations.notes.some((note) => note.id === id))
+    .map((note) => ({ ...note, text: "", author: null, edited_at: null }));
+  const replies = groupBy([...annotations.notes, ...deleted], ({ reply_to }) => reply_to);
   const notes = (replies.get(null) ?? []).toSorted((left, right) => Number(left.resolved) - Number(right.resolved));
   async function add(text: string): Promise<void> {
     await annotations.change("POST", "/notes", { text, level, step });
@@ -37,7 +44,7 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
       onClick={() => setIsOnRun(onRun)}
       className="h-6 min-w-0 flex-1 truncate rounded px-2 text-xs font-medium text-muted aria-pressed:bg-ink/7 aria-pressed:text-ink"
     >
-      {words}
+      <CutAtEnd>{words}</CutAtEnd>
     </button>
   );
   return (
@@ -74,7 +81,16 @@ export function NotesPane({ annotations }: { annotations: Annotations }): ReactE
           </Composer>
           <ul className="mt-1 flex flex-col gap-2 empty:hidden">
             {notes.map((note) => (
-              <NoteThread key={note.id} note={note} replies={replies.get(note.id) ?? []} annotations={annotations} />
+              <NoteThread
+                key={note.id}
+                note={note}
+                replies={replies.get(note.id) ?? []}
+                annotations={annotations}
+                isReplying={answered.some(({ id }) => id === note.id)}
+                setIsReplying={(is) =>
+                  setAnswered((all) => (is ? [...all, note] : all.filter(({ id }) => id !== note.id)))
+                }
+              />
             ))}
           </ul>
         </section>

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { useRef, type ReactElement, type ReactNode } from "react";
+import { useEffectEvent, useLayoutEffect, useRef, type ReactElement, type ReactNode } from "react";
 import { buttonClass } from "./button";
 
 interface DialogProps {
@@ -15,6 +15,13 @@ interface DialogProps {
   onOpenChange?: (open: boolean) => void;
   wide?: boolean;
   children: ReactNode;
+}
+
+/** Comes before a field's `autoFocus`, after which Radix does not call `onOpenAutoFocus`. */
+function Opening({ onOpen }: { onOpen: () => void }): null {
+  const open = useEffectEvent(onOpen);
+  useLayoutEffect(() => open(), []);
+  return null;
 }
 
 /** A click outside does not close it once something is typed in it, or while it holds something marked `data-shown-once`. */
@@ -46,7 +53,6 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
         <Primitive.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Primitive.Content
           ref={content}
-          onOpenAutoFocus={begin}
           onCloseAutoFocus={returnFocus}
           onInput={() => void (hasInput.current = true)}
           onInteractOutside={keepOpen}
@@ -56,6 +62,7 @@ export function Dialog({ title, description, trigger, wide, children, ...state }
             wide ? "max-w-2xl" : "max-w-md",
           )}
         >
+          <Opening onOpen={begin} />
           <Primitive.Title className="pr-8 text-lg font-semibold wrap-anywhere">{title}</Primitive.Title>
           {description && (
             <Primitive.Description className="mt-1 wrap-anywhere text-muted">{description}</Primitive.Description>

@@ -27,21 +27,39 @@ test("support finds a caller, asks, reads and loses a run", async ({ page, brows
   // Open before the request is made, so that its list lacks it.
   const theirs = await browser.newPage();
   await signIn(theirs, admin, "/requests");
+  await page.getByRole("button", { name: "Ask for more" }).press("Enter");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "Ask for more" })).toBeFocused();
   await page.getByRole("button", { name: "Ask to see" }).click();
   await page.getByLabel("Reason").fill("Ticket 4411");
   await page.getByRole("button", { name: "Send request" }).click();
   await expect(page.getByRole("button", { name: "Waiting for approval" })).toBeVisible();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.keyboard.type("nA follow");
 
   await theirs.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await theirs.getByRole("button", { name: "Inbox, 1 unread" }).click();
   await theirs.getByRole("menuitem", { name: "asks to see a run" }).click();
-  await theirs.getByRole("button", { name: "Approve" }).click();
+  await theirs.getByRole("button", { name: "Approve" }).press("Enter");
+  // Not on "End now", which a second Enter would press.
+  await expect(theirs.getByRole("link", { name: "asked / call" })).toBeFocused();
   await expect(page.getByRole("region", { name: "Run summary" })).toContainText("In Zürich.");
   await theirs.close();
+
+  // The page is drawn anew at each level, under whoever is typing.
+  await page.keyboard.type("-up");
+  await expect(page.getByLabel("Write a note")).toHaveValue("A follow-up");
+  await page.keyboard.press("Control+Enter");
+  await page.getByRole("button", { name: "Reply" }).press("Enter");
+  await page.keyboard.type("Step");
 
   await endIn(site, (await admin.json("/api/requests")).requests[0].id, 1);
   await expect(page.getByRole("button", { name: "Ask to see" })).toBeVisible();
   await expect(page.locator("body")).not.toContainText("Zürich");
+  await page.keyboard.type(" 2");
+  await expect(page.getByRole("tab", { name: "Timeline" })).toHaveAttribute("aria-selected", "true");
+  for (const key of ["Escape", "2"]) await page.keyboard.press(key);
+  await expect(page.getByRole("tab", { name: "Transcript" })).toHaveAttribute("aria-selected", "true");
 });
 
 test("a thread's page rises with an approval for the whole thread, and falls again", async ({ page, site }) => {
@@ -97,6 +115,11 @@ test("before a label is opened, an admin sees its values and who gains them", as
   for (const left of [2, 1, 0]) {
     await page.keyboard.press("Enter");
     await expect(close).toHaveCount(left);
+    if (left > 0) {
+      // Beside its button, so that a second Enter closes nothing.
+      await expect(page.locator(":focus").locator(close)).toHaveCount(1);
+      await page.keyboard.press("Tab");
+    }
     await expect(left > 0 ? close.last() : page.getByRole("button", { name: "Open a label" })).toBeFocused();
   }
 });

@@ -102,6 +102,14 @@ test("a held key steps through a run, and its notes hand the focus back but neve
     await expect(stepRow(page, name)).toHaveAttribute("aria-selected", "true");
   }
 
+  // The views' own boxes would take the keys that follow.
+  await page.getByRole("tree").focus();
+  for (const [key, name] of Object.entries({ 2: "Transcript", 3: "Graph" }).concat([["1", "Timeline"]])) {
+    await page.keyboard.press(key);
+    await expect(page.getByRole("tab", { name })).toHaveAttribute("aria-selected", "true");
+    await expect(page.locator("div:focus")).toHaveCount(1);
+  }
+
   const box = page.getByRole("textbox", { name: "Write a note" });
   const reply = page.getByRole("textbox", { name: "Write a reply" });
   await page.keyboard.press("n");
@@ -119,6 +127,19 @@ test("a held key steps through a run, and its notes hand the focus back but neve
   release();
   await expect(reply).toBeHidden();
   await expect(box).toBeFocused();
+
+  // A second Enter must not take the next score back.
+  for (const name of ["one", "two"]) {
+    await page.getByLabel("Score’s name").fill(name);
+    await page.getByLabel("Score’s value").fill("1");
+    await page.keyboard.press("Enter");
+    await expect(button(page, `Take ${name} back`)).toBeVisible();
+    await expect(page.getByLabel("Score’s name")).toHaveValue("");
+  }
+  const takeBack = page.getByRole("button", { name: /^Take .* back/ });
+  await takeBack.first().press("Enter");
+  await expect(takeBack).toHaveCount(1);
+  await expect(page.locator("li:focus").filter({ has: takeBack })).toBeVisible();
 
   await button(page, "Close the notes").press("Enter");
   await expect(page.getByRole("button", { name: /^Notes/ })).toBeFocused();

@@ -77,7 +77,14 @@ export function Decision({ request, onChange }: { request: AccessRequest; onChan
         <>
           <Standing request={request} />
           {(state === "pending" || state === "approved") && (
-            <Button size="sm" variant="ghost" disabled={change.busy} onClick={() => change.run("DELETE")}>
+            <Button
+              // Or React would make it of the button that has the focus, and a second Enter would end what the first approved.
+              key={state}
+              size="sm"
+              variant="ghost"
+              disabled={change.busy}
+              onClick={() => change.run("DELETE")}
+            >
               {state === "pending" ? "Withdraw" : "End now"}
             </Button>
           )}

@@ -84,7 +84,8 @@ export function Scores({ annotations, step }: { annotations: Annotations; step: 
         <ul className="divide-y rounded-lg border">
           {scores.slice(0, limit).map((score, at) => (
             <ScoreLine
-              key={at}
+              // By place, the focused button would stay and take the next score back.
+              key={score.author === reader.email ? JSON.stringify([score.name, score.step]) : at}
               score={score}
               onTakeBack={score.author === reader.email ? () => act.run(() => takeBack(score)) : undefined}
             />

@@ -2,6 +2,7 @@
 
 import { useEffect } from "react";
 import { neighbourOf } from "./neighbour";
+import { ignoreTyping, isTextBox, resumeTyping, staysInBox } from "./typing";
 
 interface Place {
   control: Element;
@@ -22,8 +23,10 @@ function placeOf(control: Element): Place {
 
 function moveOn(from: Place, changes: MutationRecord[]): void {
   const added = new Set(changes.flatMap(({ addedNodes }) => [...addedNodes]));
-  // On another page nothing is a neighbour, and a focused button would take Space from the page's own keys.
-  const next = from.path === location.pathname ? neighbourOf({ ...from, added }) : document.querySelector("main");
+  // On another page, or one drawn anew at another level, nothing is a neighbour, and a link would take Space from the player.
+  const isNewPage =
+    from.path !== location.pathname || [...added].some((node) => node.contains(document.querySelector("h1")));
+  const next = isNewPage ? document.querySelector("main") : neighbourOf({ ...from, added });
   if (next === null) return;
   if (next.tabIndex < 0) next.tabIndex = -1;
   // A live list also removes rows, and must not move the page under its reader.
@@ -34,6 +37,7 @@ function watch(signal: AbortSignal): void {
   // One for each open layer, since a dialog can remove the row that it was opened from.
   let places: Place[] = [];
   let isPointing = false;
+  let isTyping = false;
 
   function note(): void {
     const { activeElement, body } = document;
@@ -41,7 +45,8 @@ function watch(signal: AbortSignal): void {
     const place = placeOf(activeElement);
     places = [...places.filter(({ layer }) => layer !== place.layer && layer.isConnected), place];
   }
-  function onKey(): void {
+  function onKey(event: KeyboardEvent): void {
+    isTyping = staysInBox(event);
     isPointing = false;
     note();
   }
@@ -57,7 +62,11 @@ function watch(signal: AbortSignal): void {
     if (place.control.isConnected) return place.gap.selectNodeContents(place.control);
     places = places.filter((each) => each !== place);
     // A framed page must not take the focus from the page around it.
-    if (document.activeElement === document.body && document.hasFocus()) moveOn(place, changes);
+    if (document.activeElement !== document.body || !document.hasFocus()) return;
+    const box = isTyping && place.path === location.pathname && isTextBox(place.control) ? place.control : null;
+    if (box && resumeTyping(box)) return;
+    moveOn(place, changes);
+    if (box) ignoreTyping();
   });
 
   observer.observe(document.body, { childList: true, subtree: true });

@@ -53,7 +53,7 @@ export default async function SharePage({ params, searchParams }: SharePageProps
   return (
     <AccessGuard access={access} share={token}>
       {embedded || view !== "run" ? (
-        <main className="h-dvh bg-surface">{page}</main>
+        <main className="h-dvh bg-surface outline-none">{page}</main>
       ) : (
         <Frame bar={<SharedBy email={creator.email} until={expiresAt} />}>{page}</Frame>
       )}

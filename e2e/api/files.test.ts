@@ -192,6 +192,26 @@ describe("an export", () => {
     expect((await load(scores, project)).problems).toEqual([]);
   });
 
+  test("of OTLP fails where a stream's last call did, as at the endpoint", async () => {
+    const traceId = "5a".repeat(16);
+    const span = (spanId: string, end: number, said: object, more = {}) => ({
+      traceId,
+      spanId: spanId.repeat(16),
+      startTimeUnixNano: "1780400000000000000",
+      endTimeUnixNano: `178040000${end}000000000`,
+      attributes: Object.entries(said).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+      ...more,
+    });
+    const refused = { parentSpanId: "1".repeat(16), status: { code: 2, message: "No room" } };
+    const spans = [
+      span("2", 1, { "ai.operationId": "ai.streamText.doStream" }, refused),
+      span("1", 2, { "ai.operationId": "ai.streamText", "ai.response.finishReason": "other" }),
+    ];
+    const request = { resourceSpans: [{ scopeSpans: [{ scope: { name: "ai" }, spans }] }] };
+    await load(folderOf([["stream.json", JSON.stringify(request)]]));
+    expect(await reader.run(traceId)).toMatchObject({ status: "failed", error: "No room" });
+  });
+
   test("from Jaeger is read as its OTLP would be", async () => {
     const tags = Object.entries({
       "gen_ai.operation.name": "chat",

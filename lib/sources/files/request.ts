@@ -6,8 +6,10 @@ import { runId } from "../../evidence/run-id";
 import { withDeepValuesAsText } from "../../json/deep-values";
 import { parseJson } from "../../json/parse";
 import { isObject, type Json, type JsonObject } from "../../json/value";
+import { CLIENT_NAMES } from "../../levels/client-names";
 import { TOKEN_KEYS } from "../../outline/tokens";
 import { MAX_STEPS_PER_REQUEST } from "../batch";
+import type { Amendment, Context, SourceStep } from "../fact";
 import { malformed } from "../fields";
 import { newScore } from "../score";
 import { FILE_SOURCES, type FileSource } from "../source";
@@ -21,40 +23,67 @@ const count = z.int().min(0);
 const amount = z.number().min(0);
 const object = z.custom<JsonObject>(isObject, "must be an object");
 const json = z.custom<Json>();
+const flag = z.boolean();
+
+/** A field that a schema lacks is dropped in silence, so the compiler asks for each. */
+type EveryField<Fact> = Record<keyof Fact, z.ZodType>;
 
 const context = z.object({
-  ...Object.fromEntries(
-    ["title", "thread_id", "user", "environment", "release", "surface", "platform"].map((key) => [key, word]),
-  ),
+  title: word,
+  thread_id: word,
+  user: word,
+  environment: word,
+  release: word,
+  surface: word,
+  platform: word,
   tags: z.array(word),
   metadata: object,
-});
+} satisfies EveryField<Context>);
 
 const details = z.object({
-  ...Object.fromEntries(
-    "name agent model provider tool serviceTier responseId finishReason errorType service"
-      .split(" ")
-      .map((key) => [key, word]),
-  ),
+  name: word,
+  agent: word,
+  model: word,
+  provider: word,
+  tool: word,
+  serviceTier: word,
+  responseId: word,
+  finishReason: word,
+  errorType: word,
+  service: word,
+  subject: word,
+  client: z.enum(CLIENT_NAMES),
   parentId: runId,
   parentRun: runId,
   startedAt: count,
   endedAt: count,
-  declared: z.boolean(),
-  deferred: z.boolean(),
-  truncated: z.boolean(),
-  wasAccepted: z.boolean(),
+  round: z.number(),
+  declared: flag,
+  deferred: flag,
+  truncated: flag,
+  wasAccepted: flag,
+  omitsCache: flag,
+  sumsCalls: flag,
+  streamed: flag,
+  outputIsError: flag,
+  hidesFailure: flag,
+  fatal: flag,
+  mayBeAside: flag,
+  mayBeStopped: flag,
+  relays: flag,
+  isChore: flag,
+  isTask: flag,
   usage: z.partialRecord(z.enum(["input", "output", ...TOKEN_KEYS.map(([name]) => name)]), count),
   cost: amount,
   firstTokenMs: z.number(),
   error: z.string(),
   input: json,
   output: json,
-  subject: word,
+  question: json,
   files: z.object({ read: z.array(z.string()), changed: z.array(z.string()) }).partial(),
   rest: object,
   context: context.partial(),
-});
+} satisfies EveryField<Omit<SourceStep, "id" | "kind" | "isRoot">>);
 
 const step = details.partial().extend({
   id: runId,
@@ -68,7 +97,7 @@ const amended = z.object({
   relays: z.literal(true),
   failure: z.object({ error: z.string(), errorType: word.optional() }),
   service: word,
-});
+} satisfies EveryField<Omit<Amendment, "phase" | "runId" | "stepId">>);
 
 const item = z.discriminatedUnion("phase", [
   z.object({ phase: z.enum(["start", "end"]), runId, step, isProvisional: z.boolean().optional() }),

@@ -1,6 +1,6 @@
-import { asArray, isNumber, type Json, type JsonObject } from "../json/value";
+import { isNumber, type Json, type JsonObject } from "../json/value";
 import type { Context } from "./fact";
-import { clipUnits, isEmpty, labelTextOf, wordOf } from "./fields";
+import { clipUnits, isEmpty, labelTextOf, listOf, wordOf } from "./fields";
 
 const MAX_KEY_LENGTH = 200;
 const MAX_ENTRIES = 64;
@@ -17,7 +17,7 @@ function ownEntriesOf(metadata: Readonly<JsonObject>): JsonObject {
 }
 
 export function tagsOf(tags: Json | undefined): string[] | undefined {
-  const own = asArray(tags)
+  const own = listOf(tags)
     .flatMap((tag) => wordOf(tag) ?? [])
     .filter((tag) => !FRAMEWORK_TAG.test(tag));
   return own.length === 0 ? undefined : own;

@@ -1,6 +1,6 @@
 import { Refusal } from "../errors/refusal";
 import { ID_PATTERN, ID_RULE } from "../evidence/id";
-import { parseJson } from "../json/parse";
+import { parseJson, tryParseJson } from "../json/parse";
 import { asArray, asFinite, asObject, asString, isNumber, type Json, type JsonObject } from "../json/value";
 
 const MAX_NAME_LENGTH = 256;
@@ -72,6 +72,11 @@ export function filled(members: Readonly<Record<string, Json | undefined>>): Jso
   const kept: JsonObject = {};
   for (const key in members) if (!isEmpty(members[key])) kept[key] = members[key] as Json;
   return kept;
+}
+
+/** Jaeger, Grafana and Langfuse keep a list as its JSON text. */
+export function listOf(value: Json | undefined): readonly Json[] {
+  return asArray(typeof value === "string" ? tryParseJson(value) : value);
 }
 
 export function textIn(content: Json | undefined): string {

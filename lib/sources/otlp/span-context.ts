@@ -28,15 +28,16 @@ const THREAD = [
 ];
 const USER = ["user.id", "enduser.id", "langfuse.user.id"];
 const TAGS = ["tag.tags", "logfire.tags", "langfuse.trace.tags", "mastra.tags"];
+const NAMELESS = /^unknown_service|^(?:OTLPResourceNoServiceName|(?:missing|empty)-service-name)$/;
 const LIBRARY_SERVICES = new Set<Json | undefined>(["strands-agents", "laminar-tracer-resource", "voltagent"]);
 
 /** Sentry names every service for its runtime, and gives its own version as the service's. */
 const isSentrys = (resource: Attributes): boolean => resource.get("service.namespace") === "sentry";
 
-/** The SDKs call a service `unknown_service:<program>` until it is given a name. */
+/** The SDKs call a service `unknown_service:<program>` until it is given a name. Jaeger has names of its own for none. */
 export function serviceOf({ resource }: Origin): string | undefined {
   const name = wordOf(resource.get("service.name"));
-  return name?.startsWith("unknown_service") || (name === "node" && isSentrys(resource)) ? undefined : name;
+  return NAMELESS.test(name ?? "") || (name === "node" && isSentrys(resource)) ? undefined : name;
 }
 
 export function takeMetadata(attributes: Attributes): JsonObject {

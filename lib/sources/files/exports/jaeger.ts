@@ -32,9 +32,9 @@ function spanOf(span: Fields, traceId: Json | undefined): JsonObject {
   const { tags } = span;
   const [start, duration] = [numberIn(span.startTime), numberIn(span.duration)];
   if (start === null) throw malformed("A span's startTime is not a number of microseconds.");
-  const parents = asArray(span.references).map(asObject);
+  const references = asArray(span.references).map(asObject);
   const parent =
-    parents.find(({ refType }) => refType === "CHILD_OF") ?? parents.find((ref) => ref.traceID === traceId);
+    references.find(({ refType }) => refType === "CHILD_OF") ?? references.find((ref) => ref.traceID === traceId);
   const hasFailed = String(tagIn(tags, "error")) === "true" || tagIn(tags, "otel.status_code") === "ERROR";
   return {
     traceId: padded(span.traceID ?? traceId, 32),
@@ -45,6 +45,9 @@ function spanOf(span: Fields, traceId: Json | undefined): JsonObject {
     endTimeUnixNano: nanosOf(start + (duration ?? 0)),
     attributes: attributesOf(tags),
     status: hasFailed ? { code: 2, message: tagIn(tags, "otel.status_description") ?? "" } : {},
+    links: references
+      .filter((reference) => reference !== parent)
+      .map(({ traceID, spanID }) => ({ traceId: padded(traceID, 32), spanId: padded(spanID, 16) })),
     events: asArray(span.logs).map((log) => {
       const { timestamp, fields } = asObject(log);
       return {

@@ -1,13 +1,14 @@
 // How a span of the Vercel AI SDK came out, which its status often misstates. The same for every version's attributes.
-import { asArray, type Json } from "../../../json/value";
+import type { Json } from "../../../json/value";
 import type { Details } from "../../fact";
+import { listOf } from "../../fields";
 import type { Span } from "../wire";
 
 const CLOSING_KEY = /^(?:gen_)?ai\.(?:response|usage|output)\./;
 const USAGE_KEY = /^(?:gen_)?ai\.usage\./;
 
 function finishReasonOf({ attributes }: Span): Json | undefined {
-  return attributes.get("ai.response.finishReason") ?? asArray(attributes.get("gen_ai.response.finish_reasons"))[0];
+  return attributes.get("ai.response.finishReason") ?? listOf(attributes.get("gen_ai.response.finish_reasons"))[0];
 }
 
 export function hasException({ events }: Span): boolean {

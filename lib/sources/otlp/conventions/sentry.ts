@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, type Json } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
-import { wordOf } from "../../fields";
+import { listOf, wordOf } from "../../fields";
 import type { Attributes } from "../attributes";
 import type { Convention, Reading } from "./convention";
 import { readGenAi } from "./gen-ai";
@@ -23,7 +23,7 @@ function endingOf(attributes: Attributes, { finishReason: first, usage }: Readin
   if (attributes.get("sentry.origin") !== "auto.ai.openai" || attributes.get("gen_ai.response.streaming") !== true)
     return {};
   const isOpen = (reason: string | undefined): boolean => [undefined, "queued", "in_progress"].includes(reason);
-  const last = isOpen(first) ? wordOf(asArray(attributes.get("gen_ai.response.finish_reasons")).at(-1)) : first;
+  const last = isOpen(first) ? wordOf(listOf(attributes.get("gen_ai.response.finish_reasons")).at(-1)) : first;
   if (last === "failed") return { finishReason: last, error: "The reply failed." };
   if (!isOpen(last)) return { finishReason: last };
   // Counts come last, so a stream that has them was read to its end.

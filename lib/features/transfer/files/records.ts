@@ -13,7 +13,7 @@ import { MAX_RECORD_LENGTH, unreadable, type FileEntry } from "./entry";
 import { inflatedZstd } from "./zstd";
 
 const OTLP_LISTS = ["resourceSpans", "batches"];
-const WRAPPERS = ["data", "runs", "traces"];
+const WRAPPERS = ["data", "runs", "traces", "items"];
 const LISTS = [...OTLP_LISTS, ...WRAPPERS];
 const ZSTD_CHUNK_BYTES = 4096;
 // A record has one of these, and what is wrapped around records has none.

@@ -1,6 +1,7 @@
 // LangSmith's exports hold what its clients send, with the counts and feedback that its server adds.
 import { Refusal } from "../../../errors/refusal";
-import { asArray, asObject, type JsonObject } from "../../../json/value";
+import { WORDLESS_ERRORS } from "../../../evidence/error";
+import { asArray, asObject, asString, type Json, type JsonObject } from "../../../json/value";
 import { unwrapJson } from "../../../outline/conversation/parts";
 import { tokensOf, type Tokens } from "../../../outline/tokens";
 import { countOf, filled, malformed } from "../../fields";
@@ -13,21 +14,24 @@ import type { ExportFormat } from "./export-format";
 import type { Columns } from "./table";
 
 // A bulk export holds these as JSON text.
-const STRUCTURED = ["inputs", "outputs", "extra", "tags", "events", "feedback_stats", "prompt_token_details"];
+const STRUCTURED = `inputs outputs extra metadata tags events feedback_stats parent_run_ids prompt_token_details
+  completion_token_details`.split(/\s+/);
 
 const COLUMNS: Columns = {
-  texts: "id run_id trace_id parent_run_id dotted_order name run_type error session_name".split(" "),
+  texts: "id run_id trace_id parent_run_id dotted_order name run_type status error session_name".split(" "),
   times: ["start_time", "end_time"],
   counts: ["prompt_tokens", "completion_tokens"],
   amounts: ["total_cost"],
-  structures: [...STRUCTURED, "completion_token_details", "custom_metadata", "token_usage", "costs"],
+  structures: [...STRUCTURED, "custom_metadata", "token_usage", "costs"],
 };
 
 const isRun = (record: Fields): boolean =>
   typeof record.run_type === "string" && ("trace_id" in record || "dotted_order" in record || "child_runs" in record);
 
+const detailsIn = (details: Json | undefined): Fields => asObject(asObject(details).raw ?? details);
+
 function usageIn(counts: Fields): Tokens | undefined {
-  const [inputs, outputs] = [asObject(counts.prompt_token_details), asObject(counts.completion_token_details)];
+  const [inputs, outputs] = [detailsIn(counts.prompt_token_details), detailsIn(counts.completion_token_details)];
   const reported = filled({
     input: countOf(counts.prompt_tokens),
     output: countOf(counts.completion_tokens),
@@ -49,16 +53,28 @@ function scoresOf(stats: Fields, runId: string, stepId: string): ScoreItem[] {
   });
 }
 
+/** A run as its client sent it. The command line and version 2 of the API each spell it in their own way. */
+function asSent(given: Fields): JsonObject {
+  const fields: JsonObject = { ...given };
+  for (const key of STRUCTURED) if (key in fields) fields[key] = unwrapJson(fields[key] ?? null);
+  const metadata = unwrapJson(fields.metadata ?? fields.custom_metadata ?? {});
+  // An export may have the status without the error.
+  const hasFailed = asString(fields.status)?.toLowerCase() === "error";
+  return withoutNulls({
+    ...fields,
+    id: fields.id ?? fields.run_id ?? null,
+    parent_run_id: fields.parent_run_id ?? asArray(fields.parent_run_ids).at(-1) ?? null,
+    run_type: asString(fields.run_type)?.toLowerCase() ?? null,
+    extra: { metadata, ...asObject(fields.extra) },
+    error: fields.error || (hasFailed ? fields.error_preview || WORDLESS_ERRORS.step : null),
+  });
+}
+
 function* read(record: Fields, parent?: Fields): Generator<Item> {
   if (typeof record.run_type !== "string") throw malformed("It is not a run, since it has no run_type.");
   const { child_runs: children, ...given } = withoutNulls(record);
-  const fields: JsonObject = {
-    ...filled({ trace_id: parent?.trace_id ?? parent?.id, parent_run_id: parent?.id }),
-    ...given,
-  };
-  for (const key of STRUCTURED) if (key in fields) fields[key] = unwrapJson(fields[key] ?? null);
-  fields.id ??= fields.run_id ?? null;
-  fields.extra ??= { metadata: unwrapJson(fields.custom_metadata ?? {}) };
+  const place = filled({ trace_id: parent?.trace_id ?? parent?.id, parent_run_id: parent?.id });
+  const fields = asSent({ ...place, ...given });
   for (const key of ["start_time", "end_time"]) exportedTime(fields[key], key);
 
   for (const fact of factsOfUpload({ records: [{ posted: true, fields }], rejections: [] })) {

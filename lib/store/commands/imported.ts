@@ -14,11 +14,11 @@ const MAX_PROVISIONAL = 100;
 
 /** An export of traces tells only when each began. How it ended comes with its steps, perhaps in a later import. */
 async function lateOutcome(draft: RunDraft, item: StepItem, endAt: number): Promise<StepItem | undefined> {
-  const { id, kind, isRoot, endedAt = 0, error } = item.step;
+  const { id, kind, isRoot, endedAt = 0, error, hidesFailure, mayBeStopped } = item.step;
   const stored = isRoot === true ? (await draft.eventAt(endAt))?.event : undefined;
   const at = timeIfAny(stored?.time);
   if (at === undefined || at !== timeIfAny(stored?.data.started_at) || endedAt <= at) return undefined;
-  return { ...item, step: { id, kind, isRoot, endedAt, error }, revises: true };
+  return { ...item, step: { id, kind, isRoot, endedAt, error, hidesFailure, mayBeStopped }, revises: true };
 }
 
 /** Exports of two periods each give a trace a root. Gives how much later than the stored one this began. */

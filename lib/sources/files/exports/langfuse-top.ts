@@ -4,7 +4,10 @@ import type { Micros, SourceStep } from "../../fact";
 // Langfuse keeps times to the millisecond.
 const ROUNDING_MICROS = 1000;
 
-interface Placed extends Pick<SourceStep, "id" | "parentId" | "error"> {
+type Outcome = Pick<SourceStep, "error" | "hidesFailure" | "mayBeStopped">;
+
+interface Placed extends Pick<SourceStep, "id" | "parentId"> {
+  outcome: Outcome | undefined;
   start: Micros;
   end: Micros;
   isCall: boolean;
@@ -21,8 +24,10 @@ export class TopObservation {
   private first: Placed | undefined;
   private last: Placed | undefined;
 
-  add({ id, parentId, error, kind, startedAt = 0, endedAt = 0 }: SourceStep, isTop: boolean): void {
-    const step = { id, parentId, error, start: startedAt, end: endedAt, isCall: !["agent", "chain"].includes(kind) };
+  add(observation: SourceStep, isTop: boolean): void {
+    const { id, parentId, error, hidesFailure, mayBeStopped, kind, startedAt = 0, endedAt = 0 } = observation;
+    const outcome = hidesFailure ? { error, hidesFailure, mayBeStopped } : error === undefined ? undefined : { error };
+    const step = { id, parentId, outcome, start: startedAt, end: endedAt, isCall: !["agent", "chain"].includes(kind) };
     const { stated, first = step, last = step } = this;
     if (isTop && step.end >= (stated?.end ?? 0)) this.stated = step;
     this.first = isAround(step, first) || (step.start < first.start && !isAround(first, step)) ? step : first;
@@ -33,10 +38,10 @@ export class TopObservation {
    * A parent that the export lacks is in another service, or was left out by a filter. It was left out if the trace
    * began earlier. Where that is not known, a mere call is not taken for the top.
    */
-  errorOf(traceBeganAt: Micros | undefined): string | undefined {
+  outcomeOf(traceBeganAt: Micros | undefined): Outcome | undefined {
     const { stated, first, last } = this;
-    if (stated !== undefined || first === undefined) return stated?.error;
+    if (stated !== undefined || first === undefined) return stated?.outcome;
     if (traceBeganAt === undefined ? first.isCall : first.start > traceBeganAt + ROUNDING_MICROS) return undefined;
-    return (last?.parentId === first.parentId ? last : first)?.error;
+    return (last?.parentId === first.parentId ? last : first)?.outcome;
   }
 }

@@ -81,3 +81,48 @@ test.each(["GENERATION", "TOOL"])("a %s that has not ended has its one moment an
   const [{ step }] = itemsOf({ ...span, type, endTime: null }).filter(isStep);
   expect([step.startedAt, step.endedAt]).toEqual([undefined, Date.parse(at) * 1000]);
 });
+
+const rootOf = (...records: Fields[]) =>
+  itemsOf(...records)
+    .filter(isStep)
+    .find(({ step }) => step.isRoot)?.step;
+
+test("a trace has the thread, end user and tags that only its inner observations name, in either order", () => {
+  const top = { ...span, userId: "", sessionId: "", tags: ["beta"] };
+  const inner = { ...below, userId: "u-1", sessionId: "chat-1", tags: ["paid"] };
+  for (const order of [
+    [top, inner],
+    [inner, top],
+  ]) {
+    const context = rootOf(...order)?.context;
+    expect(context).toMatchObject({ user: "u-1", thread_id: "chat-1" });
+    expect(context?.tags?.toSorted()).toEqual(["beta", "paid"]);
+  }
+});
+
+test("a trace has its top observation's own metadata, and its own row goes over that", () => {
+  const top = { ...span, metadata: { plan: "gold", thread_id: "graph-1", "resourceAttributes.host.name": "box" } };
+  expect(rootOf(top)?.context).toEqual({ thread_id: "graph-1", metadata: { plan: "gold", thread_id: "graph-1" } });
+  expect(rootOf(top, { ...trace, sessionId: "chat-1" })?.context?.thread_id).toBe("chat-1");
+});
+
+test("an empty text is no body", () => {
+  const [{ step }] = itemsOf({ ...span, input: "", output: "" }).filter(isStep);
+  expect([step.input, step.output]).toEqual([undefined, undefined]);
+});
+
+test("a stream of the AI SDK ends as its attributes say, whether they are nested or spelt with dots", () => {
+  const stream = { "ai.operationId": "ai.streamText" };
+  expect(rootOf({ ...span, metadata: { attributes: stream, scope: { name: "ai" } } })?.error).toMatch(/^AbortError/);
+
+  const dotted = (operation: string, reason: string) => ({
+    "scope.name": "ai",
+    "attributes.ai.operationId": operation,
+    "attributes.ai.response.finishReason": reason,
+  });
+  const whole = rootOf({ ...span, metadata: dotted("ai.streamText", "stop") });
+  expect([whole?.error, whole?.hidesFailure]).toEqual([undefined, undefined]);
+  expect(rootOf({ ...span, metadata: dotted("ai.streamText", "other") })?.hidesFailure).toBe(true);
+  const call = { ...failed, type: "GENERATION", metadata: dotted("ai.streamText.doStream", "length") };
+  expect(itemsOf(call).find(isStep)?.step).toMatchObject({ error: "No broom", fatal: true, finishReason: "length" });
+});

@@ -1,6 +1,6 @@
 // Langfuse's downloads, batch exports and exports to blob storage. A trace is a run's root step, with its observations below.
 import { asArray, asObject, asString, isObject, type Json } from "../../../json/value";
-import { contextOf, tagsOf } from "../../context";
+import { contextOf, tagsOf, whoIn } from "../../context";
 import type { Context, Micros, SourceStep } from "../../fact";
 import { countOf, defined, filled, isEmpty, labelTextOf, malformed, wordOf } from "../../fields";
 import { Attributes } from "../../otlp/attributes";
@@ -12,6 +12,7 @@ import { digestOf, usableId } from "../ids";
 import { withoutNulls, type Fields, type Item, type StepItem } from "../item";
 import { exportedTime, timeIfAny } from "../times";
 import type { ExportFormat, ExportReader } from "./export-format";
+import { endingIn, ownMetadataOf } from "./langfuse-metadata";
 import { decoded, inCamelCase, LANGFUSE_COLUMNS } from "./langfuse-rows";
 import { columnScoresOf, EventScores, isWholeScore, exportedScoreOf } from "./langfuse-scores";
 import { TopObservation } from "./langfuse-top";
@@ -40,7 +41,7 @@ const isDownload = ({ observations, trace }: Fields): boolean =>
 
 const isTop = (row: Fields): boolean => !row.parentObservationId || /^true$/i.test(`${row.isRootObservation}`);
 
-function contextIn(row: Fields, metadata: Json | undefined): Context {
+function contextIn(row: Fields, metadata: Fields): Context {
   const said = defined({
     thread_id: labelTextOf(row.sessionId),
     user: labelTextOf(row.userId),
@@ -48,8 +49,24 @@ function contextIn(row: Fields, metadata: Json | undefined): Context {
     environment: row.environment === "default" ? undefined : wordOf(row.environment),
     release: wordOf(row.release ?? row.version),
   });
-  return defined(contextOf(asObject(metadata)), said);
+  return defined(contextOf(ownMetadataOf(metadata)), said);
 }
+
+const whoOf = ({ thread_id, user }: Context): Context => ({ thread_id, user });
+
+/** Any observation may be the only one to name the thread, the end user or a tag. The rest is the top one's. */
+function widened(known: Context | undefined, row: Fields): Context {
+  const metadata = asObject(decoded(row.metadata));
+  const own = isTop(row) ? contextIn(row, metadata) : defined(whoIn(metadata), contextIn(row, {}));
+  if (known === undefined) return own;
+  const [first, second]: [Context, Context] = isTop(row) ? [own, known] : [known, own];
+  const tags = tagsOf([...new Set([...(first.tags ?? []), ...(second.tags ?? [])])]);
+  return defined(whoOf(second), first, { tags });
+}
+
+/** The table of events has an empty text for a body that was never given. */
+const bodiesIn = ({ input, output }: Fields): Fields =>
+  filled({ input: input === "" ? null : decoded(input), output: output === "" ? null : decoded(output) });
 
 function usageIn(row: Fields): Json | undefined {
   const details = decoded(row.usageDetails);
@@ -73,8 +90,7 @@ function stepOf(row: Fields, runId: string): SourceStep {
     completion_start_time: firstTokenAt === undefined ? undefined : isoOf(firstTokenAt),
   };
   const said = { type, level: row.level, status_message: row.statusMessage };
-  const bodies = { input: decoded(row.input), output: decoded(row.output) };
-  const attributes = Object.entries(filled({ ...said, ...bodies, ...(isCall ? spend : {}) }));
+  const attributes = Object.entries(filled({ ...said, ...bodiesIn(row), ...(isCall ? spend : {}) }));
   const name = wordOf(row.name);
   const span = {
     attributes: new Attributes(attributes.map(([key, value]) => [`langfuse.observation.${key}`, value])),
@@ -83,8 +99,11 @@ function stepOf(row: Fields, runId: string): SourceStep {
     flags: 0,
   };
   const { isParentless: _, ...details } = readLangfuse(span as Span, undefined) ?? { kind: "span" };
+  const metadata = decoded(row.metadata);
+  const ending = endingIn(asObject(metadata), details.error);
   return {
     ...details,
+    ...defined(ending),
     id: usableId(row.id, "An observation's id"),
     parentId: isTop(row) ? rootIdOf(runId) : usableId(row.parentObservationId, "parentObservationId"),
     isRoot: false,
@@ -93,7 +112,9 @@ function stepOf(row: Fields, runId: string): SourceStep {
     tool: isModelCall(details) ? undefined : details.tool,
     startedAt,
     endedAt: startedAt && Math.max(startedAt, endedAt ?? 0),
-    rest: filled({ metadata: decoded(row.metadata), model_parameters: decoded(row.modelParameters) }),
+    // A run is deleted with any end user or thread that a step names.
+    context: whoOf(contextIn(row, {})),
+    rest: filled({ metadata, model_parameters: decoded(row.modelParameters) }),
   };
 }
 
@@ -104,10 +125,9 @@ function rootOf(
   { start, end, beganAt, top, name, context }: Seen,
   more: Partial<SourceStep> = {},
 ): StepItem {
-  const error = top?.errorOf(beganAt);
   const times = { startedAt: start, endedAt: end ?? start };
-  const step = { id: rootIdOf(runId), isRoot: true, name, agent: name, declared: false, error, context, ...times };
-  return { phase: "end", runId, step: { ...step, kind: "chain", ...more } };
+  const step = { id: rootIdOf(runId), isRoot: true, name, agent: name, declared: false, context, ...times };
+  return { phase: "end", runId, step: { ...step, ...top?.outcomeOf(beganAt), kind: "chain", ...more } };
 }
 
 class LangfuseReader implements ExportReader {
@@ -154,7 +174,7 @@ class LangfuseReader implements ExportReader {
     (seen.top ??= new TopObservation()).add(step, isTop(row));
     seen.beganAt ??= timeIfAny(row.traceTimestamp);
     seen.name ??= wordOf(row.traceName);
-    if (isTop(row) || seen.context === undefined) seen.context = contextIn(row, undefined);
+    seen.context = widened(seen.context, row);
     // A later export may have its end. An event has none.
     const isUnfinished = !row.endTime && row.type !== "EVENT";
     seen.isUnfinished ||= isUnfinished;
@@ -175,8 +195,8 @@ class LangfuseReader implements ExportReader {
     this.traces.delete(runId);
     const start = at === undefined ? seen.start : Math.min(at, seen.start ?? at);
     const [metadata, name] = [decoded(row.metadata), wordOf(row.name) ?? seen.name];
-    const bodies = filled({ input: decoded(row.input), output: decoded(row.output) });
-    const context = { ...seen.context, ...contextIn(row, metadata) };
+    const bodies = bodiesIn(row);
+    const context = { ...seen.context, ...contextIn(row, asObject(metadata)) };
     const root = rootOf(
       runId,
       { ...seen, beganAt: at, start, name, context },

@@ -192,6 +192,24 @@ describe("an export", () => {
     expect((await load(scores, project)).problems).toEqual([]);
   });
 
+  test("of events names the call that failed, though its top observation's parent is missing", async () => {
+    const [at, later, end] = ["04", "05", "06"].map((second) => `2026-06-03T10:00:${second}Z`);
+    const failed = { traceId: "job-4", endTime: end, level: "ERROR", statusMessage: "No broom" };
+    const rows = [
+      { ...failed, id: "one", type: "AGENT", parentObservationId: "request", startTime: at },
+      { ...failed, id: "two", type: "TOOL", name: "sweep", parentObservationId: "one", startTime: later },
+    ];
+    await load(folderOf([["events.json", JSON.stringify(rows)]]));
+    expect(await reader.run("job-4")).toMatchObject({ status: "failed", failed_step: "sweep" });
+  });
+
+  test("of LangSmith may be a page of its API", async () => {
+    const times = { start_time: "2026-06-03T10:00:04Z", end_time: "2026-06-03T10:00:06Z" };
+    const items = [{ id: "job-5", trace_id: "job-5", run_type: "LLM", prompt_tokens: 30, ...times }];
+    await load(folderOf([["page.json", JSON.stringify({ items, next_cursor: null })]]));
+    expect(await reader.run("job-5")).toMatchObject({ status: "completed", input_tokens: 30 });
+  });
+
   test("of OTLP fails where a stream's last call did, as at the endpoint", async () => {
     const traceId = "5a".repeat(16);
     const span = (spanId: string, end: number, said: object, more = {}) => ({

@@ -106,11 +106,13 @@ export function failureIn(tree: Tree): Failure {
     passedUpTo.add(node.parent);
   }
 
-  // Of several attempts the last one counts, and of steps that ran side by side the first to fail.
+  // Of several attempts the last one counts, and of steps that ran side by side the first to fail. A step whose parent
+  // is missing lies somewhere below the root.
+  const isTop = ({ parent }: TreeNode): number => Number(parent === null);
   const last = latest(deepest);
   const [step = null] = deepest
     .filter((node) => node === last || endOf(node) > (last?.start ?? 0))
-    .sort((left, right) => endOf(left) - endOf(right) || left.start - right.start);
+    .sort((left, right) => endOf(left) - endOf(right) || isTop(left) - isTop(right) || left.start - right.start);
   return { step, errorClass: step?.step.errorClass ?? run.errorClass };
 }
 

@@ -6,6 +6,8 @@ import { EVIDENCE } from "@/fixtures/conformance";
 import { MIB } from "@/lib/errors/limits";
 import { runPath } from "../support/client";
 import { runglass, scratchDir } from "../support/command";
+import { fileCase, folderOf } from "../support/files";
+import { load, newProjectOn } from "../support/load-files";
 import { Provrun, recordOf } from "../support/provrun";
 import { LocalSite } from "../support/local-site";
 import type { Member } from "../support/site";
@@ -118,6 +120,22 @@ describe("a run of several parts", () => {
     expect(await engineer.run(id, "copy")).toMatchObject({ parts: 11, evidence: "sealed", answer: "Part 11" });
     expect(await engineer.text(`${runPath(id, "copy")}/replay`)).toBe(await engineer.text(`${runPath(id)}/replay`));
   });
+});
+
+test("a run that was made of steps reads the same once it is exported and imported", async () => {
+  const span = (spanId: string, from: number, to: number, parentSpanId = "") => ({
+    ...{ traceId: "5b".repeat(16), spanId, parentSpanId, name: "health check" },
+    ...{ startTimeUnixNano: `178040000${from}000000000`, endTimeUnixNano: `178040000${to}000000000` },
+  });
+  const spans = [span("2".repeat(16), 3, 6, "1".repeat(16)), span("1".repeat(16), 0, 5)];
+  const traces = folderOf([["traces.json", JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] })]]);
+  const { project, member } = await newProjectOn(site);
+  for (const folder of [traces, fileCase("codex/classic-turns").input]) {
+    const [{ id }] = (await load(folder)).runs;
+    await site.ok(["import", await download(id), "--project", project]);
+    const { project: _, source, seals, thread, ...same } = await engineer.run(id);
+    expect(await member.run(id, project)).toMatchObject({ ...same, source: "provrun" });
+  }
 });
 
 test("a download holds large and empty outputs whole", async () => {

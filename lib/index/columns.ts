@@ -13,6 +13,7 @@ import type { Status } from "../outline/status";
 import { TRAITS, type Source } from "../sources/source";
 import { problemColumnsOf } from "./problems/run-triage";
 import { runTitleOf } from "./prompts";
+import { readingTraitsOf } from "./traits";
 
 export const ABANDON_MS = DAY_MS;
 
@@ -36,8 +37,8 @@ export type RunColumns = Omit<
 >;
 
 /** Whether a source sends steps for the server to make a run of, rather than a run's own events. */
-export function sendsSteps(source: Source): boolean {
-  return TRAITS[source].sends === "steps";
+function sendsSteps(source: Source, summary: Summary): boolean {
+  return readingTraitsOf(source, summary).sends === "steps";
 }
 
 /** How the run would end if nothing more came. */
@@ -46,9 +47,11 @@ export function pendingResultOf(run: RunState): Result | null {
 }
 
 function resultOf({ source, summary }: RunState): Result | null {
-  if (!TRAITS[source].endsWithRoot) return summary.ending;
+  if (!readingTraitsOf(source, summary).endsWithRoot) return summary.ending;
   // There the server writes the ending from the root, and a stored one may go back to a step that has given way.
-  return sendsSteps(source) ? (rootResultOf(summary) ?? summary.ending) : (summary.ending ?? rootResultOf(summary));
+  return sendsSteps(source, summary)
+    ? (rootResultOf(summary) ?? summary.ending)
+    : (summary.ending ?? rootResultOf(summary));
 }
 
 /** A paused run is stored as waiting, until the next run of its thread says how that came out. */
@@ -73,13 +76,14 @@ function isFarApart(earlier: string | null, later: string | null): boolean {
 
 function startedAtOf({ source, summary }: RunState): string | null {
   const { createdAt, firstStartAt } = summary;
-  if (!sendsSteps(source)) return createdAt ?? firstStartAt;
+  if (!sendsSteps(source, summary)) return createdAt ?? firstStartAt;
   const rootAt = summary.firstRootAt ?? remoteResultOf(summary)?.startedAt ?? null;
   return isFarApart(firstStartAt, rootAt) ? rootAt : (firstStartAt ?? rootAt ?? createdAt);
 }
 
-export function endedAtOf({ source, summary: { lastEndAt } }: RunState, { at }: Result): string | null {
-  const isOwn = !sendsSteps(source) || (isFarApart(at, lastEndAt) && Date.parse(at) >= CLOCKS_SET_MS);
+export function endedAtOf({ source, summary }: RunState, { at }: Result): string | null {
+  const { lastEndAt } = summary;
+  const isOwn = !sendsSteps(source, summary) || (isFarApart(at, lastEndAt) && Date.parse(at) >= CLOCKS_SET_MS);
   return laterOf(at || null, isOwn ? null : lastEndAt);
 }
 
@@ -112,7 +116,9 @@ export function columnsOf(run: RunState, now: number, settings: Settings): RunCo
     steps: summary.steps,
     agent: facts.agent?.[0] ?? null,
     wholeAgent: facts.wholeAgent ? storable(facts.wholeAgent[0]) : null,
-    isOther: TRAITS[run.source].carriesOtherTraces && (summary.followsAi === false || summary.isEcho === true),
+    isOther:
+      readingTraitsOf(run.source, summary).carriesOtherTraces &&
+      (summary.followsAi === false || summary.isEcho === true),
     surface: facts.surface?.[0] ?? null,
     thread: summary.isEcho ? null : (facts.thread?.[0] ?? null),
     parentRun: facts.parentRun?.[0] ?? null,

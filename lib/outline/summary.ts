@@ -51,6 +51,8 @@ export interface Summary extends Roots, Waits {
   /** How many calls of models have begun and not ended. */
   openCalls?: number;
   createdAt: string | null;
+  /** The source that the log names for itself. Read it through `readingTraitsOf`. */
+  madeFrom?: string;
   firstStartAt: string | null;
   lastEndAt: string | null;
   facts: Partial<Record<Fact, Earliest>>;
@@ -141,7 +143,10 @@ export function noteNames(summary: Summary, event: ShownEvent, step: StepEvent |
   noteFact(summary, "parentRun", asString(event.data.parent_run), event);
   noteFact(summary, "surface", asString(own.surface), event);
   noteFact(summary, "thread", asString(own.thread), event);
-  if (event.event === "run_created") summary.createdAt ??= toLogTime(event.time);
+  if (event.event === "run_created") {
+    summary.createdAt ??= toLogTime(event.time);
+    summary.madeFrom ??= asString(own.source) ?? undefined;
+  }
   if (step === null) return;
 
   summary.firstStartAt = earlierOf(summary.firstStartAt, datedStartOf(event));

@@ -2,6 +2,7 @@
 import { database, type Rows } from "../db/client";
 import { problemsIn } from "../evidence/problem";
 import { summaryOf } from "../index/stored-summary";
+import { readingTraitsOf } from "../index/traits";
 import { cutTo } from "../levels/cut";
 import { reaches, type Level } from "../levels/level";
 import type { ShownEvent } from "../levels/shown-event";
@@ -39,6 +40,7 @@ export interface OpenedRun {
   /** Below `bodies` their problems have no messages. */
   parts: PartRow[];
   eventCount: number;
+  isSession: boolean;
   /** Where the end of the root and of the last model call stand among the events. */
   landmarks: number[];
   /** Always null below `bodies`. */
@@ -68,6 +70,7 @@ export function cutRun(row: Rows.Run, parts: PartRow[], level: Level, labelLevel
           outputProblems: withoutMessages(part.outputProblems),
         })),
     eventCount,
+    isSession: readingTraitsOf(row.source, summary).isSession === true,
     landmarks: [...new Set([root ?? remoteRoots.at(-1), lastCall].flatMap((step) => step?.position ?? []))],
     breakpoint: async () => (isWhole ? breakpointOf(row, summary) : null),
     async *events(from = 0, to = eventCount) {

@@ -23,7 +23,6 @@ import type { ReadPayload } from "../outline/tree/read-bodies";
 import { callsOf } from "../outline/tree/transcript";
 import { treeOf, type Tree } from "../outline/tree/tree";
 import { plainTextOf } from "../outline/turn/pause";
-import { TRAITS, type Source } from "../sources/source";
 import { isDamage } from "../db/pack";
 import { PayloadReader } from "../store/log/payload-reader";
 import { readEventAt } from "../store/log/read-events";
@@ -119,8 +118,7 @@ export async function readOutcome(run: OpenedRun): Promise<OutcomeView> {
     const { tree, read } = await readEnds(run, NEAR);
     const breakpoint = await run.breakpoint();
     const last = await lastExchangeOf(tree, standingOf(run, breakpoint), read);
-    if (status === "completed" && TRAITS[run.row.source as Source].isSession)
-      last.answer ??= await earlierAnswerOf(tree, read);
+    if (status === "completed" && run.isSession) last.answer ??= await earlierAnswerOf(tree, read);
     return outcomeViewOf(last, breakpoint);
   } catch (error) {
     // The run must still open, so that its feed can say what is wrong with it.

@@ -10,7 +10,6 @@ import { FAR, readEnds } from "../../reader/exchanges";
 import { NOT_BEGUN, type OpenedRun } from "../../reader/open-run";
 import { openSpoken } from "../../reader/open-spoken";
 import { singleton } from "../../site/singleton";
-import { TRAITS, type Source } from "../../sources/source";
 import { verifyParts } from "../../store/verify/verify-part";
 import { turnsForLink } from "./for-link";
 import type { ConversationView } from "./view";
@@ -136,7 +135,7 @@ export async function getConversation(viewer: Viewer, name: RunName, wholeThread
     said.exchanges.map((each) => ({ ...each, run })),
   );
   const first = firstOf(all.filter(({ run }) => isOwn(run)));
-  const isSession = TRAITS[own.row.source as Source].isSession && read.size === 1;
+  const isSession = own.isSession && read.size === 1;
   const { turns, others } =
     first === undefined || isSession ? { turns: all, others: [] } : conversationAmong(all, first);
 

@@ -10,7 +10,6 @@ import { stepsAround, wholeShapeOf } from "./step-path";
 
 interface RunWithSteps {
   steps: StepCache;
-  traits: { isSession?: boolean };
   eventAt(position: number): Promise<{ event: EvidenceEvent; payload: Json | undefined } | undefined>;
 }
 
@@ -37,7 +36,7 @@ function keyOf(sources: readonly AskSources[]): string {
 }
 
 /** The step that began the run's first loop. */
-export async function findLoop(noted: Repeats, run: RunWithSteps): Promise<string | null> {
+export async function findLoop(noted: Repeats, run: RunWithSteps, isSession: boolean): Promise<string | null> {
   const { repeats = [], judged: before } = noted;
   delete noted.judged;
   const agents = new Map<number, string | null>();
@@ -56,7 +55,7 @@ export async function findLoop(noted: Repeats, run: RunWithSteps): Promise<strin
     const suspect = loopIn(calls);
     if (suspect === null) continue;
     // Bodies are read only to clear a suspect. A session has a turn for each question already.
-    if (run.traits.isSession) return suspect;
+    if (isSession) return suspect;
     const sources = await asks.sourcesOf(calls);
     const key = keyOf(sources);
     if (before?.[key] === undefined) await asks.read(sources);

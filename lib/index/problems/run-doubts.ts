@@ -4,18 +4,15 @@ import { habitsOf } from "../../outline/clients";
 import type { Doubt } from "../../outline/doubts";
 import type { Summary } from "../../outline/summary";
 import { costDoubtsOf } from "../../outline/totals";
-import { TRAITS, type Source } from "../../sources/source";
+import { readingTraitsOf } from "../traits";
 
 type Standing = Pick<Rows.Run, "source" | "status" | "thread" | "paused">;
 
-function statusDoubtOf(
-  { source, status, thread, paused }: Standing,
-  { triage, isEcho }: Summary,
-  level: Level,
-): Doubt | null {
+function statusDoubtOf({ source, status, thread, paused }: Standing, summary: Summary, level: Level): Doubt | null {
+  const { triage, isEcho } = summary;
   if (status === "waiting") {
     // Only the next run of its thread can end such a wait.
-    const goesOnApart = TRAITS[source as Source].sends === "steps" && !habitsOf(triage.client).resumesInPlace;
+    const goesOnApart = readingTraitsOf(source, summary).sends === "steps" && !habitsOf(triage.client).resumesInPlace;
     return thread === null && !isEcho && goesOnApart ? "resume" : null;
   }
   const doubt = !paused && (status === "completed" || status === "failed") ? triage.verdict?.doubt : undefined;

@@ -1,6 +1,7 @@
 // Finds what only an ended run's tree can tell, in the commit that ends or changes the run. Most runs need no tree.
 import { statusOf } from "../../index/columns";
 import { findLoop } from "../../index/problems/find-loop";
+import { readingTraitsOf } from "../../index/traits";
 import { clip } from "../../outline/clip";
 import { habitsOf } from "../../outline/clients";
 import { leadOf } from "../../outline/graph-stop";
@@ -49,7 +50,8 @@ async function verdictOfFailed(draft: RunDraft): Promise<TriageVerdict> {
 
 async function verdictOfCompleted(draft: RunDraft): Promise<TriageVerdict> {
   const { hasBlank, mayBeUnreported, askedLast, client } = draft.summary.triage;
-  const loop = await findLoop(draft.summary.triage, draft);
+  const { isSession = false } = readingTraitsOf(draft.source, draft.summary);
+  const loop = await findLoop(draft.summary.triage, draft, isSession);
   const verdict: TriageVerdict = loop === null ? {} : { loop: { shown: null, whole: loop, at: "" } };
   const stop = leadOf(draft.summary) === "on" ? draft.summary.graph : undefined;
   if (!(stop ?? hasBlank ?? mayBeUnreported ?? askedLast)) return verdict;
@@ -57,11 +59,11 @@ async function verdictOfCompleted(draft: RunDraft): Promise<TriageVerdict> {
   const tree = treeAt("bodies");
   const read: ReadPayload = async ({ n }) => (await draft.eventAt(n - 1))?.payload;
   if (stop && !(await wentOnUnseen(tree, stop, read))) return { isPaused: true };
-  const mayHaveStopped = askedLast && !draft.traits.isSession;
+  const mayHaveStopped = askedLast && !isSession;
   const blank =
     (hasBlank ? await blankAnswerIn(tree, read) : null) ?? (mayHaveStopped ? await stopAmongToolsIn(tree, read) : null);
   if (blank !== null) verdict.blankAnswer = { shown: null, whole: blank.step && idOf(blank.step), at: "" };
-  if (draft.traits.isSession) return verdict;
+  if (isSession) return verdict;
 
   const { doubt: whole, isPaused } = await unreportedIn(tree, read);
   if (isPaused) return { isPaused };

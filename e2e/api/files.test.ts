@@ -230,6 +230,13 @@ describe("an export", () => {
     expect(await reader.run(traceId)).toMatchObject({ status: "failed", error: "No room" });
   });
 
+  test("whose top span has a parent in another service ends with the import", async () => {
+    const [traceID, references] = ["abc456", [{ refType: "CHILD_OF", traceID: "abc456", spanID: "2e" }]];
+    const spans = [{ traceID, spanID: "1f", references, startTime: 1780400000000000, duration: 2000 }];
+    await load(folderOf([["jaeger.json", JSON.stringify({ data: [{ traceID, spans }] })]]));
+    expect(await reader.run(traceID.padStart(32, "0"))).toMatchObject({ status: "completed", evidence: "sealed" });
+  });
+
   test("from Jaeger is read as its OTLP would be", async () => {
     const tags = Object.entries({
       "gen_ai.operation.name": "chat",

@@ -3,6 +3,7 @@ import { isRefusal } from "../../errors/refusal";
 import { sizeOf } from "../../json/size";
 import { isStep } from "../../sources/files/item";
 import { parseImport, type RunItems, type StoredRun } from "../../sources/files/request";
+import { TRAITS } from "../../sources/source";
 import type { RunTarget } from "../draft/draft";
 import { storeImportedScores } from "../scores/imported";
 import { commitEvents, enqueue } from "../writer/queue";
@@ -22,6 +23,8 @@ async function appendToRun(target: RunTarget, { items, faults }: RunItems): Prom
       Object.assign(run, { changed: run.changed || stored.changed, sealed: stored.sealed });
       faults.push(...stored.faults);
       if (isAllSent && stored.isEmpty && faults.length === 0) run.refused = ONLY_SCORES;
+      // Steps that lack their parents are sought among the committed ones, which takes one more round.
+      if (isAllSent && !stored.sealed && slice.length > 0 && TRAITS[target.source].mayLackRoot) slices.push([]);
     }
   } catch (error) {
     if (!isRefusal(error) || error.status >= 500) throw error;

@@ -126,3 +126,9 @@ test("a stream of the AI SDK ends as its attributes say, whether they are nested
   const call = { ...failed, type: "GENERATION", metadata: dotted("ai.streamText.doStream", "length") };
   expect(itemsOf(call).find(isStep)?.step).toMatchObject({ error: "No broom", fatal: true, finishReason: "length" });
 });
+
+test("a count of none is kept where it is written as text", () => {
+  const usageDetails = { input: "30", output: "4", input_cached_tokens: "0" };
+  const [{ step }] = itemsOf({ ...span, type: "GENERATION", usageDetails }).filter(isStep);
+  expect(step.usage).toMatchObject({ input: 30, output: 4, cacheRead: 0 });
+});

@@ -42,7 +42,7 @@ function detailedUsageOf(details: Json | undefined, model: string | undefined): 
   if (!isObject(details) || !("input" in details || "output" in details)) return usageOf(details, model);
   const reported = reportedBy(DETAILS, (keys) => {
     const counts = keys.map((key) => details[key]);
-    return counts.find(countOf) ?? counts.find((count) => count === 0);
+    return counts.find(countOf) ?? counts.find((count) => countOf(count) === 0);
   });
   const sumOf = (keys: RegExp): number =>
     Object.entries(details).reduce((sum, [key, count]) => sum + (keys.test(key) ? (countOf(count) ?? 0) : 0), 0);

@@ -23,7 +23,7 @@ export function OneLine({ from = "always", className, children }: OneLineProps):
   );
 }
 
-/** A name inside a box with `truncate`. One of a single direction is left to the box, which keeps no room for dots. */
+/** A name inside a box with `truncate`. One of a single direction is left to the box, which already cuts it at its end. */
 export function CutAtEnd({ from, children }: Omit<OneLineProps, "className">): ReactNode {
   return typeof children === "string" && mixesDirections(children) ? (
     <OneLine from={from}>{children}</OneLine>

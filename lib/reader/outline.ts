@@ -63,8 +63,12 @@ async function textsOf(
     const payload = await payloadOfRecord(runKey, read, record);
     sides = mergeSides(sides, sidesOf(payload, phase, isCall ? item.data : undefined), phase);
   }
-  const shown = mapSides(sides, (text) => windowOf(text, window).shown);
-  const goesOn = SIDES.some((side) => windowOf(sides[side] ?? "", window).goesOn);
+  let goesOn = false;
+  const shown = mapSides(sides, (text) => {
+    const piece = windowOf(text, window);
+    goesOn ||= piece.goesOn;
+    return piece.shown;
+  });
   return {
     ...shown,
     clipped: SIDES.some((side) => shown[side] !== sides[side]),

@@ -85,6 +85,7 @@ test("an unverified address, another domain and a disabled user are turned away,
   const asked = page.waitForRequest(/\/auth\?.*prompt=login/);
   await page.getByRole("button", { name: "Continue with Example ID" }).click();
   await asked;
+  await page.waitForURL(/not_invited/, { waitUntil: "networkidle" });
 
   // Once a sign-in works, going back shows no error of an earlier one.
   await arrive(page, { email: "guest@example.net" }, "/sign-in?error=OAuthCallback&callbackUrl=/account");
